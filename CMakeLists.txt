@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Clang builds this project several times as fast as GCC, so it is the default.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(MPITIDY_CLANGXX clang++-22)
+  if(MPITIDY_CLANGXX)
+    set(CMAKE_CXX_COMPILER ${MPITIDY_CLANGXX})
+  endif()
+endif()
+
+project(mpi-tidy VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_package(Clang 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+# A library of all the sources in one folder.
+function(add_layer name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC ${ARGN})
+  else()
+    add_library(${name} INTERFACE)
+  endif()
+endfunction()
+
+add_layer(mpitidy-ir lib/ir LLVM)
+add_layer(mpitidy-mpi lib/mpi mpitidy-ir)
+add_layer(mpitidy-engine lib/engine mpitidy-mpi)
+add_layer(mpitidy-checks checks mpitidy-engine)
+add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)

@@ -1,0 +1,37 @@
+// Runs the checks on one translation unit.
+
+#ifndef MPITIDY_CHECKS_ANALYSIS_H
+#define MPITIDY_CHECKS_ANALYSIS_H
+
+#include "checks/Finding.h"
+#include "lib/engine/Statistics.h"
+#include "lib/ir/Module.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <vector>
+
+namespace mpitidy::checks {
+
+/// The name of every check. Those that begin with `mpi-` are on by default.
+std::vector<llvm::StringRef> checkNames();
+
+struct AnalysisOptions {
+  /// The checks whose findings are wanted.
+  std::vector<llvm::StringRef> Enabled;
+  /// The process counts that the program is run with; guessed if empty.
+  std::vector<int> ProcessCounts;
+};
+
+struct AnalysisResult {
+  /// In source order, each fault once.
+  std::vector<Finding> Findings;
+  engine::Statistics Stats;
+};
+
+/// Shares no state between calls, so units may be analysed in parallel.
+AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options);
+
+} // namespace mpitidy::checks
+
+#endif

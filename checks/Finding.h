@@ -1,0 +1,36 @@
+// What a check has to say, ready for any output.
+
+#ifndef MPITIDY_CHECKS_FINDING_H
+#define MPITIDY_CHECKS_FINDING_H
+
+#include "lib/ir/Syntax.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace mpitidy::checks {
+
+struct Note {
+  ir::Range Where;
+  std::string Message;
+  /// One of several possible repairs.
+  ir::Edits Fix;
+};
+
+/// Messages are plain text, never format strings.
+struct Finding {
+  llvm::StringRef Check;
+  ir::Range Where;
+  std::string Message;
+  /// The one evident repair. `Syntax::canEdit` holds for each of its edits.
+  ir::Edits Fix;
+  std::vector<Note> Notes;
+  /// Lines that draw the fault, for a terminal.
+  std::vector<std::string> Picture;
+};
+
+} // namespace mpitidy::checks
+
+#endif

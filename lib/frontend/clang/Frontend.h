@@ -1,0 +1,25 @@
+// Lowers C and C++ to the IR.
+
+#ifndef MPITIDY_LIB_FRONTEND_CLANG_FRONTEND_H
+#define MPITIDY_LIB_FRONTEND_CLANG_FRONTEND_H
+
+#include "lib/ir/Module.h"
+
+#include <memory>
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace mpitidy::frontend {
+
+/// Lowers the functions that reach MPI, and what they need. A position in the
+/// result is the raw encoding of a `clang::SourceLocation`, possibly in a
+/// macro. The module must not outlive its arguments.
+std::unique_ptr<ir::Module> lowerClang(clang::ASTContext &Context,
+                                       clang::Preprocessor &Macros);
+
+} // namespace mpitidy::frontend
+
+#endif

@@ -1,0 +1,73 @@
+// One translation unit in the IR.
+
+#ifndef MPITIDY_LIB_IR_MODULE_H
+#define MPITIDY_LIB_IR_MODULE_H
+
+#include "lib/ir/Node.h"
+#include "lib/ir/Syntax.h"
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace mpitidy::ir {
+
+struct Variable {
+  /// Empty for a temporary.
+  std::string Name;
+  const Type *Ty = nullptr;
+  /// Its name in its declaration.
+  Range Where;
+  /// Its type in its declaration, if that declares nothing else.
+  Range TypeWhere;
+  /// The bound in `T name[bound]`.
+  Range LengthWhere;
+  /// For a local or a parameter: its place in `Function::Locals`.
+  unsigned Slot = 0;
+
+  /// It has static storage; static locals and static members too.
+  bool IsGlobal = false;
+  /// For a global: nothing changes it after its initialiser. It is constant,
+  /// or private to this unit and never written or aliased there.
+  bool NeverChanges = false;
+  /// For a global: gives zeroed storage its first value, and touches nothing
+  /// else. Null if that value is not known here.
+  const Node *Initializer = nullptr;
+};
+
+struct Function {
+  std::string Name;
+  Range Where;
+  /// Parameters first, all scalars: the address for an aggregate result, the
+  /// object's address, then the declared ones. An aggregate is passed as the
+  /// address of the caller's copy.
+  std::vector<const Variable *> Locals;
+  unsigned ParameterCount = 0;
+  /// Null if the definition is not in view.
+  const Node *Body = nullptr;
+  /// The program starts here; the first parameter counts its arguments.
+  bool IsEntry = false;
+  /// It or a function that it calls directly or indirectly has an MPI call.
+  bool ReachesMpi = false;
+  /// Its source is shared with other instantiations.
+  bool IsInstantiation = false;
+};
+
+/// Owns the IR. Addresses of its parts are stable, and their order is the
+/// same in every run.
+struct Module {
+  std::deque<Type> Types;
+  std::deque<Variable> Variables;
+  std::deque<Node> Nodes;
+  std::deque<Function> Functions;
+  /// Code that may change globals runs before the entry function.
+  bool HasStartupCode = false;
+  /// `MPI_VERSION` of the library in use, or 0.
+  int MpiVersion = 0;
+  std::unique_ptr<Syntax> Language;
+};
+
+} // namespace mpitidy::ir
+
+#endif

@@ -1,0 +1,224 @@
+// The nodes of the IR: one tree for statements and expressions alike.
+//
+// A node yields nothing or one scalar: an integer, a real or a pointer.
+// Aggregates are handled by address. Operands run from first to last.
+
+#ifndef MPITIDY_LIB_IR_NODE_H
+#define MPITIDY_LIB_IR_NODE_H
+
+#include "lib/ir/Source.h"
+#include "lib/ir/Type.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <cstdint>
+#include <string>
+
+namespace mpitidy::ir {
+
+struct Function;
+struct Variable;
+
+enum class NodeKind : std::uint8_t {
+  /// `Value`. With a pointer type it is that address, so 0 is null.
+  Integer,
+  /// `Value` bytes, from `sizeof`. An operand is there only if it is an
+  /// `MpiConstant`, and is not run.
+  SizeOf,
+  /// The constant `Name`, as the MPI model spells it, whose value is `Value`.
+  MpiConstant,
+  /// The address of a string literal of `Value` bytes with the text `Name`.
+  String,
+  /// Runs its operands and yields an unknown value. Writes nothing. A pointer
+  /// among the operands may be what it yields.
+  Unknown,
+
+  /// The address of `Var`.
+  Address,
+  /// The address of `Callee`.
+  FunctionAddress,
+  /// (record address): the address of the member `Name`, `Value` bytes on.
+  Member,
+  /// (pointer, index[, stride]): the address `index` strides on. The stride is
+  /// `Value` bytes unless an operand gives it.
+  Index,
+  /// (address): the scalar there.
+  Load,
+  /// (address, value): stores a scalar of type `Ty` and yields it.
+  Store,
+  /// (address, value): stores `old Op value` and yields it, or yields the old
+  /// value if `YieldsOld`. A pointer moves in strides of `Value` bytes.
+  Update,
+
+  /// (left, right) under `Op`. Pointers may be compared; `Subtract` on two of
+  /// them yields bytes. Negation and the like are written as binary nodes.
+  Binary,
+  /// (value) as `Ty`. Arrays decay to their first element through this too.
+  Convert,
+  /// (left, right), short-circuit.
+  And,
+  Or,
+  /// (value): 1 if it is zero or null.
+  Not,
+  /// (condition, then[, else]): yields the value of the arm that ran.
+  If,
+
+  /// Runs its operands and yields the value of the last.
+  Block,
+  /// ([bytes]): starts the life of the local `Var`, uninitialised. The operand
+  /// gives the size of a variable-length array.
+  Declare,
+  /// Ends the life of the local `Var`, whose address may have been taken.
+  EndOfLife,
+  /// (condition, body, step). `TestsLast` skips the first test.
+  Loop,
+  /// The target number `Value`, unique in its function. It stands directly in
+  /// a `Block`. `JumpedBackTo` is set if a later `Goto` names it.
+  Label,
+  /// Jumps to the label number `Value`. `break`, `continue` and `switch` are
+  /// written with it.
+  Goto,
+  /// ([value]): leaves the function.
+  Return,
+
+  /// (arguments…): calls `Callee`. With no callee or no body, it may write
+  /// whatever its arguments and the globals reach.
+  Call,
+  /// (function address, arguments…).
+  IndirectCall,
+  /// (arguments…): calls the MPI procedure `Name`, as the source spells it,
+  /// with the arguments of the C binding.
+  MpiCall,
+  /// (arguments…): the library operation `Does`.
+  Builtin,
+};
+
+enum class Operator : std::uint8_t {
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Minimum,
+  Maximum,
+  Equal,
+  NotEqual,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+};
+
+/// What libraries do, in terms that suit every language. Counts are in
+/// elements of the node's `Element` type.
+enum class Builtin : std::uint8_t {
+  /// (bytes): new uninitialised memory. `Element` is set if the allocation
+  /// itself has a type, as with `new`.
+  Allocate,
+  AllocateZeroed,
+  /// (pointer, bytes).
+  Reallocate,
+  /// (pointer).
+  Free,
+  /// (to, from, bytes): yields `to`.
+  Copy,
+  /// (to, byte, bytes): yields `to`.
+  SetBytes,
+  /// (first, count, scalar value).
+  Fill,
+  /// (first, count, start).
+  Iota,
+  /// (first, count, start): yields the total.
+  Sum,
+  /// (first, count, output).
+  InclusiveScan,
+  /// (first, count, output, start).
+  ExclusiveScan,
+
+  /// (pointers…): writes unknown values from each pointer to the end of the
+  /// array or member that it points into. Keeps no pointer, follows none.
+  Overwrite,
+  /// (pointers…): like `Overwrite`, with values that the user chooses.
+  ReadInput,
+  /// (arguments…): the function `Name`, which writes nothing and gives equal
+  /// results for equal arguments.
+  Pure,
+  /// Like `Pure`, with an integer result that the user chooses: `atoi`.
+  ParseInput,
+  /// (pointer).
+  StringLength,
+  /// Ends the path as a failure: `abort`, `throw`, a failed assertion.
+  Abort,
+  /// (status).
+  Exit,
+
+  // The first operand of these is the address of a `List`. `Value` is 1 if
+  // the list keeps a terminator after its elements.
+
+  /// (list): makes it, empty.
+  ListCreate,
+  /// (list): yields the address of its first element.
+  ListData,
+  /// (list): yields its length.
+  ListSize,
+  /// (list, length[, scalar value]): new elements are unknown with no value.
+  ListResize,
+  /// (list, capacity).
+  ListReserve,
+  /// (list): adds an uninitialised element and yields its address.
+  ListAppend,
+  /// (list, first, count): its elements become a copy of those.
+  ListAssign,
+  /// (list, other list): exchanges their elements. A move is a swap with a
+  /// new list.
+  ListSwap,
+  /// (list): its length and its elements become unknown.
+  ListForget,
+};
+
+struct Node {
+  NodeKind Kind = NodeKind::Unknown;
+  Operator Op = Operator::Add;
+  Builtin Does = Builtin::Pure;
+  bool YieldsOld : 1 = false;
+  bool TestsLast : 1 = false;
+  bool JumpedBackTo : 1 = false;
+  /// The source does not spell this node: an implicit conversion, or a part
+  /// of what a library call was lowered to. Fixes leave it alone.
+  bool Implicit : 1 = false;
+  /// The type of what it yields; never null.
+  const Type *Ty = nullptr;
+  const Type *Element = nullptr;
+  std::int64_t Value = 0;
+  std::string Name;
+  const Variable *Var = nullptr;
+  const Function *Callee = nullptr;
+  llvm::SmallVector<const Node *, 2> Operands;
+  /// The whole of the source expression or statement that it stands for.
+  Range Where;
+  /// The name of the function or method, for calls and builtins.
+  Range NameWhere;
+  /// The function whose body holds it; null in a global's initialiser.
+  const Function *Owner = nullptr;
+
+  [[nodiscard]] bool is(NodeKind Other) const { return Kind == Other; }
+  [[nodiscard]] bool is(Builtin Other) const {
+    return Kind == NodeKind::Builtin && Does == Other;
+  }
+  [[nodiscard]] const Node &operand(unsigned Index) const {
+    return *Operands[Index];
+  }
+  /// The value before any conversions.
+  [[nodiscard]] const Node &unconverted() const {
+    return is(NodeKind::Convert) ? operand(0).unconverted() : *this;
+  }
+};
+
+} // namespace mpitidy::ir
+
+#endif

@@ -1,0 +1,66 @@
+// How checks read and write source text without knowing its language.
+
+#ifndef MPITIDY_LIB_IR_SYNTAX_H
+#define MPITIDY_LIB_IR_SYNTAX_H
+
+#include "lib/ir/Node.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace mpitidy::ir {
+
+/// Edits that belong together. Empty if the change cannot be spelled.
+using Edits = std::vector<Edit>;
+
+class Syntax {
+public:
+  virtual ~Syntax() = default;
+
+  /// The text as written, or empty if it is not one stretch of one file.
+  [[nodiscard]] virtual std::string text(Range Where) const = 0;
+  /// False inside a macro's body or a system header, and for a macro argument
+  /// that is expanded more than once in different roles.
+  [[nodiscard]] virtual bool canEdit(Range Where) const = 0;
+  /// Equal for all positions that are shown at one place in one file, and
+  /// ordered as the source is.
+  [[nodiscard]] virtual Position shownAt(Position At) const = 0;
+
+  /// The text of `Value`, in parentheses unless it binds tighter than any
+  /// binary operator. Empty as for `text`.
+  [[nodiscard]] virtual std::string operand(const Node &Value) const = 0;
+  /// `Then` if `Left` equals `Right`, or `Else`. Both arms are buffers or
+  /// `MPI_IN_PLACE`.
+  [[nodiscard]] virtual std::string
+  chooseBuffer(llvm::StringRef Left, llvm::StringRef Right,
+               llvm::StringRef Then, llvm::StringRef Else) const = 0;
+  /// The size in bytes of the type or the variable with this name.
+  [[nodiscard]] virtual std::string sizeOf(llvm::StringRef Name) const = 0;
+  /// The name of `Ty` if it can be written at `At`, or empty.
+  [[nodiscard]] virtual std::string typeName(const Type &Ty,
+                                             Position At) const = 0;
+
+  /// Replaces `Value` with the offset of `Member` in `Record`, and includes
+  /// the header that this needs.
+  [[nodiscard]] virtual Edits useOffsetOf(const Node &Value, const Type &Record,
+                                          const Field &Member) const = 0;
+  /// Turns `Address`, the address of a pointer, list or smart pointer of type
+  /// `Holder`, into the address of the elements that it holds.
+  [[nodiscard]] virtual Edits useElements(const Node &Address,
+                                          const Type &Holder) const = 0;
+  /// Turns a `ListReserve` into a resize.
+  [[nodiscard]] virtual Edits useResize(const Node &Reserve) const = 0;
+  /// Turns an `InclusiveScan` into an exclusive one that starts at 0.
+  [[nodiscard]] virtual Edits useExclusiveScan(const Node &Scan) const = 0;
+  /// Follows `Constructor`, an MPI call that is a statement in a block and
+  /// whose last argument receives a datatype, with statements that give that
+  /// datatype the extent of `Record` and free the original.
+  [[nodiscard]] virtual Edits resizeAfter(const Node &Constructor,
+                                          const Type &Record) const = 0;
+};
+
+} // namespace mpitidy::ir
+
+#endif

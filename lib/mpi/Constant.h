@@ -1,0 +1,128 @@
+// The named constants of MPI, and what the predefined datatypes hold.
+
+#ifndef MPITIDY_LIB_MPI_CONSTANT_H
+#define MPITIDY_LIB_MPI_CONSTANT_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+namespace mpitidy::mpi {
+
+enum class HandleKind : std::uint8_t {
+  None,
+  Comm,
+  Datatype,
+  Op,
+  Group,
+  Request,
+  Window,
+  File,
+  Info,
+  Errhandler,
+  Message,
+  Session,
+};
+
+/// "communicator", "datatype", …
+llvm::StringRef describe(HandleKind Kind);
+
+/// The constants that the engine and the checks tell apart.
+enum class Meaning : std::uint8_t {
+  Other,
+  /// The null handle of its kind.
+  Null,
+  CommWorld,
+  CommSelf,
+  InPlace,
+  Bottom,
+  /// `MPI_STATUS_IGNORE`, `MPI_UNWEIGHTED` and other stand-ins for an array.
+  Ignore,
+  ProcNull,
+  AnySource,
+  AnyTag,
+  Root,
+  Undefined,
+  OrderC,
+  OrderFortran,
+  DistributeBlock,
+  DistributeCyclic,
+  DistributeNone,
+  DistributeDefault,
+  NoOp,
+  /// `MPI_LB` and `MPI_UB`.
+  LowerBound,
+  UpperBound,
+};
+
+/// What a predefined datatype says about the bytes that it covers.
+enum class Content : std::uint8_t {
+  /// Not a datatype, or one that covers nothing.
+  None,
+  /// `MPI_BYTE` and `MPI_PACKED`: anything.
+  Bytes,
+  /// Text: `MPI_CHAR`, `MPI_WCHAR`, `MPI_CHARACTER`.
+  Character,
+  Signed,
+  Unsigned,
+  Logical,
+  Real,
+  Complex,
+  /// A value and an index, for `MPI_MINLOC` and `MPI_MAXLOC`.
+  Pair,
+};
+
+enum class Language : std::uint8_t { Any, C, Cxx, Fortran };
+
+/// How the standard has retired a procedure or a constant.
+struct Retirement {
+  /// The versions, such as "2.0"; empty if it has not happened.
+  llvm::StringRef DeprecatedIn;
+  llvm::StringRef RemovedIn;
+  /// Empty if there is none.
+  llvm::StringRef Replacement;
+  /// Writing the replacement's name is the whole repair.
+  bool RenameSuffices = false;
+
+  explicit operator bool() const {
+    return !DeprecatedIn.empty() || !RemovedIn.empty();
+  }
+};
+
+struct Constant {
+  llvm::StringRef Name;
+  HandleKind Handle = HandleKind::None;
+  Meaning Means = Meaning::Other;
+  /// Its place in `constants()`; synonyms share that of the first of them.
+  unsigned Identity = 0;
+  Retirement Retired;
+
+  // For datatypes. Sizes are those of 64-bit Linux.
+  Content Holds = Content::None;
+  Language Binding = Language::Any;
+  /// Bytes of data, without padding.
+  std::int64_t Size = 0;
+  std::int64_t Alignment = 1;
+  /// The C type that it stands for, as Clang prints it, or empty.
+  llvm::StringRef CType;
+  /// For pairs: the datatypes of the value and the index.
+  const Constant *First = nullptr;
+  const Constant *Second = nullptr;
+
+  /// For `MPI_MAX_…`: the smallest value that MPICH or Open MPI gives it.
+  std::int64_t SmallestValue = 0;
+};
+
+llvm::ArrayRef<Constant> constants();
+
+/// Null for a name that the model does not know.
+const Constant *findConstant(llvm::StringRef Name);
+
+/// The datatype for the C or C++ type with this name (`unsigned long`,
+/// `int64_t`, `MPI_Aint`, `std::complex<double>`), or null.
+const Constant *datatypeFor(llvm::StringRef TypeName);
+
+} // namespace mpitidy::mpi
+
+#endif

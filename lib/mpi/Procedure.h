@@ -1,0 +1,292 @@
+// What each MPI procedure does with its arguments.
+
+#ifndef MPITIDY_LIB_MPI_PROCEDURE_H
+#define MPITIDY_LIB_MPI_PROCEDURE_H
+
+#include "lib/mpi/Constant.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace mpitidy::mpi {
+
+enum class Role : std::uint8_t {
+  Other,
+
+  // The parts of a `Transfer`.
+  Buffer,
+  Count,
+  Counts,
+  /// Also those of the indexed and struct constructors.
+  Displacements,
+  /// Also the datatype that a procedure asks about, commits or frees.
+  Datatype,
+  Datatypes,
+
+  /// The communicator whose ranks the other arguments name.
+  Comm,
+  Window,
+  File,
+  Group,
+  Op,
+  Request,
+  Requests,
+  Status,
+  Statuses,
+
+  Root,
+  /// A rank or `MPI_PROC_NULL`; the target of a one-sided call too.
+  Destination,
+  /// A rank, `MPI_PROC_NULL` or `MPI_ANY_SOURCE`.
+  Source,
+  /// A rank of `Comm` and nothing else.
+  Rank,
+  /// Ranks of `Group`.
+  Ranks,
+  SendTag,
+  /// A tag or `MPI_ANY_TAG`.
+  ReceiveTag,
+  Color,
+  Key,
+
+  /// The number of entries in argument arrays, of blocks in a datatype, or of
+  /// dimensions. Never negative.
+  Length,
+  BlockLength,
+  BlockLengths,
+  Stride,
+  OldType,
+  LowerBound,
+  Extent,
+  Sizes,
+  SubSizes,
+  Starts,
+  Order,
+  Distributions,
+  DistributionArguments,
+  /// Processes along each dimension.
+  Grid,
+  /// The number of processes that `Grid` divides.
+  ProcessCount,
+  /// The rank in `Grid` whose part a distributed array describes.
+  GridRank,
+  Coordinates,
+  Direction,
+
+  /// A size in bytes. Never negative.
+  Bytes,
+  DisplacementUnit,
+  TargetDisplacement,
+  /// Memory whose address is taken.
+  Location,
+  /// What the procedure makes or answers, if `Effect` or a handle says what.
+  Result,
+  SecondResult,
+};
+
+enum class Access : std::uint8_t { In, Out, InOut };
+
+/// How an argument is passed in the C binding.
+enum class Passing : std::uint8_t {
+  Value,
+  /// The address of one scalar, handle or status.
+  Reference,
+  Array,
+  /// A string.
+  Text,
+  /// A data buffer, or any other untyped address or function.
+  Untyped,
+};
+
+/// What the entries of an array, or the target of a reference, must be.
+enum class Entry : std::uint8_t {
+  Other,
+  Int,
+  /// `MPI_Aint`, `MPI_Count` or `MPI_Offset`.
+  Wide,
+  Handle,
+  Status,
+  /// The `void *` that is really a `void **`.
+  Pointer,
+};
+
+/// How many entries MPI reads or writes in an array or a string.
+struct Length {
+  enum class Rule : std::uint8_t {
+    Unknown,
+    /// The value of the argument at `Index`, times `Factor`.
+    Argument,
+    /// One for each process of `Comm`; of its remote group, if it has one.
+    Processes,
+    /// One for each process of the local group of `Comm`.
+    LocalProcesses,
+    InNeighbors,
+    OutNeighbors,
+    /// One for each dimension of the Cartesian `Comm`.
+    Dimensions,
+    /// The constant `Limit`.
+    Named,
+  };
+
+  Rule By = Rule::Unknown;
+  unsigned Index = 0;
+  unsigned Factor = 1;
+  const Constant *Limit = nullptr;
+  /// The argument is only the array's capacity, and MPI may use less.
+  bool IsCapacity = false;
+};
+
+struct Parameter {
+  llvm::StringRef Name;
+  Role Is = Role::Other;
+  Access Use = Access::In;
+  Passing Passed = Passing::Value;
+  Entry Entries = Entry::Other;
+  /// The kind of the handle or handles, however they are passed.
+  HandleKind Handle = HandleKind::None;
+  /// The null handle is legal here.
+  bool MayBeNull = false;
+  /// It matters at the root alone.
+  bool RootOnly = false;
+  Length Needs;
+};
+
+/// One buffer, with the arguments that say which of its bytes MPI touches.
+struct Transfer {
+  enum class Flow : std::uint8_t {
+    Send,
+    Receive,
+    /// Read and then written: `MPI_Sendrecv_replace`.
+    Both,
+    /// Sent at the root and received elsewhere.
+    Broadcast,
+  };
+  enum class Shape : std::uint8_t {
+    /// `Count` elements; `Count` bytes if there is no datatype.
+    Single,
+    /// `Count` elements for each peer, one block after another.
+    PerPeer,
+    /// `Counts[i]` elements at `Displacements[i]` extents, for each peer.
+    Varying,
+    /// `Counts[i]` of `Datatypes[i]` at `Displacements[i]` bytes.
+    VaryingTypes,
+    /// The sum of `Counts`.
+    SumOfCounts,
+    /// `Counts[rank]`.
+    OwnCount,
+    /// `Count` elements for each of `Role::Length` partitions.
+    Partitioned,
+  };
+  enum class InPlace : std::uint8_t { Never, AtRoot, Everywhere };
+
+  Flow Moves = Flow::Send;
+  Shape Form = Shape::Single;
+  /// Who the peers are, for the shapes that have them.
+  Length::Rule Peers = Length::Rule::Unknown;
+  /// Where this buffer may be `MPI_IN_PLACE`.
+  InPlace MayBeInPlace = InPlace::Never;
+  /// The count is only the most that may arrive or be used.
+  bool IsCapacity = false;
+  /// The buffer is not used at rank 0: the result of `MPI_Exscan`.
+  bool UnusedAtFirstRank = false;
+
+  // Places in `Procedure::Parameters`. `Count` and `Datatype` name arrays for
+  // the shapes that take arrays.
+  unsigned Buffer = 0;
+  /// Absent where it is always 1.
+  std::optional<unsigned> Count;
+  std::optional<unsigned> Displacements;
+  std::optional<unsigned> Datatype;
+  /// The `Source` or `Destination`; `MPI_PROC_NULL` there cancels the transfer.
+  std::optional<unsigned> Partner;
+  std::optional<unsigned> Tag;
+};
+
+/// What the engine must know of a procedure beyond the roles of its arguments.
+enum class Effect : std::uint8_t {
+  None,
+  Init,
+  Finalize,
+  Abort,
+  CommRank,
+  CommSize,
+  CommRemoteSize,
+  CommDup,
+  CommSplit,
+  /// Makes a communicator with a remote group.
+  IntercommCreate,
+  CartCreate,
+  CartShift,
+  CartCoords,
+  DimsCreate,
+  GetAddress,
+  AddressAdd,
+  AddressDifference,
+  /// Allocates `Bytes` and stores the address through the `Entry::Pointer`.
+  Allocate,
+  /// Frees the handle that it is given by reference, and nulls it.
+  FreeHandle,
+  TypeCommit,
+  TypeDup,
+  TypeContiguous,
+  /// Strides and displacements count extents here…
+  TypeVector,
+  TypeIndexed,
+  /// …and bytes here. The indexed ones take `BlockLength` or `BlockLengths`.
+  TypeByteVector,
+  TypeByteIndexed,
+  TypeStruct,
+  TypeSubarray,
+  TypeDarray,
+  TypeResized,
+  TypeSize,
+  /// These answer in `LowerBound` and `Extent`, either of which may be absent.
+  TypeExtent,
+  TypeTrueExtent,
+  /// `Result` is a number that is never negative.
+  Measure,
+};
+
+enum class Family : std::uint8_t {
+  Local,
+  PointToPoint,
+  Collective,
+  OneSided,
+  FileAccess,
+};
+
+enum class Mode : std::uint8_t { Blocking, Nonblocking, Persistent };
+
+struct Procedure {
+  /// With `MPI_`, and with `_c` for a large-count form.
+  std::string Name;
+  /// The blocking, small-count form's name: `MPI_Reduce` for `MPI_Ireduce_c`.
+  llvm::StringRef BaseName;
+  Family Kind = Family::Local;
+  Mode Runs = Mode::Blocking;
+  Effect Does = Effect::None;
+  bool IsLargeCount = false;
+  bool HasLargeCountForm = false;
+  bool IsVariadic = false;
+  /// The result is an error code.
+  bool ReturnsError = true;
+  Retirement Retired;
+  llvm::SmallVector<Parameter, 0> Parameters;
+  llvm::SmallVector<Transfer, 0> Transfers;
+
+  /// The place of the first parameter with this role.
+  [[nodiscard]] std::optional<unsigned> find(Role Wanted) const;
+};
+
+/// Knows the `PMPI_` and `_c` forms too. Null for any other name. Safe to call
+/// from several threads.
+const Procedure *findProcedure(llvm::StringRef Name);
+
+} // namespace mpitidy::mpi
+
+#endif
