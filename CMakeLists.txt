@@ -42,3 +42,8 @@ add_layer(mpitidy-mpi lib/mpi mpitidy-ir)
 add_layer(mpitidy-engine lib/engine mpitidy-mpi)
 add_layer(mpitidy-checks checks mpitidy-engine)
 add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,34 @@
+"""Runs the .c, .cpp and .test files here: lit build/test [--filter NAME]."""
+
+import os
+import subprocess
+
+import lit.formats
+
+config = globals()["config"]  # lit supplies it
+
+
+def include_flags(wrapper):
+    shown = subprocess.check_output([wrapper, "-show"], text=True)
+    return " ".join(flag for flag in shown.split() if flag.startswith("-I"))
+
+
+config.name = "mpi-tidy"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_source_root = os.path.dirname(__file__)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["unit", "Inputs"]
+config.environment["PATH"] = os.pathsep.join(
+    [config.bin_dir, config.llvm_bin_dir, os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%mpich", include_flags("mpicc.mpich")),
+    ("%openmpi", include_flags("mpicc.openmpi")),
+    ("%mpicc", "mpicc.mpich"),
+    ("%mpicxx", "mpicxx.mpich"),
+    (
+        "%mpiexec",
+        "env UCX_TLS=self,sm timeout 60"
+        " mpiexec.mpich -launcher fork -hosts 127.0.0.1",
+    ),
+]
