@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace mpitidy::mpi {
 
@@ -149,6 +150,8 @@ struct Parameter {
   Entry Entries = Entry::Other;
   /// The kind of the handle or handles, however they are passed.
   HandleKind Handle = HandleKind::None;
+  /// An `MPI_Aint`, `MPI_Count` or `MPI_Offset`, however it is passed.
+  bool IsWide = false;
   /// The null handle is legal here.
   bool MayBeNull = false;
   /// It matters at the root alone.
@@ -286,6 +289,9 @@ struct Procedure {
 /// Knows the `PMPI_` and `_c` forms too. Null for any other name. Safe to call
 /// from several threads.
 const Procedure *findProcedure(llvm::StringRef Name);
+
+/// The name of every form of every procedure, sorted, without the `PMPI_` ones.
+std::vector<llvm::StringRef> procedureNames();
 
 } // namespace mpitidy::mpi
 

@@ -1,0 +1,119 @@
+// A row of the procedure table in `table/`, and the notation that it is in.
+//
+//   pointToPoint("Send", "buf count datatype dest tag:SendTag comm")
+//       .forms(Immediate | Init | Large)
+//       .moves("send buf count datatype dest tag")
+//
+// PARAMETERS are separated by spaces, and each is
+//
+//   [access] name {:attribute} [shape] {mark}
+//
+//   access     `>` MPI writes it, `<>` reads and writes it, or keeps the
+//              address. `&` it only reads it, but through a reference.
+//   attribute  A `Role`, capitalised, or a type in lower case: `int` (the
+//              default), `wide` (`MPI_Aint`, `MPI_Count`, `MPI_Offset`), `big`
+//              (`int`, but wide in the `_c` form), `text`, `untyped`, `pointer`
+//              (a `void **` in disguise), `status`, `other`, or a kind of
+//              handle
+//              (`comm`, `datatype`, `win`, …). Most roles imply a type. A name
+//              without attributes has those in the glossary of `Row.cpp`.
+//   shape      `[]` is an array of unknown length. The brackets may hold
+//              another parameter (`[n]`, `[3*n]`, or `[<=n]` for a capacity),
+//              an `MPI_MAX_…` constant, or one of `processes`, `local`,
+//              `sources`, `destinations` and `dimensions`. On `text` they give
+//              the room that an output string needs.
+//   mark       `?` the null handle is legal, `@` only the root's value matters,
+//              `+` only the `_c` form has this parameter.
+//
+// TRANSFERS are separated by semicolons. Each is a flow (`send`, `receive`,
+// `both`, `broadcast`), its buffer, and the parameters that describe it, whose
+// roles say what they are. These words may follow:
+//
+//   /processes, /local, /sources, /destinations   a block for each such peer
+//   sum, own       the sum of the counts, or this rank's count
+//   partitioned    a block for each partition
+//   inplace        may be `MPI_IN_PLACE`; `inplace@` only at the root
+//   atmost         the count is a capacity
+//   notfirst       unused at rank 0
+
+#ifndef MPITIDY_LIB_MPI_ROW_H
+#define MPITIDY_LIB_MPI_ROW_H
+
+#include "lib/mpi/Constant.h"
+#include "lib/mpi/Procedure.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+
+namespace mpitidy::mpi {
+
+/// The procedures that a row stands for beside its own, as a set of bits.
+using Forms = std::uint8_t;
+/// `MPI_Isend`, `MPI_File_iread`: a request in place of any status.
+constexpr Forms Immediate = 1;
+/// `MPI_Rput`.
+constexpr Forms Requested = 2;
+/// `MPI_Send_init`. Collectives take an info object too.
+constexpr Forms Init = 4;
+/// `MPI_Send_c`, and likewise for each of the other forms.
+constexpr Forms Large = 8;
+
+struct Row {
+  /// Without `MPI_`. Extensions keep their `MPIX_`.
+  llvm::StringRef Name;
+  llvm::StringRef Parameters;
+  Family Kind = Family::Local;
+  llvm::StringRef Transfers;
+  Forms Derived = 0;
+  Effect Does = Effect::None;
+  Mode Runs = Mode::Blocking;
+  bool ReturnsError = true;
+  Retirement Retired;
+
+  constexpr Row forms(Forms Set) {
+    Derived = Set;
+    return *this;
+  }
+  constexpr Row moves(llvm::StringRef Notation) {
+    Transfers = Notation;
+    return *this;
+  }
+  constexpr Row does(Effect What) {
+    Does = What;
+    return *this;
+  }
+  /// For a procedure that has no blocking form.
+  constexpr Row runs(Mode How) {
+    Runs = How;
+    return *this;
+  }
+  constexpr Row returnsValue() {
+    ReturnsError = false;
+    return *this;
+  }
+  constexpr Row deprecated(llvm::StringRef Version,
+                           llvm::StringRef Replacement) {
+    Retired.DeprecatedIn = Version;
+    Retired.Replacement = Replacement;
+    return *this;
+  }
+  constexpr Row removed(llvm::StringRef Version) {
+    Retired.RemovedIn = Version;
+    return *this;
+  }
+  constexpr Row byRenaming() {
+    Retired.RenameSuffices = true;
+    return *this;
+  }
+
+  /// `Form` is `Large` or not, with at most one of the other bits.
+  [[nodiscard]] std::string nameOf(Forms Form) const;
+  /// Everything about that form but its names.
+  [[nodiscard]] Procedure expand(Forms Form) const;
+};
+
+} // namespace mpitidy::mpi
+
+#endif
