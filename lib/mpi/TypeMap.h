@@ -77,11 +77,26 @@ public:
                   llvm::function_ref<bool(const Run &)> Visit) const;
 
 private:
+  class Builder;
+  class Walker;
+
   std::int64_t Size = 0;
   std::int64_t LowerBound = 0;
   std::int64_t UpperBound = 0;
   std::int64_t TrueBegin = 0;
   std::int64_t TrueEnd = 0;
+  std::int64_t Alignment = 1;
+  /// The bound comes from a marker, so it overrides those that come from data.
+  bool HasLowerMarker = false;
+  bool HasUpperMarker = false;
+
+  /// Set if the whole map is one run of this datatype, from `TrueBegin`.
+  const Constant *Dense = nullptr;
+  /// The map is `Repeats` copies of `Parts`, `Step` bytes apart. Every part
+  /// holds data, so a walk makes progress at each.
+  std::vector<Block> Parts;
+  std::int64_t Repeats = 1;
+  std::int64_t Step = 0;
 };
 
 } // namespace mpitidy::mpi

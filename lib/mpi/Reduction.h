@@ -1,0 +1,21 @@
+// Which predefined operations apply to which predefined datatypes.
+
+#ifndef MPITIDY_LIB_MPI_REDUCTION_H
+#define MPITIDY_LIB_MPI_REDUCTION_H
+
+#include "lib/mpi/Constant.h"
+
+namespace mpitidy::mpi {
+
+/// The standard defines `Op` on `Datatype`.
+bool isReductionDefined(const Constant &Op, const Constant &Datatype);
+
+/// The standard does not, but both MPICH and Open MPI carry it out.
+bool isReductionTolerated(const Constant &Op, const Constant &Datatype);
+
+/// `MPI_REPLACE` and `MPI_NO_OP`, which no collective takes.
+bool isOneSidedOnly(const Constant &Op);
+
+} // namespace mpitidy::mpi
+
+#endif
