@@ -25,6 +25,8 @@ find_package(Clang 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# libstdc++ 12 draws this warning from inside its own std::stable_sort.
+add_compile_options(-Wno-deprecated-declarations)
 
 # A library of all the sources in one folder.
 function(add_layer name folder)
@@ -42,6 +44,7 @@ add_layer(mpitidy-mpi lib/mpi mpitidy-ir)
 add_layer(mpitidy-engine lib/engine mpitidy-mpi)
 add_layer(mpitidy-checks checks mpitidy-engine)
 add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
+add_subdirectory(tool)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

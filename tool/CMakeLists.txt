@@ -1,0 +1,27 @@
+# The checks' pages become initialisers, so that --explain needs no files.
+file(GLOB page_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+set(pages "")
+foreach(page_file IN LISTS page_files)
+  cmake_path(GET page_file STEM check)
+  file(READ ${page_file} text)
+  string(APPEND pages "{\"${check}\", R\"page(${text})page\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT CheckPages.inc CONTENT "@pages@" @ONLY)
+
+execute_process(COMMAND gcc -print-file-name=include
+  OUTPUT_VARIABLE gcc_include_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
+configure_file(BuildConfig.h.in BuildConfig.h @ONLY)
+
+# It leaves clangTidy to the program that it is linked into or loaded by.
+add_layer(mpitidy-bridge bridge mpitidy-checks clang-cpp)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(mpi-tidy ${sources})
+target_include_directories(mpi-tidy SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
+target_link_libraries(mpi-tidy PRIVATE mpitidy-bridge mpitidy-clang clangTidy)
+target_precompile_headers(mpi-tidy PRIVATE
+  <clang-tidy/ClangTidyDiagnosticConsumer.h>
+  <clang/Frontend/CompilerInstance.h>
+  <clang/Tooling/CompilationDatabase.h>
+  <llvm/Support/FormatVariadic.h>)

@@ -1,0 +1,48 @@
+// Gathers a unit's compile errors and findings through clang-tidy's filters.
+
+#ifndef MPITIDY_TOOL_COLLECTOR_H
+#define MPITIDY_TOOL_COLLECTOR_H
+
+#include "checks/Finding.h"
+#include "tool/Outcome.h"
+#include "tool/Plan.h"
+
+namespace mpitidy::tool {
+
+class Collector {
+public:
+  explicit Collector(const Unit &Source);
+
+  /// For the compiler's diagnostics.
+  clang::DiagnosticConsumer &consumer() { return Consumer; }
+
+  void add(llvm::ArrayRef<checks::Finding> Findings, clang::ASTContext &Ast);
+
+  /// `Sources` is null if the parse never began.
+  void moveInto(Outcome &Result, clang::SourceManager *Sources);
+
+private:
+  class TidyConsumer : public clang::tidy::ClangTidyDiagnosticConsumer {
+  public:
+    explicit TidyConsumer(clang::tidy::ClangTidyContext &Context);
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                          const clang::Diagnostic &Info) override;
+
+    bool LacksMpiHeader = false;
+  };
+
+  /// The file as Clang names it, the offset and the check.
+  using Place = std::tuple<std::string, unsigned, std::string>;
+
+  const Unit &Source;
+  clang::tidy::ClangTidyContext Context;
+  TidyConsumer Consumer;
+  /// Findings have their own, which no flag, pragma or fatal error silences.
+  clang::IntrusiveRefCntPtr<clang::DiagnosticsEngine> Engine;
+  /// clang-tidy's diagnostics have no room for them.
+  std::map<Place, std::vector<std::string>> Pictures;
+};
+
+} // namespace mpitidy::tool
+
+#endif

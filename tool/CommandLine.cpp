@@ -1,0 +1,122 @@
+#include "tool/CommandLine.h"
+
+#include "tool/BuildConfig.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+
+#include <algorithm>
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+static constexpr StringLiteral Overview =
+    R"(finds and repairs wrong MPI calls, without running the program
+
+  mpi-tidy -p build              every file in build/compile_commands.json
+  mpi-tidy --fix src             the files in a folder, with repairs
+  mpi-tidy main.c -- -DUSE_MPI   one file, with its compiler flags
+
+Exit status: 0 clean, 1 findings remain, 2 something could not be analysed.
+)";
+
+/// The shared LLVM library brings thousands of options, `--stats` among them.
+static void removeLlvmOptions() {
+  SmallPtrSet<cl::Option *, 8> Foreign;
+  for (auto [Name, Option] : cl::getRegisteredOptions())
+    if (Name != "help" && Name != "h" && Name != "version")
+      Foreign.insert(Option);
+  for (cl::Option *Option : Foreign)
+    Option->removeArgument();
+}
+
+template <typename T> static std::optional<T> ifGiven(const cl::opt<T> &Opt) {
+  return Opt.getNumOccurrences() ? std::optional<T>(Opt.getValue())
+                                 : std::nullopt;
+}
+
+std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
+  removeLlvmOptions();
+  using Text = cl::opt<std::string>;
+  using Texts = cl::list<std::string>;
+  using Switch = cl::opt<bool>;
+  using cl::desc, cl::value_desc;
+
+  static Texts Paths(cl::Positional,
+                     desc("[files or folders] [-- compiler flags]"));
+  static Text Database("p", value_desc("path"),
+                       desc("compile_commands.json, or its folder"));
+  static Texts ExtraArgs("extra-arg", value_desc("flag"),
+                         desc("Add a compiler flag after the others"));
+  static Texts ExtraArgsBefore("extra-arg-before", value_desc("flag"),
+                               desc("Add a compiler flag before the others"));
+  static Texts Checks("checks", value_desc("globs"),
+                      desc("Turn checks on, or off with a leading '-'"));
+  static Text ConfigFile("config-file", value_desc("file"),
+                         desc("Read this in place of .clang-tidy"));
+  static Text HeaderFilter("header-filter", value_desc("regex"),
+                           desc("Report only in the headers that match"));
+  static Text ProcessCounts("np", value_desc("n,..."),
+                            desc("The process counts that the program runs "
+                                 "with"));
+  static Switch ListChecks("list-checks", desc("List the enabled checks"));
+  static Text Explain("explain", value_desc("check"),
+                      desc("Print a check's page of the manual"));
+  static Switch Fix("fix", desc("Apply the repairs"));
+  static Switch FixNotes("fix-notes",
+                         desc("--fix, and a repair that one note suggests"));
+  static Switch FixErrors("fix-errors",
+                          desc("--fix, even in files that do not compile"));
+  static Switch Diff("diff", desc("Print the repairs as a patch; change "
+                                  "nothing"));
+  static Text ExportFixes("export-fixes", value_desc("file"),
+                          desc("Write YAML for clang-apply-replacements"));
+  static cl::opt<unsigned> Jobs("j", cl::Prefix, value_desc("n"),
+                                desc("Files at a time (default: all cores)"));
+  static Switch UseColor("use-color",
+                         desc("Colour the findings (default: on a terminal)"));
+  static Switch Quiet("quiet", desc("Print no progress and no summary"));
+  static Switch ExitZero("exit-zero", desc("Exit 0 even if findings remain"));
+  static Switch Stats("stats", desc("Print counters and timings"));
+  static Switch DumpIr("dump-ir", desc("Print the IR in place of findings"));
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "mpi-tidy " << Version << " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+
+  const char *const *End = Argv + Argc;
+  const char *const *Dashes = std::find(Argv, End, StringRef("--"));
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Dashes - Argv), Argv,
+                                   Overview, &errs()))
+    return std::nullopt;
+
+  CommandLine Call{
+      .Paths = Paths,
+      .Database = Database,
+      .ExtraArgs = ExtraArgs,
+      .ExtraArgsBefore = ExtraArgsBefore,
+      .Checks = join(Checks, ","),
+      .ConfigFile = ConfigFile,
+      .HeaderFilter = ifGiven(HeaderFilter),
+      .ProcessCounts = ifGiven(ProcessCounts),
+      .ListChecks = ListChecks,
+      .Explain = ifGiven(Explain),
+      .Fix = Fix || FixNotes || FixErrors,
+      .FixNotes = FixNotes,
+      .FixErrors = FixErrors,
+      .Diff = Diff,
+      .ExportFixes = ExportFixes,
+      .Jobs = Jobs,
+      .UseColor = ifGiven(UseColor),
+      .Quiet = Quiet,
+      .ExitZero = ExitZero,
+      .Stats = Stats,
+      .DumpIr = DumpIr,
+  };
+  if (Dashes != End)
+    Call.CompilerFlags.emplace(Dashes + 1, End);
+  return Call;
+}
+
+} // namespace mpitidy::tool

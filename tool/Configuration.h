@@ -1,0 +1,41 @@
+// The options for each file, from .clang-tidy files and the command line.
+
+#ifndef MPITIDY_TOOL_CONFIGURATION_H
+#define MPITIDY_TOOL_CONFIGURATION_H
+
+#include "checks/Analysis.h"
+#include "tool/CommandLine.h"
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+
+namespace mpitidy::tool {
+
+struct FileOptions {
+  clang::tidy::ClangTidyOptions Tidy;
+  checks::AnalysisOptions Analysis;
+};
+
+class Configuration {
+public:
+  static llvm::Expected<Configuration> load(const CommandLine &Call);
+
+  Configuration(Configuration &&) noexcept;
+  ~Configuration();
+
+  /// The result lives as long as this does.
+  llvm::Expected<const FileOptions &> optionsFor(llvm::StringRef File);
+
+private:
+  class Provider;
+  explicit Configuration(std::unique_ptr<Provider> Files);
+
+  std::unique_ptr<Provider> Files;
+  llvm::StringMap<FileOptions> ByFolder;
+};
+
+} // namespace mpitidy::tool
+
+#endif

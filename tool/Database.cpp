@@ -1,0 +1,99 @@
+#include "tool/Database.h"
+
+#include "tool/Paths.h"
+
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace clang::tooling;
+
+namespace mpitidy::tool {
+
+static constexpr StringLiteral DatabaseName = "compile_commands.json";
+
+std::string databaseAt(StringRef Path) {
+  std::string Named = absolutePath(Path);
+  bool IsFile =
+      sys::fs::is_regular_file(Named) || sys::path::extension(Named) == ".json";
+  return IsFile ? Named : absolutePath(DatabaseName, Named);
+}
+
+std::optional<std::string> findDatabaseAbove(StringRef Path) {
+  for (; !Path.empty(); Path = sys::path::parent_path(Path))
+    for (StringRef Below : {".", "build"})
+      if (std::string File =
+              absolutePath(DatabaseName, absolutePath(Below, Path));
+          sys::fs::exists(File))
+        return File;
+  return std::nullopt;
+}
+
+/// Clang's reader would print a syntax error itself, over several lines.
+static std::string syntaxErrorIn(StringRef Text) {
+  std::string Complaint;
+  SourceMgr Buffers;
+  Buffers.setDiagHandler(
+      [](const SMDiagnostic &Problem, void *Out) {
+        *static_cast<std::string *>(Out) =
+            formatv("line {0}: {1}", Problem.getLineNo(), Problem.getMessage());
+      },
+      &Complaint);
+  yaml::Stream(Text, Buffers).validate();
+  return Complaint;
+}
+
+Expected<Database> Database::load(StringRef File) {
+  auto Unreadable = [&](const Twine &Why) {
+    return createStringError(
+        "cannot read '" + shortPath(File) + "' (" + Why +
+        "); write it with 'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON' or "
+        "'bear -- make'");
+  };
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(File);
+  if (!Text)
+    return Unreadable(Text.getError().message());
+  std::string Complaint = syntaxErrorIn((*Text)->getBuffer());
+  if (!Complaint.empty())
+    return Unreadable(Complaint);
+  std::unique_ptr<CompilationDatabase> Json =
+      JSONCompilationDatabase::loadFromBuffer((*Text)->getBuffer(), Complaint,
+                                              JSONCommandLineSyntax::Gnu);
+  if (!Json)
+    return Unreadable(StringRef(Complaint).rtrim('.'));
+
+  Database Result;
+  Result.Folder = sys::path::parent_path(realPath(File));
+  for (CompileCommand &Command : Json->getAllCompileCommands()) {
+    Result.Commands.push_back(Result.anchored(std::move(Command)));
+    Result.Files.push_back(realPath(Result.Commands.back().Filename));
+  }
+  Result.Lender = inferMissingCompileCommands(std::move(Json));
+  return Result;
+}
+
+CompileCommand Database::anchored(CompileCommand Command) const {
+  Command.Directory = absolutePath(Command.Directory, Folder);
+  Command.Filename = absolutePath(Command.Filename, Command.Directory);
+  return Command;
+}
+
+std::vector<CompileCommand> Database::commandsWithin(StringRef Path) const {
+  std::vector<CompileCommand> Within;
+  for (auto [Command, File] : zip_equal(Commands, Files))
+    if (isWithin(File, Path))
+      Within.push_back(Command);
+  return Within;
+}
+
+std::optional<CompileCommand> Database::borrowCommand(StringRef File) const {
+  std::vector<CompileCommand> Similar = Lender->getCompileCommands(File);
+  if (Similar.empty())
+    return std::nullopt;
+  Similar.front().Filename = File;
+  return anchored(std::move(Similar.front()));
+}
+
+} // namespace mpitidy::tool

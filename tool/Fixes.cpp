@@ -1,0 +1,180 @@
+#include "tool/Fixes.h"
+
+#include "tool/Paths.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using clang::tooling::Replacement;
+using clang::tooling::Replacements;
+
+namespace mpitidy::tool {
+
+std::string FileFix::edited(size_t Begin, size_t End) const {
+  StringRef Text = Original;
+  std::string Result;
+  for (const Replacement &Edit : Edits) {
+    if (Edit.getOffset() < Begin || Edit.getOffset() > End)
+      continue;
+    // An edit that begins at the end of the stretch belongs to the next.
+    if (Edit.getOffset() == End && End != Text.size())
+      break;
+    Result += Text.slice(Begin, Edit.getOffset());
+    Result += Edit.getReplacementText();
+    Begin = Edit.getOffset() + Edit.getLength();
+  }
+  return Result += Text.slice(Begin, End);
+}
+
+static bool conflict(const Replacement &Left, const Replacement &Right) {
+  auto Span = [](const Replacement &Edit) {
+    return clang::tooling::Range(Edit.getOffset(), Edit.getLength());
+  };
+  return !(Left == Right) && (Left.getOffset() == Right.getOffset() ||
+                              Span(Left).overlapsWith(Span(Right)));
+}
+
+namespace {
+
+class FixChooser {
+public:
+  FixChooser(const Outcome &Linted, bool WillWrite, Console &Out)
+      : Linted(Linted), WillWrite(WillWrite), Out(Out) {}
+
+  bool canEditAll(const StringMap<Replacements> &Fix) {
+    return all_of(Fix.keys(), [&](StringRef File) { return load(File.str()); });
+  }
+
+  bool conflicts(const StringMap<Replacements> &Fix) {
+    for (const auto &[File, Edits] : Fix)
+      for (const Replacement &Edit : Edits)
+        for (const Replacement &Taken : Chosen.Files[File.str()].Edits)
+          if (conflict(Edit, Taken))
+            return true;
+    return false;
+  }
+
+  void add(const StringMap<Replacements> &Fix) {
+    for (const auto &[File, Edits] : Fix)
+      Chosen.Files[File.str()].Edits.insert(Edits.begin(), Edits.end());
+    ++Chosen.FindingsFixed;
+  }
+
+  Fixes take() {
+    std::erase_if(Chosen.Files,
+                  [](const auto &File) { return File.second.Edits.empty(); });
+    return std::move(Chosen);
+  }
+
+private:
+  bool load(const std::string &File) {
+    if (Chosen.Files.contains(File))
+      return true;
+    Expected<std::string> Text = read(File);
+    if (!Text) {
+      Out.error("cannot fix '" + shortPath(File) +
+                "': " + toString(Text.takeError()));
+      return false;
+    }
+    Chosen.Files[File].Original = std::move(*Text);
+    return true;
+  }
+
+  Expected<std::string> read(const std::string &File) const {
+    ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(File);
+    if (!Text)
+      return errorCodeToError(Text.getError());
+    auto Parsed = Linted.FileHashes.find(File);
+    if (Parsed == Linted.FileHashes.end() ||
+        Parsed->second != xxh3_64bits((*Text)->getBuffer()))
+      return createStringError("it changed during the run; run again");
+    if (WillWrite && !(sys::fs::can_write(File) &&
+                       sys::fs::can_write(sys::path::parent_path(File))))
+      return createStringError("it or its folder is read-only");
+    return (*Text)->getBuffer().str();
+  }
+
+  const Outcome &Linted;
+  bool WillWrite;
+  Console &Out;
+  Fixes Chosen;
+};
+
+} // namespace
+
+Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call,
+                  Console &Out) {
+  FixChooser Chooser(Linted, !Call.Diff, Out);
+  size_t Withheld = 0;
+  size_t Conflicting = 0;
+  for (const Diagnostic &Found : Linted.Diagnostics) {
+    const StringMap<Replacements> *Fix =
+        clang::tidy::getFixIt(Found, Call.FixNotes);
+    if (!Fix)
+      continue;
+    if (Found.InBrokenUnit && !Call.FixErrors)
+      ++Withheld;
+    else if (!Chooser.canEditAll(*Fix))
+      continue;
+    else if (Chooser.conflicts(*Fix))
+      ++Conflicting;
+    else
+      Chooser.add(*Fix);
+  }
+  if (Withheld)
+    Out.remark("left " + countOf(Withheld, "repair") +
+               " out of code that does not compile; --fix-errors applies them");
+  if (Conflicting)
+    Out.remark("left out " + countOf(Conflicting, "repair") +
+               " that would overlap another; run again");
+  return Chooser.take();
+}
+
+/// Gives `Copy` the text, and the owner and the mode of `File`.
+static std::error_code fill(const sys::fs::TempFile &Copy, StringRef File,
+                            StringRef Text) {
+  sys::fs::file_status Status;
+  if (std::error_code Failure = sys::fs::status(File, Status))
+    return Failure;
+  raw_fd_ostream Stream(Copy.FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  Stream << Text;
+  if (std::error_code Failure = Stream.error()) {
+    Stream.clear_error();
+    return Failure;
+  }
+  // Only root may give a file away; for anyone else it becomes their own.
+  std::ignore = sys::fs::changeFileOwnership(Copy.FD, Status.getUser(),
+                                             Status.getGroup());
+  return sys::fs::setPermissions(Copy.FD, Status.permissions());
+}
+
+Error applyFixes(const Fixes &Chosen) {
+  auto CannotFix = [](StringRef File, Error Why) {
+    return createStringError("cannot fix '" + shortPath(File) +
+                             "': " + toString(std::move(Why)));
+  };
+  std::vector<sys::fs::TempFile> Copies;
+  scope_exit RemoveLeftovers([&] {
+    for (sys::fs::TempFile &Copy : Copies)
+      consumeError(Copy.discard());
+  });
+  for (const auto &[File, Fix] : Chosen.Files) {
+    Expected<sys::fs::TempFile> Copy = sys::fs::TempFile::create(
+        sys::path::parent_path(File) + "/.mpi-tidy-%%%%%%%%");
+    if (!Copy)
+      return CannotFix(File, Copy.takeError());
+    Copies.push_back(std::move(*Copy));
+    if (std::error_code Failure =
+            fill(Copies.back(), File, Fix.edited(0, Fix.Original.size())))
+      return CannotFix(File, errorCodeToError(Failure));
+  }
+  for (auto [Copy, File] : zip_equal(Copies, make_first_range(Chosen.Files)))
+    if (Error Failure = Copy.keep(File))
+      return CannotFix(File, std::move(Failure));
+  return Error::success();
+}
+
+} // namespace mpitidy::tool

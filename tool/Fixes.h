@@ -1,0 +1,39 @@
+// Chooses the fixes that can be applied together, and applies them.
+
+#ifndef MPITIDY_TOOL_FIXES_H
+#define MPITIDY_TOOL_FIXES_H
+
+#include "tool/CommandLine.h"
+#include "tool/Console.h"
+#include "tool/Outcome.h"
+
+#include <set>
+
+namespace mpitidy::tool {
+
+struct FileFix {
+  std::string Original;
+  /// No two overlap or begin at one offset.
+  std::set<clang::tooling::Replacement> Edits;
+
+  /// The bytes of the original from `Begin` to `End`, with their edits.
+  std::string edited(size_t Begin, size_t End) const;
+};
+
+struct Fixes {
+  /// By real path.
+  std::map<std::string, FileFix> Files;
+  size_t FindingsFixed = 0;
+};
+
+/// Takes each finding's edits wholly or not at all, and an edit that several
+/// findings share once. Tells `Out` why a fix is left out.
+Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call, Console &Out);
+
+/// Writes every file beside its original before it replaces any, so a full
+/// disk changes nothing.
+llvm::Error applyFixes(const Fixes &Chosen);
+
+} // namespace mpitidy::tool
+
+#endif

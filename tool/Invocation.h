@@ -1,0 +1,19 @@
+// Sets Clang up to parse as much of a unit as it can, in silence.
+
+#ifndef MPITIDY_TOOL_INVOCATION_H
+#define MPITIDY_TOOL_INVOCATION_H
+
+#include "tool/Plan.h"
+
+#include "clang/Frontend/CompilerInvocation.h"
+
+namespace mpitidy::tool {
+
+/// Also moves `Files` to the unit's folder.
+llvm::Expected<std::unique_ptr<clang::CompilerInvocation>>
+makeInvocation(const Unit &Source,
+               const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
+
+} // namespace mpitidy::tool
+
+#endif

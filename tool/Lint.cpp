@@ -1,0 +1,109 @@
+#include "tool/Lint.h"
+
+#include "lib/frontend/clang/Frontend.h"
+#include "lib/ir/Printer.h"
+#include "tool/Collector.h"
+#include "tool/Invocation.h"
+#include "tool/Paths.h"
+#include "tool/bridge/RemovedMpi.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+
+using namespace clang;
+
+namespace mpitidy::tool {
+namespace {
+
+class Stopwatch {
+public:
+  /// The time since the last lap.
+  Seconds lap() {
+    auto Previous = std::exchange(Last, std::chrono::steady_clock::now());
+    return Last - Previous;
+  }
+
+private:
+  std::chrono::steady_clock::time_point Last = std::chrono::steady_clock::now();
+};
+
+class LintAction : public ASTFrontendAction {
+public:
+  LintAction(const Unit &Source, bool DumpIr, Collector &Diagnostics,
+             Outcome &Result)
+      : Source(Source), DumpIr(DumpIr), Diagnostics(Diagnostics),
+        Result(Result) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    declareRemovedMpi(Compiler.getPreprocessor());
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    Stopwatch Clock;
+    ASTFrontendAction::ExecuteAction();
+    Result.Parsing = Clock.lap();
+
+    CompilerInstance &Compiler = getCompilerInstance();
+    std::unique_ptr<ir::Module> Module = frontend::lowerClang(
+        Compiler.getASTContext(), Compiler.getPreprocessor());
+    Result.Lowering = Clock.lap();
+    Result.UnitsAnalysed = 1;
+    Result.UnitsWithMpi =
+        llvm::any_of(Module->Functions, std::mem_fn(&ir::Function::ReachesMpi));
+
+    checks::AnalysisResult Analysis;
+    if (DumpIr) {
+      llvm::raw_string_ostream Out(Result.Ir);
+      Out << "// " << shortPath(realPath(Source.File)) << '\n';
+      ir::print(*Module, Out);
+    } else {
+      Analysis = checks::analyze(*Module, Source.Options->Analysis);
+    }
+    Result.Checking = Clock.lap();
+    Result.Stats = std::move(Analysis.Stats);
+    Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
+  }
+
+private:
+  const Unit &Source;
+  bool DumpIr;
+  Collector &Diagnostics;
+  Outcome &Result;
+};
+
+} // namespace
+
+Outcome lint(const Unit &Source, bool DumpIr) {
+  Outcome Result;
+  // The process has one working folder; this gives each unit its own.
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
+      llvm::vfs::createPhysicalFileSystem();
+  llvm::Expected<std::unique_ptr<CompilerInvocation>> Invocation =
+      makeInvocation(Source, Files);
+  if (!Invocation) {
+    Result.Failures.push_back(("cannot analyse '" +
+                               shortPath(realPath(Source.File)) +
+                               "': " + toString(Invocation.takeError()))
+                                  .str());
+    return Result;
+  }
+
+  Collector Diagnostics(Source);
+  CompilerInstance Compiler(std::move(*Invocation));
+  Compiler.createVirtualFileSystem(Files);
+  Compiler.createDiagnostics(&Diagnostics.consumer(),
+                             /*ShouldOwnClient=*/false);
+  Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  LintAction Action(Source, DumpIr, Diagnostics, Result);
+  Compiler.ExecuteAction(Action);
+  Diagnostics.moveInto(Result, Compiler.hasSourceManager()
+                                   ? &Compiler.getSourceManager()
+                                   : nullptr);
+  return Result;
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,17 @@
+// Parses one C or C++ unit and runs the checks on it.
+
+#ifndef MPITIDY_TOOL_LINT_H
+#define MPITIDY_TOOL_LINT_H
+
+#include "tool/Outcome.h"
+#include "tool/Plan.h"
+
+namespace mpitidy::tool {
+
+/// Prints nothing and shares no state, so units may be linted in parallel.
+/// With `DumpIr` the outcome has the IR in place of findings.
+Outcome lint(const Unit &Source, bool DumpIr);
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,159 @@
+// The mpi-tidy program.
+
+#include "tool/CheckCatalog.h"
+#include "tool/Lint.h"
+#include "tool/Patch.h"
+#include "tool/Paths.h"
+#include "tool/Summary.h"
+#include "tool/TextOutput.h"
+#include "tool/Workers.h"
+
+#include "clang-tidy/ClangTidy.h"
+
+using namespace llvm;
+using namespace mpitidy::tool;
+
+namespace {
+enum ExitCode : std::uint8_t { Clean = 0, FindingsRemain = 1, Failed = 2 };
+} // namespace
+
+static Expected<ExitCode> explain(StringRef Check) {
+  Expected<StringRef> Page = checkPage(Check);
+  if (!Page)
+    return Page.takeError();
+  outs() << *Page;
+  return Clean;
+}
+
+static Expected<ExitCode> listChecks(const CommandLine &Call,
+                                     Configuration &Config) {
+  std::string Path = realPath(Call.Paths.empty() ? "." : Call.Paths.front());
+  Expected<const FileOptions &> Options =
+      Config.optionsFor(sys::fs::is_directory(Path) ? Path + "/any.c" : Path);
+  if (!Options)
+    return Options.takeError();
+  std::vector<StringRef> Names = Options->Analysis.Enabled;
+  llvm::sort(Names);
+  outs() << "Enabled checks:\n";
+  for (StringRef Name : Names)
+    outs().indent(4) << Name << '\n';
+  return Clean;
+}
+
+static Outcome lintAll(ArrayRef<Unit> Units, const CommandLine &Call,
+                       Console &Out) {
+  std::vector<Outcome> Outcomes(Units.size());
+  std::vector<size_t> Crashed =
+      runIsolated(Units.size(), Call.Jobs, [&](size_t Index) {
+        Out.showProgress(Units[Index].File, Units.size());
+        Outcomes[Index] = lint(Units[Index], Call.DumpIr);
+      });
+  Out.clearProgress();
+  for (size_t Index : Crashed)
+    Outcomes[Index].Failures.push_back(("crashed while analysing '" +
+                                        shortPath(realPath(Units[Index].File)) +
+                                        "'; please report this")
+                                           .str());
+  return combine(std::move(Outcomes));
+}
+
+static Error exportFixes(const Outcome &Linted, const Unit &First,
+                         StringRef File) {
+  return writeToOutput(File, [&](raw_ostream &Yaml) {
+    clang::tidy::exportReplacements(
+        realPath(First.File),
+        {Linted.Diagnostics.begin(), Linted.Diagnostics.end()}, Yaml);
+    return Error::success();
+  });
+}
+
+/// Returns the number of findings that are now fixed.
+static size_t fixOrDiff(const Outcome &Linted, const CommandLine &Call,
+                        Console &Out) {
+  Fixes Chosen = chooseFixes(Linted, Call, Out);
+  if (Call.Diff) {
+    printPatch(Chosen, outs());
+    if (StringRef Folder = patchFolder(Chosen); Folder != workingFolder())
+      Out.remark("apply the patch in '" + Folder + "'");
+    return 0;
+  }
+  if (Error Failure = applyFixes(Chosen)) {
+    Out.error(std::move(Failure));
+    return 0;
+  }
+  return Chosen.FindingsFixed;
+}
+
+static ExitCode deliver(const Plan &Planned, const Outcome &Linted,
+                        const CommandLine &Call, Console &Out) {
+  outs() << Linted.Ir;
+  // A patch has standard output to itself.
+  raw_ostream &Text = Call.Diff ? errs() : outs();
+  printDiagnostics(Linted.Diagnostics, Text,
+                   Call.UseColor.value_or(Text.has_colors()));
+  for (const std::string &Failure : Linted.Failures)
+    Out.error(Failure);
+  if (!Call.ExportFixes.empty())
+    if (Error Failure =
+            exportFixes(Linted, Planned.Units.front(), Call.ExportFixes))
+      Out.error("cannot export the fixes to " + toString(std::move(Failure)));
+  size_t Fixed = Call.Fix || Call.Diff ? fixOrDiff(Linted, Call, Out) : 0;
+  if (Linted.UnitsAnalysed && !Call.DumpIr)
+    Out.remark(summarize(Planned, Linted, Fixed));
+
+  if (Out.hasErrors() ||
+      !all_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
+    return Failed;
+  return Fixed == Linted.Diagnostics.size() || Call.ExitZero ? Clean
+                                                             : FindingsRemain;
+}
+
+static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
+  auto Start = std::chrono::steady_clock::now();
+  if (Call.Explain)
+    return explain(*Call.Explain);
+  Expected<Configuration> Config = Configuration::load(Call);
+  if (!Config)
+    return Config.takeError();
+  if (Call.ListChecks)
+    return listChecks(Call, *Config);
+
+  Expected<Project> Sources = loadProject(Call);
+  if (!Sources)
+    return Sources.takeError();
+  Expected<Plan> Planned = makePlan(*Sources, *Config, Out);
+  if (!Planned)
+    return Planned.takeError();
+  if (Planned->Units.empty()) {
+    if (Out.hasErrors())
+      return Failed;
+    return createStringError(
+        "nothing to analyse: " +
+        (Planned->Skipped.empty() ? "found no source file"
+                                  : describeSkipped(*Planned)) +
+        "; name C or C++ files for which a check is enabled");
+  }
+
+  Outcome Linted = lintAll(Planned->Units, Call, Out);
+  ExitCode Code = deliver(*Planned, Linted, Call, Out);
+  outs().flush();
+  if (Call.Stats)
+    printStatistics(Linted, std::chrono::steady_clock::now() - Start, errs());
+  return Code;
+}
+
+int main(int Argc, const char **Argv) {
+  std::optional<CommandLine> Call = parseCommandLine(Argc, Argv);
+  if (!Call)
+    return Failed;
+  Console Out(Call->Quiet);
+  Expected<ExitCode> Code = run(*Call, Out);
+  if (!Code)
+    Out.error(Code.takeError());
+  outs().flush();
+  if (std::error_code Failure = outs().error()) {
+    Out.error("cannot write the output: " + Failure.message());
+    outs().clear_error();
+  }
+  return Out.hasErrors() ? Failed : *Code;
+}

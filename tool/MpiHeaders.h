@@ -1,0 +1,39 @@
+// Finds the mpi.h that a file is compiled with.
+
+#ifndef MPITIDY_TOOL_MPIHEADERS_H
+#define MPITIDY_TOOL_MPIHEADERS_H
+
+#include "tool/CompilerFlags.h"
+#include "tool/Console.h"
+#include "tool/LintedTree.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace mpitidy::tool {
+
+class MpiHeaders {
+public:
+  MpiHeaders(const LintedTree &Tree, Console &Out) : Tree(Tree), Out(Out) {}
+
+  /// The flags to add to a file's own: those of its MPI wrapper or, if it has
+  /// none and finds no `mpi.h`, those of the default MPI.
+  std::vector<std::string> flagsFor(const ParseFlags &Own);
+
+private:
+  struct Library {
+    std::vector<std::string> IncludeFolders;
+    std::vector<std::string> Defines;
+  };
+
+  /// Null if the wrapper cannot or may not be run. Each is asked once.
+  const Library *libraryOf(llvm::StringRef Wrapper, bool IsDefault);
+  llvm::Expected<Library> ask(llvm::StringRef Wrapper) const;
+
+  const LintedTree &Tree;
+  Console &Out;
+  llvm::StringMap<std::optional<Library>> Answers;
+};
+
+} // namespace mpitidy::tool
+
+#endif

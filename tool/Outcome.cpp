@@ -1,0 +1,60 @@
+#include "tool/Outcome.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+using Place = std::tuple<std::string, unsigned, std::string>;
+
+static Place placeOf(const Diagnostic &Found) {
+  // An error with no file has only its words to tell it from another.
+  const clang::tooling::DiagnosticMessage &At = Found.Message;
+  return {At.FilePath, At.FileOffset,
+          At.FilePath.empty() ? At.Message : Found.DiagnosticName};
+}
+
+/// A header may need one repair under one unit's macros and another under the
+/// next's. Then neither is evident.
+static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
+  auto Agrees = [&](const Diagnostic &Other) {
+    return Other.Message.Fix == Kept.Message.Fix;
+  };
+  if (none_of(Others, Agrees))
+    Kept.Message.Fix.clear();
+  Kept.InBrokenUnit = Kept.InBrokenUnit && Others.front().InBrokenUnit;
+}
+
+Outcome combine(std::vector<Outcome> Units) {
+  Outcome All;
+  std::map<Place, std::vector<Diagnostic>> ByPlace;
+  for (Outcome &Unit : Units) {
+    // One unit may have several faults at a place: the calls in one macro.
+    std::map<Place, std::vector<Diagnostic>> Own;
+    for (Diagnostic &Found : Unit.Diagnostics)
+      Own[placeOf(Found)].push_back(std::move(Found));
+    ByPlace.merge(Own);
+    for (const auto &[At, Repeats] : Own)
+      for (Diagnostic &Kept : ByPlace[At])
+        reconcile(Kept, Repeats);
+
+    append_range(All.Failures, Unit.Failures);
+    // If a file changed between two parses, no fix of it can be trusted.
+    for (const auto &[File, Hash] : Unit.FileHashes)
+      if (All.FileHashes.emplace(File, Hash).first->second != Hash)
+        All.FileHashes[File] = 0;
+    All.Ir += Unit.Ir;
+    All.UnitsAnalysed += Unit.UnitsAnalysed;
+    All.UnitsWithMpi += Unit.UnitsWithMpi;
+    All.SuppressedByNolint += Unit.SuppressedByNolint;
+    for (const auto &[Counter, Count] : Unit.Stats)
+      All.Stats[Counter] += Count;
+    All.Parsing += Unit.Parsing;
+    All.Lowering += Unit.Lowering;
+    All.Checking += Unit.Checking;
+  }
+  for (auto &[At, Found] : ByPlace)
+    std::ranges::move(Found, std::back_inserter(All.Diagnostics));
+  return All;
+}
+
+} // namespace mpitidy::tool

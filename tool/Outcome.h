@@ -1,0 +1,53 @@
+// What linting found, in a form that outlives the parse.
+
+#ifndef MPITIDY_TOOL_OUTCOME_H
+#define MPITIDY_TOOL_OUTCOME_H
+
+#include "lib/engine/Statistics.h"
+
+#include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+
+#include <chrono>
+#include <map>
+
+namespace mpitidy::tool {
+
+/// A finding or a compile error. Its paths are real paths.
+struct Diagnostic : clang::tidy::ClangTidyError {
+  explicit Diagnostic(ClangTidyError Error)
+      : ClangTidyError(std::move(Error)) {}
+
+  bool isFinding() const { return DiagLevel != Error; }
+
+  std::vector<std::string> Picture;
+  /// It was found in a unit that has compile errors.
+  bool InBrokenUnit = false;
+};
+
+using Seconds = std::chrono::duration<double>;
+
+/// Of one unit, or of all together.
+struct Outcome {
+  std::vector<Diagnostic> Diagnostics;
+  /// Why something could not be analysed, a line each.
+  std::vector<std::string> Failures;
+  /// A hash of each file that a fix would edit, as it was parsed.
+  std::map<std::string, std::uint64_t> FileHashes;
+  std::string Ir;
+
+  size_t UnitsAnalysed = 0;
+  size_t UnitsWithMpi = 0;
+  size_t SuppressedByNolint = 0;
+  engine::Statistics Stats;
+  Seconds Parsing{};
+  Seconds Lowering{};
+  Seconds Checking{};
+};
+
+/// Orders the diagnostics by place, and keeps one where several units report
+/// the same check at the same place.
+Outcome combine(std::vector<Outcome> Units);
+
+} // namespace mpitidy::tool
+
+#endif

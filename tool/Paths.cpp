@@ -1,0 +1,49 @@
+#include "tool/Paths.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+const std::string &workingFolder() {
+  static const std::string Folder = [] {
+    SmallString<256> Real;
+    return sys::fs::real_path(".", Real) ? "/" : std::string(Real);
+  }();
+  return Folder;
+}
+
+std::string absolutePath(StringRef Path, StringRef Base) {
+  SmallString<256> Absolute(Path);
+  sys::path::make_absolute(Base, Absolute);
+  sys::path::remove_dots(Absolute);
+  return std::string(Absolute);
+}
+
+std::string realPath(StringRef Path, StringRef Base) {
+  std::string Absolute = absolutePath(Path, Base);
+  SmallString<256> Real;
+  return sys::fs::real_path(Absolute, Real) ? Absolute : std::string(Real);
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.starts_with("/"));
+}
+
+StringRef commonFolder(StringRef Folder, StringRef Path) {
+  while (!Folder.empty() && !isWithin(Path, Folder))
+    Folder = sys::path::parent_path(Folder);
+  return Folder;
+}
+
+StringRef shortPath(StringRef Path, StringRef Folder) {
+  if (Path == Folder || !isWithin(Path, Folder))
+    return Path;
+  return Path.drop_front(Folder.size()).ltrim('/');
+}
+
+} // namespace mpitidy::tool

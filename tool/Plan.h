@@ -1,0 +1,37 @@
+// Decides what to parse, with which flags and which checks.
+
+#ifndef MPITIDY_TOOL_PLAN_H
+#define MPITIDY_TOOL_PLAN_H
+
+#include "tool/Configuration.h"
+#include "tool/Console.h"
+#include "tool/Project.h"
+
+#include <map>
+
+namespace mpitidy::tool {
+
+/// A source file with one set of flags.
+struct Unit {
+  std::string File;
+  /// Where the compiler runs.
+  std::string Folder;
+  /// For Clang's driver, with no program name and no input.
+  std::vector<std::string> Flags;
+  const FileOptions *Options = nullptr;
+};
+
+struct Plan {
+  /// Ordered by file, each once.
+  std::vector<Unit> Units;
+  /// How many files were left out, by what they are: "Fortran", "CUDA".
+  std::map<std::string, size_t> Skipped;
+};
+
+/// A file that cannot be prepared is reported to `Out` and left out.
+llvm::Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
+                              Console &Out);
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,25 @@
+// Finds the files to lint and the commands that compile them.
+
+#ifndef MPITIDY_TOOL_PROJECT_H
+#define MPITIDY_TOOL_PROJECT_H
+
+#include "tool/CommandLine.h"
+
+#include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/Error.h"
+
+namespace mpitidy::tool {
+
+struct Project {
+  /// In any language. Their folders and file names are absolute.
+  std::vector<clang::tooling::CompileCommand> Commands;
+  /// Real paths of the databases that were read and of all the files in them,
+  /// linted or not, and of the other files to lint.
+  std::vector<std::string> Files;
+};
+
+llvm::Expected<Project> loadProject(const CommandLine &Call);
+
+} // namespace mpitidy::tool
+
+#endif

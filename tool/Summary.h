@@ -1,0 +1,24 @@
+// The last words of a run.
+
+#ifndef MPITIDY_TOOL_SUMMARY_H
+#define MPITIDY_TOOL_SUMMARY_H
+
+#include "tool/Outcome.h"
+#include "tool/Plan.h"
+
+namespace mpitidy::tool {
+
+/// "skipped 3 files (1 CUDA, 2 Fortran)", or empty.
+std::string describeSkipped(const Plan &Planned);
+
+/// One line: what was found, fixed, suppressed and skipped.
+std::string summarize(const Plan &Planned, const Outcome &Linted,
+                      size_t FindingsFixed);
+
+/// The engine's counters, and where the time went.
+void printStatistics(const Outcome &Linted, Seconds Elapsed,
+                     llvm::raw_ostream &Out);
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,141 @@
+#include "tool/bridge/TidyBridge.h"
+
+#include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+#include "clang-tidy/GlobList.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace mpitidy::tool {
+
+static llvm::Expected<std::vector<int>> parseProcessCounts(StringRef List) {
+  SmallVector<StringRef> Words;
+  llvm::SplitString(List, Words, ",; \t\n");
+  std::vector<int> Counts;
+  for (StringRef Word : Words) {
+    int Count = 0;
+    if (!llvm::to_integer(Word, Count, 10) || Count < 1)
+      return llvm::createStringError(
+          "'" + Word + "' is not a process count; give --np or " +
+          ProcessCountsKey + " positive numbers, such as 2,4");
+    Counts.push_back(Count);
+  }
+  return Counts;
+}
+
+llvm::Expected<checks::AnalysisOptions>
+analysisOptions(const tidy::ClangTidyOptions &Options) {
+  checks::AnalysisOptions Result;
+  if (llvm::Error Failure =
+          parseProcessCounts(
+              Options.CheckOptions.lookup(ProcessCountsKey).Value)
+              .moveInto(Result.ProcessCounts))
+    return Failure;
+  std::string Globs = Options.Checks.value_or("");
+  tidy::GlobList Wanted(Globs);
+  for (StringRef Name : checks::checkNames())
+    if (Wanted.contains(Name))
+      Result.Enabled.push_back(Name);
+  return Result;
+}
+
+namespace {
+
+/// Turns the IR's token ranges into characters of files.
+class Locator {
+public:
+  Locator(const SourceManager &Sources, const LangOptions &Language)
+      : Sources(Sources), Language(Language) {}
+
+  /// Never in a macro, where clang-tidy might take it for a system header's.
+  SourceLocation caret(ir::Range Where) const {
+    return Sources.getFileLoc(SourceLocation::getFromRawEncoding(Where.Begin));
+  }
+
+  /// Invalid unless the tokens are one stretch of one file.
+  CharSourceRange characters(ir::Range Where) const {
+    return Lexer::makeFileCharRange(
+        CharSourceRange::getTokenRange(
+            SourceLocation::getFromRawEncoding(Where.Begin),
+            SourceLocation::getFromRawEncoding(Where.End)),
+        Sources, Language);
+  }
+
+  /// Disjoint hints for all of the edits, or none.
+  std::vector<FixItHint> hints(ir::Edits Edits) const {
+    // Where one token ends and the next begins, what follows the first leads.
+    std::ranges::stable_partition(Edits, [](const ir::Edit &Edit) {
+      return Edit.How == ir::Edit::Place::After;
+    });
+    std::vector<FixItHint> Hints;
+    for (const ir::Edit &Edit : Edits) {
+      CharSourceRange Range = characters(Edit.Where);
+      if (Range.isInvalid())
+        return {};
+      if (Edit.How == ir::Edit::Place::Before)
+        Range.setEnd(Range.getBegin());
+      if (Edit.How == ir::Edit::Place::After)
+        Range.setBegin(Range.getEnd());
+      Hints.push_back(FixItHint::CreateReplacement(
+          Range, withLineEndsAt(Range.getBegin(), Edit.Text)));
+    }
+    return joinTouching(std::move(Hints));
+  }
+
+private:
+  std::string withLineEndsAt(SourceLocation At, StringRef Text) const {
+    SmallVector<StringRef> Lines;
+    Text.split(Lines, '\n');
+    for (StringRef &Line : Lines)
+      Line.consume_back("\r");
+    return llvm::join(Lines,
+                      Sources.getBufferData(Sources.getFileID(At)).detectEOL());
+  }
+
+  static std::vector<FixItHint> joinTouching(std::vector<FixItHint> Hints) {
+    std::ranges::stable_sort(Hints, {}, [](const FixItHint &Hint) {
+      return std::pair(Hint.RemoveRange.getBegin().getRawEncoding(),
+                       Hint.RemoveRange.getEnd().getRawEncoding());
+    });
+    std::vector<FixItHint> Joined;
+    for (FixItHint &Hint : Hints) {
+      SourceLocation Begin = Hint.RemoveRange.getBegin();
+      if (Joined.empty() || Joined.back().RemoveRange.getEnd() < Begin) {
+        Joined.push_back(std::move(Hint));
+        continue;
+      }
+      if (Joined.back().RemoveRange.getEnd() != Begin)
+        return {};
+      Joined.back().RemoveRange.setEnd(Hint.RemoveRange.getEnd());
+      Joined.back().CodeToInsert += Hint.CodeToInsert;
+    }
+    return Joined;
+  }
+
+  const SourceManager &Sources;
+  const LangOptions &Language;
+};
+
+} // namespace
+
+void report(const checks::Finding &Found, const SourceManager &Sources,
+            tidy::ClangTidyContext &Context) {
+  Locator Locate(Sources, Context.getLangOpts());
+  auto Emit = [&](DiagnosticIDs::Level Level, ir::Range Where,
+                  StringRef Message, const ir::Edits &Fix) {
+    // As an argument, the message is not read as a format.
+    DiagnosticBuilder Diagnostic =
+        Context.diag(Found.Check, Locate.caret(Where), "%0", Level);
+    Diagnostic << Message << Locate.hints(Fix);
+    if (CharSourceRange Range = Locate.characters(Where); Range.isValid())
+      Diagnostic << Range;
+  };
+  Emit(DiagnosticIDs::Warning, Found.Where, Found.Message, Found.Fix);
+  for (const checks::Note &Note : Found.Notes)
+    Emit(DiagnosticIDs::Note, Note.Where ? Note.Where : Found.Where,
+         Note.Message, Note.Fix);
+}
+
+} // namespace mpitidy::tool
