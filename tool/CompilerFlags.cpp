@@ -86,6 +86,10 @@ static bool isAnyOf(const opt::Arg &Flag, ArrayRef<ID> Options) {
   return any_of(Options, [&](ID Id) { return Flag.getOption().matches(Id); });
 }
 
+static const char *save(StringRef Word, StringSaver &Saver) {
+  return Saver.save(Word).begin();
+}
+
 static opt::InputArgList parse(ArrayRef<const char *> Words) {
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
@@ -106,7 +110,7 @@ static opt::InputArgList parseUnwrapped(ArrayRef<const char *> Words,
       Flag->render(Given, Plain);
   }
   for (const char *&Word : Plain)
-    Word = Saver.save(Word).data();
+    Word = save(Word, Saver);
   return parse(Plain);
 }
 
@@ -194,7 +198,7 @@ static Expected<SmallVector<const char *>>
 expandWords(ArrayRef<std::string> Words, StringRef Folder, StringSaver &Saver) {
   SmallVector<const char *> Expanded;
   for (const std::string &Word : Words)
-    Expanded.push_back(Saver.save(Word).data());
+    Expanded.push_back(save(Word, Saver));
   if (Error Failure =
           cl::ExpansionContext(Saver.getAllocator(), cl::TokenizeGNUCommandLine)
               .setCurrentDir(Folder)

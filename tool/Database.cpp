@@ -23,9 +23,9 @@ std::string databaseAt(StringRef Path) {
 
 std::optional<std::string> findDatabaseAbove(StringRef Path) {
   for (; !Path.empty(); Path = sys::path::parent_path(Path))
-    for (StringRef Below : {".", "build"})
+    for (StringRef Below : {"", "build/"})
       if (std::string File =
-              absolutePath(DatabaseName, absolutePath(Below, Path));
+              absolutePath((Below + DatabaseName).str(), /*Base=*/Path);
           sys::fs::exists(File))
         return File;
   return std::nullopt;
@@ -44,6 +44,36 @@ static std::string syntaxErrorIn(StringRef Text) {
   yaml::Stream(Text, Buffers).validate();
   return Complaint;
 }
+
+namespace {
+
+/// Clang's own database cannot look up an entry whose folder is relative.
+class CommandList : public CompilationDatabase {
+public:
+  explicit CommandList(ArrayRef<CompileCommand> Commands)
+      : Commands(Commands) {}
+
+  std::vector<CompileCommand>
+  getCompileCommands(StringRef File) const override {
+    const auto *Found =
+        std::ranges::find(Commands, File, &CompileCommand::Filename);
+    if (Found == Commands.end())
+      return {};
+    return {*Found};
+  }
+
+  std::vector<std::string> getAllFiles() const override {
+    std::vector<std::string> Files;
+    for (const CompileCommand &Command : Commands)
+      Files.push_back(Command.Filename);
+    return Files;
+  }
+
+private:
+  ArrayRef<CompileCommand> Commands;
+};
+
+} // namespace
 
 Expected<Database> Database::load(StringRef File) {
   auto Unreadable = [&](const Twine &Why) {
@@ -65,19 +95,16 @@ Expected<Database> Database::load(StringRef File) {
     return Unreadable(StringRef(Complaint).rtrim('.'));
 
   Database Result;
-  Result.Folder = sys::path::parent_path(realPath(File));
-  for (CompileCommand &Command : Json->getAllCompileCommands()) {
-    Result.Commands.push_back(Result.anchored(std::move(Command)));
-    Result.Files.push_back(realPath(Result.Commands.back().Filename));
+  Result.Commands = Json->getAllCompileCommands();
+  std::string Folder = sys::path::parent_path(realPath(File)).str();
+  for (CompileCommand &Command : Result.Commands) {
+    Command.Directory = absolutePath(Command.Directory, Folder);
+    Command.Filename = absolutePath(Command.Filename, Command.Directory);
+    Result.Files.push_back(realPath(Command.Filename));
   }
-  Result.Lender = inferMissingCompileCommands(std::move(Json));
+  Result.Lender = inferMissingCompileCommands(
+      std::make_unique<CommandList>(Result.Commands));
   return Result;
-}
-
-CompileCommand Database::anchored(CompileCommand Command) const {
-  Command.Directory = absolutePath(Command.Directory, Folder);
-  Command.Filename = absolutePath(Command.Filename, Command.Directory);
-  return Command;
 }
 
 std::vector<CompileCommand> Database::commandsWithin(StringRef Path) const {
@@ -92,8 +119,7 @@ std::optional<CompileCommand> Database::borrowCommand(StringRef File) const {
   std::vector<CompileCommand> Similar = Lender->getCompileCommands(File);
   if (Similar.empty())
     return std::nullopt;
-  Similar.front().Filename = File;
-  return anchored(std::move(Similar.front()));
+  return Similar.front();
 }
 
 } // namespace mpitidy::tool

@@ -33,10 +33,6 @@ public:
   const std::vector<std::string> &files() const { return Files; }
 
 private:
-  clang::tooling::CompileCommand
-  anchored(clang::tooling::CompileCommand Command) const;
-
-  std::string Folder;
   std::vector<clang::tooling::CompileCommand> Commands;
   std::vector<std::string> Files;
   std::unique_ptr<clang::tooling::CompilationDatabase> Lender;

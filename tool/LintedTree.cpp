@@ -32,10 +32,10 @@ LintedTree::LintedTree(ArrayRef<std::string> Files) {
 }
 
 bool LintedTree::contains(StringRef File) const {
-  auto Holds = [&](StringRef Folder) {
-    return WideFolders.contains(Folder) ||
+  auto Holds = [&](StringRef Path) {
+    return WideFolders.contains(Path) ||
            any_of(Roots.keys(),
-                  [&](StringRef Root) { return isWithin(Folder, Root); });
+                  [&](StringRef Root) { return isWithin(Path, Root); });
   };
   if (Holds(parent_path(realPath(File))))
     return true;
