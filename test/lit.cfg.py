@@ -5,8 +5,6 @@ import subprocess
 
 import lit.formats
 
-config = globals()["config"]  # lit supplies it
-
 
 def include_flags(wrapper):
     shown = subprocess.check_output([wrapper, "-show"], text=True)

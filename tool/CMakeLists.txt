@@ -17,11 +17,15 @@ configure_file(BuildConfig.h.in BuildConfig.h @ONLY)
 add_layer(mpitidy-bridge bridge mpitidy-checks clang-cpp)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(mpi-tidy ${sources})
-target_include_directories(mpi-tidy SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
-target_link_libraries(mpi-tidy PRIVATE mpitidy-bridge mpitidy-clang clangTidy)
-target_precompile_headers(mpi-tidy PRIVATE
+list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
+add_library(mpitidy-tool STATIC ${sources})
+target_include_directories(mpitidy-tool SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
+target_link_libraries(mpitidy-tool PUBLIC mpitidy-bridge mpitidy-clang clangTidy)
+target_precompile_headers(mpitidy-tool PRIVATE
   <clang-tidy/ClangTidyDiagnosticConsumer.h>
   <clang/Frontend/CompilerInstance.h>
   <clang/Tooling/CompilationDatabase.h>
   <llvm/Support/FormatVariadic.h>)
+
+add_executable(mpi-tidy Main.cpp)
+target_link_libraries(mpi-tidy PRIVATE mpitidy-tool)
