@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and .ci/run share. Source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+test_results=$build/test-results.json
+
+# Clang's CMake package names programs from all four clang-* packages, and GCC
+# supplies omp.h.
+# shellcheck disable=SC2034
+build_packages=(
+  cmake ninja-build g++ llvm-22-dev libclang-22-dev libclang-cpp22-dev
+  clang-22 clang-format-22 clang-tidy-22 clang-tools-22
+  mpich libmpich-dev libgtest-dev libgmock-dev
+)
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the Debian packages that are missing, and removes none.
+install_packages() {
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}"
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends --no-remove "${missing[@]}"
+}
+
+# A folder that was set up for Make stays so.
+configure() {
+  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING "$@"
+}
+
+build_target() {
+  [[ -e $build/build.ninja || -e $build/Makefile ]] || configure -DBUILD_TESTING=ON
+  cmake --build "$build" --parallel "$(nproc)" --target "$1"
+}
+
+# Sets `passed` and `failed` from the last run of the tests. A build that gave
+# no results counts as one failure.
+# shellcheck disable=SC2034 # its callers read them
+count_test_results() {
+  passed=0 failed=1
+  [[ -e $test_results ]] || return 0
+  passed=$(grep -c '"code": "PASS"' "$test_results" || true)
+  failed=$(grep -cE '"code": "(FAIL|XPASS|UNRESOLVED|TIMEOUT)"' "$test_results" || true)
+}
