@@ -30,7 +30,7 @@ add_compile_options(-Wno-deprecated-declarations)
 
 # A library of all the sources in one folder.
 function(add_layer name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC ${ARGN})
@@ -43,6 +43,11 @@ add_layer(mpitidy-ir lib/ir LLVM)
 add_layer(mpitidy-mpi lib/mpi mpitidy-ir)
 add_layer(mpitidy-engine lib/engine mpitidy-mpi)
 add_layer(mpitidy-checks checks mpitidy-engine)
+target_precompile_headers(mpitidy-engine PRIVATE
+  <algorithm> <deque> <map> <set> <unordered_map> <llvm/ADT/DenseSet.h>
+  <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h>
+  <llvm/ADT/StringMap.h> <llvm/Support/FormatVariadic.h>)
+target_precompile_headers(mpitidy-checks REUSE_FROM mpitidy-engine)
 add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
 add_subdirectory(tool)
 

@@ -76,6 +76,7 @@ enum class Role : std::uint8_t {
   ProcessCount,
   /// The rank in `Grid` whose part a distributed array describes.
   GridRank,
+  Periods,
   Coordinates,
   Direction,
 
@@ -225,6 +226,8 @@ enum class Effect : std::uint8_t {
   IntercommCreate,
   CartCreate,
   CartShift,
+  /// The two `Length` arguments count the sources and the destinations.
+  GraphCreateAdjacent,
   CartCoords,
   DimsCreate,
   GetAddress,

@@ -75,6 +75,7 @@ constexpr RoleWord RoleWords[] = {
     {"Grid", Role::Grid},
     {"ProcessCount", Role::ProcessCount},
     {"GridRank", Role::GridRank},
+    {"Periods", Role::Periods},
     {"Coordinates", Role::Coordinates},
     {"Direction", Role::Direction},
     {"Bytes", Role::Bytes, "wide"},

@@ -1,0 +1,183 @@
+// One MPI call as the engine reached it: all that a check may ask.
+
+#ifndef MPITIDY_LIB_ENGINE_CALL_H
+#define MPITIDY_LIB_ENGINE_CALL_H
+
+#include "lib/engine/Handles.h"
+#include "lib/engine/Region.h"
+#include "lib/engine/Run.h"
+#include "lib/mpi/Procedure.h"
+
+namespace mpitidy::engine {
+
+class Runtime;
+
+/// Whether MPI looks at an argument. Between the extremes it matters only at
+/// the root, and this rank may or may not be that.
+enum class Significance : std::uint8_t {
+  None,
+  /// Enough to report its type, which is the same at every rank.
+  Possible,
+  /// The root has no other call in view to make.
+  Likely,
+  Sure,
+};
+
+struct Argument : Operand {
+  unsigned Index = 0;
+  const mpi::Parameter *Formal = nullptr;
+  Significance Matters = Significance::Sure;
+
+  /// What the procedure takes it to point to; null if that is nothing.
+  [[nodiscard]] const ir::Type *entryType() const;
+  [[nodiscard]] bool matters() const { return Matters >= Significance::Likely; }
+  /// Whether it is a partner written as -1 or -2, which are `MPI_PROC_NULL` and
+  /// `MPI_ANY_SOURCE` in one library and the reverse in another.
+  [[nodiscard]] bool spellsSpecialRank() const;
+};
+
+/// Consecutive elements of one datatype. Positions are in bytes from the
+/// buffer argument, and lost where they are not known.
+struct Block {
+  Integer Count;
+  Integer Offset = 0;
+  /// Null if unknown.
+  const Datatype *Type = nullptr;
+  /// For the calls that place each peer's block.
+  std::int64_t Peer = -1;
+  Operand GivenCount;
+  Operand GivenDisplacement;
+
+  /// Bytes of data; it touches nothing if they are 0.
+  [[nodiscard]] Integer bytes() const;
+  /// The first byte that it touches, and the one after the last.
+  [[nodiscard]] Integer begin() const;
+  [[nodiscard]] Integer end() const;
+};
+
+/// The memory that a call sends from or receives into. Root-only arguments,
+/// zero counts, `MPI_PROC_NULL` and `MPI_IN_PLACE` are accounted for.
+struct Footprint {
+  const mpi::Transfer *Rule = nullptr;
+  const Argument *Buffer = nullptr;
+  /// These are null where the procedure has no such argument.
+  const Argument *Count = nullptr;
+  const Argument *Displacements = nullptr;
+  const Argument *TypeHandle = nullptr;
+  /// Null if unknown, or if each block has its own.
+  const Datatype *Type = nullptr;
+  Region Memory;
+  Significance Matters = Significance::Sure;
+  bool Sends = false;
+  bool Receives = false;
+  /// The number of peers, for the shapes that have a block for each.
+  Integer Peers;
+  /// Those that may touch memory.
+  llvm::SmallVector<Block, 1> Blocks;
+  /// There are no blocks but these.
+  bool IsComplete = true;
+
+  [[nodiscard]] bool matters() const { return Matters >= Significance::Likely; }
+  /// Whether displacements place its blocks.
+  [[nodiscard]] bool isPlaced() const { return Displacements != nullptr; }
+};
+
+struct CallContext {
+  /// The calls that lead here from the root function, outermost first.
+  llvm::ArrayRef<const ir::Node *> Stack;
+  /// The variables of the function that makes the call; some may be null.
+  llvm::ArrayRef<Object *> Locals;
+  /// The choices of the scenario that have been made so far.
+  llvm::ArrayRef<Scenario::value_type> Chosen;
+  Certainty Reached = Certainty::Sure;
+  /// The program has branched on a rank, so it is written for all of them.
+  bool RankWasTested = false;
+  /// No other path is open, not even one that the input selects.
+  bool IsOnlyPath = false;
+  /// The run has already gone wrong outside MPI.
+  bool WentWrong = false;
+};
+
+class Call {
+public:
+  Call(Memory &Heap, Runtime &Mpi, const ir::Node &Site,
+       const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
+       const CallContext &Context);
+  Call(const Call &) = delete;
+
+  const ir::Node &Site;
+  const mpi::Procedure &Called;
+  CallContext Context;
+  /// Null if the call has no communicator.
+  Communicator *Comm = nullptr;
+
+  [[nodiscard]] const ir::Module &unit() const;
+  [[nodiscard]] const Plan &plan() const;
+  [[nodiscard]] llvm::ArrayRef<Argument> arguments() const { return Arguments; }
+  [[nodiscard]] llvm::ArrayRef<Footprint> footprints() const {
+    return Footprints;
+  }
+  /// The first with this role, or null.
+  [[nodiscard]] const Argument *argument(mpi::Role Wanted) const;
+  /// Its value; lost if there is no such argument.
+  [[nodiscard]] Integer number(mpi::Role Wanted) const;
+  /// Whether this rank is the root, if the call has one and that is known.
+  [[nodiscard]] std::optional<bool> isRoot() const { return IsRoot; }
+
+  /// Whether the ranks that are not the root have this call to make too.
+  [[nodiscard]] bool isForAllRanks() const { return IsForAllRanks; }
+  /// A variable in scope that holds the rank in `Comm`, or null.
+  [[nodiscard]] const ir::Variable *rankVariable() const;
+
+  [[nodiscard]] Region region(const Argument &Pointer) const;
+  /// What the pointer or list that the argument points to points to in turn.
+  [[nodiscard]] Region regionBehind(const Argument &Pointer) const;
+  /// How many entries MPI uses of an array, or 1 of a reference.
+  [[nodiscard]] Integer entriesNeeded(const Argument &Pointer) const;
+  [[nodiscard]] Operand entry(const Argument &Array, std::int64_t Index) const;
+  /// Those that MPI uses; empty unless their number is known and all exist.
+  [[nodiscard]] std::vector<Operand> entries(const Argument &Array) const;
+  /// Likewise, but empty unless each is a known number.
+  [[nodiscard]] std::vector<std::int64_t>
+  constants(const Argument &Array) const;
+  /// The length of an array with an entry for each process, if each entry is
+  /// spelled out, as in a program written for that many processes; or 0.
+  [[nodiscard]] std::int64_t tabulatedProcesses() const { return Tabulated; }
+
+  [[nodiscard]] const Datatype *datatype(const Value &Handle) const;
+  [[nodiscard]] const mpi::Constant *predefined(const Value &Handle) const;
+  [[nodiscard]] mpi::HandleKind kindOf(const Value &Handle) const;
+
+  [[nodiscard]] Interval range(const Integer &Number) const;
+  /// The least that an amount of data can be if it is not nothing.
+  [[nodiscard]] std::int64_t leastOf(const Integer &Amount) const;
+  /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
+  /// can happen.
+  [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
+                             llvm::ArrayRef<Integer> Amounts = {}) const;
+
+private:
+  void weighRoot();
+  void noteRanks();
+  [[nodiscard]] std::int64_t tabulatedEntries(const Argument &Array) const;
+  [[nodiscard]] Integer lengthBy(mpi::Length::Rule By) const;
+
+  // Footprint.cpp
+  Footprint footprintOf(const mpi::Transfer &Rule);
+  void findBlocks(Footprint &Found);
+  void placeBlocks(Footprint &Found);
+  [[nodiscard]] bool isSilentPeer(const mpi::Transfer &Rule,
+                                  std::int64_t Peer) const;
+
+  Memory &Heap;
+  Runtime &Mpi;
+  llvm::SmallVector<Argument, 8> Arguments;
+  llvm::SmallVector<Footprint, 2> Footprints;
+  std::optional<bool> IsRoot;
+  bool IsForAllRanks = false;
+  std::int64_t Tabulated = 0;
+};
+
+} // namespace mpitidy::engine
+
+#endif

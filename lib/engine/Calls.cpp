@@ -1,0 +1,114 @@
+// Calls of functions, builtins and MPI procedures.
+
+#include "lib/engine/Interpreter.h"
+#include "lib/engine/Library.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mpitidy::engine {
+
+constexpr unsigned DeepestCall = 16;
+/// What one call of a function that has nothing to do with MPI may cost.
+constexpr std::uint64_t MostStepsAside = 3000;
+
+bool Interpreter::canFollow(const ir::Function &Callee) const {
+  return Callee.Body && Frames.size() < DeepestCall &&
+         Ended.Steps < ThriftFrom && !Unit.TooCostly.contains(&Callee) &&
+         llvm::none_of(
+             Frames, [&](const Frame &Each) { return Each.Of == &Callee; });
+}
+
+Value Interpreter::enter(const ir::Function &Callee,
+                         llvm::ArrayRef<Value> Arguments) {
+  Frames.emplace_back().Of = &Callee;
+  for (unsigned Index = 0; Index < Callee.ParameterCount; ++Index) {
+    const ir::Variable &Parameter = *Callee.Locals[Index];
+    Object &Local = objectOf(Parameter);
+    Heap.begin(Local, Parameter.Ty->Size, Heap.unknownCell());
+    if (Index < Arguments.size())
+      Heap.store(Value::pointer(&Local), Arguments[Index], *Parameter.Ty,
+                 nullptr);
+  }
+  evaluate(*Callee.Body);
+  arriveAt(ReturnLabel);
+  Value Result = frame().Result;
+  for (Object *Local : frame().Locals)
+    if (Local)
+      Heap.release(*Local);
+  Frames.pop_back();
+  return Result;
+}
+
+Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
+                        llvm::ArrayRef<const ir::Node *> Operands) {
+  llvm::SmallVector<Value, 8> Arguments = evaluateAll(Operands);
+  if (!Heap.Now.Live)
+    return {};
+  bool Follows = Callee && canFollow(*Callee);
+  unsigned Named = Follows ? Callee->ParameterCount : 0;
+  for (unsigned Index = Named; Index < Arguments.size(); ++Index)
+    Heap.escape(Arguments[Index], Operands[Index]->Ty->PointsToConstant);
+  // Variable arguments are reached in ways that the IR does not show.
+  if (!Follows || Named < Arguments.size())
+    Heap.forgetEscaped();
+  if (!Follows) {
+    mayStopUnseen();
+    return Heap.fresh(*Site.Ty);
+  }
+
+  std::uint64_t Allowed = Ended.Steps + MostStepsAside;
+  llvm::SaveAndRestore Thrift(ThriftFrom, Callee->ReachesMpi
+                                              ? ThriftFrom
+                                              : std::min(ThriftFrom, Allowed));
+  CallStack.push_back(&Site);
+  Value Result = enter(*Callee, Arguments);
+  CallStack.pop_back();
+  if (!Callee->ReachesMpi && Ended.Steps > Allowed + MostStepsAside)
+    Unit.TooCostly.insert(Callee);
+  return Result.is(Value::Kind::Unknown) ? Heap.fresh(*Site.Ty) : Result;
+}
+
+Value Interpreter::builtin(const ir::Node &Site) {
+  llvm::SmallVector<Value, 8> Arguments = evaluateAll(Site.Operands);
+  if (!Heap.Now.Live)
+    return {};
+  if (Site.is(ir::Builtin::Abort) || Site.is(ir::Builtin::Exit)) {
+    stop(Site.is(ir::Builtin::Abort) || Arguments[0].constant() != 0);
+    return {};
+  }
+  for (const Value &Each : Arguments)
+    noteUse(Each, Site);
+  Events += Site.is(ir::Builtin::ListAppend);
+  return runBuiltin(Heap, Site, Arguments);
+}
+
+Value Interpreter::callMpi(const ir::Node &Site) {
+  const mpi::Procedure *Called = Unit.procedure(Site);
+  if (!Called)
+    return call(Site, nullptr, Site.Operands);
+
+  // Checks see a pointer as it was before any casts at the call.
+  llvm::SmallVector<Value, 8> Uncast;
+  for (const ir::Node *Operand : Site.Operands)
+    Uncast.push_back(evaluate(withoutPointerCasts(*Operand)));
+  if (!Heap.Now.Live)
+    return {};
+
+  ++Events;
+  Call Resolved(Heap, Mpi, Site, *Called, Uncast,
+                {CallStack, frame().Locals, Chosen, certainty(),
+                 (Tested & FromRank) != 0, doubt() == Doubt::None,
+                 Ended.WentWrong});
+  Watcher.onCall(Resolved);
+  for (const Footprint &Each : Resolved.footprints())
+    if (Each.Matters == Significance::Sure)
+      noteUse(Each.Buffer->Holds, Site);
+  if (Called->Does == mpi::Effect::Abort) {
+    stop(/*Failed=*/true);
+    return {};
+  }
+  return Mpi.perform(Resolved);
+}
+
+} // namespace mpitidy::engine

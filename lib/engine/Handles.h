@@ -1,0 +1,102 @@
+// What the engine knows of the objects behind MPI's handles.
+
+#ifndef MPITIDY_LIB_ENGINE_HANDLES_H
+#define MPITIDY_LIB_ENGINE_HANDLES_H
+
+#include "lib/engine/Value.h"
+#include "lib/mpi/TypeMap.h"
+
+#include <vector>
+
+namespace mpitidy::engine {
+
+/// One value that a call was given, alone or in an array.
+struct Operand {
+  Value Holds;
+  /// The argument, or for an entry of an array whatever stored it.
+  const ir::Node *Source = nullptr;
+  bool IsEntry = false;
+
+  /// The expression in the source that gives this value and no other.
+  [[nodiscard]] const ir::Node *spelling() const {
+    const ir::Node *Written = Source;
+    if (IsEntry)
+      Written = Source && Source->is(ir::NodeKind::Store) ? Source->Operands[1]
+                                                          : nullptr;
+    return Written && !Written->unconverted().Implicit ? Written : nullptr;
+  }
+};
+
+/// Figures are in bytes, and lost where they are not known.
+struct Datatype {
+  /// One block of a struct datatype.
+  struct Member {
+    Operand Length;
+    Operand Offset;
+    Operand Handle;
+    /// Null if unknown.
+    const Datatype *Type = nullptr;
+  };
+
+  const mpi::Constant *Predefined = nullptr;
+  /// The one predefined datatype that it is made of, if there is only one, and
+  /// where that was named.
+  const mpi::Constant *Basic = nullptr;
+  Operand BasicSource;
+  /// Null unless every argument of every constructor is a known number. With an
+  /// `Anchor`, its offsets are from the start of that.
+  mpi::TypeMap::Ref Map;
+  Integer Size;
+  Integer LowerBound;
+  Integer Extent;
+  Integer TrueBegin;
+  Integer TrueEnd;
+
+  const ir::Node *Constructor = nullptr;
+  /// The struct datatype that it is, or that it repeats or resizes.
+  const Datatype *Struct = nullptr;
+  std::vector<Member> Members;
+  /// The extent that it was given, if it was resized.
+  std::optional<Operand> GivenExtent;
+  /// The object whose absolute addresses its displacements are.
+  Object *Anchor = nullptr;
+  /// Some figure of it was given in bytes, and so suits only its basic type.
+  bool UsesBytes = false;
+  /// It may reach from a buffer into other objects.
+  bool HasAddresses = false;
+
+  /// Whether its elements fill their extent, so that blocks of it have no gaps.
+  [[nodiscard]] bool isDense() const {
+    return Size == Extent && Size == TrueEnd - TrueBegin;
+  }
+};
+
+struct Communicator {
+  enum class Kind : std::uint8_t { Unknown, Intra, Inter };
+
+  Kind Is = Kind::Unknown;
+  Integer Size;
+  Integer Rank;
+  /// The size of the group that the ranks in its calls name.
+  Integer Peers;
+  /// The program has asked for its rank or its size.
+  bool Asked = false;
+
+  /// For a Cartesian topology; `Grid` is empty unless all of it is known.
+  Integer Dimensions;
+  std::vector<Integer> Grid;
+  std::vector<bool> Periodic;
+  Integer InDegree;
+  Integer OutDegree;
+  bool IsGraph = false;
+
+  [[nodiscard]] std::vector<std::int64_t> coordinatesOf(std::int64_t Of) const;
+  /// The rank `Steps` along a dimension, -1 beyond an open end, or nothing if
+  /// that is not known.
+  [[nodiscard]] std::optional<std::int64_t> neighbor(std::int64_t Dimension,
+                                                     std::int64_t Steps) const;
+};
+
+} // namespace mpitidy::engine
+
+#endif

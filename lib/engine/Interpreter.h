@@ -1,0 +1,127 @@
+// Executes a function of the IR abstractly, as one rank.
+//
+// It follows a single state. Where it cannot decide a branch it runs both arms
+// and joins them, and a loop that it cannot unroll is widened to a fixed point.
+
+#ifndef MPITIDY_LIB_ENGINE_INTERPRETER_H
+#define MPITIDY_LIB_ENGINE_INTERPRETER_H
+
+#include "lib/engine/Memory.h"
+#include "lib/engine/Observer.h"
+#include "lib/engine/Run.h"
+#include "lib/engine/Runtime.h"
+#include "lib/engine/Survey.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <deque>
+
+namespace mpitidy::engine {
+
+class Interpreter {
+public:
+  Interpreter(Survey &Unit, const Plan &Planned, Observer &Watcher);
+
+  Outcome run();
+
+private:
+  /// Why other paths are still open beside the one being followed.
+  enum class Doubt : std::uint8_t { None, Input, Opaque };
+
+  /// A path that waits for its label.
+  struct Jump {
+    std::int64_t Label = 0;
+    State Waiting;
+    Doubt Under = Doubt::None;
+  };
+  static constexpr std::int64_t ReturnLabel = -Interval::Infinity;
+
+  struct Frame {
+    const ir::Function *Of = nullptr;
+    llvm::SmallVector<Object *, 8> Locals;
+    /// That of the arms and loops being run.
+    Doubt Arms = Doubt::None;
+    /// That of the paths that left without a label to wait at.
+    Doubt Departed = Doubt::None;
+    llvm::SmallVector<Jump, 1> Jumps;
+    llvm::SmallVector<std::int64_t, 1> LabelsPassed;
+    Value Result;
+
+    [[nodiscard]] Doubt doubt() const;
+  };
+
+  // Interpreter.cpp: values and variables.
+  Value evaluate(const ir::Node &Next);
+  Value compute(const ir::Node &Next);
+  llvm::SmallVector<Value, 8> evaluateAll(llvm::ArrayRef<const ir::Node *> All);
+  Value place(const ir::Node &Address);
+  Object &objectOf(const ir::Variable &Var);
+  Object &createGlobal(const ir::Variable &Var);
+  void declare(const ir::Node &Declaration);
+  Value literal(const ir::Node &String);
+  Value offset(const ir::Node &Next);
+  Value load(const ir::Node &Next);
+  Value store(const ir::Node &Next);
+  Value binary(const ir::Node &Next);
+  void checkAccess(const Value &Pointer, const ir::Node &Access);
+  void noteUse(const Value &Pointer, const ir::Node &Use);
+  void noteImpliedCount(ir::Operator Op, const Value &Left, const Value &Right);
+
+  // Control.cpp: branches, loops and jumps.
+  Frame &frame() { return Frames.back(); }
+  [[nodiscard]] Doubt doubt() const;
+  [[nodiscard]] Certainty certainty() const;
+  [[nodiscard]] bool isAwaited(const ir::Node &Statement);
+  Doubt test(const ir::Node &Condition, State &Otherwise);
+  Doubt testBoth(const ir::Node &Condition, State &Otherwise);
+  Value logical(const ir::Node &Condition);
+  Value branch(const ir::Node &If);
+  Doubt choose(const ir::Node &If, State &Otherwise);
+  void joinInto(State &Into, State Other);
+  void loop(const ir::Node &Loop);
+  void summarize(const ir::Node &Loop, State Head, State &Exit);
+  void forgetFrame();
+  void jump(std::int64_t Label);
+  void arriveAt(std::int64_t Label);
+  void leave(const ir::Node &Return);
+  void stop(bool Failed);
+  void goWrong();
+  void mayStopUnseen();
+
+  // Calls.cpp: functions, builtins and MPI.
+  Value call(const ir::Node &Site, const ir::Function *Callee,
+             llvm::ArrayRef<const ir::Node *> Operands);
+  Value enter(const ir::Function &Callee, llvm::ArrayRef<Value> Arguments);
+  [[nodiscard]] bool canFollow(const ir::Function &Callee) const;
+  Value builtin(const ir::Node &Site);
+  Value callMpi(const ir::Node &Site);
+
+  Survey &Unit;
+  const Plan &Planned;
+  Observer &Watcher;
+  Outcome Ended;
+  Memory Heap;
+  Runtime Mpi;
+  std::deque<Frame> Frames;
+  llvm::SmallVector<const ir::Node *, 8> CallStack;
+  llvm::DenseMap<const ir::Variable *, Object *> Globals;
+  llvm::StringMap<Object *> Literals;
+  Scenario Chosen;
+
+  /// Past this step, calls are not followed and loops are not unrolled.
+  std::uint64_t ThriftFrom;
+  unsigned Nesting = 0;
+  /// Counts what makes a loop worth unrolling: MPI calls and array entries.
+  std::uint64_t Events = 0;
+  /// How far apart the sides of the last comparison were.
+  Integer LastGap;
+  /// The traits of the conditions that `if` statements have tested.
+  std::uint8_t Tested = 0;
+  std::uint8_t LastTraits = 0;
+  bool GlobalsAreInitial = false;
+  bool ScenarioMayHaveStopped = false;
+};
+
+} // namespace mpitidy::engine
+
+#endif

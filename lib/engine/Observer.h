@@ -1,0 +1,50 @@
+// What the engine tells of its runs.
+
+#ifndef MPITIDY_LIB_ENGINE_OBSERVER_H
+#define MPITIDY_LIB_ENGINE_OBSERVER_H
+
+#include "lib/engine/Call.h"
+
+namespace mpitidy::engine {
+
+/// All the ranks of one process count under one scenario, or a symbolic run.
+struct World {
+  /// 0 for the symbolic run.
+  int Processes = 0;
+  /// The user gave this count; it is not a guess.
+  bool IsGiven = false;
+  bool Rejected = false;
+  bool WentWrong = false;
+  bool MayHaveRejected = false;
+  /// It is so large that only some of its ranks ran.
+  bool IsSampled = false;
+  /// The budget ran out before its end.
+  bool IsPartial = false;
+};
+
+/// The program certainly follows a pointer that it received from another
+/// process.
+struct StrayAccess {
+  const ir::Node &Receive;
+  const ir::Node &Use;
+};
+
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  virtual void onCall(const Call &Reached) = 0;
+  virtual void onStrayAccess(const StrayAccess &Made) = 0;
+  /// Follows the calls of all its ranks.
+  virtual void onWorld(const World &Finished) = 0;
+  /// Whether the scenario's worlds so far have shown a fault that the symbolic
+  /// run did not, or have missed a call that it reached.
+  [[nodiscard]] virtual bool needsMoreWorlds() const = 0;
+  /// Follows all the worlds of one scenario of one function. It is the whole
+  /// story if no caller in view could guard it.
+  virtual void onScenario(bool IsWholeStory) = 0;
+};
+
+} // namespace mpitidy::engine
+
+#endif

@@ -1,0 +1,17 @@
+// Whether two blocks of data share bytes.
+
+#ifndef MPITIDY_LIB_ENGINE_OVERLAP_H
+#define MPITIDY_LIB_ENGINE_OVERLAP_H
+
+#include "lib/engine/Call.h"
+
+namespace mpitidy::engine {
+
+/// Whether they certainly do, unless one is empty. `Shift` is the distance in
+/// bytes from the buffer of `A` to that of `B`. Strided blocks may interleave.
+bool mustOverlap(const Call &Reached, const Block &A, const Block &B,
+                 const Integer &Shift = 0);
+
+} // namespace mpitidy::engine
+
+#endif

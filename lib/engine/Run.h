@@ -1,0 +1,86 @@
+// One execution of one function: what it assumes, and how it ended.
+
+#ifndef MPITIDY_LIB_ENGINE_RUN_H
+#define MPITIDY_LIB_ENGINE_RUN_H
+
+#include "lib/engine/Interval.h"
+#include "lib/ir/Module.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace mpitidy::engine {
+
+/// The arm to take at some branches on input. At any other, both are joined.
+using Scenario = llvm::SmallVector<std::pair<const ir::Node *, bool>, 4>;
+
+/// What the roots of one world have broadcast, for the ranks that run later. A
+/// broadcast is known by its call stack and by how many came before it there.
+struct Broadcasts {
+  struct Number {
+    Interval Range;
+    std::uint8_t Traits = 0;
+    /// Not 0 if it is input; the same input has the same id.
+    unsigned InputId = 0;
+  };
+  using Stack = std::vector<const ir::Node *>;
+
+  std::map<std::tuple<Stack, unsigned, std::int64_t>, std::vector<Number>> Sent;
+};
+
+struct Plan {
+  const ir::Function *Root = nullptr;
+  /// The size of the world, or 0 to leave size and rank symbolic.
+  int Processes = 0;
+  int Rank = 0;
+  Scenario Choices;
+  /// In nodes executed.
+  std::uint64_t Budget = 0;
+  /// Null in a symbolic run.
+  Broadcasts *Shared = nullptr;
+};
+
+struct Outcome {
+  std::uint64_t Steps = 0;
+  bool BudgetSpent = false;
+  /// A guard of the program's own stopped it.
+  bool Rejected = false;
+  /// It certainly went wrong outside MPI, as by writing past an array.
+  bool WentWrong = false;
+  /// After a test of the size, it may have stopped out of view.
+  bool MayHaveRejected = false;
+  /// A world would tell more than symbols do.
+  bool DependsOnWorld = false;
+  /// The world stands for a communicator that need not be `MPI_COMM_WORLD`.
+  bool WorldIsUnnamed = false;
+  /// Branches on input whose arms leave different states.
+  llvm::SmallSetVector<const ir::Node *, 4> InputBranches;
+  /// Process counts that the program's own figures point to.
+  std::set<int> ImpliedCounts;
+
+  void imply(std::int64_t Processes) {
+    constexpr std::int64_t Most = 1 << 30;
+    if (Processes >= 2 && Processes <= Most)
+      ImpliedCounts.insert(static_cast<int>(Processes));
+  }
+};
+
+/// How sure the engine is that the program can get here in this state.
+enum class Certainty : std::uint8_t {
+  /// It can: every branch on the way was known, or is the user's to choose.
+  Sure,
+  /// The root function took an arm of a branch that may depend on anything, so
+  /// only what is wrong in every state is known to be wrong.
+  Guessed,
+  /// Such a branch may depend on what a caller passed or the scenario chose.
+  Doubtful,
+};
+
+} // namespace mpitidy::engine
+
+#endif

@@ -1,0 +1,220 @@
+// Handles, and the effects that all procedures have in common.
+
+#include "lib/engine/Runtime.h"
+
+#include "lib/engine/Arithmetic.h"
+#include "lib/engine/Call.h"
+#include "lib/engine/Library.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::engine {
+
+using mpi::Effect;
+using mpi::HandleKind;
+using mpi::Role;
+
+/// Above every predefined handle, in MPICH and as front ends number them.
+constexpr std::int64_t FirstHandle = 0x7B000000;
+
+const mpi::Constant *Runtime::predefined(const Value &Handle) const {
+  if (Handle.Named)
+    return Handle.Named->Handle == HandleKind::None ? nullptr : Handle.Named;
+  std::optional<std::int64_t> Known =
+      Heap.Now.Known.simplify(Handle.number()).constant();
+  return Known ? Unit.handleWithValue(*Known) : nullptr;
+}
+
+HandleKind Runtime::kindOf(const Value &Handle) const {
+  if (Handle.Named)
+    return Handle.Named->Handle;
+  return Handles.lookup(Handle.number().symbol()).Kind;
+}
+
+Value Runtime::create(const Handle &Behind, bool MayBeNull) {
+  Symbol &Made = Heap.Algebra.create(
+      MayBeNull ? Interval::atLeast(1) : Interval::atLeast(FirstHandle));
+  if (Behind.Kind == HandleKind::File && MayBeNull)
+    Made.Range = {};
+  Handles[&Made] = Behind;
+  return Value::integer(Integer(Made));
+}
+
+Value Runtime::constantMeaning(mpi::Meaning Means, HandleKind Kind) {
+  // Where the unit never names it, no other number may be mistaken for it.
+  std::optional<std::int64_t> Number = Unit.valueOf(Means, Kind);
+  Value Made =
+      Value::integer(Number ? *Number
+                            : Heap.Algebra.fresh(Kind == HandleKind::None
+                                                     ? Interval::atMost(-1)
+                                                     : Interval()));
+  Made.Named = llvm::find_if(mpi::constants(), [&](const mpi::Constant &Each) {
+    return Each.Means == Means && Each.Handle == Kind;
+  });
+  return Made;
+}
+
+void Runtime::answer(const Argument *Output, const Value &Answer) {
+  if (Output && Output->entryType())
+    Heap.store(Output->Holds, Answer, *Output->entryType(), Output->Source);
+}
+
+void Runtime::answer(const Call &Made, Role Output, const Integer &Answer) {
+  if (!Answer.isLost())
+    answer(Made.argument(Output), Value::integer(Answer));
+}
+
+void Runtime::forgetBuffers(const Call &Made) {
+  for (const auto &[Start, Bytes] : Exposed)
+    Heap.forget(Start, Bytes);
+  for (const Footprint &Each : Made.footprints()) {
+    if (!Each.Receives || Each.Matters == Significance::None)
+      continue;
+    const Value &Start = Each.Buffer->Holds;
+    if (Start.means(mpi::Meaning::Bottom) || Start.isNull() ||
+        (Each.Type && Each.Type->HasAddresses)) {
+      Heap.forgetEscaped();
+      Heap.forget(Start);
+      continue;
+    }
+    Integer Bytes = Each.Blocks.size() == 1 && Each.IsComplete &&
+                            Each.Blocks[0].begin().constant().value_or(0) >= 0
+                        ? Each.Blocks[0].end()
+                        : Integer();
+    if (Start.Target && Bytes.isLost() && Start.Number != 0)
+      Heap.forget(*Start.Target);
+    Heap.forget(Start, Bytes);
+    // MPI goes on writing to these after the call.
+    if (Made.Called.Runs == mpi::Mode::Persistent || !Each.Rule->Datatype) {
+      if (llvm::none_of(Exposed, [&](const auto &Known) {
+            return Known.first.sameAs(Start) && Known.second == Bytes;
+          }))
+        Exposed.emplace_back(Start, Bytes);
+    }
+  }
+}
+
+void Runtime::forgetOutputs(const Call &Made) {
+  for (const Argument &Each : Made.arguments()) {
+    const mpi::Parameter &Formal = *Each.Formal;
+    if (Formal.Use == mpi::Access::In || Formal.Is == Role::Buffer ||
+        !Each.Holds.Target)
+      continue;
+    if (Formal.Passed == mpi::Passing::Untyped &&
+        Formal.Entries != mpi::Entry::Pointer)
+      Heap.escape(Each.Holds);
+    Integer Bytes;
+    if (Formal.Entries == mpi::Entry::Pointer)
+      Bytes = Each.Source->Ty->Size;
+    else if (const ir::Type *Entry = Each.entryType())
+      Bytes = Made.entriesNeeded(Each) * Entry->Size;
+    Heap.forget(Each.Holds, Bytes);
+    if (Formal.Handle == HandleKind::None || Formal.Use != mpi::Access::Out ||
+        Formal.Passed != mpi::Passing::Reference)
+      continue;
+    Handle Behind{Formal.Handle};
+    if (Formal.Handle == HandleKind::Window)
+      Behind.Comm = Made.Comm;
+    if (Formal.Handle == HandleKind::Comm) {
+      bool StaysIntra = Made.Comm && Made.Comm->Is == Communicator::Kind::Intra;
+      Behind.Comm = &unknownCommunicator(
+          StaysIntra ? Communicator::Kind::Intra : Communicator::Kind::Unknown);
+    }
+    answer(&Each, create(Behind, /*MayBeNull=*/true));
+  }
+}
+
+void Runtime::applyEffect(const Call &Made) {
+  const Argument *Result = Made.argument(Role::Result);
+  const Argument *Asked = Made.argument(Role::Datatype);
+  const Datatype *Type = Asked ? datatype(Asked->Holds) : nullptr;
+  switch (Made.Called.Does) {
+  case Effect::Finalize:
+    Finalized = true;
+    break;
+  case Effect::GetAddress: {
+    const Value &Location = Made.argument(Role::Location)->Holds;
+    Heap.escape(Location);
+    answer(Made, Role::Result, Heap.addressOf(Location));
+    break;
+  }
+  case Effect::Allocate:
+    for (const Argument &Each : Made.arguments()) {
+      if (Each.Formal->Entries != mpi::Entry::Pointer)
+        continue;
+      // A window's memory is written from outside, and a shared one runs on
+      // into that of the next rank.
+      bool IsWindow = Made.argument(Role::Comm) != nullptr;
+      if (!IsWindow)
+        Heap.store(Each.Holds,
+                   allocate(Heap, Made.Site, Made.number(Role::Bytes),
+                            Cell::of(Value::uninitialized())),
+                   *Each.Source->Ty, &Made.Site);
+    }
+    break;
+  case Effect::FreeHandle: {
+    const Argument &Freed = Made.arguments().front();
+    answer(&Freed, constantMeaning(mpi::Meaning::Null, Freed.Formal->Handle));
+    break;
+  }
+  case Effect::TypeSize:
+    answer(Made, Role::Result, Type ? Type->Size.with(FromSizeOf) : Integer());
+    break;
+  case Effect::TypeExtent:
+    answer(Made, Role::LowerBound, Type ? Type->LowerBound : Integer());
+    answer(Made, Role::Extent,
+           Type ? Type->Extent.with(FromSizeOf) : Integer());
+    break;
+  case Effect::TypeTrueExtent:
+    if (Type && Type->Map && !Type->Anchor) {
+      answer(Made, Role::LowerBound, Type->TrueBegin);
+      answer(Made, Role::Extent, Type->TrueEnd - Type->TrueBegin);
+    }
+    break;
+  case Effect::Measure:
+    answer(Result, Value::integer(Heap.Algebra.fresh(Interval::atLeast(0))));
+    break;
+  default:
+    performOnCommunicator(Made);
+  }
+}
+
+Value Runtime::perform(const Call &Made) {
+  const ir::Type &Returned = *Made.Site.Ty;
+  Effect Does = Made.Called.Does;
+  if (Does == Effect::AddressAdd || Does == Effect::AddressDifference)
+    return applyOperator(Heap,
+                         Does == Effect::AddressAdd ? ir::Operator::Add
+                                                    : ir::Operator::Subtract,
+                         Made.arguments()[0].Holds, Made.arguments()[1].Holds,
+                         Returned, Returned);
+
+  // These read what the common effects would forget.
+  if (Does == Effect::DimsCreate) {
+    createDimensions(Made);
+  } else if (const Datatype *Built = construct(Made)) {
+    answer(Made.argument(Role::Result),
+           create({HandleKind::Datatype, Built}, /*MayBeNull=*/false));
+  } else if (Does == Effect::Init) {
+    // The arguments of the program stay the user's to choose.
+    if (Made.arguments().size() > 2)
+      Heap.forget(Made.arguments().back().Holds, 4);
+  } else if (Does != Effect::TypeCommit) {
+    forgetBuffers(Made);
+    for (const Footprint &Each : Made.footprints()) {
+      broadcast(Made, Each);
+      markStrayPointers(Made, Each);
+    }
+    forgetOutputs(Made);
+    applyEffect(Made);
+  }
+  // Errors are fatal by default, and paths that handle them are dropped. Those
+  // of files are returned, and programs do go on after them.
+  bool Succeeds = Made.Called.ReturnsError &&
+                  llvm::none_of(Made.arguments(), [](const Argument &Each) {
+                    return Each.Formal->Handle == HandleKind::File;
+                  });
+  return Succeeds ? Value::integer(0) : Heap.fresh(Returned);
+}
+
+} // namespace mpitidy::engine

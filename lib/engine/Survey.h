@@ -1,0 +1,61 @@
+// What all runs over one unit need to know of it, worked out once.
+
+#ifndef MPITIDY_LIB_ENGINE_SURVEY_H
+#define MPITIDY_LIB_ENGINE_SURVEY_H
+
+#include "lib/ir/Module.h"
+#include "lib/mpi/Procedure.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
+
+namespace mpitidy::engine {
+
+class Survey {
+public:
+  explicit Survey(const ir::Module &Unit);
+
+  [[nodiscard]] const ir::Module &unit() const { return Unit; }
+  [[nodiscard]] const mpi::Procedure *procedure(const ir::Node &Call) const {
+    return Procedures.lookup(&Call);
+  }
+  [[nodiscard]] const mpi::Constant *constant(const ir::Node &Use) const {
+    return Constants.lookup(&Use);
+  }
+  /// The predefined handle that this library gives that value.
+  [[nodiscard]] const mpi::Constant *handleWithValue(std::int64_t Value) const;
+  /// What this library makes of a constant that the unit names.
+  [[nodiscard]] std::optional<std::int64_t> valueOf(mpi::Meaning Means,
+                                                    mpi::HandleKind Kind) const;
+  /// Whether no other place in the unit calls this procedure in any form.
+  [[nodiscard]] bool isOnlyCallOf(const mpi::Procedure &Called) const;
+  [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
+    return Called.contains(&Callee);
+  }
+  [[nodiscard]] bool holdsLabel(const ir::Node &Statement,
+                                std::int64_t Label) const {
+    return Labels.contains({&Statement, Label});
+  }
+
+  /// Functions that have nothing to do with MPI and cost too much to follow.
+  llvm::DenseSet<const ir::Function *> TooCostly;
+
+private:
+  void findLabels(const ir::Node &Root);
+
+  const ir::Module &Unit;
+  llvm::DenseMap<const ir::Node *, const mpi::Procedure *> Procedures;
+  llvm::DenseMap<const ir::Node *, const mpi::Constant *> Constants;
+  std::map<std::int64_t, const mpi::Constant *> Handles;
+  std::map<std::pair<mpi::Meaning, mpi::HandleKind>, std::int64_t> Values;
+  llvm::StringMap<llvm::SmallDenseSet<ir::Position, 2>> Places;
+  llvm::DenseSet<const ir::Function *> Called;
+  llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;
+};
+
+} // namespace mpitidy::engine
+
+#endif
