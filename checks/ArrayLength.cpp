@@ -1,0 +1,150 @@
+// mpi-array-length: MPI uses more entries of an argument array than there are.
+
+#include "checks/Check.h"
+#include "checks/support/Editing.h"
+#include "checks/support/Wording.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using Rule = mpi::Length::Rule;
+
+static Integer lengthOf(const Call &Call, const Argument &Array) {
+  Region In = Call.region(Array);
+  return In.MemberRoom.isLost() ? In.Available : In.MemberRoom;
+}
+
+/// "'count' is 8", "the communicator has 4 processes".
+static std::string demand(const Call &Call, const Argument &Array) {
+  const mpi::Length &Needs = Array.Formal->Needs;
+  Integer Needed = Call.entriesNeeded(Array);
+  if (Needed.str().empty())
+    return "MPI uses more";
+  if (Needs.By == Rule::Argument && Needs.Factor == 1)
+    return formatv("{0} is {1}", describe(Call.arguments()[Needs.Index]),
+                   Needed.str());
+  if (Needs.By == Rule::Processes || Needs.By == Rule::LocalProcesses)
+    return "the communicator has " + quantity(Needed, "process", "processes");
+  return "MPI uses " + Needed.str();
+}
+
+/// The length that all arrays under one count have, if they are set throughout.
+static std::optional<std::int64_t> commonLength(const Call &Call,
+                                                unsigned Count) {
+  constexpr std::int64_t Longest = 256;
+  std::optional<std::int64_t> Common;
+  for (const Argument &Each : Call.arguments()) {
+    const mpi::Length &Needs = Each.Formal->Needs;
+    if (Needs.By != Rule::Argument || Needs.Index != Count || Each.Holds.Named)
+      continue;
+    if (!Each.entryType() || Call.region(Each).Offset != 0)
+      return std::nullopt;
+    std::optional<std::int64_t> Length =
+        lengthOf(Call, Each)
+            .exactlyDividedBy(Each.entryType()->Size * Needs.Factor)
+            .constant();
+    if (Length <= 0 || Length > Longest || (Common && Length != Common))
+      return std::nullopt;
+    for (std::int64_t Index = 0;
+         Index < *Length && Each.Formal->Use != mpi::Access::Out; ++Index)
+      if (Call.entry(Each, Index).Holds.is(Value::Kind::Uninitialized))
+        return std::nullopt;
+    Common = Length;
+  }
+  return Common;
+}
+
+static bool checkLength(const Call &Call, const Argument &Array,
+                        Reporter &Report) {
+  std::int64_t Size = Array.entryType()->Size;
+  Integer Needed = Call.entriesNeeded(Array);
+  Integer Present = lengthOf(Call, Array);
+  if (!Call.exceeds(Needed * Size, Present, Needed))
+    return false;
+  Region In = Call.region(Array);
+  std::string Has =
+      quantity(Present.exactlyDividedBy(Size), "entry", "entries");
+  if (Has.empty())
+    Has = quantity(Present, "byte");
+  Fault &Found = Report.warn(
+      Call, Array,
+      formatv("{0} but {1} has {2}{3}", demand(Call, Array),
+              In.describe(describe(Array)), Has.empty() ? "fewer entries" : Has,
+              In.Offset == 0 || In.Phase ? "" : " left"));
+  Found.figures(Needed * Size, Present);
+  noteSize(Found, In);
+  const mpi::Length &Needs = Array.Formal->Needs;
+  if (In.ReservedBy) {
+    if (Present == 0 && Array.Formal->Use == mpi::Access::Out)
+      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy));
+  } else if (Needs.By == Rule::Argument && Needed.constant()) {
+    const Argument &Count = Call.arguments()[Needs.Index];
+    noteOrigin(Found, Count, "the count");
+    std::optional<std::int64_t> Common = commonLength(Call, Needs.Index);
+    if (Common && !Present.has(FromSize) && !Needed.has(FromSize) &&
+        In.variable())
+      Found.fix(formatv("use {0}", *Common),
+                replace(Count, std::to_string(*Common)));
+    else if (Common)
+      Found.suggest(formatv("use {0}", *Common),
+                    replace(Count, std::to_string(*Common)));
+  }
+  return true;
+}
+
+/// The displacement and the datatype of an empty block are not looked at.
+static bool isOfEmptyBlock(const Call &Call, const Argument &Array,
+                           std::int64_t Index) {
+  return llvm::any_of(Call.footprints(), [&](const Footprint &Each) {
+    return (Each.Displacements == &Array || Each.TypeHandle == &Array) &&
+           Call.range(Call.entry(*Each.Count, Index).Holds.number()).Low <= 0;
+  });
+}
+
+static void checkInitialized(const Call &Call, const Argument &Array,
+                             Reporter &Report) {
+  for (auto [Index, Entry] : llvm::enumerate(Call.entries(Array))) {
+    if (!Entry.Holds.is(Value::Kind::Uninitialized) ||
+        isOfEmptyBlock(Call, Array, static_cast<std::int64_t>(Index)))
+      continue;
+    Region In = Call.region(Array);
+    noteSize(Report.warn(Call, Array,
+                         formatv("{0} but entry {1} of {2} is never set",
+                                 demand(Call, Array), Index,
+                                 In.describe(describe(Array)))),
+             In);
+    return;
+  }
+}
+
+void checkArrayLength(const Call &Call, Reporter &Report) {
+  llvm::SmallVector<const Argument *> Arrays;
+  for (const Argument &Each : Call.arguments())
+    if (Each.Formal->Passed == mpi::Passing::Array && Each.matters() &&
+        !Each.Formal->Needs.IsCapacity && !Each.Holds.Named && Each.entryType())
+      Arrays.push_back(&Each);
+  for (const Argument *Each : Arrays)
+    if (checkLength(Call, *Each, Report))
+      return;
+  for (const Argument *Each : Arrays) {
+    bool IsMissing =
+        Each->Holds.isNull() || Each->Holds.is(Value::Kind::Uninitialized);
+    // Null stands for the statuses or the arguments that are not wanted.
+    bool MayBeMissing = Each->Formal->Entries == mpi::Entry::Status ||
+                        Each->Formal->Entries == mpi::Entry::Other;
+    if (IsMissing && !MayBeMissing && Each->Matters == Significance::Sure &&
+        Call.range(Call.entriesNeeded(*Each)).Low > 0)
+      noteOrigin(
+          Report.warn(Call, *Each,
+                      formatv("{0} but {1} is {2}", demand(Call, *Each),
+                              Call.region(*Each).describe(describe(*Each)),
+                              Each->Holds.isNull() ? "null" : "never set")),
+          *Each, "the null pointer");
+    else if (Each->Formal->Use != mpi::Access::Out &&
+             Each->Matters == Significance::Sure)
+      checkInitialized(Call, *Each, Report);
+  }
+}
+
+} // namespace mpitidy::checks

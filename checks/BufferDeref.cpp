@@ -1,0 +1,142 @@
+// mpi-buffer-deref: MPI is given a pointer or a container, not the data in it.
+
+#include "checks/Check.h"
+#include "checks/support/Wording.h"
+#include "lib/engine/Overlay.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using ir::TypeKind;
+using llvm::formatv;
+
+static const ir::Type &behindPointers(const ir::Type &Ty) {
+  bool Holds = Ty.is(TypeKind::Pointer) || Ty.is(TypeKind::Array);
+  return Holds ? behindPointers(*Ty.Element) : Ty;
+}
+
+/// An address may travel as a number or as bytes, to be used where it came
+/// from.
+static bool sendsTheAddress(const Footprint &Touched,
+                            const mpi::Constant &Basic,
+                            const ir::Type &Pointer) {
+  if (Basic.Size == 1) {
+    const Region &In = Touched.Memory;
+    bool IsLoneVariable =
+        In.Available == Pointer.Size && In.Element == In.Enclosing;
+    if (Touched.Blocks.size() != 1)
+      return !IsLoneVariable;
+    Integer Bytes = Touched.Blocks[0].bytes();
+    return IsLoneVariable
+               ? Bytes == Pointer.Size
+               : Basic.Holds == mpi::Content::Bytes || Bytes.has(FromSizeOf) ||
+                     !isLaidOutAs(Basic, behindPointers(Pointer));
+  }
+  bool IsInteger = Basic.Holds == mpi::Content::Signed ||
+                   Basic.Holds == mpi::Content::Unsigned;
+  return IsInteger && Basic.Size == Pointer.Size &&
+         !isLaidOutAs(Basic, behindPointers(Pointer));
+}
+
+static ir::Edits useElements(const Call &Call, const Argument &Buffer,
+                             const ir::Type &Holder, const Integer &Bytes,
+                             Reporter &Report) {
+  const ir::Node &Address = withoutPointerCasts(*Buffer.Source);
+  Region Behind = Call.regionBehind(Buffer);
+  bool IsNamed =
+      Address.is(ir::NodeKind::Address) || Address.is(ir::NodeKind::Member) ||
+      (Address.is(ir::NodeKind::Load) && !Holder.is(TypeKind::Pointer));
+  if (!IsNamed || !Behind.Target ||
+      Call.exceeds(Bytes, Behind.Available, Bytes))
+    return {};
+  return Report.Language.useElements(Address, Holder);
+}
+
+static void reportHolder(const Call &Call, const Argument &Buffer,
+                         const Region &In, const Integer &Bytes,
+                         bool ElementsFit, Reporter &Report) {
+  const ir::Type &Holder = *In.Element;
+  bool IsOne = In.Available == Holder.Size || In.Enclosing != In.Element ||
+               !withoutPointerCasts(*Buffer.Source).is(ir::NodeKind::Load);
+  std::string Message =
+      !Holder.is(TypeKind::Pointer)
+          ? formatv("{0} is given the '{1}' object itself, not its elements",
+                    describe(Buffer), Holder.Name)
+                .str()
+      : IsOne ? formatv("{0} is given the address of the pointer {1}, not the "
+                        "data that it points to",
+                        describe(Buffer), In.describe("argument"))
+                    .str()
+              : formatv("{0} holds pointers ('{1}'), not the data that they "
+                        "point to",
+                        In.describe("the buffer"), Holder.Name)
+                    .str();
+  Fault &Found = Report.warn(Call, Buffer, Message);
+  noteSize(Found, In);
+  if (ElementsFit)
+    Found.fix("pass the elements",
+              useElements(Call, Buffer, Holder, Bytes, Report));
+}
+
+static void checkFootprint(const Call &Call, const Footprint &Touched,
+                           Reporter &Report) {
+  const Region &In = Touched.Memory;
+  if (Touched.Matters == Significance::None || !In.Element)
+    return;
+  std::optional<Clash> Found = findClash(Call, Touched);
+  const mpi::Constant *Basic = Touched.Type ? Touched.Type->Basic : nullptr;
+  Integer Bytes =
+      Touched.Blocks.size() == 1 ? Touched.Blocks[0].end() : Integer();
+  const ir::Type &Element = *In.Element;
+  bool IsOwner = Element.is(TypeKind::List) || Element.is(TypeKind::Owner);
+  if (IsOwner || (Element.is(TypeKind::Pointer) && Basic &&
+                  !sendsTheAddress(Touched, *Basic, Element))) {
+    const ir::Type *Inner = Element.Element;
+    bool Fits = Inner && Basic &&
+                (isLaidOutAs(*Basic, withoutArrays(*Inner)) ||
+                 (Basic->Holds == mpi::Content::Bytes && !Inner->Element));
+    return reportHolder(Call, *Touched.Buffer, In, Bytes, Fits, Report);
+  }
+  // Running from a scalar member on into a pointer is a matter of size.
+  if (!Found || Found->Is != Clash::Kind::Indirect ||
+      !Element.is(TypeKind::Record))
+    return;
+  const ir::Type &Member = *Found->Found.Ty;
+  if (Member.is(TypeKind::Pointer) &&
+      sendsTheAddress(Touched, *Found->Expected, Member))
+    return;
+  noteSize(
+      Report.warn(Call, *Touched.Buffer,
+                  formatv("'{0}' is transferred as data, but its member "
+                          "'{1}' ('{2}') holds only the address of its own",
+                          In.Enclosing->Name, Found->Found.Path, Member.Name)),
+      In);
+}
+
+void checkBufferDeref(const Call &Call, Reporter &Report) {
+  for (const Footprint &Each : Call.footprints())
+    checkFootprint(Call, Each, Report);
+  for (const Argument &Each : Call.arguments()) {
+    const mpi::Parameter &Formal = *Each.Formal;
+    if (Formal.Passed != mpi::Passing::Array ||
+        Each.Matters == Significance::None ||
+        Formal.Entries == mpi::Entry::Other || !Each.entryType())
+      continue;
+    Region In = Call.region(Each);
+    if (In.Element &&
+        (In.Element->is(TypeKind::Pointer) || In.Element->is(TypeKind::List)))
+      reportHolder(Call, Each, In, {},
+                   In.Element->Element->Size == Each.entryType()->Size, Report);
+  }
+}
+
+/// Programs do send a struct's bytes and then set its pointers anew, so a plain
+/// pointer among them is a fault only once it is followed.
+void checkStrayAccess(const StrayAccess &Access, Reporter &Report) {
+  Report
+      .warn(Access.Receive.Where, "the bytes received hold a pointer into the "
+                                  "sender's memory, not the data behind it")
+      .note(Access.Use.Where, "the pointer is followed here");
+}
+
+} // namespace mpitidy::checks

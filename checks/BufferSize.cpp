@@ -1,0 +1,215 @@
+// mpi-buffer-size: MPI touches memory that is not there.
+
+#include "checks/Check.h"
+#include "checks/support/Editing.h"
+#include "checks/support/Wording.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using Shape = mpi::Transfer::Shape;
+
+static llvm::StringRef verb(const Footprint &Touched) {
+  if (!Touched.Receives)
+    return "reads";
+  return Touched.Rule->IsCapacity ? "may write"
+         : Touched.Sends          ? "uses"
+                                  : "writes";
+}
+
+static bool checkMissing(const Call &Call, const Footprint &Touched,
+                         Reporter &Report) {
+  const Value &Given = Touched.Buffer->Holds;
+  bool IsUnset = Given.is(Value::Kind::Uninitialized);
+  if (!(Given.isNull() || IsUnset) || Touched.Matters != Significance::Sure)
+    return false;
+  // Null is also MPI_BOTTOM, for a datatype that holds addresses.
+  bool MovesData = llvm::any_of(Touched.Blocks, [&](const Block &Each) {
+    return Each.Type && Each.Type->Basic && !Each.Type->HasAddresses &&
+           (Each.Type->Predefined || !Each.Type->UsesBytes) &&
+           (Call.range(Each.bytes()).Low > 0 || Each.Count.isInput());
+  });
+  if (!MovesData || (Given.Named && !Touched.TypeHandle))
+    return false;
+  Fault &Found = Report.warn(
+      Call, *Touched.Buffer,
+      formatv("{0} is {1} but {2} {3} data there",
+              Touched.Memory.describe(describe(*Touched.Buffer)),
+              IsUnset ? "never set" : "null", Call.Called.Name, verb(Touched)));
+  if (!IsUnset)
+    noteOrigin(Found, *Touched.Buffer, "the null pointer");
+  return true;
+}
+
+/// The `n` of a count that is spelled `n * sizeof(T)`, for elements of `T`.
+static const ir::Node *elementCountIn(const Footprint &Touched) {
+  const ir::Type *Element = Touched.Memory.Element;
+  if (!Touched.Count || !Touched.Type || !Element || Element->Size <= 1 ||
+      Touched.Type->Extent != Element->Size)
+    return nullptr;
+  return factorBesideSizeOf(Touched.Count->Source->unconverted(),
+                            Element->Size);
+}
+
+static ir::Edits countElements(const Call &Call, const Footprint &Touched,
+                               const ir::Syntax &Language) {
+  const Block &Only = Touched.Blocks.front();
+  const Region &In = Touched.Memory;
+  if (!Only.Count.has(FromSizeOf) || !In.Element ||
+      Touched.Type->Extent != In.Element->Size ||
+      Call.exceeds(Only.Count, In.Available, Only.Count))
+    return {};
+  if (const ir::Node *Count = elementCountIn(Touched))
+    return replace(*Touched.Count, Language.text(Count->Where));
+  if (!Touched.Count->Source->unconverted().is(ir::NodeKind::SizeOf))
+    return {};
+  if (Touched.Count->Holds.Number == In.Element->Size &&
+      Only.Count == In.Available)
+    return replace(*Touched.Count, "1");
+  // Otherwise it may be the size of a pointer.
+  std::string Bytes = Language.operand(*Touched.Count->Source);
+  std::string Name = Language.typeName(*In.Element, Call.Site.Where.Begin);
+  if (Only.Count != In.Available || !In.variable() || Bytes.empty() ||
+      Name.empty())
+    return {};
+  return replace(*Touched.Count, Bytes + " / " + Language.sizeOf(Name));
+}
+
+/// The other side of a gather or a scatter says how much one rank has.
+static ir::Edits countPerRank(const Call &Call, const Footprint &Touched,
+                              const ir::Syntax &Language) {
+  if (Touched.Rule->Form != Shape::PerPeer || Call.footprints().size() != 2)
+    return {};
+  const Footprint &Own =
+      Call.footprints()[&Touched == Call.footprints().begin()];
+  if (Own.Rule->Form != Shape::Single || Own.Count == Touched.Count ||
+      Own.Type != Touched.Type || Own.Blocks.size() != 1 ||
+      Call.exceeds(Own.Blocks[0].end(), Own.Memory.Available,
+                   Own.Blocks[0].bytes()))
+    return {};
+  Integer Total = Own.Blocks[0].Count * Touched.Peers;
+  if (Call.range(Touched.Memory.Available - Total * Touched.Type->Extent).Low <
+      0)
+    return {};
+  return replace(*Touched.Count, repeatableText(Language, *Own.Count));
+}
+
+static std::string describeOverrun(const Call &Call, const Footprint &Touched,
+                                   const Block &Last, const Integer &Room) {
+  const Region &In = Touched.Memory;
+  std::int64_t Unit = In.Element ? In.Element->Size : 1;
+  if (Last.end().exactlyDividedBy(Unit).isLost() ||
+      Room.exactlyDividedBy(Unit).isLost())
+    Unit = 1;
+  bool InBytes = Unit == 1 && !(In.Element && In.Element->isByte());
+  std::string Needs =
+      quantity(Last.end().exactlyDividedBy(Unit), InBytes ? "byte" : "element");
+  std::string Holds = Room.exactlyDividedBy(Unit).str();
+  std::string Name = In.describe("the buffer");
+  if (Needs.empty() || Holds.empty())
+    return formatv("{0} {1} more than {2} holds", Call.Called.Name,
+                   verb(Touched), Name);
+  std::string Because;
+  if (Touched.Rule->Form == Shape::PerPeer &&
+      !Touched.Count->Holds.Number.str().empty())
+    Because =
+        formatv(" ({0} for each process)", Touched.Count->Holds.Number.str());
+  else if (!Last.Type->isDense())
+    Because = " (with the datatype's gaps)";
+  bool IsInside = In.Offset != 0 && In.Enclosing == In.Element;
+  return formatv("{0} {1} {2}{3} but {4} {5}", Call.Called.Name, verb(Touched),
+                 Needs, Because, Name,
+                 IsInside ? "has " + Holds + " left" : "holds " + Holds);
+}
+
+/// The bytes from the pointer on that data of this datatype may take up.
+static Integer roomFor(const Footprint &Touched) {
+  const Region &In = Touched.Memory;
+  const mpi::Constant *Basic = Touched.Type ? Touched.Type->Basic : nullptr;
+  bool KeepsToMember =
+      Basic && !In.MemberRoom.isLost() && Basic->Holds != mpi::Content::Bytes &&
+      Basic->Size == In.Element->Size && Touched.Type->isDense() &&
+      !(Basic->Size == 1 && Touched.Blocks.front().Count.has(FromSizeOf));
+  if (KeepsToMember)
+    return In.MemberRoom;
+  return In.Available + In.Target->Spare * (In.Element ? In.Element->Size : 1);
+}
+
+static void checkOverrun(const Call &Call, const Footprint &Touched,
+                         Reporter &Report) {
+  const Region &In = Touched.Memory;
+  Integer Room = roomFor(Touched);
+  for (const Block &Each : llvm::reverse(Touched.Blocks)) {
+    if (!Room.isLost() &&
+        Call.exceeds(0, In.Offset + Each.begin(), Each.bytes())) {
+      noteSize(Report.warn(Call, *Touched.Buffer,
+                           formatv("{0} {1} memory before the start of {2}",
+                                   Call.Called.Name, verb(Touched),
+                                   In.describe("the buffer"))),
+               In);
+      return;
+    }
+    llvm::SmallVector<Integer> Amounts{Each.bytes()};
+    if (!Room.constant())
+      Amounts.push_back(Room);
+    if (!Call.exceeds(Each.end(), Room, Amounts))
+      continue;
+    Fault &Found = Report.warn(Call, *Touched.Buffer,
+                               describeOverrun(Call, Touched, Each, Room));
+    Found.figures(Each.end(), Room);
+    noteSize(Found, In);
+    if (Each.Type->Constructor)
+      Found.note(Each.Type->Constructor->Where, "the datatype is built here");
+    if (Touched.isPlaced() || !Touched.Count)
+      return;
+    noteOrigin(Found, *Touched.Count, "the count");
+    Found.fix("count elements, not bytes",
+              countElements(Call, Touched, Report.Language));
+    Found.fix("give the count for one rank",
+              countPerRank(Call, Touched, Report.Language));
+    if (In.ReservedBy && In.Available == 0 && Touched.Receives)
+      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy));
+    return;
+  }
+  if (Room.isLost() && !Touched.isPlaced() && elementCountIn(Touched))
+    Report
+        .warn(Call, *Touched.Buffer,
+              formatv("{0} is in bytes, but MPI counts elements of {1}",
+                      describe(*Touched.Count), describe(*In.Element)))
+        .fix("count elements, not bytes",
+             countElements(Call, Touched, Report.Language));
+}
+
+/// The limit differs between libraries; only what is short for all is reported.
+static void checkString(const Call &Call, const Argument &Text,
+                        Reporter &Report) {
+  const mpi::Constant &Limit = *Text.Formal->Needs.Limit;
+  Region In = Call.region(Text);
+  std::optional<std::int64_t> Room = In.Available.constant();
+  if (!Room || *Room >= Limit.SmallestValue)
+    return;
+  Fault &Found = Report.warn(
+      Call, Text,
+      formatv("{0} may write {1} characters (at least {2}) but {3} holds {4}",
+              Call.Called.Name, Limit.Name, Limit.SmallestValue,
+              In.describe("the buffer"), *Room));
+  noteSize(Found, In);
+  const ir::Variable *Array = In.variable();
+  if (Array && Array->LengthWhere && !Array->IsGlobal &&
+      Array->Ty->Length == *Room)
+    Found.fix(formatv("make it {0} long", Limit.Name),
+              {{Array->LengthWhere, Limit.Name.str()}});
+}
+
+void checkBufferSize(const Call &Call, Reporter &Report) {
+  for (const Footprint &Each : Call.footprints())
+    if (Each.matters() && !Each.Blocks.empty() &&
+        !checkMissing(Call, Each, Report) && Each.Memory.Target)
+      checkOverrun(Call, Each, Report);
+  for (const Argument &Each : Call.arguments())
+    if (Each.Formal->Needs.By == mpi::Length::Rule::Named && Each.matters())
+      checkString(Call, Each, Report);
+}
+
+} // namespace mpitidy::checks

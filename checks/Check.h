@@ -1,0 +1,65 @@
+// What a check is given, and how it reports.
+
+#ifndef MPITIDY_CHECKS_CHECK_H
+#define MPITIDY_CHECKS_CHECK_H
+
+#include "checks/Finding.h"
+#include "lib/engine/Observer.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <deque>
+
+namespace mpitidy::checks {
+
+/// A finding in one state of one call. Whether it is reported, and whether its
+/// fix is safe, is settled when all states have been seen.
+struct Fault : Finding {
+  /// The argument that must matter for a state to count as free of this fault.
+  unsigned Blamed = 0;
+  /// Both quantities in conflict come from the communicator's size.
+  bool ClaimsAnyCount = false;
+  /// A large enough world would cure it.
+  bool IsAboutRanks = false;
+  /// By how much it is wrong, so that a count that would cure it is foreseen.
+  std::optional<std::int64_t> Excess;
+  /// What the fix does, for the note that carries it if it is not safe.
+  std::string Advice;
+  /// The change of datatype that the fix makes; the partner must make it too.
+  const mpi::Constant *OldDatatype = nullptr;
+  const mpi::Constant *NewDatatype = nullptr;
+
+  Fault &note(ir::Range At, std::string Text);
+  /// The evident repair. Does nothing if there are no edits.
+  Fault &fix(std::string Does, ir::Edits Edits);
+  /// One repair among several.
+  Fault &suggest(std::string Does, ir::Edits Edits);
+  /// Records that `Needed` exceeds `Present`.
+  Fault &figures(const engine::Integer &Needed, const engine::Integer &Present);
+};
+
+class Reporter {
+public:
+  explicit Reporter(const ir::Syntax &Language) : Language(Language) {}
+
+  Fault &warn(ir::Range Where, std::string Message);
+  /// Warns at the call.
+  Fault &warn(const engine::Call &Reached, const engine::Argument &Blamed,
+              std::string Message);
+
+  const ir::Syntax &Language;
+  llvm::StringRef Check;
+  std::deque<Fault> Faults;
+};
+
+#define CALL_CHECK(Name, Function, Sharing)                                    \
+  void Function(const engine::Call &Call, Reporter &Report);
+#define ACCESS_CHECK(Name, Function)                                           \
+  void Function(const engine::StrayAccess &Access, Reporter &Report);
+#define SOURCE_CHECK(Name, Function)                                           \
+  void Function(const ir::Module &Unit, Reporter &Report);
+#include "checks/Checks.def"
+
+} // namespace mpitidy::checks
+
+#endif

@@ -1,0 +1,44 @@
+// mpi-deprecated: procedures and constants that the standard has retired.
+
+#include "checks/Check.h"
+
+namespace mpitidy::checks {
+
+using llvm::formatv;
+
+/// Libraries in common use still lack what replaces later retirements.
+constexpr llvm::StringRef FirstVersionLetPass = "4.0";
+
+static void report(llvm::StringRef Name, const mpi::Retirement &Retired,
+                   ir::Range Where, ir::Range NameWhere, Reporter &Report) {
+  if (!Retired || (Retired.RemovedIn.empty() &&
+                   Retired.DeprecatedIn >= FirstVersionLetPass))
+    return;
+  std::string Message =
+      Retired.RemovedIn.empty()
+          ? formatv("{0} is deprecated since MPI {1}", Name,
+                    Retired.DeprecatedIn)
+                .str()
+          : formatv("{0} was removed in MPI {1}", Name, Retired.RemovedIn)
+                .str();
+  if (!Retired.Replacement.empty())
+    Message += formatv("; use {0}", Retired.Replacement);
+  Fault &Found = Report.warn(Where, Message);
+  if (Retired.RenameSuffices && Report.Language.text(NameWhere) == Name)
+    Found.Fix = {{NameWhere, Retired.Replacement.str()}};
+}
+
+void checkDeprecated(const ir::Module &Unit, Reporter &Report) {
+  for (const ir::Node &Each : Unit.Nodes) {
+    if (Each.is(ir::NodeKind::MpiCall)) {
+      if (const mpi::Procedure *Called = mpi::findProcedure(Each.Name))
+        report(Called->Name, Called->Retired, Each.Where, Each.NameWhere,
+               Report);
+    } else if (Each.is(ir::NodeKind::MpiConstant)) {
+      if (const mpi::Constant *Named = mpi::findConstant(Each.Name))
+        report(Named->Name, Named->Retired, Each.Where, Each.Where, Report);
+    }
+  }
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,121 @@
+// mpi-displacements: the blocks of a v- or w-collective overlap or leave the
+// buffer, although they would fit.
+
+#include "checks/Check.h"
+#include "checks/support/PrefixSum.h"
+#include "checks/support/Wording.h"
+#include "lib/engine/Overlap.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+
+static llvm::StringRef peerWord(const Footprint &Touched) {
+  return Touched.Rule->Peers == mpi::Length::Rule::Processes ? "rank"
+                                                             : "neighbour";
+}
+
+/// Draws each block's elements as its rank, `#` where they collide.
+static std::vector<std::string> draw(const Footprint &Touched,
+                                     std::int64_t Unit) {
+  constexpr std::int64_t Widest = 64;
+  auto InUnits = [&](const Integer &Bytes) {
+    return Bytes.exactlyDividedBy(Unit).constant().value_or(-1);
+  };
+  std::int64_t Length = InUnits(Touched.Memory.Available);
+  if (Length < 0 || Length > Widest)
+    return {};
+  std::string Cells(Length, '.');
+  for (const Block &Each : Touched.Blocks) {
+    std::int64_t Begin = InUnits(Each.begin());
+    std::int64_t End = InUnits(Each.end());
+    if (Begin < 0 || End < 0 || End > Widest || !Each.Type->isDense())
+      return {};
+    Cells.resize(std::max(std::ssize(Cells), End), '.');
+    for (char &Cell : llvm::MutableArrayRef(Cells.data() + Begin, End - Begin))
+      Cell = Cell == '.' ? static_cast<char>('0' + Each.Peer % 10) : '#';
+  }
+  return {Touched.Memory.Name + "  |" + Cells.insert(Length, "|")};
+}
+
+static std::string describeOverrun(const Footprint &Touched,
+                                   const Block &Placed, std::int64_t Unit) {
+  const Region &In = Touched.Memory;
+  std::string End = Placed.end().exactlyDividedBy(Unit).str();
+  std::string Holds = In.Available.exactlyDividedBy(Unit).str();
+  if (End.empty() || Holds.empty())
+    return formatv("{0} {1}'s block ends beyond {2}", peerWord(Touched),
+                   Placed.Peer, In.describe("the buffer"));
+  return formatv("{0} {1}'s block ends at {2} {3} but {4} holds {5}",
+                 peerWord(Touched), Placed.Peer, Unit == 1 ? "byte" : "element",
+                 End, In.describe("the buffer"), Holds);
+}
+
+static Fault *findFault(const Call &Call, const Footprint &Touched,
+                        const PrefixSum &Table, std::int64_t Unit,
+                        Reporter &Report) {
+  const Region &In = Touched.Memory;
+  auto Warn = [&](std::string Message) {
+    return &Report.warn(Call, *Touched.Buffer, std::move(Message));
+  };
+  llvm::SmallVector<Integer> Amounts;
+  for (const Block &Each : Touched.Blocks)
+    Amounts.push_back(Each.bytes());
+  bool WouldFit = !Call.exceeds(Table.Bytes, In.Available, Amounts);
+  for (const Block &Each : llvm::reverse(Touched.Blocks)) {
+    if (WouldFit && Call.exceeds(Each.end(), In.Available, Amounts))
+      return &Warn(describeOverrun(Touched, Each, Unit))
+                  ->figures(Each.end(), In.Available);
+    if (!In.Available.isLost() &&
+        Call.exceeds(0, In.Offset + Each.begin(), Amounts))
+      return Warn(formatv("{0} {1}'s block begins before {2}",
+                          peerWord(Touched), Each.Peer,
+                          In.describe("the buffer")));
+  }
+  // Programs do send one element to several ranks, such as a halo. It is a slip
+  // if the buffer has just the room for all blocks side by side.
+  bool IsTight = Table.Bytes == In.Available;
+  if (!Touched.Receives && !IsTight && !Table.repeatsCounts())
+    return nullptr;
+  for (auto [Index, Later] : llvm::enumerate(Touched.Blocks)) {
+    for (const Block &Earlier :
+         llvm::ArrayRef(Touched.Blocks).take_front(Index)) {
+      if (!mustOverlap(Call, Earlier, Later))
+        continue;
+      Fault *Found = Warn(formatv(
+          "the blocks of {0}s {1} and {2} overlap in {3}", peerWord(Touched),
+          Earlier.Peer, Later.Peer, In.describe("the buffer")));
+      Found->ClaimsAnyCount =
+          Earlier.end().has(FromSize) && Later.begin().has(FromSize);
+      return Found;
+    }
+  }
+  if (IsTight && !Table.Bytes.constant() &&
+      (Table.addsOwnCount() || Table.repeatsCounts()))
+    return Warn(
+        formatv("the displacements are not the running sum of the counts, so "
+                "blocks of unequal length overlap or leave {0}",
+                In.describe("the buffer")));
+  return nullptr;
+}
+
+void checkDisplacements(const Call &Call, Reporter &Report) {
+  for (const Footprint &Touched : Call.footprints()) {
+    if (!Touched.isPlaced() || !Touched.matters() || !Touched.IsComplete)
+      continue;
+    PrefixSum Table(Call, Touched);
+    if (Table.isRight() && (!Touched.Type || Touched.Type->isDense()))
+      continue;
+    const ir::Type *Element = Touched.Memory.Element;
+    std::int64_t Unit = Element && Touched.Type ? Element->Size : 1;
+    Fault *Found = findFault(Call, Touched, Table, Unit, Report);
+    if (!Found)
+      continue;
+    Table.explain(*Found, Report.Language);
+    noteSize(*Found, Touched.Memory);
+    Found->Picture = draw(Touched, Unit);
+  }
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,313 @@
+// mpi-invalid-argument: a value that the standard does not allow there.
+
+#include "checks/Check.h"
+#include "checks/support/Editing.h"
+#include "checks/support/Wording.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using mpi::HandleKind;
+using mpi::Meaning;
+using mpi::Role;
+
+namespace {
+
+/// Looks at one argument, or at one entry of it.
+class Examination {
+public:
+  Examination(const Call &Reached, const Argument &Given, const Operand &Value,
+              std::string Subject, Reporter &Report)
+      : Reached(Reached), Given(Given), Value(Value),
+        Subject(std::move(Subject)), Report(Report),
+        Number(Value.Holds.number()), Range(Reached.range(Number)) {}
+
+  void run() {
+    const mpi::Parameter &Formal = *Given.Formal;
+    if (Formal.Handle != HandleKind::None)
+      return examineHandle();
+    if (Formal.Is == Role::Other || Formal.Is == Role::Key)
+      return;
+    if (HandleKind Kind = Reached.kindOf(Value.Holds);
+        Kind != HandleKind::None) {
+      fixSwap(warn(formatv("is a {0}, not a number", mpi::describe(Kind))));
+      return;
+    }
+    switch (Formal.Is) {
+    case Role::Count:
+    case Role::Counts:
+    case Role::Length:
+    case Role::BlockLength:
+    case Role::BlockLengths:
+    case Role::Bytes:
+    case Role::Starts:
+    case Role::SubSizes:
+    case Role::Ranks:
+      return requireAtLeast(0);
+    case Role::Sizes:
+    case Role::ProcessCount:
+    case Role::DisplacementUnit:
+      return requireAtLeast(1);
+    case Role::Grid:
+      return requireAtLeast(Formal.Use == mpi::Access::In);
+    case Role::Displacements:
+    case Role::Stride:
+      return requireAtLeast(-Interval::Infinity);
+    case Role::Root:
+    case Role::Destination:
+    case Role::Source:
+    case Role::Rank:
+      return examineRank();
+    case Role::SendTag:
+    case Role::ReceiveTag:
+      return examineTag();
+    case Role::Color:
+      if (!Value.Holds.means(Meaning::Undefined))
+        requireAtLeast(0);
+      return;
+    case Role::Order:
+      if (Range.isSingle() && !Value.Holds.means(Meaning::OrderC) &&
+          !Value.Holds.means(Meaning::OrderFortran))
+        warn("is neither MPI_ORDER_C nor MPI_ORDER_FORTRAN");
+      return;
+    case Role::Direction:
+      if (Reached.Comm && Reached.exceeds(Number + 1, Reached.Comm->Dimensions))
+        warn(formatv("is {0} but the topology has {1}", Number.str(),
+                     quantity(Reached.Comm->Dimensions, "dimension")));
+      return requireAtLeast(0);
+    default:
+      return;
+    }
+  }
+
+private:
+  Fault &warn(const std::string &Predicate) {
+    Fault &Found = Report.warn(Reached, Given, Subject + " " + Predicate);
+    noteOrigin(Found, Value, "the value");
+    return Found;
+  }
+
+  void requireAtLeast(std::int64_t Least) {
+    if (Number.has(Overflowed) && Number.constant())
+      warn(formatv("has overflowed its type and is {0}", Number.str()));
+    else if (Range.High < Least && Value.Holds.Named)
+      warn(formatv("cannot be {0}", Value.Holds.Named->Name));
+    else if (Range.High < Least)
+      warn(formatv("is {0} but must be {1}",
+                   Range.isSingle() ? std::to_string(Range.High) : "negative",
+                   Least == 0 ? "0 or more" : "positive"))
+          .Excess = (0 - Number).constant();
+  }
+
+  /// MPICH's handles are all `int`, so the compiler lets them change places.
+  void fixSwap(Fault &Found) {
+    for (const Argument &Other : Reached.arguments())
+      if (!Value.IsEntry && &Other != &Given &&
+          Other.Formal->Passed == mpi::Passing::Value &&
+          Reached.kindOf(Other.Holds) == Given.Formal->Handle &&
+          Reached.kindOf(Given.Holds) == Other.Formal->Handle)
+        Found.fix("exchange the arguments",
+                  swap(Report.Language, Given, Other));
+  }
+
+  void examineHandle() {
+    HandleKind Wanted = Given.Formal->Handle;
+    HandleKind Kind = Reached.kindOf(Value.Holds);
+    const mpi::Constant *Named = Value.Holds.Named;
+    // No library gives a handle so small a value, but for a null file.
+    constexpr std::int64_t SmallestHandle = 256;
+    bool IsNumber = Range.isSingle() && Range.Low < SmallestHandle &&
+                    Range.Low > -SmallestHandle && Kind == HandleKind::None &&
+                    !(Wanted == HandleKind::File && Range.Low == 0);
+    if (Kind != HandleKind::None && Kind != Wanted)
+      fixSwap(warn(formatv(
+          "must be a{0} {1} but is {2}", article(Wanted), mpi::describe(Wanted),
+          Named ? Named->Name.str()
+                : formatv("a{0} {1}", article(Kind), mpi::describe(Kind))
+                      .str())));
+    else if (Value.Holds.means(Meaning::Null) && !Given.Formal->MayBeNull)
+      warn(formatv("is {0}", Named->Name));
+    else if (IsNumber)
+      fixSwap(warn(formatv("is {0}, which is no {1}",
+                           Named ? Named->Name.str() : Number.str(),
+                           mpi::describe(Wanted))));
+    else if (Value.Holds.is(engine::Value::Kind::Uninitialized) &&
+             Wanted != HandleKind::Request &&
+             Given.Formal->Passed != mpi::Passing::Array)
+      Report.warn(Reached, Given, Subject + " is never set");
+  }
+
+  static llvm::StringRef article(HandleKind Kind) {
+    return llvm::StringRef("aeiou").contains(mpi::describe(Kind).front()) ? "n"
+                                                                          : "";
+  }
+
+  void examineRank() {
+    Role Is = Given.Formal->Is;
+    if (const mpi::Constant *Named = Value.Holds.Named;
+        Named && Range.High < 0) {
+      bool MayBeInter =
+          !Reached.Comm || Reached.Comm->Is != Communicator::Kind::Intra;
+      bool IsLegal =
+          Is == Role::Root
+              ? MayBeInter && (Named->Means == Meaning::Root ||
+                               Named->Means == Meaning::ProcNull)
+              : (Named->Means == Meaning::ProcNull &&
+                 (Is != Role::Rank || Reached.argument(Role::Window))) ||
+                    (Named->Means == Meaning::AnySource && Is == Role::Source);
+      if (IsLegal)
+        return;
+      Fault &Found = warn(formatv("cannot be {0}", Named->Name));
+      if (Is == Role::Source && Named->Means == Meaning::AnyTag)
+        Found.fix("use MPI_ANY_SOURCE", replace(Value, "MPI_ANY_SOURCE"));
+    } else if (Reached.Comm &&
+               Reached.exceeds(Number + 1, Reached.Comm->Peers)) {
+      std::string Size = quantity(Reached.Comm->Peers, "process", "processes");
+      warn(Number.str().empty() || Size.empty()
+               ? "is not less than the size of the communicator"
+               : formatv("is {0} but the communicator has {1}", Number.str(),
+                         Size)
+                     .str())
+          .IsAboutRanks = true;
+    } else if (!Given.spellsSpecialRank()) {
+      requireAtLeast(0);
+    }
+  }
+
+  void examineTag() {
+    bool Receives = Given.Formal->Is == Role::ReceiveTag;
+    if (Receives &&
+        (Value.Holds.Named ? Value.Holds.means(Meaning::AnyTag) : Number == -1))
+      return;
+    requireAtLeast(0);
+    if (Receives && Value.Holds.means(Meaning::AnySource))
+      Report.Faults.back().fix("use MPI_ANY_TAG",
+                               replace(Value, "MPI_ANY_TAG"));
+  }
+
+  const Call &Reached;
+  const Argument &Given;
+  const Operand &Value;
+  std::string Subject;
+  Reporter &Report;
+  Integer Number;
+  Interval Range;
+};
+
+} // namespace
+
+/// Libraries pass over the datatype of a block that is empty.
+static bool describesNothing(const Call &Call, const Argument &Given,
+                             std::int64_t Index) {
+  const Argument *Counts = Call.argument(Role::BlockLengths);
+  for (const Footprint &Each : Call.footprints()) {
+    if (Each.TypeHandle != &Given)
+      continue;
+    if (Given.Formal->Is == Role::Datatype)
+      return llvm::none_of(Call.footprints(), [&](const Footprint &Other) {
+        return Other.TypeHandle == &Given &&
+               Other.Matters != Significance::None;
+      });
+    Counts = Each.Count;
+  }
+  return Given.Formal->Is == Role::Datatypes && Counts &&
+         Call.range(Call.entry(*Counts, Index).Holds.number()).Low <= 0;
+}
+
+static void examine(const Call &Call, const Argument &Given, Reporter &Report) {
+  const mpi::Parameter &Formal = *Given.Formal;
+  if (Formal.Passed == mpi::Passing::Value) {
+    if (!describesNothing(Call, Given, 0))
+      Examination(Call, Given, Given, describe(Given), Report).run();
+  } else if (Formal.Passed == mpi::Passing::Reference && Given.Holds.isNull()) {
+    // The arguments of the program and a status may be left out.
+    if (Formal.Entries != mpi::Entry::Status &&
+        Formal.Entries != mpi::Entry::Other &&
+        Call.Called.Does != mpi::Effect::Init &&
+        !Call.Called.Name.starts_with("MPI_T_"))
+      noteOrigin(
+          Report.warn(Call, Given, describe(Given) + " is a null pointer"),
+          Given, "it");
+  } else if (Formal.Use != mpi::Access::Out &&
+             (Formal.Is != Role::Other || Formal.Handle != HandleKind::None) &&
+             Formal.Is != Role::Buffer) {
+    // Entries of another width read as nonsense, which is another check's to
+    // say.
+    Region In = Call.region(Given);
+    if (!In.Element || !Given.entryType() ||
+        In.Element->Size != Given.entryType()->Size)
+      return;
+    for (auto [Index, Entry] : llvm::enumerate(Call.entries(Given)))
+      if (!describesNothing(Call, Given, static_cast<std::int64_t>(Index)))
+        Examination(
+            Call, Given, Entry,
+            Formal.Passed == mpi::Passing::Array
+                ? formatv("entry {0} of {1}", Index, describe(Given)).str()
+                : describe(Given),
+            Report)
+            .run();
+  }
+}
+
+static void checkSubarray(const Call &Call, const Argument &Parts,
+                          Reporter &Report) {
+  int Index = -1;
+  for (auto [Size, Part, Start] :
+       llvm::zip(Call.entries(*Call.argument(Role::Sizes)), Call.entries(Parts),
+                 Call.entries(*Call.argument(Role::Starts)))) {
+    ++Index;
+    Integer End = Start.Holds.number() + Part.Holds.number();
+    if (!Call.exceeds(End, Size.Holds.number(), Part.Holds.number()))
+      continue;
+    std::string Figures = formatv("ends at {0} but the array at {1}", End.str(),
+                                  Size.Holds.Number.str());
+    bool HasFigures = !End.str().empty() && !Size.Holds.Number.str().empty();
+    Report
+        .warn(Call, Parts,
+              formatv("in dimension {0} the subarray {1}", Index,
+                      HasFigures ? Figures : "ends beyond the array"))
+        .figures(End, Size.Holds.Number);
+  }
+}
+
+static void checkGrid(const Call &Call, const Argument &Grid,
+                      Reporter &Report) {
+  std::vector<std::int64_t> Lengths = Call.constants(Grid);
+  Integer Cells = Lengths.empty() ? Integer() : 1;
+  for (std::int64_t Length : Lengths)
+    Cells = Cells * std::max<std::int64_t>(Length, 1);
+  const Argument *Divided = Call.argument(Role::ProcessCount);
+  Integer Processes = Divided     ? Divided->Holds.number()
+                      : Call.Comm ? Call.Comm->Size
+                                  : Integer();
+  if (!Cells.constant() || !Processes.constant())
+    return;
+  bool CanGrow = llvm::is_contained(Lengths, 0);
+  bool Fits = !Divided  ? Cells.constant() <= Processes.constant()
+              : CanGrow ? *Processes.constant() % *Cells.constant() == 0
+                        : Cells == Processes;
+  if (Fits)
+    return;
+  Fault &Found = Report.warn(Call, Grid,
+                             formatv("a grid of {0}{1} does not fit {2}",
+                                     CanGrow ? "a multiple of " : "",
+                                     quantity(Cells, "process", "processes"),
+                                     Processes.str()));
+  Found.IsAboutRanks = true;
+}
+
+void checkInvalidArgument(const Call &Call, Reporter &Report) {
+  // A handle out of place explains whatever else looks wrong.
+  for (bool Handles : {true, false})
+    for (const Argument &Each : Call.arguments())
+      if (Each.Matters == Significance::Sure &&
+          (Each.Formal->Handle != HandleKind::None) == Handles)
+        examine(Call, Each, Report);
+  if (const Argument *Parts = Call.argument(Role::SubSizes))
+    checkSubarray(Call, *Parts, Report);
+  if (const Argument *Grid = Call.argument(Role::Grid))
+    checkGrid(Call, *Grid, Report);
+}
+
+} // namespace mpitidy::checks

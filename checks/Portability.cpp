@@ -1,0 +1,131 @@
+// mpi-portability: code that works by luck of one library.
+
+#include "checks/Check.h"
+#include "checks/support/Editing.h"
+#include "checks/support/Wording.h"
+#include "lib/engine/Overlay.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using mpi::Role;
+
+/// The least that `MPI_TAG_UB` may be.
+constexpr std::int64_t GuaranteedTag = 32767;
+
+static bool asksForTagLimit(const ir::Module &Unit) {
+  return llvm::any_of(Unit.Nodes, [](const ir::Node &Each) {
+    return Each.is(ir::NodeKind::MpiConstant) && Each.Name == "MPI_TAG_UB";
+  });
+}
+
+static void checkArgument(const Call &Call, const Argument &Given,
+                          Reporter &Report) {
+  const mpi::Parameter &Formal = *Given.Formal;
+  Integer Number = Given.Holds.number();
+  bool IsTag = Formal.Is == Role::SendTag || Formal.Is == Role::ReceiveTag;
+  if (Given.Holds.Named)
+    return;
+  if (IsTag && Number.constant() > GuaranteedTag &&
+      !Call.predefined(Given.Holds) && !asksForTagLimit(Call.unit())) {
+    noteOrigin(
+        Report.warn(
+            Call, Given,
+            formatv("the tag is {0} but a library need accept none above {1}",
+                    Number.str(), GuaranteedTag)),
+        Given, "the tag");
+  } else if (Formal.Is == Role::ReceiveTag && Number == -1) {
+    Fault &Found = Report.warn(
+        Call, Given, "the tag -1 is MPI_ANY_TAG only by luck of the library");
+    if (Given.Holds.Origin && Given.Source->Where == Given.Holds.Origin->Where)
+      Found.fix("use MPI_ANY_TAG", replace(Given, "MPI_ANY_TAG"));
+  } else if (Given.spellsSpecialRank()) {
+    Fault &Found = Report.warn(Call, Given,
+                               formatv("rank {0} is MPI_PROC_NULL in some "
+                                       "libraries and MPI_ANY_SOURCE in others",
+                                       Number.str()));
+    noteOrigin(Found, Given, "the rank");
+    // A variable that holds it may be compared with the number elsewhere.
+    if (!Given.Holds.Origin || Given.Source->Where != Given.Holds.Origin->Where)
+      return;
+    if (Formal.Is == Role::Destination)
+      Found.fix("use MPI_PROC_NULL", replace(Given, "MPI_PROC_NULL"));
+    else
+      Found
+          .suggest("use MPI_ANY_SOURCE to receive from any rank",
+                   replace(Given, "MPI_ANY_SOURCE"))
+          .suggest("use MPI_PROC_NULL to receive nothing",
+                   replace(Given, "MPI_PROC_NULL"));
+  } else if (Formal.Entries == mpi::Entry::Status &&
+             Formal.Use == mpi::Access::Out && Given.Holds.isNull() &&
+             Call.entriesNeeded(Given) != 0) {
+    std::string Ignore = Formal.Passed == mpi::Passing::Array
+                             ? "MPI_STATUSES_IGNORE"
+                             : "MPI_STATUS_IGNORE";
+    Report
+        .warn(Call, Given,
+              formatv("a null pointer is {0} only in some libraries", Ignore))
+        .fix("use " + Ignore, replace(Given, Ignore));
+  }
+}
+
+static void checkLanguage(const Call &Call, const Footprint &Touched,
+                          Reporter &Report) {
+  const mpi::Constant *Named =
+      Touched.Type ? Touched.Type->Predefined : nullptr;
+  const ir::Type *Element = Touched.Memory.Element;
+  if (!Named || Named->Binding != mpi::Language::Fortran ||
+      Named->Holds == mpi::Content::Pair ||
+      Touched.Matters == Significance::None || !Element ||
+      Element->Name == "MPI_Fint")
+    return;
+  // Where the layout differs too, that is the greater fault.
+  const mpi::Constant *Own = datatypeOf(*Element);
+  if (!Own || findClash(Call, Touched))
+    return;
+  Fault &Found = Report.warn(Call, *Touched.Buffer,
+                             formatv("{0} is a Fortran datatype, which a "
+                                     "library built without Fortran rejects",
+                                     Named->Name));
+  noteOrigin(Found, *Touched.TypeHandle, "the datatype");
+  if (Own->Size != Named->Size || Named->Holds == mpi::Content::Logical)
+    return;
+  ir::Edits Edits;
+  for (const Footprint &Each : Call.footprints())
+    if (Each.Type == Touched.Type &&
+        !append(Edits, replaceConstant(*Each.TypeHandle, *Own)))
+      return;
+  Found.fix(formatv("use {0}", Own->Name), Edits);
+  Found.OldDatatype = Named;
+  Found.NewDatatype = Own;
+}
+
+void checkPortability(const Call &Call, Reporter &Report) {
+  for (const Argument &Each : Call.arguments())
+    if (Each.matters())
+      checkArgument(Call, Each, Report);
+  for (const Footprint &Each : Call.footprints())
+    checkLanguage(Call, Each, Report);
+}
+
+void checkHandleSizes(const ir::Module &Unit, Reporter &Report) {
+  for (const ir::Node &Each : Unit.Nodes) {
+    if (!Each.is(ir::NodeKind::SizeOf) || Each.Operands.empty())
+      continue;
+    const mpi::Constant *Named = mpi::findConstant(Each.operand(0).Name);
+    if (!Named || Named->Holds == mpi::Content::None)
+      continue;
+    Fault &Found =
+        Report.warn(Each.Where, formatv("this is the size of the handle {0}, "
+                                        "not of the data that it describes",
+                                        Named->Name));
+    if (!Named->CType.empty() && Named->Binding == mpi::Language::C &&
+        Report.Language.text(Each.operand(0).Where).find(Named->Name) !=
+            std::string::npos)
+      Found.fix("use the C type",
+                {{Each.Where, Report.Language.sizeOf(Named->CType)}});
+  }
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,302 @@
+// mpi-struct-layout: a struct datatype against the record that it is used on.
+//
+// The warning goes to the constructor, so that one bad datatype draws one
+// warning however often it is used.
+
+#include "checks/Check.h"
+#include "checks/support/Editing.h"
+#include "checks/support/Wording.h"
+#include "lib/engine/Overlap.h"
+#include "lib/engine/Overlay.h"
+
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using ir::TypeKind;
+using llvm::formatv;
+using Member = Datatype::Member;
+
+static Fault &warnAtConstructor(const Call &Call, const Footprint &Touched,
+                                const ir::Node &Constructor,
+                                std::string Message, Reporter &Report) {
+  Fault &Found = Report.warn(Call, *Touched.Buffer, std::move(Message));
+  Found.Where = Constructor.Where;
+  return Found.note(Call.Site.Where,
+                    formatv("the datatype is used on {0} here",
+                            Touched.Memory.describe("that type")));
+}
+
+static Block blockOf(const Member &Given) {
+  return {Given.Length.Holds.number(), Given.Offset.Holds.number(), Given.Type};
+}
+
+/// What is wrong with one block that begins `Offset` bytes into the record.
+static std::string faultOf(const Member &Given, const ir::Type &Record,
+                           std::int64_t Offset, bool MayRunOn) {
+  std::optional<std::int64_t> Length = Given.Length.Holds.constant();
+  if (!Given.Type || !Given.Type->Map || Length <= 0 || Offset < 0 ||
+      Given.Type->Size == 0)
+    return "";
+  const mpi::Constant *Basic = Given.Type->Basic;
+  if (Basic && Basic->Size == 1 && Given.Length.Holds.Number.has(FromSizeOf))
+    return "";
+  std::optional<Clash> Found =
+      findClash(*Given.Type->Map, *Length, Record, Offset, Record.Size);
+  if (!Found) {
+    std::int64_t End =
+        (blockOf(Given).end() - Given.Offset.Holds.Number + Offset)
+            .constant()
+            .value_or(0);
+    return End > Record.Size && Offset < Record.Size && !MayRunOn
+               ? formatv("ends at byte {0} but '{1}' has {2}", End, Record.Name,
+                         Record.Size)
+                     .str()
+               : "";
+  }
+  const Leaf &There = Found->Found;
+  if (Found->Is == Clash::Kind::Misplaced)
+    return formatv("has an {0} at byte {1}, which is {2} of '{3}'",
+                   Found->Expected->Name, Found->Offset,
+                   There.Ty ? "inside member '" + There.Path + "'" : "padding",
+                   Record.Name);
+  bool IsAddress = There.Ty->is(TypeKind::Pointer) && Length == 1 &&
+                   Found->Expected == mpi::findConstant("MPI_AINT");
+  if (IsAddress)
+    return "";
+  return formatv(
+      "has {0} at byte {1}, where '{2}' has member '{3}' of type {4}",
+      describe(*Found->Expected), Found->Offset, Record.Name, There.Path,
+      describe(*There.Ty));
+}
+
+/// Whether the block has the type of the field, and fits it.
+static bool describes(const Member &Given, const ir::Field &Field) {
+  return Given.Type && Given.Type->Map && !Field.Name.empty() &&
+         blockOf(Given).bytes().constant().value_or(Interval::Infinity) <=
+             Field.Ty->Size &&
+         faultOf(Given, *Field.Ty, 0, false).empty();
+}
+
+/// Where the blocks list the fields in order, only their offsets can be wrong.
+static ir::Edits useOffsets(llvm::ArrayRef<Member> Members,
+                            const ir::Type &Record,
+                            const ir::Syntax &Language) {
+  ir::Edits Edits;
+  if (Members.size() != Record.Fields.size())
+    return {};
+  for (auto [Given, Field] : llvm::zip(Members, Record.Fields)) {
+    if (!describes(Given, Field))
+      return {};
+    const ir::Node *Spelled = Given.Offset.spelling();
+    bool IsShared = llvm::count_if(Members, [&](const Member &Other) {
+                      return Other.Offset.Source == Given.Offset.Source;
+                    }) > 1;
+    if (Given.Offset.Holds.constant() != Field.Offset &&
+        (!Spelled || IsShared ||
+         !append(Edits, Language.useOffsetOf(*Spelled, Record, Field))))
+      return {};
+  }
+  return Edits;
+}
+
+/// Where each block begins at a field of its own, the fields say the rest.
+static ir::Edits useFieldTypes(llvm::ArrayRef<Member> Members,
+                               const ir::Type &Record) {
+  ir::Edits Edits;
+  llvm::SmallPtrSet<const void *, 8> Seen;
+  for (const Member &Given : Members) {
+    auto Field = llvm::find_if(Record.Fields, [&](const ir::Field &Each) {
+      return Given.Offset.Holds.constant() == Each.Offset;
+    });
+    if (Field == Record.Fields.end() || !Seen.insert(&*Field).second)
+      return {};
+    if (describes(Given, *Field))
+      continue;
+    const ir::Type &Scalar = withoutArrays(*Field->Ty);
+    const mpi::Constant *New = datatypeOf(Scalar);
+    if (!New || !Given.Type || !Given.Type->Predefined)
+      return {};
+    std::int64_t Length = Field->Ty->Size / Scalar.Size;
+    bool TypeIsRight = isLaidOutAs(*Given.Type->Predefined, Scalar);
+    const Operand &Wrong = TypeIsRight ? Given.Length : Given.Handle;
+    bool IsShared = llvm::count_if(Members, [&](const Member &Other) {
+                      return Other.Length.Source == Wrong.Source ||
+                             Other.Handle.Source == Wrong.Source;
+                    }) > 1;
+    if (IsShared || (!TypeIsRight && Given.Length.Holds.constant() != Length) ||
+        !append(Edits, replace(Wrong, TypeIsRight ? std::to_string(Length)
+                                                  : New->Name.str())))
+      return {};
+  }
+  return Edits;
+}
+
+/// Draws the record's bytes above those that the blocks cover.
+static std::vector<std::string> draw(llvm::ArrayRef<Member> Members,
+                                     const ir::Type &Record) {
+  constexpr std::int64_t Widest = 64;
+  if (Record.Size > Widest)
+    return {};
+  std::string Fields(Record.Size, '.');
+  std::string Blocks = Fields;
+  for (const ir::Field &Each : Record.Fields)
+    Fields.replace(Each.Offset, Each.Ty->Size, Each.Ty->Size,
+                   Each.Name.empty() ? '?' : Each.Name.front());
+  for (auto [Index, Each] : llvm::enumerate(Members))
+    for (std::int64_t At = std::max<std::int64_t>(
+             blockOf(Each).begin().constant().value_or(0), 0);
+         At < std::min(Record.Size, blockOf(Each).end().constant().value_or(0));
+         ++At)
+      Blocks[At] =
+          Blocks[At] == '.' ? static_cast<char>('0' + Index % 10) : '#';
+  return {"members  |" + Fields + "|", "blocks   |" + Blocks + "|"};
+}
+
+static bool checkMembers(const Call &Call, const Footprint &Touched,
+                         Reporter &Report) {
+  const Region &In = Touched.Memory;
+  const ir::Type &Record = *In.Enclosing;
+  const Datatype &Struct = *Touched.Type->Struct;
+  // A last member that is an array of one may have more allocated behind it.
+  bool MayRunOn =
+      Record.Fields.empty() ||
+      (!In.variable() && Record.Fields.back().Ty->is(TypeKind::Array) &&
+       Record.Fields.back().Ty->Length <= 1) ||
+      Struct.Members.size() == 1;
+  for (auto [Index, Given] : llvm::enumerate(Struct.Members)) {
+    std::optional<std::int64_t> Offset = Given.Offset.Holds.constant();
+    std::string Problem =
+        Offset ? faultOf(Given, Record, In.Phase + *Offset, MayRunOn) : "";
+    for (std::size_t Other = 0;
+         Other < Index && Problem.empty() && Touched.Receives; ++Other)
+      if (mustOverlap(Call, blockOf(Struct.Members[Other]), blockOf(Given)))
+        Problem = formatv("overlaps block {0}", Other);
+    if (Problem.empty())
+      continue;
+    Fault &Found = warnAtConstructor(
+        Call, Touched, *Struct.Constructor,
+        formatv("block {0} of the datatype {1}", Index, Problem), Report);
+    noteOrigin(Found, Given.Offset, "its displacement");
+    if (In.Phase == 0) {
+      Found.Picture = draw(Struct.Members, Record);
+      Found.fix("describe the members as they are",
+                useFieldTypes(Struct.Members, Record));
+      Found.fix("take the offsets from the compiler",
+                useOffsets(Struct.Members, Record, Report.Language));
+    }
+    return true;
+  }
+  return false;
+}
+
+/// In an array, each element must begin one record after the last.
+static void checkExtent(const Call &Call, const Footprint &Touched,
+                        Reporter &Report) {
+  const Region &In = Touched.Memory;
+  const Datatype &Type = *Touched.Type;
+  const ir::Type &Record = *In.Element;
+  std::int64_t Extent = Type.Extent.constant().value_or(0);
+  bool IsOneRecord =
+      Type.Size == Type.Struct->Size &&
+      Type.TrueEnd.constant().value_or(Interval::Infinity) <= Record.Size;
+  bool IsRepeated = llvm::any_of(Touched.Blocks, [&](const Block &Each) {
+    return Call.range(Each.Count).High > 1 || Each.Offset != 0;
+  });
+  if (!IsOneRecord || !IsRepeated || !Type.Map || Extent <= 0 ||
+      !Record.is(TypeKind::Record) || In.Enclosing != In.Element ||
+      Extent % Record.Size == 0 ||
+      In.Available.constant().value_or(Interval::Infinity) < 2 * Record.Size)
+    return;
+  // It may describe a part that the record is made of several of.
+  if (Record.Size % Extent == 0 && Type.isDense() &&
+      !findClash(*Type.Map, 2, Record, 0))
+    return;
+  Fault &Found = warnAtConstructor(
+      Call, Touched, *Type.Constructor,
+      formatv(
+          "the datatype's extent is {0} bytes but '{1}' takes {2}, so every "
+          "element after the first is misplaced",
+          Extent, Record.Name, Record.Size),
+      Report);
+  std::string Name =
+      Report.Language.typeName(Record, Type.Constructor->Where.Begin);
+  if (Type.GivenExtent && !Name.empty())
+    Found.fix("use the size of the record",
+              replace(*Type.GivenExtent, Report.Language.sizeOf(Name)));
+  else if (&Type == Type.Struct)
+    Found.fix("resize the datatype",
+              Report.Language.resizeAfter(*Type.Constructor, Record));
+}
+
+static bool checkAbsolute(const Call &Call, const Footprint &Touched,
+                          Reporter &Report) {
+  const Datatype &Type = *Touched.Type;
+  bool IsAbsolute = Type.Anchor ||
+                    (Type.Struct && !Type.Struct->Members.empty() &&
+                     llvm::all_of(Type.Struct->Members, [](const Member &Each) {
+                       const Integer &Offset = Each.Offset.Holds.Number;
+                       const Symbol *Base =
+                           (Offset - Offset.constantPart()).symbol();
+                       return Base && Base->AddressOf;
+                     }));
+  if (!IsAbsolute || !Touched.Memory.Target ||
+      (Touched.Memory.Target->is(Object::Kind::Foreign) &&
+       Touched.Memory.Target != Type.Anchor))
+    return false;
+  Fault &Found = Report.warn(
+      Call, *Touched.Buffer,
+      formatv("the datatype's displacements are absolute addresses, so the "
+              "buffer must be MPI_BOTTOM, not {0}",
+              Touched.Memory.describe("another address")));
+  Found.note(Type.Constructor->Where, "the datatype is built here");
+  if (Touched.Memory.Target == Type.Anchor && Touched.Memory.Offset == 0 &&
+      Touched.Memory.Available == Type.Anchor->Element->Size)
+    Found.fix("use MPI_BOTTOM", replace(*Touched.Buffer, "MPI_BOTTOM"));
+  return true;
+}
+
+static void checkCutAddresses(const Call &Call, Reporter &Report) {
+  const Argument *Offsets = Call.argument(mpi::Role::Displacements);
+  if (!Offsets || !Call.footprints().empty())
+    return;
+  for (const Operand &Each : Call.entries(*Offsets)) {
+    // The difference of two cut addresses is right again.
+    if (!Each.Holds.Number.has(CutAddress) || !Each.Holds.Number.hasAddress())
+      continue;
+    Fault &Found =
+        Report.warn(Call, *Offsets,
+                    "a displacement is computed from an address that "
+                    "was cut to 32 bits");
+    for (const Term &Part : Each.Holds.Number.terms()) {
+      const ir::Node *Store = Part.Factors[0]->KeptBy;
+      if (!Store)
+        continue;
+      Found.note(Store->Where, "the address is cut here");
+      if (const ir::Variable *Kept = Store->operand(0).Var;
+          Kept && Kept->TypeWhere && Store->operand(1).Implicit)
+        Found.fix("keep it in an MPI_Aint", {{Kept->TypeWhere, "MPI_Aint"}});
+    }
+    return;
+  }
+}
+
+void checkStructLayout(const Call &Call, Reporter &Report) {
+  checkCutAddresses(Call, Report);
+  for (const Footprint &Each : Call.footprints()) {
+    if (Each.Matters == Significance::None || !Each.Type ||
+        checkAbsolute(Call, Each, Report))
+      continue;
+    const Datatype *Struct = Each.Type->Struct;
+    const ir::Type *Record = Each.Memory.Enclosing;
+    // Otherwise the struct may lie anywhere in a larger record.
+    bool StartsAtBuffer = Struct && Each.Type->TrueBegin.constant() ==
+                                        Struct->TrueBegin.constant();
+    if (StartsAtBuffer && Record && Record->is(TypeKind::Record) &&
+        !checkMembers(Call, Each, Report))
+      checkExtent(Call, Each, Report);
+  }
+}
+
+} // namespace mpitidy::checks

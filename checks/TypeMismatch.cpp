@@ -1,0 +1,198 @@
+// mpi-type-mismatch: the datatype does not describe the buffer's elements.
+
+#include "checks/Check.h"
+#include "checks/support/Editing.h"
+#include "checks/support/Wording.h"
+#include "lib/engine/Overlay.h"
+#include "lib/mpi/Reduction.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using ir::TypeKind;
+using llvm::formatv;
+
+/// Characters that have room for the data are taken for raw storage.
+static bool isRawStorage(const Call &Call, const Footprint &Touched,
+                         const Clash &Found) {
+  const Region &In = Touched.Memory;
+  if (!In.Element->isByte())
+    return false;
+  if (In.Enclosing != In.Element)
+    return Found.Offset != In.Phase ||
+           Found.Found.RunEnd - In.Phase >= Found.Expected->Size;
+  if (!In.variable() || Touched.Blocks.size() != 1)
+    return true;
+  const Block &Only = Touched.Blocks[0];
+  bool CountsCharacters = Call.range(In.Available - Only.Count).Low >= 0 &&
+                          Call.exceeds(Only.end(), In.Available, Only.bytes());
+  return !CountsCharacters && In.Available.constant() >= Found.Expected->Size;
+}
+
+/// Whether the count makes up for the datatype, as in `sizeof x, MPI_CHAR`.
+static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
+                             const Clash &Found) {
+  const ir::Type *There = Found.Found.Ty;
+  if (Call.argument(mpi::Role::Op) || !There)
+    return false;
+  Integer Bytes =
+      Touched.Blocks.size() == 1 ? Touched.Blocks[0].bytes() : Integer();
+  const Integer &Available = Touched.Memory.Available;
+  if (Found.Expected->Size == 1) {
+    bool CountsElements = Bytes * There->Size == Available ||
+                          (Bytes.constant() && *Bytes.constant() < There->Size);
+    return Bytes.has(FromSizeOf) || !CountsElements;
+  }
+  return There->isIntegral() && Touched.Type &&
+         Touched.Type->Predefined == Found.Expected &&
+         (Found.Expected->Holds == mpi::Content::Signed ||
+          Found.Expected->Holds == mpi::Content::Unsigned) &&
+         !Touched.Memory.Element->isByte() && Bytes == Available &&
+         Found.Expected->Size < There->Size;
+}
+
+/// A work array of reals that is cast at the call is being put to another use.
+static bool isReused(const Footprint &Touched, const Clash &Found) {
+  const Region &In = Touched.Memory;
+  if (In.Available == In.Element->Size || In.Enclosing != In.Element ||
+      (In.Element->isIntegral() && Found.Expected->Holds != mpi::Content::Real))
+    return false;
+  for (const ir::Node *Cast = Touched.Buffer->Source;
+       Cast->is(ir::NodeKind::Convert); Cast = Cast->Operands[0])
+    if (!Cast->Implicit && Cast->Ty->Element &&
+        isLaidOutAs(*Found.Expected, *Cast->Ty->Element))
+      return true;
+  return false;
+}
+
+/// Edits that give every buffer of the call the datatype `New`.
+static ir::Edits useDatatype(const Call &Call, const mpi::Constant &Old,
+                             const mpi::Constant &New) {
+  const Argument *Op = Call.argument(mpi::Role::Op);
+  if (Op &&
+      !(Op->Holds.Named && mpi::isReductionDefined(*Op->Holds.Named, New)))
+    return {};
+  ir::Edits Edits;
+  for (const Footprint &Each : Call.footprints()) {
+    const Region &In = Each.Memory;
+    if (!Each.TypeHandle || Each.Buffer->Holds.means(mpi::Meaning::InPlace) ||
+        (Each.Type && Each.Type->Basic == &New))
+      continue;
+    bool Suits = In.Element ? In.Element->Size == New.Size &&
+                                  isLaidOutAs(New, *leafAt(*In.Element, 0).Ty)
+                            : !Each.Buffer->Holds.Target;
+    if (!Suits || !Each.Type || Each.Type->Basic != &Old ||
+        Each.Type->UsesBytes)
+      return {};
+    for (const Block &Part : Each.Blocks)
+      if (Part.Count.has(FromSizeOf) ||
+          Call.exceeds(Part.end() * New.Size,
+                       In.Available * Each.Type->Basic->Size, Part.bytes()))
+        return {};
+    const Operand &Named =
+        Each.Type->Predefined ? *Each.TypeHandle : Each.Type->BasicSource;
+    if (!append(Edits, replaceConstant(Named, New)))
+      return {};
+  }
+  // The target of a one-sided call has a datatype too, and a type out of view.
+  return Call.Called.Kind == mpi::Family::OneSided ? ir::Edits() : Edits;
+}
+
+static std::string explain(const Footprint &Touched, const Clash &Found) {
+  const Region &In = Touched.Memory;
+  const mpi::Constant *Named =
+      Touched.Type ? Touched.Type->Predefined : nullptr;
+  std::string Buffer = In.describe("the buffer");
+  if (Found.Is == Clash::Kind::Misplaced)
+    return formatv(
+        "{0} has an {1} at byte {2} of {3}, where no value of {4} begins",
+        Named ? Named->Name : "the datatype", Found.Expected->Name,
+        Found.Offset - In.Phase, Buffer, describe(*In.Element));
+  std::string Has =
+      In.Element->is(TypeKind::Record)
+          ? formatv("member '{0}' of {1} is {2}", Found.Found.Path, Buffer,
+                    describe(*Found.Found.Ty))
+                .str()
+          : formatv("{0} holds {1}", Buffer, describe(*In.Element)).str();
+  if (Named == Found.Expected)
+    return formatv("{0} but the datatype is {1}", Has, describe(*Named));
+  return formatv("{0} but {1} has {2} there", Has,
+                 Named ? Named->Name : "the datatype",
+                 describe(*Found.Expected));
+}
+
+static void checkFootprint(const Call &Call, const Footprint &Touched,
+                           Reporter &Report) {
+  const Region &In = Touched.Memory;
+  std::optional<Clash> Found = findClash(Call, Touched);
+  if (!Found || Found->Is == Clash::Kind::Indirect)
+    return;
+  bool RunsPastMember = In.MemberRoom.constant() && Touched.Type &&
+                        Touched.Type->Basic == Found->Expected &&
+                        Found->Offset - In.Phase >= *In.MemberRoom.constant();
+  if (RunsPastMember || isRawStorage(Call, Touched, *Found) ||
+      isCopiedBytewise(Call, Touched, *Found) || isReused(Touched, *Found))
+    return;
+
+  Fault &Mismatch =
+      Report.warn(Call, *Touched.Buffer, explain(Touched, *Found));
+  noteSize(Mismatch, In);
+  if (!Touched.Type)
+    return;
+  if (Touched.Type->Constructor)
+    Mismatch.note(Touched.Type->Constructor->Where,
+                  "the datatype is built here");
+  else
+    noteOrigin(Mismatch, *Touched.TypeHandle, "the datatype");
+  const mpi::Constant *New = datatypeOf(*In.Element);
+  if (!New || !Touched.Type->Basic || Found->Is != Clash::Kind::OtherType)
+    return;
+  ir::Edits Edits = useDatatype(Call, *Touched.Type->Basic, *New);
+  std::string Advice = formatv("use {0}", New->Name);
+  // One instantiation's datatype is seldom what a template is meant to have.
+  bool EditsTemplate =
+      Call.Site.Owner->IsInstantiation &&
+      llvm::any_of(Call.arguments(), [&](const Argument &Each) {
+        return !Edits.empty() && Each.Source->Where == Edits.front().Where;
+      });
+  if (EditsTemplate)
+    Mismatch.suggest(Advice, Edits);
+  else
+    Mismatch.fix(Advice, Edits);
+  Mismatch.OldDatatype = Touched.Type->Basic;
+  Mismatch.NewDatatype = New;
+}
+
+/// Counts, displacements and results have a width that no datatype can change.
+static void checkWidth(const Call &Call, const Argument &Given,
+                       Reporter &Report) {
+  const mpi::Parameter &Formal = *Given.Formal;
+  const ir::Type *Entry = Given.entryType();
+  if ((Formal.Entries != mpi::Entry::Int &&
+       Formal.Entries != mpi::Entry::Wide) ||
+      !Entry || Given.Matters == Significance::None ||
+      Call.entriesNeeded(Given) == 0)
+    return;
+  Region In = Call.region(Given);
+  const ir::Type *Held = In.Element;
+  if (!In.Target || !Held || Held->isByte() ||
+      !(Held->is(TypeKind::Real) ||
+        (Held->isIntegral() && Held->Size != Entry->Size)))
+    return;
+  noteSize(
+      Report.warn(Call, Given,
+                  formatv("{0} holds {1} but MPI {2} {3} as {4}",
+                          In.describe("the argument"), describe(*Held),
+                          Formal.Use == mpi::Access::In ? "reads" : "writes",
+                          describe(Given), describe(*Entry))),
+      In);
+}
+
+void checkTypeMismatch(const Call &Call, Reporter &Report) {
+  for (const Argument &Each : Call.arguments())
+    checkWidth(Call, Each, Report);
+  for (const Footprint &Each : Call.footprints())
+    checkFootprint(Call, Each, Report);
+}
+
+} // namespace mpitidy::checks

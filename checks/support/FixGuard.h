@@ -1,0 +1,44 @@
+// Withholds a fix that would break code which is right as it stands.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_FIXGUARD_H
+#define MPITIDY_CHECKS_SUPPORT_FIXGUARD_H
+
+#include "checks/support/Visit.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::checks {
+
+class FixGuard {
+public:
+  /// Records what source text the call relies on, and who its partners may be.
+  void observe(const engine::Call &Reached);
+
+  /// Whether every call that the fix bears on needs that same fix.
+  [[nodiscard]] bool isSafe(const Verdict &Fixing,
+                            llvm::ArrayRef<Verdict> All) const;
+
+private:
+  /// One side of a message or of a collective.
+  struct Side {
+    const ir::Node *Site;
+    const mpi::Procedure *Called;
+    const mpi::Constant *Basic;
+    bool Sends;
+    std::optional<std::int64_t> Tag;
+    auto operator<=>(const Side &) const = default;
+  };
+
+  void relyOn(const engine::Operand &Used, const Context &User);
+  void relyOn(const engine::Datatype &Used, const Context &User);
+  [[nodiscard]] bool keepsPartners(const Verdict &Fixing,
+                                   llvm::ArrayRef<Verdict> All) const;
+
+  std::map<ir::Position, std::set<Context>> Users;
+  std::set<Side> Sides;
+};
+
+} // namespace mpitidy::checks
+
+#endif

@@ -1,0 +1,196 @@
+#include "checks/support/Jury.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <set>
+
+namespace mpitidy::checks {
+
+using engine::Certainty;
+using engine::Significance;
+
+/// Loops over more ranks than this are not unrolled, so such a world knows
+/// little but its ranks.
+constexpr int LargestExactWorld = 64;
+
+static std::uint64_t argumentsThatMatter(const engine::Call &Reached) {
+  std::uint64_t Mask = 0;
+  for (const engine::Argument &Each : Reached.arguments())
+    Mask |= std::uint64_t(Each.Matters != Significance::None) << Each.Index;
+  for (const engine::Footprint &Each : Reached.footprints())
+    if (Each.Matters == Significance::None)
+      Mask &= ~(std::uint64_t(1) << Each.Buffer->Index);
+  return Mask;
+}
+
+static void noteCircumstances(Fault &Found, const engine::Call &Reached) {
+  for (const ir::Node *Caller : llvm::reverse(Reached.Context.Stack))
+    Found.note(Caller->Where, "called from here");
+  const engine::Plan &Run = Reached.plan();
+  for (auto [Branch, Holds] : Reached.Context.Chosen)
+    Found.note(Branch->operand(0).Where,
+               llvm::formatv("when the input makes this {0}", Holds));
+  if (Run.Processes != 0)
+    Found.note(Reached.Site.Where,
+               llvm::formatv("with {0} process{1}, at rank {2}", Run.Processes,
+                             Run.Processes == 1 ? "" : "es", Run.Rank));
+}
+
+void Jury::hear(const engine::Call &Reached, unsigned Group,
+                const Fault *Found) {
+  const engine::Plan &Run = Reached.plan();
+  if (Reached.Context.WentWrong && Run.Processes != 0)
+    return;
+  Record &Kept = Open.Records[{contextOf(Reached), Group}];
+  Kept.Tabulated = std::max(Kept.Tabulated, Reached.tabulatedProcesses());
+  if (!Found) {
+    Kept.Cleared |= argumentsThatMatter(Reached);
+    return;
+  }
+  Certainty Now = Reached.Context.Reached;
+  Kept.FixesDiffer |= Kept.Worst && Kept.Worst->Found.Fix != Found->Fix;
+  if (Kept.Worst && Kept.Reached <= Now)
+    return;
+  Kept.Reached = Now;
+  Kept.Worst = {contextOf(Reached),
+                *Found,
+                Group,
+                Run.Processes,
+                !Reached.Context.Chosen.empty(),
+                Run.Processes == 0 && Now == Certainty::Sure};
+  noteCircumstances(Kept.Worst->Found, Reached);
+}
+
+void Jury::closeWorld(const engine::World &Finished) {
+  Open.Of = Finished;
+  Closed.push_back(std::exchange(Open, {}));
+}
+
+const Jury::Record *Jury::Hearing::find(const Case &Wanted) const {
+  const auto *Found = Records.find(Wanted);
+  return Found == Records.end() ? nullptr : &Found->second;
+}
+
+const Jury::Record *Jury::Hearing::proof(const Case &Wanted) const {
+  const Record *Kept = find(Wanted);
+  if (!Kept || !Kept->Worst)
+    return nullptr;
+  bool InEveryState = Kept->Reached == Certainty::Guessed && !Of.IsPartial &&
+                      !Kept->clears(Kept->Worst->Found);
+  return Kept->Reached == Certainty::Sure || InEveryState ? Kept : nullptr;
+}
+
+bool Jury::Hearing::acquits(const Case &Wanted, const Fault &Found) const {
+  if (proof(Wanted) ||
+      (Of.Processes > LargestExactWorld && !Found.IsAboutRanks))
+    return false;
+  const Record *Kept = find(Wanted);
+  return Of.IsPartial || (Kept && (Kept->Worst || Kept->clears(Found)));
+}
+
+bool Jury::needsMoreWorlds() const {
+  auto Worlds = llvm::drop_begin(Closed);
+  for (const auto &[Wanted, Kept] : Closed.front().Records)
+    if (llvm::none_of(Worlds,
+                      [&](const Hearing &Each) { return Each.find(Wanted); }))
+      return true;
+  return llvm::any_of(Worlds, [&](const Hearing &Each) {
+    return llvm::any_of(Each.Records, [&](const auto &Entry) {
+      return Each.proof(Entry.first) && !Closed.front().proof(Entry.first);
+    });
+  });
+}
+
+/// The counts that the program may be meant for.
+std::vector<const Jury::Hearing *> Jury::remaining(const Case &Wanted) const {
+  std::vector<const Hearing *> Left;
+  for (const Hearing &Each : llvm::drop_begin(Closed))
+    if (!Each.Of.Rejected)
+      Left.push_back(&Each);
+  // If it goes wrong at every count, that tells none from another.
+  auto WentWrong = [](const Hearing *Each) {
+    return Each->Of.WentWrong && !Each->Of.IsGiven;
+  };
+  if (!llvm::all_of(Left, WentWrong))
+    llvm::erase_if(Left, WentWrong);
+  // A table with an entry for each of N ranks is not meant for fewer.
+  auto Tabulated = llvm::find_if(Left, [&](const Hearing *Each) {
+    const Record *Kept = Each->find(Wanted);
+    return Kept && Kept->Tabulated == Each->Of.Processes && !Each->Of.IsGiven;
+  });
+  if (Tabulated != Left.end())
+    Left.erase(Left.begin(), Tabulated);
+  return Left;
+}
+
+const Jury::Hearing *Jury::failsAtEveryCount(const Case &Wanted) const {
+  std::vector<const Hearing *> Left = remaining(Wanted);
+  std::vector<const Hearing *> Failing;
+  llvm::copy_if(Left, std::back_inserter(Failing),
+                [&](const Hearing *Each) { return Each->proof(Wanted); });
+  if (Failing.empty())
+    return nullptr;
+  if (Failing.front()->Of.IsGiven)
+    return Failing.front();
+  const Fault &First = Failing.front()->proof(Wanted)->Worst->Found;
+  const Fault &Last = Failing.back()->proof(Wanted)->Worst->Found;
+  bool MoreMayCure = First.Check == Last.Check && Last.Excess &&
+                     Last.Excess < First.Excess && !Closed.back().Of.Rejected;
+  bool IsAcquitted = llvm::any_of(
+      Left, [&](const Hearing *Each) { return Each->acquits(Wanted, First); });
+  return MoreMayCure || IsAcquitted ? nullptr : Failing.front();
+}
+
+/// A world in which code that computes both sides from the size goes wrong,
+/// although nothing else there says that the count is not meant.
+const Jury::Hearing *Jury::breaksItsClaim(const Case &Wanted) const {
+  for (const Hearing *Each : remaining(Wanted)) {
+    const Record *Kept = Each->proof(Wanted);
+    if (!Kept || !Kept->Worst->Found.ClaimsAnyCount ||
+        Each->Of.MayHaveRejected || Each->Of.WentWrong)
+      continue;
+    if (llvm::none_of(Each->Records, [&](const auto &Entry) {
+          const Record *Other = Each->proof(Entry.first);
+          return Other && !Other->Worst->Found.ClaimsAnyCount &&
+                 !failsAtEveryCount(Entry.first);
+        }))
+      return Each;
+  }
+  return nullptr;
+}
+
+Verdict Jury::verdictFrom(const Hearing &Witness, const Case &Wanted) const {
+  const Record &Kept = *Witness.proof(Wanted);
+  Verdict Made = *Kept.Worst;
+  Made.FixIsDisputed = Kept.FixesDiffer || Kept.clears(Made.Found);
+  if (Made.Processes == 0 || Kept.Tabulated == Made.Processes)
+    return Made;
+  for (const Hearing *Each : remaining(Wanted)) {
+    const Record *Other = Each->proof(Wanted);
+    Made.FixIsDisputed |= Other ? Other->Worst->Found.Fix != Made.Found.Fix &&
+                                      Each->Of.Processes <= LargestExactWorld
+                                : Each->acquits(Wanted, Made.Found);
+  }
+  return Made;
+}
+
+std::vector<Verdict> Jury::decide(bool IsWholeStory) {
+  std::vector<Verdict> Verdicts;
+  std::set<Case> Decided;
+  for (const Hearing &Each : Closed) {
+    for (const Case &Wanted : llvm::make_first_range(Each.Records)) {
+      if (!Each.proof(Wanted) || !Decided.insert(Wanted).second)
+        continue;
+      const Hearing *Witness =
+          Each.Of.Processes == 0 ? &Each : failsAtEveryCount(Wanted);
+      if (!Witness && IsWholeStory)
+        Witness = breaksItsClaim(Wanted);
+      if (Witness)
+        Verdicts.push_back(verdictFrom(*Witness, Wanted));
+    }
+  }
+  Closed.clear();
+  return Verdicts;
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,152 @@
+#include "checks/support/PrefixSum.h"
+
+#include "checks/support/Editing.h"
+#include "checks/support/Wording.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using ir::NodeKind;
+using llvm::formatv;
+
+PrefixSum::PrefixSum(const Call &Reached, const Footprint &Touched)
+    : Reached(Reached), Touched(Touched),
+      Entries(Reached.entries(*Touched.Displacements)) {
+  bool InBytes = Touched.Rule->Form == mpi::Transfer::Shape::VaryingTypes;
+  Integer Sum = 0;
+  for (auto [Index, Count] : llvm::enumerate(Reached.entries(*Touched.Count))) {
+    const Datatype *Type = Touched.Type;
+    if (InBytes)
+      Type = Reached.datatype(
+          Reached.entry(*Touched.TypeHandle, static_cast<std::int64_t>(Index))
+              .Holds);
+    Counts.push_back(Count.Holds.number());
+    Given.push_back(Entries[Index].Holds.number());
+    Expected.push_back(Sum);
+    if (Counts.back() == 0)
+      continue;
+    Integer Taken = Type ? Counts.back() * Type->Extent : Integer();
+    Bytes = Bytes + (Type ? Counts.back() * Type->Size : Integer());
+    Sum = Sum + (InBytes ? Taken : Counts.back());
+  }
+}
+
+bool PrefixSum::addsOwnCount() const {
+  for (std::size_t Index = 1; Index < Given.size(); ++Index)
+    if (Given[Index] - Given[Index - 1] != Counts[Index])
+      return false;
+  return !isRight();
+}
+
+bool PrefixSum::isScaledBy(std::int64_t Factor) const {
+  return Factor > 1 &&
+         llvm::equal(Given, Expected, [&](const Integer &A, const Integer &B) {
+           return A == B * Factor;
+         });
+}
+
+ir::Edits PrefixSum::rewriteLiterals() const {
+  ir::Edits Edits;
+  if (Reached.tabulatedProcesses() != std::ssize(Entries))
+    return {};
+  for (auto [Entry, Wanted] : llvm::zip(Entries, Expected)) {
+    if (Entry.Holds.Number == Wanted)
+      continue;
+    bool IsShared = llvm::count_if(Entries, [&](const Operand &Other) {
+                      return Other.Source == Entry.Source;
+                    }) > 1;
+    if (IsShared || !Wanted.constant() || Wanted.has(FromSize) ||
+        Wanted.has(FromRank) || !append(Edits, replace(Entry, Wanted.str())))
+      return {};
+  }
+  return Edits;
+}
+
+static const ir::Node *findSizeOfProduct(const ir::Node &Tree,
+                                         std::int64_t Bytes) {
+  if (factorBesideSizeOf(Tree, Bytes))
+    return &Tree;
+  for (const ir::Node *Operand : Tree.Operands)
+    if (const ir::Node *Found = findSizeOfProduct(*Operand, Bytes))
+      return Found;
+  return nullptr;
+}
+
+ir::Edits PrefixSum::dropSizeOf(const ir::Syntax &Language) const {
+  // A running total in bytes may well be needed in bytes elsewhere.
+  const ir::Node *Spelled = Entries.back().spelling();
+  std::int64_t Extent = *Touched.Type->Extent.constant();
+  const ir::Node *Product =
+      Spelled ? findSizeOfProduct(*Spelled, Extent) : nullptr;
+  bool IsOneLoop =
+      llvm::all_of(llvm::drop_begin(Entries), [&](const Operand &Each) {
+        return Each.spelling() == Spelled;
+      });
+  std::string Rest =
+      Product ? Language.text(factorBesideSizeOf(*Product, Extent)->Where) : "";
+  return Rest.empty() || !IsOneLoop ? ir::Edits()
+                                    : ir::Edits{{Product->Where, Rest}};
+}
+
+/// Turns `d[i] = d[i - 1] + c[i]` into `d[i] = d[i - 1] + c[i - 1]`.
+ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Language) const {
+  const ir::Node *Spelled = Entries.back().spelling();
+  if (!Spelled || Given.front() != 0 || Entries.front().spelling() == Spelled)
+    return {};
+  const ir::Node &Sum = Spelled->unconverted();
+  if (!Sum.is(NodeKind::Binary) || Sum.Op != ir::Operator::Add)
+    return {};
+  const ir::Node *Previous = nullptr;
+  const ir::Node *Own = nullptr;
+  std::string Written = nameIn(Entries.back().Source->operand(0));
+  for (const ir::Node *Operand : Sum.Operands) {
+    const ir::Node &Read = Operand->unconverted();
+    if (Read.is(NodeKind::Load) && Read.operand(0).is(NodeKind::Index))
+      (nameIn(Read) == Written ? Previous : Own) = Read.operand(0).Operands[1];
+  }
+  std::string Index = Previous && Own ? Language.text(Previous->Where) : "";
+  return Index.empty() ? ir::Edits() : ir::Edits{{Own->Where, Index}};
+}
+
+void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
+  const ir::Node *Writer = nullptr;
+  for (auto [Entry, Wanted] : llvm::zip(Entries, Expected))
+    if (!Writer && Entry.Holds.Number != Wanted)
+      Writer = Entry.Source;
+  ir::Range Where =
+      Writer ? Writer->Where : Touched.Displacements->Source->Where;
+  bool CountsBytes =
+      Touched.Type && isScaledBy(Touched.Type->Extent.constant().value_or(0));
+  if (CountsBytes)
+    Found.note(Where,
+               "these displacements count bytes, but MPI counts elements here");
+  else if (!describe(Given).empty() && !describe(Counts).empty())
+    Found.note(
+        Where,
+        formatv("displacements are {0}; the running sum of counts {1} is {2}",
+                describe(Given), describe(Counts), describe(Expected)));
+  else if (Writer)
+    Found.note(Where, "the displacements are set here");
+
+  bool IsOwnArray =
+      Touched.Count->Holds.Target != Touched.Displacements->Holds.Target ||
+      Touched.Count->Holds.Number != Touched.Displacements->Holds.Number;
+  bool AreBlocksDense = llvm::all_of(Touched.Blocks, [](const Block &Each) {
+    return Each.Type && Each.Type->isDense();
+  });
+  if (!IsOwnArray || !AreBlocksDense ||
+      Reached.exceeds(Bytes, Touched.Memory.Available))
+    return;
+  ir::Edits Edits = rewriteLiterals();
+  if (Edits.empty() && CountsBytes)
+    Edits = dropSizeOf(Language);
+  else if (Edits.empty() && addsOwnCount() && Writer &&
+           Writer->is(ir::Builtin::InclusiveScan) &&
+           Given.front() == Counts.front())
+    Edits = Language.useExclusiveScan(*Writer);
+  else if (Edits.empty() && addsOwnCount())
+    Edits = addPreviousCount(Language);
+  Found.fix("start each block where the one before ends", Edits);
+}
+
+} // namespace mpitidy::checks

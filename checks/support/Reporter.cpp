@@ -1,0 +1,48 @@
+#include "checks/Check.h"
+
+namespace mpitidy::checks {
+
+Fault &Fault::note(ir::Range At, std::string Text) {
+  if (At)
+    Notes.push_back({At, std::move(Text), {}});
+  return *this;
+}
+
+Fault &Fault::fix(std::string Does, ir::Edits Edits) {
+  if (!Edits.empty()) {
+    Advice = std::move(Does);
+    Fix = std::move(Edits);
+  }
+  return *this;
+}
+
+Fault &Fault::suggest(std::string Does, ir::Edits Edits) {
+  if (!Edits.empty())
+    Notes.push_back({Edits.front().Where, std::move(Does), std::move(Edits)});
+  return *this;
+}
+
+Fault &Fault::figures(const engine::Integer &Needed,
+                      const engine::Integer &Present) {
+  ClaimsAnyCount =
+      Needed.has(engine::FromSize) && Present.has(engine::FromSize);
+  Excess = (Needed - Present).constant();
+  return *this;
+}
+
+Fault &Reporter::warn(ir::Range Where, std::string Message) {
+  Fault &Made = Faults.emplace_back();
+  Made.Check = Check;
+  Made.Where = Where;
+  Made.Message = std::move(Message);
+  return Made;
+}
+
+Fault &Reporter::warn(const engine::Call &Reached,
+                      const engine::Argument &Blamed, std::string Message) {
+  Fault &Made = warn(Reached.Site.Where, std::move(Message));
+  Made.Blamed = Blamed.Index;
+  return Made;
+}
+
+} // namespace mpitidy::checks

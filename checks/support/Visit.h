@@ -1,0 +1,39 @@
+// What is kept of one state of one call, once the checks have seen it.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_VISIT_H
+#define MPITIDY_CHECKS_SUPPORT_VISIT_H
+
+#include "checks/Check.h"
+
+#include <vector>
+
+namespace mpitidy::checks {
+
+/// An MPI call and then the calls that lead to it, innermost first.
+using Context = std::vector<const ir::Node *>;
+
+inline Context contextOf(const engine::Call &Reached) {
+  Context Path{&Reached.Site};
+  Path.insert(Path.end(), Reached.Context.Stack.rbegin(),
+              Reached.Context.Stack.rend());
+  return Path;
+}
+
+/// A fault that the reporting rules have let through.
+struct Verdict {
+  Context Where;
+  Fault Found;
+  /// Faults of one group at one call are taken for one.
+  unsigned Group = 0;
+  /// The process count that shows it, or 0 if any does.
+  int Processes = 0;
+  bool NeedsInput = false;
+  /// Every rank that runs the function comes to the call.
+  bool IsUnconditional = false;
+  /// Other states of the same call need the code as it is.
+  bool FixIsDisputed = false;
+};
+
+} // namespace mpitidy::checks
+
+#endif

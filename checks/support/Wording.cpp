@@ -1,0 +1,68 @@
+#include "checks/support/Wording.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace mpitidy::checks {
+
+using llvm::formatv;
+
+std::string describe(const ir::Type &Ty) {
+  return formatv("'{0}' ({1})", Ty.Name, quantity(Ty.Size, "byte"));
+}
+
+std::string describe(const mpi::Constant &Datatype) {
+  return formatv("{0} ({1})", Datatype.Name, quantity(Datatype.Size, "byte"));
+}
+
+std::string describe(llvm::ArrayRef<engine::Integer> Numbers) {
+  llvm::SmallVector<std::string> Texts;
+  for (const engine::Integer &Each : Numbers)
+    if (Texts.emplace_back(Each.str()).empty())
+      return "";
+  return "{" + llvm::join(Texts, ", ") + "}";
+}
+
+std::string describe(const engine::Argument &Given) {
+  return formatv("'{0}'", Given.Formal->Name);
+}
+
+std::string quantity(const engine::Integer &Number, llvm::StringRef Singular,
+                     llvm::StringRef Plural) {
+  std::string Text = Number.str();
+  if (Text.empty())
+    return Text;
+  if (Number == 1)
+    return Text + " " + Singular.str();
+  return Text + " " + (Plural.empty() ? Singular.str() + "s" : Plural.str());
+}
+
+void noteSize(Fault &Found, const engine::Region &Memory) {
+  if (const ir::Variable *Var = Memory.variable()) {
+    if (!Var->Name.empty())
+      Found.note(Memory.SizedAt, formatv("'{0}' is declared here", Var->Name));
+  } else if (Memory.ReservedBy) {
+    Found.note(Memory.ReservedBy->Where,
+               "this reserves room but adds no elements");
+  } else if (Memory.SizedBy && !Memory.SizedBy->is(ir::NodeKind::String)) {
+    bool IsList = Memory.Target->is(engine::Object::Kind::Elements);
+    Found.note(Memory.SizedAt,
+               formatv("{0} {1} here", Memory.describe("the memory"),
+                       IsList ? "gets its length" : "is allocated"));
+  }
+}
+
+static bool contains(const ir::Node &Tree, const ir::Node &Wanted) {
+  return &Tree == &Wanted ||
+         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
+           return contains(*Operand, Wanted);
+         });
+}
+
+void noteOrigin(Fault &Found, const engine::Operand &Given,
+                llvm::StringRef What) {
+  const ir::Node *Origin = Given.IsEntry ? Given.Source : Given.Holds.Origin;
+  if (Origin && (Given.IsEntry || !contains(*Given.Source, *Origin)))
+    Found.note(Origin->Where, formatv("{0} comes from here", What));
+}
+
+} // namespace mpitidy::checks

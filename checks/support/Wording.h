@@ -1,0 +1,31 @@
+// The phrases that the messages of several checks share.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_WORDING_H
+#define MPITIDY_CHECKS_SUPPORT_WORDING_H
+
+#include "checks/Check.h"
+
+namespace mpitidy::checks {
+
+/// `'size_t' (8 bytes)`.
+std::string describe(const ir::Type &Ty);
+/// `MPI_INT (4 bytes)`.
+std::string describe(const mpi::Constant &Datatype);
+/// `{2, 4, 9}`, or empty if a number has no name.
+std::string describe(llvm::ArrayRef<engine::Integer> Numbers);
+/// `'recvcounts'`: the standard's name for the argument.
+std::string describe(const engine::Argument &Given);
+
+/// `1 element`, `2 * n elements`; empty if the number has no name.
+std::string quantity(const engine::Integer &Number, llvm::StringRef Singular,
+                     llvm::StringRef Plural = "");
+
+/// Notes where the memory got its size.
+void noteSize(Fault &Found, const engine::Region &Memory);
+/// Notes where a value came from, if that is not the argument itself.
+void noteOrigin(Fault &Found, const engine::Operand &Given,
+                llvm::StringRef What);
+
+} // namespace mpitidy::checks
+
+#endif
