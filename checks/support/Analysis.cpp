@@ -1,5 +1,6 @@
 #include "checks/Analysis.h"
 
+#include "checks/support/Coverage.h"
 #include "checks/support/FixGuard.h"
 #include "checks/support/Jury.h"
 
@@ -43,6 +44,7 @@ public:
 
   void onCall(const engine::Call &Reached) override {
     Guard.observe(Reached);
+    Resolved.observe(Reached);
     for (auto [Number, Group] : llvm::enumerate(Groups)) {
       Report.Faults.clear();
       for (const Check *Each : Group) {
@@ -77,6 +79,7 @@ public:
 
   std::vector<Verdict> Verdicts;
   FixGuard Guard;
+  Coverage Resolved;
 
 private:
   llvm::ArrayRef<llvm::StringRef> Enabled;
@@ -155,6 +158,7 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   Examiner Examined(Unit, Options.Enabled);
   engine::explore(Unit, Options.ProcessCounts, Examined, Result.Stats);
   Result.Findings = findingsOf(Examined);
+  Examined.Resolved.addTo(Result.Stats, Unit);
 
   Reporter Report(Language);
   for (const Check &Each : Checks) {

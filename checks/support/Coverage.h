@@ -1,0 +1,34 @@
+// Counts how much of a unit's MPI calls the engine resolved, for `--stats`.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_COVERAGE_H
+#define MPITIDY_CHECKS_SUPPORT_COVERAGE_H
+
+#include "lib/engine/Call.h"
+#include "lib/engine/Statistics.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::checks {
+
+class Coverage {
+public:
+  void observe(const engine::Call &Reached);
+  void addTo(engine::Statistics &Stats, const ir::Module &Unit) const;
+
+private:
+  /// What was known of a buffer in at least one state.
+  struct Known {
+    bool Element = false;
+    bool Size = false;
+    bool Datatype = false;
+  };
+
+  std::set<ir::Position> Sites;
+  /// By the call and the place of the argument.
+  std::map<std::pair<ir::Position, unsigned>, Known> Buffers;
+};
+
+} // namespace mpitidy::checks
+
+#endif
