@@ -49,6 +49,8 @@ target_precompile_headers(mpitidy-engine PRIVATE
   <llvm/ADT/StringMap.h> <llvm/Support/FormatVariadic.h>)
 target_precompile_headers(mpitidy-checks REUSE_FROM mpitidy-engine)
 add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
+# Clang's headers take far longer to compile than any file that includes them.
+target_precompile_headers(mpitidy-clang PRIVATE lib/frontend/clang/Clang.h)
 add_subdirectory(tool)
 
 option(BUILD_TESTING "Build the tests" ON)

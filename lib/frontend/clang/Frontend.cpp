@@ -1,0 +1,17 @@
+#include "lib/frontend/clang/Frontend.h"
+
+#include "lib/frontend/clang/ClangSyntax.h"
+#include "lib/frontend/clang/Unit.h"
+
+namespace mpitidy::frontend {
+
+std::unique_ptr<ir::Module> lowerClang(clang::ASTContext &Context,
+                                       clang::Preprocessor &Macros) {
+  auto Module = std::make_unique<ir::Module>();
+  Unit Lowering(Context, Macros, *Module);
+  Lowering.lower();
+  Module->Language = makeSyntax(Context, Macros, Lowering.TypeOf.takeOrigins());
+  return Module;
+}
+
+} // namespace mpitidy::frontend

@@ -1,0 +1,251 @@
+#include "lib/frontend/clang/Survey.h"
+
+#include "lib/frontend/clang/Standard.h"
+#include "lib/frontend/clang/Uses.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace mpitidy::frontend {
+namespace {
+
+/// A wrapper's `-I` makes these look like the user's, C++ bindings and all.
+bool isMpiHeader(StringRef Path) {
+  return llvm::sys::path::filename(Path) == "mpicxx.h" ||
+         Path.contains("ompi/mpi/cxx/");
+}
+
+/// The function or variable that `S` itself names or calls.
+const Decl *referencedBy(const Stmt *S) {
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+    return Reference->getDecl();
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return Member->getMemberDecl();
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+    return Construct->getConstructor();
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S))
+    return Inherited->getConstructor();
+  return nullptr;
+}
+
+const CXXRecordDecl *classOf(QualType T) {
+  return T.isNull() ? nullptr
+                    : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+}
+
+} // namespace
+
+Survey::Survey(ASTContext &Context, const MpiNames &Names)
+    : Context(Context), Names(Names) {
+  for (const Decl *D : Context.getTranslationUnitDecl()->decls())
+    visitDeclaration(D);
+  // The set grows as it is read.
+  std::size_t Done = 0;
+  while (Done < Reaching.size())
+    Reaching.insert_range(Users.lookup(Reaching[Done++]));
+}
+
+std::vector<const FunctionDecl *> Survey::roots() const {
+  std::vector<const FunctionDecl *> Roots;
+  for (const FunctionDecl *Function : Functions)
+    if (reachesMpi(Function) ||
+        NamingRetired.contains(Function->getCanonicalDecl()))
+      Roots.push_back(Function);
+  return Roots;
+}
+
+bool Survey::isSystem(const Decl *D) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation At = Sources.getExpansionLoc(D->getLocation());
+  if (At.isInvalid() || Sources.isInSystemHeader(At))
+    return true;
+  const auto [Entry, IsNew] = MpiHeaders.try_emplace(Sources.getFileID(At));
+  if (IsNew)
+    Entry->second = isMpiHeader(Sources.getFilename(At));
+  return Entry->second;
+}
+
+bool Survey::reachesMpi(const Decl *D) const {
+  return Reaching.contains(D->getCanonicalDecl());
+}
+
+bool Survey::reachesMpi(QualType T) const {
+  const CXXRecordDecl *Class = classOf(T);
+  return Class && reachesMpi(Class);
+}
+
+bool Survey::isAddressTaken(const VarDecl *Var) const {
+  return AddressTaken.contains(Var->getCanonicalDecl());
+}
+
+bool Survey::mayChange(const VarDecl *Var) const {
+  return Changed.contains(Var->getCanonicalDecl());
+}
+
+void Survey::visitDeclaration(const Decl *D) {
+  // A system header may open `extern "C"` around a header of the user's.
+  if (!isa<LinkageSpecDecl>(D) && isSystem(D))
+    return;
+  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+    visitFunction(Function);
+  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
+    visitRecord(Class);
+  } else if (const auto *Var = dyn_cast<VarDecl>(D)) {
+    visitGlobal(Var);
+  } else if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(D)) {
+    for (const FunctionDecl *Instance : Generic->specializations())
+      visitFunction(Instance);
+  } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
+    for (const CXXRecordDecl *Instance : Template->specializations())
+      visitRecord(Instance);
+  } else if (const auto *Family = dyn_cast<VarTemplateDecl>(D)) {
+    for (const VarDecl *Instance : Family->specializations())
+      visitGlobal(Instance);
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
+    if (const NamedDecl *Named = Friend->getFriendDecl())
+      visitDeclaration(Named);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D)) {
+    for (const Decl *Inner : cast<DeclContext>(D)->decls())
+      visitDeclaration(Inner);
+  }
+}
+
+void Survey::visitRecord(const CXXRecordDecl *Class) {
+  Class = Class->getDefinition();
+  if (!Class || Class->isDependentContext() || !Visited.insert(Class).second)
+    return;
+  // What a library's class runs of the user's, it finds in its arguments.
+  if (isSystem(Class)) {
+    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+      link(Class, Instance->getTemplateArgs().asArray());
+    return;
+  }
+  for (const Decl *Member : Class->decls()) {
+    visitDeclaration(Member);
+    const FunctionDecl *Method = Member->getAsFunction();
+    if (!Method || (Method->getIdentifier() != nullptr))
+      continue;
+    link(Class, Method);
+    if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(Member))
+      for (const FunctionDecl *Instance : Generic->specializations())
+        link(Class, Instance);
+  }
+  const auto LinkPart = [&](QualType Part) {
+    link(Class, Part);
+    const CXXRecordDecl *Inner = classOf(Part);
+    if (Inner && Class->getDestructor())
+      link(Class->getDestructor(), Inner);
+  };
+  for (const FieldDecl *Field : Class->fields())
+    LinkPart(Field->getType());
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    LinkPart(Base.getType());
+}
+
+void Survey::visitFunction(const FunctionDecl *Function) {
+  Function = Function->getDefinition();
+  if (!Function || !Function->getBody() || Function->isDependentContext() ||
+      isSystem(Function) || !Functions.insert(Function))
+    return;
+  HasStartupCode |= Function->hasAttr<ConstructorAttr>();
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+    for (const CXXMethodDecl *Overridden : Method->overridden_methods())
+      link(Overridden, Method);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Part : Constructor->inits())
+      visitCode(Function, Part->getInit());
+  visitCode(Function, Function->getBody());
+}
+
+void Survey::visitGlobal(const VarDecl *Var) {
+  const Expr *Init = Var->getInit();
+  if (!Init || Var->isTemplated() || !Visited.insert(Var).second)
+    return;
+  visitCode(Var, Init);
+  if (!Context.getLangOpts().CPlusPlus || Var->hasConstantInitialization())
+    return;
+  forEachDescendant(Init, [&](const Stmt *S) {
+    const auto *Callee = dyn_cast_or_null<FunctionDecl>(referencedBy(S));
+    if (Callee && !Callee->isTrivial() && !Callee->isConstexpr() &&
+        (!isSystem(Callee) || procedureOf(Callee)))
+      HasStartupCode = true;
+  });
+}
+
+void Survey::visitCode(const Decl *Owner, const Stmt *Code) {
+  if (!Code)
+    return;
+  Owner = Owner->getCanonicalDecl();
+  forEachDescendant(Code, [&](const Stmt *S) { visitStatement(Owner, S); });
+  forEachUse(Code, [&](const VarDecl *Var, Use How) {
+    if (How == Use::Lend || How == Use::Expose)
+      AddressTaken.insert(Var);
+    if (How == Use::Write || How == Use::Expose)
+      Changed.insert(Var);
+  });
+}
+
+void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls()) {
+      if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
+        visitRecord(Class);
+      if (const auto *Cleanup = D->getAttr<CleanupAttr>())
+        link(Owner, Cleanup->getFunctionDecl());
+    }
+    return;
+  }
+  const auto *E = dyn_cast<Expr>(S);
+  if (!E)
+    return;
+  if (const mpi::Constant *Constant = Names.constantAt(E);
+      Constant && Constant->Retired)
+    NamingRetired.insert(Owner);
+  if (E->isPRValue())
+    link(Owner, E->getType());
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
+    link(Owner, Delete->getDestroyedType());
+
+  const Decl *Named = referencedBy(E);
+  if (const auto *Var = dyn_cast_or_null<VarDecl>(Named);
+      Var && Var->isFileVarDecl())
+    link(Owner, Var);
+  const auto *Callee = dyn_cast_or_null<FunctionDecl>(Named);
+  if (!Callee)
+    return;
+  if (procedureOf(Callee)) {
+    Reaching.insert(Owner);
+  } else if (!isSystem(Callee)) {
+    link(Owner, Callee);
+  } else if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
+    link(Owner, Context.getCanonicalTagType(Method->getParent()));
+  } else if (const auto *Arguments = Callee->getTemplateSpecializationArgs()) {
+    link(Owner, Arguments->asArray());
+  }
+}
+
+void Survey::link(const Decl *User, const Decl *Used) {
+  auto &Known = Users[Used->getCanonicalDecl()];
+  User = User->getCanonicalDecl();
+  if (Known.empty() || Known.back() != User)
+    Known.push_back(User);
+}
+
+void Survey::link(const Decl *User, QualType Used) {
+  if (const CXXRecordDecl *Class = classOf(Used)) {
+    link(User, Class);
+    visitRecord(Class);
+  }
+}
+
+void Survey::link(const Decl *User, ArrayRef<TemplateArgument> Arguments) {
+  for (const TemplateArgument &Argument : Arguments) {
+    if (Argument.getKind() == TemplateArgument::Type)
+      link(User, Argument.getAsType().getNonReferenceType());
+    else if (Argument.getKind() == TemplateArgument::Pack)
+      link(User, Argument.pack_elements());
+  }
+}
+
+} // namespace mpitidy::frontend

@@ -1,0 +1,59 @@
+// One quick pass over the user's code, to learn what is worth lowering.
+
+#ifndef MPITIDY_LIB_FRONTEND_CLANG_SURVEY_H
+#define MPITIDY_LIB_FRONTEND_CLANG_SURVEY_H
+
+#include "lib/frontend/clang/Clang.h"
+#include "lib/frontend/clang/MpiNames.h"
+
+#include <vector>
+
+namespace mpitidy::frontend {
+
+class Survey {
+public:
+  Survey(clang::ASTContext &Context, const MpiNames &Names);
+
+  /// The functions that reach MPI or name a retired constant.
+  [[nodiscard]] std::vector<const clang::FunctionDecl *> roots() const;
+
+  /// In a system header or one of MPI's own, or built into the compiler.
+  [[nodiscard]] bool isSystem(const clang::Decl *D) const;
+  [[nodiscard]] bool reachesMpi(const clang::Decl *D) const;
+  /// Whether making, copying, calling or destroying a `T` may reach MPI.
+  [[nodiscard]] bool reachesMpi(clang::QualType T) const;
+
+  [[nodiscard]] bool isAddressTaken(const clang::VarDecl *Var) const;
+  [[nodiscard]] bool mayChange(const clang::VarDecl *Var) const;
+  [[nodiscard]] bool hasStartupCode() const { return HasStartupCode; }
+
+private:
+  void visitDeclaration(const clang::Decl *D);
+  void visitRecord(const clang::CXXRecordDecl *Class);
+  void visitFunction(const clang::FunctionDecl *Function);
+  void visitGlobal(const clang::VarDecl *Var);
+  void visitCode(const clang::Decl *Owner, const clang::Stmt *Code);
+  void visitStatement(const clang::Decl *Owner, const clang::Stmt *S);
+  void link(const clang::Decl *User, const clang::Decl *Used);
+  void link(const clang::Decl *User, clang::QualType Used);
+  void link(const clang::Decl *User,
+            llvm::ArrayRef<clang::TemplateArgument> Arguments);
+
+  clang::ASTContext &Context;
+  const MpiNames &Names;
+  llvm::SetVector<const clang::FunctionDecl *> Functions;
+  llvm::DenseSet<const clang::Decl *> Visited;
+  /// For each function, global and class, those that depend on it.
+  llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const clang::Decl *, 2>>
+      Users;
+  llvm::SetVector<const clang::Decl *> Reaching;
+  llvm::DenseSet<const clang::Decl *> NamingRetired;
+  llvm::DenseSet<const clang::VarDecl *> AddressTaken;
+  llvm::DenseSet<const clang::VarDecl *> Changed;
+  mutable llvm::DenseMap<clang::FileID, bool> MpiHeaders;
+  bool HasStartupCode = false;
+};
+
+} // namespace mpitidy::frontend
+
+#endif

@@ -1,0 +1,253 @@
+#include "lib/frontend/clang/Types.h"
+
+#include "lib/frontend/clang/Locations.h"
+#include "lib/frontend/clang/Standard.h"
+
+#include <array>
+
+using namespace clang;
+
+namespace mpitidy::frontend {
+namespace {
+
+struct HandleType {
+  StringRef Name;
+  /// The struct that it points to in Open MPI.
+  StringRef OpenMpi;
+};
+
+constexpr std::array<HandleType, 11> HandleTypes{{
+    {"MPI_Comm", "ompi_communicator_t"},
+    {"MPI_Datatype", "ompi_datatype_t"},
+    {"MPI_Op", "ompi_op_t"},
+    {"MPI_Group", "ompi_group_t"},
+    {"MPI_Request", "ompi_request_t"},
+    {"MPI_Win", "ompi_win_t"},
+    {"MPI_File", "ompi_file_t"},
+    {"MPI_Info", "ompi_info_t"},
+    {"MPI_Errhandler", "ompi_errhandler_t"},
+    {"MPI_Message", "ompi_message_t"},
+    {"MPI_Session", "ompi_instance_t"},
+}};
+
+/// `MPI_Comm` and so on, or empty if `T` is not a handle.
+StringRef handleName(QualType T) {
+  if (!T->isIntegerType() && !T->isPointerType())
+    return "";
+  for (const auto *Alias = T->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    for (const HandleType &Handle : HandleTypes)
+      if (Alias->getDecl()->getName() == Handle.Name)
+        return Handle.Name;
+
+  const RecordDecl *Target =
+      T->isPointerType() ? T->getPointeeType()->getAsRecordDecl() : nullptr;
+  if (!Target)
+    return "";
+  StringRef Tag = identifierOf(Target);
+  if (Tag == "ADIOI_FileD")
+    return "MPI_File";
+  const bool StandardAbi = Tag.consume_front("MPI_ABI_");
+  for (const HandleType &Handle : HandleTypes)
+    if (Tag == (StandardAbi ? Handle.Name.substr(4) : Handle.OpenMpi))
+      return Handle.Name;
+  return "";
+}
+
+/// Drops names such as `value_type`, which the user never wrote.
+QualType withoutLibraryAliases(QualType T) {
+  while (const auto *Alias = T->getAs<TypedefType>()) {
+    const TypedefNameDecl *Name = Alias->getDecl();
+    if (!isInStd(Name) || !Name->getDeclContext()->isRecord())
+      break;
+    T = Alias->desugar();
+  }
+  return T.getUnqualifiedType();
+}
+
+} // namespace
+
+Types::Types(ASTContext &Context, ir::Module &Module)
+    : Context(Context), Module(Module), Written(Context.getPrintingPolicy()),
+      Canonical(Written) {
+  Written.AnonymousTagLocations = false;
+  Written.SuppressUnwrittenScope = true;
+}
+
+const ir::Type *Types::lower(QualType T) {
+  T = T.isNull() ? Context.VoidTy : T.getAtomicUnqualifiedType();
+  if (const ir::Type *Known = Lowered.lookup(T))
+    return Known;
+  // Entered before it is filled, since a record may point to itself.
+  ir::Type &Result = Module.Types.emplace_back();
+  Lowered[T] = &Result;
+  T = withoutLibraryAliases(T);
+  Origins[&Result] = T;
+  Result.Name = T.getAsString(Written);
+  if (isa<PredefinedSugarType>(T))
+    Result.Name = StringRef(Result.Name).ltrim('_').str();
+  Result.CanonicalName =
+      T.getCanonicalType().getUnqualifiedType().getAsString(Canonical);
+  Result.Size = sizeOf(T);
+  if (!T->isDependentType() && !T->containsErrors())
+    describe(Result, T);
+  return &Result;
+}
+
+const ir::Type *Types::pointerTo(QualType T) {
+  if (T.isNull() || T->isPlaceholderType() || T->isDependentType())
+    T = Context.VoidTy;
+  // A reference is stored as a pointer.
+  if (T->isReferenceType())
+    T = Context.getPointerType(T->getPointeeType());
+  return lower(Context.getPointerType(T));
+}
+
+void Types::describe(ir::Type &Result, QualType T) {
+  if (const StringRef Handle = handleName(T); !Handle.empty()) {
+    Result.Kind = ir::TypeKind::Handle;
+    Result.CanonicalName = Handle;
+    Result.Signed = true;
+    if (!T->getAs<TypedefType>())
+      Result.Name = Handle;
+  } else if (const EnumDecl *Enum = T->getAsEnumDecl()) {
+    const ir::Type *Underlying = lower(Enum->getIntegerType());
+    Result.Kind = Underlying->Kind;
+    Result.CanonicalName = Underlying->CanonicalName;
+    Result.Signed = Underlying->Signed;
+  } else if (T->isBooleanType()) {
+    Result.Kind = ir::TypeKind::Bool;
+  } else if (T->isIntegerType()) {
+    Result.Kind = ir::TypeKind::Integer;
+    Result.Signed = T->isSignedIntegerType();
+  } else if (T->isRealFloatingType()) {
+    Result.Kind = ir::TypeKind::Real;
+    Result.Signed = true;
+  } else if (const auto *Complex = T->getAs<ComplexType>()) {
+    Result.Kind = ir::TypeKind::Complex;
+    Result.Element = lower(Complex->getElementType());
+  } else if (isScalar(T)) {
+    const QualType Target = T->isNullPtrType() ? Context.VoidTy : elementOf(T);
+    Result.Kind = ir::TypeKind::Pointer;
+    Result.Size = sizeOf(Context.VoidPtrTy);
+    Result.PointsToConstant = Target.isConstQualified();
+    Result.Element = lower(Target);
+  } else if (const ArrayType *Array = Context.getAsArrayType(T)) {
+    Result.Kind = ir::TypeKind::Array;
+    if (const auto *Fixed = dyn_cast<ConstantArrayType>(Array))
+      Result.Length = Fixed->getSExtSize();
+    Result.Element = lower(Array->getElementType());
+  } else if (laidOutRecord(T)) {
+    describeClass(Result, T);
+  }
+}
+
+void Types::describeClass(ir::Type &Result, QualType T) {
+  const StdClass Class = classify(T);
+  switch (Class) {
+  case StdClass::Vector:
+  case StdClass::String:
+    Result.Kind = ir::TypeKind::List;
+    break;
+  case StdClass::Array:
+    Result.Kind = ir::TypeKind::Array;
+    Result.Length = fixedLength(T).value_or(-1);
+    break;
+  case StdClass::Complex:
+    Result.Kind = ir::TypeKind::Complex;
+    break;
+  case StdClass::UniquePointer:
+  case StdClass::SharedPointer:
+    Result.Kind = ir::TypeKind::Owner;
+    break;
+  default:
+    if (Class != StdClass::None && Class != StdClass::Pair &&
+        T.isDestructedType()) {
+      Result.Kind = ir::TypeKind::Owner;
+      return;
+    }
+    Result.Kind = T->isUnionType() ? ir::TypeKind::Union : ir::TypeKind::Record;
+    addFields(Result, laidOutRecord(T));
+    return;
+  }
+  Result.Element = lower(elementOf(T));
+}
+
+ir::Field Types::opaqueField(std::int64_t Offset, std::int64_t Size) {
+  ir::Type &Bytes = Module.Types.emplace_back();
+  Bytes.Name = Bytes.CanonicalName = "bits";
+  Bytes.Size = Size;
+  return {.Ty = &Bytes, .Offset = Offset};
+}
+
+void Types::addFields(ir::Type &Result, const RecordDecl *Record) {
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
+  std::vector<ir::Field> Fields;
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record)) {
+    if (Layout.hasOwnVFPtr())
+      Fields.push_back(opaqueField(0, sizeOf(Context.VoidPtrTy)));
+    for (const CXXBaseSpecifier &Base : Class->bases()) {
+      const auto Offset = offsetOf(Base, Context.getCanonicalTagType(Class));
+      if (Offset && !Base.getType()->getAsCXXRecordDecl()->isEmpty())
+        Fields.push_back({.Ty = lower(Base.getType()),
+                          .Offset = *Offset,
+                          .Where = rangeOf(Base.getSourceRange())});
+    }
+    if (Class->getNumVBases() > 0) {
+      const std::int64_t Own = Layout.getNonVirtualSize().getQuantity();
+      Fields.push_back(opaqueField(Own, Result.Size - Own));
+    }
+  }
+  std::int64_t BitsEnd = 0;
+  for (const FieldDecl *Field : Record->fields()) {
+    if (Field->isZeroSize(Context))
+      continue;
+    const auto Bit = static_cast<std::int64_t>(
+        Layout.getFieldOffset(Field->getFieldIndex()));
+    if (!Field->isBitField()) {
+      Fields.push_back({identifierOf(Field).str(), lower(Field->getType()),
+                        Bit / 8, rangeOf(Field->getLocation())});
+      continue;
+    }
+    // Neighbours may share a byte, which only the first of them covers.
+    const std::int64_t Begin = std::max(Bit / 8, BitsEnd);
+    const std::int64_t End = (Bit + Field->getBitWidthValue() + 7) / 8;
+    if (End > Begin)
+      Fields.push_back(opaqueField(Begin, End - Begin));
+    BitsEnd = std::max(BitsEnd, End);
+  }
+  llvm::stable_sort(Fields, [](const ir::Field &A, const ir::Field &B) {
+    return A.Offset < B.Offset;
+  });
+  Result.Fields = std::move(Fields);
+}
+
+std::int64_t Types::sizeOf(QualType T) const {
+  if (T.isNull() || T->isDependentType() || T->containsErrors() ||
+      T->isUndeducedType() || T->isPlaceholderType() || T->isIncompleteType() ||
+      T->isFunctionType() || T->isSizelessType() || !T->isConstantSizeType())
+    return 0;
+  const QualType Base = Context.getBaseElementType(T);
+  if (Base->isRecordType() && !laidOutRecord(Base))
+    return 0;
+  return Context.getTypeSizeInChars(T).getQuantity();
+}
+
+std::optional<std::int64_t> Types::offsetOf(const FieldDecl *Field) const {
+  if (Field->isInvalidDecl() ||
+      !laidOutRecord(Context.getCanonicalTagType(Field->getParent())))
+    return std::nullopt;
+  return static_cast<std::int64_t>(Context.getFieldOffset(Field) / 8);
+}
+
+std::optional<std::int64_t> Types::offsetOf(const CXXBaseSpecifier &Base,
+                                            QualType Derived) const {
+  const RecordDecl *Record = laidOutRecord(Derived);
+  if (Base.isVirtual() || !Record || !laidOutRecord(Base.getType()))
+    return std::nullopt;
+  return Context.getASTRecordLayout(Record)
+      .getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
+      .getQuantity();
+}
+
+} // namespace mpitidy::frontend

@@ -1,0 +1,59 @@
+// Lowers a translation unit: each function and global, when first named.
+
+#ifndef MPITIDY_LIB_FRONTEND_CLANG_UNIT_H
+#define MPITIDY_LIB_FRONTEND_CLANG_UNIT_H
+
+#include "lib/frontend/clang/MpiNames.h"
+#include "lib/frontend/clang/Survey.h"
+#include "lib/frontend/clang/Types.h"
+#include "lib/ir/Module.h"
+
+#include <deque>
+
+namespace mpitidy::frontend {
+
+class Unit {
+public:
+  Unit(clang::ASTContext &Context, clang::Preprocessor &Macros,
+       ir::Module &Module);
+
+  /// Lowers the functions that reach MPI, and all that they name.
+  void lower();
+
+  /// These return at once; bodies and initialisers follow later.
+  const ir::Function *function(const clang::FunctionDecl *Declared);
+  const ir::Variable *global(const clang::VarDecl *Declared);
+  /// A global that starts as false and that the source cannot name.
+  const ir::Variable *hiddenFlag();
+
+  /// The definition that calls to `Function` follow, or null.
+  [[nodiscard]] const clang::FunctionDecl *
+  definitionOf(const clang::FunctionDecl *Function) const;
+  /// Whether a static local gets its value only when control reaches it.
+  [[nodiscard]] bool isInitializedLate(const clang::VarDecl *Var) const;
+  /// Fills in the name and the source ranges.
+  void describe(ir::Variable &Var, const clang::VarDecl *Declared) const;
+  /// If so, statements may be missing from the syntax tree.
+  [[nodiscard]] bool hasErrors() const {
+    return Context.getDiagnostics().hasUncompilableErrorOccurred();
+  }
+
+  clang::ASTContext &Context;
+  ir::Module &Module;
+  Types TypeOf;
+  MpiNames Names;
+  Survey Facts;
+
+private:
+  [[nodiscard]] bool neverChanges(const clang::VarDecl *Var) const;
+  const ir::Node *initializerOf(const clang::VarDecl *Var);
+  void markCallersOfMpi();
+
+  llvm::DenseMap<const clang::Decl *, ir::Function *> Functions;
+  llvm::DenseMap<const clang::Decl *, ir::Variable *> Globals;
+  std::deque<const clang::Decl *> Pending;
+};
+
+} // namespace mpitidy::frontend
+
+#endif
