@@ -4,13 +4,12 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace mpitidy::ir {
-namespace {
 
 #define MPITIDY_NAME(Name)                                                     \
   case Name:                                                                   \
     return #Name
 
-llvm::StringRef nameOf(NodeKind Kind) {
+static llvm::StringRef nameOf(NodeKind Kind) {
   using enum NodeKind;
   switch (Kind) {
     MPITIDY_NAME(Integer);
@@ -46,7 +45,7 @@ llvm::StringRef nameOf(NodeKind Kind) {
   return "?";
 }
 
-llvm::StringRef nameOf(Operator Op) {
+static llvm::StringRef nameOf(Operator Op) {
   using enum Operator;
   switch (Op) {
     MPITIDY_NAME(Add);
@@ -71,7 +70,7 @@ llvm::StringRef nameOf(Operator Op) {
   return "?";
 }
 
-llvm::StringRef nameOf(Builtin Does) {
+static llvm::StringRef nameOf(Builtin Does) {
   using enum Builtin;
   switch (Does) {
     MPITIDY_NAME(Allocate);
@@ -107,9 +106,11 @@ llvm::StringRef nameOf(Builtin Does) {
 
 #undef MPITIDY_NAME
 
-std::string nameOf(const Variable &Var) {
+static std::string nameOf(const Variable &Var) {
   return Var.Name.empty() ? "%" + std::to_string(Var.Slot) : Var.Name;
 }
+
+namespace {
 
 class Printer {
 public:

@@ -11,19 +11,17 @@ using ir::Builtin;
 using ir::Node;
 using ir::Operator;
 
-namespace {
-
-bool isPosition(const Expr *E) {
+static bool isPosition(const Expr *E) {
   return isPointerLike(E->getType()) && !E->getType()->isFunctionPointerType();
 }
 
-bool isPlus(const Expr *E) {
+static bool isPlus(const Expr *E) {
   const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
   return Class && isInStd(Class) && identifierOf(Class) == "plus";
 }
 
 /// Whether an algorithm can use `E` without any effect beyond its ranges.
-bool isInert(const Body &Code, const Expr *E) {
+static bool isInert(const Body &Code, const Expr *E) {
   const QualType T = E->getType();
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (isPosition(E) || T->isArithmeticType() || T->isEnumeralType() ||
@@ -52,6 +50,8 @@ bool isInert(const Body &Code, const Expr *E) {
   });
   return Inert;
 }
+
+namespace {
 
 class Algorithm {
 public:
@@ -168,11 +168,13 @@ private:
   Saved Count;
 };
 
+} // namespace
+
 constexpr std::size_t WritesNothing = -1;
 
 /// The place of the first argument that the algorithm writes through; none if
 /// `Call` is not known as an algorithm.
-std::optional<std::size_t> firstOutput(const Invocation &Call) {
+static std::optional<std::size_t> firstOutput(const Invocation &Call) {
   std::size_t Last = 0;
   for (const auto [Index, E] : llvm::enumerate(Call.Given))
     if (isPosition(E))
@@ -200,8 +202,6 @@ std::optional<std::size_t> firstOutput(const Invocation &Call) {
           0)
       .Default(std::nullopt);
 }
-
-} // namespace
 
 Node *callAlgorithm(Body &Code, const Invocation &Call) {
   if (Call.Object || Call.Given.size() < 2 || !isPosition(Call.Given[0]))

@@ -275,6 +275,8 @@ private:
   // Recovery.cpp
   /// For what is not understood: runs its parts, and may change all they reach.
   ir::Node *opaque(const clang::Stmt *S, Saved Result = {});
+  /// An MPI call that failed to compile only because an argument did; or null.
+  ir::Node *salvageMpiCall(const clang::Expr *E);
   void collectReached(const clang::Stmt *S, Steps &Reached);
   /// Adds the variables that the text names; false if it names nothing at all.
   bool collectNamed(clang::SourceLocation Begin, clang::SourceLocation End,
@@ -315,9 +317,7 @@ std::optional<ir::Operator> operatorOf(clang::BinaryOperatorKind Kind);
 const clang::Expr *temporaryValue(const clang::Expr *E);
 
 /// Whether `E` did not compile, or is otherwise without a meaning of its own.
-inline bool isBroken(const clang::Expr *E) {
-  return E->containsErrors() || E->getType().isNull() || E->isTypeDependent();
-}
+bool isBroken(const clang::Expr *E);
 
 } // namespace mpitidy::frontend
 

@@ -5,33 +5,29 @@ namespace mpitidy::frontend {
 using ir::Node;
 using ir::NodeKind;
 
-namespace {
-
 /// Whether it depends on its operands alone.
-bool isArithmetic(const Node &Value) {
+static bool isArithmetic(const Node &Value) {
   return llvm::is_contained(
       {NodeKind::Integer, NodeKind::SizeOf, NodeKind::MpiConstant,
-       NodeKind::Address, NodeKind::FunctionAddress, NodeKind::Member,
-       NodeKind::Index, NodeKind::Binary, NodeKind::Convert},
+       NodeKind::String, NodeKind::Address, NodeKind::FunctionAddress,
+       NodeKind::Member, NodeKind::Index, NodeKind::Binary, NodeKind::Convert},
       Value.Kind);
 }
 
-bool onlyReads(const Node &Value) {
+static bool onlyReads(const Node &Value) {
   return (isArithmetic(Value) || Value.is(NodeKind::Load) ||
           Value.is(ir::Builtin::ListData) || Value.is(ir::Builtin::ListSize)) &&
          llvm::all_of(Value.Operands,
                       [](const Node *Operand) { return onlyReads(*Operand); });
 }
 
-bool isSameTree(const Node *Left, const Node *Right) {
+static bool isSameTree(const Node *Left, const Node *Right) {
   return Left->Kind == Right->Kind && Left->Op == Right->Op &&
          Left->Does == Right->Does && Left->Value == Right->Value &&
-         Left->Var == Right->Var && Left->Callee == Right->Callee &&
-         Left->Ty->Size == Right->Ty->Size &&
+         Left->Name == Right->Name && Left->Var == Right->Var &&
+         Left->Callee == Right->Callee && Left->Ty->Size == Right->Ty->Size &&
          llvm::equal(Left->Operands, Right->Operands, isSameTree);
 }
-
-} // namespace
 
 bool isSameValue(const Node &Left, const Node &Right) {
   return onlyReads(Left) && isSameTree(&Left, &Right);

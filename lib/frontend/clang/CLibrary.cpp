@@ -37,15 +37,17 @@ enum class Model : std::uint8_t {
   Identity,
 };
 
+} // namespace
+
 /// `memcpy` for `__builtin___memcpy_chk`.
-StringRef plainName(StringRef Name) {
+static StringRef plainName(StringRef Name) {
   Name.consume_front("__builtin_");
   if (Name.consume_back("_chk"))
     Name.consume_front("__");
   return Name;
 }
 
-Model modelOf(StringRef Name) {
+static Model modelOf(StringRef Name) {
   return llvm::StringSwitch<Model>(Name)
       .Cases({"malloc", "alloca", "alloca_with_align", "valloc", "_mm_malloc"},
              Model::Malloc)
@@ -77,7 +79,7 @@ Model modelOf(StringRef Name) {
       .Default(Model::None);
 }
 
-std::size_t argumentsNeeded(Model Kind) {
+static std::size_t argumentsNeeded(Model Kind) {
   switch (Kind) {
   case Model::Abort:
     return 0;
@@ -96,7 +98,7 @@ std::size_t argumentsNeeded(Model Kind) {
 }
 
 /// A function of numbers alone, such as `sqrt`.
-bool isMathematical(const Body &Code, const Invocation &Call) {
+static bool isMathematical(const Body &Code, const Invocation &Call) {
   const auto IsNumber = [](const Expr *E) {
     return E->isPRValue() && E->getType()->isRealType();
   };
@@ -110,6 +112,8 @@ bool isMathematical(const Body &Code, const Invocation &Call) {
          (Id != 0 &&
           Code.Context.BuiltinInfo.isConstWithoutErrnoAndExceptions(Id));
 }
+
+namespace {
 
 class CallModel {
 public:

@@ -11,9 +11,7 @@ using ir::Builtin;
 using ir::Node;
 using ir::NodeKind;
 
-namespace {
-
-SourceLocation nameIn(const CallExpr *Call) {
+static SourceLocation nameIn(const CallExpr *Call) {
   const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Callee))
     return Name->getLocation();
@@ -23,7 +21,7 @@ SourceLocation nameIn(const CallExpr *Call) {
 }
 
 /// Whether `Call` runs its callee, and no function that overrides it.
-bool isDirect(const Invocation &Call) {
+static bool isDirect(const Invocation &Call) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
   if (!Method || !Method->isVirtual() || !Call.Object)
     return true;
@@ -38,7 +36,7 @@ bool isDirect(const Invocation &Call) {
 }
 
 /// The IR has no `va_arg`, so it cannot follow writes through these.
-bool passesPointerToEllipsis(const Invocation &Call) {
+static bool passesPointerToEllipsis(const Invocation &Call) {
   return llvm::any_of(
       Call.Given.drop_front(std::min<std::size_t>(Call.Callee->getNumParams(),
                                                   Call.Given.size())),
@@ -48,8 +46,6 @@ bool passesPointerToEllipsis(const Invocation &Call) {
                !isa<StringLiteral>(Extra->IgnoreParenImpCasts());
       });
 }
-
-} // namespace
 
 QualType Invocation::objectType() const {
   if (!Object)

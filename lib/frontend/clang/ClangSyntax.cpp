@@ -7,13 +7,12 @@
 using namespace clang;
 
 namespace mpitidy::frontend {
-namespace {
 
 using ir::Edit;
 using ir::Edits;
 
 /// Whether a macro that expands to `Value` needs parentheses around it.
-bool isLoose(const ir::Node &Value) {
+static bool isLoose(const ir::Node &Value) {
   using ir::NodeKind;
   const ir::Node *Top = &Value;
   while (Top->is(NodeKind::Convert) && Top->Implicit)
@@ -24,7 +23,7 @@ bool isLoose(const ir::Node &Value) {
 }
 
 /// Whether the tokens have an operator outside all brackets.
-bool hasOpenOperator(ArrayRef<Token> Tokens) {
+static bool hasOpenOperator(ArrayRef<Token> Tokens) {
   int Depth = 0;
   for (const Token &Next : Tokens) {
     if (Next.isOneOf(tok::l_paren, tok::l_square, tok::l_brace))
@@ -38,6 +37,8 @@ bool hasOpenOperator(ArrayRef<Token> Tokens) {
   }
   return false;
 }
+
+namespace {
 
 class ClangSyntax : public ir::Syntax {
 public:

@@ -2,6 +2,8 @@
 
 #include "lib/frontend/clang/Body.h"
 
+#include "clang/AST/ASTLambda.h"
+
 using namespace clang;
 
 namespace mpitidy::frontend {
@@ -20,7 +22,7 @@ Node *Body::function(const FunctionDecl *Definition) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
   if (Method && Method->isLambdaStaticInvoker())
     return Make.block({forwardToLambda(Method)});
-  if (This && Method && Method->getParent()->isLambda())
+  if (This && isLambdaCallOperator(Method))
     bindCaptures(Method->getParent());
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
     constructParts(Constructor, Out);

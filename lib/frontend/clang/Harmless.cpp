@@ -12,9 +12,7 @@ using ir::Builtin;
 using ir::Node;
 using ir::NodeKind;
 
-namespace {
-
-bool isHarmlessHeader(StringRef Path) {
+static bool isHarmlessHeader(StringRef Path) {
   const StringRef Name = llvm::sys::path::filename(Path);
   return Name.ends_with("intrin.h") || llvm::is_contained({"stdio.h",
                                                            "stdio2.h",
@@ -46,7 +44,7 @@ bool isHarmlessHeader(StringRef Path) {
                                                           Name);
 }
 
-bool isHarmlessC(const Body &Code, const FunctionDecl *Callee) {
+static bool isHarmlessC(const Body &Code, const FunctionDecl *Callee) {
   const StringRef Name = identifierOf(Callee);
   // These keep a pointer, or return twice.
   if (Name.contains("setjmp") || Name.contains("longjmp") ||
@@ -65,13 +63,13 @@ bool isHarmlessC(const Body &Code, const FunctionDecl *Callee) {
 }
 
 /// Whether all that can happen to a `T` is that its own value changes.
-bool isSelfContained(QualType T) {
+static bool isSelfContained(QualType T) {
   const StdClass Class = classify(T);
   return Class == StdClass::SelfContained || Class == StdClass::Stream ||
          Class == StdClass::String || Class == StdClass::Complex;
 }
 
-bool mayCallBack(const Body &Code, QualType T) {
+static bool mayCallBack(const Body &Code, QualType T) {
   if (T->isFunctionType() || T->isFunctionPointerType() ||
       T->isMemberPointerType())
     return true;
@@ -82,7 +80,7 @@ bool mayCallBack(const Body &Code, QualType T) {
 }
 
 /// Whether a callee could keep `E`, or change something through it.
-bool leadsElsewhere(Body &Code, const Expr *E) {
+static bool leadsElsewhere(Body &Code, const Expr *E) {
   const QualType T = E->getType();
   if (isSelfContained(T))
     return false;
@@ -94,7 +92,7 @@ bool leadsElsewhere(Body &Code, const Expr *E) {
   return T->isRecordType() && !E->isLValue();
 }
 
-bool isHarmlessCxx(Body &Code, const Invocation &Call) {
+static bool isHarmlessCxx(Body &Code, const Invocation &Call) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
   const QualType Class =
       Method ? Code.Context.getCanonicalTagType(Method->getParent())
@@ -119,7 +117,7 @@ bool isHarmlessCxx(Body &Code, const Invocation &Call) {
 }
 
 /// The type of what a callee may write through `E`, or null.
-QualType writableThrough(const Expr *E) {
+static QualType writableThrough(const Expr *E) {
   QualType T = E->getType();
   if (E->isPRValue())
     T = isPointerLike(T) ? elementOf(T) : QualType();
@@ -130,12 +128,12 @@ QualType writableThrough(const Expr *E) {
   return Record && identifierOf(Record).ends_with("FILE") ? QualType() : T;
 }
 
-} // namespace
-
 Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
   Builder &Make = Code.Make;
+  // A pointer may lead to an argument, unless it is the stream of a chain.
+  const bool YieldsStream = classify(Call.Site->getType()) == StdClass::Stream;
   const bool YieldsPointer =
-      Code.resultType(Call.Site)->is(ir::TypeKind::Pointer);
+      !YieldsStream && Code.resultType(Call.Site)->is(ir::TypeKind::Pointer);
   Steps Before;
   Steps Changes;
   Steps Run;
@@ -167,8 +165,13 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
     const bool IsExtra = Index >= Call.Callee->getNumParams() &&
                          Writes != Builtin::ReadInput &&
                          Call.Callee->hasAttr<FormatAttr>();
-    if (!E->isDefaultArgument())
+    if (!E->isDefaultArgument() &&
+        !E->IgnoreImpCasts()->getType()->isFunctionType())
       Take(Code.argument(E), IsExtra ? QualType() : writableThrough(E));
+  }
+  if (YieldsStream && !Run.empty()) {
+    Before.push_back(Make.unknown(Code.TypeOf.nothing(), Run));
+    Run.clear();
   }
   Before.append(Changes);
   return Code.unknownResult(Call, Before, Run);

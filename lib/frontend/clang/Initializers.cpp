@@ -11,12 +11,10 @@ using ir::Builtin;
 using ir::Node;
 using ir::Operator;
 
-namespace {
-
 /// Beyond this, a table is data and not an argument array.
 constexpr std::size_t MostStores = 256;
 
-std::size_t countScalars(const Expr *Init) {
+static std::size_t countScalars(const Expr *Init) {
   const auto *List = dyn_cast_or_null<InitListExpr>(Init);
   if (!List)
     return 1;
@@ -27,14 +25,12 @@ std::size_t countScalars(const Expr *Init) {
 }
 
 /// Whether the source left `Init` out, so that it is all zeros.
-bool isOmitted(const Expr *Init) {
+static bool isOmitted(const Expr *Init) {
   if (const auto *List = dyn_cast_or_null<InitListExpr>(Init))
     return llvm::all_of(List->inits(), isOmitted) &&
            isOmitted(List->getArrayFiller());
   return !Init || isa<ImplicitValueInitExpr>(Init);
 }
-
-} // namespace
 
 Node *Body::initialize(Saved Place, QualType T, const Expr *Init) {
   if (isScalar(T)) {

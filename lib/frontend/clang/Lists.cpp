@@ -10,15 +10,15 @@ using ir::Builtin;
 using ir::Node;
 using ir::Operator;
 
-namespace {
-
-bool isInteger(const Expr *E) {
+static bool isInteger(const Expr *E) {
   return E->getType()->isIntegralOrEnumerationType();
 }
 
-bool isPosition(const Expr *E) {
+static bool isPointerOrArray(const Expr *E) {
   return isPointerLike(E->getType()) || E->getType()->isArrayType();
 }
+
+namespace {
 
 /// The ways to say what a list is to hold.
 enum class Contents : std::uint8_t {
@@ -33,7 +33,9 @@ enum class Contents : std::uint8_t {
   Text,
 };
 
-Contents contentsOf(QualType T, Arguments From) {
+} // namespace
+
+static Contents contentsOf(QualType T, Arguments From) {
   const bool IsString = classify(T) == StdClass::String;
   if (From.empty())
     return Contents::Nothing;
@@ -46,8 +48,8 @@ Contents contentsOf(QualType T, Arguments From) {
                                              isScalar(elementOf(T));
     return Fits ? Contents::Copies : Contents::Unknown;
   }
-  if (isPosition(From[0])) {
-    if (From.size() == 2 && isPosition(From[1]))
+  if (isPointerOrArray(From[0])) {
+    if (From.size() == 2 && isPointerOrArray(From[1]))
       return Contents::TwoIterators;
     return IsString && elementOf(T)->isCharType() &&
                    (From.size() == 1 || isInteger(From[1]))
@@ -59,6 +61,8 @@ Contents contentsOf(QualType T, Arguments From) {
              ? Contents::Range
              : Contents::Unknown;
 }
+
+namespace {
 
 /// Collects the steps of one operation on one list.
 class List {
@@ -308,7 +312,9 @@ private:
   Saved Place;
 };
 
-Node *insertOrErase(Body &Code, const Invocation &Call) {
+} // namespace
+
+static Node *insertOrErase(Body &Code, const Invocation &Call) {
   const QualType T = Call.objectType();
   const Arguments Given = Call.Given;
   if (Given.empty() || classify(T) != StdClass::Vector ||
@@ -325,8 +331,6 @@ Node *insertOrErase(Body &Code, const Invocation &Call) {
                          ? Self.erase(Given)
                          : Self.insert(Given[0], Form, Added));
 }
-
-} // namespace
 
 Node *listOperation(Body &Code, Builtin Does, QualType T, Operands From) {
   const QualType Element = elementOf(T);

@@ -5,17 +5,14 @@
 using namespace clang;
 
 namespace mpitidy::frontend {
-namespace {
 
 /// Constants that are addresses get numbers from here on, which no library
 /// uses.
 constexpr std::int64_t FirstSyntheticValue = 0x7A000000;
 
-const mpi::Constant *constantNamed(StringRef Name) {
+static const mpi::Constant *constantNamed(StringRef Name) {
   return Name.starts_with("MPI_") ? mpi::findConstant(Name) : nullptr;
 }
-
-} // namespace
 
 const mpi::Procedure *procedureOf(const FunctionDecl *Function) {
   const StringRef Name = identifierOf(Function);

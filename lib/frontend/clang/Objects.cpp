@@ -11,11 +11,9 @@ using ir::Builtin;
 using ir::Node;
 using ir::Operator;
 
-namespace {
-
 /// How well `Given` suits a parameter of type `Wanted`; 0 if this cannot tell
 /// how to pass it.
-unsigned suitability(const Expr *Given, QualType Wanted) {
+static unsigned suitability(const Expr *Given, QualType Wanted) {
   const QualType Target = Wanted.getNonReferenceType();
   const QualType T = Given->getType();
   if (isSameType(T, Target)) {
@@ -34,8 +32,8 @@ unsigned suitability(const Expr *Given, QualType Wanted) {
 }
 
 /// The one constructor that takes `From` best, or null.
-const CXXConstructorDecl *constructorFor(const CXXRecordDecl *Class,
-                                         Arguments From) {
+static const CXXConstructorDecl *constructorFor(const CXXRecordDecl *Class,
+                                                Arguments From) {
   const CXXConstructorDecl *Best = nullptr;
   unsigned BestScore = 0;
   for (const CXXConstructorDecl *Candidate : Class->ctors()) {
@@ -53,8 +51,6 @@ const CXXConstructorDecl *constructorFor(const CXXRecordDecl *Class,
   }
   return Best;
 }
-
-} // namespace
 
 Node *Body::construct(Saved Place, QualType T, const CXXConstructExpr *E) {
   const ConstantArrayType *Array = Context.getAsConstantArrayType(T);

@@ -49,17 +49,13 @@ std::optional<Operator> operatorOf(BinaryOperatorKind Kind) {
   }
 }
 
-namespace {
-
 /// Whether the low bits of the result depend on the operands' low bits alone.
-bool ignoresWidth(Operator Op) {
+static bool ignoresWidth(Operator Op) {
   return llvm::is_contained({Operator::Add, Operator::Subtract,
                              Operator::Multiply, Operator::BitAnd,
                              Operator::BitOr, Operator::BitXor},
                             Op);
 }
-
-} // namespace
 
 const Expr *modifiedBy(const Expr *E) {
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))

@@ -10,9 +10,7 @@ using ir::Builtin;
 using ir::Node;
 using ir::Operator;
 
-namespace {
-
-std::optional<Operator> comparisonOf(OverloadedOperatorKind Op) {
+static std::optional<Operator> comparisonOf(OverloadedOperatorKind Op) {
   if (!llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual, OO_Less,
                            OO_LessEqual, OO_Greater, OO_GreaterEqual},
                           Op))
@@ -21,7 +19,7 @@ std::optional<Operator> comparisonOf(OverloadedOperatorKind Op) {
 }
 
 /// `++`, `+=`, `=` and the like.
-Node *changeIterator(Body &Code, const Invocation &Call) {
+static Node *changeIterator(Body &Code, const Invocation &Call) {
   Builder &Make = Code.Make;
   const QualType T = Call.objectType();
   const OverloadedOperatorKind Op = Call.op();
@@ -42,7 +40,7 @@ Node *changeIterator(Body &Code, const Invocation &Call) {
 }
 
 /// `next`, `prev`, `advance` and `distance`.
-Node *callOnIterator(Body &Code, const Invocation &Call) {
+static Node *callOnIterator(Body &Code, const Invocation &Call) {
   const StringRef Name = Call.name();
   if (Call.Object || Call.Given.size() != 2 ||
       !isPointerLike(Call.Given[0]->getType()))
@@ -62,25 +60,25 @@ Node *callOnIterator(Body &Code, const Invocation &Call) {
                         : Code.retreat(First, Second, elementOf(T));
 }
 
-const ir::Type *heldType(Body &Code, QualType T) {
+static const ir::Type *heldType(Body &Code, QualType T) {
   return Code.TypeOf.pointerTo(elementOf(T));
 }
 
-Node *held(Body &Code, Node *Owner, QualType T) {
+static Node *held(Body &Code, Node *Owner, QualType T) {
   return Code.Make.load(Owner, heldType(Code, T));
 }
 
-Node *hold(Body &Code, Node *Owner, QualType T, Node *Pointer) {
+static Node *hold(Body &Code, Node *Owner, QualType T, Node *Pointer) {
   return Code.Make.store(Owner, Pointer, heldType(Code, T));
 }
 
-bool isPointerSource(const Expr *E) {
+static bool isPointerSource(const Expr *E) {
   const QualType T = E->getType();
   return T->isPointerType() || T->isNullPtrType() || isSmartPointer(T);
 }
 
 /// The pointer that a `T` gets from `From`, which gives it up if it is moved.
-Saved take(Body &Code, QualType T, Arguments From, Steps &All) {
+static Saved take(Body &Code, QualType T, Arguments From, Steps &All) {
   Builder &Make = Code.Make;
   const ir::Type *Ty = heldType(Code, T);
   if (From.empty() || From[0]->getType()->isNullPtrType())
@@ -99,7 +97,7 @@ Saved take(Body &Code, QualType T, Arguments From, Steps &All) {
   return Result;
 }
 
-Node *makeOwned(Body &Code, const Invocation &Call) {
+static Node *makeOwned(Body &Code, const Invocation &Call) {
   Builder &Make = Code.Make;
   const QualType T = Call.Site->getType();
   const QualType Element = elementOf(T);
@@ -134,7 +132,7 @@ Node *makeOwned(Body &Code, const Invocation &Call) {
   return Make.then(All, hold(Code, Call.Result(), T, Memory()));
 }
 
-Node *compareSmartPointers(Body &Code, const Invocation &Call) {
+static Node *compareSmartPointers(Body &Code, const Invocation &Call) {
   const std::optional<Operator> Op = comparisonOf(Call.op());
   if (!Op || Call.Given.size() != 2 ||
       !llvm::all_of(Call.Given, isPointerSource))
@@ -146,8 +144,6 @@ Node *compareSmartPointers(Body &Code, const Invocation &Call) {
                         : Code.value(E));
   return Code.Make.binary(*Op, Sides[0], Sides[1]);
 }
-
-} // namespace
 
 Node *callIterator(Body &Code, const Invocation &Call) {
   const auto All = Call.written();

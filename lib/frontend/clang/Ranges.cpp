@@ -11,10 +11,8 @@ using ir::Node;
 using ir::NodeKind;
 using ir::Operator;
 
-namespace {
-
 /// Views have a layout of our own, since only these models look inside.
-Node *viewPart(Body &Code, Node *View, QualType T, bool Length) {
+static Node *viewPart(Body &Code, Node *View, QualType T, bool Length) {
   const ASTContext &Context = Code.Context;
   return Length
              ? Code.Make.member(View, "", Code.TypeOf.sizeOf(Context.VoidPtrTy),
@@ -22,6 +20,8 @@ Node *viewPart(Body &Code, Node *View, QualType T, bool Length) {
              : Code.Make.member(View, "", 0,
                                 Context.getPointerType(elementOf(T)));
 }
+
+namespace {
 
 enum class Access : std::uint8_t {
   None,
@@ -38,7 +38,9 @@ enum class Access : std::uint8_t {
   Part,
 };
 
-Access accessOf(const Invocation &Call) {
+} // namespace
+
+static Access accessOf(const Invocation &Call) {
   if (Call.op() == OO_Subscript)
     return Access::At;
   if (!Call.Object && Call.Given.size() != 1)
@@ -58,8 +60,8 @@ Access accessOf(const Invocation &Call) {
       .Default(Access::None);
 }
 
-Node *subview(Body &Code, const Invocation &Call, Access How, Saved Range,
-              QualType T) {
+static Node *subview(Body &Code, const Invocation &Call, Access How,
+                     Saved Range, QualType T) {
   Builder &Make = Code.Make;
   Steps All;
   const Saved Given = Make.share(Code.value(Call.Given[0]), All);
@@ -77,8 +79,6 @@ Node *subview(Body &Code, const Invocation &Call, Access How, Saved Range,
   return Make.then(
       All, makeView(Code, Call.Result, Call.Site->getType(), First, Length));
 }
-
-} // namespace
 
 bool isContiguous(QualType T) {
   const StdClass Class = classify(T);

@@ -8,13 +8,12 @@ using namespace clang;
 namespace mpitidy::frontend {
 
 using ir::Node;
-
-namespace {
+using ir::NodeKind;
 
 /// Visits the tokens from `Begin` on, except those of preprocessor directives,
 /// until `Visit` returns false.
-void scan(SourceLocation Begin, const ASTContext &Context,
-          llvm::function_ref<bool(const Token &)> Visit) {
+static void scan(SourceLocation Begin, const ASTContext &Context,
+                 llvm::function_ref<bool(const Token &)> Visit) {
   const SourceManager &Sources = Context.getSourceManager();
   const auto [File, Offset] = Sources.getDecomposedLoc(Begin);
   const StringRef Text = Sources.getBufferData(File);
@@ -31,10 +30,62 @@ void scan(SourceLocation Begin, const ASTContext &Context,
   }
 }
 
-} // namespace
+static const FunctionDecl *functionNamedBy(const Expr *E) {
+  if (const auto *Found = dyn_cast<UnresolvedLookupExpr>(E))
+    return Found->getNumDecls() == 1
+               ? dyn_cast<FunctionDecl>(*Found->decls_begin())
+               : nullptr;
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreImpCasts());
+  return Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+}
+
+// Clang also flags each use of a variable whose initialiser did not compile.
+bool isBroken(const Expr *E) {
+  const QualType T = E->getType();
+  if (T.isNull() || E->isTypeDependent() || T->containsErrors())
+    return true;
+  bool Found = false;
+  if (E->containsErrors())
+    forEachDescendant(E, [&](const Stmt *S) { Found |= isa<RecoveryExpr>(S); });
+  return Found;
+}
+
+Node *Body::salvageMpiCall(const Expr *E) {
+  if (!isa<CallExpr, RecoveryExpr>(E))
+    return nullptr;
+  llvm::SmallVector<const Expr *> Parts;
+  forEachChild(E,
+               [&](const Stmt *Child) { Parts.push_back(cast<Expr>(Child)); });
+  const FunctionDecl *Callee =
+      Parts.empty() ? nullptr : functionNamedBy(Parts[0]);
+  const mpi::Procedure *Procedure = Callee ? procedureOf(Callee) : nullptr;
+  const Arguments Given = Arguments(Parts).drop_front(Procedure ? 1 : 0);
+  if (!Procedure || Given.size() != Procedure->Parameters.size() ||
+      Given.size() != Callee->getNumParams() ||
+      llvm::none_of(Given, isBroken) ||
+      llvm::any_of(Given, [](const Expr *Part) {
+        return !isBroken(Part) && Part->hasPlaceholderType();
+      }))
+    return nullptr;
+
+  Steps Passed;
+  for (const auto [Part, Parameter] : llvm::zip(Given, Callee->parameters())) {
+    const auto Here = at(Part);
+    const ir::Type *Ty = TypeOf.lower(Parameter->getType());
+    Passed.push_back(isBroken(Part) ? Make.unknown(Ty, {opaque(Part)})
+                                    : Make.adapt(value(Part), Ty));
+  }
+  Node *Call = Make.make(NodeKind::MpiCall,
+                         TypeOf.lower(Callee->getReturnType()), Passed);
+  Call->Name = identifierOf(Callee);
+  Call->NameWhere = rangeOf(Parts[0]->getExprLoc());
+  return spelled(Call);
+}
 
 Node *Body::opaque(const Stmt *S, Saved Result) {
   const auto *E = dyn_cast<Expr>(S);
+  if (Node *Call = E && !Result ? salvageMpiCall(E) : nullptr)
+    return Call;
   Steps Reached;
   if (Result)
     Reached.push_back(Result());
@@ -72,7 +123,7 @@ void Body::collectReached(const Stmt *S, Steps &Reached) {
   } else if (isBroken(E) || E->hasPlaceholderType() ||
              (isa<InitListExpr>(E) && E->getType()->isVoidType())) {
     forEachChild(S, [&](const Stmt *Child) { collectReached(Child, Reached); });
-  } else if (!isa<DeclRefExpr>(E) || !E->getType()->isFunctionType()) {
+  } else if (!E->IgnoreImpCasts()->getType()->isFunctionType()) {
     Reached.push_back(argument(E));
   }
 }

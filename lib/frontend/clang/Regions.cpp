@@ -9,10 +9,8 @@ namespace mpitidy::frontend {
 
 using ir::Builtin;
 
-namespace {
-
 /// Whether control never runs off the end of `S`.
-bool endsAbruptly(const Stmt *S) {
+static bool endsAbruptly(const Stmt *S) {
   if (const auto *Block = dyn_cast<CompoundStmt>(S))
     return !Block->body_empty() && endsAbruptly(Block->body_back());
   if (const auto *E = dyn_cast<Expr>(S))
@@ -26,7 +24,7 @@ bool endsAbruptly(const Stmt *S) {
   return isa<CXXThrowExpr, ReturnStmt>(S);
 }
 
-llvm::SetVector<const VarDecl *> changedIn(const Stmt *S) {
+static llvm::SetVector<const VarDecl *> changedIn(const Stmt *S) {
   llvm::SetVector<const VarDecl *> Changed;
   forEachUse(S, [&](const VarDecl *Var, Use How) {
     if (How >= Use::Write &&
@@ -37,7 +35,7 @@ llvm::SetVector<const VarDecl *> changedIn(const Stmt *S) {
 }
 
 /// What the clauses of `Directive` give each thread its own copy of.
-llvm::SmallVector<const Expr *>
+static llvm::SmallVector<const Expr *>
 copiedBy(const OMPExecutableDirective *Directive) {
   llvm::SmallVector<const Expr *> Copied;
   for (const OMPClause *Clause : Directive->clauses())
@@ -48,8 +46,6 @@ copiedBy(const OMPExecutableDirective *Directive) {
           Copied.push_back(E->IgnoreParenImpCasts());
   return Copied;
 }
-
-} // namespace
 
 bool Body::isVisible(const VarDecl *Var) const {
   return Var->hasGlobalStorage() || Storage.contains(Var);

@@ -3,9 +3,8 @@
 using namespace clang;
 
 namespace mpitidy::frontend {
-namespace {
 
-const TemplateArgument *templateArgument(QualType T, unsigned Index) {
+static const TemplateArgument *templateArgument(QualType T, unsigned Index) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       T->getAsCXXRecordDecl());
   if (!Class || Index >= Class->getTemplateArgs().size())
@@ -13,7 +12,7 @@ const TemplateArgument *templateArgument(QualType T, unsigned Index) {
   return &Class->getTemplateArgs()[Index];
 }
 
-bool isStream(const CXXRecordDecl *Class) {
+static bool isStream(const CXXRecordDecl *Class) {
   if (identifierOf(Class) == "ios_base")
     return true;
   return Class->hasDefinition() &&
@@ -23,7 +22,7 @@ bool isStream(const CXXRecordDecl *Class) {
          });
 }
 
-bool isSelfContained(const CXXRecordDecl *Class) {
+static bool holdsNothingOfUsers(const CXXRecordDecl *Class) {
   const StringRef Name = identifierOf(Class);
   return Name.ends_with("_distribution") || Name.ends_with("_engine") ||
          Name.ends_with("mutex") || Name.ends_with("_lock") ||
@@ -35,7 +34,7 @@ bool isSelfContained(const CXXRecordDecl *Class) {
                             Name);
 }
 
-StdClass classifyByName(StringRef Name) {
+static StdClass classifyByName(StringRef Name) {
   return llvm::StringSwitch<StdClass>(Name)
       .Case("vector", StdClass::Vector)
       .Case("basic_string", StdClass::String)
@@ -54,7 +53,7 @@ StdClass classifyByName(StringRef Name) {
       .Default(StdClass::Other);
 }
 
-bool runsUserDestructor(QualType T, llvm::DenseSet<const Decl *> &Seen) {
+static bool runsUserDestructor(QualType T, llvm::DenseSet<const Decl *> &Seen) {
   const CXXRecordDecl *Class =
       T.isNull() ? nullptr
                  : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
@@ -74,8 +73,6 @@ bool runsUserDestructor(QualType T, llvm::DenseSet<const Decl *> &Seen) {
            return runsUserDestructor(Base.getType(), Seen);
          });
 }
-
-} // namespace
 
 bool isInStd(const Decl *D) {
   const NamespaceDecl *Outermost = nullptr;
@@ -100,7 +97,7 @@ StdClass classify(QualType T) {
   if (Named == StdClass::Other) {
     if (isStream(Class))
       return StdClass::Stream;
-    return isSelfContained(Class) ? StdClass::SelfContained : Named;
+    return holdsNothingOfUsers(Class) ? StdClass::SelfContained : Named;
   }
   const TemplateArgument *First = templateArgument(T, 0);
   if (!First || First->getKind() != TemplateArgument::Type ||

@@ -8,16 +8,15 @@
 using namespace clang;
 
 namespace mpitidy::frontend {
-namespace {
 
 /// A wrapper's `-I` makes these look like the user's, C++ bindings and all.
-bool isMpiHeader(StringRef Path) {
+static bool isMpiHeader(StringRef Path) {
   return llvm::sys::path::filename(Path) == "mpicxx.h" ||
          Path.contains("ompi/mpi/cxx/");
 }
 
 /// The function or variable that `S` itself names or calls.
-const Decl *referencedBy(const Stmt *S) {
+static const Decl *referencedBy(const Stmt *S) {
   if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
     return Reference->getDecl();
   if (const auto *Member = dyn_cast<MemberExpr>(S))
@@ -29,12 +28,10 @@ const Decl *referencedBy(const Stmt *S) {
   return nullptr;
 }
 
-const CXXRecordDecl *classOf(QualType T) {
+static const CXXRecordDecl *classOf(QualType T) {
   return T.isNull() ? nullptr
                     : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
 }
-
-} // namespace
 
 Survey::Survey(ASTContext &Context, const MpiNames &Names)
     : Context(Context), Names(Names) {

@@ -8,6 +8,7 @@
 using namespace clang;
 
 namespace mpitidy::frontend {
+
 namespace {
 
 struct HandleType {
@@ -15,6 +16,8 @@ struct HandleType {
   /// The struct that it points to in Open MPI.
   StringRef OpenMpi;
 };
+
+} // namespace
 
 constexpr std::array<HandleType, 11> HandleTypes{{
     {"MPI_Comm", "ompi_communicator_t"},
@@ -31,7 +34,7 @@ constexpr std::array<HandleType, 11> HandleTypes{{
 }};
 
 /// `MPI_Comm` and so on, or empty if `T` is not a handle.
-StringRef handleName(QualType T) {
+static StringRef handleName(QualType T) {
   if (!T->isIntegerType() && !T->isPointerType())
     return "";
   for (const auto *Alias = T->getAs<TypedefType>(); Alias;
@@ -55,7 +58,7 @@ StringRef handleName(QualType T) {
 }
 
 /// Drops names such as `value_type`, which the user never wrote.
-QualType withoutLibraryAliases(QualType T) {
+static QualType withoutLibraryAliases(QualType T) {
   while (const auto *Alias = T->getAs<TypedefType>()) {
     const TypedefNameDecl *Name = Alias->getDecl();
     if (!isInStd(Name) || !Name->getDeclContext()->isRecord())
@@ -64,8 +67,6 @@ QualType withoutLibraryAliases(QualType T) {
   }
   return T.getUnqualifiedType();
 }
-
-} // namespace
 
 Types::Types(ASTContext &Context, ir::Module &Module)
     : Context(Context), Module(Module), Written(Context.getPrintingPolicy()),
@@ -88,6 +89,10 @@ const ir::Type *Types::lower(QualType T) {
     Result.Name = StringRef(Result.Name).ltrim('_').str();
   Result.CanonicalName =
       T.getCanonicalType().getUnqualifiedType().getAsString(Canonical);
+  // What `auto` finds may be spelled with the library's private templates.
+  if (StringRef(Result.Name).contains("typename ") ||
+      StringRef(Result.Name).contains("::__"))
+    Result.Name = T.getCanonicalType().getAsString(Written);
   Result.Size = sizeOf(T);
   if (!T->isDependentType() && !T->containsErrors())
     describe(Result, T);

@@ -5,10 +5,9 @@
 using namespace clang;
 
 namespace mpitidy::frontend {
-namespace {
 
 /// Whether `Code` gives the same result whenever it runs, and needs no frame.
-bool isSelfContained(const ir::Node &Code, const ir::Variable *Target) {
+static bool isTimeless(const ir::Node &Code, const ir::Variable *Target) {
   using ir::NodeKind;
   if (llvm::is_contained({NodeKind::Call, NodeKind::IndirectCall,
                           NodeKind::MpiCall, NodeKind::Declare,
@@ -25,28 +24,25 @@ bool isSelfContained(const ir::Node &Code, const ir::Variable *Target) {
       return false;
   }
   return llvm::all_of(Code.Operands, [&](const ir::Node *Operand) {
-    return isSelfContained(*Operand, Target);
+    return isTimeless(*Operand, Target);
   });
 }
 
-bool sharesDeclaration(const VarDecl *Var) {
+static bool sharesDeclaration(const VarDecl *Var) {
   return llvm::any_of(Var->getLexicalDeclContext()->decls(), [&](Decl *Other) {
     return Other != Var && isa<VarDecl>(Other) &&
            Other->getBeginLoc() == Var->getBeginLoc();
   });
 }
 
-const VarDecl *bestDeclaration(const VarDecl *Var) {
-  if (const VarDecl *Definition = Var->getDefinition())
-    return Definition;
-  if (const VarDecl *Tentative =
-          const_cast<VarDecl *>(Var)
-              ->getActingDefinition()) // NOLINT(*-const-cast)
-    return Tentative;
-  return Var->getMostRecentDecl();
+static const VarDecl *bestDeclaration(const VarDecl *Var) {
+  const VarDecl *Best = Var->getMostRecentDecl();
+  for (const VarDecl *Other : Var->redecls())
+    if (Other->isThisDeclarationADefinition() >
+        Best->isThisDeclarationADefinition())
+      Best = Other;
+  return Best;
 }
-
-} // namespace
 
 Unit::Unit(ASTContext &Context, Preprocessor &Macros, ir::Module &Module)
     : Context(Context), Module(Module), TypeOf(Context, Module),
@@ -202,7 +198,7 @@ const ir::Node *Unit::initializerOf(const VarDecl *Var) {
 
   const ir::Variable *Target = global(Var);
   const ir::Node *Code = Body(*this, nullptr).initializer(Initialized);
-  if (isSelfContained(*Code, Target))
+  if (isTimeless(*Code, Target))
     return Code;
   return Body(*this, nullptr).foldedInitializer(Initialized);
 }

@@ -5,10 +5,9 @@
 using namespace clang;
 
 namespace mpitidy::frontend {
-namespace {
 
 /// The object whose address `Pointer` plainly is, or null.
-const Expr *addressed(const Expr *Pointer) {
+static const Expr *addressed(const Expr *Pointer) {
   const Expr *Bare = Pointer->IgnoreParenImpCasts();
   if (Bare->getType()->isArrayType())
     return Bare;
@@ -17,9 +16,9 @@ const Expr *addressed(const Expr *Pointer) {
                                                   : nullptr;
 }
 
-void walk(const Stmt *S, Use How, UseVisitor Visit);
+static void walk(const Stmt *S, Use How, UseVisitor Visit);
 
-void walkMpiCall(const CallExpr *Call, UseVisitor Visit) {
+static void walkMpiCall(const CallExpr *Call, UseVisitor Visit) {
   for (const Expr *Argument : Call->arguments()) {
     const QualType T = Argument->getType();
     const Expr *Object = addressed(Argument);
@@ -31,7 +30,7 @@ void walkMpiCall(const CallExpr *Call, UseVisitor Visit) {
 }
 
 /// The operand that names a variable in a known way, and that way.
-std::pair<const Expr *, Use> namingOperand(const Stmt *S, Use How) {
+static std::pair<const Expr *, Use> namingOperand(const Stmt *S, Use How) {
   if (const auto *Parens = dyn_cast<ParenExpr>(S))
     return {Parens->getSubExpr(), How};
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
@@ -57,7 +56,7 @@ std::pair<const Expr *, Use> namingOperand(const Stmt *S, Use How) {
   return {nullptr, How};
 }
 
-void walk(const Stmt *S, Use How, UseVisitor Visit) {
+static void walk(const Stmt *S, Use How, UseVisitor Visit) {
   const ValueDecl *Named = nullptr;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
     Named = Reference->getDecl();
@@ -76,8 +75,6 @@ void walk(const Stmt *S, Use How, UseVisitor Visit) {
     walk(Child, Child == Operand ? OperandUse : Use::Expose, Visit);
   });
 }
-
-} // namespace
 
 void forEachChild(const Stmt *S, llvm::function_ref<void(const Stmt *)> Visit) {
   const Stmt *Hidden = nullptr;

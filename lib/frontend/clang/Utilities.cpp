@@ -10,13 +10,11 @@ using ir::Builtin;
 using ir::Node;
 using ir::Operator;
 
-namespace {
-
-bool isFreeInStd(const FunctionDecl *Callee) {
+static bool isFreeInStd(const FunctionDecl *Callee) {
   return Callee && !isa<CXXMethodDecl>(Callee) && isInStd(Callee);
 }
 
-Node *swapObjects(Body &Code, Arguments Given) {
+static Node *swapObjects(Body &Code, Arguments Given) {
   Builder &Make = Code.Make;
   const QualType T = Given[0]->getType();
   if (isList(T))
@@ -37,7 +35,7 @@ Node *swapObjects(Body &Code, Arguments Given) {
   return Make.block(All);
 }
 
-Node *exchange(Body &Code, Arguments Given) {
+static Node *exchange(Body &Code, Arguments Given) {
   const QualType T = Given[0]->getType();
   if (!isScalar(T) || !isScalar(Given[1]->getType()))
     return nullptr;
@@ -49,7 +47,7 @@ Node *exchange(Body &Code, Arguments Given) {
   return Make.then(All, Old());
 }
 
-llvm::SmallVector<const FieldDecl *, 2> partsOf(QualType Pair) {
+static llvm::SmallVector<const FieldDecl *, 2> partsOf(QualType Pair) {
   const RecordDecl *Record = laidOutRecord(Pair);
   if (!Record || classify(Pair) != StdClass::Pair)
     return {};
@@ -57,7 +55,7 @@ llvm::SmallVector<const FieldDecl *, 2> partsOf(QualType Pair) {
 }
 
 /// `std::get<N>` of a pair or an array.
-Node *part(Body &Code, const Invocation &Call) {
+static Node *part(Body &Code, const Invocation &Call) {
   const TemplateArgumentList *Chosen =
       Call.Callee->getTemplateSpecializationArgs();
   if (!Chosen || Chosen->get(0).getKind() != TemplateArgument::Integral)
@@ -73,8 +71,6 @@ Node *part(Body &Code, const Invocation &Call) {
     return nullptr;
   return Code.field(Code.address(Whole), Parts[Index]);
 }
-
-} // namespace
 
 Node *extremum(Body &Code, const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();

@@ -180,7 +180,7 @@ Node *Body::compute(const Expr *E) {
     if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Name->getDecl());
         Enumerator && Enumerator->getInitExpr())
       if (Node *Constant =
-              mpiConstant(Enumerator->getInitExpr()->IgnoreParenImpCasts()))
+              mpiConstant(Enumerator->getInitExpr()->IgnoreImplicit()))
         return Constant;
   if (Node *Constant = folded(E))
     return Constant;
