@@ -224,7 +224,7 @@ private:
       if (In->isNamespace() && !Outer->getIdentifier())
         continue;
       const std::string Qualifier = nameAt(Outer, At);
-      return Qualifier.empty() ? "" : Qualifier + "::" + Name;
+      return Qualifier.empty() ? "" : (Twine(Qualifier) + "::" + Name).str();
     }
     return Name;
   }

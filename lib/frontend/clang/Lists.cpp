@@ -256,12 +256,12 @@ private:
   Node *copyElements(Node *To, Node *From, Node *Count) {
     return Make.builtin(Builtin::Copy, To->Ty, {To, From, bytes(Count)});
   }
-  /// Moves the elements from `Begin` up to `End` so that they start at `To`.
-  void shift(Node *To, Saved Begin, Saved End) {
+  /// Moves the elements from `From` up to `Limit` so that they start at `To`.
+  void shift(Node *To, Saved From, Saved Limit) {
     All.push_back(Make.when(
-        Make.binary(Operator::Less, Begin(), End()),
-        copyElements(at(To), at(Begin()),
-                     Make.binary(Operator::Subtract, End(), Begin()))));
+        Make.binary(Operator::Less, From(), Limit()),
+        copyElements(at(To), at(From()),
+                     Make.binary(Operator::Subtract, Limit(), From()))));
   }
 
   Run source(Contents Form, Arguments From) {

@@ -93,9 +93,9 @@ Node *Body::named(const ValueDecl *D) {
     return address(Binding->getBinding());
   // A lambda may use a constant without capturing it.
   const auto *Var = dyn_cast<VarDecl>(D);
-  if (!Var ||
-      !(Var->hasGlobalStorage() ||
-        (!Var->isInvalidDecl() && Var->isUsableInConstantExpressions(Context))))
+  const bool IsConstant = Var && !Var->isInvalidDecl() &&
+                          Var->isUsableInConstantExpressions(Context);
+  if (!Var || (!Var->hasGlobalStorage() && !IsConstant))
     return Make.unknown(TypeOf.pointerTo(T.getNonReferenceType()));
   Node *Place = Make.address(Whole.global(Var), T);
   return T->isReferenceType() ? Make.load(Place, TypeOf.lower(T)) : Place;

@@ -19,8 +19,9 @@ static bool isTimeless(const ir::Node &Code, const ir::Variable *Target) {
     while (From->is(NodeKind::Member) || From->is(NodeKind::Index) ||
            From->is(NodeKind::Convert))
       From = &From->operand(0);
-    if (!From->is(NodeKind::String) &&
-        !(From->Var && From->Var != Target && From->Var->NeverChanges))
+    const bool IsConstant =
+        From->Var && From->Var != Target && From->Var->NeverChanges;
+    if (!IsConstant && !From->is(NodeKind::String))
       return false;
   }
   return llvm::all_of(Code.Operands, [&](const ir::Node *Operand) {
@@ -203,7 +204,7 @@ const ir::Node *Unit::initializerOf(const VarDecl *Var) {
   return Body(*this, nullptr).foldedInitializer(Initialized);
 }
 
-void Unit::describe(ir::Variable &Var, const VarDecl *Declared) const {
+void Unit::describe(ir::Variable &Var, const VarDecl *Declared) {
   if (Declared->isImplicit())
     return;
   Var.Name = identifierOf(Declared);

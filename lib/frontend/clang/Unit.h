@@ -32,7 +32,7 @@ public:
   /// Whether a static local gets its value only when control reaches it.
   [[nodiscard]] bool isInitializedLate(const clang::VarDecl *Var) const;
   /// Fills in the name and the source ranges.
-  void describe(ir::Variable &Var, const clang::VarDecl *Declared) const;
+  static void describe(ir::Variable &Var, const clang::VarDecl *Declared);
   /// If so, statements may be missing from the syntax tree.
   [[nodiscard]] bool hasErrors() const {
     return Context.getDiagnostics().hasUncompilableErrorOccurred();
