@@ -52,6 +52,8 @@ public:
   ir::Node *foldedInitializer(const clang::VarDecl *Global);
 
   // Values.cpp
+  /// Makes the nodes that follow stand at `S`, until the result goes away.
+  [[nodiscard]] llvm::SaveAndRestore<ir::Range> at(const clang::Stmt *S);
   /// The scalar that `E` is, or that it names.
   ir::Node *value(const clang::Expr *E);
   /// Runs `E` and ignores its result.
@@ -117,12 +119,6 @@ public:
   /// Runs `Before`, and gives `Call` an unknown result.
   ir::Node *unknownResult(const Invocation &Call, Steps &Before,
                           Operands Run = {});
-
-  /// Makes the nodes that follow stand at `S`, until the result goes away.
-  [[nodiscard]] llvm::SaveAndRestore<ir::Range> at(const clang::Stmt *S) {
-    const ir::Range Where = rangeOf(S);
-    return {Make.Here, Where ? Where : Make.Here};
-  }
 
   // Recovery.cpp
   /// Whether the source gives `Var` an initialiser that did not compile.

@@ -46,6 +46,40 @@ const Expr *temporaryValue(const Expr *E) {
   return Inner ? temporaryValue(Inner) : nullptr;
 }
 
+/// What is inside `E`, if `E` is the parentheses in which a macro's body puts
+/// one of its parameters.
+static const Expr *macroArgumentIn(const Expr *E,
+                                   const SourceManager &Sources) {
+  const auto *Parens = dyn_cast<ParenExpr>(E->IgnoreImpCasts());
+  if (!Parens || !Parens->getLParen().isMacroID())
+    return nullptr;
+  // A macro may be used in the argument of another.
+  const Expr *Inner = Parens->getSubExpr();
+  SourceLocation Open = Parens->getLParen();
+  SourceLocation Begin = Inner->getBeginLoc();
+  SourceLocation End = Inner->getEndLoc();
+  SourceLocation First;
+  SourceLocation Last;
+  while (Sources.isMacroArgExpansion(Begin, &First) &&
+         Sources.isMacroArgExpansion(End, &Last) && First == Last) {
+    if (!Sources.isMacroArgExpansion(Open))
+      return Inner;
+    Open = Sources.getImmediateSpellingLoc(Open);
+    Begin = Sources.getImmediateSpellingLoc(Begin);
+    End = Sources.getImmediateSpellingLoc(End);
+  }
+  return nullptr;
+}
+
+llvm::SaveAndRestore<ir::Range> Body::at(const Stmt *S) {
+  // The argument can be read and edited; the macro's body cannot.
+  if (const auto *E = dyn_cast<Expr>(S))
+    if (const Expr *Inner = macroArgumentIn(E, Context.getSourceManager()))
+      return at(Inner);
+  const ir::Range Where = rangeOf(S);
+  return {Make.Here, Where ? Where : Make.Here};
+}
+
 Node *Body::value(const Expr *E) {
   const auto Here = at(E);
   if (isBroken(E))
