@@ -118,7 +118,35 @@ static void checkInitialized(const Call &Call, const Argument &Array,
   }
 }
 
+/// `&requests[n]`, with one entry too few.
+static void checkReference(const Call &Call, const Argument &Given,
+                           Reporter &Report) {
+  Region In = Call.region(Given);
+  if (In.Available.isLost() || !Given.entryType() ||
+      In.Offset.constant().value_or(1) < 0 || !Call.exceeds(1, In.Available))
+    return;
+  std::int64_t Size = Given.entryType()->Size;
+  std::string Index = In.Offset.exactlyDividedBy(Size).str();
+  std::string Has =
+      quantity(In.Bytes.exactlyDividedBy(Size), "entry", "entries");
+  Fault &Found = Report.warn(
+      Call, Given,
+      Index.empty() || Has.empty()
+          ? formatv("{0} points past the end of {1}", describe(Given),
+                    In.describe("its array"))
+                .str()
+          : formatv("{0} is entry {1} of {2}, which has {3}", describe(Given),
+                    Index, In.describe("an array"), Has)
+                .str());
+  Found.figures(In.Offset + Size, In.Bytes);
+  noteSize(Found, In);
+}
+
 void checkArrayLength(const Call &Call, Reporter &Report) {
+  for (const Argument &Each : Call.arguments())
+    if (Each.Formal->Passed == mpi::Passing::Reference && Each.matters() &&
+        Each.Holds.Target)
+      checkReference(Call, Each, Report);
   llvm::SmallVector<const Argument *> Arrays;
   for (const Argument &Each : Call.arguments())
     if (Each.Formal->Passed == mpi::Passing::Array && Each.matters() &&

@@ -62,16 +62,14 @@ static ir::Edits countElements(const Call &Call, const Footprint &Touched,
     return {};
   if (const ir::Node *Count = elementCountIn(Touched))
     return replace(*Touched.Count, Language.text(Count->Where));
-  if (!Touched.Count->Source->unconverted().is(ir::NodeKind::SizeOf))
-    return {};
+
   if (Touched.Count->Holds.Number == In.Element->Size &&
       Only.Count == In.Available)
     return replace(*Touched.Count, "1");
-  // Otherwise it may be the size of a pointer.
+
   std::string Bytes = Language.operand(*Touched.Count->Source);
   std::string Name = Language.typeName(*In.Element, Call.Site.Where.Begin);
-  if (Only.Count != In.Available || !In.variable() || Bytes.empty() ||
-      Name.empty())
+  if (Only.Count != In.Available || Bytes.empty() || Name.empty())
     return {};
   return replace(*Touched.Count, Bytes + " / " + Language.sizeOf(Name));
 }
@@ -93,6 +91,35 @@ static ir::Edits countPerRank(const Call &Call, const Footprint &Touched,
       0)
     return {};
   return replace(*Touched.Count, repeatableText(Language, *Own.Count));
+}
+
+/// An allocation that would have room if it counted with the element's size.
+static ir::Edits allocateElements(const Call &Call, const Region &In,
+                                  const Integer &Needed,
+                                  const ir::Syntax &Language) {
+  const ir::Node *Made = In.SizedBy;
+  if (!Made || !In.Element || Made->Element || In.Enclosing != In.Element ||
+      !(Made->is(ir::Builtin::Allocate) ||
+        Made->is(ir::Builtin::AllocateZeroed)))
+    return {};
+  std::string Name = Language.typeName(*In.Element, Made->Where.Begin);
+  auto FitsWith = [&](std::int64_t Unit) {
+    Integer Bytes = In.Bytes.exactlyDividedBy(Unit) * In.Element->Size;
+    return !Name.empty() && Unit < In.Element->Size &&
+           Call.range(Bytes - In.Offset - Needed).Low >= 0;
+  };
+  const ir::Node &Size = Made->operand(0).unconverted();
+  if (Size.is(ir::NodeKind::Binary) && Size.Op == ir::Operator::Multiply)
+    for (const ir::Node *Factor : Size.Operands)
+      if (Factor->unconverted().is(ir::NodeKind::SizeOf) &&
+          FitsWith(Factor->unconverted().Value))
+        return {{Factor->Where, Language.sizeOf(Name)}};
+  // Elsewhere it may be a wrapper's parameter, which counts bytes for others.
+  std::string Count = Language.operand(Made->operand(0));
+  if (In.Bytes.has(FromSizeOf) || Size.Implicit ||
+      Made->Owner != Call.Site.Owner || Count.empty() || !FitsWith(1))
+    return {};
+  return {{Made->operand(0).Where, Count + " * " + Language.sizeOf(Name)}};
 }
 
 static std::string describeOverrun(const Call &Call, const Footprint &Touched,
@@ -161,6 +188,8 @@ static void checkOverrun(const Call &Call, const Footprint &Touched,
     noteSize(Found, In);
     if (Each.Type->Constructor)
       Found.note(Each.Type->Constructor->Where, "the datatype is built here");
+    Found.fix("allocate elements of the right size",
+              allocateElements(Call, In, Each.end(), Report.Language));
     if (Touched.isPlaced() || !Touched.Count)
       return;
     noteOrigin(Found, *Touched.Count, "the count");
@@ -170,6 +199,14 @@ static void checkOverrun(const Call &Call, const Footprint &Touched,
               countPerRank(Call, Touched, Report.Language));
     if (In.ReservedBy && In.Available == 0 && Touched.Receives)
       Found.fix("resize it", Report.Language.useResize(*In.ReservedBy));
+    // Either the count or the buffer is wrong, and the call does not say which.
+    std::int64_t Fits =
+        Room.exactlyDividedBy(Each.Type->Extent).constant().value_or(0);
+    if (Found.Fix.empty() && Fits > 0 && Touched.Rule->Form == Shape::Single &&
+        Each.Type->isDense() && !Room.has(FromSize) &&
+        Touched.Count->Source->unconverted().is(ir::NodeKind::Integer))
+      Found.suggest(formatv("use {0} if the buffer is the right size", Fits),
+                    replace(*Touched.Count, std::to_string(Fits)));
     return;
   }
   if (Room.isLost() && !Touched.isPlaced() && elementCountIn(Touched))

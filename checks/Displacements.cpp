@@ -87,7 +87,8 @@ static Fault *findFault(const Call &Call, const Footprint &Touched,
           "the blocks of {0}s {1} and {2} overlap in {3}", peerWord(Touched),
           Earlier.Peer, Later.Peer, In.describe("the buffer")));
       Found->ClaimsAnyCount =
-          Earlier.end().has(FromSize) && Later.begin().has(FromSize);
+          Table.isComputed() &&
+          Call.region(*Touched.Displacements).Available.has(FromSize);
       return Found;
     }
   }

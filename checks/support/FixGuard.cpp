@@ -7,7 +7,7 @@ namespace mpitidy::checks {
 using engine::Significance;
 
 void FixGuard::relyOn(const engine::Operand &Used, const Context &User) {
-  for (const ir::Node *Each : {Used.spelling(), Used.Holds.Origin})
+  for (const ir::Node *Each : {Used.expression(), Used.Holds.Origin})
     if (Each)
       Users[Each->Where.Begin].insert(User);
 }
@@ -31,6 +31,9 @@ void FixGuard::observe(const engine::Call &Reached) {
         Each.Formal->Is != mpi::Role::OldType &&
         Each.Formal->Is != mpi::Role::Extent && !Each.Holds.Target)
       relyOn(Each, User);
+  for (const engine::Argument &Each : Reached.arguments())
+    if (const engine::Object *Target = Each.Holds.Target; Target && Target->Var)
+      Users[Target->Var->TypeWhere.Begin].insert(User);
   for (const engine::Footprint &Each : Reached.footprints()) {
     if (Each.Matters == Significance::None)
       continue;

@@ -45,9 +45,37 @@ bool PrefixSum::isScaledBy(std::int64_t Factor) const {
          });
 }
 
+/// The one expression that gives every displacement after the first, or null.
+const ir::Node *PrefixSum::loopExpression() const {
+  const ir::Node *Last = Entries.back().expression();
+  bool IsShared =
+      llvm::all_of(llvm::drop_begin(Entries), [&](const Operand &Each) {
+        return Each.expression() == Last && !Each.spelling();
+      });
+  return IsShared ? Last : nullptr;
+}
+
+bool PrefixSum::isComputed() const { return !Entries.back().spelling(); }
+
+static bool isConstant(const ir::Node &Tree) {
+  if (Tree.is(NodeKind::Load))
+    return Tree.operand(0).is(NodeKind::Address) &&
+           Tree.operand(0).Var->NeverChanges;
+  bool Folds = Tree.is(NodeKind::Integer) || Tree.is(NodeKind::SizeOf) ||
+               Tree.is(NodeKind::Binary) || Tree.is(NodeKind::Convert);
+  return Folds && llvm::all_of(Tree.Operands, [](const ir::Node *Operand) {
+           return isConstant(*Operand);
+         });
+}
+
 ir::Edits PrefixSum::rewriteLiterals() const {
   ir::Edits Edits;
-  if (Reached.tabulatedProcesses() != std::ssize(Entries))
+  // Numbers are no repair where the counts can be other numbers.
+  bool CountsAreLiteral =
+      llvm::all_of(Reached.entries(*Touched.Count), [](const Operand &Each) {
+        return Each.spelling() && isConstant(*Each.spelling());
+      });
+  if (!CountsAreLiteral)
     return {};
   for (auto [Entry, Wanted] : llvm::zip(Entries, Expected)) {
     if (Entry.Holds.Number == Wanted)
@@ -74,24 +102,20 @@ static const ir::Node *findSizeOfProduct(const ir::Node &Tree,
 
 ir::Edits PrefixSum::dropSizeOf(const ir::Syntax &Language) const {
   // A running total in bytes may well be needed in bytes elsewhere.
-  const ir::Node *Spelled = Entries.back().spelling();
+  const ir::Node *Spelled = loopExpression();
   std::int64_t Extent = *Touched.Type->Extent.constant();
   const ir::Node *Product =
       Spelled ? findSizeOfProduct(*Spelled, Extent) : nullptr;
-  bool IsOneLoop =
-      llvm::all_of(llvm::drop_begin(Entries), [&](const Operand &Each) {
-        return Each.spelling() == Spelled;
-      });
+
   std::string Rest =
       Product ? Language.text(factorBesideSizeOf(*Product, Extent)->Where) : "";
-  return Rest.empty() || !IsOneLoop ? ir::Edits()
-                                    : ir::Edits{{Product->Where, Rest}};
+  return Rest.empty() ? ir::Edits() : ir::Edits{{Product->Where, Rest}};
 }
 
 /// Turns `d[i] = d[i - 1] + c[i]` into `d[i] = d[i - 1] + c[i - 1]`.
 ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Language) const {
-  const ir::Node *Spelled = Entries.back().spelling();
-  if (!Spelled || Given.front() != 0 || Entries.front().spelling() == Spelled)
+  const ir::Node *Spelled = loopExpression();
+  if (!Spelled || Given.front() != 0)
     return {};
   const ir::Node &Sum = Spelled->unconverted();
   if (!Sum.is(NodeKind::Binary) || Sum.Op != ir::Operator::Add)
@@ -106,6 +130,90 @@ ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Language) const {
   }
   std::string Index = Previous && Own ? Language.text(Previous->Where) : "";
   return Index.empty() ? ir::Edits() : ir::Edits{{Own->Where, Index}};
+}
+
+/// Turns `d[i] = c[i - 1]` into `d[i] = d[i - 1] + c[i - 1]`.
+ir::Edits PrefixSum::addPreviousDisplacement(const ir::Syntax &Language) const {
+  const ir::Node *Spelled = loopExpression();
+  if (!Spelled || !Spelled->is(NodeKind::Load) ||
+      !Spelled->operand(0).is(NodeKind::Index))
+    return {};
+  const ir::Node &Written = Entries.back().Source->operand(0);
+  std::string Previous =
+      Written.is(NodeKind::Index)
+          ? Language.withIndex(
+                Written, Language.text(Spelled->operand(0).operand(1).Where))
+          : "";
+  if (Previous.empty())
+    return {};
+  return {{Spelled->Where, Previous + " + ", ir::Edit::Place::Before}};
+}
+
+static const ir::Node *statementBefore(const ir::Node &Tree,
+                                       const ir::Node &Statement) {
+  const ir::Node *Before = nullptr;
+  for (const ir::Node *Operand : Tree.Operands) {
+    if (Operand == &Statement)
+      return Tree.is(NodeKind::Block) ? Before : nullptr;
+    if (const ir::Node *Found = statementBefore(*Operand, Statement))
+      return Found;
+    Before = Operand;
+  }
+  return nullptr;
+}
+
+/// Turns `sum += c[i]; d[i] = sum;` into `d[i] = sum; sum += c[i];`.
+ir::Edits PrefixSum::storeBeforeAdding(const ir::Syntax &Language) const {
+  const ir::Node *Spelled = loopExpression();
+  const ir::Node *Store = Entries.back().Source;
+  if (!Spelled || !Spelled->unconverted().is(NodeKind::Load) ||
+      Entries.front().Source != Store)
+    return {};
+  const ir::Variable *Sum = Spelled->unconverted().operand(0).Var;
+  const ir::Node *Add = statementBefore(*Store->Owner->Body, *Store);
+  if (!Sum || !Add || !Add->is(NodeKind::Update) ||
+      Add->operand(0).Var != Sum || Language.text(Add->Where).empty() ||
+      Language.text(Store->Where).empty())
+    return {};
+  return {{Add->Where, Language.text(Store->Where)},
+          {Store->Where, Language.text(Add->Where)}};
+}
+
+/// Turns the elements that a w-collective was given into bytes.
+ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Language) const {
+  const ir::Node *Spelled = loopExpression();
+  const ir::Type *Element = Touched.Memory.Element;
+  if (!Spelled || !Element || Element->Size <= 1 || Touched.Type ||
+      !llvm::equal(Given, Expected, [&](const Integer &A, const Integer &B) {
+        return A * Element->Size == B;
+      }))
+    return {};
+  // A sum that reads the last displacement would be scaled again and again.
+  if (llvm::any_of(Spelled->unconverted().Operands,
+                   [&](const ir::Node *Operand) {
+                     return nameIn(*Operand) ==
+                            nameIn(Entries.back().Source->operand(0));
+                   }))
+    return {};
+  std::string Name = Language.typeName(*Element, Spelled->Where.Begin);
+  std::string Elements = Language.operand(*Spelled);
+  if (Name.empty() || Elements.empty())
+    return {};
+  return {{Spelled->Where, Elements + " * " + Language.sizeOf(Name)}};
+}
+
+ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
+  const ir::Node *Writer = Entries.back().Source;
+  if (addsOwnCount() && Given.front() == Counts.front() && Writer)
+    return Writer->is(ir::Builtin::InclusiveScan)
+               ? Language.useExclusiveScan(*Writer)
+               : storeBeforeAdding(Language);
+  if (addsOwnCount())
+    return addPreviousCount(Language);
+  if (Given.front() == 0 &&
+      llvm::equal(llvm::drop_begin(Given), llvm::drop_end(Counts)))
+    return addPreviousDisplacement(Language);
+  return addSizeOf(Language);
 }
 
 void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
@@ -138,14 +246,8 @@ void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
       Reached.exceeds(Bytes, Touched.Memory.Available))
     return;
   ir::Edits Edits = rewriteLiterals();
-  if (Edits.empty() && CountsBytes)
-    Edits = dropSizeOf(Language);
-  else if (Edits.empty() && addsOwnCount() && Writer &&
-           Writer->is(ir::Builtin::InclusiveScan) &&
-           Given.front() == Counts.front())
-    Edits = Language.useExclusiveScan(*Writer);
-  else if (Edits.empty() && addsOwnCount())
-    Edits = addPreviousCount(Language);
+  if (Edits.empty())
+    Edits = CountsBytes ? dropSizeOf(Language) : repairLoop(Language);
   Found.fix("start each block where the one before ends", Edits);
 }
 

@@ -22,12 +22,21 @@ public:
   /// Each step is the block's own count, not that of the block before.
   [[nodiscard]] bool addsOwnCount() const;
 
+  /// A loop or an algorithm gives them, not a statement for each.
+  [[nodiscard]] bool isComputed() const;
+
   /// Adds the figures and, where one is evident, the repair.
   void explain(Fault &Found, const ir::Syntax &Language) const;
 
 private:
   [[nodiscard]] bool isScaledBy(std::int64_t Factor) const;
+  [[nodiscard]] const ir::Node *loopExpression() const;
   [[nodiscard]] ir::Edits rewriteLiterals() const;
+  [[nodiscard]] ir::Edits repairLoop(const ir::Syntax &Language) const;
+  [[nodiscard]] ir::Edits addSizeOf(const ir::Syntax &Language) const;
+  [[nodiscard]] ir::Edits storeBeforeAdding(const ir::Syntax &Language) const;
+  [[nodiscard]] ir::Edits
+  addPreviousDisplacement(const ir::Syntax &Language) const;
   [[nodiscard]] ir::Edits dropSizeOf(const ir::Syntax &Language) const;
   [[nodiscard]] ir::Edits addPreviousCount(const ir::Syntax &Language) const;
 

@@ -244,8 +244,8 @@ std::int64_t Call::tabulatedEntries(const Argument &Array) const {
     Operand Next = entry(Array, Count);
     if (!Next.Source)
       break;
-    if (!Next.Source->is(ir::NodeKind::Store) ||
-        !Writers.insert(Next.Source).second || Next.Holds.Number.has(FromSize))
+    if (!Next.spelling() || !Writers.insert(Next.Source).second ||
+        Next.Holds.Number.has(FromSize))
       return 0;
   }
   return Count;

@@ -45,6 +45,9 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
   llvm::SmallVector<Value, 8> Arguments = evaluateAll(Operands);
   if (!Heap.Now.Live)
     return {};
+  bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
+  if (Callee && !Yields && Unit.Numeric.changesOnlyReals(*Callee))
+    return {};
   bool Follows = Callee && canFollow(*Callee);
   unsigned Named = Follows ? Callee->ParameterCount : 0;
   for (unsigned Index = Named; Index < Arguments.size(); ++Index)

@@ -15,6 +15,7 @@ using ir::NodeKind;
 constexpr std::int64_t MostTrips = 66;
 constexpr std::int64_t MostIdleTrips = 10;
 constexpr std::uint64_t MostStepsUnrolled = 12000;
+constexpr std::uint64_t MostIdleSteps = 1500;
 constexpr unsigned MostWidenings = 5;
 
 Interpreter::Doubt Interpreter::Frame::doubt() const {
@@ -164,12 +165,40 @@ Value Interpreter::branch(const ir::Node &If) {
   return Result;
 }
 
+/// A sum over the ranks fills no array, and still gives a buffer its size.
+std::int64_t Interpreter::idleTrips() const {
+  return std::clamp<std::int64_t>(Planned.Processes, MostIdleTrips, MostTrips);
+}
+
+/// Steps over a loop that computes reals, unless it is a short one that may
+/// count something or show an array to be too short.
+bool Interpreter::skipNumerics(const ir::Node &Loop) {
+  const Numerics::Variables *Changed = Unit.Numeric.scalarsChangedBy(Loop);
+  if (!Changed || !Heap.Now.Live || isAwaited(Loop))
+    return false;
+  State Before = Heap.Now;
+  LastGap = {};
+  evaluate(Loop.operand(0));
+  Heap.Now = std::move(Before);
+  std::int64_t Limit = idleTrips();
+  if (LastGap.constant() &&
+      Interval{-Limit, Limit}.contains(*LastGap.constant()) &&
+      Ended.Steps < ThriftFrom)
+    return false;
+  for (const ir::Variable *Var : *Changed)
+    Heap.forget(objectOf(*Var));
+  return true;
+}
+
 void Interpreter::loop(const ir::Node &Loop) {
+  if (skipNumerics(Loop))
+    return;
   State Head = Heap.Now;
   State Exit;
   std::uint64_t FirstStep = Ended.Steps;
   std::uint64_t FirstEvent = Events;
   llvm::SaveAndRestore Inside(frame().Arms);
+  llvm::SaveAndRestore Counted(LoopTraits);
   Doubt Outside = frame().doubt();
   for (std::int64_t Trips = 1;; ++Trips) {
     Doubt Found = Doubt::None;
@@ -181,20 +210,22 @@ void Interpreter::loop(const ir::Node &Loop) {
       frame().Arms = std::max(frame().Arms, Found);
     }
     std::optional<std::int64_t> Gap = LastGap.constant();
+    LoopTraits |= LastGap.traits() & FromSize;
     evaluate(Loop.operand(1));
     evaluate(Loop.operand(2));
     if (!Heap.Now.Live)
       break;
 
     // A loop that counts towards a bound says at once how long it will be.
-    std::int64_t Limit = Events == FirstEvent ? MostIdleTrips : MostTrips;
+    std::int64_t Limit = Events == FirstEvent ? idleTrips() : MostTrips;
+    std::uint64_t Allowed =
+        Events == FirstEvent ? MostIdleSteps : MostStepsUnrolled;
     std::int64_t Left =
         std::abs(std::clamp(Gap.value_or(1), -Limit - 1, Limit + 1));
     std::uint64_t Expected = (Ended.Steps - FirstStep) / Trips * (Trips + Left);
     bool MayEndAnyTime = !Gap && frame().doubt() > Outside;
     if (Found != Doubt::None || MayEndAnyTime || Trips + Left > Limit + 1 ||
-        (Left > 1 && Expected > MostStepsUnrolled) ||
-        Ended.Steps > ThriftFrom) {
+        (Left > 1 && Expected > Allowed) || Ended.Steps > ThriftFrom) {
       summarize(Loop, Head.Live ? std::move(Head) : State(Heap.Now), Exit);
       break;
     }

@@ -110,10 +110,19 @@ Interval Facts::range(const Integer &Value, unsigned Depth) const {
 }
 
 Integer Facts::simplify(const Integer &Value) const {
-  if (Value.terms().empty() || Known.empty())
+  if (Value.terms().empty() || llvm::none_of(Known, [](const Fact &Each) {
+        return Each.Bounds.isSingle();
+      }))
     return Value;
   if (Interval Whole = range(Value); Whole.isSingle())
     return Integer(Whole.Low).with(Value.traits());
+  auto IsOpen = [&](const Term &Each) {
+    return llvm::none_of(Each.factors(), [&](const Symbol *Factor) {
+      return range(*Factor, 0).isSingle();
+    });
+  };
+  if (llvm::all_of(Value.terms(), IsOpen))
+    return Value;
   Integer Sum = Value.constantPart();
   for (const Term &Each : Value.terms()) {
     Integer Product = Each.Coefficient;

@@ -3,29 +3,12 @@
 #ifndef MPITIDY_LIB_ENGINE_HANDLES_H
 #define MPITIDY_LIB_ENGINE_HANDLES_H
 
-#include "lib/engine/Value.h"
+#include "lib/engine/Operand.h"
 #include "lib/mpi/TypeMap.h"
 
 #include <vector>
 
 namespace mpitidy::engine {
-
-/// One value that a call was given, alone or in an array.
-struct Operand {
-  Value Holds;
-  /// The argument, or for an entry of an array whatever stored it.
-  const ir::Node *Source = nullptr;
-  bool IsEntry = false;
-
-  /// The expression in the source that gives this value and no other.
-  [[nodiscard]] const ir::Node *spelling() const {
-    const ir::Node *Written = Source;
-    if (IsEntry)
-      Written = Source && Source->is(ir::NodeKind::Store) ? Source->Operands[1]
-                                                          : nullptr;
-    return Written && !Written->unconverted().Implicit ? Written : nullptr;
-  }
-};
 
 /// Figures are in bytes, and lost where they are not known.
 struct Datatype {

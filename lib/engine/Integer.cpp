@@ -116,6 +116,8 @@ static Integer multiply(const Integer &A, const Integer &B) {
     return {};
   if (A.terms().empty() && B.terms().empty())
     return Constant;
+  if (A == 1 || B == 1)
+    return A == 1 ? B : A;
   llvm::SmallVector<Term, 8> Products;
   for (const Term &Left : allTerms(A)) {
     for (const Term &Right : allTerms(B)) {

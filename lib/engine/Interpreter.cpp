@@ -311,6 +311,7 @@ Value Interpreter::store(const ir::Node &Next) {
     } else {
       Stored = applyOperator(Heap, Next.Op, Old, Stored, Ty, Ty);
     }
+    Stored.Number = Stored.Number.with(LoopTraits);
     Stored.Origin = &Next;
   }
   if (!Address.is(NodeKind::Address)) {

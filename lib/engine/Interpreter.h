@@ -79,6 +79,8 @@ private:
   Doubt choose(const ir::Node &If, State &Otherwise);
   void joinInto(State &Into, State Other);
   void loop(const ir::Node &Loop);
+  [[nodiscard]] bool skipNumerics(const ir::Node &Loop);
+  [[nodiscard]] std::int64_t idleTrips() const;
   void summarize(const ir::Node &Loop, State Head, State &Exit);
   void forgetFrame();
   void jump(std::int64_t Label);
@@ -118,6 +120,8 @@ private:
   /// The traits of the conditions that `if` statements have tested.
   std::uint8_t Tested = 0;
   std::uint8_t LastTraits = 0;
+  /// `FromSize` inside a loop that the size bounds.
+  std::uint8_t LoopTraits = 0;
   bool GlobalsAreInitial = false;
   bool ScenarioMayHaveStopped = false;
 };

@@ -83,7 +83,8 @@ Region regionOf(Memory &Heap, const Value &Pointer, const ir::Node &Argument) {
   llvm::IntrusiveRefCntPtr<Contents> Held = Heap.contents(*Pointer.Target);
   Found.Target = Pointer.Target;
   Found.Offset = Heap.Now.Known.simplify(Pointer.Number);
-  Found.Available = Heap.Now.Known.simplify(Held->Bytes - Found.Offset);
+  Found.Bytes = Heap.Now.Known.simplify(Held->Bytes);
+  Found.Available = Found.Bytes - Found.Offset.without(FromSize);
   Found.SizedBy = Held->SizedBy;
   Found.ReservedBy = Held->ReservedBy;
   if (Found.variable())

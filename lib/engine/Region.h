@@ -12,7 +12,9 @@ struct Region {
   const Object *Target = nullptr;
   /// Bytes from the start of the object to the pointer.
   Integer Offset;
-  /// Bytes from the pointer to the end of the object; lost if unknown.
+  /// The size of the object, and the part of it from the pointer on; lost if
+  /// unknown.
+  Integer Bytes;
   Integer Available;
   /// What the pointer points to, without array dimensions; null if unknown.
   const ir::Type *Element = nullptr;

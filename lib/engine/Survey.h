@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_ENGINE_SURVEY_H
 #define MPITIDY_LIB_ENGINE_SURVEY_H
 
+#include "lib/engine/Numerics.h"
 #include "lib/ir/Module.h"
 #include "lib/mpi/Procedure.h"
 
@@ -40,6 +41,7 @@ public:
     return Labels.contains({&Statement, Label});
   }
 
+  Numerics Numeric;
   /// Functions that have nothing to do with MPI and cost too much to follow.
   llvm::DenseSet<const ir::Function *> TooCostly;
 

@@ -36,6 +36,9 @@ public:
   [[nodiscard]] virtual std::string
   chooseBuffer(llvm::StringRef Left, llvm::StringRef Right,
                llvm::StringRef Then, llvm::StringRef Else) const = 0;
+  /// The text of `Element`, an `Index`, with another index; or empty.
+  [[nodiscard]] virtual std::string withIndex(const Node &Element,
+                                              llvm::StringRef Index) const = 0;
   /// The size in bytes of the type or the variable with this name.
   [[nodiscard]] virtual std::string sizeOf(llvm::StringRef Name) const = 0;
   /// The name of `Ty` if it can be written at `At`, or empty.

@@ -56,6 +56,7 @@ struct Type {
   /// In bytes; 0 where it is not a known constant.
   std::int64_t Size = 0;
   bool Signed = false;
+  bool IsEnumeration = false;
   /// The pointee or the element; never null for the kinds that have one.
   const Type *Element = nullptr;
   /// For arrays: the number of elements, or -1 if it is not a constant.
@@ -72,7 +73,7 @@ struct Type {
   }
   /// The types that programs also use for raw storage.
   [[nodiscard]] bool isByte() const {
-    return is(TypeKind::Integer) && Size == 1;
+    return is(TypeKind::Integer) && Size == 1 && !IsEnumeration;
   }
 };
 

@@ -32,8 +32,9 @@ protected:
 
   ir::Type Int{TypeKind::Integer, "int", "int", 4, true};
   ir::Type Char{TypeKind::Integer, "char", "char", 1, true};
-  ir::Type Pointer{TypeKind::Pointer, "int *", "int *", 8, false, &Int};
-  ir::Type Table{TypeKind::Array, "int[4]", "int[4]", 16, false, &Int, 4};
+  ir::Type Pointer{TypeKind::Pointer, "int *", "int *", 8, false, false, &Int};
+  ir::Type Table{TypeKind::Array, "int[4]", "int[4]", 16,
+                 false,           false,    &Int,     4};
   ir::Type Record{TypeKind::Record, "grid", "grid", 40};
   Memory Heap;
 };

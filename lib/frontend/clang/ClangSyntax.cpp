@@ -79,6 +79,16 @@ public:
     return (Left + " == " + Right + " ? " + Then + " : " + Else).str();
   }
 
+  [[nodiscard]] std::string withIndex(const ir::Node &Element,
+                                      StringRef Index) const override {
+    const std::string Whole = text(Element.Where);
+    const std::string Old = "[" + text(Element.operand(1).Where) + "]";
+    StringRef Array = Whole;
+    return Index.empty() || !Array.consume_back(Old)
+               ? ""
+               : (Array + "[" + Index + "]").str();
+  }
+
   [[nodiscard]] std::string sizeOf(StringRef Name) const override {
     return ("sizeof(" + Name + ")").str();
   }

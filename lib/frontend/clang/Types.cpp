@@ -120,6 +120,7 @@ void Types::describe(ir::Type &Result, QualType T) {
     Result.Kind = Underlying->Kind;
     Result.CanonicalName = Underlying->CanonicalName;
     Result.Signed = Underlying->Signed;
+    Result.IsEnumeration = !T->isStdByteType();
   } else if (T->isBooleanType()) {
     Result.Kind = ir::TypeKind::Bool;
   } else if (T->isIntegerType()) {
