@@ -26,6 +26,12 @@ void requests(MPI_Comm comm) {
 }
 
 #ifndef REPAIRABLE
+void entry_past_the_end(MPI_Comm comm) {
+  MPI_Request pending[2];
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'request' is entry 2 of 'pending', which has 2 entries
+  MPI_Ibarrier(comm, &pending[2]);
+}
+
 // The allocation may be what is wrong.
 void allocated(MPI_Datatype *type) {
   int *starts = malloc(2 * sizeof(int));

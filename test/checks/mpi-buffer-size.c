@@ -45,7 +45,28 @@ void short_string(void) {
   MPI_Get_processor_name(name, &length);
 }
 
+void allocated_for_another_type(MPI_Comm comm) {
+  // FIXED: line: double *x = malloc(8 * sizeof(double));
+  double *x = malloc(8 * sizeof(int));
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_Recv may write 8 elements but 'x' holds 4
+  MPI_Recv(x, 8, MPI_DOUBLE, 0, 0, comm, MPI_STATUS_IGNORE);
+}
+
+void allocated_in_bytes(MPI_Comm comm) {
+  // FIXED: line: int *x = malloc(8 * sizeof(int));
+  int *x = malloc(8);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_Recv may write 8 elements but 'x' holds 2
+  MPI_Recv(x, 8, MPI_INT, 0, 0, comm, MPI_STATUS_IGNORE);
+}
+
 #ifndef REPAIRABLE
+void count_or_buffer(MPI_Comm comm) {
+  int x[4] = {0};
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: MPI_Send reads 5 elements but 'x' holds 4
+  // CHECK: note: use 4 if the buffer is the right size
+  MPI_Send(x, 5, MPI_INT, 1, 0, comm);
+}
+
 void one_too_many(int n, MPI_Comm comm) {
   double *x = calloc(n, sizeof *x);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_Bcast uses n + 1 elements but 'x' holds n

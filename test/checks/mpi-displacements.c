@@ -87,6 +87,42 @@ void elements_for_bytes(void) {
   MPI_Alltoallw(out, counts, from, types, in, counts, to, types, WORLD);
 }
 
+void adds_own_count(int *mine, int n) {
+  int size, total = 0;
+  MPI_Comm_size(WORLD, &size);
+  int counts[size], displs[size];
+  for (int i = 0; i < size; i++) {
+    counts[i] = i + 1;
+    total += counts[i];
+  }
+  displs[0] = 0;
+  for (int i = 1; i < size; i++)
+    // FIXED: line: displs[i] = displs[i - 1] + counts[i - 1];
+    displs[i] = displs[i - 1] + counts[i];
+  int *all = malloc(total * sizeof *all);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: rank 1's block ends at element 4 but 'all' holds 3
+  MPI_Allgatherv(mine, n, MPI_INT, all, counts, displs, MPI_INT, WORLD);
+}
+
+void adds_before_storing(int *mine, int n) {
+  int size, total = 0;
+  MPI_Comm_size(WORLD, &size);
+  int counts[size], displs[size];
+  for (int i = 0; i < size; i++) {
+    counts[i] = i + 1;
+    total += counts[i];
+  }
+  for (int i = 0, sum = 0; i < size; i++) {
+    // The two change places, which diff shows as one new line.
+    // FIXED: line: {{displs.i. = sum|sum .= counts.i.}};
+    sum += counts[i];
+    displs[i] = sum;
+  }
+  int *all = malloc(total * sizeof *all);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: rank 1's block ends at element 5 but 'all' holds 3
+  MPI_Allgatherv(mine, n, MPI_INT, all, counts, displs, MPI_INT, WORLD);
+}
+
 #ifndef REPAIRABLE
 void one_array_for_both(int *mine, int n) {
   require_processes(3);
