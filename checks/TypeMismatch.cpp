@@ -163,6 +163,21 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
   Mismatch.NewDatatype = New;
 }
 
+/// Whether the function lets no one but MPI see the variable's
+/// address or print its value, so that it may change its type.
+static bool isOnlyIndexed(const ir::Node &Tree, const ir::Variable &Var,
+                          bool InCall = false) {
+  if (Tree.is(ir::NodeKind::Address))
+    return !InCall || Tree.Var != &Var;
+  bool Keeps = Tree.is(ir::NodeKind::Store) && Tree.Ty->is(TypeKind::Pointer);
+  bool Calls = Tree.is(ir::NodeKind::Unknown) ||
+               (Tree.Kind >= ir::NodeKind::Call &&
+                !Tree.is(ir::NodeKind::MpiCall) && !Tree.Implicit);
+  return llvm::all_of(Tree.Operands, [&](const ir::Node *Operand) {
+    return isOnlyIndexed(*Operand, Var, InCall || Keeps || Calls);
+  });
+}
+
 /// Counts, displacements and results have a width that no datatype can change.
 static void checkWidth(const Call &Call, const Argument &Given,
                        Reporter &Report) {
@@ -179,13 +194,21 @@ static void checkWidth(const Call &Call, const Argument &Given,
       !(Held->is(TypeKind::Real) ||
         (Held->isIntegral() && Held->Size != Entry->Size)))
     return;
-  noteSize(
+  Fault &Found =
       Report.warn(Call, Given,
                   formatv("{0} holds {1} but MPI {2} {3} as {4}",
                           In.describe("the argument"), describe(*Held),
                           Formal.Use == mpi::Access::In ? "reads" : "writes",
-                          describe(Given), describe(*Entry))),
-      In);
+                          describe(Given), describe(*Entry)));
+  noteSize(Found, In);
+  const ir::Variable *Var = In.variable();
+  if (Var && Var->TypeWhere &&
+      llvm::is_contained(Call.Site.Owner->Locals, Var) &&
+      In.Enclosing == Held && Held->Size < Entry->Size && Held->isIntegral() &&
+      Report.Language.text(Var->TypeWhere) == Held->Name &&
+      isOnlyIndexed(*Call.Site.Owner->Body, *Var))
+    Found.fix(formatv("declare it as {0}", Entry->Name),
+              {{Var->TypeWhere, Entry->Name}});
 }
 
 void checkTypeMismatch(const Call &Call, Reporter &Report) {
