@@ -1,5 +1,8 @@
 #include "tool/Console.h"
 
+#include "tool/Escaping.h"
+
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
@@ -11,14 +14,17 @@ static constexpr StringLiteral EraseLine = "\r\033[K";
 
 void Console::error(const Twine &Message) {
   outs().flush();
-  if (Errors.insert(Message.str()).second)
-    WithColor::error(errs(), "mpi-tidy") << Message << '\n';
+  std::string Line = printable(Message.str());
+  if (is_contained(Errors, Line))
+    return;
+  WithColor::error(errs(), "mpi-tidy") << Line << '\n';
+  Errors.push_back(std::move(Line));
 }
 
 void Console::remark(const Twine &Message) const {
   outs().flush();
   if (!Quiet)
-    errs() << "mpi-tidy: " << Message << '\n';
+    errs() << "mpi-tidy: " << printable(Message.str()) << '\n';
 }
 
 bool Console::showsProgress() const { return !Quiet && errs().has_colors(); }
@@ -28,7 +34,7 @@ void Console::showProgress(StringRef File, size_t Total) {
   // A line that wraps cannot be erased, so it is kept short.
   if (showsProgress())
     errs() << EraseLine << '[' << ++Begun << '/' << Total << "] "
-           << sys::path::filename(File).take_front(60);
+           << printable(sys::path::filename(File)).substr(0, 60);
 }
 
 void Console::clearProgress() const {

@@ -3,11 +3,13 @@
 #ifndef MPITIDY_TOOL_CONSOLE_H
 #define MPITIDY_TOOL_CONSOLE_H
 
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
 #include <mutex>
+#include <string>
+#include <vector>
 
 namespace mpitidy::tool {
 
@@ -19,6 +21,7 @@ public:
   void error(const llvm::Twine &Message);
   void error(llvm::Error Failure) { error(toString(std::move(Failure))); }
   bool hasErrors() const { return !Errors.empty(); }
+  llvm::ArrayRef<std::string> errors() const { return Errors; }
 
   /// Left out with `--quiet`.
   void remark(const llvm::Twine &Message) const;
@@ -32,7 +35,7 @@ private:
   bool showsProgress() const;
 
   bool Quiet;
-  llvm::StringSet<> Errors;
+  std::vector<std::string> Errors;
   std::mutex ProgressLock;
   size_t Begun = 0;
 };

@@ -1,5 +1,6 @@
 #include "tool/Patch.h"
 
+#include "tool/Escaping.h"
 #include "tool/Paths.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -105,6 +106,17 @@ static void printHunks(const FileFix &Fix, raw_ostream &Out) {
   }
 }
 
+static void printHeader(StringRef Mark, StringRef Name, raw_ostream &Out) {
+  Out << Mark;
+  // Git and patch both read C's string literals.
+  if (printable(Name) != Name || Name.contains('"') || Name.contains('\\'))
+    Out.write('"').write_escaped(Name).write('"');
+  else
+    Out << Name;
+  // Without a tab, patch ends the name at its first space.
+  Out << (Name.contains(' ') ? "\t\n" : "\n");
+}
+
 StringRef patchFolder(const Fixes &Chosen) {
   StringRef Folder = workingFolder();
   for (StringRef File : make_first_range(Chosen.Files))
@@ -116,9 +128,8 @@ void printPatch(const Fixes &Chosen, raw_ostream &Out) {
   StringRef Folder = patchFolder(Chosen);
   for (const auto &[File, Fix] : Chosen.Files) {
     StringRef Name = shortPath(File, Folder);
-    // Without a tab, patch ends the name at its first space.
-    StringRef End = Name.contains(' ') ? "\t\n" : "\n";
-    Out << "--- a/" << Name << End << "+++ b/" << Name << End;
+    printHeader("--- ", "a/" + Name.str(), Out);
+    printHeader("+++ ", "b/" + Name.str(), Out);
     printHunks(Fix, Out);
   }
 }
