@@ -45,6 +45,7 @@ Outcome combine(std::vector<Outcome> Units) {
     All.Ir += Unit.Ir;
     All.UnitsAnalysed += Unit.UnitsAnalysed;
     All.UnitsWithMpi += Unit.UnitsWithMpi;
+    All.UnitsFromCache += Unit.UnitsFromCache;
     All.SuppressedByNolint += Unit.SuppressedByNolint;
     for (const auto &[Counter, Count] : Unit.Stats)
       All.Stats[Counter] += Count;

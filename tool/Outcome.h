@@ -18,6 +18,10 @@ struct Diagnostic : clang::tidy::ClangTidyError {
       : ClangTidyError(std::move(Error)) {}
 
   bool isFinding() const { return DiagLevel != Error; }
+  /// "warning" or "error".
+  llvm::StringRef level() const {
+    return isFinding() && !IsWarningAsError ? "warning" : "error";
+  }
 
   std::vector<std::string> Picture;
   /// It was found in a unit that has compile errors.
@@ -37,6 +41,7 @@ struct Outcome {
 
   size_t UnitsAnalysed = 0;
   size_t UnitsWithMpi = 0;
+  size_t UnitsFromCache = 0;
   size_t SuppressedByNolint = 0;
   engine::Statistics Stats;
   Seconds Parsing{};

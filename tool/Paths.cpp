@@ -4,6 +4,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <filesystem>
+
 using namespace llvm;
 
 namespace mpitidy::tool {
@@ -14,6 +16,17 @@ const std::string &workingFolder() {
     return sys::fs::real_path(".", Real) ? "/" : std::string(Real);
   }();
   return Folder;
+}
+
+const std::string &projectFolder() {
+  static const std::string Top = [] {
+    for (StringRef Folder = workingFolder(); !Folder.empty();
+         Folder = sys::path::parent_path(Folder))
+      if (sys::fs::exists(Folder + "/.git"))
+        return Folder.str();
+    return workingFolder();
+  }();
+  return Top;
 }
 
 std::string absolutePath(StringRef Path, StringRef Base) {
@@ -44,6 +57,10 @@ StringRef shortPath(StringRef Path, StringRef Folder) {
   if (Path == Folder || !isWithin(Path, Folder))
     return Path;
   return Path.drop_front(Folder.size()).ltrim('/');
+}
+
+std::string relativePath(StringRef Path, StringRef Folder) {
+  return std::filesystem::path(Path.str()).lexically_relative(Folder.str());
 }
 
 } // namespace mpitidy::tool

@@ -12,6 +12,9 @@ namespace mpitidy::tool {
 /// Free of symbolic links.
 const std::string &workingFolder();
 
+/// The top of the Git checkout around the working folder, or else that folder.
+const std::string &projectFolder();
+
 /// `Path` as seen from the folder `Base`.
 std::string absolutePath(llvm::StringRef Path,
                          llvm::StringRef Base = workingFolder());
@@ -29,6 +32,9 @@ llvm::StringRef commonFolder(llvm::StringRef Folder, llvm::StringRef Path);
 /// Relative to `Folder` if it lies below that, or else unchanged.
 llvm::StringRef shortPath(llvm::StringRef Path,
                           llvm::StringRef Folder = workingFolder());
+
+/// Relative to `Folder`, with `..` where needed. Takes real paths.
+std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 
 } // namespace mpitidy::tool
 
