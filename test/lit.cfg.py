@@ -1,7 +1,10 @@
 """Runs the .c, .cpp and .test files here: lit build/test [--filter NAME]."""
 
+import atexit
 import os
+import shutil
 import subprocess
+import tempfile
 
 import lit.formats
 
@@ -19,6 +22,9 @@ config.excludes = ["unit", "Inputs"]
 config.environment["PATH"] = os.pathsep.join(
     [config.bin_dir, config.llvm_bin_dir, os.environ["PATH"]]
 )
+# Each run of the suite begins with an empty cache, and leaves the user's alone.
+config.environment["XDG_CACHE_HOME"] = tempfile.mkdtemp(prefix="mpi-tidy-lit-")
+atexit.register(shutil.rmtree, config.environment["XDG_CACHE_HOME"])
 config.substitutions += [
     ("%mpich", include_flags("mpicc.mpich")),
     ("%openmpi", include_flags("mpicc.openmpi")),

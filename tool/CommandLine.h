@@ -3,11 +3,20 @@
 #ifndef MPITIDY_TOOL_COMMANDLINE_H
 #define MPITIDY_TOOL_COMMANDLINE_H
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace mpitidy::tool {
+
+enum class OutputFormat : std::uint8_t { Text, Sarif, GitLab, GitHub, Json };
+
+/// One of `Count` parts of a project, numbered from 1.
+struct Shard {
+  unsigned Number = 1;
+  unsigned Count = 1;
+};
 
 struct CommandLine {
   std::vector<std::string> Paths;
@@ -29,6 +38,19 @@ struct CommandLine {
   bool FixErrors = false;
   bool Diff = false;
   std::string ExportFixes;
+
+  OutputFormat Format = OutputFormat::Text;
+  /// Empty for standard output.
+  std::string OutputFile;
+
+  std::optional<std::string> Baseline;
+  std::optional<std::string> WriteBaseline;
+  std::optional<std::string> Since;
+
+  /// Empty for the user's own cache folder.
+  std::string CacheFolder;
+  bool NoCache = false;
+  Shard Part;
 
   /// 0 is one for each core.
   unsigned Jobs = 0;

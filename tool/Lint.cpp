@@ -77,7 +77,7 @@ private:
 
 } // namespace
 
-Outcome lint(const Unit &Source, bool DumpIr) {
+Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs) {
   Outcome Result;
   // The process has one working folder; this gives each unit its own.
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
@@ -94,7 +94,7 @@ Outcome lint(const Unit &Source, bool DumpIr) {
 
   Collector Diagnostics(Source);
   CompilerInstance Compiler(std::move(*Invocation));
-  Compiler.createVirtualFileSystem(Files);
+  Compiler.createVirtualFileSystem(Inputs ? Inputs->watch(Files) : Files);
   Compiler.createDiagnostics(&Diagnostics.consumer(),
                              /*ShouldOwnClient=*/false);
   Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());

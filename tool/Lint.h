@@ -5,12 +5,13 @@
 
 #include "tool/Outcome.h"
 #include "tool/Plan.h"
+#include "tool/cache/Inputs.h"
 
 namespace mpitidy::tool {
 
 /// Prints nothing and shares no state, so units may be linted in parallel.
 /// With `DumpIr` the outcome has the IR in place of findings.
-Outcome lint(const Unit &Source, bool DumpIr);
+Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs = nullptr);
 
 } // namespace mpitidy::tool
 

@@ -1,0 +1,25 @@
+// One unit's result as bytes. Only the build that wrote them reads them.
+
+#ifndef MPITIDY_TOOL_CACHE_ENTRY_H
+#define MPITIDY_TOOL_CACHE_ENTRY_H
+
+#include "tool/Outcome.h"
+#include "tool/cache/Inputs.h"
+
+namespace mpitidy::tool {
+
+struct CacheEntry {
+  std::vector<Input> Inputs;
+  /// `InputLog::state` when the result was found.
+  std::string InputState;
+  Outcome Result;
+};
+
+std::string encode(CacheEntry Entry, llvm::StringRef Key);
+
+/// Nothing unless the bytes are exactly what `encode` gave for this key.
+std::optional<CacheEntry> decode(llvm::StringRef Bytes, llvm::StringRef Key);
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,151 @@
+#include "tool/cache/Inputs.h"
+
+#include "tool/Digest.h"
+#include "tool/Paths.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+// A state has the real path, as findings name that and `#pragma once` obeys it.
+
+static std::string presence(StringRef Path,
+                            const ErrorOr<vfs::Status> &Status) {
+  if (!Status)
+    return std::to_string(Status.getError().value());
+  return (Status->isDirectory() ? "folder " : "file ") + realPath(Path);
+}
+
+static std::string content(StringRef Path, const MemoryBuffer &Text) {
+  return digest({realPath(Path), Text.getBuffer()});
+}
+
+class InputLog::WatchedFile : public vfs::File {
+public:
+  WatchedFile(std::unique_ptr<File> Real, std::string Path, InputLog &Log)
+      : Real(std::move(Real)), Path(std::move(Path)), Log(Log) {}
+
+  ErrorOr<vfs::Status> status() override { return Real->status(); }
+  ErrorOr<std::string> getName() override { return Real->getName(); }
+  std::error_code close() override { return Real->close(); }
+
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name,
+                                                   std::int64_t Size,
+                                                   bool NeedsTerminator,
+                                                   bool) override {
+    // A copy, since a mapped file could change between the hash and the parse.
+    ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
+        Real->getBuffer(Name, Size, NeedsTerminator, /*IsVolatile=*/true);
+    if (Text)
+      Log.note({Path, /*WasRead=*/true}, content(Path, **Text));
+    else
+      Log.Repeatable = false;
+    return Text;
+  }
+
+private:
+  std::unique_ptr<File> Real;
+  std::string Path;
+  InputLog &Log;
+};
+
+class InputLog::WatchedFiles : public vfs::ProxyFileSystem {
+public:
+  WatchedFiles(IntrusiveRefCntPtr<FileSystem> Real, InputLog &Log)
+      : ProxyFileSystem(std::move(Real)), Log(Log) {}
+
+  ErrorOr<vfs::Status> status(const Twine &Name) override {
+    ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Name);
+    notePresence(Name, Status);
+    return Status;
+  }
+
+  bool exists(const Twine &Name) override { return bool(status(Name)); }
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Name) override {
+    ErrorOr<std::unique_ptr<vfs::File>> Opened =
+        ProxyFileSystem::openFileForRead(Name);
+    if (!Opened) {
+      notePresence(Name, Opened.getError());
+      return Opened;
+    }
+    notePresence(Name, (*Opened)->status());
+    return std::make_unique<WatchedFile>(std::move(*Opened), absolute(Name),
+                                         Log);
+  }
+
+  vfs::directory_iterator dir_begin(const Twine &Folder,
+                                    std::error_code &Failure) override {
+    Log.Repeatable = false;
+    return ProxyFileSystem::dir_begin(Folder, Failure);
+  }
+
+private:
+  std::string absolute(const Twine &Name) {
+    SmallString<256> Path;
+    Name.toVector(Path);
+    if (makeAbsolute(Path))
+      Log.Repeatable = false;
+    return std::string(Path);
+  }
+
+  void notePresence(const Twine &Name, const ErrorOr<vfs::Status> &Status) {
+    // To check a pipe would drain it.
+    if (Status && Status->isOther())
+      Log.Repeatable = false;
+    std::string Path = absolute(Name);
+    Log.note({Path}, presence(Path, Status));
+  }
+
+  InputLog &Log;
+};
+
+IntrusiveRefCntPtr<vfs::FileSystem>
+InputLog::watch(IntrusiveRefCntPtr<vfs::FileSystem> Files) {
+  return makeIntrusiveRefCnt<WatchedFiles>(std::move(Files), *this);
+}
+
+void InputLog::note(Input Seen, StringRef State) {
+  if (States.try_emplace(std::move(Seen), State).first->second != State)
+    Repeatable = false;
+}
+
+std::vector<Input> InputLog::inputs() const {
+  auto Keys = make_first_range(States);
+  return {Keys.begin(), Keys.end()};
+}
+
+std::string InputLog::state() const {
+  return digest(to_vector_of<StringRef>(make_second_range(States)));
+}
+
+static std::string examine(const Input &Wanted) {
+  ErrorOr<vfs::Status> Status = vfs::getRealFileSystem()->status(Wanted.Path);
+  if (Wanted.WasRead && Status && Status->isRegularFile())
+    if (ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(
+            Wanted.Path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
+            /*IsVolatile=*/true))
+      return content(Wanted.Path, **Text);
+  return presence(Wanted.Path, Status);
+}
+
+StringRef CurrentInputs::stateOf(const Input &Wanted) {
+  StringMap<std::string> &Known = Wanted.WasRead ? Read : LookedFor;
+  std::unique_lock Guard(Lock);
+  if (auto Found = Known.find(Wanted.Path); Found != Known.end())
+    return Found->second;
+  Guard.unlock();
+  std::string State = examine(Wanted);
+  Guard.lock();
+  return Known.try_emplace(Wanted.Path, std::move(State)).first->second;
+}
+
+std::string CurrentInputs::state(ArrayRef<Input> Inputs) {
+  SmallVector<StringRef> States;
+  for (const Input &Each : Inputs)
+    States.push_back(stateOf(Each));
+  return digest(States);
+}
+
+} // namespace mpitidy::tool

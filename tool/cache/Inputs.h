@@ -1,0 +1,63 @@
+// What a parse saw of the file system, and whether it would see the same now.
+
+#ifndef MPITIDY_TOOL_CACHE_INPUTS_H
+#define MPITIDY_TOOL_CACHE_INPUTS_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+#include <map>
+#include <mutex>
+
+namespace mpitidy::tool {
+
+/// A path that was read, or only looked for: an absent header matters as much
+/// as a present one, since it would shadow that.
+struct Input {
+  /// Absolute, with its symbolic links unresolved.
+  std::string Path;
+  bool WasRead = false;
+
+  auto operator<=>(const Input &) const = default;
+};
+
+/// Notes the state of each input at the moment when a parse meets it.
+class InputLog {
+public:
+  /// The log must outlive the result.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+  watch(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+
+  /// False if an input changed during the parse, or cannot be checked later.
+  bool isRepeatable() const { return Repeatable; }
+  std::vector<Input> inputs() const;
+  /// A hash of the states of all `inputs()`.
+  std::string state() const;
+
+private:
+  class WatchedFile;
+  class WatchedFiles;
+
+  void note(Input Seen, llvm::StringRef State);
+
+  std::map<Input, std::string> States;
+  bool Repeatable = true;
+};
+
+/// Looks at each input once, however many units and threads ask.
+class CurrentInputs {
+public:
+  /// What `InputLog::state` would be after a parse that met these now.
+  std::string state(llvm::ArrayRef<Input> Inputs);
+
+private:
+  llvm::StringRef stateOf(const Input &Wanted);
+
+  std::mutex Lock;
+  llvm::StringMap<std::string> Read;
+  llvm::StringMap<std::string> LookedFor;
+};
+
+} // namespace mpitidy::tool
+
+#endif

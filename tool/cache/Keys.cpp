@@ -1,0 +1,67 @@
+#include "tool/cache/Keys.h"
+
+#include "tool/Digest.h"
+#include "tool/Invocation.h"
+
+#include <link.h>
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+/// Clang's libraries are too large to hash at each start.
+static int stampLibrary(dl_phdr_info *Library, size_t, void *Stamps) {
+  sys::fs::file_status Status;
+  if (!sys::fs::status(Library->dlpi_name, Status))
+    append_values(
+        *static_cast<std::vector<std::string> *>(Stamps), Library->dlpi_name,
+        std::to_string(Status.getSize()),
+        std::to_string(sys::toTimeT(Status.getLastModificationTime())));
+  return 0;
+}
+
+Error CacheKeys::identifyBuild() {
+  // This name stays with the running program when a new build replaces it.
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Program =
+      MemoryBuffer::getFile("/proc/self/exe");
+  if (!Program)
+    return errorCodeToError(Program.getError());
+  std::vector<std::string> Stamps;
+  dl_iterate_phdr(stampLibrary, &Stamps);
+  Build = digest({(*Program)->getBuffer(), digestAll(Stamps)});
+  return Error::success();
+}
+
+/// Takes the flags as Clang's driver completes them, which adds `CPATH`, the
+/// standard library that is installed, and the processor for `-march=native`.
+static std::optional<std::string> hashSetup(Unit Source) {
+  Source.File = "any";
+  std::optional<std::unique_ptr<clang::CompilerInvocation>> Invocation =
+      expectedToOptional(
+          makeInvocation(Source, vfs::createPhysicalFileSystem()));
+  if (!Invocation)
+    return std::nullopt;
+  // The driver asks the terminal for this.
+  (*Invocation)->getDiagnosticOpts().ShowColors = false;
+  return digest({Source.Folder, digestAll(Source.Flags),
+                 digestAll((*Invocation)->getCC1CommandLine()),
+                 clang::tidy::configurationAsText(Source.Options->Tidy)});
+}
+
+std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
+  Setup Own{Source.Folder, Source.Flags, Source.Options};
+  std::unique_lock Guard(Lock);
+  auto Known = Setups.find(Own);
+  if (Known == Setups.end()) {
+    // A crash in the driver must not leave the other threads waiting.
+    Guard.unlock();
+    std::optional<std::string> Hash = hashSetup(Source);
+    Guard.lock();
+    Known = Setups.emplace(std::move(Own), std::move(Hash)).first;
+  }
+  if (!Known->second)
+    return std::nullopt;
+  return digest({Build, *Known->second, Source.File});
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,32 @@
+// Hashes all that decides a unit's result, other than the files that it reads.
+
+#ifndef MPITIDY_TOOL_CACHE_KEYS_H
+#define MPITIDY_TOOL_CACHE_KEYS_H
+
+#include "tool/Plan.h"
+
+#include <mutex>
+
+namespace mpitidy::tool {
+
+class CacheKeys {
+public:
+  /// Fails if the program cannot read its own file.
+  llvm::Error identifyBuild();
+
+  /// Nothing if Clang rejects the flags. Several threads may call it.
+  std::optional<std::string> keyOf(const Unit &Source);
+
+private:
+  /// The folder, the flags and the configuration, which many units share.
+  using Setup =
+      std::tuple<std::string, std::vector<std::string>, const FileOptions *>;
+
+  std::string Build;
+  std::mutex Lock;
+  std::map<Setup, std::optional<std::string>> Setups;
+};
+
+} // namespace mpitidy::tool
+
+#endif
