@@ -1,6 +1,7 @@
 #include "tool/CommandLine.h"
 
 #include "tool/BuildConfig.h"
+#include "tool/Console.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -35,6 +36,34 @@ static void removeLlvmOptions() {
 template <typename T> static std::optional<T> ifGiven(const cl::opt<T> &Opt) {
   return Opt.getNumOccurrences() ? std::optional<T>(Opt.getValue())
                                  : std::nullopt;
+}
+
+static std::optional<Shard> parseShard(StringRef Text) {
+  auto [Number, Count] = Text.split('/');
+  Shard Part;
+  if (!to_integer(Number, Part.Number, 10) ||
+      !to_integer(Count, Part.Count, 10) || Part.Number < 1 ||
+      Part.Number > Part.Count)
+    return std::nullopt;
+  return Part;
+}
+
+/// Empty if the options go together.
+static StringRef contradictionIn(const CommandLine &Call) {
+  if (Call.WriteBaseline && (Call.Baseline || Call.Since || Call.Fix ||
+                             Call.Diff || Call.DumpIr || Call.Part.Count > 1))
+    return "--write-baseline records all the findings; leave out --baseline, "
+           "--since, --shard, --fix, --diff and --dump-ir";
+  if ((Call.Diff || Call.DumpIr) && Call.Format != OutputFormat::Text &&
+      Call.OutputFile.empty())
+    return "--diff and --dump-ir need standard output; name a file for "
+           "--output-format with -o";
+  return "";
+}
+
+static std::nullopt_t reject(const Twine &Why) {
+  Console(/*Quiet=*/false).error(Why);
+  return std::nullopt;
 }
 
 std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
@@ -73,6 +102,29 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
                                   "nothing"));
   static Text ExportFixes("export-fixes", value_desc("file"),
                           desc("Write YAML for clang-apply-replacements"));
+  static cl::opt<OutputFormat> Format(
+      "output-format", desc("How to write the findings"),
+      cl::init(OutputFormat::Text),
+      cl::values(
+          clEnumValN(OutputFormat::Text, "text", "As a compiler (default)"),
+          clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0"),
+          clEnumValN(OutputFormat::GitLab, "gitlab", "GitLab Code Quality"),
+          clEnumValN(OutputFormat::GitHub, "github", "Workflow annotations"),
+          clEnumValN(OutputFormat::Json, "json", "For scripts")));
+  static Text OutputFile("o", value_desc("file"),
+                         desc("Write the findings to this file"));
+  static Text Baseline("baseline", value_desc("file"),
+                       desc("Leave out the findings that this file records"));
+  static Text WriteBaseline("write-baseline", value_desc("file"),
+                            desc("Record the findings for --baseline"));
+  static Text Since("since", value_desc("rev"),
+                    desc("Report only on lines changed since a Git revision"));
+  static Text CacheFolder("cache-dir", value_desc("folder"),
+                          desc("Keep results here (default: "
+                               "~/.cache/mpi-tidy)"));
+  static Switch NoCache("no-cache", desc("Neither reuse nor keep results"));
+  static Text ShardText("shard", value_desc("i/n"), cl::init("1/1"),
+                        desc("Lint part i of n, counting from 1"));
   static cl::opt<unsigned> Jobs("j", cl::Prefix, value_desc("n"),
                                 desc("Files at a time (default: all cores)"));
   static Switch UseColor("use-color",
@@ -91,6 +143,11 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
                                    Overview, &errs()))
     return std::nullopt;
 
+  std::optional<Shard> Part = parseShard(ShardText);
+  if (!Part)
+    return reject("'" + ShardText +
+                  "' is not a shard; give --shard=I/N with I from 1 to N");
+
   CommandLine Call{
       .Paths = Paths,
       .Database = Database,
@@ -107,6 +164,14 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .FixErrors = FixErrors,
       .Diff = Diff,
       .ExportFixes = ExportFixes,
+      .Format = Format,
+      .OutputFile = OutputFile == "-" ? "" : OutputFile.getValue(),
+      .Baseline = ifGiven(Baseline),
+      .WriteBaseline = ifGiven(WriteBaseline),
+      .Since = ifGiven(Since),
+      .CacheFolder = CacheFolder,
+      .NoCache = NoCache,
+      .Part = *Part,
       .Jobs = Jobs,
       .UseColor = ifGiven(UseColor),
       .Quiet = Quiet,
@@ -116,6 +181,8 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
   };
   if (Dashes != End)
     Call.CompilerFlags.emplace(Dashes + 1, End);
+  if (StringRef Why = contradictionIn(Call); !Why.empty())
+    return reject(Why);
   return Call;
 }
 

@@ -162,8 +162,10 @@ Error applyFixes(const Fixes &Chosen) {
       consumeError(Copy.discard());
   });
   for (const auto &[File, Fix] : Chosen.Files) {
-    Expected<sys::fs::TempFile> Copy = sys::fs::TempFile::create(
-        sys::path::parent_path(File) + "/.mpi-tidy-%%%%%%%%");
+    // Short, as a '%' in the folders above would be taken for a placeholder.
+    SmallString<256> Model = sys::path::parent_path(shortPath(File));
+    sys::path::append(Model, ".mpi-tidy-%%%%%%%%");
+    Expected<sys::fs::TempFile> Copy = sys::fs::TempFile::create(Model);
     if (!Copy)
       return CannotFix(File, Copy.takeError());
     Copies.push_back(std::move(*Copy));

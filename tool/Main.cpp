@@ -1,14 +1,19 @@
 // The mpi-tidy program.
 
 #include "tool/CheckCatalog.h"
+#include "tool/Escaping.h"
 #include "tool/Lint.h"
+#include "tool/Novelty.h"
 #include "tool/Patch.h"
 #include "tool/Paths.h"
+#include "tool/Sharding.h"
 #include "tool/Summary.h"
-#include "tool/TextOutput.h"
 #include "tool/Workers.h"
+#include "tool/cache/Cache.h"
+#include "tool/output/Report.h"
 
 #include "clang-tidy/ClangTidy.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace mpitidy::tool;
@@ -42,13 +47,17 @@ static Expected<ExitCode> listChecks(const CommandLine &Call,
 
 static Outcome lintAll(ArrayRef<Unit> Units, const CommandLine &Call,
                        Console &Out) {
+  std::unique_ptr<Cache> Results = Cache::open(Call, Out);
   std::vector<Outcome> Outcomes(Units.size());
   std::vector<size_t> Crashed =
       runIsolated(Units.size(), Call.Jobs, [&](size_t Index) {
         Out.showProgress(Units[Index].File, Units.size());
-        Outcomes[Index] = lint(Units[Index], Call.DumpIr);
+        Outcomes[Index] = Results ? Results->reuseOrLint(Units[Index])
+                                  : lint(Units[Index], Call.DumpIr);
       });
   Out.clearProgress();
+  if (Results)
+    Results->prune();
   for (size_t Index : Crashed)
     Outcomes[Index].Failures.push_back(("crashed while analysing '" +
                                         shortPath(realPath(Units[Index].File)) +
@@ -57,12 +66,13 @@ static Outcome lintAll(ArrayRef<Unit> Units, const CommandLine &Call,
   return combine(std::move(Outcomes));
 }
 
-static Error exportFixes(const Outcome &Linted, const Unit &First,
+static Error exportFixes(const Outcome &Linted, const Plan &Planned,
                          StringRef File) {
+  std::string MainFile =
+      Planned.Units.empty() ? "" : realPath(Planned.Units.front().File);
   return writeToOutput(File, [&](raw_ostream &Yaml) {
     clang::tidy::exportReplacements(
-        realPath(First.File),
-        {Linted.Diagnostics.begin(), Linted.Diagnostics.end()}, Yaml);
+        MainFile, {Linted.Diagnostics.begin(), Linted.Diagnostics.end()}, Yaml);
     return Error::success();
   });
 }
@@ -84,22 +94,26 @@ static size_t fixOrDiff(const Outcome &Linted, const CommandLine &Call,
   return Chosen.FindingsFixed;
 }
 
-static ExitCode deliver(const Plan &Planned, const Outcome &Linted,
+static ExitCode deliver(const Plan &Planned, Outcome &Linted, Novelty &Filter,
                         const CommandLine &Call, Console &Out) {
+  SourceFiles Sources;
+  OldFindings Old = Filter.removeOld(Linted, Sources, Out);
   outs() << Linted.Ir;
-  // A patch has standard output to itself.
-  raw_ostream &Text = Call.Diff ? errs() : outs();
-  printDiagnostics(Linted.Diagnostics, Text,
-                   Call.UseColor.value_or(Text.has_colors()));
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      Failures(from_range, Out.errors());
+  for (const std::string &Failure : Linted.Failures)
+    Failures.insert(printable(Failure));
+  if (Error Failure = writeReport(
+          {Linted.Diagnostics, Failures.getArrayRef(), Sources}, Call))
+    Out.error(std::move(Failure));
   for (const std::string &Failure : Linted.Failures)
     Out.error(Failure);
   if (!Call.ExportFixes.empty())
-    if (Error Failure =
-            exportFixes(Linted, Planned.Units.front(), Call.ExportFixes))
+    if (Error Failure = exportFixes(Linted, Planned, Call.ExportFixes))
       Out.error("cannot export the fixes to " + toString(std::move(Failure)));
   size_t Fixed = Call.Fix || Call.Diff ? fixOrDiff(Linted, Call, Out) : 0;
   if (Linted.UnitsAnalysed && !Call.DumpIr)
-    Out.remark(summarize(Planned, Linted, Fixed));
+    Out.remark(summarize(Planned, Linted, Old, Fixed));
 
   if (Out.hasErrors() ||
       !all_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
@@ -121,6 +135,9 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   Expected<Project> Sources = loadProject(Call);
   if (!Sources)
     return Sources.takeError();
+  Expected<Novelty> Filter = Novelty::prepare(Call, *Sources);
+  if (!Filter)
+    return Filter.takeError();
   Expected<Plan> Planned = makePlan(*Sources, *Config, Out);
   if (!Planned)
     return Planned.takeError();
@@ -134,8 +151,12 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
         "; name C or C++ files for which a check is enabled");
   }
 
+  keepShard(*Planned, Call.Part);
+  if (Planned->Units.empty())
+    Out.remark("this shard is empty: there are more shards than files");
+
   Outcome Linted = lintAll(Planned->Units, Call, Out);
-  ExitCode Code = deliver(*Planned, Linted, Call, Out);
+  ExitCode Code = deliver(*Planned, Linted, *Filter, Call, Out);
   outs().flush();
   if (Call.Stats)
     printStatistics(Linted, std::chrono::steady_clock::now() - Start, errs());

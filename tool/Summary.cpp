@@ -21,7 +21,7 @@ std::string describeSkipped(const Plan &Planned) {
 }
 
 std::string summarize(const Plan &Planned, const Outcome &Linted,
-                      size_t FindingsFixed) {
+                      OldFindings Old, size_t FindingsFixed) {
   size_t Findings =
       count_if(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
   std::vector<std::string> Parts = {
@@ -32,6 +32,10 @@ std::string summarize(const Plan &Planned, const Outcome &Linted,
   if (Linted.SuppressedByNolint)
     Parts.push_back(
         formatv("{0} suppressed by NOLINT", Linted.SuppressedByNolint));
+  if (Old.InBaseline)
+    Parts.push_back(formatv("{0} in the baseline", Old.InBaseline));
+  if (Old.OnUnchangedLines)
+    Parts.push_back(formatv("{0} on unchanged lines", Old.OnUnchangedLines));
   if (size_t Errors = Linted.Diagnostics.size() - Findings)
     Parts.push_back(countOf(Errors, "error"));
   if (!Planned.Skipped.empty())
@@ -42,6 +46,7 @@ std::string summarize(const Plan &Planned, const Outcome &Linted,
 void printStatistics(const Outcome &Linted, Seconds Elapsed, raw_ostream &Out) {
   for (const auto &[Counter, Count] : Linted.Stats)
     Out << formatv("{0,10} {1}\n", Count, Counter);
+  Out << formatv("{0,10} files from the cache\n", Linted.UnitsFromCache);
   auto PrintTime = [&](Seconds Time, StringRef What) {
     Out << formatv("{0,8:f3} s {1}\n", Time.count(), What);
   };

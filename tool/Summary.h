@@ -3,6 +3,7 @@
 #ifndef MPITIDY_TOOL_SUMMARY_H
 #define MPITIDY_TOOL_SUMMARY_H
 
+#include "tool/Novelty.h"
 #include "tool/Outcome.h"
 #include "tool/Plan.h"
 
@@ -13,7 +14,7 @@ std::string describeSkipped(const Plan &Planned);
 
 /// One line: what was found, fixed, suppressed and skipped.
 std::string summarize(const Plan &Planned, const Outcome &Linted,
-                      size_t FindingsFixed);
+                      OldFindings Old, size_t FindingsFixed);
 
 /// The engine's counters, and where the time went.
 void printStatistics(const Outcome &Linted, Seconds Elapsed,

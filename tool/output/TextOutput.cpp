@@ -1,5 +1,6 @@
-#include "tool/TextOutput.h"
+#include "tool/output/TextOutput.h"
 
+#include "tool/Escaping.h"
 #include "tool/Paths.h"
 
 #include "clang/Basic/FileManager.h"
@@ -9,14 +10,27 @@
 using namespace clang;
 
 namespace mpitidy::tool {
+
+static std::string shownName(StringRef File) {
+  StringRef Name = shortPath(File);
+  // GitHub Actions obeys a line of its log that begins so.
+  return (Name.ltrim().starts_with("::") ? "./" : "") + printable(Name);
+}
+
+/// Clang leaves out a hint of several lines, and prints any other as it is.
+static std::string shown(const tooling::Replacement &Edit) {
+  StringRef Text = Edit.getReplacementText();
+  return Text.contains('\n') ? "\n" : printable(Text);
+}
+
 namespace {
 
 /// clang-tidy's own printer is tied to standard output and to its way of
 /// applying fixes; this uses the same renderer.
 class Printer {
 public:
-  Printer(raw_ostream &Out, bool UseColor)
-      : Out(Out), Files(FileSystemOptions()),
+  Printer(SourceFiles &Texts, raw_ostream &Out, bool UseColor)
+      : Texts(Texts), Out(Out), Files(FileSystemOptions()),
         Engine(DiagnosticIDs::create(), Options, new IgnoringDiagConsumer),
         Sources(Engine, Files) {
     Options.ShowColors = UseColor;
@@ -38,7 +52,7 @@ public:
     }
     if (Out.is_displayed())
       for (const std::string &Line : Found.Picture)
-        Out.indent(4) << Line << '\n';
+        Out.indent(4) << printable(Line) << '\n';
   }
 
 private:
@@ -54,39 +68,42 @@ private:
       if (CharSourceRange Range =
               range(Message.FilePath, Edit.getOffset(), Edit.getLength());
           Range.isValid())
-        Hints.push_back(
-            FixItHint::CreateReplacement(Range, Edit.getReplacementText()));
+        Hints.push_back(FixItHint::CreateReplacement(Range, shown(Edit)));
     SourceLocation At =
         range(Message.FilePath, Message.FileOffset, 0).getBegin();
     Renderer.emitDiagnostic(FullSourceLoc(At, Sources), Level,
-                            Message.Message + Tag, Ranges, Hints);
+                            printable(Message.Message) + Tag, Ranges, Hints);
   }
 
   /// Invalid if the file has gone or shrunk since it was parsed.
   CharSourceRange range(StringRef File, unsigned Offset, unsigned Length) {
-    OptionalFileEntryRef Entry = Files.getOptionalFileRef(shortPath(File));
-    if (!Entry || Entry->getSize() < Offset + Length)
+    StringRef Text = Texts[File].text();
+    if (Text.empty() || Text.size() < Offset + Length)
       return {};
-    FileID Id = Sources.getOrCreateFileID(*Entry, SrcMgr::C_User);
+    FileID &Id = Ids[File];
+    if (Id.isInvalid())
+      Id = Sources.createFileID(
+          llvm::MemoryBuffer::getMemBuffer(Text, shownName(File)));
     return CharSourceRange::getCharRange(
         Sources.getComposedLoc(Id, Offset),
         Sources.getComposedLoc(Id, Offset + Length));
   }
 
+  SourceFiles &Texts;
   raw_ostream &Out;
   LangOptions Language;
   DiagnosticOptions Options;
   FileManager Files;
   DiagnosticsEngine Engine;
   SourceManager Sources;
+  llvm::StringMap<FileID> Ids;
 };
 
 } // namespace
 
-void printDiagnostics(ArrayRef<Diagnostic> Diagnostics, raw_ostream &Out,
-                      bool UseColor) {
-  Printer Text(Out, UseColor);
-  for (const Diagnostic &Found : Diagnostics)
+void printText(const Report &Run, raw_ostream &Out, bool UseColor) {
+  Printer Text(Run.Sources, Out, UseColor);
+  for (const Diagnostic &Found : Run.Diagnostics)
     Text.print(Found);
 }
 

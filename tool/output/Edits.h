@@ -1,0 +1,19 @@
+// The edits of a fix, for the formats that are JSON.
+
+#ifndef MPITIDY_TOOL_OUTPUT_EDITS_H
+#define MPITIDY_TOOL_OUTPUT_EDITS_H
+
+#include "clang/Tooling/Core/Diagnostic.h"
+
+#include <map>
+
+namespace mpitidy::tool {
+
+/// By file, in order. Empty if any new text is not UTF-8, which JSON could not
+/// carry unchanged.
+std::map<llvm::StringRef, clang::tooling::Replacements>
+editsOf(const clang::tooling::DiagnosticMessage &Message);
+
+} // namespace mpitidy::tool
+
+#endif

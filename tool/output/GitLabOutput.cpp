@@ -1,0 +1,40 @@
+#include "tool/output/GitLabOutput.h"
+
+#include "tool/Escaping.h"
+#include "tool/output/Fingerprints.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+static StringRef severityOf(const Diagnostic &Found) {
+  if (!Found.isFinding())
+    return "blocker";
+  return Found.IsWarningAsError ? "critical" : "major";
+}
+
+void printGitLab(const Report &Run, raw_ostream &Out) {
+  json::Array Issues;
+  for (const auto &[Found, Fingerprint] :
+       zip_equal(Run.Diagnostics, fingerprints(Run))) {
+    // The format has no room for what lies in no file.
+    if (Found.Message.FilePath.empty())
+      continue;
+    auto [Begin, End] = Run.Sources.span(Found.Message);
+    Issues.push_back(json::Object{
+        {"check_name", Found.DiagnosticName},
+        {"description", printable(Found.Message.Message)},
+        {"fingerprint", Fingerprint},
+        {"severity", severityOf(Found)},
+        {"location",
+         json::Object{{"path", validUtf8(projectPath(Found.Message.FilePath))},
+                      {"lines", json::Object{{"begin", Begin.Line},
+                                             {"end", End.Line}}}}}});
+  }
+  Out << formatv("{0:2}\n", json::Value(std::move(Issues)));
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,29 @@
+// Writes what a run found, in any format.
+
+#ifndef MPITIDY_TOOL_OUTPUT_REPORT_H
+#define MPITIDY_TOOL_OUTPUT_REPORT_H
+
+#include "tool/CommandLine.h"
+#include "tool/Outcome.h"
+#include "tool/SourceFiles.h"
+
+namespace mpitidy::tool {
+
+struct Report {
+  /// In order of place.
+  llvm::ArrayRef<Diagnostic> Diagnostics;
+  /// Why something could not be analysed, a line each.
+  llvm::ArrayRef<std::string> Failures;
+  SourceFiles &Sources;
+};
+
+/// Writes to the file of `-o`, or else to standard output.
+llvm::Error writeReport(const Report &Run, const CommandLine &Call);
+
+/// Relative to the top of the project, as CI services want it, or else
+/// absolute.
+llvm::StringRef projectPath(llvm::StringRef File);
+
+} // namespace mpitidy::tool
+
+#endif
