@@ -1,0 +1,17 @@
+- id: mpi-tidy
+  name: mpi-tidy
+  description: Finds wrong MPI calls in the C and C++ sources of a commit.
+  entry: mpi-tidy
+  language: system
+  # A header often does not compile alone; it is linted where it is included.
+  files: \.(c|C|cc|cpp|cxx|c\+\+)$
+  # mpi-tidy uses all cores itself, and shows a fault in a header once.
+  require_serial: true
+
+- id: mpi-tidy-project
+  name: mpi-tidy (whole project)
+  description: Lints the whole compile database when a source or a header changes.
+  entry: mpi-tidy
+  language: system
+  files: (\.(c|C|cc|cpp|cxx|c\+\+|h|H|hh|hpp|hxx|h\+\+|inc|inl|ipp|tcc|tpp)|(^|/)\.clang-tidy)$
+  pass_filenames: false

@@ -1,0 +1,34 @@
+# For a large, old code: only the lines that a pull request changes, in four
+# jobs, each with its cache. Replace OWNER and main as in github.yml.
+name: mpi-tidy
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - run: apt-get update && apt-get install -y git cmake g++ make mpich libmpich-dev
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      # The container's user does not own the checkout.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/cache@v4
+        with:
+          path: .mpi-tidy-cache
+          key: mpi-tidy-${{ matrix.shard }}-${{ github.sha }}
+          restore-keys: mpi-tidy-${{ matrix.shard }}-
+      - run: cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+      - uses: OWNER/mpi-tidy@main
+        with:
+          args: >-
+            -p build --cache-dir=.mpi-tidy-cache --shard=${{ matrix.shard }}/4
+            --since=${{ github.event.pull_request.base.sha }}
