@@ -105,12 +105,12 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
   if (Member.is(TypeKind::Pointer) &&
       sendsTheAddress(Touched, *Found->Expected, Member))
     return;
-  noteSize(
-      Report.warn(Call, *Touched.Buffer,
-                  formatv("'{0}' is transferred as data, but its member "
-                          "'{1}' ('{2}') holds only the address of its own",
-                          In.Enclosing->Name, Found->Found.Path, Member.Name)),
-      In);
+  noteSize(Report.warn(
+               Call, *Touched.Buffer,
+               formatv("'{0}' is transferred as data, but its member "
+                       "'{1}' ('{2}') holds only the address of its contents",
+                       In.Enclosing->Name, Found->Found.Path, Member.Name)),
+           In);
 }
 
 void checkBufferDeref(const Call &Call, Reporter &Report) {

@@ -21,6 +21,8 @@ struct Fault : Finding {
   bool ClaimsAnyCount = false;
   /// A large enough world would cure it.
   bool IsAboutRanks = false;
+  /// The fix changes nothing in the states that are right as they are.
+  bool FixSuitsAll = false;
   /// By how much it is wrong, so that a count that would cure it is foreseen.
   std::optional<std::int64_t> Excess;
   /// What the fix does, for the note that carries it if it is not safe.

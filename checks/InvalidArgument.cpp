@@ -164,7 +164,7 @@ private:
     } else if (Reached.Comm &&
                Reached.exceeds(Number + 1, Reached.Comm->Peers)) {
       std::string Size = quantity(Reached.Comm->Peers, "process", "processes");
-      warn(Number.str().empty() || Size.empty()
+      warn(!Number.constant() || Size.empty()
                ? "is not less than the size of the communicator"
                : formatv("is {0} but the communicator has {1}", Number.str(),
                          Size)
@@ -289,11 +289,16 @@ static void checkGrid(const Call &Call, const Argument &Grid,
                         : Cells == Processes;
   if (Fits)
     return;
-  Fault &Found = Report.warn(Call, Grid,
-                             formatv("a grid of {0}{1} does not fit {2}",
-                                     CanGrow ? "a multiple of " : "",
-                                     quantity(Cells, "process", "processes"),
-                                     Processes.str()));
+  Fault &Found =
+      Report.warn(Call, Grid,
+                  CanGrow ? formatv("{0} processes cannot be divided over "
+                                    "dimensions that multiply to {1}",
+                                    Processes.str(), Cells.str())
+                                .str()
+                          : formatv("a grid of {0} does not fit {1}",
+                                    quantity(Cells, "process", "processes"),
+                                    Processes.str())
+                                .str());
   Found.IsAboutRanks = true;
 }
 

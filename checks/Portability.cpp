@@ -70,6 +70,16 @@ static void checkArgument(const Call &Call, const Argument &Given,
   }
 }
 
+/// `MPI_Fint` is a type in MPICH and a macro in Open MPI.
+static bool holdsFortranIntegers(const ir::Node &Buffer,
+                                 const ir::Syntax &Language) {
+  if (Buffer.Var)
+    return Language.text(Buffer.Var->TypeWhere) == "MPI_Fint" ||
+           llvm::StringRef(Buffer.Var->Ty->Name).contains("MPI_Fint");
+  return !Buffer.Operands.empty() &&
+         holdsFortranIntegers(Buffer.operand(0), Language);
+}
+
 static void checkLanguage(const Call &Call, const Footprint &Touched,
                           Reporter &Report) {
   const mpi::Constant *Named =
@@ -78,7 +88,7 @@ static void checkLanguage(const Call &Call, const Footprint &Touched,
   if (!Named || Named->Binding != mpi::Language::Fortran ||
       Named->Holds == mpi::Content::Pair ||
       Touched.Matters == Significance::None || !Element ||
-      Element->Name == "MPI_Fint")
+      holdsFortranIntegers(*Touched.Buffer->Source, Report.Language))
     return;
   // Where the layout differs too, that is the greater fault.
   const mpi::Constant *Own = datatypeOf(*Element);

@@ -125,7 +125,10 @@ static ir::Edits useFieldTypes(llvm::ArrayRef<Member> Members,
                       return Other.Length.Source == Wrong.Source ||
                              Other.Handle.Source == Wrong.Source;
                     }) > 1;
-    if (IsShared || (!TypeIsRight && Given.Length.Holds.constant() != Length) ||
+    // A shorter block leaves members out unless each has a block of its own.
+    bool KeepsData = TypeIsRight ? Members.size() == Record.Fields.size()
+                                 : Given.Length.Holds.constant() == Length;
+    if (IsShared || !KeepsData ||
         !append(Edits, replace(Wrong, TypeIsRight ? std::to_string(Length)
                                                   : New->Name.str())))
       return {};
@@ -178,6 +181,10 @@ static bool checkMembers(const Call &Call, const Footprint &Touched,
     Fault &Found = warnAtConstructor(
         Call, Touched, *Struct.Constructor,
         formatv("block {0} of the datatype {1}", Index, Problem), Report);
+    if (llvm::any_of(Record.Fields, [&](const ir::Field &Each) {
+          return Offset == Each.Offset - In.Phase;
+        }))
+      noteOrigin(Found, Given.Handle, "its datatype");
     noteOrigin(Found, Given.Offset, "its displacement");
     if (In.Phase == 0) {
       Found.Picture = draw(Struct.Members, Record);
@@ -252,7 +259,7 @@ static bool checkAbsolute(const Call &Call, const Footprint &Touched,
               Touched.Memory.describe("another address")));
   Found.note(Type.Constructor->Where, "the datatype is built here");
   if (Touched.Memory.Target == Type.Anchor && Touched.Memory.Offset == 0 &&
-      Touched.Memory.Available == Type.Anchor->Element->Size)
+      Touched.Blocks.size() == 1 && Touched.Blocks[0].Count == 1)
     Found.fix("use MPI_BOTTOM", replace(*Touched.Buffer, "MPI_BOTTOM"));
   return true;
 }

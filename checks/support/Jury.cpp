@@ -167,9 +167,10 @@ Verdict Jury::verdictFrom(const Hearing &Witness, const Case &Wanted) const {
     return Made;
   for (const Hearing *Each : remaining(Wanted)) {
     const Record *Other = Each->proof(Wanted);
-    Made.FixIsDisputed |= Other ? Other->Worst->Found.Fix != Made.Found.Fix &&
-                                      Each->Of.Processes <= LargestExactWorld
-                                : Each->acquits(Wanted, Made.Found);
+    Made.FixIsDisputed |=
+        Other ? Other->Worst->Found.Fix != Made.Found.Fix &&
+                    Each->Of.Processes <= LargestExactWorld
+              : !Made.Found.FixSuitsAll && Each->acquits(Wanted, Made.Found);
   }
   return Made;
 }

@@ -183,7 +183,7 @@ ir::Edits PrefixSum::storeBeforeAdding(const ir::Syntax &Language) const {
 ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Language) const {
   const ir::Node *Spelled = loopExpression();
   const ir::Type *Element = Touched.Memory.Element;
-  if (!Spelled || !Element || Element->Size <= 1 || Touched.Type ||
+  if (!Spelled || !Element || Element->Size <= 1 ||
       !llvm::equal(Given, Expected, [&](const Integer &A, const Integer &B) {
         return A * Element->Size == B;
       }))
@@ -203,6 +203,8 @@ ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Language) const {
 }
 
 ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
+  if (!Touched.Type)
+    return addSizeOf(Language);
   const ir::Node *Writer = Entries.back().Source;
   if (addsOwnCount() && Given.front() == Counts.front() && Writer)
     return Writer->is(ir::Builtin::InclusiveScan)
@@ -213,7 +215,7 @@ ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
   if (Given.front() == 0 &&
       llvm::equal(llvm::drop_begin(Given), llvm::drop_end(Counts)))
     return addPreviousDisplacement(Language);
-  return addSizeOf(Language);
+  return {};
 }
 
 void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
@@ -246,6 +248,7 @@ void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
       Reached.exceeds(Bytes, Touched.Memory.Available))
     return;
   ir::Edits Edits = rewriteLiterals();
+  Found.FixSuitsAll = Edits.empty();
   if (Edits.empty())
     Edits = CountsBytes ? dropSizeOf(Language) : repairLoop(Language);
   Found.fix("start each block where the one before ends", Edits);

@@ -87,7 +87,7 @@ void Call::weighRoot() {
     IsRoot = !*Differs;
 
   bool IsEntry = plan().Root->IsEntry;
-  bool HasNoOtherCall = Mpi.Unit.isOnlyCallOf(Called) &&
+  bool HasNoOtherCall = Mpi.Unit.hasNoCounterpart(Site) &&
                         Context.Stack.empty() && Comm->Is != Kind::Inter;
   Significance AtRoot =
       HasNoOtherCall ? Significance::Likely : Significance::Possible;

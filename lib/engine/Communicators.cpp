@@ -51,7 +51,7 @@ Communicator &Runtime::unknownCommunicator(Communicator::Kind Is) {
 }
 
 /// A run has one world. It is `MPI_COMM_WORLD` in a whole program; in any other
-/// function it is the first communicator that the function asks about.
+/// function it is the first communicator whose size the function relies on.
 void Runtime::bindWorld(Communicator &Comm) {
   if (Bound)
     return;
@@ -95,7 +95,13 @@ Communicator *Runtime::communicatorOf(const Call &Made) {
   const Argument *Given = Made.argument(Role::Comm);
   if (!Given || Given->Formal->Passed != mpi::Passing::Value)
     return nullptr;
-  return &communicator(Given->Holds);
+  Communicator &Found = communicator(Given->Holds);
+  if (&Found == World &&
+      llvm::any_of(Made.Called.Transfers, [](const mpi::Transfer &Each) {
+        return Each.Peers != mpi::Length::Rule::Unknown;
+      }))
+    bindWorld(Found);
+  return &Found;
 }
 
 /// The factors of `Nodes` that are closest together, largest first.

@@ -126,7 +126,7 @@ struct Symbol {
   /// The user chooses it, so a branch on it can go either way.
   bool IsInput = false;
   /// Set if it is the address of this object.
-  Object *AddressOf = nullptr;
+  mutable Object *AddressOf = nullptr;
   /// The first variable that held it, for messages.
   mutable std::string Name;
   /// For what is left of an address: the store that first kept it.

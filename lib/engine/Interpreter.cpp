@@ -24,6 +24,7 @@ Interpreter::Interpreter(Survey &Unit, const Plan &Planned, Observer &Watcher)
 Outcome Interpreter::run() {
   const ir::Function &Root = *Planned.Root;
   GlobalsAreInitial = Root.IsEntry && !Unit.unit().HasStartupCode;
+  Heap.DistrustsDefaults = Unit.unit().HasErrors;
   Heap.Now.Live = true;
   Heap.Now.Epoch = GlobalsAreInitial ? 0 : 1;
   llvm::SmallVector<Value, 8> Arguments;

@@ -208,7 +208,10 @@ Value Memory::load(const Value &From, const ir::Type &Ty,
   } else if (Held->Cells.empty()) {
     Piece = Held->Background;
   }
-  if (holdsOnlyReals(*From.Target) && !Piece.Writer)
+  bool IsDefault = Piece.Holds.is(Kind::Uninitialized) ||
+                   (Piece.Width == 0 && !Piece.isUnknown());
+  if ((holdsOnlyReals(*From.Target) && !Piece.Writer) ||
+      (DistrustsDefaults && IsDefault))
     return fresh(Ty);
   if (Writer)
     *Writer = Piece.Writer;

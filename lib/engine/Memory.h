@@ -68,6 +68,9 @@ class Memory {
 public:
   Symbols Algebra;
   State Now;
+  /// Stores may be missing from the program, so memory that nothing has written
+  /// is unknown.
+  bool DistrustsDefaults = false;
 
   Object &create(Object::Kind Is, const ir::Type *Element);
   /// Gives a new or dead object its size and its first contents.

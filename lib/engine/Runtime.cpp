@@ -135,6 +135,8 @@ void Runtime::applyEffect(const Call &Made) {
   case Effect::GetAddress: {
     const Value &Location = Made.argument(Role::Location)->Holds;
     Heap.escape(Location);
+    if (Location.Target && Location.Target->Address)
+      Location.Target->Address->AddressOf = Location.Target;
     answer(Made, Role::Result, Heap.addressOf(Location));
     break;
   }

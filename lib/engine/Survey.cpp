@@ -14,7 +14,7 @@ Survey::Survey(const ir::Module &Unit) : Unit(Unit) {
       const mpi::Procedure *Found = mpi::findProcedure(Each.Name);
       if (Found && Each.Operands.size() >= Found->Parameters.size()) {
         Procedures[&Each] = Found;
-        Places[Found->BaseName].insert(Each.Where.Begin);
+        Places[Found->BaseName].push_back(&Each);
       }
     } else if (Each.is(NodeKind::MpiConstant)) {
       if (const mpi::Constant *Found = mpi::findConstant(Each.Name)) {
@@ -58,9 +58,21 @@ std::optional<std::int64_t> Survey::valueOf(mpi::Meaning Means,
   return Found == Values.end() ? std::nullopt : std::optional(Found->second);
 }
 
-bool Survey::isOnlyCallOf(const mpi::Procedure &Called) const {
-  auto Found = Places.find(Called.BaseName);
-  return Found != Places.end() && Found->second.size() == 1;
+bool Survey::hasNoCounterpart(const ir::Node &Call) const {
+  const mpi::Procedure &Mine = *procedure(Call);
+  // Reductions agree in their operation and their datatype; others need not.
+  auto Differs = [&](const ir::Node &Other, mpi::Role Shared) {
+    std::optional<unsigned> Index = Mine.find(Shared);
+    if (!Index || !Mine.find(mpi::Role::Op))
+      return false;
+    const mpi::Constant *A = constant(Call.operand(*Index).unconverted());
+    const mpi::Constant *B = constant(Other.operand(*Index).unconverted());
+    return A && B && A->Identity != B->Identity;
+  };
+  return llvm::all_of(Places.at(Mine.BaseName), [&](const ir::Node *Other) {
+    return Other->Where == Call.Where || Differs(*Other, mpi::Role::Op) ||
+           Differs(*Other, mpi::Role::Datatype);
+  });
 }
 
 } // namespace mpitidy::engine

@@ -31,8 +31,9 @@ public:
   /// What this library makes of a constant that the unit names.
   [[nodiscard]] std::optional<std::int64_t> valueOf(mpi::Meaning Means,
                                                     mpi::HandleKind Kind) const;
-  /// Whether no other place in the unit calls this procedure in any form.
-  [[nodiscard]] bool isOnlyCallOf(const mpi::Procedure &Called) const;
+  /// Whether no call at another place in the unit could be part of the same
+  /// collective operation.
+  [[nodiscard]] bool hasNoCounterpart(const ir::Node &Call) const;
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
     return Called.contains(&Callee);
   }
@@ -53,7 +54,8 @@ private:
   llvm::DenseMap<const ir::Node *, const mpi::Constant *> Constants;
   std::map<std::int64_t, const mpi::Constant *> Handles;
   std::map<std::pair<mpi::Meaning, mpi::HandleKind>, std::int64_t> Values;
-  llvm::StringMap<llvm::SmallDenseSet<ir::Position, 2>> Places;
+  /// The calls of all forms of a procedure.
+  llvm::StringMap<llvm::SmallVector<const ir::Node *, 2>> Places;
   llvm::DenseSet<const ir::Function *> Called;
   llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;
 };

@@ -63,6 +63,8 @@ struct Module {
   std::deque<Function> Functions;
   /// Code that may change globals runs before the entry function.
   bool HasStartupCode = false;
+  /// The source did not compile, so statements may be missing.
+  bool HasErrors = false;
   /// `MPI_VERSION` of the library in use, or 0.
   int MpiVersion = 0;
   std::unique_ptr<Syntax> Language;

@@ -215,6 +215,7 @@ void ConstantTable::addSpecialValues() {
   add("MPI_ANY_SOURCE", Meaning::AnySource);
   add("MPI_ANY_TAG", Meaning::AnyTag);
   add("MPI_ROOT", Meaning::Root);
+  add("MPI_TAG_UB");
   add("MPI_UNDEFINED", Meaning::Undefined);
   add("MPI_ORDER_C", Meaning::OrderC);
   add("MPI_ORDER_FORTRAN", Meaning::OrderFortran);

@@ -84,7 +84,29 @@ Node *Body::unknownResult(const Invocation &Call, Steps &Before, Operands Run) {
                                                         Call.Site->getType())));
 }
 
+/// The outcome of `typeid(A) == typeid(B)`, by which templates pick a datatype.
+static std::optional<bool> compareTypes(const CallExpr *E,
+                                        ASTContext &Context) {
+  const auto *Test = dyn_cast<CXXOperatorCallExpr>(E);
+  if (!Test || (Test->getOperator() != OO_EqualEqual &&
+                Test->getOperator() != OO_ExclaimEqual))
+    return std::nullopt;
+  llvm::SmallVector<QualType, 2> Sides;
+  for (const Expr *Side : Test->arguments()) {
+    const auto *Query = dyn_cast<CXXTypeidExpr>(Side->IgnoreParenImpCasts());
+    if (!Query || Query->isPotentiallyEvaluated())
+      return std::nullopt;
+    Sides.push_back(Query->isTypeOperand()
+                        ? Query->getTypeOperand(Context)
+                        : Query->getExprOperand()->getType());
+  }
+  return ASTContext::hasSameUnqualifiedType(Sides[0], Sides[1]) ==
+         (Test->getOperator() == OO_EqualEqual);
+}
+
 Node *Body::call(const CallExpr *E, Saved Result) {
+  if (const std::optional<bool> Holds = compareTypes(E, Context))
+    return Make.integer(*Holds, resultType(E));
   const llvm::SaveAndRestore Name(Make.NameHere, rangeOf(nameIn(E)));
   const FunctionDecl *Callee = E->getDirectCallee();
   if (!Callee)

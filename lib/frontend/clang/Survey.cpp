@@ -47,7 +47,7 @@ std::vector<const FunctionDecl *> Survey::roots() const {
   std::vector<const FunctionDecl *> Roots;
   for (const FunctionDecl *Function : Functions)
     if (reachesMpi(Function) ||
-        NamingRetired.contains(Function->getCanonicalDecl()))
+        Misnaming.contains(Function->getCanonicalDecl()))
       Roots.push_back(Function);
   return Roots;
 }
@@ -77,7 +77,10 @@ bool Survey::isAddressTaken(const VarDecl *Var) const {
 }
 
 bool Survey::mayChange(const VarDecl *Var) const {
-  return Changed.contains(Var->getCanonicalDecl());
+  // An editor does not parse the bodies in headers.
+  return Changed.contains(Var->getCanonicalDecl()) ||
+         (HasSkippedBodies && !Context.getSourceManager().isInMainFile(
+                                  Var->getCanonicalDecl()->getLocation()));
 }
 
 void Survey::visitDeclaration(const Decl *D) {
@@ -141,6 +144,7 @@ void Survey::visitRecord(const CXXRecordDecl *Class) {
 }
 
 void Survey::visitFunction(const FunctionDecl *Function) {
+  HasSkippedBodies |= Function->hasSkippedBody();
   Function = Function->getDefinition();
   if (!Function || !Function->getBody() || Function->isDependentContext() ||
       isSystem(Function) || !Functions.insert(Function))
@@ -198,7 +202,13 @@ void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
     return;
   if (const mpi::Constant *Constant = Names.constantAt(E);
       Constant && Constant->Retired)
-    NamingRetired.insert(Owner);
+    Misnaming.insert(Owner);
+  if (const auto *Measure = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
+      Measure && !Measure->isArgumentType())
+    forEachDescendant(Measure->getArgumentExpr(), [&](const Stmt *Part) {
+      if (isa<Expr>(Part) && Names.constantAt(cast<Expr>(Part)))
+        Misnaming.insert(Owner);
+    });
   if (E->isPRValue())
     link(Owner, E->getType());
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))

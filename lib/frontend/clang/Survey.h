@@ -47,7 +47,9 @@ private:
   llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const clang::Decl *, 2>>
       Users;
   llvm::SetVector<const clang::Decl *> Reaching;
-  llvm::DenseSet<const clang::Decl *> NamingRetired;
+  /// Functions that misuse a constant, whether or not they call MPI.
+  llvm::DenseSet<const clang::Decl *> Misnaming;
+  bool HasSkippedBodies = false;
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;
   llvm::DenseSet<const clang::VarDecl *> Changed;
   mutable llvm::DenseMap<clang::FileID, bool> MpiHeaders;

@@ -52,6 +52,7 @@ Unit::Unit(ASTContext &Context, Preprocessor &Macros, ir::Module &Module)
 void Unit::lower() {
   Module.MpiVersion = Names.version();
   Module.HasStartupCode = Facts.hasStartupCode();
+  Module.HasErrors = hasErrors();
   for (const FunctionDecl *Root : Facts.roots())
     function(Root);
   for (; !Pending.empty(); Pending.pop_front()) {
