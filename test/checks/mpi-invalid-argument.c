@@ -98,7 +98,7 @@ void subarray(MPI_Datatype *type) {
 
 void grid(void) {
   int dims[2] = {4, 0};
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}multiple of 4 {{.*}} 6
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 6 processes cannot be divided over dimensions that multiply to 4
   MPI_Dims_create(6, 2, dims);
 }
 
