@@ -11,8 +11,10 @@ using ir::TypeKind;
 using llvm::formatv;
 
 static const ir::Type &behindPointers(const ir::Type &Ty) {
-  bool Holds = Ty.is(TypeKind::Pointer) || Ty.is(TypeKind::Array);
-  return Holds ? behindPointers(*Ty.Element) : Ty;
+  const ir::Type *Inner = &Ty;
+  while (Inner->is(TypeKind::Pointer) || Inner->is(TypeKind::Array))
+    Inner = Inner->Element;
+  return *Inner;
 }
 
 /// An address may travel as a number or as bytes, to be used where it came
@@ -58,19 +60,18 @@ static void reportHolder(const Call &Call, const Argument &Buffer,
   const ir::Type &Holder = *In.Element;
   bool IsOne = In.Available == Holder.Size || In.Enclosing != In.Element ||
                !withoutPointerCasts(*Buffer.Source).is(ir::NodeKind::Load);
-  std::string Message =
-      !Holder.is(TypeKind::Pointer)
-          ? formatv("{0} is given the '{1}' object itself, not its elements",
-                    describe(Buffer), Holder.Name)
-                .str()
-      : IsOne ? formatv("{0} is given the address of the pointer {1}, not the "
-                        "data that it points to",
-                        describe(Buffer), In.describe("argument"))
-                    .str()
-              : formatv("{0} holds pointers ('{1}'), not the data that they "
-                        "point to",
-                        In.describe("the buffer"), Holder.Name)
-                    .str();
+  std::string Message;
+  if (!Holder.is(TypeKind::Pointer))
+    Message = formatv("{0} is given the '{1}' object itself, not its elements",
+                      describe(Buffer), Holder.Name);
+  else if (IsOne)
+    Message = formatv("{0} is given the address of the pointer {1}, not the "
+                      "data that it points to",
+                      describe(Buffer), In.describe("argument"));
+  else
+    Message =
+        formatv("{0} holds pointers ('{1}'), not the data that they point to",
+                In.describe("the buffer"), Holder.Name);
   Fault &Found = Report.warn(Call, Buffer, Message);
   noteSize(Found, In);
   if (ElementsFit)
@@ -95,7 +96,8 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
     bool Fits = Inner && Basic &&
                 (isLaidOutAs(*Basic, withoutArrays(*Inner)) ||
                  (Basic->Holds == mpi::Content::Bytes && !Inner->Element));
-    return reportHolder(Call, *Touched.Buffer, In, Bytes, Fits, Report);
+    reportHolder(Call, *Touched.Buffer, In, Bytes, Fits, Report);
+    return;
   }
   // Running from a scalar member on into a pointer is a matter of size.
   if (!Found || Found->Is != Clash::Kind::Indirect ||

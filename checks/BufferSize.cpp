@@ -13,9 +13,9 @@ using Shape = mpi::Transfer::Shape;
 static llvm::StringRef verb(const Footprint &Touched) {
   if (!Touched.Receives)
     return "reads";
-  return Touched.Rule->IsCapacity ? "may write"
-         : Touched.Sends          ? "uses"
-                                  : "writes";
+  if (Touched.Rule->IsCapacity)
+    return "may write";
+  return Touched.Sends ? "uses" : "writes";
 }
 
 static bool checkMissing(const Call &Call, const Footprint &Touched,
@@ -157,7 +157,7 @@ static Integer roomFor(const Footprint &Touched) {
   bool KeepsToMember =
       Basic && !In.MemberRoom.isLost() && Basic->Holds != mpi::Content::Bytes &&
       Basic->Size == In.Element->Size && Touched.Type->isDense() &&
-      !(Basic->Size == 1 && Touched.Blocks.front().Count.has(FromSizeOf));
+      (Basic->Size != 1 || !Touched.Blocks.front().Count.has(FromSizeOf));
   if (KeepsToMember)
     return In.MemberRoom;
   return In.Available + In.Target->Spare * (In.Element ? In.Element->Size : 1);

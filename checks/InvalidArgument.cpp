@@ -25,8 +25,10 @@ public:
 
   void run() {
     const mpi::Parameter &Formal = *Given.Formal;
-    if (Formal.Handle != HandleKind::None)
-      return examineHandle();
+    if (Formal.Handle != HandleKind::None) {
+      examineHandle();
+      return;
+    }
     if (Formal.Is == Role::Other || Formal.Is == Role::Key)
       return;
     if (HandleKind Kind = Reached.kindOf(Value.Holds);
@@ -44,24 +46,30 @@ public:
     case Role::Starts:
     case Role::SubSizes:
     case Role::Ranks:
-      return requireAtLeast(0);
+      requireAtLeast(0);
+      return;
     case Role::Sizes:
     case Role::ProcessCount:
     case Role::DisplacementUnit:
-      return requireAtLeast(1);
+      requireAtLeast(1);
+      return;
     case Role::Grid:
-      return requireAtLeast(Formal.Use == mpi::Access::In);
+      requireAtLeast(Formal.Use == mpi::Access::In);
+      return;
     case Role::Displacements:
     case Role::Stride:
-      return requireAtLeast(-Interval::Infinity);
+      requireAtLeast(-Interval::Infinity);
+      return;
     case Role::Root:
     case Role::Destination:
     case Role::Source:
     case Role::Rank:
-      return examineRank();
+      examineRank();
+      return;
     case Role::SendTag:
     case Role::ReceiveTag:
-      return examineTag();
+      examineTag();
+      return;
     case Role::Color:
       if (!Value.Holds.means(Meaning::Undefined))
         requireAtLeast(0);
@@ -75,7 +83,8 @@ public:
       if (Reached.Comm && Reached.exceeds(Number + 1, Reached.Comm->Dimensions))
         warn(formatv("is {0} but the topology has {1}", Number.str(),
                      quantity(Reached.Comm->Dimensions, "dimension")));
-      return requireAtLeast(0);
+      requireAtLeast(0);
+      return;
     default:
       return;
     }
@@ -119,7 +128,7 @@ private:
     constexpr std::int64_t SmallestHandle = 256;
     bool IsNumber = Range.isSingle() && Range.Low < SmallestHandle &&
                     Range.Low > -SmallestHandle && Kind == HandleKind::None &&
-                    !(Wanted == HandleKind::File && Range.Low == 0);
+                    (Wanted != HandleKind::File || Range.Low != 0);
     if (Kind != HandleKind::None && Kind != Wanted)
       fixSwap(warn(formatv(
           "must be a{0} {1} but is {2}", article(Wanted), mpi::describe(Wanted),
@@ -278,16 +287,14 @@ static void checkGrid(const Call &Call, const Argument &Grid,
   for (std::int64_t Length : Lengths)
     Cells = Cells * std::max<std::int64_t>(Length, 1);
   const Argument *Divided = Call.argument(Role::ProcessCount);
-  Integer Processes = Divided     ? Divided->Holds.number()
-                      : Call.Comm ? Call.Comm->Size
-                                  : Integer();
+  Integer Processes =
+      Call.Comm ? Call.Comm->Size : Call.number(Role::ProcessCount);
   if (!Cells.constant() || !Processes.constant())
     return;
   bool CanGrow = llvm::is_contained(Lengths, 0);
-  bool Fits = !Divided  ? Cells.constant() <= Processes.constant()
-              : CanGrow ? *Processes.constant() % *Cells.constant() == 0
-                        : Cells == Processes;
-  if (Fits)
+  bool Divides = CanGrow ? *Processes.constant() % *Cells.constant() == 0
+                         : Cells == Processes;
+  if (Divided ? Divides : Cells.constant() <= Processes.constant())
     return;
   Fault &Found =
       Report.warn(Call, Grid,

@@ -237,21 +237,36 @@ static void checkExtent(const Call &Call, const Footprint &Touched,
               Report.Language.resizeAfter(*Type.Constructor, Record));
 }
 
+/// Whether the displacement is an address from which none was subtracted.
+static bool isAbsolute(const Member &Given) {
+  const Integer &Offset = Given.Offset.Holds.Number;
+  const Symbol *Base = (Offset - Offset.constantPart()).symbol();
+  return Base && Base->AddressOf;
+}
+
 static bool checkAbsolute(const Call &Call, const Footprint &Touched,
                           Reporter &Report) {
   const Datatype &Type = *Touched.Type;
-  bool IsAbsolute = Type.Anchor ||
-                    (Type.Struct && !Type.Struct->Members.empty() &&
-                     llvm::all_of(Type.Struct->Members, [](const Member &Each) {
-                       const Integer &Offset = Each.Offset.Holds.Number;
-                       const Symbol *Base =
-                           (Offset - Offset.constantPart()).symbol();
-                       return Base && Base->AddressOf;
-                     }));
-  if (!IsAbsolute || !Touched.Memory.Target ||
-      (Touched.Memory.Target->is(Object::Kind::Foreign) &&
-       Touched.Memory.Target != Type.Anchor))
+  llvm::ArrayRef<Member> Members;
+  if (Type.Struct)
+    Members = Type.Struct->Members;
+  const Member *Absolute = llvm::find_if(Members, isAbsolute);
+  // A pointer that is not known may be MPI_BOTTOM.
+  const Object *Target = Touched.Memory.Target;
+  if ((!Type.Anchor && Absolute == Members.end()) || !Target ||
+      (Target->is(Object::Kind::Foreign) &&
+       (!Target->Address || !Target->Address->AddressOf)))
     return false;
+  if (!llvm::all_of(Members, isAbsolute)) {
+    noteOrigin(
+        warnAtConstructor(Call, Touched, *Type.Struct->Constructor,
+                          formatv("the displacement of block {0} is an "
+                                  "absolute address, but others are relative",
+                                  Absolute - Members.begin()),
+                          Report),
+        Absolute->Offset, "its displacement");
+    return true;
+  }
   Fault &Found = Report.warn(
       Call, *Touched.Buffer,
       formatv("the datatype's displacements are absolute addresses, so the "

@@ -39,8 +39,10 @@ static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
       Touched.Blocks.size() == 1 ? Touched.Blocks[0].bytes() : Integer();
   const Integer &Available = Touched.Memory.Available;
   if (Found.Expected->Size == 1) {
-    bool CountsElements = Bytes * There->Size == Available ||
-                          (Bytes.constant() && *Bytes.constant() < There->Size);
+    bool CountsElements =
+        Bytes * There->Size == Available ||
+        (Touched.Count && Touched.Type && Touched.Type->Predefined &&
+         Touched.Count->Holds.constant().value_or(There->Size) < There->Size);
     return Bytes.has(FromSizeOf) || !CountsElements;
   }
   return There->isIntegral() && Touched.Type &&
@@ -191,8 +193,8 @@ static void checkWidth(const Call &Call, const Argument &Given,
   Region In = Call.region(Given);
   const ir::Type *Held = In.Element;
   if (!In.Target || !Held || Held->isByte() ||
-      !(Held->is(TypeKind::Real) ||
-        (Held->isIntegral() && Held->Size != Entry->Size)))
+      (!Held->is(TypeKind::Real) &&
+       (!Held->isIntegral() || Held->Size == Entry->Size)))
     return;
   Fault &Found =
       Report.warn(Call, Given,

@@ -144,12 +144,10 @@ static void dropImpossibleFixes(Finding &Found, const ir::Syntax &Language) {
 }
 
 std::vector<llvm::StringRef> checkNames() {
-  std::vector<llvm::StringRef> Names;
+  std::set<llvm::StringRef> Names;
   for (const Check &Each : Checks)
-    Names.push_back(Each.Name);
-  llvm::sort(Names);
-  Names.erase(llvm::unique(Names), Names.end());
-  return Names;
+    Names.insert(Each.Name);
+  return {Names.begin(), Names.end()};
 }
 
 AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {

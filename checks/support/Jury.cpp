@@ -16,10 +16,11 @@ constexpr int LargestExactWorld = 64;
 static std::uint64_t argumentsThatMatter(const engine::Call &Reached) {
   std::uint64_t Mask = 0;
   for (const engine::Argument &Each : Reached.arguments())
-    Mask |= std::uint64_t(Each.Matters != Significance::None) << Each.Index;
+    Mask |= static_cast<std::uint64_t>(Each.Matters != Significance::None)
+            << Each.Index;
   for (const engine::Footprint &Each : Reached.footprints())
     if (Each.Matters == Significance::None)
-      Mask &= ~(std::uint64_t(1) << Each.Buffer->Index);
+      Mask &= ~(std::uint64_t{1} << Each.Buffer->Index);
   return Mask;
 }
 

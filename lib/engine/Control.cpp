@@ -114,7 +114,7 @@ Interpreter::Doubt Interpreter::testBoth(const ir::Node &Condition,
 
 Value Interpreter::logical(const ir::Node &Condition) {
   State Otherwise;
-  llvm::SaveAndRestore Own(LastTraits, std::uint8_t(0));
+  llvm::SaveAndRestore Own(LastTraits, std::uint8_t{0});
   test(Condition, Otherwise);
   Integer Result = Heap.Now.Live && Otherwise.Live ? Heap.Algebra.fresh({0, 1})
                                                    : Integer(Heap.Now.Live);

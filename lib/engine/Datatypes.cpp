@@ -204,18 +204,22 @@ static void derive(Datatype &Type, const Datatype &Old, const Call &Made,
   Integer Unit = InBytes ? 1 : Old.Extent;
   switch (Does) {
   case Effect::TypeContiguous:
-    return repeat(Type, Old, 1, Made.number(Role::Length), 0);
+    repeat(Type, Old, 1, Made.number(Role::Length), 0);
+    return;
   case Effect::TypeVector:
   case Effect::TypeByteVector:
-    return repeat(Type, Old, Made.number(Role::Length),
-                  Made.number(Role::BlockLength),
-                  Made.number(Role::Stride) * Unit);
+    repeat(Type, Old, Made.number(Role::Length), Made.number(Role::BlockLength),
+           Made.number(Role::Stride) * Unit);
+    return;
   case Effect::TypeSubarray:
-    return cutSubarray(Type, Old, Made);
+    cutSubarray(Type, Old, Made);
+    return;
   case Effect::TypeDarray:
-    return distribute(Type, Old, Made);
+    distribute(Type, Old, Made);
+    return;
   case Effect::TypeResized:
-    return resize(Type, Old, Made);
+    resize(Type, Old, Made);
+    return;
   default: {
     std::vector<Datatype::Member> Members = membersOf(Made, Mpi);
     Type.HasAddresses |= Members.empty() && InBytes;
@@ -235,7 +239,9 @@ const Datatype *Runtime::construct(const Call &Made) {
     return Old;
   Datatype &Type = Datatypes.emplace_back();
   Type.Constructor = &Made.Site;
-  if (Does == Effect::TypeStruct) {
+  if (Made.number(Role::Length) == 0 && Does <= Effect::TypeStruct) {
+    setMap(Type, TypeMap::indexed({}));
+  } else if (Does == Effect::TypeStruct) {
     Type.Struct = &Type;
     Type.Members = membersOf(Made, *this);
     Type.HasAddresses = Type.Members.empty();

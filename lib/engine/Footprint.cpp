@@ -49,7 +49,8 @@ void Call::placeBlocks(Footprint &Found) {
                      (!OwnTypes || Types.size() == Counts.size());
   if (!Found.IsComplete)
     return;
-  Integer Unit = OwnTypes ? 1 : Found.Type ? Found.Type->Extent : Integer();
+  Integer Extent = Found.Type ? Found.Type->Extent : Integer();
+  Integer Unit = OwnTypes ? 1 : Extent;
   for (std::int64_t Peer = 0; Peer < std::ssize(Counts); ++Peer) {
     if (isSilentPeer(*Found.Rule, Peer))
       continue;
@@ -121,11 +122,10 @@ Footprint Call::footprintOf(const mpi::Transfer &Rule) {
   const Argument *Op = argument(Role::Op);
   if (Op && Op->Holds.means(Meaning::NoOp) && Rule.Moves == Flow::Send)
     Buffer.Matters = Significance::None;
-  if (Rule.UnusedAtFirstRank && Comm &&
+  if (Rule.UnusedAtFirstRank && Comm && range(Comm->Rank).Low <= 0 &&
       !Arguments[0].Holds.means(Meaning::InPlace))
-    Buffer.Matters = Comm->Rank == 0             ? Significance::None
-                     : range(Comm->Rank).Low > 0 ? Buffer.Matters
-                                                 : Significance::Possible;
+    Buffer.Matters =
+        Comm->Rank == 0 ? Significance::None : Significance::Possible;
 
   bool HasPartners = false;
   bool AllPartnersNull = true;

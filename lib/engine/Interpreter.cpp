@@ -259,9 +259,9 @@ Value Interpreter::offset(const ir::Node &Next) {
   Moved.Origin = nullptr;
   if (Moved.Number.isLost())
     Moved.Number = Heap.Algebra.fresh();
-  if (hasLayout(Next.Ty->Element))
+  if (hasLayout(Next.Ty->Element)) {
     Moved.View = Next.Ty->Element;
-  else if (Bytes != 0 || Next.is(NodeKind::Member)) {
+  } else if (Bytes != 0 || Next.is(NodeKind::Member)) {
     Moved.View = nullptr;
     Moved.Recast = true;
   }

@@ -38,13 +38,13 @@ struct Interval {
   friend Interval operator+(Interval A, Interval B) {
     bool NoLow = A.Low == -Infinity || B.Low == -Infinity;
     bool NoHigh = A.High == Infinity || B.High == Infinity;
-    return {NoLow ? -Infinity : clamp(Wide(A.Low) + B.Low),
-            NoHigh ? Infinity : clamp(Wide(A.High) + B.High)};
+    return {NoLow ? -Infinity : clamp(Wide{A.Low} + B.Low),
+            NoHigh ? Infinity : clamp(Wide{A.High} + B.High)};
   }
   friend Interval operator*(Interval A, Interval B) {
     auto [Low, High] =
-        std::minmax({Wide(A.Low) * B.Low, Wide(A.Low) * B.High,
-                     Wide(A.High) * B.Low, Wide(A.High) * B.High});
+        std::minmax({Wide{A.Low} * B.Low, Wide{A.Low} * B.High,
+                     Wide{A.High} * B.Low, Wide{A.High} * B.High});
     return {clamp(Low), clamp(High)};
   }
   /// The integers whose product with `Factor`, which is not 0, lies here.

@@ -94,8 +94,8 @@ private:
         }
       }
     }
-    Heap.lose(A.Holds);
-    Heap.lose(B.Holds);
+    lose(A.Holds);
+    lose(B.Holds);
     if (A.isUnknown() && isGeneral(A.Version))
       return A;
     return Cell::unknown(newVersion()).over(A.Begin, A.End);

@@ -11,7 +11,10 @@ bool hasLayout(const ir::Type *Ty) {
 }
 
 const ir::Type &withoutArrays(const ir::Type &Ty) {
-  return Ty.is(TypeKind::Array) ? withoutArrays(*Ty.Element) : Ty;
+  const ir::Type *Inner = &Ty;
+  while (Inner->is(TypeKind::Array))
+    Inner = Inner->Element;
+  return *Inner;
 }
 
 static const ir::Field *fieldAt(const ir::Type &Record, std::int64_t Offset) {

@@ -9,11 +9,11 @@ namespace mpitidy::engine {
 
 /// Runs any builtin but those that end a path.
 Value runBuiltin(Memory &Heap, const ir::Node &Call,
-                 llvm::ArrayRef<Value> Arguments);
+                 llvm::ArrayRef<Value> Given);
 
 /// Runs one of the `List…` builtins.
 Value runListBuiltin(Memory &Heap, const ir::Node &Call,
-                     llvm::ArrayRef<Value> Arguments);
+                     llvm::ArrayRef<Value> Given);
 
 /// New memory of `Bytes` that holds `Background`.
 Value allocate(Memory &Heap, const ir::Node &Call, const Integer &Bytes,

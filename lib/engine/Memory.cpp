@@ -181,7 +181,7 @@ Value Memory::read(const Cell &Piece, const Integer &Offset,
 
 /// Offsets so large that sums of them could overflow count as unknown.
 static std::optional<std::int64_t> modest(const Integer &Offset) {
-  constexpr std::int64_t Limit = std::int64_t(1) << 56;
+  constexpr std::int64_t Limit = std::int64_t{1} << 56;
   std::optional<std::int64_t> Known = Offset.constant();
   return Known && *Known > -Limit && *Known < Limit ? Known : std::nullopt;
 }

@@ -132,7 +132,7 @@ private:
   /// Writes over known offsets, or the whole background if `Written` is all.
   void write(Object &Into, const Cell &Written);
   /// A pointer that the engine drops may still be there, and be used.
-  void lose(const Value &Dropped);
+  static void lose(const Value &Dropped);
   void forgetAliasesOf(const Object &Written);
   void closeEscaped();
 

@@ -5,7 +5,7 @@
 namespace mpitidy::engine {
 
 constexpr std::size_t MostRuns = 256;
-constexpr std::int64_t FarthestByte = std::int64_t(1) << 56;
+constexpr std::int64_t FarthestByte = std::int64_t{1} << 56;
 
 using Span = std::pair<std::int64_t, std::int64_t>;
 

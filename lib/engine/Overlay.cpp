@@ -8,7 +8,7 @@ using mpi::Content;
 /// Layouts repeat, so a clash that exists shows early.
 constexpr int MostLeaves = 256;
 constexpr std::int64_t MostElements = 4;
-constexpr std::int64_t FarthestOffset = std::int64_t(1) << 48;
+constexpr std::int64_t FarthestOffset = std::int64_t{1} << 48;
 
 static std::int64_t scalarSize(const mpi::Constant &Basic) {
   return Basic.Holds == Content::Complex ? Basic.Size / 2 : Basic.Size;

@@ -10,10 +10,11 @@ using ir::NodeKind;
 using ir::TypeKind;
 
 const ir::Node &withoutPointerCasts(const ir::Node &Argument) {
-  bool IsCast = Argument.is(NodeKind::Convert) &&
-                Argument.Ty->is(TypeKind::Pointer) &&
-                Argument.operand(0).Ty->is(TypeKind::Pointer);
-  return IsCast ? withoutPointerCasts(Argument.operand(0)) : Argument;
+  const ir::Node *Inner = &Argument;
+  while (Inner->is(NodeKind::Convert) && Inner->Ty->is(TypeKind::Pointer) &&
+         Inner->operand(0).Ty->is(TypeKind::Pointer))
+    Inner = Inner->Operands[0];
+  return *Inner;
 }
 
 std::string nameIn(const ir::Node &Address) {

@@ -78,7 +78,7 @@ Integer Symbols::combineBits(Operator Op, const Integer &Left,
   std::optional<std::int64_t> B = Right.constant();
   bool SmallShift = B && *B >= 0 && *B < 63;
   if (Op == Operator::ShiftLeft && SmallShift)
-    return Left * (std::int64_t(1) << *B);
+    return Left * (std::int64_t{1} << *B);
   if (Op == Operator::ShiftRight && SmallShift && A)
     return *A >> *B;
   if (A && B && Op == Operator::BitAnd)

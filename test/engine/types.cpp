@@ -57,6 +57,31 @@ void address_of_a_parameter_cut(Sample *s, MPI_Datatype *made) {
   MPI_Type_create_struct(2, lengths, offsets, types, made);
 }
 
+void base_subtracted_from_itself_first() {
+  Sample s;
+  int lengths[2] = {1, 1};
+  MPI_Datatype made, types[2] = {MPI_INT, MPI_DOUBLE};
+  MPI_Aint offsets[2];
+  MPI_Get_address(&s.id, &offsets[0]);
+  MPI_Get_address(&s.mass, &offsets[1]);
+  for (int i = 0; i < 2; i++)
+    offsets[i] -= offsets[0];
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: the displacement of block 1 is an absolute address
+  MPI_Type_create_struct(2, lengths, offsets, types, &made);
+  MPI_Bcast(&s, 1, made, 0, WORLD);
+}
+
+void an_empty_datatype_fits_anything(int *data) {
+  MPI_Datatype empty;
+  MPI_Type_indexed(0, data, data, MPI_DOUBLE, &empty);
+  MPI_Bcast(data, 1, empty, 0, WORLD);
+}
+
+void one_character_for_each_int(int mine, int *all) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'all' holds 'int' (4 bytes) but the datatype is MPI_CHAR
+  MPI_Allgather(&mine, 1, MPI_INT, all, 1, MPI_CHAR, WORLD);
+}
+
 // CHECK: :[[@LINE+1]]:{{.*}} warning: this is the size of the handle MPI_DOUBLE
 void *no_call_in_sight(int n) { return std::malloc(n * sizeof(MPI_DOUBLE)); }
 
