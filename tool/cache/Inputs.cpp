@@ -60,7 +60,7 @@ public:
     return Status;
   }
 
-  bool exists(const Twine &Name) override { return bool(status(Name)); }
+  bool exists(const Twine &Name) override { return !status(Name).getError(); }
 
   ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &Name) override {
