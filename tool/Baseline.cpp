@@ -25,14 +25,6 @@ struct Entry {
   std::string Check;
   std::string Code;
   std::string Context;
-
-  friend bool fromJSON(const json::Value &Value, Entry &Read,
-                       json::Path Where) {
-    json::ObjectMapper Fields(Value, Where);
-    return Fields && Fields.map("file", Read.File) &&
-           Fields.map("check", Read.Check) && Fields.map("code", Read.Code) &&
-           Fields.mapOptional("context", Read.Context);
-  }
 };
 
 } // namespace
@@ -84,10 +76,20 @@ static Expected<std::vector<Entry>> readEntries(StringRef File) {
                              " and this release reads up to " +
                              Twine(FormatVersion) + "; use a newer mpi-tidy");
 
+  const json::Array *Listed = Top->getArray("findings");
+  if (!Listed)
+    return createStringError("it has no array of findings");
   std::vector<Entry> Entries;
-  json::Path::Root Root("baseline");
-  if (!json::ObjectMapper(*Document, Root).map("findings", Entries))
-    return Root.getError();
+  json::Path::Root Root("findings");
+  json::Path Array(Root);
+  for (auto [Index, Value] : enumerate(*Listed)) {
+    Entry &Read = Entries.emplace_back();
+    json::ObjectMapper Fields(Value, Array.index(Index));
+    if (!Fields || !Fields.map("file", Read.File) ||
+        !Fields.map("check", Read.Check) || !Fields.map("code", Read.Code) ||
+        !Fields.mapOptional("context", Read.Context))
+      return Root.getError();
+  }
   return Entries;
 }
 
