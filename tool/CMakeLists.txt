@@ -29,3 +29,5 @@ target_precompile_headers(mpitidy-tool PRIVATE
 
 add_executable(mpi-tidy Main.cpp)
 target_link_libraries(mpi-tidy PRIVATE mpitidy-tool)
+
+add_subdirectory(plugin)

@@ -1,0 +1,111 @@
+// Offers the checks to clang-tidy and to clangd.
+
+#include "lib/frontend/clang/Frontend.h"
+#include "tool/bridge/RemovedMpi.h"
+#include "tool/bridge/TidyBridge.h"
+#include "tool/plugin/BrokenCode.h"
+
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace mpitidy::tool {
+namespace {
+
+/// Analyses the unit and reports the findings of every enabled check.
+class AnalysingCheck : public ClangTidyCheck {
+public:
+  AnalysingCheck(StringRef Name, ClangTidyContext *Context)
+      : ClangTidyCheck(Name, Context), Tidy(*Context) {
+    // For --verify-config, which otherwise knows only keys named after a check.
+    if (llvm::StringSet<> *Known = Tidy.getOptionsCollector())
+      Known->insert(ProcessCountsKey);
+  }
+
+  void registerPPCallbacks(const SourceManager &, Preprocessor *Own,
+                           Preprocessor *) override {
+    Macros = Own;
+    declareRemovedMpi(*Macros);
+    Watcher.emplace(Macros->getDiagnostics());
+  }
+
+  void registerMatchers(ast_matchers::MatchFinder *Finder) override {
+    Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+  }
+
+  void check(const ast_matchers::MatchFinder::MatchResult &Match) override {
+    std::optional<BrokenBodies> Broken =
+        BrokenBodies::around(Watcher->errors(), *Match.Context);
+    Watcher.reset();
+    if (!Broken)
+      return;
+    const SourceManager &Sources = *Match.SourceManager;
+    if (llvm::Error Failure = analyze(*Match.Context, *Broken))
+      diag(Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0",
+           DiagnosticIDs::Error)
+          << toString(std::move(Failure));
+  }
+
+private:
+  llvm::Error analyze(ASTContext &Ast, const BrokenBodies &Broken) {
+    llvm::Expected<checks::AnalysisOptions> Wanted =
+        analysisOptions(Tidy.getOptions());
+    if (!Wanted)
+      return Wanted.takeError();
+
+    // The front end and the engine recurse as deep as the source, and a fault
+    // in them must not take the editor's language server down.
+    constexpr unsigned StackBytes = 64U << 20U;
+    std::vector<checks::Finding> Findings;
+    auto Run = [&] {
+      std::unique_ptr<ir::Module> Unit = frontend::lowerClang(Ast, *Macros);
+      Broken.removeFrom(*Unit);
+      Findings = checks::analyze(*Unit, *Wanted).Findings;
+    };
+    llvm::CrashRecoveryContext::Enable();
+    if (!llvm::CrashRecoveryContext().RunSafelyOnThread(Run, StackBytes))
+      return llvm::createStringError(
+          "mpi-tidy crashed, so the MPI calls in this file were not checked");
+
+    for (const checks::Finding &Found : Findings)
+      if (!Broken.contain(Found.Where))
+        report(Found, Ast.getSourceManager(), Tidy);
+    return llvm::Error::success();
+  }
+
+  ClangTidyContext &Tidy;
+  Preprocessor *Macros = nullptr;
+  std::optional<ErrorWatcher> Watcher;
+};
+
+class Module : public ClangTidyModule {
+public:
+  /// A name that is registered again replaces clang-tidy's own check.
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+    for (StringRef Name : checks::checkNames())
+      Factories.registerCheckFactory(Name, create);
+  }
+
+private:
+  /// One analysis serves all checks, so only the first enabled one does work.
+  static std::unique_ptr<ClangTidyCheck> create(StringRef Name,
+                                                ClangTidyContext *Context) {
+    std::vector<StringRef> Names = checks::checkNames();
+    auto First = llvm::find_if(
+        Names, [&](StringRef Each) { return Context->isCheckEnabled(Each); });
+    if (First == Names.end() || *First == Name)
+      return std::make_unique<AnalysingCheck>(Name, Context);
+    return std::make_unique<ClangTidyCheck>(Name, Context);
+  }
+};
+
+} // namespace
+
+static ClangTidyModuleRegistry::Add<Module> Registered("mpi-tidy",
+                                                       "Checks MPI calls");
+
+} // namespace mpitidy::tool
