@@ -31,3 +31,4 @@ add_executable(mpi-tidy Main.cpp)
 target_link_libraries(mpi-tidy PRIVATE mpitidy-tool)
 
 add_subdirectory(plugin)
+add_subdirectory(clangd)

@@ -63,8 +63,8 @@ const MpiHeaders::Library *MpiHeaders::libraryOf(StringRef Wrapper,
     handleAllErrors(ask(Wrapper).moveInto(Entry->second),
                     [&](const ErrorInfoBase &Why) {
                       if (!IsDefault)
-                        Out.remark("using the default MPI in place of '" +
-                                   Wrapper + "': " + Why.message());
+                        Remark("using the default MPI in place of '" + Wrapper +
+                               "': " + Why.message());
                     });
   return Entry->second ? &*Entry->second : nullptr;
 }

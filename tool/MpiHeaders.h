@@ -9,11 +9,18 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <functional>
+
 namespace mpitidy::tool {
 
 class MpiHeaders {
 public:
-  MpiHeaders(const LintedTree &Tree, Console &Out) : Tree(Tree), Out(Out) {}
+  using Remarker = std::function<void(const llvm::Twine &)>;
+
+  MpiHeaders(const LintedTree &Tree, Remarker Remark)
+      : Tree(Tree), Remark(std::move(Remark)) {}
+  MpiHeaders(const LintedTree &Tree, Console &Out)
+      : MpiHeaders(Tree, std::bind_front(&Console::remark, &Out)) {}
 
   /// The flags to add to a file's own: those of its MPI wrapper or, if it has
   /// none and finds no `mpi.h`, those of the default MPI.
@@ -30,7 +37,7 @@ private:
   llvm::Expected<Library> ask(llvm::StringRef Wrapper) const;
 
   const LintedTree &Tree;
-  Console &Out;
+  Remarker Remark;
   llvm::StringMap<std::optional<Library>> Answers;
 };
 

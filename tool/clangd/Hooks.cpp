@@ -1,0 +1,73 @@
+// Where mpi-clangd differs from clangd, which has no interface for it. The
+// linker sends clangd's calls to the `hooked` functions; see CMakeLists.txt.
+
+#include "checks/Analysis.h"
+#include "tool/BuildConfig.h"
+#include "tool/clangd/MpiCommand.h"
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "llvm/ADT/FunctionExtras.h"
+#include "llvm/ADT/STLExtras.h"
+
+using clang::tidy::ClangTidyOptions;
+using clang::tooling::CompileCommand;
+using llvm::StringRef;
+
+#define DECLARE_HOOK(Symbol, Result, Name, ...)                                \
+  Result stock##Name(__VA_ARGS__) asm("__real_" Symbol);                       \
+  Result hooked##Name(__VA_ARGS__) asm("__wrap_" Symbol)
+
+namespace mpitidy::tool {
+
+using TidyProvider =
+    llvm::unique_function<void(ClangTidyOptions &, StringRef) const>;
+
+// NOLINTBEGIN(misc-use-internal-linkage): the linker refers to them.
+DECLARE_HOOK(TIDY_FILES, TidyProvider, TidyFiles, void *FileSystem);
+DECLARE_HOOK(DEFAULT_CHECKS, TidyProvider, DefaultChecks);
+DECLARE_HOOK(IS_FAST_CHECK, std::optional<bool>, IsFastCheck, StringRef Name);
+DECLARE_HOOK(MANGLE_COMMAND, void, MangleCommand, const void *Mangler,
+             CompileCommand &Command, StringRef File);
+DECLARE_HOOK(VERSION_STRING, std::string, VersionString);
+
+/// A `.clang-tidy` that never mentions our checks leaves them at their
+/// defaults.
+TidyProvider hookedTidyFiles(void *FileSystem) {
+  return [Stock = stockTidyFiles(FileSystem)](ClangTidyOptions &Options,
+                                              StringRef File) {
+    Stock(Options, File);
+    std::string Globs = Options.Checks.value_or("");
+    if (!Globs.empty() && !StringRef(Globs).contains("mpi-"))
+      Options.Checks = Globs + ",mpi-*,-optin-mpi-*";
+  };
+}
+
+/// This runs after `.clang-tidy` and `.clangd` are read, and yields to both.
+TidyProvider hookedDefaultChecks() {
+  return [Stock = stockDefaultChecks()](ClangTidyOptions &Options,
+                                        StringRef File) {
+    Stock(Options, File);
+    Options.Checks = "mpi-*," + Options.Checks.value_or("");
+  };
+}
+
+/// clangd runs only the checks on its list of fast ones.
+std::optional<bool> hookedIsFastCheck(StringRef Name) {
+  static const std::vector<StringRef> Ours = checks::checkNames();
+  return llvm::is_contained(Ours, Name) ? true : stockIsFastCheck(Name);
+}
+
+/// Ours comes second, so that it sees what `.clangd` has made of the command.
+void hookedMangleCommand(const void *Mangler, CompileCommand &Command,
+                         StringRef File) {
+  stockMangleCommand(Mangler, Command, File);
+  addMpiFlags(Command, File);
+}
+
+/// Editors read clangd's version from the start of it.
+std::string hookedVersionString() {
+  return stockVersionString() + " with mpi-tidy " + Version;
+}
+// NOLINTEND(misc-use-internal-linkage)
+
+} // namespace mpitidy::tool
