@@ -52,6 +52,7 @@ add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
 # Clang's headers take far longer to compile than any file that includes them.
 target_precompile_headers(mpitidy-clang PRIVATE lib/frontend/clang/Clang.h)
 add_subdirectory(tool)
+include(cmake/Install.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
