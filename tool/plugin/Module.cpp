@@ -4,10 +4,12 @@
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/TidyBridge.h"
 #include "tool/plugin/BrokenCode.h"
+#include "tool/plugin/UserDeclarations.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
 using namespace clang;
@@ -62,10 +64,13 @@ private:
     constexpr unsigned StackBytes = 64U << 20U;
     std::vector<checks::Finding> Findings;
     auto Run = [&] {
+      Ast.setTraversalScope(userDeclarations(Ast));
       std::unique_ptr<ir::Module> Unit = frontend::lowerClang(Ast, *Macros);
       Broken.removeFrom(*Unit);
       Findings = checks::analyze(*Unit, *Wanted).Findings;
     };
+    std::vector<Decl *> HostsScope = Ast.getTraversalScope();
+    llvm::scope_exit Restore([&] { Ast.setTraversalScope(HostsScope); });
     llvm::CrashRecoveryContext::Enable();
     if (!llvm::CrashRecoveryContext().RunSafelyOnThread(Run, StackBytes))
       return llvm::createStringError(
