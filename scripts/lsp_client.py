@@ -45,7 +45,7 @@ class Editor:
         self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.server.stdin.flush()
 
-    def wait_for(self, wanted: Callable[[Any], bool]) -> Any:
+    def wait_for(self, wanted: Callable[[Any], Any]) -> Any:
         assert self.server.stdout
         while header := self.server.stdout.readline():
             self.server.stdout.readline()
