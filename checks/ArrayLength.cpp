@@ -82,8 +82,12 @@ static bool checkLength(const Call &Call, const Argument &Array,
     const Argument &Count = Call.arguments()[Needs.Index];
     noteOrigin(Found, Count, "the count");
     std::optional<std::int64_t> Common = commonLength(Call, Needs.Index);
-    if (Common && !Present.has(FromSize) && !Needed.has(FromSize) &&
-        In.variable())
+    // A count that is worked out says how much room the arrays lack.
+    const ir::Node *Origin = Count.Holds.Origin;
+    bool IsSpelled =
+        Origin && (Origin->is(ir::NodeKind::Integer) ||
+                   (isConstant(*Origin) && !Call.Site.Owner->IsInstantiation));
+    if (Common && IsSpelled && !Present.has(FromSize))
       Found.fix(formatv("use {0}", *Common),
                 replace(Count, std::to_string(*Common)));
     else if (Common)

@@ -43,6 +43,17 @@ ir::Edits replaceConstant(const engine::Operand &Old,
   return replace(Old, New.Name.str());
 }
 
+bool isConstant(const ir::Node &Tree) {
+  if (Tree.is(NodeKind::Load))
+    return Tree.operand(0).is(NodeKind::Address) &&
+           Tree.operand(0).Var->NeverChanges;
+  bool Folds = Tree.is(NodeKind::Integer) || Tree.is(NodeKind::SizeOf) ||
+               Tree.is(NodeKind::Binary) || Tree.is(NodeKind::Convert);
+  return Folds && llvm::all_of(Tree.Operands, [](const ir::Node *Operand) {
+           return isConstant(*Operand);
+         });
+}
+
 static bool isPure(const ir::Node &Tree) {
   bool Acts = Tree.is(NodeKind::Store) || Tree.is(NodeKind::Update) ||
               Tree.is(NodeKind::Unknown) || Tree.Kind >= NodeKind::Call;

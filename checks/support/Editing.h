@@ -17,6 +17,9 @@ ir::Edits swap(const ir::Syntax &Language, const engine::Argument &A,
 /// Writes another constant where the operand's was named, or else in its place.
 ir::Edits replaceConstant(const engine::Operand &Old, const mpi::Constant &New);
 
+/// Whether the expression is made of literals and constants alone.
+bool isConstant(const ir::Node &Tree);
+
 /// The argument's text, if evaluating it twice is the same as once; or empty.
 std::string repeatableText(const ir::Syntax &Language,
                            const engine::Argument &Given);

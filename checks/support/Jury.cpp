@@ -163,7 +163,9 @@ const Jury::Hearing *Jury::breaksItsClaim(const Case &Wanted) const {
 Verdict Jury::verdictFrom(const Hearing &Witness, const Case &Wanted) const {
   const Record &Kept = *Witness.proof(Wanted);
   Verdict Made = *Kept.Worst;
-  Made.FixIsDisputed = Kept.FixesDiffer || Kept.clears(Made.Found);
+  // Other input may need the code as it is.
+  Made.FixIsDisputed = Kept.FixesDiffer || Kept.clears(Made.Found) ||
+                       (Made.NeedsInput && !Made.Found.FixSuitsAll);
   if (Made.Processes == 0 || Kept.Tabulated == Made.Processes)
     return Made;
   for (const Hearing *Each : remaining(Wanted)) {

@@ -57,17 +57,6 @@ const ir::Node *PrefixSum::loopExpression() const {
 
 bool PrefixSum::isComputed() const { return !Entries.back().spelling(); }
 
-static bool isConstant(const ir::Node &Tree) {
-  if (Tree.is(NodeKind::Load))
-    return Tree.operand(0).is(NodeKind::Address) &&
-           Tree.operand(0).Var->NeverChanges;
-  bool Folds = Tree.is(NodeKind::Integer) || Tree.is(NodeKind::SizeOf) ||
-               Tree.is(NodeKind::Binary) || Tree.is(NodeKind::Convert);
-  return Folds && llvm::all_of(Tree.Operands, [](const ir::Node *Operand) {
-           return isConstant(*Operand);
-         });
-}
-
 ir::Edits PrefixSum::rewriteLiterals() const {
   ir::Edits Edits;
   // Numbers are no repair where the counts can be other numbers.

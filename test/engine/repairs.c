@@ -55,3 +55,17 @@ void a_shorter_block_would_drop_a_member(void) {
   MPI_Type_create_struct(2, lengths, offsets, types, &made);
   MPI_Recv(&s, 1, made, 0, 0, WORLD, MPI_STATUS_IGNORE);
 }
+
+void arrays_from_malloc(MPI_Datatype *made) {
+  int *lengths = malloc(2 * sizeof(int)), *starts = malloc(2 * sizeof(int));
+  for (int i = 0; i < 2; i++)
+    lengths[i] = starts[i] = i + 1;
+  MPI_Type_indexed(8, lengths, starts, MPI_INT, made);
+  // CHECK: + MPI_Type_indexed(2, lengths,
+}
+
+void other_input_needs_the_count(const char *text, MPI_Datatype *made) {
+  int lengths[3] = {1, 1, 1}, starts[3] = {0, 2, 4};
+  int n = atoi(text) > 0 ? 8 : 2;
+  MPI_Type_indexed(n, lengths, starts, MPI_INT, made);
+}
