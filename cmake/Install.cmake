@@ -30,9 +30,11 @@ set(CPACK_PACKAGE_DESCRIPTION
 command line, as a plugin of clang-tidy, and in the editor through clangd.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What dpkg-shlibdeps cannot see: the plugin's host and Clang's own headers.
+# What dpkg-shlibdeps cannot see: the plugin's host and Clang's own headers. It
+# also misses libLLVM when it finds the development package's link to it.
+set(llvm ${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-tidy-${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev")
+  "clang-tidy-${llvm}, libclang-common-${llvm}-dev, libllvm${llvm}")
 # A cluster's MPI is seldom the distribution's.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmpich-dev | libopenmpi-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS git)
