@@ -17,6 +17,7 @@ constexpr std::int64_t MostIdleTrips = 10;
 constexpr std::uint64_t MostStepsUnrolled = 12000;
 constexpr std::uint64_t MostIdleSteps = 1500;
 constexpr unsigned MostWidenings = 5;
+constexpr std::size_t ObjectsPerStep = 16;
 
 Interpreter::Doubt Interpreter::Frame::doubt() const {
   Doubt Most = std::max(Arms, Departed);
@@ -84,6 +85,8 @@ Interpreter::Doubt Interpreter::test(const ir::Node &Condition,
       Otherwise = std::exchange(Heap.Now, State());
     return Doubt::None;
   }
+  // Copying and joining a state costs in proportion to its size.
+  Ended.Steps += Heap.Now.Objects.size() / ObjectsPerStep;
   Otherwise = Heap.Now;
   Heap.Now.Live = Heap.Now.Known.assume(Truth, true);
   Otherwise.Live = Otherwise.Known.assume(Truth, false);

@@ -20,6 +20,10 @@ void Memory::lose(const Value &Dropped) {
     Dropped.Target->Escaped = true;
 }
 
+void Memory::losePointers(const Contents &Dropped) {
+  forEachPointee(Dropped, [](Object &Pointee) { Pointee.Escaped = true; });
+}
+
 void Memory::escape(const Value &Pointer, bool ReadOnly) {
   if (!ReadOnly || !Pointer.Target) {
     lose(Pointer);

@@ -7,7 +7,7 @@
 
 namespace mpitidy::engine {
 
-// Budgets, in nodes executed.
+// Budgets, in steps.
 constexpr std::uint64_t SymbolicBudget = 400000;
 constexpr std::uint64_t RankBudget = 60000;
 /// No world starts once a function has used this much, and no scenario once it

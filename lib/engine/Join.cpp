@@ -51,6 +51,14 @@ public:
       if (Mine.get() == Theirs)
         continue;
       const Object &Each = Heap.All[Id];
+      // One path has forgotten it already, and the new epoch says as much.
+      if (Into.Epoch != Other.Epoch && (!Mine || !Theirs) && Each.IsShared &&
+          !Each.IsConstant && !Each.is(Object::Kind::Elements)) {
+        losePointers(Mine ? *Mine : *Theirs);
+        Changed |= Mine != nullptr;
+        Mine = nullptr;
+        continue;
+      }
       // Each iteration meets new foreign objects, of which nothing was known.
       bool NothingToLose = !Changed && !Mine && Each.is(Object::Kind::Foreign);
       if (Each.IsShared || (Mine && Theirs))

@@ -281,9 +281,7 @@ void Memory::forget(const Value &At, const Integer &Bytes) {
 
 void Memory::forget(Object &Whole) {
   Contents &Held = modify(Whole);
-  lose(Held.Background.Holds);
-  for (const Cell &Old : Held.Cells)
-    lose(Old.Holds);
+  losePointers(Held);
   Held.Cells.clear();
   Held.Background = unknownCell();
 }

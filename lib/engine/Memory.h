@@ -133,6 +133,7 @@ private:
   void write(Object &Into, const Cell &Written);
   /// A pointer that the engine drops may still be there, and be used.
   static void lose(const Value &Dropped);
+  static void losePointers(const Contents &Dropped);
   void forgetAliasesOf(const Object &Written);
   void closeEscaped();
 

@@ -39,7 +39,7 @@ struct Plan {
   int Processes = 0;
   int Rank = 0;
   Scenario Choices;
-  /// In nodes executed.
+  /// In steps, each about one node executed.
   std::uint64_t Budget = 0;
   /// Null in a symbolic run.
   Broadcasts *Shared = nullptr;

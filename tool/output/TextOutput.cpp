@@ -17,10 +17,14 @@ static std::string shownName(StringRef File) {
   return (Name.ltrim().starts_with("::") ? "./" : "") + printable(Name);
 }
 
-/// Clang leaves out a hint of several lines, and prints any other as it is.
-static std::string shown(const tooling::Replacement &Edit) {
-  StringRef Text = Edit.getReplacementText();
-  return Text.contains('\n') ? "\n" : printable(Text);
+/// Clang draws no hint of several lines, and misnumbers a snippet that it has
+/// to cut short to reach one.
+static bool canShow(const tooling::Replacement &Edit, StringRef File,
+                    unsigned Caret) {
+  constexpr std::size_t FarthestLine = 8;
+  auto [Begin, End] = std::minmax({Edit.getOffset(), Caret});
+  return !Edit.getReplacementText().contains('\n') &&
+         File.slice(Begin, End).count('\n') <= FarthestLine;
 }
 
 namespace {
@@ -67,8 +71,10 @@ private:
          Message.Fix.lookup(Message.FilePath))
       if (CharSourceRange Range =
               range(Message.FilePath, Edit.getOffset(), Edit.getLength());
-          Range.isValid())
-        Hints.push_back(FixItHint::CreateReplacement(Range, shown(Edit)));
+          Range.isValid() &&
+          canShow(Edit, Texts[Message.FilePath].text(), Message.FileOffset))
+        Hints.push_back(FixItHint::CreateReplacement(
+            Range, printable(Edit.getReplacementText())));
     SourceLocation At =
         range(Message.FilePath, Message.FileOffset, 0).getBegin();
     Renderer.emitDiagnostic(FullSourceLoc(At, Sources), Level,
