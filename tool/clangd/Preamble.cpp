@@ -13,6 +13,7 @@ namespace mpitidy::tool {
 namespace {
 
 class PreparePreamble : public PluginASTAction {
+public:
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   /// Declines, so that clangd's own consumer stays the only one.
