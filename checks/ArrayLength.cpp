@@ -87,7 +87,9 @@ static bool checkLength(const Call &Call, const Argument &Array,
     bool IsSpelled =
         Origin && (Origin->is(ir::NodeKind::Integer) ||
                    (isConstant(*Origin) && !Call.Site.Owner->IsInstantiation));
-    if (Common && IsSpelled && !Present.has(FromSize))
+    // Later calls rely on the dimensions of a grid.
+    if (Common && IsSpelled && !Present.has(FromSize) &&
+        !Call.argument(mpi::Role::Grid))
       Found.fix(formatv("use {0}", *Common),
                 replace(Count, std::to_string(*Common)));
     else if (Common)

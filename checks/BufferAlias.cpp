@@ -110,6 +110,9 @@ static void reportOverlap(const Call &Call, const Footprint &Sent,
   bool DropsSent = Sent.Rule->MayBeInPlace != InPlace::Never;
   const Footprint &Dropped = DropsSent ? Sent : Received;
   InPlace Where = Dropped.Rule->MayBeInPlace;
+  // All ranks must then work in place, or none.
+  if (Where == InPlace::Everywhere && Sent.Type)
+    Found.OldDatatype = Found.NewDatatype = Sent.Type->Basic;
   if (Where == InPlace::Never)
     Found.fix("send and receive in one buffer",
               useReplaceForm(Call, Sent, Received, Report.Language));

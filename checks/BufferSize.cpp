@@ -28,7 +28,8 @@ static bool checkMissing(const Call &Call, const Footprint &Touched,
   bool MovesData = llvm::any_of(Touched.Blocks, [&](const Block &Each) {
     return Each.Type && Each.Type->Basic && !Each.Type->HasAddresses &&
            (Each.Type->Predefined || !Each.Type->UsesBytes) &&
-           (Call.range(Each.bytes()).Low > 0 || Each.Count.isInput());
+           (Call.range(Each.bytes()).Low > 0 ||
+            (Each.Count.isInput() && Call.exceeds(Each.Count, 0, Each.Count)));
   });
   if (!MovesData || (Given.Named && !Touched.TypeHandle))
     return false;
@@ -42,14 +43,29 @@ static bool checkMissing(const Call &Call, const Footprint &Touched,
   return true;
 }
 
+static bool hasSizeOfFactor(const ir::Node &Product, std::int64_t Bytes) {
+  return factorBesideSizeOf(Product, Bytes) ||
+         (Product.is(ir::NodeKind::Binary) &&
+          Product.Op == ir::Operator::Multiply &&
+          llvm::any_of(Product.Operands, [&](const ir::Node *Factor) {
+            return hasSizeOfFactor(Factor->unconverted(), Bytes);
+          }));
+}
+
+/// Whether the count is a product with the size of the elements that it counts.
+static bool countsBytes(const Footprint &Touched) {
+  const ir::Type *Element = Touched.Memory.Element;
+  return Touched.Count && Touched.Type && Element && Element->Size > 1 &&
+         Touched.Type->Extent == Element->Size &&
+         hasSizeOfFactor(Touched.Count->Source->unconverted(), Element->Size);
+}
+
 /// The `n` of a count that is spelled `n * sizeof(T)`, for elements of `T`.
 static const ir::Node *elementCountIn(const Footprint &Touched) {
-  const ir::Type *Element = Touched.Memory.Element;
-  if (!Touched.Count || !Touched.Type || !Element || Element->Size <= 1 ||
-      Touched.Type->Extent != Element->Size)
-    return nullptr;
-  return factorBesideSizeOf(Touched.Count->Source->unconverted(),
-                            Element->Size);
+  return countsBytes(Touched)
+             ? factorBesideSizeOf(Touched.Count->Source->unconverted(),
+                                  Touched.Memory.Element->Size)
+             : nullptr;
 }
 
 static ir::Edits countElements(const Call &Call, const Footprint &Touched,
@@ -209,7 +225,7 @@ static void checkOverrun(const Call &Call, const Footprint &Touched,
                     replace(*Touched.Count, std::to_string(Fits)));
     return;
   }
-  if (Room.isLost() && !Touched.isPlaced() && elementCountIn(Touched))
+  if (Room.isLost() && !Touched.isPlaced() && countsBytes(Touched))
     Report
         .warn(Call, *Touched.Buffer,
               formatv("{0} is in bytes, but MPI counts elements of {1}",

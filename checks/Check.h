@@ -27,7 +27,8 @@ struct Fault : Finding {
   std::optional<std::int64_t> Excess;
   /// What the fix does, for the note that carries it if it is not safe.
   std::string Advice;
-  /// The change of datatype that the fix makes; the partner must make it too.
+  /// Set if the call's partners must change with it: the datatype that they
+  /// have, and the one that they get.
   const mpi::Constant *OldDatatype = nullptr;
   const mpi::Constant *NewDatatype = nullptr;
 

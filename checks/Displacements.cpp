@@ -92,8 +92,13 @@ static Fault *findFault(const Call &Call, const Footprint &Touched,
       return Found;
     }
   }
+  bool SumsOtherSide =
+      llvm::any_of(Call.footprints(), [&](const Footprint &Other) {
+        return Other.isPlaced() && Other.IsComplete && Other.matters() &&
+               !Table.isRight() && Table.sumsCountsOf(PrefixSum(Call, Other));
+      });
   if (IsTight && !Table.Bytes.constant() &&
-      (Table.addsOwnCount() || Table.repeatsCounts()))
+      (Table.addsOwnCount() || Table.repeatsCounts() || SumsOtherSide))
     return Warn(
         formatv("the displacements are not the running sum of the counts, so "
                 "blocks of unequal length overlap or leave {0}",

@@ -45,6 +45,11 @@ static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
          Touched.Count->Holds.constant().value_or(There->Size) < There->Size);
     return Bytes.has(FromSizeOf) || !CountsElements;
   }
+  const ir::Node *Count = Touched.Count ? Touched.Count->Holds.Origin : nullptr;
+  if (Touched.Memory.Element->is(TypeKind::Record) && Count &&
+      Count->is(ir::NodeKind::Binary) && Count->Op == ir::Operator::Divide &&
+      Count->operand(1).unconverted().is(ir::NodeKind::SizeOf))
+    return Count->operand(1).unconverted().Value == Found.Expected->Size;
   return There->isIntegral() && Touched.Type &&
          Touched.Type->Predefined == Found.Expected &&
          (Found.Expected->Holds == mpi::Content::Signed ||
@@ -70,6 +75,10 @@ static bool isReused(const Footprint &Touched, const Clash &Found) {
 /// Edits that give every buffer of the call the datatype `New`.
 static ir::Edits useDatatype(const Call &Call, const mpi::Constant &Old,
                              const mpi::Constant &New) {
+  // A complex is two reals, so the count would have to change too.
+  if ((Old.Holds == mpi::Content::Complex) !=
+      (New.Holds == mpi::Content::Complex))
+    return {};
   const Argument *Op = Call.argument(mpi::Role::Op);
   if (Op &&
       !(Op->Holds.Named && mpi::isReductionDefined(*Op->Holds.Named, New)))
@@ -157,7 +166,11 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
       llvm::any_of(Call.arguments(), [&](const Argument &Each) {
         return !Edits.empty() && Each.Source->Where == Edits.front().Where;
       });
-  if (EditsTemplate)
+  // Nor is one precision, where a typedef is there to switch it.
+  bool MayBeSwitched =
+      In.Element->is(TypeKind::Real) &&
+      !llvm::StringRef(In.Element->Name).ends_with(In.Element->CanonicalName);
+  if (EditsTemplate || MayBeSwitched)
     Mismatch.suggest(Advice, Edits);
   else
     Mismatch.fix(Advice, Edits);

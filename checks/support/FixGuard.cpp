@@ -34,6 +34,12 @@ void FixGuard::observe(const engine::Call &Reached) {
   for (const engine::Argument &Each : Reached.arguments())
     if (const engine::Object *Target = Each.Holds.Target; Target && Target->Var)
       Users[Target->Var->TypeWhere.Begin].insert(User);
+  // Such calls count, size or place the data of the calls around them.
+  if (Reached.footprints().empty())
+    for (const engine::Argument &Each : Reached.arguments())
+      if (Each.Formal->Handle == mpi::HandleKind::Datatype &&
+          Each.Formal->Is != mpi::Role::OldType && Each.Holds.Named)
+        Sides.insert({&Reached.Site, &Reached.Called, Each.Holds.Named});
   for (const engine::Footprint &Each : Reached.footprints()) {
     if (Each.Matters == Significance::None)
       continue;
@@ -54,6 +60,11 @@ void FixGuard::observe(const engine::Call &Reached) {
 bool FixGuard::keepsPartners(const Verdict &Fixing,
                              llvm::ArrayRef<Verdict> All) const {
   auto IsPartner = [&](const Side &Mine, const Side &Theirs) {
+    if (Theirs.Called->Transfers.empty())
+      return Fixing.Found.OldDatatype != Fixing.Found.NewDatatype &&
+             (Mine.Site->Owner == Theirs.Site->Owner ||
+              (Mine.Called->find(mpi::Role::File) &&
+               Theirs.Called->find(mpi::Role::File)));
     if (Mine.Called->Kind == mpi::Family::Collective)
       return Mine.Called->BaseName == Theirs.Called->BaseName &&
              !Fixing.IsUnconditional;

@@ -124,6 +124,19 @@ std::vector<const Jury::Hearing *> Jury::remaining(const Case &Wanted) const {
   return Left;
 }
 
+/// A symbolic run takes a count or a partner that differs by rank for one that
+/// may be anything. The worlds know which of them go together.
+bool Jury::isRefuted(const Case &Wanted) const {
+  bool Reached = false;
+  for (const Hearing *Each : remaining(Wanted)) {
+    const Record *Kept = Each->find(Wanted);
+    if (Kept && Kept->Worst)
+      return false;
+    Reached |= Kept && !Each->Of.IsPartial;
+  }
+  return Reached;
+}
+
 const Jury::Hearing *Jury::failsAtEveryCount(const Case &Wanted) const {
   std::vector<const Hearing *> Left = remaining(Wanted);
   std::vector<const Hearing *> Failing;
@@ -184,6 +197,8 @@ std::vector<Verdict> Jury::decide(bool IsWholeStory) {
   for (const Hearing &Each : Closed) {
     for (const Case &Wanted : llvm::make_first_range(Each.Records)) {
       if (!Each.proof(Wanted) || !Decided.insert(Wanted).second)
+        continue;
+      if (Each.Of.Processes == 0 && isRefuted(Wanted))
         continue;
       const Hearing *Witness =
           Each.Of.Processes == 0 ? &Each : failsAtEveryCount(Wanted);

@@ -53,6 +53,7 @@ private:
 
   [[nodiscard]] std::vector<const Hearing *>
   remaining(const Case &Wanted) const;
+  [[nodiscard]] bool isRefuted(const Case &Wanted) const;
   [[nodiscard]] const Hearing *failsAtEveryCount(const Case &Wanted) const;
   [[nodiscard]] const Hearing *breaksItsClaim(const Case &Wanted) const;
   [[nodiscard]] Verdict verdictFrom(const Hearing &Witness,

@@ -64,7 +64,10 @@ ir::Edits PrefixSum::rewriteLiterals() const {
       llvm::all_of(Reached.entries(*Touched.Count), [](const Operand &Each) {
         return Each.spelling() && isConstant(*Each.spelling());
       });
-  if (!CountsAreLiteral)
+  // With room to spare, the gaps may be meant.
+  bool MeansNoGaps =
+      Bytes == Touched.Memory.Available || repeatsCounts() || addsOwnCount();
+  if (!CountsAreLiteral || !MeansNoGaps)
     return {};
   for (auto [Entry, Wanted] : llvm::zip(Entries, Expected)) {
     if (Entry.Holds.Number == Wanted)
@@ -195,7 +198,11 @@ ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
   if (!Touched.Type)
     return addSizeOf(Language);
   const ir::Node *Writer = Entries.back().Source;
-  if (addsOwnCount() && Given.front() == Counts.front() && Writer)
+  bool IsInclusive = addsOwnCount() && Given.front() == Counts.front();
+  // The program may take the last of such sums for the total.
+  if (IsInclusive && Touched.Displacements->Holds.Target->WasRead)
+    return {};
+  if (IsInclusive && Writer)
     return Writer->is(ir::Builtin::InclusiveScan)
                ? Language.useExclusiveScan(*Writer)
                : storeBeforeAdding(Language);

@@ -19,6 +19,10 @@ public:
   [[nodiscard]] bool isRight() const { return Given == Expected; }
   /// The displacements are the counts themselves.
   [[nodiscard]] bool repeatsCounts() const { return Given == Counts; }
+  /// The displacements are the running sum of the counts of `Other`.
+  [[nodiscard]] bool sumsCountsOf(const PrefixSum &Other) const {
+    return Given == Other.Expected;
+  }
   /// Each step is the block's own count, not that of the block before.
   [[nodiscard]] bool addsOwnCount() const;
 

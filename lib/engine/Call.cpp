@@ -170,7 +170,11 @@ const ir::Variable *Call::rankVariable() const {
     if (!Local || !Local->AddressTaken || !Comm || Local->Var->Name.empty())
       continue;
     Integer Held = Heap.load(Value::pointer(Local), *Local->Var->Ty).number();
-    if (Held == Comm->Rank && Held.has(FromRank))
+    bool MayBeHidden =
+        llvm::any_of(Site.Owner->Locals, [&](const ir::Variable *Other) {
+          return Other != Local->Var && Other->Name == Local->Var->Name;
+        });
+    if (Held == Comm->Rank && Held.has(FromRank) && !MayBeHidden)
       return Local->Var;
   }
   return nullptr;

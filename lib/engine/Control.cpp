@@ -2,6 +2,7 @@
 
 #include "lib/engine/Arithmetic.h"
 #include "lib/engine/Interpreter.h"
+#include "lib/engine/RowTable.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -229,11 +230,34 @@ void Interpreter::loop(const ir::Node &Loop) {
     bool MayEndAnyTime = !Gap && frame().doubt() > Outside;
     if (Found != Doubt::None || MayEndAnyTime || Trips + Left > Limit + 1 ||
         (Left > 1 && Expected > Allowed) || Ended.Steps > ThriftFrom) {
-      summarize(Loop, Head.Live ? std::move(Head) : State(Heap.Now), Exit);
+      summarizeKeepingRow(Loop, Head.Live ? std::move(Head) : State(Heap.Now),
+                          Exit);
       break;
     }
   }
   Heap.Now = std::move(Exit);
+}
+
+/// A summary forgets every entry of a table, but the first row of a matrix is
+/// the one that programs hand to MPI.
+void Interpreter::summarizeKeepingRow(const ir::Node &Loop, State Head,
+                                      State &Exit) {
+  const ir::Node *Store = findRowStore(Loop);
+  Value Table = LastRowStore.first == Store ? LastRowStore.second : Value();
+  Value Row;
+  const ir::Node *Writer = nullptr;
+  if (Store && Table.Target)
+    Row = Heap.load(Value::pointer(Table.Target), *Store->Ty, &Writer);
+  bool Keeps = Row.Target && Writer == Store && !Row.Target->IsShared;
+  llvm::IntrusiveRefCntPtr<Contents> Held =
+      Keeps ? Heap.contents(*Row.Target) : nullptr;
+  summarize(Loop, std::move(Head), Exit);
+  if (!Keeps || !Exit.Live)
+    return;
+  std::swap(Heap.Now, Exit);
+  Heap.begin(*Row.Target, Held->Bytes, Heap.unknownCell(), Held->SizedBy);
+  Heap.store(Value::pointer(Table.Target), Row, *Store->Ty, Store);
+  std::swap(Heap.Now, Exit);
 }
 
 /// Runs the loop for all remaining iterations at once. `Head` is the state

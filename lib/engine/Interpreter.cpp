@@ -285,6 +285,8 @@ Value Interpreter::load(const ir::Node &Next) {
   Value From = place(Address);
   if (!Address.is(NodeKind::Address))
     checkAccess(From, Next);
+  if (From.Target)
+    From.Target->WasRead = true;
   Value Loaded = Heap.load(From, *Next.Ty);
   if (Loaded.is(Kind::Pointer))
     return viewAs(std::move(Loaded), *Next.Ty);
@@ -317,6 +319,8 @@ Value Interpreter::store(const ir::Node &Next) {
   }
   if (!Address.is(NodeKind::Address)) {
     checkAccess(To, Next);
+    if (Stored.Target)
+      LastRowStore = {&Next, To};
     Events += Ty.isIntegral() || Ty.is(TypeKind::Pointer);
   }
   if (const Symbol *Whole = Stored.Number.symbol();

@@ -81,6 +81,7 @@ private:
   void loop(const ir::Node &Loop);
   [[nodiscard]] bool skipNumerics(const ir::Node &Loop);
   [[nodiscard]] std::int64_t idleTrips() const;
+  void summarizeKeepingRow(const ir::Node &Loop, State Head, State &Exit);
   void summarize(const ir::Node &Loop, State Head, State &Exit);
   void forgetFrame();
   void jump(std::int64_t Label);
@@ -115,6 +116,8 @@ private:
   unsigned Nesting = 0;
   /// Counts what makes a loop worth unrolling: MPI calls and array entries.
   std::uint64_t Events = 0;
+  /// The last store of a pointer into an array, and where it went.
+  std::pair<const ir::Node *, Value> LastRowStore;
   /// How far apart the sides of the last comparison were.
   Integer LastGap;
   /// The traits of the conditions that `if` statements have tested.

@@ -41,6 +41,8 @@ struct Object {
   bool IsShared = false;
   bool IsConstant = false;
   bool AddressTaken = false;
+  /// The program itself has read from it.
+  bool WasRead = false;
   /// What a shared object holds until something out of view may have run.
   llvm::IntrusiveRefCntPtr<Contents> Initial;
   const Symbol *Address = nullptr;
