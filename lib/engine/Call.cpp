@@ -59,6 +59,8 @@ Call::Call(Memory &Heap, Runtime &Mpi, const ir::Node &Site,
   for (auto [Each, Weight] : llvm::zip(Arguments, Used))
     Each.Matters = std::min(Each.Matters, Weight.value_or(Significance::Sure));
 
+  Mpi.Ended.DependsOnWorld = Mpi.Ended.DependsOnWorld || dependsOnWorld();
+
   // A function that is not the whole program may be meant for some ranks only,
   // unless it takes part in a collective.
   if (this->Context.Reached == Certainty::Sure && plan().Processes != 0 &&
@@ -121,6 +123,24 @@ void Call::weighRoot() {
     else if (IsData && MayLackOwnPart)
       Each.Matters = Significance::Possible;
   }
+}
+
+/// A helper's partner is no reason for a world: the helper may be meant for
+/// just the ranks at which it is right.
+bool Call::dependsOnWorld() const {
+  auto Depends = [](const Argument &Each) {
+    const Integer &Number = Each.Holds.Number;
+    if (Each.Formal->Is == Role::Source || Each.Formal->Is == Role::Destination)
+      return false;
+    return Number.has(FromRank) || Each.Formal->Is == Role::Root ||
+           (Each.Formal->Passed == mpi::Passing::Array &&
+            Each.Formal->Entries == mpi::Entry::Int);
+  };
+  return plan().Root->IsEntry || Called.Kind == mpi::Family::Collective ||
+         llvm::any_of(Arguments, Depends) ||
+         llvm::any_of(Footprints, [](const Footprint &Each) {
+           return Each.Memory.Bytes.has(FromRank);
+         });
 }
 
 /// A rank that the program names says how many processes it expects.

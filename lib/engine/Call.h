@@ -159,6 +159,7 @@ public:
 private:
   void weighRoot();
   void noteRanks();
+  [[nodiscard]] bool dependsOnWorld() const;
   [[nodiscard]] std::int64_t tabulatedEntries(const Argument &Array) const;
   [[nodiscard]] Integer lengthBy(mpi::Length::Rule By) const;
 

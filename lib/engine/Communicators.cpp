@@ -56,7 +56,7 @@ void Runtime::bindWorld(Communicator &Comm) {
   if (Bound)
     return;
   Bound = &Comm;
-  Ended.DependsOnWorld = true;
+  Ended.HasWorld = true;
   Ended.WorldIsUnnamed = &Comm != World;
   if (Planned.Processes == 0)
     return;
@@ -216,6 +216,7 @@ void Runtime::performOnCommunicator(const Call &Made) {
         (&Comm == World || Comm.Is == Communicator::Kind::Unknown))
       bindWorld(Comm);
     Comm.Asked = true;
+    Ended.DependsOnWorld |= Does == Effect::CommSize;
     answer(Made, Role::Result,
            Does == Effect::CommRank ? Comm.Rank : Comm.Size);
     break;

@@ -79,6 +79,7 @@ Interpreter::Doubt Interpreter::test(const ir::Node &Condition,
 
   Integer Truth = truthOf(Heap, evaluate(Condition));
   LastTraits |= Truth.traits();
+  Ended.DependsOnWorld |= Truth.has(FromRank);
   if (!Heap.Now.Live)
     return Doubt::None;
   if (std::optional<bool> Holds = Heap.Now.Known.decide(Truth)) {

@@ -113,10 +113,11 @@ private:
     Outcome Symbolic = run({&Root, 0, 0, Choices, SymbolicBudget});
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;
+    bool NeedsWorlds = Symbolic.HasWorld && Symbolic.DependsOnWorld;
     // The user's counts are those of `MPI_COMM_WORLD`, not of its parts.
-    if (Symbolic.DependsOnWorld && (Given.empty() || Symbolic.WorldIsUnnamed))
+    if (NeedsWorlds && (Given.empty() || Symbolic.WorldIsUnnamed))
       guessWorlds(Choices);
-    else if (Symbolic.DependsOnWorld)
+    else if (NeedsWorlds)
       for (int Processes : Given)
         runWorld(Choices, Processes, true);
     Watcher.onScenario(!Unit.hasCallers(Root));

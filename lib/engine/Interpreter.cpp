@@ -253,6 +253,7 @@ Value Interpreter::offset(const ir::Node &Next) {
                 ? Heap.Algebra.fresh()
                 : Heap.Algebra.apply(Operator::Multiply, Index, Bytes);
   }
+  Ended.DependsOnWorld |= Bytes.has(FromRank);
   if (!Base.is(Kind::Pointer))
     return Base.is(Kind::Uninitialized) ? Base : Heap.fresh(*Next.Ty);
   Value Moved = Base.movedBy(Bytes);

@@ -54,6 +54,8 @@ struct Outcome {
   bool WentWrong = false;
   /// After a test of the size, it may have stopped out of view.
   bool MayHaveRejected = false;
+  /// It has a communicator for a world to stand for.
+  bool HasWorld = false;
   /// A world would tell more than symbols do.
   bool DependsOnWorld = false;
   /// The world stands for a communicator that need not be `MPI_COMM_WORLD`.

@@ -35,7 +35,8 @@ static const CXXRecordDecl *classOf(QualType T) {
 
 Survey::Survey(ASTContext &Context, const MpiNames &Names)
     : Context(Context), Names(Names) {
-  for (const Decl *D : Context.getTranslationUnitDecl()->decls())
+  // An editor narrows the scope, so that system headers are not loaded.
+  for (const Decl *D : Context.getTraversalScope())
     visitDeclaration(D);
   // The set grows as it is read.
   std::size_t Done = 0;
@@ -85,7 +86,7 @@ bool Survey::mayChange(const VarDecl *Var) const {
 
 void Survey::visitDeclaration(const Decl *D) {
   // A system header may open `extern "C"` around a header of the user's.
-  if (!isa<LinkageSpecDecl>(D) && isSystem(D))
+  if (!isa<TranslationUnitDecl, LinkageSpecDecl>(D) && isSystem(D))
     return;
   if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
     visitFunction(Function);
@@ -105,7 +106,8 @@ void Survey::visitDeclaration(const Decl *D) {
   } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
     if (const NamedDecl *Named = Friend->getFriendDecl())
       visitDeclaration(Named);
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D)) {
+  } else if (isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl,
+                 ExportDecl>(D)) {
     for (const Decl *Inner : cast<DeclContext>(D)->decls())
       visitDeclaration(Inner);
   }

@@ -30,10 +30,11 @@ static bool isTimeless(const ir::Node &Code, const ir::Variable *Target) {
 }
 
 static bool sharesDeclaration(const VarDecl *Var) {
-  return llvm::any_of(Var->getLexicalDeclContext()->decls(), [&](Decl *Other) {
-    return Other != Var && isa<VarDecl>(Other) &&
-           Other->getBeginLoc() == Var->getBeginLoc();
-  });
+  return llvm::any_of(Var->getLexicalDeclContext()->noload_decls(),
+                      [&](Decl *Other) {
+                        return Other != Var && isa<VarDecl>(Other) &&
+                               Other->getBeginLoc() == Var->getBeginLoc();
+                      });
 }
 
 static const VarDecl *bestDeclaration(const VarDecl *Var) {
