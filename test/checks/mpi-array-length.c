@@ -25,23 +25,22 @@ void requests(MPI_Comm comm) {
   MPI_Waitall(4, pending, MPI_STATUSES_IGNORE);
 }
 
-#ifndef REPAIRABLE
-void entry_past_the_end(MPI_Comm comm) {
-  MPI_Request pending[2];
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'request' is entry 2 of 'pending', which has 2 entries
-  MPI_Ibarrier(comm, &pending[2]);
-}
-
-// The allocation may be what is wrong.
 void allocated(MPI_Datatype *type) {
   int *starts = malloc(2 * sizeof(int));
   starts[0] = 0;
   starts[1] = 4;
   // CHECK: :[[@LINE+3]]:{{.*}} warning: 'count' is 3 but 'starts' has 2 entries
   // CHECK: note: 'starts' is allocated here
-  // CHECK: note: use 2
+  // FIXED: line: MPI_Type_create_indexed_block(2, 1, starts,
   MPI_Type_create_indexed_block(3, 1, starts, MPI_INT, type);
   free(starts);
+}
+
+#ifndef REPAIRABLE
+void entry_past_the_end(MPI_Comm comm) {
+  MPI_Request pending[2];
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'request' is entry 2 of 'pending', which has 2 entries
+  MPI_Ibarrier(comm, &pending[2]);
 }
 
 void no_common_length(MPI_Datatype *type) {
