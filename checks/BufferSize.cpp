@@ -18,6 +18,12 @@ static llvm::StringRef verb(const Footprint &Touched) {
   return Touched.Sends ? "uses" : "writes";
 }
 
+/// Whether the block is not empty, or the input can make it so.
+static bool movesData(const Call &Call, const Block &Moved) {
+  return Call.range(Moved.bytes()).Low > 0 ||
+         (Moved.Count.isInput() && Call.exceeds(Moved.Count, 0, Moved.Count));
+}
+
 static bool checkMissing(const Call &Call, const Footprint &Touched,
                          Reporter &Report) {
   const Value &Given = Touched.Buffer->Holds;
@@ -28,8 +34,7 @@ static bool checkMissing(const Call &Call, const Footprint &Touched,
   bool MovesData = llvm::any_of(Touched.Blocks, [&](const Block &Each) {
     return Each.Type && Each.Type->Basic && !Each.Type->HasAddresses &&
            (Each.Type->Predefined || !Each.Type->UsesBytes) &&
-           (Call.range(Each.bytes()).Low > 0 ||
-            (Each.Count.isInput() && Call.exceeds(Each.Count, 0, Each.Count)));
+           movesData(Call, Each);
   });
   if (!MovesData || (Given.Named && !Touched.TypeHandle))
     return false;
@@ -193,6 +198,10 @@ static void checkOverrun(const Call &Call, const Footprint &Touched,
                In);
       return;
     }
+    // A rank that has no room at all may have been told to expect nothing.
+    if (Room == 0 && Call.plan().Processes != 0 && !Touched.isPlaced() &&
+        !In.ReservedBy && !movesData(Call, Each))
+      continue;
     llvm::SmallVector<Integer> Amounts{Each.bytes()};
     if (!Room.constant())
       Amounts.push_back(Room);

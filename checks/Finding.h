@@ -12,6 +12,10 @@
 
 namespace mpitidy::checks {
 
+/// How a note ends that names a call which supplies the fault. Faults at one
+/// place with different callers are different faults.
+inline constexpr llvm::StringLiteral CalledFromHere = "called from here";
+
 struct Note {
   ir::Range Where;
   std::string Message;

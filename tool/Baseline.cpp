@@ -25,6 +25,7 @@ struct Entry {
   std::string Check;
   std::string Code;
   std::string Context;
+  std::string Callers;
 };
 
 } // namespace
@@ -57,7 +58,7 @@ static Entry entryFor(const Diagnostic &Found, StringRef Folder,
   SplitString(File.text().slice(Place.Begin.Offset, Place.End.Offset), Words);
   return {validUtf8(relativePath(Found.Message.FilePath, Folder)),
           Found.DiagnosticName, validUtf8(join(Words, " ")),
-          contextOf(File, Place)};
+          contextOf(File, Place), Sources.code(Found.callers())};
 }
 
 static Expected<std::vector<Entry>> readEntries(StringRef File) {
@@ -87,7 +88,8 @@ static Expected<std::vector<Entry>> readEntries(StringRef File) {
     json::ObjectMapper Fields(Value, Array.index(Index));
     if (!Fields || !Fields.map("file", Read.File) ||
         !Fields.map("check", Read.Check) || !Fields.map("code", Read.Code) ||
-        !Fields.mapOptional("context", Read.Context))
+        !Fields.mapOptional("context", Read.Context) ||
+        !Fields.mapOptional("callers", Read.Callers))
       return Root.getError();
   }
   return Entries;
@@ -101,8 +103,10 @@ Expected<Baseline> Baseline::load(StringRef File) {
   Baseline Known;
   Known.Folder = folderOf(File);
   for (const Entry &Each : *Entries)
-    Known.Contexts[{Each.File, Each.Check, withoutSpace(Each.Code)}].push_back(
-        Each.Context);
+    Known
+        .Contexts[{Each.File, Each.Check, withoutSpace(Each.Code),
+                   Each.Callers}]
+        .push_back(Each.Context);
   return Known;
 }
 
@@ -119,6 +123,8 @@ Error Baseline::write(StringRef File, ArrayRef<Diagnostic> Diagnostics,
                        {"code", Each.Code},
                        {"context", Each.Context},
                        {"message", validUtf8(Found.Message.Message)}});
+      if (!Each.Callers.empty())
+        Entries.back().getAsObject()->try_emplace("callers", Each.Callers);
     }
   return writeToOutput(shortPath(File), [&](raw_ostream &Out) {
     json::OStream Json(Out, /*IndentSize=*/2);
@@ -141,7 +147,7 @@ size_t Baseline::removeKnown(std::vector<Diagnostic> &Diagnostics,
         return false;
       Entry Own = entryFor(Found, Folder, Sources);
       std::vector<std::string> &Left =
-          Unused[{Own.File, Own.Check, withoutSpace(Own.Code)}];
+          Unused[{Own.File, Own.Check, withoutSpace(Own.Code), Own.Callers}];
       auto Match = NeedsContext ? find(Left, Own.Context) : Left.begin();
       if (Match == Left.end())
         return false;

@@ -22,9 +22,9 @@ public:
                      SourceFiles &Sources) const;
 
 private:
-  /// The file, the check and the faulty code. No line number and no message,
-  /// which edits and new releases change.
-  using Fault = std::tuple<std::string, std::string, std::string>;
+  /// The file, the check, the faulty code and its callers. No line number and
+  /// no message, which edits and new releases change.
+  using Fault = std::tuple<std::string, std::string, std::string, std::string>;
 
   /// What the paths are relative to.
   std::string Folder;

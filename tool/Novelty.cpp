@@ -1,6 +1,7 @@
 #include "tool/Novelty.h"
 
 #include "tool/LintedTree.h"
+#include "tool/Paths.h"
 
 using namespace llvm;
 
@@ -18,6 +19,14 @@ Expected<Novelty> Novelty::prepare(const CommandLine &Call,
                             .moveInto(Result.Changed))
       return createStringError("cannot use --since='" + *Call.Since +
                                "': " + toString(std::move(Failure)));
+  // Otherwise nothing would count as changed, and every run would pass.
+  if (Call.Since && !Linted.Files.empty() &&
+      none_of(Linted.Files, [](StringRef File) {
+        return isWithin(realPath(File), projectFolder());
+      }))
+    return createStringError(
+        "cannot use --since: no file to lint is in the working folder's "
+        "checkout; run from the sources' own");
   return Result;
 }
 

@@ -1,16 +1,31 @@
 #include "tool/Outcome.h"
 
+#include "checks/Finding.h"
+
 using namespace llvm;
 
 namespace mpitidy::tool {
 
-using Place = std::tuple<std::string, unsigned, std::string>;
+using Callers = std::vector<std::pair<std::string, unsigned>>;
+using Place = std::tuple<std::string, unsigned, std::string, Callers>;
+
+std::vector<const clang::tooling::DiagnosticMessage *>
+Diagnostic::callers() const {
+  std::vector<const clang::tooling::DiagnosticMessage *> Found;
+  for (const clang::tooling::DiagnosticMessage &Note : Notes)
+    if (StringRef(Note.Message).ends_with(checks::CalledFromHere))
+      Found.push_back(&Note);
+  return Found;
+}
 
 static Place placeOf(const Diagnostic &Found) {
+  Callers Through;
+  for (const auto *Caller : Found.callers())
+    Through.emplace_back(Caller->FilePath, Caller->FileOffset);
   // An error with no file has only its words to tell it from another.
   const clang::tooling::DiagnosticMessage &At = Found.Message;
   return {At.FilePath, At.FileOffset,
-          At.FilePath.empty() ? At.Message : Found.DiagnosticName};
+          At.FilePath.empty() ? At.Message : Found.DiagnosticName, Through};
 }
 
 /// A header may need one repair under one unit's macros and another under the

@@ -23,6 +23,9 @@ struct Diagnostic : clang::tidy::ClangTidyError {
     return isFinding() && !IsWarningAsError ? "warning" : "error";
   }
 
+  /// The notes at the calls that supply the fault.
+  std::vector<const clang::tooling::DiagnosticMessage *> callers() const;
+
   std::vector<std::string> Picture;
   /// It was found in a unit that has compile errors.
   bool InBrokenUnit = false;
@@ -50,7 +53,7 @@ struct Outcome {
 };
 
 /// Orders the diagnostics by place, and keeps one where several units report
-/// the same check at the same place.
+/// the same check at the same place through the same callers.
 Outcome combine(std::vector<Outcome> Units);
 
 } // namespace mpitidy::tool

@@ -61,4 +61,15 @@ Span SourceFiles::span(const clang::tooling::DiagnosticMessage &Message) {
   return File.span(Caret, std::min(Rest.find_first_of("\r\n"), Rest.size()));
 }
 
+std::string SourceFiles::code(
+    ArrayRef<const clang::tooling::DiagnosticMessage *> Messages) {
+  SmallVector<std::string> Parts;
+  for (const clang::tooling::DiagnosticMessage *Each : Messages) {
+    Span Place = span(*Each);
+    Parts.push_back(withoutSpace((*this)[Each->FilePath].text().slice(
+        Place.Begin.Offset, Place.End.Offset)));
+  }
+  return join(Parts, ";");
+}
+
 } // namespace mpitidy::tool

@@ -55,6 +55,10 @@ public:
 
   /// From a message's caret to the end of its range, or else of its line.
   Span span(const clang::tooling::DiagnosticMessage &Message);
+  /// The source that the messages cover, one after another, without white
+  /// space.
+  std::string
+  code(llvm::ArrayRef<const clang::tooling::DiagnosticMessage *> Messages);
 
 private:
   std::map<std::string, SourceFile, std::less<>> Files;

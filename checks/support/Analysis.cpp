@@ -94,9 +94,8 @@ private:
 /// another instantiation or world, or at another use of one bad datatype.
 static bool repeats(const Verdict &Later, const Verdict &Earlier) {
   const Fault &A = Later.Found;
-  const Fault &B = Earlier.Found;
-  if (A.Where == B.Where && A.Check == B.Check &&
-      (A.Message == B.Message || A.Where != Later.Where.front()->Where))
+  if (A.Where == Earlier.Found.Where && A.Check == Earlier.Found.Check &&
+      A.Where != Later.Where.front()->Where)
     return true;
   return Later.Group == Earlier.Group &&
          Earlier.Where.size() <= Later.Where.size() &&
@@ -123,6 +122,15 @@ static std::vector<Finding> findingsOf(Examiner &Examined) {
                      [&](const Verdict *Old) { return repeats(Each, *Old); }))
       continue;
     Kept.push_back(&Each);
+    // clang-tidy shows equal warnings at one place once.
+    auto Twin = llvm::find_if(Findings, [&](const Finding &Old) {
+      return Old.Where == Each.Found.Where && Old.Message == Each.Found.Message;
+    });
+    if (Twin != Findings.end()) {
+      Twin->Notes.push_back(
+          {Each.Where.back()->Where, ("also " + CalledFromHere).str()});
+      continue;
+    }
     Fault Told = Each.Found;
     if (!Told.Fix.empty() && !Examined.Guard.isSafe(Each, All))
       Told.suggest(Told.Advice, std::exchange(Told.Fix, {}));

@@ -25,8 +25,11 @@ static std::uint64_t argumentsThatMatter(const engine::Call &Reached) {
 }
 
 static void noteCircumstances(Fault &Found, const engine::Call &Reached) {
+  // A datatype that is built wrongly is one fault, whoever uses it.
+  bool IsAtCall = Found.Where == Reached.Site.Where;
   for (const ir::Node *Caller : llvm::reverse(Reached.Context.Stack))
-    Found.note(Caller->Where, "called from here");
+    Found.note(Caller->Where,
+               IsAtCall ? CalledFromHere.str() : "reached from here");
   const engine::Plan &Run = Reached.plan();
   for (auto [Branch, Holds] : Reached.Context.Chosen)
     Found.note(Branch->operand(0).Where,

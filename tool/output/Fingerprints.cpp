@@ -23,6 +23,8 @@ std::vector<std::string> fingerprints(const Report &Run) {
         {Found.DiagnosticName, projectPath(Found.Message.FilePath),
          File.code(At.Line), utostr(TwinsAbove),
          withoutSpace(File.line(At.Line).take_front(At.ByteColumn - 1))});
+    if (!Found.callers().empty())
+      Place = digest({Place, Run.Sources.code(Found.callers())});
     // The calls in one macro share a place.
     All.push_back(digest({Place, utostr(Repeats[Place]++)}));
   }
