@@ -1,0 +1,1 @@
+"""Random MPI programs, and what MPICH does with them: see scripts/differential."""
