@@ -31,7 +31,7 @@ static bool overlap(const Call &Call, const Footprint &Sent,
     return true;
   return llvm::any_of(Sent.Blocks, [&](const Block &Out) {
     return llvm::any_of(Received.Blocks, [&](const Block &In) {
-      return mustOverlap(Call, Out, In, Shift);
+      return mustOverlap(Call.facts(), Out, In, Shift);
     });
   });
 }

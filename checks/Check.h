@@ -21,8 +21,17 @@ struct Fault : Finding {
   bool ClaimsAnyCount = false;
   /// A large enough world would cure it.
   bool IsAboutRanks = false;
+  /// It follows from an earlier call, whatever was guessed on the way to that.
+  bool IsFirm = false;
+  /// For a fault between ranks: the call that it is laid on, whether the ranks
+  /// fail to end well by it, and whether it is too unsure to be told.
+  const ir::Node *Culprit = nullptr;
+  bool Stalls = false;
+  bool IsInDoubt = false;
   /// The fix changes nothing in the states that are right as they are.
   bool FixSuitsAll = false;
+  /// It adds a call that any state can take.
+  bool FixOnlyAdds = false;
   /// By how much it is wrong, so that a count that would cure it is foreseen.
   std::optional<std::int64_t> Excess;
   /// What the fix does, for the note that carries it if it is not safe.
@@ -50,6 +59,12 @@ public:
   Fault &warn(const engine::Call &Reached, const engine::Argument &Blamed,
               std::string Message);
 
+  /// Warns at a call that the state of a resource forbids, and notes the call
+  /// that brought that about.
+  Fault &warn(const engine::Call &Reached, const engine::Argument &Blamed,
+              std::string Message, const engine::Status &Cause,
+              std::string Note);
+
   const ir::Syntax &Language;
   llvm::StringRef Check;
   std::deque<Fault> Faults;
@@ -59,6 +74,10 @@ public:
   void Function(const engine::Call &Call, Reporter &Report);
 #define ACCESS_CHECK(Name, Function)                                           \
   void Function(const engine::StrayAccess &Access, Reporter &Report);
+#define MISHAP_CHECK(Name, Function)                                           \
+  void Function(const engine::Mishap &Met, Reporter &Report);
+#define TRAFFIC_CHECK(Name, Function)                                          \
+  void Function(const engine::Traffic &Exchanged, Reporter &Report);
 #define SOURCE_CHECK(Name, Function)                                           \
   void Function(const ir::Module &Unit, Reporter &Report);
 #include "checks/Checks.def"

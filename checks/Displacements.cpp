@@ -81,7 +81,7 @@ static Fault *findFault(const Call &Call, const Footprint &Touched,
   for (auto [Index, Later] : llvm::enumerate(Touched.Blocks)) {
     for (const Block &Earlier :
          llvm::ArrayRef(Touched.Blocks).take_front(Index)) {
-      if (!mustOverlap(Call, Earlier, Later))
+      if (!mustOverlap(Call.facts(), Earlier, Later))
         continue;
       Fault *Found = Warn(formatv(
           "the blocks of {0}s {1} and {2} overlap in {3}", peerWord(Touched),

@@ -174,7 +174,8 @@ static bool checkMembers(const Call &Call, const Footprint &Touched,
         Offset ? faultOf(Given, Record, In.Phase + *Offset, MayRunOn) : "";
     for (std::size_t Other = 0;
          Other < Index && Problem.empty() && Touched.Receives; ++Other)
-      if (mustOverlap(Call, blockOf(Struct.Members[Other]), blockOf(Given)))
+      if (mustOverlap(Call.facts(), blockOf(Struct.Members[Other]),
+                      blockOf(Given)))
         Problem = formatv("overlaps block {0}", Other);
     if (Problem.empty())
       continue;

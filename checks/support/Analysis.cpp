@@ -3,6 +3,7 @@
 #include "checks/support/Coverage.h"
 #include "checks/support/FixGuard.h"
 #include "checks/support/Jury.h"
+#include "checks/support/TrafficJury.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,19 +15,25 @@ enum Sharing : std::uint8_t { Exclusive, Independent };
 
 struct Check {
   llvm::StringRef Name;
-  void (*OnCall)(const engine::Call &, Reporter &);
-  void (*OnAccess)(const engine::StrayAccess &, Reporter &);
-  void (*OnSource)(const ir::Module &, Reporter &);
-  Sharing Shares;
+  void (*OnCall)(const engine::Call &, Reporter &) = nullptr;
+  void (*OnAccess)(const engine::StrayAccess &, Reporter &) = nullptr;
+  void (*OnMishap)(const engine::Mishap &, Reporter &) = nullptr;
+  void (*OnTraffic)(const engine::Traffic &, Reporter &) = nullptr;
+  void (*OnSource)(const ir::Module &, Reporter &) = nullptr;
+  Sharing Shares = Independent;
 };
 
 constexpr std::array Checks{
-#define CALL_CHECK(Name, Function, Shares)                                     \
-  Check{Name, Function, nullptr, nullptr, Shares},
-#define ACCESS_CHECK(Name, Function)                                           \
-  Check{Name, nullptr, Function, nullptr, Exclusive},
-#define SOURCE_CHECK(Name, Function)                                           \
-  Check{Name, nullptr, nullptr, Function, Independent},
+#define CALL_CHECK(Title, Function, How)                                       \
+  Check{.Name = (Title), .OnCall = (Function), .Shares = (How)},
+#define ACCESS_CHECK(Title, Function)                                          \
+  Check{.Name = (Title), .OnAccess = (Function)},
+#define MISHAP_CHECK(Title, Function)                                          \
+  Check{.Name = (Title), .OnMishap = (Function)},
+#define TRAFFIC_CHECK(Title, Function)                                         \
+  Check{.Name = (Title), .OnTraffic = (Function)},
+#define SOURCE_CHECK(Title, Function)                                          \
+  Check{.Name = (Title), .OnSource = (Function)},
 #include "checks/Checks.def"
 };
 
@@ -42,9 +49,10 @@ public:
             .push_back(&Each);
   }
 
-  void onCall(const engine::Call &Reached) override {
+  bool onCall(const engine::Call &Reached) override {
     Guard.observe(Reached);
     Resolved.observe(Reached);
+    bool IsSound = true;
     for (auto [Number, Group] : llvm::enumerate(Groups)) {
       Report.Faults.clear();
       for (const Check *Each : Group) {
@@ -53,28 +61,54 @@ public:
         if (!Report.Faults.empty())
           break;
       }
+      IsSound &= Number > 0 || Report.Faults.empty();
       Panel.hear(Reached, Number,
                  Report.Faults.empty() ? nullptr : &Report.Faults.front());
     }
+    Panel.hear(Reached, mishapGroup(), nullptr);
+    return IsSound;
   }
+
   void onStrayAccess(const engine::StrayAccess &Made) override {
-    Report.Faults.clear();
-    for (const Check &Each : Checks) {
-      Report.Check = Each.Name;
-      if (Each.OnAccess && llvm::is_contained(Enabled, Each.Name))
-        Each.OnAccess(Made, Report);
-    }
-    for (const Fault &Found : Report.Faults)
+    for (const Fault &Found : ask(&Check::OnAccess, Made))
       Verdicts.push_back({{&Made.Receive}, Found});
   }
+
+  bool onMishap(const engine::Mishap &Met) override {
+    std::vector<Fault> Found = ask(&Check::OnMishap, Met);
+    if (!Found.empty())
+      Panel.hear(Met, mishapGroup(), Found.front());
+    return !Found.empty();
+  }
+
   void onWorld(const engine::World &Finished) override {
     Panel.closeWorld(Finished);
+    Bench.hear(Finished, Finished.Exchanged
+                             ? ask(&Check::OnTraffic, *Finished.Exchanged)
+                             : std::vector<Fault>());
   }
   [[nodiscard]] bool needsMoreWorlds() const override {
-    return Panel.needsMoreWorlds();
+    return Panel.needsMoreWorlds() || Bench.hasFaults();
+  }
+  [[nodiscard]] bool suspectsTraffic() const override {
+    return Bench.failsEverywhere();
   }
   void onScenario(bool IsWholeStory) override {
     llvm::append_range(Verdicts, Panel.decide(IsWholeStory));
+    llvm::append_range(Verdicts, std::exchange(Bench, {}).decide(
+                                     IsWholeStory, mishapGroup() + 1));
+  }
+
+  /// What the enabled checks of one sort make of `Subject`.
+  template <typename Hook, typename Seen>
+  std::vector<Fault> ask(Hook Check::*Sort, const Seen &Subject) {
+    Report.Faults.clear();
+    for (const Check &Each : Checks) {
+      Report.Check = Each.Name;
+      if (Each.*Sort && llvm::is_contained(Enabled, Each.Name))
+        (Each.*Sort)(Subject, Report);
+    }
+    return {Report.Faults.begin(), Report.Faults.end()};
   }
 
   std::vector<Verdict> Verdicts;
@@ -82,10 +116,13 @@ public:
   Coverage Resolved;
 
 private:
+  [[nodiscard]] unsigned mishapGroup() const { return Groups.size(); }
+
   llvm::ArrayRef<llvm::StringRef> Enabled;
   std::vector<std::vector<const Check *>> Groups;
   Reporter Report;
   Jury Panel;
+  TrafficJury Bench;
 };
 
 } // namespace
@@ -166,15 +203,9 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   Result.Findings = findingsOf(Examined);
   Examined.Resolved.addTo(Result.Stats, Unit);
 
-  Reporter Report(Language);
-  for (const Check &Each : Checks) {
-    Report.Check = Each.Name;
-    if (Each.OnSource && llvm::is_contained(Options.Enabled, Each.Name))
-      Each.OnSource(Unit, Report);
-  }
   // Instantiations share their source.
   std::set<std::pair<ir::Position, llvm::StringRef>> Seen;
-  for (const Fault &Each : Report.Faults)
+  for (const Fault &Each : Examined.ask(&Check::OnSource, Unit))
     if (Seen.emplace(Each.Where.Begin, Each.Check).second)
       Result.Findings.push_back(Each);
 

@@ -1,5 +1,7 @@
 #include "checks/support/Jury.h"
 
+#include "checks/support/Wording.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <set>
@@ -21,23 +23,20 @@ static std::uint64_t argumentsThatMatter(const engine::Call &Reached) {
   for (const engine::Footprint &Each : Reached.footprints())
     if (Each.Matters == Significance::None)
       Mask &= ~(std::uint64_t{1} << Each.Buffer->Index);
-  return Mask;
+  // A call without arguments is free of faults as a whole.
+  return Reached.arguments().empty() ? 1 : Mask;
 }
 
-static void noteCircumstances(Fault &Found, const engine::Call &Reached) {
-  // A datatype that is built wrongly is one fault, whoever uses it.
-  bool IsAtCall = Found.Where == Reached.Site.Where;
-  for (const ir::Node *Caller : llvm::reverse(Reached.Context.Stack))
-    Found.note(Caller->Where,
-               IsAtCall ? CalledFromHere.str() : "reached from here");
-  const engine::Plan &Run = Reached.plan();
-  for (auto [Branch, Holds] : Reached.Context.Chosen)
-    Found.note(Branch->operand(0).Where,
-               llvm::formatv("when the input makes this {0}", Holds));
+static void noteCircumstances(Fault &Found, ir::Range At,
+                              const engine::CallContext &Way,
+                              const engine::Plan &Run) {
+  for (auto [Branch, Holds] : Way.Chosen)
+    noteChoice(Found, *Branch, Holds);
   if (Run.Processes != 0)
-    Found.note(Reached.Site.Where,
-               llvm::formatv("with {0} process{1}, at rank {2}", Run.Processes,
-                             Run.Processes == 1 ? "" : "es", Run.Rank));
+    Found.note(At,
+               llvm::formatv("with {0}, at rank {1}",
+                             quantity(Run.Processes, "process", "processes"),
+                             Run.Rank));
 }
 
 void Jury::hear(const engine::Call &Reached, unsigned Group,
@@ -51,23 +50,53 @@ void Jury::hear(const engine::Call &Reached, unsigned Group,
     Kept.Cleared |= argumentsThatMatter(Reached);
     return;
   }
-  Certainty Now = Reached.Context.Reached;
-  Kept.FixesDiffer |= Kept.Worst && Kept.Worst->Found.Fix != Found->Fix;
-  if (Kept.Worst && Kept.Reached <= Now)
+  Certainty Now = Found->IsFirm ? Certainty::Sure : Reached.Context.Reached;
+  if (!Kept.take({contextOf(Reached), *Found, Group, Run.Processes,
+                  !Reached.Context.Chosen.empty(),
+                  Run.Processes == 0 && Now == Certainty::Sure},
+                 Now, Run.Rank))
     return;
-  Kept.Reached = Now;
-  Kept.Worst = {contextOf(Reached),
-                *Found,
-                Group,
-                Run.Processes,
-                !Reached.Context.Chosen.empty(),
-                Run.Processes == 0 && Now == Certainty::Sure};
-  noteCircumstances(Kept.Worst->Found, Reached);
+  // A datatype that is built wrongly is one fault, whoever uses it.
+  bool IsAtCall = Found->Where == Reached.Site.Where;
+  for (const ir::Node *Caller : llvm::reverse(Reached.Context.Stack))
+    Kept.Worst->Found.note(Caller->Where, IsAtCall ? CalledFromHere.str()
+                                                   : "reached from here");
+  noteCircumstances(Kept.Worst->Found, Reached.Site.Where, Reached.Context,
+                    Run);
+}
+
+void Jury::hear(const engine::Mishap &Met, unsigned Group, const Fault &Found) {
+  const engine::Plan &Run = Met.Planned;
+  if (Met.Context.WentWrong && Run.Processes != 0)
+    return;
+  Record &Kept = Open.Records[{Met.Of.MadeAt, Group}];
+  if (!Kept.take({Met.Of.MadeAt, Found, Group, Run.Processes,
+                  !Met.Context.Chosen.empty()},
+                 Certainty::Sure, Run.Rank))
+    return;
+  Fault &Told = Kept.Worst->Found;
+  Told.ClaimsAnyCount = Met.Context.IsInLoopOverRanks;
+  for (const ir::Node *Caller : llvm::reverse(Met.Context.Stack))
+    Told.note(Caller->Where, "reached from here");
+  noteCircumstances(Told, Told.Where, Met.Context, Run);
+}
+
+bool Jury::Record::take(Verdict Made, Certainty Now, int AtRank) {
+  FixesDiffer |= Worst && Worst->Found.Fix != Made.Found.Fix;
+  if (Worst && std::pair(Reached, Rank) <= std::pair(Now, AtRank))
+    return false;
+  Reached = Now;
+  Rank = AtRank;
+  Worst = std::move(Made);
+  return true;
 }
 
 void Jury::closeWorld(const engine::World &Finished) {
   Open.Of = Finished;
-  Closed.push_back(std::exchange(Open, {}));
+  Open.Of.Exchanged = nullptr;
+  if (!Finished.IsExtra)
+    Closed.push_back(std::move(Open));
+  Open = {};
 }
 
 const Jury::Record *Jury::Hearing::find(const Case &Wanted) const {
@@ -180,7 +209,8 @@ Verdict Jury::verdictFrom(const Hearing &Witness, const Case &Wanted) const {
   const Record &Kept = *Witness.proof(Wanted);
   Verdict Made = *Kept.Worst;
   // Other input may need the code as it is.
-  Made.FixIsDisputed = Kept.FixesDiffer || Kept.clears(Made.Found) ||
+  Made.FixIsDisputed = Kept.FixesDiffer ||
+                       (Kept.clears(Made.Found) && !Made.Found.FixOnlyAdds) ||
                        (Made.NeedsInput && !Made.Found.FixSuitsAll);
   if (Made.Processes == 0 || Kept.Tabulated == Made.Processes)
     return Made;

@@ -16,6 +16,8 @@ class Jury {
 public:
   /// Records what one group of checks made of one state of a call.
   void hear(const engine::Call &Reached, unsigned Group, const Fault *Found);
+  /// Records a fault against the call that made the resource.
+  void hear(const engine::Mishap &Met, unsigned Group, const Fault &Found);
   void closeWorld(const engine::World &Finished);
   [[nodiscard]] bool needsMoreWorlds() const;
   /// Returns the faults to report, and starts afresh.
@@ -26,8 +28,9 @@ private:
 
   /// All the states of one call in one world.
   struct Record {
-    /// The fault of the surest state that has one.
+    /// The fault of the surest state that has one, at the lowest rank.
     std::optional<Verdict> Worst;
+    int Rank = 0;
     engine::Certainty Reached = engine::Certainty::Doubtful;
     /// By position, the arguments that mattered in states with no fault.
     std::uint64_t Cleared = 0;
@@ -35,6 +38,8 @@ private:
     /// The process count that the call's tables are written for, or 0.
     std::int64_t Tabulated = 0;
 
+    /// Returns whether `Made` is the new `Worst`.
+    bool take(Verdict Made, engine::Certainty Now, int AtRank);
     [[nodiscard]] bool clears(const Fault &Found) const {
       return Cleared >> Found.Blamed & 1;
     }

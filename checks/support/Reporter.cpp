@@ -45,4 +45,12 @@ Fault &Reporter::warn(const engine::Call &Reached,
   return Made;
 }
 
+Fault &Reporter::warn(const engine::Call &Reached,
+                      const engine::Argument &Blamed, std::string Message,
+                      const engine::Status &Cause, std::string Note) {
+  Fault &Made = warn(Reached, Blamed, std::move(Message));
+  Made.IsFirm = Reached.followsFrom(Cause);
+  return Cause.By ? Made.note(Cause.By->Where, std::move(Note)) : Made;
+}
+
 } // namespace mpitidy::checks

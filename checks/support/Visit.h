@@ -9,14 +9,10 @@
 
 namespace mpitidy::checks {
 
-/// An MPI call and then the calls that lead to it, innermost first.
-using Context = std::vector<const ir::Node *>;
+using Context = engine::Place;
 
 inline Context contextOf(const engine::Call &Reached) {
-  Context Path{&Reached.Site};
-  Path.insert(Path.end(), Reached.Context.Stack.rbegin(),
-              Reached.Context.Stack.rend());
-  return Path;
+  return Reached.Context.placeOf(Reached.Site);
 }
 
 /// A fault that the reporting rules have let through.

@@ -36,6 +36,34 @@ std::string quantity(const engine::Integer &Number, llvm::StringRef Singular,
   return Text + " " + (Plural.empty() ? Singular.str() + "s" : Plural.str());
 }
 
+std::string describe(const engine::Resource &Handle) {
+  return Handle.Name.empty()
+             ? formatv("the {0}", mpi::describe(Handle.Kind)).str()
+             : formatv("the {0} '{1}'", mpi::describe(Handle.Kind), Handle.Name)
+                   .str();
+}
+
+const ir::Node &sourceOf(const engine::Mishap &Met) {
+  const engine::Place &Way = Met.Of.MadeAt;
+  std::size_t Depth = Met.Context.Stack.size();
+  // A class that keeps a handle in a member is the one to free it.
+  bool IsMember =
+      llvm::any_of(Way.front()->Operands, [&](const ir::Node *Each) {
+        return Each->unconverted().is(ir::NodeKind::Member) &&
+               Each->unconverted().Name == Met.Of.Name;
+      });
+  const ir::Node &Handing =
+      *Way[Way.size() - 1 - std::min(Depth, Way.size() - 1)];
+  return IsMember || !Handing.Where || Met.Is == engine::Mishap::Kind::Outlived
+             ? *Way.front()
+             : Handing;
+}
+
+void noteChoice(Fault &Found, const ir::Node &Branch, bool Holds) {
+  Found.note(Branch.operand(0).Where,
+             formatv("when the input makes this {0}", Holds));
+}
+
 void noteSize(Fault &Found, const engine::Region &Memory) {
   if (const ir::Variable *Var = Memory.variable()) {
     if (!Var->Name.empty())

@@ -20,6 +20,14 @@ std::string describe(const engine::Argument &Given);
 std::string quantity(const engine::Integer &Number, llvm::StringRef Singular,
                      llvm::StringRef Plural = "");
 
+/// `the communicator 'row'`, without the name if it has none.
+std::string describe(const engine::Resource &Handle);
+/// The call that a lost resource is blamed on: the one that made it, or else
+/// the call that handed it to the function that loses it.
+const ir::Node &sourceOf(const engine::Mishap &Met);
+
+/// Notes the arm that the input is taken to select.
+void noteChoice(Fault &Found, const ir::Node &Branch, bool Holds);
 /// Notes where the memory got its size.
 void noteSize(Fault &Found, const engine::Region &Memory);
 /// Notes where a value came from, if that is not the argument itself.

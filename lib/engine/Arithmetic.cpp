@@ -150,11 +150,14 @@ Value convert(Memory &Heap, const Value &From, const ir::Type &FromType,
   if (To.is(TypeKind::Bool))
     return Value::integer(1 - Heap.Algebra.isZero(truthOf(Heap, From)));
   if (To.is(TypeKind::Pointer)) {
-    if (From.is(Kind::Integer))
+    if (From.is(Kind::Integer)) {
+      Heap.escape(From);
       return Heap.pointerAt(From.Number, To);
+    }
     return From.is(Kind::Unknown) ? Heap.fresh(To) : viewAs(From, To);
   }
-  Heap.escape(From);
+  if (From.Target || To.Size != FromType.Size)
+    Heap.escape(From);
   if (!To.isIntegral() || From.is(Kind::Unknown))
     return Heap.fresh(To);
   Value Result =

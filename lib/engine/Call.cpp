@@ -298,16 +298,36 @@ std::int64_t Call::leastOf(const Integer &Amount) const {
              : 1;
 }
 
-bool Call::exceeds(const Integer &A, const Integer &B,
-                   llvm::ArrayRef<Integer> Amounts) const {
-  Integer Excess = A - B;
-  if (Excess.isLost() || range(Excess).High <= 0)
-    return false;
-  Facts Assumed = Heap.Now.Known;
-  return llvm::all_of(
-             Amounts,
-             [&](const Integer &Each) { return Assumed.assumeSome(Each); }) &&
-         Assumed.range(Excess).Low > 0;
+const Resource *Call::resource(const Value &Handle) const {
+  return Mpi.Lives.find(Handle);
+}
+
+Status Call::status(const Value &Handle) const {
+  const Resource *Behind = resource(Handle);
+  return Behind ? Mpi.Lives.status(*Behind) : Status();
+}
+
+Status Call::libraryStatus() const {
+  return Mpi.Lives.status(Mpi.Lives.library());
+}
+
+bool Call::usesSessions() const {
+  return Mpi.Unit.calls(mpi::Effect::SessionInit);
+}
+
+bool Call::followsFrom(const Status &Cause) const {
+  return Mpi.Here.followsFrom(Cause);
+}
+
+std::vector<Operand> Call::handles(const Argument &Given) const {
+  if (Given.Formal->Passed == mpi::Passing::Value)
+    return {Given};
+  return entries(Given);
+}
+
+bool Call::asserts(Meaning Mode) const {
+  std::optional<std::int64_t> Bit = Mpi.Unit.valueOf(Mode, {});
+  return Bit && (number(Role::Assertion).constant().value_or(0) & *Bit) != 0;
 }
 
 } // namespace mpitidy::engine

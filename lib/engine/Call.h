@@ -3,8 +3,9 @@
 #ifndef MPITIDY_LIB_ENGINE_CALL_H
 #define MPITIDY_LIB_ENGINE_CALL_H
 
-#include "lib/engine/Handles.h"
+#include "lib/engine/Path.h"
 #include "lib/engine/Region.h"
+#include "lib/engine/Resource.h"
 #include "lib/engine/Run.h"
 #include "lib/mpi/Procedure.h"
 
@@ -36,25 +37,6 @@ struct Argument : Operand {
   [[nodiscard]] bool spellsSpecialRank() const;
 };
 
-/// Consecutive elements of one datatype. Positions are in bytes from the
-/// buffer argument, and lost where they are not known.
-struct Block {
-  Integer Count;
-  Integer Offset = 0;
-  /// Null if unknown.
-  const Datatype *Type = nullptr;
-  /// For the calls that place each peer's block.
-  std::int64_t Peer = -1;
-  Operand GivenCount;
-  Operand GivenDisplacement;
-
-  /// Bytes of data; it touches nothing if they are 0.
-  [[nodiscard]] Integer bytes() const;
-  /// The first byte that it touches, and the one after the last.
-  [[nodiscard]] Integer begin() const;
-  [[nodiscard]] Integer end() const;
-};
-
 /// The memory that a call sends from or receives into. Root-only arguments,
 /// zero counts, `MPI_PROC_NULL` and `MPI_IN_PLACE` are accounted for.
 struct Footprint {
@@ -80,22 +62,6 @@ struct Footprint {
   [[nodiscard]] bool matters() const { return Matters >= Significance::Likely; }
   /// Whether displacements place its blocks.
   [[nodiscard]] bool isPlaced() const { return Displacements != nullptr; }
-};
-
-struct CallContext {
-  /// The calls that lead here from the root function, outermost first.
-  llvm::ArrayRef<const ir::Node *> Stack;
-  /// The variables of the function that makes the call; some may be null.
-  llvm::ArrayRef<Object *> Locals;
-  /// The choices of the scenario that have been made so far.
-  llvm::ArrayRef<Scenario::value_type> Chosen;
-  Certainty Reached = Certainty::Sure;
-  /// The program has branched on a rank, so it is written for all of them.
-  bool RankWasTested = false;
-  /// No other path is open, not even one that the input selects.
-  bool IsOnlyPath = false;
-  /// The run has already gone wrong outside MPI.
-  bool WentWrong = false;
 };
 
 class Call {
@@ -129,6 +95,12 @@ public:
   /// A variable in scope that holds the rank in `Comm`, or null.
   [[nodiscard]] const ir::Variable *rankVariable() const;
 
+  /// For a one-sided call: its data at the target, placed from the start of the
+  /// target's window.
+  [[nodiscard]] std::optional<Block> targetBlock() const;
+  /// The bytes that the target has in the window; lost if unknown.
+  [[nodiscard]] Integer targetRoom() const;
+
   [[nodiscard]] Region region(const Argument &Pointer) const;
   /// What the pointer or list that the argument points to points to in turn.
   [[nodiscard]] Region regionBehind(const Argument &Pointer) const;
@@ -148,13 +120,31 @@ public:
   [[nodiscard]] const mpi::Constant *predefined(const Value &Handle) const;
   [[nodiscard]] mpi::HandleKind kindOf(const Value &Handle) const;
 
+  /// What is behind a handle that the run has seen made or used, or null.
+  [[nodiscard]] const Resource *resource(const Value &Handle) const;
+  /// The state of that, and of the library itself, before the call.
+  [[nodiscard]] Status status(const Value &Handle) const;
+  [[nodiscard]] Status libraryStatus() const;
+  /// Whether the unit starts MPI through a session anywhere.
+  [[nodiscard]] bool usesSessions() const;
+  /// Whether the call follows wherever that state arises, with no guess
+  /// between.
+  [[nodiscard]] bool followsFrom(const Status &Cause) const;
+  /// The handle that an argument is or points to, or those of its array.
+  [[nodiscard]] std::vector<Operand> handles(const Argument &Given) const;
+  /// Whether the `Assertion` has this mode; false if that is not known.
+  [[nodiscard]] bool asserts(mpi::Meaning Mode) const;
+
+  [[nodiscard]] const Facts &facts() const { return Heap.Now.Known; }
   [[nodiscard]] Interval range(const Integer &Number) const;
   /// The least that an amount of data can be if it is not nothing.
   [[nodiscard]] std::int64_t leastOf(const Integer &Amount) const;
   /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
   /// can happen.
   [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
-                             llvm::ArrayRef<Integer> Amounts = {}) const;
+                             llvm::ArrayRef<Integer> Amounts = {}) const {
+    return facts().exceeds(A, B, Amounts);
+  }
 
 private:
   void weighRoot();
@@ -164,6 +154,7 @@ private:
   [[nodiscard]] Integer lengthBy(mpi::Length::Rule By) const;
 
   // Footprint.cpp
+  [[nodiscard]] Resource::Exposure targetExposure() const;
   Footprint footprintOf(const mpi::Transfer &Rule);
   void findBlocks(Footprint &Found);
   void placeBlocks(Footprint &Found);

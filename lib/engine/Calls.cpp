@@ -21,7 +21,8 @@ bool Interpreter::canFollow(const ir::Function &Callee) const {
 
 Value Interpreter::enter(const ir::Function &Callee,
                          llvm::ArrayRef<Value> Arguments) {
-  Frames.emplace_back().Of = &Callee;
+  Frames.push_back({&Callee, ++Moment});
+  unsigned FirstResource = Mpi.Lives.nextId();
   for (unsigned Index = 0; Index < Callee.ParameterCount; ++Index) {
     const ir::Variable &Parameter = *Callee.Locals[Index];
     Object &Local = objectOf(Parameter);
@@ -33,9 +34,21 @@ Value Interpreter::enter(const ir::Function &Callee,
   evaluate(*Callee.Body);
   arriveAt(ReturnLabel);
   Value Result = frame().Result;
-  for (Object *Local : frame().Locals)
-    if (Local)
+  for (Object *Local : frame().Locals) {
+    if (Local) {
+      Mpi.Lives.touch(*Local, Mishap::Kind::Expired, nullptr);
       Heap.release(*Local);
+    }
+  }
+  frame().Locals.clear();
+  if (Callee.IsEntry && Frames.size() == 1)
+    Mpi.Lives.endProgram(nullptr);
+  else
+    Mpi.Lives.findLosses(FirstResource, Mishap::Kind::LostInCall, nullptr,
+                         Result);
+  if (Frames.size() == 1 && Planned.Choices.empty() && Heap.Now.Live)
+    Mpi.Lives.findUnwaited();
+  Mpi.Lives.forgetPartial(FirstResource);
   Frames.pop_back();
   return Result;
 }
@@ -46,8 +59,14 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
   if (!Heap.Now.Live)
     return {};
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
-  if (Callee && !Yields && Unit.Numeric.changesOnlyReals(*Callee))
+  if (Callee && !Yields && Unit.Numeric.changesOnlyReals(*Callee)) {
+    if (Mpi.Lives.isLending() && canFollow(*Callee)) {
+      CallStack.push_back(&Site);
+      probe([&] { enter(*Callee, Arguments); });
+      CallStack.pop_back();
+    }
     return {};
+  }
   bool Follows = Callee && canFollow(*Callee);
   unsigned Named = Follows ? Callee->ParameterCount : 0;
   for (unsigned Index = Named; Index < Arguments.size(); ++Index)
@@ -57,6 +76,11 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
     Heap.forgetEscaped();
   if (!Follows) {
     mayStopUnseen();
+    if (Unit.mayCommunicate(Callee)) {
+      Mpi.Lives.passUnseen();
+      if (Planned.Net)
+        Planned.Net->passUnseen(Planned.Rank, Site, /*MaySend=*/true);
+    }
     return Heap.fresh(*Site.Ty);
   }
 
@@ -77,11 +101,15 @@ Value Interpreter::builtin(const ir::Node &Site) {
   if (!Heap.Now.Live)
     return {};
   if (Site.is(ir::Builtin::Abort) || Site.is(ir::Builtin::Exit)) {
-    stop(Site.is(ir::Builtin::Abort) || Arguments[0].constant() != 0);
+    bool Failed = Site.is(ir::Builtin::Abort) || Arguments[0].constant() != 0;
+    if (!Failed)
+      Mpi.Lives.endProgram(&Site);
+    stop(Failed);
     return {};
   }
   for (const Value &Each : Arguments)
     noteUse(Each, Site);
+  Mpi.Lives.touch(Site, Arguments);
   Events += Site.is(ir::Builtin::ListAppend);
   return runBuiltin(Heap, Site, Arguments);
 }
@@ -99,11 +127,10 @@ Value Interpreter::callMpi(const ir::Node &Site) {
     return {};
 
   ++Events;
-  Call Resolved(Heap, Mpi, Site, *Called, Uncast,
-                {CallStack, frame().Locals, Chosen, certainty(),
-                 (Tested & FromRank) != 0, doubt() == Doubt::None,
-                 Ended.WentWrong});
-  Watcher.onCall(Resolved);
+  ++MpiCalls;
+  ++Moment;
+  Call Resolved(Heap, Mpi, Site, *Called, Uncast, context());
+  bool IsSound = Watcher.onCall(Resolved);
   for (const Footprint &Each : Resolved.footprints())
     if (Each.Matters == Significance::Sure)
       noteUse(Each.Buffer->Holds, Site);
@@ -111,7 +138,10 @@ Value Interpreter::callMpi(const ir::Node &Site) {
     stop(/*Failed=*/true);
     return {};
   }
-  return Mpi.perform(Resolved);
+  Value Result = Mpi.perform(Resolved, IsSound);
+  // Another rank has found that the program rejects this world.
+  Ended.BudgetSpent |= Planned.Net && Planned.Net->IsCancelled;
+  return Result;
 }
 
 } // namespace mpitidy::engine

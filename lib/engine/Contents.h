@@ -61,6 +61,7 @@ struct Contents : llvm::RefCountedBase<Contents> {
   /// What last set the size, and what reserved room beyond it.
   const ir::Node *SizedBy = nullptr;
   const ir::Node *ReservedBy = nullptr;
+  const ir::Node *FreedBy = nullptr;
 
   /// The stretch from `Begin` to `End` or to the first change before it. One
   /// that splits a value is unknown, with version 0.

@@ -1,8 +1,7 @@
-// Branches, loops and jumps.
+// Branches and jumps.
 
 #include "lib/engine/Arithmetic.h"
 #include "lib/engine/Interpreter.h"
-#include "lib/engine/RowTable.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -10,39 +9,59 @@
 namespace mpitidy::engine {
 
 using ir::NodeKind;
+using Cause = Doubt::Kind;
 
-/// How many iterations are unrolled of a loop that fills arrays or calls MPI,
-/// and of any other.
-constexpr std::int64_t MostTrips = 66;
-constexpr std::int64_t MostIdleTrips = 10;
-constexpr std::uint64_t MostStepsUnrolled = 12000;
-constexpr std::uint64_t MostIdleSteps = 1500;
-constexpr unsigned MostWidenings = 5;
 constexpr std::size_t ObjectsPerStep = 16;
 
-Interpreter::Doubt Interpreter::Frame::doubt() const {
-  Doubt Most = std::max(Arms, Departed);
+Doubt Interpreter::Frame::doubt() const {
+  Doubt Most = Arms | Departed;
   for (const Jump &Each : Jumps)
-    Most = std::max(Most, Each.Under);
+    Most |= Each.Under;
   return Most;
 }
 
-Interpreter::Doubt Interpreter::doubt() const {
-  Doubt Most = Doubt::None;
+Doubt Interpreter::doubt() const {
+  Doubt Most;
   for (const Frame &Each : Frames)
-    Most = std::max(Most, Each.doubt());
+    Most |= Each.doubt();
   return Most;
 }
 
 Certainty Interpreter::certainty() const {
   auto Guesses = [](const Frame &Each) {
-    return Each.doubt() == Doubt::Opaque;
+    return Each.doubt().is(Cause::Opaque);
   };
   if (ScenarioMayHaveStopped || llvm::any_of(llvm::drop_begin(Frames), Guesses))
     return Certainty::Doubtful;
   if (!Guesses(Frames.front()))
     return Certainty::Sure;
-  return Chosen.empty() ? Certainty::Guessed : Certainty::Doubtful;
+  return chosen().empty() ? Certainty::Guessed : Certainty::Doubtful;
+}
+
+/// What one rank takes the input to be holds for the others too.
+const Scenario &Interpreter::chosen() const {
+  return Planned.Net ? Planned.Net->Found.Chosen : Chosen;
+}
+
+CallContext Interpreter::context() const {
+  return {CallStack,       Frames.back().Locals,     chosen(),
+          certainty(),     (Tested & FromRank) != 0, RankWasBounded,
+          LoopTraits != 0, Ended.WentWrong,          !doubt().HidesCalls,
+          Premise};
+}
+
+bool Interpreter::followsFrom(const Status &Earlier) const {
+  Doubt Open;
+  for (const Frame &Each : Frames) {
+    Open |= Each.Arms;
+    // What a function does after an early return is meant to be reached.
+    for (const Jump &Away : Each.Jumps)
+      if (Away.Label != ReturnLabel || Each.EnteredAt > Earlier.Since ||
+          Earlier.IsPartial)
+        Open |= Away.Under;
+  }
+  return !ScenarioMayHaveStopped &&
+         (Earlier.IsPartial ? Open.Since : Open.GuessedAt) <= Earlier.Since;
 }
 
 /// Whether a path waits to go on somewhere inside the statement.
@@ -63,10 +82,9 @@ void Interpreter::joinInto(State &Into, State Other) {
 
 /// Leaves the paths on which the condition holds as the current state, and the
 /// others in `Otherwise`.
-Interpreter::Doubt Interpreter::test(const ir::Node &Condition,
-                                     State &Otherwise) {
+Doubt Interpreter::test(const ir::Node &Condition, State &Otherwise) {
   if (!Heap.Now.Live)
-    return Doubt::None;
+    return {};
   if (Condition.is(NodeKind::And) || Condition.is(NodeKind::Or))
     return testBoth(Condition, Otherwise);
   if (Condition.is(NodeKind::Not)) {
@@ -81,11 +99,11 @@ Interpreter::Doubt Interpreter::test(const ir::Node &Condition,
   LastTraits |= Truth.traits();
   Ended.DependsOnWorld |= Truth.has(FromRank);
   if (!Heap.Now.Live)
-    return Doubt::None;
+    return {};
   if (std::optional<bool> Holds = Heap.Now.Known.decide(Truth)) {
     if (!*Holds)
       Otherwise = std::exchange(Heap.Now, State());
-    return Doubt::None;
+    return {};
   }
   // Copying and joining a state costs in proportion to its size.
   Ended.Steps += Heap.Now.Objects.size() / ObjectsPerStep;
@@ -93,12 +111,12 @@ Interpreter::Doubt Interpreter::test(const ir::Node &Condition,
   Heap.Now.Live = Heap.Now.Known.assume(Truth, true);
   Otherwise.Live = Otherwise.Known.assume(Truth, false);
   if (!Heap.Now.Live || !Otherwise.Live)
-    return Doubt::None;
-  return Truth.isInput() ? Doubt::Input : Doubt::Opaque;
+    return {};
+  LastTruth = Truth;
+  return Doubt::at(++Moment, Truth.isInput() ? Cause::Input : Cause::Opaque);
 }
 
-Interpreter::Doubt Interpreter::testBoth(const ir::Node &Condition,
-                                         State &Otherwise) {
+Doubt Interpreter::testBoth(const ir::Node &Condition, State &Otherwise) {
   // `a || b` is `!(!a && !b)`.
   auto Test = [&](unsigned Index, State &Rest) {
     Doubt Found = test(Condition.operand(Index), Rest);
@@ -107,14 +125,13 @@ Interpreter::Doubt Interpreter::testBoth(const ir::Node &Condition,
     return Found;
   };
   Doubt First = Test(0, Otherwise);
-  llvm::SaveAndRestore Inside(frame().Arms, std::max(frame().Arms, First));
+  llvm::SaveAndRestore Inside(frame().Arms, frame().Arms | First);
   State Later;
   Doubt Second = Test(1, Later);
   joinInto(Otherwise, std::move(Later));
   if (Condition.is(NodeKind::Or))
     std::swap(Heap.Now, Otherwise);
-  return Heap.Now.Live && Otherwise.Live ? std::max(First, Second)
-                                         : Doubt::None;
+  return Heap.Now.Live && Otherwise.Live ? First | Second : Doubt();
 }
 
 Value Interpreter::logical(const ir::Node &Condition) {
@@ -127,159 +144,85 @@ Value Interpreter::logical(const ir::Node &Condition) {
   return Value::integer(Result.with(LastTraits & (FromSize | FromRank)));
 }
 
+/// Tells the other ranks of a choice. Those made at branches that this rank has
+/// not come to may be about the same input, under another symbol.
+void Interpreter::noteChoice(const ir::Node &If, bool Holds) {
+  Chosen.emplace_back(&If, Holds);
+  if (!Planned.Net)
+    return;
+  Scenario &All = Planned.Net->Found.Chosen;
+  if (llvm::is_contained(All, Chosen.back()))
+    return;
+  if (!llvm::all_of(llvm::make_first_range(All), [&](const ir::Node *Other) {
+        return llvm::is_contained(Visited, Other);
+      }))
+    Planned.Net->abandon();
+  All.push_back(Chosen.back());
+}
+
 /// Tests the condition of `If`, and takes the scenario's arm if it names one.
-Interpreter::Doubt Interpreter::choose(const ir::Node &If, State &Otherwise) {
+Doubt Interpreter::choose(const ir::Node &If, State &Otherwise) {
+  const auto *Choice = llvm::find_if(
+      Planned.Choices, [&](const auto &Each) { return Each.first == &If; });
+  bool IsOpen = Choice != Planned.Choices.end() && Heap.Now.Live &&
+                !llvm::is_contained(Chosen, *Choice);
+  bool Shares = IsOpen && Mpi.Link && !doubt().HidesCalls;
+  if (IsOpen && !llvm::is_contained(Visited, &If))
+    Visited.push_back(&If);
+  if (Shares)
+    Mpi.Link->shareInput();
   LastTraits = 0;
   Doubt Found = test(If.operand(0), Otherwise);
   Tested |= LastTraits;
-  if (Found != Doubt::Input ||
-      llvm::is_contained(llvm::make_first_range(Chosen), &If))
+  if (!IsOpen || !Found.is(Cause::Input))
     return Found;
-  for (auto [Branch, Holds] : Planned.Choices) {
-    if (Branch == &If) {
-      Chosen.emplace_back(Branch, Holds);
-      (Holds ? Otherwise : Heap.Now).Live = false;
-      return Doubt::None;
-    }
+  noteChoice(If, Choice->second);
+  if (Shares) {
+    llvm::SaveAndRestore Taken(Heap.Now, Choice->second ? Heap.Now : Otherwise);
+    Mpi.Link->shareInput();
   }
-  return Found;
+  (Choice->second ? Otherwise : Heap.Now).Live = false;
+  return {};
+}
+
+void Interpreter::noteInputBranch(const ir::Node &If, bool ThenLeaves,
+                                  bool ElseLeaves) {
+  if (ThenLeaves == ElseLeaves)
+    Ended.InputBranches.insert(&If);
+  else if (!llvm::is_contained(llvm::make_first_range(Ended.InputExits), &If))
+    Ended.InputExits.emplace_back(&If, ElseLeaves);
 }
 
 Value Interpreter::branch(const ir::Node &If) {
   State Other;
   Doubt Found = choose(If, Other);
-  unsigned Before = Heap.version();
+  auto Before = std::pair(Heap.version(), MpiCalls);
   Doubt Outside = frame().Arms;
   llvm::SaveAndRestore Inside(
-      frame().Arms, isAwaited(If) ? Doubt::Opaque : std::max(Outside, Found));
+      frame().Arms,
+      Outside | (isAwaited(If) ? Doubt::at(++Moment, Cause::Opaque) : Found));
   Value Then = evaluate(If.operand(1));
   std::swap(Heap.Now, Other);
   // With the first arm gone, as by aborting, the second is the only way on.
   if (!Other.Live)
     frame().Arms = Outside;
   Value Else = If.Operands.size() > 2 ? evaluate(If.operand(2)) : Value();
-
   Value Result = Other.Live ? Then : Else;
-  if (Other.Live && Heap.Now.Live) {
-    bool Yields = If.Ty->isIntegral() || If.Ty->is(ir::TypeKind::Pointer);
-    if (Found == Doubt::Input && (Yields || Heap.version() != Before))
-      Ended.InputBranches.insert(&If);
+  bool Yields = If.Ty->isIntegral() || If.Ty->is(ir::TypeKind::Pointer);
+  bool BothGoOn = Other.Live && Heap.Now.Live;
+  // An arm that has aborted leaves no doubt behind.
+  if (Found.is(Cause::Input) &&
+      (BothGoOn ? Yields || Before != std::pair(Heap.version(), MpiCalls)
+                : llvm::any_of(frame().Jumps,
+                               [&](const Jump &Each) {
+                                 return Each.Under.Since >= Found.Since;
+                               }) ||
+                      Frames.front().Departed.Since >= Found.Since))
+    noteInputBranch(If, !Other.Live, !Heap.Now.Live);
+  if (BothGoOn)
     Result = Yields ? Heap.join(Then, Else, *If.Ty) : Value();
-  }
   Heap.join(std::move(Other));
   return Result;
-}
-
-/// A sum over the ranks fills no array, and still gives a buffer its size.
-std::int64_t Interpreter::idleTrips() const {
-  return std::clamp<std::int64_t>(Planned.Processes, MostIdleTrips, MostTrips);
-}
-
-/// Steps over a loop that computes reals, unless it is a short one that may
-/// count something or show an array to be too short.
-bool Interpreter::skipNumerics(const ir::Node &Loop) {
-  const Numerics::Variables *Changed = Unit.Numeric.scalarsChangedBy(Loop);
-  if (!Changed || !Heap.Now.Live || isAwaited(Loop))
-    return false;
-  State Before = Heap.Now;
-  LastGap = {};
-  evaluate(Loop.operand(0));
-  Heap.Now = std::move(Before);
-  std::int64_t Limit = idleTrips();
-  if (LastGap.constant() &&
-      Interval{-Limit, Limit}.contains(*LastGap.constant()) &&
-      Ended.Steps < ThriftFrom)
-    return false;
-  for (const ir::Variable *Var : *Changed)
-    Heap.forget(objectOf(*Var));
-  return true;
-}
-
-void Interpreter::loop(const ir::Node &Loop) {
-  if (skipNumerics(Loop))
-    return;
-  State Head = Heap.Now;
-  State Exit;
-  std::uint64_t FirstStep = Ended.Steps;
-  std::uint64_t FirstEvent = Events;
-  llvm::SaveAndRestore Inside(frame().Arms);
-  llvm::SaveAndRestore Counted(LoopTraits);
-  Doubt Outside = frame().doubt();
-  for (std::int64_t Trips = 1;; ++Trips) {
-    Doubt Found = Doubt::None;
-    LastGap = {};
-    if (Trips > 1 || !Loop.TestsLast) {
-      State Done;
-      Found = test(Loop.operand(0), Done);
-      joinInto(Exit, std::move(Done));
-      frame().Arms = std::max(frame().Arms, Found);
-    }
-    std::optional<std::int64_t> Gap = LastGap.constant();
-    LoopTraits |= LastGap.traits() & FromSize;
-    evaluate(Loop.operand(1));
-    evaluate(Loop.operand(2));
-    if (!Heap.Now.Live)
-      break;
-
-    // A loop that counts towards a bound says at once how long it will be.
-    std::int64_t Limit = Events == FirstEvent ? idleTrips() : MostTrips;
-    std::uint64_t Allowed =
-        Events == FirstEvent ? MostIdleSteps : MostStepsUnrolled;
-    std::int64_t Left =
-        std::abs(std::clamp(Gap.value_or(1), -Limit - 1, Limit + 1));
-    std::uint64_t Expected = (Ended.Steps - FirstStep) / Trips * (Trips + Left);
-    bool MayEndAnyTime = !Gap && frame().doubt() > Outside;
-    if (Found != Doubt::None || MayEndAnyTime || Trips + Left > Limit + 1 ||
-        (Left > 1 && Expected > Allowed) || Ended.Steps > ThriftFrom) {
-      summarizeKeepingRow(Loop, Head.Live ? std::move(Head) : State(Heap.Now),
-                          Exit);
-      break;
-    }
-  }
-  Heap.Now = std::move(Exit);
-}
-
-/// A summary forgets every entry of a table, but the first row of a matrix is
-/// the one that programs hand to MPI.
-void Interpreter::summarizeKeepingRow(const ir::Node &Loop, State Head,
-                                      State &Exit) {
-  const ir::Node *Store = findRowStore(Loop);
-  Value Table = LastRowStore.first == Store ? LastRowStore.second : Value();
-  Value Row;
-  const ir::Node *Writer = nullptr;
-  if (Store && Table.Target)
-    Row = Heap.load(Value::pointer(Table.Target), *Store->Ty, &Writer);
-  bool Keeps = Row.Target && Writer == Store && !Row.Target->IsShared;
-  llvm::IntrusiveRefCntPtr<Contents> Held =
-      Keeps ? Heap.contents(*Row.Target) : nullptr;
-  summarize(Loop, std::move(Head), Exit);
-  if (!Keeps || !Exit.Live)
-    return;
-  std::swap(Heap.Now, Exit);
-  Heap.begin(*Row.Target, Held->Bytes, Heap.unknownCell(), Held->SizedBy);
-  Heap.store(Value::pointer(Table.Target), Row, *Store->Ty, Store);
-  std::swap(Heap.Now, Exit);
-}
-
-/// Runs the loop for all remaining iterations at once. `Head` is the state
-/// before an earlier one.
-void Interpreter::summarize(const ir::Node &Loop, State Head, State &Exit) {
-  frame().Arms = Doubt::Opaque;
-  LoopVersions Versions;
-  Heap.widen(Head, Versions);
-  for (unsigned Round = 1;; ++Round) {
-    Heap.Now = Head;
-    if (Round == MostWidenings)
-      forgetFrame();
-    State Done;
-    test(Loop.operand(0), Done);
-    evaluate(Loop.operand(1));
-    evaluate(Loop.operand(2));
-    if (Round == MostWidenings || !Heap.widen(Head, Versions)) {
-      joinInto(Exit, std::move(Done));
-      return;
-    }
-  }
 }
 
 void Interpreter::forgetFrame() {
@@ -298,7 +241,7 @@ void Interpreter::jump(std::int64_t Label) {
   for (Jump &Each : frame().Jumps) {
     if (Each.Label == Label) {
       joinInto(Each.Waiting, std::move(Leaving));
-      Each.Under = std::max(Each.Under, Under);
+      Each.Under |= Under;
       return;
     }
   }
@@ -321,6 +264,8 @@ void Interpreter::leave(const ir::Node &Return) {
   if (!Heap.Now.Live)
     return;
   if (frame().Of && frame().Of->IsEntry && Result.constant().value_or(0) != 0) {
+    if (Planned.Net && !doubt() && !Mpi.isFinalized())
+      Planned.Net->Found.IsVoid = true;
     Heap.Now = State();
     return;
   }
@@ -337,24 +282,26 @@ void Interpreter::leave(const ir::Node &Return) {
 /// Ends the program on this path.
 void Interpreter::stop(bool Failed) {
   Doubt Under = doubt();
-  if (Under == Doubt::None)
+  if (!Under)
     Ended.Rejected |= (Failed || !Mpi.isFinalized()) && Tested;
-  else if (Under == Doubt::Opaque)
+  else if (Under.is(Cause::Opaque))
     mayStopUnseen();
+  if (Planned.Net && !Under && !Mpi.isFinalized())
+    Planned.Net->Found.IsVoid = true;
   if (!Failed)
-    Frames.front().Departed = std::max(Frames.front().Departed, Under);
+    Frames.front().Departed |= Under;
   Heap.Now = State();
 }
 
 /// A guard may end in a call that is out of view, or on a flag that is.
 void Interpreter::mayStopUnseen() {
   Ended.MayHaveRejected |= (Tested & FromSize) != 0;
-  ScenarioMayHaveStopped |= !Chosen.empty();
+  ScenarioMayHaveStopped |= !chosen().empty();
 }
 
 /// The program does something undefined here, outside MPI.
 void Interpreter::goWrong() {
-  if (doubt() == Doubt::None)
+  if (!doubt())
     Ended.WentWrong = true;
   else
     Heap.Now = State();

@@ -33,8 +33,10 @@ static void setMap(Datatype &Type, TypeMap::Ref Map) {
 
 const Datatype *Runtime::datatype(const Value &Handle) {
   const mpi::Constant *Named = predefined(Handle);
-  if (!Named)
-    return Handles.lookup(Handle.number().symbol()).Type;
+  if (!Named) {
+    const Resource *Behind = Lives.find(Handle);
+    return Behind ? Behind->Type : nullptr;
+  }
   if (Named->Handle != mpi::HandleKind::Datatype ||
       Named->Means == Meaning::Null)
     return nullptr;

@@ -6,22 +6,33 @@
 
 namespace mpitidy::engine {
 
+static void loseNumber(const Value &Dropped) {
+  if (const Symbol *Whole = Dropped.Number.symbol())
+    Whole->Escaped = true;
+}
+
+/// Visits what the contents point to. The handles among them escape.
 template <typename Visitor>
-static void forEachPointee(const Contents &Held, Visitor Visit) {
-  if (Held.Background.Holds.Target)
-    Visit(*Held.Background.Holds.Target);
-  for (const Cell &Each : Held.Cells)
+static void expose(const Contents &Held, Visitor Visit) {
+  auto Expose = [&](const Cell &Each) {
     if (Each.Holds.Target)
       Visit(*Each.Holds.Target);
+    else
+      loseNumber(Each.Holds);
+  };
+  Expose(Held.Background);
+  llvm::for_each(Held.Cells, Expose);
 }
 
 void Memory::lose(const Value &Dropped) {
   if (Dropped.Target)
     Dropped.Target->Escaped = true;
+  else
+    loseNumber(Dropped);
 }
 
 void Memory::losePointers(const Contents &Dropped) {
-  forEachPointee(Dropped, [](Object &Pointee) { Pointee.Escaped = true; });
+  expose(Dropped, [](Object &Pointee) { Pointee.Escaped = true; });
 }
 
 void Memory::escape(const Value &Pointer, bool ReadOnly) {
@@ -31,9 +42,9 @@ void Memory::escape(const Value &Pointer, bool ReadOnly) {
   }
   // A constant list has constant elements, but a constant pointer may point to
   // anything.
-  llvm::SmallVector<const Object *> Constant{Pointer.Target};
+  llvm::SmallVector<Object *> Constant{Pointer.Target};
   for (unsigned Next = 0; Next < Constant.size(); ++Next)
-    forEachPointee(*contents(*Constant[Next]), [&](Object &Pointee) {
+    expose(*contents(*Constant[Next]), [&](Object &Pointee) {
       bool Owned = Pointee.is(Object::Kind::Elements) &&
                    Constant[Next]->Element &&
                    Constant[Next]->Element->is(ir::TypeKind::List);
@@ -42,6 +53,8 @@ void Memory::escape(const Value &Pointer, bool ReadOnly) {
       else if (!llvm::is_contained(Constant, &Pointee))
         Constant.push_back(&Pointee);
     });
+  for (Object *Each : Constant)
+    Each->WasRead = true;
 }
 
 /// What an escaped or shared object points to has escaped too.
@@ -54,7 +67,7 @@ void Memory::closeEscaped() {
     unsigned Id = Work.pop_back_val();
     if (Id >= Now.Objects.size() || !Now.Objects[Id])
       continue;
-    forEachPointee(*Now.Objects[Id], [&](Object &Pointee) {
+    expose(*Now.Objects[Id], [&](Object &Pointee) {
       if (!std::exchange(Pointee.Escaped, true))
         Work.push_back(Pointee.Id);
     });
@@ -74,6 +87,16 @@ void Memory::forgetEscaped() {
     else if (Each.Escaped || Each.IsShared)
       forget(Each);
   }
+}
+
+bool Memory::holds(const Symbol &Wanted) const {
+  auto IsWanted = [&](const Cell &Each) {
+    return Each.Holds.Number.symbol() == &Wanted;
+  };
+  return llvm::any_of(llvm::reverse(Now.Objects), [&](const auto &Held) {
+    return Held && !Held->FreedBy &&
+           (IsWanted(Held->Background) || llvm::any_of(Held->Cells, IsWanted));
+  });
 }
 
 void Memory::forgetAliasesOf(const Object &Written) {

@@ -1,6 +1,6 @@
 #include "lib/engine/Explorer.h"
 
-#include "lib/engine/Interpreter.h"
+#include "lib/engine/Ensemble.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -16,12 +16,29 @@ constexpr std::uint64_t FunctionBudget = 1200000;
 
 constexpr std::array SmallCounts{2, 3, 4};
 constexpr std::array LargerCounts{8, 9};
+/// The ranks are said to fail together only if they do at these counts too.
+constexpr std::array ExtraCounts{5, 6, 7, 12, 16};
+constexpr unsigned MostArrivalOrders = 32;
+constexpr std::size_t MostExitsChosen = 8;
+constexpr std::size_t MostExitsTaken = 3;
 constexpr std::size_t MostImpliedCounts = 8;
 constexpr std::size_t MostBranchesChosen = 4;
 /// Of a larger world only the first, middle and last ranks run.
 constexpr int LargestWholeWorld = 16;
 
 namespace {
+
+/// For a run that is made for its traffic alone.
+class Bystander : public Observer {
+public:
+  bool onCall(const Call & /*Reached*/) override { return true; }
+  bool onMishap(const Mishap & /*Met*/) override { return false; }
+  void onStrayAccess(const StrayAccess & /*Made*/) override {}
+  void onWorld(const World & /*Finished*/) override {}
+  [[nodiscard]] bool needsMoreWorlds() const override { return false; }
+  [[nodiscard]] bool suspectsTraffic() const override { return false; }
+  void onScenario(bool /*IsWholeStory*/) override {}
+};
 
 class Explorer {
 public:
@@ -35,14 +52,25 @@ public:
         Base.InputBranches.getArrayRef().take_front(MostBranchesChosen);
     // Programs fall back on their defaults all at once, when given no input.
     std::vector<Scenario> Scenarios;
+    // Behind an early exit, no call is known to be made.
+    Scenario Staying(
+        llvm::ArrayRef(Base.InputExits).take_front(MostExitsChosen));
+    llvm::erase_if(Staying, [&](const auto &Exit) {
+      return llvm::is_contained(Branches, Exit.first);
+    });
     for (int Flipped = -1; Flipped < std::ssize(Branches); ++Flipped) {
       for (bool Holds : {false, true}) {
-        Scenario Choices;
+        Scenario Choices = Staying;
         for (auto [Index, Branch] : llvm::enumerate(Branches))
           Choices.emplace_back(Branch, Holds != std::cmp_equal(Index, Flipped));
         if (!Choices.empty() && !llvm::is_contained(Scenarios, Choices))
           Scenarios.push_back(Choices);
       }
+    }
+    for (std::size_t Taken = 0;
+         Taken < std::min(Staying.size(), MostExitsTaken); ++Taken) {
+      Scenario &Leaving = Scenarios.emplace_back(Staying);
+      Leaving[Taken].second = !Leaving[Taken].second;
     }
     for (const Scenario &Choices : Scenarios) {
       if (Steps > FunctionBudget / 3)
@@ -53,50 +81,95 @@ public:
   }
 
 private:
-  Outcome run(const Plan &Planned) {
-    Outcome Ended = Interpreter(Unit, Planned, Watcher).run();
+  void count(const Outcome &Ended) {
     Steps += Ended.Steps;
     Stats["steps"] += Ended.Steps;
     ++Stats["runs"];
     if (Ended.BudgetSpent)
       ++Stats["given up: runs out of steps"];
-    return Ended;
+  }
+
+  Outcome runAlone(const Plan &Planned) {
+    Symbols Algebra;
+    return Interpreter(Unit, Planned, Algebra, Watcher).run();
+  }
+
+  [[nodiscard]] std::uint64_t stepsLeft() const {
+    return FunctionBudget - std::min(Steps, FunctionBudget);
+  }
+
+  /// Runs the first, middle and last ranks, each on its own.
+  std::vector<Outcome> runSample(Plan Each) {
+    std::vector<Outcome> Ends;
+    int Last = Each.Processes - 1;
+    for (int Rank : {0, 1, 2, Each.Processes / 2, Last - 1, Last}) {
+      Each.Rank = Rank;
+      if (Ends.emplace_back(runAlone(Each)).Rejected)
+        break;
+    }
+    return Ends;
+  }
+
+  /// A hang counts only if the ranks come to one whatever each wildcard takes.
+  void tryOtherOrders(const Plan &Each, ArrivalOrder &Order, Traffic &First) {
+    for (unsigned Tried = 1; !First.HangIsInDoubt && Order.advance(); ++Tried) {
+      if (Tried == MostArrivalOrders || stepsLeft() == 0) {
+        ++Stats["given up: orders of arrival"];
+        First.HangIsInDoubt = true;
+        return;
+      }
+      Bystander Nobody;
+      Ensemble Again(Unit, Each, Order, Nobody);
+      for (const Outcome &Ended : Again.run(stepsLeft()))
+        count(Ended);
+      const Traffic &Other = Again.traffic();
+      if (!Other.Stuck || Other.HangIsInDoubt || Other.IsVoid) {
+        First.Stuck.reset();
+        return;
+      }
+      First.Stuck->NeedsNoBuffering |= Other.Stuck->NeedsNoBuffering;
+    }
   }
 
   /// Returns whether the program accepts that many processes.
-  bool runWorld(const Scenario &Choices, int Processes, bool IsGiven) {
-    World Whole{Processes, IsGiven};
-    llvm::SmallVector<int, 16> Ranks{
-        0, 1, 2, Processes / 2, Processes - 2, Processes - 1};
-    if (Processes <= LargestWholeWorld)
-      Ranks = llvm::to_vector(llvm::seq(Processes));
-    Whole.IsSampled = std::ssize(Ranks) < Processes;
-    Broadcasts Shared;
-    for (int Rank : Ranks) {
-      if (Steps > FunctionBudget) {
-        ++Stats["given up: worlds"];
-        Whole.IsPartial = true;
-        break;
-      }
-      Outcome Ended =
-          run({&Root, Processes, Rank, Choices, RankBudget, &Shared});
+  bool runWorld(const Scenario &Choices, World Whole) {
+    Plan Each{&Root, Whole.Processes, 0, Choices, RankBudget};
+    Whole.IsSampled = Whole.Processes > LargestWholeWorld;
+    ArrivalOrder Order;
+    std::optional<Ensemble> Together;
+    std::vector<Outcome> Ends;
+    if (stepsLeft() > 0)
+      Ends =
+          Whole.IsSampled
+              ? runSample(Each)
+              : Together.emplace(Unit, Each, Order, Watcher).run(stepsLeft());
+    for (Outcome &Ended : Ends) {
+      count(Ended);
       Whole.Rejected |= Ended.Rejected;
       Whole.WentWrong |= Ended.WentWrong;
       Whole.MayHaveRejected |= Ended.MayHaveRejected;
       Whole.IsPartial |= Ended.BudgetSpent;
-      if (Processes <= SmallCounts.back())
+      if (Whole.Processes <= SmallCounts.back() && !Whole.IsExtra)
         Implied.merge(Ended.ImpliedCounts);
-      if (Whole.Rejected)
-        break;
+    }
+    if (!Whole.Rejected &&
+        std::ssize(Ends) < (Whole.IsSampled ? 1 : Whole.Processes)) {
+      ++Stats["given up: worlds"];
+      Whole.IsPartial = true;
+    }
+    if (Together) {
+      Whole.Exchanged = &Together->traffic();
+      if (Whole.Exchanged->Stuck && !Whole.Rejected && !Whole.Exchanged->IsVoid)
+        tryOtherOrders(Each, Order, Together->traffic());
     }
     Watcher.onWorld(Whole);
     return !Whole.Rejected && !Whole.WentWrong;
   }
 
-  void guessWorlds(const Scenario &Choices) {
+  void guessWorlds(const Scenario &Choices, bool AskedForRank) {
     bool AnyAccepted = false;
     for (int Processes : SmallCounts)
-      AnyAccepted |= runWorld(Choices, Processes, false);
+      AnyAccepted |= runWorld(Choices, {Processes});
     std::erase_if(Implied,
                   [](int Count) { return Count <= SmallCounts.back(); });
     if (AnyAccepted && Implied.empty() && !Watcher.needsMoreWorlds())
@@ -106,20 +179,27 @@ private:
     while (Implied.size() > MostImpliedCounts)
       Implied.erase(std::prev(Implied.end(), 2));
     for (int Processes : Implied)
-      runWorld(Choices, Processes, false);
+      runWorld(Choices, {Processes});
+    // A program that never asks for its rank may be meant to run alone.
+    if (!AskedForRank && Watcher.suspectsTraffic())
+      runWorld(Choices, {.Processes = 1, .IsExtra = true});
+    for (int Processes : ExtraCounts)
+      if (!Implied.contains(Processes) && Watcher.suspectsTraffic())
+        runWorld(Choices, {.Processes = Processes, .IsExtra = true});
   }
 
   Outcome runScenario(const Scenario &Choices) {
-    Outcome Symbolic = run({&Root, 0, 0, Choices, SymbolicBudget});
+    Outcome Symbolic = runAlone({&Root, 0, 0, Choices, SymbolicBudget});
+    count(Symbolic);
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;
     bool NeedsWorlds = Symbolic.HasWorld && Symbolic.DependsOnWorld;
     // The user's counts are those of `MPI_COMM_WORLD`, not of its parts.
     if (NeedsWorlds && (Given.empty() || Symbolic.WorldIsUnnamed))
-      guessWorlds(Choices);
+      guessWorlds(Choices, Symbolic.AskedForRank);
     else if (NeedsWorlds)
       for (int Processes : Given)
-        runWorld(Choices, Processes, true);
+        runWorld(Choices, {Processes, /*IsGiven=*/true});
     Watcher.onScenario(!Unit.hasCallers(Root));
     return Symbolic;
   }

@@ -220,6 +220,28 @@ bool Facts::assumeSome(const Integer &Amount) {
       });
 }
 
+bool Facts::assumeInputOf(const Facts &Other) {
+  return llvm::all_of(Other.Known, [&](const Fact &Each) {
+    return !Each.Form.isInput() ||
+           (assumeWithin(Each.Form, Each.Bounds) &&
+            llvm::all_of(Each.Excluded, [&](std::int64_t Value) {
+              return assume(Each.Form - Value, true);
+            }));
+  });
+}
+
+bool Facts::exceeds(const Integer &A, const Integer &B,
+                    llvm::ArrayRef<Integer> Amounts) const {
+  Integer Excess = A - B;
+  if (Excess.isLost() || range(Excess).High <= 0)
+    return false;
+  Facts Assumed = *this;
+  return llvm::all_of(
+             Amounts,
+             [&](const Integer &Each) { return Assumed.assumeSome(Each); }) &&
+         Assumed.range(Excess).Low > 0;
+}
+
 void Facts::join(const Facts &Other) {
   llvm::erase_if(Known, [&](Fact &Mine) {
     const Fact *Theirs = Other.find(Mine.Form.terms());

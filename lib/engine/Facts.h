@@ -28,6 +28,14 @@ public:
   /// and so is each factor if it is a product.
   [[nodiscard]] bool assumeSome(const Integer &Amount);
 
+  /// Adds what `Other` knows of the program's input.
+  [[nodiscard]] bool assumeInputOf(const Facts &Other);
+
+  /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
+  /// can happen.
+  [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
+                             llvm::ArrayRef<Integer> Amounts = {}) const;
+
   /// Keeps what `Other` knows too.
   void join(const Facts &Other);
 

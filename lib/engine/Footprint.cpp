@@ -99,6 +99,33 @@ void Call::findBlocks(Footprint &Found) {
   Found.Blocks.push_back(std::move(Only));
 }
 
+Resource::Exposure Call::targetExposure() const {
+  const Resource *Window = resource(argument(Role::Window)->Holds);
+  std::int64_t Rank = number(Role::Destination).constant().value_or(-1);
+  if (!Window || Rank < 0 || Rank >= std::ssize(Window->Exposures))
+    return {};
+  return Window->Exposures[Rank];
+}
+
+std::optional<Block> Call::targetBlock() const {
+  const Argument *Displacement = argument(Role::TargetDisplacement);
+  if (!Displacement || !Footprints.back().matters())
+    return std::nullopt;
+  // The atomic calls have one datatype for both ends, and no count.
+  Block Target{1, Displacement->Holds.number() * targetExposure().Unit,
+               Footprints.back().Type};
+  for (const Argument &Each :
+       llvm::drop_begin(Arguments, Displacement->Index)) {
+    if (Each.Formal->Is == Role::Count)
+      Target.Count = Each.Holds.number();
+    else if (Each.Formal->Is == Role::Datatype)
+      Target.Type = datatype(Each.Holds);
+  }
+  return Target;
+}
+
+Integer Call::targetRoom() const { return targetExposure().Bytes; }
+
 Footprint Call::footprintOf(const mpi::Transfer &Rule) {
   auto At = [&](std::optional<unsigned> Index) {
     return Index ? &Arguments[*Index] : nullptr;

@@ -62,6 +62,8 @@ struct Communicator {
   Integer Rank;
   /// The size of the group that the ranks in its calls name.
   Integer Peers;
+  /// Its processes by their ranks in the run's world; empty if not known.
+  std::vector<int> Members;
   /// The program has asked for its rank or its size.
   bool Asked = false;
 

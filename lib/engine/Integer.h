@@ -131,6 +131,10 @@ struct Symbol {
   mutable std::string Name;
   /// For what is left of an address: the store that first kept it.
   mutable const ir::Node *KeptBy = nullptr;
+  /// A copy of it has gone where the engine does not follow.
+  mutable bool Escaped = false;
+  /// The program itself has read it from memory.
+  mutable bool WasRead = false;
 };
 
 } // namespace mpitidy::engine

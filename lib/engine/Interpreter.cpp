@@ -17,9 +17,32 @@ using Kind = Value::Kind;
 /// Keeps the engine within the stack of an ordinary thread.
 constexpr unsigned DeepestNesting = 1000;
 
-Interpreter::Interpreter(Survey &Unit, const Plan &Planned, Observer &Watcher)
-    : Unit(Unit), Planned(Planned), Watcher(Watcher),
-      Mpi(Heap, Unit, Planned, Ended), ThriftFrom(Planned.Budget / 2) {}
+Interpreter::Interpreter(Survey &Unit, const Plan &Planned, Symbols &Algebra,
+                         Observer &Watcher)
+    : Unit(Unit), Planned(Planned), Watcher(Watcher), Heap(Algebra),
+      Mpi(Heap, Unit, Planned, *this, Watcher, Ended),
+      ThriftFrom(Planned.Budget / 2) {}
+
+/// Those of a program are the same at every rank.
+llvm::SmallVector<Value, 8> Interpreter::rootArguments() {
+  const ir::Function &Root = *Planned.Root;
+  llvm::SmallVector<Value, 8> Arguments;
+  for (unsigned Index = 0; Index < Root.ParameterCount; ++Index)
+    Arguments.push_back(Heap.fresh(*Root.Locals[Index]->Ty));
+  constexpr unsigned Version = Symbols::ArgumentsVersion;
+  if (Root.IsEntry && !Arguments.empty())
+    Arguments[0] = Value::integer(
+        Heap.Algebra.function(Version, -1, -1, Interval::atLeast(1), true));
+  if (Root.IsEntry && Arguments.size() > 1 && Arguments[1].Target) {
+    Arguments[1] = Heap.pointerAt(Heap.Algebra.function(Version, -2, -1),
+                                  *Root.Locals[1]->Ty);
+    Object &Words = *Arguments[1].Target;
+    Words.IsConstant = true;
+    Words.Initial = llvm::makeIntrusiveRefCnt<Contents>();
+    Words.Initial->Background = Cell::unknown(Version);
+  }
+  return Arguments;
+}
 
 Outcome Interpreter::run() {
   const ir::Function &Root = *Planned.Root;
@@ -27,15 +50,17 @@ Outcome Interpreter::run() {
   Heap.DistrustsDefaults = Unit.unit().HasErrors;
   Heap.Now.Live = true;
   Heap.Now.Epoch = GlobalsAreInitial ? 0 : 1;
-  llvm::SmallVector<Value, 8> Arguments;
-  for (unsigned Index = 0; Index < Root.ParameterCount; ++Index)
-    Arguments.push_back(Heap.fresh(*Root.Locals[Index]->Ty));
-  if (Root.IsEntry && !Arguments.empty()) {
-    Symbol &Count = Heap.Algebra.create(Interval::atLeast(1));
-    Count.IsInput = true;
-    Arguments[0] = Value::integer(Integer(Count));
-  }
-  enter(Root, Arguments);
+  Mpi.Lives.start();
+  if (Mpi.Link && Root.IsEntry && Unit.unit().HasStartupCode)
+    Planned.Net->passUnseen(Planned.Rank, *Root.Body, /*MaySend=*/true);
+  enter(Root, rootArguments());
+  if (!Mpi.Link)
+    return Ended;
+  // Without MPI_Finalize, the launcher ends the other ranks too.
+  if (Heap.Now.Live && !Root.IsEntry)
+    Planned.Net->leave({Planned.Rank});
+  else if (!Planned.Net->hasLeft(Planned.Rank))
+    Planned.Net->abandon();
   return Ended;
 }
 
@@ -78,7 +103,7 @@ Value Interpreter::compute(const ir::Node &Next) {
     return literal(Next);
   case NodeKind::Unknown:
     for (const Value &Operand : evaluateAll(Next.Operands)) {
-      if (IsPointer)
+      if (IsPointer || !Operand.Target)
         Heap.escape(Operand);
       // A library that is given text reads it.
       if (Operand.View && Operand.View->isByte())
@@ -127,8 +152,10 @@ Value Interpreter::compute(const ir::Node &Next) {
     declare(Next);
     return {};
   case NodeKind::EndOfLife:
-    if (!Next.Var->IsGlobal)
+    if (!Next.Var->IsGlobal) {
+      Mpi.Lives.touch(objectOf(*Next.Var), Mishap::Kind::Expired, &Next);
       Heap.end(objectOf(*Next.Var));
+    }
     return {};
   case NodeKind::Loop:
     loop(Next);
@@ -137,7 +164,9 @@ Value Interpreter::compute(const ir::Node &Next) {
     arriveAt(Next.Value);
     if (Next.JumpedBackTo && Heap.Now.Live) {
       frame().LabelsPassed.push_back(Next.Value);
+      frame().Departed.HidesCalls = true;
       forgetFrame();
+      Mpi.Lives.forget();
     }
     return {};
   case NodeKind::Goto:
@@ -288,13 +317,16 @@ Value Interpreter::load(const ir::Node &Next) {
     checkAccess(From, Next);
   if (From.Target)
     From.Target->WasRead = true;
+  Mpi.Lives.touch(From, Next.Ty->Size, Mishap::Kind::Read, Next);
   Value Loaded = Heap.load(From, *Next.Ty);
   if (Loaded.is(Kind::Pointer))
     return viewAs(std::move(Loaded), *Next.Ty);
-  if (const Symbol *Whole = Loaded.Number.symbol();
-      Whole && Whole->Name.empty())
-    Whole->Name =
-        Address.is(NodeKind::Address) ? Address.Var->Name : Address.Name;
+  if (const Symbol *Whole = Loaded.Number.symbol()) {
+    Whole->WasRead = true;
+    if (Whole->Name.empty())
+      Whole->Name =
+          Address.is(NodeKind::Address) ? Address.Var->Name : Address.Name;
+  }
   return Loaded;
 }
 
@@ -305,9 +337,12 @@ Value Interpreter::store(const ir::Node &Next) {
   Value Stored = evaluate(Next.operand(1));
   if (!Heap.Now.Live)
     return {};
+  Mpi.Lives.touch(To, Ty.Size, Mishap::Kind::Written, Next);
   Value Old;
   if (Next.is(NodeKind::Update)) {
     Old = Heap.load(To, Ty);
+    if (const Symbol *Whole = Old.Number.symbol())
+      Whole->WasRead = true;
     if (Old.is(Kind::Pointer)) {
       std::int64_t Stride = Next.Op == Operator::Add ? Next.Value : -Next.Value;
       Stored = Old.movedBy(Stride == 0 ? Heap.Algebra.fresh()
@@ -357,6 +392,7 @@ Value Interpreter::binary(const ir::Node &Next) {
     goWrong();
   if (Next.Op >= Operator::Equal) {
     LastGap = Right.Number - Left.Number;
+    RankWasBounded |= LastGap.has(FromRank) && LastGap.has(FromSize);
     if (Left.View && Left.View->Size > 0)
       LastGap = LastGap.exactlyDividedBy(Left.View->Size);
   }

@@ -6,6 +6,7 @@
 #ifndef MPITIDY_LIB_ENGINE_INTERPRETER_H
 #define MPITIDY_LIB_ENGINE_INTERPRETER_H
 
+#include "lib/engine/Doubt.h"
 #include "lib/engine/Memory.h"
 #include "lib/engine/Observer.h"
 #include "lib/engine/Run.h"
@@ -18,31 +19,30 @@
 
 namespace mpitidy::engine {
 
-class Interpreter {
+class Interpreter : Path {
 public:
-  Interpreter(Survey &Unit, const Plan &Planned, Observer &Watcher);
+  Interpreter(Survey &Unit, const Plan &Planned, Symbols &Algebra,
+              Observer &Watcher);
 
   Outcome run();
 
 private:
-  /// Why other paths are still open beside the one being followed.
-  enum class Doubt : std::uint8_t { None, Input, Opaque };
-
   /// A path that waits for its label.
   struct Jump {
     std::int64_t Label = 0;
     State Waiting;
-    Doubt Under = Doubt::None;
+    Doubt Under;
   };
   static constexpr std::int64_t ReturnLabel = -Interval::Infinity;
 
   struct Frame {
     const ir::Function *Of = nullptr;
+    unsigned EnteredAt = 0;
     llvm::SmallVector<Object *, 8> Locals;
     /// That of the arms and loops being run.
-    Doubt Arms = Doubt::None;
+    Doubt Arms;
     /// That of the paths that left without a label to wait at.
-    Doubt Departed = Doubt::None;
+    Doubt Departed;
     llvm::SmallVector<Jump, 1> Jumps;
     llvm::SmallVector<std::int64_t, 1> LabelsPassed;
     Value Result;
@@ -51,6 +51,7 @@ private:
   };
 
   // Interpreter.cpp: values and variables.
+  [[nodiscard]] llvm::SmallVector<Value, 8> rootArguments();
   Value evaluate(const ir::Node &Next);
   Value compute(const ir::Node &Next);
   llvm::SmallVector<Value, 8> evaluateAll(llvm::ArrayRef<const ir::Node *> All);
@@ -67,7 +68,13 @@ private:
   void noteUse(const Value &Pointer, const ir::Node &Use);
   void noteImpliedCount(ir::Operator Op, const Value &Left, const Value &Right);
 
-  // Control.cpp: branches, loops and jumps.
+  // Control.cpp: branches and jumps.
+  [[nodiscard]] CallContext context() const override;
+  [[nodiscard]] bool followsFrom(const Status &Cause) const override;
+  [[nodiscard]] unsigned moment() const override { return Moment; }
+  [[nodiscard]] const Scenario &chosen() const;
+  void noteChoice(const ir::Node &If, bool Holds);
+  void noteInputBranch(const ir::Node &If, bool ThenLeaves, bool ElseLeaves);
   Frame &frame() { return Frames.back(); }
   [[nodiscard]] Doubt doubt() const;
   [[nodiscard]] Certainty certainty() const;
@@ -78,11 +85,6 @@ private:
   Value branch(const ir::Node &If);
   Doubt choose(const ir::Node &If, State &Otherwise);
   void joinInto(State &Into, State Other);
-  void loop(const ir::Node &Loop);
-  [[nodiscard]] bool skipNumerics(const ir::Node &Loop);
-  [[nodiscard]] std::int64_t idleTrips() const;
-  void summarizeKeepingRow(const ir::Node &Loop, State Head, State &Exit);
-  void summarize(const ir::Node &Loop, State Head, State &Exit);
   void forgetFrame();
   void jump(std::int64_t Label);
   void arriveAt(std::int64_t Label);
@@ -90,6 +92,17 @@ private:
   void stop(bool Failed);
   void goWrong();
   void mayStopUnseen();
+
+  // Loops.cpp
+  void loop(const ir::Node &Loop);
+  [[nodiscard]] bool skipNumerics(const ir::Node &Loop);
+  [[nodiscard]] std::int64_t idleTrips() const;
+  void summarizeKeepingRow(const ir::Node &Loop, State Head, State &Exit);
+  void summarize(const ir::Node &Loop, State Head, State &Exit);
+  Doubt enterTrip(const ir::Node &Loop, std::int64_t Trip, State &Exit);
+  void probe(llvm::function_ref<void()> Run);
+  void probeTrip(const ir::Node &Loop);
+  void probeLastTrip(const ir::Node &Loop, const Integer &Gap);
 
   // Calls.cpp: functions, builtins and MPI.
   Value call(const ir::Node &Site, const ir::Function *Callee,
@@ -109,7 +122,17 @@ private:
   llvm::SmallVector<const ir::Node *, 8> CallStack;
   llvm::DenseMap<const ir::Variable *, Object *> Globals;
   llvm::StringMap<Object *> Literals;
+  /// The choices that this rank has made, and the branches of the scenario that
+  /// it has come to.
   Scenario Chosen;
+  llvm::SmallVector<const ir::Node *, 4> Visited;
+  unsigned Moment = 0;
+  /// See `CallContext::Premise`.
+  std::size_t Premise = 0;
+  /// Spent on looking into code that is otherwise stepped over.
+  std::uint64_t ProbeSteps = 0;
+  bool IsProbing = false;
+  std::uint64_t MpiCalls = 0;
 
   /// Past this step, calls are not followed and loops are not unrolled.
   std::uint64_t ThriftFrom;
@@ -118,6 +141,8 @@ private:
   std::uint64_t Events = 0;
   /// The last store of a pointer into an array, and where it went.
   std::pair<const ir::Node *, Value> LastRowStore;
+  /// The last condition that could not be decided.
+  Integer LastTruth;
   /// How far apart the sides of the last comparison were.
   Integer LastGap;
   /// The traits of the conditions that `if` statements have tested.
@@ -125,6 +150,7 @@ private:
   std::uint8_t LastTraits = 0;
   /// `FromSize` inside a loop that the size bounds.
   std::uint8_t LoopTraits = 0;
+  bool RankWasBounded = false;
   bool GlobalsAreInitial = false;
   bool ScenarioMayHaveStopped = false;
 };

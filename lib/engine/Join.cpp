@@ -43,6 +43,7 @@ public:
   /// Returns whether `Into` lost anything.
   bool join(State &Into, const State &Other) {
     Into.Known.join(Other.Known);
+    Changed |= Into.Resources.join(Other.Resources, Versions != nullptr);
     Into.Objects.resize(std::max(Into.Objects.size(), Other.Objects.size()));
     for (unsigned Id = 0; Id < Into.Objects.size(); ++Id) {
       Contents *Theirs =
@@ -124,6 +125,7 @@ private:
     Joined->Stamp = ++Heap.LastVersion;
     Joined->SizedBy = A.SizedBy == B.SizedBy ? A.SizedBy : nullptr;
     Joined->ReservedBy = A.ReservedBy ? A.ReservedBy : B.ReservedBy;
+    Joined->FreedBy = A.FreedBy ? B.FreedBy : nullptr;
 
     llvm::SmallVector<std::int64_t, 16> Edges;
     for (const Cell &Each : llvm::concat<const Cell>(A.Cells, B.Cells))

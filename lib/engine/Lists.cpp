@@ -56,12 +56,13 @@ public:
   void resize(const Integer &Length, const Cell &Added) {
     Integer Before = Heap.Now.Known.simplify(size());
     Value First = data();
+    Interval Growth = Heap.Now.Known.range(Length - Before);
+    First.Target->MayHaveRoom |= Growth.Low < 0 && Before != 0;
     Contents &Held = Heap.modify(*First.Target);
     Held.Bytes =
         Length.constant().value_or(0) < 0 ? Integer() : Length * Stride;
     Held.SizedBy = &Call;
     Held.ReservedBy = Length == Before ? Held.ReservedBy : nullptr;
-    Interval Growth = Heap.Now.Known.range(Length - Before);
     if (Before == 0 || Growth.Low > 0)
       Heap.fill(First.movedBy(Before * Stride), (Length - Before) * Stride,
                 Added);
@@ -119,6 +120,7 @@ Value runListBuiltin(Memory &Heap, const ir::Node &Call,
     Self.resize(Length(1), Self.patternOf(Given.drop_front(2)));
     break;
   case Builtin::ListReserve:
+    Self.data().Target->MayHaveRoom = true;
     Heap.modify(*Self.data().Target).ReservedBy = &Call;
     break;
   case Builtin::ListAppend:
@@ -134,6 +136,7 @@ Value runListBuiltin(Memory &Heap, const ir::Node &Call,
     break;
   }
   default:
+    Self.data().Target->MayHaveRoom = true;
     Heap.forget(*Self.data().Target);
     Heap.modify(*Self.data().Target).Bytes = {};
   }

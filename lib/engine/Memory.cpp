@@ -131,8 +131,10 @@ Value Memory::pointerAt(const Integer &Address, const ir::Type &PointerType) {
   if (Address.constant())
     return Value::pointer(nullptr, Address, View);
   const Symbol *Whole = Address.symbol();
-  if (Whole && Whole->AddressOf)
-    return Value::pointer(Whole->AddressOf, 0, View);
+  // The ranks of a world share their symbols, but not their objects.
+  if (Object *Known = Whole ? Whole->AddressOf : nullptr;
+      Known && Known->Id < All.size() && &All[Known->Id] == Known)
+    return Value::pointer(Known, 0, View);
   if (!Whole)
     Whole = &Algebra.create();
   Object *&Pointee = Pointees[Whole];
@@ -207,6 +209,13 @@ Value Memory::load(const Value &From, const ir::Type &Ty,
       Piece = std::move(Found);
   } else if (Held->Cells.empty()) {
     Piece = Held->Background;
+  } else {
+    // It may be any of the entries, and whatever is done with it is not seen.
+    for (const Cell &Each : Held->Cells)
+      if (Each.Width == Ty.Size &&
+          (Each.Holds.Target || !Ty.is(TypeKind::Integer) ||
+           !From.Target->Element || From.Target->Element->isIntegral()))
+        lose(Each.Holds);
   }
   bool IsDefault = Piece.Holds.is(Kind::Uninitialized) ||
                    (Piece.Width == 0 && !Piece.isUnknown());
@@ -295,6 +304,7 @@ void Memory::copy(const Value &To, const Value &From, const Integer &Bytes) {
     forget(To, Bytes);
     return;
   }
+  From.Target->WasRead = true;
   forgetAliasesOf(*To.Target);
   std::int64_t Moved = *Target - *Source;
   for (Cell Piece :

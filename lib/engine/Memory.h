@@ -5,6 +5,7 @@
 
 #include "lib/engine/Contents.h"
 #include "lib/engine/Facts.h"
+#include "lib/engine/Ledger.h"
 #include "lib/engine/Symbols.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -43,6 +44,10 @@ struct Object {
   bool AddressTaken = false;
   /// The program itself has read from it.
   bool WasRead = false;
+  /// MPI has at some time gone on using it after a call.
+  bool WasLent = false;
+  /// For a list's elements: they may be able to grow without moving.
+  bool MayHaveRoom = false;
   /// What a shared object holds until something out of view may have run.
   llvm::IntrusiveRefCntPtr<Contents> Initial;
   const Symbol *Address = nullptr;
@@ -57,6 +62,7 @@ struct State {
   /// False once the path has ended or jumped elsewhere.
   bool Live = false;
   Facts Known;
+  Ledger Resources;
   /// By object id. Null where an object is dead, or shared and untouched.
   std::vector<llvm::IntrusiveRefCntPtr<Contents>> Objects;
   /// 0 until code out of view may have changed the shared objects.
@@ -68,7 +74,10 @@ using LoopVersions = llvm::SmallDenseSet<unsigned, 16>;
 
 class Memory {
 public:
-  Symbols Algebra;
+  explicit Memory(Symbols &Algebra)
+      : Algebra(Algebra), LastVersion(Algebra.LastVersion) {}
+
+  Symbols &Algebra;
   State Now;
   /// Stores may be missing from the program, so memory that nothing has written
   /// is unknown.
@@ -101,6 +110,8 @@ public:
 
   Value load(const Value &From, const ir::Type &Ty,
              const ir::Node **Writer = nullptr);
+  /// The value at `Offset`, where `Piece` lies.
+  Value read(const Cell &Piece, const Integer &Offset, const ir::Type &Ty);
   void store(const Value &To, const Value &Stored, const ir::Type &Ty,
              const ir::Node *Writer);
   /// Repeats `Pattern` over `Bytes` from `To`.
@@ -118,6 +129,13 @@ public:
   /// Forgets all that code out of view could change.
   void forgetEscaped();
 
+  [[nodiscard]] bool isAlive(const Object &Of) const {
+    return Of.Id < Now.Objects.size() && Now.Objects[Of.Id] &&
+           !Now.Objects[Of.Id]->FreedBy;
+  }
+  /// Whether any object that is still there holds the symbol.
+  [[nodiscard]] bool holds(const Symbol &Wanted) const;
+
   /// Makes `Now` stand for its own paths and those of `Other`.
   void join(State Other);
   Value join(const Value &A, const Value &B, const ir::Type &Ty);
@@ -130,10 +148,10 @@ private:
 
   llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of,
                                               const State &In);
-  Value read(const Cell &Piece, const Integer &Offset, const ir::Type &Ty);
   /// Writes over known offsets, or the whole background if `Written` is all.
   void write(Object &Into, const Cell &Written);
-  /// A pointer that the engine drops may still be there, and be used.
+  /// A pointer or a handle that the engine drops may still be there, and be
+  /// used.
   static void lose(const Value &Dropped);
   static void losePointers(const Contents &Dropped);
   void forgetAliasesOf(const Object &Written);
@@ -146,7 +164,7 @@ private:
                  llvm::IntrusiveRefCntPtr<Contents>>
       Untouched;
   llvm::DenseMap<unsigned, Integer> SharedSizes;
-  unsigned LastVersion = 1;
+  unsigned &LastVersion;
 };
 
 } // namespace mpitidy::engine

@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_ENGINE_OBSERVER_H
 
 #include "lib/engine/Call.h"
+#include "lib/engine/Traffic.h"
 
 namespace mpitidy::engine {
 
@@ -20,6 +21,10 @@ struct World {
   bool IsSampled = false;
   /// The budget ran out before its end.
   bool IsPartial = false;
+  /// It was run only to see whether the ranks work together at this count.
+  bool IsExtra = false;
+  /// Null unless all its ranks ran together.
+  const Traffic *Exchanged = nullptr;
 };
 
 /// The program certainly follows a pointer that it received from another
@@ -33,13 +38,18 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
-  virtual void onCall(const Call &Reached) = 0;
+  /// Returns false if the call is wrong, so that nothing is to be built on it.
+  virtual bool onCall(const Call &Reached) = 0;
+  /// Returns whether it is a fault, which is then told only once.
+  virtual bool onMishap(const Mishap &Met) = 0;
   virtual void onStrayAccess(const StrayAccess &Made) = 0;
   /// Follows the calls of all its ranks.
   virtual void onWorld(const World &Finished) = 0;
   /// Whether the scenario's worlds so far have shown a fault that the symbolic
   /// run did not, or have missed a call that it reached.
   [[nodiscard]] virtual bool needsMoreWorlds() const = 0;
+  /// Whether the ranks fail to work together in all of the worlds so far.
+  [[nodiscard]] virtual bool suspectsTraffic() const = 0;
   /// Follows all the worlds of one scenario of one function. It is the whole
   /// story if no caller in view could guard it.
   virtual void onScenario(bool IsWholeStory) = 0;

@@ -29,13 +29,13 @@ static std::vector<Span> spansOf(const Block &Of, const Integer &Shift) {
   return Spans;
 }
 
-bool mustOverlap(const Call &Reached, const Block &A, const Block &B,
+bool mustOverlap(const Facts &Known, const Block &A, const Block &B,
                  const Integer &Shift) {
   if (!A.Type || !B.Type)
     return false;
   std::array Amounts{A.bytes(), B.bytes()};
-  if (!Reached.exceeds(A.end(), B.begin() + Shift, Amounts) ||
-      !Reached.exceeds(B.end() + Shift, A.begin(), Amounts))
+  if (!Known.exceeds(A.end(), B.begin() + Shift, Amounts) ||
+      !Known.exceeds(B.end() + Shift, A.begin(), Amounts))
     return false;
   if ((A.Type->isDense() && B.Type->isDense()) ||
       A.begin() == B.begin() + Shift)

@@ -3,13 +3,14 @@
 #ifndef MPITIDY_LIB_ENGINE_OVERLAP_H
 #define MPITIDY_LIB_ENGINE_OVERLAP_H
 
-#include "lib/engine/Call.h"
+#include "lib/engine/Block.h"
+#include "lib/engine/Facts.h"
 
 namespace mpitidy::engine {
 
 /// Whether they certainly do, unless one is empty. `Shift` is the distance in
 /// bytes from the buffer of `A` to that of `B`. Strided blocks may interleave.
-bool mustOverlap(const Call &Reached, const Block &A, const Block &B,
+bool mustOverlap(const Facts &Known, const Block &A, const Block &B,
                  const Integer &Shift = 0);
 
 } // namespace mpitidy::engine

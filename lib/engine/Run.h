@@ -10,7 +10,6 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <cstdint>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -19,19 +18,7 @@ namespace mpitidy::engine {
 /// The arm to take at some branches on input. At any other, both are joined.
 using Scenario = llvm::SmallVector<std::pair<const ir::Node *, bool>, 4>;
 
-/// What the roots of one world have broadcast, for the ranks that run later. A
-/// broadcast is known by its call stack and by how many came before it there.
-struct Broadcasts {
-  struct Number {
-    Interval Range;
-    std::uint8_t Traits = 0;
-    /// Not 0 if it is input; the same input has the same id.
-    unsigned InputId = 0;
-  };
-  using Stack = std::vector<const ir::Node *>;
-
-  std::map<std::tuple<Stack, unsigned, std::int64_t>, std::vector<Number>> Sent;
-};
+class Network;
 
 struct Plan {
   const ir::Function *Root = nullptr;
@@ -41,8 +28,8 @@ struct Plan {
   Scenario Choices;
   /// In steps, each about one node executed.
   std::uint64_t Budget = 0;
-  /// Null in a symbolic run.
-  Broadcasts *Shared = nullptr;
+  /// Null unless all the ranks of a world run together.
+  Network *Net = nullptr;
 };
 
 struct Outcome {
@@ -62,6 +49,10 @@ struct Outcome {
   bool WorldIsUnnamed = false;
   /// Branches on input whose arms leave different states.
   llvm::SmallSetVector<const ir::Node *, 4> InputBranches;
+  /// Branches on input of which one arm leaves early, and whether the condition
+  /// holds for the other.
+  Scenario InputExits;
+  bool AskedForRank = false;
   /// Process counts that the program's own figures point to.
   std::set<int> ImpliedCounts;
 

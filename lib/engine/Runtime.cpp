@@ -3,7 +3,7 @@
 #include "lib/engine/Runtime.h"
 
 #include "lib/engine/Arithmetic.h"
-#include "lib/engine/Call.h"
+#include "lib/engine/Delivery.h"
 #include "lib/engine/Library.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,8 +14,13 @@ using mpi::Effect;
 using mpi::HandleKind;
 using mpi::Role;
 
-/// Above every predefined handle, in MPICH and as front ends number them.
-constexpr std::int64_t FirstHandle = 0x7B000000;
+Runtime::Runtime(Memory &Heap, const Survey &Unit, const Plan &Planned,
+                 const Path &Here, Observer &Watcher, Outcome &Ended)
+    : Unit(Unit), Planned(Planned), Here(Here), Ended(Ended),
+      Lives(Heap, Unit, Planned, Here, Watcher), Heap(Heap) {
+  if (Planned.Net)
+    Link.emplace(Heap, *this, *Planned.Net, Planned.Rank);
+}
 
 const mpi::Constant *Runtime::predefined(const Value &Handle) const {
   if (Handle.Named)
@@ -28,19 +33,12 @@ const mpi::Constant *Runtime::predefined(const Value &Handle) const {
 HandleKind Runtime::kindOf(const Value &Handle) const {
   if (Handle.Named)
     return Handle.Named->Handle;
-  return Handles.lookup(Handle.number().symbol()).Kind;
+  const Resource *Behind = Lives.find(Handle);
+  return Behind && Behind->MadeBy ? Behind->Kind : HandleKind::None;
 }
 
-Value Runtime::create(const Handle &Behind, bool MayBeNull) {
-  Symbol &Made = Heap.Algebra.create(
-      MayBeNull ? Interval::atLeast(1) : Interval::atLeast(FirstHandle));
-  if (Behind.Kind == HandleKind::File && MayBeNull)
-    Made.Range = {};
-  Handles[&Made] = Behind;
-  return Value::integer(Integer(Made));
-}
-
-Value Runtime::constantMeaning(mpi::Meaning Means, HandleKind Kind) {
+Value constantMeaning(Memory &Heap, const Survey &Unit, mpi::Meaning Means,
+                      HandleKind Kind) {
   // Where the unit never names it, no other number may be mistaken for it.
   std::optional<std::int64_t> Number = Unit.valueOf(Means, Kind);
   Value Made =
@@ -98,7 +96,7 @@ void Runtime::forgetOutputs(const Call &Made) {
   for (const Argument &Each : Made.arguments()) {
     const mpi::Parameter &Formal = *Each.Formal;
     if (Formal.Use == mpi::Access::In || Formal.Is == Role::Buffer ||
-        !Each.Holds.Target)
+        (!Each.Holds.Target && Formal.Handle == HandleKind::None))
       continue;
     if (Formal.Passed == mpi::Passing::Untyped &&
         Formal.Entries != mpi::Entry::Pointer)
@@ -108,19 +106,53 @@ void Runtime::forgetOutputs(const Call &Made) {
       Bytes = Each.Source->Ty->Size;
     else if (const ir::Type *Entry = Each.entryType())
       Bytes = Made.entriesNeeded(Each) * Entry->Size;
-    Heap.forget(Each.Holds, Bytes);
-    if (Formal.Handle == HandleKind::None || Formal.Use != mpi::Access::Out ||
-        Formal.Passed != mpi::Passing::Reference)
-      continue;
-    Handle Behind{Formal.Handle};
-    if (Formal.Handle == HandleKind::Window)
-      Behind.Comm = Made.Comm;
-    if (Formal.Handle == HandleKind::Comm) {
-      bool StaysIntra = Made.Comm && Made.Comm->Is == Communicator::Kind::Intra;
-      Behind.Comm = &unknownCommunicator(
-          StaysIntra ? Communicator::Kind::Intra : Communicator::Kind::Unknown);
-    }
-    answer(&Each, create(Behind, /*MayBeNull=*/true));
+    Effect Does = Made.Called.Does;
+    bool IsFollowed =
+        Formal.Use == mpi::Access::InOut &&
+        (Formal.Handle == HandleKind::Request || Does == Effect::FreeHandle ||
+         Does == Effect::TypeCommit);
+    if (Formal.Handle != HandleKind::None && Formal.Use == mpi::Access::Out &&
+        Formal.Passed == mpi::Passing::Reference)
+      createHandle(Made, Each);
+    else if (!IsFollowed)
+      Heap.forget(Each.Holds, Bytes);
+  }
+}
+
+void Runtime::createHandle(const Call &Made, const Argument &Output) {
+  switch (Output.Formal->Handle) {
+  case HandleKind::Comm:
+    createCommunicator(Made, Output);
+    break;
+  case HandleKind::Datatype: {
+    const Datatype *Built = construct(Made);
+    Lives.create(Made, Output, /*MayBeNull=*/!Built).Type = Built;
+    break;
+  }
+  case HandleKind::Group: {
+    // An empty one is predefined.
+    std::optional<std::vector<int>> Members = groupMadeBy(Made);
+    bool MayBeEmpty =
+        Made.Called.Does != Effect::CommGroup && (!Members || Members->empty());
+    Resource &Group = Lives.create(Made, Output, MayBeEmpty);
+    if (Members && Members->empty())
+      Lives.set(Group, Stage::Unknown, Made.Site);
+    Group.Members = std::move(Members);
+    break;
+  }
+  case HandleKind::Window:
+  case HandleKind::File: {
+    Resource &New =
+        Lives.create(Made, Output, Output.Formal->Handle == HandleKind::File);
+    New.Comm = Made.Comm;
+    share(Made, New);
+    break;
+  }
+  default:
+    Lives.create(Made, Output,
+                 Output.Formal->Handle != HandleKind::Request &&
+                     Output.Formal->Handle != HandleKind::Op &&
+                     Output.Formal->Handle != HandleKind::Info);
   }
 }
 
@@ -154,11 +186,6 @@ void Runtime::applyEffect(const Call &Made) {
                    *Each.Source->Ty, &Made.Site);
     }
     break;
-  case Effect::FreeHandle: {
-    const Argument &Freed = Made.arguments().front();
-    answer(&Freed, constantMeaning(mpi::Meaning::Null, Freed.Formal->Handle));
-    break;
-  }
   case Effect::TypeSize:
     answer(Made, Role::Result, Type ? Type->Size.with(FromSizeOf) : Integer());
     break;
@@ -173,15 +200,26 @@ void Runtime::applyEffect(const Call &Made) {
       answer(Made, Role::Extent, Type->TrueEnd - Type->TrueBegin);
     }
     break;
+  case Effect::GetCount:
+  case Effect::GroupSize:
   case Effect::Measure:
     answer(Result, Value::integer(Heap.Algebra.fresh(Interval::atLeast(0))));
+    if (Made.Called.Does == Effect::GroupSize)
+      answerAboutGroup(Made);
+    else if (Made.Called.Does == Effect::GetCount && Link && Type)
+      answer(Made, Role::Result,
+             Link->bytesIn(*Made.argument(Role::Status))
+                 .exactlyDividedBy(Type->Size));
+    break;
+  case Effect::GroupRank:
+    answerAboutGroup(Made);
     break;
   default:
     performOnCommunicator(Made);
   }
 }
 
-Value Runtime::perform(const Call &Made) {
+Value Runtime::perform(const Call &Made, bool IsSound) {
   const ir::Type &Returned = *Made.Site.Ty;
   Effect Does = Made.Called.Does;
   if (Does == Effect::AddressAdd || Does == Effect::AddressDifference)
@@ -191,25 +229,29 @@ Value Runtime::perform(const Call &Made) {
                          Made.arguments()[0].Holds, Made.arguments()[1].Holds,
                          Returned, Returned);
 
-  // These read what the common effects would forget.
+  if (IsSound)
+    Lives.touch(Made);
+  if (Link)
+    Link->communicate(Made, IsSound);
+  // It reads what the common effects would forget.
   if (Does == Effect::DimsCreate) {
     createDimensions(Made);
-  } else if (const Datatype *Built = construct(Made)) {
-    answer(Made.argument(Role::Result),
-           create({HandleKind::Datatype, Built}, /*MayBeNull=*/false));
   } else if (Does == Effect::Init) {
     // The arguments of the program stay the user's to choose.
     if (Made.arguments().size() > 2)
       Heap.forget(Made.arguments().back().Holds, 4);
-  } else if (Does != Effect::TypeCommit) {
+  } else {
     forgetBuffers(Made);
-    for (const Footprint &Each : Made.footprints()) {
-      broadcast(Made, Each);
-      markStrayPointers(Made, Each);
-    }
     forgetOutputs(Made);
     applyEffect(Made);
   }
+  if (Link)
+    Link->deliver(Made);
+  for (const Footprint &Each : Made.footprints())
+    markStrayPointers(Heap, Made, Each);
+  Lives.apply(Made);
+  if (!IsSound)
+    Lives.distrust(Made);
   // Errors are fatal by default, and paths that handle them are dropped. Those
   // of files are returned, and programs do go on after them.
   bool Succeeds = Made.Called.ReturnsError &&

@@ -3,26 +3,25 @@
 #ifndef MPITIDY_LIB_ENGINE_RUNTIME_H
 #define MPITIDY_LIB_ENGINE_RUNTIME_H
 
-#include "lib/engine/Handles.h"
-#include "lib/engine/Memory.h"
-#include "lib/engine/Run.h"
+#include "lib/engine/Endpoint.h"
 #include "lib/engine/Survey.h"
 
 #include <deque>
 
 namespace mpitidy::engine {
 
-class Call;
-struct Argument;
-struct Footprint;
+/// The constant with this meaning, as the unit's library has it.
+Value constantMeaning(Memory &Heap, const Survey &Unit, mpi::Meaning Means,
+                      mpi::HandleKind Kind);
 
 class Runtime {
 public:
-  Runtime(Memory &Heap, const Survey &Unit, const Plan &Planned, Outcome &Ended)
-      : Unit(Unit), Planned(Planned), Ended(Ended), Heap(Heap) {}
+  Runtime(Memory &Heap, const Survey &Unit, const Plan &Planned,
+          const Path &Here, Observer &Watcher, Outcome &Ended);
 
-  /// Applies the call to memory, and returns its result.
-  Value perform(const Call &Made);
+  /// Applies the call to memory, and returns its result. `IsSound` is false if
+  /// a check has objected to it.
+  Value perform(const Call &Made, bool IsSound);
 
   /// The predefined handle that the value is, if any.
   [[nodiscard]] const mpi::Constant *predefined(const Value &Handle) const;
@@ -34,54 +33,62 @@ public:
   Communicator &communicator(const Value &Handle);
   /// That of the call's communicator or window, or null.
   Communicator *communicatorOf(const Call &Made);
+  /// The ranks that share that, or its file; null if they are not known. Then
+  /// also whether it is at least none of those that are.
+  std::pair<Team *, bool> teamOf(const Call &Made);
   [[nodiscard]] bool isFinalized() const { return Finalized; }
 
   const Survey &Unit;
   const Plan &Planned;
+  const Path &Here;
   Outcome &Ended;
+  Lifetimes Lives;
+  /// Empty unless all the ranks of a world run together.
+  std::optional<Endpoint> Link;
 
 private:
-  struct Handle {
-    mpi::HandleKind Kind = mpi::HandleKind::None;
-    const Datatype *Type = nullptr;
-    Communicator *Comm = nullptr;
-  };
-
   // Runtime.cpp
-  Value create(const Handle &Behind, bool MayBeNull);
-  Value constantMeaning(mpi::Meaning Means, mpi::HandleKind Kind);
   void answer(const Argument *Output, const Value &Answer);
   void answer(const Call &Made, mpi::Role Output, const Integer &Answer);
   void forgetBuffers(const Call &Made);
   void forgetOutputs(const Call &Made);
+  void createHandle(const Call &Made, const Argument &Output);
   void applyEffect(const Call &Made);
 
   // Communicators.cpp
   Communicator &unknownCommunicator(Communicator::Kind Is);
   void bindWorld(Communicator &Comm);
   void performOnCommunicator(const Call &Made);
-  void createCartesian(const Call &Made, const Communicator &Parent);
-  void createDimensions(const Call &Made);
-  void shift(const Call &Made, const Communicator &Comm);
 
-  // Delivery.cpp
-  void broadcast(const Call &Made, const Footprint &Data);
-  void markStrayPointers(const Call &Made, const Footprint &Received);
+  // Constructors.cpp
+  void createCommunicator(const Call &Made, const Argument &Output);
+  Communicator *constructCommunicator(const Call &Made, bool &MayBeNull);
+  Communicator *communicatorAmong(std::vector<int> Members);
+  Communicator *split(const Call &Made, bool &MayBeNull);
+  void share(const Call &Made, Resource &New);
+
+  // Topologies.cpp
+  Communicator *createCartesian(const Call &Made, bool &MayBeNull);
+  Communicator *cutCartesian(const Call &Made);
+  void createDimensions(const Call &Made);
+  void answerAboutGrid(const Call &Made, const Communicator &Comm);
+
+  // Groups.cpp
+  [[nodiscard]] std::optional<std::vector<int>> groupMadeBy(const Call &Made);
+  void answerAboutGroup(const Call &Made);
 
   // Datatypes.cpp
   const Datatype *construct(const Call &Made);
 
   Memory &Heap;
-  llvm::DenseMap<const Symbol *, Handle> Handles;
   llvm::DenseMap<const mpi::Constant *, const Datatype *> PredefinedTypes;
   std::deque<Datatype> Datatypes;
   std::deque<Communicator> Communicators;
   Communicator *World = nullptr;
   Communicator *Self = nullptr;
+  Team *Alone = nullptr;
   /// The communicator that the run's world stands for.
   const Communicator *Bound = nullptr;
-  /// How many broadcasts each call stack has made; nothing once that is unsure.
-  std::map<Broadcasts::Stack, std::optional<unsigned>> BroadcastsMade;
   bool Finalized = false;
   /// Memory that any later MPI call may write, with its size: windows, and the
   /// buffers of persistent receives.

@@ -9,11 +9,12 @@ using ir::NodeKind;
 Survey::Survey(const ir::Module &Unit) : Unit(Unit) {
   for (const ir::Node &Each : Unit.Nodes) {
     if (Each.Callee)
-      Called.insert(Each.Callee);
+      Uses[Each.Callee].push_back(&Each);
     if (Each.is(NodeKind::MpiCall)) {
       const mpi::Procedure *Found = mpi::findProcedure(Each.Name);
       if (Found && Each.Operands.size() >= Found->Parameters.size()) {
         Procedures[&Each] = Found;
+        Effects.insert(Found->Does);
         Places[Found->BaseName].push_back(&Each);
       }
     } else if (Each.is(NodeKind::MpiConstant)) {
@@ -28,6 +29,56 @@ Survey::Survey(const ir::Module &Unit) : Unit(Unit) {
   for (const ir::Function &Each : Unit.Functions)
     if (Each.Body)
       findLabels(*Each.Body);
+
+  auto IsUnseen = [](const ir::Function *Callee) {
+    return !Callee || (!Callee->Body && !Callee->IsInert);
+  };
+  Communicating = withCallers([&](const ir::Node &Each) {
+    return Each.is(NodeKind::MpiCall) || Each.is(NodeKind::IndirectCall) ||
+           (Each.is(NodeKind::Call) && IsUnseen(Each.Callee));
+  });
+  for (const ir::Function &Each : Unit.Functions)
+    if (IsUnseen(&Each))
+      Communicating.insert(&Each);
+  Collective = withCallers([&](const ir::Node &Each) {
+    return procedure(Each) && procedure(Each)->IsCollective;
+  });
+  for (const ir::Function *Each : withCallers([&](const ir::Node &Call) {
+         return procedure(Call) &&
+                procedure(Call)->Does == mpi::Effect::Finalize;
+       }))
+    FinalizesAside |=
+        !Each->IsEntry && (!hasCallers(*Each) ||
+                           llvm::any_of(Uses.at(Each), [](const ir::Node *Use) {
+                             return Use->is(NodeKind::FunctionAddress);
+                           }));
+}
+
+/// The functions that hold such a node, and all that call those.
+llvm::DenseSet<const ir::Function *>
+Survey::withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const {
+  llvm::DenseSet<const ir::Function *> Found;
+  llvm::SmallVector<const ir::Node *> Work;
+  for (const ir::Node &Each : Unit.Nodes)
+    if (IsWanted(Each))
+      Work.push_back(&Each);
+  while (!Work.empty())
+    if (const ir::Function *Owner = Work.pop_back_val()->Owner;
+        Owner && Found.insert(Owner).second)
+      Work.append(Uses.lookup(Owner));
+  return Found;
+}
+
+bool Survey::holdsCollective(const ir::Node &Loop) const {
+  for (llvm::SmallVector<const ir::Node *, 32> Work{&Loop}; !Work.empty();) {
+    const ir::Node &Next = *Work.pop_back_val();
+    if (Next.is(NodeKind::MpiCall)
+            ? procedure(Next) && procedure(Next)->IsCollective
+            : Collective.contains(Next.Callee))
+      return true;
+    Work.append(Next.Operands);
+  }
+  return false;
 }
 
 void Survey::findLabels(const ir::Node &Root) {
@@ -58,10 +109,10 @@ std::optional<std::int64_t> Survey::valueOf(mpi::Meaning Means,
   return Found == Values.end() ? std::nullopt : std::optional(Found->second);
 }
 
-bool Survey::hasNoCounterpart(const ir::Node &Call) const {
+bool Survey::mayPair(const ir::Node &Call, const ir::Node &Other) const {
   const mpi::Procedure &Mine = *procedure(Call);
   // Reductions agree in their operation and their datatype; others need not.
-  auto Differs = [&](const ir::Node &Other, mpi::Role Shared) {
+  auto Differs = [&](mpi::Role Shared) {
     std::optional<unsigned> Index = Mine.find(Shared);
     if (!Index || !Mine.find(mpi::Role::Op))
       return false;
@@ -69,10 +120,21 @@ bool Survey::hasNoCounterpart(const ir::Node &Call) const {
     const mpi::Constant *B = constant(Other.operand(*Index).unconverted());
     return A && B && A->Identity != B->Identity;
   };
-  return llvm::all_of(Places.at(Mine.BaseName), [&](const ir::Node *Other) {
-    return Other->Where == Call.Where || Differs(*Other, mpi::Role::Op) ||
-           Differs(*Other, mpi::Role::Datatype);
-  });
+  return Other.Where != Call.Where && !Differs(mpi::Role::Op) &&
+         !Differs(mpi::Role::Datatype);
+}
+
+bool Survey::hasNoCounterpart(const ir::Node &Call) const {
+  return llvm::none_of(
+      Places.at(procedure(Call)->BaseName),
+      [&](const ir::Node *Other) { return mayPair(Call, *Other); });
+}
+
+bool Survey::hasNoCounterpartElsewhere(const ir::Node &Call) const {
+  return llvm::none_of(
+      Places.at(procedure(Call)->BaseName), [&](const ir::Node *Other) {
+        return Other->Owner != Call.Owner && mayPair(Call, *Other);
+      });
 }
 
 } // namespace mpitidy::engine

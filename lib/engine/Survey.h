@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringMap.h"
 
 #include <map>
+#include <set>
 
 namespace mpitidy::engine {
 
@@ -34,8 +35,21 @@ public:
   /// Whether no call at another place in the unit could be part of the same
   /// collective operation.
   [[nodiscard]] bool hasNoCounterpart(const ir::Node &Call) const;
+  /// Likewise for the calls in other functions than its own.
+  [[nodiscard]] bool hasNoCounterpartElsewhere(const ir::Node &Call) const;
+  [[nodiscard]] bool calls(mpi::Effect Does) const {
+    return Effects.contains(Does);
+  }
+  /// Whether a handler or a destructor may call `MPI_Finalize` after `main`.
+  [[nodiscard]] bool mayFinalizeAtExit() const { return FinalizesAside; }
+  /// Whether a call of it may reach MPI, in view or out of it.
+  [[nodiscard]] bool mayCommunicate(const ir::Function *Callee) const {
+    return !Callee || Communicating.contains(Callee);
+  }
+  /// Whether the loop or a function that it calls has a collective call.
+  [[nodiscard]] bool holdsCollective(const ir::Node &Loop) const;
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
-    return Called.contains(&Callee);
+    return Uses.contains(&Callee);
   }
   [[nodiscard]] bool holdsLabel(const ir::Node &Statement,
                                 std::int64_t Label) const {
@@ -48,6 +62,9 @@ public:
 
 private:
   void findLabels(const ir::Node &Root);
+  [[nodiscard]] llvm::DenseSet<const ir::Function *>
+  withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const;
+  [[nodiscard]] bool mayPair(const ir::Node &Call, const ir::Node &Other) const;
 
   const ir::Module &Unit;
   llvm::DenseMap<const ir::Node *, const mpi::Procedure *> Procedures;
@@ -56,7 +73,13 @@ private:
   std::map<std::pair<mpi::Meaning, mpi::HandleKind>, std::int64_t> Values;
   /// The calls of all forms of a procedure.
   llvm::StringMap<llvm::SmallVector<const ir::Node *, 2>> Places;
-  llvm::DenseSet<const ir::Function *> Called;
+  /// The nodes that call or name each function.
+  llvm::DenseMap<const ir::Function *, llvm::SmallVector<const ir::Node *, 2>>
+      Uses;
+  llvm::DenseSet<const ir::Function *> Communicating;
+  llvm::DenseSet<const ir::Function *> Collective;
+  std::set<mpi::Effect> Effects;
+  bool FinalizesAside = false;
   llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;
 };
 

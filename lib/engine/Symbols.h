@@ -14,8 +14,14 @@ namespace mpitidy::engine {
 /// The values that a scalar of this type can have, where that is worth knowing.
 Interval rangeOf(const ir::Type &Ty);
 
+/// The ranks of a world share one, so that a value means the same at each.
 class Symbols {
 public:
+  /// The version of the program's arguments, which every rank gets alike.
+  static constexpr unsigned ArgumentsVersion = 2;
+  /// The newest version of unknown bytes.
+  unsigned LastVersion = ArgumentsVersion;
+
   Symbol &create(Interval Range = {});
   Integer fresh(Interval Range = {}) { return Integer(create(Range)); }
 

@@ -50,6 +50,8 @@ struct Function {
   bool IsEntry = false;
   /// It or a function that it calls directly or indirectly has an MPI call.
   bool ReachesMpi = false;
+  /// It has no body, but is a library's and runs no code of the program's.
+  bool IsInert = false;
   /// Its source is shared with other instantiations.
   bool IsInstantiation = false;
 };

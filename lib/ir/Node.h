@@ -142,6 +142,7 @@ enum class Builtin : std::uint8_t {
 
   /// (pointers…): writes unknown values from each pointer to the end of the
   /// array or member that it points into. Keeps no pointer, follows none.
+  /// `Value` is 1 if it certainly writes where the first pointer points.
   Overwrite,
   /// (pointers…): like `Overwrite`, with values that the user chooses.
   ReadInput,

@@ -28,6 +28,9 @@ public:
   /// ordered as the source is.
   [[nodiscard]] virtual Position shownAt(Position At) const = 0;
 
+  /// `line 40`, or `halo.h:40` if that is another file than the one of `From`.
+  [[nodiscard]] virtual std::string line(Position At, Position From) const = 0;
+
   /// The text of `Value`, in parentheses unless it binds tighter than any
   /// binary operator. Empty as for `text`.
   [[nodiscard]] virtual std::string operand(const Node &Value) const = 0;
@@ -62,6 +65,11 @@ public:
   /// datatype the extent of `Record` and free the original.
   [[nodiscard]] virtual Edits resizeAfter(const Node &Constructor,
                                           const Type &Record) const = 0;
+  /// Follows `Statement`, an MPI call that stands in a block, with a call of
+  /// `Procedure` on the handle that the argument `Address` points to.
+  [[nodiscard]] virtual Edits callAfter(const Node &Statement,
+                                        llvm::StringRef Procedure,
+                                        const Node &Address) const = 0;
 };
 
 } // namespace mpitidy::ir

@@ -110,10 +110,15 @@ void ConstantTable::addHandles() {
   add("MPI_COMM_SELF", Meaning::CommSelf, HandleKind::Comm);
   handles(HandleKind::Datatype, "MPI_DATATYPE_NULL");
   handles(HandleKind::Op, "MPI_OP_NULL",
-          {"MPI_MAX", "MPI_MIN", "MPI_SUM", "MPI_PROD", "MPI_LAND", "MPI_LOR",
-           "MPI_LXOR", "MPI_BAND", "MPI_BOR", "MPI_BXOR", "MPI_MINLOC",
+          {"MPI_LXOR", "MPI_BAND", "MPI_BOR", "MPI_BXOR", "MPI_MINLOC",
            "MPI_MAXLOC", "MPI_REPLACE"});
   add("MPI_NO_OP", Meaning::NoOp, HandleKind::Op);
+  add("MPI_SUM", Meaning::Sum, HandleKind::Op);
+  add("MPI_PROD", Meaning::Product, HandleKind::Op);
+  add("MPI_MIN", Meaning::Minimum, HandleKind::Op);
+  add("MPI_MAX", Meaning::Maximum, HandleKind::Op);
+  add("MPI_LAND", Meaning::LogicalAnd, HandleKind::Op);
+  add("MPI_LOR", Meaning::LogicalOr, HandleKind::Op);
   handles(HandleKind::Group, "MPI_GROUP_NULL", {"MPI_GROUP_EMPTY"});
   handles(HandleKind::Request, "MPI_REQUEST_NULL");
   handles(HandleKind::Window, "MPI_WIN_NULL");
@@ -216,6 +221,9 @@ void ConstantTable::addSpecialValues() {
   add("MPI_ANY_TAG", Meaning::AnyTag);
   add("MPI_ROOT", Meaning::Root);
   add("MPI_TAG_UB");
+  add("MPI_MODE_NOPRECEDE", Meaning::NoPrecede);
+  add("MPI_MODE_NOSUCCEED", Meaning::NoSucceed);
+  add("MPI_THREAD_MULTIPLE", Meaning::ThreadMultiple);
   add("MPI_UNDEFINED", Meaning::Undefined);
   add("MPI_ORDER_C", Meaning::OrderC);
   add("MPI_ORDER_FORTRAN", Meaning::OrderFortran);

@@ -54,6 +54,17 @@ enum class Meaning : std::uint8_t {
   /// `MPI_LB` and `MPI_UB`.
   LowerBound,
   UpperBound,
+  /// `MPI_MODE_NOPRECEDE` and `MPI_MODE_NOSUCCEED`.
+  NoPrecede,
+  NoSucceed,
+  ThreadMultiple,
+  // The reductions that the engine computes.
+  Sum,
+  Product,
+  Minimum,
+  Maximum,
+  LogicalAnd,
+  LogicalOr,
 };
 
 /// What a predefined datatype says about the bytes that it covers.

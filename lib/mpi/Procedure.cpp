@@ -138,6 +138,15 @@ const Procedure *findProcedure(StringRef Name) {
   return Name.starts_with("MPI") ? table().find(Name) : nullptr;
 }
 
+const Procedure *findFreeing(HandleKind Kind) {
+  for (const Row &Each : Rows)
+    if (Each.Does == Effect::FreeHandle)
+      if (const Procedure *Found = table().find(Each.nameOf(0));
+          Found->Parameters.front().Handle == Kind)
+        return Found;
+  return nullptr;
+}
+
 std::vector<StringRef> procedureNames() { return table().names(); }
 
 } // namespace mpitidy::mpi

@@ -89,6 +89,12 @@ enum class Role : std::uint8_t {
   /// What the procedure makes or answers, if `Effect` or a handle says what.
   Result,
   SecondResult,
+  /// Where it says whether what it asks about has happened.
+  Flag,
+  /// The `MPI_MODE_…` bits of a window's synchronisation.
+  Assertion,
+  /// A partition of a request; the first and the last, if there are two.
+  Partition,
 };
 
 enum class Access : std::uint8_t { In, Out, InOut };
@@ -256,6 +262,62 @@ enum class Effect : std::uint8_t {
   TypeTrueExtent,
   /// `Result` is a number that is never negative.
   Measure,
+
+  Initialized,
+  Finalized,
+  SessionInit,
+
+  CommGroup,
+  GroupSize,
+  GroupRank,
+  /// These take `Ranks`, or else `Length` ranges of three numbers.
+  GroupInclude,
+  GroupExclude,
+  GroupUnion,
+  GroupIntersection,
+  GroupDifference,
+  /// Makes a communicator of the processes in `Group`.
+  CommCreate,
+  /// Makes a communicator of the same processes, with a topology.
+  GraphCreate,
+  CartSub,
+  CartRank,
+  /// A reduction over the ranks up to the caller's.
+  Scan,
+
+  /// It completes only once its receive is posted…
+  SynchronousSend,
+  /// …or whether that is posted or not. Other sends may do either.
+  BufferedSend,
+  Probe,
+  /// A probe that takes the message, for the receive that is given its handle.
+  MatchedProbe,
+  GetCount,
+  BufferAttach,
+  BufferDetach,
+  FreeMemory,
+
+  // With a `Flag`, these complete requests only if they set it.
+  CompleteAll,
+  CompleteAny,
+  CompleteSome,
+  /// Says whether a request is complete, and leaves it allocated.
+  RequestStatus,
+  Start,
+  Cancel,
+  PartitionReady,
+  PartitionArrived,
+
+  // Those without a `Destination` concern every target.
+  Fence,
+  Lock,
+  Unlock,
+  Flush,
+  AccessStart,
+  AccessComplete,
+  ExposurePost,
+  /// With a `Flag`, it ends the epoch only if it sets that.
+  ExposureWait,
 };
 
 enum class Family : std::uint8_t {
@@ -276,6 +338,13 @@ struct Procedure {
   Family Kind = Family::Local;
   Mode Runs = Mode::Blocking;
   Effect Does = Effect::None;
+  /// Every process of its communicator, window or file must make the call, in
+  /// the same order.
+  bool IsCollective = false;
+  /// No process returns before all have made the call, if it moves any data.
+  bool Synchronizes = false;
+  /// It may be called before `MPI_Init` and after `MPI_Finalize`.
+  bool WorksAnytime = false;
   bool IsLargeCount = false;
   bool HasLargeCountForm = false;
   bool IsVariadic = false;
@@ -292,6 +361,9 @@ struct Procedure {
 /// Knows the `PMPI_` and `_c` forms too. Null for any other name. Safe to call
 /// from several threads.
 const Procedure *findProcedure(llvm::StringRef Name);
+
+/// The procedure that frees a handle of this kind, or null.
+const Procedure *findFreeing(HandleKind Kind);
 
 /// The name of every form of every procedure, sorted, without the `PMPI_` ones.
 std::vector<llvm::StringRef> procedureNames();

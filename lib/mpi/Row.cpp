@@ -84,6 +84,9 @@ constexpr RoleWord RoleWords[] = {
     {"Location", Role::Location, "untyped"},
     {"Result", Role::Result},
     {"SecondResult", Role::SecondResult},
+    {"Flag", Role::Flag},
+    {"Assertion", Role::Assertion},
+    {"Partition", Role::Partition},
 };
 
 constexpr TypeWord TypeWords[] = {
@@ -132,6 +135,8 @@ static StringRef glossary(StringRef Name) {
       .Case("status", "Status")
       .Case("array_of_statuses", "Statuses")
       .Case("root", "Root")
+      .Case("assert", "Assertion")
+      .Cases({"partition", "partition_low", "partition_high"}, "Partition")
       .Cases({"dest", "target_rank"}, "Destination")
       .Case("source", "Source")
       .Case("sendtag", "SendTag")
@@ -381,6 +386,11 @@ Procedure Row::expand(Forms Form) const {
   Procedure Result{.Kind = Kind,
                    .Runs = Runs,
                    .Does = Does,
+                   .IsCollective = IsCollective || Kind == Family::Collective,
+                   .Synchronizes = Synchronizes,
+                   // Info objects and the tool interface need no `MPI_Init`.
+                   .WorksAnytime = WorksAnytime || Name.starts_with("Info_") ||
+                                   Name.starts_with("T_"),
                    .IsLargeCount = (Form & Large) != 0,
                    .HasLargeCountForm = (Derived & Large) != 0,
                    .ReturnsError = ReturnsError,

@@ -70,6 +70,9 @@ struct Row {
   Effect Does = Effect::None;
   Mode Runs = Mode::Blocking;
   bool ReturnsError = true;
+  bool IsCollective = false;
+  bool Synchronizes = false;
+  bool WorksAnytime = false;
   Retirement Retired;
 
   constexpr Row forms(Forms Set) {
@@ -87,6 +90,19 @@ struct Row {
   /// For a procedure that has no blocking form.
   constexpr Row runs(Mode How) {
     Runs = How;
+    return *this;
+  }
+  /// For a collective procedure of another family.
+  constexpr Row together() {
+    IsCollective = true;
+    return *this;
+  }
+  constexpr Row synchronizes() {
+    IsCollective = Synchronizes = true;
+    return *this;
+  }
+  constexpr Row anytime() {
+    WorksAnytime = true;
     return *this;
   }
   constexpr Row returnsValue() {

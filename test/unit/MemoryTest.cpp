@@ -36,7 +36,8 @@ protected:
   ir::Type Table{TypeKind::Array, "int[4]", "int[4]", 16,
                  false,           false,    &Int,     4};
   ir::Type Record{TypeKind::Record, "grid", "grid", 40};
-  Memory Heap;
+  Symbols Algebra;
+  Memory Heap{Algebra};
 };
 
 TEST_F(MemoryTest, TellsWrittenFromUninitializedFromMissing) {

@@ -231,8 +231,13 @@ Node *callAlgorithm(Body &Code, const Invocation &Call) {
     if (YieldsPosition || !isPosition(E))
       Run.push_back(Value());
   }
-  if (!Written.empty())
-    All.push_back(spelled(Code.Make.builtin(Builtin::Overwrite, Written)));
+  if (!Written.empty()) {
+    Node *Write = spelled(Code.Make.builtin(Builtin::Overwrite, Written));
+    Write->Value = llvm::is_contained({"sort", "stable_sort", "reverse",
+                                       "transform", "generate", "generate_n"},
+                                      Call.name());
+    All.push_back(Write);
+  }
   return Code.unknownResult(Call, All, Run);
 }
 

@@ -214,7 +214,9 @@ private:
     for (const Expr *E : Call.Given.drop_front())
       if (E->HasSideEffects(Code.Context))
         All.push_back(Code.effect(E));
-    All.push_back(spelled(Make.builtin(Builtin::Overwrite, {First()})));
+    Node *Write = spelled(Make.builtin(Builtin::Overwrite, {First()}));
+    Write->Value = plainName(Call.name()).ends_with("cpy");
+    All.push_back(Write);
     return Make.then(All, First());
   }
 

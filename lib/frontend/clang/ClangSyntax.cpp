@@ -58,6 +58,19 @@ public:
     return Sources.getFileLoc(locationOf(At)).getRawEncoding();
   }
 
+  [[nodiscard]] std::string line(ir::Position At,
+                                 ir::Position From) const override {
+    const SourceLocation Shown = Sources.getFileLoc(locationOf(At));
+    const std::string Number =
+        std::to_string(Sources.getSpellingLineNumber(Shown));
+    if (Sources.getFileID(Shown) ==
+        Sources.getFileID(Sources.getFileLoc(locationOf(From))))
+      return "line " + Number;
+    return (llvm::sys::path::filename(Sources.getFilename(Shown)) + ":" +
+            Number)
+        .str();
+  }
+
   [[nodiscard]] std::string operand(const ir::Node &Value) const override {
     const auto Tokens = Text.tokens(Value.Where);
     const std::string Written = text(Value.Where);
@@ -173,11 +186,8 @@ public:
                                   const ir::Type &Record) const override {
     const std::string Name = typeName(Record, Constructor.Where.Begin);
     const ir::Node &Last = *Constructor.Operands.back();
-    const std::string Address = text(Last.Where);
-    // The argument is about to be evaluated twice more.
-    if (Name.empty() || Address.empty() || StringRef(Address).contains("++") ||
-        StringRef(Address).contains("--") ||
-        (StringRef(Address).contains('(') && !Last.is(ir::NodeKind::Address)))
+    const std::string Address = repeatable(Last);
+    if (Name.empty() || Address.empty())
       return {};
     const std::string Handle =
         Address.starts_with('&') ? Address.substr(1) : "*" + operand(Last);
@@ -191,7 +201,26 @@ public:
                                "MPI_Type_free(&" + Old + ");"});
   }
 
+  [[nodiscard]] Edits callAfter(const ir::Node &Statement, StringRef Procedure,
+                                const ir::Node &Address) const override {
+    const std::string Written = repeatable(Address);
+    if (Written.empty())
+      return {};
+    return Text.addBlockAfter(Statement.Where,
+                              {Procedure.str() + "(" + Written + ");"});
+  }
+
 private:
+  /// The text of an argument, if it may be evaluated again; or empty.
+  [[nodiscard]] std::string repeatable(const ir::Node &Given) const {
+    const std::string Written = text(Given.Where);
+    const StringRef Seen = Written;
+    const bool MayAct =
+        Seen.contains("++") || Seen.contains("--") || Seen.contains('=') ||
+        (Seen.contains('(') && !Given.is(ir::NodeKind::Address));
+    return MayAct ? "" : Written;
+  }
+
   [[nodiscard]] bool encloses(const Decl *Outer, SourceLocation At) const {
     const CharSourceRange Range =
         Sources.getExpansionRange(Outer->getSourceRange());

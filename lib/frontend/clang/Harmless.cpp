@@ -44,7 +44,16 @@ static bool isHarmlessHeader(StringRef Path) {
                                                           Name);
 }
 
-static bool isHarmlessC(const Body &Code, const FunctionDecl *Callee) {
+static bool isInHarmlessHeader(const FunctionDecl *Callee) {
+  const SourceManager &Sources = Callee->getASTContext().getSourceManager();
+  return llvm::any_of(Callee->redecls(), [&](const FunctionDecl *Declared) {
+    const SourceLocation At = Sources.getExpansionLoc(Declared->getLocation());
+    return At.isValid() && Sources.isInSystemHeader(At) &&
+           isHarmlessHeader(Sources.getFilename(At));
+  });
+}
+
+static bool isHarmlessC(const FunctionDecl *Callee) {
   const StringRef Name = identifierOf(Callee);
   // These keep a pointer, or return twice.
   if (Name.contains("setjmp") || Name.contains("longjmp") ||
@@ -52,14 +61,8 @@ static bool isHarmlessC(const Body &Code, const FunctionDecl *Callee) {
                           "strtok_r", "strsep", "getopt", "syscall", "fork"},
                          Name))
     return false;
-  if (Name.starts_with("omp_get_") || Callee->getBuiltinID() != 0)
-    return true;
-  const SourceManager &Sources = Code.Context.getSourceManager();
-  return llvm::any_of(Callee->redecls(), [&](const FunctionDecl *Declared) {
-    const SourceLocation At = Sources.getExpansionLoc(Declared->getLocation());
-    return At.isValid() && Sources.isInSystemHeader(At) &&
-           isHarmlessHeader(Sources.getFilename(At));
-  });
+  return Name.starts_with("omp_get_") || Callee->getBuiltinID() != 0 ||
+         isInHarmlessHeader(Callee);
 }
 
 /// Whether all that can happen to a `T` is that its own value changes.
@@ -128,6 +131,11 @@ static QualType writableThrough(const Expr *E) {
   return Record && identifierOf(Record).ends_with("FILE") ? QualType() : T;
 }
 
+static bool fillsFirstArgument(const Invocation &Call) {
+  return llvm::is_contained(
+      {"sprintf", "snprintf", "fgets", "fread", "gethostname"}, Call.name());
+}
+
 Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
   Builder &Make = Code.Make;
   // A pointer may lead to an argument, unless it is the stream of a chain.
@@ -148,9 +156,11 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
     Before.append(Run);
     Run.clear();
     const Saved Place = Make.save(Value, Before);
-    Changes.push_back(isList(Target)
-                          ? Code.forget(Place(), Target)
-                          : spelled(Make.builtin(Writes, {Place()})));
+    Node *Change = isList(Target) ? Code.forget(Place(), Target)
+                                  : spelled(Make.builtin(Writes, {Place()}));
+    if (Changes.empty() && Change->is(Builtin::Overwrite))
+      Change->Value = fillsFirstArgument(Call);
+    Changes.push_back(Change);
     if (YieldsPointer)
       Run.push_back(Place());
   };
@@ -177,6 +187,27 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
   return Code.unknownResult(Call, Before, Run);
 }
 
+bool isInert(const Survey &Facts, const FunctionDecl *Callee) {
+  const StringRef Name = identifierOf(Callee);
+  if (!Facts.isSystem(Callee) || Name.contains("jmp") ||
+      !(isInStd(Callee) || isInHarmlessHeader(Callee) ||
+        Name.starts_with("getopt")))
+    return false;
+  const auto RunsCode = [&](QualType T) {
+    T = T.getNonReferenceType();
+    return T->isFunctionType() || T->isFunctionPointerType() ||
+           T->isMemberPointerType() || classify(T) == StdClass::Callable ||
+           Facts.reachesMpi(T);
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  return !(Method && (Method->isVirtual() ||
+                      RunsCode(Callee->getASTContext().getCanonicalTagType(
+                          Method->getParent())))) &&
+         llvm::none_of(Callee->parameters(), [&](const ParmVarDecl *Each) {
+           return RunsCode(Each->getType());
+         });
+}
+
 Node *callHarmless(Body &Code, const Invocation &Call) {
   if (isInStd(Call.Callee)) {
     if (!isHarmlessCxx(Code, Call))
@@ -185,8 +216,7 @@ Node *callHarmless(Body &Code, const Invocation &Call) {
                            Call.op() == OO_GreaterGreater ? Builtin::ReadInput
                                                           : Builtin::Overwrite);
   }
-  if (!isHarmlessC(Code, Call.Callee) ||
-      llvm::any_of(Call.Given, [](const Expr *E) {
+  if (!isHarmlessC(Call.Callee) || llvm::any_of(Call.Given, [](const Expr *E) {
         return E->getType()->isFunctionPointerType();
       }))
     return nullptr;

@@ -16,6 +16,9 @@ ir::Node *callC(Body &Code, const Invocation &Call);
 // Harmless.cpp
 /// Streams, clocks and others that change only what they are given.
 ir::Node *callHarmless(Body &Code, const Invocation &Call);
+/// Whether a function without a body is a standard library's, and is given no
+/// code of the program's to run.
+bool isInert(const Survey &Facts, const clang::FunctionDecl *Callee);
 /// Runs the arguments, applies `Writes` to what the callee may change through
 /// them, and gives an unknown result.
 ir::Node *changeArguments(Body &Code, const Invocation &Call,

@@ -169,7 +169,8 @@ ir::Edits SourceText::addBlockAfter(ir::Range Call,
   std::string Block = NewLine + "{";
   for (const std::string &Line : Lines)
     Block.append(NewLine).append(Step).append(Line);
-  return {{rangeOf(withComment(After->getLocation())), Block + NewLine + "}",
+  return {{rangeOf(withComment(After->getLocation())),
+           Lines.size() == 1 ? NewLine + Lines.front() : Block + NewLine + "}",
            ir::Edit::Place::After}};
 }
 

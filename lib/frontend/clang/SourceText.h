@@ -21,8 +21,8 @@ public:
   /// Includes the standard header `Name` in the file of `At`, before it.
   [[nodiscard]] ir::Edit include(llvm::StringRef Name,
                                  clang::SourceLocation At) const;
-  /// Puts `Lines` in braces after the statement that `Call` is. Empty if it is
-  /// not one, or does not stand in a block.
+  /// Puts `Lines`, in braces if there are several, after the statement that
+  /// `Call` is. Empty if it is not one, or does not stand in a block.
   [[nodiscard]] ir::Edits
   addBlockAfter(ir::Range Call, llvm::ArrayRef<std::string> Lines) const;
 

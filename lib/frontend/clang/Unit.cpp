@@ -1,6 +1,6 @@
 #include "lib/frontend/clang/Unit.h"
 
-#include "lib/frontend/clang/Body.h"
+#include "lib/frontend/clang/Library.h"
 
 using namespace clang;
 
@@ -131,6 +131,8 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
   Result->Where = rangeOf(Declared->getLocation());
   Result->IsEntry = Definition && Declared->isMain();
   Result->ReachesMpi = Facts.reachesMpi(Declared) || procedureOf(Declared);
+  Result->IsInert =
+      !Definition && !Result->ReachesMpi && library::isInert(Facts, Declared);
   for (const DeclContext *In = Declared; In; In = In->getParent())
     if (const auto *Outer = dyn_cast<FunctionDecl>(In))
       Result->IsInstantiation |= Outer->isTemplateInstantiation();

@@ -1,0 +1,102 @@
+// mpi-deadlock: ranks wait for each other, or for a message that none sends.
+
+#include "checks/Check.h"
+#include "checks/support/Witness.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using Kind = Operation::Kind;
+
+/// A longer cycle is cut short in the message.
+constexpr std::size_t MostRanksNamed = 3;
+
+static std::string describeCycle(const Hang &Stuck,
+                                 const ir::Syntax &Language) {
+  llvm::ArrayRef<Standstill> Chain = Stuck.Chain;
+  const Standstill &First = Chain.front();
+  std::string Text = formatv("rank {0} waits here", First.Rank);
+  if (Chain.size() == 1)
+    return Text + " for itself";
+  ir::Position Here = First.Where.front()->Where.Begin;
+  for (const Standstill &Each : Chain.take_front(MostRanksNamed).drop_front()) {
+    ir::Position There = Each.Where.front()->Where.Begin;
+    Text += formatv(" for rank {0}, which waits {1}", Each.Rank,
+                    There == Here ? "here too"
+                                  : "at " + Language.line(There, Here));
+  }
+  return formatv(Chain.size() > MostRanksNamed
+                     ? "{0}, and so on round to rank {1}"
+                     : "{0} for rank {1}",
+                 Text, First.Rank);
+}
+
+static std::string describeVainWait(const Hang &Stuck) {
+  const Standstill &First = Stuck.Chain.front();
+  const Operation &Awaited = *First.For;
+  if (Awaited.is(Kind::Send))
+    return formatv(
+        "rank {0} waits here for rank {1}, which never receives the message",
+        First.Rank, *Awaited.Peer);
+  std::string Message =
+      Awaited.Tag ? formatv("a message with tag {0}", *Awaited.Tag).str()
+                  : "a message";
+  return formatv("rank {0} waits here for {1} that {2} sends", First.Rank,
+                 Message,
+                 Awaited.Peer ? formatv("rank {0} never", *Awaited.Peer).str()
+                              : "no rank");
+}
+
+/// Points to a send that the receive was probably meant to get.
+static void noteNearMiss(Fault &Found, const Operation &Receive,
+                         const Traffic &Exchanged) {
+  for (const Operation &Send : Exchanged.Operations) {
+    if (!Send.is(Kind::Send) || Send.State != Operation::Fate::Pending ||
+        (Send.Peer != Receive.Rank && Send.Rank != Receive.Peer))
+      continue;
+    noteCall(
+        Found, Send.Where,
+        formatv("nothing receives rank {0}'s {1}{2}", Send.Rank, describe(Send),
+                Send.Among == Receive.Among ? ""
+                                            : ", on another communicator"));
+    return;
+  }
+}
+
+void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
+  if (!Exchanged.Stuck)
+    return;
+  const Hang &Stuck = *Exchanged.Stuck;
+  const Standstill &First = Stuck.Chain.front();
+  if (Stuck.IsSkippedCollective)
+    return;
+  Fault &Found = warnAt(
+      First.Where, *First.For,
+      formatv("{0}, {1}; this {2}", describeWorld(Exchanged),
+              Stuck.isCycle() ? describeCycle(Stuck, Report.Language)
+                              : describeVainWait(Stuck),
+              Stuck.NeedsNoBuffering ? "hangs unless MPI buffers the data"
+                                     : "always hangs"),
+      Report);
+  Found.Stalls = true;
+  Found.IsInDoubt = Exchanged.HangIsInDoubt;
+  for (const Standstill &Each :
+       llvm::ArrayRef(Stuck.Chain).take_front(MostRanksNamed)) {
+    Found.ClaimsAnyCount |= Each.For && Each.For->SuitsAnyCount;
+    if (!Each.For)
+      noteCall(Found, Each.Where, formatv("rank {0} ends here", Each.Rank));
+    else if (Each.For->Where != First.Where)
+      noteCall(Found, Each.For->Where,
+               formatv("rank {0} waits for this {1}", Each.Rank,
+                       describe(*Each.For)));
+  }
+  if (!First.For->is(Kind::Send) && !First.For->is(Kind::Collective) &&
+      !Stuck.NeedsNoBuffering)
+    noteNearMiss(Found, *First.For, Exchanged);
+  Found.Picture = draw(Stuck, Found, Report.Language);
+}
+
+} // namespace mpitidy::checks

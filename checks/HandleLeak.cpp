@@ -1,0 +1,124 @@
+// mpi-handle-leak: a handle is lost in every call or iteration, and MPI has
+// only so many.
+
+#include "checks/Check.h"
+#include "checks/support/Wording.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using ir::NodeKind;
+using llvm::formatv;
+using mpi::HandleKind;
+
+static bool holds(const ir::Node &Tree,
+                  llvm::function_ref<bool(const ir::Node &)> IsWanted) {
+  return IsWanted(Tree) ||
+         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
+           return holds(*Operand, IsWanted);
+         });
+}
+
+/// The statements that follow `Statement` in its block, with itself first.
+static llvm::ArrayRef<const ir::Node *> restOfBlock(const ir::Node &Tree,
+                                                    const ir::Node &Statement) {
+  for (auto [Index, Operand] : llvm::enumerate(Tree.Operands)) {
+    if (Operand == &Statement && Tree.is(NodeKind::Block))
+      return llvm::ArrayRef(Tree.Operands).drop_front(Index);
+    if (auto Rest = restOfBlock(*Operand, Statement); !Rest.empty())
+      return Rest;
+  }
+  return {};
+}
+
+/// How often the tree reads the variable or takes its address, and how many of
+/// those are whole arguments of MPI calls.
+static void countUses(const ir::Node &Tree, const ir::Variable &Var, int &Uses,
+                      int &Arguments) {
+  Uses += Tree.is(NodeKind::Address) && Tree.Var == &Var;
+  for (const ir::Node *Operand : Tree.Operands) {
+    const ir::Node &Bare = Operand->unconverted();
+    Arguments += Tree.is(NodeKind::MpiCall) &&
+                 (Bare.is(NodeKind::Load) ? Bare.operand(0) : Bare).Var == &Var;
+    countUses(*Operand, Var, Uses, Arguments);
+  }
+}
+
+/// Frees it after its last use, if it lives in a local variable that only the
+/// MPI calls of one straight run of statements use.
+static ir::Edits freeAfterLastUse(const Resource &Lost,
+                                  const ir::Syntax &Language) {
+  const ir::Node &Made = Lost.site();
+  const ir::Node &Address = Made.operand(*Lost.MadeBy->find(mpi::Role::Result));
+  const mpi::Procedure *Free = mpi::findFreeing(Lost.Kind);
+  // A window's memory and a file's pending reads may be in use for longer.
+  if (!Address.is(NodeKind::Address) || Address.Var->IsGlobal ||
+      Lost.Kind == HandleKind::Window || Lost.Kind == HandleKind::File ||
+      Lost.MadeBy->Runs != mpi::Mode::Blocking ||
+      (Lost.Kind == HandleKind::Comm && Lost.MayBeNull))
+    return {};
+  const ir::Variable &Var = *Address.Var;
+  auto Uses = [&](const ir::Node &Each) {
+    return Each.is(NodeKind::Address) && Each.Var == &Var;
+  };
+  auto Run = restOfBlock(*Made.Owner->Body, Made);
+  while (!Run.empty() && !holds(*Run.back(), Uses))
+    Run = Run.drop_back();
+  int InAll = 0;
+  int InRun = 0;
+  int Arguments = 0;
+  int Unused = 0;
+  countUses(*Made.Owner->Body, Var, InAll, Unused);
+  for (const ir::Node *Statement : Run)
+    countUses(*Statement, Var, InRun, Arguments);
+  bool IsRemade = llvm::any_of(
+      llvm::drop_begin(Run, !Run.empty()), [&](const ir::Node *Statement) {
+        return holds(*Statement, [&](const ir::Node &Each) {
+          const mpi::Procedure *Called = Each.is(NodeKind::MpiCall)
+                                             ? mpi::findProcedure(Each.Name)
+                                             : nullptr;
+          return Each.is(NodeKind::Return) || Each.is(NodeKind::Goto) ||
+                 Each.is(NodeKind::Label) ||
+                 (Called && Called->Does != mpi::Effect::TypeCommit &&
+                  llvm::any_of(Each.Operands, [&](const ir::Node *Given) {
+                    return Uses(*Given);
+                  }));
+        });
+      });
+  if (Run.empty() || InAll != Arguments || IsRemade ||
+      !Run.back()->is(NodeKind::MpiCall))
+    return {};
+  return Language.callAfter(*Run.back(), Free->Name, Address);
+}
+
+void checkHandleLeak(const Mishap &Met, Reporter &Report) {
+  const Resource &Lost = Met.Of;
+  if (Lost.Kind == HandleKind::Request || Met.Is < Mishap::Kind::Overwritten ||
+      Met.Is > Mishap::Kind::LostInLoop)
+    return;
+  if (Met.Is == Mishap::Kind::Overwritten) {
+    Report
+        .warn(Met.At->Where,
+              formatv(
+                  "this overwrites the only handle of {0}, which is never {1}",
+                  describe(Lost),
+                  Lost.Kind == HandleKind::File ? "closed" : "freed"))
+        .note(Lost.site().Where, "it is made here");
+    return;
+  }
+  const ir::Node &Source = sourceOf(Met);
+  Fault &Found = Report.warn(
+      Source.Where,
+      formatv("{0} is never {1}, so every {2} loses one", describe(Lost),
+              Lost.Kind == HandleKind::File ? "closed" : "freed",
+              Met.Is == Mishap::Kind::LostInLoop ? "iteration" : "call"));
+  if (&Source != &Lost.site())
+    Found.note(Lost.site().Where, "it is made here");
+  Found.FixSuitsAll = Found.FixOnlyAdds = true;
+  Found.fix("free it after its last use",
+            freeAfterLastUse(Lost, Report.Language));
+}
+
+} // namespace mpitidy::checks

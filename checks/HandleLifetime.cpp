@@ -1,0 +1,110 @@
+// mpi-handle-lifetime: a handle is used before it is ready or after it is
+// freed, or one is freed that is not the program's.
+
+#include "checks/Check.h"
+#include "checks/support/Wording.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using mpi::Effect;
+using mpi::HandleKind;
+using mpi::Role;
+
+/// Whether it is the null handle that freeing left in place of another.
+static bool wasNulledByFree(const Value &Handle) {
+  const mpi::Procedure *By =
+      Handle.Origin && Handle.Origin->is(ir::NodeKind::MpiCall)
+          ? mpi::findProcedure(Handle.Origin->Name)
+          : nullptr;
+  return Handle.means(mpi::Meaning::Null) && By &&
+         By->Does == Effect::FreeHandle;
+}
+
+static void examine(const Call &Call, const Argument &Given,
+                    const Value &Handle, Reporter &Report) {
+  bool Frees = Call.Called.Does == Effect::FreeHandle;
+  llvm::StringRef Noun = mpi::describe(Given.Formal->Handle);
+  std::string Name = nameIn(*Given.Source);
+  std::string Subject = Name.empty()
+                            ? formatv("the {0}", Noun).str()
+                            : formatv("the {0} '{1}'", Noun, Name).str();
+  std::string Message = Subject + (Frees ? " is freed a second time"
+                                         : " is used after it is freed");
+  const mpi::Constant *Named = Call.predefined(Handle);
+  if (Status Now = Call.status(Handle); Now.is(Stage::Freed)) {
+    Report.warn(Call, Given, Message, Now,
+                "a copy of its handle is freed here");
+  } else if (wasNulledByFree(Handle) && !Given.Formal->MayBeNull) {
+    Report.warn(Call, Given, Message)
+        .note(Handle.Origin->Where, "it is freed here");
+  } else if (Frees && Named && Named->Means != mpi::Meaning::Null &&
+             Named->Handle == Given.Formal->Handle &&
+             // Calls give these out, and what calls give out is to be freed.
+             Named->Handle != HandleKind::Group &&
+             Named->Handle != HandleKind::Errhandler) {
+    Fault &Found = Report.warn(
+        Call, Given,
+        formatv("{0} is predefined and must not be freed", Named->Name));
+    if (Handle.Origin)
+      Found.note(Handle.Origin->Where, "the handle comes from here");
+  }
+}
+
+/// Libraries pass over the datatype of a block that is empty.
+static std::vector<Operand> handlesInUse(const Call &Call,
+                                         const Argument &Given) {
+  if (Given.Matters != Significance::Sure ||
+      Given.Formal->Use == mpi::Access::Out)
+    return {};
+  std::vector<Operand> Used;
+  bool DescribesData = false;
+  for (const Footprint &Each : Call.footprints()) {
+    if (Each.TypeHandle != &Given)
+      continue;
+    DescribesData = true;
+    for (const Block &Placed : Each.Blocks)
+      Used.push_back(Given.Formal->Is == Role::Datatypes
+                         ? Call.entry(Given, Placed.Peer)
+                         : Operand{Given});
+  }
+  return DescribesData ? Used : Call.handles(Given);
+}
+
+void checkFreedHandles(const Call &Call, Reporter &Report) {
+  for (const Argument &Given : Call.arguments())
+    if (Given.Formal->Handle != HandleKind::None &&
+        Given.Formal->Handle != HandleKind::Request)
+      for (const Operand &Each : handlesInUse(Call, Given))
+        examine(Call, Given, Each.Holds, Report);
+}
+
+void checkCommitted(const Call &Call, Reporter &Report) {
+  // Only a call that moves data, or says how a file's will move, needs it.
+  if (Call.footprints().empty() &&
+      !(Call.Called.IsCollective && Call.argument(Role::File)))
+    return;
+  for (const Argument &Given : Call.arguments()) {
+    if (Given.Formal->Handle != HandleKind::Datatype)
+      continue;
+    for (const Operand &Each : handlesInUse(Call, Given)) {
+      Status Now = Call.status(Each.Holds);
+      if (!Now.is(Stage::Uncommitted))
+        continue;
+      const Resource &Type = *Call.resource(Each.Holds);
+      Fault &Found = Report.warn(
+          Call, Given, describe(Type) + " is used before it is committed", Now,
+          "it is made here");
+      Found.FixSuitsAll = Found.FixOnlyAdds = true;
+      Found.fix("commit it",
+                Report.Language.callAfter(
+                    Type.site(), "MPI_Type_commit",
+                    Type.site().operand(*Type.MadeBy->find(Role::Result))));
+    }
+  }
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,49 @@
+// mpi-init-finalize: MPI is used before it begins or after it ends, or it never
+// ends.
+
+#include "checks/Check.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using mpi::Effect;
+
+void checkInitFinalize(const Call &Call, Reporter &Report) {
+  const mpi::Procedure &Called = Call.Called;
+  // A session needs neither call, and an abort ends the program either way.
+  if (Called.WorksAnytime || Called.Does == Effect::Abort ||
+      (Call.usesSessions() && Called.Does != Effect::Init &&
+       Called.Does != Effect::Finalize))
+    return;
+  Status Library = Call.libraryStatus();
+  auto Warn = [&](llvm::StringRef When, llvm::StringRef Note) {
+    Fault &Found = Report.warn(Call.Site.Where,
+                               formatv("{0} is called {1}", Called.Name, When));
+    Found.IsFirm = Call.followsFrom(Library);
+    if (Library.By)
+      Found.note(Library.By->Where, Note.str());
+  };
+  if (Library.is(Stage::Freed))
+    Warn(Called.Does == Effect::Finalize ? "a second time"
+                                         : "after MPI_Finalize",
+         "MPI is finalized here");
+  else if (Library.is(Stage::Usable) && Called.Does == Effect::Init)
+    Warn("when MPI is already initialized", "MPI is initialized here");
+  else if (Library.is(Stage::Inactive) && Called.Does != Effect::Init)
+    Warn("before MPI_Init", "");
+}
+
+void checkMissingFinalize(const Mishap &Met, Reporter &Report) {
+  if (Met.Is != Mishap::Kind::Outlived || Met.Of.MadeBy->Does != Effect::Init)
+    return;
+  Fault &Found = Report.warn(
+      Met.Of.site().Where,
+      "MPI is initialized here, and the program ends without MPI_Finalize");
+  if (Met.At)
+    Found.note(Met.At->Where, "it ends here");
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,87 @@
+// mpi-message-mismatch: a message does not suit its receive or its target, or
+// has none.
+
+#include "checks/Check.h"
+#include "checks/support/Witness.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+
+static void reportMismatch(const Traffic &Exchanged, const Operation &Receive,
+                           const Discord &Differs, Reporter &Report) {
+  const Operation &Send = *Receive.Partner;
+  auto [Given, Wanted] = describe(Differs, Send.Data, Receive.Data);
+  Fault &Found =
+      warnAt(Receive.Where, Receive,
+             formatv("{0}, rank {1} {2} {3} here but rank {4} sends {5}",
+                     describeWorld(Exchanged), Receive.Rank,
+                     Differs.Is == Discord::Kind::MoreSent ? "has room for"
+                                                           : "receives",
+                     Wanted, Send.Rank, Given),
+             Report);
+  noteCall(Found, Send.Where, "it is sent here");
+  weighAmounts(Found, Send.Data, Receive.Data);
+  Found.IsInDoubt = Exchanged.MessagesAreInDoubt;
+  Found.Picture = draw({&Send, &Receive}, Found, Report.Language);
+}
+
+void checkMessages(const Traffic &Exchanged, Reporter &Report) {
+  // A call that is wrong disagrees with each of its partners.
+  std::set<ir::Position> Told;
+  for (const Operation *Receive : Exchanged.Received) {
+    const Operation &Send = *Receive->Partner;
+    std::optional<Discord> Differs =
+        compareSignatures(Send.Data, Receive->Data);
+    if (!Differs || Differs->Is == Discord::Kind::LessSent)
+      continue;
+    if (!Told.contains(Send.site().Where.Begin) &&
+        !Told.contains(Receive->site().Where.Begin))
+      reportMismatch(Exchanged, *Receive, *Differs, Report);
+    Told.insert({Send.site().Where.Begin, Receive->site().Where.Begin});
+  }
+  if (Exchanged.Unreceived.empty())
+    return;
+  const Operation &Send = *Exchanged.Unreceived.front();
+  Fault &Found = warnAt(Send.Where, Send,
+                        formatv("{0}, rank {1} sends this message with tag {2} "
+                                "to rank {3}, which never receives it",
+                                describeWorld(Exchanged), Send.Rank, *Send.Tag,
+                                *Send.Peer),
+                        Report);
+  Found.Stalls = true;
+  Found.ClaimsAnyCount = Send.SuitsAnyCount;
+  Found.Picture = draw(&Send, Found, Report.Language);
+}
+
+/// A one-sided call describes both ends of its message.
+void checkTargetSignature(const Call &Call, Reporter &Report) {
+  std::optional<Block> Target = Call.targetBlock();
+  for (const Footprint &Each : Call.footprints()) {
+    if (!Target || !Each.Count || Each.Matters != Significance::Sure)
+      continue;
+    Parcel Own{Each.Count->Holds.number(), Each.Type};
+    Parcel Remote{Target->Count, Target->Type};
+    const Parcel &Sent = Each.Sends ? Own : Remote;
+    const Parcel &Expected = Each.Sends ? Remote : Own;
+    std::optional<Discord> Differs = compareSignatures(Sent, Expected);
+    if (!Differs || Differs->Is == Discord::Kind::LessSent)
+      continue;
+    auto [Given, Wanted] = describe(*Differs, Sent, Expected);
+    Report.warn(Call, *Each.Buffer,
+                Each.Sends
+                    ? formatv("the origin gives {0} but the target takes {1}",
+                              Given, Wanted)
+                          .str()
+                    : formatv("the target gives {0} but the origin takes {1}",
+                              Given, Wanted)
+                          .str());
+  }
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,116 @@
+// mpi-rma-epoch: a one-sided call outside an epoch, or synchronisation calls
+// that do not pair up.
+
+#include "checks/Check.h"
+#include "checks/support/Wording.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using mpi::Effect;
+using mpi::Role;
+
+/// The epoch that is certainly open, or empty.
+static llvm::StringRef openEpoch(const Epochs &Open, bool CountsExposure) {
+  if (Open.LockedAll == true)
+    return "MPI_Win_lock_all has no MPI_Win_unlock_all yet";
+  if (!Open.Locked.empty())
+    return "MPI_Win_lock has no MPI_Win_unlock yet";
+  if (Open.Started == true)
+    return "MPI_Win_start has no MPI_Win_complete yet";
+  if (Open.Posted == true && CountsExposure)
+    return "MPI_Win_post has no MPI_Win_wait yet";
+  return Open.Issued == true
+             ? "one-sided calls still wait for their closing MPI_Win_fence"
+             : "";
+}
+
+static std::string faultOfTransfer(const Call &Call, const Epochs &Open,
+                                   const Integer *Target) {
+  bool IsPassive = Open.isPassive(Target, Call.facts()) != false;
+  if (!IsPassive && Open.Fenced == false && Open.Started == false)
+    return Open.Locked.empty() ? "outside any access epoch"
+                               : "on a target that is not locked";
+  if (!IsPassive && Call.Called.Runs == mpi::Mode::Nonblocking)
+    return "without a lock, which a call with a request needs";
+  return "";
+}
+
+static std::string faultOf(const Call &Call, const Epochs &Open,
+                           const Integer *Target) {
+  auto While = [](llvm::StringRef Reason) {
+    return Reason.empty() ? "" : "while " + Reason.str();
+  };
+  if (!Call.footprints().empty())
+    return faultOfTransfer(Call, Open, Target);
+  Epochs Others = Open;
+  switch (Call.Called.Does) {
+  case Effect::FreeHandle:
+    return While(openEpoch(Open, true));
+  case Effect::Fence:
+    if (Open.Issued == true && Call.asserts(mpi::Meaning::NoPrecede))
+      return "with MPI_MODE_NOPRECEDE, but it has one-sided calls to complete";
+    Others.Issued = false;
+    return While(openEpoch(Others, true));
+  case Effect::Lock:
+    if (Target && Open.locks(Target, Call.facts()) == true)
+      return "on a target that this process has locked already";
+    // A process may hold locks on several targets.
+    if (Target)
+      Others.Locked.clear();
+    return While(openEpoch(Others, false));
+  case Effect::AccessStart:
+    return While(openEpoch(Open, false));
+  case Effect::Unlock:
+    if (Target)
+      return Open.locks(Target, Call.facts()) == false
+                 ? "on a target that MPI_Win_lock has not locked"
+                 : "";
+    return Open.LockedAll == false ? "without MPI_Win_lock_all" : "";
+  case Effect::Flush:
+    return Open.isPassive(Target, Call.facts()) == false
+               ? "outside a passive-target epoch"
+               : "";
+  case Effect::AccessComplete:
+    return Open.Started == false ? "without MPI_Win_start" : "";
+  case Effect::ExposurePost:
+    return Open.Posted == true ? "while an earlier one has no MPI_Win_wait yet"
+                               : "";
+  case Effect::ExposureWait:
+    return Open.Posted == false ? "without MPI_Win_post" : "";
+  default:
+    return "";
+  }
+}
+
+void checkEpochs(const Call &Call, Reporter &Report) {
+  const Argument *Window = Call.argument(Role::Window);
+  const Argument *Given = Call.argument(Role::Destination);
+  // Libraries let a call on `MPI_PROC_NULL` pass.
+  if (!Window || (Given && Given->Holds.Named) ||
+      Call.handles(*Window).empty() ||
+      (Call.Called.Kind != mpi::Family::OneSided &&
+       Call.Called.Does != Effect::FreeHandle))
+    return;
+  Status Now = Call.status(Call.handles(*Window).front().Holds);
+  Integer Target = Call.number(Role::Destination);
+  std::string Predicate = faultOf(Call, Now.Open, Given ? &Target : nullptr);
+  if (Now.is(Stage::Usable) && !Predicate.empty())
+    Report.warn(Call, *Window,
+                formatv("{0} is called {1}", Call.Called.Name, Predicate), Now,
+                "the window is in that state from here on");
+}
+
+void checkOpenEpoch(const Mishap &Met, Reporter &Report) {
+  if (Met.Is == Mishap::Kind::Outlived &&
+      Met.Of.Kind == mpi::HandleKind::Window)
+    Report
+        .warn(Met.Was.By->Where, formatv("MPI is finalized while {0}",
+                                         openEpoch(Met.Was.Open, true)))
+        .note(Met.At->Where, "MPI is finalized here");
+}
+
+} // namespace mpitidy::checks

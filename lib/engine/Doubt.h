@@ -1,0 +1,37 @@
+// Why other paths are still open beside the one being followed.
+
+#ifndef MPITIDY_LIB_ENGINE_DOUBT_H
+#define MPITIDY_LIB_ENGINE_DOUBT_H
+
+#include <algorithm>
+#include <cstdint>
+
+namespace mpitidy::engine {
+
+struct Doubt {
+  enum class Kind : std::uint8_t { None, Input, Opaque };
+
+  Kind Is = Kind::None;
+  /// A rank may or may not make the calls on this path.
+  bool HidesCalls = false;
+  /// The moment of the newest branch, and of the newest that was a guess. That
+  /// a loop runs twice is none.
+  unsigned Since = 0;
+  unsigned GuessedAt = 0;
+
+  static Doubt at(unsigned Moment, Kind Is) {
+    return {Is, true, Moment, Is == Kind::Opaque ? Moment : 0};
+  }
+
+  [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
+  explicit operator bool() const { return Is != Kind::None; }
+  friend Doubt operator|(const Doubt &A, const Doubt &B) {
+    return {std::max(A.Is, B.Is), A.HidesCalls || B.HidesCalls,
+            std::max(A.Since, B.Since), std::max(A.GuessedAt, B.GuessedAt)};
+  }
+  Doubt &operator|=(const Doubt &Other) { return *this = *this | Other; }
+};
+
+} // namespace mpitidy::engine
+
+#endif
