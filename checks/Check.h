@@ -17,6 +17,8 @@ namespace mpitidy::checks {
 struct Fault : Finding {
   /// The argument that must matter for a state to count as free of this fault.
   unsigned Blamed = 0;
+  /// The call is wrong whatever its arguments are.
+  bool BlamesWholeCall = false;
   /// Both quantities in conflict come from the communicator's size.
   bool ClaimsAnyCount = false;
   /// A large enough world would cure it.

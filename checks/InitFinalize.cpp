@@ -23,6 +23,7 @@ void checkInitFinalize(const Call &Call, Reporter &Report) {
     Fault &Found = Report.warn(Call.Site.Where,
                                formatv("{0} is called {1}", Called.Name, When));
     Found.IsFirm = Call.followsFrom(Library);
+    Found.BlamesWholeCall = true;
     if (Library.By)
       Found.note(Library.By->Where, Note.str());
   };
@@ -39,11 +40,8 @@ void checkInitFinalize(const Call &Call, Reporter &Report) {
 void checkMissingFinalize(const Mishap &Met, Reporter &Report) {
   if (Met.Is != Mishap::Kind::Outlived || Met.Of.MadeBy->Does != Effect::Init)
     return;
-  Fault &Found = Report.warn(
-      Met.Of.site().Where,
-      "MPI is initialized here, and the program ends without MPI_Finalize");
-  if (Met.At)
-    Found.note(Met.At->Where, "it ends here");
+  Report.warn(Met.At->Where, "the program ends here without MPI_Finalize")
+      .note(Met.Of.site().Where, "MPI is initialized here");
 }
 
 } // namespace mpitidy::checks

@@ -11,7 +11,7 @@ namespace mpitidy::checks {
 
 namespace {
 
-enum Sharing : std::uint8_t { Exclusive, Independent };
+enum Sharing : std::uint8_t { Exclusive, OfState, Independent };
 
 struct Check {
   llvm::StringRef Name;
@@ -37,22 +37,38 @@ constexpr std::array Checks{
 #include "checks/Checks.def"
 };
 
+engine::Soundness soundnessAfter(const engine::Call &Reached,
+                                 const Fault &Found) {
+  bool BlamesData =
+      llvm::any_of(Reached.footprints(), [&](const engine::Footprint &Each) {
+        return llvm::any_of(std::array{Each.Buffer, Each.Count,
+                                       Each.Displacements, Each.TypeHandle,
+                                       Reached.argument(mpi::Role::Op)},
+                            [&](const engine::Argument *Part) {
+                              return Part && Part->Index == Found.Blamed;
+                            });
+      });
+  return BlamesData && !Found.BlamesWholeCall ? engine::Soundness::WrongData
+                                              : engine::Soundness::Wrong;
+}
+
 /// Shows each call to the checks, and what they say to the jury.
 class Examiner : public engine::Observer {
 public:
   Examiner(const ir::Module &Unit, llvm::ArrayRef<llvm::StringRef> Enabled)
       : Enabled(Enabled), Report(*Unit.Language) {
-    Groups.emplace_back();
+    Groups.resize(Independent);
     for (const Check &Each : Checks)
       if (Each.OnCall && llvm::is_contained(Enabled, Each.Name))
-        (Each.Shares == Exclusive ? Groups.front() : Groups.emplace_back())
+        (Each.Shares == Independent ? Groups.emplace_back()
+                                    : Groups[Each.Shares])
             .push_back(&Each);
   }
 
-  bool onCall(const engine::Call &Reached) override {
+  engine::Soundness onCall(const engine::Call &Reached) override {
     Guard.observe(Reached);
     Resolved.observe(Reached);
-    bool IsSound = true;
+    engine::Soundness Judged = engine::Soundness::Sound;
     for (auto [Number, Group] : llvm::enumerate(Groups)) {
       Report.Faults.clear();
       for (const Check *Each : Group) {
@@ -61,12 +77,14 @@ public:
         if (!Report.Faults.empty())
           break;
       }
-      IsSound &= Number > 0 || Report.Faults.empty();
+      if (Number < Independent && !Report.Faults.empty())
+        Judged =
+            std::max(Judged, soundnessAfter(Reached, Report.Faults.front()));
       Panel.hear(Reached, Number,
                  Report.Faults.empty() ? nullptr : &Report.Faults.front());
     }
     Panel.hear(Reached, mishapGroup(), nullptr);
-    return IsSound;
+    return Judged;
   }
 
   void onStrayAccess(const engine::StrayAccess &Made) override {

@@ -41,9 +41,7 @@ Value Interpreter::enter(const ir::Function &Callee,
     }
   }
   frame().Locals.clear();
-  if (Callee.IsEntry && Frames.size() == 1)
-    Mpi.Lives.endProgram(nullptr);
-  else
+  if (!Callee.IsEntry)
     Mpi.Lives.findLosses(FirstResource, Mishap::Kind::LostInCall, nullptr,
                          Result);
   if (Frames.size() == 1 && Planned.Choices.empty() && Heap.Now.Live)
@@ -103,7 +101,7 @@ Value Interpreter::builtin(const ir::Node &Site) {
   if (Site.is(ir::Builtin::Abort) || Site.is(ir::Builtin::Exit)) {
     bool Failed = Site.is(ir::Builtin::Abort) || Arguments[0].constant() != 0;
     if (!Failed)
-      Mpi.Lives.endProgram(&Site);
+      Mpi.Lives.endProgram(Site);
     stop(Failed);
     return {};
   }
@@ -130,7 +128,7 @@ Value Interpreter::callMpi(const ir::Node &Site) {
   ++MpiCalls;
   ++Moment;
   Call Resolved(Heap, Mpi, Site, *Called, Uncast, context());
-  bool IsSound = Watcher.onCall(Resolved);
+  Soundness Judged = Watcher.onCall(Resolved);
   for (const Footprint &Each : Resolved.footprints())
     if (Each.Matters == Significance::Sure)
       noteUse(Each.Buffer->Holds, Site);
@@ -138,7 +136,7 @@ Value Interpreter::callMpi(const ir::Node &Site) {
     stop(/*Failed=*/true);
     return {};
   }
-  Value Result = Mpi.perform(Resolved, IsSound);
+  Value Result = Mpi.perform(Resolved, Judged);
   // Another rank has found that the program rejects this world.
   Ended.BudgetSpent |= Planned.Net && Planned.Net->IsCancelled;
   return Result;

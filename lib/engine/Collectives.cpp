@@ -93,6 +93,7 @@ void Endpoint::takePart(const Call &Made) {
     Net.Found.IsVoid |= !Part.Peer && Made.Context.IsDefinite;
     Part.SuitsAnyCount |= Root->Holds.Number.has(FromSize);
   }
+  Part.SuitsAnyCount |= Made.Comm && Made.Comm->FitsAnyCount;
   if (Part.State == Operation::Fate::Pending) {
     // A master may call a helper while its workers wait in another.
     Part.MayBeJoinedLater = !Mpi.Unit.hasNoCounterpartElsewhere(Made.Site);
@@ -101,7 +102,8 @@ void Endpoint::takePart(const Call &Made) {
           return Each.Peers == mpi::Length::Rule::InNeighbors;
         });
     if (Made.Called.Kind == mpi::Family::Collective &&
-        !Made.footprints().empty() && !IsAmongNeighbors && (!Root || Part.Peer))
+        !Made.footprints().empty() && HasSoundData && !IsAmongNeighbors &&
+        (!Root || Part.Peer))
       describeData(Made, Part);
     if (Made.argument(Role::DisplacementUnit)) {
       Part.Data.Count = Made.number(Role::Bytes);

@@ -269,6 +269,8 @@ void Interpreter::leave(const ir::Node &Return) {
     Heap.Now = State();
     return;
   }
+  if (Frames.size() == 1 && frame().Of->IsEntry)
+    Mpi.Lives.endProgram(Return);
   bool IsFirst = llvm::none_of(frame().Jumps, [](const Jump &Each) {
     return Each.Label == ReturnLabel;
   });

@@ -79,7 +79,7 @@ void pack(Memory &Heap, Parcel &Sent) {
 }
 
 void unpack(Memory &Heap, const Parcel &Sent, const Parcel &Expected,
-            const ir::Node &Site) {
+            const ir::Node &Site, unsigned Traits) {
   std::optional<Discord> Differs = compareSignatures(Sent, Expected);
   if (!Sent.Values || (Differs && Differs->Is != Discord::Kind::LessSent))
     return;
@@ -93,6 +93,7 @@ void unpack(Memory &Heap, const Parcel &Sent, const Parcel &Expected,
       if (!canTravel(Piece))
         continue;
       Cell Arrived = moved(Piece, Begin - Next);
+      Arrived.Holds.Number = Arrived.Holds.Number.with(Traits);
       Arrived.Writer = Arrived.Holds.Origin = &Site;
       Heap.fill(Value::pointer(Expected.At.Target, Arrived.Begin),
                 Arrived.End - Arrived.Begin, Arrived);
@@ -170,10 +171,14 @@ void deliverCollective(Memory &Heap, const Operation &Own) {
     return;
   }
   std::size_t Place = Own.Among->placeOf(Own.Rank);
+  // A table with a number from each rank is made for however many there are.
+  bool IsTable =
+      Own.Called->Transfers.back().Form != mpi::Transfer::Shape::Single;
   for (auto [Other, Expected] : llvm::zip(Own.At->Parts, Own.Expected))
     if (!Other->Sent.empty() &&
         !compareSignatures(Other->Sent[Place], Expected))
-      unpack(Heap, Other->Sent[Place], Expected, Own.site());
+      unpack(Heap, Other->Sent[Place], Expected, Own.site(),
+             IsTable ? FromSize : 0);
 }
 
 void markStrayPointers(Memory &Heap, const Call &Made,

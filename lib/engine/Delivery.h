@@ -10,9 +10,10 @@ namespace mpitidy::engine {
 
 /// Sets the `Values` of a parcel from the memory that it lies in.
 void pack(Memory &Heap, Parcel &Sent);
-/// Writes what is known of the data to where it is expected, if it fits.
+/// Writes what is known of the data to where it is expected, if it fits, and
+/// adds `Traits` to its numbers.
 void unpack(Memory &Heap, const Parcel &Sent, const Parcel &Expected,
-            const ir::Node &Site);
+            const ir::Node &Site, unsigned Traits = 0);
 /// Writes all that a rank gets from a collective that has been held.
 void deliverCollective(Memory &Heap, const Operation &Own);
 

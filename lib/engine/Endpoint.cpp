@@ -70,7 +70,7 @@ std::optional<Operation> Endpoint::describeMessage(const Call &Made,
   Part.SuitsAnyCount |=
       Peer.Holds.Number.has(FromSize) ||
       (Peer.Holds.Number.has(FromRank) && Made.Context.RankWasBounded);
-  if (!Made.footprints().empty())
+  if (!Made.footprints().empty() && HasSoundData)
     Part.Data =
         parcelOf(Sends ? Made.footprints().front() : Made.footprints().back());
   return Part;
@@ -118,7 +118,7 @@ void Endpoint::receiveProbed(const Call &Made) {
     const Resource *Message = Each.Formal->Handle == mpi::HandleKind::Message
                                   ? Made.resource(Made.entry(Each, 0).Holds)
                                   : nullptr;
-    if (!Message || Message->Operations.empty() || !IsCertain)
+    if (!Message || Message->Operations.empty() || !IsCertain || !HasSoundData)
       continue;
     Operation &Receive = *Message->Operations.front();
     Receive.Data = parcelOf(Made.footprints().front());
@@ -187,11 +187,13 @@ void Endpoint::complete(const Call &Made) {
   }
 }
 
-void Endpoint::communicate(const Call &Made, bool IsSound) {
+void Endpoint::communicate(const Call &Made, Soundness Judged) {
   Posted.clear();
   Arrivals.clear();
   Collective = nullptr;
-  IsCertain = Made.Context.IsDefinite && IsSound && !Made.Context.WentWrong;
+  HasSoundData = Judged == Soundness::Sound;
+  IsCertain = Made.Context.IsDefinite && Judged != Soundness::Wrong &&
+              !Made.Context.WentWrong;
   Effect Does = Made.Called.Does;
   bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
   if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {

@@ -16,8 +16,8 @@ public:
       : Net(Net), Heap(Heap), Mpi(Mpi), Rank(Rank) {}
 
   /// Posts what the call sends, receives or takes part in, and waits if the
-  /// call does. `IsSound` is false if a check has objected to it.
-  void communicate(const Call &Made, bool IsSound);
+  /// call does.
+  void communicate(const Call &Made, Soundness Judged);
   /// Writes what the operations that have now ended bring, once the call's
   /// other effects are applied.
   void deliver(const Call &Made);
@@ -58,7 +58,9 @@ private:
   Memory &Heap;
   Runtime &Mpi;
   int Rank;
+  /// Of the call being performed.
   bool IsCertain = false;
+  bool HasSoundData = false;
   Team *Among = nullptr;
   const Operation *Collective = nullptr;
   llvm::SmallVector<Operation *, 1> Posted;

@@ -31,7 +31,9 @@ namespace {
 /// For a run that is made for its traffic alone.
 class Bystander : public Observer {
 public:
-  bool onCall(const Call & /*Reached*/) override { return true; }
+  Soundness onCall(const Call & /*Reached*/) override {
+    return Soundness::Sound;
+  }
   bool onMishap(const Mishap & /*Met*/) override { return false; }
   void onStrayAccess(const StrayAccess & /*Made*/) override {}
   void onWorld(const World & /*Finished*/) override {}

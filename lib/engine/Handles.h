@@ -71,6 +71,8 @@ struct Communicator {
   Integer Dimensions;
   std::vector<Integer> Grid;
   std::vector<bool> Periodic;
+  /// It is a part of a grid that is computed from the size.
+  bool FitsAnyCount = false;
   Integer InDegree;
   Integer OutDegree;
   bool IsGraph = false;

@@ -152,9 +152,14 @@ void Lifetimes::forget(std::optional<HandleKind> Kind) {
       update(All[Id], {});
 }
 
-void Lifetimes::distrust(const Call &Made) {
+void Lifetimes::distrust(const Call &Made, Soundness Judged) {
+  // The operation that it starts may not use the memory that it names.
+  if (Resource &Newest = All.back();
+      Newest.MadeBy && &Newest.site() == &Made.Site)
+    Newest.Loans.clear();
   for (const Argument &Each : Made.arguments())
-    if (Each.Formal->Handle != HandleKind::None)
+    if (Each.Formal->Handle == HandleKind::Datatype ||
+        (Each.Formal->Handle != HandleKind::None && Judged == Soundness::Wrong))
       for (const Operand &Handle : Made.handles(Each))
         if (const Resource *Behind = find(Handle.Holds))
           update(*Behind, {});
@@ -223,8 +228,7 @@ void Lifetimes::release(const Call &Made) {
   if (Freed) {
     if (status(*Freed).ActiveAmong)
       forgetAmongOthers();
-    if (Freed->WaitedBy && !Freed->WasStarted &&
-        status(*Freed).is(Stage::Inactive))
+    if (Freed->wasAwaitedInVain() && status(*Freed).is(Stage::Inactive))
       report(Mishap::Kind::NeverStarted, *Freed, Freed->WaitedBy);
     set(*Freed, Stage::Freed, Made.Site);
   }

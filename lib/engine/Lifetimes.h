@@ -36,7 +36,7 @@ public:
   /// Applies what the call does to the resources that it is given.
   void apply(const Call &Made);
   /// Forgets the resources of a call that is wrong, as its effect is unknown.
-  void distrust(const Call &Made);
+  void distrust(const Call &Made, Soundness Judged);
   /// Code out of view runs.
   void passUnseen();
   /// Makes the status of all resources unknown, or of those of one kind.
@@ -79,8 +79,8 @@ public:
   /// Whether an iteration that began at `Moment` has left a resource in a state
   /// that the next may trip over.
   [[nodiscard]] bool leavesWork(unsigned Moment, unsigned FirstId) const;
-  /// The program ends well, at `At` or with its entry function.
-  void endProgram(const ir::Node *At);
+  /// The program ends, and not as a failure.
+  void endProgram(const ir::Node &At);
   /// Reports requests that were put where nothing ever looks again.
   void findUnwaited();
 

@@ -130,7 +130,7 @@ Doubt Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
     const ir::Node &Test = Loop.operand(0).unconverted();
     bool IsShared = (Test.is(NodeKind::Binary) &&
                      Test.operand(0).Ty->is(ir::TypeKind::Real)) ||
-                    Unit.holdsCollective(Loop);
+                    Unit.habitsOf(Loop).CallsCollective;
     if (!Found.is(Doubt::Kind::Input))
       Premise = llvm::hash_combine(Premise, IsShared ? llvm::hash_value(&Loop)
                                                      : LastTruth.hash()) |
@@ -169,9 +169,10 @@ void Interpreter::loop(const ir::Node &Loop) {
       Mpi.Lives.findLosses(FirstResource, Mishap::Kind::LostInLoop, &Loop);
 
     // A loop that counts towards a bound says at once how long it will be.
-    std::int64_t Limit = Events == FirstEvent ? idleTrips() : MostTrips;
-    std::uint64_t Allowed =
-        Events == FirstEvent ? MostIdleSteps : MostStepsUnrolled;
+    bool IsIdle =
+        Events == FirstEvent && !(Planned.Net && Unit.habitsOf(Loop).CallsMpi);
+    std::int64_t Limit = IsIdle ? idleTrips() : MostTrips;
+    std::uint64_t Allowed = IsIdle ? MostIdleSteps : MostStepsUnrolled;
     std::int64_t Left =
         std::abs(std::clamp(Gap.value_or(1), -Limit - 1, Limit + 1));
     std::uint64_t Expected = (Ended.Steps - FirstStep) / Trips * (Trips + Left);

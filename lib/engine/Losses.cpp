@@ -87,16 +87,16 @@ void Lifetimes::findOutliving(const Call &Finalize) {
     if (Now.is(Stage::Active) || Open.Issued == true || Open.Started == true ||
         Open.Posted == true || Open.isPassive(nullptr, Heap.Now.Known) == true)
       report(Mishap::Kind::Outlived, Each, &Finalize.Site);
-    else if (Each.WaitedBy && !Each.WasStarted)
+    else if (Each.wasAwaitedInVain())
       report(Mishap::Kind::NeverStarted, Each, Each.WaitedBy);
   }
 }
 
-void Lifetimes::endProgram(const ir::Node *At) {
+void Lifetimes::endProgram(const ir::Node &At) {
   Status Now = status(library());
   if (Heap.Now.Live && Now.is(Stage::Usable) && !Now.MayHaveEnded &&
       !Unit.mayFinalizeAtExit())
-    report(Mishap::Kind::Outlived, library(), At);
+    report(Mishap::Kind::Outlived, library(), &At);
 }
 
 void Lifetimes::findUnwaited() {

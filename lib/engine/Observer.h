@@ -34,12 +34,19 @@ struct StrayAccess {
   const ir::Node &Use;
 };
 
+/// How far the engine may build on a call.
+enum class Soundness : std::uint8_t {
+  Sound,
+  /// Its partners are right, but not what it says of the data.
+  WrongData,
+  Wrong,
+};
+
 class Observer {
 public:
   virtual ~Observer() = default;
 
-  /// Returns false if the call is wrong, so that nothing is to be built on it.
-  virtual bool onCall(const Call &Reached) = 0;
+  virtual Soundness onCall(const Call &Reached) = 0;
   /// Returns whether it is a fault, which is then told only once.
   virtual bool onMishap(const Mishap &Met) = 0;
   virtual void onStrayAccess(const StrayAccess &Made) = 0;

@@ -92,6 +92,7 @@ void Lifetimes::completeAll(const Call &Made, const Argument &Given) {
       storeNull(Made, Given, static_cast<std::int64_t>(Index));
     } else if (Was.is(Stage::Inactive)) {
       Request->WaitedBy = &Made.Site;
+      Request->WaitedInto = Made.arguments().back().Holds.Target;
     } else {
       set(*Request, Stage::Inactive, Made.Site);
     }

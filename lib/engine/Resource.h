@@ -66,11 +66,18 @@ struct Resource {
   std::int64_t Partitions = 0;
   /// For a persistent request, on any path.
   bool WasStarted = false;
+  /// A wait for it while it was at rest, and where that put the status.
   const ir::Node *WaitedBy = nullptr;
+  const Object *WaitedInto = nullptr;
 
   [[nodiscard]] const ir::Node &site() const { return *MadeAt.front(); }
   [[nodiscard]] bool isPersistent() const {
     return MadeBy && MadeBy->Runs == mpi::Mode::Persistent;
+  }
+  /// A program that looks at the status may know that it is empty.
+  [[nodiscard]] bool wasAwaitedInVain() const {
+    return WaitedBy && !WasStarted &&
+           !(WaitedInto && (WaitedInto->WasRead || WaitedInto->Escaped));
   }
   /// Whether code out of view may have its handle.
   [[nodiscard]] bool hasEscaped() const {

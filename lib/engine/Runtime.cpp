@@ -219,7 +219,7 @@ void Runtime::applyEffect(const Call &Made) {
   }
 }
 
-Value Runtime::perform(const Call &Made, bool IsSound) {
+Value Runtime::perform(const Call &Made, Soundness Judged) {
   const ir::Type &Returned = *Made.Site.Ty;
   Effect Does = Made.Called.Does;
   if (Does == Effect::AddressAdd || Does == Effect::AddressDifference)
@@ -229,10 +229,10 @@ Value Runtime::perform(const Call &Made, bool IsSound) {
                          Made.arguments()[0].Holds, Made.arguments()[1].Holds,
                          Returned, Returned);
 
-  if (IsSound)
+  if (Judged == Soundness::Sound)
     Lives.touch(Made);
   if (Link)
-    Link->communicate(Made, IsSound);
+    Link->communicate(Made, Judged);
   // It reads what the common effects would forget.
   if (Does == Effect::DimsCreate) {
     createDimensions(Made);
@@ -250,8 +250,8 @@ Value Runtime::perform(const Call &Made, bool IsSound) {
   for (const Footprint &Each : Made.footprints())
     markStrayPointers(Heap, Made, Each);
   Lives.apply(Made);
-  if (!IsSound)
-    Lives.distrust(Made);
+  if (Judged != Soundness::Sound)
+    Lives.distrust(Made, Judged);
   // Errors are fatal by default, and paths that handle them are dropped. Those
   // of files are returned, and programs do go on after them.
   bool Succeeds = Made.Called.ReturnsError &&

@@ -19,9 +19,8 @@ public:
   Runtime(Memory &Heap, const Survey &Unit, const Plan &Planned,
           const Path &Here, Observer &Watcher, Outcome &Ended);
 
-  /// Applies the call to memory, and returns its result. `IsSound` is false if
-  /// a check has objected to it.
-  Value perform(const Call &Made, bool IsSound);
+  /// Applies the call to memory, and returns its result.
+  Value perform(const Call &Made, Soundness Judged);
 
   /// The predefined handle that the value is, if any.
   [[nodiscard]] const mpi::Constant *predefined(const Value &Handle) const;

@@ -147,11 +147,12 @@ void Network::resolveStall() {
 /// Whether the rank makes a call like `Wanted` that no meeting has had.
 bool Network::comesLater(const Operation &Wanted, int Rank,
                          bool AtSamePlace) const {
-  return llvm::any_of(Found.Operations, [&](const Operation &Each) {
-    return Each.Rank == Rank && Each.State == Fate::Hidden &&
-           Each.Called == Wanted.Called &&
-           (!AtSamePlace || Each.Where == Wanted.Where);
-  });
+  return Wanted.State == Fate::Matched ||
+         llvm::any_of(Found.Operations, [&](const Operation &Each) {
+           return Each.Rank == Rank && Each.State == Fate::Hidden &&
+                  Each.Called == Wanted.Called &&
+                  (!AtSamePlace || Each.Where == Wanted.Where);
+         });
 }
 
 /// Turns a cycle so that it begins with the likeliest culprit: a collective

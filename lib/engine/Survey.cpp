@@ -50,7 +50,8 @@ Survey::Survey(const ir::Module &Unit) : Unit(Unit) {
     FinalizesAside |=
         !Each->IsEntry && (!hasCallers(*Each) ||
                            llvm::any_of(Uses.at(Each), [](const ir::Node *Use) {
-                             return Use->is(NodeKind::FunctionAddress);
+                             return Use->is(NodeKind::FunctionAddress) ||
+                                    Use->Implicit;
                            }));
 }
 
@@ -69,16 +70,20 @@ Survey::withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const {
   return Found;
 }
 
-bool Survey::holdsCollective(const ir::Node &Loop) const {
-  for (llvm::SmallVector<const ir::Node *, 32> Work{&Loop}; !Work.empty();) {
+Survey::Habits Survey::habitsOf(const ir::Node &Loop) {
+  auto [Known, IsNew] = Loops.try_emplace(&Loop);
+  Habits &Found = Known->second;
+  for (llvm::SmallVector<const ir::Node *, 32> Work(IsNew, &Loop);
+       !Work.empty();) {
     const ir::Node &Next = *Work.pop_back_val();
-    if (Next.is(NodeKind::MpiCall)
-            ? procedure(Next) && procedure(Next)->IsCollective
-            : Collective.contains(Next.Callee))
-      return true;
+    const mpi::Procedure *Called =
+        Next.is(NodeKind::MpiCall) ? procedure(Next) : nullptr;
+    Found.CallsMpi |= Called || (Next.Callee && Next.Callee->ReachesMpi);
+    Found.CallsCollective |=
+        Called ? Called->IsCollective : Collective.contains(Next.Callee);
     Work.append(Next.Operands);
   }
-  return false;
+  return Found;
 }
 
 void Survey::findLabels(const ir::Node &Root) {

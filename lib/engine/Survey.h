@@ -46,8 +46,12 @@ public:
   [[nodiscard]] bool mayCommunicate(const ir::Function *Callee) const {
     return !Callee || Communicating.contains(Callee);
   }
-  /// Whether the loop or a function that it calls has a collective call.
-  [[nodiscard]] bool holdsCollective(const ir::Node &Loop) const;
+  /// What a loop, or a function that it calls, may do.
+  struct Habits {
+    bool CallsMpi = false;
+    bool CallsCollective = false;
+  };
+  Habits habitsOf(const ir::Node &Loop);
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
     return Uses.contains(&Callee);
   }
@@ -78,6 +82,7 @@ private:
       Uses;
   llvm::DenseSet<const ir::Function *> Communicating;
   llvm::DenseSet<const ir::Function *> Collective;
+  llvm::DenseMap<const ir::Node *, Habits> Loops;
   std::set<mpi::Effect> Effects;
   bool FinalizesAside = false;
   llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;

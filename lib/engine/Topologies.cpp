@@ -142,6 +142,7 @@ Communicator *Runtime::cutCartesian(const Call &Made) {
       Part.Periodic.push_back(Parent.Periodic[Index]);
     }
   }
+  Part.FitsAnyCount = Parent.Size.has(FromSize);
   Part.Dimensions = std::ssize(Part.Grid);
   Part.InDegree = Part.OutDegree = Part.Dimensions * 2;
   return &Part;

@@ -28,6 +28,12 @@ Node *Body::function(const FunctionDecl *Definition) {
     constructParts(Constructor, Out);
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition))
     destroyPartsOnExit(Destructor->getParent());
+  if (Definition->isMain())
+    for (const VarDecl *Var : Whole.Facts.destroyedAtExit())
+      Scopes.back().Cleanups.push_back(
+          {Make.fixed(Make.address(Whole.global(Var), Var->getType())),
+           Var->getType(), nullptr,
+           Whole.isInitializedLate(Var) ? Whole.hiddenFlag(Var) : nullptr});
 
   if (Code) {
     statement(Code, Out);

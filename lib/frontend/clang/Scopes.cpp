@@ -76,7 +76,7 @@ void Body::declareStatic(const VarDecl *Var, Steps &Out) {
     return;
   const QualType T = Var->getType();
   const Saved Done =
-      Make.fixed(Make.address(Whole.hiddenFlag(), Context.BoolTy));
+      Make.fixed(Make.address(Whole.hiddenFlag(Var), Context.BoolTy));
   const ir::Type *Bool = TypeOf.boolean();
   Node *Start = fullExpression([&] {
     return initialize(Make.fixed(Make.address(Whole.global(Var), T)), T,

@@ -166,6 +166,8 @@ void Survey::visitGlobal(const VarDecl *Var) {
   if (!Init || Var->isTemplated() || !Visited.insert(Var).second)
     return;
   visitCode(Var, Init);
+  if (Var->getType().isDestructedType())
+    Statics.insert(Var);
   if (!Context.getLangOpts().CPlusPlus || Var->hasConstantInitialization())
     return;
   forEachDescendant(Init, [&](const Stmt *S) {
@@ -174,6 +176,18 @@ void Survey::visitGlobal(const VarDecl *Var) {
         (!isSystem(Callee) || procedureOf(Callee)))
       HasStartupCode = true;
   });
+}
+
+std::vector<const VarDecl *> Survey::destroyedAtExit() const {
+  std::vector<const VarDecl *> Objects;
+  std::vector<const VarDecl *> Locals;
+  for (const VarDecl *Var : Statics)
+    if (Var->hasGlobalStorage() && !Var->isInvalidDecl() &&
+        reachesMpi(Var->getType()))
+      (Var->isStaticLocal() ? Locals : Objects).push_back(Var);
+  if (Locals.size() == 1)
+    Objects.push_back(Locals.front());
+  return Objects;
 }
 
 void Survey::visitCode(const Decl *Owner, const Stmt *Code) {
@@ -194,6 +208,9 @@ void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
     for (const Decl *D : Declarations->decls()) {
       if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
         visitRecord(Class);
+      if (const auto *Var = dyn_cast<VarDecl>(D);
+          Var && Var->isStaticLocal() && Var->getType().isDestructedType())
+        Statics.insert(Var);
       if (const auto *Cleanup = D->getAttr<CleanupAttr>())
         link(Owner, Cleanup->getFunctionDecl());
     }

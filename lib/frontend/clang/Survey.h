@@ -25,6 +25,9 @@ public:
 
   [[nodiscard]] bool isAddressTaken(const clang::VarDecl *Var) const;
   [[nodiscard]] bool mayChange(const clang::VarDecl *Var) const;
+  /// The static objects whose destructors reach MPI, in the order of their
+  /// making; local ones only if that order is known.
+  [[nodiscard]] std::vector<const clang::VarDecl *> destroyedAtExit() const;
   [[nodiscard]] bool hasStartupCode() const { return HasStartupCode; }
 
 private:
@@ -50,6 +53,7 @@ private:
   /// Functions that misuse a constant, whether or not they call MPI.
   llvm::DenseSet<const clang::Decl *> Misnaming;
   bool HasSkippedBodies = false;
+  llvm::SetVector<const clang::VarDecl *> Statics;
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;
   llvm::DenseSet<const clang::VarDecl *> Changed;
   mutable llvm::DenseMap<clang::FileID, bool> MpiHeaders;

@@ -153,8 +153,12 @@ const ir::Variable *Unit::global(const VarDecl *Declared) {
   return Result;
 }
 
-const ir::Variable *Unit::hiddenFlag() {
+const ir::Variable *Unit::hiddenFlag(const VarDecl *Static) {
+  const ir::Variable *&Known = Flags[Static];
+  if (Known)
+    return Known;
   ir::Variable &Flag = Module.Variables.emplace_back();
+  Known = &Flag;
   Flag.Ty = TypeOf.boolean();
   Flag.IsGlobal = true;
   Flag.Initializer = Builder(Module, TypeOf, nullptr).block({});

@@ -24,7 +24,7 @@ public:
   const ir::Function *function(const clang::FunctionDecl *Declared);
   const ir::Variable *global(const clang::VarDecl *Declared);
   /// A global that starts as false and that the source cannot name.
-  const ir::Variable *hiddenFlag();
+  const ir::Variable *hiddenFlag(const clang::VarDecl *Static);
 
   /// The definition that calls to `Function` follow, or null.
   [[nodiscard]] const clang::FunctionDecl *
@@ -51,6 +51,7 @@ private:
 
   llvm::DenseMap<const clang::Decl *, ir::Function *> Functions;
   llvm::DenseMap<const clang::Decl *, ir::Variable *> Globals;
+  llvm::DenseMap<const clang::VarDecl *, const ir::Variable *> Flags;
   std::deque<const clang::Decl *> Pending;
 };
 
