@@ -31,7 +31,7 @@ static void examinePersistence(const Call &Call, const Argument &Given,
     Warn(formatv("is not started, which {0} needs", Call.Called.Name).str(),
          "it is inactive from here on");
   else if (Does == Effect::CompleteAll && IsOnlyActive && Now.Unready > 0 &&
-           !Call.argument(mpi::Role::Flag))
+           !Call.mayFail())
     Warn(
         formatv("is waited for with {0} of its {1} partitions not marked ready",
                 Now.Unready, Request.Partitions)

@@ -87,6 +87,10 @@ public:
   [[nodiscard]] const Argument *argument(mpi::Role Wanted) const;
   /// Its value; lost if there is no such argument.
   [[nodiscard]] Integer number(mpi::Role Wanted) const;
+  /// Whether it only tests for something, and the program may go on without.
+  [[nodiscard]] bool mayFail() const {
+    return argument(mpi::Role::Flag) && !Context.IsPolled;
+  }
   /// Whether this rank is the root, if the call has one and that is known.
   [[nodiscard]] std::optional<bool> isRoot() const { return IsRoot; }
 

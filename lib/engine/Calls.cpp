@@ -127,7 +127,15 @@ Value Interpreter::callMpi(const ir::Node &Site) {
   ++Events;
   ++MpiCalls;
   ++Moment;
-  Call Resolved(Heap, Mpi, Site, *Called, Uncast, context());
+  CallContext Context = context();
+  Context.IsPolled = Polling.first == &Site;
+  // The first call stands for them all; how many there are stays unknown.
+  if (Context.IsPolled && std::exchange(Polling.second, true)) {
+    unsigned Flag = *Called->find(mpi::Role::Flag);
+    Heap.forget(Uncast[Flag], Site.operand(Flag).Ty->Element->Size);
+    return Value::integer(0);
+  }
+  Call Resolved(Heap, Mpi, Site, *Called, Uncast, Context);
   Soundness Judged = Watcher.onCall(Resolved);
   for (const Footprint &Each : Resolved.footprints())
     if (Each.Matters == Significance::Sure)

@@ -65,7 +65,7 @@ std::optional<Operation> Endpoint::describeMessage(const Call &Made,
       Part.Peer == Rank && Made.Comm->Is != Communicator::Kind::Intra;
   if ((!Part.Peer && (Sends || !Peer.Holds.means(Meaning::AnySource))) ||
       (!Part.Tag && (Sends || !Tag.Holds.means(Meaning::AnyTag))) ||
-      MayBeRemote || Made.argument(Role::Flag))
+      MayBeRemote || Made.mayFail())
     Part.State = Fate::Hidden;
   Part.SuitsAnyCount |=
       Peer.Holds.Number.has(FromSize) ||
@@ -199,7 +199,7 @@ void Endpoint::communicate(const Call &Made, Soundness Judged) {
   if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
     auto [Shared, IsApart] = Mpi.teamOf(Made);
     Among = Shared;
-    if (IsApart || (Does == Effect::Probe && Made.argument(Role::Flag)))
+    if (IsApart || (Does == Effect::Probe && Made.mayFail()))
       Net.loosen();
     else if (IsMessage)
       sendAndReceive(Made);

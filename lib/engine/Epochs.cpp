@@ -99,7 +99,7 @@ void Lifetimes::synchronize(const Call &Made) {
   }
   default:
     Open.Posted = Made.Called.Does == Effect::ExposurePost;
-    if (Made.argument(Role::Flag))
+    if (Made.mayFail())
       Open.Posted.reset();
   }
   // Libraries differ on whether a lock of `MPI_PROC_NULL` is an epoch.

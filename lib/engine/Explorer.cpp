@@ -49,7 +49,8 @@ public:
       : Unit(Unit), Root(Root), Given(Given), Watcher(Watcher), Stats(Stats) {}
 
   void explore() {
-    Outcome Base = runScenario({});
+    runScenario({});
+    Outcome Base = Seen;
     llvm::ArrayRef<const ir::Node *> Branches =
         Base.InputBranches.getArrayRef().take_front(MostBranchesChosen);
     // Programs fall back on their defaults all at once, when given no input.
@@ -84,6 +85,12 @@ public:
 
 private:
   void count(const Outcome &Ended) {
+    // Input that one rank reads and sends on shows only in a world.
+    Seen.InputBranches.insert_range(Ended.InputBranches);
+    for (auto Exit : Ended.InputExits)
+      if (!llvm::is_contained(llvm::make_first_range(Seen.InputExits),
+                              Exit.first))
+        Seen.InputExits.push_back(Exit);
     Steps += Ended.Steps;
     Stats["steps"] += Ended.Steps;
     ++Stats["runs"];
@@ -190,7 +197,7 @@ private:
         runWorld(Choices, {.Processes = Processes, .IsExtra = true});
   }
 
-  Outcome runScenario(const Scenario &Choices) {
+  void runScenario(const Scenario &Choices) {
     Outcome Symbolic = runAlone({&Root, 0, 0, Choices, SymbolicBudget});
     count(Symbolic);
     Watcher.onWorld({});
@@ -203,7 +210,6 @@ private:
       for (int Processes : Given)
         runWorld(Choices, {Processes, /*IsGiven=*/true});
     Watcher.onScenario(!Unit.hasCallers(Root));
-    return Symbolic;
   }
 
   Survey &Unit;
@@ -213,6 +219,8 @@ private:
   Statistics &Stats;
   std::uint64_t Steps = 0;
   std::set<int> Implied;
+  /// The branches on input that any run has met.
+  Outcome Seen;
 };
 
 } // namespace

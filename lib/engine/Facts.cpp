@@ -222,7 +222,11 @@ bool Facts::assumeSome(const Integer &Amount) {
 
 bool Facts::assumeInputOf(const Facts &Other) {
   return llvm::all_of(Other.Known, [&](const Fact &Each) {
-    return !Each.Form.isInput() ||
+    const Fact *Own = find(Each.Form.terms());
+    bool IsKnown = Own && Own->Bounds.Low >= Each.Bounds.Low &&
+                   Own->Bounds.High <= Each.Bounds.High &&
+                   Own->Excluded == Each.Excluded;
+    return !Each.Form.isInput() || IsKnown ||
            (assumeWithin(Each.Form, Each.Bounds) &&
             llvm::all_of(Each.Excluded, [&](std::int64_t Value) {
               return assume(Each.Form - Value, true);

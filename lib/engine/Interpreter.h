@@ -132,6 +132,8 @@ private:
   /// Spent on looking into code that is otherwise stepped over.
   std::uint64_t ProbeSteps = 0;
   bool IsProbing = false;
+  /// The call that the innermost loop polls with, and whether it has been made.
+  std::pair<const ir::Node *, bool> Polling;
   std::uint64_t MpiCalls = 0;
 
   /// Past this step, calls are not followed and loops are not unrolled.

@@ -153,6 +153,7 @@ void Interpreter::loop(const ir::Node &Loop) {
   llvm::SaveAndRestore Inside(frame().Arms);
   llvm::SaveAndRestore Counted(LoopTraits);
   llvm::SaveAndRestore Assumed(Premise);
+  llvm::SaveAndRestore Poll(Polling, {Unit.habitsOf(Loop).Poll, false});
   Doubt::Kind Outside = frame().doubt().Is;
   bool IsOpenEnded = false;
   for (std::int64_t Trips = 1;; ++Trips) {

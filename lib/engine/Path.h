@@ -31,6 +31,8 @@ struct CallContext {
   bool IsDefinite = false;
   /// Stands for the loops that are taken to be entered; 0 if there are none.
   std::size_t Premise = 0;
+  /// A loop repeats the call until it sets its flag.
+  bool IsPolled = false;
 
   [[nodiscard]] Place placeOf(const ir::Node &Site) const {
     Place Whole{&Site};

@@ -43,8 +43,7 @@ std::vector<Operand> Lifetimes::requestsOf(const Call &Made) const {
 std::optional<std::pair<std::vector<Resource *>, std::size_t>>
 Lifetimes::awaitedBy(const Call &Made) const {
   std::vector<Operand> Given = requestsOf(Made);
-  if (Made.argument(Role::Flag) ||
-      (Given.empty() && Made.number(Role::Length) != 0))
+  if (Made.mayFail() || (Given.empty() && Made.number(Role::Length) != 0))
     return std::nullopt;
   std::vector<Resource *> Awaited;
   for (const Operand &Each : Given)
@@ -170,7 +169,7 @@ void Lifetimes::complete(const Call &Made) {
       Next.Unready = 0;
       update(*Request, Next);
     }
-  } else if (Made.argument(Role::Flag) &&
+  } else if (Made.mayFail() &&
              (Does == Effect::CompleteAll || Requests.size() == 1)) {
     test(Made, Given);
   } else if (Does == Effect::CompleteAll) {

@@ -1,5 +1,7 @@
 #include "lib/engine/Survey.h"
 
+#include "lib/engine/Polling.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::engine {
@@ -83,6 +85,8 @@ Survey::Habits Survey::habitsOf(const ir::Node &Loop) {
         Called ? Called->IsCollective : Collective.contains(Next.Callee);
     Work.append(Next.Operands);
   }
+  if (IsNew && Found.CallsMpi)
+    Found.Poll = findPoll(*this, Loop);
   return Found;
 }
 

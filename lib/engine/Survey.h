@@ -50,6 +50,8 @@ public:
   struct Habits {
     bool CallsMpi = false;
     bool CallsCollective = false;
+    /// See `findPoll`.
+    const ir::Node *Poll = nullptr;
   };
   Habits habitsOf(const ir::Node &Loop);
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
