@@ -25,6 +25,8 @@ struct Fault : Finding {
   bool IsAboutRanks = false;
   /// It follows from an earlier call, whatever was guessed on the way to that.
   bool IsFirm = false;
+  /// The earlier call that is to blame, if other faults may follow from it too.
+  const ir::Node *Cause = nullptr;
   /// For a fault between ranks: the call that it is laid on, whether the ranks
   /// fail to end well by it, and whether it is too unsure to be told.
   const ir::Node *Culprit = nullptr;

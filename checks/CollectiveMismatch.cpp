@@ -89,7 +89,7 @@ static Fault *compareReductions(const Traffic &Exchanged, const Operation &Own,
 
 static Fault *compareBlocks(const Traffic &Exchanged, const Operation &Receiver,
                             const Operation &Sender, Reporter &Report) {
-  if (Sender.Sent.empty() || Receiver.Expected.empty())
+  if (Sender.Sent.empty() || Receiver.Expected.empty() || Receiver.MayBeRemote)
     return nullptr;
   const Parcel &Sent = Sender.Sent[Sender.Among->placeOf(Receiver.Rank)];
   const Parcel &Expected =

@@ -36,11 +36,12 @@ static void examine(const Call &Call, const Argument &Given,
                                          : " is used after it is freed");
   const mpi::Constant *Named = Call.predefined(Handle);
   if (Status Now = Call.status(Handle); Now.is(Stage::Freed)) {
-    Report.warn(Call, Given, Message, Now,
-                "a copy of its handle is freed here");
+    Report.warn(Call, Given, Message, Now, "a copy of its handle is freed here")
+        .Cause = Now.By;
   } else if (wasNulledByFree(Handle) && !Given.Formal->MayBeNull) {
     Report.warn(Call, Given, Message)
-        .note(Handle.Origin->Where, "it is freed here");
+        .note(Handle.Origin->Where, "it is freed here")
+        .Cause = Handle.Origin;
   } else if (Frees && Named && Named->Means != mpi::Meaning::Null &&
              Named->Handle == Given.Formal->Handle &&
              // Calls give these out, and what calls give out is to be freed.

@@ -34,13 +34,16 @@ static void reportMismatch(const Traffic &Exchanged, const Operation &Receive,
 void checkMessages(const Traffic &Exchanged, Reporter &Report) {
   // A call that is wrong disagrees with each of its partners.
   std::set<ir::Position> Told;
+  // Messages in the wrong order all disagree with their receives.
+  std::set<std::tuple<int, int, std::int64_t>> Channels;
   for (const Operation *Receive : Exchanged.Received) {
     const Operation &Send = *Receive->Partner;
     std::optional<Discord> Differs =
         compareSignatures(Send.Data, Receive->Data);
     if (!Differs || Differs->Is == Discord::Kind::LessSent)
       continue;
-    if (!Told.contains(Send.site().Where.Begin) &&
+    if (Channels.emplace(Send.Rank, Receive->Rank, *Send.Tag).second &&
+        !Told.contains(Send.site().Where.Begin) &&
         !Told.contains(Receive->site().Where.Begin))
       reportMismatch(Exchanged, *Receive, *Differs, Report);
     Told.insert({Send.site().Where.Begin, Receive->site().Where.Begin});

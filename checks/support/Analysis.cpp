@@ -149,6 +149,8 @@ private:
 /// another instantiation or world, or at another use of one bad datatype.
 static bool repeats(const Verdict &Later, const Verdict &Earlier) {
   const Fault &A = Later.Found;
+  if (A.Cause && A.Cause == Earlier.Found.Cause)
+    return true;
   if (A.Where == Earlier.Found.Where && A.Check == Earlier.Found.Check &&
       A.Where != Later.Where.front()->Where)
     return true;

@@ -316,7 +316,7 @@ bool Call::usesSessions() const {
 }
 
 bool Call::followsFrom(const Status &Cause) const {
-  return Mpi.Here.followsFrom(Cause);
+  return Mpi.Here.followsFrom(Cause, !Cause.IsPartial);
 }
 
 std::vector<Operand> Call::handles(const Argument &Given) const {

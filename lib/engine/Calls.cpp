@@ -75,7 +75,7 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
   if (!Follows) {
     mayStopUnseen();
     if (Unit.mayCommunicate(Callee)) {
-      Mpi.Lives.passUnseen();
+      Mpi.Lives.passUnseen(/*MayNotReturn=*/OpenBranches > 0);
       if (Planned.Net)
         Planned.Net->passUnseen(Planned.Rank, Site, /*MaySend=*/true);
     }
@@ -109,7 +109,15 @@ Value Interpreter::builtin(const ir::Node &Site) {
     noteUse(Each, Site);
   Mpi.Lives.touch(Site, Arguments);
   Events += Site.is(ir::Builtin::ListAppend);
-  return runBuiltin(Heap, Site, Arguments);
+  Value Result = runBuiltin(Heap, Site, Arguments);
+  if (Planned.Net && Site.is(ir::Builtin::ParseInput))
+    Planned.Net->noteInput(Planned.Rank, Result.Number.symbol());
+  if (Planned.Net && Site.is(ir::Builtin::ReadInput))
+    for (const Value &Each : Arguments)
+      if (Each.Target && Each.View)
+        Planned.Net->noteInput(Planned.Rank,
+                               Heap.load(Each, *Each.View).Number.symbol());
+  return Result;
 }
 
 Value Interpreter::callMpi(const ir::Node &Site) {

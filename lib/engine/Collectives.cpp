@@ -65,6 +65,7 @@ void Endpoint::describeData(const Call &Made, Operation &Part) {
   };
   const Footprint &Sent = Made.footprints().front();
   bool Broadcasts = Made.footprints().size() == 1;
+  Part.MayBeRemote = !Broadcasts && Made.Comm->Is != Communicator::Kind::Intra;
   Part.Sent = Side(Sent, !Broadcasts || IsRoot);
   Part.Expected = Side(Made.footprints().back(), !Broadcasts || !IsRoot);
   if (Sent.Buffer->Holds.means(Meaning::InPlace) && !Part.Expected.empty()) {
@@ -78,6 +79,23 @@ void Endpoint::describeData(const Call &Made, Operation &Part) {
     else
       pack(Heap, Each);
   }
+}
+
+static int usesOf(const ir::Node &Tree, const ir::Variable &Var) {
+  int Uses = Tree.is(ir::NodeKind::Address) && Tree.Var == &Var;
+  for (const ir::Node *Operand : Tree.Operands)
+    Uses += usesOf(*Operand, Var);
+  return Uses - (Tree.is(ir::NodeKind::Store) && Tree.operand(0).Var == &Var);
+}
+
+/// Whether a root broadcasts a local that its function has no other use for, as
+/// a master does with a command for workers that wait elsewhere.
+static bool sendsCommand(const Call &Made) {
+  if (Made.isRoot() != true || Made.footprints().size() != 1)
+    return false;
+  const ir::Variable *Var =
+      Made.footprints().front().Buffer->Source->unconverted().Var;
+  return Var && !Var->IsGlobal && usesOf(*Made.Site.Owner->Body, *Var) == 1;
 }
 
 void Endpoint::takePart(const Call &Made) {
@@ -96,7 +114,9 @@ void Endpoint::takePart(const Call &Made) {
   Part.SuitsAnyCount |= Made.Comm && Made.Comm->FitsAnyCount;
   if (Part.State == Operation::Fate::Pending) {
     // A master may call a helper while its workers wait in another.
-    Part.MayBeJoinedLater = !Mpi.Unit.hasNoCounterpartElsewhere(Made.Site);
+    Part.MayBeJoinedLater =
+        !Made.plan().Root->IsEntry &&
+        (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) || sendsCommand(Made));
     bool IsAmongNeighbors =
         llvm::any_of(Made.Called.Transfers, [](const mpi::Transfer &Each) {
           return Each.Peers == mpi::Length::Rule::InNeighbors;

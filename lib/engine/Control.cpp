@@ -50,14 +50,14 @@ CallContext Interpreter::context() const {
           Premise};
 }
 
-bool Interpreter::followsFrom(const Status &Earlier) const {
+bool Interpreter::followsFrom(const Status &Earlier, bool PastReturns) const {
   Doubt Open;
   for (const Frame &Each : Frames) {
     Open |= Each.Arms;
     // What a function does after an early return is meant to be reached.
     for (const Jump &Away : Each.Jumps)
       if (Away.Label != ReturnLabel || Each.EnteredAt > Earlier.Since ||
-          Earlier.IsPartial)
+          !PastReturns)
         Open |= Away.Under;
   }
   return !ScenarioMayHaveStopped &&
@@ -201,6 +201,7 @@ Value Interpreter::branch(const ir::Node &If) {
   llvm::SaveAndRestore Inside(
       frame().Arms,
       Outside | (isAwaited(If) ? Doubt::at(++Moment, Cause::Opaque) : Found));
+  llvm::SaveAndRestore Deeper(OpenBranches, OpenBranches + 1);
   Value Then = evaluate(If.operand(1));
   std::swap(Heap.Now, Other);
   // With the first arm gone, as by aborting, the second is the only way on.

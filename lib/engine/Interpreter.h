@@ -70,7 +70,8 @@ private:
 
   // Control.cpp: branches and jumps.
   [[nodiscard]] CallContext context() const override;
-  [[nodiscard]] bool followsFrom(const Status &Cause) const override;
+  [[nodiscard]] bool followsFrom(const Status &Earlier,
+                                 bool PastReturns) const override;
   [[nodiscard]] unsigned moment() const override { return Moment; }
   [[nodiscard]] const Scenario &chosen() const;
   void noteChoice(const ir::Node &If, bool Holds);
@@ -139,6 +140,8 @@ private:
   /// Past this step, calls are not followed and loops are not unrolled.
   std::uint64_t ThriftFrom;
   unsigned Nesting = 0;
+  /// The branches around this place, known ones too.
+  unsigned OpenBranches = 0;
   /// Counts what makes a loop worth unrolling: MPI calls and array entries.
   std::uint64_t Events = 0;
   /// The last store of a pointer into an array, and where it went.

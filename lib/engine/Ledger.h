@@ -66,7 +66,8 @@ struct Status {
   bool IsLending = false;
   /// For the library: code out of view has run since `MPI_Init`.
   bool MayHaveEnded = false;
-  /// For a request that was tested: it is complete unless this is 0.
+  /// It holds only if this is 0: the flag of a request's test, or the result of
+  /// opening a file.
   const Symbol *Flag = nullptr;
   /// If not 0, it is one of several requests of which this many are active.
   std::int64_t ActiveAmong = 0;

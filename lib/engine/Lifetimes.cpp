@@ -124,12 +124,13 @@ Status Lifetimes::status(const Resource &Of) const {
   bool HasEnded = Now.is(Stage::Freed) || Now.is(Stage::Completed);
   if (Now.is(Stage::Unknown) || Unit.unit().HasErrors ||
       (!HasEnded && Of.hasEscaped()) ||
-      (Now.IsPartial && !Here.followsFrom(Now)))
+      (Now.IsPartial && !Here.followsFrom(Now, /*PastReturns=*/false)))
     return {};
   // A test whose answer nothing has looked at may well have said no.
-  if (Now.Flag && Heap.Now.Known.decide(Integer(*Now.Flag)) != false &&
-      (Now.Flag->WasRead || Now.Flag->Escaped ||
-       (Of.Names.size() > 1 && Of.Names.back()->WasRead)))
+  if (Now.Flag &&
+      Heap.Now.Known.decide(Integer(*Now.Flag))
+          .value_or(Now.Flag->WasRead || Now.Flag->Escaped ||
+                    (Of.Names.size() > 1 && Of.Names.back()->WasRead)))
     return {};
   return Now;
 }
@@ -152,6 +153,16 @@ void Lifetimes::forget(std::optional<HandleKind> Kind) {
       update(All[Id], {});
 }
 
+void Lifetimes::dependOn(const Call &Made, const Value &Result) {
+  const Resource &Newest = All.back();
+  Status Now = status(Newest);
+  if (Newest.Kind == HandleKind::File && Now.is(Stage::Usable) &&
+      Now.By == &Made.Site) {
+    Now.Flag = Result.Number.symbol();
+    update(Newest, Now);
+  }
+}
+
 void Lifetimes::distrust(const Call &Made, Soundness Judged) {
   // The operation that it starts may not use the memory that it names.
   if (Resource &Newest = All.back();
@@ -169,14 +180,15 @@ void Lifetimes::distrust(const Call &Made, Soundness Judged) {
     update(library(), {});
 }
 
-void Lifetimes::passUnseen() {
+void Lifetimes::passUnseen(bool MayNotReturn) {
   Ledger Before = Heap.Now.Resources;
   for (auto [Id, Was] : Before.entries()) {
     const Resource &Each = All[Id];
     if (Id == 0 && Was.is(Stage::Usable) && !Was.MayHaveEnded) {
       Was.MayHaveEnded = true;
       update(Each, Was);
-    } else if (Id == 0 ? Was.is(Stage::Inactive)
+    } else if (Id == 0 ? Was.is(Stage::Inactive) ||
+                             (Was.is(Stage::Freed) && MayNotReturn)
                        : !Was.is(Stage::Unknown) && !Was.is(Stage::Freed) &&
                              (!Each.MadeBy ||
                               (Each.Names.empty() && !Each.Window))) {

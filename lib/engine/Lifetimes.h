@@ -35,10 +35,12 @@ public:
   void set(const Resource &Of, Stage Now, const ir::Node &By);
   /// Applies what the call does to the resources that it is given.
   void apply(const Call &Made);
+  /// The call has made its resource only if its result is 0.
+  void dependOn(const Call &Made, const Value &Result);
   /// Forgets the resources of a call that is wrong, as its effect is unknown.
   void distrust(const Call &Made, Soundness Judged);
   /// Code out of view runs.
-  void passUnseen();
+  void passUnseen(bool MayNotReturn);
   /// Makes the status of all resources unknown, or of those of one kind.
   void forget(std::optional<mpi::HandleKind> Kind = std::nullopt);
 

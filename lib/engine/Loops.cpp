@@ -131,7 +131,9 @@ Doubt Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
     bool IsShared = (Test.is(NodeKind::Binary) &&
                      Test.operand(0).Ty->is(ir::TypeKind::Real)) ||
                     Unit.habitsOf(Loop).CallsCollective;
-    if (!Found.is(Doubt::Kind::Input))
+    if (Found.is(Doubt::Kind::Input))
+      Planned.Net->noteInputLoop();
+    else
       Premise = llvm::hash_combine(Premise, IsShared ? llvm::hash_value(&Loop)
                                                      : LastTruth.hash()) |
                 1;

@@ -10,7 +10,9 @@ using mpi::HandleKind;
 bool Lifetimes::report(Mishap::Kind How, const Resource &Of, const ir::Node *At,
                        const Loan *Lent) {
   Status Was = status(Of);
-  if (!Here.followsFrom(Was) ||
+  // An early return may be what leaves only the ranks whose partner is null.
+  bool MayBeIdle = Lent && Heap.Now.Known.range(Lent->Partner).Low < 0;
+  if (!Here.followsFrom(Was, /*PastReturns=*/!MayBeIdle && !Was.IsPartial) ||
       !Watcher.onMishap({How, Of, Was, At, Lent, Planned, Here.context()}))
     return false;
   // One missing wait leaves several operations open, and each does more harm.

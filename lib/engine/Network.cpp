@@ -76,6 +76,8 @@ void Network::await(const Standstill &At, std::vector<Operation *> Awaited,
   Process &Own = Ranks[At.Rank];
   if (Own.HasLeft)
     return;
+  for (Operation *Each : Awaited)
+    Each->WasAwaited = true;
   Own.At = At;
   Own.Awaited = std::move(Awaited);
   Own.Needed = Needed;
@@ -97,6 +99,11 @@ void Network::passUnseen(int Rank, const ir::Node &Site, bool MaySend) {
 
 void Network::assume(int Rank, std::size_t Premise) {
   Ranks[Rank].Premises.insert(Premise);
+}
+
+void Network::noteInput(int Rank, const Symbol *Read) {
+  if (Read && Read->IsInput)
+    Ranks[Rank].Inputs.insert(Read->Id);
 }
 
 void Network::leave(const Standstill &At) {

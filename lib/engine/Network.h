@@ -44,6 +44,9 @@ public:
   /// The rank runs code that may communicate, or only take part in collectives.
   void passUnseen(int Rank, const ir::Node &Site, bool MaySend);
   void assume(int Rank, std::size_t Premise);
+  /// The rank reads input; and some rank takes a loop that input bounds to run.
+  void noteInput(int Rank, const Symbol *Read);
+  void noteInputLoop() { HasInputLoop = true; }
   /// A rank may have gone past a call at which it would have waited.
   void loosen() { IsLoose = true; }
   /// A rank's calls may run side by side, or some may be missing from the IR.
@@ -84,6 +87,7 @@ private:
     bool HadUnseen = false;
     std::map<const Team *, Skipped> Skips;
     std::set<std::size_t> Premises{0};
+    std::set<unsigned> Inputs;
   };
   using Pair = std::pair<Operation *, Operation *>;
 
@@ -112,6 +116,7 @@ private:
   [[nodiscard]] bool comesLater(const Operation &Wanted, int Rank,
                                 bool AtSamePlace) const;
   void blame(Hang &Stuck) const;
+  [[nodiscard]] bool mayContradictInput() const;
   void weighLeftovers();
 
   ArrivalOrder &Order;
@@ -130,6 +135,7 @@ private:
   std::vector<const Operation *> Overdue;
   bool IsLoose = false;
   bool IsUnordered = false;
+  bool HasInputLoop = false;
   /// A wildcard took a message while buffering could have offered it another.
   bool WasHasty = false;
   bool IsAbandoned = false;

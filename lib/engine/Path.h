@@ -47,8 +47,10 @@ public:
 
   [[nodiscard]] virtual CallContext context() const = 0;
   /// Whether the program comes here wherever `Cause` arises, but for what the
-  /// input selects: no branch since then was a guess.
-  [[nodiscard]] virtual bool followsFrom(const Status &Cause) const = 0;
+  /// input selects: no branch since then was a guess. With `PastReturns`, going
+  /// on past an early return is none.
+  [[nodiscard]] virtual bool followsFrom(const Status &Earlier,
+                                         bool PastReturns) const = 0;
   /// The number of guesses and calls so far, which orders them.
   [[nodiscard]] virtual unsigned moment() const = 0;
 };

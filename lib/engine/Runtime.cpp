@@ -258,7 +258,11 @@ Value Runtime::perform(const Call &Made, Soundness Judged) {
                   llvm::none_of(Made.arguments(), [](const Argument &Each) {
                     return Each.Formal->Handle == HandleKind::File;
                   });
-  return Succeeds ? Value::integer(0) : Heap.fresh(Returned);
+  if (Succeeds)
+    return Value::integer(0);
+  Value Result = Heap.fresh(Returned);
+  Lives.dependOn(Made, Result);
+  return Result;
 }
 
 } // namespace mpitidy::engine

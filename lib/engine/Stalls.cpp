@@ -176,7 +176,9 @@ void Network::blame(Hang &Stuck) const {
 /// were paired one too early or too late.
 void Network::weighLeftovers() {
   Found.MessagesAreInDoubt = llvm::any_of(Overdue, [](const Operation *Each) {
-    return Each->State != Fate::Matched;
+    // A receive that the run never waits for may be meant for the next round.
+    return Each->State != Fate::Matched ||
+           (Each->is(Kind::Send) && !Each->Partner->WasAwaited);
   });
   for (const Process &Each : Ranks) {
     if (!Each.HasLeft)
@@ -193,9 +195,23 @@ void Network::weighLeftovers() {
   }
 }
 
+/// Ranks that read the same input each have their own symbol for it, so one may
+/// have chosen against what another takes for granted.
+bool Network::mayContradictInput() const {
+  return HasInputLoop && !Found.Chosen.empty() &&
+         llvm::any_of(Ranks, [&](const Process &A) {
+           return llvm::any_of(Ranks, [&](const Process &B) {
+             return !std::ranges::includes(A.Inputs, B.Inputs) &&
+                    !std::ranges::includes(B.Inputs, A.Inputs);
+           });
+         });
+}
+
 void Network::conclude() {
   weighLeftovers();
-  if (IsUnordered) {
+  if (mayContradictInput())
+    Found.Held.clear();
+  if (IsUnordered || mayContradictInput()) {
     Found.Stuck.reset();
     Found.Clash.reset();
     Found.Unreceived.clear();

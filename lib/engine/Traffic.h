@@ -61,6 +61,7 @@ struct Operation {
   Fate State = Fate::Pending;
   /// Its rank has gone on without it.
   bool IsReleased = false;
+  bool WasAwaited = false;
   /// Its partner or its being made follows from the size, whatever that is.
   bool SuitsAnyCount = false;
   /// In a helper: a call elsewhere may be the part of a rank that returns.
@@ -92,6 +93,8 @@ struct Operation {
   /// to be the program's own.
   const mpi::Constant *Op = nullptr;
   bool HasOwnOp = false;
+  /// What it sends and what it expects may be for another group.
+  bool MayBeRemote = false;
   /// A split's; a window's displacement unit is its `Key`.
   Integer Color;
   Integer Key;

@@ -65,6 +65,8 @@ struct Module {
   std::deque<Function> Functions;
   /// Code that may change globals runs before the entry function.
   bool HasStartupCode = false;
+  /// Statements that stand one after another may run side by side.
+  bool HasTasks = false;
   /// The source did not compile, so statements may be missing.
   bool HasErrors = false;
   /// `MPI_VERSION` of the library in use, or 0.

@@ -2,6 +2,9 @@
 
 #include "lib/frontend/clang/Library.h"
 
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/Regex.h"
+
 using namespace clang;
 
 namespace mpitidy::frontend {
@@ -50,12 +53,25 @@ Unit::Unit(ASTContext &Context, Preprocessor &Macros, ir::Module &Module)
     : Context(Context), Module(Module), TypeOf(Context, Module),
       Names(Context, Macros), Facts(Context, Names) {}
 
+/// Looks at the text, since the parser drops these pragmas without `-fopenmp`.
+static bool hasTasks(const FunctionDecl *Function) {
+  const ASTContext &Context = Function->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  const StringRef Text = Lexer::getSourceText(
+      Sources.getExpansionRange(Function->getSourceRange()), Sources,
+      Context.getLangOpts());
+  return Text.contains("omp ") &&
+         llvm::Regex("omp +(parallel +)?(section|task)").match(Text);
+}
+
 void Unit::lower() {
   Module.MpiVersion = Names.version();
   Module.HasStartupCode = Facts.hasStartupCode();
   Module.HasErrors = hasErrors();
-  for (const FunctionDecl *Root : Facts.roots())
+  for (const FunctionDecl *Root : Facts.roots()) {
     function(Root);
+    Module.HasTasks |= hasTasks(Root);
+  }
   for (; !Pending.empty(); Pending.pop_front()) {
     const Decl *Next = Pending.front();
     if (const auto *Var = dyn_cast<VarDecl>(Next)) {
