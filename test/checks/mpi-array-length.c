@@ -37,10 +37,13 @@ void allocated(MPI_Datatype *type) {
 }
 
 #ifndef REPAIRABLE
+void finish(MPI_Request *pending);
+
 void entry_past_the_end(MPI_Comm comm) {
   MPI_Request pending[2];
   // CHECK: :[[@LINE+1]]:{{.*}} warning: 'request' is entry 2 of 'pending', which has 2 entries
   MPI_Ibarrier(comm, &pending[2]);
+  finish(pending);
 }
 
 void no_common_length(MPI_Datatype *type) {

@@ -71,6 +71,7 @@ void between_groups(int *x, MPI_Comm group, int leader) {
   MPI_Intercomm_create(group, 0, MPI_COMM_WORLD, leader, 0, &inter);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_IN_PLACE cannot be used on an intercommunicator
   MPI_Allreduce(MPI_IN_PLACE, x, 1, MPI_INT, MPI_SUM, inter);
+  MPI_Comm_free(&inter);
 }
 
 // The other caller needs the send buffer.

@@ -62,6 +62,7 @@ void one_sided(int *x, MPI_Win win, MPI_Comm comm) {
   MPI_Accumulate(x, 1, MPI_INT, 0, 0, 1, MPI_INT, own, win);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_REPLACE is only for one-sided calls
   MPI_Allreduce(MPI_IN_PLACE, x, 1, MPI_INT, MPI_REPLACE, comm);
+  MPI_Op_free(&own);
 }
 
 static void largest(void *x, MPI_Datatype type) {
@@ -91,4 +92,6 @@ void derived_where_allowed(double *x, MPI_Win win, MPI_Comm comm) {
   MPI_Type_commit(&triple);
   MPI_Allreduce(MPI_IN_PLACE, x, 1, triple, own, comm);
   MPI_Accumulate(x, 1, triple, 0, 0, 1, triple, MPI_SUM, win);
+  MPI_Type_free(&triple);
+  MPI_Op_free(&own);
 }

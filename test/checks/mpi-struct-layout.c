@@ -28,6 +28,7 @@ void forgets_padding(Body *body, MPI_Comm comm) {
   MPI_Type_commit(&type);
   MPI_Send(body, 1, type, 1, 0, comm);
   MPI_Send(body, 1, type, 2, 0, comm);
+  MPI_Type_free(&type);
 }
 
 void member_type(Body *body, MPI_Comm comm) {
@@ -39,6 +40,7 @@ void member_type(Body *body, MPI_Comm comm) {
   MPI_Type_create_struct(2, lengths, offsets, types, &type);
   MPI_Type_commit(&type);
   MPI_Send(body, 1, type, 1, 0, comm);
+  MPI_Type_free(&type);
 }
 
 void block_length(MPI_Comm comm) {
@@ -51,6 +53,7 @@ void block_length(MPI_Comm comm) {
   MPI_Type_create_struct(2, lengths, offsets, types, &type);
   MPI_Type_commit(&type);
   MPI_Send(&span, 1, type, 1, 0, comm);
+  MPI_Type_free(&type);
 }
 
 void last_member_left_out(MPI_Comm comm) {
@@ -67,6 +70,7 @@ void last_member_left_out(MPI_Comm comm) {
   MPI_Type_create_struct(2, lengths, offsets, types, &type);
   MPI_Type_commit(&type);
   MPI_Send(nodes, 4, type, 1, 0, comm);
+  MPI_Type_free(&type);
 }
 
 void resized_wrongly(Padded *all, MPI_Comm comm) {
@@ -79,6 +83,8 @@ void resized_wrongly(Padded *all, MPI_Comm comm) {
   MPI_Type_create_resized(loose, 0, 12, &type);
   MPI_Type_commit(&type);
   MPI_Send(all, 4, type, 1, 0, comm);
+  MPI_Type_free(&type);
+  MPI_Type_free(&loose);
 }
 
 void absolute(MPI_Comm comm) {
@@ -94,6 +100,7 @@ void absolute(MPI_Comm comm) {
   // CHECK: note: the datatype is built here
   // FIXED: line: MPI_Send(MPI_BOTTOM, 1, type,
   MPI_Send(&body, 1, type, 1, 0, comm);
+  MPI_Type_free(&type);
 }
 
 void cut_address(MPI_Datatype *type) {
@@ -144,6 +151,7 @@ void library_pads_the_extent(Padded *all, MPI_Comm comm) {
   MPI_Type_create_struct(2, lengths, offsets, types, &type);
   MPI_Type_commit(&type);
   MPI_Send(all, 4, type, 1, 0, comm);
+  MPI_Type_free(&type);
 }
 
 void part_of_one_record(MPI_Comm comm) {
@@ -154,4 +162,5 @@ void part_of_one_record(MPI_Comm comm) {
   MPI_Type_create_struct(2, lengths, offsets, types, &type);
   MPI_Type_commit(&type);
   MPI_Send(&one, 1, type, 1, 0, comm);
+  MPI_Type_free(&type);
 }

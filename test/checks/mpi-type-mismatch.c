@@ -38,6 +38,7 @@ void derived(MPI_Comm comm) {
   // CHECK: :[[@LINE+2]]:{{.*}} warning: 'x' holds 'int64_t' (8 bytes) but the datatype has MPI_INT (4 bytes) there
   // CHECK: note: the datatype is built here
   MPI_Send(x, 1, column, 1, 2, comm);
+  MPI_Type_free(&column);
 }
 
 void both_partners(double *x, int rank, MPI_Comm comm) {

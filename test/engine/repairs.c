@@ -53,7 +53,9 @@ void a_shorter_block_would_drop_a_member(void) {
   MPI_Aint offsets[2] = {0, 4};
   MPI_Datatype made, types[2] = {MPI_INT, MPI_INT};
   MPI_Type_create_struct(2, lengths, offsets, types, &made);
+  MPI_Type_commit(&made);
   MPI_Recv(&s, 1, made, 0, 0, WORLD, MPI_STATUS_IGNORE);
+  MPI_Type_free(&made);
 }
 
 void arrays_from_malloc(MPI_Datatype *made) {

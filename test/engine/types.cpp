@@ -68,13 +68,17 @@ void base_subtracted_from_itself_first() {
     offsets[i] -= offsets[0];
   // CHECK: :[[@LINE+1]]:{{.*}} warning: the displacement of block 1 is an absolute address
   MPI_Type_create_struct(2, lengths, offsets, types, &made);
+  MPI_Type_commit(&made);
   MPI_Bcast(&s, 1, made, 0, WORLD);
+  MPI_Type_free(&made);
 }
 
 void an_empty_datatype_fits_anything(int *data) {
   MPI_Datatype empty;
   MPI_Type_indexed(0, data, data, MPI_DOUBLE, &empty);
+  MPI_Type_commit(&empty);
   MPI_Bcast(data, 1, empty, 0, WORLD);
+  MPI_Type_free(&empty);
 }
 
 void one_character_for_each_int(int mine, int *all) {
