@@ -87,8 +87,9 @@ static ir::Edits freeAfterLastUse(const Resource &Lost,
                   }));
         });
       });
-  if (Run.empty() || InAll != Arguments || IsRemade ||
-      !Run.back()->is(NodeKind::MpiCall))
+  // Only a use shows that a communicator is not null.
+  if (Run.size() < (Lost.Kind == HandleKind::Comm ? 2 : 1) ||
+      InAll != Arguments || IsRemade || !Run.back()->is(NodeKind::MpiCall))
     return {};
   return Language.callAfter(*Run.back(), Free->Name, Address);
 }

@@ -28,19 +28,24 @@ static void examine(const Call &Call, const Argument &Given,
                     const Value &Handle, Reporter &Report) {
   bool Frees = Call.Called.Does == Effect::FreeHandle;
   llvm::StringRef Noun = mpi::describe(Given.Formal->Handle);
+  std::string Ended =
+      Given.Formal->Handle == HandleKind::File ? "closed" : "freed";
   std::string Name = nameIn(*Given.Source);
   std::string Subject = Name.empty()
                             ? formatv("the {0}", Noun).str()
                             : formatv("the {0} '{1}'", Noun, Name).str();
-  std::string Message = Subject + (Frees ? " is freed a second time"
-                                         : " is used after it is freed");
+  std::string Message = formatv(Frees ? "{0} is {1} a second time"
+                                      : "{0} is used after it is {1}",
+                                Subject, Ended);
   const mpi::Constant *Named = Call.predefined(Handle);
   if (Status Now = Call.status(Handle); Now.is(Stage::Freed)) {
-    Report.warn(Call, Given, Message, Now, "a copy of its handle is freed here")
+    Report
+        .warn(Call, Given, Message, Now,
+              "a copy of its handle is " + Ended + " here")
         .Cause = Now.By;
   } else if (wasNulledByFree(Handle) && !Given.Formal->MayBeNull) {
     Report.warn(Call, Given, Message)
-        .note(Handle.Origin->Where, "it is freed here")
+        .note(Handle.Origin->Where, "it is " + Ended + " here")
         .Cause = Handle.Origin;
   } else if (Frees && Named && Named->Means != mpi::Meaning::Null &&
              Named->Handle == Given.Formal->Handle &&

@@ -32,11 +32,10 @@ static void examinePersistence(const Call &Call, const Argument &Given,
          "it is inactive from here on");
   else if (Does == Effect::CompleteAll && IsOnlyActive && Now.Unready > 0 &&
            !Call.mayFail())
-    Warn(
-        formatv("is waited for with {0} of its {1} partitions not marked ready",
-                Now.Unready, Request.Partitions)
-            .str(),
-        "it is started here");
+    Warn(formatv("is waited for with {0} of its {1} not marked ready",
+                 Now.Unready, quantity(Request.Partitions, "partition"))
+             .str(),
+         "it is started here");
   else if ((Does == Effect::FreeHandle || Does == Effect::Cancel) &&
            IsOnlyActive && Request.MadeBy->IsCollective)
     Warn("belongs to a collective, which only a wait or a test can end",

@@ -144,20 +144,17 @@ Value Interpreter::logical(const ir::Node &Condition) {
   return Value::integer(Result.with(LastTraits & (FromSize | FromRank)));
 }
 
-/// Tells the other ranks of a choice. Those made at branches that this rank has
-/// not come to may be about the same input, under another symbol.
-void Interpreter::noteChoice(const ir::Node &If, bool Holds) {
-  Chosen.emplace_back(&If, Holds);
-  if (!Planned.Net)
-    return;
-  Scenario &All = Planned.Net->Found.Chosen;
-  if (llvm::is_contained(All, Chosen.back()))
-    return;
-  if (!llvm::all_of(llvm::make_first_range(All), [&](const ir::Node *Other) {
-        return llvm::is_contained(Visited, Other);
-      }))
-    Planned.Net->abandon();
-  All.push_back(Chosen.back());
+/// Whether the facts of the path say all that taking this arm implies. Of
+/// `a || b` being true they say nothing.
+static bool leavesFacts(const ir::Node &Condition, bool Holds) {
+  const ir::Node &Test = Condition.unconverted();
+  if (Test.is(NodeKind::Not))
+    return leavesFacts(Test.operand(0), !Holds);
+  if (!Test.is(NodeKind::And) && !Test.is(NodeKind::Or))
+    return true;
+  return Holds == Test.is(NodeKind::And) &&
+         leavesFacts(Test.operand(0), Holds) &&
+         leavesFacts(Test.operand(1), Holds);
 }
 
 /// Tests the condition of `If`, and takes the scenario's arm if it names one.
@@ -167,8 +164,6 @@ Doubt Interpreter::choose(const ir::Node &If, State &Otherwise) {
   bool IsOpen = Choice != Planned.Choices.end() && Heap.Now.Live &&
                 !llvm::is_contained(Chosen, *Choice);
   bool Shares = IsOpen && Mpi.Link && !doubt().HidesCalls;
-  if (IsOpen && !llvm::is_contained(Visited, &If))
-    Visited.push_back(&If);
   if (Shares)
     Mpi.Link->shareInput();
   LastTraits = 0;
@@ -176,7 +171,10 @@ Doubt Interpreter::choose(const ir::Node &If, State &Otherwise) {
   Tested |= LastTraits;
   if (!IsOpen || !Found.is(Cause::Input))
     return Found;
-  noteChoice(If, Choice->second);
+  Chosen.push_back(*Choice);
+  if (Planned.Net)
+    Planned.Net->noteChoice(Planned.Rank, *Choice,
+                            leavesFacts(If.operand(0), Choice->second));
   if (Shares) {
     llvm::SaveAndRestore Taken(Heap.Now, Choice->second ? Heap.Now : Otherwise);
     Mpi.Link->shareInput();

@@ -77,6 +77,8 @@ std::optional<Operation> Endpoint::describeMessage(const Call &Made,
 }
 
 void Endpoint::issue(const Call &Made, std::vector<Operation> All) {
+  if (IsCertain)
+    shareInput();
   for (Operation &Each : All) {
     if (Each.is(Kind::Send) && Each.State == Fate::Pending)
       pack(Heap, Each.Data);
@@ -92,7 +94,6 @@ void Endpoint::issue(const Call &Made, std::vector<Operation> All) {
 
 void Endpoint::await(const Call &Made, std::vector<Operation *> Awaited,
                      std::size_t Needed) {
-  shareInput();
   Net.await({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called},
             std::move(Awaited), Needed);
   shareInput();

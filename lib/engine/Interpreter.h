@@ -74,7 +74,6 @@ private:
                                  bool PastReturns) const override;
   [[nodiscard]] unsigned moment() const override { return Moment; }
   [[nodiscard]] const Scenario &chosen() const;
-  void noteChoice(const ir::Node &If, bool Holds);
   void noteInputBranch(const ir::Node &If, bool ThenLeaves, bool ElseLeaves);
   Frame &frame() { return Frames.back(); }
   [[nodiscard]] Doubt doubt() const;
@@ -123,10 +122,8 @@ private:
   llvm::SmallVector<const ir::Node *, 8> CallStack;
   llvm::DenseMap<const ir::Variable *, Object *> Globals;
   llvm::StringMap<Object *> Literals;
-  /// The choices that this rank has made, and the branches of the scenario that
-  /// it has come to.
+  /// The choices that this rank has made.
   Scenario Chosen;
-  llvm::SmallVector<const ir::Node *, 4> Visited;
   unsigned Moment = 0;
   /// See `CallContext::Premise`.
   std::size_t Premise = 0;

@@ -169,11 +169,15 @@ void Lifetimes::distrust(const Call &Made, Soundness Judged) {
       Newest.MadeBy && &Newest.site() == &Made.Site)
     Newest.Loans.clear();
   for (const Argument &Each : Made.arguments())
-    if (Each.Formal->Handle == HandleKind::Datatype ||
-        (Each.Formal->Handle != HandleKind::None && Judged == Soundness::Wrong))
+    if (Each.Formal->Handle != HandleKind::None)
       for (const Operand &Handle : Made.handles(Each))
-        if (const Resource *Behind = find(Handle.Holds))
+        if (const Resource *Behind = find(Handle.Holds);
+            Behind && (Judged == Soundness::Wrong ||
+                       !status(*Behind).is(Stage::Usable))) {
+          // What the call was meant to do may never be done.
+          Behind->Names.back()->Escaped = true;
           update(*Behind, {});
+        }
   // Every later call would be as wrong.
   if (Made.Called.Does != Effect::Finalize &&
       !status(library()).is(Stage::Usable))

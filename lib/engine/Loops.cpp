@@ -120,6 +120,9 @@ bool Interpreter::skipNumerics(const ir::Node &Loop) {
 /// together.
 Doubt Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
                              State &Exit) {
+  if (Trip == 1 && Mpi.Link && Heap.Now.Live && Unit.habitsOf(Loop).CallsMpi &&
+      !doubt().HidesCalls)
+    Mpi.Link->shareInput();
   State Done;
   Doubt Found = test(Loop.operand(0), Done);
   joinInto(Exit, std::move(Done));

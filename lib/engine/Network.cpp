@@ -106,6 +106,39 @@ void Network::noteInput(int Rank, const Symbol *Read) {
     Ranks[Rank].Inputs.insert(Read->Id);
 }
 
+void Network::noteInputLoop() {
+  HasInputLoop = true;
+  weighChoices();
+}
+
+void Network::noteChoice(int Rank, Scenario::value_type Choice,
+                         bool LeavesFacts) {
+  if (!llvm::is_contained(Found.Chosen, Choice))
+    Found.Chosen.push_back(Choice);
+  Ranks[Rank].Choices.insert(Choice.first);
+  HasVagueChoice |= !LeavesFacts;
+  weighChoices();
+}
+
+/// Gives up if ranks may have taken the input for different things. Those that
+/// read the same file each have symbols of their own for it.
+void Network::weighChoices() {
+  auto Diverge = [&](auto Process::*Part) {
+    return llvm::any_of(Ranks, [&](const Process &A) {
+      return llvm::any_of(Ranks, [&](const Process &B) {
+        return !std::ranges::includes(A.*Part, B.*Part) &&
+               !std::ranges::includes(B.*Part, A.*Part);
+      });
+    });
+  };
+  if (Found.Chosen.empty())
+    return;
+  bool ReadApart = Diverge(&Process::Inputs);
+  if ((ReadApart && HasInputLoop) ||
+      ((ReadApart || HasVagueChoice) && Diverge(&Process::Choices)))
+    abandon();
+}
+
 void Network::leave(const Standstill &At) {
   Process &Own = Ranks[At.Rank];
   if (!IsAbandoned && !std::exchange(Own.HasLeft, true))

@@ -46,7 +46,9 @@ public:
   void assume(int Rank, std::size_t Premise);
   /// The rank reads input; and some rank takes a loop that input bounds to run.
   void noteInput(int Rank, const Symbol *Read);
-  void noteInputLoop() { HasInputLoop = true; }
+  void noteInputLoop();
+  /// It takes an arm of a branch on input, of which `Input` may not say all.
+  void noteChoice(int Rank, Scenario::value_type Choice, bool LeavesFacts);
   /// A rank may have gone past a call at which it would have waited.
   void loosen() { IsLoose = true; }
   /// A rank's calls may run side by side, or some may be missing from the IR.
@@ -88,8 +90,12 @@ private:
     std::map<const Team *, Skipped> Skips;
     std::set<std::size_t> Premises{0};
     std::set<unsigned> Inputs;
+    std::set<const ir::Node *> Choices;
   };
   using Pair = std::pair<Operation *, Operation *>;
+
+  // Network.cpp
+  void weighChoices();
 
   // Messages.cpp
   void postMessage(Operation &Made);
@@ -116,7 +122,6 @@ private:
   [[nodiscard]] bool comesLater(const Operation &Wanted, int Rank,
                                 bool AtSamePlace) const;
   void blame(Hang &Stuck) const;
-  [[nodiscard]] bool mayContradictInput() const;
   void weighLeftovers();
 
   ArrivalOrder &Order;
@@ -136,6 +141,7 @@ private:
   bool IsLoose = false;
   bool IsUnordered = false;
   bool HasInputLoop = false;
+  bool HasVagueChoice = false;
   /// A wildcard took a message while buffering could have offered it another.
   bool WasHasty = false;
   bool IsAbandoned = false;

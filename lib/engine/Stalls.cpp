@@ -195,23 +195,9 @@ void Network::weighLeftovers() {
   }
 }
 
-/// Ranks that read the same input each have their own symbol for it, so one may
-/// have chosen against what another takes for granted.
-bool Network::mayContradictInput() const {
-  return HasInputLoop && !Found.Chosen.empty() &&
-         llvm::any_of(Ranks, [&](const Process &A) {
-           return llvm::any_of(Ranks, [&](const Process &B) {
-             return !std::ranges::includes(A.Inputs, B.Inputs) &&
-                    !std::ranges::includes(B.Inputs, A.Inputs);
-           });
-         });
-}
-
 void Network::conclude() {
   weighLeftovers();
-  if (mayContradictInput())
-    Found.Held.clear();
-  if (IsUnordered || mayContradictInput()) {
+  if (IsUnordered) {
     Found.Stuck.reset();
     Found.Clash.reset();
     Found.Unreceived.clear();

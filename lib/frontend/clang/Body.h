@@ -99,6 +99,13 @@ public:
   /// Makes a new `T` at `Place`, of which nothing is known.
   ir::Node *makeUnknown(Saved Place, clang::QualType T);
 
+  // Virtual.cpp
+  /// Makes the object of a constructor or a destructor one of `Class`.
+  void setVirtualTable(const clang::CXXRecordDecl *Class, Steps &Out);
+  /// The address of the function that a virtual call runs; null if such calls
+  /// are not followed.
+  ir::Node *overrider(const clang::CXXMethodDecl *Method, Saved Object);
+
   // Objects.cpp
   /// Makes a `T` as `emplace` would, choosing the constructor by `From`.
   ir::Node *emplace(Saved Place, clang::QualType T, Arguments From);
@@ -154,6 +161,7 @@ private:
   };
 
   // Functions.cpp
+  void keepStatics(Steps &Out);
   Saved hiddenParameter(llvm::StringRef Name, clang::QualType T);
   void declareParameters(const clang::FunctionDecl *Definition, Steps &Out);
   void bindCaptures(const clang::CXXRecordDecl *Closure);

@@ -196,11 +196,19 @@ Node *Body::callPlainly(const Invocation &Call, bool KnowsCallee) {
     KnowsCallee = false;
   const bool IsFollowed = Definition && KnowsCallee;
 
+  Steps Before;
   Steps Passed;
+  Node *Overrider = nullptr;
   if (Call.Result)
     Passed.push_back(Call.Result());
   if (Call.Object) {
     Node *Self = object(Call);
+    if (!isDirect(Call) && !Callee->isVariadic() &&
+        Whole.Facts.reachesMpi(Callee)) {
+      const Saved Object = Make.save(Self, Before);
+      Overrider = overrider(cast<CXXMethodDecl>(Callee), Object);
+      Self = Object();
+    }
     Passed.push_back(
         IsFollowed ? Self
                    : pass(Self, cast<CXXMethodDecl>(Callee)->getThisType()));
@@ -216,8 +224,14 @@ Node *Body::callPlainly(const Invocation &Call, bool KnowsCallee) {
     }
     Passed.push_back(Value);
   }
-  return spelled(Make.call(KnowsCallee ? Whole.function(Callee) : nullptr,
-                           resultType(Call.Site), Passed));
+  if (Overrider) {
+    Passed.insert(Passed.begin(), Overrider);
+    return Make.then(Before, spelled(Make.make(NodeKind::IndirectCall,
+                                               resultType(Call.Site), Passed)));
+  }
+  return Make.then(
+      Before, spelled(Make.call(KnowsCallee ? Whole.function(Callee) : nullptr,
+                                resultType(Call.Site), Passed)));
 }
 
 Node *Body::callIndirectly(const CallExpr *E, Saved Result) {

@@ -26,14 +26,12 @@ Node *Body::function(const FunctionDecl *Definition) {
     bindCaptures(Method->getParent());
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
     constructParts(Constructor, Out);
-  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition))
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition)) {
+    setVirtualTable(Destructor->getParent(), Out);
     destroyPartsOnExit(Destructor->getParent());
+  }
   if (Definition->isMain())
-    for (const VarDecl *Var : Whole.Facts.destroyedAtExit())
-      Scopes.back().Cleanups.push_back(
-          {Make.fixed(Make.address(Whole.global(Var), Var->getType())),
-           Var->getType(), nullptr,
-           Whole.isInitializedLate(Var) ? Whole.hiddenFlag(Var) : nullptr});
+    keepStatics(Out);
 
   if (Code) {
     statement(Code, Out);
@@ -45,6 +43,23 @@ Node *Body::function(const FunctionDecl *Definition) {
     Out.push_back(Make.action(NodeKind::Return, {Make.zero(TypeOf.integer())}));
   Make.Here = rangeOf(Definition->getSourceRange());
   return Make.block(Out);
+}
+
+/// Makes and destroys the static objects that reach MPI, around `main`.
+void Body::keepStatics(Steps &Out) {
+  const auto PlaceOf = [&](const VarDecl *Var) {
+    return Make.fixed(Make.address(Whole.global(Var), Var->getType()));
+  };
+  for (const VarDecl *Var : Whole.Facts.madeAtStart()) {
+    const llvm::SaveAndRestore Here(Make.Here, rangeOf(Var->getLocation()));
+    Out.push_back(fullExpression([&] {
+      return initialize(PlaceOf(Var), Var->getType(), Var->getInit());
+    }));
+  }
+  for (const VarDecl *Var : Whole.Facts.destroyedAtExit())
+    Scopes.back().Cleanups.push_back(
+        {PlaceOf(Var), Var->getType(), nullptr,
+         Whole.isInitializedLate(Var) ? Whole.hiddenFlag(Var) : nullptr});
 }
 
 Saved Body::hiddenParameter(StringRef Name, QualType T) {
@@ -109,7 +124,10 @@ void Body::constructParts(const CXXConstructorDecl *Constructor, Steps &Out) {
       Class->isUnion())
     Out.push_back(copyBytes(This(), named(Constructor->getParamDecl(0)), Self));
 
+  bool HasTable = false;
   for (const CXXCtorInitializer *Part : Constructor->inits()) {
+    if (Part->isAnyMemberInitializer() && !std::exchange(HasTable, true))
+      setVirtualTable(Class, Out);
     const Expr *Init = Part->getInit();
     const llvm::SaveAndRestore Here(
         Make.Here,
@@ -132,6 +150,8 @@ void Body::constructParts(const CXXConstructorDecl *Constructor, Steps &Out) {
       return opaque(Init, This);
     }));
   }
+  if (!HasTable)
+    setVirtualTable(Class, Out);
 }
 
 void Body::destroyPartsOnExit(const CXXRecordDecl *Class) {

@@ -197,9 +197,13 @@ Node *Body::release(Node *Pointer, QualType T, bool IsArray) {
   const CXXDestructorDecl *Destructor = Class->getDestructor();
   const bool IsVirtual =
       Destructor && Destructor->isVirtual() && !Class->isEffectivelyFinal();
-  if (Node *End = IsArray || IsVirtual
-                      ? Make.opaque(TypeOf.nothing(), {Object()})
-                      : destroy(Object, T))
+  if (Node *Final =
+          IsVirtual && !IsArray ? overrider(Destructor, Object) : nullptr)
+    All.push_back(Make.when(
+        Object(), Make.action(ir::NodeKind::IndirectCall, {Final, Object()})));
+  else if (Node *End = IsArray || IsVirtual
+                           ? Make.opaque(TypeOf.nothing(), {Object()})
+                           : destroy(Object, T))
     All.push_back(Make.when(Object(), End));
   return Make.then(All, spelled(Make.builtin(Builtin::Free, {Object()})));
 }

@@ -88,9 +88,11 @@ static Saved take(Body &Code, QualType T, Arguments From, Steps &All) {
   if (isSmartPointer(Given))
     Other = Make.save(Code.address(From[0]), All);
   Node *Pointer = Other ? held(Code, Other(), Given) : Code.value(From[0]);
-  // A base class may lie anywhere in the object.
+  // Another base class may lie anywhere in the object.
   if (!isSameType(elementOf(Given), elementOf(T)))
-    Pointer = Make.unknown(Ty, {Pointer});
+    Pointer = beginsWith(elementOf(Given), elementOf(T))
+                  ? Make.convert(Pointer, Ty)
+                  : Make.unknown(Ty, {Pointer});
   const Saved Result = Make.save(Pointer, All);
   if (Other && From[0]->isXValue())
     All.push_back(hold(Code, Other(), Given, Make.zero(Ty)));

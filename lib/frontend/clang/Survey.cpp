@@ -151,7 +151,7 @@ void Survey::visitFunction(const FunctionDecl *Function) {
   if (!Function || !Function->getBody() || Function->isDependentContext() ||
       isSystem(Function) || !Functions.insert(Function))
     return;
-  HasStartupCode |= Function->hasAttr<ConstructorAttr>();
+  HasStartupFunction |= Function->hasAttr<ConstructorAttr>();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
     for (const CXXMethodDecl *Overridden : Method->overridden_methods())
       link(Overridden, Method);
@@ -174,8 +174,21 @@ void Survey::visitGlobal(const VarDecl *Var) {
     const auto *Callee = dyn_cast_or_null<FunctionDecl>(referencedBy(S));
     if (Callee && !Callee->isTrivial() && !Callee->isConstexpr() &&
         (!isSystem(Callee) || procedureOf(Callee)))
-      HasStartupCode = true;
+      Starting.insert(Var);
   });
+}
+
+ArrayRef<const VarDecl *> Survey::madeAtStart() const {
+  const bool AreAllPlain = llvm::all_of(Starting, [](const VarDecl *Var) {
+    return Var->isFileVarDecl() && !Var->isInvalidDecl() &&
+           !Var->getType()->isReferenceType() &&
+           Var->getTemplateSpecializationKind() == TSK_Undeclared;
+  });
+  if (AreAllPlain && llvm::any_of(Starting, [&](const VarDecl *Var) {
+        return reachesMpi(Var);
+      }))
+    return Starting.getArrayRef();
+  return {};
 }
 
 std::vector<const VarDecl *> Survey::destroyedAtExit() const {

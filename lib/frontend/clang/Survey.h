@@ -28,7 +28,13 @@ public:
   /// The static objects whose destructors reach MPI, in the order of their
   /// making; local ones only if that order is known.
   [[nodiscard]] std::vector<const clang::VarDecl *> destroyedAtExit() const;
-  [[nodiscard]] bool hasStartupCode() const { return HasStartupCode; }
+  /// The globals whose initialisers run the program's own code, in order, if
+  /// one of them reaches MPI. `main` then begins with them.
+  [[nodiscard]] llvm::ArrayRef<const clang::VarDecl *> madeAtStart() const;
+  /// Whether any other code of the program's runs before `main`.
+  [[nodiscard]] bool hasStartupCode() const {
+    return HasStartupFunction || Starting.size() > madeAtStart().size();
+  }
 
 private:
   void visitDeclaration(const clang::Decl *D);
@@ -57,7 +63,8 @@ private:
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;
   llvm::DenseSet<const clang::VarDecl *> Changed;
   mutable llvm::DenseMap<clang::FileID, bool> MpiHeaders;
-  bool HasStartupCode = false;
+  bool HasStartupFunction = false;
+  llvm::SetVector<const clang::VarDecl *> Starting;
 };
 
 } // namespace mpitidy::frontend

@@ -26,6 +26,11 @@ public:
   /// A global that starts as false and that the source cannot name.
   const ir::Variable *hiddenFlag(const clang::VarDecl *Static);
 
+  /// Null unless the class has virtual functions that are followed.
+  const ir::Variable *virtualTable(const clang::CXXRecordDecl *Class);
+  /// Its offset in the tables of all classes that have or override it.
+  std::int64_t slotOf(const clang::CXXMethodDecl *Method);
+
   /// The definition that calls to `Function` follow, or null.
   [[nodiscard]] const clang::FunctionDecl *
   definitionOf(const clang::FunctionDecl *Function) const;
@@ -52,6 +57,8 @@ private:
   llvm::DenseMap<const clang::Decl *, ir::Function *> Functions;
   llvm::DenseMap<const clang::Decl *, ir::Variable *> Globals;
   llvm::DenseMap<const clang::VarDecl *, const ir::Variable *> Flags;
+  llvm::DenseMap<const clang::Decl *, const ir::Variable *> Tables;
+  llvm::DenseMap<const clang::Decl *, std::int64_t> Slots;
   std::deque<const clang::Decl *> Pending;
 };
 
