@@ -47,7 +47,8 @@ static void examine(const Call &Call, const Argument &Given,
     Report.warn(Call, Given, Message)
         .note(Handle.Origin->Where, "it is " + Ended + " here")
         .Cause = Handle.Origin;
-  } else if (Frees && Named && Named->Means != mpi::Meaning::Null &&
+  } else if (Frees && Call.Context.Reached == Certainty::Sure && Named &&
+             Named->Means != mpi::Meaning::Null &&
              Named->Handle == Given.Formal->Handle &&
              // Calls give these out, and what calls give out is to be freed.
              Named->Handle != HandleKind::Group &&
@@ -104,6 +105,7 @@ void checkCommitted(const Call &Call, Reporter &Report) {
       Fault &Found = Report.warn(
           Call, Given, describe(Type) + " is used before it is committed", Now,
           "it is made here");
+      Found.Cause = &Type.site();
       Found.FixSuitsAll = Found.FixOnlyAdds = true;
       Found.fix("commit it",
                 Report.Language.callAfter(

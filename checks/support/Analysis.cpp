@@ -96,14 +96,26 @@ public:
     std::vector<Fault> Found = ask(&Check::OnMishap, Met);
     if (!Found.empty())
       Panel.hear(Met, mishapGroup(), Found.front());
+    MissesStart |=
+        !Found.empty() && Met.Is == engine::Mishap::Kind::NeverStarted;
     return !Found.empty();
   }
 
   void onWorld(const engine::World &Finished) override {
     Panel.closeWorld(Finished);
-    Bench.hear(Finished, Finished.Exchanged
-                             ? ask(&Check::OnTraffic, *Finished.Exchanged)
-                             : std::vector<Fault>());
+    const engine::Traffic *Exchanged = Finished.Exchanged;
+    std::vector<Fault> Faults;
+    if (Exchanged)
+      Faults = ask(&Check::OnTraffic, *Exchanged);
+    // A partner waits in vain for an operation that is never started.
+    for (Fault &Each : Faults)
+      Each.IsInDoubt |= Each.Stalls && MissesStart;
+    MissesStart = false;
+    if (Exchanged && Exchanged->IsWholeProgram && Faults.empty())
+      for (const engine::Operation &Each : Exchanged->Operations)
+        if (Each.State == engine::Operation::Fate::Matched)
+          SeenToWork.insert(Each.site().Where.Begin);
+    Bench.hear(Finished, std::move(Faults));
   }
   [[nodiscard]] bool needsMoreWorlds() const override {
     return Panel.needsMoreWorlds() || Bench.hasFaults();
@@ -130,6 +142,8 @@ public:
   }
 
   std::vector<Verdict> Verdicts;
+  /// The calls that found their partners in a whole program.
+  std::set<ir::Position> SeenToWork;
   FixGuard Guard;
   Coverage Resolved;
 
@@ -141,6 +155,7 @@ private:
   Reporter Report;
   Jury Panel;
   TrafficJury Bench;
+  bool MissesStart = false;
 };
 
 } // namespace
@@ -165,6 +180,10 @@ static bool repeats(const Verdict &Later, const Verdict &Earlier) {
 
 static std::vector<Finding> findingsOf(Examiner &Examined) {
   std::vector<Verdict> &All = Examined.Verdicts;
+  std::erase_if(All, [&](const Verdict &Each) {
+    return Each.AssumesAllRanks &&
+           Examined.SeenToWork.contains(Each.Where.front()->Where.Begin);
+  });
   // The account that assumes least is the one to give.
   llvm::stable_sort(All, [](const Verdict &A, const Verdict &B) {
     auto Assumes = [](const Verdict &Of) {

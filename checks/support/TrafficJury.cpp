@@ -16,6 +16,7 @@ void TrafficJury::hear(const engine::World &Finished,
     return;
   for (const engine::Operation &Each : Exchanged->Operations)
     Kept.Reached.insert(Each.site().Where.Begin);
+  Kept.IsWholeProgram = Exchanged->IsWholeProgram;
   Kept.NeedsInput = !Exchanged->Chosen.empty();
   for (Fault &Each : Kept.Faults)
     for (auto [Branch, Holds] : Exchanged->Chosen)
@@ -68,11 +69,12 @@ std::vector<Verdict> TrafficJury::decide(bool IsWholeStory,
           });
           if (!HasOne && Found.Stalls == Stalls &&
               weigh(Each, Found, IsWholeStory) == Wanted)
-            Verdicts.push_back({{Found.Culprit},
-                                Found,
-                                Group,
-                                Each.Of.Processes,
-                                Each.NeedsInput});
+            Verdicts.push_back({.Where = {Found.Culprit},
+                                .Found = Found,
+                                .Group = Group,
+                                .Processes = Each.Of.Processes,
+                                .NeedsInput = Each.NeedsInput,
+                                .AssumesAllRanks = !Each.IsWholeProgram});
         }
       }
     }

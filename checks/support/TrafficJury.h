@@ -27,6 +27,7 @@ private:
     /// The calls that some rank came to.
     std::set<ir::Position> Reached;
     bool NeedsInput = false;
+    bool IsWholeProgram = false;
 
     [[nodiscard]] bool reaches(const Fault &Found) const {
       return Reached.contains(Found.Culprit->Where.Begin);

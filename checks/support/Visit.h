@@ -26,6 +26,8 @@ struct Verdict {
   bool NeedsInput = false;
   /// Every rank that runs the function comes to the call.
   bool IsUnconditional = false;
+  /// It takes all ranks to run a helper, which a whole program may refute.
+  bool AssumesAllRanks = false;
   /// Other states of the same call need the code as it is.
   bool FixIsDisputed = false;
 };

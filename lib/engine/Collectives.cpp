@@ -98,6 +98,16 @@ static bool sendsCommand(const Call &Made) {
   return Var && !Var->IsGlobal && usesOf(*Made.Site.Owner->Body, *Var) == 1;
 }
 
+/// Whether the call has only placeholders for what the root must give.
+static bool isWorkersHalf(const Call &Made) {
+  return llvm::any_of(Made.footprints(), [](const Footprint &Each) {
+    return Each.Buffer->Formal->RootOnly &&
+           (Each.Buffer->Source->unconverted().is(ir::NodeKind::Integer) ||
+            (Each.Count->Holds.constant() == 0 &&
+             Each.Count->Source->unconverted().is(ir::NodeKind::Integer)));
+  });
+}
+
 void Endpoint::takePart(const Call &Made) {
   Operation Part = describe(Made, Operation::Kind::Collective);
   const Argument *Root = Made.argument(Role::Root);
@@ -114,9 +124,13 @@ void Endpoint::takePart(const Call &Made) {
   Part.SuitsAnyCount |= Made.Comm && Made.Comm->FitsAnyCount;
   if (Part.State == Operation::Fate::Pending) {
     // A master may call a helper while its workers wait in another.
-    Part.MayBeJoinedLater =
-        !Made.plan().Root->IsEntry &&
-        (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) || sendsCommand(Made));
+    bool IsInHelper = !Made.plan().Root->IsEntry;
+    bool MayBeForSome =
+        IsInHelper &&
+        (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) || isWorkersHalf(Made));
+    Part.MayBeJoinedLater = MayBeForSome || (IsInHelper && sendsCommand(Made));
+    HasSoundData &= !MayBeForSome || Part.Peer != Rank ||
+                    (Made.Context.RankWasTested && !isWorkersHalf(Made));
     bool IsAmongNeighbors =
         llvm::any_of(Made.Called.Transfers, [](const mpi::Transfer &Each) {
           return Each.Peers == mpi::Length::Rule::InNeighbors;

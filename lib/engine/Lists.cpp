@@ -67,7 +67,7 @@ public:
       Heap.fill(First.movedBy(Before * Stride), (Length - Before) * Stride,
                 Added);
     else if (Growth.High > 0)
-      Heap.forget(*First.Target);
+      forget(*First.Target, Added);
   }
 
   Value append() {
@@ -90,6 +90,11 @@ public:
   }
 
 private:
+  void forget(Object &Elements, const Cell &MayHold) {
+    Heap.escape(MayHold.Holds);
+    Heap.forget(Elements);
+  }
+
   Memory &Heap;
   const ir::Node &Call;
   Value Address;

@@ -12,6 +12,10 @@ bool Lifetimes::report(Mishap::Kind How, const Resource &Of, const ir::Node *At,
   Status Was = status(Of);
   // An early return may be what leaves only the ranks whose partner is null.
   bool MayBeIdle = Lent && Heap.Now.Known.range(Lent->Partner).Low < 0;
+  // So may a loop that gives a halo its boundary values.
+  Was.IsPartial |= MayBeIdle && Lent->IsWritten &&
+                   How == Mishap::Kind::Written &&
+                   !At->is(ir::NodeKind::MpiCall);
   if (!Here.followsFrom(Was, /*PastReturns=*/!MayBeIdle && !Was.IsPartial) ||
       !Watcher.onMishap({How, Of, Was, At, Lent, Planned, Here.context()}))
     return false;

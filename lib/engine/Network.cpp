@@ -25,6 +25,7 @@ bool ArrivalOrder::advance() {
 Network::Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order)
     : Order(Order), IsLoose(!IsWholeProgram) {
   Found.Processes = Processes;
+  Found.IsWholeProgram = IsWholeProgram;
   std::vector<int> Members;
   for (int Rank = 0; Rank < Processes; ++Rank) {
     Members.push_back(Rank);

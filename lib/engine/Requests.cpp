@@ -22,7 +22,7 @@ void Lifetimes::begin(const Call &Made, Resource &Request) {
     First.IsLending = true;
   for (const mpi::Transfer &Each : Made.Called.Transfers)
     if (Each.Form == mpi::Transfer::Shape::Partitioned &&
-        Each.Moves == mpi::Transfer::Flow::Send)
+        Each.Moves == mpi::Transfer::Flow::Send && !Unit.unit().HasTasks)
       Request.Partitions = Made.number(Role::Length).constant().value_or(0);
   if (const Argument *Window = Made.argument(Role::Window))
     Request.Window = adopt(Window->Holds, HandleKind::Window);

@@ -169,7 +169,8 @@ void Network::blame(Hang &Stuck) const {
     std::ranges::rotate(Chain, std::ranges::max_element(Chain, {}, Suspicion));
   const Operation &First = *Chain.front().For;
   Stuck.IsSkippedCollective =
-      First.is(Kind::Collective) && !comesLater(First, Chain[1].Rank, false);
+      First.is(Kind::Collective) &&
+      (!Stuck.isCycle() || !comesLater(First, Chain[1].Rank, false));
 }
 
 /// With code out of view, a message that is left over may mean that the others

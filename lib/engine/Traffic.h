@@ -142,6 +142,8 @@ struct Hang {
 
 struct Traffic {
   int Processes = 0;
+  /// The run began with the program.
+  bool IsWholeProgram = false;
   /// In the order of their making.
   std::deque<Operation> Operations;
   /// The receives whose send is known, and the collectives that all came to.

@@ -54,6 +54,7 @@ Unit::Unit(ASTContext &Context, Preprocessor &Macros, ir::Module &Module)
       Names(Context, Macros), Facts(Context, Names) {}
 
 /// Looks at the text, since the parser drops these pragmas without `-fopenmp`.
+/// Threads that mark partitions ready each mark their own.
 static bool hasTasks(const FunctionDecl *Function) {
   const ASTContext &Context = Function->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
@@ -61,7 +62,8 @@ static bool hasTasks(const FunctionDecl *Function) {
       Sources.getExpansionRange(Function->getSourceRange()), Sources,
       Context.getLangOpts());
   return Text.contains("omp ") &&
-         llvm::Regex("omp +(parallel +)?(section|task)").match(Text);
+         llvm::Regex("omp +(parallel +)?(section|task)|omp .*MPI_Pready")
+             .match(Text);
 }
 
 void Unit::lower() {
