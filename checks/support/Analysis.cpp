@@ -9,6 +9,21 @@
 
 namespace mpitidy::checks {
 
+static engine::Soundness soundnessAfter(const engine::Call &Reached,
+                                        const Fault &Found) {
+  bool BlamesData =
+      llvm::any_of(Reached.footprints(), [&](const engine::Footprint &Each) {
+        return llvm::any_of(std::array{Each.Buffer, Each.Count,
+                                       Each.Displacements, Each.TypeHandle,
+                                       Reached.argument(mpi::Role::Op)},
+                            [&](const engine::Argument *Part) {
+                              return Part && Part->Index == Found.Blamed;
+                            });
+      });
+  return BlamesData && !Found.BlamesWholeCall ? engine::Soundness::WrongData
+                                              : engine::Soundness::Wrong;
+}
+
 namespace {
 
 enum Sharing : std::uint8_t { Exclusive, OfState, Independent };
@@ -36,21 +51,6 @@ constexpr std::array Checks{
   Check{.Name = (Title), .OnSource = (Function)},
 #include "checks/Checks.def"
 };
-
-engine::Soundness soundnessAfter(const engine::Call &Reached,
-                                 const Fault &Found) {
-  bool BlamesData =
-      llvm::any_of(Reached.footprints(), [&](const engine::Footprint &Each) {
-        return llvm::any_of(std::array{Each.Buffer, Each.Count,
-                                       Each.Displacements, Each.TypeHandle,
-                                       Reached.argument(mpi::Role::Op)},
-                            [&](const engine::Argument *Part) {
-                              return Part && Part->Index == Found.Blamed;
-                            });
-      });
-  return BlamesData && !Found.BlamesWholeCall ? engine::Soundness::WrongData
-                                              : engine::Soundness::Wrong;
-}
 
 /// Shows each call to the checks, and what they say to the jury.
 class Examiner : public engine::Observer {

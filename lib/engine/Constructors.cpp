@@ -36,9 +36,8 @@ static std::vector<int> membersOfSplit(const Operation &Own) {
   llvm::stable_sort(Alike, [](const Operation *A, const Operation *B) {
     return A->Key.constant() < B->Key.constant();
   });
-  std::vector<int> Members;
-  for (const Operation *Each : Alike)
-    Members.push_back(Each->Rank);
+  std::vector<int> Members(Alike.size());
+  llvm::transform(Alike, Members.begin(), std::mem_fn(&Operation::Rank));
   return Members;
 }
 

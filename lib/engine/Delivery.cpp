@@ -53,7 +53,7 @@ static bool canTravel(const Cell &Piece) {
     return Piece.Version != 0;
   const Value &Held = Piece.Holds;
   return Held.is(Value::Kind::Integer) && !Held.Number.hasAddress() &&
-         !(Held.Named && Held.Named->Handle != mpi::HandleKind::None);
+         (!Held.Named || Held.Named->Handle == mpi::HandleKind::None);
 }
 
 static Cell moved(Cell Piece, std::int64_t By) {

@@ -115,7 +115,6 @@ private:
 
   // Stalls.cpp
   [[nodiscard]] std::vector<Operation *> blocking(int Rank) const;
-  [[nodiscard]] std::vector<int> awaitedRanks(const Operation &Waiting) const;
   bool dropUnfounded();
   bool release(llvm::function_ref<bool(const Operation &)> MayGoOn);
   [[nodiscard]] std::optional<Hang> findHang(bool OnlyCycle) const;

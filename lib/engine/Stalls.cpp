@@ -25,7 +25,7 @@ std::vector<Operation *> Network::blocking(int Rank) const {
   return Open;
 }
 
-std::vector<int> Network::awaitedRanks(const Operation &Waiting) const {
+static std::vector<int> awaitedRanks(const Operation &Waiting) {
   if (Waiting.Peer && !Waiting.is(Kind::Collective))
     return {*Waiting.Peer};
   std::vector<int> Others;
