@@ -95,6 +95,7 @@ void strided(MPI_Comm comm) {
   // CHECK: :[[@LINE+2]]:{{.*}} warning: MPI_Send reads 13 elements (with the datatype's gaps) but 'x' holds 12
   // CHECK: note: the datatype is built here
   MPI_Send(x, 1, column, 1, 0, comm);
+  MPI_Type_free(&column);
 }
 
 void null_buffer(MPI_Comm comm) {

@@ -53,6 +53,7 @@ void derived(double *x, MPI_Comm comm) {
   // CHECK: :[[@LINE+2]]:{{.*}} warning: MPI_SUM is defined only on predefined datatypes, and this one is derived
   // CHECK: note: the datatype is built here
   MPI_Allreduce(MPI_IN_PLACE, x, 1, triple, MPI_SUM, comm);
+  MPI_Type_free(&triple);
 }
 
 void one_sided(int *x, MPI_Win win, MPI_Comm comm) {

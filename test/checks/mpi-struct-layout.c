@@ -128,6 +128,7 @@ void received_twice(MPI_Comm comm) {
   MPI_Type_create_struct(2, lengths, offsets, types, &type);
   MPI_Type_commit(&type);
   MPI_Recv(&triple, 1, type, 0, 1, comm, MPI_STATUS_IGNORE);
+  MPI_Type_free(&type);
 }
 
 #define OFFSETS {0, 4}
@@ -139,6 +140,7 @@ void in_macro(Body *body, MPI_Comm comm) {
   MPI_Type_create_struct(2, lengths, offsets, types, &type);
   MPI_Type_commit(&type);
   MPI_Send(body, 1, type, 1, 0, comm);
+  MPI_Type_free(&type);
 }
 #endif
 

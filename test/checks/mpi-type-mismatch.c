@@ -98,6 +98,7 @@ void stride_in_bytes(MPI_Comm comm) {
   MPI_Type_commit(&type);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: the datatype has an MPI_DOUBLE at byte 12 of 'x', where no value of 'double' (8 bytes) begins
   MPI_Send(x, 1, type, 1, 7, comm);
+  MPI_Type_free(&type);
 }
 
 void wide_counts(int *mine, int *all, long *counts, int *displs, MPI_Comm comm) {

@@ -17,6 +17,7 @@ struct Guard {
 };
 struct Holder : Base { Guard guard; };
 // CHECK: function Holder::~Holder
+// CHECK-NEXT: Store(Member<+0>(Load(&this)),
 // CHECK-NEXT: Call<Guard::~Guard>(Member<guard+
 
 Guard make() { Guard made; return made; }
@@ -35,7 +36,7 @@ int scopes(bool flag, Base &base) {
     // CHECK-NEXT: Goto
   }
   base.run();
-  // CHECK: Call<?>(Load(&base))
+  // CHECK: IndirectCall({{.*}}, Unknown), Load(&base))
   delete new Guard;
   // CHECK: Allocate<Guard>
   // CHECK: Call<Guard::~Guard>
