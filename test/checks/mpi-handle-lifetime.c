@@ -207,3 +207,14 @@ void the_empty_group(void) {
   MPI_Group group = MPI_GROUP_EMPTY;
   MPI_Group_free(&group);
 }
+
+void needed_only_at_the_root(int *x) {
+  int rank;
+  MPI_Datatype pair;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Type_contiguous(2, MPI_INT, &pair);
+  if (rank == 0)
+    MPI_Type_commit(&pair);
+  MPI_Gather(x, 2, MPI_INT, x + 2, 1, pair, 0, MPI_COMM_WORLD);
+  MPI_Type_free(&pair);
+}
