@@ -23,7 +23,7 @@ static llvm::StringRef describeAct(const Mishap &Met) {
   case Act::Moved:
     return "may be reallocated";
   default:
-    return "ends its life";
+    return "goes out of scope";
   }
 }
 

@@ -112,8 +112,7 @@ void checkLostRequest(const Mishap &Met, Reporter &Report) {
   } else if (Met.Is == Mishap::Kind::Overwritten) {
     Report
         .warn(Met.At->Where,
-              formatv("this overwrites {0} while its {1} is pending, which can "
-                      "then never be completed",
+              formatv("this overwrites {0} before its {1} is completed",
                       describe(Lost), Lost.MadeBy->Name))
         .note(Lost.site().Where, Met.At == &Lost.site()
                                      ? "an earlier pass starts it here"

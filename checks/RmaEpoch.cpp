@@ -101,7 +101,7 @@ void checkEpochs(const Call &Call, Reporter &Report) {
   if (Now.is(Stage::Usable) && !Predicate.empty())
     Report.warn(Call, *Window,
                 formatv("{0} is called {1}", Call.Called.Name, Predicate), Now,
-                "the window is in that state from here on");
+                "the window's state last changes here");
 }
 
 void checkOpenEpoch(const Mishap &Met, Reporter &Report) {

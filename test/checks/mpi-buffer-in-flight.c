@@ -72,7 +72,7 @@ int *grown(MPI_Comm comm) {
 
 void out_of_scope(MPI_Comm comm, MPI_Request *request) {
   int header[2] = {1, 2};
-  // CHECK: :[[@LINE+2]]:{{.*}} warning: 'header' ends its life while MPI_Isend may still read it
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: 'header' goes out of scope while MPI_Isend may still read it
   // CHECK: note: 'header' is declared here
   MPI_Isend(header, 2, MPI_INT, 1, 0, comm, request);
 }

@@ -27,14 +27,14 @@ void packedInTheLoop(MPI_Comm comm) {
   MPI_Request requests[2];
   for (int i = 0; i < 2; ++i) {
     std::vector<int> packed(4, i);
-    // CHECK: :[[@LINE+1]]:{{.*}} warning: 'packed' ends its life while MPI_Isend may still read it
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: 'packed' goes out of scope while MPI_Isend may still read it
     MPI_Isend(packed.data(), 4, MPI_INT, 1, i, comm, &requests[i]);
   }
   MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
 }
 
 static void post(std::vector<int> copy, MPI_Comm comm, MPI_Request &request) {
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'copy' ends its life while MPI_Isend may still read it
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'copy' goes out of scope while MPI_Isend may still read it
   MPI_Isend(copy.data(), 4, MPI_INT, 1, 0, comm, &request);
 }
 

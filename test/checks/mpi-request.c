@@ -14,7 +14,7 @@ void never_completed(int *x, MPI_Comm comm) {
 void overwritten(int *in, int *out, MPI_Comm comm) {
   MPI_Request request;
   MPI_Irecv(in, 1, MPI_INT, 1, 0, comm, &request);
-  // CHECK: :[[@LINE+2]]:{{.*}} warning: this overwrites the request 'request' while its MPI_Irecv is pending
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: this overwrites the request 'request' before its MPI_Irecv is completed
   // CHECK: note: it is started here
   MPI_Isend(out, 1, MPI_INT, 1, 0, comm, &request);
   MPI_Wait(&request, IGNORE);
@@ -23,7 +23,7 @@ void overwritten(int *in, int *out, MPI_Comm comm) {
 void overwritten_in_a_loop(int *x, int n, MPI_Comm comm) {
   MPI_Request request;
   for (int i = 0; i < 4; i++)
-    // CHECK: :[[@LINE+2]]:{{.*}} warning: this overwrites the request 'request' while its MPI_Isend is pending
+    // CHECK: :[[@LINE+2]]:{{.*}} warning: this overwrites the request 'request' before its MPI_Isend is completed
     // CHECK: note: an earlier pass starts it here
     MPI_Isend(&x[i], 1, MPI_INT, 1, i, comm, &request);
   MPI_Wait(&request, IGNORE);

@@ -24,7 +24,7 @@ void waitedForThroughCopies(int *x, MPI_Comm comm) {
 struct Halo {
   MPI_Request request = MPI_REQUEST_NULL;
   void begin(int *x, MPI_Comm comm) {
-    // CHECK: :[[@LINE+1]]:{{.*}} warning: this overwrites the request 'request' while its MPI_Isend is pending
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: this overwrites the request 'request' before its MPI_Isend is completed
     MPI_Isend(x, 1, MPI_INT, 1, 0, comm, &request);
   }
   ~Halo() { MPI_Wait(&request, MPI_STATUS_IGNORE); }

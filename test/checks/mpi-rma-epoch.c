@@ -11,7 +11,7 @@
 void no_epoch(int *x, MPI_Comm comm) {
   WINDOW;
   // CHECK: :[[@LINE+2]]:{{.*}} warning: MPI_Put is called outside any access epoch
-  // CHECK: note: the window is in that state from here on
+  // CHECK: note: the window's state last changes here
   MPI_Put(x, 1, MPI_INT, 1, 0, 1, MPI_INT, win);
   MPI_Win_free(&win);
 }
