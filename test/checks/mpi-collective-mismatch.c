@@ -92,8 +92,8 @@ void other_type(int *i, float *f) {
 }
 
 void at_odds_with_itself(int *mine, int *all) {
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: with 2 processes, rank 0 expects 3 MPI_INT from itself in this MPI_Gather but is sent 2 MPI_INT
-  MPI_Gather(mine, 2, MPI_INT, all, 3, MPI_INT, 0, WORLD);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: with 2 processes, rank 0 expects 3 MPI_INT from itself in this MPI_Allgather but is sent 2 MPI_INT
+  MPI_Allgather(mine, 2, MPI_INT, all, 3, MPI_INT, WORLD);
 }
 
 // Correct code.
