@@ -38,9 +38,15 @@ struct Scaled {
 
 } // namespace
 
+/// Whether it is `a * x + b`, as most are.
+static bool isLinearInOne(const Integer &Value) {
+  return Value.terms().size() == 1 && !Value.terms().front().Factors[1];
+}
+
 const Facts::Fact *Facts::find(llvm::ArrayRef<Term> Form) const {
   for (const Fact &Each : Known)
-    if (Each.Form.terms() == Form)
+    if (Each.Form.terms().front().Factors[0] == Form.front().Factors[0] &&
+        Each.Form.terms() == Form)
       return &Each;
   return nullptr;
 }
@@ -93,6 +99,13 @@ Interval Facts::range(const Integer &Value, unsigned Depth) const {
     return {};
   if (Value.terms().empty())
     return Interval::exactly(Value.constantPart());
+  if (isLinearInOne(Value)) {
+    const Term &Only = Value.terms().front();
+    Interval Bounds = range(*Only.Factors[0], Depth);
+    return Bounds.isEmpty() ? Interval()
+                            : Bounds * Interval::exactly(Only.Coefficient) +
+                                  Interval::exactly(Value.constantPart());
+  }
   Scaled Parts(Value);
   Interval Sum = Interval::exactly(0);
   for (const Term &Each : Parts.Form) {
@@ -121,7 +134,7 @@ Integer Facts::simplify(const Integer &Value) const {
       return range(*Factor, 0).isSingle();
     });
   };
-  if (llvm::all_of(Value.terms(), IsOpen))
+  if (isLinearInOne(Value) || llvm::all_of(Value.terms(), IsOpen))
     return Value;
   Integer Sum = Value.constantPart();
   for (const Term &Each : Value.terms()) {

@@ -10,6 +10,9 @@ using ir::NodeKind;
 
 Survey::Survey(const ir::Module &Unit) : Unit(Unit) {
   for (const ir::Node &Each : Unit.Nodes) {
+    if (Each.is(NodeKind::Call) || Each.is(NodeKind::IndirectCall) ||
+        Each.is(NodeKind::MpiCall))
+      Calls.push_back(&Each);
     if (Each.Callee)
       Uses[Each.Callee].push_back(&Each);
     if (Each.is(NodeKind::MpiCall)) {
@@ -57,14 +60,14 @@ Survey::Survey(const ir::Module &Unit) : Unit(Unit) {
                            }));
 }
 
-/// The functions that hold such a node, and all that call those.
+/// The functions that hold such a call, and all that call those.
 llvm::DenseSet<const ir::Function *>
 Survey::withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const {
   llvm::DenseSet<const ir::Function *> Found;
   llvm::SmallVector<const ir::Node *> Work;
-  for (const ir::Node &Each : Unit.Nodes)
-    if (IsWanted(Each))
-      Work.push_back(&Each);
+  for (const ir::Node *Each : Calls)
+    if (IsWanted(*Each))
+      Work.push_back(Each);
   while (!Work.empty())
     if (const ir::Function *Owner = Work.pop_back_val()->Owner;
         Owner && Found.insert(Owner).second)

@@ -85,6 +85,7 @@ private:
   llvm::DenseSet<const ir::Function *> Communicating;
   llvm::DenseSet<const ir::Function *> Collective;
   llvm::DenseMap<const ir::Node *, Habits> Loops;
+  std::vector<const ir::Node *> Calls;
   std::set<mpi::Effect> Effects;
   bool FinalizesAside = false;
   llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;
