@@ -51,6 +51,20 @@ target_precompile_headers(mpitidy-checks REUSE_FROM mpitidy-engine)
 add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
 # Clang's headers take far longer to compile than any file that includes them.
 target_precompile_headers(mpitidy-clang PRIVATE lib/frontend/clang/Clang.h)
+
+find_path(MPITIDY_FLANG_INCLUDE_DIR flang/Semantics/semantics.h
+  PATHS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH)
+if(MPITIDY_FLANG_INCLUDE_DIR)
+  set(has_flang ON)
+endif()
+option(MPITIDY_FORTRAN "Build the Fortran front end, which needs Flang" ${has_flang})
+if(MPITIDY_FORTRAN)
+  if(NOT has_flang)
+    message(FATAL_ERROR "MPITIDY_FORTRAN needs Flang (Debian: libflang-22-dev)")
+  endif()
+  add_subdirectory(lib/frontend/flang)
+endif()
+
 add_subdirectory(tool)
 include(cmake/Install.cmake)
 

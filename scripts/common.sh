@@ -11,7 +11,7 @@ test_results=$build/test-results.json
 build_packages=(
   cmake ninja-build g++ llvm-22-dev libclang-22-dev libclang-cpp22-dev
   clang-22 clang-format-22 clang-tidy-22 clang-tools-22
-  mpich libmpich-dev libgtest-dev libgmock-dev
+  libflang-22-dev mpich libmpich-dev libgtest-dev libgmock-dev
 )
 
 as_root() {

@@ -29,6 +29,9 @@ target_precompile_headers(mpitidy-tool PRIVATE
 
 add_executable(mpi-tidy Main.cpp)
 target_link_libraries(mpi-tidy PRIVATE mpitidy-tool)
+if(MPITIDY_FORTRAN)
+  add_dependencies(mpi-tidy mpi-tidy-fortran)
+endif()
 
 add_subdirectory(plugin)
 add_subdirectory(clangd)

@@ -57,6 +57,44 @@ void Collector::add(ArrayRef<checks::Finding> Findings, ASTContext &Ast) {
   }
 }
 
+SourceManager &Collector::add(ArrayRef<checks::Finding> Findings,
+                              const frontend::LoweredFile &Lowered) {
+  Loaded.emplace(*Engine, Lowered.Read.empty() ? frontend::File{Source.File}
+                                               : Lowered.Read.front());
+  Context.setSourceManager(&Loaded->sources());
+  auto Emit = [&](StringRef Check, DiagnosticIDs::Level Level,
+                  const frontend::Span &Where, StringRef Message,
+                  const ir::Edits &Fix) {
+    CharSourceRange Range = Loaded->characters(Where);
+    DiagnosticBuilder Said = Context.diag(Check, Range.getBegin(), "%0", Level);
+    Said << Message << Range;
+    if (!Fix.empty())
+      for (const frontend::Replacement &Each : Lowered.Map->spell(Fix))
+        Said << FixItHint::CreateReplacement(Loaded->characters(Each.Where),
+                                             Each.Text);
+  };
+  for (const frontend::SyntaxError &Each : Lowered.Errors) {
+    if (Each.Where)
+      Emit("clang-diagnostic-error", DiagnosticIDs::Error, *Each.Where,
+           Each.Message, {});
+    else
+      Context.diag("clang-diagnostic-error", "%0", DiagnosticIDs::Error)
+          << Source.File + ": " + Each.Message;
+  }
+  for (const checks::Finding &Found : Findings) {
+    std::optional<frontend::Span> At = Lowered.Map->locate(Found.Where);
+    if (!At)
+      continue;
+    Emit(Found.Check, DiagnosticIDs::Warning, *At, Found.Message, Found.Fix);
+    for (const checks::Note &Each : Found.Notes)
+      Emit(Found.Check, DiagnosticIDs::Note,
+           Lowered.Map->locate(Each.Where).value_or(*At), Each.Message,
+           Each.Fix);
+    Pictures[{At->In.Path.str(), At->Begin, Found.Check.str()}] = Found.Picture;
+  }
+  return Loaded->sources();
+}
+
 static void useRealPaths(tooling::DiagnosticMessage &Message,
                          StringRef Folder) {
   if (!Message.FilePath.empty())

@@ -4,6 +4,7 @@
 #define MPITIDY_TOOL_COLLECTOR_H
 
 #include "checks/Finding.h"
+#include "tool/LoadedFiles.h"
 #include "tool/Outcome.h"
 #include "tool/Plan.h"
 
@@ -17,6 +18,10 @@ public:
   clang::DiagnosticConsumer &consumer() { return Consumer; }
 
   void add(llvm::ArrayRef<checks::Finding> Findings, clang::ASTContext &Ast);
+  /// For a unit that Clang has not parsed. Adds its errors too, and returns the
+  /// files that they are all in.
+  clang::SourceManager &add(llvm::ArrayRef<checks::Finding> Findings,
+                            const frontend::LoweredFile &Lowered);
 
   /// `Sources` is null if the parse never began.
   void moveInto(Outcome &Result, clang::SourceManager *Sources);
@@ -39,6 +44,7 @@ private:
   TidyConsumer Consumer;
   /// Findings have their own, which no flag, pragma or fatal error silences.
   clang::IntrusiveRefCntPtr<clang::DiagnosticsEngine> Engine;
+  std::optional<LoadedFiles> Loaded;
   /// clang-tidy's diagnostics have no room for them.
   std::map<Place, std::vector<std::string>> Pictures;
 };

@@ -1,5 +1,6 @@
 #include "tool/CompilerFlags.h"
 
+#include "tool/FortranFlags.h"
 #include "tool/Paths.h"
 
 #include "clang/Basic/LangStandard.h"
@@ -124,7 +125,8 @@ static std::vector<StringRef> programsOf(ArrayRef<std::string> Words) {
   for (StringRef Word : Words) {
     if (Word.starts_with("-") || Word.starts_with("@"))
       break;
-    if (!Word.contains('=') && typeByExtension(Word) == types::TY_INVALID)
+    if (!Word.contains('=') && !isFortran(Word) &&
+        typeByExtension(Word) == types::TY_INVALID)
       Programs.push_back(Word);
   }
   return Programs;
@@ -162,8 +164,6 @@ static StringRef otherLanguageName(types::ID Type) {
           {types::TY_C, types::TY_CHeader, types::TY_CXX, types::TY_CXXHeader},
           Type))
     return "";
-  if (Type == types::TY_Fortran || Type == types::TY_PP_Fortran)
-    return "Fortran";
   if (types::isCuda(Type))
     return "CUDA";
   return types::isHIP(Type) ? "HIP" : "other";
@@ -228,6 +228,13 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   auto Expanded = expandWords(Words, Command.Directory, Saver);
   if (!Expanded)
     return Expanded.takeError();
+  if (isFortran(Command.Filename)) {
+    std::vector<StringRef> Programs = programsOf(Command.CommandLine);
+    return ParseFlags{
+        .OtherLanguage = "Fortran",
+        .Flags = fortranFlags(*Expanded, Programs.empty() ? "" : Programs.back(),
+                              Command.Filename, Command.Directory)};
+  }
   opt::InputArgList Given = parseUnwrapped(*Expanded, Saver);
 
   types::ID Language = languageOf(Command, Given);

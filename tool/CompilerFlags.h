@@ -9,7 +9,8 @@
 namespace mpitidy::tool {
 
 struct ParseFlags {
-  /// The language's name if it is neither C nor C++; then the rest is empty.
+  /// The language's name if it is neither C nor C++. Then the rest is empty,
+  /// but for Fortran's `Flags`.
   std::string OtherLanguage;
   /// The MPI compiler wrapper as the command spells it, if it has one.
   std::string Wrapper;

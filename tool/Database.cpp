@@ -1,5 +1,6 @@
 #include "tool/Database.h"
 
+#include "tool/FortranFlags.h"
 #include "tool/Paths.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
@@ -65,7 +66,8 @@ public:
   std::vector<std::string> getAllFiles() const override {
     std::vector<std::string> Files;
     for (const CompileCommand &Command : Commands)
-      Files.push_back(Command.Filename);
+      if (!isFortran(Command.Filename))
+        Files.push_back(Command.Filename);
     return Files;
   }
 
@@ -116,6 +118,20 @@ std::vector<CompileCommand> Database::commandsWithin(StringRef Path) const {
 }
 
 std::optional<CompileCommand> Database::borrowCommand(StringRef File) const {
+  // Clang's lender knows nothing of Fortran, so the nearest folder decides.
+  if (isFortran(File)) {
+    std::optional<CompileCommand> Nearest;
+    auto Nearness = [&](const CompileCommand &Each) {
+      return commonFolder(sys::path::parent_path(File), Each.Filename).size();
+    };
+    for (const CompileCommand &Each : Commands)
+      if (isFortran(Each.Filename) &&
+          (!Nearest || Nearness(Each) > Nearness(*Nearest)))
+        Nearest = Each;
+    if (Nearest)
+      Nearest->Filename = File;
+    return Nearest;
+  }
   std::vector<CompileCommand> Similar = Lender->getCompileCommands(File);
   if (Similar.empty())
     return std::nullopt;

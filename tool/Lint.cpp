@@ -28,6 +28,30 @@ private:
   std::chrono::steady_clock::time_point Last = std::chrono::steady_clock::now();
 };
 
+} // namespace
+
+/// Prints the IR or runs the checks on it.
+static checks::AnalysisResult examine(const ir::Module &Module, const Unit &Source,
+                               bool DumpIr, Outcome &Result) {
+  Stopwatch Clock;
+  Result.UnitsAnalysed = 1;
+  Result.UnitsWithMpi =
+      llvm::any_of(Module.Functions, std::mem_fn(&ir::Function::ReachesMpi));
+  checks::AnalysisResult Analysis;
+  if (DumpIr) {
+    llvm::raw_string_ostream Out(Result.Ir);
+    Out << "// " << shortPath(realPath(Source.File)) << '\n';
+    ir::print(Module, Out);
+  } else {
+    Analysis = checks::analyze(Module, Source.Options->Analysis);
+  }
+  Result.Checking = Clock.lap();
+  Result.Stats = std::move(Analysis.Stats);
+  return Analysis;
+}
+
+namespace {
+
 class LintAction : public ASTFrontendAction {
 public:
   LintAction(const Unit &Source, bool DumpIr, Collector &Diagnostics,
@@ -51,21 +75,8 @@ protected:
     std::unique_ptr<ir::Module> Module = frontend::lowerClang(
         Compiler.getASTContext(), Compiler.getPreprocessor());
     Result.Lowering = Clock.lap();
-    Result.UnitsAnalysed = 1;
-    Result.UnitsWithMpi =
-        llvm::any_of(Module->Functions, std::mem_fn(&ir::Function::ReachesMpi));
-
-    checks::AnalysisResult Analysis;
-    if (DumpIr) {
-      llvm::raw_string_ostream Out(Result.Ir);
-      Out << "// " << shortPath(realPath(Source.File)) << '\n';
-      ir::print(*Module, Out);
-    } else {
-      Analysis = checks::analyze(*Module, Source.Options->Analysis);
-    }
-    Result.Checking = Clock.lap();
-    Result.Stats = std::move(Analysis.Stats);
-    Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
+    Diagnostics.add(examine(*Module, Source, DumpIr, Result).Findings,
+                    Compiler.getASTContext());
   }
 
 private:
@@ -77,7 +88,27 @@ private:
 
 } // namespace
 
+static Outcome lintWithReader(const Unit &Source, bool DumpIr,
+                              InputLog *Inputs) {
+  Outcome Result;
+  frontend::LoweredFile Lowered =
+      Source.Reader->lower({Source.File, Source.Flags});
+  Result.Parsing = Lowered.Parsing;
+  Result.Lowering = Lowered.Lowering;
+  Result.Remarks = Lowered.Remarks;
+  if (Inputs)
+    Inputs->note(Lowered);
+  checks::AnalysisResult Analysis;
+  if (Lowered.Module)
+    Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
+  Collector Diagnostics(Source);
+  Diagnostics.moveInto(Result, &Diagnostics.add(Analysis.Findings, Lowered));
+  return Result;
+}
+
 Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs) {
+  if (Source.Reader)
+    return lintWithReader(Source, DumpIr, Inputs);
   Outcome Result;
   // The process has one working folder; this gives each unit its own.
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =

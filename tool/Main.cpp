@@ -108,6 +108,8 @@ static ExitCode deliver(const Plan &Planned, Outcome &Linted, Novelty &Filter,
     Out.error(std::move(Failure));
   for (const std::string &Failure : Linted.Failures)
     Out.error(Failure);
+  for (const std::string &Remark : Linted.Remarks)
+    Out.remark(Remark);
   if (!Call.ExportFixes.empty())
     if (Error Failure = exportFixes(Linted, Planned, Call.ExportFixes))
       Out.error("cannot export the fixes to " + toString(std::move(Failure)));
@@ -148,7 +150,7 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
         "nothing to analyse: " +
         (Planned->Skipped.empty() ? "found no source file"
                                   : describeSkipped(*Planned)) +
-        "; name C or C++ files for which a check is enabled");
+        "; name C, C++ or Fortran files for which a check is enabled");
   }
 
   keepShard(*Planned, Call.Part);

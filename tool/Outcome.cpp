@@ -53,6 +53,9 @@ Outcome combine(std::vector<Outcome> Units) {
         reconcile(Kept, Repeats);
 
     append_range(All.Failures, Unit.Failures);
+    for (std::string &Each : Unit.Remarks)
+      if (!is_contained(All.Remarks, Each))
+        All.Remarks.push_back(std::move(Each));
     // If a file changed between two parses, no fix of it can be trusted.
     for (const auto &[File, Hash] : Unit.FileHashes)
       if (All.FileHashes.emplace(File, Hash).first->second != Hash)

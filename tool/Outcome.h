@@ -38,6 +38,8 @@ struct Outcome {
   std::vector<Diagnostic> Diagnostics;
   /// Why something could not be analysed, a line each.
   std::vector<std::string> Failures;
+  /// What limited the analysis, a line each.
+  std::vector<std::string> Remarks;
   /// A hash of each file that a fix would edit, as it was parsed.
   std::map<std::string, std::uint64_t> FileHashes;
   std::string Ir;

@@ -1,9 +1,14 @@
 #include "tool/Plan.h"
 
+#include "tool/FortranFlags.h"
+#include "tool/Frontends.h"
 #include "tool/MpiHeaders.h"
 #include "tool/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -17,29 +22,90 @@ static void removeRepeats(std::vector<Unit> &Units) {
   Units.erase(std::ranges::unique(Units, {}, Key).begin(), Units.end());
 }
 
+static Expected<ParseFlags> flagsOf(clang::tooling::CompileCommand Command,
+                                    const FileOptions &Options) {
+  const clang::tidy::ClangTidyOptions &Tidy = Options.Tidy;
+  const std::vector<std::string> None;
+  for (const std::string &Flag : Tidy.RemovedArgs.value_or(None))
+    std::erase(Command.CommandLine, Flag);
+  return parseFlags(Command, Tidy.ExtraArgsBefore.value_or(None),
+                    Tidy.ExtraArgs.value_or(None));
+}
+
+/// The files that the units' modules may be in: the units themselves, the rest
+/// of the databases, and what lies beside a unit or in its include folders.
+static std::vector<frontend::Source>
+findModuleSources(ArrayRef<Unit> Units, const Project &Sources,
+                  Configuration &Config) {
+  std::set<frontend::Source> All;
+  for (const Unit &Each : Units)
+    All.insert({Each.File, Each.Flags});
+  for (const clang::tooling::CompileCommand &Each : Sources.Neighbours) {
+    std::string Path = realPath(Each.Filename);
+    if (Expected<const FileOptions &> Options = Config.optionsFor(Path); !Options)
+      consumeError(Options.takeError());
+    else if (auto Own = expectedToOptional(flagsOf(Each, *Options)))
+      All.insert({Path, Own->Flags});
+  }
+
+  std::set<std::string> Known;
+  for (const frontend::Source &Each : All)
+    Known.insert(Each.Path);
+  for (const Unit &Each : Units) {
+    std::vector<StringRef> Folders{sys::path::parent_path(Each.File)};
+    for (StringRef Flag : Each.Flags)
+      if (Flag.consume_front("-I"))
+        Folders.push_back(Flag);
+    for (StringRef Folder : Folders) {
+      std::error_code Failure;
+      if (Known.insert(Folder.str()).second)
+        for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+             Entry != End && !Failure; Entry.increment(Failure))
+          if (isFortran(Entry->path()) &&
+              sys::fs::is_regular_file(Entry->path()) &&
+              Known.insert(realPath(Entry->path())).second)
+            All.insert({realPath(Entry->path()), Each.Flags});
+    }
+  }
+  return {All.begin(), All.end()};
+}
+
+static void addFortran(std::vector<Unit> Units, const Project &Sources,
+                       Configuration &Config, Plan &Result, Console &Out) {
+  auto Reader = openFortran(findModuleSources(Units, Sources, Config));
+  if (!Reader) {
+    Result.Skipped["Fortran"] += Units.size();
+    // The C and C++ files of a mixed project are worth a run without it.
+    if (Result.Units.empty())
+      Out.error(Reader.takeError());
+    else
+      Out.remark(toString(Reader.takeError()));
+    return;
+  }
+  for (Unit &Each : Units) {
+    Each.Reader = Reader->get();
+    Result.Units.push_back(std::move(Each));
+  }
+  Result.Frontends.push_back(std::move(*Reader));
+}
+
 Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
                         Console &Out) {
   LintedTree Tree(Sources.Files);
   MpiHeaders Mpi(Tree, Out);
   Plan Result;
-  for (clang::tooling::CompileCommand Command : Sources.Commands) {
+  std::vector<Unit> Fortran;
+  for (const clang::tooling::CompileCommand &Command : Sources.Commands) {
     // A build folder may lie under another .clang-tidy than its "../src".
     std::string RealFile = realPath(Command.Filename);
     Expected<const FileOptions &> Options = Config.optionsFor(RealFile);
     if (!Options)
       return Options.takeError();
-    const clang::tidy::ClangTidyOptions &Tidy = Options->Tidy;
-    const std::vector<std::string> None;
-    for (const std::string &Flag : Tidy.RemovedArgs.value_or(None))
-      std::erase(Command.CommandLine, Flag);
-
-    Expected<ParseFlags> Own =
-        parseFlags(Command, Tidy.ExtraArgsBefore.value_or(None),
-                   Tidy.ExtraArgs.value_or(None));
+    Expected<ParseFlags> Own = flagsOf(Command, *Options);
     if (!Own) {
       Out.error("cannot analyse '" + shortPath(RealFile) +
                 "': " + toString(Own.takeError()));
-    } else if (!Own->OtherLanguage.empty()) {
+    } else if (!Own->OtherLanguage.empty() && Own->OtherLanguage != "Fortran") {
       ++Result.Skipped[Own->OtherLanguage];
     } else if (Options->Analysis.Enabled.empty()) {
       ++Result.Skipped["with no check enabled"];
@@ -47,12 +113,17 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
       Out.error("'" + shortPath(RealFile) +
                 "' is in the compile database but does not exist; build the "
                 "project, or write the database again");
+    } else if (Own->OtherLanguage == "Fortran") {
+      Fortran.push_back(
+          {RealFile, Command.Directory, std::move(Own->Flags), &*Options});
     } else {
       append_range(Own->Flags, Mpi.flagsFor(*Own));
       Result.Units.push_back({Command.Filename, Command.Directory,
                               std::move(Own->Flags), &*Options});
     }
   }
+  if (!Fortran.empty())
+    addFortran(std::move(Fortran), Sources, Config, Result, Out);
   removeRepeats(Result.Units);
   return Result;
 }

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_TOOL_PLAN_H
 #define MPITIDY_TOOL_PLAN_H
 
+#include "lib/frontend/Frontend.h"
 #include "tool/Configuration.h"
 #include "tool/Console.h"
 #include "tool/Project.h"
@@ -16,16 +17,19 @@ struct Unit {
   std::string File;
   /// Where the compiler runs.
   std::string Folder;
-  /// For Clang's driver, with no program name and no input.
+  /// For Clang's driver or for `Reader`, with no program name and no input.
   std::vector<std::string> Flags;
   const FileOptions *Options = nullptr;
+  /// Null for C and C++.
+  frontend::Frontend *Reader = nullptr;
 };
 
 struct Plan {
   /// Ordered by file, each once.
   std::vector<Unit> Units;
-  /// How many files were left out, by what they are: "Fortran", "CUDA".
+  /// How many files were left out, by what they are: "CUDA".
   std::map<std::string, size_t> Skipped;
+  std::vector<std::unique_ptr<frontend::Frontend>> Frontends;
 };
 
 /// A file that cannot be prepared is reported to `Out` and left out.

@@ -1,6 +1,7 @@
 #include "tool/Project.h"
 
 #include "tool/Database.h"
+#include "tool/FortranFlags.h"
 #include "tool/Paths.h"
 
 #include "clang/Driver/Types.h"
@@ -19,7 +20,7 @@ static bool isSource(StringRef Path) {
   types::ID Type =
       types::lookupTypeForExtension(sys::path::extension(Path).substr(1));
   return Type == types::TY_C || Type == types::TY_CXX || types::isCuda(Type) ||
-         Type == types::TY_Fortran || Type == types::TY_PP_Fortran;
+         isFortran(Path);
 }
 
 static Expected<std::vector<std::string>> sourcesIn(StringRef Folder) {
@@ -88,9 +89,10 @@ public:
   }
 
   Project take() {
-    if (Call.CompilerFlags)
-      for (CompileCommand &Command : Result.Commands)
-        append_range(Command.CommandLine, *Call.CompilerFlags);
+    for (auto *Commands : {&Result.Commands, &Result.Neighbours})
+      for (CompileCommand &Command : *Commands)
+        if (Call.CompilerFlags)
+          append_range(Command.CommandLine, *Call.CompilerFlags);
     return std::move(Result);
   }
 
@@ -125,6 +127,9 @@ private:
       return Loaded.takeError();
     append_range(Result.Files, Loaded->files());
     Result.Files.push_back(realPath(*File));
+    for (CompileCommand &Command : Loaded->commandsWithin("/"))
+      if (isFortran(Command.Filename))
+        Result.Neighbours.push_back(std::move(Command));
     return &Databases.emplace(*File, std::move(*Loaded)).first->second;
   }
 

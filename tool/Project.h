@@ -13,6 +13,8 @@ namespace mpitidy::tool {
 struct Project {
   /// In any language. Their folders and file names are absolute.
   std::vector<clang::tooling::CompileCommand> Commands;
+  /// All the databases' Fortran commands, whose modules the others may use.
+  std::vector<clang::tooling::CompileCommand> Neighbours;
   /// Real paths of the databases that were read and of all the files in them,
   /// linted or not, and of the other files to lint.
   std::vector<std::string> Files;

@@ -34,6 +34,8 @@ struct Variable {
   /// For a global: gives zeroed storage its first value, and touches nothing
   /// else. Null if that value is not known here.
   const Node *Initializer = nullptr;
+  /// The compiler may assume that only calls which are given it change it.
+  bool MayBeCached = false;
 };
 
 struct Function {
@@ -54,7 +56,38 @@ struct Function {
   bool IsInert = false;
   /// Its source is shared with other instantiations.
   bool IsInstantiation = false;
+  /// Another unit defines it, and answers for what needs no caller.
+  bool IsImported = false;
 };
+
+/// An MPI call that breaks the rules of a binding whose compiler need not
+/// notice.
+struct Misfit {
+  enum class Kind : std::uint8_t {
+    /// `Has` and `Needs` are numbers of arguments. `Parameter` lists those that
+    /// are missing, if that is evident.
+    ArgumentCount,
+    /// `Has` and `Needs` are the types of `Argument` and `Parameter`.
+    ArgumentType,
+    /// `Argument` is a variable that only has the name of a constant.
+    UndeclaredConstant,
+  };
+
+  Kind Is = Kind::ArgumentCount;
+  Range Where;
+  std::string Procedure;
+  std::string Parameter;
+  std::string Argument;
+  std::string Has;
+  std::string Needs;
+  Range DeclaredAt;
+  /// A repair, what it does, and whether it is the only one.
+  Edits Repair;
+  std::string Advice;
+  bool IsEvident = false;
+};
+
+enum class SourceLanguage : std::uint8_t { C, Fortran };
 
 /// Owns the IR. Addresses of its parts are stable, and their order is the
 /// same in every run.
@@ -63,6 +96,9 @@ struct Module {
   std::deque<Variable> Variables;
   std::deque<Node> Nodes;
   std::deque<Function> Functions;
+  std::vector<Misfit> Misfits;
+  /// C++ counts as C.
+  SourceLanguage WrittenIn = SourceLanguage::C;
   /// Code that may change globals runs before the entry function.
   bool HasStartupCode = false;
   /// Statements that stand one after another may run side by side.

@@ -91,6 +91,9 @@ static llvm::StringRef nameOf(Builtin Does) {
     MPITIDY_NAME(StringLength);
     MPITIDY_NAME(Abort);
     MPITIDY_NAME(Exit);
+    MPITIDY_NAME(Read);
+    MPITIDY_NAME(Forget);
+    MPITIDY_NAME(Pack);
     MPITIDY_NAME(ListCreate);
     MPITIDY_NAME(ListData);
     MPITIDY_NAME(ListSize);

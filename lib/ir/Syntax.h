@@ -5,8 +5,10 @@
 
 #include "lib/ir/Node.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -70,6 +72,27 @@ public:
   [[nodiscard]] virtual Edits callAfter(const Node &Statement,
                                         llvm::StringRef Procedure,
                                         const Node &Address) const = 0;
+
+  // Only some languages have what follows.
+
+  /// The subscript of the first element of the array with this name; nothing
+  /// if it is not always the same.
+  [[nodiscard]] virtual std::optional<std::int64_t>
+  lowerBound(llvm::StringRef /*Array*/) const {
+    return 0;
+  }
+  /// The first five arguments of the `MPI_Type_create_subarray` that describes a
+  /// `Pack`; empty if there is none.
+  [[nodiscard]] virtual std::string subarrayOf(const Node & /*Pack*/) const {
+    return "";
+  }
+  /// Makes the compiler expect `Buffer` to change while MPI has it. It is one of
+  /// those that will be `Marked`.
+  [[nodiscard]] virtual Edits
+  markAsynchronous(const Variable & /*Buffer*/,
+                   llvm::ArrayRef<const Variable *> /*Marked*/) const {
+    return {};
+  }
 };
 
 } // namespace mpitidy::ir

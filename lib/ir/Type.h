@@ -57,6 +57,10 @@ struct Type {
   std::int64_t Size = 0;
   bool Signed = false;
   bool IsEnumeration = false;
+  /// Whatever its name, no switch in the project selects its precision.
+  bool HasFixedPrecision = false;
+  /// It is declared to be a type of another language: `integer(c_int)`.
+  bool IsInteroperable = false;
   /// The pointee or the element; never null for the kinds that have one.
   const Type *Element = nullptr;
   /// For arrays: the number of elements, or -1 if it is not a constant.

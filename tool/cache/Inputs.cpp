@@ -111,6 +111,16 @@ void InputLog::note(Input Seen, StringRef State) {
     Repeatable = false;
 }
 
+void InputLog::note(const frontend::LoweredFile &Lowered) {
+  // An error may be about a file that was not found, and does not say where.
+  Repeatable &= Lowered.Errors.empty();
+  for (const frontend::File &Each : Lowered.Read)
+    note({Each.Path.str(), /*WasRead=*/true},
+         digest({realPath(Each.Path), Each.Bytes}));
+  for (const std::string &Path : Lowered.LookedFor)
+    note({Path}, presence(Path, vfs::getRealFileSystem()->status(Path)));
+}
+
 std::vector<Input> InputLog::inputs() const {
   auto Keys = make_first_range(States);
   return {Keys.begin(), Keys.end()};

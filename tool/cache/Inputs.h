@@ -3,6 +3,8 @@
 #ifndef MPITIDY_TOOL_CACHE_INPUTS_H
 #define MPITIDY_TOOL_CACHE_INPUTS_H
 
+#include "lib/frontend/Frontend.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -27,6 +29,9 @@ public:
   /// The log must outlive the result.
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
   watch(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+
+  /// For a front end that reads files by itself.
+  void note(const frontend::LoweredFile &Lowered);
 
   /// False if an input changed during the parse, or cannot be checked later.
   bool isRepeatable() const { return Repeatable; }

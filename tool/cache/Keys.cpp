@@ -35,6 +35,9 @@ Error CacheKeys::identifyBuild() {
 /// Takes the flags as Clang's driver completes them, which adds `CPATH`, the
 /// standard library that is installed, and the processor for `-march=native`.
 static std::optional<std::string> hashSetup(Unit Source) {
+  if (Source.Reader)
+    return digest({Source.Reader->identity(), digestAll(Source.Flags),
+                   clang::tidy::configurationAsText(Source.Options->Tidy)});
   Source.File = "any";
   std::optional<std::unique_ptr<clang::CompilerInvocation>> Invocation =
       expectedToOptional(
@@ -49,7 +52,7 @@ static std::optional<std::string> hashSetup(Unit Source) {
 }
 
 std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
-  Setup Own{Source.Folder, Source.Flags, Source.Options};
+  Setup Own{Source.Folder, Source.Flags, Source.Options, Source.Reader};
   std::unique_lock Guard(Lock);
   auto Known = Setups.find(Own);
   if (Known == Setups.end()) {

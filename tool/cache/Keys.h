@@ -18,9 +18,9 @@ public:
   std::optional<std::string> keyOf(const Unit &Source);
 
 private:
-  /// The folder, the flags and the configuration, which many units share.
-  using Setup =
-      std::tuple<std::string, std::vector<std::string>, const FileOptions *>;
+  /// All of a unit but its file, which many units share.
+  using Setup = std::tuple<std::string, std::vector<std::string>,
+                           const FileOptions *, const frontend::Frontend *>;
 
   std::string Build;
   std::mutex Lock;

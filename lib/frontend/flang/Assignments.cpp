@@ -1,0 +1,321 @@
+// Statements that give memory its values, and that allocate and free it.
+
+#include "lib/frontend/flang/Body.h"
+
+namespace mpitidy::fortran {
+
+using ir::Builtin;
+using ir::NodeKind;
+using ir::Operator;
+
+/// Whether `Source` may read what is assigned to a part of `Base`.
+static bool mayRead(const Expr *Source, const Entity *Base) {
+  if (!Source || !Base)
+    return false;
+  const Entity *Var = Source->whole();
+  return (Var && (Var == Base || Var->Shaped == Form::Pointer ||
+                  Var->Kept == Storage::Associated)) ||
+         llvm::any_of(Source->Operands,
+                      [&](const Expr *Each) { return mayRead(Each, Base); });
+}
+
+/// Whether a value of this type may be, or hold, a handle or a pointer.
+static bool mayHoldHandles(const Type &Of) {
+  return !Of.isFloating() && !Of.is(Category::Character) &&
+         !Of.is(Category::Logical);
+}
+
+void Body::assign(const Expr &Target, const Expr &Source) {
+  if (accumulate(Target, Source))
+    return;
+  if (Target.whole() && Target.Var->Shaped == Form::Allocatable)
+    reallocate(Target, Source);
+  Place Into = place(Target);
+  if (Into.Ty.Parts && Into.Ty.Parts->HasFinalizer)
+    callUnseen({&Target}, Types.Nothing);
+  assign(Into, Source, Target.base());
+}
+
+/// Writes `n = n + x` as the engine knows a running total.
+bool Body::accumulate(const Expr &Target, const Expr &Source) {
+  if (!Target.is(ExprKind::Variable) || !Target.Ty.is(Category::Integer) ||
+      !Source.is(ExprKind::Binary) || Source.Op != Operator::Add ||
+      Source.Rank > 0 || !Source.Ty.is(Category::Integer) ||
+      !Source.operand(0).is(ExprKind::Variable) ||
+      Source.operand(0).Var != Target.Var)
+    return false;
+  Place Total = place(Target);
+  if (!Total.Address)
+    return false;
+  emit(Make.spelled(Make.make(NodeKind::Update, scalarType(Total.Ty),
+                              {Total.Address, value(Source.operand(1))}),
+                    Make.Here));
+  return true;
+}
+
+void Body::assign(const Place &Target, const Expr &Source, const Entity *Base) {
+  if (Target.Address &&
+      (assignScalar(Target, Source) || assignVector(Target, Source, Base)))
+    return;
+  const ir::Type *Element = Shapes.element(Target.Ty);
+  bool IsSameType = Source.Ty.Is == Target.Ty.Is &&
+                    Source.Ty.Kind == Target.Ty.Kind &&
+                    Source.Ty.Parts == Target.Ty.Parts;
+  bool IsPlainData = Element->Size > 0 && !Target.Length &&
+                     !(Target.Ty.Parts && Target.Ty.Parts->HasDescriptors);
+  bool Fits = Target.Address && Target.IsContiguous && IsSameType &&
+              IsPlainData && Source.Rank == std::ssize(Target.shape());
+  if (Fits && Source.is(ExprKind::Structure) && !mayRead(&Source, Base)) {
+    assignComponents(Target, Source);
+    return;
+  }
+  if (Fits && Source.isDesignator() && !Target.Ty.isFloating()) {
+    if (Place From = place(Source); From.Address && From.IsContiguous) {
+      emit(Make.builtin(Builtin::Copy, Target.Address->Ty,
+                        {Target.Address, From.Address,
+                         Make.compute(Operator::Multiply, elementCount(Target),
+                                      Element->Size)}));
+      return;
+    }
+  }
+  // Handles and pointers that go where they are not followed have escaped.
+  bool IsCopied = Source.isDesignator() || Source.is(ExprKind::Structure) ||
+                  Source.is(ExprKind::Constructor);
+  if (IsCopied && mayHoldHandles(Source.Ty) && mayHoldHandles(Target.Ty))
+    callUnseen({&Source}, Types.Nothing);
+  else
+    touch(Source);
+  define(Target);
+}
+
+bool Body::assignScalar(const Place &Target, const Expr &Source) {
+  bool IsNumber = Target.Ty.isIntegral() || Target.Ty.isFloating();
+  if (!IsNumber || Source.Rank > 0 || !Target.IsContiguous)
+    return false;
+  const ir::Type *Ty = scalarType(Target.Ty);
+  // What has no type may be an array.
+  if (!Target.Axes.empty() && Source.Ty.is(Category::Unknown))
+    return false;
+  Value Given = valueAs(Source, Target.Ty);
+  emit(Make.spelled(
+      Target.Axes.empty()
+          ? Make.store(Target.Address, Given, Ty)
+          : Make.builtin(Builtin::Fill, Types.Nothing,
+                         {Target.Address, elementCount(Target), Given}, Ty),
+      Make.Here));
+  return true;
+}
+
+bool Body::assignVector(const Place &Target, const Expr &Source,
+                        const Entity *Base) {
+  if (!Target.Ty.isIntegral() || Target.shape().size() != 1 ||
+      !isElementwise(Source))
+    return false;
+  bool Overlaps = Source.Rank > 0 && mayRead(&Source, Base);
+  if (Source.is(ExprKind::Constructor) && !Overlaps) {
+    construct(Target, Source);
+    return true;
+  }
+  if (Source.isDesignator() && Source.Rank > 0 && Target.IsContiguous &&
+      Source.Ty.Kind == Target.Ty.Kind && place(Source).IsContiguous)
+    return false;
+  // All of the right side is evaluated before anything is stored.
+  Expr Enclosed{.Kind = ExprKind::Parentheses,
+                .Rank = 1,
+                .Ty = Source.Ty,
+                .Operands = {&Source}};
+  const ir::Type *Ty = scalarType(Target.Ty);
+  Elements From;
+  if (Overlaps)
+    From = [&, Copy = materialize(Enclosed)](Value At) {
+      return Copy.Address ? Make.load(elementAt(Copy, At), scalarType(Copy.Ty))
+                          : Make.unknown(Ty);
+    };
+  else
+    From = elementsOf(Source);
+  Place Into = freeze(Target);
+  repeat(elementCount(Into),
+         [&](Value At) { emit(Make.store(elementAt(Into, At), From(At), Ty)); });
+  return true;
+}
+
+void Body::assignComponents(const Place &Target, const Expr &Source) {
+  define(Target);
+  const std::vector<const Entity *> &Members = Target.Ty.Parts->Members;
+  for (auto [Index, Given] : llvm::enumerate(Source.Operands)) {
+    auto Found = llvm::find_if(Members, [&](const Entity *Each) {
+      return llvm::StringRef(Each->Name).equals_insensitive(Given->Keyword);
+    });
+    // The components of a parent type come first, one by one.
+    bool MayExtend = Members.empty() || Members.front()->Ty.Parts;
+    if (Given->Keyword.empty() && !MayExtend && Index < Members.size())
+      Found = Members.begin() + static_cast<std::ptrdiff_t>(Index);
+    if (Found == Members.end())
+      callUnseen({Given}, Types.Nothing);
+    else
+      assign(placeAt(Make.member(Target.Address, (*Found)->Name,
+                                 Shapes.offsetOf(**Found),
+                                 Shapes.storage(**Found)),
+                     **Found),
+             *Given, nullptr);
+  }
+}
+
+/// An allocatable takes the shape and the length of what is assigned to it.
+void Body::reallocate(const Expr &Target, const Expr &Source) {
+  Place Old = place(Target);
+  bool TakesLength = Old.Length && !Target.Var->Length;
+  bool KeepsShape = Target.Rank > 0 && Source.Rank == 0 &&
+                    !Source.Ty.is(Category::Unknown) && !TakesLength;
+  if (!Old.Descriptor || KeepsShape)
+    return;
+  llvm::SmallVector<Value, 3> Counts = countsOf(Source);
+  if (TakesLength || std::ssize(Counts) != Target.Rank ||
+      mayRead(&Source, Target.base())) {
+    // `a = a + b` cannot change the shape, but `a = [a, b]` can.
+    bool IsUpdate = Source.is(ExprKind::Binary) && Target.Rank > 0 &&
+                    llvm::any_of(Source.Operands, [&](const Expr *Each) {
+                      return Each->is(ExprKind::Variable) &&
+                             Each->Var == Target.Var;
+                    });
+    if (!IsUpdate)
+      emit(Make.builtin(Builtin::Fill, Types.Nothing,
+                        {Old.Descriptor, Make.integer(1),
+                         Make.unknown(Types.Nothing)},
+                        Shapes.storage(*Target.Var)));
+    return;
+  }
+  Value Differs = Make.make(NodeKind::Not, Types.Truth, {Old.Address});
+  Place New = Old;
+  llvm::SmallVector<Axis, 3> Given;
+  if (Source.whole())
+    Given = place(Source).shape();
+  for (auto [Index, Count] : llvm::enumerate(Counts)) {
+    Differs = Make.make(
+        NodeKind::Or, Types.Truth,
+        {Differs, Make.compare(Operator::NotEqual, Old.Axes[Index].Count, Count)});
+    New.Axes[Index] = {Given.empty() ? Make.integer(1) : Given[Index].Lower,
+                       Count};
+  }
+  Whole.Spell.noteLowerBound(*Target.Var, Source.whole()
+                                              ? std::nullopt
+                                              : std::optional<std::int64_t>(1));
+  when(Differs, [&] { allocate(Old.Descriptor, New); });
+}
+
+void Body::define(const Place &Changed) {
+  const ir::Type *Element = Shapes.element(Changed.Ty);
+  if (!Changed.Address || !Changed.IsContiguous || Element->Size == 0)
+    forget(Changed);
+  else if (Changed.Axes.empty() &&
+           (Changed.Ty.isIntegral() || Changed.Ty.isFloating()))
+    emit(Make.store(Changed.Address, Make.unknown(Element), Element));
+  else
+    emit(Make.builtin(
+        Builtin::Fill, Types.Nothing,
+        {Changed.Address, scalarCount(Changed), Make.unknown(Types.Nothing)},
+        Element));
+}
+
+void Body::forget(const Place &Changed) {
+  if (Changed.Ty.isFloating())
+    return;
+  emit(Changed.Root
+           ? Make.builtin(Builtin::Forget, Types.Nothing, {Changed.Root})
+           : Make.action(NodeKind::Call));
+}
+
+void Body::input(const Expr &Target) {
+  Place Into = place(Target);
+  if (Into.Address && Into.Axes.empty() && Into.Ty.isIntegral())
+    emit(Make.builtin(Builtin::ReadInput, Types.Nothing, {Into.Address}));
+  else
+    define(Into);
+}
+
+/// Makes `Descriptor` describe new memory with the bounds of `Shaped`.
+void Body::allocate(Value Descriptor, Place Shaped) {
+  const ir::Type *Element = Shapes.element(Shaped.Ty);
+  setStrides(Shaped);
+  bool HasSize = Element->Size > 0 && !Shaped.Ty.IsPolymorphic;
+  Value Bytes = HasSize ? Make.compute(Operator::Multiply, elementCount(Shaped),
+                                       elementBytes(Shaped))
+                        : Make.unknown(Types.Index);
+  Shaped.Address = Make.builtin(Builtin::Allocate, Types.pointerTo(Element),
+                                {Bytes}, Element);
+  fillDescriptor(Descriptor, Shaped);
+}
+
+void Body::allocate(const Stmt &Next) {
+  const Expr &Target = Next.operand(0);
+  const Expr *Source = Next.Operands[1];
+  Place Made = place(Target);
+  if (!Made.Descriptor) {
+    forget(Made);
+    return;
+  }
+  llvm::ArrayRef<const Expr *> Given =
+      llvm::ArrayRef(Next.Operands).drop_front(2);
+  llvm::SmallVector<Axis, 3> Copied;
+  if (Given.empty() && Source && Source->isDesignator())
+    Copied = place(*Source).shape();
+  for (auto [Index, Each] : llvm::enumerate(Made.Axes)) {
+    if (Given.size() == 2 * Made.Axes.size()) {
+      const Expr *Lower = Given[2 * Index];
+      Each.Lower = Lower ? value(*Lower) : Make.integer(1);
+      Each.Count =
+          Make.compute(Operator::Subtract, value(*Given[2 * Index + 1]),
+                       Make.compute(Operator::Subtract, Each.Lower, 1));
+    } else if (Copied.size() == Made.Axes.size()) {
+      Each = {Copied[Index].Lower, countOf(Copied[Index])};
+    } else {
+      Each = {Make.unknown(Types.Index), save(Make.unknown(Types.Index))};
+    }
+    Whole.Spell.noteLowerBound(*Target.Var, ir::literalValue(Each.Lower));
+  }
+  if (Made.Length && !Target.Var->Length)
+    Made.Length = save(Make.unknown(Types.Index));
+  allocate(Made.Descriptor, Made);
+  if (Source && !Next.IsMold)
+    assign(place(Target), *Source, nullptr);
+  else if (Made.Ty.Parts &&
+           (Made.Ty.Parts->HasDefaults || Made.Ty.IsPolymorphic))
+    forget(place(Target));
+}
+
+void Body::nullify(Value Descriptor, const Type &Of) {
+  const ir::Type *Pointer = Types.pointerTo(Shapes.element(Of));
+  emit(Make.store(Make.member(Descriptor, "", 0, Pointer),
+                  Make.integer(0, Pointer), Pointer));
+}
+
+void Body::deallocate(const Place &Freed) {
+  if (!Freed.Descriptor)
+    return;
+  if (Freed.Ty.IsPolymorphic || (Freed.Ty.Parts && Freed.Ty.Parts->HasFinalizer))
+    emit(Make.action(NodeKind::Call, {Freed.Address}));
+  emit(Make.spelled(Make.builtin(Builtin::Free, Types.Nothing, {Freed.Address}),
+                    Make.Here));
+  nullify(Freed.Descriptor, Freed.Ty);
+}
+
+void Body::point(const Stmt &Next) {
+  Place Pointer = place(Next.operand(0));
+  const Expr &Source = Next.operand(1);
+  if (Pointer.Descriptor && Source.is(ExprKind::Intrinsic) &&
+      Source.Name == "null") {
+    nullify(Pointer.Descriptor, Pointer.Ty);
+    return;
+  }
+  Place Target = Source.isDesignator() ? place(Source) : Place();
+  if (!Pointer.Descriptor || !Target.Address ||
+      Target.shape().size() != Pointer.Axes.size()) {
+    callUnseen(Next.Operands, Types.Nothing);
+    return;
+  }
+  Whole.Spell.noteLowerBound(*Next.operand(0).Var, std::nullopt);
+  // The target may be a section of what the pointer points to now.
+  fillDescriptor(Pointer.Descriptor, freeze(Target));
+}
+
+} // namespace mpitidy::fortran

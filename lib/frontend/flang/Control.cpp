@@ -1,0 +1,235 @@
+// Statements, branches, loops and jumps.
+
+#include "lib/frontend/flang/Body.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mpitidy::fortran {
+
+using ir::Builtin;
+using ir::NodeKind;
+using ir::Operator;
+
+/// No program can write this label.
+constexpr std::int64_t EndOfProcedure = 0;
+
+void Body::lower(const Procedure &Source) {
+  Own = &Source;
+  Make.Here = Source.Where;
+  receiveArguments();
+  Steps Statements;
+  Out = &Statements;
+  lower(Source.Body);
+  Make.Here = {Source.Whole.End, Source.Whole.End};
+  label(EndOfProcedure);
+
+  Value Result = nullptr;
+  if (Source.Result && Source.Result->Ty.isIntegral() &&
+      isFollowed(*Source.Result))
+    Result = save(Make.load(placeOf(*Source.Result).Address,
+                            scalarType(Source.Result->Ty)));
+  // The variables of a main program are saved.
+  if (!Source.IsMain)
+    for (const Entity *Each : std::vector(Locals))
+      leave(*Each);
+  if (Result)
+    emit(Make.action(NodeKind::Return, {Result}));
+  llvm::append_range(Prologue, Statements);
+  Function->Body = Make.action(NodeKind::Block, Prologue);
+}
+
+Value Body::block(llvm::function_ref<void()> Fill) {
+  Steps Inner;
+  llvm::SaveAndRestore Inside(Out, &Inner);
+  llvm::SaveAndRestore Here(Make.Here);
+  Fill();
+  Make.Here = Here.get();
+  return Make.action(NodeKind::Block, Inner);
+}
+
+Value Body::enclose(llvm::function_ref<Value()> Compute) {
+  Steps Inner;
+  llvm::SaveAndRestore Inside(Out, &Inner);
+  Value Result = Compute();
+  if (Inner.empty())
+    return Result;
+  Inner.push_back(Result);
+  return Make.make(NodeKind::Block, Result->Ty, Inner);
+}
+
+void Body::when(Value Condition, llvm::function_ref<void()> Then) {
+  emit(Make.action(NodeKind::If, {Condition, block(Then)}));
+}
+
+Value Body::save(Value Computed) {
+  if (Computed->is(NodeKind::Integer) || Computed->is(NodeKind::Address))
+    return Computed;
+  const ir::Variable *Var = Make.local(Computed->Ty);
+  emit(Make.lifetime(NodeKind::Declare, Var));
+  emit(Make.store(Make.address(Var), Computed, Computed->Ty));
+  return Make.load(Make.address(Var), Computed->Ty);
+}
+
+void Body::repeat(Value Count, llvm::function_ref<void(Value)> Step) {
+  Value Limit = save(Count);
+  const ir::Variable *Counter = Make.local(Types.Index);
+  emit(Make.lifetime(NodeKind::Declare, Counter));
+  emit(Make.store(Make.address(Counter), Make.integer(0), Types.Index));
+  Value Done = Make.load(Make.address(Counter), Types.Index);
+  emit(Make.action(NodeKind::Loop,
+                   {Make.compare(Operator::Less, Done, Limit),
+                    block([&] { Step(Done); }),
+                    Make.make(NodeKind::Update, Types.Index,
+                              {Make.address(Counter), Make.integer(1)})}));
+}
+
+void Body::label(std::int64_t Number) {
+  ir::Node *Made = Make.action(NodeKind::Label);
+  Made->Value = Number;
+  Labels[Number] = Made;
+  emit(Made);
+}
+
+void Body::jump(std::int64_t Number) {
+  if (ir::Node *Passed = Labels.lookup(Number))
+    Passed->JumpedBackTo = true;
+  ir::Node *Made = Make.action(NodeKind::Goto);
+  Made->Value = Number;
+  emit(Made);
+}
+
+void Body::lower(const Block &All) {
+  for (const Stmt &Each : All) {
+    llvm::SaveAndRestore Inside(Statement, &Each);
+    Make.Here = Each.Where;
+    lower(Each);
+  }
+}
+
+void Body::lowerIf(const Stmt &Next) {
+  llvm::SmallVector<Value, 3> Parts{value(Next.operand(0)),
+                                    block([&] { lower(Next.Body); })};
+  if (!Next.Otherwise.empty())
+    Parts.push_back(block([&] { lower(Next.Otherwise); }));
+  emit(Make.spelled(Make.action(NodeKind::If, Parts), Next.Where));
+}
+
+/// `Control` is a variable, its first value, its last, and its step or null.
+void Body::countThrough(llvm::ArrayRef<const Expr *> Control,
+                        llvm::function_ref<void()> Step) {
+  Place Counter = place(*Control[0]);
+  if (!Counter.Address || !Counter.Ty.is(Category::Integer)) {
+    Value Changes = block([&] { define(Counter); });
+    emit(Changes);
+    emit(Make.action(NodeKind::Loop,
+                     {Make.unknown(Types.Truth), block(Step), Changes}));
+    return;
+  }
+  const ir::Type *Ty = scalarType(Counter.Ty);
+  Value Last = save(value(*Control[2]));
+  Value By = Control[3] ? save(value(*Control[3])) : Make.integer(1);
+  emit(Make.store(Counter.Address, value(*Control[1]), Ty));
+  Value Now = Make.load(Counter.Address, Ty);
+  Value GoesOn = nullptr;
+  if (std::optional<std::int64_t> Known = ir::literalValue(By))
+    GoesOn = Make.compare(
+        *Known > 0 ? Operator::LessEqual : Operator::GreaterEqual, Now, Last);
+  else
+    GoesOn = Make.compare(Operator::LessEqual,
+                          Make.compute(Operator::Multiply, Now, By),
+                          Make.compute(Operator::Multiply, Last, By));
+  emit(Make.action(NodeKind::Loop,
+                   {GoesOn, block(Step),
+                    Make.make(NodeKind::Update, Ty, {Counter.Address, By})}));
+}
+
+void Body::lowerScope(const Stmt &Next) {
+  for (const Entity *Each : Next.Entities) {
+    if (Each->Kept == Storage::Associated)
+      Associated[Each] = freeze(materialize(*Each->Value));
+    else if (Entered.insert(Each).second)
+      enter(*Each);
+  }
+  lower(Next.Body);
+  Make.Here = Next.Where;
+  for (const Entity *Each : Next.Entities)
+    leave(*Each);
+}
+
+void Body::lower(const Stmt &Next) {
+  switch (Next.Kind) {
+  case StmtKind::Evaluate:
+    touch(Next.operand(0));
+    break;
+  case StmtKind::Assign:
+    assign(Next.operand(0), Next.operand(1));
+    break;
+  case StmtKind::Point:
+    point(Next);
+    break;
+  case StmtKind::Alias:
+    callUnseen(Next.Operands, Types.Nothing);
+    break;
+  case StmtKind::Input:
+    input(Next.operand(0));
+    break;
+  case StmtKind::Define:
+    define(place(Next.operand(0)));
+    break;
+  case StmtKind::Mask:
+    // The subscripts of a `forall` have no values here.
+    if (const Entity *Base = Next.operand(0).base();
+        Base && Next.operand(0).is(ExprKind::Subscript) &&
+        Next.operand(0).operand(0).is(ExprKind::Variable))
+      forget(placeOf(*Base));
+    else if (!Next.operand(0).Ty.isFloating())
+      forget(place(Next.operand(0)));
+    break;
+  case StmtKind::Allocate:
+    allocate(Next);
+    break;
+  case StmtKind::Deallocate:
+    deallocate(place(Next.operand(0)));
+    break;
+  case StmtKind::Nullify:
+    if (Place Pointer = place(Next.operand(0)); Pointer.Descriptor)
+      nullify(Pointer.Descriptor, Pointer.Ty);
+    break;
+  case StmtKind::If:
+    lowerIf(Next);
+    break;
+  case StmtKind::Do:
+    countThrough(Next.Operands, [&] { lower(Next.Body); });
+    break;
+  case StmtKind::While:
+    emit(Make.action(NodeKind::Loop,
+                     {enclose([&] {
+                        return Next.Operands.empty()
+                                   ? Make.integer(1, Types.Truth)
+                                   : value(Next.operand(0));
+                      }),
+                      block([&] { lower(Next.Body); }),
+                      Make.action(NodeKind::Block)}));
+    break;
+  case StmtKind::Scope:
+    lowerScope(Next);
+    break;
+  case StmtKind::Label:
+    label(Next.Label);
+    break;
+  case StmtKind::Goto:
+    jump(Next.Label);
+    break;
+  case StmtKind::Return:
+    jump(EndOfProcedure);
+    break;
+  case StmtKind::Stop:
+    emit(Make.builtin(Builtin::Exit, Types.Nothing, {Make.integer(0)}));
+    break;
+  case StmtKind::Fail:
+    emit(Make.builtin(Builtin::Abort, Types.Nothing, {}));
+    break;
+  }
+}
+
+} // namespace mpitidy::fortran

@@ -1,0 +1,224 @@
+// Reads each file of a project once, after the modules that it uses.
+
+#include "lib/frontend/flang/Frontend.h"
+
+#include "lib/frontend/flang/Editor.h"
+#include "lib/frontend/flang/Modules.h"
+#include "lib/frontend/flang/Unit.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/Path.h"
+
+#include <mutex>
+
+namespace mpitidy::fortran {
+namespace {
+
+using frontend::LoweredFile;
+using frontend::Source;
+using llvm::StringRef;
+
+/// A file with what it uses.
+struct Entry {
+  enum class Stage : std::uint8_t { Scanning, Scanned, Read };
+
+  ParsedFile File;
+  Stage Reached = Stage::Scanning;
+  std::vector<Entry *> Uses;
+  /// It or a module that it uses names an MPI procedure.
+  bool MayReachMpi = false;
+};
+
+/// The files that have one set of default kinds.
+struct Workspace {
+  Workspace(const DefaultKinds &Kinds, Sources &Texts)
+      : Flang(Kinds, Texts, Parts) {}
+
+  Tree Parts;
+  Session Flang;
+  std::map<Source, Entry> Entries;
+};
+
+class FortranFrontend : public frontend::Frontend {
+public:
+  FortranFrontend(llvm::ArrayRef<Source> Project, const std::string &Bindings)
+      : Texts(Bindings), Index(Project) {}
+
+  LoweredFile lower(const Source &File) override;
+  std::string identity() override { return Index.describe(); }
+
+private:
+  std::optional<Source> sourceOf(const std::string &Module, const Source &User);
+  Entry &scan(Workspace &Space, const Source &File);
+  void read(Workspace &Space, Entry &Scanned);
+  const Entry *load(const Source &File);
+
+  std::mutex Lock;
+  Sources Texts;
+  ModuleIndex Index;
+  /// They are never freed: that takes long, and one may have crashed.
+  std::map<std::tuple<int, int, int>, Workspace *> Spaces;
+  /// The file that Flang is working on, and those that it has crashed on.
+  std::string Busy;
+  std::set<std::string> Fatal;
+};
+
+} // namespace
+
+/// A project's own module named `mpi` comes before ours.
+std::optional<Source> FortranFrontend::sourceOf(const std::string &Module,
+                                                const Source &User) {
+  bool IsOurs = StringRef(User.Path).starts_with(Texts.BindingsFolder);
+  if (const Source *Found = IsOurs ? nullptr : Index.find(Module, User))
+    return *Found;
+  if (llvm::is_contained({"mpi", "mpi_f08", "mpi_f08_types"}, Module))
+    return Source{Texts.BindingsFolder + "/" + Module + ".f90"};
+  return std::nullopt;
+}
+
+Entry &FortranFrontend::scan(Workspace &Space, const Source &File) {
+  auto [Known, IsNew] = Space.Entries.try_emplace(
+      File, Entry{{File.Path, Dialect(File.Path, File.Flags)}});
+  Entry &Made = Known->second;
+  if (!IsNew)
+    return Made;
+  Busy = File.Path;
+  if (Fatal.contains(File.Path)) {
+    Made.File.Texts = {&Texts.get(File.Path)};
+    Made.File.Errors.push_back({{Made.File.Texts[0]->First, Made.File.Texts[0]->First},
+                                "Flang crashes on this file"});
+  } else {
+    Space.Flang.scan(Made.File);
+  }
+  StringRef Cooked = Made.File.Cooked;
+  Made.MayReachMpi = Cooked.contains("mpi_") &&
+                     !StringRef(File.Path).starts_with(Texts.BindingsFolder);
+  std::vector<std::string> Own = modulesDefinedIn(Cooked, false);
+  for (const std::string &Name : modulesUsedIn(Cooked)) {
+    std::optional<Source> Defining =
+        llvm::is_contained(Own, Name) ? std::nullopt : sourceOf(Name, File);
+    if (!Defining)
+      continue;
+    // In a cycle of files, one must do without the other.
+    if (Entry &Used = scan(Space, *Defining);
+        Used.Reached != Entry::Stage::Scanning) {
+      Made.Uses.push_back(&Used);
+      Made.MayReachMpi |= Used.MayReachMpi;
+    }
+  }
+  Made.Reached = Entry::Stage::Scanned;
+  return Made;
+}
+
+void FortranFrontend::read(Workspace &Space, Entry &Scanned) {
+  if (std::exchange(Scanned.Reached, Entry::Stage::Read) == Entry::Stage::Read)
+    return;
+  std::vector<const ParsedFile *> Used;
+  for (Entry *Each : Scanned.Uses) {
+    read(Space, *Each);
+    Used.push_back(&Each->File);
+  }
+  Busy = Scanned.File.Path;
+  Space.Flang.read(Scanned.File, Used);
+}
+
+/// Null only if Flang crashes outside any file of the project.
+const Entry *FortranFrontend::load(const Source &File) {
+  std::scoped_lock Guard(Lock);
+  DefaultKinds Kinds = Dialect(File.Path, File.Flags).Kinds;
+  Workspace *&Space = Spaces[{Kinds.Integer, Kinds.Real, Kinds.Double}];
+  Entry *Loaded = nullptr;
+  auto Load = [&] {
+    if (!Space)
+      Space = new Workspace(Kinds, Texts);
+    Loaded = &scan(*Space, File);
+    if (Loaded->MayReachMpi)
+      read(*Space, *Loaded);
+  };
+  // The others start again without the file that was the cause.
+  while (!llvm::CrashRecoveryContext().RunSafely(Load)) {
+    Space = nullptr;
+    if (!Fatal.insert(Busy).second)
+      return nullptr;
+  }
+  return Loaded;
+}
+
+/// Where an include file with the name of `Included` would have been preferred.
+static void addRivals(const ParsedFile &File, const SourceText &Included,
+                      std::vector<std::string> &Rivals) {
+  std::vector<std::string> Folders = File.Rules.IncludeFolders;
+  for (const SourceText *Each : File.Texts)
+    Folders.push_back(llvm::sys::path::parent_path(Each->Path).str());
+  for (const std::string &Home : Folders)
+    if (StringRef Name = Included.Path; Name.consume_front(Home + "/"))
+      for (const std::string &Other : Folders)
+        if (Other != Home)
+          Rivals.push_back(Other + "/" + Name.str());
+}
+
+static void describeInputs(const Entry &Main, UnitText &Text,
+                           LoweredFile &Result) {
+  llvm::SetVector<const Entry *> Closure;
+  llvm::SetVector<const SourceText *> All;
+  Closure.insert(&Main);
+  for (std::size_t Next = 0; Next < Closure.size(); ++Next) {
+    const ParsedFile &File = Closure[Next]->File;
+    Closure.insert_range(Closure[Next]->Uses);
+    All.insert_range(File.Texts);
+    for (const SourceText *Each : llvm::drop_begin(File.Texts, !File.Texts.empty()))
+      addRivals(File, *Each, Result.LookedFor);
+    if (!Main.MayReachMpi)
+      continue;
+    for (const std::string &Each : File.AbsentModules)
+      Result.Remarks.push_back("no source was found for module '" + Each +
+                               "'; what comes from it is unknown");
+    if (Next > 0 && !File.IsParsed)
+      Result.Remarks.push_back("'" + llvm::sys::path::filename(File.Path).str() +
+                               "' cannot be parsed; what comes from it is unknown");
+  }
+  Text.All.assign(All.begin(), All.end());
+  for (const SourceText *Each : All)
+    Result.Read.push_back({Each->Path, Each->Bytes});
+}
+
+LoweredFile FortranFrontend::lower(const Source &File) {
+  using Clock = std::chrono::steady_clock;
+  LoweredFile Result;
+  Clock::time_point Start = Clock::now();
+  const Entry *Loaded = load(File);
+  Clock::time_point Parsed = Clock::now();
+  Result.Parsing = Parsed - Start;
+  if (!Loaded) {
+    Result.Errors.push_back({std::nullopt, "Flang crashes"});
+    return Result;
+  }
+
+  UnitText Text{Loaded->File};
+  describeInputs(*Loaded, Text, Result);
+  Result.Map = std::make_unique<Editor>(Text);
+  for (const ParsedFile::Error &Each : Loaded->File.Errors)
+    Result.Errors.push_back({Result.Map->locate(Each.Where), Each.Message});
+  if (Loaded->MayReachMpi && !Loaded->File.IsParsed)
+    return Result;
+
+  Result.Module = std::make_unique<ir::Module>();
+  ir::Module &Module = *Result.Module;
+  Module.WrittenIn = ir::SourceLanguage::Fortran;
+  Module.HasErrors = !Result.Errors.empty();
+  auto Spell = std::make_unique<Spelling>(Text);
+  if (Loaded->MayReachMpi)
+    Unit(Module, Loaded->File, *Spell).lower();
+  Module.Language = std::move(Spell);
+  Result.Lowering = Clock::now() - Parsed;
+  return Result;
+}
+
+} // namespace mpitidy::fortran
+
+mpitidy::frontend::Frontend *
+mpitidyOpenFortran(const std::vector<mpitidy::frontend::Source> &Project,
+                   const char *Bindings) {
+  return new mpitidy::fortran::FortranFrontend(Project, Bindings);
+}

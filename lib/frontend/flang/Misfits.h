@@ -1,0 +1,19 @@
+// Finds where an MPI call departs from Fortran's form of its procedure.
+
+#ifndef MPITIDY_LIB_FRONTEND_FLANG_MISFITS_H
+#define MPITIDY_LIB_FRONTEND_FLANG_MISFITS_H
+
+#include "lib/frontend/flang/Signature.h"
+#include "lib/frontend/flang/Spelling.h"
+#include "lib/ir/Module.h"
+
+namespace mpitidy::fortran {
+
+/// The first thing that is wrong with a call in `Caller`.
+std::optional<ir::Misfit> findMisfit(const Matched &Site,
+                                     const Procedure &Caller,
+                                     const Spelling &Spell);
+
+} // namespace mpitidy::fortran
+
+#endif

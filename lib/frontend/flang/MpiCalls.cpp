@@ -1,0 +1,109 @@
+// MPI calls, with the arguments that the C binding has.
+
+#include "lib/frontend/flang/Bindings.h"
+#include "lib/frontend/flang/Body.h"
+#include "lib/frontend/flang/Misfits.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mpitidy::fortran {
+
+using ir::NodeKind;
+using mpi::Entry;
+using mpi::Passing;
+
+Value Body::mpiArgument(const Matched &Site, unsigned Index) {
+  const mpi::Parameter &Formal = Site.Called->Parameters[Index];
+  const ir::Type *Integer = Shapes.integer(Formal.IsWide ? 8 : 4);
+  if (!Site.Actuals[Index])
+    return Make.integer(0, Formal.Passed == Passing::Value
+                               ? Integer
+                               : Types.pointerTo(Types.Nothing));
+  const Expr &Actual = *Site.Actuals[Index];
+  llvm::SaveAndRestore Here(Make.Here, Actual.Where);
+  if (Formal.Passed == Passing::Value)
+    return Actual.Ty.isIntegral()
+               ? value(Actual)
+               : Make.make(NodeKind::Convert, Integer, {value(Actual)});
+
+  const ir::Type *Entries = Types.Nothing;
+  if (Formal.Entries == Entry::Status)
+    Entries = Shapes.status();
+  else if (Formal.Entries != Entry::Other && Formal.Entries != Entry::Pointer)
+    Entries = Actual.Ty.isIntegral() ? Shapes.element(Actual.Ty) : Integer;
+  if (Actual.is(ExprKind::MpiConstant) && isAddressConstant(Actual.Name))
+    return Make.spelled(constant(Actual, Types.pointerTo(Entries)),
+                        Actual.Where);
+
+  Place Given = materialize(Actual);
+  bool IsWritten = Formal.Use != mpi::Access::In;
+  // MPI is told a string's length, and keeps to it. Nor is anything known of
+  // the integers that are kept in reals.
+  bool IsReinterpreted = Entries != Types.Nothing && Given.Ty.isFloating();
+  bool IsText = Formal.Passed == Passing::Text ||
+                (Formal.Passed == Passing::Array && Given.Length);
+  if (IsText || IsReinterpreted) {
+    if (IsWritten)
+      define(Given);
+    return Make.unknown(Types.pointerTo(Entries));
+  }
+  Value Address = contiguous(
+      Given, Actual, IsWritten,
+      Site.Call->Through == Binding::Legacy ? "" : "MPI_SUBARRAYS_SUPPORTED");
+  if (Entries != Types.Nothing)
+    Address = Make.pointTo(Address, Entries);
+  return Make.spelled(Address, Actual.Where);
+}
+
+void Body::storeError(const Expr &Error, Value Code) {
+  Place Into = place(Error);
+  const ir::Type *Ty = scalarType(Into.Ty);
+  if (!Into.Address || !Into.Ty.is(Category::Integer)) {
+    emit(Code);
+  } else if (Error.is(ExprKind::Variable) && Error.Var->IsOptional) {
+    Value Kept = save(Code);
+    when(Into.Address, [&] { emit(Make.store(Into.Address, Kept, Ty)); });
+  } else {
+    emit(Make.store(Into.Address, Code, Ty));
+  }
+}
+
+Value Body::callMpi(const Expr &Call) {
+  const ir::Type *Ty = Call.IsSubroutine ? Shapes.integer(4) : scalarType(Call.Ty);
+  Matched Site = matchArguments(Call);
+  // Some programs call their own C wrappers under MPI's names.
+  if (Call.IsSubroutine != Site.Called->ReturnsError)
+    return callUnseen(Call.Operands, Ty);
+  std::optional<ir::Misfit> Fault =
+      Own ? findMisfit(Site, *Own, Whole.Spell) : std::nullopt;
+  if (Fault && !Function->IsImported &&
+      (Fault->Is != ir::Misfit::Kind::UndeclaredConstant ||
+       !std::exchange(HasReportedUndeclared, true)))
+    Whole.Module.Misfits.push_back(*Fault);
+  // What MPI makes of such arguments is anyone's guess.
+  if (!Site.IsComplete || (Fault && Fault->Parameter != "ierror")) {
+    Value Result = callUnseen(Call.Operands, Ty);
+    if (Site.Called->Does == mpi::Effect::Abort)
+      emit(Make.builtin(ir::Builtin::Abort, Types.Nothing, {}));
+    return Result;
+  }
+
+  llvm::SmallVector<Value, 12> Arguments;
+  for (unsigned Index = 0; Index < Site.Actuals.size(); ++Index)
+    Arguments.push_back(mpiArgument(Site, Index));
+  ir::Node *Made = Make.make(NodeKind::MpiCall, Ty, Arguments);
+  Made->Name = Site.Called->Name;
+  Made->Implicit = false;
+  if (canRename(*Site.Called))
+    Made->NameWhere = Call.NameWhere;
+  if (!Call.IsSubroutine)
+    return save(Made);
+  Whole.Spell.noteCall(*Made, {Statement, &Call, Site.Error});
+  if (Site.Error)
+    storeError(*Site.Error, Made);
+  else
+    emit(Made);
+  return Make.unknown(Ty);
+}
+
+} // namespace mpitidy::fortran

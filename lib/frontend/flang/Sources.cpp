@@ -1,0 +1,21 @@
+#include "lib/frontend/flang/Sources.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mpitidy::fortran {
+
+const SourceText &Sources::get(const std::string &Path) {
+  auto [Known, IsNew] = Texts.try_emplace(Path);
+  SourceText &Text = Known->second;
+  if (!IsNew)
+    return Text;
+  Text.Path = Path;
+  if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
+    Text.Bytes = (*Buffer)->getBuffer();
+  Text.First = Next;
+  Text.IsBinding = llvm::StringRef(Path).starts_with(BindingsFolder + "/");
+  Next += Text.Bytes.size() + 1;
+  return Text;
+}
+
+} // namespace mpitidy::fortran

@@ -1,0 +1,89 @@
+#include "lib/frontend/flang/Unit.h"
+
+#include "lib/frontend/flang/Body.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace mpitidy::fortran {
+
+/// Farther into other files a call is out of view, or each file of a project
+/// would cost as much as all of it.
+constexpr unsigned FarthestImport = 4;
+
+static llvm::DenseSet<const Procedure *>
+findMpiUsers(llvm::ArrayRef<const Procedure *> Roots) {
+  llvm::SetVector<const Procedure *> All(llvm::from_range, Roots);
+  llvm::DenseMap<const Procedure *, std::vector<const Procedure *>> Callers;
+  llvm::SetVector<const Procedure *> Users;
+  for (std::size_t Next = 0; Next < All.size(); ++Next) {
+    const Procedure *Each = All[Next];
+    if (!Each->MpiCalls.empty())
+      Users.insert(Each);
+    for (const Procedure *Callee : Each->Callees) {
+      All.insert(Callee);
+      Callers[Callee].push_back(Each);
+    }
+  }
+  for (std::size_t Next = 0; Next < Users.size(); ++Next)
+    Users.insert_range(Callers[Users[Next]]);
+  return {Users.begin(), Users.end()};
+}
+
+void Unit::lower() {
+  ReachMpi = findMpiUsers(File.Procedures);
+  for (const Procedure *Each : File.Procedures)
+    if (ReachMpi.contains(Each))
+      function(*Each);
+  for (; !Queue.empty(); Queue.pop_front()) {
+    Pending Next = Queue.front();
+    Distance = Next.Target->IsImported ? Next.Distance : 0;
+    if (Distance <= FarthestImport)
+      Body(*this, Next.Target).lower(*Next.Source);
+  }
+}
+
+const ir::Function *Unit::function(const Procedure &Callee) {
+  ir::Function *&Known = Functions[&Callee];
+  if (!Known) {
+    Known = &Module.Functions.emplace_back();
+    Known->Name = Callee.Name;
+    Known->Where = Callee.Where;
+    Known->IsEntry = Callee.IsMain;
+    Known->ReachesMpi = ReachMpi.contains(&Callee);
+    Known->IsImported = !llvm::is_contained(File.Procedures, &Callee);
+    Queue.push_back({&Callee, Known, Distance + 1});
+  }
+  return Known;
+}
+
+ir::Variable *Unit::global(const ir::Type *Ty) {
+  ir::Variable &Made = Module.Variables.emplace_back();
+  Made.Ty = Ty;
+  Made.IsGlobal = true;
+  return &Made;
+}
+
+static bool isSameLayout(const ir::Type &A, const ir::Type &B) {
+  return A.Size == B.Size &&
+         llvm::equal(A.Fields, B.Fields, [](const auto &X, const auto &Y) {
+           return X.Offset == Y.Offset &&
+                  X.Ty->CanonicalName == Y.Ty->CanonicalName;
+         });
+}
+
+const ir::Variable *Unit::commonBlock(const Record &Common) {
+  ir::Variable *&Known = CommonBlocks[Common.Name];
+  const ir::Type *Ty = Shapes.record(Common);
+  if (!Known) {
+    Known = global(Ty);
+    Known->Name = Common.Name;
+    Known->Where = Common.Members.front()->Where;
+  }
+  // Each procedure divides it as it likes, and may see only part of the blank
+  // one.
+  if (Common.Name == "//" || !isSameLayout(*Known->Ty, *Ty))
+    Known->Ty = Shapes.Types.Nothing;
+  return Known;
+}
+
+} // namespace mpitidy::fortran

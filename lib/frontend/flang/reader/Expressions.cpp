@@ -1,0 +1,468 @@
+// Expressions, designators and procedure references.
+
+#include "lib/frontend/flang/Bindings.h"
+#include "lib/frontend/flang/reader/Reader.h"
+
+namespace mpitidy::fortran {
+
+using ir::Operator;
+using semantics::Attr;
+using Flag = semantics::Symbol::Flag;
+
+static Type defaultType(Category Is) {
+  Type Made;
+  Made.Is = Is;
+  Made.Kind = Is == Category::Character ? 1 : 4;
+  return Made;
+}
+
+Expr &Reader::make(ExprKind Kind, parser::CharBlock Source, Exprs Operands) {
+  Expr &Made = Into.Exprs.emplace_back();
+  Made.Kind = Kind;
+  Made.Where = Locate.range(Source);
+  Made.IsDoubtful = Kind == ExprKind::UnknownVariable;
+  for (const Expr *Each : Operands) {
+    if (!Each)
+      continue;
+    Made.IsDoubtful |= Each->IsDoubtful;
+    Made.KeepsForm |= Each->KeepsForm;
+    Made.IsMisfolded |= Each->IsMisfolded;
+    Made.Rank = std::max(Made.Rank, Each->Rank);
+  }
+  Made.Operands = std::move(Operands);
+  return Made;
+}
+
+Expr &Reader::integer(std::int64_t Value) {
+  Expr &Made = make(ExprKind::Integer, {});
+  Made.Ty = defaultType(Category::Integer);
+  Made.Folded = Value;
+  return Made;
+}
+
+Expr &Reader::binary(Operator Op, const Expr *Left, const Expr *Right) {
+  // An operator on a derived type is a call.
+  bool IsDefined =
+      Left->Ty.is(Category::Derived) || Right->Ty.is(Category::Derived);
+  Expr &Made =
+      make(IsDefined ? ExprKind::Call : ExprKind::Binary, {}, {Left, Right});
+  Made.Op = Op;
+  if (Op >= Operator::Equal && !IsDefined)
+    Made.Ty = defaultType(Category::Logical);
+  return Made;
+}
+
+Expr &Reader::logical(ExprKind Kind, Exprs Operands) {
+  Expr &Made = make(Kind, {}, std::move(Operands));
+  Made.Ty = defaultType(Category::Logical);
+  return Made;
+}
+
+template <typename T> static constexpr std::optional<Operator> operatorOf() {
+  using E = parser::Expr;
+  using Row = std::pair<bool, Operator>;
+  for (Row Each : {Row{std::is_same_v<T, E::Add>, Operator::Add},
+                   Row{std::is_same_v<T, E::Subtract>, Operator::Subtract},
+                   Row{std::is_same_v<T, E::Multiply>, Operator::Multiply},
+                   Row{std::is_same_v<T, E::Divide>, Operator::Divide},
+                   Row{std::is_same_v<T, E::LT>, Operator::Less},
+                   Row{std::is_same_v<T, E::LE>, Operator::LessEqual},
+                   Row{std::is_same_v<T, E::GT>, Operator::Greater},
+                   Row{std::is_same_v<T, E::GE>, Operator::GreaterEqual},
+                   Row{std::is_same_v<T, E::EQ>, Operator::Equal},
+                   Row{std::is_same_v<T, E::EQV>, Operator::Equal},
+                   Row{std::is_same_v<T, E::NE>, Operator::NotEqual},
+                   Row{std::is_same_v<T, E::NEQV>, Operator::NotEqual}})
+    if (Each.first)
+      return Each.second;
+  return std::nullopt;
+}
+
+Expr &Reader::readForm(const parser::Expr &Source) {
+  using E = parser::Expr;
+  auto Visit = [&](const auto &Wrapped) -> Expr & {
+    const auto &Node = unwrap(Wrapped);
+    using T = std::decay_t<decltype(Node)>;
+    if constexpr (std::is_base_of_v<E::IntrinsicBinary, T>) {
+      const Expr *Left = readAny(std::get<0>(Node.t));
+      const Expr *Right = readAny(std::get<1>(Node.t));
+      if (constexpr std::optional<Operator> Op = operatorOf<T>(); Op)
+        return binary(*Op, Left, Right);
+      if (std::is_same_v<T, E::AND>)
+        return logical(ExprKind::And, {Left, Right});
+      if (std::is_same_v<T, E::OR>)
+        return logical(ExprKind::Or, {Left, Right});
+      Expr &Made = make(ExprKind::Intrinsic, {}, {Left, Right});
+      Made.Name = std::is_same_v<T, E::Power> ? "**" : "";
+      return Made;
+    } else if constexpr (std::is_same_v<T, E::Negate>) {
+      return binary(Operator::Subtract, &integer(0), readAny(Node.v));
+    } else if constexpr (std::is_same_v<T, E::NOT>) {
+      return logical(ExprKind::Not, {readAny(Node.v)});
+    } else if constexpr (std::is_base_of_v<E::IntrinsicUnary, T>) {
+      Expr &Made = make(ExprKind::Parentheses, {}, {readAny(Node.v)});
+      Made.Ty = Made.operand(0).Ty;
+      return Made;
+    } else if constexpr (std::is_same_v<T, E::DefinedUnary>) {
+      return make(ExprKind::Call, {}, {readAny(std::get<1>(Node.t))});
+    } else if constexpr (std::is_same_v<T, E::DefinedBinary>) {
+      return make(ExprKind::Call, {},
+                  {readAny(std::get<1>(Node.t)), readAny(std::get<2>(Node.t))});
+    } else if constexpr (std::is_same_v<T, E::PercentLoc>) {
+      return make(ExprKind::Call, {}, {readAny(Node.v)});
+    } else if constexpr (std::is_same_v<T, parser::FunctionReference>) {
+      return read(Node.v);
+    } else if constexpr (std::is_same_v<T, parser::ArrayConstructor>) {
+      Exprs Items;
+      for (const parser::AcValue &Each : std::get<1>(Node.v.t))
+        Items.push_back(&read(Each));
+      Expr &Made = make(ExprKind::Constructor, {}, std::move(Items));
+      Made.Rank = 1;
+      return Made;
+    } else if constexpr (llvm::is_one_of<T, parser::LiteralConstant,
+                                         parser::Designator,
+                                         parser::StructureConstructor>::value) {
+      return read(Node);
+    } else {
+      return make(ExprKind::Unknown, {});
+    }
+  };
+  return std::visit(Visit, Source.u);
+}
+
+Expr &Reader::read(const parser::Expr &Source) {
+  // This also settles which of the references are to arrays.
+  if (!Source.typedExpr)
+    Analyzer.Analyze(Source);
+  Expr &Made = readForm(Source);
+  Made.Where = Locate.range(Source.source);
+  const semantics::SomeExpr *Typed =
+      Source.typedExpr && Source.typedExpr->v ? &*Source.typedExpr->v : nullptr;
+  Made.IsDoubtful |= !Typed && !Made.isDesignator();
+  if (Made.IsDoubtful || !Typed)
+    return Made;
+  if (!Made.isDesignator() && !Made.is(ExprKind::MpiConstant)) {
+    if (std::optional<evaluate::DynamicType> Dynamic = Typed->GetType())
+      Made.Ty = typeOf(*Dynamic);
+    Made.Rank = std::max(Typed->Rank(), 0);
+  }
+  if (Made.Ty.is(Category::Integer) && Made.Rank == 0 && !Made.IsMisfolded)
+    Made.Folded = evaluate::ToInt64(*Typed);
+  if (Made.Ty.is(Category::Integer) && Made.Folded && !Made.KeepsForm) {
+    Made.Kind = ExprKind::Integer;
+    Made.Operands.clear();
+  }
+  return Made;
+}
+
+Expr &Reader::read(const parser::Variable &Source) {
+  if (!Source.typedExpr)
+    Analyzer.Analyze(Source);
+  if (const auto *Designator = getIf<parser::Designator>(Source))
+    return read(*Designator);
+  return make(ExprKind::UnknownVariable, Source.GetSource(),
+              {&read(getIf<parser::FunctionReference>(Source)->v)});
+}
+
+Expr &Reader::read(const parser::Designator &Source) {
+  Expr *Made = nullptr;
+  if (const auto *Part = getIf<parser::Substring>(Source)) {
+    const auto &[First, Last] = std::get<1>(Part->t).t;
+    const Expr &Text = read(std::get<0>(Part->t));
+    Made = &make(Text.isDesignator() ? ExprKind::Substring : ExprKind::Unknown,
+                 {}, {&Text, readAny(First), readAny(Last)});
+    Made->Ty = Text.Ty;
+  } else {
+    Made = &read(std::get<parser::DataRef>(Source.u));
+  }
+  Made->Where = Locate.range(Source.source);
+  return *Made;
+}
+
+Expr &Reader::read(const parser::DataRef &Source) {
+  if (const auto *Name = getIf<parser::Name>(Source))
+    return read(*Name);
+  if (const auto *Part = getIf<parser::StructureComponent>(Source))
+    return read(*Part);
+  if (const auto *Element = getIf<parser::ArrayElement>(Source))
+    return read(*Element);
+  return make(ExprKind::UnknownVariable, {});
+}
+
+/// Null if the name is an ordinary one after all.
+Expr *Reader::readMpiName(const Symbol &Named, parser::CharBlock Source) {
+  const NamedConstant *Known = findNamedConstant(textOf(Named.name()));
+  bool IsConstant = Named.attrs().test(Attr::PARAMETER);
+  if (!Known || semantics::IsDummy(Named) || Named.owner().IsDerivedType())
+    return nullptr;
+  if (!Locate.isInBindings(Named.name())) {
+    // Some other `mpif.h` has values of its own.
+    bool IsForeign = IsConstant || Known->Is == NamedConstant::Form::Variable;
+    bool IsUndeclared = Named.test(Flag::Implicit) && !IsConstant &&
+                        entity(Named).Kept == Storage::Local;
+    if (!IsForeign && !IsUndeclared)
+      return nullptr;
+    Expr &Made = make(ExprKind::UnknownVariable, Source);
+    if (IsUndeclared) {
+      Made.Name = Known->Name;
+      Made.Var = &entity(Named);
+    }
+    return &Made;
+  }
+
+  const mpi::Constant *Modelled = mpi::findConstant(Known->Name);
+  if (Known->Is == NamedConstant::Form::Procedure)
+    return &make(ExprKind::Unknown, Source);
+  if (Known->Is == NamedConstant::Form::Integer &&
+      (!Modelled || Modelled->SmallestValue))
+    return &integer(Known->Value);
+  Expr &Made = make(ExprKind::MpiConstant, Source);
+  Made.Name = Known->Name;
+  Made.KeepsForm = true;
+  if (std::optional<evaluate::DynamicType> Dynamic =
+          evaluate::DynamicType::From(Named))
+    Made.Ty = typeOf(*Dynamic);
+  return &Made;
+}
+
+static bool isImpliedIndex(const semantics::Symbol &Named) {
+  return Named.owner().kind() == semantics::Scope::Kind::ImpliedDos;
+}
+
+Expr &Reader::read(const parser::Name &Source) {
+  if (!Source.symbol)
+    return make(ExprKind::UnknownVariable, Source.source);
+  const Symbol &Named = Source.symbol->GetUltimate();
+  if (Expr *OfMpi = readMpiName(Named, Source.source))
+    return *OfMpi;
+
+  Entity &Var = entity(Named);
+  // Flang has the values of its own constants, and of enumerators.
+  const Expr *Value = Var.Kept == Storage::Constant ? Var.Value : nullptr;
+  if (Value && Var.Shape.empty() && !Var.IsDoubtful &&
+      (Value->is(ExprKind::MpiConstant) ||
+       (Value->is(ExprKind::Integer) && Var.Ty.is(Category::Logical))))
+    return Into.Exprs.emplace_back(*Value);
+
+  // A block may add these attributes to its host's variable.
+  if (Source.symbol->attrs().HasAny({Attr::ASYNCHRONOUS, Attr::VOLATILE}) &&
+      Var.Owner)
+    Var.IsSynchronized = true;
+  if (Var.Owner && Current && Var.Owner != Current && !Var.IsCaptured) {
+    Var.IsCaptured = true;
+    Var.Owner->Captured.push_back(&Var);
+  }
+  Expr &Made = make(ExprKind::Variable, Source.source);
+  Made.Var = &Var;
+  Made.Ty = Var.Ty;
+  Made.Rank = static_cast<int>(Var.Shape.size());
+  Made.IsDoubtful = Var.IsDoubtful || Var.Ty.is(Category::Unknown);
+  Made.KeepsForm = Value && Value->KeepsForm && !Var.Shape.empty();
+  Made.IsMisfolded = isImpliedIndex(Named) || (Value && Value->IsMisfolded);
+  if (Var.Owner)
+    ++Var.Uses;
+  return Made;
+}
+
+Expr &Reader::read(const parser::StructureComponent &Source) {
+  Expr &Whole = read(Source.base);
+  const Entity *Part =
+      Source.component.symbol ? &entity(*Source.component.symbol) : nullptr;
+  if (Whole.is(ExprKind::MpiConstant) && Whole.Ty.is(Category::Handle)) {
+    Whole.Ty = defaultType(Category::Integer);
+    return Whole;
+  }
+  // `x%re` is a variable too, but no component.
+  if (!Part || !Part->PartOf || !Whole.Ty.Parts || !Whole.isDesignator())
+    return make(ExprKind::UnknownVariable, {}, {&Whole});
+  Expr &Made = make(ExprKind::Component, {}, {&Whole});
+  Made.Where = {Whole.Where.Begin, Locate.range(Source.component.source).End};
+  Made.Var = Part;
+  Made.Ty = Part->Ty;
+  Made.Rank = std::max(Whole.Rank, static_cast<int>(Part->Shape.size()));
+  Made.IsDoubtful |= Part->IsDoubtful || Part->Ty.is(Category::Unknown);
+  return Made;
+}
+
+Expr &Reader::read(const parser::ArrayElement &Source) {
+  const Expr &Array = read(Source.base);
+  Exprs Operands{&Array};
+  int Rank = Array.is(ExprKind::Component) ? Array.operand(0).Rank : 0;
+  for (const parser::SectionSubscript &Each : Source.subscripts) {
+    if (const auto *Triplet = getIf<parser::SubscriptTriplet>(Each)) {
+      const auto &[First, Last, Step] = Triplet->t;
+      Expr &Made = make(ExprKind::Triplet, {},
+                        {readAny(First), readAny(Last), readAny(Step)});
+      Made.Rank = 1;
+      Operands.push_back(&Made);
+    } else {
+      Operands.push_back(readAny(*getIf<parser::Expr>(Each)));
+    }
+    Rank += Operands.back()->Rank;
+  }
+  bool Fits = Array.whole() && Array.Var->Shape.size() == Operands.size() - 1;
+  Expr &Made = make(Fits ? ExprKind::Subscript : ExprKind::UnknownVariable, {},
+                    std::move(Operands));
+  if (Fits)
+    Made.Ty = Array.Ty;
+  Made.Rank = Rank;
+  return Made;
+}
+
+Expr &Reader::read(const parser::LiteralConstant &Source) {
+  const std::optional<parser::KindParam> *Kind = nullptr;
+  Expr &Made = make(ExprKind::Unknown, {});
+  if (const auto *Truth = getIf<parser::LogicalLiteralConstant>(Source)) {
+    Made.Kind = ExprKind::Integer;
+    Made.Folded = std::get<bool>(Truth->t);
+  } else if (const auto *Text = getIf<parser::CharLiteralConstant>(Source)) {
+    Made.Kind = ExprKind::Text;
+    Made.Name = Text->GetString();
+  } else if (const auto *Real = getIf<parser::RealLiteralConstant>(Source)) {
+    Kind = &Real->kind;
+  } else if (const auto *Whole = getIf<parser::IntLiteralConstant>(Source)) {
+    Kind = &std::get<1>(Whole->t);
+  }
+  if (const auto *Named = Kind && *Kind ? getIf<parser::Name>(**Kind) : nullptr)
+    Made.IsDoubtful = read(*Named).IsDoubtful;
+  return Made;
+}
+
+Expr &Reader::notePassing(Expr &Given) {
+  if (Entity *Var = ownVariable(Given))
+    ++Var->Passes;
+  return Given;
+}
+
+/// The variable of a procedure that a designator starts from, or null.
+Entity *Reader::ownVariable(const Expr &Given) {
+  const Entity *Var =
+      Given.is(ExprKind::UnknownVariable) ? Given.Var : Given.base();
+  // Those of a module are shared with threads that lower other files.
+  return Var && Var->Owner ? const_cast<Entity *>(Var) : nullptr;
+}
+
+Expr &Reader::read(const parser::AcValue &Source) {
+  if (const auto *Item = getIf<parser::Expr>(Source))
+    return notePassing(read(*Item));
+  const auto *Loop = getIf<parser::AcImpliedDo>(Source);
+  if (!Loop)
+    return make(ExprKind::UnknownVariable, {});
+  const auto &Bounds = std::get<1>(std::get<1>(Loop->t).t);
+  Exprs Operands{readAny(Bounds.name), readAny(Bounds.lower),
+                 readAny(Bounds.upper), readAny(Bounds.step)};
+  for (const parser::AcValue &Each : std::get<0>(Loop->t))
+    Operands.push_back(&read(Each));
+  Expr &Made = make(ExprKind::ImpliedDo, {}, std::move(Operands));
+  Made.Rank = 1;
+  return Made;
+}
+
+Expr &Reader::read(const parser::StructureConstructor &Source) {
+  Exprs Parts;
+  for (const parser::ComponentSpec &Each : std::get<1>(Source.t)) {
+    Expr &Part = read(unwrap(std::get<1>(Each.t).v));
+    if (const auto &Keyword = std::get<0>(Each.t))
+      Part.Keyword = Keyword->v.ToString();
+    Parts.push_back(&Part);
+  }
+  return make(ExprKind::Structure, {}, std::move(Parts));
+}
+
+void Reader::findCallee(Expr &Made, const parser::Name &Name) {
+  Made.NameWhere = Locate.range(Name.source);
+  const Symbol *Called = Name.symbol ? &Name.symbol->GetUltimate() : nullptr;
+  llvm::StringRef Spelled = textOf(Called ? Called->name() : Name.source);
+  if (Called && Called->test(Flag::StmtFunction)) {
+    Made.Kind = ExprKind::Unknown;
+    return;
+  }
+  if (Called &&
+      (Called->attrs().test(Attr::INTRINSIC) || isFromCompiler(*Called))) {
+    Spelled.consume_front("__builtin_");
+    Made.Kind = ExprKind::Intrinsic;
+    Made.Name = Spelled;
+    Made.KeepsForm |= Spelled.ends_with("sizeof");
+    if (Spelled.ends_with("sizeof") || Spelled == "storage_size" ||
+        Spelled == "transfer")
+      Made.IsMisfolded |= llvm::any_of(
+          Made.Operands, [](const Expr *Each) { return Each->Ty.Parts; });
+    return;
+  }
+  Made.Callee = Called ? definitionOf(*Called) : nullptr;
+  bool IsExternal =
+      !Called || Context.HasError(*Called) ||
+      (Called->attrs().test(Attr::EXTERNAL) && !semantics::IsDummy(*Called) &&
+       !Called->attrs().test(Attr::BIND_C));
+  if (Made.Callee || !IsExternal)
+    return;
+  bool MayBeImported = isOpen(Context.FindScope(Name.source));
+  Made.HasImplicitInterface =
+      Called && !Called->HasExplicitInterface() && !MayBeImported;
+
+  // Such a call shows the compiler that the buffer is in use, and no more.
+  if (Spelled == "mpi_f_sync_reg" || Spelled == "mpi_sizeof") {
+    Made.Kind = ExprKind::Intrinsic;
+    Made.Name = Spelled;
+  } else if (const mpi::Procedure *Known = findFortranProcedure(Spelled)) {
+    Made.Kind = ExprKind::MpiCall;
+    Made.Name = Known->Name;
+    if (Called && Locate.isInBindings(Called->name()))
+      Made.Through = Called->owner().GetName().value_or(Name.source) == "mpi_f08"
+                         ? Binding::F08
+                         : Binding::Legacy;
+    else if (!Made.HasImplicitInterface)
+      Made.Through = Binding::Unknown;
+  }
+}
+
+void Reader::findCallee(Expr &Made, const parser::StructureComponent &Bound) {
+  Made.NameWhere = Locate.range(Bound.component.source);
+  const Expr &Object = read(Bound.base);
+  Made.Operands.insert(Made.Operands.begin(), &Object);
+  Made.IsDoubtful |= Object.IsDoubtful;
+  const Symbol *Named = Bound.component.symbol;
+  const auto *Details =
+      Named ? Named->detailsIf<semantics::ProcBindingDetails>() : nullptr;
+  if (Details && Object.Ty.Parts && !Object.Ty.IsPolymorphic &&
+      !Details->passName() && !Named->attrs().test(Attr::NOPASS))
+    Made.Callee = definitionOf(Details->symbol().GetUltimate());
+}
+
+Expr &Reader::read(const parser::Call &Source) {
+  Exprs Arguments;
+  for (const parser::ActualArgSpec &Each : std::get<1>(Source.t)) {
+    const auto &[Keyword, Actual] = Each.t;
+    const auto *Given = getIf<parser::Expr>(Actual);
+    Expr *Made = nullptr;
+    if (const auto *Reference = getIf<parser::ActualArg::PercentRef>(Actual))
+      Given = &Reference->v;
+    // `%val(p)` passes what an integer points to.
+    Made = Given ? &read(*Given) : &make(ExprKind::UnknownVariable, {});
+    if (Keyword)
+      Made->Keyword = Keyword->v.ToString();
+    Arguments.push_back(Made);
+    notePassing(*Made);
+  }
+  Expr &Made = make(ExprKind::Call, {}, std::move(Arguments));
+  const parser::ProcedureDesignator &Designator = std::get<0>(Source.t);
+  if (const auto *Name = getIf<parser::Name>(Designator)) {
+    findCallee(Made, *Name);
+    // The result of a function from an absent module has a guessed type.
+    Made.IsDoubtful |= Made.is(ExprKind::Call) &&
+                       (Made.Callee ? Made.Callee->Result &&
+                                          Made.Callee->Result->Ty.is(
+                                              Category::Unknown)
+                                    : isOpen(Context.FindScope(Name->source)));
+  } else {
+    findCallee(Made, unwrap(getIf<parser::ProcComponentRef>(Designator)->v));
+  }
+  Made.Rank = 0;
+  if (Current && Made.Callee)
+    Current->Callees.push_back(Made.Callee);
+  if (Current && Made.is(ExprKind::MpiCall))
+    Current->MpiCalls.push_back(&Made);
+  return Made;
+}
+
+} // namespace mpitidy::fortran

@@ -1,0 +1,238 @@
+#include "lib/frontend/flang/reader/Session.h"
+
+#include "lib/frontend/flang/reader/Reader.h"
+
+// Flang exports these passes but ships no header for them. Its `Semantics`
+// class would also write module files, and stop at faults that gfortran allows.
+// NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage)
+namespace Fortran::parser {
+bool CanonicalizeDo(Program &);
+} // namespace Fortran::parser
+namespace Fortran::semantics {
+bool ResolveNames(SemanticsContext &, const parser::Program &, Scope &);
+bool RewriteParseTree(SemanticsContext &, parser::Program &);
+} // namespace Fortran::semantics
+// NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
+
+namespace mpitidy::fortran {
+
+const SourceText &Locator::textOfFile(const parser::SourceFile &File) {
+  const SourceText *&Known = Files[&File];
+  if (!Known)
+    Known = &Texts.get(File.path());
+  return *Known;
+}
+
+static std::vector<unsigned> findLineStarts(llvm::StringRef Bytes) {
+  std::vector<unsigned> Starts{Bytes.starts_with("\xEF\xBB\xBF") ? 3U : 0U};
+  for (unsigned At = 0; At < Bytes.size(); ++At)
+    if (Bytes[At] == '\n')
+      Starts.push_back(At + 1);
+  return Starts;
+}
+
+ir::Position Locator::position(parser::Provenance At) {
+  const parser::AllSources &All = Cooked.allSources();
+  std::size_t Offset = 0;
+  const parser::SourceFile *File = All.GetSourceFile(At, &Offset);
+  if (!File)
+    return 0;
+  const SourceText &Text = textOfFile(*File);
+  // Flang drops carriage returns and a byte order mark, so it counts by line.
+  auto [Known, IsNew] = LineStarts.try_emplace(&Text);
+  if (IsNew)
+    Known->second = findLineStarts(Text.Bytes);
+  parser::SourcePosition Place = File->GetSourcePosition(Offset);
+  auto Line = static_cast<std::size_t>(Place.trueLineNumber - 1);
+  if (Line >= Known->second.size())
+    return 0;
+  Offset = std::min<std::size_t>(Known->second[Line] + Place.column - 1,
+                                 Text.Bytes.size());
+  return (Text.First + Offset) |
+         (All.GetReplacedProvenance(At) == At ? 0 : InMacro);
+}
+
+ir::Range Locator::range(parser::CharBlock Source) {
+  llvm::StringRef Text = textOf(Source).trim();
+  if (Text.empty())
+    return {};
+  auto At = [&](const char *Character) -> ir::Position {
+    auto Origin = Cooked.GetProvenanceRange(parser::CharBlock(Character, 1));
+    return Origin ? position(Origin->start()) : 0;
+  };
+  ir::Position Begin = At(Text.begin());
+  ir::Position End = At(Text.end() - 1);
+  return {Begin, End ? End : Begin | InMacro};
+}
+
+const SourceText *Locator::fileAt(const char *Character) {
+  auto Origin = Cooked.GetProvenanceRange(parser::CharBlock(Character, 1));
+  const parser::SourceFile *File =
+      Origin ? Cooked.allSources().GetSourceFile(Origin->start()) : nullptr;
+  return File ? &textOfFile(*File) : nullptr;
+}
+
+llvm::StringRef Locator::text(parser::CharBlock Source) {
+  ir::Range Where = range(Source);
+  if (!Where || ((Where.Begin | Where.End) & InMacro))
+    return "";
+  const SourceText *In = fileAt(textOf(Source).ltrim().begin());
+  if (!In || !In->holds(Where.End))
+    return "";
+  return llvm::StringRef(In->Bytes).slice(In->offsetOf(Where.Begin),
+                                          In->offsetOf(Where.End) + 1);
+}
+
+bool Locator::isInBindings(parser::CharBlock Source) {
+  const SourceText *In = fileAt(Source.begin());
+  return In && In->IsBinding;
+}
+
+static common::IntrinsicTypeDefaultKinds kindsOf(const DefaultKinds &Kinds) {
+  common::IntrinsicTypeDefaultKinds Made;
+  Made.set_defaultIntegerKind(Kinds.Integer)
+      .set_sizeIntegerKind(Kinds.Integer)
+      .set_defaultLogicalKind(Kinds.Integer)
+      .set_defaultRealKind(Kinds.Real)
+      .set_doublePrecisionKind(Kinds.Double);
+  return Made;
+}
+
+struct Session::State {
+  struct Progress {
+    std::unique_ptr<parser::Parsing> Parser;
+    std::vector<semantics::Symbol *> Modules;
+  };
+
+  State(const DefaultKinds &Wanted, Sources &Texts, Tree &Into)
+      : Texts(Texts), Kinds(kindsOf(Wanted)), Cooked(All),
+        Context(Kinds, Features, Language, Cooked), Locate(Cooked, Texts),
+        Read(Context, Locate, Into) {}
+
+  void findTexts(ParsedFile &File, std::size_t From);
+  void takeErrors(ParsedFile &File);
+  void showOnly(llvm::ArrayRef<const ParsedFile *> Used);
+
+  Sources &Texts;
+  common::IntrinsicTypeDefaultKinds Kinds;
+  common::LanguageFeatureControl Features;
+  common::LangOptions Language;
+  parser::AllSources All;
+  parser::AllCookedSources Cooked;
+  semantics::SemanticsContext Context;
+  Locator Locate;
+  Reader Read;
+  std::map<const ParsedFile *, Progress> Files;
+};
+
+Session::Session(const DefaultKinds &Kinds, Sources &Texts, Tree &Into)
+    : Own(std::make_unique<State>(Kinds, Texts, Into)) {
+  Own->Features.Enable(common::LanguageFeature::XOROperator);
+  Own->Context.set_intrinsicModuleDirectories({MPITIDY_FLANG_MODULES});
+}
+
+Session::~Session() = default;
+
+/// Finds the files among all that the prescanner has met since `From`.
+void Session::State::findTexts(ParsedFile &File, std::size_t From) {
+  for (parser::Provenance At(From + 1); All.IsValid(At);) {
+    std::size_t Offset = 0;
+    const parser::SourceFile *In = All.GetReplacedProvenance(At) == At
+                                       ? All.GetSourceFile(At, &Offset)
+                                       : nullptr;
+    if (In && !llvm::is_contained(File.Texts, &Locate.textOfFile(*In)))
+      File.Texts.push_back(&Locate.textOfFile(*In));
+    At = At + (In && Offset < In->bytes() ? In->bytes() - Offset : 1);
+  }
+}
+
+void Session::State::takeErrors(ParsedFile &File) {
+  parser::Messages &Said = Files[&File].Parser->messages();
+  for (const parser::Message &Each : Said.messages()) {
+    if (!Each.IsFatal())
+      continue;
+    auto Origin = Each.GetProvenanceRange(Cooked);
+    ir::Position At = Origin ? Locate.position(Origin->start()) : 0;
+    File.Errors.push_back({{At, At}, Each.ToString()});
+  }
+  Said.clear();
+}
+
+void Session::scan(ParsedFile &File) {
+  const Dialect &Rules = File.Rules;
+  parser::Options Options;
+  Options.features = Own->Features;
+  Options.isFixedForm = Rules.IsFixedForm;
+  if (Rules.IsFixedForm)
+    Options.fixedFormColumns = static_cast<int>(Rules.Width);
+  // Ours come first, since a library's own `mpif.h` may not parse.
+  Options.searchDirectories = {Own->Texts.BindingsFolder};
+  llvm::append_range(Options.searchDirectories, Rules.IncludeFolders);
+  Options.searchDirectories.emplace_back(MPITIDY_FLANG_MODULES);
+  // Flang defines `__LINE__` and its like only beside some other macro.
+  Options.predefinitions = {{"__mpi_tidy__", "1"}};
+  llvm::append_range(Options.predefinitions, Rules.Macros);
+
+  std::size_t Before = Own->All.size();
+  auto &Parser = Own->Files[&File].Parser;
+  Parser = std::make_unique<parser::Parsing>(Own->Cooked);
+  if (Parser->Prescan(File.Path, Options))
+    File.Cooked = textOf(Parser->cooked().AsCharBlock());
+  Own->findTexts(File, Before);
+  Own->takeErrors(File);
+}
+
+/// Keeps a file's meaning apart from the order in which others were read.
+void Session::State::showOnly(llvm::ArrayRef<const ParsedFile *> Used) {
+  semantics::Scope &Global = Context.globalScope();
+  while (!Global.empty())
+    Global.erase(parser::CharBlock(Global.begin()->first));
+  for (const ParsedFile *Each : Used)
+    for (semantics::Symbol *Module : Files[Each].Modules)
+      Global.try_emplace(Module->name()).first->second = *Module;
+}
+
+void Session::read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used) {
+  using namespace parser::literals;
+  if (File.Cooked.empty())
+    return;
+  State::Progress &Mine = Own->Files[&File];
+  parser::Parsing &Parser = *Mine.Parser;
+  std::size_t ErrorsBefore = File.Errors.size();
+  Parser.Parse(llvm::nulls());
+  Own->takeErrors(File);
+  if (File.Errors.size() == ErrorsBefore &&
+      (!Parser.parseTree() || !Parser.consumedWholeFile()))
+    File.Errors.push_back(
+        {Own->Locate.range(parser::CharBlock(Parser.finalRestingPlace(), 1)),
+         "this cannot be parsed as Fortran"});
+  if (File.Errors.size() != ErrorsBefore)
+    return;
+
+  parser::Program &Program = *Parser.parseTree();
+  semantics::SemanticsContext &Context = Own->Context;
+  Context.UseFortranBuiltinsModule();
+  Own->showOnly(Used);
+  // Flang aborts if something fails in a program that has drawn no error.
+  Context.messages().clear();
+  Context.messages().Say(Parser.cooked().AsCharBlock(), "error"_err_en_US);
+  parser::CanonicalizeDo(Program);
+  semantics::ResolveNames(Context, Program, Context.globalScope());
+  semantics::RewriteParseTree(Context, Program);
+  Own->Read.read(Program, File);
+  File.IsParsed = true;
+
+  bool IsUsable = false;
+  for (const parser::ProgramUnit &Each : Program.v) {
+    IsUsable |= getIf<parser::Submodule>(Each) != nullptr;
+    if (const auto *Module = getIf<parser::Module>(Each))
+      if (auto *Named = unwrap(std::get<0>(Module->t)).v.symbol)
+        Mine.Modules.push_back(Named);
+  }
+  if (Mine.Modules.empty() && !IsUsable)
+    discard(File);
+}
+
+void Session::discard(ParsedFile &File) { Own->Files[&File].Parser.reset(); }
+
+} // namespace mpitidy::fortran

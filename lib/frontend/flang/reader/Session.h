@@ -1,0 +1,56 @@
+// Runs Flang's prescanner, parser and name resolution on a project's files.
+
+#ifndef MPITIDY_LIB_FRONTEND_FLANG_READER_SESSION_H
+#define MPITIDY_LIB_FRONTEND_FLANG_READER_SESSION_H
+
+#include "lib/frontend/flang/Dialect.h"
+#include "lib/frontend/flang/Sources.h"
+#include "lib/frontend/flang/Tree.h"
+
+#include <memory>
+
+namespace mpitidy::fortran {
+
+struct ParsedFile {
+  struct Error {
+    ir::Range Where;
+    std::string Message;
+  };
+
+  std::string Path;
+  Dialect Rules;
+
+  // From `scan`.
+  /// It and the files that it includes.
+  std::vector<const SourceText *> Texts;
+  /// Its text after preprocessing, in lower case.
+  llvm::StringRef Cooked;
+  std::vector<Error> Errors;
+
+  // From `read`.
+  bool IsParsed = false;
+  std::vector<const Procedure *> Procedures;
+  std::vector<std::string> AbsentModules;
+};
+
+/// Flang keeps its symbols in one unguarded pool, so all the sessions of a
+/// process together allow one thread at a time.
+class Session {
+public:
+  Session(const DefaultKinds &Kinds, Sources &Texts, Tree &Into);
+  ~Session();
+
+  void scan(ParsedFile &File);
+  /// `File` sees the modules of `Used`, which have been read, and no others.
+  void read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used);
+  /// Frees what only `read` would need.
+  void discard(ParsedFile &File);
+
+private:
+  struct State;
+  std::unique_ptr<State> Own;
+};
+
+} // namespace mpitidy::fortran
+
+#endif

@@ -1,0 +1,204 @@
+#include "lib/ir/Builder.h"
+
+#include "llvm/Support/CheckedArithmetic.h"
+
+namespace mpitidy::ir {
+
+constexpr std::int64_t WordSize = 8;
+
+static const Type *makeIndexType(TypeTable &Types) {
+  Type &Made = Types.create(TypeKind::Integer, "index", WordSize);
+  Made.Signed = true;
+  return &Made;
+}
+
+TypeTable::TypeTable(Module &Into)
+    : Into(Into), Nothing(&create(TypeKind::Opaque, "void", 0)),
+      Truth(&create(TypeKind::Bool, "bool", 1)), Index(makeIndexType(*this)) {}
+
+Type &TypeTable::create(TypeKind Kind, std::string Name, std::int64_t Size) {
+  Type &Made = Into.Types.emplace_back();
+  Made.Kind = Kind;
+  Made.CanonicalName = Name;
+  Made.Name = std::move(Name);
+  Made.Size = Size;
+  return Made;
+}
+
+const Type *TypeTable::pointerTo(const Type *Element, bool IsConstant) {
+  const Type *&Known = Pointers[{Element, IsConstant}];
+  if (!Known) {
+    Type &Made = create(TypeKind::Pointer, Element->Name + " *", WordSize);
+    Made.Element = Element;
+    Made.PointsToConstant = IsConstant;
+    Known = &Made;
+  }
+  return Known;
+}
+
+const Type *TypeTable::arrayOf(const Type *Element, std::int64_t Length) {
+  const Type *&Known = Arrays[{Element, Length}];
+  if (!Known) {
+    std::string Bound = Length < 0 ? "" : std::to_string(Length);
+    Type &Made = create(
+        TypeKind::Array, Element->Name + "[" + Bound + "]",
+        Length < 0 ? 0 : llvm::checkedMul(Element->Size, Length).value_or(0));
+    Made.Element = Element;
+    Made.Length = Length;
+    Known = &Made;
+  }
+  return Known;
+}
+
+std::optional<std::int64_t> literalValue(const Node *Value) {
+  return Value->is(NodeKind::Integer) ? std::optional(Value->Value)
+                                      : std::nullopt;
+}
+
+Node *Builder::make(NodeKind Kind, const Type *Ty, Operands From) {
+  Node &Made = Into.Nodes.emplace_back();
+  Made.Kind = Kind;
+  Made.Ty = Ty;
+  Made.Operands.assign(From.begin(), From.end());
+  Made.Implicit = true;
+  Made.Where = Here;
+  Made.Owner = Owner;
+  return &Made;
+}
+
+Node *Builder::action(NodeKind Kind, Operands From) {
+  return make(Kind, Types.Nothing, From);
+}
+
+Node *Builder::spelled(const Node *Value, Range Where) {
+  Node &Copy = Into.Nodes.emplace_back(*Value);
+  Copy.Implicit = false;
+  Copy.Where = Where;
+  return &Copy;
+}
+
+Node *Builder::integer(std::int64_t Value, const Type *Ty) {
+  Node *Made = make(NodeKind::Integer, Ty ? Ty : Types.Index);
+  Made->Value = Value;
+  return Made;
+}
+
+Node *Builder::unknown(const Type *Ty, Operands Read) {
+  return make(NodeKind::Unknown, Ty, Read);
+}
+
+Node *Builder::builtin(Builtin Does, const Type *Ty, Operands From,
+                       const Type *Element) {
+  Node *Made = make(NodeKind::Builtin, Ty, From);
+  Made->Does = Does;
+  Made->Element = Element;
+  return Made;
+}
+
+Node *Builder::binary(Operator Op, const Node *Left, const Node *Right,
+                      const Type *Ty) {
+  Node *Made = make(NodeKind::Binary, Ty, {Left, Right});
+  Made->Op = Op;
+  return Made;
+}
+
+Node *Builder::compare(Operator Op, const Node *Left, const Node *Right) {
+  return binary(Op, Left, Right, Types.Truth);
+}
+
+static std::optional<std::int64_t> fold(Operator Op, std::int64_t Left,
+                                        std::int64_t Right) {
+  switch (Op) {
+  case Operator::Add:
+    return llvm::checkedAdd(Left, Right);
+  case Operator::Subtract:
+    return llvm::checkedSub(Left, Right);
+  case Operator::Multiply:
+    return llvm::checkedMul(Left, Right);
+  case Operator::Divide:
+    return Right > 0 ? std::optional(Left / Right) : std::nullopt;
+  case Operator::Maximum:
+    return std::max(Left, Right);
+  default:
+    return std::nullopt;
+  }
+}
+
+const Node *Builder::compute(Operator Op, const Node *Left, const Node *Right) {
+  std::optional<std::int64_t> A = literalValue(Left);
+  std::optional<std::int64_t> B = literalValue(Right);
+  if (std::optional<std::int64_t> Folded =
+          A && B ? fold(Op, *A, *B) : std::nullopt)
+    return integer(*Folded);
+  bool Adds = Op == Operator::Add || Op == Operator::Subtract;
+  bool Scales = Op == Operator::Multiply || Op == Operator::Divide;
+  if ((Adds && B == 0) || (Scales && B == 1))
+    return Left;
+  if ((Op == Operator::Add && A == 0) || (Op == Operator::Multiply && A == 1))
+    return Right;
+  return binary(Op, Left, Right, Types.Index);
+}
+
+const Node *Builder::compute(Operator Op, const Node *Left,
+                             std::int64_t Right) {
+  return compute(Op, Left, integer(Right));
+}
+
+Variable *Builder::local(const Type *Ty) {
+  Variable &Made = Into.Variables.emplace_back();
+  Made.Ty = Ty;
+  Made.Where = Here;
+  Made.Slot = Slots++;
+  if (Owner)
+    Owner->Locals.push_back(&Made);
+  return &Made;
+}
+
+Node *Builder::address(const Variable *Var) {
+  Node *Made = make(NodeKind::Address, Types.pointerTo(Var->Ty));
+  Made->Var = Var;
+  return Made;
+}
+
+Node *Builder::member(const Node *Record, llvm::StringRef Name,
+                      std::int64_t Offset, const Type *Ty) {
+  Node *Made = make(NodeKind::Member, Types.pointerTo(Ty), {Record});
+  Made->Name = Name;
+  Made->Value = Offset;
+  return Made;
+}
+
+Node *Builder::index(const Node *Pointer, const Node *Steps, const Node *Stride,
+                     const Type *Element) {
+  Node *Made =
+      make(NodeKind::Index, Types.pointerTo(Element), {Pointer, Steps});
+  if (Stride->is(NodeKind::Integer))
+    Made->Value = Stride->Value;
+  else
+    Made->Operands.push_back(Stride);
+  return Made;
+}
+
+const Node *Builder::pointTo(const Node *Pointer, const Type *Element) {
+  if (Pointer->Ty->Element == Element)
+    return Pointer;
+  Node *Made = make(NodeKind::Convert, Types.pointerTo(Element), {Pointer});
+  Made->Where = Pointer->Where;
+  return Made;
+}
+
+Node *Builder::load(const Node *Address, const Type *Ty) {
+  return make(NodeKind::Load, Ty, {Address});
+}
+
+Node *Builder::store(const Node *Address, const Node *Value, const Type *Ty) {
+  return make(NodeKind::Store, Ty, {Address, Value});
+}
+
+Node *Builder::lifetime(NodeKind Kind, const Variable *Var, Operands From) {
+  Node *Made = action(Kind, From);
+  Made->Var = Var;
+  return Made;
+}
+
+} // namespace mpitidy::ir
