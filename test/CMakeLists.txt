@@ -14,6 +14,9 @@ add_unit_tests(mpitidy-tool-unit unit/tool mpitidy-tool)
 
 add_subdirectory(model)
 
+if(MPITIDY_FORTRAN)
+  set(has_fortran 1)
+endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
 # Tests also lint copies in the build folder, which may be inside the project.

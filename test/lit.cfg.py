@@ -1,4 +1,4 @@
-"""Runs the .c, .cpp and .test files here: lit build/test [--filter NAME]."""
+"""Runs the programs and .test files here: lit build/test [--filter NAME]."""
 
 import atexit
 import os
@@ -17,7 +17,9 @@ def include_flags(wrapper):
 config.name = "mpi-tidy"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.test_source_root = os.path.dirname(__file__)
-config.suffixes = [".c", ".cpp", ".test"]
+config.suffixes = [".c", ".cpp", ".f90", ".F90", ".test"]
+if config.has_fortran:
+    config.available_features.add("fortran")
 config.excludes = ["unit", "Inputs"]
 config.environment["PATH"] = os.pathsep.join(
     [config.bin_dir, config.llvm_bin_dir, os.environ["PATH"]]
@@ -30,6 +32,7 @@ config.substitutions += [
     ("%openmpi", include_flags("mpicc.openmpi")),
     ("%mpicc", "mpicc.mpich"),
     ("%mpicxx", "mpicxx.mpich"),
+    ("%mpif90", "mpif90.mpich"),
     (
         "%mpiexec",
         "env UCX_TLS=self,sm timeout 60"

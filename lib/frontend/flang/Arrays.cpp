@@ -51,7 +51,7 @@ Value Body::constructorCount(const Expr &Constructor) {
       Value Trips = Make.compute(Operator::Divide,
                                  Make.compute(Operator::Add, Span, Step), Step);
       Count = Make.compute(Operator::Multiply,
-                           Make.compute(Operator::Maximum, Trips, 0),
+                           Make.compute(Operator::Maximum, Trips, Make.integer(0)),
                            std::ssize(itemsOf(*Each)));
     } else if (Each->Rank > 0) {
       llvm::SmallVector<Value, 3> Counts = countsOf(*Each);

@@ -2,6 +2,7 @@
 
 #include "lib/frontend/flang/Body.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mpitidy::fortran {
@@ -58,7 +59,7 @@ Place Body::component(const Expr &Designator) {
     Made.Axes = Around.Axes;
     Made.IsContiguous = false;
   } else {
-    Made.OuterAxes = Around.Axes;
+    Made.OuterAxes.assign(Around.Axes.begin(), Around.Axes.end());
   }
   return Made;
 }
@@ -164,7 +165,7 @@ Place Body::substring(const Expr &Designator) {
   Made.Address = Make.index(Made.Address, Skipped, Make.integer(1),
                             Shapes.element(Made.Ty));
   Made.Length = Make.compute(Operator::Maximum,
-                             Make.compute(Operator::Subtract, Last, Skipped), 0);
+                             Make.compute(Operator::Subtract, Last, Skipped), Make.integer(0));
   Made.IsContiguous = Made.Axes.empty();
   return Made;
 }
@@ -174,7 +175,7 @@ Value Body::elementBytes(const Place &Of) {
 }
 
 Value Body::countOf(const Axis &Along) {
-  return Along.MayBeNegative ? Make.compute(Operator::Maximum, Along.Count, 0)
+  return Along.MayBeNegative ? Make.compute(Operator::Maximum, Along.Count, Make.integer(0))
                              : Along.Count;
 }
 

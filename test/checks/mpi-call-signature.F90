@@ -1,0 +1,88 @@
+! REQUIRES: fortran
+! RUN: %diagnose
+! RUN: %repair %mpich -J %t.dir
+
+subroutine no_error_code(comm)
+  use mpi
+  integer :: comm, me, code
+  call MPI_Comm_rank(comm, me, code)
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_Barrier is called without 'ierror'
+  ! FIXED: line: call MPI_Barrier(comm, code)
+  call MPI_Barrier(comm)
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_Finalize is called without 'ierror'
+  ! FIXED: line: call MPI_Finalize(code)
+  call MPI_Finalize
+end subroutine
+
+subroutine scalar_status(comm, x)
+  use mpi
+  ! FIXED: line: integer :: comm, status(MPI_STATUS_SIZE), ierr
+  integer :: comm, status, ierr
+  ! CHECK: :[[@LINE+1]]:8: warning: 'status' of MPI_Recv must be an array of MPI_STATUS_SIZE integers, but 'status' is a scalar
+  call MPI_Recv(x, 1, MPI_REAL, 1, 0, comm, status, ierr)
+end subroutine
+
+subroutine kinds(x, win, file, row)
+  use mpi
+  ! FIXED: line: integer :: win, file, row, lower_bound_is_wide, ierr
+  ! FIXED: line: integer(kind=MPI_ADDRESS_KIND) :: place
+  integer :: win, file, row, lower_bound_is_wide, place, ierr
+  real :: x(4)
+  ! CHECK: :[[@LINE+2]]:8: warning: 'target_disp' of MPI_Get must be an integer(kind=MPI_ADDRESS_KIND), but '0' is a default integer
+  ! FIXED: line: call MPI_Get(x, 4, MPI_REAL, 1, 0_MPI_ADDRESS_KIND, 4, MPI_REAL, win, ierr)
+  call MPI_Get(x, 4, MPI_REAL, 1, 0, 4, MPI_REAL, win, ierr)
+  ! CHECK: :[[@LINE+2]]:8: warning: 'offset' of MPI_File_seek must be an integer(kind=MPI_OFFSET_KIND)
+  ! FIXED: line: call MPI_File_seek(file, int(4 * row, MPI_OFFSET_KIND), MPI_SEEK_SET, ierr)
+  call MPI_File_seek(file, 4 * row, MPI_SEEK_SET, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'address' of MPI_Get_address must be
+  call MPI_Get_address(x, place, ierr)
+end subroutine
+
+subroutine optional_and_large(x, comm)
+  use mpi_f08
+  type(MPI_Comm) :: comm
+  type(MPI_Status) :: status
+  real :: x(4)
+  call MPI_Recv(x, 4_MPI_COUNT_KIND, MPI_REAL, 1, 0, comm, status)
+end subroutine
+
+! These only look like constants.
+subroutine own_names(comm)
+  integer :: comm
+  mpi_root = 0
+  call choose(mpi_real)
+  call MPI_Bcast(x, 1, mpi_real, mpi_root, comm, mpi_error)
+end subroutine
+
+#ifndef REPAIRABLE
+subroutine counts(comm, x)
+  include 'mpif.h'
+  integer :: comm, rank
+  integer(8) :: n
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Abort takes 3 arguments (comm, errorcode, ierror) but is given 2
+  call MPI_Abort(comm, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Send takes 7 arguments ({{.*}}) but is given 8
+  call MPI_Send(x, 1, MPI_REAL, 1, 0, comm, MPI_STATUS_IGNORE, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'count' of MPI_Send must be a default integer, but 'n' is an integer(8)
+  call MPI_Send(x, n, MPI_REAL, 1, 0, comm, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'size' of MPI_Comm_size must be a default integer, but 'size' is a real
+  call MPI_Comm_size(comm, size, ierr)
+end subroutine
+
+subroutine undeclared(n)
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_INTEGER is not declared here
+  ! CHECK: note: add 'use mpi'
+  call MPI_Bcast(n, 1, MPI_INTEGER, 0, MPI_COMM_WORLD, ierr)
+  call MPI_Barrier(MPI_COMM_WORLD, ierr)
+end subroutine
+
+! Another procedure relies on its kind.
+subroutine passed_on(x)
+  use mpi
+  integer :: place
+  ! CHECK: :[[@LINE+2]]:8: warning: 'address' of MPI_Get_address must be
+  ! CHECK: note: declare it as integer(kind=MPI_ADDRESS_KIND)
+  call MPI_Get_address(x, place, ierr)
+  call remember(place)
+end subroutine
+#endif
