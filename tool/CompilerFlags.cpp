@@ -230,10 +230,10 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
     return Expanded.takeError();
   if (isFortran(Command.Filename)) {
     std::vector<StringRef> Programs = programsOf(Command.CommandLine);
-    return ParseFlags{
-        .OtherLanguage = "Fortran",
-        .Flags = fortranFlags(*Expanded, Programs.empty() ? "" : Programs.back(),
-                              Command.Filename, Command.Directory)};
+    return ParseFlags{.OtherLanguage = "Fortran",
+                      .Flags = fortranFlags(
+                          *Expanded, Programs.empty() ? "" : Programs.back(),
+                          Command.Filename, Command.Directory)};
   }
   opt::InputArgList Given = parseUnwrapped(*Expanded, Saver);
 

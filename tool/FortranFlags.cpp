@@ -29,7 +29,8 @@ static SmallVector<StringRef, 2> dialectFlags(StringRef Flag, StringRef Next) {
   return StringSwitch<Flags>(Flag)
       .Cases({"-ffixed-form", "-fixed", "-Mfixed"}, {"-ffixed-form"})
       .Cases({"-ffree-form", "-free", "-Mfree"}, {"-ffree-form"})
-      .Cases({"-132", "-extend-source", "-Mextend"}, {"-ffixed-line-length-132"})
+      .Cases({"-132", "-extend-source", "-Mextend"},
+             {"-ffixed-line-length-132"})
       .Cases({"-freal-4-real-8", "-finteger-4-integer-8"}, {Flag})
       .Default({});
 }

@@ -31,8 +31,9 @@ private:
 } // namespace
 
 /// Prints the IR or runs the checks on it.
-static checks::AnalysisResult examine(const ir::Module &Module, const Unit &Source,
-                               bool DumpIr, Outcome &Result) {
+static checks::AnalysisResult examine(const ir::Module &Module,
+                                      const Unit &Source, bool DumpIr,
+                                      Outcome &Result) {
   Stopwatch Clock;
   Result.UnitsAnalysed = 1;
   Result.UnitsWithMpi =

@@ -34,15 +34,16 @@ static Expected<ParseFlags> flagsOf(clang::tooling::CompileCommand Command,
 
 /// The files that the units' modules may be in: the units themselves, the rest
 /// of the databases, and what lies beside a unit or in its include folders.
-static std::vector<frontend::Source>
-findModuleSources(ArrayRef<Unit> Units, const Project &Sources,
-                  Configuration &Config) {
+static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
+                                                       const Project &Sources,
+                                                       Configuration &Config) {
   std::set<frontend::Source> All;
   for (const Unit &Each : Units)
     All.insert({Each.File, Each.Flags});
   for (const clang::tooling::CompileCommand &Each : Sources.Neighbours) {
     std::string Path = realPath(Each.Filename);
-    if (Expected<const FileOptions &> Options = Config.optionsFor(Path); !Options)
+    if (Expected<const FileOptions &> Options = Config.optionsFor(Path);
+        !Options)
       consumeError(Options.takeError());
     else if (auto Own = expectedToOptional(flagsOf(Each, *Options)))
       All.insert({Path, Own->Flags});

@@ -64,8 +64,9 @@ struct Function {
 /// notice.
 struct Misfit {
   enum class Kind : std::uint8_t {
-    /// `Has` and `Needs` are numbers of arguments. `Parameter` lists those that
-    /// are missing, if that is evident.
+    /// `Parameter` has no argument.
+    MissingArgument,
+    /// `Has` and `Needs` are numbers of arguments; `Parameter` lists them all.
     ArgumentCount,
     /// `Has` and `Needs` are the types of `Argument` and `Parameter`.
     ArgumentType,

@@ -165,7 +165,8 @@ enum class Builtin : std::uint8_t {
   /// (first element, then a count, an extent and a stride for each dimension):
   /// a strided view, as an argument that must be contiguous. Yields the first
   /// element if the view has no gaps, and otherwise a copy that lives for one
-  /// call. The dimension that runs fastest comes first. Each takes `count` of
+  /// call, whose size is known only if there certainly are gaps. The dimension
+  /// that runs fastest comes first. Each takes `count` of
   /// the `extent` elements that its array has there, `stride` bytes apart.
   /// `Value` is 1 if the call may write. `Name` is an MPI constant that is true
   /// where the library needs no copy, or empty.

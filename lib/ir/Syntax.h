@@ -75,19 +75,27 @@ public:
 
   // Only some languages have what follows.
 
+  /// Does the job of `chooseBuffer` for `Buffer`, an argument of `Call`, with
+  /// two calls.
+  [[nodiscard]] virtual Edits
+  chooseCall(const Node & /*Call*/, const Node & /*Buffer*/,
+             llvm::StringRef /*Left*/, llvm::StringRef /*Right*/,
+             llvm::StringRef /*Then*/, llvm::StringRef /*Else*/) const {
+    return {};
+  }
   /// The subscript of the first element of the array with this name; nothing
   /// if it is not always the same.
   [[nodiscard]] virtual std::optional<std::int64_t>
   lowerBound(llvm::StringRef /*Array*/) const {
     return 0;
   }
-  /// The first five arguments of the `MPI_Type_create_subarray` that describes a
-  /// `Pack`; empty if there is none.
+  /// The first five arguments of the `MPI_Type_create_subarray` that describes
+  /// a `Pack`; empty if there is none.
   [[nodiscard]] virtual std::string subarrayOf(const Node & /*Pack*/) const {
     return "";
   }
-  /// Makes the compiler expect `Buffer` to change while MPI has it. It is one of
-  /// those that will be `Marked`.
+  /// Makes the compiler expect `Buffer` to change while MPI has it. It is one
+  /// of those that will be `Marked`.
   [[nodiscard]] virtual Edits
   markAsynchronous(const Variable & /*Buffer*/,
                    llvm::ArrayRef<const Variable *> /*Marked*/) const {

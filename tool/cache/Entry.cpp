@@ -111,9 +111,10 @@ private:
 
   /// Names every member, so that a new one cannot be forgotten here.
   void transfer(Outcome &Result) {
-    auto &[Diagnostics, Failures, Remarks, FileHashes, Ir, Analysed, WithMpi, FromCache,
-           Suppressed, Stats, Parsing, Lowering, Checking] = Result;
-    (*this)(Diagnostics, Remarks, FileHashes, Analysed, WithMpi, Suppressed, Stats);
+    auto &[Diagnostics, Failures, Remarks, FileHashes, Ir, Analysed, WithMpi,
+           FromCache, Suppressed, Stats, Parsing, Lowering, Checking] = Result;
+    (*this)(Diagnostics, Remarks, FileHashes, Analysed, WithMpi, Suppressed,
+            Stats);
   }
 
   void transfer(Input &Seen) { (*this)(Seen.Path, Seen.WasRead); }

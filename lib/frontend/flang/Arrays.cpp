@@ -50,9 +50,10 @@ Value Body::constructorCount(const Expr &Constructor) {
                                 value(Each->operand(1)));
       Value Trips = Make.compute(Operator::Divide,
                                  Make.compute(Operator::Add, Span, Step), Step);
-      Count = Make.compute(Operator::Multiply,
-                           Make.compute(Operator::Maximum, Trips, Make.integer(0)),
-                           std::ssize(itemsOf(*Each)));
+      Count =
+          Make.compute(Operator::Multiply,
+                       Make.compute(Operator::Maximum, Trips, Make.integer(0)),
+                       std::ssize(itemsOf(*Each)));
     } else if (Each->Rank > 0) {
       llvm::SmallVector<Value, 3> Counts = countsOf(*Each);
       Count = Counts.empty() ? Make.unknown(Types.Index) : Counts.front();
@@ -64,7 +65,8 @@ Value Body::constructorCount(const Expr &Constructor) {
 
 llvm::SmallVector<Value, 3> Body::countsOf(const Expr &Source) {
   llvm::SmallVector<Value, 3> Counts;
-  if (Source.Rank == 0 || Source.Ty.is(Category::Unknown) || !hasNoCall(&Source))
+  if (Source.Rank == 0 || Source.Ty.is(Category::Unknown) ||
+      !hasNoCall(&Source))
     return Counts;
   if (Source.isDesignator()) {
     for (const Axis &Each : place(Source).shape())

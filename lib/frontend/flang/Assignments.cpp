@@ -134,8 +134,9 @@ bool Body::assignVector(const Place &Target, const Expr &Source,
   else
     From = elementsOf(Source);
   Place Into = freeze(Target);
-  repeat(elementCount(Into),
-         [&](Value At) { emit(Make.store(elementAt(Into, At), From(At), Ty)); });
+  repeat(elementCount(Into), [&](Value At) {
+    emit(Make.store(elementAt(Into, At), From(At), Ty));
+  });
   return true;
 }
 
@@ -173,16 +174,16 @@ void Body::reallocate(const Expr &Target, const Expr &Source) {
   if (TakesLength || std::ssize(Counts) != Target.Rank ||
       mayRead(&Source, Target.base())) {
     // `a = a + b` cannot change the shape, but `a = [a, b]` can.
-    bool IsUpdate = Source.is(ExprKind::Binary) && Target.Rank > 0 &&
-                    llvm::any_of(Source.Operands, [&](const Expr *Each) {
-                      return Each->is(ExprKind::Variable) &&
-                             Each->Var == Target.Var;
-                    });
+    bool IsUpdate =
+        Source.is(ExprKind::Binary) && Target.Rank > 0 &&
+        llvm::any_of(Source.Operands, [&](const Expr *Each) {
+          return Each->is(ExprKind::Variable) && Each->Var == Target.Var;
+        });
     if (!IsUpdate)
-      emit(Make.builtin(Builtin::Fill, Types.Nothing,
-                        {Old.Descriptor, Make.integer(1),
-                         Make.unknown(Types.Nothing)},
-                        Shapes.storage(*Target.Var)));
+      emit(Make.builtin(
+          Builtin::Fill, Types.Nothing,
+          {Old.Descriptor, Make.integer(1), Make.unknown(Types.Nothing)},
+          Shapes.storage(*Target.Var)));
     return;
   }
   Value Differs = Make.make(NodeKind::Not, Types.Truth, {Old.Address});
@@ -191,9 +192,9 @@ void Body::reallocate(const Expr &Target, const Expr &Source) {
   if (Source.whole())
     Given = place(Source).shape();
   for (auto [Index, Count] : llvm::enumerate(Counts)) {
-    Differs = Make.make(
-        NodeKind::Or, Types.Truth,
-        {Differs, Make.compare(Operator::NotEqual, Old.Axes[Index].Count, Count)});
+    Differs = Make.make(NodeKind::Or, Types.Truth,
+                        {Differs, Make.compare(Operator::NotEqual,
+                                               Old.Axes[Index].Count, Count)});
     New.Axes[Index] = {Given.empty() ? Make.integer(1) : Given[Index].Lower,
                        Count};
   }
@@ -292,7 +293,8 @@ void Body::nullify(Value Descriptor, const Type &Of) {
 void Body::deallocate(const Place &Freed) {
   if (!Freed.Descriptor)
     return;
-  if (Freed.Ty.IsPolymorphic || (Freed.Ty.Parts && Freed.Ty.Parts->HasFinalizer))
+  if (Freed.Ty.IsPolymorphic ||
+      (Freed.Ty.Parts && Freed.Ty.Parts->HasFinalizer))
     emit(Make.action(NodeKind::Call, {Freed.Address}));
   emit(Make.spelled(Make.builtin(Builtin::Free, Types.Nothing, {Freed.Address}),
                     Make.Here));

@@ -16,9 +16,9 @@ static bool fits(const Expr &Actual, const Entity &Dummy) {
   if (Actual.Ty.is(Category::Unknown))
     return !Dummy.hasDescriptor();
   // Without an interface, programs pass any type for any other.
-  bool IsSameType = Actual.Ty.Is == Dummy.Ty.Is &&
-                    Actual.Ty.Kind == Dummy.Ty.Kind &&
-                    (Actual.Ty.Parts == Dummy.Ty.Parts || Dummy.Ty.IsPolymorphic);
+  bool IsSameType =
+      Actual.Ty.Is == Dummy.Ty.Is && Actual.Ty.Kind == Dummy.Ty.Kind &&
+      (Actual.Ty.Parts == Dummy.Ty.Parts || Dummy.Ty.IsPolymorphic);
   return IsSameType &&
          (!Dummy.hasDescriptor() || Actual.Rank == std::ssize(Dummy.Shape));
 }
@@ -67,16 +67,18 @@ Value Body::follow(const Expr &Call, llvm::ArrayRef<const Expr *> Actuals) {
   llvm::SmallVector<Value> Lengths;
   for (auto [Actual, Dummy] : llvm::zip_equal(Actuals, Call.Callee->Dummies)) {
     Value Length = nullptr;
-    Arguments.push_back(Actual ? pass(*Actual, *Dummy, Length)
-                               : Make.integer(0, Types.pointerTo(Types.Nothing)));
+    Arguments.push_back(Actual
+                            ? pass(*Actual, *Dummy, Length)
+                            : Make.integer(0, Types.pointerTo(Types.Nothing)));
     if (Dummy->hasAssumedLength())
       Lengths.push_back(Length ? Length : Make.unknown(Types.Index));
   }
   llvm::append_range(Arguments, Lengths);
   const Entity *Result = Call.Callee->Result;
   bool Yields = Result && Result->Ty.isIntegral() && Call.Rank == 0;
-  ir::Node *Made = Make.make(
-      NodeKind::Call, Yields ? scalarType(Result->Ty) : Types.Nothing, Arguments);
+  ir::Node *Made =
+      Make.make(NodeKind::Call, Yields ? scalarType(Result->Ty) : Types.Nothing,
+                Arguments);
   Made->Callee = Whole.function(*Call.Callee);
   Made->NameWhere = Call.NameWhere;
   Made->Implicit = false;
@@ -190,7 +192,8 @@ void Body::callIntrinsic(const Expr &Call) {
              Call.Name == "c_f_procpointer") {
     callUnseen(Call.Operands, Types.Nothing);
   } else if (Call.Name == "mpi_sizeof") {
-    for (const Expr *Each : llvm::drop_begin(Call.Operands, !Call.Operands.empty()))
+    for (const Expr *Each :
+         llvm::drop_begin(Call.Operands, !Call.Operands.empty()))
       if (Each->isDesignator())
         define(place(*Each));
   } else if (Call.Name != "mpi_f_sync_reg") {

@@ -202,14 +202,14 @@ void Body::lower(const Stmt &Next) {
     countThrough(Next.Operands, [&] { lower(Next.Body); });
     break;
   case StmtKind::While:
-    emit(Make.action(NodeKind::Loop,
-                     {enclose([&] {
-                        return Next.Operands.empty()
-                                   ? Make.integer(1, Types.Truth)
-                                   : value(Next.operand(0));
-                      }),
-                      block([&] { lower(Next.Body); }),
-                      Make.action(NodeKind::Block)}));
+    emit(Make.action(NodeKind::Loop, {enclose([&] {
+                                        return Next.Operands.empty()
+                                                   ? Make.integer(1,
+                                                                  Types.Truth)
+                                                   : value(Next.operand(0));
+                                      }),
+                                      block([&] { lower(Next.Body); }),
+                                      Make.action(NodeKind::Block)}));
     break;
   case StmtKind::Scope:
     lowerScope(Next);

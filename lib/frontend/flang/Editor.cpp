@@ -62,7 +62,8 @@ static std::size_t findBreak(StringRef Code, std::size_t From,
     else if (!Quote && (Code[At] == '\'' || Code[At] == '"'))
       Quote = Code[At];
     // `(/` is one token, and no line may hold only an ampersand.
-    if (!Quote && (Code[At] == ',' || (Code[At] == '(' && Code[At + 1] != '/')) &&
+    if (!Quote &&
+        (Code[At] == ',' || (Code[At] == '(' && Code[At + 1] != '/')) &&
         Code.substr(At + 1).trim() != "&")
       Best = At + 1;
   }
@@ -104,9 +105,9 @@ bool Editor::addStatements(const ir::Edit &Change, Replacements &Done) const {
   const SourceText &In = *Text.find(Change.Where);
   unsigned End = In.offsetOf(Change.Where.End) + 1;
   Line Last = Text.lineAt(In, End - 1);
-  std::optional<std::string> Lines =
-      wrap(indentBreaks(Change.Text, indentAt(In, In.offsetOf(Change.Where.Begin))),
-           In);
+  std::optional<std::string> Lines = wrap(
+      indentBreaks(Change.Text, indentAt(In, In.offsetOf(Change.Where.Begin))),
+      In);
   if (Last.CodeEnd != End || !Lines)
     return false;
   Done.push_back({{{In.Path, In.Bytes}, Last.End, Last.End}, *Lines});

@@ -26,8 +26,8 @@ private:
   [[nodiscard]] bool usesOnlyVisibleNames(const ir::Edit &Change) const;
   [[nodiscard]] std::string indentAt(const SourceText &In,
                                      unsigned Offset) const;
-  [[nodiscard]] std::optional<std::string>
-  wrap(llvm::StringRef Lines, const SourceText &In) const;
+  [[nodiscard]] std::optional<std::string> wrap(llvm::StringRef Lines,
+                                                const SourceText &In) const;
   bool addStatements(const ir::Edit &Change, Replacements &Done) const;
   bool editLines(const SourceText &In,
                  llvm::ArrayRef<frontend::Replacement> Changes,
@@ -36,7 +36,8 @@ private:
   UnitText Text;
   /// By the position of a line: the texts that earlier fixes put into it, with
   /// how much longer each makes it.
-  std::map<ir::Position, std::set<std::tuple<unsigned, std::string, int>>> Grown;
+  std::map<ir::Position, std::set<std::tuple<unsigned, std::string, int>>>
+      Grown;
 };
 
 } // namespace mpitidy::fortran

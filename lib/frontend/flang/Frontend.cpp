@@ -86,8 +86,9 @@ Entry &FortranFrontend::scan(Workspace &Space, const Source &File) {
   Busy = File.Path;
   if (Fatal.contains(File.Path)) {
     Made.File.Texts = {&Texts.get(File.Path)};
-    Made.File.Errors.push_back({{Made.File.Texts[0]->First, Made.File.Texts[0]->First},
-                                "Flang crashes on this file"});
+    Made.File.Errors.push_back(
+        {{Made.File.Texts[0]->First, Made.File.Texts[0]->First},
+         "Flang crashes on this file"});
   } else {
     Space.Flang.scan(Made.File);
   }
@@ -167,7 +168,8 @@ static void describeInputs(const Entry &Main, UnitText &Text,
     const ParsedFile &File = Closure[Next]->File;
     Closure.insert_range(Closure[Next]->Uses);
     All.insert_range(File.Texts);
-    for (const SourceText *Each : llvm::drop_begin(File.Texts, !File.Texts.empty()))
+    for (const SourceText *Each :
+         llvm::drop_begin(File.Texts, !File.Texts.empty()))
       addRivals(File, *Each, Result.LookedFor);
     if (!Main.MayReachMpi)
       continue;
@@ -175,8 +177,9 @@ static void describeInputs(const Entry &Main, UnitText &Text,
       Result.Remarks.push_back("no source was found for module '" + Each +
                                "'; what comes from it is unknown");
     if (Next > 0 && !File.IsParsed)
-      Result.Remarks.push_back("'" + llvm::sys::path::filename(File.Path).str() +
-                               "' cannot be parsed; what comes from it is unknown");
+      Result.Remarks.push_back(
+          "'" + llvm::sys::path::filename(File.Path).str() +
+          "' cannot be parsed; what comes from it is unknown");
   }
   Text.All.assign(All.begin(), All.end());
   for (const SourceText *Each : All)

@@ -129,13 +129,16 @@ const Layout::Placed &Layout::place(const Record &Of) {
                                        (Each->Ty.is(Category::Complex) ? 2 : 1);
     }
     IsExact &= Each->Kept != Storage::Unknown && storage(*Each)->Size == Size;
-    std::int64_t Offset = llvm::divideCeilSigned(Made.Size, Alignment) * Alignment;
+    std::int64_t Offset =
+        llvm::divideCeilSigned(Made.Size, Alignment) * Alignment;
     Offsets[Each] = Offset;
-    Made.Ty->Fields.push_back({Each->Name, storage(*Each), Offset, Each->Where});
+    Made.Ty->Fields.push_back(
+        {Each->Name, storage(*Each), Offset, Each->Where});
     Made.Size = Offset + Size;
     Made.Alignment = std::max(Made.Alignment, Alignment);
   }
-  Made.Size = llvm::divideCeilSigned(Made.Size, Made.Alignment) * Made.Alignment;
+  Made.Size =
+      llvm::divideCeilSigned(Made.Size, Made.Alignment) * Made.Alignment;
   if (!IsExact || Of.IsHandle)
     Made.Ty->Fields.clear();
   if (IsExact) {

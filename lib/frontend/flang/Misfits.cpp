@@ -58,7 +58,8 @@ Misfit Inspector::wrongType(StringRef Parameter, const Expr &Given,
   Found.Argument = Spell.text(Given.Where);
   Found.Has = std::move(Has);
   Found.Needs = std::move(Needs);
-  if (const Expr *Named = Given.is(ExprKind::Subscript) ? Given.Operands[0] : &Given;
+  if (const Expr *Named =
+          Given.is(ExprKind::Subscript) ? Given.Operands[0] : &Given;
       Named->whole() && Named->Var->Statement)
     Found.DeclaredAt = Named->Var->Where;
   return Found;
@@ -125,11 +126,12 @@ std::optional<Misfit> Inspector::checkCount() const {
     return Found;
   const std::string &Name = Errors.front()->Name;
   Found.Advice = "pass '" + Name + "'";
-  Found.Repair = Spell.appendArgument(Call, HasKeywords ? "ierror=" + Name : Name);
+  Found.Repair =
+      Spell.appendArgument(Call, HasKeywords ? "ierror=" + Name : Name);
   // What stands last may have been meant for the error code.
-  Found.IsEvident =
-      !Last || !Last->isDesignator() || !Last->Ty.is(Category::Integer) ||
-      Last->Rank > 0 || !Last->base() || Last->base()->Uses > 1;
+  Found.IsEvident = !Last || !Last->isDesignator() ||
+                    !Last->Ty.is(Category::Integer) || Last->Rank > 0 ||
+                    !Last->base() || Last->base()->Uses > 1;
   return Found;
 }
 
@@ -138,10 +140,10 @@ std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
       Given.Var->IsInitialized)
     return std::nullopt;
   // It is the program's own variable if anything may give it a value.
-  unsigned Reads = countUses(*Given.Var, [&](const auto &, const auto &Formal,
-                                             const auto &) {
-    return Formal.Use == mpi::Access::In || isAddressConstant(Given.Name);
-  });
+  unsigned Reads = countUses(
+      *Given.Var, [&](const auto &, const auto &Formal, const auto &) {
+        return Formal.Use == mpi::Access::In || isAddressConstant(Given.Name);
+      });
   if (Reads != Given.Var->Passes)
     return std::nullopt;
   Misfit Found = make(Misfit::Kind::UndeclaredConstant);
@@ -162,11 +164,12 @@ std::optional<Misfit> Inspector::checkStatus(const mpi::Parameter &Formal,
   if (!Count || *Count >= StatusSize)
     return std::nullopt;
   bool IsOne = Formal.Passed != mpi::Passing::Array;
-  Misfit Found = wrongType(
-      Formal.Name, Given,
-      Var->Shape.empty() ? "a scalar" : formatv("an array of {0}", *Count).str(),
-      IsOne ? "an array of MPI_STATUS_SIZE integers"
-            : "MPI_STATUS_SIZE integers for each request");
+  Misfit Found =
+      wrongType(Formal.Name, Given,
+                Var->Shape.empty() ? "a scalar"
+                                   : formatv("an array of {0}", *Count).str(),
+                IsOne ? "an array of MPI_STATUS_SIZE integers"
+                      : "MPI_STATUS_SIZE integers for each request");
   if (Call.Through == Binding::F08)
     Found.Needs = "a type(MPI_Status)";
   unsigned AsStatus =

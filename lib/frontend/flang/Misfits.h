@@ -10,9 +10,8 @@
 namespace mpitidy::fortran {
 
 /// The first thing that is wrong with a call in `Caller`.
-std::optional<ir::Misfit> findMisfit(const Matched &Site,
-                                     const Procedure &Caller,
-                                     const Spelling &Spell);
+std::optional<ir::Misfit>
+findMisfit(const Matched &Site, const Procedure &Caller, const Spelling &Spell);
 
 } // namespace mpitidy::fortran
 

@@ -82,8 +82,9 @@ std::vector<std::string> modulesDefinedIn(StringRef Text, bool IsFixedForm) {
 ModuleIndex::ModuleIndex(llvm::ArrayRef<Source> Project) {
   for (const Source &Each : Project)
     if (auto Text = llvm::MemoryBuffer::getFile(Each.Path))
-      for (const std::string &Name : modulesDefinedIn(
-               (*Text)->getBuffer(), Dialect(Each.Path, Each.Flags).IsFixedForm))
+      for (const std::string &Name :
+           modulesDefinedIn((*Text)->getBuffer(),
+                            Dialect(Each.Path, Each.Flags).IsFixedForm))
         if (!llvm::is_contained(Definitions[Name], Each))
           Definitions[Name].push_back(Each);
 }
@@ -117,7 +118,8 @@ std::string ModuleIndex::describe() const {
   std::string All;
   for (const auto &[Name, Sources] : Definitions)
     for (const Source &Each : Sources)
-      All += Name + '\0' + Each.Path + '\0' + llvm::join(Each.Flags, "\1") + '\n';
+      All +=
+          Name + '\0' + Each.Path + '\0' + llvm::join(Each.Flags, "\1") + '\n';
   return All;
 }
 

@@ -69,7 +69,8 @@ void Body::storeError(const Expr &Error, Value Code) {
 }
 
 Value Body::callMpi(const Expr &Call) {
-  const ir::Type *Ty = Call.IsSubroutine ? Shapes.integer(4) : scalarType(Call.Ty);
+  const ir::Type *Ty =
+      Call.IsSubroutine ? Shapes.integer(4) : scalarType(Call.Ty);
   Matched Site = matchArguments(Call);
   // Some programs call their own C wrappers under MPI's names.
   if (Call.IsSubroutine != Site.Called->ReturnsError)

@@ -75,8 +75,8 @@ static bool hasUnitStep(const Expr &Triplet) {
 
 /// Whether the subscripts leave no gaps in an array that has none.
 static bool keepsContiguity(llvm::ArrayRef<const Expr *> Subscripts) {
-  Subscripts =
-      Subscripts.drop_while([](const Expr *Each) { return isWholeRange(*Each); });
+  Subscripts = Subscripts.drop_while(
+      [](const Expr *Each) { return isWholeRange(*Each); });
   if (!Subscripts.empty() && Subscripts.front()->is(ExprKind::Triplet) &&
       hasUnitStep(*Subscripts.front()))
     Subscripts = Subscripts.drop_front();
@@ -96,11 +96,11 @@ Axis Body::section(const Axis &Whole, const Expr &Triplet, Value First) {
                          Make.compute(Operator::Subtract, Whole.Lower, 1));
   Value Step =
       Triplet.Operands[2] ? value(Triplet.operand(2)) : Make.integer(1);
-  Made.Count = Make.compute(
-      Operator::Divide,
-      Make.compute(Operator::Subtract, Last,
-                   Make.compute(Operator::Subtract, First, Step)),
-      Step);
+  Made.Count =
+      Make.compute(Operator::Divide,
+                   Make.compute(Operator::Subtract, Last,
+                                Make.compute(Operator::Subtract, First, Step)),
+                   Step);
   Made.Stride = Make.compute(Operator::Multiply, Whole.Stride, Step);
   Made.MayBeNegative = ir::literalValue(First) != 1 || !hasUnitStep(Triplet);
   return Made;
@@ -156,16 +156,17 @@ Place Body::substring(const Expr &Designator) {
   if (!Made.Address || !Made.Length)
     return {.Root = Made.Root, .Ty = Made.Ty};
   Made.Descriptor = nullptr;
-  Value Skipped = Designator.Operands[1]
-                      ? Make.compute(Operator::Subtract,
-                                     value(Designator.operand(1)), 1)
-                      : Make.integer(0);
+  Value Skipped =
+      Designator.Operands[1]
+          ? Make.compute(Operator::Subtract, value(Designator.operand(1)), 1)
+          : Make.integer(0);
   Value Last =
       Designator.Operands[2] ? value(Designator.operand(2)) : Made.Length;
   Made.Address = Make.index(Made.Address, Skipped, Make.integer(1),
                             Shapes.element(Made.Ty));
   Made.Length = Make.compute(Operator::Maximum,
-                             Make.compute(Operator::Subtract, Last, Skipped), Make.integer(0));
+                             Make.compute(Operator::Subtract, Last, Skipped),
+                             Make.integer(0));
   Made.IsContiguous = Made.Axes.empty();
   return Made;
 }
@@ -175,8 +176,9 @@ Value Body::elementBytes(const Place &Of) {
 }
 
 Value Body::countOf(const Axis &Along) {
-  return Along.MayBeNegative ? Make.compute(Operator::Maximum, Along.Count, Make.integer(0))
-                             : Along.Count;
+  return Along.MayBeNegative
+             ? Make.compute(Operator::Maximum, Along.Count, Make.integer(0))
+             : Along.Count;
 }
 
 Value Body::elementCount(const Place &Of) {

@@ -7,9 +7,9 @@ namespace mpitidy::fortran {
 using llvm::StringRef;
 
 bool isInFortran(const mpi::Procedure &Called, const mpi::Parameter &Formal) {
-  return !llvm::any_of(Called.Parameters,
-                       [](const auto &Each) { return Each.Name == "argc"; }) ||
-         (Formal.Name != "argc" && Formal.Name != "argv");
+  return !llvm::any_of(Called.Parameters, [](const auto &Each) {
+    return Each.Name == "argc";
+  }) || (Formal.Name != "argc" && Formal.Name != "argv");
 }
 
 /// C passes these as pointers, and Fortran as integers.
@@ -32,8 +32,8 @@ std::optional<StringRef> integerKindOf(const mpi::Procedure &Called,
                ? "MPI_OFFSET_KIND"
                : "MPI_ADDRESS_KIND";
   }
-  if (Formal.Passed == mpi::Passing::Value || Formal.Entries == mpi::Entry::Int ||
-      Formal.Entries == mpi::Entry::Handle)
+  if (Formal.Passed == mpi::Passing::Value ||
+      Formal.Entries == mpi::Entry::Int || Formal.Entries == mpi::Entry::Handle)
     return "";
   return std::nullopt;
 }
@@ -63,7 +63,8 @@ static Matched matchWith(const Expr &Call, const mpi::Procedure &Called) {
   for (auto [Index, Given] : llvm::enumerate(Call.Operands)) {
     std::size_t Place = Index;
     if (!Given->Keyword.empty())
-      Place = llvm::find(llvm::make_first_range(Slots), Given->Keyword).getCurrent() -
+      Place = llvm::find(llvm::make_first_range(Slots), Given->Keyword)
+                  .getCurrent() -
               Slots.begin();
     if (Place < Slots.size())
       *Slots[Place].second = Given;

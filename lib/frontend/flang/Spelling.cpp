@@ -217,8 +217,8 @@ std::string Spelling::subarrayOf(const ir::Node &Pack) const {
     auto Ask = [&](StringRef What) {
       return Term{0, formatv("{0}({1},{2})", What, Name, Index + 1)};
     };
-    bool IsDeferred = Array.Var->hasDescriptor() &&
-                      Array.Var->Shaped != Form::AssumedShape;
+    bool IsDeferred =
+        Array.Var->hasDescriptor() && Array.Var->Shaped != Form::AssumedShape;
     Term Lower = TermOf(Declared.Lower, IsDeferred ? Ask("lbound") : Term{1});
     Term Upper = TermOf(Declared.Upper, Ask("ubound"));
     auto Span = [](const Term &From, const Term &To) {
@@ -232,8 +232,9 @@ std::string Spelling::subarrayOf(const ir::Node &Pack) const {
     Term First = TermOf(IsRange ? Given.Operands[0] : &Given, Lower);
     bool IsWhole = IsRange && !Given.Operands[0] && !Given.Operands[1];
     SubSizes.push_back(
-        IsWhole ? Sizes.back()
-                : Span(First, IsRange ? TermOf(Given.Operands[1], Upper) : First));
+        IsWhole
+            ? Sizes.back()
+            : Span(First, IsRange ? TermOf(Given.Operands[1], Upper) : First));
     Starts.push_back(First.minus(Lower).str());
   }
   if (!IsSpelled)
@@ -301,12 +302,14 @@ Edits Spelling::redeclare(const Entity &Var, const std::string &NewType) const {
              StringRef(")]").contains(Bytes[End]);
   StringRef Own = Bytes.slice(Begin, End).rtrim();
   StringRef Head = Text.bytes({Var.TypeWhere.End, Var.Statement.End}).substr(1);
-  StringRef Attributes = Head.contains("::") ? Head.split("::").first.rtrim() : "";
+  StringRef Attributes =
+      Head.contains("::") ? Head.split("::").first.rtrim() : "";
   StringRef Before = Bytes.slice(Around.Begin, Begin).rtrim();
   StringRef After = Bytes.slice(End, Around.CodeEnd).ltrim(", ");
   bool IsLast = In.First + End - 1 == Var.Statement.End;
   if (Depth != 0 || Attributes.contains('\n') || !canEdit(Var.TypeWhere) ||
-      (End == Around.CodeEnd && !IsLast) || Own.find_first_of("&;/") != StringRef::npos)
+      (End == Around.CodeEnd && !IsLast) ||
+      Own.find_first_of("&;/") != StringRef::npos)
     return {};
   if (Before.ends_with(","))
     Begin = Around.Begin + Before.size() - 1;

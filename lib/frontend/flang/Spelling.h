@@ -68,9 +68,9 @@ public:
   [[nodiscard]] std::optional<std::int64_t>
   lowerBound(llvm::StringRef Array) const override;
   [[nodiscard]] std::string subarrayOf(const ir::Node &Pack) const override;
-  [[nodiscard]] ir::Edits markAsynchronous(
-      const ir::Variable &Buffer,
-      llvm::ArrayRef<const ir::Variable *> Marked) const override;
+  [[nodiscard]] ir::Edits
+  markAsynchronous(const ir::Variable &Buffer,
+                   llvm::ArrayRef<const ir::Variable *> Marked) const override;
 
 private:
   /// The site of a call that other statements can follow, or null.

@@ -48,9 +48,10 @@ Value Body::constant(const Expr &Source, const ir::Type *Ty) {
     return Asked;
   }
   // The library may or may not have been built with wide integers too.
-  bool MayBeWidened = Whole.File.Rules.Kinds.Integer != 4 &&
-                      llvm::is_contained(
-                          {"MPI_INTEGER", "MPI_LOGICAL", "MPI_2INTEGER"}, Known.Name);
+  bool MayBeWidened =
+      Whole.File.Rules.Kinds.Integer != 4 &&
+      llvm::is_contained({"MPI_INTEGER", "MPI_LOGICAL", "MPI_2INTEGER"},
+                         Known.Name);
   bool IsAddress = Known.Is == NamedConstant::Form::Variable;
   if (MayBeWidened || IsAddress != Ty->is(ir::TypeKind::Pointer))
     return Make.unknown(Ty);
@@ -79,15 +80,17 @@ Value Body::compute(const Expr &Source) {
   case ExprKind::Parentheses:
     return value(Source.operand(0));
   case ExprKind::Binary:
-    if (!Source.operand(0).Ty.isIntegral() || !Source.operand(1).Ty.isIntegral())
+    if (!Source.operand(0).Ty.isIntegral() ||
+        !Source.operand(1).Ty.isIntegral())
       return unknownValue(Source);
     return Make.binary(Source.Op, value(Source.operand(0)),
                        value(Source.operand(1)), Ty);
   case ExprKind::And:
   case ExprKind::Or:
-    return Make.make(Source.is(ExprKind::And) ? NodeKind::And : NodeKind::Or, Ty,
-                     {value(Source.operand(0)),
-                      enclose([&] { return value(Source.operand(1)); })});
+    return Make.make(Source.is(ExprKind::And) ? NodeKind::And : NodeKind::Or,
+                     Ty, {value(Source.operand(0)), enclose([&] {
+                            return value(Source.operand(1));
+                          })});
   case ExprKind::Not:
     return Make.make(NodeKind::Not, Ty, {value(Source.operand(0))});
   case ExprKind::Intrinsic:
@@ -100,10 +103,12 @@ Value Body::compute(const Expr &Source) {
 /// Whether it asks about its argument without reading it.
 static bool isInquiry(llvm::StringRef Name) {
   return llvm::is_contained(
-      {"allocated", "associated", "bit_size", "c_sizeof", "digits", "epsilon",
-       "huge", "is_contiguous", "kind", "lbound", "len", "mpi_f_sync_reg",
-       "precision", "present", "range", "rank", "shape", "size", "sizeof",
-       "storage_size", "tiny", "ubound"},
+      {"allocated", "associated", "bit_size", "c_sizeof",
+       "digits",    "epsilon",    "huge",     "is_contiguous",
+       "kind",      "lbound",     "len",      "mpi_f_sync_reg",
+       "precision", "present",    "range",    "rank",
+       "shape",     "size",       "sizeof",   "storage_size",
+       "tiny",      "ubound"},
       Name);
 }
 

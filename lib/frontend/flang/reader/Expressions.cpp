@@ -408,9 +408,10 @@ void Reader::findCallee(Expr &Made, const parser::Name &Name) {
     Made.Kind = ExprKind::MpiCall;
     Made.Name = Known->Name;
     if (Called && Locate.isInBindings(Called->name()))
-      Made.Through = Called->owner().GetName().value_or(Name.source) == "mpi_f08"
-                         ? Binding::F08
-                         : Binding::Legacy;
+      Made.Through =
+          Called->owner().GetName().value_or(Name.source) == "mpi_f08"
+              ? Binding::F08
+              : Binding::Legacy;
     else if (!Made.HasImplicitInterface)
       Made.Through = Binding::Unknown;
   }
@@ -449,11 +450,11 @@ Expr &Reader::read(const parser::Call &Source) {
   if (const auto *Name = getIf<parser::Name>(Designator)) {
     findCallee(Made, *Name);
     // The result of a function from an absent module has a guessed type.
-    Made.IsDoubtful |= Made.is(ExprKind::Call) &&
-                       (Made.Callee ? Made.Callee->Result &&
-                                          Made.Callee->Result->Ty.is(
-                                              Category::Unknown)
-                                    : isOpen(Context.FindScope(Name->source)));
+    Made.IsDoubtful |=
+        Made.is(ExprKind::Call) &&
+        (Made.Callee ? Made.Callee->Result &&
+                           Made.Callee->Result->Ty.is(Category::Unknown)
+                     : isOpen(Context.FindScope(Name->source)));
   } else {
     findCallee(Made, unwrap(getIf<parser::ProcComponentRef>(Designator)->v));
   }

@@ -15,7 +15,8 @@ Stmt &Reader::add(StmtKind Kind, Exprs Operands) {
   Made.Operands = std::move(Operands);
   Made.IsAttached = IsAttached;
   bool Defines = llvm::is_contained(
-      {StmtKind::Assign, StmtKind::Input, StmtKind::Define, StmtKind::Do}, Kind);
+      {StmtKind::Assign, StmtKind::Input, StmtKind::Define, StmtKind::Do},
+      Kind);
   // A name that gets a value is no MPI constant, whatever it looks like.
   if (Defines && Made.operand(0).is(ExprKind::UnknownVariable))
     if (Entity *Var = ownVariable(Made.operand(0)))
@@ -280,9 +281,9 @@ void Reader::readMemory(const parser::ActionStmt &Next) {
 }
 
 template <typename T> void Reader::readItems(const std::list<T> &Items) {
-  using Loop = std::conditional_t<std::is_same_v<T, parser::InputItem>,
-                                  parser::InputImpliedDo,
-                                  parser::OutputImpliedDo>;
+  using Loop =
+      std::conditional_t<std::is_same_v<T, parser::InputItem>,
+                         parser::InputImpliedDo, parser::OutputImpliedDo>;
   for (const T &Each : Items) {
     if (const auto *Variable = getIf<parser::Variable>(Each)) {
       add(StmtKind::Input, {&read(*Variable)});
@@ -344,7 +345,8 @@ void Reader::readTransfer(const parser::ActionStmt &Next) {
       if (Group)
         for (const Symbol &Member : Group->objects())
           add(StmtKind::Define,
-              {&read(parser::Name{Name->source, const_cast<Symbol *>(&Member)})});
+              {&read(
+                  parser::Name{Name->source, const_cast<Symbol *>(&Member)})});
     }
     readSpecifiers(Read->controls);
   } else if (const auto *Open = getIf<parser::OpenStmt>(Next)) {
