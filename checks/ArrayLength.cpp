@@ -117,7 +117,9 @@ static void checkInitialized(const Call &Call, const Argument &Array,
     Region In = Call.region(Array);
     noteSize(Report.warn(Call, Array,
                          formatv("{0} but entry {1} of {2} is never set",
-                                 demand(Call, Array), Index,
+                                 demand(Call, Array),
+                                 static_cast<std::int64_t>(Index) +
+                                     firstSubscript(Report.Language, In.Name),
                                  In.describe(describe(Array)))),
              In);
     return;
@@ -132,7 +134,9 @@ static void checkReference(const Call &Call, const Argument &Given,
       In.Offset.constant().value_or(1) < 0 || !Call.exceeds(1, In.Available))
     return;
   std::int64_t Size = Given.entryType()->Size;
-  std::string Index = In.Offset.exactlyDividedBy(Size).str();
+  std::string Index = (In.Offset.exactlyDividedBy(Size) +
+                       firstSubscript(Report.Language, In.Name))
+                          .str();
   std::string Has =
       quantity(In.Bytes.exactlyDividedBy(Size), "entry", "entries");
   Fault &Found = Report.warn(

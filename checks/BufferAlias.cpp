@@ -72,9 +72,13 @@ static ir::Edits inPlaceAtRoot(const Call &Call, const Argument &Buffer,
   std::string Other = repeatableText(Language, Elsewhere);
   if (!Rank || Other.empty() || repeatableText(Language, Root).empty())
     return {};
-  return replace(Buffer, Language.chooseBuffer(Rank->Name,
-                                               Language.operand(*Root.Source),
-                                               "MPI_IN_PLACE", Other));
+  std::string RootText = Language.operand(*Root.Source);
+  std::string Choice =
+      Language.chooseBuffer(Rank->Name, RootText, "MPI_IN_PLACE", Other);
+  return Choice.empty()
+             ? Language.chooseCall(Call.Site, *Buffer.Source, Rank->Name,
+                                   RootText, "MPI_IN_PLACE", Other)
+             : replace(Buffer, Choice);
 }
 
 static ir::Edits useReplaceForm(const Call &Call, const Footprint &Sent,

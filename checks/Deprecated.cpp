@@ -24,12 +24,15 @@ static void report(llvm::StringRef Name, const mpi::Retirement &Retired,
   if (!Retired.Replacement.empty())
     Message += formatv("; use {0}", Retired.Replacement);
   Fault &Found = Report.warn(Where, Message);
-  if (Retired.RenameSuffices && Report.Language.text(NameWhere) == Name)
+  if (Retired.RenameSuffices &&
+      Name.equals_insensitive(Report.Language.text(NameWhere)))
     Found.Fix = {{NameWhere, Retired.Replacement.str()}};
 }
 
 void checkDeprecated(const ir::Module &Unit, Reporter &Report) {
   for (const ir::Node &Each : Unit.Nodes) {
+    if (Each.Owner && Each.Owner->IsImported)
+      continue;
     if (Each.is(ir::NodeKind::MpiCall)) {
       if (const mpi::Procedure *Called = mpi::findProcedure(Each.Name))
         report(Called->Name, Called->Retired, Each.Where, Each.NameWhere,

@@ -249,12 +249,14 @@ static void examine(const Call &Call, const Argument &Given, Reporter &Report) {
       return;
     for (auto [Index, Entry] : llvm::enumerate(Call.entries(Given)))
       if (!describesNothing(Call, Given, static_cast<std::int64_t>(Index)))
-        Examination(
-            Call, Given, Entry,
-            Formal.Passed == mpi::Passing::Array
-                ? formatv("entry {0} of {1}", Index, describe(Given)).str()
-                : describe(Given),
-            Report)
+        Examination(Call, Given, Entry,
+                    Formal.Passed == mpi::Passing::Array
+                        ? formatv("entry {0} of {1}",
+                                  Index + firstSubscript(Report.Language),
+                                  describe(Given))
+                              .str()
+                        : describe(Given),
+                    Report)
             .run();
   }
 }
@@ -274,7 +276,7 @@ static void checkSubarray(const Call &Call, const Argument &Parts,
     bool HasFigures = !End.str().empty() && !Size.Holds.Number.str().empty();
     Report
         .warn(Call, Parts,
-              formatv("in dimension {0} the subarray {1}", Index,
+              formatv("in dimension {0} the subarray {1}", Index + firstSubscript(Report.Language),
                       HasFigures ? Figures : "ends beyond the array"))
         .figures(End, Size.Holds.Number);
   }

@@ -85,21 +85,28 @@ static void checkLanguage(const Call &Call, const Footprint &Touched,
   const mpi::Constant *Named =
       Touched.Type ? Touched.Type->Predefined : nullptr;
   const ir::Type *Element = Touched.Memory.Element;
-  if (!Named || Named->Binding != mpi::Language::Fortran ||
+  bool IsFortran = Call.unit().WrittenIn == ir::SourceLanguage::Fortran;
+  if (!Named || Named->Binding == mpi::Language::Any ||
+      (Named->Binding == mpi::Language::Fortran) == IsFortran ||
       Named->Holds == mpi::Content::Pair ||
       Touched.Matters == Significance::None || !Element ||
+      Element->IsInteroperable ||
       holdsFortranIntegers(*Touched.Buffer->Source, Report.Language))
     return;
   // Where the layout differs too, that is the greater fault.
   const mpi::Constant *Own = datatypeOf(*Element);
   if (!Own || findClash(Call, Touched))
     return;
-  Fault &Found = Report.warn(Call, *Touched.Buffer,
-                             formatv("{0} is a Fortran datatype, which a "
-                                     "library built without Fortran rejects",
-                                     Named->Name));
+  Fault &Found = Report.warn(
+      Call, *Touched.Buffer,
+      formatv(IsFortran ? "{0} is a C datatype, which need not match a Fortran "
+                          "type or be declared in every library"
+                        : "{0} is a Fortran datatype, which a library built "
+                          "without Fortran rejects",
+              Named->Name));
   noteOrigin(Found, *Touched.TypeHandle, "the datatype");
-  if (Own->Size != Named->Size || Named->Holds == mpi::Content::Logical)
+  if (Own->Size != Named->Size || Named->Holds == mpi::Content::Logical ||
+      (IsFortran && Own->Holds != Named->Holds))
     return;
   ir::Edits Edits;
   for (const Footprint &Each : Call.footprints())

@@ -24,7 +24,7 @@ static void suggestRepair(Fault &Found, const Argument &Op,
              (Name == "MPI_MAX" || Name == "MPI_MIN")) {
     Found.fix(formatv("use {0}LOC", Name), replace(Op, Name.str() + "LOC"));
   } else if (Basic.Size == 1 && Element && Element->isByte() &&
-             Data.Type->Predefined) {
+             !Element->HasFixedPrecision && Data.Type->Predefined) {
     const mpi::Constant &New =
         *mpi::datatypeFor(Element->Signed ? "signed char" : "unsigned char");
     if (mpi::isReductionDefined(*Op.Holds.Named, New))

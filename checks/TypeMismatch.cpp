@@ -168,7 +168,7 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
       });
   // Nor is one precision, where a typedef is there to switch it.
   bool MayBeSwitched =
-      In.Element->is(TypeKind::Real) &&
+      In.Element->is(TypeKind::Real) && !In.Element->HasFixedPrecision &&
       !llvm::StringRef(In.Element->Name).ends_with(In.Element->CanonicalName);
   if (EditsTemplate || MayBeSwitched)
     Mismatch.suggest(Advice, Edits);

@@ -37,5 +37,9 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "clang-tidy-${llvm}, libclang-common-${llvm}-dev, libllvm${llvm}")
 # A cluster's MPI is seldom the distribution's.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmpich-dev | libopenmpi-dev")
+if(MPITIDY_FORTRAN)
+  # For Flang's intrinsic modules, such as iso_c_binding.
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libflang-${llvm}-dev")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS git)
 include(CPack)

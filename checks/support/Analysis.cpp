@@ -198,6 +198,9 @@ static std::vector<Finding> findingsOf(Examiner &Examined) {
                      [&](const Verdict *Old) { return repeats(Each, *Old); }))
       continue;
     Kept.push_back(&Each);
+    if (const ir::Function *Root = Each.Where.back()->Owner;
+        Root && Root->IsImported)
+      continue;
     // clang-tidy shows equal warnings at one place once.
     auto Twin = llvm::find_if(Findings, [&](const Finding &Old) {
       return Old.Where == Each.Found.Where && Old.Message == Each.Found.Message;
@@ -238,7 +241,18 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   AnalysisResult Result;
   const ir::Syntax &Language = *Unit.Language;
   Examiner Examined(Unit, Options.Enabled);
-  engine::explore(Unit, Options.ProcessCounts, Examined, Result.Stats);
+  engine::explore(Unit, Options.ProcessCounts, Examined, Result.Stats,
+                  [](const ir::Function &Each) { return !Each.IsImported; });
+  // A fault in an imported function may need no caller, and is then not ours.
+  std::set<const ir::Function *> Involved;
+  for (const Verdict &Each : Examined.Verdicts)
+    for (const ir::Node *Step : Each.Where)
+      if (Step->Owner && Step->Owner->IsImported)
+        Involved.insert(Step->Owner);
+  if (!Involved.empty())
+    engine::explore(
+        Unit, Options.ProcessCounts, Examined, Result.Stats,
+        [&](const ir::Function &Each) { return Involved.contains(&Each); });
   Result.Findings = findingsOf(Examined);
   Examined.Resolved.addTo(Result.Stats, Unit);
 

@@ -104,6 +104,16 @@ ir::Edits PrefixSum::dropSizeOf(const ir::Syntax &Language) const {
   return Rest.empty() ? ir::Edits() : ir::Edits{{Product->Where, Rest}};
 }
 
+/// Whether a subscript means the same entry of the counts and the
+/// displacements.
+static bool areNumberedAlike(const Footprint &Touched,
+                             const ir::Syntax &Language) {
+  std::optional<std::int64_t> First =
+      Language.lowerBound(nameIn(*Touched.Count->Source));
+  return First &&
+         First == Language.lowerBound(nameIn(*Touched.Displacements->Source));
+}
+
 /// Turns `d[i] = d[i - 1] + c[i]` into `d[i] = d[i - 1] + c[i - 1]`.
 ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Language) const {
   const ir::Node *Spelled = loopExpression();
@@ -206,6 +216,8 @@ ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
     return Writer->is(ir::Builtin::InclusiveScan)
                ? Language.useExclusiveScan(*Writer)
                : storeBeforeAdding(Language);
+  if (!areNumberedAlike(Touched, Language))
+    return {};
   if (addsOwnCount())
     return addPreviousCount(Language);
   if (Given.front() == 0 &&

@@ -64,6 +64,10 @@ void noteChoice(Fault &Found, const ir::Node &Branch, bool Holds) {
              formatv("when the input makes this {0}", Holds));
 }
 
+std::int64_t firstSubscript(const ir::Syntax &Language, llvm::StringRef Array) {
+  return Language.lowerBound(Array).value_or(1);
+}
+
 void noteSize(Fault &Found, const engine::Region &Memory) {
   if (const ir::Variable *Var = Memory.variable()) {
     if (!Var->Name.empty())
@@ -71,7 +75,8 @@ void noteSize(Fault &Found, const engine::Region &Memory) {
   } else if (Memory.ReservedBy) {
     Found.note(Memory.ReservedBy->Where,
                "this reserves room but adds no elements");
-  } else if (Memory.SizedBy && !Memory.SizedBy->is(ir::NodeKind::String)) {
+  } else if (Memory.SizedBy && !Memory.SizedBy->is(ir::NodeKind::String) &&
+             !Memory.SizedBy->is(ir::Builtin::Pack)) {
     bool IsList = Memory.Target->is(engine::Object::Kind::Elements);
     Found.note(Memory.SizedAt,
                formatv("{0} {1} here", Memory.describe("the memory"),

@@ -34,6 +34,10 @@ void noteSize(Fault &Found, const engine::Region &Memory);
 void noteOrigin(Fault &Found, const engine::Operand &Given,
                 llvm::StringRef What);
 
+/// What the language calls the first entry of this array, or of any.
+std::int64_t firstSubscript(const ir::Syntax &Language,
+                            llvm::StringRef Array = "");
+
 } // namespace mpitidy::checks
 
 #endif

@@ -226,10 +226,11 @@ private:
 } // namespace
 
 void explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
-             Observer &Watcher, Statistics &Stats) {
+             Observer &Watcher, Statistics &Stats,
+             llvm::function_ref<bool(const ir::Function &)> IsRoot) {
   Survey Surveyed(Unit);
   for (const ir::Function &Root : Unit.Functions) {
-    if (Root.Body && Root.ReachesMpi) {
+    if (Root.Body && Root.ReachesMpi && IsRoot(Root)) {
       ++Stats["functions"];
       Explorer(Surveyed, Root, ProcessCounts, Watcher, Stats).explore();
     }

@@ -12,7 +12,8 @@ namespace mpitidy::engine {
 /// of some small worlds, and then again for the arms of its branches on input.
 /// `ProcessCounts` replaces the guessed worlds if it is not empty.
 void explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
-             Observer &Watcher, Statistics &Stats);
+             Observer &Watcher, Statistics &Stats,
+             llvm::function_ref<bool(const ir::Function &)> IsRoot);
 
 } // namespace mpitidy::engine
 

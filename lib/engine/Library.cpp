@@ -2,6 +2,7 @@
 
 #include "lib/engine/Arithmetic.h"
 #include "lib/engine/Layout.h"
+#include "lib/engine/Views.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -127,7 +128,14 @@ Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
   case Builtin::Reallocate:
     return reallocate(Heap, Call, Given[0], Number(1));
   case Builtin::Free:
+  case Builtin::Read:
     return {};
+  case Builtin::Forget:
+    if (Given[0].Target)
+      Heap.forget(*Given[0].Target);
+    return {};
+  case Builtin::Pack:
+    return pack(Heap, Call, Given);
   case Builtin::Copy:
     Heap.copy(Given[0], Given[1], Number(2));
     return Given[0];
@@ -137,6 +145,8 @@ Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
                              : Heap.unknownCell());
     return Given[0];
   case Builtin::Fill:
+    if (Number(1).constant().value_or(0) < 0)
+      return Heap.fresh(*Call.Ty);
     Heap.fill(Given[0], Number(1) * Call.Element->Size,
               Given[2].is(Value::Kind::Unknown)
                   ? Heap.unknownCell()

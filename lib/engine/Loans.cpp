@@ -172,6 +172,7 @@ void Lifetimes::touch(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
     touch(Given[2], Elements(), Act::Written, Site);
     [[fallthrough]];
   case Builtin::Sum:
+  case Builtin::Read:
     touch(Given[0], Elements(), Act::Read, Site);
     break;
   case Builtin::Overwrite:

@@ -50,8 +50,11 @@ bool Numerics::collect(const ir::Node &Tree, Effects &Found, unsigned Depth) {
       return false;
     break;
   case NodeKind::Builtin:
+    if ((Tree.is(Builtin::Fill) || Tree.is(Builtin::Pack)) &&
+        isReal(*Tree.Element))
+      break;
     if (!Tree.is(Builtin::Pure) && !Tree.is(Builtin::ListData) &&
-        !Tree.is(Builtin::ListSize))
+        !Tree.is(Builtin::ListSize) && !Tree.is(Builtin::Read))
       return false;
     break;
   case NodeKind::IndirectCall:

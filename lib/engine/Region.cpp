@@ -28,7 +28,9 @@ std::string nameIn(const ir::Node &Address) {
   case NodeKind::Load:
     return nameIn(Address.operand(0));
   default:
-    return Address.is(ir::Builtin::ListData) ? nameIn(Address.operand(0)) : "";
+    return Address.is(ir::Builtin::ListData) || Address.is(ir::Builtin::Pack)
+               ? nameIn(Address.operand(0))
+               : "";
   }
 }
 

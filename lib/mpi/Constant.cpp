@@ -206,6 +206,19 @@ void ConstantTable::addFortranDatatypes() {
   datatype("MPI_COMPLEX8", Fortran, Complex, 8);
   datatype("MPI_COMPLEX16", Fortran, Complex, 16);
   datatype("MPI_COMPLEX32", Fortran, Complex, 32);
+
+  for (const auto &[Type, Name] : {std::pair("character", "MPI_CHARACTER"),
+                                   {"integer(1)", "MPI_INTEGER1"},
+                                   {"integer(2)", "MPI_INTEGER2"},
+                                   {"integer(4)", "MPI_INTEGER"},
+                                   {"integer(8)", "MPI_INTEGER8"},
+                                   {"logical(4)", "MPI_LOGICAL"},
+                                   {"real(4)", "MPI_REAL"},
+                                   {"real(8)", "MPI_DOUBLE_PRECISION"},
+                                   {"real(16)", "MPI_REAL16"},
+                                   {"complex(4)", "MPI_COMPLEX"},
+                                   {"complex(8)", "MPI_DOUBLE_COMPLEX"}})
+    ByType[Type] = named(Name)->Identity;
 }
 
 void ConstantTable::addSpecialValues() {

@@ -130,8 +130,8 @@ llvm::ArrayRef<Constant> constants();
 /// Null for a name that the model does not know.
 const Constant *findConstant(llvm::StringRef Name);
 
-/// The datatype for the C or C++ type with this name (`unsigned long`,
-/// `int64_t`, `MPI_Aint`, `std::complex<double>`), or null.
+/// The datatype for the type with this name (`unsigned long`, `int64_t`,
+/// `MPI_Aint`, `std::complex<double>`, `real(8)`), or null.
 const Constant *datatypeFor(llvm::StringRef TypeName);
 
 } // namespace mpitidy::mpi

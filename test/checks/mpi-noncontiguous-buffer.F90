@@ -26,7 +26,7 @@ subroutine unknown_extents(u, w, a, nx, ny, ld, comm, req)
   integer :: comm, req
   real :: u(0:nx + 1, 0:ny + 1), w(ld, ny), a(:, :)
   ! CHECK: :[[@LINE+2]]:8: warning: 'u(1:nx, 1:ny)' is not contiguous
-  ! CHECK: note: {{.*}}(2, [nx + 1+1, ny + 1+1], [nx, ny], [1, 1], MPI_ORDER_FORTRAN
+  ! CHECK: note: {{.*}}(2, [nx+2, ny+2], [nx, ny], [1, 1], MPI_ORDER_FORTRAN
   call MPI_Isend(u(1:nx, 1:ny), nx * ny, MPI_REAL, 1, 0, comm, req, ierr)
   ! CHECK: :[[@LINE+2]]:8: warning: 'a(1, :)' is not contiguous
   ! CHECK: note: {{.*}}(2, [size(a,1), size(a,2)], [1, size(a,2)], [0, 0], MPI_ORDER_FORTRAN

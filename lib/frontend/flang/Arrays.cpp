@@ -155,7 +155,7 @@ Place Body::materialize(const Expr &Source) {
     if (Source.Ty.isFloating() || Source.Ty.is(Category::Character))
       touch(Source);
     else if (Value Reached = exposure(Source))
-      emit(Make.action(NodeKind::Call, {Reached}));
+      release(Reached);
   } else if (Counts.empty()) {
     const ir::Variable *Copy = Make.local(Element);
     emit(Make.lifetime(NodeKind::Declare, Copy));

@@ -82,7 +82,7 @@ void Body::assign(const Place &Target, const Expr &Source, const Entity *Base) {
   bool IsCopied = Source.isDesignator() || Source.is(ExprKind::Structure) ||
                   Source.is(ExprKind::Constructor);
   if (IsCopied && mayHoldHandles(Source.Ty) && mayHoldHandles(Target.Ty))
-    callUnseen({&Source}, Types.Nothing);
+    release(&Source);
   else
     touch(Source);
   define(Target);
@@ -152,7 +152,7 @@ void Body::assignComponents(const Place &Target, const Expr &Source) {
     if (Given->Keyword.empty() && !MayExtend && Index < Members.size())
       Found = Members.begin() + static_cast<std::ptrdiff_t>(Index);
     if (Found == Members.end())
-      callUnseen({Given}, Types.Nothing);
+      release(Given);
     else
       assign(placeAt(Make.member(Target.Address, (*Found)->Name,
                                  Shapes.offsetOf(**Found),
@@ -221,9 +221,10 @@ void Body::define(const Place &Changed) {
 void Body::forget(const Place &Changed) {
   if (Changed.Ty.isFloating())
     return;
-  emit(Changed.Root
-           ? Make.builtin(Builtin::Forget, Types.Nothing, {Changed.Root})
-           : Make.action(NodeKind::Call));
+  if (Changed.Root)
+    emit(Make.builtin(Builtin::Forget, Types.Nothing, {Changed.Root}));
+  else
+    release(llvm::ArrayRef<Value>());
 }
 
 void Body::input(const Expr &Target) {
@@ -312,7 +313,7 @@ void Body::point(const Stmt &Next) {
   Place Target = Source.isDesignator() ? place(Source) : Place();
   if (!Pointer.Descriptor || !Target.Address ||
       Target.shape().size() != Pointer.Axes.size()) {
-    callUnseen(Next.Operands, Types.Nothing);
+    release(Next.Operands);
     return;
   }
   Whole.Spell.noteLowerBound(*Next.operand(0).Var, std::nullopt);

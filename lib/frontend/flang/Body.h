@@ -172,12 +172,15 @@ private:
   Value exposure(const Expr &Source, bool WithDescriptor = true);
   Value callUnseen(llvm::ArrayRef<const Expr *> Arguments, const ir::Type *Ty,
                    bool WithDescriptors = true);
+  /// Lets go of what they reach, as `callUnseen` does, but runs no code.
+  void release(llvm::ArrayRef<Value> Reached);
+  void release(llvm::ArrayRef<const Expr *> Sources);
   void callIntrinsic(const Expr &Call);
 
   // MpiCalls.cpp
   Value callMpi(const Expr &Call);
   Value mpiArgument(const Matched &Site, unsigned Index);
-  void storeError(const Expr &Error, Value Code);
+  void emitWithError(const Matched &Site, Value Call);
 
   Unit &Whole;
   Layout &Shapes;

@@ -164,7 +164,7 @@ Value Body::exposure(const Expr &Source, bool WithDescriptor) {
     touch(Source);
     return nullptr;
   }
-  callUnseen(Source.Operands, Types.Nothing);
+  release(Source.Operands);
   return nullptr;
 }
 
@@ -181,6 +181,20 @@ Value Body::callUnseen(llvm::ArrayRef<const Expr *> Arguments,
   return Make.unknown(Shapes.integer(4));
 }
 
+void Body::release(llvm::ArrayRef<Value> Reached) {
+  ir::Node *Made = Make.action(NodeKind::Call, Reached);
+  Made->Callee = Whole.inert();
+  emit(Made);
+}
+
+void Body::release(llvm::ArrayRef<const Expr *> Sources) {
+  llvm::SmallVector<Value> Reached;
+  for (const Expr *Each : Sources)
+    if (Value Exposed = exposure(*Each))
+      Reached.push_back(Exposed);
+  release(Reached);
+}
+
 void Body::callIntrinsic(const Expr &Call) {
   if (Call.Name == "exit") {
     emit(Make.builtin(
@@ -190,7 +204,7 @@ void Body::callIntrinsic(const Expr &Call) {
     emit(Make.builtin(Builtin::Abort, Types.Nothing, {}));
   } else if (Call.Name == "move_alloc" || Call.Name == "c_f_pointer" ||
              Call.Name == "c_f_procpointer") {
-    callUnseen(Call.Operands, Types.Nothing);
+    release(Call.Operands);
   } else if (Call.Name == "mpi_sizeof") {
     for (const Expr *Each :
          llvm::drop_begin(Call.Operands, !Call.Operands.empty()))

@@ -168,7 +168,7 @@ void Body::lower(const Stmt &Next) {
     point(Next);
     break;
   case StmtKind::Alias:
-    callUnseen(Next.Operands, Types.Nothing);
+    release(Next.Operands);
     break;
   case StmtKind::Input:
     input(Next.operand(0));

@@ -116,9 +116,10 @@ std::optional<Misfit> Inspector::checkCount() const {
         Names.push_back(Each.Name);
     if (Site.TakesError)
       Names.emplace_back("ierror");
-    Found.Argument = llvm::join(Names, ", ");
+    Found.Parameter = llvm::join(Names, ", ");
     return Found;
   }
+  Found.Is = Misfit::Kind::MissingArgument;
   Found.Parameter = "ierror";
   // One that a block declares is not in scope everywhere.
   if (Errors.empty() || !llvm::all_equal(Errors) || Errors.front()->IsInBlock ||

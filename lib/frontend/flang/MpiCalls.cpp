@@ -55,17 +55,27 @@ Value Body::mpiArgument(const Matched &Site, unsigned Index) {
   return Make.spelled(Address, Actual.Where);
 }
 
-void Body::storeError(const Expr &Error, Value Code) {
-  Place Into = place(Error);
-  const ir::Type *Ty = scalarType(Into.Ty);
+/// Errors are fatal by default, but for those of files. Any other call stays a
+/// statement of its own, which is where fixes look for it.
+void Body::emitWithError(const Matched &Site, Value Call) {
+  Place Into = Site.Error ? place(*Site.Error) : Place();
   if (!Into.Address || !Into.Ty.is(Category::Integer)) {
-    emit(Code);
-  } else if (Error.is(ExprKind::Variable) && Error.Var->IsOptional) {
-    Value Kept = save(Code);
-    when(Into.Address, [&] { emit(Make.store(Into.Address, Kept, Ty)); });
-  } else {
-    emit(Make.store(Into.Address, Code, Ty));
+    emit(Call);
+    return;
   }
+  const ir::Type *Ty = scalarType(Into.Ty);
+  Value Code = Make.integer(0, Ty);
+  if (llvm::any_of(Site.Called->Parameters, [](const mpi::Parameter &Each) {
+        return Each.Handle == mpi::HandleKind::File;
+      }))
+    Code = save(Call);
+  else
+    emit(Call);
+  auto Store = [&] { emit(Make.store(Into.Address, Code, Ty)); };
+  if (Site.Error->is(ExprKind::Variable) && Site.Error->Var->IsOptional)
+    when(Into.Address, Store);
+  else
+    Store();
 }
 
 Value Body::callMpi(const Expr &Call) {
@@ -82,7 +92,8 @@ Value Body::callMpi(const Expr &Call) {
        !std::exchange(HasReportedUndeclared, true)))
     Whole.Module.Misfits.push_back(*Fault);
   // What MPI makes of such arguments is anyone's guess.
-  if (!Site.IsComplete || (Fault && Fault->Parameter != "ierror")) {
+  if (!Site.IsComplete ||
+      (Fault && Fault->Is != ir::Misfit::Kind::MissingArgument)) {
     Value Result = callUnseen(Call.Operands, Ty);
     if (Site.Called->Does == mpi::Effect::Abort)
       emit(Make.builtin(ir::Builtin::Abort, Types.Nothing, {}));
@@ -100,10 +111,7 @@ Value Body::callMpi(const Expr &Call) {
   if (!Call.IsSubroutine)
     return save(Made);
   Whole.Spell.noteCall(*Made, {Statement, &Call, Site.Error});
-  if (Site.Error)
-    storeError(*Site.Error, Made);
-  else
-    emit(Made);
+  emitWithError(Site, Made);
   return Make.unknown(Ty);
 }
 

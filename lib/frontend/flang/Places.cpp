@@ -249,7 +249,9 @@ Value Body::contiguous(const Place &Of, const Expr &Source, bool MayBeWritten,
   Value First = Make.pointTo(Of.Address, Element);
   if (Of.IsContiguous)
     return First;
-  llvm::SmallVector<Value, 10> Parts{First};
+  // Messages call the copy by the section's text.
+  llvm::SmallVector<Value, 10> Parts{
+      Make.member(First, Whole.Spell.text(Source.Where), 0, Element)};
   if (Of.Length)
     llvm::append_values(Parts, Of.Length, Of.Length, Make.integer(1));
   for (const Axis &Each : Of.Axes)

@@ -147,6 +147,31 @@ Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
            Edit::Place::After}};
 }
 
+Edits Spelling::chooseCall(const ir::Node &Call, const ir::Node &Buffer,
+                           StringRef Left, StringRef Right, StringRef Then,
+                           StringRef Else) const {
+  const CallSite *Site = freeStanding(Call);
+  if (!Site || Text.bytes(Site->Statement->Where).contains('!'))
+    return {};
+  std::string Head =
+      text({Site->Statement->Where.Begin, Site->Call->NameWhere.End});
+  bool IsSpelled = !Head.empty();
+  auto With = [&](StringRef Chosen) {
+    std::vector<std::string> Arguments;
+    for (const Expr *Each : Site->Call->Operands) {
+      std::string Value =
+          Each->Where == Buffer.Where ? Chosen.str() : text(Each->Where);
+      IsSpelled &= !Value.empty();
+      Arguments.push_back(Each->Keyword.empty() ? Value
+                                                : Each->Keyword + "=" + Value);
+    }
+    return Head + "(" + llvm::join(Arguments, ", ") + ")";
+  };
+  std::string Both = formatv("if ({0} == {1}) then\n  {2}\nelse\n  {3}\nend if",
+                             Left, Right, With(Then), With(Else));
+  return IsSpelled ? Edits{{Site->Statement->Where, Both}} : Edits();
+}
+
 Edits Spelling::resizeAfter(const ir::Node &Constructor,
                             const ir::Type &Record) const {
   const CallSite *Site = freeStanding(Constructor);
@@ -207,6 +232,13 @@ std::string Spelling::subarrayOf(const ir::Node &Pack) const {
   auto TermOf = [&](const Expr *Given, const Term &Otherwise) -> Term {
     if (!Given || Given->Folded)
       return Given ? Term{*Given->Folded} : Otherwise;
+    if (Given->is(ExprKind::Binary) && Given->operand(0).Where &&
+        Given->operand(1).Folded && Given->Op <= ir::Operator::Subtract) {
+      IsSpelled &= !text(Given->operand(0).Where).empty();
+      std::int64_t Number = *Given->operand(1).Folded;
+      return {Given->Op == ir::Operator::Add ? Number : -Number,
+              text(Given->operand(0).Where)};
+    }
     IsSpelled &= !text(Given->Where).empty();
     return {0, text(Given->Where)};
   };

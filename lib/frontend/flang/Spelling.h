@@ -42,7 +42,8 @@ public:
   [[nodiscard]] std::string text(ir::Range Where) const override;
   [[nodiscard]] bool canEdit(ir::Range Where) const override;
   [[nodiscard]] ir::Position shownAt(ir::Position At) const override;
-  [[nodiscard]] std::string line(ir::Position At, ir::Position From) const;
+  [[nodiscard]] std::string line(ir::Position At,
+                                 ir::Position From) const override;
   [[nodiscard]] std::string operand(const ir::Node &Value) const override;
   [[nodiscard]] std::string chooseBuffer(llvm::StringRef Left,
                                          llvm::StringRef Right,
@@ -64,7 +65,11 @@ public:
                                       const ir::Type &Record) const override;
   [[nodiscard]] ir::Edits callAfter(const ir::Node &Statement,
                                     llvm::StringRef Procedure,
-                                    const ir::Node &Address) const;
+                                    const ir::Node &Address) const override;
+  [[nodiscard]] ir::Edits
+  chooseCall(const ir::Node &Call, const ir::Node &Buffer, llvm::StringRef Left,
+             llvm::StringRef Right, llvm::StringRef Then,
+             llvm::StringRef Else) const override;
   [[nodiscard]] std::optional<std::int64_t>
   lowerBound(llvm::StringRef Array) const override;
   [[nodiscard]] std::string subarrayOf(const ir::Node &Pack) const override;

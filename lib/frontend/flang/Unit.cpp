@@ -56,6 +56,15 @@ const ir::Function *Unit::function(const Procedure &Callee) {
   return Known;
 }
 
+const ir::Function *Unit::inert() {
+  if (!Inert) {
+    Inert = &Module.Functions.emplace_back();
+    Inert->Name = "unfollowed";
+    Inert->IsInert = true;
+  }
+  return Inert;
+}
+
 ir::Variable *Unit::global(const ir::Type *Ty) {
   ir::Variable &Made = Module.Variables.emplace_back();
   Made.Ty = Ty;

@@ -21,6 +21,8 @@ public:
 
   /// The function, whose body comes later if at all.
   const ir::Function *function(const Procedure &Callee);
+  /// A function out of view that neither communicates nor calls back.
+  const ir::Function *inert();
   ir::Variable *global(const ir::Type *Ty);
   const ir::Variable *commonBlock(const Record &Common);
 
@@ -46,6 +48,7 @@ private:
   llvm::DenseSet<const Procedure *> ReachMpi;
   std::deque<Pending> Queue;
   unsigned Distance = 0;
+  ir::Function *Inert = nullptr;
   std::map<std::string, ir::Variable *> CommonBlocks;
 };
 

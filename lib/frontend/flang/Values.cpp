@@ -240,13 +240,15 @@ Value Body::reduction(const Expr &Call) {
 
 void Body::touch(const Place &Read) {
   const ir::Type *Element = Shapes.element(Read.Ty);
-  if (!Read.Address || !Read.IsContiguous || Element->Size == 0)
+  if (!Read.Address || Element->Size == 0)
     return;
+  // Which bytes a strided section reads is not followed.
+  Value Count = Read.IsContiguous ? scalarCount(Read) : Make.integer(0);
   if (Read.Axes.empty() && (Read.Ty.isIntegral() || Read.Ty.isFloating()))
     emit(Make.load(Read.Address, Element));
   else
-    emit(Make.builtin(Builtin::Read, Types.Nothing,
-                      {Read.Address, scalarCount(Read)}, Element));
+    emit(Make.builtin(Builtin::Read, Types.Nothing, {Read.Address, Count},
+                      Element));
 }
 
 void Body::touch(const Expr &Source) {

@@ -15,6 +15,14 @@ bool isFromCompiler(const semantics::Symbol &Named) {
   return Around->IsIntrinsicModules();
 }
 
+/// Flang reads a `.mod` file of its own if the working folder has one.
+static bool isFromStrayModuleFile(const semantics::Symbol &Named) {
+  const semantics::Scope *Around = &Named.owner();
+  while (!Around->IsTopLevel() && !Around->IsModuleFile())
+    Around = &Around->parent();
+  return Around->IsModuleFile() && !isFromCompiler(Named);
+}
+
 static const semantics::Scope *scopeOf(const parser::Name &Name) {
   return Name.symbol ? Name.symbol->scope() : nullptr;
 }
@@ -187,6 +195,9 @@ static const parser::Name *importedName(const parser::Only &Item) {
 
 void Reader::noteUse(const parser::UseStmt &Use, const Scope &Own) {
   const Scope *Module = scopeOf(Use.moduleName);
+  if (Module && Module->IsModuleFile() &&
+      !Module->parent().IsIntrinsicModules())
+    Module = nullptr;
   if (!Module)
     File->AbsentModules.push_back(Use.moduleName.ToString());
   bool MayLackNames = !Module || OpenScopes.contains(Module);
@@ -423,7 +434,7 @@ Type Reader::typeOf(const Symbol &Object, const Declaration &Declared) {
   std::optional<evaluate::DynamicType> Dynamic =
       evaluate::DynamicType::From(Object);
   if (!Dynamic || IsGuessed || Context.HasError(Object) ||
-      (Object.IsFromModFile() && !isFromCompiler(Object)) ||
+      isFromStrayModuleFile(Object) ||
       (Declared.TypeSpec && !hasKnownKind(*Declared.TypeSpec)) ||
       (Declared.TypeSpec && Object.test(Flag::Implicit)))
     return {};
@@ -435,6 +446,7 @@ Type Reader::typeOf(const Symbol &Object, const Declaration &Declared) {
       withoutBlanks(Written) != withoutBlanks(textOf(Declared.TypeText));
   if (!Made.IsConfigurable)
     Made.Spelling = Written.lower();
+  Made.IsInteroperable = textOf(Declared.TypeText).contains("c_char");
   if (const parser::Expr *Kind = kindIn(*Declared.TypeSpec)) {
     const Symbol *Named = symbolIn(*Kind);
     Made.IsConfigurable |= Named && !isFromCompiler(*Named);

@@ -187,10 +187,14 @@ void Reader::read(const parser::CallStmt &Next) {
 void Reader::read(const parser::StopStmt &Next) {
   const auto &[Kind, Code, Quiet] = Next.t;
   const Expr *Status = Code ? readAny(Code->v) : nullptr;
-  // `stop 'why'` is how programs fail, unless it is their last statement.
-  bool IsLast = Current->IsMain && Constructs.empty() && !IsAttached;
-  bool Succeeds = !Status || Status->Folded == 0 ||
-                  (IsLast && Status->Ty.is(Category::Character));
+  // `stop` is also how programs fail, with a message or without.
+  bool FollowsFinalize = llvm::any_of(*Statements, [](const Stmt &Each) {
+    return Each.Kind == StmtKind::Evaluate &&
+           Each.operand(0).Name == "MPI_Finalize";
+  });
+  bool IsPlanned =
+      FollowsFinalize || (Current->IsMain && Statements == &Current->Body);
+  bool Succeeds = Status && Status->Folded ? Status->Folded == 0 : IsPlanned;
   add(Kind == parser::StopStmt::Kind::Stop && Succeeds ? StmtKind::Stop
                                                        : StmtKind::Fail);
 }

@@ -1,0 +1,87 @@
+// mpi-noncontiguous-buffer: MPI is given a copy of a strided view, and goes on
+// using it after the call that it was made for.
+
+#include "checks/Check.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using ir::NodeKind;
+using llvm::formatv;
+
+static bool outlastsCall(const mpi::Procedure &Called, const Footprint &Used) {
+  llvm::StringRef Name = Called.Name;
+  // A window and an attached buffer have no datatype, and neither has packing.
+  bool IsKept = !Used.TypeHandle && Used.Sends && Used.Receives;
+  return Called.Runs != mpi::Mode::Blocking ||
+         Called.Kind == mpi::Family::OneSided || IsKept ||
+         Name.contains("_begin");
+}
+
+static bool asks(const ir::Node &Value, llvm::StringRef Constant) {
+  return Value.is(ir::Builtin::Pure) && Value.Name == Constant;
+}
+
+static bool holds(const ir::Node &Tree, const ir::Node &Wanted) {
+  return &Tree == &Wanted ||
+         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
+           return holds(*Operand, Wanted);
+         });
+}
+
+/// Whether the program tests the constant, other than to make this very call
+/// where it is false.
+static bool isGuarded(const Call &Call, llvm::StringRef Constant) {
+  bool IsTested = false;
+  for (const ir::Node &Each : Call.unit().Nodes) {
+    IsTested |= asks(Each, Constant);
+    if (!Each.is(NodeKind::If))
+      continue;
+    const ir::Node &Test = Each.operand(0);
+    bool IsNegated = Test.is(NodeKind::Not);
+    unsigned Unsupported = IsNegated ? 1 : 2;
+    if (asks(IsNegated ? Test.operand(0) : Test, Constant) &&
+        Unsupported < Each.Operands.size() &&
+        holds(Each.operand(Unsupported), Call.Site))
+      return false;
+  }
+  return IsTested;
+}
+
+void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
+  constexpr llvm::StringLiteral Support = "MPI_SUBARRAYS_SUPPORTED";
+  for (const Footprint &Each : Call.footprints()) {
+    const ir::Node &View = *Each.Buffer->Source;
+    // A copy that a caller has made lasts as long as the call of this function.
+    if (!Each.matters() || !View.is(ir::Builtin::Pack) ||
+        Each.Memory.Bytes.isLost() || !outlastsCall(Call.Called, Each) ||
+        Each.Memory.SizedBy != &View || isGuarded(Call, Support))
+      continue;
+    std::string Text = Report.Language.text(View.Where);
+    std::string Name =
+        Text.empty() ? Each.Memory.describe("the buffer") : "'" + Text + "'";
+    Fault &Found = Report.warn(
+        Call, *Each.Buffer,
+        View.Name.empty()
+            ? formatv(
+                  "{0} is not contiguous, so {1} gets a temporary copy that "
+                  "is gone when the call returns",
+                  Name, Call.Called.Name)
+                  .str()
+            : formatv("{0} is not contiguous, so {1} works only where {2} is "
+                      "true",
+                      Name, Call.Called.Name, View.Name)
+                  .str());
+    std::string Subarray = Report.Language.subarrayOf(View);
+    Found.note(View.Where,
+               Subarray.empty() || !Each.TypeHandle
+                   ? "use a contiguous array that lasts until MPI is done"
+                   : formatv("pass the whole array, and one element of the "
+                             "datatype from MPI_Type_create_subarray({0}, ...)",
+                             Subarray)
+                         .str());
+    return;
+  }
+}
+
+} // namespace mpitidy::checks
