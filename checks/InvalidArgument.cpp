@@ -276,7 +276,8 @@ static void checkSubarray(const Call &Call, const Argument &Parts,
     bool HasFigures = !End.str().empty() && !Size.Holds.Number.str().empty();
     Report
         .warn(Call, Parts,
-              formatv("in dimension {0} the subarray {1}", Index + firstSubscript(Report.Language),
+              formatv("in dimension {0} the subarray {1}",
+                      Index + firstSubscript(Report.Language),
                       HasFigures ? Figures : "ends beyond the array"))
         .figures(End, Size.Holds.Number);
   }

@@ -176,12 +176,15 @@ static bool checkMembers(const Call &Call, const Footprint &Touched,
          Other < Index && Problem.empty() && Touched.Receives; ++Other)
       if (mustOverlap(Call.facts(), blockOf(Struct.Members[Other]),
                       blockOf(Given)))
-        Problem = formatv("overlaps block {0}", Other + firstSubscript(Report.Language));
+        Problem = formatv("overlaps block {0}",
+                          Other + firstSubscript(Report.Language));
     if (Problem.empty())
       continue;
     Fault &Found = warnAtConstructor(
         Call, Touched, *Struct.Constructor,
-        formatv("block {0} of the datatype {1}", Index + firstSubscript(Report.Language), Problem), Report);
+        formatv("block {0} of the datatype {1}",
+                Index + firstSubscript(Report.Language), Problem),
+        Report);
     if (llvm::any_of(Record.Fields, [&](const ir::Field &Each) {
           return Offset == Each.Offset - In.Phase;
         }))
@@ -263,7 +266,8 @@ static bool checkAbsolute(const Call &Call, const Footprint &Touched,
         warnAtConstructor(Call, Touched, *Type.Struct->Constructor,
                           formatv("the displacement of block {0} is an "
                                   "absolute address, but others are relative",
-                                  Absolute - Members.begin() + firstSubscript(Report.Language)),
+                                  Absolute - Members.begin() +
+                                      firstSubscript(Report.Language)),
                           Report),
         Absolute->Offset, "its displacement");
     return true;

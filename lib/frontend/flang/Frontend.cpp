@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 #include <mutex>
@@ -28,6 +29,8 @@ struct Entry {
   std::vector<Entry *> Uses;
   /// It or a module that it uses names an MPI procedure.
   bool MayReachMpi = false;
+  /// All its errors if it cannot: whether it is read then depends on others.
+  std::vector<ParsedFile::Error> ScanErrors;
 };
 
 /// The files that have one set of default kinds.
@@ -92,6 +95,7 @@ Entry &FortranFrontend::scan(Workspace &Space, const Source &File) {
   } else {
     Space.Flang.scan(Made.File);
   }
+  Made.ScanErrors = Made.File.Errors;
   StringRef Cooked = Made.File.Cooked;
   Made.MayReachMpi = Cooked.contains("mpi_") &&
                      !StringRef(File.Path).starts_with(Texts.BindingsFolder);
@@ -159,6 +163,14 @@ static void addRivals(const ParsedFile &File, const SourceText &Included,
           Rivals.push_back(Other + "/" + Name.str());
 }
 
+static std::string describeFailure(const ParsedFile &File) {
+  const ParsedFile::Error &First = File.Errors.front();
+  return llvm::formatv(
+      "what comes from '{0}' is unknown, as it cannot be parsed ({1}: {2})",
+      llvm::sys::path::filename(File.Path),
+      Spelling({File, File.Texts}).line(First.Where.Begin, 0), First.Message);
+}
+
 static void describeInputs(const Entry &Main, UnitText &Text,
                            LoweredFile &Result) {
   llvm::SetVector<const Entry *> Closure;
@@ -176,10 +188,8 @@ static void describeInputs(const Entry &Main, UnitText &Text,
     for (const std::string &Each : File.AbsentModules)
       Result.Remarks.push_back("no source was found for module '" + Each +
                                "'; what comes from it is unknown");
-    if (Next > 0 && !File.IsParsed)
-      Result.Remarks.push_back(
-          "'" + llvm::sys::path::filename(File.Path).str() +
-          "' cannot be parsed; what comes from it is unknown");
+    if (Next > 0 && !File.IsParsed && !File.Errors.empty())
+      Result.Remarks.push_back(describeFailure(File));
   }
   Text.All.assign(All.begin(), All.end());
   for (const SourceText *Each : All)
@@ -201,7 +211,8 @@ LoweredFile FortranFrontend::lower(const Source &File) {
   UnitText Text{Loaded->File};
   describeInputs(*Loaded, Text, Result);
   Result.Map = std::make_unique<Editor>(Text);
-  for (const ParsedFile::Error &Each : Loaded->File.Errors)
+  for (const ParsedFile::Error &Each :
+       Loaded->MayReachMpi ? Loaded->File.Errors : Loaded->ScanErrors)
     Result.Errors.push_back({Result.Map->locate(Each.Where), Each.Message});
   if (Loaded->MayReachMpi && !Loaded->File.IsParsed)
     return Result;

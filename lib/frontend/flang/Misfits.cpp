@@ -129,10 +129,9 @@ std::optional<Misfit> Inspector::checkCount() const {
   Found.Advice = "pass '" + Name + "'";
   Found.Repair =
       Spell.appendArgument(Call, HasKeywords ? "ierror=" + Name : Name);
-  // What stands last may have been meant for the error code.
-  Found.IsEvident = !Last || !Last->isDesignator() ||
-                    !Last->Ty.is(Category::Integer) || Last->Rank > 0 ||
-                    !Last->base() || Last->base()->Uses > 1;
+  // A local that has no other use may have been meant for the error code.
+  Found.IsEvident = !Last || !Last->is(ExprKind::Variable) ||
+                    Last->Var->Kept != Storage::Local || Last->Var->Uses > 1;
   return Found;
 }
 

@@ -222,6 +222,7 @@ void Session::read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used) {
   Own->Read.read(Program, File);
   File.IsParsed = true;
 
+  // Only what other files can use needs its parse tree any more.
   bool IsUsable = false;
   for (const parser::ProgramUnit &Each : Program.v) {
     IsUsable |= getIf<parser::Submodule>(Each) != nullptr;
@@ -230,9 +231,7 @@ void Session::read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used) {
         Mine.Modules.push_back(Named);
   }
   if (Mine.Modules.empty() && !IsUsable)
-    discard(File);
+    Mine.Parser.reset();
 }
-
-void Session::discard(ParsedFile &File) { Own->Files[&File].Parser.reset(); }
 
 } // namespace mpitidy::fortran

@@ -43,8 +43,6 @@ public:
   void scan(ParsedFile &File);
   /// `File` sees the modules of `Used`, which have been read, and no others.
   void read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used);
-  /// Frees what only `read` would need.
-  void discard(ParsedFile &File);
 
 private:
   struct State;
