@@ -31,11 +31,11 @@ struct Variable {
   /// For a global: nothing changes it after its initialiser. It is constant,
   /// or private to this unit and never written or aliased there.
   bool NeverChanges = false;
+  /// The compiler may assume that only calls which are given it change it.
+  bool MayBeCached = false;
   /// For a global: gives zeroed storage its first value, and touches nothing
   /// else. Null if that value is not known here.
   const Node *Initializer = nullptr;
-  /// The compiler may assume that only calls which are given it change it.
-  bool MayBeCached = false;
 };
 
 struct Function {
@@ -97,9 +97,6 @@ struct Module {
   std::deque<Variable> Variables;
   std::deque<Node> Nodes;
   std::deque<Function> Functions;
-  std::vector<Misfit> Misfits;
-  /// C++ counts as C.
-  SourceLanguage WrittenIn = SourceLanguage::C;
   /// Code that may change globals runs before the entry function.
   bool HasStartupCode = false;
   /// Statements that stand one after another may run side by side.
@@ -109,6 +106,9 @@ struct Module {
   /// `MPI_VERSION` of the library in use, or 0.
   int MpiVersion = 0;
   std::unique_ptr<Syntax> Language;
+  std::vector<Misfit> Misfits;
+  /// C++ counts as C.
+  SourceLanguage WrittenIn = SourceLanguage::C;
 };
 
 } // namespace mpitidy::ir

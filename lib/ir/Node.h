@@ -158,20 +158,6 @@ enum class Builtin : std::uint8_t {
   /// (status).
   Exit,
 
-  /// (first, count): reads those elements, and does nothing else.
-  Read,
-  /// (pointer): some elements of its object change, and it is not known which.
-  Forget,
-  /// (first element, then a count, an extent and a stride for each dimension):
-  /// a strided view, as an argument that must be contiguous. Yields the first
-  /// element if the view has no gaps, and otherwise a copy that lives for one
-  /// call, whose size is known only if there certainly are gaps. The dimension
-  /// that runs fastest comes first. Each takes `count` of
-  /// the `extent` elements that its array has there, `stride` bytes apart.
-  /// `Value` is 1 if the call may write. `Name` is an MPI constant that is true
-  /// where the library needs no copy, or empty.
-  Pack,
-
   // The first operand of these is the address of a `List`. `Value` is 1 if
   // the list keeps a terminator after its elements.
 
@@ -194,6 +180,20 @@ enum class Builtin : std::uint8_t {
   ListSwap,
   /// (list): its length and its elements become unknown.
   ListForget,
+
+  /// (first, count): reads those elements, and does nothing else.
+  Read,
+  /// (pointer): some elements of its object change, and it is not known which.
+  Forget,
+  /// (first element, then a count, an extent and a stride for each dimension):
+  /// a strided view, as an argument that must be contiguous. Yields the first
+  /// element if the view has no gaps, and otherwise a copy that lives for one
+  /// call, whose size is known only if there certainly are gaps. The dimension
+  /// that runs fastest comes first. Each takes `count` of
+  /// the `extent` elements that its array has there, `stride` bytes apart.
+  /// `Value` is 1 if the call may write. `Name` is an MPI constant that is true
+  /// where the library needs no copy, or empty.
+  Pack,
 };
 
 struct Node {
