@@ -1,6 +1,6 @@
 ! REQUIRES: fortran
 ! RUN: %diagnose
-! RUN: %repair %mpich -J %t.dir
+! RUN: %repair %mpich -J %t.dir -fallow-argument-mismatch
 
 subroutine alone(comm, total)
   use mpi

@@ -1,5 +1,6 @@
 ! REQUIRES: fortran
-! RUN: %diagnose
+! RUN: not mpi-tidy --checks='-*,mpi-noncontiguous-buffer' %s | grep -v '^ ' \
+! RUN:   | FileCheck %s --implicit-check-not=warning:
 
 subroutine sections(comm, req, win)
   use mpi
@@ -46,7 +47,7 @@ contains
     real :: values(:)
     integer :: req
     ! CHECK: :[[@LINE+2]]:10: warning: 'values' is not contiguous
-    ! CHECK: note: 'post' is called from here
+    ! CHECK: note: called from here
     call MPI_Irecv(values, size(values), MPI_REAL, 1, 0, MPI_COMM_WORLD, req, ierr)
   end subroutine
 

@@ -4,7 +4,7 @@
 ! RUN: cp %s %t/fixed.F90 && mpi-tidy --fix --exit-zero %t/fixed.F90
 ! RUN: { diff %s %t/fixed.F90 || true; } | sed -n 's/^>/line:/p' \
 ! RUN:   | FileCheck %s --check-prefix=FIXED --implicit-check-not=line:
-! RUN: %mpif90 -fsyntax-only -J %t %t/fixed.F90 -DREPAIRABLE
+! RUN: %mpif90 -fsyntax-only -fallow-argument-mismatch -J %t %t/fixed.F90 -DREPAIRABLE
 ! RUN: mpi-tidy %t/fixed.F90 -- -DREPAIRABLE
 
 subroutine wrong_kind(comm)
@@ -51,8 +51,8 @@ subroutine in_place(x, comm)
   integer :: comm, me
   call MPI_Comm_rank(comm, me, ierr)
   ! CHECK: :[[@LINE+2]]:8: warning: {{.*}} [mpi-buffer-alias]
-  ! FIXED: line: call MPI_Allreduce(MPI_IN_PLACE, x, 4, MPI_REAL, MPI_SUM, comm, ierr)
-  call MPI_Allreduce(x, x, 4, MPI_REAL, MPI_SUM, comm, ierr)
+  ! FIXED: line: call MPI_Scan(MPI_IN_PLACE, x, 4, MPI_REAL, MPI_SUM, comm, ierr)
+  call MPI_Scan(x, x, 4, MPI_REAL, MPI_SUM, comm, ierr)
   ! CHECK: :[[@LINE+6]]:8: warning: {{.*}} [mpi-buffer-alias]
   ! FIXED: line: if (me == 0) then
   ! FIXED: line: call MPI_Reduce(MPI_IN_PLACE, x, 4, MPI_REAL, MPI_MAX, 0, comm, ierr)

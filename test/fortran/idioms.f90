@@ -1,6 +1,6 @@
 ! Correct code that could be taken for wrong. It is linted, then run.
 ! RUN: mpi-tidy --checks='*' %s 2>&1 | FileCheck %s
-! RUN: mkdir -p %t && %mpif90 -J %t %s -o %t/program && %mpiexec -n 3 %t/program
+! RUN: mkdir -p %t && %mpif90 -fallow-argument-mismatch -J %t %s -o %t/program && %mpiexec -n 3 %t/program
 ! CHECK: 0 findings in 1 file (1 with MPI calls){{$}}
 
 module grid

@@ -36,6 +36,9 @@ Value Body::mpiArgument(const Matched &Site, unsigned Index) {
                         Actual.Where);
 
   Place Given = materialize(Actual);
+  // What shares its memory with other names may hold the type of any of them.
+  if (Actual.base() && Actual.base()->Kept == Storage::Unknown)
+    Given.Ty = {};
   bool IsWritten = Formal.Use != mpi::Access::In;
   // MPI is told a string's length, and keeps to it. Nor is anything known of
   // the integers that are kept in reals.

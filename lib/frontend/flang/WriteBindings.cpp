@@ -26,6 +26,8 @@ static std::string declare(const NamedConstant &Each, bool IsF08) {
   if (IsF08 && Each.Handle != mpi::HandleKind::None)
     return formatv("type({0}),parameter::{1}={0}({2})",
                    handleTypeName(Each.Handle), Each.Name, Each.Value);
+  if (Each.Name == "MPI_DISPLACEMENT_CURRENT")
+    return formatv("integer(8),parameter::{0}={1}", Each.Name, Each.Value);
   return formatv("integer,parameter::{0}={1}", Each.Name, Each.Value);
 }
 
@@ -67,7 +69,7 @@ static void writeModule(raw_ostream &Out, StringRef Name) {
   for (StringRef Each : mpi::procedureNames())
     if (const mpi::Procedure *Known = findFortranProcedure(Each.lower());
         Known && Known->ReturnsError)
-      Out << "external " << Each << '\n';
+      Out << formatv("external {0},P{0}\n", Each);
   Out << "end\n";
 }
 
