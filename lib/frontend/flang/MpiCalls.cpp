@@ -12,6 +12,14 @@ using ir::NodeKind;
 using mpi::Entry;
 using mpi::Passing;
 
+/// Fixes look under the conversions for what the source spells.
+static Value spellAddress(ir::Builder &Make, Value Address, ir::Range Where) {
+  ir::Node *Made = Make.spelled(Address, Where);
+  if (Made->is(NodeKind::Convert))
+    Made->Operands[0] = spellAddress(Make, Made->Operands[0], Where);
+  return Made;
+}
+
 Value Body::mpiArgument(const Matched &Site, unsigned Index) {
   const mpi::Parameter &Formal = Site.Called->Parameters[Index];
   const ir::Type *Integer = Shapes.integer(Formal.IsWide ? 8 : 4);
@@ -55,7 +63,7 @@ Value Body::mpiArgument(const Matched &Site, unsigned Index) {
       Site.Call->Through == Binding::Legacy ? "" : "MPI_SUBARRAYS_SUPPORTED");
   if (Entries != Types.Nothing)
     Address = Make.pointTo(Address, Entries);
-  return Make.spelled(Address, Actual.Where);
+  return spellAddress(Make, Address, Actual.Where);
 }
 
 /// Errors are fatal by default, but for those of files. Any other call stays a
