@@ -1,5 +1,6 @@
 // mpi-noncontiguous-buffer: MPI is given a copy of a strided view, and goes on
-// using it after the call that it was made for.
+// using it after the call that it was made for; or the binding refuses the
+// view.
 
 #include "checks/Check.h"
 
@@ -48,18 +49,43 @@ static bool isGuarded(const Call &Call, llvm::StringRef Constant) {
   return IsTested;
 }
 
+static void reportRefusal(const Call &Call, const Footprint &Used,
+                          llvm::StringRef Name, Reporter &Report) {
+  const ir::Node &View = *Used.Buffer->Source;
+  Fault &Found =
+      Report.warn(Call, *Used.Buffer,
+                  formatv("{0} is not contiguous, so {1} raises an exception",
+                          Name, Call.Called.Name));
+  // A copy will do where MPI only reads it, and only once.
+  bool CopySuffices = !Used.Receives &&
+                      Call.Called.Runs != mpi::Mode::Persistent &&
+                      Used.Rule->Moves == mpi::Transfer::Flow::Send &&
+                      Call.Called.Kind != mpi::Family::OneSided;
+  if (CopySuffices)
+    Found.fix("send a contiguous copy", Report.Language.useCopy(View));
+  if (Found.Fix.empty())
+    Found.note(View.Where, "use a contiguous array, and copy between the two");
+  Found.FixSuitsAll = true;
+}
+
 void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
   constexpr llvm::StringLiteral Support = "MPI_SUBARRAYS_SUPPORTED";
+  bool IsRefused = Call.unit().WrittenIn == ir::SourceLanguage::Python;
   for (const Footprint &Each : Call.footprints()) {
     const ir::Node &View = *Each.Buffer->Source;
     // A copy that a caller has made lasts as long as the call of this function.
     if (!Each.matters() || !View.is(ir::Builtin::Pack) ||
-        Each.Memory.Bytes.isLost() || !outlastsCall(Call.Called, Each) ||
+        Each.Memory.Bytes.isLost() ||
+        !(IsRefused || outlastsCall(Call.Called, Each)) ||
         Each.Memory.SizedBy != &View || isGuarded(Call, Support))
       continue;
     std::string Text = Report.Language.text(View.Where);
     std::string Name =
         Text.empty() ? Each.Memory.describe("the buffer") : "'" + Text + "'";
+    if (IsRefused) {
+      reportRefusal(Call, Each, Name, Report);
+      return;
+    }
     Fault &Found = Report.warn(
         Call, *Each.Buffer,
         View.Name.empty()

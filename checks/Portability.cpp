@@ -85,6 +85,9 @@ static void checkLanguage(const Call &Call, const Footprint &Touched,
   const mpi::Constant *Named =
       Touched.Type ? Touched.Type->Predefined : nullptr;
   const ir::Type *Element = Touched.Memory.Element;
+  // Python has no datatypes of its own, and mpi4py itself borrows Fortran's.
+  if (Call.unit().WrittenIn == ir::SourceLanguage::Python)
+    return;
   bool IsFortran = Call.unit().WrittenIn == ir::SourceLanguage::Fortran;
   if (!Named || Named->Binding == mpi::Language::Any ||
       (Named->Binding == mpi::Language::Fortran) == IsFortran ||

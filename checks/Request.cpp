@@ -51,6 +51,7 @@ static void examine(const Call &Call, const Argument &Given,
       Name.empty() ? "the request" : "the request '" + Name + "'";
   const ir::Node *Nulled =
       Handle.Holds.means(mpi::Meaning::Null) ? Handle.Holds.Origin : nullptr;
+  bool IsReleased = Now.is(Stage::Completed) || Now.is(Stage::Freed);
   if (Handle.Holds.is(Value::Kind::Uninitialized) &&
       Given.Formal->Passed != mpi::Passing::Array)
     Report.warn(Call, Given,
@@ -63,7 +64,9 @@ static void examine(const Call &Call, const Argument &Given,
                   "{0} is already released, and {1} needs one that is not null",
                   Subject, Call.Called.Name))
         .note(Nulled->Where, "this releases it");
-  else if (Now.is(Stage::Completed) || Now.is(Stage::Freed))
+  else if (IsReleased && Call.unit().WrittenIn == ir::SourceLanguage::Python)
+    return; // All names of a request are one object, which is null by now.
+  else if (IsReleased)
     Report.warn(Call, Given, Subject + " is used after it is released", Now,
                 "this releases it through a copy of its handle");
   else if (!Now.is(Stage::Unknown) && Request->Kind == HandleKind::Request &&

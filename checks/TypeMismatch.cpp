@@ -29,6 +29,12 @@ static bool isRawStorage(const Call &Call, const Footprint &Touched,
   return !CountsCharacters && In.Available.constant() >= Found.Expected->Size;
 }
 
+/// Whether the binding works the count out, from the buffer and the datatype.
+static bool hasImpliedCount(const Footprint &Touched) {
+  return Touched.Count && !Touched.Count->Source->Where &&
+         Touched.Count->Source->Implicit;
+}
+
 /// Whether the count makes up for the datatype, as in `sizeof x, MPI_CHAR`.
 static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
                              const Clash &Found) {
@@ -50,7 +56,7 @@ static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
       Count->is(ir::NodeKind::Binary) && Count->Op == ir::Operator::Divide &&
       Count->operand(1).unconverted().is(ir::NodeKind::SizeOf))
     return Count->operand(1).unconverted().Value == Found.Expected->Size;
-  return There->isIntegral() && Touched.Type &&
+  return There->isIntegral() && !hasImpliedCount(Touched) && Touched.Type &&
          Touched.Type->Predefined == Found.Expected &&
          (Found.Expected->Holds == mpi::Content::Signed ||
           Found.Expected->Holds == mpi::Content::Unsigned) &&
@@ -97,8 +103,9 @@ static ir::Edits useDatatype(const Call &Call, const mpi::Constant &Old,
       return {};
     for (const Block &Part : Each.Blocks)
       if (Part.Count.has(FromSizeOf) ||
-          Call.exceeds(Part.end() * New.Size,
-                       In.Available * Each.Type->Basic->Size, Part.bytes()))
+          (!hasImpliedCount(Each) &&
+           Call.exceeds(Part.end() * New.Size,
+                        In.Available * Each.Type->Basic->Size, Part.bytes())))
         return {};
     const Operand &Named =
         Each.Type->Predefined ? *Each.TypeHandle : Each.Type->BasicSource;

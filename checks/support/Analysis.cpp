@@ -230,6 +230,14 @@ static void dropImpossibleFixes(Finding &Found, const ir::Syntax &Language) {
                  [&](const Note &Each) { return IsImpossible(Each.Fix); });
 }
 
+static void reword(Finding &Found, const ir::Syntax &Language) {
+  Found.Message = Language.reword(Found.Message, Found.Where);
+  for (Note &Each : Found.Notes)
+    Each.Message = Language.reword(Each.Message, Found.Where);
+  for (std::string &Line : Found.Picture)
+    Line = Language.reword(Line, Found.Where);
+}
+
 std::vector<llvm::StringRef> checkNames() {
   std::set<llvm::StringRef> Names;
   for (const Check &Each : Checks)
@@ -262,8 +270,10 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
     if (Seen.emplace(Each.Where.Begin, Each.Check).second)
       Result.Findings.push_back(Each);
 
-  for (Finding &Each : Result.Findings)
+  for (Finding &Each : Result.Findings) {
     dropImpossibleFixes(Each, Language);
+    reword(Each, Language);
+  }
   llvm::stable_sort(Result.Findings, [&](const Finding &A, const Finding &B) {
     return Language.shownAt(A.Where.Begin) < Language.shownAt(B.Where.Begin);
   });

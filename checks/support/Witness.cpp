@@ -17,6 +17,10 @@ std::string describeWorld(const Traffic &Exchanged) {
 
 std::string describe(const Parcel &Data) {
   const Datatype &Type = *Data.Type;
+  if (Data.isPickled())
+    return Data.Count == 1 || !Data.Count.constant()
+               ? "a pickled object"
+               : quantity(Data.bytes(), "pickled byte");
   if (Type.Basic && Type.Basic->Size > 0) {
     std::string Count = Data.bytes().exactlyDividedBy(Type.Basic->Size).str();
     return Count.empty() ? Type.Basic->Name.str()

@@ -13,6 +13,9 @@ constexpr unsigned DeepestCall = 16;
 constexpr std::uint64_t MostStepsAside = 3000;
 
 bool Interpreter::canFollow(const ir::Function &Callee) const {
+  // Its caller goes on with the variables that it sets.
+  if (Callee.IsInlined)
+    return true;
   return Callee.Body && Frames.size() < DeepestCall &&
          Ended.Steps < ThriftFrom && !Unit.TooCostly.contains(&Callee) &&
          llvm::none_of(

@@ -225,7 +225,8 @@ Value Interpreter::branch(const ir::Node &If) {
 }
 
 void Interpreter::forgetFrame() {
-  for (Object *Local : frame().Locals)
+  bool Shares = frame().Of && frame().Of->IsInlined;
+  for (Object *Local : (Shares ? Frames.front() : frame()).Locals)
     if (Local)
       Heap.forget(*Local);
   Heap.forgetEscaped();

@@ -81,7 +81,8 @@ void pack(Memory &Heap, Parcel &Sent) {
 void unpack(Memory &Heap, const Parcel &Sent, const Parcel &Expected,
             const ir::Node &Site, unsigned Traits) {
   std::optional<Discord> Differs = compareSignatures(Sent, Expected);
-  if (!Sent.Values || (Differs && Differs->Is != Discord::Kind::LessSent))
+  if (!Sent.Values || Sent.isPickled() != Expected.isPickled() ||
+      (Differs && Differs->Is != Discord::Kind::LessSent))
     return;
   // A capacity that is not known is taken to suffice.
   Parcel Filled = Expected;

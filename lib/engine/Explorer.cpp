@@ -230,7 +230,7 @@ void explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
              llvm::function_ref<bool(const ir::Function &)> IsRoot) {
   Survey Surveyed(Unit);
   for (const ir::Function &Root : Unit.Functions) {
-    if (Root.Body && Root.ReachesMpi && IsRoot(Root)) {
+    if (Root.Body && Root.ReachesMpi && !Root.IsInlined && IsRoot(Root)) {
       ++Stats["functions"];
       Explorer(Surveyed, Root, ProcessCounts, Watcher, Stats).explore();
     }

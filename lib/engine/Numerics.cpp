@@ -87,7 +87,8 @@ bool Numerics::changesOnlyReals(const ir::Function &Callee) {
   if (auto [Known, IsNew] = Functions.try_emplace(&Callee, false); !IsNew)
     return Known->second;
   Effects Found;
-  bool OnlyReals = Callee.Body && collect(*Callee.Body, Found, 0);
+  bool OnlyReals =
+      Callee.Body && !Callee.IsInlined && collect(*Callee.Body, Found, 0);
   return Functions[&Callee] = OnlyReals;
 }
 

@@ -58,6 +58,14 @@ static std::optional<Discord> compareTypes(std::vector<Run> Sent,
 
 std::optional<Discord> compareSignatures(const Parcel &Sent,
                                          const Parcel &Expected) {
+  if (Sent.Type && Expected.Type && Sent.isPickled() != Expected.isPickled()) {
+    // A program may do its own pickling at one end.
+    const Parcel &Raw = Sent.isPickled() ? Expected : Sent;
+    if (!Raw.Type->Basic || Raw.Type->Basic->Size == 1 || Raw.Count == 0)
+      return std::nullopt;
+    return Discord{Discord::Kind::OtherType, Sent.Type->Basic,
+                   Expected.Type->Basic};
+  }
   if (!Sent.Type || !Expected.Type || Sent.Count.isLost() ||
       Expected.Count.isLost())
     return std::nullopt;

@@ -28,6 +28,9 @@ struct Parcel {
   [[nodiscard]] Integer bytes() const {
     return Type ? Count * Type->Size : Integer();
   }
+  [[nodiscard]] bool isPickled() const {
+    return Type && Type->Predefined == &mpi::pickleDatatype();
+  }
 };
 
 /// The ranks that share a communicator, a window or a file. Here, as in all

@@ -36,6 +36,9 @@ struct Variable {
   /// For a global: gives zeroed storage its first value, and touches nothing
   /// else. Null if that value is not known here.
   const Node *Initializer = nullptr;
+  /// For a local: it is one of the function at which the run began, whichever
+  /// inlined function names it.
+  bool IsOutermost = false;
 };
 
 struct Function {

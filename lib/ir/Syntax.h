@@ -75,6 +75,12 @@ public:
 
   // Only some languages have what follows.
 
+  /// A message about the code at `Where`, with the names that the language has
+  /// for those of MPI's C binding.
+  [[nodiscard]] virtual std::string reword(llvm::StringRef Message,
+                                           Range /*Where*/) const {
+    return Message.str();
+  }
   /// Does the job of `chooseBuffer` for `Buffer`, an argument of `Call`, with
   /// two calls.
   [[nodiscard]] virtual Edits
@@ -93,6 +99,10 @@ public:
   /// a `Pack`; empty if there is none.
   [[nodiscard]] virtual std::string subarrayOf(const Node & /*Pack*/) const {
     return "";
+  }
+  /// Turns a `Pack` into a contiguous copy of its view.
+  [[nodiscard]] virtual Edits useCopy(const Node & /*Pack*/) const {
+    return {};
   }
   /// Makes the compiler expect `Buffer` to change while MPI has it. It is one
   /// of those that will be `Marked`.

@@ -341,7 +341,22 @@ StringRef describe(HandleKind Kind) {
 
 llvm::ArrayRef<Constant> constants() { return table().all(); }
 
-const Constant *findConstant(StringRef Name) { return table().named(Name); }
+const Constant &pickleDatatype() {
+  static const Constant Pickle{.Name = "MPI_PICKLE",
+                               .Handle = HandleKind::Datatype,
+                               .Identity =
+                                   static_cast<unsigned>(constants().size()),
+                               .Holds = Content::Signed,
+                               .Binding = Language::Python,
+                               .Size = 8,
+                               .Alignment = 8};
+  return Pickle;
+}
+
+const Constant *findConstant(StringRef Name) {
+  return Name == pickleDatatype().Name ? &pickleDatatype()
+                                       : table().named(Name);
+}
 
 const Constant *datatypeFor(StringRef TypeName) {
   if (const Constant *Datatype = table().forType(TypeName))

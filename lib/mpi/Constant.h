@@ -84,7 +84,7 @@ enum class Content : std::uint8_t {
   Pair,
 };
 
-enum class Language : std::uint8_t { Any, C, Cxx, Fortran };
+enum class Language : std::uint8_t { Any, C, Cxx, Fortran, Python };
 
 /// How the standard has retired a procedure or a constant.
 struct Retirement {
@@ -126,6 +126,10 @@ struct Constant {
 };
 
 llvm::ArrayRef<Constant> constants();
+
+/// The datatype of mpi4py's pickled objects, which no header declares. One
+/// element stands for an object that is small, and holds it if it is a number.
+const Constant &pickleDatatype();
 
 /// Null for a name that the model does not know.
 const Constant *findConstant(llvm::StringRef Name);
