@@ -1,10 +1,10 @@
 - id: mpi-tidy
   name: mpi-tidy
-  description: Finds wrong MPI calls in the C, C++ and Fortran sources of a commit.
+  description: Finds wrong MPI calls in the C, C++, Fortran and Python sources of a commit.
   entry: mpi-tidy
   language: system
   # A header often does not compile alone; it is linted where it is included.
-  files: \.(c|C|cc|cpp|cxx|c\+\+|[fF](90|95|03|08)?|for|FOR)$
+  files: \.(c|C|cc|cpp|cxx|c\+\+|[fF](90|95|03|08)?|for|FOR|py)$
   # mpi-tidy uses all cores itself, and shows a fault in a header once.
   require_serial: true
 
@@ -13,5 +13,5 @@
   description: Lints the whole compile database when a source or a header changes.
   entry: mpi-tidy
   language: system
-  files: (\.(c|C|cc|cpp|cxx|c\+\+|[fF](90|95|03|08)?|for|FOR|h|H|hh|hpp|hxx|h\+\+|inc|inl|ipp|tcc|tpp)|(^|/)\.clang-tidy)$
+  files: (\.(c|C|cc|cpp|cxx|c\+\+|[fF](90|95|03|08)?|for|FOR|py|h|H|hh|hpp|hxx|h\+\+|inc|inl|ipp|tcc|tpp)|(^|/)\.clang-tidy)$
   pass_filenames: false

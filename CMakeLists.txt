@@ -52,6 +52,15 @@ add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
 # Clang's headers take far longer to compile than any file that includes them.
 target_precompile_headers(mpitidy-clang PRIVATE lib/frontend/clang/Clang.h)
 
+add_layer(mpitidy-python lib/frontend/python mpitidy-mpi)
+target_precompile_headers(mpitidy-python PRIVATE lib/frontend/python/Lowering.h)
+# The script that parses Python becomes a string, so that it needs no file.
+set(dump_tree ${PROJECT_SOURCE_DIR}/lib/frontend/python/dump_tree.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${dump_tree})
+file(READ ${dump_tree} script)
+file(CONFIGURE OUTPUT python/DumpTree.inc CONTENT "R\"script(@script@)script\"" @ONLY)
+target_include_directories(mpitidy-python SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/python)
+
 find_path(MPITIDY_FLANG_INCLUDE_DIR flang/Semantics/semantics.h
   PATHS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH)
 if(MPITIDY_FLANG_INCLUDE_DIR)

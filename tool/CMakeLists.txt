@@ -20,7 +20,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp cache/*.cpp output/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
 add_library(mpitidy-tool STATIC ${sources})
 target_include_directories(mpitidy-tool SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
-target_link_libraries(mpitidy-tool PUBLIC mpitidy-bridge mpitidy-clang clangTidy)
+target_link_libraries(mpitidy-tool PUBLIC mpitidy-bridge mpitidy-clang mpitidy-python clangTidy)
 target_precompile_headers(mpitidy-tool PRIVATE
   <clang-tidy/ClangTidyDiagnosticConsumer.h>
   <clang/Frontend/CompilerInstance.h>

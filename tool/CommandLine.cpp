@@ -81,6 +81,8 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
                          desc("Add a compiler flag after the others"));
   static Texts ExtraArgsBefore("extra-arg-before", value_desc("flag"),
                                desc("Add a compiler flag before the others"));
+  static Text Python("python", value_desc("program"), cl::init("python3"),
+                     desc("The interpreter that parses Python files"));
   static Texts Checks("checks", value_desc("globs"),
                       desc("Turn checks on, or off with a leading '-'"));
   static Text ConfigFile("config-file", value_desc("file"),
@@ -153,6 +155,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .Database = Database,
       .ExtraArgs = ExtraArgs,
       .ExtraArgsBefore = ExtraArgsBefore,
+      .Python = Python,
       .Checks = join(Checks, ","),
       .ConfigFile = ConfigFile,
       .HeaderFilter = ifGiven(HeaderFilter),

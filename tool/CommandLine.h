@@ -25,6 +25,8 @@ struct CommandLine {
   std::optional<std::vector<std::string>> CompilerFlags;
   std::vector<std::string> ExtraArgs;
   std::vector<std::string> ExtraArgsBefore;
+  /// The interpreter that parses Python files.
+  std::string Python;
 
   std::string Checks;
   std::string ConfigFile;

@@ -140,7 +140,7 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   Expected<Novelty> Filter = Novelty::prepare(Call, *Sources);
   if (!Filter)
     return Filter.takeError();
-  Expected<Plan> Planned = makePlan(*Sources, *Config, Out);
+  Expected<Plan> Planned = makePlan(*Sources, *Config, Call.Python, Out);
   if (!Planned)
     return Planned.takeError();
   if (Planned->Units.empty()) {
@@ -150,7 +150,7 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
         "nothing to analyse: " +
         (Planned->Skipped.empty() ? "found no source file"
                                   : describeSkipped(*Planned)) +
-        "; name C, C++ or Fortran files for which a check is enabled");
+        "; name C, C++, Fortran or Python files for which a check is enabled");
   }
 
   keepShard(*Planned, Call.Part);

@@ -1,9 +1,11 @@
 #include "tool/Plan.h"
 
+#include "lib/frontend/python/Frontend.h"
 #include "tool/FortranFlags.h"
 #include "tool/Frontends.h"
 #include "tool/MpiHeaders.h"
 #include "tool/Paths.h"
+#include "tool/PythonFiles.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -71,12 +73,12 @@ static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
   return {All.begin(), All.end()};
 }
 
-static void addFortran(std::vector<Unit> Units, const Project &Sources,
-                       Configuration &Config, Plan &Result, Console &Out) {
-  auto Reader = openFortran(findModuleSources(Units, Sources, Config));
+static void addRead(std::vector<Unit> Units, StringRef Language,
+                    Expected<std::unique_ptr<frontend::Frontend>> Reader,
+                    Plan &Result, Console &Out) {
   if (!Reader) {
-    Result.Skipped["Fortran"] += Units.size();
-    // The C and C++ files of a mixed project are worth a run without it.
+    Result.Skipped[Language.str()] += Units.size();
+    // The other files of a mixed project are worth a run without it.
     if (Result.Units.empty())
       Out.error(Reader.takeError());
     else
@@ -91,17 +93,25 @@ static void addFortran(std::vector<Unit> Units, const Project &Sources,
 }
 
 Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
-                        Console &Out) {
+                        StringRef Python, Console &Out) {
   LintedTree Tree(Sources.Files);
   MpiHeaders Mpi(Tree, Out);
   Plan Result;
   std::vector<Unit> Fortran;
+  std::vector<Unit> Scripts;
   for (const clang::tooling::CompileCommand &Command : Sources.Commands) {
     // A build folder may lie under another .clang-tidy than its "../src".
     std::string RealFile = realPath(Command.Filename);
     Expected<const FileOptions &> Options = Config.optionsFor(RealFile);
     if (!Options)
       return Options.takeError();
+    if (isPython(Command.Filename)) {
+      if (Options->Analysis.Enabled.empty())
+        ++Result.Skipped["with no check enabled"];
+      else
+        Scripts.push_back({RealFile, Command.Directory, {}, &*Options});
+      continue;
+    }
     Expected<ParseFlags> Own = flagsOf(Command, *Options);
     if (!Own) {
       Out.error("cannot analyse '" + shortPath(RealFile) +
@@ -124,7 +134,11 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     }
   }
   if (!Fortran.empty())
-    addFortran(std::move(Fortran), Sources, Config, Result, Out);
+    addRead(Fortran, "Fortran",
+            openFortran(findModuleSources(Fortran, Sources, Config)), Result,
+            Out);
+  if (!Scripts.empty())
+    addRead(Scripts, "Python", frontend::openPython(Python), Result, Out);
   removeRepeats(Result.Units);
   return Result;
 }

@@ -34,7 +34,7 @@ struct Plan {
 
 /// A file that cannot be prepared is reported to `Out` and left out.
 llvm::Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
-                              Console &Out);
+                              llvm::StringRef Python, Console &Out);
 
 } // namespace mpitidy::tool
 

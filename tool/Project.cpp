@@ -3,6 +3,7 @@
 #include "tool/Database.h"
 #include "tool/FortranFlags.h"
 #include "tool/Paths.h"
+#include "tool/PythonFiles.h"
 
 #include "clang/Driver/Types.h"
 #include "llvm/Support/FileSystem.h"
@@ -31,9 +32,12 @@ static Expected<std::vector<std::string>> sourcesIn(StringRef Folder) {
        End;
        Entry != End && !Failure; Entry.increment(Failure)) {
     StringRef Name = sys::path::filename(Entry->path());
-    if (Name.starts_with(".") || Name == "CMakeFiles")
+    if (Name.starts_with(".") || Name == "CMakeFiles" ||
+        (Entry->type() == sys::fs::file_type::directory_file &&
+         holdsInstalledPackages(Entry->path())))
       Entry.no_push();
-    else if (isSource(Name) && sys::fs::is_regular_file(Entry->path()))
+    else if ((isSource(Name) || Name.ends_with(".py")) &&
+             sys::fs::is_regular_file(Entry->path()))
       Sources.push_back(Entry->path());
   }
   if (Failure)
@@ -75,16 +79,18 @@ public:
     std::vector<CompileCommand> Listed;
     if (Known)
       Listed = Known->commandsWithin(realPath(Path));
-    if (!Listed.empty()) {
-      append_range(Result.Commands, Listed);
-      return Error::success();
-    }
+    append_range(Result.Commands, Listed);
     std::vector<std::string> Sources = {Path};
     if (sys::fs::is_directory(Path))
       if (Error Failure = sourcesIn(Path).moveInto(Sources))
         return Failure;
+    // No database lists Python files. In a folder that one covers, they are
+    // mostly the build's own scripts, so only those that name mpi4py count.
     for (const std::string &Source : Sources)
-      addUnlisted(Source, Known);
+      if (!isPython(Source) && Listed.empty())
+        addUnlisted(Source, Known);
+      else if (isPython(Source) && (Listed.empty() || namesMpi4py(Source)))
+        addUnlisted(Source, nullptr);
     return Error::success();
   }
 

@@ -1,0 +1,96 @@
+#include "lib/frontend/python/Frontend.h"
+
+#include "lib/frontend/python/Parser.h"
+#include "lib/frontend/python/Spelling.h"
+#include "lib/frontend/python/Unit.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+#include <mutex>
+
+namespace mpitidy::frontend {
+
+using namespace python;
+
+namespace {
+
+class PythonFrontend : public Frontend {
+public:
+  PythonFrontend(std::string Program, std::unique_ptr<Parser> First)
+      : Program(std::move(Program)), Version(First->Version) {
+    Idle.push_back(std::move(First));
+  }
+
+  LoweredFile lower(const Source &File) override {
+    using Clock = std::chrono::steady_clock;
+    LoweredFile Result;
+    auto Bytes = llvm::MemoryBuffer::getFile(File.Path, /*IsText=*/false,
+                                             /*RequiresNullTerminator=*/true,
+                                             /*IsVolatile=*/true);
+    if (!Bytes) {
+      Result.Errors.push_back({std::nullopt, Bytes.getError().message()});
+      return Result;
+    }
+    auto Text = std::make_unique<SourceText>(std::move(*Bytes));
+    Result.Read.push_back(Text->file());
+    Clock::time_point Start = Clock::now();
+    std::optional<Tree> Root = parse(Text->file().Bytes);
+    Result.Parsing = Clock::now() - Start;
+    if (!Root) {
+      Result.Errors.push_back(
+          {std::nullopt, "'" + Program + "' stopped while parsing it"});
+    } else if (Root->is(Form::Error)) {
+      Result.Errors.push_back({Text->locate(Root->Where), Root->Text});
+    } else {
+      Start = Clock::now();
+      Result.Module = lowerUnit(*Root, *Text);
+      Result.Lowering = Clock::now() - Start;
+    }
+    Result.Map = std::move(Text);
+    return Result;
+  }
+
+  std::string identity() override { return "python " + Version; }
+
+private:
+  /// Each thread that asks gets an interpreter of its own.
+  std::optional<Tree> parse(llvm::StringRef Bytes) {
+    std::unique_ptr<Parser> Mine;
+    if (std::scoped_lock Guard(Lock); !Idle.empty())
+      Mine = Idle.pop_back_val();
+    if (!Mine)
+      Mine = Parser::start(Program);
+    std::optional<Tree> Root = Mine ? Mine->parse(Bytes) : std::nullopt;
+    if (std::scoped_lock Guard(Lock); Root)
+      Idle.push_back(std::move(Mine));
+    return Root;
+  }
+
+  std::string Program;
+  std::string Version;
+  std::mutex Lock;
+  llvm::SmallVector<std::unique_ptr<Parser>> Idle;
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Frontend>>
+openPython(llvm::StringRef Interpreter) {
+  llvm::ErrorOr<std::string> Program =
+      Interpreter.empty() ? std::string()
+                          : llvm::sys::findProgramByName(Interpreter);
+  if (!Program || !llvm::sys::fs::can_execute(*Program))
+    return llvm::createStringError(
+        "cannot find '" + Interpreter +
+        "' to parse Python files; install Python 3, or name it with --python");
+  std::unique_ptr<Parser> First = Parser::start(*Program);
+  if (!First)
+    return llvm::createStringError(
+        "'" + Interpreter +
+        "' does not run as Python 3.8 or later; name one that does with "
+        "--python");
+  return std::make_unique<PythonFrontend>(*Program, std::move(First));
+}
+
+} // namespace mpitidy::frontend

@@ -1,0 +1,197 @@
+// Slots, scopes and imports.
+
+#include "lib/frontend/python/Lowering.h"
+
+namespace mpitidy::frontend::python {
+
+/// The modules whose code calls MPI only through functions that it is given.
+static constexpr StringRef Harmless[] = {
+    "__future__", "argparse", "array",    "builtins",   "collections",
+    "copy",       "csv",      "datetime", "functools",  "gc",
+    "glob",       "hashlib",  "io",       "itertools",  "json",
+    "logging",    "math",     "cmath",    "matplotlib", "numba",
+    "numpy",      "operator", "optparse", "os",         "pandas",
+    "pathlib",    "pickle",   "platform", "pprint",     "random",
+    "re",         "scipy",    "shutil",   "socket",     "statistics",
+    "string",     "struct",   "sys",      "tempfile",   "time",
+    "traceback",  "typing",   "warnings"};
+
+static constexpr StringRef Builtins[] = {
+    "abs",        "all",     "any",        "bool",      "bytearray", "bytes",
+    "chr",        "complex", "dict",       "divmod",    "enumerate", "exit",
+    "float",      "format",  "hasattr",    "hash",      "hex",       "id",
+    "input",      "int",     "isinstance", "len",       "list",      "max",
+    "memoryview", "min",     "open",       "ord",       "pow",       "print",
+    "quit",       "range",   "repr",       "reversed",  "round",     "set",
+    "slice",      "sorted",  "str",        "sum",       "super",     "tuple",
+    "type",       "zip",     "object",     "SystemExit"};
+
+unsigned Lowering::create(Object Made) {
+  Objects.push_back(Made);
+  return Objects.size() - 1;
+}
+
+const Value *Lowering::find(Slot Wanted) const {
+  auto Found = Now.Slots.find(Wanted);
+  return Found == Now.Slots.end() ? nullptr : Found->second;
+}
+
+void Lowering::set(Slot Changed, Value New) {
+  ++Changes;
+  Now.Slots[Changed] = &Values.emplace_back(std::move(New));
+}
+
+void Lowering::erase(unsigned Owner) {
+  if (!Objects[Owner].IsCaptured)
+    Now.Slots.erase(Now.Slots.lower_bound({Owner, ""}),
+                    Now.Slots.lower_bound({Owner + 1, ""}));
+}
+
+/// Makes it fit to be kept, and to be read more than once.
+Value Lowering::settle(Value Loose) {
+  if (Loose.is(Kind::Unknown) && !Loose.Number)
+    Loose.Number = unknown();
+  if (Loose.is(Kind::Unknown) && !Loose.Object && !Loose.IsPlain)
+    Loose.Object = create({.IsOpen = true});
+  if (Loose.Number)
+    Loose.Number = hold(Loose.Number);
+  return Loose;
+}
+
+unsigned Lowering::scopeOf(StringRef Name, unsigned From) {
+  for (; From != ModuleScope; From = Objects[From].Parent) {
+    const Names &Own = File.Text.namesOf(*Objects[From].Scope);
+    if (Own.Globals.contains(Name))
+      break;
+    if (Own.owns(Name))
+      return From;
+  }
+  return ModuleScope;
+}
+
+Value Lowering::lookUp(StringRef Name) {
+  unsigned Home = scopeOf(Name, Scope);
+  if (const Value *Found = find({Home, Name}))
+    return *Found;
+  const Names &Own = File.Text.namesOf(*Objects[Home].Scope);
+  if (Own.Bound.contains(Name)) {
+    Missed.insert({Home, Name});
+    return Home == ModuleScope && Prologue ? recall(Name) : Value();
+  }
+  if (Name == "__name__" && Root.IsEntry)
+    return {.Is = Kind::Text, .Name = "__main__"};
+  // The last wildcard that may have the name is the one that gives it.
+  for (StringRef Module : llvm::reverse(File.Text.Wildcards)) {
+    if (Module == "mpi4py.MPI" &&
+        (mpi::findConstant(("MPI_" + Name).str()) ||
+         kindOfClass(Name) != HandleKind::None || Name == "Status"))
+      return libraryMember(Module, Name);
+    if (Module == "numpy" && !llvm::is_contained(Builtins, Name) &&
+        File.Text.Wildcards.size() == 1)
+      return libraryMember(Module, Name);
+  }
+  return llvm::is_contained(Builtins, Name) ? libraryMember("builtins", Name)
+                                            : Value();
+}
+
+/// Whether it yields an equal value whenever the module's scope evaluates it.
+bool Lowering::isRepeatable(const Tree &Expression) {
+  switch (Expression.Is) {
+  case Form::Name: {
+    const Names &Own = File.Text.namesOf(File.Text.Module);
+    return !Own.Bound.contains(Expression.Text) ||
+           File.Text.isBoundOnce(File.Text.Module, Expression.Text) ||
+           Expression.Text == File.Text.MpiName;
+  }
+  case Form::Call:
+    return Expression.Children.size() == 1 &&
+           (Expression[0].is(Form::Attribute, "Get_rank") ||
+            Expression[0].is(Form::Attribute, "Get_size")) &&
+           isRepeatable(Expression[0]);
+  case Form::Attribute:
+  case Form::Unary:
+  case Form::Binary:
+  case Form::Tuple:
+  case Form::Compare:
+  case Form::Link:
+    return llvm::all_of(Expression.Children,
+                        [&](const Tree &Each) { return isRepeatable(Each); });
+  default:
+    return Expression.Is >= Form::Text && !Expression.is(Form::Bytes);
+  }
+}
+
+/// A global, as a function that is lowered alone finds it.
+Value Lowering::recall(StringRef Name) {
+  if (auto [Known, IsNew] = Recalled.try_emplace(Name); !IsNew)
+    return Known->second;
+  llvm::SaveAndRestore Early(Out, Prologue);
+  llvm::SaveAndRestore Outside(Scope, ModuleScope);
+  llvm::SaveAndRestore Untouched(Now, State());
+  llvm::SaveAndRestore Builder(Make, &RootBuilder);
+  llvm::SaveAndRestore Owner(Current, &Root);
+  llvm::SaveAndRestore NoStatement(Active, Frame());
+  const auto &Bindings = File.Text.namesOf(File.Text.Module).Bound.at(Name);
+  const Tree &First = *Bindings.front();
+  bool IsOnly = File.Text.isBoundOnce(File.Text.Module, Name);
+  Value Found;
+  // The other bindings of MPI are for when it cannot be imported.
+  if (First.is(Form::Import) && (IsOnly || First.Text == "mpi4py.MPI"))
+    Found = import(First.Text);
+  else if (IsOnly && First.opensScope())
+    Found = define(First);
+  else if (IsOnly && First.is(Form::Assign) &&
+           First[0][0].is(Form::Target, Name) && isRepeatable(First[1]))
+    Found = evaluate(First[1]);
+  return Recalled[Name] = settle(Found);
+}
+
+void Lowering::bind(StringRef Name, Value New) {
+  unsigned Home = scopeOf(Name, Scope);
+  New = settle(std::move(New));
+  // Messages and fixes know a handle and a rank by the name of its variable.
+  const ir::Variable *Var = New.Number && New.Number->is(NodeKind::Load)
+                                ? New.Number->operand(0).Var
+                                : nullptr;
+  bool IsFixed = File.Text.isBoundOnce(*Objects[Home].Scope, Name);
+  if (Var && Var->Name.empty() &&
+      (New.is(Kind::Handle) ||
+       (New.is(Kind::Integer) && IsFixed && Current == &Root &&
+        (Root.IsEntry || Home != ModuleScope)))) {
+    const_cast<ir::Variable *>(Var)->Name = Name;
+    if (IsFixed && Active.Statement && Active.Statement->is(Form::Assign))
+      File.Spelled.Homes[Var] = Current;
+  }
+  if (Objects[Home].IsOpen)
+    escape(New);
+  set({Home, Name}, std::move(New));
+}
+
+Value Lowering::import(StringRef Path) {
+  auto [Owner, Name] = Path.rsplit('.');
+  if (Owner == "mpi4py.MPI")
+    return libraryMember(Owner, Name);
+  if (Path == "mpi4py" || Path == "mpi4py.MPI" || Path == "mpi4py.rc" ||
+      llvm::is_contained(Harmless, Path.split('.').first))
+    return Value::library(Path);
+  return {};
+}
+
+Value Lowering::libraryMember(StringRef Owner, StringRef Name) {
+  if (Owner == "mpi4py.MPI")
+    if (Maybe Found = mpiMember(Name))
+      return *Found;
+  StringRef Path = File.Strings.save(Owner + "." + Name);
+  if (Owner == "mpi4py")
+    return import(Path);
+  if (Path == "numpy.newaxis")
+    return Value::of(Kind::None);
+  if (Name == "pi")
+    return {.Is = Kind::Real, .IsWeak = true};
+  if (const Dtype *Type = dtypeOf(Value::library(Owner));
+      Type && Name == "itemsize")
+    return Value::integer(literal(Type->Size));
+  return Value::library(Path);
+}
+
+} // namespace mpitidy::frontend::python

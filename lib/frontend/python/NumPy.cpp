@@ -1,0 +1,387 @@
+// NumPy's constructors and methods, and the arrays of the standard library.
+
+#include "lib/frontend/python/Lowering.h"
+
+namespace mpitidy::frontend::python {
+
+using Order = View::Order;
+
+const Dtype *Lowering::dtypeOf(const Value &Named) {
+  if (!Named.Name || Named.Presence)
+    return nullptr;
+  StringRef Name = *Named.Name;
+  if (Named.is(Kind::Library) && !Name.consume_front("numpy.") &&
+      !Name.consume_front("builtins."))
+    return nullptr;
+  return findDtype(Name);
+}
+
+/// An unknown value is taken for a length. If it is a tuple, it still stands
+/// for the number of elements.
+std::optional<std::vector<Code>> Lowering::shapeFrom(const Value &Given) {
+  if (Given.mayBeInteger())
+    return {{token(Given)}};
+  Value Held = contentsOf(Given);
+  if (!Held.is(Kind::Tuple))
+    return std::nullopt;
+  std::vector<Code> Counts;
+  for (const Value &Each : Held.Items)
+    Counts.push_back(token(Each));
+  return Counts;
+}
+
+static Order orderOf(const Value *Given, Order Default) {
+  if (!Given || Given->is(Kind::Text, "K"))
+    return Default;
+  if (Given->is(Kind::Text, "C"))
+    return Order::Rows;
+  return Given->is(Kind::Text, "F") ? Order::Columns : Order::Unknown;
+}
+
+/// The type that NumPy gives an array of such items.
+static const Dtype *naturalType(const Value &Item) {
+  if (Item.is(Kind::Array))
+    return Item.Elements->Type;
+  if (Item.IsTruth)
+    return findDtype("bool");
+  // One of NumPy's own scalars may be of any width.
+  if (!Item.IsWeak)
+    return nullptr;
+  return findDtype(Item.is(Kind::Integer) ? "int64" : "float64");
+}
+
+/// `zeros`, `ones`, `empty` and `full`, and their `_like` forms.
+Maybe Lowering::makeArray(StringRef Name, const Arguments &Given) {
+  bool IsLike = Name.consume_back("_like");
+  bool IsFull = Name == "full";
+  const Value *First = Given.find(0, "shape");
+  const Value *Fill = IsFull ? Given.find(1, "fill_value") : nullptr;
+  const Value *Named = Given.find(1 + IsFull, "dtype");
+  if ((!IsFull && Name != "zeros" && Name != "ones" && Name != "empty") ||
+      !First || (IsFull && !Fill) || (IsLike && Given.named("shape")))
+    return std::nullopt;
+  if (Named && Named->is(Kind::None))
+    Named = nullptr;
+  const View *Model = IsLike ? First->Elements.get() : nullptr;
+  const Dtype *Type = IsFull ? naturalType(*Fill) : findDtype("float64");
+  if (Named || IsLike)
+    Type = Named ? dtypeOf(*Named) : nullptr;
+  if (Model && !Named)
+    Type = Model->Type;
+
+  std::optional<std::vector<Code>> Shape;
+  if (!IsLike)
+    Shape = shapeFrom(*First);
+  else if (Model && Model->HasShape)
+    Shape = Model->shape();
+  View Made = describe(Type, Shape.value_or(std::vector{unknown()}));
+  if (!Shape) {
+    Made.HasShape = false;
+    Made.Axes.clear();
+  }
+  if (Model) {
+    Made.Size = Model->Size;
+    Made.IsGuessed = Model->IsGuessed;
+  }
+  if (Model && !Named) {
+    Made.ItemSize = Model->ItemSize;
+    Made.Datatype = Model->Datatype;
+  }
+  Made.Laid = orderOf(Given.find(2 + IsFull, "order"),
+                      Model ? Model->Laid : Order::Rows);
+  Made = allocateArray(std::move(Made));
+  if (Name != "empty" && Made.mayHoldIntegers())
+    fillArray(Made, IsFull ? *Fill : Value::integer(literal(Name == "ones")));
+  return Value::array(std::move(Made));
+}
+
+/// A new array with the elements of `From`.
+Value Lowering::convert(const Value &From, const Value *Named, Order Laid) {
+  if (Named && Named->is(Kind::None))
+    Named = nullptr;
+  // Nested sequences whose first items say what all are like.
+  std::vector<Code> Shape;
+  std::vector<Value> Leaves{From};
+  bool IsKnown = true;
+  while (IsKnown && !Leaves.empty() &&
+         (Leaves[0].is(Kind::List) || Leaves[0].is(Kind::Tuple) ||
+          Leaves[0].is(Kind::Range))) {
+    Shape.push_back(lengthOf(Leaves[0]));
+    std::vector<Value> Inner;
+    for (const Value &Each : Leaves) {
+      Value Held = contentsOf(Each);
+      IsKnown &=
+          Held.is(Kind::Tuple) || Held.is(Kind::Run) || Held.is(Kind::Range);
+      llvm::append_range(Inner, Held.Items);
+    }
+    Leaves = std::move(Inner);
+  }
+  const Dtype *Type = Leaves.empty() ? nullptr : naturalType(Leaves[0]);
+  for (const Value &Each : Leaves)
+    Type = promote(Type, naturalType(Each));
+  const View *Inner = Leaves.empty() ? nullptr : Leaves[0].Elements.get();
+  if (Inner)
+    llvm::append_range(Shape, Inner->shape());
+  // An unknown item may be a row.
+  bool HasShape = IsKnown && llvm::all_of(Leaves, [](const Value &Each) {
+                    return Each.is(Kind::Integer) || Each.is(Kind::Real) ||
+                           (Each.Elements && Each.Elements->HasShape);
+                  });
+  if (Named || !IsKnown)
+    Type = Named ? dtypeOf(*Named) : nullptr;
+  // But what other ranks have sent is most often their counts.
+  bool IsGuessed = !HasShape && IsKnown && Shape.size() == 1 &&
+                   llvm::all_of(Leaves, std::mem_fn(&Value::IsGathered));
+  HasShape |= IsGuessed;
+  if (IsGuessed && !Named)
+    Type = findDtype("int64");
+
+  View Made = describe(Type, HasShape ? Shape : std::vector{unknown()});
+  if (!HasShape)
+    Made.Axes.clear();
+  Made.HasShape = HasShape;
+  Made.Laid = Laid;
+  Made.IsGuessed = IsGuessed || (Inner && Inner->IsGuessed);
+  if (From.Elements) {
+    Made.Size = From.Elements->Size;
+    readArray(*From.Elements);
+  }
+  Made = allocateArray(std::move(Made));
+  if (Type && Type->isIntegral() && Made.Axes.size() == 1)
+    if (std::optional<Sequence> Items = sequenceOf(From))
+      copyItems(*Items, Made.Data, File.typeOf(Type));
+  return Value::array(std::move(Made));
+}
+
+/// `array`, and those that copy only if they must.
+Value Lowering::asArray(StringRef Name, const Arguments &Given) {
+  const Value &From = Given.Positional[0];
+  const Value *Named = Name == "copy" ? nullptr : Given.find(1, "dtype");
+  const View *Own = From.Elements.get();
+  Order Laid = orderOf(Given.named("order"), Own ? Own->Laid : Order::Rows);
+  bool NeedsDense = Name == "ascontiguousarray" || Name == "asfortranarray";
+  if (NeedsDense)
+    Laid = Name == "asfortranarray" ? Order::Columns : Order::Rows;
+  if (Given.named("copy") || Given.named("ndmin") || (Own && !Own->IsNumPy))
+    return aliasOf(From);
+  bool KeepsType = !Named || (Own && Own->Type && Own->Type == dtypeOf(*Named));
+  bool ChangesType = Own && Own->Type && !KeepsType && dtypeOf(*Named);
+  if (Name == "array" || Name == "copy" || ChangesType ||
+      (!Own && !From.is(Kind::Unknown)))
+    return convert(From, Named, From.is(Kind::Unknown) ? Order::Unknown : Laid);
+  if (Own && KeepsType && Laid == Own->Laid && !(NeedsDense && Own->IsStrided))
+    return From;
+
+  // It may or may not be a copy, so where it lies is unknown.
+  escape(From);
+  const Dtype *Type = Own ? Own->Type : nullptr;
+  View Made =
+      describe(Named ? dtypeOf(*Named) : Type,
+               Own && Own->HasShape ? Own->shape() : std::vector{unknown()});
+  Made.HasShape = Own && Own->HasShape;
+  if (!Made.HasShape)
+    Made.Axes.clear();
+  Made.Laid = NeedsDense ? Laid : Order::Unknown;
+  Made.Data = hold(unknown(Types.pointerTo(File.typeOf(Made.Type))));
+  return Value::array(std::move(Made));
+}
+
+Maybe Lowering::arange(const Arguments &Given) {
+  if (Given.Positional.empty() || Given.Positional.size() > 3 ||
+      Given.Named.size() > (Given.named("dtype") ? 1 : 0))
+    return std::nullopt;
+  auto All = [&](function_ref<bool(const Value &)> Holds) {
+    return llvm::all_of(Given.Positional, Holds);
+  };
+  const Dtype *Type = nullptr;
+  if (const Value *Named = Given.named("dtype"))
+    Type = dtypeOf(*Named);
+  else if (All([](const Value &Each) { return Each.is(Kind::Integer); }))
+    Type = findDtype("int64");
+  else if (!All([](const Value &Each) {
+             return !Each.is(Kind::Real) || !Each.IsWeak;
+           }))
+    Type = findDtype("float64");
+  if (!All(std::mem_fn(&Value::mayBeInteger)))
+    return Value::array(allocateArray(describe(Type, unknown())));
+  Value Range = *callBuiltin("range", {.Positional = Given.Positional});
+  Range.IsNatural = Given.Positional.size() == 1;
+  View Made = allocateArray(describe(Type, lengthOf(Range)));
+  if (!Type || !Type->isIntegral())
+    return Value::array(std::move(Made));
+  if (Range.Items[2].constant() == 1)
+    emit(Make->builtin(Builtin::Iota, Types.Nothing,
+                       {Made.Data, Made.Size, Range.Items[0].Number},
+                       File.typeOf(Type)));
+  else
+    copyItems(*sequenceOf(Range), Made.Data, File.typeOf(Type));
+  return Value::array(std::move(Made));
+}
+
+/// `cumsum`, which widens small integers.
+Maybe Lowering::accumulate(const Value &From) {
+  if (const View *Own = From.Elements.get();
+      Own && Own->Type && !Own->Type->isIntegral()) {
+    readArray(*Own);
+    return Value::array(allocateArray(describe(Own->Type, Own->Size)));
+  }
+  std::optional<Sequence> Items = sequenceOf(From);
+  if (!Items || !Items->Element->Signed ||
+      !(Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
+    return std::nullopt;
+  View Made = allocateArray(describe(findDtype("int64"), Items->Length));
+  emit(Make->builtin(Builtin::InclusiveScan, Types.Nothing,
+                     {Items->Data, Items->Length, Made.Data}, Items->Element));
+  // The numbers serve as displacements, but may be reals for all that is known.
+  Made.IsGuessed =
+      Items->Sample.IsGathered || (From.Elements && From.Elements->IsGuessed);
+  return Value::array(std::move(Made));
+}
+
+/// Only for integers in one dimension, as displacements are.
+Maybe Lowering::concatenate(ArrayRef<Value> Parts) {
+  std::vector<Sequence> All;
+  const Dtype *Type = nullptr;
+  Code Length = literal(0);
+  bool IsGuessed = false;
+  for (const Value &Each : Parts) {
+    Value Whole = Each.is(Kind::Integer) ? Value::tuple({settle(Each)}) : Each;
+    std::optional<Sequence> Items = sequenceOf(Whole);
+    if (!Items || !Items->Sample.is(Kind::Integer))
+      return std::nullopt;
+    const Dtype *Own = naturalType(Each.Elements ? Each : Items->Sample);
+    Type = All.empty() ? Own : promote(Type, Own);
+    IsGuessed |= Each.Elements && Each.Elements->IsGuessed;
+    Length = compute(Operator::Add, Length, Items->Length);
+    All.push_back(*Items);
+  }
+  if (!Type)
+    return std::nullopt;
+  View Made = allocateArray(describe(Type, Length));
+  Made.IsGuessed = IsGuessed;
+  Code Done = literal(0);
+  for (const Sequence &Each : All) {
+    copyItems(Each, element(Made.Data, Done, File.typeOf(Type)),
+              File.typeOf(Type));
+    Done = compute(Operator::Add, Done, Each.Length);
+  }
+  return Value::array(std::move(Made));
+}
+
+Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
+  static constexpr StringRef Converters[] = {
+      "array", "asarray", "ascontiguousarray", "asfortranarray", "copy"};
+  static constexpr StringRef Methods[] = {"reshape", "ravel", "transpose"};
+  ArrayRef<Value> All = Given.Positional;
+  if (Maybe Made = makeArray(Name, Given))
+    return Made;
+  if (Name == "arange")
+    return arange(Given);
+  if (All.empty())
+    return std::nullopt;
+  if (llvm::is_contained(Converters, Name))
+    return asArray(Name, Given);
+  if (llvm::is_contained(Methods, Name) && All[0].is(Kind::Array))
+    return callArrayMethod(All[0], Name, {All.drop_front(), Given.Named});
+  if (Name == "dtype" && dtypeOf(All[0]))
+    return Value::library(File.Strings.save("numpy." + dtypeOf(All[0])->Name));
+  if (Given.are(1) && (Name == "sum" || Name == "cumsum"))
+    return Name == "sum" ? total(All[0]) : accumulate(All[0]);
+  if (Given.are(1) && Name == "concatenate" &&
+      contentsOf(All[0]).is(Kind::Tuple))
+    return concatenate(contentsOf(All[0]).Items);
+  if (Given.are(2) && Name == "append")
+    return concatenate(All);
+  if (Given.are(3) && Name == "insert" && All[1].constant() == 0 &&
+      naturalType(All[0]) == findDtype("int64"))
+    return concatenate({All[2], All[0]});
+
+  const Value *Named = Given.named("dtype");
+  const Dtype *Real = Named ? dtypeOf(*Named) : findDtype("float64");
+  std::optional<std::vector<Code>> Shape;
+  if (Name == "random.rand" || Name == "random.randn")
+    Shape = shapeFrom(Value::tuple(All));
+  else if (Name == "random.random")
+    Shape = shapeFrom(All[0]);
+  else if ((Name == "eye" || Name == "identity") && All.size() == 1 &&
+           !Given.named("M") && !Given.named("order"))
+    Shape = std::vector(2, hold(token(All[0])));
+  else if (Name == "linspace" && Given.find(2, "num") && All.size() >= 2 &&
+           All.size() <= 3 && !Given.named("retstep") &&
+           llvm::all_of(All.take_front(2), std::mem_fn(&Value::IsWeak)))
+    Shape = shapeFrom(*Given.find(2, "num"));
+  if (Shape)
+    return Value::array(allocateArray(describe(Real, *Shape)));
+  return std::nullopt;
+}
+
+Value Lowering::callArrayMethod(const Value &Array, StringRef Name,
+                                const Arguments &Given) {
+  static constexpr StringRef Readers[] = {
+      "all", "any",  "argmax", "argmin",  "cumsum",  "decode", "dot",
+      "max", "mean", "min",    "prod",    "tobytes", "tofile", "tolist",
+      "std", "sum",  "item",   "nonzero", "flatten", "copy"};
+  const View &Own = *Array.Elements;
+  std::vector<Value> All = Given.all();
+  All.push_back(Array);
+  if (Name == "tolist" && Own.Type && Own.Type->isIntegral() &&
+      sequenceOf(Array))
+    return listFrom(Array);
+  if (!Own.IsNumPy || Name == "resize") {
+    if (!llvm::is_contained(Readers, Name))
+      forgetArray(Array);
+    return callHarmless(All, llvm::is_contained(Readers, Name));
+  }
+  if (Name == "copy")
+    return convert(Array, nullptr,
+                   orderOf(Given.find(0, "order"), Order::Rows));
+  if (Name == "astype" && Given.find(0, "dtype") && !Given.named("copy"))
+    return convert(Array, Given.find(0, "dtype"),
+                   orderOf(Given.find(1, "order"), Own.Laid));
+  if (Name == "reshape" && Given.Named.empty() && !Given.Positional.empty())
+    return reshape(Array, Given.are(1) ? Given.Positional[0]
+                                       : Value::tuple(Given.Positional));
+  if (Name == "fill" && Given.are(1)) {
+    fillArray(Own, Given.Positional[0]);
+    return Value::of(Kind::None);
+  }
+  Maybe Result;
+  if (Given.are(0)) {
+    Value Flat = Value::integer(literal(-1));
+    if (Name == "ravel")
+      Result = reshape(Array, Flat);
+    else if (Name == "flatten")
+      Result = reshape(convert(Array, nullptr, Order::Rows), Flat);
+    else if (Name == "transpose")
+      Result = arrayAttribute(Array, "T");
+    else if (Name == "sum")
+      Result = total(Array);
+    else if (Name == "cumsum")
+      Result = accumulate(Array);
+  }
+  return Result ? *Result
+                : callHarmless(All, llvm::is_contained(Readers, Name) &&
+                                        !Given.named("out"));
+}
+
+/// An `array.array`, a `bytearray` or `bytes`.
+Value Lowering::makeBytes(const Dtype *Type, const Value *From) {
+  if (!Type || !From)
+    return Value::plain();
+  std::optional<Sequence> Items =
+      From->Elements ? std::nullopt : sequenceOf(*From);
+  Code Length = Items ? Items->Length : unknown();
+  if (From->is(Kind::Integer))
+    Length = From->Number;
+  else if (From->Elements && !From->Elements->IsNumPy && Type->Size == 1 &&
+           From->Elements->Type == Type)
+    Length = From->Elements->Size;
+  View Made = describe(Type, Length);
+  Made.IsNumPy = false;
+  Made = allocateArray(std::move(Made));
+  if (Items)
+    copyItems(*Items, Made.Data, File.typeOf(Type));
+  return Value::array(std::move(Made));
+}
+
+} // namespace mpitidy::frontend::python

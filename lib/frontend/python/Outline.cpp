@@ -1,0 +1,180 @@
+#include "lib/frontend/python/Outline.h"
+
+#include "lib/frontend/python/Methods.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::frontend::python {
+
+using llvm::StringRef;
+
+/// The methods that give a communicator away.
+static constexpr StringRef Telltales[] = {
+    "Get_rank", "Allreduce", "Bcast",     "Isend",
+    "Irecv",    "Sendrecv",  "Gatherv",   "Scatterv",
+    "Alltoall", "Alltoallv", "Allgather", "Allgatherv"};
+
+Outline::Outline(const Tree &Module) : Module(Module) {
+  std::vector<const Tree *> Within;
+  survey(Module, Within);
+  Communicators.erase("self");
+  Communicators.erase("");
+}
+
+void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
+  switch (Part.Is) {
+  case Form::Attribute:
+    if (llvm::is_contained(Telltales, Part.Text) &&
+        !lastName(Part[0]).contains_insensitive("group"))
+      Communicators.insert(lastName(Part[0]));
+    if (Part[0].is(Form::Name))
+      HasMethodsCalled.insert(Part[0].Text);
+    [[fallthrough]];
+  case Form::Name:
+  case Form::Keyword:
+    ++Mentions[Part.Text];
+    break;
+  case Form::Member:
+    ++AttributeStores[Part.Text];
+    break;
+  case Form::Parameter:
+    if (Part[1].is(Form::Attribute) && lastName(Part[1][0]) == "MPI" &&
+        kindOfClass(Part[1].Text) == mpi::HandleKind::Comm)
+      Communicators.insert(Part.Text);
+    break;
+  case Form::Global:
+  case Form::Nonlocal:
+    Shared.insert(Part.Text);
+    break;
+  case Form::Import:
+    ImportsMpi4py |= Part.Text.starts_with("mpi4py");
+    if (!Part[0])
+      Wildcards.emplace_back(Part.Text);
+    else if (Part.Text == "mpi4py.MPI" && Within.empty())
+      MpiName = Part[0].Text;
+    break;
+  case Form::Function:
+    Definitions.push_back({&Part, Within});
+    break;
+  default:
+    break;
+  }
+  if (Part.is(Form::Function))
+    Within.push_back(&Part);
+  for (const Tree &Child : Part.Children)
+    survey(Child, Within);
+  if (Part.is(Form::Function))
+    Within.pop_back();
+}
+
+static void collect(const Tree &Part, const Tree &Statement, Names &Into) {
+  if (Part.is(Form::Target) || Part.is(Form::Function) || Part.is(Form::Class))
+    Into.Bound[Part.Text].push_back(Part.opensScope() ? &Part : &Statement);
+  else if (Part.is(Form::Parameter))
+    Into.Bound[StringRef(Part.Text).ltrim('*')].push_back(&Part);
+  else if (Part.is(Form::Global))
+    Into.Globals.insert(Part.Text);
+  else if (Part.is(Form::Nonlocal))
+    Into.Nonlocals.insert(Part.Text);
+  Into.Yields |= Part.is(Form::Yield);
+  if (Part.opensScope())
+    return;
+  bool Binds =
+      Part.is(Form::Assign) || Part.is(Form::Import) || Part.is(Form::Walrus);
+  bool HasOwnTargets = Part.is(Form::Comprehension) || Part.is(Form::Generator);
+  for (const Tree &Child : Part.Children) {
+    if (HasOwnTargets && Child.is(Form::Clause)) {
+      collect(Child[1], Statement, Into);
+      collect(Child[2], Statement, Into);
+    } else {
+      collect(Child, Binds ? Part : Statement, Into);
+    }
+  }
+}
+
+const Names &Outline::namesOf(const Tree &Part) {
+  auto [Entry, IsNew] = Known.try_emplace(&Part);
+  Names &Found = Entry->second;
+  if (!IsNew)
+    return Found;
+  bool IsComprehension =
+      Part.is(Form::Comprehension) || Part.is(Form::Generator);
+  for (const Tree &Child : Part.Children)
+    if (!IsComprehension || Child.is(Form::Clause))
+      collect(IsComprehension ? Child[0] : Child, Part, Found);
+  walk(Part, [&](const Tree &Each) {
+    if (Each.is(Form::Name))
+      ++Found.Read[Each.Text];
+    else if (Each.is(Form::Update) && Each[0].is(Form::Target))
+      ++Found.Read[Each[0].Text];
+    else if (Each.is(Form::Attribute) && !Found.NamesMpiMethod)
+      Found.NamesMpiMethod = isMethodName(Each.Text);
+    return true;
+  });
+  return Found;
+}
+
+bool Outline::isBoundOnce(const Tree &Scope, StringRef Name) {
+  const Names &Own = namesOf(Scope);
+  return Own.owns(Name) && Own.Bound.at(Name).size() == 1 &&
+         !Shared.contains(Name);
+}
+
+const std::vector<const Tree *> &
+Outline::functionsThatRebind(const Tree &Part) {
+  auto [Entry, IsNew] = Rebinding.try_emplace(&Part);
+  if (IsNew && !Shared.empty())
+    walk(Part, [&](const Tree &Each) {
+      if (Each.is(Form::Function) &&
+          !(namesOf(Each).Globals.empty() && namesOf(Each).Nonlocals.empty()))
+        Entry->second.push_back(&Each);
+      return true;
+    });
+  return Entry->second;
+}
+
+bool Outline::isCommunicator(StringRef Name) const {
+  std::string Lower = Name.lower();
+  return Communicators.contains(Name) ||
+         (ImportsMpi4py &&
+          (Lower.ends_with("comm") || Lower.ends_with("communicator") ||
+           Lower.ends_with("comm_world")));
+}
+
+bool Outline::runsOnce(const Tree &Function) {
+  if (Function.Text == "main")
+    return true;
+  bool IsCalled = false;
+  if (Mentions.lookup(Function.Text) == 1)
+    walk(Module, [&](const Tree &Each) {
+      IsCalled |= Each.is(Form::Call) && Each[0].is(Form::Name, Function.Text);
+      return !Each.opensScope() && !Each.is(Form::For) &&
+             !Each.is(Form::While) && !Each.is(Form::Comprehension);
+    });
+  return IsCalled;
+}
+
+std::vector<Outline::Definition> Outline::definitionsWithMpi() {
+  std::set<const Tree *> Reaching;
+  std::set<StringRef> Callable;
+  for (bool Grows = true; std::exchange(Grows, false);) {
+    for (const Definition &Each : Definitions) {
+      const Names &Own = namesOf(*Each.Function);
+      if (Reaching.contains(Each.Function) ||
+          (!Own.NamesMpiMethod && llvm::none_of(Own.Read, [&](auto &Name) {
+            return Callable.contains(Name.first);
+          })))
+        continue;
+      Reaching.insert(Each.Function);
+      Callable.insert(Each.Function->Text);
+      Grows = true;
+    }
+  }
+  std::vector<Definition> Found = Definitions;
+  std::erase_if(Found, [&](const Definition &Each) {
+    return !Reaching.contains(Each.Function);
+  });
+  return Found;
+}
+
+} // namespace mpitidy::frontend::python

@@ -1,0 +1,89 @@
+// What the text of a file says about its names, before any of it is followed.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_OUTLINE_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_OUTLINE_H
+
+#include "lib/frontend/python/Tree.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::frontend::python {
+
+/// The names of a module, a function, a comprehension or a statement.
+struct Names {
+  /// The statements that bind each, outside nested functions and classes.
+  std::map<llvm::StringRef, std::vector<const Tree *>> Bound;
+  /// How often each is read, in nested functions too.
+  std::map<llvm::StringRef, unsigned> Read;
+  std::set<llvm::StringRef> Globals;
+  std::set<llvm::StringRef> Nonlocals;
+  bool Yields = false;
+  bool NamesMpiMethod = false;
+
+  [[nodiscard]] bool owns(llvm::StringRef Name) const {
+    return Bound.contains(Name) && !Globals.contains(Name) &&
+           !Nonlocals.contains(Name);
+  }
+  [[nodiscard]] unsigned reads(llvm::StringRef Name) const {
+    auto Found = Read.find(Name);
+    return Found == Read.end() ? 0 : Found->second;
+  }
+};
+
+class Outline {
+public:
+  explicit Outline(const Tree &Module);
+
+  const Names &namesOf(const Tree &Part);
+  /// Whether no other statement can give the name of that scope another value.
+  bool isBoundOnce(const Tree &Scope, llvm::StringRef Name);
+  /// Whether a value that is only known by this name is a communicator.
+  [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const;
+  /// Whether the function is all or a part of the script's own course, and so
+  /// runs once.
+  [[nodiscard]] bool runsOnce(const Tree &Function);
+  [[nodiscard]] bool mentions(llvm::StringRef Name) const {
+    return Mentions.contains(Name);
+  }
+
+  /// Those in the function or class that declare names `global` or `nonlocal`.
+  const std::vector<const Tree *> &functionsThatRebind(const Tree &Part);
+
+  struct Definition {
+    const Tree *Function;
+    /// The functions around it, outermost first.
+    std::vector<const Tree *> Within;
+  };
+  /// Those that name an MPI method, or a function that does.
+  std::vector<Definition> definitionsWithMpi();
+
+  const Tree &Module;
+  /// How often each name and attribute is read, and each attribute is bound.
+  llvm::StringMap<unsigned> Mentions;
+  llvm::StringMap<unsigned> AttributeStores;
+  /// The variables whose attributes are read, and so whose methods may run.
+  llvm::StringSet<> HasMethodsCalled;
+  /// The modules of `from … import *`.
+  std::vector<llvm::StringRef> Wildcards;
+  /// How the module's own statements import `mpi4py.MPI`.
+  std::string MpiName;
+
+private:
+  void survey(const Tree &Part, std::vector<const Tree *> &Within);
+
+  std::map<const Tree *, Names> Known;
+  std::map<const Tree *, std::vector<const Tree *>> Rebinding;
+  std::vector<Definition> Definitions;
+  llvm::StringSet<> Communicators;
+  /// The names in any `global` or `nonlocal`.
+  llvm::StringSet<> Shared;
+  bool ImportsMpi4py = false;
+};
+
+} // namespace mpitidy::frontend::python
+
+#endif

@@ -1,0 +1,151 @@
+#include "lib/frontend/python/Spelling.h"
+
+#include "lib/frontend/python/Methods.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mpitidy::frontend::python {
+
+using llvm::StringRef;
+
+static bool isInName(char Each) {
+  return llvm::isAlnum(Each) || Each == '_' || !llvm::isASCII(Each);
+}
+
+static bool isDottedName(StringRef Text) {
+  return llvm::all_of(Text,
+                      [](char Each) { return isInName(Each) || Each == '.'; });
+}
+
+/// Replaces each word that begins with `MPI_`, unless a quote comes before it.
+static std::string
+replaceMpiNames(StringRef Text,
+                llvm::function_ref<std::string(StringRef)> Replace) {
+  std::string Result;
+  while (!Text.empty()) {
+    StringRef Word = Text.take_while(isInName);
+    if (Word.empty())
+      Word = Text.take_front();
+    bool IsOurs = Word.starts_with("MPI_") && !Result.ends_with('\'');
+    Result += IsOurs ? Replace(Word) : Word.str();
+    Text = Text.drop_front(Word.size());
+  }
+  return Result;
+}
+
+StringRef SourceText::text(ir::Range Where) const {
+  return Where ? Buffer->getBuffer().slice(Where.Begin - 1, Where.End) : "";
+}
+
+std::optional<Span> SourceText::locate(ir::Range Where) const {
+  if (!Where)
+    return std::nullopt;
+  return Span{file(), Where.Begin - 1, Where.End};
+}
+
+std::vector<Replacement> SourceText::spell(const ir::Edits &Fix) {
+  std::vector<Replacement> All;
+  bool CanName = true;
+  for (const ir::Edit &Each : Fix) {
+    Span Where = *locate(Each.Where);
+    if (Each.How == ir::Edit::Place::After)
+      Where.Begin = Where.End;
+    else if (Each.How == ir::Edit::Place::Before)
+      Where.End = Where.Begin;
+    auto [Owner, Old] = text(Each.Where).rsplit('.');
+    bool NamesModule =
+        isDottedName(Owner) && mpi::findConstant(("MPI_" + Old).str());
+    StringRef Module = NamesModule ? Owner : MpiName;
+    All.push_back({Where, replaceMpiNames(Each.Text, [&](StringRef Name) {
+                     // The program may have a variable of that name.
+                     if (!mpi::findConstant(Name) ||
+                         text(Each.Where).contains(Name))
+                       return Name.str();
+                     CanName &= !Module.empty();
+                     return (Module + "." + Name.drop_front(4)).str();
+                   })});
+  }
+  return CanName ? All : std::vector<Replacement>();
+}
+
+std::string Spelling::text(ir::Range Where) const {
+  return Source.text(Where).str();
+}
+
+bool Spelling::canEdit(ir::Range Where) const {
+  return Where && Where.Begin <= Where.End;
+}
+
+std::string Spelling::line(ir::Position At, ir::Position) const {
+  StringRef Before = Source.file().Bytes.take_front(At - 1);
+  return llvm::formatv("line {0}", 1 + Before.count('\n') + Before.count('\r') -
+                                       Before.count("\r\n"));
+}
+
+std::string Spelling::operand(const ir::Node &Value) const {
+  std::string Text = text(Value.Where);
+  return isDottedName(Text) ? Text : "(" + Text + ")";
+}
+
+std::string Spelling::chooseBuffer(StringRef Left, StringRef Right,
+                                   StringRef Then, StringRef Else) const {
+  // The parentheses of a conditional or a tuple are not part of its text.
+  if (Right.empty() || Else.contains(" if "))
+    return "";
+  return llvm::formatv("{0} if {1} == {2} else {3}", Then, Left, Right, Else);
+}
+
+ir::Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
+                              const ir::Node &Address) const {
+  ir::Range Whole = Statements.lookup(&Statement);
+  if (!Whole || Homes.lookup(Address.Var) != Statement.Owner)
+    return {};
+  StringRef Bytes = Source.file().Bytes;
+  StringRef Before = Bytes.take_front(Whole.Begin - 1);
+  StringRef Indent = Before.substr(Before.find_last_of("\r\n") + 1);
+  StringRef After = Bytes.drop_front(Whole.End);
+  StringRef Rest = After.take_front(After.find_first_of("\r\n"));
+  if (!Indent.ltrim(" \t").empty() ||
+      !(Rest.ltrim().empty() || Rest.ltrim().starts_with("#")))
+    return {};
+  StringRef Newline = Bytes.detectEOL();
+  ir::Range Line{Whole.Begin,
+                 static_cast<ir::Position>(Whole.End + Rest.size())};
+  return {{Line,
+           llvm::formatv("{0}{1}{2}.{3}()", Newline, Indent, Address.Var->Name,
+                         methodName(Procedure)),
+           ir::Edit::Place::After}};
+}
+
+ir::Edits Spelling::useCopy(const ir::Node &Pack) const {
+  ir::Range View = Views.lookup(&Pack);
+  StringRef Text = Source.text(View);
+  if (Text.empty())
+    return {};
+  // Only a name with attributes and subscripts needs no parentheses.
+  int Depth = 0;
+  bool IsPrimary = llvm::all_of(Text, [&](char Each) {
+    Depth += (Each == '[') - (Each == ']');
+    return Depth > 0 || isInName(Each) || Each == '.' || Each == ']';
+  });
+  return {
+      {View, llvm::formatv(IsPrimary ? "{0}.copy()" : "({0}).copy()", Text)}};
+}
+
+std::string Spelling::reword(StringRef Message, ir::Range Where) const {
+  StringRef Code = Source.text(Where);
+  return replaceMpiNames(Message, [&](StringRef Name) -> std::string {
+    if (Name == mpi::pickleDatatype().Name)
+      return "a pickled object";
+    if (mpi::findConstant(Name) || Name == "MPI_Finalize")
+      return ("MPI." + Name.drop_front(4)).str();
+    if (!mpi::findProcedure(Name))
+      return Name.str();
+    std::string Method = methodName(Name);
+    std::string Pickling = StringRef(Method).lower();
+    return Code.contains("." + Pickling + "(") ? Pickling : Method;
+  });
+}
+
+} // namespace mpitidy::frontend::python

@@ -1,0 +1,43 @@
+// One Python file on its way into the IR.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_UNIT_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_UNIT_H
+
+#include "lib/frontend/python/Dtype.h"
+#include "lib/frontend/python/Outline.h"
+#include "lib/frontend/python/Spelling.h"
+#include "lib/ir/Builder.h"
+
+#include "llvm/Support/StringSaver.h"
+
+namespace mpitidy::frontend::python {
+
+/// What the functions of a file share.
+class Unit {
+public:
+  Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled);
+
+  /// `Types.Nothing` for null.
+  const ir::Type *typeOf(const Dtype *Elements);
+
+  ir::Module &Into;
+  Spelling &Spelled;
+  Outline Text;
+  ir::TypeTable Types;
+  const ir::Type *const Pointer;
+  const ir::Type *const Handle;
+  const ir::Type *const Status;
+  /// Stands for any code out of view that does not communicate.
+  ir::Function &Library;
+  llvm::BumpPtrAllocator Arena;
+  llvm::UniqueStringSaver Strings{Arena};
+
+private:
+  llvm::DenseMap<const Dtype *, const ir::Type *> ElementTypes;
+};
+
+std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source);
+
+} // namespace mpitidy::frontend::python
+
+#endif

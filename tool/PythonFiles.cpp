@@ -1,0 +1,34 @@
+#include "tool/PythonFiles.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <fstream>
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+bool isPython(StringRef Path) {
+  if (sys::path::has_extension(Path) || !sys::fs::is_regular_file(Path))
+    return sys::path::extension(Path) == ".py";
+  char Start[128] = {};
+  std::ifstream(Path.str()).getline(Start, sizeof Start);
+  return StringRef(Start).starts_with("#!") &&
+         StringRef(Start).contains("python");
+}
+
+bool namesMpi4py(StringRef Path) {
+  auto Text = MemoryBuffer::getFile(Path);
+  return Text && (*Text)->getBuffer().contains("mpi4py");
+}
+
+bool holdsInstalledPackages(StringRef Folder) {
+  StringRef Name = sys::path::filename(Folder);
+  return Name == "site-packages" || Name == "__pycache__" ||
+         sys::fs::exists(Folder + "/pyvenv.cfg") ||
+         sys::fs::exists(Folder + "/conda-meta");
+}
+
+} // namespace mpitidy::tool
