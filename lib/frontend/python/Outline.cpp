@@ -10,9 +10,8 @@ using llvm::StringRef;
 
 /// The methods that give a communicator away.
 static constexpr StringRef Telltales[] = {
-    "Get_rank", "Allreduce", "Bcast",     "Isend",
-    "Irecv",    "Sendrecv",  "Gatherv",   "Scatterv",
-    "Alltoall", "Alltoallv", "Allgather", "Allgatherv"};
+    "Get_rank", "Allreduce", "Bcast",     "Isend",     "Sendrecv",  "Gatherv",
+    "Scatterv", "Alltoall",  "Alltoallv", "Allgather", "Allgatherv"};
 
 Outline::Outline(const Tree &Module) : Module(Module) {
   std::vector<const Tree *> Within;

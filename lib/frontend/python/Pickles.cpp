@@ -80,7 +80,7 @@ static bool reducesNumbers(const Value &Op) {
           ? mpi::findConstant(Op.Number->Name)
           : nullptr;
   return Named && Named->Means >= mpi::Meaning::Sum &&
-         Named->Means <= mpi::Meaning::LogicalOr;
+         Named->Means <= mpi::Meaning::Maximum;
 }
 
 Maybe Lowering::callPickling(const Method &Called, const Value &Owner,
