@@ -82,6 +82,8 @@ public:
   void Function(const engine::Mishap &Met, Reporter &Report);
 #define TRAFFIC_CHECK(Name, Function)                                          \
   void Function(const engine::Traffic &Exchanged, Reporter &Report);
+#define LONE_CHECK(Name, Function)                                             \
+  void Function(const engine::LoneCollective &Lone, Reporter &Report);
 #define SOURCE_CHECK(Name, Function)                                           \
   void Function(const ir::Module &Unit, Reporter &Report);
 #include "checks/Checks.def"

@@ -3,6 +3,7 @@
 
 #include "checks/Check.h"
 #include "checks/support/Witness.h"
+#include "lib/engine/RankTests.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -140,6 +141,21 @@ void checkCollectives(const Traffic &Exchanged, Reporter &Report) {
     reportClash(Exchanged, Report);
   else if (Exchanged.Stuck && Exchanged.Stuck->IsSkippedCollective)
     reportSkipped(Exchanged, Report);
+}
+
+void checkLoneCollective(const LoneCollective &Lone, Reporter &Report) {
+  std::string Named =
+      Lone.Rank ? formatv("rank {0}", *Lone.Rank).str() : "the root";
+  Fault &Found =
+      Report.warn(Lone.Where.front()->Where,
+                  formatv(Lone.IsLeftOut ? "{0} never calls this {1}, but "
+                                           "other ranks of its communicator do"
+                                         : "only {0} calls this {1}, but all "
+                                           "ranks of its communicator must",
+                          Named, Lone.Called->Name));
+  for (const ir::Node *Caller : llvm::drop_begin(Lone.Where))
+    Found.note(Caller->Where, "reached from here");
+  Found.note(Lone.Test->Where, "the ranks part here").Cause = Lone.Test;
 }
 
 } // namespace mpitidy::checks

@@ -34,7 +34,9 @@ void checkDeprecated(const ir::Module &Unit, Reporter &Report) {
     if (Each.Owner && Each.Owner->IsImported)
       continue;
     if (Each.is(ir::NodeKind::MpiCall)) {
-      if (const mpi::Procedure *Called = mpi::findProcedure(Each.Name))
+      // A wrapper may have the old name and make the new call.
+      if (const mpi::Procedure *Called = mpi::findProcedure(Each.Name);
+          Called && Each.Value == 0)
         report(Called->Name, Called->Retired, Each.Where, Each.NameWhere,
                Report);
     } else if (Each.is(ir::NodeKind::MpiConstant)) {

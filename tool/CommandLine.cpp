@@ -129,6 +129,9 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
                         desc("Lint part i of n, counting from 1"));
   static cl::opt<unsigned> Jobs("j", cl::Prefix, value_desc("n"),
                                 desc("Files at a time (default: all cores)"));
+  static cl::opt<unsigned> Timeout(
+      "timeout", value_desc("seconds"), cl::init(120),
+      desc("Give up on a file after this long (default: 120)"));
   static Switch UseColor("use-color",
                          desc("Colour the findings (default: on a terminal)"));
   static Switch Quiet("quiet", desc("Print no progress and no summary"));
@@ -176,6 +179,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .NoCache = NoCache,
       .Part = *Part,
       .Jobs = Jobs,
+      .Timeout = Timeout,
       .UseColor = ifGiven(UseColor),
       .Quiet = Quiet,
       .ExitZero = ExitZero,

@@ -56,6 +56,8 @@ struct CommandLine {
 
   /// 0 is one for each core.
   unsigned Jobs = 0;
+  /// Seconds for one file; 0 is no limit.
+  unsigned Timeout = 0;
   std::optional<bool> UseColor;
   bool Quiet = false;
   bool ExitZero = false;

@@ -2,7 +2,7 @@
 
 #include "tool/CheckCatalog.h"
 #include "tool/Paths.h"
-#include "tool/bridge/TidyBridge.h"
+#include "tool/bridge/CheckOptions.h"
 
 #include "clang-tidy/GlobList.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -133,6 +133,9 @@ Expected<const FileOptions &> Configuration::optionsFor(StringRef File) {
     return createStringError("the header filter '" + Filter +
                              "' is not a regular expression: " + Why);
   if (Error Failure = analysisOptions(Options.Tidy).moveInto(Options.Analysis))
+    return Failure;
+  if (Error Failure =
+          declaredFunctions(Options.Tidy).moveInto(Options.Declared))
     return Failure;
   return ByFolder[Folder] = std::move(Options);
 }

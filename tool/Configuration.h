@@ -4,6 +4,7 @@
 #define MPITIDY_TOOL_CONFIGURATION_H
 
 #include "checks/Analysis.h"
+#include "lib/frontend/clang/Declared.h"
 #include "tool/CommandLine.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
@@ -16,6 +17,7 @@ namespace mpitidy::tool {
 struct FileOptions {
   clang::tidy::ClangTidyOptions Tidy;
   checks::AnalysisOptions Analysis;
+  frontend::DeclaredFunctions Declared;
 };
 
 class Configuration {

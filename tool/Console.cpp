@@ -30,7 +30,6 @@ void Console::remark(const Twine &Message) const {
 bool Console::showsProgress() const { return !Quiet && errs().has_colors(); }
 
 void Console::showProgress(StringRef File, size_t Total) {
-  std::scoped_lock Guard(ProgressLock);
   // A line that wraps cannot be erased, so it is kept short.
   if (showsProgress())
     errs() << EraseLine << '[' << ++Begun << '/' << Total << "] "

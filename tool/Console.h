@@ -7,7 +7,6 @@
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -26,8 +25,7 @@ public:
   /// Left out with `--quiet`.
   void remark(const llvm::Twine &Message) const;
 
-  /// On a terminal, counts one more of `Total` files as begun. This alone may
-  /// be called from several threads.
+  /// On a terminal, counts one more of `Total` files as begun.
   void showProgress(llvm::StringRef File, size_t Total);
   void clearProgress() const;
 
@@ -36,7 +34,7 @@ private:
 
   bool Quiet;
   std::vector<std::string> Errors;
-  std::mutex ProgressLock;
+
   size_t Begun = 0;
 };
 

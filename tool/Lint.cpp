@@ -74,7 +74,8 @@ protected:
 
     CompilerInstance &Compiler = getCompilerInstance();
     std::unique_ptr<ir::Module> Module = frontend::lowerClang(
-        Compiler.getASTContext(), Compiler.getPreprocessor());
+        Compiler.getASTContext(), Compiler.getPreprocessor(),
+        Source.Options->Declared);
     Result.Lowering = Clock.lap();
     Diagnostics.add(examine(*Module, Source, DumpIr, Result).Findings,
                     Compiler.getASTContext());

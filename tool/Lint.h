@@ -9,8 +9,7 @@
 
 namespace mpitidy::tool {
 
-/// Prints nothing and shares no state, so units may be linted in parallel.
-/// With `DumpIr` the outcome has the IR in place of findings.
+/// Prints nothing. With `DumpIr` the outcome has the IR in place of findings.
 Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs = nullptr);
 
 } // namespace mpitidy::tool

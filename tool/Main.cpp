@@ -2,14 +2,12 @@
 
 #include "tool/CheckCatalog.h"
 #include "tool/Escaping.h"
-#include "tool/Lint.h"
+#include "tool/LintAll.h"
 #include "tool/Novelty.h"
 #include "tool/Patch.h"
 #include "tool/Paths.h"
 #include "tool/Sharding.h"
 #include "tool/Summary.h"
-#include "tool/Workers.h"
-#include "tool/cache/Cache.h"
 #include "tool/output/Report.h"
 
 #include "clang-tidy/ClangTidy.h"
@@ -43,27 +41,6 @@ static Expected<ExitCode> listChecks(const CommandLine &Call,
   for (StringRef Name : Names)
     outs().indent(4) << Name << '\n';
   return Clean;
-}
-
-static Outcome lintAll(ArrayRef<Unit> Units, const CommandLine &Call,
-                       Console &Out) {
-  std::unique_ptr<Cache> Results = Cache::open(Call, Out);
-  std::vector<Outcome> Outcomes(Units.size());
-  std::vector<size_t> Crashed =
-      runIsolated(Units.size(), Call.Jobs, [&](size_t Index) {
-        Out.showProgress(Units[Index].File, Units.size());
-        Outcomes[Index] = Results ? Results->reuseOrLint(Units[Index])
-                                  : lint(Units[Index], Call.DumpIr);
-      });
-  Out.clearProgress();
-  if (Results)
-    Results->prune();
-  for (size_t Index : Crashed)
-    Outcomes[Index].Failures.push_back(("crashed while analysing '" +
-                                        shortPath(realPath(Units[Index].File)) +
-                                        "'; please report this")
-                                           .str());
-  return combine(std::move(Outcomes));
 }
 
 static Error exportFixes(const Outcome &Linted, const Plan &Planned,
@@ -157,7 +134,7 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   if (Planned->Units.empty())
     Out.remark("this shard is empty: there are more shards than files");
 
-  Outcome Linted = lintAll(Planned->Units, Call, Out);
+  Outcome Linted = lintAll(*Planned, Call, Out);
   ExitCode Code = deliver(*Planned, Linted, *Filter, Call, Out);
   outs().flush();
   if (Call.Stats)

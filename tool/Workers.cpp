@@ -1,13 +1,17 @@
 #include "tool/Workers.h"
 
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/Threading.h"
+#include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 
-#include <algorithm>
-#include <atomic>
 #include <csignal>
-#include <mutex>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -36,32 +40,133 @@ static void withSignalStack(function_ref<void()> Work) {
   sigaltstack(&Previous, nullptr);
 }
 
-std::vector<size_t> runIsolated(size_t Count, unsigned Jobs,
-                                function_ref<void(size_t)> Task) {
+/// Calls `Move`, which is `send` or `recv`, until all the bytes have gone.
+template <typename Mover>
+static bool transfer(Mover Move, int Socket, void *Bytes, size_t Count) {
+  for (size_t Done = 0; Done < Count;) {
+    ssize_t Moved = sys::RetryAfterSignal(-1, Move, Socket,
+                                          static_cast<char *>(Bytes) + Done,
+                                          Count - Done, MSG_NOSIGNAL);
+    if (Moved <= 0)
+      return false;
+    Done += Moved;
+  }
+  return true;
+}
+
+[[noreturn]] static void serve(const Tasks &All, int Socket) {
+  // A hung task must not outlive a run that is killed.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGALRM, SIG_DFL);
+  // The Fortran front end goes on without a module that Flang crashes on.
   CrashRecoveryContext::Enable();
   handleOverflowOnSignalStack();
-
-  std::atomic<size_t> Next = 0;
-  std::mutex CrashedLock;
-  std::vector<size_t> Crashed;
   auto Work = [&] {
-    for (size_t Index = Next++; Index < Count; Index = Next++)
-      if (!CrashRecoveryContext().RunSafely([&] { Task(Index); })) {
-        std::scoped_lock Guard(CrashedLock);
-        Crashed.push_back(Index);
-      }
+    for (size_t Index = 0; transfer(recv, Socket, &Index, sizeof Index);) {
+      alarm(All.Seconds);
+      std::string Result = All.Run(Index);
+      alarm(0);
+      size_t Size = Result.size();
+      transfer(send, Socket, &Size, sizeof Size);
+      transfer(send, Socket, Result.data(), Size);
+    }
+    All.CleanUp();
+    _exit(0);
   };
-  std::vector<llvm::thread> Threads(std::min<size_t>(
-      Count, hardware_concurrency(Jobs).compute_thread_count()));
-  for (llvm::thread &Thread : Threads)
-    Thread =
-        llvm::thread(std::optional(StackBytes), [&] { withSignalStack(Work); });
-  for (llvm::thread &Thread : Threads)
-    Thread.join();
+  llvm::thread(std::optional(StackBytes), [&] {
+    withSignalStack(Work);
+  }).join();
+  _exit(1);
+}
 
-  CrashRecoveryContext::Disable();
-  std::ranges::sort(Crashed);
-  return Crashed;
+namespace {
+
+/// A process that runs one task after another.
+class Worker {
+public:
+  Error start(const Tasks &All) {
+    int Ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
+      return errorCodeToError(errnoAsErrorCode());
+    outs().flush();
+    Process = fork();
+    if (Process < 0)
+      return errorCodeToError(errnoAsErrorCode());
+    if (Process == 0)
+      serve(All, Ends[1]);
+    close(Ends[1]);
+    Socket = Ends[0];
+    return Error::success();
+  }
+
+  void give(size_t Index) {
+    Task = Index;
+    transfer(send, Socket, &Index, sizeof Index);
+  }
+
+  void collect(const Tasks &All) {
+    size_t Index = *std::exchange(Task, std::nullopt);
+    size_t Size = 0;
+    if (transfer(recv, Socket, &Size, sizeof Size))
+      if (std::string Result(Size, '\0');
+          transfer(recv, Socket, Result.data(), Size)) {
+        All.OnResult(Index, Result);
+        return;
+      }
+    int Signal = stop();
+    if (Signal == SIGALRM)
+      All.OnMishap(Index, Mishap::TimedOut);
+    else
+      All.OnMishap(Index, Signal == SIGKILL ? Mishap::Killed : Mishap::Crashed);
+  }
+
+  /// Returns the signal that ended it, or 0.
+  int stop() {
+    // Later workers hold copies of the socket, so closing it would not be seen.
+    shutdown(Socket, SHUT_RDWR);
+    close(std::exchange(Socket, -1));
+    int Status = 0;
+    sys::RetryAfterSignal(-1, waitpid, Process, &Status, 0);
+    return WIFSIGNALED(Status) ? WTERMSIG(Status) : 0;
+  }
+
+  /// Negative while there is no process.
+  int Socket = -1;
+  std::optional<size_t> Task;
+
+private:
+  pid_t Process = 0;
+};
+
+} // namespace
+
+Error runIsolated(const Tasks &All) {
+  std::vector<Worker> Workers(std::min<size_t>(
+      All.Count, hardware_concurrency(All.Jobs).compute_thread_count()));
+  for (size_t Next = 0, Finished = 0; Finished < All.Count;) {
+    std::vector<pollfd> Awaited;
+    for (Worker &Each : Workers) {
+      if (!Each.Task && Next < All.Count) {
+        if (Each.Socket < 0)
+          if (Error Failure = Each.start(All))
+            return Failure;
+        All.OnStart(Next);
+        Each.give(Next++);
+      }
+      Awaited.push_back({Each.Task ? Each.Socket : -1, POLLIN, 0});
+    }
+    sys::RetryAfterSignal(-1, poll, Awaited.data(), Awaited.size(), -1);
+    for (auto [Each, Event] : zip_equal(Workers, Awaited)) {
+      if (Event.revents) {
+        Each.collect(All);
+        ++Finished;
+      }
+    }
+  }
+  for (Worker &Each : Workers)
+    if (Each.Socket >= 0)
+      Each.stop();
+  return Error::success();
 }
 
 } // namespace mpitidy::tool

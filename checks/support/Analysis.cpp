@@ -4,6 +4,7 @@
 #include "checks/support/FixGuard.h"
 #include "checks/support/Jury.h"
 #include "checks/support/TrafficJury.h"
+#include "lib/engine/RankTests.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -34,6 +35,7 @@ struct Check {
   void (*OnAccess)(const engine::StrayAccess &, Reporter &) = nullptr;
   void (*OnMishap)(const engine::Mishap &, Reporter &) = nullptr;
   void (*OnTraffic)(const engine::Traffic &, Reporter &) = nullptr;
+  void (*OnLone)(const engine::LoneCollective &, Reporter &) = nullptr;
   void (*OnSource)(const ir::Module &, Reporter &) = nullptr;
   Sharing Shares = Independent;
 };
@@ -47,6 +49,8 @@ constexpr std::array Checks{
   Check{.Name = (Title), .OnMishap = (Function)},
 #define TRAFFIC_CHECK(Title, Function)                                         \
   Check{.Name = (Title), .OnTraffic = (Function)},
+#define LONE_CHECK(Title, Function)                                            \
+  Check{.Name = (Title), .OnLone = (Function)},
 #define SOURCE_CHECK(Title, Function)                                          \
   Check{.Name = (Title), .OnSource = (Function)},
 #include "checks/Checks.def"
@@ -127,6 +131,18 @@ public:
     llvm::append_range(Verdicts, Panel.decide(IsWholeStory));
     llvm::append_range(Verdicts, std::exchange(Bench, {}).decide(
                                      IsWholeStory, mishapGroup() + 1));
+  }
+
+  void onLoneCollective(const engine::LoneCollective &Lone) override {
+    // A world that has come to a stop tells the same fault better.
+    if (llvm::any_of(Verdicts,
+                     [](const Verdict &Each) { return Each.Found.Stalls; }))
+      return;
+    for (const Fault &Found : ask(&Check::OnLone, Lone))
+      Verdicts.push_back({.Where = {Lone.Where.front()},
+                          .Found = Found,
+                          .Group = mishapGroup() + 1,
+                          .AssumesAllRanks = true});
   }
 
   /// What the enabled checks of one sort make of `Subject`.

@@ -17,16 +17,16 @@ public:
   void addTo(engine::Statistics &Stats, const ir::Module &Unit) const;
 
 private:
-  /// What was known of a buffer in at least one state.
-  struct Known {
-    bool Element = false;
-    bool Size = false;
-    bool Datatype = false;
+  /// Why each was unknown in every state; empty if it was known in one.
+  struct Gaps {
+    std::string Element;
+    std::string Size;
+    std::string Datatype;
   };
 
   std::set<ir::Position> Sites;
   /// By the call and the place of the argument.
-  std::map<std::pair<ir::Position, unsigned>, Known> Buffers;
+  std::map<std::pair<ir::Position, unsigned>, Gaps> Buffers;
 };
 
 } // namespace mpitidy::checks

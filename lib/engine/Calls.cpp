@@ -2,6 +2,7 @@
 
 #include "lib/engine/Interpreter.h"
 #include "lib/engine/Library.h"
+#include "lib/engine/RankTests.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -81,6 +82,8 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
       Mpi.Lives.passUnseen(/*MayNotReturn=*/OpenBranches > 0);
       if (Planned.Net)
         Planned.Net->passUnseen(Planned.Rank, Site, /*MaySend=*/true);
+      if (Planned.Tests)
+        Planned.Tests->meet(Site, Arguments, Heap.Now.Known, doubt());
     }
     return Heap.fresh(*Site.Ty);
   }
@@ -148,6 +151,8 @@ Value Interpreter::callMpi(const ir::Node &Site) {
   }
   Call Resolved(Heap, Mpi, Site, *Called, Uncast, Context);
   Soundness Judged = Watcher.onCall(Resolved);
+  if (Planned.Tests)
+    Planned.Tests->meet(Resolved, doubt(), doubtOfArms());
   for (const Footprint &Each : Resolved.footprints())
     if (Each.Matters == Significance::Sure)
       noteUse(Each.Buffer->Holds, Site);

@@ -2,6 +2,7 @@
 
 #include "lib/engine/Delivery.h"
 #include "lib/engine/Endpoint.h"
+#include "lib/engine/Halves.h"
 #include "lib/engine/Runtime.h"
 
 namespace mpitidy::engine {
@@ -81,33 +82,6 @@ void Endpoint::describeData(const Call &Made, Operation &Part) {
   }
 }
 
-static int usesOf(const ir::Node &Tree, const ir::Variable &Var) {
-  int Uses = Tree.is(ir::NodeKind::Address) && Tree.Var == &Var;
-  for (const ir::Node *Operand : Tree.Operands)
-    Uses += usesOf(*Operand, Var);
-  return Uses - (Tree.is(ir::NodeKind::Store) && Tree.operand(0).Var == &Var);
-}
-
-/// Whether a root broadcasts a local that its function has no other use for, as
-/// a master does with a command for workers that wait elsewhere.
-static bool sendsCommand(const Call &Made) {
-  if (Made.isRoot() != true || Made.footprints().size() != 1)
-    return false;
-  const ir::Variable *Var =
-      Made.footprints().front().Buffer->Source->unconverted().Var;
-  return Var && !Var->IsGlobal && usesOf(*Made.Site.Owner->Body, *Var) == 1;
-}
-
-/// Whether the call has only placeholders for what the root must give.
-static bool isWorkersHalf(const Call &Made) {
-  return llvm::any_of(Made.footprints(), [](const Footprint &Each) {
-    return Each.Buffer->Formal->RootOnly &&
-           (Each.Buffer->Source->unconverted().is(ir::NodeKind::Integer) ||
-            (Each.Count->Holds.constant() == 0 &&
-             Each.Count->Source->unconverted().is(ir::NodeKind::Integer)));
-  });
-}
-
 void Endpoint::takePart(const Call &Made) {
   Operation Part = describe(Made, Operation::Kind::Collective);
   const Argument *Root = Made.argument(Role::Root);
@@ -131,13 +105,10 @@ void Endpoint::takePart(const Call &Made) {
     Part.MayBeJoinedLater = MayBeForSome || (IsInHelper && sendsCommand(Made));
     HasSoundData &= !MayBeForSome || Part.Peer != Rank ||
                     (Made.Context.RankWasTested && !isWorkersHalf(Made));
-    bool IsAmongNeighbors =
-        llvm::any_of(Made.Called.Transfers, [](const mpi::Transfer &Each) {
-          return Each.Peers == mpi::Length::Rule::InNeighbors;
-        });
+
     if (Made.Called.Kind == mpi::Family::Collective &&
-        !Made.footprints().empty() && HasSoundData && !IsAmongNeighbors &&
-        (!Root || Part.Peer))
+        !Made.footprints().empty() && HasSoundData &&
+        !isAmongNeighbors(Made.Called) && (!Root || Part.Peer))
       describeData(Made, Part);
     if (Made.argument(Role::DisplacementUnit)) {
       Part.Data.Count = Made.number(Role::Bytes);

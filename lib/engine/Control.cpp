@@ -27,6 +27,13 @@ Doubt Interpreter::doubt() const {
   return Most;
 }
 
+Doubt Interpreter::doubtOfArms() const {
+  Doubt Most;
+  for (const Frame &Each : Frames)
+    Most |= Each.Arms;
+  return Most;
+}
+
 Certainty Interpreter::certainty() const {
   auto Guesses = [](const Frame &Each) {
     return Each.doubt().is(Cause::Opaque);
@@ -113,7 +120,13 @@ Doubt Interpreter::test(const ir::Node &Condition, State &Otherwise) {
   if (!Heap.Now.Live || !Otherwise.Live)
     return {};
   LastTruth = Truth;
-  return Doubt::at(++Moment, Truth.isInput() ? Cause::Input : Cause::Opaque);
+  Doubt Open =
+      Doubt::at(++Moment, Truth.isInput() ? Cause::Input : Cause::Opaque);
+  if (Truth.has(FromRank)) {
+    Open.RankTest = &Condition;
+    Open.RankTestedAt = Moment;
+  }
+  return Open;
 }
 
 Doubt Interpreter::testBoth(const ir::Node &Condition, State &Otherwise) {

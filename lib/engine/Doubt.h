@@ -3,6 +3,8 @@
 #ifndef MPITIDY_LIB_ENGINE_DOUBT_H
 #define MPITIDY_LIB_ENGINE_DOUBT_H
 
+#include "lib/ir/Node.h"
+
 #include <algorithm>
 #include <cstdint>
 
@@ -18,6 +20,9 @@ struct Doubt {
   /// a loop runs twice is none.
   unsigned Since = 0;
   unsigned GuessedAt = 0;
+  /// The newest branch on a rank, and its moment.
+  const ir::Node *RankTest = nullptr;
+  unsigned RankTestedAt = 0;
 
   static Doubt at(unsigned Moment, Kind Is) {
     return {Is, true, Moment, Is == Kind::Opaque ? Moment : 0};
@@ -26,8 +31,12 @@ struct Doubt {
   [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
   explicit operator bool() const { return Is != Kind::None; }
   friend Doubt operator|(const Doubt &A, const Doubt &B) {
-    return {std::max(A.Is, B.Is), A.HidesCalls || B.HidesCalls,
-            std::max(A.Since, B.Since), std::max(A.GuessedAt, B.GuessedAt)};
+    return {std::max(A.Is, B.Is),
+            A.HidesCalls || B.HidesCalls,
+            std::max(A.Since, B.Since),
+            std::max(A.GuessedAt, B.GuessedAt),
+            A.RankTestedAt > B.RankTestedAt ? A.RankTest : B.RankTest,
+            std::max(A.RankTestedAt, B.RankTestedAt)};
   }
   Doubt &operator|=(const Doubt &Other) { return *this = *this | Other; }
 };

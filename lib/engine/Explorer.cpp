@@ -1,6 +1,7 @@
 #include "lib/engine/Explorer.h"
 
 #include "lib/engine/Ensemble.h"
+#include "lib/engine/RankTests.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -40,13 +41,15 @@ public:
   [[nodiscard]] bool needsMoreWorlds() const override { return false; }
   [[nodiscard]] bool suspectsTraffic() const override { return false; }
   void onScenario(bool /*IsWholeStory*/) override {}
+  void onLoneCollective(const LoneCollective & /*Found*/) override {}
 };
 
 class Explorer {
 public:
   Explorer(Survey &Unit, const ir::Function &Root, llvm::ArrayRef<int> Given,
-           Observer &Watcher, Statistics &Stats)
-      : Unit(Unit), Root(Root), Given(Given), Watcher(Watcher), Stats(Stats) {}
+           Observer &Watcher, RankTests &Tests, Statistics &Stats)
+      : Unit(Unit), Root(Root), Given(Given), Watcher(Watcher), Tests(Tests),
+        Stats(Stats) {}
 
   void explore() {
     runScenario({});
@@ -198,7 +201,11 @@ private:
   }
 
   void runScenario(const Scenario &Choices) {
-    Outcome Symbolic = runAlone({&Root, 0, 0, Choices, SymbolicBudget});
+    Outcome Symbolic = runAlone({.Root = &Root,
+                                 .Choices = Choices,
+                                 .Budget = SymbolicBudget,
+                                 .Tests = Choices.empty() ? &Tests : nullptr});
+    Tests.endRun(!Symbolic.BudgetSpent);
     count(Symbolic);
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;
@@ -216,6 +223,7 @@ private:
   const ir::Function &Root;
   llvm::ArrayRef<int> Given;
   Observer &Watcher;
+  RankTests &Tests;
   Statistics &Stats;
   std::uint64_t Steps = 0;
   std::set<int> Implied;
@@ -229,12 +237,16 @@ void explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
              Observer &Watcher, Statistics &Stats,
              llvm::function_ref<bool(const ir::Function &)> IsRoot) {
   Survey Surveyed(Unit);
+  RankTests Tests(Surveyed);
   for (const ir::Function &Root : Unit.Functions) {
     if (Root.Body && Root.ReachesMpi && !Root.IsInlined && IsRoot(Root)) {
       ++Stats["functions"];
-      Explorer(Surveyed, Root, ProcessCounts, Watcher, Stats).explore();
+      Explorer(Surveyed, Root, ProcessCounts, Watcher, Tests, Stats).explore();
     }
   }
+  if (!Unit.HasErrors && ProcessCounts != llvm::ArrayRef{1})
+    for (const LoneCollective &Each : Tests.conclude())
+      Watcher.onLoneCollective(Each);
 }
 
 } // namespace mpitidy::engine

@@ -77,6 +77,8 @@ private:
   void noteInputBranch(const ir::Node &If, bool ThenLeaves, bool ElseLeaves);
   Frame &frame() { return Frames.back(); }
   [[nodiscard]] Doubt doubt() const;
+  /// That of the branches around this place, without earlier exits.
+  [[nodiscard]] Doubt doubtOfArms() const;
   [[nodiscard]] Certainty certainty() const;
   [[nodiscard]] bool isAwaited(const ir::Node &Statement);
   Doubt test(const ir::Node &Condition, State &Otherwise);

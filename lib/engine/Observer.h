@@ -42,6 +42,8 @@ enum class Soundness : std::uint8_t {
   Wrong,
 };
 
+struct LoneCollective;
+
 class Observer {
 public:
   virtual ~Observer() = default;
@@ -60,6 +62,8 @@ public:
   /// Follows all the worlds of one scenario of one function. It is the whole
   /// story if no caller in view could guard it.
   virtual void onScenario(bool IsWholeStory) = 0;
+  /// Follows all the scenarios of all the functions.
+  virtual void onLoneCollective(const LoneCollective &Found) = 0;
 };
 
 } // namespace mpitidy::engine

@@ -19,6 +19,7 @@ namespace mpitidy::engine {
 using Scenario = llvm::SmallVector<std::pair<const ir::Node *, bool>, 4>;
 
 class Network;
+class RankTests;
 
 struct Plan {
   const ir::Function *Root = nullptr;
@@ -30,6 +31,8 @@ struct Plan {
   std::uint64_t Budget = 0;
   /// Null unless all the ranks of a world run together.
   Network *Net = nullptr;
+  /// Null but for the first, symbolic run of a function.
+  RankTests *Tests = nullptr;
 };
 
 struct Outcome {

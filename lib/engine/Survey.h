@@ -32,6 +32,8 @@ public:
   /// What this library makes of a constant that the unit names.
   [[nodiscard]] std::optional<std::int64_t> valueOf(mpi::Meaning Means,
                                                     mpi::HandleKind Kind) const;
+  /// Whether two calls of one procedure could be parts of one operation.
+  [[nodiscard]] bool mayPair(const ir::Node &Call, const ir::Node &Other) const;
   /// Whether no call at another place in the unit could be part of the same
   /// collective operation.
   [[nodiscard]] bool hasNoCounterpart(const ir::Node &Call) const;
@@ -70,7 +72,6 @@ private:
   void findLabels(const ir::Node &Root);
   [[nodiscard]] llvm::DenseSet<const ir::Function *>
   withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const;
-  [[nodiscard]] bool mayPair(const ir::Node &Call, const ir::Node &Other) const;
 
   const ir::Module &Unit;
   llvm::DenseMap<const ir::Node *, const mpi::Procedure *> Procedures;

@@ -67,7 +67,7 @@ struct Source {
   auto operator<=>(const Source &) const = default;
 };
 
-/// Several threads may use one at once.
+/// It is opened once, and each process that lints files goes on with a copy.
 class Frontend {
 public:
   virtual ~Frontend() = default;

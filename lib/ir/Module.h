@@ -61,6 +61,8 @@ struct Function {
   bool IsInstantiation = false;
   /// Another unit defines it, and answers for what needs no caller.
   bool IsImported = false;
+  /// It is a copy made for one call, and shares the variables of its caller.
+  bool IsInlined = false;
 };
 
 /// An MPI call that breaks the rules of a binding whose compiler need not
@@ -91,7 +93,7 @@ struct Misfit {
   bool IsEvident = false;
 };
 
-enum class SourceLanguage : std::uint8_t { C, Fortran };
+enum class SourceLanguage : std::uint8_t { C, Fortran, Python };
 
 /// Owns the IR. Addresses of its parts are stable, and their order is the
 /// same in every run.

@@ -32,9 +32,17 @@ protected:
 
   ir::Type Int{TypeKind::Integer, "int", "int", 4, true};
   ir::Type Char{TypeKind::Integer, "char", "char", 1, true};
-  ir::Type Pointer{TypeKind::Pointer, "int *", "int *", 8, false, false, &Int};
-  ir::Type Table{TypeKind::Array, "int[4]", "int[4]", 16,
-                 false,           false,    &Int,     4};
+  ir::Type Pointer{.Kind = TypeKind::Pointer,
+                   .Name = "int *",
+                   .CanonicalName = "int *",
+                   .Size = 8,
+                   .Element = &Int};
+  ir::Type Table{.Kind = TypeKind::Array,
+                 .Name = "int[4]",
+                 .CanonicalName = "int[4]",
+                 .Size = 16,
+                 .Element = &Int,
+                 .Length = 4};
   ir::Type Record{TypeKind::Record, "grid", "grid", 40};
   Symbols Algebra;
   Memory Heap{Algebra};

@@ -1,7 +1,6 @@
 #include "tool/bridge/TidyBridge.h"
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
-#include "clang-tidy/GlobList.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,37 +8,6 @@
 using namespace clang;
 
 namespace mpitidy::tool {
-
-static llvm::Expected<std::vector<int>> parseProcessCounts(StringRef List) {
-  SmallVector<StringRef> Words;
-  llvm::SplitString(List, Words, ",; \t\n");
-  std::vector<int> Counts;
-  for (StringRef Word : Words) {
-    int Count = 0;
-    if (!llvm::to_integer(Word, Count, 10) || Count < 1)
-      return llvm::createStringError(
-          "'" + Word + "' is not a process count; give --np or " +
-          ProcessCountsKey + " positive numbers, such as 2,4");
-    Counts.push_back(Count);
-  }
-  return Counts;
-}
-
-llvm::Expected<checks::AnalysisOptions>
-analysisOptions(const tidy::ClangTidyOptions &Options) {
-  checks::AnalysisOptions Result;
-  if (llvm::Error Failure =
-          parseProcessCounts(
-              Options.CheckOptions.lookup(ProcessCountsKey).Value)
-              .moveInto(Result.ProcessCounts))
-    return Failure;
-  std::string Globs = Options.Checks.value_or("");
-  tidy::GlobList Wanted(Globs);
-  for (StringRef Name : checks::checkNames())
-    if (Wanted.contains(Name))
-      Result.Enabled.push_back(Name);
-  return Result;
-}
 
 namespace {
 

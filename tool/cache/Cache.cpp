@@ -67,6 +67,7 @@ std::optional<Outcome> Cache::load(StringRef Key) {
   if (!Entry || Current.state(Entry->Inputs) != Entry->InputState)
     return std::nullopt;
   Entry->Result.UnitsFromCache = 1;
+  Entry->Result.Parsing = Entry->Result.Lowering = Entry->Result.Checking = {};
   return std::move(Entry->Result);
 }
 

@@ -14,7 +14,7 @@ public:
   /// Null if no cache is wanted or none can be had.
   static std::unique_ptr<Cache> open(const CommandLine &Call, Console &Out);
 
-  /// Several threads, and several runs, may call it at once.
+  /// Several processes may call it at once.
   Outcome reuseOrLint(const Unit &Source);
 
   /// Removes the results that have long been unused, or that are too many.

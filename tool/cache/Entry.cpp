@@ -38,6 +38,12 @@ private:
       Number = static_cast<T>(In.getULEB128(At));
   }
 
+  void transfer(Seconds &Time) {
+    auto Bits = std::bit_cast<std::uint64_t>(Time.count());
+    transfer(Bits);
+    Time = Seconds(std::bit_cast<double>(Bits));
+  }
+
   void transfer(std::string &Text) {
     size_t Size = Text.size();
     transfer(Size);
@@ -113,8 +119,8 @@ private:
   void transfer(Outcome &Result) {
     auto &[Diagnostics, Failures, Remarks, FileHashes, Ir, Analysed, WithMpi,
            FromCache, Suppressed, Stats, Parsing, Lowering, Checking] = Result;
-    (*this)(Diagnostics, Remarks, FileHashes, Analysed, WithMpi, Suppressed,
-            Stats);
+    (*this)(Diagnostics, Failures, Remarks, FileHashes, Ir, Analysed, WithMpi,
+            FromCache, Suppressed, Stats, Parsing, Lowering, Checking);
   }
 
   void transfer(Input &Seen) { (*this)(Seen.Path, Seen.WasRead); }

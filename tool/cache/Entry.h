@@ -1,4 +1,5 @@
-// One unit's result as bytes. Only the build that wrote them reads them.
+// One unit's result as bytes, for the cache or for another process. Only the
+// build that wrote them reads them.
 
 #ifndef MPITIDY_TOOL_CACHE_ENTRY_H
 #define MPITIDY_TOOL_CACHE_ENTRY_H

@@ -142,13 +142,10 @@ static std::string examine(const Input &Wanted) {
 
 StringRef CurrentInputs::stateOf(const Input &Wanted) {
   StringMap<std::string> &Known = Wanted.WasRead ? Read : LookedFor;
-  std::unique_lock Guard(Lock);
-  if (auto Found = Known.find(Wanted.Path); Found != Known.end())
-    return Found->second;
-  Guard.unlock();
-  std::string State = examine(Wanted);
-  Guard.lock();
-  return Known.try_emplace(Wanted.Path, std::move(State)).first->second;
+  auto [Found, IsNew] = Known.try_emplace(Wanted.Path);
+  if (IsNew)
+    Found->second = examine(Wanted);
+  return Found->second;
 }
 
 std::string CurrentInputs::state(ArrayRef<Input> Inputs) {

@@ -9,7 +9,6 @@
 #include "llvm/Support/VirtualFileSystem.h"
 
 #include <map>
-#include <mutex>
 
 namespace mpitidy::tool {
 
@@ -49,7 +48,7 @@ private:
   bool Repeatable = true;
 };
 
-/// Looks at each input once, however many units and threads ask.
+/// Looks at each input once, however many units ask.
 class CurrentInputs {
 public:
   /// What `InputLog::state` would be after a parse that met these now.
@@ -58,7 +57,6 @@ public:
 private:
   llvm::StringRef stateOf(const Input &Wanted);
 
-  std::mutex Lock;
   llvm::StringMap<std::string> Read;
   llvm::StringMap<std::string> LookedFor;
 };

@@ -53,15 +53,9 @@ static std::optional<std::string> hashSetup(Unit Source) {
 
 std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
   Setup Own{Source.Folder, Source.Flags, Source.Options, Source.Reader};
-  std::unique_lock Guard(Lock);
   auto Known = Setups.find(Own);
-  if (Known == Setups.end()) {
-    // A crash in the driver must not leave the other threads waiting.
-    Guard.unlock();
-    std::optional<std::string> Hash = hashSetup(Source);
-    Guard.lock();
-    Known = Setups.emplace(std::move(Own), std::move(Hash)).first;
-  }
+  if (Known == Setups.end())
+    Known = Setups.emplace(std::move(Own), hashSetup(Source)).first;
   if (!Known->second)
     return std::nullopt;
   return digest({Build, *Known->second, Source.File});

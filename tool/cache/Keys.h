@@ -5,8 +5,6 @@
 
 #include "tool/Plan.h"
 
-#include <mutex>
-
 namespace mpitidy::tool {
 
 class CacheKeys {
@@ -14,7 +12,7 @@ public:
   /// Fails if the program cannot read its own file.
   llvm::Error identifyBuild();
 
-  /// Nothing if Clang rejects the flags. Several threads may call it.
+  /// Nothing if Clang rejects the flags.
   std::optional<std::string> keyOf(const Unit &Source);
 
 private:
@@ -23,7 +21,6 @@ private:
                            const FileOptions *, const frontend::Frontend *>;
 
   std::string Build;
-  std::mutex Lock;
   std::map<Setup, std::optional<std::string>> Setups;
 };
 

@@ -1,6 +1,7 @@
 // Offers the checks to clang-tidy and to clangd.
 
 #include "lib/frontend/clang/Frontend.h"
+#include "tool/bridge/CheckOptions.h"
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/TidyBridge.h"
 #include "tool/plugin/BrokenCode.h"
@@ -25,7 +26,7 @@ public:
       : ClangTidyCheck(Name, Context), Tidy(*Context) {
     // For --verify-config, which otherwise knows only keys named after a check.
     if (llvm::StringSet<> *Known = Tidy.getOptionsCollector())
-      Known->insert(ProcessCountsKey);
+      Known->insert_range(OptionKeys);
   }
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *Own,
@@ -58,6 +59,10 @@ private:
         analysisOptions(Tidy.getOptions());
     if (!Wanted)
       return Wanted.takeError();
+    llvm::Expected<frontend::DeclaredFunctions> Declared =
+        declaredFunctions(Tidy.getOptions());
+    if (!Declared)
+      return Declared.takeError();
 
     // The front end and the engine recurse as deep as the source, and a fault
     // in them must not take the editor's language server down.
@@ -65,7 +70,8 @@ private:
     std::vector<checks::Finding> Findings;
     auto Run = [&] {
       Ast.setTraversalScope(userDeclarations(Ast));
-      std::unique_ptr<ir::Module> Unit = frontend::lowerClang(Ast, *Macros);
+      std::unique_ptr<ir::Module> Unit =
+          frontend::lowerClang(Ast, *Macros, *Declared);
       Broken.removeFrom(*Unit);
       Findings = checks::analyze(*Unit, *Wanted).Findings;
     };

@@ -272,6 +272,7 @@ private:
   ir::Node *call(const clang::CallExpr *E, Saved Result);
   ir::Node *invoke(const Invocation &Call);
   ir::Node *callMpi(const Invocation &Call);
+  ir::Node *callWrapper(const Invocation &Call);
   ir::Node *callPlainly(const Invocation &Call, bool KnowsCallee);
   ir::Node *pass(ir::Node *Value, clang::QualType Parameter);
   ir::Node *callIndirectly(const clang::CallExpr *E, Saved Result);

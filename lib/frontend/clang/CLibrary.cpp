@@ -165,29 +165,6 @@ public:
     return nullptr;
   }
 
-  /// For a function with `alloc_size`, which may or may not clear its memory.
-  Node *allocator(const AllocSizeAttr &Size) {
-    const unsigned First = Size.getElemSizeParam().getASTIndex();
-    const ParamIdx Second = Size.getNumElemsParam();
-    if (First >= Call.Given.size() ||
-        (Second.isValid() && Second.getASTIndex() >= Call.Given.size()) ||
-        llvm::any_of(Call.Given, [](const Expr *E) {
-          const QualType T = E->getType();
-          return T->isPointerType() && !T->getPointeeType().isConstQualified();
-        }))
-      return nullptr;
-    Steps All;
-    for (const Expr *E : Call.Given)
-      Code.pin(E, All);
-    const Saved Memory =
-        Make.save(yield(Builtin::Allocate,
-                        {Second.isValid() ? product(First, Second.getASTIndex())
-                                          : size(First)}),
-                  All);
-    All.push_back(Make.builtin(Builtin::Overwrite, {Memory()}));
-    return Make.then(All, Memory());
-  }
-
 private:
   Node *given(unsigned Index) { return Code.value(Call.Given[Index]); }
   Node *size(unsigned Index) {
@@ -274,8 +251,7 @@ Node *callC(Body &Code, const Invocation &Call) {
     if (!Call.name().empty() && isMathematical(Code, Call))
       return Lowering.lower(Model::Pure);
   }
-  if (const auto *Size = Callee->getAttr<AllocSizeAttr>())
-    return Lowering.allocator(*Size);
+
   return nullptr;
 }
 

@@ -128,6 +128,8 @@ Node *Body::invoke(const Invocation &Call) {
   const FunctionDecl *Callee = Call.Callee;
   if (Node *Mpi = callMpi(Call))
     return Mpi;
+  if (Node *Mpi = callWrapper(Call))
+    return Mpi;
   if (Callee->isTrivial() && Call.Object && Call.op() == OO_Equal &&
       !isScalar(Call.objectType())) {
     Node *To = object(Call);
@@ -146,11 +148,15 @@ Node *Body::invoke(const Invocation &Call) {
     if (!Result && (Callee->isConstexpr() || Callee->getBuiltinID() != 0))
       Result = folded(Call.Site);
     if (!Result)
+      Result = library::callAllocator(*this, Call);
+    if (!Result)
       Result = library::callHarmless(*this, Call);
+  } else {
+    Result = library::callAllocator(*this, Call);
   }
   if (!Result)
     Result = callPlainly(Call, isDirect(Call));
-  if (!Callee->isNoReturn() || Result->is(Builtin::Abort) ||
+  if (!Whole.Customs.neverReturns(Callee) || Result->is(Builtin::Abort) ||
       Result->is(Builtin::Exit))
     return Result;
   return Make.block({Result, Make.builtin(Builtin::Abort, {})});
@@ -171,6 +177,28 @@ Node *Body::callMpi(const Invocation &Call) {
   Result->Name = Call.name();
   Result->NameWhere = Make.NameHere;
   return spelled(Result);
+}
+
+Node *Body::callWrapper(const Invocation &Call) {
+  const mpi::Procedure *Procedure = Whole.Customs.wrapped(Call.Callee);
+  if (!Procedure || Call.Result ||
+      Call.Given.size() < Procedure->Parameters.size())
+    return nullptr;
+  Steps Before;
+  Steps Passed;
+  if (Call.Object)
+    Before.push_back(object(Call));
+  for (const Expr *E : Call.Given)
+    (Passed.size() < Procedure->Parameters.size() ? Passed : Before)
+        .push_back(argument(E));
+  // One that starts MPI is apt to note the rank in a global.
+  if (Procedure->Does == mpi::Effect::Init)
+    Before.push_back(Make.call(Whole.quietFunction(), TypeOf.nothing(), {}));
+  Node *Result = Make.make(NodeKind::MpiCall, resultType(Call.Site), Passed);
+  Result->Name = Procedure->Name;
+  Result->NameWhere = {};
+  Result->Value = 1;
+  return Make.then(Before, spelled(Result));
 }
 
 // What a function without a body may change depends on these types.

@@ -6,9 +6,10 @@
 namespace mpitidy::frontend {
 
 std::unique_ptr<ir::Module> lowerClang(clang::ASTContext &Context,
-                                       clang::Preprocessor &Macros) {
+                                       clang::Preprocessor &Macros,
+                                       const DeclaredFunctions &Declared) {
   auto Module = std::make_unique<ir::Module>();
-  Unit Lowering(Context, Macros, *Module);
+  Unit Lowering(Context, Macros, Declared, *Module);
   Lowering.lower();
   Module->Language = makeSyntax(Context, Macros, Lowering.TypeOf.takeOrigins());
   return Module;

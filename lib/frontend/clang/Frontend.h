@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_FRONTEND_H
 #define MPITIDY_LIB_FRONTEND_CLANG_FRONTEND_H
 
+#include "lib/frontend/clang/Declared.h"
 #include "lib/ir/Module.h"
 
 #include <memory>
@@ -18,7 +19,8 @@ namespace mpitidy::frontend {
 /// result is the raw encoding of a `clang::SourceLocation`, possibly in a
 /// macro. The module must not outlive its arguments.
 std::unique_ptr<ir::Module> lowerClang(clang::ASTContext &Context,
-                                       clang::Preprocessor &Macros);
+                                       clang::Preprocessor &Macros,
+                                       const DeclaredFunctions &Declared);
 
 } // namespace mpitidy::frontend
 

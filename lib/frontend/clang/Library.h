@@ -13,6 +13,10 @@ namespace mpitidy::frontend::library {
 // CLibrary.cpp
 ir::Node *callC(Body &Code, const Invocation &Call);
 
+// Allocators.cpp
+/// The project's own functions that allocate and free.
+ir::Node *callAllocator(Body &Code, const Invocation &Call);
+
 // Virtual.cpp
 /// Whether `Base` is an ancestor with virtual functions at the same address.
 bool beginsWith(clang::QualType Derived, clang::QualType Base);

@@ -33,8 +33,9 @@ static const CXXRecordDecl *classOf(QualType T) {
                     : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
 }
 
-Survey::Survey(ASTContext &Context, const MpiNames &Names)
-    : Context(Context), Names(Names) {
+Survey::Survey(ASTContext &Context, const MpiNames &Names,
+               const Conventions &Customs)
+    : Context(Context), Names(Names), Customs(Customs) {
   // An editor narrows the scope, so that system headers are not loaded.
   for (const Decl *D : Context.getTraversalScope())
     visitDeclaration(D);
@@ -253,7 +254,7 @@ void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
   const auto *Callee = dyn_cast_or_null<FunctionDecl>(Named);
   if (!Callee)
     return;
-  if (procedureOf(Callee)) {
+  if (procedureOf(Callee) || Customs.wrapped(Callee)) {
     Reaching.insert(Owner);
   } else if (!isSystem(Callee)) {
     link(Owner, Callee);

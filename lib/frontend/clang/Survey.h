@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_FRONTEND_CLANG_SURVEY_H
 
 #include "lib/frontend/clang/Clang.h"
+#include "lib/frontend/clang/Conventions.h"
 #include "lib/frontend/clang/MpiNames.h"
 
 #include <vector>
@@ -12,7 +13,8 @@ namespace mpitidy::frontend {
 
 class Survey {
 public:
-  Survey(clang::ASTContext &Context, const MpiNames &Names);
+  Survey(clang::ASTContext &Context, const MpiNames &Names,
+         const Conventions &Customs);
 
   /// The functions that reach MPI or name a retired constant.
   [[nodiscard]] std::vector<const clang::FunctionDecl *> roots() const;
@@ -50,6 +52,7 @@ private:
 
   clang::ASTContext &Context;
   const MpiNames &Names;
+  const Conventions &Customs;
   llvm::SetVector<const clang::FunctionDecl *> Functions;
   llvm::DenseSet<const clang::Decl *> Visited;
   /// For each function, global and class, those that depend on it.

@@ -49,9 +49,11 @@ static const VarDecl *bestDeclaration(const VarDecl *Var) {
   return Best;
 }
 
-Unit::Unit(ASTContext &Context, Preprocessor &Macros, ir::Module &Module)
+Unit::Unit(ASTContext &Context, Preprocessor &Macros,
+           const DeclaredFunctions &Declared, ir::Module &Module)
     : Context(Context), Module(Module), TypeOf(Context, Module),
-      Names(Context, Macros), Facts(Context, Names) {}
+      Names(Context, Macros), Customs(Declared, TypeOf),
+      Facts(Context, Names, Customs) {}
 
 /// Looks at the text, since the parser drops these pragmas without `-fopenmp`.
 /// Threads that mark partitions ready each mark their own.
@@ -155,6 +157,15 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
     if (const auto *Outer = dyn_cast<FunctionDecl>(In))
       Result->IsInstantiation |= Outer->isTemplateInstantiation();
   return Result;
+}
+
+const ir::Function *Unit::quietFunction() {
+  if (!Quiet) {
+    Quiet = &Module.Functions.emplace_back();
+    Quiet->Name = "quiet";
+    Quiet->IsInert = true;
+  }
+  return Quiet;
 }
 
 const ir::Variable *Unit::global(const VarDecl *Declared) {

@@ -15,7 +15,7 @@ namespace mpitidy::frontend {
 class Unit {
 public:
   Unit(clang::ASTContext &Context, clang::Preprocessor &Macros,
-       ir::Module &Module);
+       const DeclaredFunctions &Declared, ir::Module &Module);
 
   /// Lowers the functions that reach MPI, and all that they name.
   void lower();
@@ -23,6 +23,8 @@ public:
   /// These return at once; bodies and initialisers follow later.
   const ir::Function *function(const clang::FunctionDecl *Declared);
   const ir::Variable *global(const clang::VarDecl *Declared);
+  /// Stands for code that may change what it can reach, but calls no MPI.
+  const ir::Function *quietFunction();
   /// A global that starts as false and that the source cannot name.
   const ir::Variable *hiddenFlag(const clang::VarDecl *Static);
 
@@ -47,6 +49,7 @@ public:
   ir::Module &Module;
   Types TypeOf;
   MpiNames Names;
+  Conventions Customs;
   Survey Facts;
 
 private:
@@ -60,6 +63,7 @@ private:
   llvm::DenseMap<const clang::Decl *, const ir::Variable *> Tables;
   llvm::DenseMap<const clang::Decl *, std::int64_t> Slots;
   std::deque<const clang::Decl *> Pending;
+  ir::Function *Quiet = nullptr;
 };
 
 } // namespace mpitidy::frontend

@@ -7,8 +7,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
-#include <mutex>
-
 namespace mpitidy::frontend {
 
 using namespace python;
@@ -17,10 +15,8 @@ namespace {
 
 class PythonFrontend : public Frontend {
 public:
-  PythonFrontend(std::string Program, std::unique_ptr<Parser> First)
-      : Program(std::move(Program)), Version(First->Version) {
-    Idle.push_back(std::move(First));
-  }
+  PythonFrontend(std::string Program, std::string Version)
+      : Program(std::move(Program)), Version(std::move(Version)) {}
 
   LoweredFile lower(const Source &File) override {
     using Clock = std::chrono::steady_clock;
@@ -54,23 +50,19 @@ public:
   std::string identity() override { return "python " + Version; }
 
 private:
-  /// Each thread that asks gets an interpreter of its own.
+  /// Each process that asks starts an interpreter of its own.
   std::optional<Tree> parse(llvm::StringRef Bytes) {
-    std::unique_ptr<Parser> Mine;
-    if (std::scoped_lock Guard(Lock); !Idle.empty())
-      Mine = Idle.pop_back_val();
-    if (!Mine)
-      Mine = Parser::start(Program);
-    std::optional<Tree> Root = Mine ? Mine->parse(Bytes) : std::nullopt;
-    if (std::scoped_lock Guard(Lock); Root)
-      Idle.push_back(std::move(Mine));
+    if (!Running)
+      Running = Parser::start(Program);
+    std::optional<Tree> Root = Running ? Running->parse(Bytes) : std::nullopt;
+    if (!Root)
+      Running.reset();
     return Root;
   }
 
   std::string Program;
   std::string Version;
-  std::mutex Lock;
-  llvm::SmallVector<std::unique_ptr<Parser>> Idle;
+  std::unique_ptr<Parser> Running;
 };
 
 } // namespace
@@ -90,7 +82,7 @@ openPython(llvm::StringRef Interpreter) {
         "'" + Interpreter +
         "' does not run as Python 3.8 or later; name one that does with "
         "--python");
-  return std::make_unique<PythonFrontend>(*Program, std::move(First));
+  return std::make_unique<PythonFrontend>(*Program, First->Version);
 }
 
 } // namespace mpitidy::frontend

@@ -1,0 +1,69 @@
+// Finds collectives that a test of the rank keeps some ranks away from.
+//
+// Matching a world needs all its code in view. This needs only that nothing
+// which the other ranks alone run could be their part of the collective.
+
+#ifndef MPITIDY_LIB_ENGINE_RANKTESTS_H
+#define MPITIDY_LIB_ENGINE_RANKTESTS_H
+
+#include "lib/engine/Call.h"
+#include "lib/engine/Doubt.h"
+#include "lib/engine/Survey.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace mpitidy::engine {
+
+struct LoneCollective {
+  Place Where;
+  const mpi::Procedure *Called = nullptr;
+  const ir::Node *Test = nullptr;
+  /// The rank that the test names; empty if that is the call's root.
+  std::optional<std::int64_t> Rank;
+  /// That rank is the one that does not come.
+  bool IsLeftOut = false;
+};
+
+class RankTests {
+public:
+  explicit RankTests(const Survey &Unit) : Unit(Unit) {}
+
+  /// `Arms` is the part of `Under` that is due to the branches around it.
+  void meet(const Call &Reached, const Doubt &Under, const Doubt &Arms);
+  /// For a call out of view that may communicate.
+  void meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
+            const Facts &Known, const Doubt &Under);
+  void endRun(bool IsComplete);
+  /// Once every function has run.
+  [[nodiscard]] std::vector<LoneCollective> conclude() const;
+
+private:
+  /// A call that some ranks may make and others not.
+  struct Visit {
+    const ir::Node *Site = nullptr;
+    Facts Known;
+    Doubt Under;
+    bool IsUnseen = false;
+  };
+
+  struct Suspect {
+    LoneCollective Found;
+    /// Zero at the rank that the test names.
+    Integer Distance;
+  };
+
+  [[nodiscard]] bool mayAnswer(const Visit &Other, const Suspect &Lone) const;
+
+  const Survey &Unit;
+  /// Of the current run.
+  std::vector<Visit> Visits;
+  std::vector<Suspect> Suspects;
+  /// Of all runs. A call is excused for good if any run excuses it.
+  llvm::MapVector<const ir::Node *, LoneCollective> Unanswered;
+  llvm::DenseSet<const ir::Node *> Excused;
+  llvm::DenseSet<const ir::Node *> UnderRankTest;
+};
+
+} // namespace mpitidy::engine
+
+#endif

@@ -1,0 +1,81 @@
+#include "tool/LintAll.h"
+
+#include "tool/Lint.h"
+#include "tool/Paths.h"
+#include "tool/Workers.h"
+#include "tool/cache/Cache.h"
+#include "tool/cache/Entry.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+static std::string describe(Mishap What, const Unit &Source, unsigned Seconds) {
+  std::string Path = realPath(Source.File);
+  StringRef File = shortPath(Path);
+  switch (What) {
+  case Mishap::Crashed:
+    return formatv("crashed while analysing '{0}'; please report this", File);
+  case Mishap::TimedOut:
+    return formatv("gave up on '{0}' after {1}; --timeout allows more", File,
+                   countOf(Seconds, "second"));
+  case Mishap::Killed:
+    return formatv("was killed while analysing '{0}', perhaps for want of "
+                   "memory; try a smaller -j",
+                   File);
+  }
+  llvm_unreachable("every mishap is handled");
+}
+
+/// A large file that came last would leave the other cores idle.
+static std::vector<size_t> largestFirst(ArrayRef<Unit> Units) {
+  std::vector<std::pair<std::uint64_t, size_t>> Sizes;
+  for (auto [Index, Each] : enumerate(Units))
+    std::ignore =
+        sys::fs::file_size(Each.File, Sizes.emplace_back(0, Index).first);
+  stable_sort(Sizes, [](auto A, auto B) { return A.first > B.first; });
+  return {make_second_range(Sizes).begin(), make_second_range(Sizes).end()};
+}
+
+Outcome lintAll(Plan &Planned, const CommandLine &Call, Console &Out) {
+  ArrayRef<Unit> Units = Planned.Units;
+  std::unique_ptr<Cache> Results = Cache::open(Call, Out);
+  std::vector<size_t> Order = largestFirst(Units);
+  std::vector<Outcome> Outcomes(Units.size());
+  Error Failure = runIsolated(
+      {.Count = Units.size(),
+       .Jobs = Call.Jobs,
+       .Seconds = Call.Timeout,
+       .Run =
+           [&](size_t Task) {
+             const Unit &Source = Units[Order[Task]];
+             return encode({.Result = Results ? Results->reuseOrLint(Source)
+                                              : lint(Source, Call.DumpIr)},
+                           "");
+           },
+       .CleanUp = [&] { Planned.Frontends.clear(); },
+       .OnStart =
+           [&](size_t Task) {
+             Out.showProgress(Units[Order[Task]].File, Units.size());
+           },
+       .OnResult =
+           [&](size_t Task, StringRef Bytes) {
+             Outcomes[Order[Task]] = decode(Bytes, "")->Result;
+           },
+       .OnMishap =
+           [&](size_t Task, Mishap What) {
+             Outcomes[Order[Task]].Failures.push_back(
+                 describe(What, Units[Order[Task]], Call.Timeout));
+           }});
+  Out.clearProgress();
+  if (Failure)
+    Out.error("cannot start a process: " + toString(std::move(Failure)));
+  if (Results)
+    Results->prune();
+  return combine(std::move(Outcomes));
+}
+
+} // namespace mpitidy::tool

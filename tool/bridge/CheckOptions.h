@@ -1,0 +1,38 @@
+// The keys of `CheckOptions`, and what their values mean.
+
+#ifndef MPITIDY_TOOL_BRIDGE_CHECKOPTIONS_H
+#define MPITIDY_TOOL_BRIDGE_CHECKOPTIONS_H
+
+#include "checks/Analysis.h"
+#include "lib/frontend/clang/Declared.h"
+
+#include "llvm/Support/Error.h"
+
+#include <array>
+
+namespace clang::tidy {
+struct ClangTidyOptions;
+} // namespace clang::tidy
+
+namespace mpitidy::tool {
+
+/// It does what `--np` does.
+inline constexpr llvm::StringLiteral ProcessCountsKey =
+    "mpi-tidy.ProcessCounts";
+inline constexpr llvm::StringLiteral WrappersKey = "mpi-tidy.Wrappers";
+inline constexpr llvm::StringLiteral AllocatorsKey = "mpi-tidy.Allocators";
+inline constexpr llvm::StringLiteral DeallocatorsKey = "mpi-tidy.Deallocators";
+inline constexpr llvm::StringLiteral NoReturnKey = "mpi-tidy.NoReturnFunctions";
+inline constexpr std::array OptionKeys{
+    ProcessCountsKey, WrappersKey, AllocatorsKey, DeallocatorsKey, NoReturnKey};
+
+/// What a clang-tidy configuration asks of the analysis.
+llvm::Expected<checks::AnalysisOptions>
+analysisOptions(const clang::tidy::ClangTidyOptions &Options);
+
+llvm::Expected<frontend::DeclaredFunctions>
+declaredFunctions(const clang::tidy::ClangTidyOptions &Options);
+
+} // namespace mpitidy::tool
+
+#endif
