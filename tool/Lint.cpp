@@ -5,6 +5,8 @@
 #include "tool/Collector.h"
 #include "tool/Invocation.h"
 #include "tool/Paths.h"
+#include "tool/Screening.h"
+#include "tool/SystemBodies.h"
 #include "tool/bridge/RemovedMpi.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -64,7 +66,7 @@ protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     declareRemovedMpi(Compiler.getPreprocessor());
-    return std::make_unique<ASTConsumer>();
+    return skipSystemBodies(Compiler);
   }
 
   void ExecuteAction() override {
@@ -125,9 +127,17 @@ Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs) {
     return Result;
   }
 
+  if (Inputs)
+    Files = Inputs->watch(Files);
+  Stopwatch Clock;
+  if (Source.IsScreened && !mayUseMpi(Source, **Invocation, Files))
+    return {.UnitsAnalysed = 1,
+            .Stats = {{"files not parsed, as they have no MPI", 1}},
+            .Parsing = Clock.lap()};
+
   Collector Diagnostics(Source);
   CompilerInstance Compiler(std::move(*Invocation));
-  Compiler.createVirtualFileSystem(Inputs ? Inputs->watch(Files) : Files);
+  Compiler.createVirtualFileSystem(Files);
   Compiler.createDiagnostics(&Diagnostics.consumer(),
                              /*ShouldOwnClient=*/false);
   Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());

@@ -133,6 +133,10 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
                               std::move(Own->Flags), &*Options});
     }
   }
+  // In a small run, a compile error is worth more than the time saved.
+  constexpr size_t MostUnscreened = 20;
+  for (Unit &Each : Result.Units)
+    Each.IsScreened = Result.Units.size() > MostUnscreened;
   if (!Fortran.empty())
     addRead(Fortran, "Fortran",
             openFortran(findModuleSources(Fortran, Sources, Config)), Result,

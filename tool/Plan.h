@@ -22,6 +22,8 @@ struct Unit {
   const FileOptions *Options = nullptr;
   /// Null for C and C++.
   frontend::Frontend *Reader = nullptr;
+  /// It is parsed only if its text may have to do with MPI.
+  bool IsScreened = false;
 };
 
 struct Plan {

@@ -124,6 +124,9 @@ public:
   [[nodiscard]] bool needsMoreWorlds() const override {
     return Panel.needsMoreWorlds() || Bench.hasFaults();
   }
+  [[nodiscard]] bool hasSuspects() const override {
+    return Panel.hasSuspects() || Bench.hasFaults();
+  }
   [[nodiscard]] bool suspectsTraffic() const override {
     return Bench.failsEverywhere();
   }

@@ -121,6 +121,14 @@ bool Jury::Hearing::acquits(const Case &Wanted, const Fault &Found) const {
   return Of.IsPartial || (Kept && (Kept->Worst || Kept->clears(Found)));
 }
 
+bool Jury::hasSuspects() const {
+  return llvm::any_of(Closed, [](const Hearing &Each) {
+    return llvm::any_of(Each.Records, [&](const auto &Entry) {
+      return Each.proof(Entry.first);
+    });
+  });
+}
+
 bool Jury::needsMoreWorlds() const {
   auto Worlds = llvm::drop_begin(Closed);
   for (const auto &[Wanted, Kept] : Closed.front().Records)

@@ -20,6 +20,7 @@ public:
   void hear(const engine::Mishap &Met, unsigned Group, const Fault &Found);
   void closeWorld(const engine::World &Finished);
   [[nodiscard]] bool needsMoreWorlds() const;
+  [[nodiscard]] bool hasSuspects() const;
   /// Returns the faults to report, and starts afresh.
   std::vector<Verdict> decide(bool IsWholeStory);
 

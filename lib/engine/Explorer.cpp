@@ -15,6 +15,10 @@ constexpr std::uint64_t RankBudget = 60000;
 /// has used a third of it.
 constexpr std::uint64_t FunctionBudget = 1200000;
 
+/// Past this, a scenario gets no further world once one has shown nothing, or
+/// two if it is among the first two scenarios.
+constexpr std::uint64_t ThriftBudget = 40000;
+
 constexpr std::array SmallCounts{2, 3, 4};
 constexpr std::array LargerCounts{8, 9};
 /// The ranks are said to fail together only if they do at these counts too.
@@ -39,6 +43,7 @@ public:
   void onStrayAccess(const StrayAccess & /*Made*/) override {}
   void onWorld(const World & /*Finished*/) override {}
   [[nodiscard]] bool needsMoreWorlds() const override { return false; }
+  [[nodiscard]] bool hasSuspects() const override { return false; }
   [[nodiscard]] bool suspectsTraffic() const override { return false; }
   void onScenario(bool /*IsWholeStory*/) override {}
   void onLoneCollective(const LoneCollective & /*Found*/) override {}
@@ -179,12 +184,21 @@ private:
   }
 
   void guessWorlds(const Scenario &Choices, bool AskedForRank) {
-    bool AnyAccepted = false;
-    for (int Processes : SmallCounts)
-      AnyAccepted |= runWorld(Choices, {Processes});
+    int Accepted = 0;
+    auto IsSettled = [&] {
+      return Steps > ThriftBudget && Accepted >= (ScenariosRun < 2 ? 2 : 1) &&
+             !Watcher.hasSuspects();
+    };
+    for (int Processes : SmallCounts) {
+      Accepted += runWorld(Choices, {Processes});
+      if (IsSettled()) {
+        ++Stats["given up: larger worlds of a costly function"];
+        return;
+      }
+    }
     std::erase_if(Implied,
                   [](int Count) { return Count <= SmallCounts.back(); });
-    if (AnyAccepted && Implied.empty() && !Watcher.needsMoreWorlds())
+    if (Accepted > 0 && Implied.empty() && !Watcher.needsMoreWorlds())
       return;
     Implied.insert(LargerCounts.begin(), LargerCounts.end());
     // The largest has room for whatever the others would have had.
@@ -217,6 +231,7 @@ private:
       for (int Processes : Given)
         runWorld(Choices, {Processes, /*IsGiven=*/true});
     Watcher.onScenario(!Unit.hasCallers(Root));
+    ++ScenariosRun;
   }
 
   Survey &Unit;
@@ -226,6 +241,7 @@ private:
   RankTests &Tests;
   Statistics &Stats;
   std::uint64_t Steps = 0;
+  unsigned ScenariosRun = 0;
   std::set<int> Implied;
   /// The branches on input that any run has met.
   Outcome Seen;

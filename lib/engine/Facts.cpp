@@ -22,11 +22,13 @@ struct Scaled {
   explicit Scaled(const Integer &Value)
       : Form(Value.terms()), Offset(Value.constantPart()) {
     for (const Term &Each : Form)
-      Scale = std::gcd(Scale, Each.Coefficient);
+      if (Scale != 1)
+        Scale = std::gcd(Scale, Each.Coefficient);
     if (Form.front().Coefficient < 0)
       Scale = -Scale;
-    for (Term &Each : Form)
-      Each.Coefficient /= Scale;
+    if (Scale != 1)
+      for (Term &Each : Form)
+        Each.Coefficient /= Scale;
   }
 
   /// The values of the form that put the integer within `Bounds`.
@@ -45,17 +47,17 @@ static bool isLinearInOne(const Integer &Value) {
 
 const Facts::Fact *Facts::find(llvm::ArrayRef<Term> Form) const {
   for (const Fact &Each : Known)
-    if (Each.Form.terms().front().Factors[0] == Form.front().Factors[0] &&
-        Each.Form.terms() == Form)
+    if (Each.First == Form.front().Factors[0] && Each.Form.terms() == Form)
       return &Each;
   return nullptr;
 }
 
 Facts::Fact &Facts::record(const Integer &Form) {
+  const Symbol *First = Form.terms().front().Factors[0];
   for (Fact &Each : Known)
-    if (Each.Form == Form)
+    if (Each.First == First && Each.Form == Form)
       return Each;
-  return Known.emplace_back(Fact{Form, {}, {}});
+  return Known.emplace_back(Fact{Form, First, {}, {}});
 }
 
 Interval Facts::derivedRange(const Symbol &Variable, unsigned Depth) const {
@@ -67,10 +69,10 @@ Interval Facts::derivedRange(const Symbol &Variable, unsigned Depth) const {
     return NonZero ? Interval::exactly(!*NonZero) : Interval();
   }
   Interval A = range(Variable.Left, Depth + 1);
+  if (Variable.By == Rule::IsNatural)
+    return {A.Low >= 0, A.High >= 0};
   Interval B = range(Variable.Right, Depth + 1);
   switch (Variable.By) {
-  case Rule::IsNatural:
-    return {A.Low >= 0, A.High >= 0};
   case Rule::Minimum:
     return {std::min(A.Low, B.Low), std::min(A.High, B.High)};
   case Rule::Maximum:

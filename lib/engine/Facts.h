@@ -43,6 +43,8 @@ private:
   struct Fact {
     /// No constant, no common factor, and a positive first coefficient.
     Integer Form;
+    /// Its first symbol, by which it is looked up.
+    const Symbol *First = nullptr;
     Interval Bounds;
     llvm::SmallVector<std::int64_t, 2> Excluded;
   };

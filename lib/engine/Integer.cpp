@@ -50,7 +50,11 @@ static llvm::SmallVector<Term, 4> allTerms(const Integer &Value) {
   return All;
 }
 
-Integer::Integer(const Symbol &Variable) : Integer(0, Term{1, {&Variable}}) {}
+Integer::Integer(const Symbol &Variable) {
+  if (Variable.Itself.isLost())
+    Variable.Itself = Integer(0, Term{1, {&Variable}});
+  *this = Variable.Itself;
+}
 
 Integer::Integer(std::int64_t Constant, llvm::ArrayRef<Term> SortedTerms)
     : Offset(Constant), Lost(false) {
@@ -118,7 +122,21 @@ static Integer multiply(const Integer &A, const Integer &B) {
     return Constant;
   if (A == 1 || B == 1)
     return A == 1 ? B : A;
+  if (A.terms().empty())
+    return multiply(B, A);
+  if (B == 0)
+    return 0;
   llvm::SmallVector<Term, 8> Products;
+  // A constant factor leaves the terms in order.
+  if (B.terms().empty()) {
+    Products.assign(A.terms());
+    for (Term &Each : Products)
+      if (llvm::MulOverflow(Each.Coefficient, B.constantPart(),
+                            Each.Coefficient) ||
+          Each.Coefficient < -Interval::Infinity)
+        return {};
+    return {Constant, Products};
+  }
   for (const Term &Left : allTerms(A)) {
     for (const Term &Right : allTerms(B)) {
       Term Product;
@@ -202,10 +220,13 @@ std::string Integer::str() const {
 }
 
 llvm::hash_code Integer::hash() const {
-  llvm::hash_code Code = llvm::hash_value(Offset);
-  for (const Term &Each : terms())
-    Code = llvm::hash_combine(Code, Each.Coefficient,
-                              llvm::hash_combine_range(Each.Factors));
+  constexpr std::size_t Spread = 1000003;
+  std::size_t Code = Offset;
+  for (const Term &Each : terms()) {
+    Code = Code * Spread + Each.Coefficient;
+    for (const Symbol *Factor : Each.factors())
+      Code = Code * Spread + Factor->Id;
+  }
   return Code;
 }
 

@@ -135,6 +135,8 @@ struct Symbol {
   mutable bool Escaped = false;
   /// The program itself has read it from memory.
   mutable bool WasRead = false;
+  /// Kept, since most reads of memory yield just one symbol.
+  mutable Integer Itself;
 };
 
 } // namespace mpitidy::engine

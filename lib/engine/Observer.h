@@ -57,6 +57,8 @@ public:
   /// Whether the scenario's worlds so far have shown a fault that the symbolic
   /// run did not, or have missed a call that it reached.
   [[nodiscard]] virtual bool needsMoreWorlds() const = 0;
+  /// Whether any run of the scenario so far has shown a fault.
+  [[nodiscard]] virtual bool hasSuspects() const = 0;
   /// Whether the ranks fail to work together in all of the worlds so far.
   [[nodiscard]] virtual bool suspectsTraffic() const = 0;
   /// Follows all the worlds of one scenario of one function. It is the whole

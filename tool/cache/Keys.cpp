@@ -58,7 +58,8 @@ std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
     Known = Setups.emplace(std::move(Own), hashSetup(Source)).first;
   if (!Known->second)
     return std::nullopt;
-  return digest({Build, *Known->second, Source.File});
+  return digest({Build, *Known->second, Source.File,
+                 Source.IsScreened ? "screened" : ""});
 }
 
 } // namespace mpitidy::tool

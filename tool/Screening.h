@@ -1,0 +1,23 @@
+// Tells from its text, at a fraction of a parse, that a unit has no MPI in it.
+
+#ifndef MPITIDY_TOOL_SCREENING_H
+#define MPITIDY_TOOL_SCREENING_H
+
+#include "tool/Plan.h"
+
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace mpitidy::tool {
+
+/// Follows the preprocessor's directives alone. True unless no code of the
+/// user's names anything of MPI, itself or through a macro.
+bool mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
+               const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
+
+} // namespace mpitidy::tool
+
+#endif
