@@ -17,6 +17,24 @@ static const ir::Type &behindPointers(const ir::Type &Ty) {
   return *Inner;
 }
 
+/// Whether the address of one pointer comes with a count that is no number and
+/// no `sizeof`, and so is the length of what it points to.
+static bool isLengthOfData(const Footprint &Touched) {
+  const ir::Node &Address = withoutPointerCasts(*Touched.Buffer->Source);
+  const Region &In = Touched.Memory;
+  // The first member may stand for its record, and an entry for its table.
+  bool IsOnePointer =
+      Address.is(ir::NodeKind::Address)
+          ? In.Enclosing == In.Element
+          : Address.is(ir::NodeKind::Member) && Address.Value > 0;
+  if (!IsOnePointer || !Address.Ty->Element->is(TypeKind::Pointer) ||
+      !Touched.Count)
+    return false;
+  const Integer &Count = Touched.Count->Holds.Number;
+  return !Touched.isPlaced() && !Count.has(FromSizeOf) &&
+         !Touched.Count->Holds.constant();
+}
+
 /// An address may travel as a number or as bytes, to be used where it came
 /// from.
 static bool sendsTheAddress(const Footprint &Touched,
@@ -29,6 +47,8 @@ static bool sendsTheAddress(const Footprint &Touched,
     if (Touched.Blocks.size() != 1)
       return !IsLoneVariable;
     Integer Bytes = Touched.Blocks[0].bytes();
+    if (isLengthOfData(Touched))
+      return false;
     return IsLoneVariable
                ? Bytes == Pointer.Size
                : Basic.Holds == mpi::Content::Bytes || Bytes.has(FromSizeOf) ||
@@ -90,8 +110,11 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
       Touched.Blocks.size() == 1 ? Touched.Blocks[0].end() : Integer();
   const ir::Type &Element = *In.Element;
   bool IsOwner = Element.is(TypeKind::List) || Element.is(TypeKind::Owner);
-  if (IsOwner || (Element.is(TypeKind::Pointer) && Basic &&
-                  !sendsTheAddress(Touched, *Basic, Element))) {
+  if (IsOwner ||
+      (Element.is(TypeKind::Pointer) &&
+       (Basic ? !sendsTheAddress(Touched, *Basic, Element)
+              : !Touched.Type && Element.Element->is(TypeKind::Opaque) &&
+                    isLengthOfData(Touched)))) {
     const ir::Type *Inner = Element.Element;
     bool Fits = Inner && Basic &&
                 (isLaidOutAs(*Basic, withoutArrays(*Inner)) ||

@@ -27,8 +27,9 @@ struct Fault : Finding {
   bool IsFirm = false;
   /// The earlier call that is to blame, if other faults may follow from it too.
   const ir::Node *Cause = nullptr;
-  /// For a fault between ranks: the call that it is laid on, whether the ranks
-  /// fail to end well by it, and whether it is too unsure to be told.
+  /// For a fault between ranks or in the text: the call that it is laid on,
+  /// whether the ranks fail to end well by it, and whether it is too unsure to
+  /// be told.
   const ir::Node *Culprit = nullptr;
   bool Stalls = false;
   bool IsInDoubt = false;
@@ -84,6 +85,8 @@ public:
   void Function(const engine::Traffic &Exchanged, Reporter &Report);
 #define LONE_CHECK(Name, Function)                                             \
   void Function(const engine::LoneCollective &Lone, Reporter &Report);
+#define TEXT_CHECK(Name, Checker)                                              \
+  void Checker(const ir::Function &Owner, Reporter &Report);
 #define SOURCE_CHECK(Name, Function)                                           \
   void Function(const ir::Module &Unit, Reporter &Report);
 #include "checks/Checks.def"

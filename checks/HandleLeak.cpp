@@ -3,6 +3,7 @@
 
 #include "checks/Check.h"
 #include "checks/support/Wording.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,14 +13,6 @@ using namespace engine;
 using ir::NodeKind;
 using llvm::formatv;
 using mpi::HandleKind;
-
-static bool holds(const ir::Node &Tree,
-                  llvm::function_ref<bool(const ir::Node &)> IsWanted) {
-  return IsWanted(Tree) ||
-         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
-           return holds(*Operand, IsWanted);
-         });
-}
 
 /// The statements that follow `Statement` in its block, with itself first.
 static llvm::ArrayRef<const ir::Node *> restOfBlock(const ir::Node &Tree,
@@ -64,7 +57,7 @@ static ir::Edits freeAfterLastUse(const Resource &Lost,
     return Each.is(NodeKind::Address) && Each.Var == &Var;
   };
   auto Run = restOfBlock(*Made.Owner->Body, Made);
-  while (!Run.empty() && !holds(*Run.back(), Uses))
+  while (!Run.empty() && !ir::anyNode(*Run.back(), Uses))
     Run = Run.drop_back();
   int InAll = 0;
   int InRun = 0;
@@ -75,7 +68,7 @@ static ir::Edits freeAfterLastUse(const Resource &Lost,
     countUses(*Statement, Var, InRun, Arguments);
   bool IsRemade = llvm::any_of(
       llvm::drop_begin(Run, !Run.empty()), [&](const ir::Node *Statement) {
-        return holds(*Statement, [&](const ir::Node &Each) {
+        return ir::anyNode(*Statement, [&](const ir::Node &Each) {
           const mpi::Procedure *Called = Each.is(NodeKind::MpiCall)
                                              ? mpi::findProcedure(Each.Name)
                                              : nullptr;

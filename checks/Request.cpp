@@ -3,6 +3,7 @@
 
 #include "checks/Check.h"
 #include "checks/support/Wording.h"
+#include "lib/engine/Unawaited.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -130,6 +131,15 @@ void checkLostRequest(const Mishap &Met, Reporter &Report) {
     if (Met.Is == Mishap::Kind::Outlived)
       Found.note(Met.At->Where, "MPI is finalized here");
   }
+}
+
+void checkUnawaited(const ir::Function &Owner, Reporter &Report) {
+  for (auto [Start, Holder] : findUnawaited(Owner))
+    Report
+        .warn(Start->Where, formatv("the request of {0} is never completed: "
+                                    "nothing after this waits for '{1}'",
+                                    Start->Name, Holder->Name))
+        .Culprit = Start;
 }
 
 } // namespace mpitidy::checks

@@ -15,7 +15,9 @@ using clang::tidy::ClangTidyOptions;
 namespace mpitidy::tool {
 
 static bool isAboutOurChecks(StringRef Glob) {
-  return Glob.starts_with("mpi-") || Glob.starts_with("optin-mpi-");
+  // Quotes inside a YAML block end up in the list, and clang-tidy lets them be.
+  return (Glob.starts_with("mpi-") || Glob.starts_with("optin-mpi-")) &&
+         Glob.find_first_of("'\"") == StringRef::npos;
 }
 
 static bool matchesACheck(const Regex &Glob) {

@@ -36,6 +36,7 @@ struct Check {
   void (*OnMishap)(const engine::Mishap &, Reporter &) = nullptr;
   void (*OnTraffic)(const engine::Traffic &, Reporter &) = nullptr;
   void (*OnLone)(const engine::LoneCollective &, Reporter &) = nullptr;
+  void (*OnText)(const ir::Function &, Reporter &) = nullptr;
   void (*OnSource)(const ir::Module &, Reporter &) = nullptr;
   Sharing Shares = Independent;
 };
@@ -51,6 +52,8 @@ constexpr std::array Checks{
   Check{.Name = (Title), .OnTraffic = (Function)},
 #define LONE_CHECK(Title, Function)                                            \
   Check{.Name = (Title), .OnLone = (Function)},
+#define TEXT_CHECK(Title, Function)                                            \
+  Check{.Name = (Title), .OnText = (Function)},
 #define SOURCE_CHECK(Title, Function)                                          \
   Check{.Name = (Title), .OnSource = (Function)},
 #include "checks/Checks.def"
@@ -146,6 +149,23 @@ public:
                           .Found = Found,
                           .Group = mishapGroup() + 1,
                           .AssumesAllRanks = true});
+  }
+
+  /// A run tells a fault better than the text does, and may have told of one of
+  /// its effects.
+  void readText(const ir::Module &Unit) {
+    // Python's variables are not in the IR as the source has them.
+    if (Unit.HasErrors || Unit.WrittenIn == ir::SourceLanguage::Python)
+      return;
+    std::set<const ir::Function *> Faulty;
+    for (const Verdict &Each : Verdicts)
+      if (Each.Group < Independent || Each.Group >= mishapGroup())
+        for (const ir::Node *Step : Each.Where)
+          Faulty.insert(Step->Owner);
+    for (const ir::Function &Owner : Unit.Functions)
+      if (Owner.Body && Owner.ReachesMpi && !Faulty.contains(&Owner))
+        for (const Fault &Found : ask(&Check::OnText, Owner))
+          Verdicts.push_back({{Found.Culprit}, Found});
   }
 
   /// What the enabled checks of one sort make of `Subject`.
@@ -280,6 +300,7 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
     engine::explore(
         Unit, Options.ProcessCounts, Examined, Result.Stats,
         [&](const ir::Function &Each) { return Involved.contains(&Each); });
+  Examined.readText(Unit);
   Result.Findings = findingsOf(Examined);
   Examined.Resolved.addTo(Result.Stats, Unit);
 

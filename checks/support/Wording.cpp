@@ -1,4 +1,5 @@
 #include "checks/support/Wording.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -82,13 +83,6 @@ void noteSize(Fault &Found, const engine::Region &Memory) {
                formatv("{0} {1} here", Memory.describe("the memory"),
                        IsList ? "gets its length" : "is allocated"));
   }
-}
-
-static bool contains(const ir::Node &Tree, const ir::Node &Wanted) {
-  return &Tree == &Wanted ||
-         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
-           return contains(*Operand, Wanted);
-         });
 }
 
 void noteOrigin(Fault &Found, const engine::Operand &Given,

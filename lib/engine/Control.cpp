@@ -125,6 +125,7 @@ Doubt Interpreter::test(const ir::Node &Condition, State &Otherwise) {
   if (Truth.has(FromRank)) {
     Open.RankTest = &Condition;
     Open.RankTestedAt = Moment;
+    Open.AroundRankTest = doubtOfArms().Since;
   }
   return Open;
 }

@@ -20,9 +20,10 @@ struct Doubt {
   /// a loop runs twice is none.
   unsigned Since = 0;
   unsigned GuessedAt = 0;
-  /// The newest branch on a rank, and its moment.
+  /// The newest branch on a rank, its moment, and that of the branch around it.
   const ir::Node *RankTest = nullptr;
   unsigned RankTestedAt = 0;
+  unsigned AroundRankTest = 0;
 
   static Doubt at(unsigned Moment, Kind Is) {
     return {Is, true, Moment, Is == Kind::Opaque ? Moment : 0};
@@ -31,12 +32,14 @@ struct Doubt {
   [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
   explicit operator bool() const { return Is != Kind::None; }
   friend Doubt operator|(const Doubt &A, const Doubt &B) {
+    const Doubt &Newer = A.RankTestedAt > B.RankTestedAt ? A : B;
     return {std::max(A.Is, B.Is),
             A.HidesCalls || B.HidesCalls,
             std::max(A.Since, B.Since),
             std::max(A.GuessedAt, B.GuessedAt),
-            A.RankTestedAt > B.RankTestedAt ? A.RankTest : B.RankTest,
-            std::max(A.RankTestedAt, B.RankTestedAt)};
+            Newer.RankTest,
+            Newer.RankTestedAt,
+            Newer.AroundRankTest};
   }
   Doubt &operator|=(const Doubt &Other) { return *this = *this | Other; }
 };

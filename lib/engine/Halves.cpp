@@ -1,20 +1,21 @@
 #include "lib/engine/Halves.h"
+#include "lib/ir/Search.h"
 
 namespace mpitidy::engine {
-
-static int usesOf(const ir::Node &Tree, const ir::Variable &Var) {
-  int Uses = Tree.is(ir::NodeKind::Address) && Tree.Var == &Var;
-  for (const ir::Node *Operand : Tree.Operands)
-    Uses += usesOf(*Operand, Var);
-  return Uses - (Tree.is(ir::NodeKind::Store) && Tree.operand(0).Var == &Var);
-}
 
 bool sendsCommand(const Call &Made) {
   if (Made.isRoot() != true || Made.footprints().size() != 1)
     return false;
   const ir::Variable *Var =
       Made.footprints().front().Buffer->Source->unconverted().Var;
-  return Var && !Var->IsGlobal && usesOf(*Made.Site.Owner->Body, *Var) == 1;
+  if (!Var || Var->IsGlobal)
+    return false;
+  int Uses = 0;
+  ir::forEachNode(*Made.Site.Owner->Body, [&](const ir::Node &Each) {
+    Uses += Each.is(ir::NodeKind::Address) && Each.Var == Var;
+    Uses -= Each.is(ir::NodeKind::Store) && Each.operand(0).Var == Var;
+  });
+  return Uses == 1;
 }
 
 bool isWorkersHalf(const Call &Made) {

@@ -3,6 +3,7 @@
 #include "lib/engine/Arithmetic.h"
 #include "lib/engine/Interpreter.h"
 #include "lib/engine/RowTable.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -52,14 +53,6 @@ void Interpreter::probeTrip(const ir::Node &Loop) {
   evaluate(Loop.operand(1));
 }
 
-static bool changes(const ir::Node &Tree, const ir::Variable &Var) {
-  bool Stores = Tree.is(NodeKind::Store) || Tree.is(NodeKind::Update);
-  return (Stores && Tree.operand(0).Var == &Var) ||
-         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
-           return changes(*Operand, Var);
-         });
-}
-
 /// For `for (…; i < bound; ++i)`, where the bound is `Gap` beyond `i`.
 void Interpreter::probeLastTrip(const ir::Node &Loop, const Integer &Gap) {
   const ir::Node &Test = Loop.operand(0).unconverted();
@@ -73,7 +66,11 @@ void Interpreter::probeLastTrip(const ir::Node &Loop, const Integer &Gap) {
   const ir::Node &Stride = Step.operand(1).unconverted();
   if (!Counter || !Compared.is(NodeKind::Load) ||
       Compared.operand(0).Var != Counter || !Stride.is(NodeKind::Integer) ||
-      Stride.Value != 1 || changes(Loop.operand(1), *Counter))
+      Stride.Value != 1 ||
+      ir::anyNode(Loop.operand(1), [&](const ir::Node &Each) {
+        return (Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
+               Each.operand(0).Var == Counter;
+      }))
     return;
   Integer Trips = Gap + (Test.Op == Operator::LessEqual);
   if (!Heap.Now.Known.assumeWithin(Trips, Interval::atLeast(1)))

@@ -1,4 +1,5 @@
 #include "lib/engine/Polling.h"
+#include "lib/ir/Search.h"
 
 namespace mpitidy::engine {
 
@@ -15,13 +16,6 @@ static const ir::Variable *awaitedFlag(const ir::Node &Condition) {
     return nullptr;
   const ir::Node &Tested = Test.operand(0).unconverted();
   return Tested.is(NodeKind::Load) ? Tested.operand(0).Var : nullptr;
-}
-
-static bool names(const ir::Node &Tree, const ir::Variable &Flag) {
-  return Tree.Var == &Flag ||
-         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
-           return names(*Operand, Flag);
-         });
 }
 
 /// Returns false if the tree may leave the loop, communicate or set the flag,

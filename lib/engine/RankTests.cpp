@@ -6,9 +6,12 @@ namespace mpitidy::engine {
 
 void RankTests::meet(const Call &Reached, const Doubt &Under,
                      const Doubt &Arms) {
-  if (Reached.Called.Kind != mpi::Family::Collective || !Under)
+  if (Reached.Called.Kind != mpi::Family::Collective)
     return;
-  Visits.push_back({&Reached.Site, Reached.facts(), Under});
+  Visits.push_back(
+      {&Reached.Site, Under.RankTest ? Reached.facts() : Facts(), Under,
+       /*IsUnseen=*/false, Reached.Comm, Arms.Since,
+       !Visited.insert(Reached.Context.placeOf(Reached.Site)).second});
   if (Under.RankTest)
     UnderRankTest.insert(&Reached.Site);
   const Communicator *Comm = Reached.Comm;
@@ -29,7 +32,7 @@ void RankTests::meet(const Call &Reached, const Doubt &Under,
       Comm->Rank - (Found.Rank ? *Found.Rank : Reached.number(mpi::Role::Root));
   if (std::optional<bool> IsOther = Reached.facts().decide(Distance)) {
     Found.IsLeftOut = *IsOther;
-    Suspects.push_back({Found, Distance});
+    Suspects.push_back({Found, Distance, Visits.size() - 1});
   }
 }
 
@@ -41,8 +44,14 @@ void RankTests::meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
       llvm::any_of(Site.Operands, [](const ir::Node *Each) {
         return Each->Ty->is(ir::TypeKind::Handle);
       });
-  if (Under.RankTest || TakesRank || (TakesCommunicator && Under))
-    Visits.push_back({&Site, Known, Under, /*IsUnseen=*/true});
+  // What is given a format only prints.
+  bool Prints = llvm::any_of(Site.Operands, [](const ir::Node *Each) {
+    return Each->unconverted().is(ir::NodeKind::String) &&
+           Each->unconverted().Name.find('%') != std::string::npos;
+  });
+  if (!Prints && (Under.RankTest || TakesRank || (TakesCommunicator && Under)))
+    Visits.push_back(
+        {&Site, Under.RankTest ? Known : Facts(), Under, /*IsUnseen=*/true});
 }
 
 static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
@@ -64,24 +73,44 @@ bool RankTests::mayAnswer(const Visit &Other, const Suspect &Lone) const {
   if (Other.IsUnseen)
     return true;
   const ir::Node &Site = *Lone.Found.Where.front();
-  if (Unit.procedure(*Other.Site)->BaseName != Lone.Found.Called->BaseName)
+  if (Unit.procedure(*Other.Site)->BaseName != Lone.Found.Called->BaseName ||
+      (Other.Site->Where != Site.Where && !Unit.mayPair(Site, *Other.Site)))
     return false;
   // An unknown condition may be a test of the rank in disguise.
   return Other.Under.RankTest ||
          (Other.Under.GuessedAt &&
-          shareData(*Lone.Found.Called, Site, *Other.Site));
+          Other.Inside != Visits[Lone.At].Under.AroundRankTest &&
+          !Other.IsRepeat && shareData(*Lone.Found.Called, Site, *Other.Site));
+}
+
+/// The other ranks' part lies between the collectives that all ranks make.
+bool RankTests::isAnswered(const Suspect &Lone) const {
+  const Visit &Own = Visits[Lone.At];
+  unsigned Around = Own.Under.AroundRankTest;
+  auto MayAnswer = [&](const Visit &Other) { return mayAnswer(Other, Lone); };
+  auto IsCommon = [&](const Visit &Other) {
+    return Other.Comm == Own.Comm && !Other.Under.RankTest &&
+           (Other.Inside == 0 || Other.Inside == Around);
+  };
+  llvm::ArrayRef<Visit> All = Visits;
+  return llvm::any_of(All.drop_front(Lone.At).take_until(IsCommon),
+                      MayAnswer) ||
+         std::any_of(All.take_front(Lone.At).rbegin(),
+                     std::find_if(All.take_front(Lone.At).rbegin(), All.rend(),
+                                  IsCommon),
+                     MayAnswer);
 }
 
 void RankTests::endRun(bool IsComplete) {
   for (const Suspect &Lone : Suspects) {
     const ir::Node *Site = Lone.Found.Where.front();
-    if (llvm::any_of(
-            Visits, [&](const Visit &Other) { return mayAnswer(Other, Lone); }))
+    if (isAnswered(Lone))
       Excused.insert(Site);
     else if (IsComplete)
       Unanswered.try_emplace(Site, Lone.Found);
   }
   Visits.clear();
+  Visited.clear();
   Suspects.clear();
 }
 

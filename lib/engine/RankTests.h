@@ -38,25 +38,34 @@ public:
   [[nodiscard]] std::vector<LoneCollective> conclude() const;
 
 private:
-  /// A call that some ranks may make and others not.
+  /// A collective, or a call out of view that may hold one for some ranks.
   struct Visit {
     const ir::Node *Site = nullptr;
     Facts Known;
     Doubt Under;
     bool IsUnseen = false;
+    /// For a collective: its communicator, and the innermost branch around it.
+    const Communicator *Comm = nullptr;
+    unsigned Inside = 0;
+    /// A loop has come to it before.
+    bool IsRepeat = false;
   };
 
   struct Suspect {
     LoneCollective Found;
     /// Zero at the rank that the test names.
     Integer Distance;
+    /// Its place among the visits.
+    std::size_t At = 0;
   };
 
   [[nodiscard]] bool mayAnswer(const Visit &Other, const Suspect &Lone) const;
+  [[nodiscard]] bool isAnswered(const Suspect &Lone) const;
 
   const Survey &Unit;
   /// Of the current run.
   std::vector<Visit> Visits;
+  std::set<Place> Visited;
   std::vector<Suspect> Suspects;
   /// Of all runs. A call is excused for good if any run excuses it.
   llvm::MapVector<const ir::Node *, LoneCollective> Unanswered;

@@ -15,10 +15,12 @@ static void prepare(Body &Code, const Invocation &Call,
   if (Call.Object)
     All.push_back(Code.object(Call));
   for (const auto [Place, E] : llvm::enumerate(Call.Given)) {
+    if (Place == Freed)
+      continue;
     Code.pin(E, All);
     const QualType T =
         E->isLValue() ? E->getType() : E->getType()->getPointeeType();
-    if (Place != Freed && !T.isNull() && !T.isConstQualified() &&
+    if (!T.isNull() && !T.isConstQualified() &&
         !isa<StringLiteral, PredefinedExpr>(E->IgnoreParenImpCasts()))
       Changed.push_back(Code.argument(E));
   }
@@ -37,7 +39,7 @@ Node *callAllocator(Body &Code, const Invocation &Call) {
   Builder &Make = Code.Make;
   const ir::Type *Ty = Code.resultType(Call.Site);
   Steps All;
-  prepare(Code, Call, Freed, All);
+  prepare(Code, Call, Factors.empty() ? Freed : std::nullopt, All);
   if (Factors.empty()) {
     All.push_back(
         spelled(Make.builtin(Builtin::Free, {Code.value(Call.Given[*Freed])})));

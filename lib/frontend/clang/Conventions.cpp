@@ -86,7 +86,7 @@ factorsByName(const FunctionDecl *Function) {
   // `char *string_malloc(length)` may add room for a terminator.
   if (!(Counts || Name.ends_with_insensitive("malloc")) ||
       !(Result->isVoidPointerType() ||
-        (Counts && Result->isPointerType() &&
+        (!Name.contains_insensitive("str") && Result->isPointerType() &&
          Result->getPointeeType()->isCharType())))
     return {};
   llvm::SmallVector<unsigned, 2> Factors;

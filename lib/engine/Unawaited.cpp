@@ -1,0 +1,157 @@
+#include "lib/engine/Unawaited.h"
+#include "lib/ir/Search.h"
+#include "lib/mpi/Procedure.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace mpitidy::engine {
+
+using ir::Builtin;
+using ir::Node;
+using ir::NodeKind;
+
+/// The node that names the variable in which an address lies, or through which
+/// it is reached; null if there is more than one pointer on the way.
+static const Node *holderOf(const Node &Address) {
+  const Node *Part = &Address.unconverted();
+  while (Part->is(NodeKind::Index))
+    Part = &Part->operand(0).unconverted();
+  if (Part->is(NodeKind::Load) || Part->is(Builtin::ListData))
+    Part = &Part->operand(0).unconverted();
+  return Part->is(NodeKind::Address) ? Part : nullptr;
+}
+
+/// Whether it yields null, or memory that nothing else points to.
+static bool isFresh(const Node &Value) {
+  const Node &Bare = Value.unconverted();
+  auto Allocates = [](const Node &Each) {
+    return Each.is(Builtin::Allocate) || Each.is(Builtin::AllocateZeroed);
+  };
+  // What one call of the source is lowered to keeps its result in a temporary.
+  if (Bare.is(NodeKind::Block) && Bare.Implicit)
+    return ir::anyNode(Bare, Allocates) &&
+           ir::anyNode(*Bare.Operands.back(), [](const Node &Each) {
+             return Each.Var && Each.Var->Name.empty();
+           });
+  return Bare.is(NodeKind::Integer) || Allocates(Bare);
+}
+
+static bool endsProgram(const Node &Statement) {
+  const mpi::Procedure *Called = Statement.is(NodeKind::MpiCall)
+                                     ? mpi::findProcedure(Statement.Name)
+                                     : nullptr;
+  return Called ? Called->Does == mpi::Effect::Abort
+                : Statement.is(Builtin::Abort) || Statement.is(Builtin::Exit) ||
+                      (Statement.is(NodeKind::Block) &&
+                       llvm::any_of(Statement.Operands, [](const Node *Each) {
+                         return endsProgram(*Each);
+                       }));
+}
+
+namespace {
+
+class Reader {
+public:
+  void read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed);
+  [[nodiscard]] std::vector<UnawaitedStart>
+  conclude(const ir::Function &Owner) const;
+
+private:
+  struct Story {
+    /// The first start that no completion can follow, so far.
+    const Node *Start = nullptr;
+    /// The outermost loop around the latest completion.
+    const Node *CompletedIn = nullptr;
+    bool HasEscaped = false;
+  };
+
+  void readMpiCall(const Node &Call, const Node *OutermostLoop, bool IsDoomed);
+  void explain(const Node &Address) { Explained.insert(holderOf(Address)); }
+  void explainTest(const Node &Value);
+
+  llvm::MapVector<const ir::Variable *, Story> Stories;
+  /// The uses of variables that hand no request on.
+  llvm::DenseSet<const Node *> Explained;
+  bool JumpsBack = false;
+};
+
+} // namespace
+
+void Reader::readMpiCall(const Node &Call, const Node *OutermostLoop,
+                         bool IsDoomed) {
+  const mpi::Procedure *Called = mpi::findProcedure(Call.Name);
+  if (!Called)
+    return;
+  for (auto [Formal, Given] : llvm::zip(Called->Parameters, Call.Operands)) {
+    const Node *Holder = holderOf(*Given);
+    if (Formal.Handle != mpi::HandleKind::Request || !Holder)
+      continue;
+    Explained.insert(Holder);
+    Story &Told = Stories[Holder->Var];
+    if (Formal.Use != mpi::Access::Out) {
+      Told.Start = nullptr;
+      Told.CompletedIn = OutermostLoop;
+    } else if (Called->Runs == mpi::Mode::Nonblocking && !Told.Start &&
+               !IsDoomed &&
+               (!OutermostLoop || Told.CompletedIn != OutermostLoop)) {
+      Told.Start = &Call;
+    }
+  }
+}
+
+void Reader::explainTest(const Node &Value) {
+  if (const Node &Bare = Value.unconverted();
+      Bare.is(NodeKind::Load) && Bare.Ty->is(ir::TypeKind::Pointer))
+    explain(Bare);
+}
+
+void Reader::read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed) {
+  if (Tree.is(NodeKind::Address) && !Explained.contains(&Tree)) {
+    Stories[Tree.Var].HasEscaped = true;
+  } else if (Tree.is(NodeKind::MpiCall)) {
+    readMpiCall(Tree, OutermostLoop, IsDoomed);
+  } else if (Tree.is(NodeKind::Store)) {
+    const Node &Stored = Tree.operand(1).unconverted();
+    if (Tree.Ty->is(ir::TypeKind::Pointer) ? isFresh(Stored)
+                                           : Stored.is(NodeKind::MpiConstant))
+      explain(Tree.operand(0));
+    // In `kept = requests = malloc(…)`, another pointer gets it too.
+    if (const Node *Inner =
+            Stored.is(NodeKind::Store) ? holderOf(Stored.operand(0)) : nullptr)
+      Stories[Inner->Var].HasEscaped = true;
+  } else if (Tree.is(NodeKind::If) || Tree.is(NodeKind::Not) ||
+             (Tree.is(NodeKind::Binary) && Tree.Op >= ir::Operator::Equal)) {
+    explainTest(Tree.operand(0));
+  } else if (Tree.is(NodeKind::Builtin) &&
+             llvm::is_contained({Builtin::Free, Builtin::ListCreate,
+                                 Builtin::ListSize, Builtin::ListResize,
+                                 Builtin::ListReserve, Builtin::ListAppend},
+                                Tree.Does)) {
+    explain(Tree.operand(0));
+  }
+  JumpsBack |= Tree.JumpedBackTo;
+  if (Tree.is(NodeKind::Loop) && !OutermostLoop)
+    OutermostLoop = &Tree;
+  // Nothing need be completed on the way to an abort.
+  IsDoomed |= Tree.is(NodeKind::Block) && endsProgram(Tree);
+  for (const Node *Operand : Tree.Operands)
+    read(*Operand, OutermostLoop, IsDoomed);
+}
+
+std::vector<UnawaitedStart> Reader::conclude(const ir::Function &Owner) const {
+  std::vector<UnawaitedStart> All;
+  for (const auto &[Var, Told] : Stories)
+    if (Told.Start && !Told.HasEscaped && !JumpsBack && !Var->IsGlobal &&
+        !Var->Name.empty() && Var->Slot >= Owner.ParameterCount)
+      All.push_back({Told.Start, Var});
+  return All;
+}
+
+std::vector<UnawaitedStart> findUnawaited(const ir::Function &Owner) {
+  Reader Text;
+  Text.read(*Owner.Body, nullptr, /*IsDoomed=*/false);
+  return Text.conclude(Owner);
+}
+
+} // namespace mpitidy::engine

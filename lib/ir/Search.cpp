@@ -1,0 +1,56 @@
+#include "lib/ir/Search.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::ir {
+
+bool anyNode(const Node &Tree,
+             llvm::function_ref<bool(const Node &)> IsWanted) {
+  for (llvm::SmallVector<const Node *, 32> Work{&Tree}; !Work.empty();) {
+    const Node &Next = *Work.pop_back_val();
+    if (IsWanted(Next))
+      return true;
+    llvm::append_range(Work, llvm::reverse(Next.Operands));
+  }
+  return false;
+}
+
+void forEachNode(const Node &Tree,
+                 llvm::function_ref<void(const Node &)> Visit) {
+  anyNode(Tree, [&](const Node &Each) {
+    Visit(Each);
+    return false;
+  });
+}
+
+bool contains(const Node &Tree, const Node &Part) {
+  return anyNode(Tree, [&](const Node &Each) { return &Each == &Part; });
+}
+
+bool names(const Node &Tree, const Variable &Var) {
+  return anyNode(Tree, [&](const Node &Each) { return Each.Var == &Var; });
+}
+
+const Node &arrayOf(const Node &Address) {
+  const Node &Bare = Address.unconverted();
+  if (!Bare.is(NodeKind::Index))
+    return Bare;
+  const Node &Index = Bare.operand(1).unconverted();
+  return Index.is(NodeKind::Integer) && Index.Value == 0
+             ? arrayOf(Bare.operand(0))
+             : Bare;
+}
+
+bool isSameTree(const Node &Left, const Node &Right) {
+  const Node &A = Left.unconverted();
+  const Node &B = Right.unconverted();
+  return A.Kind == B.Kind && A.Op == B.Op && A.Does == B.Does &&
+         A.Value == B.Value && A.Var == B.Var && A.Callee == B.Callee &&
+         A.Name == B.Name && !A.is(NodeKind::Unknown) &&
+         llvm::equal(A.Operands, B.Operands,
+                     [](const Node *One, const Node *Other) {
+                       return isSameTree(*One, *Other);
+                     });
+}
+
+} // namespace mpitidy::ir
