@@ -50,8 +50,11 @@ void RankTests::meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
            Each->unconverted().Name.find('%') != std::string::npos;
   });
   if (!Prints && (Under.RankTest || TakesRank || (TakesCommunicator && Under)))
-    Visits.push_back(
-        {&Site, Under.RankTest ? Known : Facts(), Under, /*IsUnseen=*/true});
+    Visits.push_back({.Site = &Site,
+                      .Known = Under.RankTest ? Known : Facts(),
+                      .Under = Under,
+                      .IsUnseen = true,
+                      .TakesRank = TakesRank});
 }
 
 static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
@@ -70,17 +73,19 @@ static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
 bool RankTests::mayAnswer(const Visit &Other, const Suspect &Lone) const {
   if (Other.Known.decide(Lone.Distance) == Lone.Found.IsLeftOut)
     return false;
+  // An unknown condition may be a test of the rank in disguise.
+  bool IsGuessed =
+      Other.Under.GuessedAt > Visits[Lone.At].Under.AroundRankTest ||
+      (Other.Under.GuessedAt && &Other < &Visits[Lone.At]);
   if (Other.IsUnseen)
-    return true;
+    return Other.Under.RankTest || Other.TakesRank || IsGuessed;
   const ir::Node &Site = *Lone.Found.Where.front();
   if (Unit.procedure(*Other.Site)->BaseName != Lone.Found.Called->BaseName ||
       (Other.Site->Where != Site.Where && !Unit.mayPair(Site, *Other.Site)))
     return false;
-  // An unknown condition may be a test of the rank in disguise.
   return Other.Under.RankTest ||
-         (Other.Under.GuessedAt &&
-          Other.Inside != Visits[Lone.At].Under.AroundRankTest &&
-          !Other.IsRepeat && shareData(*Lone.Found.Called, Site, *Other.Site));
+         (IsGuessed && !Other.IsRepeat &&
+          shareData(*Lone.Found.Called, Site, *Other.Site));
 }
 
 /// The other ranks' part lies between the collectives that all ranks make.

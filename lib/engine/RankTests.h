@@ -49,6 +49,7 @@ private:
     unsigned Inside = 0;
     /// A loop has come to it before.
     bool IsRepeat = false;
+    bool TakesRank = false;
   };
 
   struct Suspect {

@@ -17,9 +17,9 @@ struct Subscript {
   std::int64_t Shift = 0;
 };
 
-/// All that a function does with one array.
+/// All that a function does with one array before a call.
 struct Handling {
-  /// The stores at a subscript that is not a number.
+  /// The stores, but for those to its first entry.
   llvm::SmallVector<const Node *, 1> Stores;
   /// MPI receives into it.
   bool IsReceived = false;
@@ -61,10 +61,12 @@ static std::optional<std::int64_t> lagOf(const Node &Value, const Node &Array,
              : std::nullopt;
 }
 
-static Handling handlingOf(const Node &Array, const ir::Function &Owner) {
+static Handling handlingOf(const Node &Array, const Node &Call) {
   Handling Found;
   llvm::DenseSet<const Node *> Explained;
-  ir::forEachNode(*Owner.Body, [&](const Node &Each) {
+  ir::anyNode(*Call.Owner->Body, [&](const Node &Each) {
+    if (&Each == &Call)
+      return true;
     bool Writes = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
     if ((Writes || Each.is(NodeKind::Load)) &&
         isEntryOf(Each.operand(0), Array)) {
@@ -91,6 +93,7 @@ static Handling handlingOf(const Node &Array, const ir::Function &Owner) {
     } else if (!Each.is(NodeKind::Convert) && !Explained.contains(&Each)) {
       Found.MayChange |= ir::isSameTree(Each, Array);
     }
+    return false;
   });
   return Found;
 }
@@ -117,11 +120,11 @@ static std::optional<BrokenSum> examine(const Node &Call,
                                         const ir::Function &Owner) {
   const Node &Counts = ir::arrayOf(Call.operand(*Rule.Count));
   const Node &Places = ir::arrayOf(Call.operand(*Rule.Displacements));
-  Handling Table = handlingOf(Places, Owner);
-  if (Table.MayChange || Table.IsReceived || Table.Stores.size() != 1 ||
-      !Table.Stores[0]->is(NodeKind::Store))
+  Handling Table = handlingOf(Places, Call);
+  if (Table.MayChange || Table.IsReceived || Table.Stores.empty() ||
+      !Table.Stores.back()->is(NodeKind::Store))
     return std::nullopt;
-  const Node &Store = *Table.Stores[0];
+  const Node &Store = *Table.Stores.back();
   const Node &Sum = Store.operand(1).unconverted();
   std::optional<Subscript> At = subscriptOf(Store.operand(0).operand(1));
   // A call out of view may finish a table that is no local.
@@ -139,7 +142,7 @@ static std::optional<BrokenSum> examine(const Node &Call,
     for (unsigned Side : {0U, 1U})
       if (lagOf(Sum.operand(Side), Places, *At) == 1 &&
           lagOf(Sum.operand(1 - Side), Counts, *At) == 0)
-        if (Handling Sizes = handlingOf(Counts, Owner);
+        if (Handling Sizes = handlingOf(Counts, Call);
             Sizes.IsReceived && !Sizes.MayChange && Sizes.Stores.empty())
           return Found;
   return std::nullopt;

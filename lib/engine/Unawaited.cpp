@@ -29,7 +29,7 @@ static bool isFresh(const Node &Value) {
     return Each.is(Builtin::Allocate) || Each.is(Builtin::AllocateZeroed);
   };
   // What one call of the source is lowered to keeps its result in a temporary.
-  if (Bare.is(NodeKind::Block) && Bare.Implicit)
+  if (Bare.is(NodeKind::Block))
     return ir::anyNode(Bare, Allocates) &&
            ir::anyNode(*Bare.Operands.back(), [](const Node &Each) {
              return Each.Var && Each.Var->Name.empty();
@@ -37,15 +37,19 @@ static bool isFresh(const Node &Value) {
   return Bare.is(NodeKind::Integer) || Allocates(Bare);
 }
 
-static bool endsProgram(const Node &Statement) {
+static bool fails(const Node &Statement) {
   const mpi::Procedure *Called = Statement.is(NodeKind::MpiCall)
                                      ? mpi::findProcedure(Statement.Name)
                                      : nullptr;
+  if (Statement.is(Builtin::Exit)) {
+    const Node &Code = Statement.operand(0).unconverted();
+    return !Code.is(NodeKind::Integer) || Code.Value != 0;
+  }
   return Called ? Called->Does == mpi::Effect::Abort
-                : Statement.is(Builtin::Abort) || Statement.is(Builtin::Exit) ||
+                : Statement.is(Builtin::Abort) ||
                       (Statement.is(NodeKind::Block) &&
                        llvm::any_of(Statement.Operands, [](const Node *Each) {
-                         return endsProgram(*Each);
+                         return fails(*Each);
                        }));
 }
 
@@ -134,7 +138,7 @@ void Reader::read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed) {
   if (Tree.is(NodeKind::Loop) && !OutermostLoop)
     OutermostLoop = &Tree;
   // Nothing need be completed on the way to an abort.
-  IsDoomed |= Tree.is(NodeKind::Block) && endsProgram(Tree);
+  IsDoomed |= Tree.is(NodeKind::Block) && fails(Tree);
   for (const Node *Operand : Tree.Operands)
     read(*Operand, OutermostLoop, IsDoomed);
 }
