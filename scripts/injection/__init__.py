@@ -1,0 +1,1 @@
+"""Injects faults into real MPI call sites, for scripts/inject."""
