@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,11 @@ class Unit:
 
     def calls_mpi(self) -> bool:
         return bool(MPI_CALL.search(self.text()))
+
+    def copy(self, file: Path, text: str) -> "Unit":
+        """Writes a file elsewhere that still finds the headers beside this one."""
+        file.write_bytes(text.encode("latin-1"))
+        return Unit(file, self.folder, ("-iquote", str(self.file.parent), *self.flags))
 
 
 def meaningful_flags(words: list[str], folder: Path, file: Path) -> tuple[str, ...]:
@@ -84,6 +90,15 @@ def positive(word: str) -> int:
     if int(word) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")
     return int(word)
+
+
+def some_of(choices: list[str]) -> Callable[[str], list[str]]:
+    def read(word: str) -> list[str]:
+        if not set(word.split(",")) <= set(choices):
+            raise argparse.ArgumentTypeError(f"choose from {','.join(choices)}")
+        return [choice for choice in choices if choice in word.split(",")]
+
+    return read
 
 
 def parser_with_tool(description: str) -> argparse.ArgumentParser:

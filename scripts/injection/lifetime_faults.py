@@ -68,7 +68,7 @@ def is_private(site: Site, requests: Argument, name: str) -> bool:
         if any(s.begin <= found.start() < s.end for s in site.neighbours()):
             continue
         before = site.source.between(site.function.begin, found.start())
-        before = before[max(map(before.rfind, ";{}")) :]
+        before = re.split("[;{}]", before)[-1]
         after = site.source.between(found.end(), site.function.end).partition(";")[0]
         if after.lstrip().startswith("="):
             if not re.search(r"[aA]lloc|\bnew\b|NULL|nullptr", after):

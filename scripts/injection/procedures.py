@@ -37,7 +37,7 @@ ROOTED = {
     "Gatherv": GATHERV,
     "Scatterv": [Data(0, None, 3, 2), Data(4, 5, 6)],
 }
-COLLECTIVES = {
+COLLECTIVES: dict[str, list[Data]] = {
     **ROOTED,
     **dict.fromkeys(("Allreduce", "Scan", "Exscan"), REDUCTION),
     **dict.fromkeys(("Allgather", "Alltoall"), EXCHANGE),

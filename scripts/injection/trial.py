@@ -43,10 +43,8 @@ class Verdict:
 
 
 def write_copy(project: Project, unit: Unit, text: str, folder: Path) -> Unit:
-    """A project of one file, which finds the headers that lay beside it."""
-    flags = ("-iquote", str(unit.file.parent), *unit.flags)
-    copy = Unit(folder / unit.file.name, unit.folder, flags)
-    copy.file.write_bytes(text.encode("latin-1"))
+    """A project of one file."""
+    copy = unit.copy(folder / unit.file.name, text)
     write_database(folder, [copy])
     if (project.checkout / ".clang-tidy").is_file():
         shutil.copy(project.checkout / ".clang-tidy", folder)
