@@ -6,13 +6,13 @@ namespace mpitidy::checks {
 
 using engine::Significance;
 
-void FixGuard::relyOn(const engine::Operand &Used, const Context &User) {
+void FixGuard::relyOn(const engine::Operand &Used, const Context *User) {
   for (const ir::Node *Each : {Used.expression(), Used.Holds.Origin})
     if (Each)
       Users[Each->Where.Begin].insert(User);
 }
 
-void FixGuard::relyOn(const engine::Datatype &Used, const Context &User) {
+void FixGuard::relyOn(const engine::Datatype &Used, const Context *User) {
   relyOn(Used.BasicSource, User);
   if (Used.GivenExtent)
     relyOn(*Used.GivenExtent, User);
@@ -25,7 +25,7 @@ void FixGuard::relyOn(const engine::Datatype &Used, const Context &User) {
 
 void FixGuard::observe(const engine::Call &Reached) {
   // A constructor needs of a datatype or a layout only what its users do.
-  Context User = contextOf(Reached);
+  const Context *User = &*Contexts.insert(contextOf(Reached)).first;
   for (const engine::Argument &Each : Reached.arguments())
     if (Each.Matters != Significance::None &&
         Each.Formal->Is != mpi::Role::OldType &&
@@ -97,11 +97,11 @@ bool FixGuard::isSafe(const Verdict &Fixing,
     if (Found == Users.end() || Change.How != ir::Edit::Place::Instead)
       continue;
     // A fault that needs no caller is there for every caller too.
-    auto WantsIt = [&](const Context &User) {
+    auto WantsIt = [&](const Context *User) {
       return llvm::any_of(All, [&](const Verdict &Other) {
-        return Other.Where.size() <= User.size() &&
+        return Other.Where.size() <= User->size() &&
                std::equal(Other.Where.begin(), Other.Where.end(),
-                          User.begin()) &&
+                          User->begin()) &&
                llvm::is_contained(Other.Found.Fix, Change);
       });
     };

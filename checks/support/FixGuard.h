@@ -5,8 +5,10 @@
 
 #include "checks/support/Visit.h"
 
-#include <map>
+#include "llvm/ADT/SmallPtrSet.h"
+
 #include <set>
+#include <unordered_map>
 
 namespace mpitidy::checks {
 
@@ -30,12 +32,13 @@ private:
     auto operator<=>(const Side &) const = default;
   };
 
-  void relyOn(const engine::Operand &Used, const Context &User);
-  void relyOn(const engine::Datatype &Used, const Context &User);
+  void relyOn(const engine::Operand &Used, const Context *User);
+  void relyOn(const engine::Datatype &Used, const Context *User);
   [[nodiscard]] bool keepsPartners(const Verdict &Fixing,
                                    llvm::ArrayRef<Verdict> All) const;
 
-  std::map<ir::Position, std::set<Context>> Users;
+  std::set<Context> Contexts;
+  std::unordered_map<ir::Position, llvm::SmallPtrSet<const Context *, 2>> Users;
   std::set<Side> Sides;
 };
 

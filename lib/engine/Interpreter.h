@@ -98,6 +98,7 @@ private:
   // Loops.cpp
   void loop(const ir::Node &Loop);
   [[nodiscard]] bool skipNumerics(const ir::Node &Loop);
+  [[nodiscard]] bool summarizeAtOnce(const ir::Node &Loop);
   [[nodiscard]] std::int64_t idleTrips() const;
   void summarizeKeepingRow(const ir::Node &Loop, State Head, State &Exit);
   void summarize(const ir::Node &Loop, State Head, State &Exit);
@@ -132,6 +133,8 @@ private:
   /// Spent on looking into code that is otherwise stepped over.
   std::uint64_t ProbeSteps = 0;
   bool IsProbing = false;
+  /// The innermost loop calls no MPI, and its length is not known.
+  bool IsInIdleLoop = false;
   /// The call that the innermost loop polls with, and whether it has been made.
   std::pair<const ir::Node *, bool> Polling;
   std::uint64_t MpiCalls = 0;

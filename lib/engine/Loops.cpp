@@ -143,9 +143,27 @@ Doubt Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
   return Found;
 }
 
+/// What an inner loop of such a nest computes is lost anyway, and each level
+/// that is first unrolled multiplies the cost.
+bool Interpreter::summarizeAtOnce(const ir::Node &Loop) {
+  if (!IsInIdleLoop || !Heap.Now.Live || Loop.TestsLast || isAwaited(Loop) ||
+      Mpi.Lives.isLending())
+    return false;
+  llvm::SaveAndRestore Inside(frame().Arms);
+  State Head = Heap.Now;
+  State Exit;
+  for (const ir::Variable *Var : Unit.countersOf(Loop))
+    if (Object &Counter = objectOf(*Var); Heap.isAlive(Counter))
+      Heap.forget(Counter);
+  summarize(Loop, std::move(Head), Exit);
+  Heap.Now = std::move(Exit);
+  return true;
+}
+
 void Interpreter::loop(const ir::Node &Loop) {
-  if (skipNumerics(Loop))
+  if (skipNumerics(Loop) || summarizeAtOnce(Loop))
     return;
+  llvm::SaveAndRestore Idle(IsInIdleLoop);
   State Head = Heap.Now;
   State Exit;
   std::uint64_t FirstStep = Ended.Steps;
@@ -162,6 +180,7 @@ void Interpreter::loop(const ir::Node &Loop) {
     LastGap = {};
     if (Trips > 1 || !Loop.TestsLast)
       IsOpenEnded |= static_cast<bool>(enterTrip(Loop, Trips, Exit));
+    IsInIdleLoop |= IsOpenEnded && !Unit.habitsOf(Loop).CallsMpi;
     std::optional<std::int64_t> Gap = LastGap.constant();
     LoopTraits |= LastGap.traits() & FromSize;
     evaluate(Loop.operand(1));
@@ -220,6 +239,7 @@ void Interpreter::summarizeKeepingRow(const ir::Node &Loop, State Head,
 /// before an earlier one.
 void Interpreter::summarize(const ir::Node &Loop, State Head, State &Exit) {
   frame().Arms |= Doubt::at(++Moment, Doubt::Kind::Opaque);
+  IsInIdleLoop |= !Unit.habitsOf(Loop).CallsMpi;
   LoopVersions Versions;
   Heap.widen(Head, Versions);
   for (unsigned Round = 1;; ++Round) {

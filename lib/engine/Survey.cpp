@@ -1,6 +1,7 @@
 #include "lib/engine/Survey.h"
 
 #include "lib/engine/Polling.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -91,6 +92,19 @@ Survey::Habits Survey::habitsOf(const ir::Node &Loop) {
   if (IsNew && Found.CallsMpi)
     Found.Poll = findPoll(*this, Loop);
   return Found;
+}
+
+llvm::ArrayRef<const ir::Variable *> Survey::countersOf(const ir::Node &Loop) {
+  auto [Known, IsNew] = Counters.try_emplace(&Loop);
+  if (IsNew)
+    ir::forEachNode(Loop, [&](const ir::Node &Each) {
+      if ((Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
+          Each.Ty->is(ir::TypeKind::Integer) &&
+          Each.operand(0).is(NodeKind::Address) &&
+          !Each.operand(0).Var->IsGlobal)
+        Known->second.insert(Each.operand(0).Var);
+    });
+  return Known->second.getArrayRef();
 }
 
 void Survey::findLabels(const ir::Node &Root) {

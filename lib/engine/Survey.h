@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <map>
@@ -56,6 +57,8 @@ public:
     const ir::Node *Poll = nullptr;
   };
   Habits habitsOf(const ir::Node &Loop);
+  /// The integer locals that a loop assigns by name.
+  llvm::ArrayRef<const ir::Variable *> countersOf(const ir::Node &Loop);
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
     return Uses.contains(&Callee);
   }
@@ -86,6 +89,8 @@ private:
   llvm::DenseSet<const ir::Function *> Communicating;
   llvm::DenseSet<const ir::Function *> Collective;
   llvm::DenseMap<const ir::Node *, Habits> Loops;
+  llvm::DenseMap<const ir::Node *, llvm::SetVector<const ir::Variable *>>
+      Counters;
   std::vector<const ir::Node *> Calls;
   std::set<mpi::Effect> Effects;
   bool FinalizesAside = false;

@@ -1,6 +1,6 @@
 // A collective under a test of the rank is found with calls out of view around
 // it, unless one of those could be the other ranks' part.
-// RUN: %check %s
+// RUN: not mpi-tidy %s -- %mpich | grep -v '^ ' | FileCheck %s --implicit-check-not=warning:
 #include <mpi.h>
 
 void work(void);
