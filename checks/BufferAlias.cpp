@@ -161,7 +161,9 @@ static void checkInPlace(const Call &Call, const Footprint &Mine,
                                formatv("only the root of {0} may pass "
                                        "MPI_IN_PLACE, but other ranks do too",
                                        Call.Called.Name));
-    if (HasOtherBuffer && Mine.Count == Other->Count)
+    // Where the root has a call of its own, that may need to change too.
+    if (HasOtherBuffer && Mine.Count == Other->Count &&
+        (Call.plan().Processes != 0 || Call.isRoot() != false))
       Found.fix("use MPI_IN_PLACE at the root only",
                 inPlaceAtRoot(Call, Buffer, *Other->Buffer, Report.Language));
   }

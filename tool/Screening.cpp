@@ -18,8 +18,11 @@ static bool isOfMpi(StringRef Name) {
   if (At == StringRef::npos)
     return false;
   StringRef Rest = Name.substr(At);
+  // With no call, a constant can only be retired, or be measured as if a type.
+  const mpi::Constant *Named = mpi::findConstant(Rest);
   return Rest.ends_with("_") || Name == "MPI" || mpi::findProcedure(Rest) ||
-         mpi::findConstant(Rest);
+         (Named &&
+          (Named->Retired || Named->Handle == mpi::HandleKind::Datatype));
 }
 
 /// A wrapper's `-I` makes the library's headers look like the user's.

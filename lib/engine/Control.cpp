@@ -304,7 +304,9 @@ void Interpreter::stop(bool Failed) {
     mayStopUnseen();
   if (Planned.Net && !Under && !Mpi.isFinalized())
     Planned.Net->Found.IsVoid = true;
-  if (!Failed)
+  if (Failed)
+    Mpi.Lives.abandonSince(Under.Since);
+  else
     Frames.front().Departed |= Under;
   Heap.Now = State();
 }

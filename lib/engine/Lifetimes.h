@@ -85,6 +85,8 @@ public:
   void endProgram(const ir::Node &At);
   /// Reports requests that were put where nothing ever looks again.
   void findUnwaited();
+  /// The path fails, so what it has started since then need not be completed.
+  void abandonSince(unsigned Moment);
 
 private:
   Resource &make(mpi::HandleKind Kind, const Call *Made);

@@ -105,6 +105,12 @@ void Lifetimes::endProgram(const ir::Node &At) {
     report(Mishap::Kind::Outlived, library(), &At);
 }
 
+void Lifetimes::abandonSince(unsigned Moment) {
+  for (const auto &[Id, Now] : Heap.Now.Resources.entries())
+    if (Now.is(Stage::Active) && Now.Since > Moment)
+      All[Id].Home = nullptr;
+}
+
 void Lifetimes::findUnwaited() {
   for (const Resource &Each : All) {
     const Object *Home = Each.Home;
