@@ -16,15 +16,20 @@ bool isFortran(StringRef File) {
                       sys::path::extension(File).lower());
 }
 
-/// Also takes Intel's and NVIDIA's spellings. Empty for a flag of no concern.
+/// Also takes other compilers' spellings. Empty for a flag of no concern.
 static SmallVector<StringRef, 2> dialectFlags(StringRef Flag, StringRef Next) {
   using Flags = SmallVector<StringRef, 2>;
   if (Flag.starts_with("-ffixed-line-length-") ||
       Flag.starts_with("-ffree-line-length-") || Flag.starts_with("-fdefault-"))
     return {Flag};
-  if (Flag == "-r8" || (Flag == "-real-size" && Next == "64"))
+  if (is_contained({"-r8", "-autodouble", "-Mr8", "-qrealsize=8", "-sreal64"},
+                   Flag) ||
+      (Flag == "-real-size" && Next == "64") ||
+      (Flag == "-s" && Next == "real64"))
     return {"-fdefault-real-8", "-fdefault-double-8"};
-  if (Flag == "-i8" || (Flag == "-integer-size" && Next == "64"))
+  if (is_contained({"-i8", "-qintsize=8", "-sinteger64"}, Flag) ||
+      (Flag == "-integer-size" && Next == "64") ||
+      (Flag == "-s" && Next == "integer64"))
     return {"-fdefault-integer-8"};
   return StringSwitch<Flags>(Flag)
       .Cases({"-ffixed-form", "-fixed", "-Mfixed"}, {"-ffixed-form"})

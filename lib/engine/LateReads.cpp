@@ -3,6 +3,7 @@
 #include "lib/mpi/Procedure.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
 
@@ -42,6 +43,7 @@ public:
 private:
   void join(llvm::ArrayRef<Pending> Other);
   void branch(const ir::Node &If);
+  void loop(const ir::Node &Loop);
   void read(const ir::Node &Address, const ir::Node &Use);
   void complete(const ir::Node &Call);
   void callMpi(const ir::Node &Call);
@@ -49,6 +51,7 @@ private:
   std::vector<Pending> Open;
   /// By the label that they go on at.
   std::map<std::int64_t, std::vector<Pending>> Jumped;
+  bool IsRepeating = false;
 };
 
 } // namespace
@@ -111,7 +114,7 @@ void Scanner::callMpi(const ir::Node &Call) {
     if (Part Buffer = partOf(Call.operand(Each.Buffer));
         Handle && Each.Datatype && Each.Moves != mpi::Transfer::Flow::Send &&
         mayBeCached(Buffer))
-      Open.push_back({Buffer, partOf(Call.operand(*Handle)), &Call});
+      join(Pending{Buffer, partOf(Call.operand(*Handle)), &Call});
 }
 
 void Scanner::join(llvm::ArrayRef<Pending> Other) {
@@ -130,9 +133,22 @@ void Scanner::branch(const ir::Node &If) {
   join(Before);
 }
 
+/// One iteration may read what the one before has received.
+void Scanner::loop(const ir::Node &Loop) {
+  auto Iterate = [&] {
+    for (const ir::Node *Part : Loop.Operands)
+      scan(*Part);
+  };
+  Iterate();
+  if (!Open.empty() && !IsRepeating) {
+    llvm::SaveAndRestore Once(IsRepeating, true);
+    Iterate();
+  }
+}
+
 void Scanner::scan(const ir::Node &Next) {
-  if (Next.is(NodeKind::If)) {
-    branch(Next);
+  if (Next.is(NodeKind::If) || Next.is(NodeKind::Loop)) {
+    Next.is(NodeKind::If) ? branch(Next) : loop(Next);
     return;
   }
   for (const ir::Node *Operand : Next.Operands)
@@ -140,6 +156,12 @@ void Scanner::scan(const ir::Node &Next) {
   if (Next.is(NodeKind::Load) || Next.is(NodeKind::Update) ||
       Next.is(Builtin::Read) || Next.is(Builtin::Sum)) {
     read(Next.operand(0), Next);
+  } else if (Next.is(NodeKind::Store) &&
+             Next.operand(0).is(NodeKind::Address)) {
+    // What it has received is gone, so no later read can miss it.
+    std::erase_if(Open, [&](const Pending &Each) {
+      return Each.Completion && Each.Buffer.Var == Next.operand(0).Var;
+    });
   } else if (Next.is(Builtin::Copy)) {
     read(Next.operand(1), Next);
   } else if (Next.is(NodeKind::Call) || Next.is(NodeKind::MpiCall)) {
@@ -157,7 +179,8 @@ void Scanner::scan(const ir::Node &Next) {
     llvm::append_range(Jumped[Next.Value], std::exchange(Open, {}));
   } else if (Next.is(NodeKind::Label)) {
     join(Jumped[Next.Value]);
-  } else if (Next.is(Builtin::Abort) || Next.is(Builtin::Exit)) {
+  } else if (Next.is(NodeKind::Return) || Next.is(Builtin::Abort) ||
+             Next.is(Builtin::Exit)) {
     Open.clear();
   }
 }

@@ -74,6 +74,8 @@ Value pack(Memory &Heap, const ir::Node &Call, llvm::ArrayRef<Value> Given) {
   // The copy is written back when the call returns, and nothing looks before.
   if (Call.Value && Given[0].Target)
     Heap.forget(*Given[0].Target);
+  // The handles in it are not followed into the copy.
+  Heap.escape(Given[0], /*ReadOnly=*/true);
   return allocate(Heap, Call, Found == Gaps::Some ? Bytes : Integer(),
                   Heap.unknownCell());
 }

@@ -32,6 +32,29 @@ subroutine neighbours(comm, n)
   n = left + right
 end subroutine
 
+subroutine next_iteration(comm, total)
+  use mpi
+  integer :: comm, req
+  ! FIXED: line: real, asynchronous :: term
+  real :: term
+  term = 0
+  do i = 1, 100
+    total = total + term
+    ! CHECK: :[[@LINE+1]]:10: warning: 'term'
+    call MPI_Irecv(term, 1, MPI_REAL, 1, 0, comm, req, ierr)
+    call MPI_Wait(req, MPI_STATUS_IGNORE, ierr)
+  end do
+end subroutine
+
+subroutine overwritten(comm, n)
+  use mpi
+  integer :: comm, req, signal
+  call MPI_Irecv(signal, 1, MPI_INTEGER, 1, 0, comm, req, ierr)
+  call MPI_Wait(req, MPI_STATUS_IGNORE, ierr)
+  signal = 2
+  n = signal
+end subroutine
+
 module kept
   integer :: in_module
 end module

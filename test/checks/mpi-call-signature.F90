@@ -38,6 +38,41 @@ subroutine kinds(x, win, file, row)
   call MPI_Get_address(x, place, ierr)
 end subroutine
 
+subroutine several_kinds(x, old)
+  use mpi
+  ! FIXED: line: integer :: old, ierr
+  ! FIXED: line: integer(kind=MPI_ADDRESS_KIND) :: lower
+  ! FIXED: line: integer(kind=MPI_ADDRESS_KIND) :: extent
+  integer :: lower, extent, old, ierr
+  ! FIXED: line: integer(kind=MPI_ADDRESS_KIND) :: places(2), base
+  integer :: places(2), base
+  real :: x(4)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'lb' of MPI_Type_get_extent must be
+  call MPI_Type_get_extent(old, lower, extent, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'address' of MPI_Get_address must be
+  call MPI_Get_address(x, base, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'address' of MPI_Get_address must be
+  call MPI_Get_address(x(4), places(size(places)), ierr)
+  ! CHECK: :[[@LINE+2]]:8: warning: 'array_of_displacements' of
+  ! FIXED: line: call MPI_Type_create_hindexed(2, [1, 1], int([0, 8], MPI_ADDRESS_KIND), MPI_REAL, old, ierr)
+  call MPI_Type_create_hindexed(2, [1, 1], [0, 8], MPI_REAL, old, ierr)
+end subroutine
+
+subroutine only_call(comm)
+  use mpi
+  integer :: comm, mpi_err
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_Barrier is called without 'ierror'
+  ! FIXED: line: call MPI_Barrier(comm, mpi_err)
+  call MPI_Barrier(comm)
+end subroutine
+
+subroutine misspelled(n)
+  use mpi
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_COMM_WROLD is not declared here
+  ! FIXED: line: call MPI_Bcast(n, 1, MPI_INTEGER, 0, MPI_COMM_WORLD, ierr)
+  call MPI_Bcast(n, 1, MPI_INTEGER, 0, MPI_COMM_WROLD, ierr)
+end subroutine
+
 subroutine optional_and_large(x, comm)
   use mpi_f08
   type(MPI_Comm) :: comm
@@ -67,6 +102,23 @@ subroutine counts(comm, x)
   call MPI_Send(x, n, MPI_REAL, 1, 0, comm, ierr)
   ! CHECK: :[[@LINE+1]]:8: warning: 'size' of MPI_Comm_size must be a default integer, but 'size' is a real
   call MPI_Comm_size(comm, size, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'flag' of MPI_Initialized must be a logical, but 'started' is a real
+  call MPI_Initialized(started, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'ierror' of MPI_Barrier must be a variable, but '0' is a constant
+  call MPI_Barrier(comm, 0)
+  call MPI_Abort(comm, 1, 1)
+end subroutine
+
+subroutine beside_absent_module()
+  use absent
+  include 'mpif.h'
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Barrier is called without 'ierror'
+  call MPI_Barrier(MPI_COMM_WORLD)
+end subroutine
+
+subroutine from_absent_module(comm)
+  use absent
+  call MPI_Barrier(comm)
 end subroutine
 
 subroutine undeclared(n)

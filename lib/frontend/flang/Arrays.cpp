@@ -12,13 +12,6 @@ static llvm::ArrayRef<const Expr *> itemsOf(const Expr &Loop) {
   return llvm::ArrayRef(Loop.Operands).drop_front(4);
 }
 
-/// Whether it can be evaluated twice, once for its shape.
-static bool hasNoCall(const Expr *Source) {
-  return !Source ||
-         (!Source->is(ExprKind::Call) && !Source->is(ExprKind::MpiCall) &&
-          llvm::all_of(Source->Operands, hasNoCall));
-}
-
 static bool isCountable(const Expr *Item) {
   if (Item->is(ExprKind::ImpliedDo))
     return llvm::all_of(itemsOf(*Item),
@@ -74,7 +67,7 @@ llvm::SmallVector<Value, 3> Body::countsOf(const Expr &Source) {
   } else if (Source.is(ExprKind::Constructor)) {
     if (llvm::all_of(Source.Operands, isCountable))
       Counts.push_back(constructorCount(Source));
-  } else if (Source.is(ExprKind::Binary) || Source.is(ExprKind::Parentheses)) {
+  } else if (isElemental(Source)) {
     for (const Expr *Each : Source.Operands)
       if (Counts.empty())
         Counts = countsOf(*Each);
@@ -112,13 +105,10 @@ void Body::construct(const Place &Target, const Expr &Constructor) {
           valueAs(*Each, Target.Ty));
     return;
   }
-  const ir::Variable *Filled = Make.local(Types.Index);
-  emit(Make.lifetime(NodeKind::Declare, Filled));
-  emit(Make.store(Make.address(Filled), Make.integer(0), Types.Index));
+  Value Filled = temporary(Make.integer(0));
   auto Append = [&](Value Item) {
-    Put(Make.load(Make.address(Filled), Types.Index), Item);
-    emit(Make.make(NodeKind::Update, Types.Index,
-                   {Make.address(Filled), Make.integer(1)}));
+    Put(Make.load(Filled, Types.Index), Item);
+    emit(Make.make(NodeKind::Update, Types.Index, {Filled, Make.integer(1)}));
   };
   for (const Expr *Each : Constructor.Operands) {
     if (Each->is(ExprKind::ImpliedDo)) {

@@ -78,14 +78,42 @@ void Body::assign(const Place &Target, const Expr &Source, const Entity *Base) {
       return;
     }
   }
-  // Handles and pointers that go where they are not followed have escaped.
-  bool IsCopied = Source.isDesignator() || Source.is(ExprKind::Structure) ||
-                  Source.is(ExprKind::Constructor);
-  if (IsCopied && mayHoldHandles(Source.Ty) && mayHoldHandles(Target.Ty))
-    release(&Source);
-  else
-    touch(Source);
+  touch(Source);
+  if (mayHoldHandles(Target.Ty))
+    letGo(Source);
   define(Target);
+}
+
+void Body::letGo(const Expr &Source) {
+  if (!Source.isDesignator()) {
+    // A call has had its arguments already.
+    if (!Source.is(ExprKind::Call) && !Source.is(ExprKind::MpiCall))
+      for (const Expr *Each : Source.Operands)
+        if (Each)
+          letGo(*Each);
+    return;
+  }
+  if (!mayHoldHandles(Source.Ty))
+    return;
+  Place From = Source.Ty.isIntegral() ? place(Source) : Place();
+  if (From.Address && From.isNumber())
+    emit(Make.unknown(Types.Index,
+                      {Make.load(From.Address, scalarType(From.Ty))}));
+  else if (From.Root)
+    emit(Make.builtin(
+        Builtin::Copy, Types.Nothing,
+        {temporary(Make.integer(0)), From.Root, Make.unknown(Types.Index)}));
+  else
+    release(&Source);
+}
+
+void Body::assignMasked(const Expr &Target, const Expr &Source) {
+  if (Target.Ty.isFloating())
+    return;
+  if (mayHoldHandles(Target.Ty))
+    letGo(Source);
+  // The subscripts of a `forall` have no values here.
+  forget(place(Target.is(ExprKind::Subscript) ? Target.operand(0) : Target));
 }
 
 bool Body::assignScalar(const Place &Target, const Expr &Source) {
@@ -162,28 +190,36 @@ void Body::assignComponents(const Place &Target, const Expr &Source) {
   }
 }
 
+static bool isSameWhole(const Expr &A, const Expr &B) {
+  return A.whole() && A.Kind == B.Kind && A.Var == B.Var &&
+         (A.is(ExprKind::Variable) || isSameWhole(A.operand(0), B.operand(0)));
+}
+
+/// `a = a + b` cannot change the shape of `a`, but `a = [a, b]` can.
+static bool hasShapeOf(const Expr &Source, const Expr &Array) {
+  return isSameWhole(Source, Array) ||
+         (isElemental(Source) &&
+          llvm::any_of(Source.Operands, [&](const Expr *Each) {
+            return hasShapeOf(*Each, Array);
+          }));
+}
+
 /// An allocatable takes the shape and the length of what is assigned to it.
 void Body::reallocate(const Expr &Target, const Expr &Source) {
   Place Old = place(Target);
   bool TakesLength = Old.Length && !Target.Var->Length;
-  bool KeepsShape = Target.Rank > 0 && Source.Rank == 0 &&
-                    !Source.Ty.is(Category::Unknown) && !TakesLength;
+  bool IsScalar = Source.Rank == 0 && !Source.Ty.is(Category::Unknown);
+  bool KeepsShape = Target.Rank > 0 && !TakesLength &&
+                    (IsScalar || hasShapeOf(Source, Target));
   if (!Old.Descriptor || KeepsShape)
     return;
   llvm::SmallVector<Value, 3> Counts = countsOf(Source);
   if (TakesLength || std::ssize(Counts) != Target.Rank ||
       mayRead(&Source, Target.base())) {
-    // `a = a + b` cannot change the shape, but `a = [a, b]` can.
-    bool IsUpdate =
-        Source.is(ExprKind::Binary) && Target.Rank > 0 &&
-        llvm::any_of(Source.Operands, [&](const Expr *Each) {
-          return Each->is(ExprKind::Variable) && Each->Var == Target.Var;
-        });
-    if (!IsUpdate)
-      emit(Make.builtin(
-          Builtin::Fill, Types.Nothing,
-          {Old.Descriptor, Make.integer(1), Make.unknown(Types.Nothing)},
-          Shapes.storage(*Target.Var)));
+    emit(Make.builtin(
+        Builtin::Fill, Types.Nothing,
+        {Old.Descriptor, Make.integer(1), Make.unknown(Types.Nothing)},
+        Shapes.storage(*Target.Var)));
     return;
   }
   Value Differs = Make.make(NodeKind::Not, Types.Truth, {Old.Address});
@@ -206,16 +242,18 @@ void Body::reallocate(const Expr &Target, const Expr &Source) {
 
 void Body::define(const Place &Changed) {
   const ir::Type *Element = Shapes.element(Changed.Ty);
-  if (!Changed.Address || !Changed.IsContiguous || Element->Size == 0)
+  if (!Changed.Address || Element->Size == 0) {
     forget(Changed);
-  else if (Changed.Axes.empty() &&
-           (Changed.Ty.isIntegral() || Changed.Ty.isFloating()))
+  } else if (Changed.isNumber()) {
     emit(Make.store(Changed.Address, Make.unknown(Element), Element));
-  else
-    emit(Make.builtin(
-        Builtin::Fill, Types.Nothing,
-        {Changed.Address, scalarCount(Changed), Make.unknown(Types.Nothing)},
-        Element));
+  } else {
+    forEachEnd(Changed, [&](Value First, Value Count) {
+      emit(Make.builtin(Builtin::Fill, Types.Nothing,
+                        {First, Count, Make.unknown(Types.Nothing)}, Element));
+    });
+    if (!Changed.IsContiguous)
+      forget(Changed);
+  }
 }
 
 void Body::forget(const Place &Changed) {
@@ -239,10 +277,10 @@ void Body::input(const Expr &Target) {
 void Body::allocate(Value Descriptor, Place Shaped) {
   const ir::Type *Element = Shapes.element(Shaped.Ty);
   setStrides(Shaped);
-  bool HasSize = Element->Size > 0 && !Shaped.Ty.IsPolymorphic;
-  Value Bytes = HasSize ? Make.compute(Operator::Multiply, elementCount(Shaped),
-                                       elementBytes(Shaped))
-                        : Make.unknown(Types.Index);
+  Value Bytes = hasSize(Shaped.Ty)
+                    ? Make.compute(Operator::Multiply, elementCount(Shaped),
+                                   elementBytes(Shaped))
+                    : Make.unknown(Types.Index);
   Shaped.Address = Make.builtin(Builtin::Allocate, Types.pointerTo(Element),
                                 {Bytes}, Element);
   fillDescriptor(Descriptor, Shaped);
@@ -257,7 +295,7 @@ void Body::allocate(const Stmt &Next) {
     return;
   }
   llvm::ArrayRef<const Expr *> Given =
-      llvm::ArrayRef(Next.Operands).drop_front(2);
+      llvm::ArrayRef(Next.Operands).drop_front(3);
   llvm::SmallVector<Axis, 3> Copied;
   if (Given.empty() && Source && Source->isDesignator())
     Copied = place(*Source).shape();
@@ -276,7 +314,8 @@ void Body::allocate(const Stmt &Next) {
     Whole.Spell.noteLowerBound(*Target.Var, ir::literalValue(Each.Lower));
   }
   if (Made.Length && !Target.Var->Length)
-    Made.Length = save(Make.unknown(Types.Index));
+    Made.Length = save(Next.Operands[2] ? value(Next.operand(2))
+                                        : Make.unknown(Types.Index));
   allocate(Made.Descriptor, Made);
   if (Source && !Next.IsMold)
     assign(place(Target), *Source, nullptr);

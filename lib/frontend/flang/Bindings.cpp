@@ -1,6 +1,8 @@
 #include "lib/frontend/flang/Bindings.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/ErrorHandling.h"
 
@@ -55,6 +57,20 @@ const NamedConstant *findNamedConstant(StringRef Name) {
     return Made;
   }();
   return Name.starts_with("mpi") ? ByName.lookup(Name) : nullptr;
+}
+
+std::vector<StringRef> findLookalikes(StringRef Name) {
+  // With other digits it may be a datatype that only some libraries have.
+  auto Digits = [](StringRef Text) {
+    return llvm::filter_to_vector(Text, llvm::isDigit);
+  };
+  std::vector<StringRef> Found;
+  for (unsigned Slips = 1; Slips <= 2 && Found.empty(); ++Slips)
+    for (const NamedConstant &Each : namedConstants())
+      if (Name.edit_distance_insensitive(Each.Name) == Slips &&
+          Digits(Name) == Digits(Each.Name))
+        Found.push_back(Each.Name);
+  return Found;
 }
 
 bool isAddressConstant(StringRef Name) {

@@ -33,6 +33,9 @@ llvm::ArrayRef<NamedConstant> namedConstants();
 const NamedConstant *findNamedConstant(llvm::StringRef Name);
 const mpi::Procedure *findFortranProcedure(llvm::StringRef Name);
 
+/// The constants that `Name`, in any case, is nearest to a misspelling of.
+std::vector<llvm::StringRef> findLookalikes(llvm::StringRef Name);
+
 /// Whether the constant that MPI spells so is of the form `Variable`.
 bool isAddressConstant(llvm::StringRef Name);
 

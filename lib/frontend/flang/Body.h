@@ -7,6 +7,7 @@
 #define MPITIDY_LIB_FRONTEND_FLANG_BODY_H
 
 #include "lib/frontend/flang/Unit.h"
+#include "lib/mpi/Procedure.h"
 
 #include <functional>
 
@@ -48,6 +49,9 @@ struct Place {
   /// It has no gaps, whatever its bounds turn out to be.
   bool IsContiguous = true;
 
+  [[nodiscard]] bool isNumber() const {
+    return Axes.empty() && (Ty.isIntegral() || Ty.isFloating());
+  }
   /// The axes that are not dropped.
   [[nodiscard]] llvm::SmallVector<Axis, 3> shape() const;
 };
@@ -73,18 +77,23 @@ private:
   Value enclose(llvm::function_ref<Value()> Compute);
   void when(Value Condition, llvm::function_ref<void()> Then);
   void repeat(Value Count, llvm::function_ref<void(Value)> Step);
+  /// The address of a new variable with this value.
+  Value temporary(Value Initial);
   Value save(Value Computed);
   void label(std::int64_t Number);
   void jump(std::int64_t Number);
   void lower(const Block &All);
   void lower(const Stmt &Next);
+  Value epilogue();
   void lowerIf(const Stmt &Next);
+  void lowerWhile(const Stmt &Next);
   void countThrough(llvm::ArrayRef<const Expr *> Control,
                     llvm::function_ref<void()> Step);
   void lowerScope(const Stmt &Next);
 
   // Variables.cpp
   void receiveArguments();
+  void clearOnEntry(const Entity &Dummy);
   [[nodiscard]] bool isFollowed(const Entity &Var) const;
   ir::Variable *allot(const Entity &Var, const ir::Type *Ty);
   const ir::Variable *variable(const Entity &Var);
@@ -109,27 +118,38 @@ private:
   Value elementCount(const Place &Of);
   /// Of scalars, so that a string counts its characters.
   Value scalarCount(const Place &Of);
+  /// Visits an address and a count of scalars for all of an array without gaps,
+  /// and for the first and the last stretch of any other.
+  void forEachEnd(const Place &Of,
+                  llvm::function_ref<void(Value, Value)> Visit);
   Value elementAt(const Place &Vector, Value Skipped);
   Value descriptorPart(Value Descriptor, std::int64_t Offset);
   void fillDescriptor(Value Descriptor, const Place &With);
   /// Gives `Made` the axes of an array without gaps.
   void setStrides(Place &Made);
   Place freeze(Place Moving);
+  /// A strided view, from its first element and the parts of a `Pack`.
+  ir::Node *pack(Value First, llvm::ArrayRef<Value> Dimensions,
+                 const Expr &Source, bool MayBeWritten);
   /// An address that is good for a contiguous argument.
   Value contiguous(const Place &Of, const Expr &Source, bool MayBeWritten,
                    llvm::StringRef UnlessSupported = "");
 
   // Values.cpp
   const ir::Type *scalarType(const Type &Of);
+  bool hasSize(const Type &Of);
   Value value(const Expr &Source);
   Value valueAs(const Expr &Source, const Type &Wanted);
   Value compute(const Expr &Source);
   Value constant(const Expr &Source, const ir::Type *Ty);
   Value unknownValue(const Expr &Source);
   Value intrinsic(const Expr &Call);
+  Value sizeInBytes(const Type &Of, Value Scalars);
   Value inquiry(const Expr &Call);
   Value arithmetic(const Expr &Call);
   Value reduction(const Expr &Call);
+  /// A value that is cheap to use more than once.
+  Value reusable(const Expr &Source);
   /// Emits what evaluating it reads and calls.
   void touch(const Expr &Source);
   void touch(const Place &Read);
@@ -145,6 +165,9 @@ private:
   void reallocate(const Expr &Target, const Expr &Source);
   void define(const Place &Changed);
   void forget(const Place &Changed);
+  /// The handles and pointers in it go where they are not followed.
+  void letGo(const Expr &Source);
+  void assignMasked(const Expr &Target, const Expr &Source);
   void input(const Expr &Target);
   void allocate(const Stmt &Next);
   void allocate(Value Descriptor, Place Shaped);
@@ -167,6 +190,10 @@ private:
   Value pass(const Expr &Actual, const Entity &Dummy, Value &Length);
   Value passDescriptor(const Place &Given, const Expr &Actual,
                        const Entity &Dummy);
+  /// Ends the life of the copy that holds `Actual` once the call has returned.
+  void endAfterCall(const Expr &Actual, const Place &Given);
+  Value endOfCopy(Value Address, const Expr &Actual);
+  Value passCopy(const Expr &Actual, const Place &Given, const Entity &Dummy);
   Value unknownAddress(const Place &Of);
   /// What code out of view can reach through it, or null.
   Value exposure(const Expr &Source, bool WithDescriptor = true);
@@ -179,6 +206,7 @@ private:
 
   // MpiCalls.cpp
   Value callMpi(const Expr &Call);
+  Value textArgument(const mpi::Parameter &Formal, const Place &Given);
   Value mpiArgument(const Matched &Site, unsigned Index);
   void emitWithError(const Matched &Site, Value Call);
 
@@ -197,6 +225,10 @@ private:
   std::vector<const Entity *> Locals;
   std::map<const Entity *, Place> Associated;
   llvm::DenseMap<std::int64_t, ir::Node *> Labels;
+  /// A block for each `return`, which gets the epilogue once that is known.
+  std::vector<ir::Node *> Returns;
+  /// What follows the call that is being lowered.
+  Steps AfterCall;
   bool HasReportedUndeclared = false;
 };
 

@@ -52,8 +52,12 @@ static std::optional<std::vector<const Expr *>> match(const Expr &Call) {
 
 Value Body::call(const Expr &Call) {
   llvm::SaveAndRestore Here(Make.Here, Call.Where ? Call.Where : Make.Here);
-  if (Call.is(ExprKind::MpiCall))
-    return callMpi(Call);
+  llvm::SaveAndRestore Outer(AfterCall, Steps());
+  if (Call.is(ExprKind::MpiCall)) {
+    Value Result = callMpi(Call);
+    llvm::append_range(*Out, AfterCall);
+    return Result;
+  }
   if (Call.Callee)
     if (std::optional<std::vector<const Expr *>> Actuals = match(Call))
       return follow(Call, *Actuals);
@@ -82,10 +86,61 @@ Value Body::follow(const Expr &Call, llvm::ArrayRef<const Expr *> Actuals) {
   Made->Callee = Whole.function(*Call.Callee);
   Made->NameWhere = Call.NameWhere;
   Made->Implicit = false;
-  if (Yields)
-    return save(Made);
-  emit(Made);
-  return Make.unknown(scalarType(Call.Ty));
+  Value Given = Yields ? save(Made) : Make.unknown(scalarType(Call.Ty));
+  if (!Yields)
+    emit(Made);
+  // Only MPI can still hold the copies.
+  if (Made->Callee->ReachesMpi)
+    llvm::append_range(*Out, AfterCall);
+  return Given;
+}
+
+/// Compilers keep constant expressions in static memory.
+static bool readsVariable(const Expr *Source) {
+  return Source && (Source->is(ExprKind::Variable)
+                        ? Source->Var->Kept != Storage::Constant
+                        : !Source->is(ExprKind::ImpliedDo) &&
+                              llvm::any_of(Source->Operands, readsVariable));
+}
+
+Value Body::endOfCopy(Value Address, const Expr &Actual) {
+  ir::Node *Made = Address->is(NodeKind::Address)
+                       ? Make.lifetime(NodeKind::EndOfLife, Address->Var)
+                       : Make.builtin(Builtin::Free, Types.Nothing, {Address});
+  Made->Name = Whole.Spell.text(Actual.Where);
+  Made->Where = Actual.Where;
+  return Made;
+}
+
+void Body::endAfterCall(const Expr &Actual, const Place &Given) {
+  if (!Actual.isDesignator() && Given.Address && readsVariable(&Actual))
+    AfterCall.push_back(endOfCopy(Given.Address, Actual));
+}
+
+/// Whether the engine can tell that the section has gaps, or that it has none.
+static bool showsItsGaps(const Place &Section) {
+  const auto *Slice =
+      llvm::find_if(Section.Axes, std::mem_fn(&Axis::IsDropped));
+  return std::any_of(Slice, Section.Axes.end(),
+                     [](const Axis &Each) { return !Each.IsDropped; }) ||
+         llvm::all_of(Section.Axes, [](const Axis &Each) {
+           return ir::literalValue(Each.Count) && ir::literalValue(Each.Stride);
+         });
+}
+
+/// For a dummy argument that has no strides, the compiler closes the gaps.
+Value Body::passCopy(const Expr &Actual, const Place &Given,
+                     const Entity &Dummy) {
+  Value Passed = contiguous(Given, Actual, !Dummy.IsReadOnly);
+  if (!Passed->is(Builtin::Pack) || !Given.Address || !hasSize(Given.Ty) ||
+      !showsItsGaps(Given))
+    return Passed;
+  Passed = save(Passed);
+  Value IsCopy =
+      Make.compare(ir::Operator::NotEqual, Passed, save(Given.Address));
+  AfterCall.push_back(
+      Make.action(NodeKind::If, {IsCopy, endOfCopy(Passed, Actual)}));
+  return Passed;
 }
 
 Value Body::unknownAddress(const Place &Of) {
@@ -117,7 +172,7 @@ Value Body::passDescriptor(const Place &Given, const Expr &Actual,
   emit(Make.lifetime(NodeKind::Declare, Made));
   Place Described = Given;
   if (NeedsCopy) {
-    Described.Address = contiguous(Given, Actual, !Dummy.IsReadOnly);
+    Described.Address = passCopy(Actual, Given, Dummy);
     Described.Axes = Given.shape();
     setStrides(Described);
   }
@@ -131,6 +186,7 @@ Value Body::pass(const Expr &Actual, const Entity &Dummy, Value &Length) {
     return Dummy.hasDescriptor() ? Make.unknown(Pointer)
                                  : constant(Actual, Pointer);
   Place Given = materialize(Actual);
+  endAfterCall(Actual, Given);
   // Reading the bounds of an absent argument would end the path.
   const Entity *Var = Actual.is(ExprKind::Variable) ? Actual.Var : nullptr;
   if (Var && Var->IsOptional && Given.Address &&
@@ -143,7 +199,7 @@ Value Body::pass(const Expr &Actual, const Entity &Dummy, Value &Length) {
                             : contiguous(Given, Actual, !Dummy.IsReadOnly);
   if (Dummy.hasDescriptor())
     return passDescriptor(Given, Actual, Dummy);
-  return contiguous(Given, Actual, !Dummy.IsReadOnly);
+  return passCopy(Actual, Given, Dummy);
 }
 
 Value Body::exposure(const Expr &Source, bool WithDescriptor) {
@@ -205,11 +261,17 @@ void Body::callIntrinsic(const Expr &Call) {
   } else if (Call.Name == "move_alloc" || Call.Name == "c_f_pointer" ||
              Call.Name == "c_f_procpointer") {
     release(Call.Operands);
-  } else if (Call.Name == "mpi_sizeof") {
-    for (const Expr *Each :
-         llvm::drop_begin(Call.Operands, !Call.Operands.empty()))
-      if (Each->isDesignator())
-        define(place(*Each));
+  } else if (Call.Name == "random_number" && !Call.Operands.empty()) {
+    define(place(Call.operand(0)));
+  } else if (Call.Name == "mpi_sizeof" && Call.Operands.size() > 1 &&
+             Call.operand(1).Keyword.empty() &&
+             !Call.operand(0).Ty.is(Category::Character)) {
+    for (const Expr *Each : llvm::drop_begin(Call.Operands))
+      define(place(*Each));
+    if (Place Size = place(Call.operand(1)); Size.Address && Size.isNumber())
+      emit(Make.store(Size.Address,
+                      sizeInBytes(Call.operand(0).Ty, Make.integer(1)),
+                      scalarType(Size.Ty)));
   } else if (Call.Name != "mpi_f_sync_reg") {
     // Which of the arguments it defines is not known, so none counts as a use.
     for (const Expr *Each : Call.Operands) {

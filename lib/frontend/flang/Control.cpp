@@ -10,8 +10,9 @@ using ir::Builtin;
 using ir::NodeKind;
 using ir::Operator;
 
-/// No program can write this label.
-constexpr std::int64_t EndOfProcedure = 0;
+static bool stops(const Stmt &Next) {
+  return Next.Kind == StmtKind::Stop || Next.Kind == StmtKind::Fail;
+}
 
 void Body::lower(const Procedure &Source) {
   Own = &Source;
@@ -20,22 +21,29 @@ void Body::lower(const Procedure &Source) {
   Steps Statements;
   Out = &Statements;
   lower(Source.Body);
-  Make.Here = {Source.Whole.End, Source.Whole.End};
-  label(EndOfProcedure);
-
-  Value Result = nullptr;
-  if (Source.Result && Source.Result->Ty.isIntegral() &&
-      isFollowed(*Source.Result))
-    Result = save(Make.load(placeOf(*Source.Result).Address,
-                            scalarType(Source.Result->Ty)));
-  // The variables of a main program are saved.
-  if (!Source.IsMain)
-    for (const Entity *Each : std::vector(Locals))
-      leave(*Each);
-  if (Result)
-    emit(Make.action(NodeKind::Return, {Result}));
+  Make.Here = Source.Ending;
+  Value Epilogue = epilogue();
+  for (ir::Node *Each : Returns)
+    Each->Operands.push_back(Epilogue);
+  // What follows a program's `stop` handles errors, and need not finalize.
+  if (!Source.IsMain || llvm::none_of(Source.Body, stops))
+    emit(Epilogue);
   llvm::append_range(Prologue, Statements);
   Function->Body = Make.action(NodeKind::Block, Prologue);
+}
+
+Value Body::epilogue() {
+  return block([&] {
+    Steps Result;
+    if (Own->Result && Own->Result->Ty.isIntegral() && isFollowed(*Own->Result))
+      Result.push_back(save(Make.load(placeOf(*Own->Result).Address,
+                                      scalarType(Own->Result->Ty))));
+    // The variables of a main program are saved.
+    if (!Own->IsMain)
+      for (const Entity *Each : std::vector(Locals))
+        leave(*Each);
+    emit(Make.action(NodeKind::Return, Result));
+  });
 }
 
 Value Body::block(llvm::function_ref<void()> Fill) {
@@ -61,26 +69,27 @@ void Body::when(Value Condition, llvm::function_ref<void()> Then) {
   emit(Make.action(NodeKind::If, {Condition, block(Then)}));
 }
 
+Value Body::temporary(Value Initial) {
+  const ir::Variable *Var = Make.local(Initial->Ty);
+  emit(Make.lifetime(NodeKind::Declare, Var));
+  emit(Make.store(Make.address(Var), Initial, Initial->Ty));
+  return Make.address(Var);
+}
+
 Value Body::save(Value Computed) {
   if (Computed->is(NodeKind::Integer) || Computed->is(NodeKind::Address))
     return Computed;
-  const ir::Variable *Var = Make.local(Computed->Ty);
-  emit(Make.lifetime(NodeKind::Declare, Var));
-  emit(Make.store(Make.address(Var), Computed, Computed->Ty));
-  return Make.load(Make.address(Var), Computed->Ty);
+  return Make.load(temporary(Computed), Computed->Ty);
 }
 
 void Body::repeat(Value Count, llvm::function_ref<void(Value)> Step) {
   Value Limit = save(Count);
-  const ir::Variable *Counter = Make.local(Types.Index);
-  emit(Make.lifetime(NodeKind::Declare, Counter));
-  emit(Make.store(Make.address(Counter), Make.integer(0), Types.Index));
-  Value Done = Make.load(Make.address(Counter), Types.Index);
-  emit(Make.action(NodeKind::Loop,
-                   {Make.compare(Operator::Less, Done, Limit),
-                    block([&] { Step(Done); }),
-                    Make.make(NodeKind::Update, Types.Index,
-                              {Make.address(Counter), Make.integer(1)})}));
+  Value Counter = temporary(Make.integer(0));
+  Value Done = Make.load(Counter, Types.Index);
+  emit(Make.action(
+      NodeKind::Loop,
+      {Make.compare(Operator::Less, Done, Limit), block([&] { Step(Done); }),
+       Make.make(NodeKind::Update, Types.Index, {Counter, Make.integer(1)})}));
 }
 
 void Body::label(std::int64_t Number) {
@@ -112,6 +121,14 @@ void Body::lowerIf(const Stmt &Next) {
   if (!Next.Otherwise.empty())
     Parts.push_back(block([&] { lower(Next.Otherwise); }));
   emit(Make.spelled(Make.action(NodeKind::If, Parts), Next.Where));
+}
+
+void Body::lowerWhile(const Stmt &Next) {
+  Value GoesOn = Next.Operands.empty()
+                     ? Make.integer(1, Types.Truth)
+                     : enclose([&] { return value(Next.operand(0)); });
+  emit(Make.action(NodeKind::Loop, {GoesOn, block([&] { lower(Next.Body); }),
+                                    Make.action(NodeKind::Block)}));
 }
 
 /// `Control` is a variable, its first value, its last, and its step or null.
@@ -177,13 +194,7 @@ void Body::lower(const Stmt &Next) {
     define(place(Next.operand(0)));
     break;
   case StmtKind::Mask:
-    // The subscripts of a `forall` have no values here.
-    if (const Entity *Base = Next.operand(0).base();
-        Base && Next.operand(0).is(ExprKind::Subscript) &&
-        Next.operand(0).operand(0).is(ExprKind::Variable))
-      forget(placeOf(*Base));
-    else if (!Next.operand(0).Ty.isFloating())
-      forget(place(Next.operand(0)));
+    assignMasked(Next.operand(0), Next.operand(1));
     break;
   case StmtKind::Allocate:
     allocate(Next);
@@ -202,14 +213,7 @@ void Body::lower(const Stmt &Next) {
     countThrough(Next.Operands, [&] { lower(Next.Body); });
     break;
   case StmtKind::While:
-    emit(Make.action(NodeKind::Loop, {enclose([&] {
-                                        return Next.Operands.empty()
-                                                   ? Make.integer(1,
-                                                                  Types.Truth)
-                                                   : value(Next.operand(0));
-                                      }),
-                                      block([&] { lower(Next.Body); }),
-                                      Make.action(NodeKind::Block)}));
+    lowerWhile(Next);
     break;
   case StmtKind::Scope:
     lowerScope(Next);
@@ -221,7 +225,7 @@ void Body::lower(const Stmt &Next) {
     jump(Next.Label);
     break;
   case StmtKind::Return:
-    jump(EndOfProcedure);
+    emit(Returns.emplace_back(Make.action(NodeKind::Block)));
     break;
   case StmtKind::Stop:
     emit(Make.builtin(Builtin::Exit, Types.Nothing, {Make.integer(0)}));

@@ -44,6 +44,8 @@ Dialect::Dialect(StringRef File, llvm::ArrayRef<std::string> Flags) {
     Kinds.Real = 8;
     Kinds.Double = llvm::is_contained(Flags, "-fdefault-double-8") ? 8 : 16;
   }
+  if (llvm::is_contained(Flags, "-fdefault-real-16"))
+    Kinds.Real = Kinds.Double = 16;
 }
 
 } // namespace mpitidy::fortran

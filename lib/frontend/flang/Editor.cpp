@@ -9,8 +9,6 @@ namespace mpitidy::fortran {
 using frontend::Replacement;
 using llvm::StringRef;
 
-constexpr unsigned FixedMargin = 6;
-
 std::optional<frontend::Span> Editor::locate(ir::Range Where) const {
   if (!Text.find(Where) || (Where.End & ~InMacro) < (Where.Begin & ~InMacro))
     Where.End = Where.Begin;
@@ -45,9 +43,8 @@ std::string Editor::indentAt(const SourceText &In, unsigned Offset) const {
   StringRef Code = StringRef(In.Bytes).slice(Here.Begin, Here.CodeEnd);
   std::string Indent(Code.substr(0, Code.find_first_not_of("0123456789 \t")));
   std::ranges::replace_if(Indent, llvm::isDigit, ' ');
-  if (Text.File.Rules.IsFixedForm &&
-      widthOf(Indent, Text.File.Rules) < FixedMargin)
-    Indent.resize(FixedMargin, ' ');
+  if (Text.File.Rules.IsFixedForm && widthOf(Indent, Text.File.Rules) < Margin)
+    Indent.resize(Margin, ' ');
   return Indent;
 }
 

@@ -11,8 +11,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
-#include <mutex>
-
 namespace mpitidy::fortran {
 namespace {
 
@@ -57,7 +55,6 @@ private:
   void read(Workspace &Space, Entry &Scanned);
   const Entry *load(const Source &File);
 
-  std::mutex Lock;
   Sources Texts;
   ModuleIndex Index;
   /// They are never freed: that takes long, and one may have crashed.
@@ -130,7 +127,6 @@ void FortranFrontend::read(Workspace &Space, Entry &Scanned) {
 
 /// Null only if Flang crashes outside any file of the project.
 const Entry *FortranFrontend::load(const Source &File) {
-  std::scoped_lock Guard(Lock);
   DefaultKinds Kinds = Dialect(File.Path, File.Flags).Kinds;
   Workspace *&Space = Spaces[{Kinds.Integer, Kinds.Real, Kinds.Double}];
   Entry *Loaded = nullptr;

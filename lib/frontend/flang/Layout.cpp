@@ -2,7 +2,6 @@
 
 #include "lib/frontend/flang/Bindings.h"
 
-#include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -11,28 +10,14 @@ namespace mpitidy::fortran {
 using ir::TypeKind;
 
 constexpr std::int64_t WordSize = 8;
+/// In bytes. A record with a larger member is opaque, so no offset overflows.
+constexpr std::int64_t LargestMember = std::int64_t{1} << 48;
 
 Layout::Layout(ir::Module &Into) : Types(Into) {
   ir::Type &Made = Types.create(TypeKind::Record, "MPI_Status", 4 * StatusSize);
   for (const char *Name : {"", "", "MPI_SOURCE", "MPI_TAG", "MPI_ERROR"})
     Made.Fields.push_back({Name, integer(4), 4 * std::ssize(Made.Fields)});
   Status = &Made;
-}
-
-std::optional<std::int64_t> constantCount(const Entity &Of) {
-  auto Folded = [](const Expr *Bound) {
-    return Bound ? Bound->Folded : std::nullopt;
-  };
-  std::optional<std::int64_t> Count =
-      Of.Ty.is(Category::Character) ? Folded(Of.Length) : 1;
-  for (const Bounds &Each : Of.Shape) {
-    std::optional<std::int64_t> Lower = Each.Lower ? Each.Lower->Folded : 1;
-    if (!Count || !Lower || !Folded(Each.Upper))
-      return std::nullopt;
-    Count = llvm::checkedMul(
-        *Count, std::max<std::int64_t>(*Each.Upper->Folded - *Lower + 1, 0));
-  }
-  return Count;
 }
 
 const ir::Type *Layout::integer(int Bytes) {
@@ -123,7 +108,10 @@ const Layout::Placed &Layout::place(const Record &Of) {
     std::int64_t Size = storage(*Each)->Size;
     std::int64_t Alignment = WordSize;
     if (!Each->hasDescriptor()) {
-      Size = stride(Each->Ty) * constantCount(*Each).value_or(1);
+      Size =
+          stride(Each->Ty) *
+          std::min(constantCount(*Each).value_or(1),
+                   LargestMember / std::max<std::int64_t>(stride(Each->Ty), 1));
       Alignment = Each->Ty.Parts ? place(*Each->Ty.Parts).Alignment
                                  : stride(Each->Ty) /
                                        (Each->Ty.is(Category::Complex) ? 2 : 1);

@@ -57,9 +57,6 @@ private:
   const ir::Type *Status;
 };
 
-/// How many elements, or characters, it has in all, if that is a constant.
-std::optional<std::int64_t> constantCount(const Entity &Of);
-
 } // namespace mpitidy::fortran
 
 #endif

@@ -6,17 +6,18 @@ namespace mpitidy::fortran {
 
 using llvm::StringRef;
 
-/// In fixed form, what comes before a statement: a label and a mark.
-constexpr unsigned Margin = 6;
-
-/// How many characters make up the margin, for which a tab may stand.
+/// How many characters make up the margin. A tab may stand for it, and a digit
+/// after that tab is the mark of a continuation line.
 static unsigned marginOf(StringRef Text) {
   std::size_t Tab = Text.take_front(Margin).find('\t');
-  return Tab == StringRef::npos ? Margin : Tab + 1;
+  if (Tab == StringRef::npos)
+    return Margin;
+  return Tab + (Text.find_first_of("123456789", Tab) == Tab + 1 ? 2 : 1);
 }
 
 unsigned widthOf(StringRef Text, const Dialect &Rules) {
-  return Text.size() + (Rules.IsFixedForm ? Margin - marginOf(Text) : 0);
+  return Rules.IsFixedForm ? Text.size() + Margin - marginOf(Text)
+                           : Text.size();
 }
 
 const SourceText *UnitText::find(ir::Range Where) const {
@@ -37,6 +38,8 @@ StringRef UnitText::bytes(ir::Range Where) const {
 Line UnitText::lineAt(const SourceText &In, unsigned Offset) const {
   StringRef Bytes = In.Bytes;
   unsigned Begin = Bytes.rfind('\n', Offset) + 1;
+  if (Begin == 0 && Bytes.starts_with(ByteOrderMark))
+    Begin = ByteOrderMark.size();
   StringRef Text = Bytes.substr(Begin).split('\n').first;
   Text.consume_back("\r");
   StringRef Code = Text;

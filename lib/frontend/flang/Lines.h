@@ -7,6 +7,9 @@
 
 namespace mpitidy::fortran {
 
+/// In fixed form, what comes before a statement: a label and a mark.
+constexpr unsigned Margin = 6;
+
 /// Offsets into one file.
 struct Line {
   unsigned Begin = 0;

@@ -1,7 +1,6 @@
 #include "lib/frontend/flang/Misfits.h"
 
 #include "lib/frontend/flang/Bindings.h"
-#include "lib/frontend/flang/Layout.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -30,7 +29,16 @@ private:
                                  std::string Has, std::string Needs) const;
   [[nodiscard]] unsigned countUses(const Entity &Var, Use Counts) const;
   [[nodiscard]] std::vector<const Entity *> errorVariables() const;
+  [[nodiscard]] const Entity *errorVariable() const;
+  [[nodiscard]] bool isNeverDefined(const Entity &Var, unsigned Mentions,
+                                    bool IsAddress) const;
+  [[nodiscard]] std::optional<StringRef> evidentKind(const Entity &Var) const;
   [[nodiscard]] std::optional<Misfit> checkCount() const;
+  [[nodiscard]] std::optional<Misfit> checkSpelling(const Expr &Given) const;
+  [[nodiscard]] std::optional<Misfit> checkVariable(StringRef Parameter,
+                                                    const Expr &Given) const;
+  [[nodiscard]] std::optional<Misfit> check(const mpi::Parameter &Formal,
+                                            const Expr &Given) const;
   [[nodiscard]] std::optional<Misfit> checkDeclared(const Expr &Given) const;
   [[nodiscard]] std::optional<Misfit> checkStatus(const mpi::Parameter &Formal,
                                                   const Expr &Given) const;
@@ -47,6 +55,10 @@ private:
 
 } // namespace
 
+static const Expr &withoutSubscripts(const Expr &Given) {
+  return Given.is(ExprKind::Subscript) ? Given.operand(0) : Given;
+}
+
 Misfit Inspector::make(Misfit::Kind Is) const {
   return {.Is = Is, .Where = Call.Where, .Procedure = Call.Name};
 }
@@ -58,10 +70,9 @@ Misfit Inspector::wrongType(StringRef Parameter, const Expr &Given,
   Found.Argument = Spell.text(Given.Where);
   Found.Has = std::move(Has);
   Found.Needs = std::move(Needs);
-  if (const Expr *Named =
-          Given.is(ExprKind::Subscript) ? Given.Operands[0] : &Given;
-      Named->whole() && Named->Var->Statement)
-    Found.DeclaredAt = Named->Var->Where;
+  if (const Entity *Var = withoutSubscripts(Given).whole();
+      Var && Var->Statement)
+    Found.DeclaredAt = Var->Where;
   return Found;
 }
 
@@ -88,13 +99,35 @@ std::vector<const Entity *> Inspector::errorVariables() const {
   return Found;
 }
 
+/// The one that all sound calls pass, or else the one that is there for it.
+const Entity *Inspector::errorVariable() const {
+  std::vector<const Entity *> Errors = errorVariables();
+  if (Errors.empty())
+    llvm::copy_if(Caller.NamedAsErrors, std::back_inserter(Errors),
+                  [](const Entity *Each) {
+                    return Each->Kept == Storage::Local && Each->Uses == 0 &&
+                           Each->Ty.is(Category::Integer) &&
+                           Each->Ty.Kind == 4 && Each->Shape.empty() &&
+                           !Each->hasDescriptor();
+                  });
+  // One that a block declares is not in scope everywhere.
+  if (Errors.empty() || !llvm::all_equal(Errors) || Errors.front()->IsInBlock ||
+      Errors.front()->IsOptional)
+    return nullptr;
+  return Errors.front();
+}
+
 std::optional<Misfit> Inspector::checkCount() const {
   bool HasKeywords = llvm::any_of(
       Call.Operands, [](const Expr *Each) { return !Each->Keyword.empty(); });
-  bool MayOmitError = Call.Through != Binding::Legacy || !Site.TakesError;
+  // A scope with `mpif.h` gets MPI's own procedures from no absent module.
+  bool IsIncluded = Call.Through == Binding::Unknown && Caller.Sees.HasAll &&
+                    Site.IsComplete && !HasKeywords;
+  Binding Through = IsIncluded ? Binding::Legacy : Call.Through;
+  bool MayOmitError = Through != Binding::Legacy || !Site.TakesError;
   // The model's names for parameters are not all the standard's.
   if ((Site.IsComplete && (Site.Error || MayOmitError)) ||
-      (HasKeywords && !Site.IsComplete) || Call.Through == Binding::Unknown ||
+      (HasKeywords && !Site.IsComplete) || Through == Binding::Unknown ||
       Site.Called->IsVariadic)
     return std::nullopt;
   Misfit Found = make(Misfit::Kind::ArgumentCount);
@@ -104,10 +137,9 @@ std::optional<Misfit> Inspector::checkCount() const {
     Found.Needs = formatv("{0} or {1}", Site.Wanted - 1, Site.Wanted);
 
   // If the error code's variable comes last, something before it is missing.
-  std::vector<const Entity *> Errors = errorVariables();
   const Expr *Last = Call.Operands.empty() ? nullptr : Call.Operands.back();
   bool EndsInError = Last && Last->is(ExprKind::Variable) &&
-                     (llvm::is_contained(Errors, Last->Var) ||
+                     (llvm::is_contained(errorVariables(), Last->Var) ||
                       StringRef(Last->Var->Name).contains_insensitive("err"));
   if (!Site.IsComplete || EndsInError) {
     std::vector<StringRef> Names;
@@ -121,11 +153,10 @@ std::optional<Misfit> Inspector::checkCount() const {
   }
   Found.Is = Misfit::Kind::MissingArgument;
   Found.Parameter = "ierror";
-  // One that a block declares is not in scope everywhere.
-  if (Errors.empty() || !llvm::all_equal(Errors) || Errors.front()->IsInBlock ||
-      Errors.front()->IsOptional)
+  const Entity *Error = errorVariable();
+  if (!Error)
     return Found;
-  const std::string &Name = Errors.front()->Name;
+  const std::string &Name = Error->Name;
   Found.Advice = "pass '" + Name + "'";
   Found.Repair =
       Spell.appendArgument(Call, HasKeywords ? "ierror=" + Name : Name);
@@ -135,22 +166,50 @@ std::optional<Misfit> Inspector::checkCount() const {
   return Found;
 }
 
+/// Whether each of its `Mentions` is an argument that MPI only reads.
+bool Inspector::isNeverDefined(const Entity &Var, unsigned Mentions,
+                               bool IsAddress) const {
+  return !Var.IsInitialized &&
+         Mentions == countUses(Var, [&](const auto &, const auto &Formal,
+                                        const auto &) {
+           return Formal.Use == mpi::Access::In || IsAddress;
+         });
+}
+
 std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
   if (!Given.is(ExprKind::UnknownVariable) || Given.Name.empty() ||
-      Given.Var->IsInitialized)
-    return std::nullopt;
-  // It is the program's own variable if anything may give it a value.
-  unsigned Reads = countUses(
-      *Given.Var, [&](const auto &, const auto &Formal, const auto &) {
-        return Formal.Use == mpi::Access::In || isAddressConstant(Given.Name);
-      });
-  if (Reads != Given.Var->Passes)
+      !isNeverDefined(*Given.Var, Given.Var->Passes,
+                      isAddressConstant(Given.Name)))
     return std::nullopt;
   Misfit Found = make(Misfit::Kind::UndeclaredConstant);
   Found.Argument = Given.Name;
   Found.Advice = "add 'use mpi'";
   Found.Repair = Spell.useModule(Caller, "mpi");
   return Found;
+}
+
+std::optional<Misfit> Inspector::checkSpelling(const Expr &Given) const {
+  const Entity *Var = Given.Var;
+  if (!Var->IsImplicit || Var->Kept != Storage::Local || !Var->Shape.empty() ||
+      !StringRef(Var->Name).starts_with_insensitive("mpi_") ||
+      !isNeverDefined(*Var, Var->Uses, /*IsAddress=*/false))
+    return std::nullopt;
+  std::vector<StringRef> Meant = findLookalikes(Var->Name);
+  if (Meant.empty())
+    return std::nullopt;
+  Misfit Found = make(Misfit::Kind::UndeclaredConstant);
+  Found.Argument = Var->Name;
+  Found.Advice = formatv("write {0}", Meant.front());
+  Found.Repair = {{Given.Where, Meant.front().str()}};
+  Found.IsEvident = Meant.size() == 1;
+  return Found;
+}
+
+std::optional<Misfit> Inspector::checkVariable(StringRef Parameter,
+                                               const Expr &Given) const {
+  if (!Given.is(ExprKind::Integer))
+    return std::nullopt;
+  return wrongType(Parameter, Given, "a constant", "a variable");
 }
 
 std::optional<Misfit> Inspector::checkStatus(const mpi::Parameter &Formal,
@@ -193,12 +252,33 @@ static std::string describe(const Type &Of) {
                                   : "a real";
 }
 
+static std::string integerOfKind(StringRef Kind) {
+  return Kind.empty() ? "integer" : formatv("integer(kind={0})", Kind).str();
+}
+
+/// The kind that a narrow integer must be declared with, if MPI wants it wide
+/// wherever it is passed, and somewhere a conversion would not do.
+std::optional<StringRef> Inspector::evidentKind(const Entity &Var) const {
+  if (!Var.Ty.is(Category::Integer) || Var.Ty.Kind == 8 ||
+      !Spell.canRedeclare(Var, Caller))
+    return std::nullopt;
+  std::optional<StringRef> Kind;
+  unsigned Wide =
+      countUses(Var, [&](const auto &Called, const auto &Formal, const auto &) {
+        StringRef Wanted = integerKindOf(Called, Formal).value_or("");
+        if (!Kind && !Wanted.empty() && Formal.Passed != mpi::Passing::Value)
+          Kind = Wanted;
+        return !Wanted.empty();
+      });
+  return Wide == Var.Passes ? Kind : std::nullopt;
+}
+
 void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
                            const Expr &Given, StringRef Kind) const {
   std::string Text = Spell.text(Given.Where);
-  const Expr &Named = Given.is(ExprKind::Subscript) ? Given.operand(0) : Given;
-  Found.IsEvident = !Kind.empty();
-  if (Formal.Passed == mpi::Passing::Value && !Text.empty()) {
+  const Expr &Named = withoutSubscripts(Given);
+  if (!Text.empty() && (Formal.Passed == mpi::Passing::Value ||
+                        Given.is(ExprKind::Constructor))) {
     Found.Advice = "convert it";
     std::string Converted = formatv("int({0}, {1})", Text, Kind);
     if (Kind.empty())
@@ -206,19 +286,34 @@ void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
     else if (llvm::all_of(Text, llvm::isDigit))
       Converted = formatv("{0}_{1}", Text, Kind);
     Found.Repair = {{Given.Where, Converted}};
-  } else if (Named.is(ExprKind::Variable) &&
-             Spell.canRedeclare(*Named.Var, Caller)) {
-    unsigned Agreeing = countUses(
-        *Named.Var, [&](const auto &Called, const auto &Other, const auto &) {
-          std::optional<StringRef> Wanted = integerKindOf(Called, Other);
-          return Wanted && Wanted->empty() == Kind.empty();
-        });
-    std::string New =
-        Kind.empty() ? "integer" : formatv("integer(kind={0})", Kind).str();
-    Found.Advice = "declare it as " + New;
-    Found.Repair = Spell.redeclare(*Named.Var, New);
-    Found.IsEvident &= Agreeing == Named.Var->Passes;
+    Found.IsEvident = !Kind.empty();
+    return;
   }
+  if (!Named.is(ExprKind::Variable) || !Spell.canRedeclare(*Named.Var, Caller))
+    return;
+  Found.Advice = "declare it as " + integerOfKind(Kind);
+  Found.IsEvident = evidentKind(*Named.Var).has_value();
+  if (!Found.IsEvident) {
+    Found.Repair = Spell.redeclare({{Named.Var, integerOfKind(Kind)}});
+    return;
+  }
+  // All that leave one statement get the same edits, which else would conflict.
+  std::map<ir::Position, Spelling::Retyped> Moved;
+  for (const Expr *Each : Caller.MpiCalls)
+    for (const Expr *Actual : Each->Operands)
+      if (const Entity *Var = Actual->base();
+          Var && Var->Statement == Named.Var->Statement)
+        if (std::optional<StringRef> Own = evidentKind(*Var))
+          Moved[Var->Where.Begin] = {Var, integerOfKind(*Own)};
+  Found.Repair =
+      Spell.redeclare(llvm::to_vector(llvm::make_second_range(Moved)));
+}
+
+/// The model has these as integers, as C does.
+static bool isLogical(const mpi::Parameter &Formal) {
+  return llvm::is_contained({"commute", "flag", "high", "periods",
+                             "remain_dims", "reorder", "weighted"},
+                            Formal.Name);
 }
 
 std::optional<Misfit> Inspector::checkInteger(const mpi::Parameter &Formal,
@@ -237,28 +332,53 @@ std::optional<Misfit> Inspector::checkInteger(const mpi::Parameter &Formal,
                       Given.Ty.Kind != (Kind->empty() ? 4 : 8);
   if (!IsReal && !HasOtherKind)
     return std::nullopt;
-  Misfit Found =
-      wrongType(Formal.Name, Given, describe(Given.Ty),
-                Kind->empty() ? "a default integer"
-                              : formatv("an integer(kind={0})", *Kind).str());
+  if (isLogical(Formal))
+    return wrongType(Formal.Name, Given, describe(Given.Ty), "a logical");
+  Misfit Found = wrongType(Formal.Name, Given, describe(Given.Ty),
+                           Kind->empty() ? "a default integer"
+                                         : "an " + integerOfKind(*Kind));
   if (IsInteger)
     repairKind(Found, Formal, Given, *Kind);
   return Found;
 }
 
+std::optional<Misfit> Inspector::check(const mpi::Parameter &Formal,
+                                       const Expr &Given) const {
+  if (Given.is(ExprKind::MpiConstant))
+    return std::nullopt;
+  if (Formal.Use == mpi::Access::Out &&
+      Formal.Passed == mpi::Passing::Reference)
+    if (std::optional<Misfit> Found = checkVariable(Formal.Name, Given))
+      return Found;
+  return Formal.Entries == mpi::Entry::Status ? checkStatus(Formal, Given)
+                                              : checkInteger(Formal, Given);
+}
+
 std::optional<Misfit> Inspector::inspect() {
   std::optional<Misfit> Found = checkCount();
-  if (!Site.IsComplete)
+  if (!Site.IsComplete || Found)
     return Found;
   for (const Expr *Each : Site.Actuals)
     if (!Found && Each)
-      Found = checkDeclared(*Each);
+      Found = Each->is(ExprKind::Variable) ? checkSpelling(*Each)
+                                           : checkDeclared(*Each);
+  if (Found)
+    return Found;
   for (auto [Formal, Actual] :
-       llvm::zip_equal(Site.Called->Parameters, Site.Actuals))
-    if (!Found && Actual && !Actual->is(ExprKind::MpiConstant))
-      Found = Formal.Entries == mpi::Entry::Status
-                  ? checkStatus(Formal, *Actual)
-                  : checkInteger(Formal, *Actual);
+       llvm::zip_equal(Site.Called->Parameters, Site.Actuals)) {
+    std::optional<Misfit> Next = Actual ? check(Formal, *Actual) : std::nullopt;
+    if (!Found)
+      Found = Next;
+    // A call draws one warning, whose fix is for all its arguments.
+    else if (Next && Next->IsEvident && !Found->Repair.empty() &&
+             Found->IsEvident)
+      for (const ir::Edit &Each : Next->Repair)
+        if (!llvm::is_contained(Found->Repair, Each))
+          Found->Repair.push_back(Each);
+  }
+  // An abort does not return, so it writes no error code.
+  if (!Found && Site.Error && Site.Called->Does != mpi::Effect::Abort)
+    return checkVariable("ierror", *Site.Error);
   return Found;
 }
 

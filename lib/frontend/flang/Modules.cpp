@@ -1,6 +1,7 @@
 #include "lib/frontend/flang/Modules.h"
 
 #include "lib/frontend/flang/Dialect.h"
+#include "lib/frontend/flang/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -15,7 +16,7 @@ using llvm::StringRef;
 /// lower case and without blanks or a comment.
 static void forEachStatement(StringRef Text, StringRef Keyword,
                              llvm::function_ref<void(StringRef)> Visit) {
-  Text.consume_front("\xEF\xBB\xBF");
+  Text.consume_front(ByteOrderMark);
   for (StringRef Line : llvm::split(Text, '\n')) {
     for (StringRef Each : llvm::split(Line.split('!').first, ';')) {
       Each = Each.ltrim();

@@ -20,6 +20,22 @@ static Value spellAddress(ir::Builder &Make, Value Address, ir::Range Where) {
   return Made;
 }
 
+/// A string has no terminator, and MPI is told its length. So the engine sees
+/// only one that is too short for what MPI must be able to write.
+Value Body::textArgument(const mpi::Parameter &Formal, const Place &Given) {
+  const ir::Type *Character = Shapes.element(Given.Ty);
+  if (Formal.Use == mpi::Access::In)
+    return Make.unknown(Types.pointerTo(Types.Nothing));
+  define(Given);
+  std::optional<std::int64_t> Room = Given.Address && Given.Length
+                                         ? ir::literalValue(Given.Length)
+                                         : std::nullopt;
+  bool IsShort = Room && Formal.Needs.Limit &&
+                 *Room < Formal.Needs.Limit->SmallestValue - 1;
+  return IsShort ? Make.pointTo(Given.Address, Character)
+                 : Make.unknown(Types.pointerTo(Types.Nothing));
+}
+
 Value Body::mpiArgument(const Matched &Site, unsigned Index) {
   const mpi::Parameter &Formal = Site.Called->Parameters[Index];
   const ir::Type *Integer = Shapes.integer(Formal.IsWide ? 8 : 4);
@@ -48,16 +64,17 @@ Value Body::mpiArgument(const Matched &Site, unsigned Index) {
   if (Actual.base() && Actual.base()->Kept == Storage::Unknown)
     Given.Ty = {};
   bool IsWritten = Formal.Use != mpi::Access::In;
-  // MPI is told a string's length, and keeps to it. Nor is anything known of
-  // the integers that are kept in reals.
-  bool IsReinterpreted = Entries != Types.Nothing && Given.Ty.isFloating();
-  bool IsText = Formal.Passed == Passing::Text ||
-                (Formal.Passed == Passing::Array && Given.Length);
-  if (IsText || IsReinterpreted) {
+  if (Formal.Passed == Passing::Text ||
+      (Formal.Passed == Passing::Array && Given.Length))
+    return textArgument(Formal, Given);
+  // Nothing is known of the integers that are kept in reals.
+  if (Entries != Types.Nothing && Given.Ty.isFloating()) {
     if (IsWritten)
       define(Given);
     return Make.unknown(Types.pointerTo(Entries));
   }
+  if (Formal.Is == mpi::Role::Buffer)
+    endAfterCall(Actual, Given);
   Value Address = contiguous(
       Given, Actual, IsWritten,
       Site.Call->Through == Binding::Legacy ? "" : "MPI_SUBARRAYS_SUPPORTED");
@@ -98,8 +115,9 @@ Value Body::callMpi(const Expr &Call) {
     return callUnseen(Call.Operands, Ty);
   std::optional<ir::Misfit> Fault =
       Own ? findMisfit(Site, *Own, Whole.Spell) : std::nullopt;
+  // Where MPI is not in scope at all, that is one fault.
   if (Fault && !Function->IsImported &&
-      (Fault->Is != ir::Misfit::Kind::UndeclaredConstant ||
+      (Fault->Is != ir::Misfit::Kind::UndeclaredConstant || Own->Sees.HasAll ||
        !std::exchange(HasReportedUndeclared, true)))
     Whole.Module.Misfits.push_back(*Fault);
   // What MPI makes of such arguments is anyone's guess.

@@ -194,6 +194,30 @@ Value Body::scalarCount(const Place &Of) {
              : elementCount(Of);
 }
 
+void Body::forEachEnd(const Place &Of,
+                      llvm::function_ref<void(Value, Value)> Visit) {
+  if (Of.IsContiguous) {
+    Visit(Of.Address, scalarCount(Of));
+    return;
+  }
+  llvm::ArrayRef<Axis> Apart = Of.Axes;
+  Value Count = Of.Length ? Of.Length : Make.integer(1);
+  if (!Of.Length && !Apart.empty() &&
+      ir::literalValue(Apart.front().Stride) == Shapes.stride(Of.Ty))
+    Count = countOf(Apart.consume_front());
+  Value Last = Of.Address;
+  for (const Axis &Each : Apart) {
+    if (Each.IsDropped)
+      continue;
+    Value HasAny = Make.compare(Operator::Greater, Each.Count, Make.integer(0));
+    Count = Make.compute(Operator::Multiply, Count, HasAny);
+    Last = Make.index(Last, Make.compute(Operator::Subtract, Each.Count, 1),
+                      Each.Stride, Shapes.element(Of.Ty));
+  }
+  Visit(Of.Address, Count);
+  Visit(Last, Count);
+}
+
 Value Body::elementAt(const Place &Vector, Value Skipped) {
   return Make.index(Vector.Address, Skipped, Vector.shape().front().Stride,
                     Shapes.element(Vector.Ty));
@@ -241,24 +265,51 @@ Place Body::freeze(Place Moving) {
   return Moving;
 }
 
-Value Body::contiguous(const Place &Of, const Expr &Source, bool MayBeWritten,
-                       llvm::StringRef UnlessSupported) {
-  if (!Of.Address)
-    return unknownAddress(Of);
-  const ir::Type *Element = Shapes.element(Of.Ty);
-  Value First = Make.pointTo(Of.Address, Element);
-  if (Of.IsContiguous)
-    return First;
+ir::Node *Body::pack(Value First, llvm::ArrayRef<Value> Dimensions,
+                     const Expr &Source, bool MayBeWritten) {
+  const ir::Type *Element = First->Ty->Element;
   // Messages call the copy by the section's text.
   llvm::SmallVector<Value, 10> Parts{
       Make.member(First, Whole.Spell.text(Source.Where), 0, Element)};
-  if (Of.Length)
-    llvm::append_values(Parts, Of.Length, Of.Length, Make.integer(1));
-  for (const Axis &Each : Of.Axes)
-    llvm::append_values(Parts, Each.Count, Each.Extent, Each.Stride);
+  llvm::append_range(Parts, Dimensions);
   ir::Node *Made = Make.builtin(Builtin::Pack, First->Ty, Parts, Element);
   Made->Where = Source.Where;
   Made->Value = MayBeWritten;
+  return Made;
+}
+
+/// Null unless the designator's only subscript with a rank is a vector.
+static const Expr *soleVectorIn(const Expr &Designator) {
+  if (!Designator.is(ExprKind::Subscript) || Designator.Rank != 1)
+    return nullptr;
+  for (const Expr *Each : llvm::drop_begin(Designator.Operands))
+    if (Each->Rank > 0 && !Each->is(ExprKind::Triplet))
+      return Each;
+  return nullptr;
+}
+
+Value Body::contiguous(const Place &Of, const Expr &Source, bool MayBeWritten,
+                       llvm::StringRef UnlessSupported) {
+  const ir::Type *Element = Shapes.element(Of.Ty);
+  // No stride leads from one such element to the next, in any binding.
+  if (const Expr *Vector = soleVectorIn(Source);
+      Vector && Of.Root && !Of.Ty.is(Category::Character)) {
+    llvm::SmallVector<Value, 3> Counts = countsOf(*Vector);
+    Value Count = Counts.empty() ? Make.unknown(Types.Index) : Counts.front();
+    return pack(Make.pointTo(Of.Root, Element), {Count, Count, Make.integer(0)},
+                Source, MayBeWritten);
+  }
+  if (!Of.Address)
+    return unknownAddress(Of);
+  Value First = Make.pointTo(Of.Address, Element);
+  if (Of.IsContiguous)
+    return First;
+  llvm::SmallVector<Value, 9> Dimensions;
+  if (Of.Length)
+    llvm::append_values(Dimensions, Of.Length, Of.Length, Make.integer(1));
+  for (const Axis &Each : Of.Axes)
+    llvm::append_values(Dimensions, Each.Count, Each.Extent, Each.Stride);
+  ir::Node *Made = pack(First, Dimensions, Source, MayBeWritten);
   Made->Name = UnlessSupported;
   Whole.Spell.noteSection(Source);
   return Made;

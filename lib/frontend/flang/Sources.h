@@ -16,6 +16,8 @@ namespace mpitidy::fortran {
 /// Set in a position that stands for the expansion of the macro used there.
 constexpr ir::Position InMacro = 1U << 31U;
 
+constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+
 /// A file as it is on disk. Each of its bytes has a position.
 struct SourceText {
   std::string Path;

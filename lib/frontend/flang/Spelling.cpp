@@ -250,15 +250,21 @@ std::string Spelling::subarrayOf(const ir::Node &Pack) const {
       return Term{0, formatv("{0}({1},{2})", What, Name, Index + 1)};
     };
     bool IsDeferred =
-        Array.Var->hasDescriptor() && Array.Var->Shaped != Form::AssumedShape;
+        Array.Var->Kept == Storage::Associated ||
+        (Array.Var->hasDescriptor() && Array.Var->Shaped != Form::AssumedShape);
     Term Lower = TermOf(Declared.Lower, IsDeferred ? Ask("lbound") : Term{1});
     Term Upper = TermOf(Declared.Upper, Ask("ubound"));
     auto Span = [](const Term &From, const Term &To) {
       return To.minus(From).minus({-1}).str();
     };
-    Sizes.push_back(Declared.Upper ? Span(Lower, Upper) : Ask("size").str());
     const Expr &Given = Found->second->operand(Index + 1);
     bool IsRange = Given.is(ExprKind::Triplet);
+    // An assumed-size array has no last extent, but reaches at least this far.
+    if (!Declared.Upper && !IsDeferred && !Array.Var->hasDescriptor())
+      Sizes.push_back(
+          Span(Lower, TermOf(IsRange ? Given.Operands[1] : &Given, Upper)));
+    else
+      Sizes.push_back(Declared.Upper ? Span(Lower, Upper) : Ask("size").str());
     if (IsRange && Given.Operands[2] && Given.operand(2).Folded != 1)
       return "";
     Term First = TermOf(IsRange ? Given.Operands[0] : &Given, Lower);
@@ -292,7 +298,7 @@ Edits Spelling::markAsynchronous(
   StringRef Declaration = Text.bytes(Var.Statement);
   std::string Word =
       llvm::isUpper(Declaration.front()) ? "ASYNCHRONOUS" : "asynchronous";
-  if (Var.IsAlone && canEdit(Var.TypeWhere) &&
+  if (Var.isAlone() && canEdit(Var.TypeWhere) &&
       Text.bytes({Var.TypeWhere.End, Var.Where.Begin}).contains("::"))
     return {{Var.TypeWhere, ", " + Word, Edit::Place::After}};
   // Neighbours get the same edit, as two at one place would conflict.
@@ -319,39 +325,64 @@ Edits Spelling::useModule(const Procedure &In, StringRef Name) const {
   return {{In.Heading, "\n  use " + Name.str(), Edit::Place::After}};
 }
 
-Edits Spelling::redeclare(const Entity &Var, const std::string &NewType) const {
-  if (Var.IsAlone)
-    return {{Var.TypeWhere, NewType}};
-  // It moves to a statement of its own, if one line holds what that needs.
-  const SourceText &In = *Text.find(Var.Where);
-  StringRef Bytes = In.Bytes;
-  unsigned Begin = In.offsetOf(Var.Where.Begin);
-  Line Around = Text.lineAt(In, Begin);
-  unsigned End = Begin;
+/// Where the entity that begins at `Begin` ends, with its bounds and its value.
+static std::optional<unsigned> findEnd(StringRef Code, unsigned Begin) {
   int Depth = 0;
-  for (; End < Around.CodeEnd && (Depth > 0 || Bytes[End] != ','); ++End)
-    Depth += StringRef("([").contains(Bytes[End]) -
-             StringRef(")]").contains(Bytes[End]);
-  StringRef Own = Bytes.slice(Begin, End).rtrim();
-  StringRef Head = Text.bytes({Var.TypeWhere.End, Var.Statement.End}).substr(1);
+  unsigned End = Begin;
+  for (; End < Code.size() && (Depth > 0 || Code[End] != ','); ++End)
+    Depth += StringRef("([").contains(Code[End]) -
+             StringRef(")]").contains(Code[End]);
+  if (Depth != 0 ||
+      Code.slice(Begin, End).find_first_of("&;") != StringRef::npos)
+    return std::nullopt;
+  return End;
+}
+
+Edits Spelling::redeclare(llvm::ArrayRef<Retyped> All) const {
+  const Entity &First = *All.front().Var;
+  if (!canEdit(First.TypeWhere))
+    return {};
+  if (All.size() == First.NamesInStatement)
+    return {{First.TypeWhere, All.front().NewType}};
+
+  // Each moves to a statement of its own, if one line holds what that needs.
+  StringRef Head =
+      Text.bytes({First.TypeWhere.End, First.Statement.End}).substr(1);
   StringRef Attributes =
       Head.contains("::") ? Head.split("::").first.rtrim() : "";
-  StringRef Before = Bytes.slice(Around.Begin, Begin).rtrim();
-  StringRef After = Bytes.slice(End, Around.CodeEnd).ltrim(", ");
-  bool IsLast = In.First + End - 1 == Var.Statement.End;
-  if (Depth != 0 || Attributes.contains('\n') || !canEdit(Var.TypeWhere) ||
-      (End == Around.CodeEnd && !IsLast) ||
-      Own.find_first_of("&;/") != StringRef::npos)
+  if (Attributes.contains('\n'))
     return {};
-  if (Before.ends_with(","))
-    Begin = Around.Begin + Before.size() - 1;
-  else if (!After.empty() && After != "&")
-    End = Around.CodeEnd - After.size();
-  else
-    return {};
-  return {{{In.First + Begin, In.First + End - 1}, ""},
-          {Var.Statement, formatv("\n{0}{1} :: {2}", NewType, Attributes, Own),
-           Edit::Place::After}};
+  const SourceText &In = *Text.find(First.Where);
+  Edits Made;
+  std::string Added;
+  unsigned Taken = 0;
+  for (const auto &[Var, NewType] : All) {
+    unsigned Begin = In.offsetOf(Var->Where.Begin);
+    Line Around = Text.lineAt(In, Begin);
+    StringRef Code = StringRef(In.Bytes).take_front(Around.CodeEnd);
+    std::optional<unsigned> End = findEnd(Code, Begin);
+    if (!End ||
+        (End == Code.size() && In.First + *End - 1 != First.Statement.End))
+      return {};
+    StringRef Own = Code.slice(Begin, *End).rtrim();
+    // With `::`, a value between slashes is no longer allowed.
+    if (!Own.contains('=') && Own.ends_with("/"))
+      return {};
+    Added += formatv("\n{0}{1} :: {2}", NewType, Attributes, Own);
+    // It takes one comma along.
+    StringRef Before = Code.slice(Around.Begin, Begin).rtrim();
+    StringRef After = Code.substr(*End).ltrim(", ");
+    if (Before.ends_with(",") && Around.Begin + Before.size() > Taken)
+      Begin = Around.Begin + Before.size() - 1;
+    else if (!After.empty() && After != "&")
+      End = Code.size() - After.size();
+    else
+      return {};
+    Made.push_back({{In.First + Begin, In.First + *End - 1}, ""});
+    Taken = *End;
+  }
+  Made.push_back({First.Statement, Added, Edit::Place::After});
+  return Made;
 }
 
 } // namespace mpitidy::fortran

@@ -19,6 +19,11 @@ public:
     const Expr *Error = nullptr;
   };
 
+  struct Retyped {
+    const Entity *Var = nullptr;
+    std::string NewType;
+  };
+
   explicit Spelling(UnitText Text) : Text(std::move(Text)) {}
 
   // What lowering tells of the source behind the IR.
@@ -36,8 +41,8 @@ public:
                                     llvm::StringRef Name) const;
   /// Whether a statement in the text of `In` declares it for `In` alone.
   [[nodiscard]] bool canRedeclare(const Entity &Var, const Procedure &In) const;
-  [[nodiscard]] ir::Edits redeclare(const Entity &Var,
-                                    const std::string &NewType) const;
+  /// The variables are of one statement, and in its order.
+  [[nodiscard]] ir::Edits redeclare(llvm::ArrayRef<Retyped> All) const;
 
   [[nodiscard]] std::string text(ir::Range Where) const override;
   [[nodiscard]] bool canEdit(ir::Range Where) const override;

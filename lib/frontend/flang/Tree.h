@@ -1,7 +1,7 @@
 // A Fortran program with its names resolved, free of Flang's types.
 //
-// Flang's headers are slow to compile and its semantics allows one thread
-// only, so `reader/` copies what lowering needs into this tree.
+// Flang's headers are slow to compile, so `reader/` copies what lowering needs
+// into this tree.
 
 #ifndef MPITIDY_LIB_FRONTEND_FLANG_TREE_H
 #define MPITIDY_LIB_FRONTEND_FLANG_TREE_H
@@ -116,14 +116,17 @@ struct Entity {
   /// The statement that gives its type, and the type in that.
   ir::Range Statement;
   ir::Range TypeWhere;
-  /// That statement declares nothing else.
-  bool IsAlone = false;
+  /// How many names that statement declares.
+  unsigned NamesInStatement = 0;
 
   /// What Flang says of its shape or value may rest on a guess.
   bool IsDoubtful = false;
   bool IsInitialized = false;
   bool IsOptional = false;
   bool IsReadOnly = false;
+  /// `INTENT(OUT)`.
+  bool IsWriteOnly = false;
+  bool IsImplicit = false;
   bool IsByValue = false;
   bool IsContiguous = false;
   bool IsResult = false;
@@ -132,11 +135,12 @@ struct Entity {
   /// An internal procedure uses it.
   bool IsCaptured = false;
   bool IsInBlock = false;
-  /// For a procedure's own: how often it is named, and how often that is where
-  /// its kind must stay as it is, as in an argument.
+  /// How often it is named, and how often that is where its kind must stay as
+  /// it is, as in an argument. Counted for a procedure's own variables.
   unsigned Uses = 0;
   unsigned Passes = 0;
 
+  [[nodiscard]] bool isAlone() const { return NamesInStatement == 1; }
   [[nodiscard]] bool hasDescriptor() const { return Shaped != Form::Explicit; }
   /// Whether its length is an argument of its own.
   [[nodiscard]] bool hasAssumedLength() const {
@@ -144,6 +148,11 @@ struct Entity {
            !hasDescriptor();
   }
 };
+
+/// How many elements it has, if that is a constant.
+std::optional<std::int64_t> constantElements(const Entity &Of);
+/// The same, where a string counts its characters.
+std::optional<std::int64_t> constantCount(const Entity &Of);
 
 enum class ExprKind : std::uint8_t {
   /// Reads its operands.
@@ -246,6 +255,11 @@ struct Expr {
   }
 };
 
+/// Whether it can be evaluated twice. Takes null too.
+bool hasNoCall(const Expr *Source);
+/// Whether it works on its operands element by element, and has their shape.
+bool isElemental(const Expr &Source);
+
 enum class StmtKind : std::uint8_t {
   /// (expressions…), for what they read and call.
   Evaluate,
@@ -259,9 +273,10 @@ enum class StmtKind : std::uint8_t {
   Input,
   /// (variables…) get unknown values.
   Define,
-  /// (variables…) get unknown values in some of their elements.
+  /// (variable, value), for some of their elements.
   Mask,
-  /// (variable, source or null, lower bound or null, upper bound, …).
+  /// (variable, source or null, length or null, lower bound or null, upper
+  /// bound, …).
   Allocate,
   /// (variable).
   Deallocate,
@@ -314,14 +329,17 @@ struct MpiNames {
 struct Procedure {
   std::string Name;
   ir::Range Where;
-  /// Its first statement, and all of it.
+  /// Its first statement, its last, and all of it.
   ir::Range Heading;
+  ir::Range Ending;
   ir::Range Whole;
   /// Null stands for an alternate return.
   std::vector<const Entity *> Dummies;
   const Entity *Result = nullptr;
   /// Its own variables that internal procedures use.
   std::vector<const Entity *> Captured;
+  /// Its own variables with `err` in their names, whether used or not.
+  std::vector<const Entity *> NamedAsErrors;
   Block Body;
   std::vector<const Procedure *> Callees;
   std::vector<const Expr *> MpiCalls;

@@ -88,9 +88,13 @@ const ir::Variable *Unit::commonBlock(const Record &Common) {
     Known->Name = Common.Name;
     Known->Where = Common.Members.front()->Where;
   }
-  // Each procedure divides it as it likes, and may see only part of the blank
-  // one.
-  if (Common.Name == "//" || !isSameLayout(*Known->Ty, *Ty))
+  // Each procedure divides it as it likes. It may see only part of the blank
+  // one, and of one that ends in an array like `work(1)`.
+  const std::vector<Bounds> &Last = Common.Members.back()->Shape;
+  bool IsOpenEnded =
+      Common.Name == "//" ||
+      (!Last.empty() && Last.back().Upper && Last.back().Upper->Folded == 1);
+  if (IsOpenEnded || !isSameLayout(*Known->Ty, *Ty))
     Known->Ty = Shapes.Types.Nothing;
   return Known;
 }

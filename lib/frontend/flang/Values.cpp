@@ -18,6 +18,10 @@ const ir::Type *Body::scalarType(const Type &Of) {
                                             : Shapes.integer(4);
 }
 
+bool Body::hasSize(const Type &Of) {
+  return Shapes.element(Of)->Size > 0 && !Of.IsPolymorphic;
+}
+
 Value Body::value(const Expr &Source) {
   if (!Source.Where)
     return compute(Source);
@@ -32,6 +36,10 @@ Value Body::valueAs(const Expr &Source, const Type &Wanted) {
   ir::Node *Made = Make.make(NodeKind::Convert, scalarType(Wanted), {Given});
   Made->Where = Given->Where;
   return Made;
+}
+
+Value Body::reusable(const Expr &Source) {
+  return Source.Operands.empty() ? value(Source) : save(value(Source));
 }
 
 Value Body::unknownValue(const Expr &Source) {
@@ -103,12 +111,11 @@ Value Body::compute(const Expr &Source) {
 /// Whether it asks about its argument without reading it.
 static bool isInquiry(llvm::StringRef Name) {
   return llvm::is_contained(
-      {"allocated", "associated", "bit_size", "c_sizeof",
-       "digits",    "epsilon",    "huge",     "is_contiguous",
-       "kind",      "lbound",     "len",      "mpi_f_sync_reg",
-       "precision", "present",    "range",    "rank",
-       "shape",     "size",       "sizeof",   "storage_size",
-       "tiny",      "ubound"},
+      {"allocated", "associated",  "bit_size",      "c_sizeof", "digits",
+       "epsilon",   "huge",        "is_contiguous", "kind",     "lbound",
+       "len",       "maxexponent", "minexponent",   "new_line", "precision",
+       "present",   "radix",       "range",         "rank",     "shape",
+       "size",      "sizeof",      "storage_size",  "tiny",     "ubound"},
       Name);
 }
 
@@ -125,6 +132,14 @@ Value Body::intrinsic(const Expr &Call) {
   else if (!Call.Operands.empty())
     Known = Call.operand(0).Rank > 0 ? reduction(Call) : arithmetic(Call);
   return Known ? Known : unknownValue(Call);
+}
+
+Value Body::sizeInBytes(const Type &Of, Value Scalars) {
+  if (!hasSize(Of))
+    return Make.unknown(Types.Index);
+  ir::Node *Each = Make.make(NodeKind::SizeOf, Types.Index);
+  Each->Value = Shapes.element(Of)->Size;
+  return Make.compute(Operator::Multiply, Scalars, Each);
 }
 
 /// Null if the answer is not known, as for the two that follow.
@@ -147,13 +162,9 @@ Value Body::inquiry(const Expr &Call) {
   if (Call.Name == "len")
     return Of.Length;
 
-  std::int64_t Bytes = Shapes.element(Of.Ty)->Size;
-  if (Call.Name.ends_with("sizeof") && Bytes > 0 && !Of.Ty.IsPolymorphic) {
-    ir::Node *Each = Make.make(NodeKind::SizeOf, Types.Index);
-    Each->Value = Bytes;
-    return Make.compute(Operator::Multiply, scalarCount(Of), Each);
-  }
-  if (Call.Name == "storage_size" && Bytes > 0 && !Of.Ty.IsPolymorphic)
+  if (Call.Name.ends_with("sizeof"))
+    return sizeInBytes(Of.Ty, scalarCount(Of));
+  if (Call.Name == "storage_size" && hasSize(Of.Ty))
     return Make.compute(Operator::Multiply, elementBytes(Of), 8);
 
   bool NamesAxis = !IsAlone && Call.operand(1).Keyword != "kind";
@@ -202,12 +213,12 @@ Value Body::arithmetic(const Expr &Call) {
     return Result;
   }
   if (Call.Name == "abs" || Call.Name == "iabs") {
-    Value Number = value(*Given[0]);
+    Value Number = reusable(*Given[0]);
     return Apply(Operator::Maximum, Number,
                  Apply(Operator::Subtract, Make.integer(0), Number));
   }
   if (Call.Name == "modulo" && Given.size() == 2) {
-    Value Period = value(*Given[1]);
+    Value Period = reusable(*Given[1]);
     Value Rest = Apply(Operator::Remainder, value(*Given[0]), Period);
     return Apply(Operator::Remainder, Apply(Operator::Add, Rest, Period),
                  Period);
@@ -219,7 +230,7 @@ Value Body::arithmetic(const Expr &Call) {
     return Apply(Operator::ShiftLeft, Make.integer(1, Ty), value(*Given[1]));
   if (Call.Name != "**" || (Given[1]->Folded != 2 && Given[1]->Folded != 3))
     return nullptr;
-  Value Base = value(*Given[0]);
+  Value Base = reusable(*Given[0]);
   Value Square = Apply(Operator::Multiply, Base, Base);
   return Given[1]->Folded == 2 ? Square
                                : Apply(Operator::Multiply, Square, Base);
@@ -227,28 +238,49 @@ Value Body::arithmetic(const Expr &Call) {
 
 Value Body::reduction(const Expr &Call) {
   const Expr &Terms = Call.operand(0);
-  if (Call.Name != "sum" || Call.Operands.size() != 1 || !Terms.isDesignator())
-    return nullptr;
-  Place Of = place(Terms);
-  if (!Of.Address || !Of.IsContiguous)
-    return nullptr;
   const ir::Type *Ty = scalarType(Call.Ty);
-  return save(Make.builtin(
-      Builtin::Sum, Ty,
-      {Make.pointTo(Of.Address, Ty), elementCount(Of), Make.integer(0)}, Ty));
+  if (Call.Operands.size() != 1 || !hasNoCall(&Terms))
+    return nullptr;
+  if (Call.Name == "sum" && Terms.isDesignator())
+    if (Place Of = place(Terms); Of.Address && Of.IsContiguous)
+      return save(Make.builtin(
+          Builtin::Sum, Ty,
+          {Make.pointTo(Of.Address, Ty), elementCount(Of), Make.integer(0)},
+          Ty));
+
+  // An operator, and its result for no elements.
+  using Rule = std::pair<Operator, std::int64_t>;
+  std::int64_t Huge = llvm::maxIntN(8 * std::min<std::int64_t>(Ty->Size, 8));
+  auto Known = llvm::StringSwitch<std::optional<Rule>>(Call.Name)
+                   .Case("sum", Rule(Operator::Add, 0))
+                   .Case("product", Rule(Operator::Multiply, 1))
+                   .Case("maxval", Rule(Operator::Maximum, -Huge))
+                   .Case("minval", Rule(Operator::Minimum, Huge))
+                   .Default(std::nullopt);
+  if (!Known || !isElementwise(Terms))
+    return nullptr;
+  llvm::SmallVector<Value, 3> Counts = countsOf(Terms);
+  if (Counts.empty())
+    return nullptr;
+  Value Home = temporary(Make.integer(Known->second, Ty));
+  Value SoFar = Make.load(Home, Ty);
+  Elements Term = elementsOf(Terms);
+  repeat(Counts.front(), [&](Value At) {
+    emit(Make.store(Home, Make.binary(Known->first, SoFar, Term(At), Ty), Ty));
+  });
+  return SoFar;
 }
 
 void Body::touch(const Place &Read) {
   const ir::Type *Element = Shapes.element(Read.Ty);
   if (!Read.Address || Element->Size == 0)
     return;
-  // Which bytes a strided section reads is not followed.
-  Value Count = Read.IsContiguous ? scalarCount(Read) : Make.integer(0);
-  if (Read.Axes.empty() && (Read.Ty.isIntegral() || Read.Ty.isFloating()))
+  if (Read.isNumber())
     emit(Make.load(Read.Address, Element));
   else
-    emit(Make.builtin(Builtin::Read, Types.Nothing, {Read.Address, Count},
-                      Element));
+    forEachEnd(Read, [&](Value First, Value Count) {
+      emit(Make.builtin(Builtin::Read, Types.Nothing, {First, Count}, Element));
+    });
 }
 
 void Body::touch(const Expr &Source) {
@@ -259,6 +291,8 @@ void Body::touch(const Expr &Source) {
     call(Source);
   } else if (Source.is(ExprKind::Intrinsic) && Source.IsSubroutine) {
     callIntrinsic(Source);
+  } else if (Source.Operands.empty()) {
+    return;
   } else if (Source.is(ExprKind::Intrinsic) &&
              (Source.Name == "loc" || Source.Name == "c_loc")) {
     if (Value Reached = exposure(Source.operand(0), /*WithDescriptor=*/false))
@@ -268,6 +302,9 @@ void Body::touch(const Expr &Source) {
       for (const Expr *Each : llvm::drop_begin(Source.Operands, 4))
         touch(*Each);
     });
+  } else if (Source.is(ExprKind::Intrinsic) && Source.Name == "transfer") {
+    // Of the mold, only the type counts.
+    touch(Source.operand(0));
   } else if (!Source.is(ExprKind::Intrinsic) || !isInquiry(Source.Name)) {
     for (const Expr *Each : Source.Operands)
       if (Each)

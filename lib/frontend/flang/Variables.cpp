@@ -71,6 +71,23 @@ void Body::receiveArguments() {
   }
   for (const Entity *Each : Own->Captured)
     placeOf(*Each);
+  for (const Entity *Each : Own->Dummies)
+    if (Each && Each->IsWriteOnly && isFollowed(*Each))
+      clearOnEntry(*Each);
+}
+
+/// `INTENT(OUT)` deallocates, and gives components their defaults again.
+void Body::clearOnEntry(const Entity &Dummy) {
+  bool IsFreed = Dummy.Shaped == Form::Allocatable;
+  if (!IsFreed && !(Dummy.Ty.Parts && Dummy.Ty.Parts->HasDefaults))
+    return;
+  llvm::SaveAndRestore Here(Make.Here, Dummy.Where);
+  Place Given = placeOf(Dummy);
+  auto Clear = [&] { IsFreed ? deallocate(Given) : forget(Given); };
+  if (Dummy.IsOptional)
+    when(addressOf(Dummy), Clear);
+  else
+    Clear();
 }
 
 bool Body::isFollowed(const Entity &Var) const {
@@ -100,6 +117,8 @@ const ir::Variable *Body::variable(const Entity &Var) {
   Made->MayBeCached = Var.Owner && Var.Kept != Storage::Dummy &&
                       Var.Shaped != Form::Pointer && !Var.IsSynchronized &&
                       !Var.IsCaptured;
+  if (Var.isAlone() && Var.Shape.empty() && Var.Length)
+    Made->LengthWhere = Var.Length->Where;
   Whole.Variables[&Var] = Made;
   Whole.Spell.noteVariable(*Made, Var);
   if (IsStatic) {
@@ -143,6 +162,12 @@ Value Body::bound(const Expr *Given, std::int64_t Otherwise) {
               : Make.unknown(Types.Index);
 }
 
+/// A library may have constants that our bindings lack.
+static bool mayBeMpiConstant(const Entity &Var) {
+  return Var.IsImplicit &&
+         llvm::StringRef(Var.Name).starts_with_insensitive("mpi");
+}
+
 void Body::declareLocal(const Entity &Var) {
   const ir::Variable *Made = variable(Var);
   Place Own = placeAt(addressOf(Var), Var);
@@ -167,7 +192,8 @@ void Body::declareLocal(const Entity &Var) {
     emit(Make.builtin(Builtin::Forget, Types.Nothing, {Own.Descriptor}));
   else if (Var.Value)
     assign(Own, *Var.Value, nullptr);
-  else if (Var.IsInitialized || (Var.Ty.Parts && Var.Ty.Parts->HasDefaults))
+  else if (Var.IsInitialized || mayBeMpiConstant(Var) ||
+           (Var.Ty.Parts && Var.Ty.Parts->HasDefaults))
     forget(Own);
 }
 

@@ -39,6 +39,15 @@ template <typename T> static const parser::Name &nameIn(const T &Heading) {
   return std::get<parser::Name>(Heading.t);
 }
 
+/// Null unless the expression or variable is a bare name.
+template <typename T>
+static const semantics::Symbol *symbolIn(const T &Source) {
+  const auto *Designator = getIf<parser::Designator>(Source);
+  const auto *Data = Designator ? getIf<parser::DataRef>(*Designator) : nullptr;
+  const auto *Name = Data ? getIf<parser::Name>(*Data) : nullptr;
+  return Name && Name->symbol ? &Name->symbol->GetUltimate() : nullptr;
+}
+
 void Reader::read(const parser::Program &Program, ParsedFile &From) {
   File = &From;
   auto Allowed = Analyzer.AllowWholeAssumedSizeArray();
@@ -107,7 +116,8 @@ template <typename Unit> void Reader::readProcedure(const Unit &Definition) {
     Made.Name = Name.empty() ? "main" : Name.ToString();
   if (!Name.empty())
     Made.Heading = Locate.range(First);
-  Made.Whole = {Locate.range(First).Begin, Locate.range(End.source).End};
+  Made.Ending = Locate.range(End.source);
+  Made.Whole = {Locate.range(First).Begin, Made.Ending.End};
   File->Procedures.push_back(&Made);
 
   Current = &Made;
@@ -130,6 +140,11 @@ template <typename Unit> void Reader::readProcedure(const Unit &Definition) {
 
 void Reader::describe(Procedure &Made, const Scope &Own) {
   Made.Sees = namesIn(Own);
+  for (const auto &[Name, Named] : Own)
+    if (textOf(Name).contains("err") &&
+        Named->has<semantics::ObjectEntityDetails>() &&
+        !Locate.isInBindings(Name))
+      Made.NamedAsErrors.push_back(&entity(*Named));
   const auto *Details =
       Own.symbol() ? Own.symbol()->detailsIf<semantics::SubprogramDetails>()
                    : nullptr;
@@ -236,6 +251,62 @@ void Reader::declare(const parser::SpecificationPart &Part, const Scope &Own) {
         }))
       OpenScopes.insert(&Own);
   }
+  for (const parser::DeclarationConstruct &Each : std::get<6>(Part.t))
+    if (const auto *Data = getIf<parser::DataStmt>(Each))
+      for (const parser::DataStmtSet &Set : Data->v)
+        declare(Set);
+}
+
+/// Null unless it is an integer or a handle.
+const Expr *Reader::readConstant(const parser::DataStmtConstant &Source) {
+  if (const auto *Named = getIf<parser::Designator>(Source)) {
+    const Expr &Made = read(*Named);
+    return Made.Ty.isIntegral() && Made.Rank == 0 ? &Made : nullptr;
+  }
+  llvm::StringRef Digits = textOf(Source.source).trim();
+  std::int64_t Value = 0;
+  return Digits.getAsInteger(10, Value) ? nullptr : &integer(Value);
+}
+
+/// Takes the values of a list that names only whole scalars and vectors.
+void Reader::declare(const parser::DataStmtSet &Set) {
+  constexpr std::uint64_t MostRepeats = 256;
+  Exprs Values;
+  for (const parser::DataStmtValue &Each : std::get<1>(Set.t)) {
+    const auto &[Repeat, Constant] = Each.t;
+    std::uint64_t Count = 1;
+    if (Repeat) {
+      const auto *Literal = getIf<parser::IntLiteralConstant>(*Repeat);
+      if (!Literal || textOf(std::get<0>(Literal->t)).getAsInteger(10, Count) ||
+          Count > MostRepeats)
+        return;
+    }
+    Values.insert(Values.end(), Count, readConstant(Constant));
+  }
+  llvm::ArrayRef<const Expr *> Rest = Values;
+  for (const parser::DataStmtObject &Each : std::get<0>(Set.t)) {
+    const auto *Object = getIf<parser::Variable>(Each);
+    const Symbol *Named = Object ? symbolIn(*Object) : nullptr;
+    if (!Named)
+      return;
+    Entity &Var = entity(*Named);
+    std::int64_t Count = constantElements(Var).value_or(-1);
+    if (Var.Ty.is(Category::Unknown) || Count < 0 ||
+        static_cast<std::size_t>(Count) > Rest.size())
+      return;
+    llvm::ArrayRef<const Expr *> Own = Rest.take_front(Count);
+    Rest = Rest.drop_front(Count);
+    if (!Var.Ty.isIntegral() || llvm::is_contained(Own, nullptr))
+      continue;
+    if (Var.Shape.empty()) {
+      Var.Value = Own.front();
+    } else if (Var.Shape.size() == 1) {
+      Expr &List = make(ExprKind::Constructor, {}, Own.vec());
+      List.Ty = Var.Ty;
+      List.Rank = 1;
+      Var.Value = &List;
+    }
+  }
 }
 
 Reader::Declaration &Reader::declarationOf(const parser::Name &Name) {
@@ -306,7 +377,7 @@ void Reader::declare(const parser::TypeDeclarationStmt &Next,
     Declared.TypeSpec = &Spec;
     Declared.Statement = All;
     Declared.TypeText = Text;
-    Declared.IsAlone = Objects.size() == 1;
+    Declared.Names = Objects.size();
     for (const parser::AttrSpec &Attribute : Attributes)
       if (const auto *Shared = getIf<parser::ArraySpec>(Attribute))
         Declared.Shape = Shared;
@@ -373,13 +444,6 @@ static const parser::Expr *kindIn(const parser::DeclarationTypeSpec &Spec) {
 bool Reader::hasKnownKind(const parser::DeclarationTypeSpec &Spec) {
   const parser::Expr *Kind = kindIn(Spec);
   return !Kind || read(*Kind).Folded;
-}
-
-static const semantics::Symbol *symbolIn(const parser::Expr &Source) {
-  const auto *Designator = getIf<parser::Designator>(Source);
-  const auto *Data = Designator ? getIf<parser::DataRef>(*Designator) : nullptr;
-  const auto *Name = Data ? getIf<parser::Name>(*Data) : nullptr;
-  return Name && Name->symbol ? &Name->symbol->GetUltimate() : nullptr;
 }
 
 /// The last of a chain of named constants that each stand for the next.
@@ -584,10 +648,8 @@ bool Reader::findShape(Entity &Made, const Symbol &Object,
 }
 
 static const parser::TypeParamValue *
-lengthIn(const parser::DeclarationTypeSpec &Spec) {
-  const auto *Plain = getIf<parser::IntrinsicTypeSpec>(Spec);
-  const auto *Text =
-      Plain ? getIf<parser::IntrinsicTypeSpec::Character>(*Plain) : nullptr;
+lengthParameter(const parser::IntrinsicTypeSpec &Spec) {
+  const auto *Text = getIf<parser::IntrinsicTypeSpec::Character>(Spec);
   if (!Text || !Text->v)
     return nullptr;
   if (const auto *Both = getIf<parser::CharSelector::LengthAndKind>(*Text->v))
@@ -598,19 +660,27 @@ lengthIn(const parser::DeclarationTypeSpec &Spec) {
   return getIf<parser::TypeParamValue>(Selector);
 }
 
+/// Null unless an expression gives it.
+const Expr *Reader::lengthIn(const parser::IntrinsicTypeSpec &Spec) {
+  const parser::TypeParamValue *Given = lengthParameter(Spec);
+  const auto *Length = Given ? getIf<parser::Expr>(*Given) : nullptr;
+  return Length ? &read(*Length) : nullptr;
+}
+
 void Reader::findLength(Entity &Made, const Symbol &Object,
                         const Declaration &Declared) {
-  const parser::TypeParamValue *Given = nullptr;
-  if (Declared.Length)
-    Given = getIf<parser::TypeParamValue>(*Declared.Length);
-  else if (Declared.TypeSpec)
-    Given = lengthIn(*Declared.TypeSpec);
-  if (const auto *Length = Given ? getIf<parser::Expr>(*Given) : nullptr) {
-    Made.Length = &read(*Length);
-    Made.IsDoubtful |= Made.Length->IsDoubtful;
-  } else if (auto Known = evaluate::DynamicType::From(Object)->knownLength()) {
-    Made.Length = &integer(*Known);
+  if (Declared.Length) {
+    const auto *Own = getIf<parser::TypeParamValue>(*Declared.Length);
+    if (const auto *Length = Own ? getIf<parser::Expr>(*Own) : nullptr)
+      Made.Length = &read(*Length);
+  } else if (Declared.TypeSpec) {
+    if (const auto *Spec = getIf<parser::IntrinsicTypeSpec>(*Declared.TypeSpec))
+      Made.Length = lengthIn(*Spec);
   }
+  if (Made.Length)
+    Made.IsDoubtful |= Made.Length->IsDoubtful;
+  else if (auto Known = evaluate::DynamicType::From(Object)->knownLength())
+    Made.Length = &integer(*Known);
 }
 
 Entity &Reader::entity(const Symbol &Named) {
@@ -632,11 +702,13 @@ Entity &Reader::entity(const Symbol &Named) {
   Made.Ty = typeOf(Object, Declared);
   Made.Statement = Locate.range(Declared.Statement);
   Made.TypeWhere = Locate.range(Declared.TypeText);
-  Made.IsAlone = Declared.IsAlone;
+  Made.NamesInStatement = Declared.Names;
   Made.IsInitialized = Declared.Value || (Details && Details->init()) ||
                        Object.test(Flag::InDataStmt);
   Made.IsOptional = Has.test(Attr::OPTIONAL);
   Made.IsReadOnly = Has.test(Attr::INTENT_IN);
+  Made.IsWriteOnly = Has.test(Attr::INTENT_OUT);
+  Made.IsImplicit = Object.test(Flag::Implicit);
   Made.IsByValue = Has.test(Attr::VALUE);
   Made.IsContiguous = Has.test(Attr::CONTIGUOUS);
   Made.IsResult = Object.IsFuncResult();

@@ -328,23 +328,25 @@ Expr &Reader::read(const parser::LiteralConstant &Source) {
   return Made;
 }
 
-Expr &Reader::notePassing(Expr &Given) {
+void Reader::notePassing(const Expr &Given) {
   if (Entity *Var = ownVariable(Given))
     ++Var->Passes;
-  return Given;
 }
 
 /// The variable of a procedure that a designator starts from, or null.
 Entity *Reader::ownVariable(const Expr &Given) {
   const Entity *Var =
       Given.is(ExprKind::UnknownVariable) ? Given.Var : Given.base();
-  // Those of a module are shared with threads that lower other files.
+  // What is known of a module's must not depend on who has used it so far.
   return Var && Var->Owner ? const_cast<Entity *>(Var) : nullptr;
 }
 
 Expr &Reader::read(const parser::AcValue &Source) {
-  if (const auto *Item = getIf<parser::Expr>(Source))
-    return notePassing(read(*Item));
+  if (const auto *Item = getIf<parser::Expr>(Source)) {
+    Expr &Made = read(*Item);
+    notePassing(Made);
+    return Made;
+  }
   const auto *Loop = getIf<parser::AcImpliedDo>(Source);
   if (!Loop)
     return make(ExprKind::UnknownVariable, {});
@@ -369,6 +371,33 @@ Expr &Reader::read(const parser::StructureConstructor &Source) {
   return make(ExprKind::Structure, {}, std::move(Parts));
 }
 
+/// Writes `shape(a)` as `[size(a, 1), size(a, 2)]`, and the bounds likewise.
+void Reader::askEachAxis(Expr &Inquiry) {
+  if (!llvm::is_contained({"shape", "lbound", "ubound"}, Inquiry.Name) ||
+      Inquiry.Operands.size() != 1 || Inquiry.IsDoubtful ||
+      !hasNoCall(&Inquiry))
+    return;
+  const Expr *Array = Inquiry.Operands.front();
+  Inquiry.Kind = ExprKind::Constructor;
+  Inquiry.Operands.clear();
+  for (int Number = 1; Number <= Array->Rank; ++Number) {
+    Expr &Item = make(ExprKind::Intrinsic, {}, {Array, &integer(Number)});
+    Item.Name = Inquiry.Name == "shape" ? "size" : Inquiry.Name;
+    Item.Ty = defaultType(Category::Integer);
+    Item.Rank = 0;
+    Inquiry.Operands.push_back(&Item);
+  }
+}
+
+/// Whether compilers supply it, so that it reaches nothing but its arguments.
+static bool isRuntimeProcedure(llvm::StringRef Name) {
+  return Name.starts_with("omp_") ||
+         llvm::is_contained({"etime", "fdate", "flush", "getarg", "getenv",
+                             "hostnm", "iargc", "irand", "mpi_f_sync_reg",
+                             "mpi_sizeof", "rand", "sleep", "srand"},
+                            Name);
+}
+
 void Reader::findCallee(Expr &Made, const parser::Name &Name) {
   Made.NameWhere = Locate.range(Name.source);
   const Symbol *Called = Name.symbol ? &Name.symbol->GetUltimate() : nullptr;
@@ -387,6 +416,7 @@ void Reader::findCallee(Expr &Made, const parser::Name &Name) {
         Spelled == "transfer")
       Made.IsMisfolded |= llvm::any_of(
           Made.Operands, [](const Expr *Each) { return Each->Ty.Parts; });
+    askEachAxis(Made);
     return;
   }
   Made.Callee = Called ? definitionOf(*Called) : nullptr;
@@ -400,8 +430,7 @@ void Reader::findCallee(Expr &Made, const parser::Name &Name) {
   Made.HasImplicitInterface =
       Called && !Called->HasExplicitInterface() && !MayBeImported;
 
-  // Such a call shows the compiler that the buffer is in use, and no more.
-  if (Spelled == "mpi_f_sync_reg" || Spelled == "mpi_sizeof") {
+  if (isRuntimeProcedure(Spelled)) {
     Made.Kind = ExprKind::Intrinsic;
     Made.Name = Spelled;
   } else if (const mpi::Procedure *Known = findFortranProcedure(Spelled)) {
@@ -435,17 +464,15 @@ Expr &Reader::read(const parser::Call &Source) {
   for (const parser::ActualArgSpec &Each : std::get<1>(Source.t)) {
     const auto &[Keyword, Actual] = Each.t;
     const auto *Given = getIf<parser::Expr>(Actual);
-    Expr *Made = nullptr;
     if (const auto *Reference = getIf<parser::ActualArg::PercentRef>(Actual))
       Given = &Reference->v;
     // `%val(p)` passes what an integer points to.
-    Made = Given ? &read(*Given) : &make(ExprKind::UnknownVariable, {});
+    Expr &Made = Given ? read(*Given) : make(ExprKind::UnknownVariable, {});
     if (Keyword)
-      Made->Keyword = Keyword->v.ToString();
-    Arguments.push_back(Made);
-    notePassing(*Made);
+      Made.Keyword = Keyword->v.ToString();
+    Arguments.push_back(&Made);
   }
-  Expr &Made = make(ExprKind::Call, {}, std::move(Arguments));
+  Expr &Made = make(ExprKind::Call, {}, Arguments);
   const parser::ProcedureDesignator &Designator = std::get<0>(Source.t);
   if (const auto *Name = getIf<parser::Name>(Designator)) {
     findCallee(Made, *Name);
@@ -459,6 +486,8 @@ Expr &Reader::read(const parser::Call &Source) {
     findCallee(Made, unwrap(getIf<parser::ProcComponentRef>(Designator)->v));
   }
   Made.Rank = 0;
+  if (Made.Name != "size")
+    llvm::for_each(llvm::make_pointee_range(Arguments), notePassing);
   if (Current && Made.Callee)
     Current->Callees.push_back(Made.Callee);
   if (Current && Made.is(ExprKind::MpiCall))

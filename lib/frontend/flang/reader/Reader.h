@@ -53,7 +53,7 @@ private:
     const parser::Expr *Value = nullptr;
     parser::CharBlock Statement;
     parser::CharBlock TypeText;
-    bool IsAlone = false;
+    unsigned Names = 0;
   };
 
   /// Where `exit` and `cycle` may lead.
@@ -78,6 +78,8 @@ private:
   void declare(const parser::TypeDeclarationStmt &Next, parser::CharBlock All);
   void declare(const parser::DerivedTypeDef &Definition);
   void declare(const parser::ParameterStmt &Next);
+  void declare(const parser::DataStmtSet &Set);
+  const Expr *readConstant(const parser::DataStmtConstant &Source);
   void noteUse(const parser::UseStmt &Use, const Scope &Own);
   Declaration &declarationOf(const parser::Name &Name);
   [[nodiscard]] bool isOpen(const Scope &Own) const;
@@ -91,6 +93,7 @@ private:
   void findStorage(Entity &Made, const Symbol &Object);
   bool findShape(Entity &Made, const Symbol &Object,
                  const Declaration &Declared);
+  const Expr *lengthIn(const parser::IntrinsicTypeSpec &Spec);
   void findLength(Entity &Made, const Symbol &Object,
                   const Declaration &Declared);
 
@@ -116,10 +119,11 @@ private:
   Expr &read(const parser::AcValue &Source);
   Expr &read(const parser::StructureConstructor &Source);
   Expr &read(const parser::Call &Source);
-  static Expr &notePassing(Expr &Given);
+  static void notePassing(const Expr &Given);
   static Entity *ownVariable(const Expr &Given);
   Expr &readForm(const parser::Expr &Source);
   Expr *readMpiName(const Symbol &Named, parser::CharBlock Source);
+  void askEachAxis(Expr &Inquiry);
   void findCallee(Expr &Made, const parser::Name &Name);
   void findCallee(Expr &Made, const parser::StructureComponent &Bound);
 

@@ -24,7 +24,8 @@ const SourceText &Locator::textOfFile(const parser::SourceFile &File) {
 }
 
 static std::vector<unsigned> findLineStarts(llvm::StringRef Bytes) {
-  std::vector<unsigned> Starts{Bytes.starts_with("\xEF\xBB\xBF") ? 3U : 0U};
+  std::vector<unsigned> Starts(
+      1, Bytes.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0);
   for (unsigned At = 0; At < Bytes.size(); ++At)
     if (Bytes[At] == '\n')
       Starts.push_back(At + 1);

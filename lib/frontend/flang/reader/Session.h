@@ -33,8 +33,6 @@ struct ParsedFile {
   std::vector<std::string> AbsentModules;
 };
 
-/// Flang keeps its symbols in one unguarded pool, so all the sessions of a
-/// process together allow one thread at a time.
 class Session {
 public:
   Session(const DefaultKinds &Kinds, Sources &Texts, Tree &Into);

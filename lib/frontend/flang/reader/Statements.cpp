@@ -109,6 +109,8 @@ void Reader::read(const parser::ExecutableConstruct &Next) {
     readSelect(*Ranks);
   } else if (const auto *Where = getIf<parser::WhereConstruct>(Next)) {
     begin(std::get<0>(Where->t));
+    add(StmtKind::Evaluate,
+        {readAny(std::get<1>(std::get<0>(Where->t).statement.t))});
     readMasked(*Where);
   } else if (const auto *Forall = getIf<parser::ForallConstruct>(Next)) {
     begin(std::get<0>(Forall->t));
@@ -134,6 +136,7 @@ void Reader::read(const parser::ActionStmt &Next) {
     });
     add(StmtKind::If, {Condition}).Body = std::move(Then);
   } else if (const auto *Where = getIf<parser::WhereStmt>(Next)) {
+    add(StmtKind::Evaluate, {readAny(std::get<0>(Where->t))});
     readMasked(*Where);
   } else if (const auto *Forall = getIf<parser::ForallStmt>(Next)) {
     readMasked(*Forall);
@@ -187,13 +190,17 @@ void Reader::read(const parser::CallStmt &Next) {
 void Reader::read(const parser::StopStmt &Next) {
   const auto &[Kind, Code, Quiet] = Next.t;
   const Expr *Status = Code ? readAny(Code->v) : nullptr;
-  // `stop` is also how programs fail, with a message or without.
-  bool FollowsFinalize = llvm::any_of(*Statements, [](const Stmt &Each) {
-    return Each.Kind == StmtKind::Evaluate &&
-           Each.operand(0).Name == "MPI_Finalize";
-  });
-  bool IsPlanned =
-      FollowsFinalize || (Current->IsMain && Statements == &Current->Body);
+  // `stop` is also how programs fail, with a message or without. So it ends a
+  // program only after `MPI_Finalize`, or as the first at its outermost level.
+  auto Before = std::find_if(
+      Statements->rbegin(), Statements->rend(), [](const Stmt &Each) {
+        return Each.Kind == StmtKind::Stop || Each.Kind == StmtKind::Fail ||
+               (Each.Kind == StmtKind::Evaluate &&
+                Each.operand(0).Name == "MPI_Finalize");
+      });
+  bool IsPlanned = Before == Statements->rend()
+                       ? Current->IsMain && Statements == &Current->Body
+                       : Before->Kind == StmtKind::Evaluate;
   bool Succeeds = Status && Status->Folded ? Status->Folded == 0 : IsPlanned;
   add(Kind == parser::StopStmt::Kind::Stop && Succeeds ? StmtKind::Stop
                                                        : StmtKind::Fail);
@@ -256,8 +263,11 @@ void Reader::read(const parser::AllocateStmt &Next) {
       if (const auto *Stat = getIf<parser::StatVariable>(*Report))
         Status = readAny(Stat->v);
   }
+  const auto *Plain = Spec ? getIf<parser::IntrinsicTypeSpec>(*Spec) : nullptr;
+  const Expr *Length = Plain ? lengthIn(*Plain) : nullptr;
   for (const parser::Allocation &Each : Allocations) {
-    Exprs Operands{readObject(std::get<0>(Each.t)), Source ? Source : Mold};
+    Exprs Operands{readObject(std::get<0>(Each.t)), Source ? Source : Mold,
+                   Length};
     for (const parser::AllocateShapeSpec &Bounds : std::get<1>(Each.t))
       llvm::append_values(Operands, readAny(std::get<0>(Bounds.t)),
                           readAny(std::get<1>(Bounds.t)));
@@ -386,7 +396,8 @@ template <typename T> void Reader::readMasked(const T &Next) {
       readMasked(unwrap(Each));
   };
   if constexpr (std::is_same_v<T, parser::AssignmentStmt>) {
-    add(StmtKind::Mask, {readAny(std::get<0>(Next.t))});
+    add(StmtKind::Mask,
+        {readAny(std::get<0>(Next.t)), readAny(std::get<1>(Next.t))});
   } else if constexpr (std::is_same_v<T, parser::PointerAssignmentStmt>) {
     add(StmtKind::Alias,
         {readAny(std::get<0>(Next.t)), readAny(std::get<2>(Next.t))});
