@@ -28,6 +28,18 @@ subroutine other_language(n, comm)
   call MPI_Bcast(n, 1, MPI_INT, 0, comm, ierr)
 end subroutine
 
+subroutine bytes_as_count(n, comm)
+  use mpi
+  integer :: n, comm
+  real(8) :: fixed(4), sized(n)
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_Bcast uses 32 elements but 'fixed' holds 4
+  ! FIXED: line: call MPI_Bcast(fixed, size(fixed), MPI_REAL8, 0, comm, ierr)
+  call MPI_Bcast(fixed, int(sizeof(fixed)), MPI_REAL8, 0, comm, ierr)
+  ! CHECK: :[[@LINE+2]]:8: warning: {{.*}} [mpi-buffer-size]
+  ! FIXED: line: call MPI_Bcast(sized, size(sized), MPI_REAL8, 0, comm, ierr)
+  call MPI_Bcast(sized, int(sizeof(sized)), MPI_REAL8, 0, comm, ierr)
+end subroutine
+
 subroutine prefix_sum(comm)
   use mpi
   integer :: comm, np, me, counts(64), displs(64)

@@ -87,7 +87,7 @@ std::optional<std::string> Editor::wrap(StringRef Lines,
       if (Break == 0 || In.Path != Text.File.Path)
         return std::nullopt;
       Done.push_back(Rest.substr(0, Break) + Mark.str());
-      Rest = Lead + StringRef(Rest).substr(Break).ltrim().str();
+      Rest.replace(0, Rest.find_first_not_of(" \t", Break), Lead);
     }
     Done.push_back(Rest);
   }

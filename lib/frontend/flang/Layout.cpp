@@ -29,7 +29,8 @@ ir::Type *Layout::makeScalar(const Type &Of) {
     return &Types.create(Kind, llvm::formatv("{0}({1})", Word, Of.Kind), Size);
   };
   // The extended kind is padded, and the other short one is two bytes too.
-  std::int64_t RealSize = Of.Kind == 3 ? 2 : llvm::PowerOf2Ceil(Of.Kind);
+  std::int64_t RealSize =
+      Of.Kind == 3 ? 2 : static_cast<std::int64_t>(llvm::PowerOf2Ceil(Of.Kind));
   switch (Of.Is) {
   case Category::Integer:
     return Named(TypeKind::Integer, "integer", Of.Kind);

@@ -55,8 +55,8 @@ private:
 
 } // namespace
 
-static const Expr &withoutSubscripts(const Expr &Given) {
-  return Given.is(ExprKind::Subscript) ? Given.operand(0) : Given;
+static const Expr *withoutSubscripts(const Expr *Given) {
+  return Given->is(ExprKind::Subscript) ? Given->Operands[0] : Given;
 }
 
 Misfit Inspector::make(Misfit::Kind Is) const {
@@ -70,7 +70,7 @@ Misfit Inspector::wrongType(StringRef Parameter, const Expr &Given,
   Found.Argument = Spell.text(Given.Where);
   Found.Has = std::move(Has);
   Found.Needs = std::move(Needs);
-  if (const Entity *Var = withoutSubscripts(Given).whole();
+  if (const Entity *Var = withoutSubscripts(&Given)->whole();
       Var && Var->Statement)
     Found.DeclaredAt = Var->Where;
   return Found;
@@ -184,7 +184,8 @@ std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
   Misfit Found = make(Misfit::Kind::UndeclaredConstant);
   Found.Argument = Given.Name;
   Found.Advice = "add 'use mpi'";
-  Found.Repair = Spell.useModule(Caller, "mpi");
+  if (Caller.Heading)
+    Found.Repair = {{Caller.Heading, "\n  use mpi", ir::Edit::Place::After}};
   return Found;
 }
 
@@ -276,7 +277,7 @@ std::optional<StringRef> Inspector::evidentKind(const Entity &Var) const {
 void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
                            const Expr &Given, StringRef Kind) const {
   std::string Text = Spell.text(Given.Where);
-  const Expr &Named = withoutSubscripts(Given);
+  const Expr &Named = *withoutSubscripts(&Given);
   if (!Text.empty() && (Formal.Passed == mpi::Passing::Value ||
                         Given.is(ExprKind::Constructor))) {
     Found.Advice = "convert it";

@@ -36,11 +36,22 @@ void Spelling::noteSection(const Expr &Section) {
   Sections[Section.Where.Begin] = &Section;
 }
 
+ir::Range Spelling::noteElementCount(const Expr &Array) {
+  ir::Range Made{Array.Where.Begin | InMacro, Array.Where.End | InMacro};
+  std::string Name = text(Array.Where);
+  if (!Name.empty() && Array.Rank > 0 && !Array.Ty.is(Category::Character))
+    ElementCounts[Made.Begin] = "size(" + Name + ")";
+  return Made;
+}
+
 void Spelling::noteCall(const ir::Node &Lowered, CallSite Source) {
   Calls[&Lowered] = Source;
 }
 
 std::string Spelling::text(ir::Range Where) const {
+  if (auto Count = ElementCounts.find(Where.Begin);
+      Count != ElementCounts.end())
+    return Count->second;
   StringRef Written = Text.bytes(Where);
   return Written.contains('\n') ? "" : Written.str();
 }
@@ -167,8 +178,11 @@ Edits Spelling::chooseCall(const ir::Node &Call, const ir::Node &Buffer,
     }
     return Head + "(" + llvm::join(Arguments, ", ") + ")";
   };
-  std::string Both = formatv("if ({0} == {1}) then\n  {2}\nelse\n  {3}\nend if",
-                             Left, Right, With(Then), With(Else));
+  std::string Both =
+      formatv(StringRef(Head).starts_with("CALL")
+                  ? "IF ({0} .EQ. {1}) THEN\n  {2}\nELSE\n  {3}\nEND IF"
+                  : "if ({0} == {1}) then\n  {2}\nelse\n  {3}\nend if",
+              Left, Right, With(Then), With(Else));
   return IsSpelled ? Edits{{Site->Statement->Where, Both}} : Edits();
 }
 
@@ -317,12 +331,6 @@ Edits Spelling::appendArgument(const Expr &Call,
     return {{Call.NameWhere, "(" + Argument + ")", Edit::Place::After}};
   return {{Last, (Call.Operands.empty() ? "" : ", ") + Argument,
            Edit::Place::Before}};
-}
-
-Edits Spelling::useModule(const Procedure &In, StringRef Name) const {
-  if (!In.Heading)
-    return {};
-  return {{In.Heading, "\n  use " + Name.str(), Edit::Place::After}};
 }
 
 /// Where the entity that begins at `Begin` ends, with its bounds and its value.

@@ -31,14 +31,14 @@ public:
   void noteArray(const Entity &Array);
   void noteLowerBound(const Entity &Array, std::optional<std::int64_t> Bound);
   void noteSection(const Expr &Section);
+  /// A range that cannot be edited, whose text counts the scalars of `Array`.
+  ir::Range noteElementCount(const Expr &Array);
   void noteCall(const ir::Node &Lowered, CallSite Source);
 
   // Repairs of signatures.
   [[nodiscard]] const Dialect &rules() const { return Text.File.Rules; }
   [[nodiscard]] ir::Edits appendArgument(const Expr &Call,
                                          const std::string &Argument) const;
-  [[nodiscard]] ir::Edits useModule(const Procedure &In,
-                                    llvm::StringRef Name) const;
   /// Whether a statement in the text of `In` declares it for `In` alone.
   [[nodiscard]] bool canRedeclare(const Entity &Var, const Procedure &In) const;
   /// The variables are of one statement, and in its order.
@@ -94,6 +94,7 @@ private:
   std::map<const ir::Variable *, const Entity *> Entities;
   llvm::StringMap<std::optional<std::int64_t>> LowerBounds;
   std::map<ir::Position, const Expr *> Sections;
+  std::map<ir::Position, std::string> ElementCounts;
   std::map<const ir::Node *, CallSite> Calls;
 };
 

@@ -163,7 +163,9 @@ Value Body::inquiry(const Expr &Call) {
     return Of.Length;
 
   if (Call.Name.ends_with("sizeof"))
-    return sizeInBytes(Of.Ty, scalarCount(Of));
+    return sizeInBytes(
+        Of.Ty,
+        Make.spelled(scalarCount(Of), Whole.Spell.noteElementCount(Asked)));
   if (Call.Name == "storage_size" && hasSize(Of.Ty))
     return Make.compute(Operator::Multiply, elementBytes(Of), 8);
 
