@@ -56,8 +56,15 @@ static void reportRefusal(const Call &Call, const Footprint &Used,
       Report.warn(Call, *Used.Buffer,
                   formatv("{0} is not contiguous, so {1} raises an exception",
                           Name, Call.Called.Name));
+  // Gaps in the datatype, or a count beyond the view, are meant for the array
+  // that it is cut from.
+  bool DescribesView =
+      Used.Type && Used.Type->isDense() &&
+      llvm::none_of(Used.Blocks, [&](const Block &Each) {
+        return Call.exceeds(Each.end(), Used.Memory.Available, Each.bytes());
+      });
   // A copy will do where MPI only reads it, and only once.
-  bool CopySuffices = !Used.Receives &&
+  bool CopySuffices = DescribesView && !Used.Receives &&
                       Call.Called.Runs != mpi::Mode::Persistent &&
                       Used.Rule->Moves == mpi::Transfer::Flow::Send &&
                       Call.Called.Kind != mpi::Family::OneSided;
@@ -65,7 +72,8 @@ static void reportRefusal(const Call &Call, const Footprint &Used,
     Found.fix("send a contiguous copy", Report.Language.useCopy(View));
   if (Found.Fix.empty())
     Found.note(View.Where, "use a contiguous array, and copy between the two");
-  Found.FixSuitsAll = true;
+  // A name may be no array at all for another caller.
+  Found.FixSuitsAll = Report.Language.text(View.Where).ends_with("]");
 }
 
 void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
@@ -77,7 +85,8 @@ void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
     if (!Each.matters() || !View.is(ir::Builtin::Pack) ||
         Each.Memory.Bytes.isLost() ||
         !(IsRefused || outlastsCall(Call.Called, Each)) ||
-        Each.Memory.SizedBy != &View || isGuarded(Call, Support))
+        Each.Memory.SizedBy != &View ||
+        (!IsRefused && isGuarded(Call, Support)))
       continue;
     std::string Text = Report.Language.text(View.Where);
     std::string Name =

@@ -6,6 +6,9 @@ namespace mpitidy::frontend::python {
 
 using Order = View::Order;
 
+/// A longer array holds data, and not a count for each rank.
+constexpr std::int64_t MostElementsComputed = 64;
+
 /// All but its `Data`.
 View Lowering::describe(const Dtype *Type, ArrayRef<Code> Shape) {
   View Made{.Type = Type, .Size = literal(1)};
@@ -54,23 +57,20 @@ void Lowering::forgetArray(const Value &Array) {
 
 Value Lowering::arrayAttribute(const Value &Array, StringRef Name) {
   const View &Own = *Array.Elements;
-  auto Integer = [](Code Number) {
-    return Value{.Is = Kind::Integer, .IsWeak = true, .Number = Number};
-  };
   if (Own.IsGuessed)
     return aliasOf(Array);
   if (Name == "size")
-    return Integer(Own.Size);
+    return Value::natural(Own.Size);
   if (Name == "itemsize")
-    return Integer(Own.ItemSize);
+    return Value::natural(Own.ItemSize);
   if (Name == "nbytes")
-    return Integer(compute(Operator::Multiply, Own.Size, Own.ItemSize));
+    return Value::natural(compute(Operator::Multiply, Own.Size, Own.ItemSize));
   if (Name == "dtype" && Own.Type)
     return Value::library(File.Strings.save("numpy." + Own.Type->Name));
   if (Name == "shape" && Own.HasShape) {
     Value Shape = Value::tuple({});
     for (Code Count : Own.shape())
-      Shape.Items.push_back(Integer(Count));
+      Shape.Items.push_back(Value::natural(Count));
     return Shape;
   }
   if (Name == "T" && Own.HasShape) {
@@ -80,6 +80,13 @@ Value Lowering::arrayAttribute(const Value &Array, StringRef Name) {
       Turned.Laid = Own.Laid == Order::Rows ? Order::Columns : Order::Rows;
     return Value::array(std::move(Turned));
   }
+  if (Name == "ndim" && Own.HasShape)
+    return Value::natural(literal(std::ssize(Own.shape())));
+  if (Name == "typecode" && Own.Type)
+    return *describeDtype(*Own.Type, Name);
+  // A program that asks whether a view has gaps is taken to act on the answer.
+  if (Own.IsStrided && (Name == "flags" || Name == "strides"))
+    forgetArray(Array);
   if (Name == "dtype" || Name == "shape" || Name == "ndim" || Name == "flags" ||
       Name == "strides" || Name == "typecode")
     return Value::plain();
@@ -277,6 +284,11 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
                              const Value &Right) {
   const Value &Other = Left.is(Kind::Array) ? Right : Left;
   const View &Own = *(Left.is(Kind::Array) ? Left : Right).Elements;
+  if (Own.IsNumPy && (Other.is(Kind::List) || Other.is(Kind::Tuple))) {
+    Value Converted = convert(Other, nullptr, Order::Rows);
+    return Left.is(Kind::Array) ? computeArray(Op, Left, Converted)
+                                : computeArray(Op, Converted, Right);
+  }
   const View *Second = Other.Elements.get();
   callHarmless({Left, Right}, /*OnlyReads=*/true);
   if (!Own.IsNumPy && Op == "Mult" && Other.is(Kind::Integer)) {
@@ -292,6 +304,10 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
     return Value::plain();
   const Dtype *Type =
       Second ? promote(Own.Type, Second->Type) : withScalar(Own.Type, Other);
+  // NumPy 1 takes an array with no axes for a scalar, and NumPy 2 does not.
+  if (Second && Own.Type != Second->Type &&
+      Own.shape().empty() != Second->shape().empty())
+    Type = nullptr;
   if (Type && Type->isIntegral() && Op == "Div")
     Type = findDtype("float64");
   else if (Type && Type->Kind == ir::TypeKind::Bool)
@@ -312,7 +328,8 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
     Model.Laid = Own.Laid == Second->Laid ? Own.Laid : Order::Unknown;
   }
   Value Made = Value::array(allocateLike(Model, Type));
-  if (!Type || !Type->isIntegral() || Type->Size < 4)
+  if (!Type || !Type->isIntegral() || Type->Size < 4 ||
+      ir::literalValue(Model.Size) > MostElementsComputed)
     return Made;
 
   // Counts and displacements are computed like this.
@@ -321,7 +338,7 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
   std::optional<Sequence> B = sequenceOf(Right);
   if (!To || Left.is(Kind::Array) != A.has_value() ||
       Right.is(Kind::Array) != B.has_value() ||
-      (Op != "Add" && Op != "Sub" && Op != "Mult"))
+      (Op != "Add" && Op != "Sub" && Op != "Mult" && Op != "FloorDiv"))
     return Made;
   Code Scalar = Second ? nullptr : hold(Other.Number);
   Code Length = To->Length;

@@ -6,67 +6,19 @@ namespace mpitidy::frontend::python {
 
 /// The functions that neither change nor keep an array that they are given.
 static bool onlyReads(StringRef Name) {
-  static constexpr StringRef Readers[] = {"abs",
-                                          "absolute",
-                                          "all",
-                                          "allclose",
-                                          "amax",
-                                          "amin",
-                                          "any",
-                                          "argmax",
-                                          "argmin",
-                                          "argsort",
-                                          "array_equal",
-                                          "bincount",
-                                          "bool",
-                                          "ceil",
-                                          "concatenate",
-                                          "cos",
-                                          "count_nonzero",
-                                          "cumsum",
-                                          "diff",
-                                          "dot",
-                                          "dumps",
-                                          "exp",
-                                          "float",
-                                          "floor",
-                                          "format",
-                                          "histogram",
-                                          "hstack",
-                                          "int",
-                                          "isclose",
-                                          "list",
-                                          "log",
-                                          "max",
-                                          "mean",
-                                          "min",
-                                          "nonzero",
-                                          "norm",
-                                          "outer",
-                                          "print",
-                                          "prod",
-                                          "repeat",
-                                          "repr",
-                                          "round",
-                                          "save",
-                                          "savetxt",
-                                          "set",
-                                          "sin",
-                                          "sorted",
-                                          "sqrt",
-                                          "std",
-                                          "str",
-                                          "sum",
-                                          "tile",
-                                          "tuple",
-                                          "unique",
-                                          "vstack",
-                                          "where",
-                                          "write",
-                                          "assert_allclose",
-                                          "assert_array_equal"};
+  static constexpr StringRef Readers =
+      "abs absolute all allclose amax amin any argmax argmin argsort "
+      "array_equal "
+      "assert_allclose assert_array_equal bincount bool ceil concatenate cos "
+      "count_nonzero cumsum diff dot dumps exp float floor format histogram "
+      "hstack "
+      "int isclose list log max mean min nonzero norm outer print prod repeat "
+      "repr "
+      "round save savetxt set sin sorted sqrt std str sum tile tuple unique "
+      "vstack "
+      "where write";
   return Name.starts_with("math.") || Name.starts_with("logging.") ||
-         llvm::is_contained(Readers, Name.rsplit('.').second);
+         llvm::is_contained(llvm::split(Readers, ' '), Name.rsplit('.').second);
 }
 
 Value Lowering::callLibrary(StringRef Name, const Arguments &Given) {
@@ -88,6 +40,10 @@ Value Lowering::callLibrary(StringRef Name, const Arguments &Given) {
     Result = callNumPy(Name.split('.').second, Given);
   else if (Name == "array.array" && Given.IsComplete && Given.find(0))
     Result = makeBytes(dtypeOf(*Given.find(0)), Given.find(1));
+  else if (Module == "math" && Given.are(1) && Given.IsComplete)
+    Result = Function == "floor" || Function == "ceil"
+                 ? round(Function, Given.Positional[0])
+                 : computeReal(Function, Given.Positional[0]);
   if (Result)
     return *Result;
   if (Name == "time.time" || Name == "time.perf_counter" ||
@@ -125,7 +81,9 @@ Maybe Lowering::total(const Value &Whole) {
   Code Sum =
       hold(Make->builtin(Builtin::Sum, Types.Index,
                          {All->Data, All->Length, literal(0)}, All->Element));
-  return All->Sample.is(Kind::Integer) ? Value::integer(Sum)
+  return All->Sample.is(Kind::Integer) ? Value{.Is = Kind::Integer,
+                                               .IsWeak = All->Sample.IsWeak,
+                                               .Number = Sum}
                                        : Value::plain(Sum);
 }
 
@@ -137,16 +95,21 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
     return std::nullopt;
   ArrayRef<Value> All = Given.Positional;
   bool AreIntegers = llvm::all_of(All, std::mem_fn(&Value::mayBeInteger));
+  if (Name == "isinstance" && All.size() == 2)
+    if (Code Known = isInstance(All[0], All[1]))
+      return Value::truth(Known);
   if (Name == "isinstance" || Name == "hasattr")
     return Value::truth(hold(unknown(Types.Truth)));
   if (Name == "type" || Name == "id")
     return Value();
   if ((Name == "range" || Name == "slice") && !All.empty() && All.size() <= 3) {
     Value Made = Value::of(Name == "range" ? Kind::Range : Kind::Slice);
-    Made.Items = {Integer(literal(0)), Value(), Integer(literal(1))};
-    for (auto [Index, Each] : llvm::enumerate(All))
-      Made.Items[All.size() == 1 ? 1 : Index] =
-          Name == "range" ? Integer(token(Each)) : settle(Each);
+    Made.Items = {Value::natural(literal(0)), Value(), Integer(literal(1))};
+    for (auto [Index, Each] : llvm::enumerate(All)) {
+      Value &Item = Made.Items[All.size() == 1 ? 1 : Index];
+      Item = Name == "range" ? Integer(token(Each)) : settle(Each);
+      Item.IsNatural = Each.is(Kind::Integer) && Each.IsNatural;
+    }
     return Made;
   }
   if (Name == "divmod" && All.size() == 2 && AreIntegers) {
@@ -159,8 +122,10 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
     Value Extreme =
         Integer(compute(Name == "min" ? Operator::Minimum : Operator::Maximum,
                         token(All[0]), token(All[1])));
+    Extreme.IsWeak = All[0].IsWeak && All[1].IsWeak;
+    Extreme.IsNatural = All[0].IsNatural && All[1].IsNatural;
     return All[0].is(Kind::Integer) && All[1].is(Kind::Integer)
-               ? Value::integer(Extreme.Number)
+               ? Extreme
                : Value::plain(Extreme.Number);
   }
   if (All.empty() && (Name == "list" || Name == "dict"))
@@ -176,8 +141,8 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
     if (Only.is(Kind::Instance))
       callUnseen(Only);
     Code Length = lengthOf(Only);
-    return Integer(Length ? Length
-                          : compute(Operator::Maximum, unknown(), literal(0)));
+    return Value::natural(hold(
+        Length ? Length : compute(Operator::Maximum, unknown(), literal(0))));
   }
   if (Name == "int") {
     if (Only.is(Kind::Real) && !Only.Items.empty())
@@ -198,6 +163,8 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
     return Integer(compute(Operator::Maximum, Number,
                            compute(Operator::Subtract, literal(0), Number)));
   }
+  if (Name == "abs" && Only.is(Kind::Real))
+    return Value{.Is = Kind::Real, .IsWeak = Only.IsWeak};
   if (Name == "sum")
     return total(Only);
   if (Name == "list")

@@ -60,7 +60,12 @@ Value Lowering::call(const Tree &Call) {
     return callValue(Found.value_or(Value()), evaluateArguments(Call));
   }
   Value Owner = evaluate(Callee[0]);
-  return callMethod(Owner, Callee.Text, evaluateArguments(Call));
+  Value Result = callMethod(Owner, Callee.Text, evaluateArguments(Call));
+  if (Callee.Text == "Sendrecv" && !Out->Operands.empty() &&
+      Out->Operands.back()->Name == "MPI_Sendrecv")
+    const_cast<ir::Node *>(Out->Operands.back())->NameWhere =
+        File.Spelled.noteExchange(Call);
+  return Result;
 }
 
 Value Lowering::callMethod(const Value &Owner, StringRef Name,
@@ -113,6 +118,11 @@ Value Lowering::callValue(const Value &Callee, Arguments Given) {
     return callFunction(Callee, std::move(Given));
   if (Callee.is(Kind::Class))
     return instantiate(Callee, std::move(Given));
+  if (Callee.is(Kind::Instance))
+    if (Maybe Method =
+            findInClass(*Objects[Callee.Object].Class, "__call__", Callee);
+        Method && Method->is(Kind::Function))
+      return callFunction(*Method, std::move(Given));
   std::vector<Value> All = Given.all();
   All.push_back(Callee);
   return callUnseen(All);
@@ -281,7 +291,10 @@ Value Lowering::callFunction(const Value &Callee, Arguments Given) {
 
   std::vector<ir::Node *> Tails;
   for (Arrival &Each : Return.Arrivals) {
-    within(Each, [&] { erase(Scope); });
+    within(Each, [&] {
+      erase(Scope);
+      collect(Scope);
+    });
     Tails.push_back(Each.Tail);
   }
   join(std::move(Return.Arrivals));

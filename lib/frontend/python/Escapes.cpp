@@ -108,8 +108,13 @@ void Lowering::forgetShared() {
 
 /// A call that may do anything with its arguments, and may communicate.
 Value Lowering::callUnseen(ArrayRef<Value> Given) {
-  for (const Value &Each : Given)
-    escape(Each);
+  for (const Value &Each : Given) {
+    // Unlike NumPy's arrays, the others are made to grow.
+    if (Each.Elements && !Each.Elements->IsNumPy)
+      forgetArray(Each);
+    else
+      escape(Each);
+  }
   forgetShared();
   ++Communications;
   emit(Make->action(NodeKind::Call));

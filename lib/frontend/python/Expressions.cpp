@@ -17,6 +17,7 @@ Value Lowering::evaluateBare(const Tree &Expression) {
     return Value{.Is = Kind::Integer,
                  .IsWeak = true,
                  .IsTruth = Expression.is(Form::Truth),
+                 .IsNatural = Number >= 0,
                  .Number = Make->spelled(literal(Number), Expression.Where)};
   };
   switch (Expression.Is) {

@@ -83,6 +83,7 @@ Value Lowering::loosen(const Value &Old, Junction &At) {
     New.Number = merge(unknown(), nullptr, At);
   } else if (Old.is(Kind::Integer)) {
     New.Number = merge(Old.Number, nullptr, At);
+    New.IsNatural = false;
   } else {
     Loosen(New.Number);
   }

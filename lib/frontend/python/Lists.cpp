@@ -216,7 +216,7 @@ std::optional<std::array<Code, 3>> Lowering::cut(const Value &Slice,
     Code Place = fromEnd(Given, Length);
     if (Given.constant().value_or(0) >= 0)
       Place = compute(Operator::Minimum, Place, Length);
-    if (Given.constant().value_or(0) <= 0)
+    if (!Given.IsNatural && Given.constant().value_or(0) <= 0)
       Place = compute(Operator::Maximum, Place, literal(0));
     // An unknown bound may be None, which is known only if it is a number.
     return hold(Given.is(Kind::Integer)
@@ -435,7 +435,8 @@ Value Lowering::callListMethod(const Value &Whole, StringRef Name,
   if (Whole.is(Kind::Dictionary) && Name == "values" &&
       contentsOf(Whole).is(Kind::Tuple)) {
     Value All = Value::tuple({});
-    for (auto [Index, Each] : llvm::enumerate(contentsOf(Whole).Items))
+    Value Held = contentsOf(Whole);
+    for (auto [Index, Each] : llvm::enumerate(Held.Items))
       if (Index % 2)
         All.Items.push_back(Each);
     return All;

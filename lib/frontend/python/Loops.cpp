@@ -6,6 +6,10 @@ namespace mpitidy::frontend::python {
 
 /// Up to this many known items, the body is lowered for each.
 constexpr std::size_t MostItemsUnrolled = 12;
+/// Unrolled loops, one inside another, make at most this many copies of their
+/// code, with this many nodes of syntax in all.
+constexpr std::size_t MostRepeats = 32;
+constexpr std::size_t MostSyntaxUnrolled = 1500;
 /// A loop is lowered again while the types at its head change.
 constexpr unsigned MostTries = 4;
 /// Beyond this many nodes in a function, further loops are stepped over.
@@ -144,6 +148,19 @@ void Lowering::loop(const Tree &Whole, function_ref<Code()> Test,
   }
 }
 
+Lowering::Iteration Lowering::byIndex(const Value &Items, Code Length) {
+  return {std::nullopt, hold(Length), [this, Items](Code Index) {
+            return subscript(Items, Value::natural(Index));
+          }};
+}
+
+bool Lowering::mayUnroll(const Tree &Whole, std::size_t Length) {
+  std::size_t Copied = Repeats * Length;
+  return Length <= 1 ||
+         (Length <= MostItemsUnrolled && Copied <= MostRepeats &&
+          Copied * File.Text.namesOf(Whole).Size <= MostSyntaxUnrolled);
+}
+
 Lowering::Iteration Lowering::iterationOver(const Value &Iterable) {
   Value Held = contentsOf(Iterable);
   if (Held.is(Kind::Tuple) && !Iterable.is(Kind::Dictionary) &&
@@ -158,16 +175,12 @@ Lowering::Iteration Lowering::iterationOver(const Value &Iterable) {
                   compute(Operator::Multiply, Index, Held.Items[2].Number)));
               Item.IsWeak = true;
               Item.IsNatural =
-                  Held.Items[0].constant() >= 0 && Held.Items[2].constant() > 0;
+                  Held.Items[0].IsNatural && Held.Items[2].constant() > 0;
               return Item;
             }};
   Code Length = lengthOf(Iterable);
   if (Length && !Held.is(Kind::Text) && !Iterable.is(Kind::Dictionary))
-    return {std::nullopt, hold(Length), [this, Iterable](Code Index) {
-              Value Place = Value::integer(Index);
-              Place.IsNatural = true;
-              return subscript(Iterable, Place);
-            }};
+    return byIndex(Iterable, Length);
   // It may be a generator, which runs code of the program's.
   bool IsPlain = Held.isData();
   bool Runs = !IsPlain && !Iterable.is(Kind::List);
@@ -192,7 +205,7 @@ Lowering::Iteration Lowering::iterationOver(const Tree &Iterable) {
   for (const Tree &Each : llvm::drop_begin(Iterable.Children))
     Parts.push_back(iterationOver(Each));
   auto Row = [this, Parts, Counts](Code Index) {
-    std::vector<Value> Items(Counts, Value::integer(Index));
+    std::vector<Value> Items(Counts, Value::natural(Index));
     for (const Iteration &Each : Parts)
       Items.push_back(settle(Each.Items ? listItem(Value::tuple(*Each.Items),
                                                    Value::integer(Index))
@@ -216,8 +229,16 @@ Lowering::Iteration Lowering::iterationOver(const Tree &Iterable) {
 
 void Lowering::iterate(const Tree &Whole, const Iteration &Over,
                        function_ref<void(const Value &)> Body, Exit &Break) {
+  if (Over.Items && !mayUnroll(Whole, Over.Items->size())) {
+    iterate(
+        Whole,
+        byIndex(Value::tuple(*Over.Items), literal(std::ssize(*Over.Items))),
+        Body, Break);
+    return;
+  }
   if (Over.Items) {
     llvm::SaveAndRestore Deeper(LoopDepth, LoopDepth + 1);
+    llvm::SaveAndRestore Copied(Repeats, Repeats * Over.Items->size());
     for (const Value &Each : *Over.Items)
       if (Now.Live)
         Body(Each);
@@ -281,6 +302,8 @@ void Lowering::runLoop(const Tree &Statement) {
 
 /// A generator is taken to be used up at once.
 Value Lowering::comprehend(const Tree &Expression) {
+  if (File.Into.Nodes.size() - FirstNode > MostNodes)
+    return skip(Expression);
   Value Made = container(Kind::List, Value::tuple({}));
   unsigned Inner = create({.Scope = &Expression, .Parent = Scope});
   llvm::SaveAndRestore Outer(Scope);
@@ -291,12 +314,14 @@ Value Lowering::comprehend(const Tree &Expression) {
       return;
     }
     const Tree &Clause = Expression[Index];
-    Iteration Over = iterationOver(Clause[1]);
+    Iteration Over = File.Into.Nodes.size() - FirstNode > MostNodes
+                         ? Iteration{std::vector{skip(Expression)}}
+                         : iterationOver(Clause[1]);
     Scope = Inner;
     // Arrays are worth keeping apart, and numbers are kept as well in a loop.
     std::int64_t Length =
         Over.Length ? ir::literalValue(Over.Length).value_or(-1) : -1;
-    if (Length >= 0 && std::cmp_less_equal(Length, MostItemsUnrolled)) {
+    if (Length >= 0 && mayUnroll(Expression, Length)) {
       Over.Items.emplace();
       for (std::int64_t Next = 0; Next < Length; ++Next)
         Over.Items->push_back(settle(Over.At(literal(Next))));
@@ -318,6 +343,14 @@ Value Lowering::comprehend(const Tree &Expression) {
               [] { return Value::of(Kind::None); });
         },
         Never);
+    // The engine loses count in a loop that it does not unroll.
+    if (Value Held = contentsOf(Made); Held.is(Kind::Run) && Over.Length &&
+                                       Expression.Children.size() == 2 &&
+                                       Clause[2].Children.empty())
+      emit(Make->builtin(
+          Builtin::ListResize, Types.Nothing,
+          {Held.Number, compute(Operator::Maximum, Over.Length, literal(0))},
+          Types.Index));
   };
   RunClause(1);
   erase(Inner);

@@ -101,6 +101,10 @@ private:
     Code Count = nullptr;
     Code Displacements = nullptr;
     Code Datatype = nullptr;
+    /// The elements of the buffer, if they are certain.
+    const Dtype *Held = nullptr;
+    /// The datatype as the program gives it; `None` if mpi4py infers it.
+    Value Stated;
   };
   /// A buffer specification, taken apart. What is left out is `None`.
   struct Specification {
@@ -140,6 +144,7 @@ private:
   [[nodiscard]] const Value *find(Slot Wanted) const;
   void set(Slot Changed, Value New);
   void erase(unsigned Owner);
+  void collect(unsigned FirstObject);
   Value settle(Value Loose);
   unsigned scopeOf(StringRef Name, unsigned From);
   Value lookUp(StringRef Name);
@@ -186,6 +191,7 @@ private:
   void leave(Exit &To);
   void arrive(Exit &At);
   void stop(const Value *Status);
+  void initialize();
   void finalize();
 
   // Loops.cpp
@@ -195,6 +201,8 @@ private:
                bool IsLastTry);
   std::map<Slot, Value> carry(const Tree &Whole, const State &Head);
   Iteration iterationOver(const Tree &Iterable);
+  Iteration byIndex(const Value &Items, Code Length);
+  bool mayUnroll(const Tree &Whole, std::size_t Length);
   Iteration iterationOver(const Value &Iterable);
   void iterate(const Tree &Whole, const Iteration &Over,
                function_ref<void(const Value &)> Body, Exit &Break);
@@ -216,7 +224,7 @@ private:
 
   // Operators.cpp
   Code modulo(Code Left, Code Right);
-  Code arithmetic(StringRef Op, Code Left, Code Right);
+  Code arithmetic(StringRef Op, Code Left, Code Right, bool AreNatural = false);
   Value binary(StringRef Op, const Value &Left, const Value &Right);
   Value unary(StringRef Op, const Value &Operand);
   Code equal(const Value &Left, const Value &Right);
@@ -267,6 +275,13 @@ private:
   Maybe total(const Value &Whole);
   Code input(StringRef Name, ArrayRef<Code> From);
 
+  // Scalars.cpp
+  Maybe round(StringRef Name, const Value &Quotient);
+  Maybe computeReal(StringRef Name, const Value &From);
+  Maybe describeDtype(const Dtype &Type, StringRef Name);
+  Maybe testDtype(StringRef Name, ArrayRef<Value> Given);
+  Code isInstance(const Value &Object, const Value &Class);
+
   // Arrays.cpp
   View describe(const Dtype *Type, ArrayRef<Code> Shape);
   View allocateArray(View Described);
@@ -284,11 +299,13 @@ private:
   // NumPy.cpp
   static const Dtype *dtypeOf(const Value &Named);
   std::optional<std::vector<Code>> shapeFrom(const Value &Given);
+  View describeShaped(const Dtype *Type, const Value &Shape);
+  Maybe makeRandom(StringRef Name, const Arguments &Given);
   Maybe makeArray(StringRef Name, const Arguments &Given);
   Value convert(const Value &From, const Value *Named, View::Order Laid);
   Value asArray(StringRef Name, const Arguments &Given);
   Maybe arange(const Arguments &Given);
-  Maybe accumulate(const Value &From);
+  Maybe accumulate(const Value &From, const Value *Named);
   Maybe concatenate(ArrayRef<Value> Parts);
   Maybe callNumPy(StringRef Name, const Arguments &Given);
   Value callArrayMethod(const Value &Array, StringRef Name,
@@ -314,6 +331,8 @@ private:
                   const Value &Comm);
   void describeTransfers(const mpi::Procedure &Called, Bound &Given,
                          const Value &Owner, std::vector<Code> &Operands);
+  void reconcile(const mpi::Procedure &Called, const Message &Sent,
+                 const Message &Received, std::vector<Code> &Operands);
   void describeTarget(const mpi::Procedure &Called, const Value &Target,
                       std::vector<Code> &Operands);
 
@@ -332,7 +351,7 @@ private:
                     const Value *Datatype = nullptr);
 
   // Pickles.cpp
-  Code leastPickledBytes(const Value &Object);
+  Code leastPickledBytes(const Value &Object, unsigned Depth = 0);
   Value pickles(Code Count);
   Value pickle(const Value &Object, bool HasSize);
   Value pickleEach(const Value &Objects);
@@ -357,6 +376,10 @@ private:
   State Now;
   unsigned Scope = ModuleScope;
   unsigned LoopDepth = 0;
+  /// How many copies of the present code unrolled loops make.
+  std::size_t Repeats = 1;
+  /// A handler awaits the exception with which mpi4py refuses a buffer.
+  bool ExpectsRefusal = false;
   std::int64_t Labels = 0;
   /// Grow with each change of a slot, and each call that may communicate.
   unsigned Changes = 0;

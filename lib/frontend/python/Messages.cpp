@@ -48,7 +48,7 @@ Code Lowering::bufferOperand(const Value &Buffer, const Value &Whole) {
   Code First = copy(Own.Data, File.Pointer, nameOf(Buffer));
   if (!Own.IsStrided)
     return Make->spelled(First, Whole.where());
-  if (!Own.Type)
+  if (!Own.Type || ExpectsRefusal)
     return implied(unknown(File.Pointer));
   if (Own.Laid != View::Order::Columns)
     std::ranges::reverse(Own.Axes);
@@ -201,6 +201,9 @@ Lowering::Message Lowering::message(const Value &Given,
   if (const Dtype *Coded = dtypeOf(Datatype))
     Datatype = Value::handle(HandleKind::Datatype, constant(Coded->Datatype));
   bool IsInferred = Datatype.is(Kind::None);
+  Made.Stated = Datatype;
+  if (Own && !Own->IsGuessed)
+    Made.Held = Own->Type;
   if (!IsInferred && !Datatype.Presence)
     Made.Datatype = operand(Datatype, File.Handle);
   else if (IsInferred && Own && !Own->IsGuessed)
@@ -254,6 +257,8 @@ Lowering::Message Lowering::message(const Value &Given,
                                unknown(), Made.Count),
                         Parts->Count.where());
   }
+  if (Buffer.is(Kind::None) && !Entries && !MayBeInPlace)
+    Made.Address = Make->spelled(Null, Given.where());
   if (!Own || Own->IsGuessed) {
     escape(Buffer);
     return Made;
@@ -278,6 +283,7 @@ Lowering::Message Lowering::message(const Value &Given,
 void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
                                  const Value &Owner,
                                  std::vector<Code> &Operands) {
+  std::vector<Message> All;
   for (const mpi::Transfer &Rule : Called.Transfers) {
     const Value &Buffer = Given[Called.Parameters[Rule.Buffer].Name];
     if (!Rule.Datatype) {
@@ -293,6 +299,7 @@ void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
       continue;
     }
     Message Parts = message(Buffer, Rule, Owner);
+    All.push_back(Parts);
     Operands[Rule.Buffer] = Parts.Address;
     if (Rule.Displacements)
       Operands[*Rule.Displacements] = Parts.Displacements;
@@ -315,6 +322,46 @@ void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
             Operands[Place]));
     }
   }
+  if (All.size() == 2 && Called.find(Role::Op))
+    reconcile(Called, All[0], All[1], Operands);
+}
+
+/// mpi4py wants both buffers of a reduction to have the one datatype and count
+/// that MPI gets. Where they differ, MPI is given those that show the fault.
+void Lowering::reconcile(const mpi::Procedure &Called, const Message &Sent,
+                         const Message &Received, std::vector<Code> &Operands) {
+  auto NameIn = [](const Message &Each) {
+    const Value &Stated = Each.Stated;
+    if (Stated.is(Kind::None))
+      return Each.Held ? Each.Held->Datatype : StringRef();
+    return Stated.is(Kind::Handle) ? StringRef(Stated.Number->Name)
+                                   : StringRef();
+  };
+  for (auto [Own, Other] : {std::pair(&Sent, &Received), {&Received, &Sent}}) {
+    if (!Own->Stated.is(Kind::Handle))
+      continue;
+    // A fix replaces the argument, or the constant that it has come from.
+    for (ir::Range Edited : {Own->Stated.where(), Own->Stated.Number->Where}) {
+      if (Other->Stated.is(Kind::None))
+        File.Spelled.noteInferred(Edited, NameIn(*Other));
+      else if (Other->Stated.is(Kind::Handle) &&
+               Other->Stated.Number->Where != Edited)
+        File.Spelled.noteTwin(Edited, Other->Stated.where());
+    }
+  }
+  if (!Sent.Held || !Received.Held)
+    return;
+  const mpi::Transfer &Rule = Called.Transfers.back();
+  if (NameIn(Sent) == Sent.Held->Datatype && !NameIn(Received).empty() &&
+      NameIn(Received) != Received.Held->Datatype)
+    Operands[*Rule.Datatype] = Received.Datatype;
+  // mpi4py 3 does not compare the counts of `Reduce`.
+  bool MustAgree =
+      Called.BaseName == "MPI_Allreduce" || Called.BaseName == "MPI_Scan";
+  if (MustAgree && !Sent.Count->Where && !Received.Count->Where &&
+      NameIn(Sent) == NameIn(Received))
+    Operands[*Rule.Count] =
+        implied(compute(Operator::Maximum, Sent.Count, Received.Count));
 }
 
 /// The target of a one-sided call: a displacement, a count and a datatype, of

@@ -146,12 +146,15 @@ Value Lowering::invoke(const Method &Called, const Value &Owner, Bound Given) {
       Requests.insert(Var);
     emit(Make->lifetime(NodeKind::Declare, Var));
     if (Formal.Entries != mpi::Entry::Pointer)
-      Answers.Results.push_back(IsHandle
-                                    ? Value::handle(Formal.Handle, read(Var))
-                                    : Value{.Is = Kind::Integer,
-                                            .IsWeak = true,
-                                            .IsTruth = Formal.Is == Role::Flag,
-                                            .Number = read(Var)});
+      Answers.Results.push_back(
+          IsHandle
+              ? Value::handle(Formal.Handle, read(Var))
+              : Value{.Is = Kind::Integer,
+                      .IsWeak = true,
+                      .IsTruth = Formal.Is == Role::Flag,
+                      .IsNatural = Procedure.Does == mpi::Effect::CommRank ||
+                                   Procedure.Does == mpi::Effect::CommSize,
+                      .Number = read(Var)});
     return Make->address(Var);
   };
   for (auto [Formal, Operand] : llvm::zip(Procedure.Parameters, Operands)) {
@@ -267,14 +270,24 @@ Maybe Lowering::mpiProperty(const Value &Owner, StringRef Name) {
 
 Value Lowering::callMpiFunction(StringRef Name, const Arguments &Given) {
   static constexpr StringRef Local[] = {
-      "Get_processor_name", "Get_version",  "Get_library_version",
-      "get_vendor",         "Query_thread", "Is_initialized",
-      "Is_finalized",       "Init",         "Init_thread",
-      "Attach_buffer",      "Info.Create",  "Get_address"};
+      "Get_processor_name", "Get_version",    "Get_library_version",
+      "get_vendor",         "Query_thread",   "Is_initialized",
+      "Alloc_mem",          "Is_thread_main", "Init",
+      "Init_thread",        "Attach_buffer",  "Info.Create",
+      "Get_address"};
   if (Name == "Wtime" || Name == "Wtick")
     return {.Is = Kind::Real, .IsWeak = true};
+  if ((Name == "Init" || Name == "Init_thread") &&
+      File.Started.Is != Startup::By::Anyone)
+    initialize();
   if (llvm::is_contained(Local, Name))
     return callHarmless(Given.all(), /*OnlyReads=*/false);
+  if (Name == "Is_finalized") {
+    ir::Variable *Flag = temporary(Types.Index);
+    emit(Make->lifetime(NodeKind::Declare, Flag));
+    emitMpi("MPI_Finalized", Make->address(Flag));
+    return Value::truth(read(Flag));
+  }
   if (Name == "Status" && Given.are(0)) {
     Code Made = allocate(literal(File.Status->Size), File.Status);
     emit(Make->builtin(Builtin::Forget, Types.Nothing, Made));

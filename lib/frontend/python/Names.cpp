@@ -4,27 +4,28 @@
 
 namespace mpitidy::frontend::python {
 
-/// The modules whose code calls MPI only through functions that it is given.
-static constexpr StringRef Harmless[] = {
-    "__future__", "argparse", "array",    "builtins",   "collections",
-    "copy",       "csv",      "datetime", "functools",  "gc",
-    "glob",       "hashlib",  "io",       "itertools",  "json",
-    "logging",    "math",     "cmath",    "matplotlib", "numba",
-    "numpy",      "operator", "optparse", "os",         "pandas",
-    "pathlib",    "pickle",   "platform", "pprint",     "random",
-    "re",         "scipy",    "shutil",   "socket",     "statistics",
-    "string",     "struct",   "sys",      "tempfile",   "time",
-    "traceback",  "typing",   "warnings"};
-
 static constexpr StringRef Builtins[] = {
-    "abs",        "all",     "any",        "bool",      "bytearray", "bytes",
-    "chr",        "complex", "dict",       "divmod",    "enumerate", "exit",
-    "float",      "format",  "hasattr",    "hash",      "hex",       "id",
-    "input",      "int",     "isinstance", "len",       "list",      "max",
-    "memoryview", "min",     "open",       "ord",       "pow",       "print",
-    "quit",       "range",   "repr",       "reversed",  "round",     "set",
-    "slice",      "sorted",  "str",        "sum",       "super",     "tuple",
-    "type",       "zip",     "object",     "SystemExit"};
+    "abs",        "all",      "any",        "bool",       "bytearray", "bytes",
+    "chr",        "complex",  "dict",       "divmod",     "enumerate", "exit",
+    "float",      "format",   "hasattr",    "hash",       "hex",       "id",
+    "input",      "int",      "isinstance", "len",        "list",      "max",
+    "memoryview", "min",      "open",       "ord",        "pow",       "print",
+    "quit",       "range",    "repr",       "reversed",   "round",     "set",
+    "slice",      "sorted",   "str",        "sum",        "super",     "tuple",
+    "type",       "zip",      "object",     "SystemExit", "bin",       "oct",
+    "frozenset",  "callable", "issubclass"};
+
+/// A value with more parts than this is not followed.
+constexpr std::size_t MostParts = 1024;
+/// Each of these may need the one before it, by recursion.
+constexpr std::size_t MostGlobalsRecalled = 200;
+
+static std::size_t countParts(const Value &Whole) {
+  std::size_t Count = 1;
+  for (const Value &Each : Whole.Items)
+    Count += countParts(Each);
+  return Count;
+}
 
 unsigned Lowering::create(Object Made) {
   Objects.push_back(Made);
@@ -37,6 +38,8 @@ const Value *Lowering::find(Slot Wanted) const {
 }
 
 void Lowering::set(Slot Changed, Value New) {
+  if (countParts(New) > MostParts)
+    escape(std::exchange(New, {}));
   ++Changes;
   Now.Slots[Changed] = &Values.emplace_back(std::move(New));
 }
@@ -45,6 +48,36 @@ void Lowering::erase(unsigned Owner) {
   if (!Objects[Owner].IsCaptured)
     Now.Slots.erase(Now.Slots.lower_bound({Owner, ""}),
                     Now.Slots.lower_bound({Owner + 1, ""}));
+}
+
+/// Drops the containers and instances, from this one on, that nothing refers
+/// to. The handles in them are then lost, and joins have less to compare.
+void Lowering::collect(unsigned FirstObject) {
+  auto IsRoot = [&](unsigned Owner) {
+    return Owner < FirstObject || Objects[Owner].Scope || Objects[Owner].IsOpen;
+  };
+  std::set<unsigned> Unreached;
+  for (auto Each = Now.Slots.lower_bound({FirstObject, ""});
+       Each != Now.Slots.end(); ++Each)
+    if (!IsRoot(Each->first.first))
+      Unreached.insert(Each->first.first);
+  if (Unreached.empty())
+    return;
+  std::vector<const Value *> Work;
+  for (auto [Where, Held] : Now.Slots)
+    if (IsRoot(Where.first))
+      Work.push_back(Held);
+  while (!Work.empty() && !Unreached.empty()) {
+    const Value &Next = *Work.back();
+    Work.pop_back();
+    llvm::append_range(Work, llvm::make_pointer_range(Next.Items));
+    if (Next.Object >= FirstObject && Unreached.erase(Next.Object))
+      for (auto Each = Now.Slots.lower_bound({Next.Object, ""});
+           Each != Now.Slots.end() && Each->first.first == Next.Object; ++Each)
+        Work.push_back(Each->second);
+  }
+  for (unsigned Each : Unreached)
+    erase(Each);
 }
 
 /// Makes it fit to be kept, and to be read more than once.
@@ -86,6 +119,8 @@ Value Lowering::lookUp(StringRef Name) {
         (mpi::findConstant(("MPI_" + Name).str()) ||
          kindOfClass(Name) != HandleKind::None || Name == "Status"))
       return libraryMember(Module, Name);
+    if (Module == "mpi4py" && Name == "MPI")
+      return import("mpi4py.MPI");
     if (Module == "numpy" && !llvm::is_contained(Builtins, Name) &&
         File.Text.Wildcards.size() == 1)
       return libraryMember(Module, Name);
@@ -123,7 +158,8 @@ bool Lowering::isRepeatable(const Tree &Expression) {
 
 /// A global, as a function that is lowered alone finds it.
 Value Lowering::recall(StringRef Name) {
-  if (auto [Known, IsNew] = Recalled.try_emplace(Name); !IsNew)
+  if (auto [Known, IsNew] = Recalled.try_emplace(Name);
+      !IsNew || Recalled.size() > MostGlobalsRecalled)
     return Known->second;
   llvm::SaveAndRestore Early(Out, Prologue);
   llvm::SaveAndRestore Outside(Scope, ModuleScope);
@@ -172,7 +208,7 @@ Value Lowering::import(StringRef Path) {
   if (Owner == "mpi4py.MPI")
     return libraryMember(Owner, Name);
   if (Path == "mpi4py" || Path == "mpi4py.MPI" || Path == "mpi4py.rc" ||
-      llvm::is_contained(Harmless, Path.split('.').first))
+      isHarmlessModule(Path))
     return Value::library(Path);
   return {};
 }
@@ -188,9 +224,9 @@ Value Lowering::libraryMember(StringRef Owner, StringRef Name) {
     return Value::of(Kind::None);
   if (Name == "pi")
     return {.Is = Kind::Real, .IsWeak = true};
-  if (const Dtype *Type = dtypeOf(Value::library(Owner));
-      Type && Name == "itemsize")
-    return Value::integer(literal(Type->Size));
+  if (const Dtype *Type = dtypeOf(Value::library(Owner)))
+    if (Maybe Found = describeDtype(*Type, Name))
+      return *Found;
   return Value::library(Path);
 }
 

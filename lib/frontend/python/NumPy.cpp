@@ -6,6 +6,10 @@ namespace mpitidy::frontend::python {
 
 using Order = View::Order;
 
+/// Lists may hold themselves, and so be nested without end.
+constexpr std::size_t MostAxes = 8;
+constexpr std::size_t MostLeaves = 4096;
+
 const Dtype *Lowering::dtypeOf(const Value &Named) {
   if (!Named.Name || Named.Presence)
     return nullptr;
@@ -28,6 +32,52 @@ std::optional<std::vector<Code>> Lowering::shapeFrom(const Value &Given) {
   for (const Value &Each : Held.Items)
     Counts.push_back(token(Each));
   return Counts;
+}
+
+/// Whether an unknown value that is given as a shape may have several axes.
+static bool mayBeTuple(const Value &Shape, const Outline &Text) {
+  if (!Shape.is(Kind::Unknown))
+    return false;
+  if (!Shape.Spelled || Shape.Spelled->is(Form::Binary))
+    return !Shape.Spelled || !Shape.Number;
+  if (Shape.Spelled->is(Form::Subscript) &&
+      (*Shape.Spelled)[1].is(Form::Integer))
+    return false;
+  StringRef Name = lastName(*Shape.Spelled);
+  return Name.empty() || Name.contains_insensitive("shape") ||
+         Name.contains_insensitive("dims") || Text.Sequences.contains(Name);
+}
+
+View Lowering::describeShaped(const Dtype *Type, const Value &Shape) {
+  std::optional<std::vector<Code>> Counts = shapeFrom(Shape);
+  View Made = describe(Type, Counts.value_or(std::vector{unknown()}));
+  Made.HasShape = Counts && !mayBeTuple(Shape, File.Text);
+  if (!Made.HasShape)
+    Made.Axes.clear();
+  return Made;
+}
+
+/// The functions of `numpy.random`, which its generators have as methods.
+Maybe Lowering::makeRandom(StringRef Name, const Arguments &Given) {
+  // Each with the place of its size among its arguments.
+  static constexpr std::pair<StringRef, unsigned> Sized[] = {
+      {"random", 0},      {"random_sample", 0}, {"standard_normal", 0},
+      {"exponential", 1}, {"uniform", 2},       {"normal", 2},
+      {"randint", 2},     {"integers", 2}};
+  if (Name == "default_rng" || Name == "RandomState")
+    return Value::library("numpy.random");
+  const Value *Named = Given.named("dtype");
+  const Dtype *Type = Named ? dtypeOf(*Named)
+                            : findDtype(Name.contains("int") ? "int" : "float");
+  if ((Name == "rand" || Name == "randn") && !Given.Positional.empty())
+    return Value::array(
+        allocateArray(describeShaped(Type, Value::tuple(Given.Positional))));
+  for (auto [Own, Place] : Sized)
+    if (const Value *Size = Given.find(Place, "size");
+        Name == Own && Size && !Size->is(Kind::None) && !Given.named("out") &&
+        Given.Positional.size() <= Place + 1)
+      return Value::array(allocateArray(describeShaped(Type, *Size)));
+  return std::nullopt;
 }
 
 static Order orderOf(const Value *Given, Order Default) {
@@ -69,16 +119,9 @@ Maybe Lowering::makeArray(StringRef Name, const Arguments &Given) {
   if (Model && !Named)
     Type = Model->Type;
 
-  std::optional<std::vector<Code>> Shape;
-  if (!IsLike)
-    Shape = shapeFrom(*First);
-  else if (Model && Model->HasShape)
-    Shape = Model->shape();
-  View Made = describe(Type, Shape.value_or(std::vector{unknown()}));
-  if (!Shape) {
-    Made.HasShape = false;
-    Made.Axes.clear();
-  }
+  View Made = Model && Model->HasShape
+                  ? describe(Type, Model->shape())
+                  : describeShaped(Type, IsLike ? Value() : *First);
   if (Model) {
     Made.Size = Model->Size;
     Made.IsGuessed = Model->IsGuessed;
@@ -115,6 +158,7 @@ Value Lowering::convert(const Value &From, const Value *Named, Order Laid) {
       llvm::append_range(Inner, Held.Items);
     }
     Leaves = std::move(Inner);
+    IsKnown &= Shape.size() <= MostAxes && Leaves.size() <= MostLeaves;
   }
   const Dtype *Type = Leaves.empty() ? nullptr : naturalType(Leaves[0]);
   for (const Value &Each : Leaves)
@@ -147,7 +191,9 @@ Value Lowering::convert(const Value &From, const Value *Named, Order Laid) {
     readArray(*From.Elements);
   }
   Made = allocateArray(std::move(Made));
-  if (Type && Type->isIntegral() && Made.Axes.size() == 1)
+  if (From.is(Kind::Integer) && Made.mayHoldIntegers())
+    fillArray(Made, From);
+  else if (Type && Type->isIntegral() && Made.Axes.size() == 1)
     if (std::optional<Sequence> Items = sequenceOf(From))
       copyItems(*Items, Made.Data, File.typeOf(Type));
   return Value::array(std::move(Made));
@@ -162,7 +208,9 @@ Value Lowering::asArray(StringRef Name, const Arguments &Given) {
   bool NeedsDense = Name == "ascontiguousarray" || Name == "asfortranarray";
   if (NeedsDense)
     Laid = Name == "asfortranarray" ? Order::Columns : Order::Rows;
-  if (Given.named("copy") || Given.named("ndmin") || (Own && !Own->IsNumPy))
+  const Value *Copying = Given.named("copy");
+  if ((Copying && (Name != "array" || Copying->constant() != 1)) ||
+      Given.named("ndmin") || (Own && !Own->IsNumPy))
     return aliasOf(From);
   bool KeepsType = !Named || (Own && Own->Type && Own->Type == dtypeOf(*Named));
   bool ChangesType = Own && Own->Type && !KeepsType && dtypeOf(*Named);
@@ -172,17 +220,20 @@ Value Lowering::asArray(StringRef Name, const Arguments &Given) {
   if (Own && KeepsType && Laid == Own->Laid && !(NeedsDense && Own->IsStrided))
     return From;
 
-  // It may or may not be a copy, so where it lies is unknown.
+  // It may or may not be a copy. Taken for one, it only hides faults, as long
+  // as the numbers in neither are known.
   escape(From);
+  if (Own && Own->mayHoldIntegers())
+    emit(Make->builtin(Builtin::Forget, Types.Nothing, Own->Data));
   const Dtype *Type = Own ? Own->Type : nullptr;
-  View Made =
-      describe(Named ? dtypeOf(*Named) : Type,
-               Own && Own->HasShape ? Own->shape() : std::vector{unknown()});
-  Made.HasShape = Own && Own->HasShape;
-  if (!Made.HasShape)
-    Made.Axes.clear();
+  if (Named)
+    Type = dtypeOf(*Named);
+  View Made = Own ? allocateLike(*Own, Type)
+                  : allocateArray(describeShaped(Type, Value()));
   Made.Laid = NeedsDense ? Laid : Order::Unknown;
-  Made.Data = hold(unknown(Types.pointerTo(File.typeOf(Made.Type))));
+  // Code out of view may change it through the original.
+  if (!Own)
+    escape(Value::array(Made));
   return Value::array(std::move(Made));
 }
 
@@ -219,7 +270,11 @@ Maybe Lowering::arange(const Arguments &Given) {
 }
 
 /// `cumsum`, which widens small integers.
-Maybe Lowering::accumulate(const Value &From) {
+Maybe Lowering::accumulate(const Value &From, const Value *Named) {
+  if (Named) {
+    Maybe Sums = accumulate(From, nullptr);
+    return Sums ? Maybe(convert(*Sums, Named, Order::Rows)) : std::nullopt;
+  }
   if (const View *Own = From.Elements.get();
       Own && Own->Type && !Own->Type->isIntegral()) {
     readArray(*Own);
@@ -230,8 +285,17 @@ Maybe Lowering::accumulate(const Value &From) {
       !(Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
     return std::nullopt;
   View Made = allocateArray(describe(findDtype("int64"), Items->Length));
-  emit(Make->builtin(Builtin::InclusiveScan, Types.Nothing,
-                     {Items->Data, Items->Length, Made.Data}, Items->Element));
+  Code Scan =
+      Make->builtin(Builtin::InclusiveScan, Types.Nothing,
+                    {Items->Data, Items->Length, Made.Data}, Items->Element);
+  emit(Scan);
+  // Sums that are read in one place only can be changed for its sake.
+  const Tree *Whole = Active.Statement;
+  if (From.Spelled && From.Spelled->is(Form::Name) && Whole &&
+      (Whole->is(Form::Expression) ||
+       ((*Whole)[0].Children.size() == 1 && (*Whole)[0][0].is(Form::Target) &&
+        File.Text.Mentions.lookup((*Whole)[0][0].Text) == 1)))
+    File.Spelled.Summed[Scan] = From.where();
   // The numbers serve as displacements, but may be reals for all that is known.
   Made.IsGuessed =
       Items->Sample.IsGathered || (From.Elements && From.Elements->IsGuessed);
@@ -277,16 +341,26 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
     return Made;
   if (Name == "arange")
     return arange(Given);
+  if (Name.consume_front("random."))
+    return makeRandom(Name, Given);
   if (All.empty())
     return std::nullopt;
+  if (Maybe Answer = testDtype(Name, All))
+    return Answer;
+  if (Maybe Real = Given.are(1) ? computeReal(Name, All[0]) : std::nullopt)
+    return Real;
   if (llvm::is_contained(Converters, Name))
     return asArray(Name, Given);
   if (llvm::is_contained(Methods, Name) && All[0].is(Kind::Array))
     return callArrayMethod(All[0], Name, {All.drop_front(), Given.Named});
   if (Name == "dtype" && dtypeOf(All[0]))
     return Value::library(File.Strings.save("numpy." + dtypeOf(All[0])->Name));
-  if (Given.are(1) && (Name == "sum" || Name == "cumsum"))
-    return Name == "sum" ? total(All[0]) : accumulate(All[0]);
+  const Value *Named = Given.named("dtype");
+  if (Given.are(1) && Name == "sum")
+    return total(All[0]);
+  if (Name == "cumsum" && All.size() == 1 &&
+      Given.Named.size() == (Named ? 1 : 0))
+    return accumulate(All[0], Named);
   if (Given.are(1) && Name == "concatenate" &&
       contentsOf(All[0]).is(Kind::Tuple))
     return concatenate(contentsOf(All[0]).Items);
@@ -296,15 +370,10 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
       naturalType(All[0]) == findDtype("int64"))
     return concatenate({All[2], All[0]});
 
-  const Value *Named = Given.named("dtype");
   const Dtype *Real = Named ? dtypeOf(*Named) : findDtype("float64");
   std::optional<std::vector<Code>> Shape;
-  if (Name == "random.rand" || Name == "random.randn")
-    Shape = shapeFrom(Value::tuple(All));
-  else if (Name == "random.random")
-    Shape = shapeFrom(All[0]);
-  else if ((Name == "eye" || Name == "identity") && All.size() == 1 &&
-           !Given.named("M") && !Given.named("order"))
+  if ((Name == "eye" || Name == "identity") && All.size() == 1 &&
+      !Given.named("M") && !Given.named("order"))
     Shape = std::vector(2, hold(token(All[0])));
   else if (Name == "linspace" && Given.find(2, "num") && All.size() >= 2 &&
            All.size() <= 3 && !Given.named("retstep") &&
@@ -354,11 +423,14 @@ Value Lowering::callArrayMethod(const Value &Array, StringRef Name,
       Result = reshape(convert(Array, nullptr, Order::Rows), Flat);
     else if (Name == "transpose")
       Result = arrayAttribute(Array, "T");
-    else if (Name == "sum")
+    else if (Name == "sum" && Own.mayHoldIntegers())
       Result = total(Array);
-    else if (Name == "cumsum")
-      Result = accumulate(Array);
+    else
+      Result = computeReal(Name, Array);
   }
+  if (Name == "cumsum" && Given.Positional.empty() &&
+      Given.Named.size() == (Given.named("dtype") ? 1 : 0))
+    Result = accumulate(Array, Given.named("dtype"));
   return Result ? *Result
                 : callHarmless(All, llvm::is_contained(Readers, Name) &&
                                         !Given.named("out"));

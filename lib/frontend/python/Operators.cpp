@@ -12,7 +12,8 @@ Code Lowering::modulo(Code Left, Code Right) {
 }
 
 /// Null for an operator whose result on integers is not followed.
-Code Lowering::arithmetic(StringRef Op, Code Left, Code Right) {
+Code Lowering::arithmetic(StringRef Op, Code Left, Code Right,
+                          bool AreNatural) {
   static constexpr std::pair<StringRef, Operator> Plain[] = {
       {"Add", Operator::Add},           {"Sub", Operator::Subtract},
       {"Mult", Operator::Multiply},     {"LShift", Operator::ShiftLeft},
@@ -22,7 +23,7 @@ Code Lowering::arithmetic(StringRef Op, Code Left, Code Right) {
     if (Op == Name)
       return compute(Same, Left, Right);
   std::int64_t Exponent = ir::literalValue(Right).value_or(-1);
-  if (Op == "Pow" && ir::literalValue(Left) == 2 && Exponent < 0)
+  if (Op == "Pow" && ir::literalValue(Left) == 2 && !ir::literalValue(Right))
     return compute(Operator::ShiftLeft, literal(1), Right);
   if (Op == "Pow" && Exponent >= 0 && Exponent < 63) {
     Code Power = literal(1);
@@ -32,6 +33,9 @@ Code Lowering::arithmetic(StringRef Op, Code Left, Code Right) {
   }
   if (Op != "Mod" && Op != "FloorDiv")
     return nullptr;
+  if (AreNatural)
+    return compute(Op == "Mod" ? Operator::Remainder : Operator::Divide, Left,
+                   Right);
   Left = hold(Left);
   Right = hold(Right);
   Code Rest = modulo(Left, Right);
@@ -47,10 +51,10 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
   if (Left.is(Kind::Text) || Right.is(Kind::Text)) {
     if (Right.is(Kind::Array))
       readArray(*Right.Elements);
-    bool Repeats = Op == "Mult" && Left.Number && Right.Number;
-    return Value::of(Kind::Text, Repeats ? compute(Operator::Multiply,
-                                                   Left.Number, Right.Number)
-                                         : nullptr);
+    bool IsRepeated = Op == "Mult" && Left.Number && Right.Number;
+    return Value::of(Kind::Text, IsRepeated ? compute(Operator::Multiply,
+                                                      Left.Number, Right.Number)
+                                            : nullptr);
   }
   if (Either(Kind::Array))
     return computeArray(Op, Left, Right);
@@ -61,13 +65,16 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
   };
   bool IsWeak = Left.IsWeak && Right.IsWeak;
   if (Left.mayBeInteger() && Right.mayBeInteger()) {
-    if (Code Result = arithmetic(Op, token(Left), token(Right)))
+    bool AreNatural = Left.IsNatural && Right.IsNatural;
+    if (Code Result = arithmetic(Op, token(Left), token(Right), AreNatural))
       return Either(Kind::Unknown)
                  ? Value::plain(Result)
                  : Value{.Is = Kind::Integer,
                          .IsWeak = IsWeak,
                          .IsTruth = Left.IsTruth && Right.IsTruth &&
                                     Op.starts_with("Bit"),
+                         .IsNatural = Op == "Mod" ? Right.IsNatural
+                                                  : AreNatural && Op != "Sub",
                          .Number = Result};
   }
   if (IsNumber(Left) && IsNumber(Right) &&
@@ -106,7 +113,7 @@ Code Lowering::equal(const Value &Left, const Value &Right) {
                      pure(("== " + *Text->Name).str(), token(*Other)),
                      literal(0));
   }
-  if (Left.is(Kind::Library) && Right.is(Kind::Library) && dtypeOf(Left) &&
+  if ((Left.is(Kind::Library) || Right.is(Kind::Library)) && dtypeOf(Left) &&
       dtypeOf(Right))
     return literal(dtypeOf(Left) == dtypeOf(Right));
   // A request may have become null under another of its names.

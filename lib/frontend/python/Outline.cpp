@@ -13,11 +13,35 @@ static constexpr StringRef Telltales[] = {
     "Get_rank", "Allreduce", "Bcast",     "Isend",     "Sendrecv",  "Gatherv",
     "Scatterv", "Alltoall",  "Alltoallv", "Allgather", "Allgatherv"};
 
+bool isHarmlessModule(StringRef Path) {
+  static constexpr StringRef Harmless[] = {
+      "__future__",  "abc",        "argparse",    "array",    "bisect",
+      "builtins",    "cmath",      "collections", "copy",     "csv",
+      "dataclasses", "datetime",   "decimal",     "enum",     "fractions",
+      "functools",   "gc",         "glob",        "hashlib",  "heapq",
+      "io",          "itertools",  "json",        "logging",  "math",
+      "matplotlib",  "numba",      "numpy",       "operator", "optparse",
+      "os",          "pandas",     "pathlib",     "pickle",   "platform",
+      "pprint",      "random",     "re",          "scipy",    "shutil",
+      "socket",      "statistics", "string",      "struct",   "sys",
+      "tempfile",    "textwrap",   "time",        "timeit",   "traceback",
+      "typing",      "warnings",   "zlib"};
+  return llvm::is_contained(Harmless, Path.split('.').first) ||
+         Path.starts_with("mpi4py.util.dtlib");
+}
+
 Outline::Outline(const Tree &Module) : Module(Module) {
   std::vector<const Tree *> Within;
   survey(Module, Within);
   Communicators.erase("self");
   Communicators.erase("");
+  Sequences.erase("");
+  walk(Module, [&](const Tree &Each) {
+    if (Each.is(Form::Call) && Each[0].is(Form::Name))
+      CalledByScript.insert(Each[0].Text);
+    return !Each.opensScope() && !Each.is(Form::For) && !Each.is(Form::While) &&
+           !Each.is(Form::Comprehension);
+  });
 }
 
 void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
@@ -35,6 +59,14 @@ void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
     break;
   case Form::Member:
     ++AttributeStores[Part.Text];
+    break;
+  case Form::Subscript:
+  case Form::Starred:
+    Sequences.insert(lastName(Part[0]));
+    break;
+  case Form::Assign:
+    if (Part[0][0].is(Form::Tuple))
+      Sequences.insert(lastName(Part[1]));
     break;
   case Form::Parameter:
     if (Part[1].is(Form::Attribute) && lastName(Part[1][0]) == "MPI" &&
@@ -102,6 +134,7 @@ const Names &Outline::namesOf(const Tree &Part) {
     if (!IsComprehension || Child.is(Form::Clause))
       collect(IsComprehension ? Child[0] : Child, Part, Found);
   walk(Part, [&](const Tree &Each) {
+    ++Found.Size;
     if (Each.is(Form::Name))
       ++Found.Read[Each.Text];
     else if (Each.is(Form::Update) && Each[0].is(Form::Target))
@@ -140,17 +173,9 @@ bool Outline::isCommunicator(StringRef Name) const {
            Lower.ends_with("comm_world")));
 }
 
-bool Outline::runsOnce(const Tree &Function) {
-  if (Function.Text == "main")
-    return true;
-  bool IsCalled = false;
-  if (Mentions.lookup(Function.Text) == 1)
-    walk(Module, [&](const Tree &Each) {
-      IsCalled |= Each.is(Form::Call) && Each[0].is(Form::Name, Function.Text);
-      return !Each.opensScope() && !Each.is(Form::For) &&
-             !Each.is(Form::While) && !Each.is(Form::Comprehension);
-    });
-  return IsCalled;
+bool Outline::runsOnce(const Tree &Function) const {
+  return Function.Text == "main" || (Mentions.lookup(Function.Text) == 1 &&
+                                     CalledByScript.contains(Function.Text));
 }
 
 std::vector<Outline::Definition> Outline::definitionsWithMpi() {

@@ -21,6 +21,8 @@ struct Names {
   std::map<llvm::StringRef, unsigned> Read;
   std::set<llvm::StringRef> Globals;
   std::set<llvm::StringRef> Nonlocals;
+  /// How many nodes its tree has.
+  std::size_t Size = 0;
   bool Yields = false;
   bool NamesMpiMethod = false;
 
@@ -34,6 +36,9 @@ struct Names {
   }
 };
 
+/// Whether its code calls MPI only through functions that it is given.
+bool isHarmlessModule(llvm::StringRef Path);
+
 class Outline {
 public:
   explicit Outline(const Tree &Module);
@@ -45,7 +50,7 @@ public:
   [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const;
   /// Whether the function is all or a part of the script's own course, and so
   /// runs once.
-  [[nodiscard]] bool runsOnce(const Tree &Function);
+  [[nodiscard]] bool runsOnce(const Tree &Function) const;
   [[nodiscard]] bool mentions(llvm::StringRef Name) const {
     return Mentions.contains(Name);
   }
@@ -67,6 +72,8 @@ public:
   llvm::StringMap<unsigned> AttributeStores;
   /// The variables whose attributes are read, and so whose methods may run.
   llvm::StringSet<> HasMethodsCalled;
+  /// The variables and attributes that are indexed or unpacked.
+  llvm::StringSet<> Sequences;
   /// The modules of `from … import *`.
   std::vector<llvm::StringRef> Wildcards;
   /// How the module's own statements import `mpi4py.MPI`.
@@ -79,6 +86,8 @@ private:
   std::map<const Tree *, std::vector<const Tree *>> Rebinding;
   std::vector<Definition> Definitions;
   llvm::StringSet<> Communicators;
+  /// What the module's own statements call, outside loops.
+  llvm::StringSet<> CalledByScript;
   /// The names in any `global` or `nonlocal`.
   llvm::StringSet<> Shared;
   bool ImportsMpi4py = false;

@@ -12,22 +12,32 @@ constexpr std::int64_t DefaultRoom = 32768;
 
 static const Dtype *pickleType() { return findDtype("pickled object"); }
 
-Code Lowering::leastPickledBytes(const Value &Object) {
+/// Containers may hold themselves.
+constexpr unsigned DeepestObject = 2;
+
+Code Lowering::leastPickledBytes(const Value &Object, unsigned Depth) {
   Value Held = contentsOf(Object);
+  if (Object.Presence && Depth > 0)
+    return literal(0);
   if (Held.Elements)
     return compute(Operator::Multiply, Held.Elements->Size,
                    Held.Elements->ItemSize);
   if (Held.is(Kind::Text) && Held.Number)
     return Held.Number;
-  // A real takes nine bytes. Anything else may be the same object again.
-  if (Held.is(Kind::Run) && !Held.Items.empty())
+  // A real takes nine bytes and an integer two. Anything else may be the same
+  // object again.
+  if (Held.is(Kind::Run) && !Held.Items.empty()) {
+    const Value &Item = Held.Items[0];
+    std::int64_t Whole = Item.is(Kind::Integer) && !Item.IsTruth ? 2 : 1;
     return compute(Operator::Multiply, lengthOf(Held),
-                   literal(Held.Items[0].is(Kind::Real) ? 9 : 1));
+                   literal(Item.is(Kind::Real) && Item.IsWeak ? 9 : Whole));
+  }
   Code Largest = literal(0);
-  if (Held.is(Kind::Tuple))
+  if (Held.is(Kind::Tuple) && Depth < DeepestObject)
     for (const Value &Each : Held.Items)
-      if (!Each.is(Kind::List) || Object.is(Kind::Tuple))
-        Largest = compute(Operator::Maximum, Largest, leastPickledBytes(Each));
+      if (Code Own = leastPickledBytes(Each, Depth + 1);
+          ir::literalValue(Own) != 0)
+        Largest = hold(compute(Operator::Maximum, Largest, Own));
   return Largest;
 }
 

@@ -1,6 +1,7 @@
 // The two ways in: a script, and a function on its own.
 
 #include "lib/frontend/python/Lowering.h"
+#include "lib/frontend/python/Pruning.h"
 
 namespace mpitidy::frontend::python {
 
@@ -16,9 +17,20 @@ Lowering::Lowering(Unit &File)
 void Lowering::lowerScript() {
   Root.Name = "__main__";
   Root.IsEntry = true;
-  run(File.Text.Module);
-  if (Now.Live && Root.ReachesMpi)
+  const Tree &Module = File.Text.Module;
+  if (File.Started.Is == Startup::By::Import) {
+    Make->Here = File.Started.Import->Where;
+    initialize();
+  }
+  run(Module);
+  if (Now.Live && Root.ReachesMpi) {
+    // The end of the script is shown at its last statement.
+    Make->Here = Module.Children.back().Where;
     finalize();
+    if (File.Started.Is == Startup::By::Script)
+      emit(Make->action(NodeKind::Return));
+  }
+  prune(Root);
 }
 
 void Lowering::lowerAlone(const Outline::Definition &Defined) {
@@ -53,6 +65,7 @@ void Lowering::lowerAlone(const Outline::Definition &Defined) {
   }
   if (File.Text.runsOnce(Function))
     releaseHandles(Function, FirstVariable, Tails);
+  prune(Root);
 }
 
 } // namespace mpitidy::frontend::python

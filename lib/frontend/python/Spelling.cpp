@@ -44,10 +44,30 @@ std::optional<Span> SourceText::locate(ir::Range Where) const {
   return Span{file(), Where.Begin - 1, Where.End};
 }
 
+ir::Edits SourceText::complete(const ir::Edits &Fix) const {
+  ir::Edits All;
+  for (ir::Edit Each : Fix) {
+    ir::Position At = Each.Where.Begin;
+    if (auto Exchange = Exchanges.find(At); Exchange != Exchanges.end())
+      return Exchange->second;
+    // Two names for one layout are two datatypes to mpi4py.
+    if (StringRef Other = Inferred.lookup(At);
+        mpi::findConstant(Each.Text) && !Other.empty())
+      Each.Text = Other;
+    std::vector<ir::Range> Places = Twins.lookup(At);
+    Places.push_back(Each.Where);
+    for (ir::Range Place : Places)
+      if (ir::Edit Same{Place, Each.Text, Each.How};
+          !llvm::is_contained(All, Same))
+        All.push_back(Same);
+  }
+  return All;
+}
+
 std::vector<Replacement> SourceText::spell(const ir::Edits &Fix) {
   std::vector<Replacement> All;
   bool CanName = true;
-  for (const ir::Edit &Each : Fix) {
+  for (const ir::Edit &Each : complete(Fix)) {
     Span Where = *locate(Each.Where);
     if (Each.How == ir::Edit::Place::After)
       Where.Begin = Where.End;
@@ -56,7 +76,8 @@ std::vector<Replacement> SourceText::spell(const ir::Edits &Fix) {
     auto [Owner, Old] = text(Each.Where).rsplit('.');
     bool NamesModule =
         isDottedName(Owner) && mpi::findConstant(("MPI_" + Old).str());
-    StringRef Module = NamesModule ? Owner : MpiName;
+    StringRef Module =
+        NamesModule && MpiName.empty() ? Owner : StringRef(MpiName);
     All.push_back({Where, replaceMpiNames(Each.Text, [&](StringRef Name) {
                      // The program may have a variable of that name.
                      if (!mpi::findConstant(Name) ||
@@ -67,6 +88,49 @@ std::vector<Replacement> SourceText::spell(const ir::Edits &Fix) {
                    })});
   }
   return CanName ? All : std::vector<Replacement>();
+}
+
+void Spelling::noteTwin(ir::Range Edited, ir::Range Other) {
+  if (Edited && Other)
+    Source.Twins[Edited.Begin].push_back(Other);
+}
+
+void Spelling::noteInferred(ir::Range Edited, StringRef Other) {
+  if (Edited && !Other.empty())
+    Source.Inferred[Edited.Begin] = Other;
+}
+
+ir::Range Spelling::noteExchange(const Tree &Call) {
+  constexpr std::size_t ReceiveBuffer = 4;
+  auto Length = [](const Tree &Named) {
+    return static_cast<ir::Position>(Named.Text.size());
+  };
+  ir::Position End = Call[0].Where.End;
+  if (!Call.Where || llvm::any_of(Call.Children, [](const Tree &Each) {
+        return !Each.Where || Each.is(Form::Starred);
+      }))
+    return {};
+  ir::Range Name{End + 1 - Length(Call[0]), End};
+  ir::Edits Edits{{Name, "Sendrecv_replace"}};
+  bool DropsBuffer = false;
+  for (std::size_t Index = 1; Index < Call.Children.size(); ++Index) {
+    const Tree &Each = Call[Index];
+    ir::Position Begin = Each.Where.Begin;
+    ir::Position Gap = Call[Index - 1].Where.End + 1;
+    if (Each.is(Form::Keyword, "sendbuf"))
+      Edits.push_back({{Begin, Begin + Length(Each) - 1}, "buf"});
+    bool IsBuffer = Each.is(Form::Keyword) ? Each.Text == "recvbuf"
+                                           : Index == ReceiveBuffer;
+    // Parentheses and comments between two arguments are part of neither.
+    if (IsBuffer && Source.text({Gap, Begin - 1}).trim() == ",") {
+      Edits.push_back({{Gap, Each.Where.End}, ""});
+      DropsBuffer = true;
+    }
+  }
+  if (!DropsBuffer)
+    return {};
+  Source.Exchanges[Name.Begin] = std::move(Edits);
+  return Name;
 }
 
 std::string Spelling::text(ir::Range Where) const {
@@ -106,7 +170,8 @@ ir::Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
   StringRef Indent = Before.substr(Before.find_last_of("\r\n") + 1);
   StringRef After = Bytes.drop_front(Whole.End);
   StringRef Rest = After.take_front(After.find_first_of("\r\n"));
-  if (!Indent.ltrim(" \t").empty() ||
+  // The parser gives names in UTF-8, whatever the file is written in.
+  if (!Bytes.contains(Address.Var->Name) || !Indent.ltrim(" \t").empty() ||
       !(Rest.ltrim().empty() || Rest.ltrim().starts_with("#")))
     return {};
   StringRef Newline = Bytes.detectEOL();
@@ -116,6 +181,19 @@ ir::Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
            llvm::formatv("{0}{1}{2}.{3}()", Newline, Indent, Address.Var->Name,
                          methodName(Procedure)),
            ir::Edit::Place::After}};
+}
+
+ir::Edits Spelling::useExclusiveScan(const ir::Node &Scan) const {
+  StringRef Counts = Source.text(Summed.lookup(&Scan));
+  if (Counts.empty())
+    return {};
+  StringRef Bytes = Source.file().Bytes;
+  StringRef Before = Bytes.take_front(Scan.Where.Begin - 1).rtrim(" \t");
+  StringRef After = Bytes.drop_front(Scan.Where.End).ltrim(" \t");
+  bool StandsAlone = (Before.ends_with("=") || Before.ends_with(",")) &&
+                     After.find_first_of(",)]#\r\n") == 0;
+  return {{Scan.Where, llvm::formatv(StandsAlone ? "{0} - {1}" : "({0} - {1})",
+                                     Source.text(Scan.Where), Counts)}};
 }
 
 ir::Edits Spelling::useCopy(const ir::Node &Pack) const {
@@ -135,10 +213,16 @@ ir::Edits Spelling::useCopy(const ir::Node &Pack) const {
 
 std::string Spelling::reword(StringRef Message, ir::Range Where) const {
   StringRef Code = Source.text(Where);
-  return replaceMpiNames(Message, [&](StringRef Name) -> std::string {
+  std::string Text = Message.str();
+  for (auto [InC, Own] :
+       {std::pair<StringRef, StringRef>{" is null but ", " is None but "},
+        {"the null pointer", "None"}})
+    if (std::size_t At = Text.find(InC); At != std::string::npos)
+      Text.replace(At, InC.size(), Own);
+  return replaceMpiNames(Text, [&](StringRef Name) -> std::string {
     if (Name == mpi::pickleDatatype().Name)
       return "a pickled object";
-    if (mpi::findConstant(Name) || Name == "MPI_Finalize")
+    if (mpi::findConstant(Name) || Name == "MPI_Finalize" || Name == "MPI_Init")
       return ("MPI." + Name.drop_front(4)).str();
     if (!mpi::findProcedure(Name))
       return Name.str();

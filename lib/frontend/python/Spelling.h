@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_FRONTEND_PYTHON_SPELLING_H
 
 #include "lib/frontend/Frontend.h"
+#include "lib/frontend/python/Tree.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -27,12 +28,25 @@ public:
   std::string MpiName;
 
 private:
+  friend class Spelling;
+
+  [[nodiscard]] ir::Edits complete(const ir::Edits &Fix) const;
+
+  // Checks write their fixes for the C binding. These say, by where an edit
+  // begins, what mpi4py needs instead or besides.
+
+  /// The other datatypes of the reductions that a datatype is given to.
+  llvm::DenseMap<ir::Position, std::vector<ir::Range>> Twins;
+  /// The name of that other datatype, where mpi4py infers it.
+  llvm::DenseMap<ir::Position, llvm::StringRef> Inferred;
+  /// The edits that turn a `Sendrecv` into a `Sendrecv_replace`.
+  llvm::DenseMap<ir::Position, ir::Edits> Exchanges;
   std::unique_ptr<llvm::MemoryBuffer> Buffer;
 };
 
 class Spelling : public ir::Syntax {
 public:
-  explicit Spelling(const SourceText &Source) : Source(Source) {}
+  explicit Spelling(SourceText &Source) : Source(Source) {}
 
   /// The simple statement that an MPI call is part of.
   llvm::DenseMap<const ir::Node *, ir::Range> Statements;
@@ -40,6 +54,14 @@ public:
   llvm::DenseMap<const ir::Variable *, const ir::Function *> Homes;
   /// The expressions that yield the views which `Pack` nodes stand for.
   llvm::DenseMap<const ir::Node *, ir::Range> Views;
+  /// The names of the counts that `InclusiveScan` nodes sum.
+  llvm::DenseMap<const ir::Node *, ir::Range> Summed;
+
+  /// The datatype at `Edited` must stay the same as another.
+  void noteTwin(ir::Range Edited, ir::Range Other);
+  void noteInferred(ir::Range Edited, llvm::StringRef Other);
+  /// Returns where this call of `Sendrecv` names it, if it can be rewritten.
+  ir::Range noteExchange(const Tree &Call);
 
   [[nodiscard]] std::string text(ir::Range Where) const override;
   [[nodiscard]] bool canEdit(ir::Range Where) const override;
@@ -56,6 +78,7 @@ public:
   [[nodiscard]] ir::Edits callAfter(const ir::Node &Statement,
                                     llvm::StringRef Procedure,
                                     const ir::Node &Address) const override;
+  [[nodiscard]] ir::Edits useExclusiveScan(const ir::Node &Scan) const override;
   [[nodiscard]] ir::Edits useCopy(const ir::Node &Pack) const override;
   [[nodiscard]] std::string reword(llvm::StringRef Message,
                                    ir::Range Where) const override;
@@ -83,16 +106,13 @@ public:
   [[nodiscard]] ir::Edits useResize(const ir::Node &) const override {
     return {};
   }
-  [[nodiscard]] ir::Edits useExclusiveScan(const ir::Node &) const override {
-    return {};
-  }
   [[nodiscard]] ir::Edits resizeAfter(const ir::Node &,
                                       const ir::Type &) const override {
     return {};
   }
 
 private:
-  const SourceText &Source;
+  SourceText &Source;
 };
 
 } // namespace mpitidy::frontend::python

@@ -52,8 +52,11 @@ void Lowering::run(const Tree &Statement) {
     if (Active.Return)
       leave(*Active.Return);
     break;
-  default:
+  default: {
+    unsigned FirstObject = Objects.size();
     runSimple(Statement);
+    collect(FirstObject);
+  }
   }
 }
 
@@ -75,10 +78,12 @@ void Lowering::runSimple(const Tree &Statement) {
     break;
   case Form::Delete:
     for (const Tree &Target : Statement.Children)
-      if (Target.is(Form::Subscript))
-        escape(evaluate(Target[0]));
-      else
+      if (!Target.is(Form::Subscript))
         assign(Target, {});
+      else if (Value Whole = evaluate(Target[0]); Whole.is(Kind::Array))
+        forgetArray(Whole);
+      else
+        escape(Whole);
     break;
   case Form::Import:
     if (Statement[0])
@@ -178,6 +183,8 @@ void Lowering::update(const Tree &Statement) {
     escape(Operand);
     return;
   }
+  if (Old.is(Kind::Array))
+    forgetArray(Old);
   if (Old.is(Kind::Unknown) || Old.is(Kind::Array)) {
     escape(Operand.is(Kind::Array) ? Value() : Operand);
     clobber();
@@ -205,6 +212,13 @@ static bool isDeadEnd(const Tree &Handler) {
   });
 }
 
+static bool catchesRefusal(const Tree *Handler) {
+  return contains((*Handler)[0], [](const Tree &Each) {
+    return Each.is(Form::Name, "ValueError") ||
+           Each.is(Form::Name, "BufferError");
+  });
+}
+
 void Lowering::runTry(const Tree &Statement) {
   std::vector<const Tree *> Handlers;
   for (const Tree &Each : Statement[1].Children)
@@ -214,7 +228,10 @@ void Lowering::runTry(const Tree &Statement) {
   bool Communicates = false;
   auto Succeed = [&] {
     unsigned Before = Communications;
+    bool Expected = ExpectsRefusal;
+    ExpectsRefusal |= llvm::any_of(Handlers, catchesRefusal);
     run(Statement[0]);
+    ExpectsRefusal = Expected;
     Communicates = Communications != Before;
     run(Statement[2]);
     return nothing();
@@ -314,17 +331,18 @@ void Lowering::stop(const Value *Status) {
   Now.Live = false;
 }
 
+void Lowering::initialize() {
+  emitMpi("MPI_Init", {unknown(File.Pointer), unknown(File.Pointer)});
+}
+
 /// mpi4py does so when the interpreter exits, unless the program has.
 void Lowering::finalize() {
-  if (File.Text.mentions("Finalize"))
-    return;
-  if (File.Text.mentions("atexit"))
+  bool MayHave = File.Text.mentions("Finalize");
+  if (File.Text.mentions("atexit") ||
+      (MayHave && File.Started.Is == Startup::By::Import))
     callUnseen({});
-  // It is shown at the last line of the script.
-  llvm::SaveAndRestore At(Make->Here);
-  if (!Make->Here)
-    Make->Here = File.Text.Module.Children.back().Where;
-  emitMpi("MPI_Finalize", {});
+  if (!MayHave && File.Started.Is != Startup::By::Script)
+    emitMpi("MPI_Finalize", {});
 }
 
 } // namespace mpitidy::frontend::python

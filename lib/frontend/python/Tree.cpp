@@ -1,38 +1,39 @@
 #include "lib/frontend/python/Tree.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/JSON.h"
 
 namespace mpitidy::frontend::python {
 
-/// `[form, first byte, end, text, children…]`.
-static bool read(const llvm::json::Value &Json, Tree &Into) {
+/// Takes a node and its children off the front of `Rest`.
+static bool read(llvm::StringRef &Rest, Tree &Into) {
   static const llvm::StringMap<Form> Forms{
 #define FORM(Name) {#Name, Form::Name},
 #include "lib/frontend/python/Forms.def"
   };
-  constexpr std::size_t FirstChild = 4;
-  const llvm::json::Array *Parts = Json.getAsArray();
-  if (!Parts || Parts->size() < FirstChild)
+  llvm::StringRef Line;
+  std::tie(Line, Rest) = Rest.split('\n');
+  auto [Name, Fields] = Line.split(' ');
+  ir::Position Begin = 0;
+  ir::Position End = 0;
+  unsigned Count = 0;
+  for (unsigned *Number : {&Begin, &End, &Count})
+    if (Fields.consumeInteger(10, *Number) || !Fields.consume_front(" "))
+      return false;
+  if (Count > Rest.size())
     return false;
-  Into.Is = Forms.lookup((*Parts)[0].getAsString().value_or(""));
-  auto Begin = static_cast<ir::Position>((*Parts)[1].getAsUINT64().value_or(0));
-  auto End = static_cast<ir::Position>((*Parts)[2].getAsUINT64().value_or(0));
+  Into.Is = Forms.lookup(Name);
   if (End > Begin || Into.is(Form::Error))
     Into.Where = {Begin + 1, End};
-  Into.Text = (*Parts)[3].getAsString().value_or("");
-  Into.Children.resize(Parts->size() - FirstChild);
-  for (std::size_t Index = FirstChild; Index < Parts->size(); ++Index)
-    if (!read((*Parts)[Index], Into.Children[Index - FirstChild]))
-      return false;
-  return true;
+  Into.Text = Fields;
+  Into.Children.resize(Count);
+  return llvm::all_of(Into.Children,
+                      [&](Tree &Child) { return read(Rest, Child); });
 }
 
-std::optional<Tree> readTree(llvm::StringRef Json) {
-  std::optional<llvm::json::Value> Parsed =
-      llvm::expectedToOptional(llvm::json::parse(Json));
+std::optional<Tree> readTree(llvm::StringRef Lines) {
   Tree Root;
-  if (!Parsed || !read(*Parsed, Root))
+  if (!read(Lines, Root))
     return std::nullopt;
   return Root;
 }

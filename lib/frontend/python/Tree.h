@@ -37,7 +37,7 @@ struct Tree {
 };
 
 /// Nothing if that is no tree.
-std::optional<Tree> readTree(llvm::StringRef Json);
+std::optional<Tree> readTree(llvm::StringRef Lines);
 
 /// Visits parents first, and their children if `Visit` returns true.
 void walk(const Tree &Root, llvm::function_ref<bool(const Tree &)> Visit);

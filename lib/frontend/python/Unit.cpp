@@ -16,8 +16,8 @@ static const ir::Type *makeStatus(ir::TypeTable &Types) {
 }
 
 Unit::Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled)
-    : Into(Into), Spelled(Spelled), Text(Root), Types(Into),
-      Pointer(Types.pointerTo(Types.Nothing)),
+    : Into(Into), Spelled(Spelled), Text(Root), Started(findStartup(Text)),
+      Types(Into), Pointer(Types.pointerTo(Types.Nothing)),
       Handle(&Types.create(TypeKind::Handle, "handle", Types.Index->Size)),
       Status(makeStatus(Types)), Library(Into.Functions.emplace_back()) {
   Library.Name = "<library>";

@@ -6,6 +6,7 @@
 #include "lib/frontend/python/Dtype.h"
 #include "lib/frontend/python/Outline.h"
 #include "lib/frontend/python/Spelling.h"
+#include "lib/frontend/python/Startup.h"
 #include "lib/ir/Builder.h"
 
 #include "llvm/Support/StringSaver.h"
@@ -23,6 +24,7 @@ public:
   ir::Module &Into;
   Spelling &Spelled;
   Outline Text;
+  const Startup Started;
   ir::TypeTable Types;
   const ir::Type *const Pointer;
   const ir::Type *const Handle;

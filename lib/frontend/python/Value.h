@@ -126,7 +126,18 @@ struct Value {
   }
   static Value integer(Code Number) { return of(Kind::Integer, Number); }
   static Value truth(Code Number) {
-    return {.Is = Kind::Integer, .IsTruth = true, .Number = Number};
+    return {.Is = Kind::Integer,
+            .IsWeak = true,
+            .IsTruth = true,
+            .IsNatural = true,
+            .Number = Number};
+  }
+  /// A length or a rank, as Python gives it.
+  static Value natural(Code Number) {
+    return {.Is = Kind::Integer,
+            .IsWeak = true,
+            .IsNatural = true,
+            .Number = Number};
   }
   static Value plain(Code Number = nullptr) {
     return {.IsPlain = true, .Number = Number};

@@ -1,32 +1,34 @@
 """Parses the sources that mpi-tidy sends, and answers with their trees.
 
 Each message is its length in bytes, a newline and the bytes. The first answer
-is the interpreter's version. Tree.h describes the nodes. No source is run.
+is the interpreter's version. A tree has a line for each node, parents first:
+its form, its first byte, its end, its number of children and its text.
+Forms.def describes the forms. No source is run.
 """
 
 from __future__ import annotations
 
-import ast
-import io
-import json
+# Importing ast, typing or tokenize takes longer than parsing a usual script.
+import _ast
+import gc
 import sys
-import tokenize
-from typing import Any, List
 
-Tree = List[Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Sequence
 
-ABSENT: Tree = ["Absent", 0, 0, ""]
+ABSENT = "Absent 0 0 0 \n"
 # mpi-tidy walks the tree by recursion.
 DEEPEST = 160
 # A file without any of these needs no tree.
 SIGNS = (b"mpi4py", b"MPI", b"Get_rank", b"Get_size", b"Allreduce", b"Bcast")
+SUBJECT = "<subject>"
 
 # The nodes whose children are simply these fields. A list becomes a group,
 # unless it is starred.
 PLAIN = {
     "Assert": ("Assert", "test"),
     "Assign": ("Assign", "targets value"),
-    "Attribute": ("Attribute", "value"),
     "AugAssign": ("Update", "target value"),
     "BinOp": ("Binary", "left right"),
     "BoolOp": ("Logical", "*values"),
@@ -41,7 +43,6 @@ PLAIN = {
     "GeneratorExp": ("Generator", "elt *generators"),
     "If": ("If", "test body orelse"),
     "IfExp": ("Conditional", "test body orelse"),
-    "JoinedStr": ("Format", "*values"),
     "List": ("List", "*elts"),
     "ListComp": ("Comprehension", "elt *generators"),
     "NamedExpr": ("Walrus", "target value"),
@@ -61,18 +62,54 @@ PLAIN = {
     "Yield": ("Yield", "value"),
     "YieldFrom": ("Yield", "value"),
     "comprehension": ("Clause", "target iter ifs"),
-    "keyword": ("Keyword", "value"),
     "withitem": ("Group", "context_expr optional_vars"),
 }
-FIELDS = {name: (kind, fields.split()) for name, (kind, fields) in PLAIN.items()}
+# mpi-tidy follows these lists by recursion too.
+CHAINS = {
+    "BoolOp": "values",
+    "Compare": "ops",
+    "DictComp": "generators",
+    "GeneratorExp": "generators",
+    "ListComp": "generators",
+    "Match": "cases",
+    "SetComp": "generators",
+    "Try": "handlers",
+    "TryStar": "handlers",
+}
+FIELDS = {
+    name: (form, [(each.lstrip("*"), each[0] == "*") for each in fields.split()])
+    for name, (form, fields) in PLAIN.items()
+}
 
 
-def group(children: list[Tree]) -> Tree:
-    return ["Group", 0, 0, "", *children]
+def tree(form: str, text: str = "", children: Sequence[str] = ()) -> str:
+    """One that has no place in the source."""
+    return f"{form} 0 0 {len(children)} {text}\n{''.join(children)}"
 
 
-def target(name: str | None) -> Tree:
-    return ["Target", 0, 0, name] if name else ABSENT
+def group(children: Sequence[str]) -> str:
+    return tree("Group", "", children)
+
+
+def target(name: str | None) -> str:
+    return tree("Target", name) if name else ABSENT
+
+
+def children_of(node: Any) -> list[Any]:
+    fields = [getattr(node, name, None) for name in node._fields]
+    parts = [p for each in fields for p in (each if type(each) is list else [each])]
+    return [each for each in parts if isinstance(each, _ast.AST)]
+
+
+def names_in(node: Any) -> list[str]:
+    found, work = [], [node]
+    while work:
+        each = work.pop()
+        if type(each).__name__ == "Name":
+            is_read = type(each.ctx).__name__ == "Load"
+            found.append(tree("Name" if is_read else "Target", each.id))
+        work += children_of(each)
+    return found
 
 
 class Converter:
@@ -80,138 +117,134 @@ class Converter:
 
     def __init__(self, source: bytes, encoding: str) -> None:
         self.encoding = encoding
-        self.lines = source.splitlines(keepends=True)
+        self.lines = [b"", *source.splitlines(keepends=True)]
         self.starts = [0]
         for line in self.lines:
             self.starts.append(self.starts[-1] + len(line))
         if encoding == "utf-8-sig":
-            self.starts[0] = 3
-            self.lines[0] = self.lines[0][3:]
+            self.starts[1] = 3
+            self.lines[1] = self.lines[1][3:]
             self.encoding = "utf-8"
-        self.depth = 0
         self.has_positions = True
 
-    def offset(self, line: int, column: int) -> int:
+    def recode(self, line: int, column: int) -> int:
         """The ast counts columns in UTF-8, whatever the file is written in."""
-        if self.encoding != "utf-8":
-            text = self.lines[line - 1].decode(self.encoding).encode()
-            column = len(text[:column].decode().encode(self.encoding))
-        return self.starts[line - 1] + column
+        text = self.lines[line].decode(self.encoding).encode()
+        return len(text[:column].decode().encode(self.encoding))
 
     def offset_of_error(self, error: SyntaxError) -> int:
-        line = min(max(error.lineno or 1, 1), len(self.lines))
-        text = self.lines[line - 1].decode(self.encoding).rstrip("\r\n")
+        line = min(max(error.lineno or 1, 1), len(self.lines) - 1)
+        text = self.lines[line].decode(self.encoding).rstrip("\r\n")
         before = text[: max((error.offset or 1) - 1, 0)]
-        return self.starts[line - 1] + len(before.encode(self.encoding))
+        return self.starts[line] + len(before.encode(self.encoding))
 
-    def convert(self, node: Any) -> Tree:
-        if node is None:
-            return ABSENT
-        if isinstance(node, list):
-            return group([self.convert(each) for each in node])
+    def convert(self, node: Any, depth: int) -> str:
         name = type(node).__name__
-        if name == "Index":
-            return self.convert(node.value)
-        self.depth += 1
-        if self.depth > DEEPEST:
-            kind, text, children = "Other", "", self.names_in(node)
-        elif name in FIELDS:
-            kind, text, children = self.plain(node, name)
-        else:
-            kind, text, children = self.special(node, name)
-        self.depth -= 1
-        begin = end = 0
-        if self.has_positions and getattr(node, "end_lineno", None):
-            begin = self.offset(node.lineno, node.col_offset)
-            end = self.offset(node.end_lineno, node.end_col_offset)
-        return [kind, begin, end, text, *children]
-
-    def names_in(self, node: ast.AST) -> list[Tree]:
-        return [
-            ["Name" if isinstance(each.ctx, ast.Load) else "Target", 0, 0, each.id]
-            for each in ast.walk(node)
-            if isinstance(each, ast.Name)
-        ]
-
-    def plain(self, node: Any, name: str) -> tuple[str, str, list[Tree]]:
-        kind, fields = FIELDS[name]
-        had_positions = self.has_positions
-        # Before 3.12, positions inside an f-string cannot be relied on.
-        if name == "JoinedStr" and sys.version_info < (3, 12):
-            self.has_positions = False
-        children: list[Tree] = []
-        for field in fields:
-            if field[0] == "*":
-                children += map(self.convert, getattr(node, field[1:]))
-            else:
-                children.append(self.convert(getattr(node, field)))
-        self.has_positions = had_positions
-        if name == "Attribute":
-            stored = not isinstance(node.ctx, ast.Load)
-            return "Member" if stored else kind, node.attr, children
-        if name == "keyword":
-            return kind if node.arg else "Starred", node.arg or "", children
-        return kind, type(node.op).__name__ if hasattr(node, "op") else "", children
-
-    def special(self, node: Any, name: str) -> tuple[str, str, list[Tree]]:
-        convert = self.convert
+        depth += 1 + len(getattr(node, CHAINS[name])) if name in CHAINS else 1
+        children: list[str] = []
         if name == "Name":
-            return "Name" if isinstance(node.ctx, ast.Load) else "Target", node.id, []
-        if name == "Constant":
-            return (*constant(node.value), [])
+            form = "Name" if type(node.ctx).__name__ == "Load" else "Target"
+            text = node.id
+        elif name == "Constant":
+            form, text = constant(node.value)
+        elif name == "list":
+            return group([self.convert(each, depth - 1) for each in node])
+        elif node is None:
+            return ABSENT
+        elif depth > DEEPEST:
+            form, text, children = "Other", "", names_in(node)
+        elif name == "Attribute":
+            form = "Attribute" if type(node.ctx).__name__ == "Load" else "Member"
+            text = node.attr
+            children.append(self.convert(node.value, depth))
+        elif name in FIELDS:
+            form, fields = FIELDS[name]
+            text = type(node.op).__name__ if "op" in node._fields else ""
+            for field, is_starred in fields:
+                if is_starred:
+                    for each in getattr(node, field):
+                        children.append(self.convert(each, depth))
+                else:
+                    children.append(self.convert(getattr(node, field), depth))
+        elif name == "Index":
+            return self.convert(node.value, depth)
+        else:
+            form, text, children = self.special(node, name, depth)
+
+        last = getattr(node, "end_lineno", None)
+        if not last or not self.has_positions:
+            return tree(form, text, children)
+        first, begin, end = node.lineno, node.col_offset, node.end_col_offset
+        if self.encoding != "utf-8":
+            begin, end = self.recode(first, begin), self.recode(last, end)
+        begin += self.starts[first]
+        end += self.starts[last]
+        return f"{form} {begin} {end} {len(children)} {text}\n{''.join(children)}"
+
+    def special(self, node: Any, name: str, depth: int) -> tuple[str, str, list[str]]:
+        def convert(part: Any) -> str:
+            return self.convert(part, depth)
+
+        if name == "keyword":
+            form = "Keyword" if node.arg else "Starred"
+            return form, node.arg or "", [convert(node.value)]
         if name == "Compare":
             rest = zip(node.ops, node.comparators)
-            links = [["Link", 0, 0, type(op).__name__, convert(to)] for op, to in rest]
+            links = [tree("Link", type(op).__name__, [convert(to)]) for op, to in rest]
             return "Compare", "", [convert(node.left), *links]
+        if name == "JoinedStr":
+            # Before 3.12, positions inside an f-string cannot be relied on.
+            had_positions = self.has_positions
+            self.has_positions = sys.version_info >= (3, 12)
+            parts = [convert(each) for each in node.values]
+            self.has_positions = had_positions
+            return "Format", "", parts
         if name == "Dict":
             pairs = zip(node.keys, node.values)
             return "Dict", "", [convert(part) for pair in pairs for part in pair]
         if name in ("SetComp", "DictComp"):
-            parts = [node.elt] if name == "SetComp" else [node.key, node.value]
-            made = ["Set", 0, 0, "", *map(convert, parts)]
+            items = [node.elt] if name == "SetComp" else [node.key, node.value]
+            made = tree("Set", "", [convert(each) for each in items])
             return "Comprehension", "unordered", [made, *map(convert, node.generators)]
         if name == "AnnAssign":
             if not node.value:
                 return "Group", "", []
             return "Assign", "", [convert([node.target]), convert(node.value)]
         if name in ("FunctionDef", "AsyncFunctionDef"):
-            marks = convert(node.decorator_list)
+            marks = [convert(each) for each in node.decorator_list]
             if name != "FunctionDef":
-                marks.append(["Other", 0, 0, ""])
-            parts = [self.parameters(node.args), marks, convert(node.body)]
-            return "Function", node.name, parts
+                marks.append(tree("Other"))
+            parameters = self.parameters(node.args, depth)
+            return "Function", node.name, [parameters, group(marks), convert(node.body)]
         if name == "Lambda":
-            body = group([["Return", 0, 0, "", convert(node.body)]])
-            return "Lambda", "", [self.parameters(node.args), group([]), body]
+            body = group([tree("Return", "", [convert(node.body)])])
+            return "Lambda", "", [self.parameters(node.args, depth), group([]), body]
         if name == "ClassDef":
-            parts = [node.bases + node.keywords, node.decorator_list, node.body]
-            return "Class", node.name, [convert(each) for each in parts]
+            items = [node.bases + node.keywords, node.decorator_list, node.body]
+            return "Class", node.name, [convert(each) for each in items]
         if name == "ExceptHandler":
             parts = [convert(node.type), target(node.name), convert(node.body)]
             return "Handler", "", parts
         if name in ("Import", "ImportFrom"):
             return "Group", "", [imported(node, each) for each in node.names]
         if name in ("Global", "Nonlocal"):
-            return "Group", "", [[name, 0, 0, each] for each in node.names]
+            return "Group", "", [tree(name, each) for each in node.names]
         if name == "Match":
-            return "Group", "", self.cases(node)
-        return "Other", "", self.parts_of(node)
-
-    def parts_of(self, node: ast.AST) -> list[Tree]:
-        parts = [self.convert(each) for each in ast.iter_child_nodes(node)]
+            return "Group", "", self.cases(node, depth)
+        parts = [convert(each) for each in children_of(node)]
         # A pattern binds a name that is not a node.
         for field in ("name", "rest"):
             if isinstance(getattr(node, field, None), str):
                 parts.append(target(getattr(node, field)))
-        return parts
+        return "Other", "", parts
 
-    def parameters(self, given: ast.arguments) -> Tree:
-        def one(argument: Any, default: Any, stars: str = "") -> Tree:
+    def parameters(self, given: Any, depth: int) -> str:
+        def one(argument: Any, default: Any, stars: str = "") -> str:
             name, annotation = "", None
             if argument:
                 name, annotation = argument.arg, argument.annotation
-            parts = [self.convert(default), self.convert(annotation)]
-            return ["Parameter", 0, 0, stars + name, *parts]
+            parts = [self.convert(default, depth), self.convert(annotation, depth)]
+            return tree("Parameter", stars + name, parts)
 
         ordered = given.posonlyargs + given.args
         defaults: list[Any] = [None] * (len(ordered) - len(given.defaults))
@@ -223,64 +256,89 @@ class Converter:
             found.append(one(given.kwarg, None, "**"))
         return group(found)
 
-    def cases(self, match: Any) -> list[Tree]:
-        """A chain of ifs whose tests are not understood."""
+    def test_of(self, pattern: Any, depth: int) -> str:
+        name = type(pattern).__name__
+        if name == "MatchValue":
+            link = tree("Link", "Eq", [self.convert(pattern.value, depth)])
+            return tree("Compare", "", [tree("Name", SUBJECT), link])
+        if name == "MatchOr" and depth + len(pattern.patterns) <= DEEPEST:
+            tests = [self.test_of(each, depth + 1) for each in pattern.patterns]
+            return tree("Logical", "Or", tests)
+        if name == "MatchAs" and not pattern.pattern and not pattern.name:
+            return tree("Truth", "1")
+        return tree("Other", "", [tree("Name", SUBJECT), self.convert(pattern, depth)])
+
+    def cases(self, match: Any, depth: int) -> list[str]:
+        """A chain of ifs on a variable that holds the subject."""
         rest = group([])
         for case in reversed(match.cases):
-            parts = [self.convert(case.pattern), self.convert(case.guard)]
-            test = ["Other", 0, 0, "", *parts]
-            rest = group([["If", 0, 0, "", test, self.convert(case.body), rest]])
-        return [["Other", 0, 0, "", self.convert(match.subject)], rest]
+            test = self.test_of(case.pattern, depth)
+            if case.guard:
+                test = tree("Logical", "And", [test, self.convert(case.guard, depth)])
+            rest = tree("If", "", [test, self.convert(case.body, depth), rest])
+        subject = self.convert(match.subject, depth)
+        return [tree("Assign", "", [group([target(SUBJECT)]), subject]), rest]
 
 
 def constant(value: object) -> tuple[str, str]:
-    if value is None:
-        return "None", ""
+    if isinstance(value, str):
+        is_short = len(value) < 64 and value.isascii() and value.isprintable()
+        return ("Text", value) if is_short else ("Format", "")
     if isinstance(value, bool):
         return "Truth", str(int(value))
     if isinstance(value, int):
         return ("Integer", str(value)) if value < 1 << 62 else ("Set", "")
+    if value is None:
+        return "None", ""
     if isinstance(value, float):
         return "Real", ""
     if isinstance(value, bytes):
         return "Bytes", str(len(value))
-    if isinstance(value, str):
-        is_short = len(value) < 64 and value.isascii()
-        return ("Text", value) if is_short else ("Format", "")
     return "Ellipsis" if value is ... else "Set", ""
 
 
-def imported(statement: Any, alias: ast.alias) -> Tree:
+def imported(statement: Any, alias: Any) -> str:
     path, name = alias.name, alias.asname
-    if isinstance(statement, ast.ImportFrom):
+    if type(statement).__name__ == "ImportFrom":
         module = "." * statement.level + (statement.module or "")
         if path == "*":
-            return ["Import", 0, 0, module, ABSENT]
+            return tree("Import", module, [ABSENT])
         path, name = f"{module}.{path}", name or path
     elif not name:
         path = name = path.split(".")[0]
-    return ["Import", 0, 0, path, target(name)]
+    return tree("Import", path, [target(name)])
 
 
-def answer(source: bytes) -> Tree:
+def encoding_of(source: bytes) -> str:
+    if source.isascii():
+        return "utf-8"
+    import tokenize
+
+    return tokenize.detect_encoding(iter(source.splitlines(True)).__next__)[0]
+
+
+def failure(offset: int, message: str) -> str:
+    return f"Error {offset} {offset} 0 {' '.join(message.split())}\n"
+
+
+def answer(source: bytes) -> str:
     converter = None
     try:
-        # Only the parser takes a lone carriage return for the end of a line.
-        head = io.BytesIO(source.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-        encoding = tokenize.detect_encoding(head.readline)[0]
+        encoding = encoding_of(source)
         text = source.decode(encoding)
         converter = Converter(source, encoding)
-        module = ast.parse(text)
+        module: Any = compile(text, "", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
         if not any(sign in source for sign in SIGNS):
             return group([])
-        return converter.convert(module.body)
+        return converter.convert(module.body, 0)
     except SyntaxError as error:
-        at = converter.offset_of_error(error) if converter else 0
-        return ["Error", at, at, error.msg]
+        return failure(converter.offset_of_error(error) if converter else 0, error.msg)
     except UnicodeDecodeError as error:
-        return ["Error", error.start, error.start, f"this is not {error.encoding}"]
-    except (ValueError, LookupError, RecursionError, MemoryError) as error:
-        return ["Error", 0, 0, str(error) or "it is nested too deeply"]
+        return failure(error.start, f"this is not {error.encoding}")
+    except (RecursionError, MemoryError):
+        return failure(0, "it is nested too deeply")
+    except (ValueError, LookupError) as error:
+        return failure(0, str(error))
 
 
 def send(message: str) -> None:
@@ -291,10 +349,11 @@ def send(message: str) -> None:
 
 def main() -> None:
     sys.setrecursionlimit(4000)
+    # Trees have no cycles, and searching them for any doubles the time.
+    gc.disable()
     send(".".join(map(str, sys.version_info[:3])))
     for header in iter(sys.stdin.buffer.readline, b""):
-        tree = answer(sys.stdin.buffer.read(int(header)))
-        send(json.dumps(tree, separators=(",", ":"), check_circular=False))
+        send(answer(sys.stdin.buffer.read(int(header))))
 
 
 if sys.version_info >= (3, 8):
