@@ -18,7 +18,8 @@ View Lowering::describe(const Dtype *Type, ArrayRef<Code> Shape) {
   }
   Made.Size = hold(Made.Size);
   Made.ItemSize = Type ? literal(Type->Size) : hold(unknown());
-  Made.Datatype = Type ? constant(Type->Datatype) : hold(unknown(File.Handle));
+  Made.Datatype = Type && Type->isNumeric() ? constant(Type->Datatype)
+                                            : hold(unknown(File.Handle));
   return Made;
 }
 
@@ -66,7 +67,9 @@ Value Lowering::arrayAttribute(const Value &Array, StringRef Name) {
   if (Name == "nbytes")
     return Value::natural(compute(Operator::Multiply, Own.Size, Own.ItemSize));
   if (Name == "dtype" && Own.Type)
-    return Value::library(File.Strings.save("numpy." + Own.Type->Name));
+    return dtypeValue(*Own.Type);
+  if ((Name == "real" || Name == "imag") && Own.Type && !Own.Type->Record)
+    return partOfEach(Array, Name);
   if (Name == "shape" && Own.HasShape) {
     Value Shape = Value::tuple({});
     for (Code Count : Own.shape())
@@ -82,7 +85,7 @@ Value Lowering::arrayAttribute(const Value &Array, StringRef Name) {
   }
   if (Name == "ndim" && Own.HasShape)
     return Value::natural(literal(std::ssize(Own.shape())));
-  if (Name == "typecode" && Own.Type)
+  if (Name == "typecode" && Own.Type && Own.Type->isNumeric())
     return *describeDtype(*Own.Type, Name);
   // A program that asks whether a view has gaps is taken to act on the answer.
   if (Own.IsStrided && (Name == "flags" || Name == "strides"))
@@ -117,6 +120,8 @@ static bool isEvidentlyDense(View &Part) {
 /// Without `Loads`, one element is a view with no axes.
 Value Lowering::indexArray(const Value &Array, const Value &Index, bool Loads) {
   View Part = *Array.Elements;
+  if (Index.is(Kind::Text) && Index.Name && Part.Type && Part.Type->Record)
+    return partOfEach(Array, *Index.Name);
   std::vector<Value> Indices =
       Index.is(Kind::Tuple) ? Index.Items : std::vector{Index};
   std::size_t Rank = Part.shape().size();
@@ -174,15 +179,17 @@ Value Lowering::indexArray(const Value &Array, const Value &Index, bool Loads) {
   const ir::Type *Element = File.typeOf(Part.Type);
   Code First = Make->index(Part.Data, Offset, Part.ItemSize, Element);
   if (Part.shape().empty() && Loads) {
-    if (!Part.Type)
-      return Value::plain();
+    if (!Part.Type || !Part.Type->isNumeric())
+      return Part.Type ? aliasOf(Array) : Value::plain();
     Code Loaded = Make->load(First, Element);
     if (Part.Type->isIntegral())
-      return Value::integer(copy(Loaded, Types.Index));
+      return {.Is = Kind::Integer,
+              .Type = Part.Type,
+              .Number = copy(Loaded, Types.Index)};
     emit(Loaded);
-    return Element->is(ir::TypeKind::Real) ? Value::of(Kind::Real)
-                                           : Value::plain();
+    return Value::real(Part.Type);
   }
+  Part.IsPart = true;
   // One element is stored to at once, and keeps the engine out of real loops.
   Part.Data =
       Part.shape().empty() && !Index.is(Kind::Library) ? First : hold(First);
@@ -200,6 +207,8 @@ Value Lowering::indexArray(const Value &Array, const Value &Index, bool Loads) {
 /// `Whole[...] = New`.
 void Lowering::fillArray(const View &Whole, const Value &New) {
   const ir::Type *Element = File.typeOf(Whole.Type);
+  if (!Whole.Type || !Whole.Type->isNumeric())
+    escape(New);
   if (New.is(Kind::Array))
     readArray(*New.Elements);
   if (!Whole.Type || Whole.IsStrided) {
@@ -251,11 +260,14 @@ void Lowering::setArrayItem(const Value &Array, const Value &Index,
     forgetArray(Array);
     return;
   }
+  // An array of objects keeps them.
+  if (!Own.Type || !Own.Type->isNumeric())
+    escape(New);
   Value Part = indexArray(Array, Index, /*Loads=*/false);
   if (!Part.is(Kind::Array) || !Own.Type) {
     if (Own.mayHoldIntegers())
       emit(Make->builtin(Builtin::Forget, Types.Nothing, Own.Data));
-  } else if (Part.Elements->Axes.empty()) {
+  } else if (Part.Elements->Axes.empty() && Own.Type->isNumeric()) {
     const ir::Type *Element = File.typeOf(Own.Type);
     emit(Make->store(Part.Elements->Data,
                      Element->isIntegral() && New.mayBeInteger()
@@ -271,6 +283,10 @@ void Lowering::setArrayItem(const Value &Array, const Value &Index,
 static const Dtype *withScalar(const Dtype *Type, const Value &Scalar) {
   if (!Type || Type->Kind == ir::TypeKind::Bool)
     return nullptr;
+  if (Scalar.isComplex())
+    return Type->Size >= 8 && Type->Name != "complex64" && Type->isNumeric()
+               ? findDtype("complex128")
+               : nullptr;
   if (Scalar.is(Kind::Real) && Type->isIntegral())
     return Type->Size >= 4 ? findDtype("float64") : nullptr;
   bool IsWidest = Type->Name == "int64" || Type->Name == "float64" ||
@@ -297,6 +313,10 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
     Repeated.IsNumPy = false;
     return Value::array(allocateArray(std::move(Repeated)));
   }
+  if (Op == "MatMult" && Second && Own.Type && Own.Type == Second->Type &&
+      Own.Type->Kind == ir::TypeKind::Real && Own.shape().size() == 1 &&
+      Second->shape().size() == 1)
+    return Value::real(Own.Type);
   bool IsScalar = Other.is(Kind::Integer) || Other.is(Kind::Real);
   if (!Own.IsNumPy || Op == "MatMult" ||
       !(IsScalar ||

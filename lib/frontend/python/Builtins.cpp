@@ -44,8 +44,10 @@ Value Lowering::callLibrary(StringRef Name, const Arguments &Given) {
     Result = Function == "floor" || Function == "ceil"
                  ? round(Function, Given.Positional[0])
                  : computeReal(Function, Given.Positional[0]);
-  if (Result)
+  if (Result) {
+    Result->IsWeak |= Module == "math" && Result->is(Kind::Real);
     return *Result;
+  }
   if (Name == "time.time" || Name == "time.perf_counter" ||
       Name == "random.random")
     return {.Is = Kind::Real, .IsWeak = true};
@@ -100,6 +102,9 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
       return Value::truth(Known);
   if (Name == "isinstance" || Name == "hasattr")
     return Value::truth(hold(unknown(Types.Truth)));
+  if (Name == "complex")
+    return Value{
+        .Is = Kind::Real, .IsWeak = true, .Type = findDtype("complex")};
   if (Name == "type" || Name == "id")
     return Value();
   if ((Name == "range" || Name == "slice") && !All.empty() && All.size() <= 3) {
@@ -163,8 +168,8 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
     return Integer(compute(Operator::Maximum, Number,
                            compute(Operator::Subtract, literal(0), Number)));
   }
-  if (Name == "abs" && Only.is(Kind::Real))
-    return Value{.Is = Kind::Real, .IsWeak = Only.IsWeak};
+  if (Name == "abs" && Only.is(Kind::Real) && !Only.isComplex())
+    return Value{.Is = Kind::Real, .IsWeak = Only.IsWeak, .Type = Only.Type};
   if (Name == "sum")
     return total(Only);
   if (Name == "list")

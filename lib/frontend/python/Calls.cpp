@@ -118,13 +118,18 @@ Value Lowering::callValue(const Value &Callee, Arguments Given) {
     return callFunction(Callee, std::move(Given));
   if (Callee.is(Kind::Class))
     return instantiate(Callee, std::move(Given));
-  if (Callee.is(Kind::Instance))
-    if (Maybe Method =
-            findInClass(*Objects[Callee.Object].Class, "__call__", Callee);
+  return callSpecial(Callee, "__call__", std::move(Given));
+}
+
+/// A method that Python's syntax calls.
+Value Lowering::callSpecial(const Value &Owner, StringRef Name,
+                            Arguments Given) {
+  if (Owner.is(Kind::Instance))
+    if (Maybe Method = findInClass(*Objects[Owner.Object].Class, Name, Owner);
         Method && Method->is(Kind::Function))
       return callFunction(*Method, std::move(Given));
   std::vector<Value> All = Given.all();
-  All.push_back(Callee);
+  All.push_back(Owner);
   return callUnseen(All);
 }
 
@@ -132,6 +137,7 @@ Value Lowering::callValue(const Value &Callee, Arguments Given) {
 static bool isAsWritten(const Tree &Definition) {
   return llvm::all_of(Definition[1].Children, [](const Tree &Each) {
     return Each.is(Form::Name, "staticmethod") ||
+           Each.is(Form::Name, "classmethod") ||
            Each.is(Form::Name, "property");
   });
 }
@@ -143,6 +149,13 @@ Value Lowering::define(const Tree &Definition) {
              .Object = Scope,
              .Definition = &Definition};
   bool IsPlain = isAsWritten(Definition);
+  // What a loop's variables are now is not kept for when it is called.
+  if (LoopDepth > 0 && !Definition.is(Form::Class) &&
+      llvm::any_of(Definition[0].Children,
+                   [](const Tree &Each) { return Each[0].is(Form::Name); })) {
+    escapeNames(Definition[0], Scope);
+    IsPlain = false;
+  }
   if (Definition.is(Form::Class)) {
     static constexpr StringRef Hooks[] = {"__new__", "__del__", "__getattr__",
                                           "__setattr__", "__getattribute__"};
@@ -178,10 +191,10 @@ Maybe Lowering::findInClass(const Value &Class, StringRef Name,
     return Value();
   Value Method{
       .Is = Kind::Function, .Object = Class.Object, .Definition = &Member};
-  if (Self.is(Kind::Instance) &&
-      llvm::none_of(Member[1].Children, [](const Tree &Each) {
-        return Each.is(Form::Name, "staticmethod");
-      }))
+  if (Member.isDecorated("classmethod"))
+    Method.Items = {Self.is(Kind::Class) ? Self : *Objects[Self.Object].Class,
+                    Class};
+  else if (Self.is(Kind::Instance) && !Member.isDecorated("staticmethod"))
     Method.Items = {Self, Class};
   if (isAsWritten(Member) && Found->second.size() == 1)
     return Method;

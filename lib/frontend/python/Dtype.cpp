@@ -25,6 +25,7 @@ static constexpr Dtype Dtypes[] = {
      "MPI_C_FLOAT_COMPLEX"},
     {"complex128", "D c16 cdouble complex complex_", Complex, 16,
      "_Complex double", "MPI_C_DOUBLE_COMPLEX"},
+    {"object", "O object_", Owner, 8, "object", ""},
     // Not NumPy's: what the pickling methods are lowered to.
     {"pickled object", "", Integer, 8, "long", "MPI_PICKLE"},
 };
@@ -40,7 +41,7 @@ const Dtype *findDtype(llvm::StringRef Name) {
 }
 
 const Dtype *promote(const Dtype *A, const Dtype *B) {
-  if (!A || !B)
+  if (!A || !B || !A->isNumeric() || !B->isNumeric())
     return nullptr;
   if (std::pair(A->Kind, A->Size) < std::pair(B->Kind, B->Size))
     std::swap(A, B);

@@ -13,11 +13,14 @@ struct Dtype {
   llvm::StringRef Name;
   /// Its other names and codes, with spaces between.
   llvm::StringRef Synonyms;
-  ir::TypeKind Kind;
-  std::int64_t Size;
+  ir::TypeKind Kind = ir::TypeKind::Opaque;
+  std::int64_t Size = 0;
   llvm::StringRef CType;
-  /// What mpi4py infers for it.
+  /// What mpi4py infers for it; empty for objects and records.
   llvm::StringRef Datatype;
+  const ir::Type *Record = nullptr;
+
+  [[nodiscard]] bool isNumeric() const { return !Datatype.empty(); }
 
   [[nodiscard]] bool isSigned() const { return Name.starts_with("int"); }
   [[nodiscard]] bool isIntegral() const {

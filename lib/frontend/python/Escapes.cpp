@@ -51,6 +51,12 @@ void Lowering::escape(const Value &Lost) {
                  Each.Object == Lost.Object;
         }))
       EscapedCode.push_back(Lost);
+    // The variables around it may be gone before code out of view next runs.
+    if (Lost.Object != ModuleScope &&
+        Escaping.insert({Lost.Definition, Lost.Object}).second) {
+      escapeNames(*Lost.Definition, Lost.Object);
+      Escaping.erase({Lost.Definition, Lost.Object});
+    }
     [[fallthrough]];
   case Kind::Tuple:
     for (const Value &Each : Lost.Items)
@@ -117,6 +123,7 @@ Value Lowering::callUnseen(ArrayRef<Value> Given) {
   }
   forgetShared();
   ++Communications;
+  ++UnseenCalls;
   emit(Make->action(NodeKind::Call));
   return {};
 }

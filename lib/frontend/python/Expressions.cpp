@@ -28,7 +28,9 @@ Value Lowering::evaluateBare(const Tree &Expression) {
   case Form::Truth:
     return Literal(std::stoll(Expression.Text));
   case Form::Real:
-    return {.Is = Kind::Real, .IsWeak = true};
+    return {.Is = Kind::Real,
+            .IsWeak = true,
+            .Type = Expression.Text.empty() ? nullptr : findDtype("complex")};
   case Form::Text:
     return {.Is = Kind::Text,
             .Number = literal(std::ssize(Expression.Text)),
@@ -180,15 +182,12 @@ Code Lowering::condition(const Tree &Expression) {
   return All;
 }
 
-static bool isDecorated(const Value &Function, StringRef With) {
-  return llvm::any_of(
-      (*Function.Definition)[1].Children,
-      [&](const Tree &Each) { return Each.is(Form::Name, With); });
-}
-
 Value Lowering::attribute(const Value &Owner, StringRef Name) {
-  if (Owner.is(Kind::Library))
-    return libraryMember(*Owner.Name, Name);
+  if (Owner.is(Kind::Library)) {
+    const Dtype *Type = dtypeOf(Owner);
+    Maybe Found = Type ? describeDtype(*Type, Name) : std::nullopt;
+    return Found ? *Found : libraryMember(*Owner.Name, Name);
+  }
   if (Owner.is(Kind::Array))
     return arrayAttribute(Owner, Name);
   if (Owner.is(Kind::Status))
@@ -204,7 +203,8 @@ Value Lowering::attribute(const Value &Owner, StringRef Name) {
     Maybe Found = findInClass(
         Owner.is(Kind::Class) ? Owner : *Objects[Owner.Object].Class, Name,
         Owner);
-    if (Found && Found->is(Kind::Function) && isDecorated(*Found, "property"))
+    if (Found && Found->is(Kind::Function) &&
+        Found->Definition->isDecorated("property"))
       return callFunction(*Found, {});
     return Found.value_or(Value());
   }
@@ -252,7 +252,7 @@ Value Lowering::subscript(const Value &Whole, const Value &Index) {
   case Kind::Text:
     return Value::of(Kind::Text);
   case Kind::Instance:
-    return callUnseen({Whole, Index});
+    return callSpecial(Whole, "__getitem__", {.Positional = {Index}});
   default:
     if (Whole.is(Kind::Library, "sys.argv") && Index.constant())
       return {.IsPlain = true,
@@ -270,7 +270,7 @@ void Lowering::setSubscript(const Value &Whole, const Value &Index,
   } else if (Whole.is(Kind::List) || Whole.is(Kind::Dictionary)) {
     setListItem(Whole, Index, settle(New));
   } else if (Whole.is(Kind::Instance)) {
-    callUnseen({Whole, Index, New});
+    callSpecial(Whole, "__setitem__", {.Positional = {Index, New}});
   } else {
     escape(New);
     clobber();

@@ -82,7 +82,10 @@ openPython(llvm::StringRef Interpreter) {
         "'" + Interpreter +
         "' does not run as Python 3.8 or later; name one that does with "
         "--python");
-  return std::make_unique<PythonFrontend>(*Program, First->Version);
+  return std::make_unique<PythonFrontend>(
+      llvm::sys::fs::can_execute(First->Executable) ? First->Executable
+                                                    : *Program,
+      First->Version);
 }
 
 } // namespace mpitidy::frontend

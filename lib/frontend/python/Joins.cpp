@@ -141,6 +141,7 @@ Value Lowering::widen(const Value &A, const Value &B, Junction &At) {
       return Value::handle(Known.Handle, merge(Known.Number, nullptr, At));
   }
   if (A.Is != B.Is || A.is(Kind::Unknown) ||
+      ((A.isComplex() || B.isComplex()) && A.Type != B.Type) ||
       (!A.is(Kind::Text) && !A.is(Kind::Real) && !isSameObject(A, B)))
     return Unknown();
 
@@ -149,6 +150,8 @@ Value Lowering::widen(const Value &A, const Value &B, Junction &At) {
     Both = widenArrays(*A.Elements, *B.Elements, At);
   if (Both.is(Kind::Unknown))
     return Both;
+  if (A.Type != B.Type)
+    Both.Type = A.dtype() == B.dtype() ? A.dtype() : nullptr;
   Both.IsWeak &= B.IsWeak;
   Both.IsTruth &= B.IsTruth;
   Both.IsNatural &= B.IsNatural;
@@ -229,7 +232,8 @@ bool Lowering::pour(const Value &Mould, const Value &Source, const Junction &At,
     All = sampleOf(All);
     if (!All.empty() &&
         (Mould.Items.empty() || All[0].Is != Mould.Items[0].Is ||
-         All[0].IsPlain != Mould.Items[0].IsPlain))
+         All[0].IsPlain != Mould.Items[0].IsPlain ||
+         All[0].IsWeak != Mould.Items[0].IsWeak))
       return false;
     if (Source.is(Kind::Run)) {
       if (!Into && !Source.Items.empty() && Source.Items[0].is(Kind::Handle) &&
@@ -253,6 +257,9 @@ bool Lowering::pour(const Value &Mould, const Value &Source, const Junction &At,
                   (Mould.is(Kind::Real) && Mould.Items.empty());
   if (Mould.Is != Source.Is || (!TakesAny && !isSameObject(Mould, Source)) ||
       (Source.Presence && !Mould.Presence) ||
+      Mould.isComplex() != Source.isComplex() ||
+      (Mould.Type && !Mould.is(Kind::Library) &&
+       Mould.Type != Source.dtype()) ||
       (Mould.IsWeak && !Source.IsWeak) || (Mould.IsTruth && !Source.IsTruth) ||
       (Mould.IsNatural && !Source.IsNatural))
     return false;

@@ -31,7 +31,8 @@ std::vector<Value> Lowering::sampleOf(ArrayRef<Value> Items) {
       First.is(Kind::Integer) || First.is(Kind::Real) || First.is(Kind::Handle);
   if (IsScalar && llvm::all_of(Items, [&](const Value &Each) {
         return Each.Is == First.Is && Each.Handle == First.Handle &&
-               Each.IsTruth == First.IsTruth && !Each.Presence;
+               Each.IsTruth == First.IsTruth && !Each.Presence &&
+               !Each.isComplex();
       }))
     return {{.Is = First.Is,
              .IsWeak = llvm::all_of(Items, std::mem_fn(&Value::IsWeak)),
@@ -85,8 +86,8 @@ std::optional<Lowering::Sequence> Lowering::sequenceOf(const Value &Whole) {
         hold(lengthOf(Held)), Types.Index,
         Held.Items.empty() ? Value::plain() : Held.Items[0]};
   if (const View *Array = Held.Elements.get()) {
-    if (!Array->Type || Array->IsStrided || !Array->HasShape ||
-        Array->Axes.size() != 1)
+    if (!Array->Type || !Array->Type->isNumeric() || Array->IsStrided ||
+        !Array->HasShape || Array->Axes.size() != 1)
       return std::nullopt;
     Value Sample = Value::plain();
     if (Array->Type->Kind == ir::TypeKind::Integer)

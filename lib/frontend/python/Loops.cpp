@@ -257,45 +257,95 @@ void Lowering::iterate(const Tree &Whole, const Iteration &Over,
       Break);
 }
 
+static const Tree &bodyOf(const Tree &Loop) {
+  return Loop[Loop.Children.size() - 2];
+}
+
+void Lowering::runBody(const Tree &Loop, Exit &Break) {
+  Exit Continue{++Labels, Active.Cleanups.size()};
+  llvm::SaveAndRestore Leaving(Active.Break, &Break);
+  llvm::SaveAndRestore Skipping(Active.Continue, &Continue);
+  run(bodyOf(Loop));
+  arrive(Continue);
+}
+
+void Lowering::runExactly(const Tree &Loop, Exit &Break) {
+  if (Loop.is(Form::While)) {
+    loop(
+        Loop, [&] { return condition(Loop[0]); }, [&] { runBody(Loop, Break); },
+        nullptr, Break);
+    return;
+  }
+  Iteration Over = iterationOver(Loop[1]);
+  // A list that the body changes is not the list that the loop began with.
+  StringRef Name = lastName(Loop[1]);
+  if (!Name.empty() && contains(bodyOf(Loop), [&](const Tree &Each) {
+        static constexpr StringRef Resizing[] = {"append", "extend", "pop",
+                                                 "remove", "insert"};
+        return Each.is(Form::Attribute) && lastName(Each[0]) == Name &&
+               llvm::is_contained(Resizing, Each.Text);
+      })) {
+    escapeNames(Loop[1], Scope);
+    Over = iterationOver(Value());
+  }
+  iterate(
+      Loop, Over,
+      [&](const Value &Item) {
+        assign(Loop[0], Item);
+        runBody(Loop, Break);
+      },
+      Break);
+}
+
+/// Lowers one iteration, with those before and after it out of view.
+void Lowering::runOnce(const Tree &Loop) {
+  llvm::SaveAndRestore Deeper(LoopDepth, LoopDepth + 1);
+  skip(Loop);
+  auto Skip = [] { return Value::of(Kind::None); };
+  choose(
+      Loop.is(Form::While)
+          ? conjoin(unknown(), true, [&] { return condition(Loop[0]); })
+          : unknown(),
+      [&] {
+        Exit Break{++Labels, Active.Cleanups.size()};
+        runBody(Loop, Break);
+        arrive(Break);
+        return Skip();
+      },
+      Skip);
+  skip(Loop);
+}
+
 void Lowering::runLoop(const Tree &Statement) {
   if (File.Into.Nodes.size() - FirstNode > MostNodes) {
     skip(Statement);
     return;
   }
-  const Tree &Body = Statement[Statement.Children.size() - 2];
-  Exit Break{++Labels, Active.Cleanups.size()};
-  auto RunBody = [&] {
-    Exit Continue{++Labels, Active.Cleanups.size()};
-    llvm::SaveAndRestore Leaving(Active.Break, &Break);
-    llvm::SaveAndRestore Skipping(Active.Continue, &Continue);
-    run(Body);
-    arrive(Continue);
-  };
-  if (Statement.is(Form::While)) {
-    loop(
-        Statement, [&] { return condition(Statement[0]); }, RunBody, nullptr,
-        Break);
-  } else {
-    Iteration Over = iterationOver(Statement[1]);
-    // A list that the body changes is not the list that the loop began with.
-    StringRef Name = lastName(Statement[1]);
-    if (!Name.empty() && contains(Body, [&](const Tree &Each) {
-          static constexpr StringRef Resizing[] = {"append", "extend", "pop",
-                                                   "remove", "insert"};
-          return Each.is(Form::Attribute) && lastName(Each[0]) == Name &&
-                 llvm::is_contained(Resizing, Each.Text);
-        })) {
-      escapeNames(Statement[1], Scope);
-      Over = iterationOver(Value());
-    }
-    iterate(
-        Statement, Over,
-        [&](const Value &Item) {
-          assign(Statement[0], Item);
-          RunBody();
-        },
-        Break);
+  if (BlindLoops.contains(&Statement) && LoopDepth > 0) {
+    runOnce(Statement);
+    return;
   }
+  State Before = Now;
+  std::size_t Returns = Active.Return ? Active.Return->Arrivals.size() : 0;
+  auto [Unseen, Known, Unknown] =
+      std::tuple(UnseenCalls, KnownBuffers, UnknownBuffers);
+  Exit Break{++Labels, Active.Cleanups.size()};
+  ir::Node *Exact = blockOf([&] { runExactly(Statement, Break); });
+  // Each level of loops multiplies the engine's work. That is in vain where it
+  // knows none of the buffers, and code out of view runs in between.
+  bool IsBlind = KnownBuffers == Known &&
+                 Statement.Children.back().Children.empty() &&
+                 ((LoopDepth >= 1 && UnseenCalls != Unseen) ||
+                  (LoopDepth >= 2 && UnknownBuffers != Unknown));
+  if (IsBlind) {
+    BlindLoops.insert(&Statement);
+    Now = std::move(Before);
+    if (Active.Return)
+      Active.Return->Arrivals.resize(Returns);
+    runOnce(Statement);
+    return;
+  }
+  emit(Exact);
   run(Statement.Children.back());
   arrive(Break);
 }

@@ -68,7 +68,7 @@ private:
   /// Where `return`, `break` or `continue` leads.
   struct Exit {
     std::int64_t Label = 0;
-    /// How many `finally` blocks were pending there.
+    /// How many `finally` blocks and `__exit__` methods were pending there.
     std::size_t Cleanups = 0;
     std::vector<Arrival> Arrivals;
   };
@@ -77,7 +77,7 @@ private:
     Exit *Return = nullptr;
     Exit *Break = nullptr;
     Exit *Continue = nullptr;
-    std::vector<const Tree *> Cleanups;
+    std::vector<function_ref<void()>> Cleanups;
     /// The simple statement that is being lowered.
     const Tree *Statement = nullptr;
   };
@@ -187,7 +187,7 @@ private:
   void unpack(const Tree &Targets, const Value &Whole);
   void update(const Tree &Statement);
   void runTry(const Tree &Statement);
-  void runWith(const Tree &Statement);
+  void runWith(const Tree &Statement, ArrayRef<Tree> Managers);
   void leave(Exit &To);
   void arrive(Exit &At);
   void stop(const Value *Status);
@@ -206,6 +206,9 @@ private:
   Iteration iterationOver(const Value &Iterable);
   void iterate(const Tree &Whole, const Iteration &Over,
                function_ref<void(const Value &)> Body, Exit &Break);
+  void runBody(const Tree &Loop, Exit &Break);
+  void runExactly(const Tree &Loop, Exit &Break);
+  void runOnce(const Tree &Loop);
   void runLoop(const Tree &Statement);
   Value comprehend(const Tree &Expression);
   Value listFrom(const Value &Iterable);
@@ -259,6 +262,7 @@ private:
   Value call(const Tree &Call);
   Value callMethod(const Value &Owner, StringRef Name, Arguments Given);
   Value callValue(const Value &Callee, Arguments Given);
+  Value callSpecial(const Value &Owner, StringRef Name, Arguments Given);
   Value define(const Tree &Definition);
   Maybe findInClass(const Value &Class, StringRef Name, const Value &Self);
   Value evaluateAtDefinition(const Tree &Expression, const Value &Defined);
@@ -297,7 +301,8 @@ private:
   Value reshape(const Value &Array, const Value &Shape);
 
   // NumPy.cpp
-  static const Dtype *dtypeOf(const Value &Named);
+  const Dtype *dtypeOf(const Value &Named);
+  Value dtypeValue(const Dtype &Type);
   std::optional<std::vector<Code>> shapeFrom(const Value &Given);
   View describeShaped(const Dtype *Type, const Value &Shape);
   Maybe makeRandom(StringRef Name, const Arguments &Given);
@@ -311,6 +316,11 @@ private:
   Value callArrayMethod(const Value &Array, StringRef Name,
                         const Arguments &Given);
   Value makeBytes(const Dtype *Type, const Value *From);
+
+  // Records.cpp
+  const Dtype *recordOf(const Value &List, bool IsAligned);
+  Maybe describeRecord(const ir::Type &Record, StringRef Name);
+  Value partOfEach(const Value &Array, StringRef Name);
 
   // Constants.cpp
   Code constant(StringRef Name);
@@ -384,6 +394,10 @@ private:
   /// Grow with each change of a slot, and each call that may communicate.
   unsigned Changes = 0;
   unsigned Communications = 0;
+  /// Count the calls out of view, and the buffers of MPI calls.
+  unsigned UnseenCalls = 0;
+  unsigned KnownBuffers = 0;
+  unsigned UnknownBuffers = 0;
   std::size_t FirstNode;
 
   std::deque<Value> Values;
@@ -397,6 +411,8 @@ private:
   /// Of the variables that hold handles: those of requests, and those ended.
   llvm::DenseSet<const ir::Variable *> Requests;
   llvm::DenseSet<const ir::Variable *> Released;
+  /// The loops that are not worth following from one iteration to the next.
+  llvm::DenseSet<const Tree *> BlindLoops;
   bool IntegersHaveEscaped = false;
 };
 

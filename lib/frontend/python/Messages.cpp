@@ -176,6 +176,22 @@ Code Lowering::optionalArray(const Value &Given,
   return arrayOperand(Given, Either);
 }
 
+/// Whether the count runs over the end of a slice. One element or one row may
+/// stand for those from there on, as a pointer would; the count is then a
+/// multiple of its length.
+static bool isJustTooShort(const View &Slice, const Value &Count,
+                           const Value &Datatype) {
+  std::int64_t Length = ir::literalValue(Slice.Size).value_or(0);
+  std::int64_t Wanted = Count.constant().value_or(0);
+  const mpi::Constant *Named = Datatype.is(Kind::Handle)
+                                   ? mpi::findConstant(Datatype.Number->Name)
+                                   : nullptr;
+  return Slice.IsPart && !Slice.IsStrided && Slice.Type && Length > 0 &&
+         Wanted > Length && Wanted % Length != 0 &&
+         (Datatype.is(Kind::None) ||
+          (Named && Named->Size == Slice.Type->Size));
+}
+
 Lowering::Message Lowering::message(const Value &Given,
                                     const mpi::Transfer &Rule,
                                     const Value &Comm) {
@@ -192,13 +208,14 @@ Lowering::Message Lowering::message(const Value &Given,
             constant("MPI_BYTE")};
   std::optional<Specification> Parts = takeApart(Given, IsVector);
   if (!Parts || Rule.Form == Shape::VaryingTypes) {
+    ++UnknownBuffers;
     escape(Given);
     return Made;
   }
 
   const View *Own = Parts->Buffer.Elements.get();
   Value Datatype = Parts->Datatype;
-  if (const Dtype *Coded = dtypeOf(Datatype))
+  if (const Dtype *Coded = dtypeOf(Datatype); Coded && Coded->isNumeric())
     Datatype = Value::handle(HandleKind::Datatype, constant(Coded->Datatype));
   bool IsInferred = Datatype.is(Kind::None);
   Made.Stated = Datatype;
@@ -260,8 +277,18 @@ Lowering::Message Lowering::message(const Value &Given,
   if (Buffer.is(Kind::None) && !Entries && !MayBeInPlace)
     Made.Address = Make->spelled(Null, Given.where());
   if (!Own || Own->IsGuessed) {
+    ++UnknownBuffers;
     escape(Buffer);
     return Made;
+  }
+  KnownBuffers += Own->Type != findDtype("pickled object");
+  if (Rule.Form == Shape::Single && !IsVector &&
+      Parts->Displacement.is(Kind::None) &&
+      isJustTooShort(*Own, Parts->Count, Datatype)) {
+    // On its own, it has nothing behind it for the count to run into.
+    llvm::SaveAndRestore At(Make->Here, Buffer.where());
+    escape(Buffer);
+    Buffer.Elements = std::make_shared<View>(allocateLike(*Own, Own->Type));
   }
   Made.Address = bufferOperand(Buffer, Given);
   // A `Pack` must stay the argument itself, for the check to find it.
@@ -349,15 +376,21 @@ void Lowering::reconcile(const mpi::Procedure &Called, const Message &Sent,
         File.Spelled.noteTwin(Edited, Other->Stated.where());
     }
   }
+  const mpi::Transfer &Rule = Called.Transfers.back();
+  // mpi4py 3 compares nothing in `Reduce`.
+  bool MustAgree =
+      Called.BaseName == "MPI_Allreduce" || Called.BaseName == "MPI_Scan";
+  if (MustAgree && Received.Held && !Sent.Held &&
+      !Sent.Stated.is(Kind::Handle)) {
+    Operands[*Rule.Datatype] = Received.Datatype;
+    if (!Sent.Count->Where)
+      Operands[*Rule.Count] = Received.Count;
+  }
   if (!Sent.Held || !Received.Held)
     return;
-  const mpi::Transfer &Rule = Called.Transfers.back();
   if (NameIn(Sent) == Sent.Held->Datatype && !NameIn(Received).empty() &&
       NameIn(Received) != Received.Held->Datatype)
     Operands[*Rule.Datatype] = Received.Datatype;
-  // mpi4py 3 does not compare the counts of `Reduce`.
-  bool MustAgree =
-      Called.BaseName == "MPI_Allreduce" || Called.BaseName == "MPI_Scan";
   if (MustAgree && !Sent.Count->Where && !Received.Count->Where &&
       NameIn(Sent) == NameIn(Received))
     Operands[*Rule.Count] =

@@ -224,9 +224,7 @@ Value Lowering::libraryMember(StringRef Owner, StringRef Name) {
     return Value::of(Kind::None);
   if (Name == "pi")
     return {.Is = Kind::Real, .IsWeak = true};
-  if (const Dtype *Type = dtypeOf(Value::library(Owner)))
-    if (Maybe Found = describeDtype(*Type, Name))
-      return *Found;
+
   return Value::library(Path);
 }
 

@@ -11,13 +11,23 @@ constexpr std::size_t MostAxes = 8;
 constexpr std::size_t MostLeaves = 4096;
 
 const Dtype *Lowering::dtypeOf(const Value &Named) {
-  if (!Named.Name || Named.Presence)
+  if (Named.Presence)
     return nullptr;
+  if (Named.is(Kind::Library) && Named.Type)
+    return Named.Type;
+  if (!Named.Name)
+    return recordOf(Named, /*IsAligned=*/false);
   StringRef Name = *Named.Name;
   if (Named.is(Kind::Library) && !Name.consume_front("numpy.") &&
       !Name.consume_front("builtins."))
     return nullptr;
   return findDtype(Name);
+}
+
+Value Lowering::dtypeValue(const Dtype &Type) {
+  Value Made = Value::library(File.Strings.save("numpy." + Type.Name));
+  Made.Type = &Type;
+  return Made;
 }
 
 /// An unknown value is taken for a length. If it is a tuple, it still stands
@@ -88,18 +98,6 @@ static Order orderOf(const Value *Given, Order Default) {
   return Given->is(Kind::Text, "F") ? Order::Columns : Order::Unknown;
 }
 
-/// The type that NumPy gives an array of such items.
-static const Dtype *naturalType(const Value &Item) {
-  if (Item.is(Kind::Array))
-    return Item.Elements->Type;
-  if (Item.IsTruth)
-    return findDtype("bool");
-  // One of NumPy's own scalars may be of any width.
-  if (!Item.IsWeak)
-    return nullptr;
-  return findDtype(Item.is(Kind::Integer) ? "int64" : "float64");
-}
-
 /// `zeros`, `ones`, `empty` and `full`, and their `_like` forms.
 Maybe Lowering::makeArray(StringRef Name, const Arguments &Given) {
   bool IsLike = Name.consume_back("_like");
@@ -113,7 +111,7 @@ Maybe Lowering::makeArray(StringRef Name, const Arguments &Given) {
   if (Named && Named->is(Kind::None))
     Named = nullptr;
   const View *Model = IsLike ? First->Elements.get() : nullptr;
-  const Dtype *Type = IsFull ? naturalType(*Fill) : findDtype("float64");
+  const Dtype *Type = IsFull ? Fill->dtype() : findDtype("float64");
   if (Named || IsLike)
     Type = Named ? dtypeOf(*Named) : nullptr;
   if (Model && !Named)
@@ -160,9 +158,9 @@ Value Lowering::convert(const Value &From, const Value *Named, Order Laid) {
     Leaves = std::move(Inner);
     IsKnown &= Shape.size() <= MostAxes && Leaves.size() <= MostLeaves;
   }
-  const Dtype *Type = Leaves.empty() ? nullptr : naturalType(Leaves[0]);
+  const Dtype *Type = Leaves.empty() ? nullptr : Leaves[0].dtype();
   for (const Value &Each : Leaves)
-    Type = promote(Type, naturalType(Each));
+    Type = promote(Type, Each.dtype());
   const View *Inner = Leaves.empty() ? nullptr : Leaves[0].Elements.get();
   if (Inner)
     llvm::append_range(Shape, Inner->shape());
@@ -173,6 +171,12 @@ Value Lowering::convert(const Value &From, const Value *Named, Order Laid) {
                   });
   if (Named || !IsKnown)
     Type = Named ? dtypeOf(*Named) : nullptr;
+  // A tuple is one record, and an object may be a list.
+  if (!From.Elements && Named && !(Type && Type->isNumeric()))
+    HasShape = IsKnown = false;
+  if (!llvm::all_of(Leaves, std::mem_fn(&Value::isData)) ||
+      (Type && !Type->isNumeric() && !From.Elements))
+    escape(From);
   // But what other ranks have sent is most often their counts.
   bool IsGuessed = !HasShape && IsKnown && Shape.size() == 1 &&
                    llvm::all_of(Leaves, std::mem_fn(&Value::IsGathered));
@@ -276,7 +280,7 @@ Maybe Lowering::accumulate(const Value &From, const Value *Named) {
     return Sums ? Maybe(convert(*Sums, Named, Order::Rows)) : std::nullopt;
   }
   if (const View *Own = From.Elements.get();
-      Own && Own->Type && !Own->Type->isIntegral()) {
+      Own && Own->Type && Own->Type->isNumeric() && !Own->Type->isIntegral()) {
     readArray(*Own);
     return Value::array(allocateArray(describe(Own->Type, Own->Size)));
   }
@@ -313,7 +317,7 @@ Maybe Lowering::concatenate(ArrayRef<Value> Parts) {
     std::optional<Sequence> Items = sequenceOf(Whole);
     if (!Items || !Items->Sample.is(Kind::Integer))
       return std::nullopt;
-    const Dtype *Own = naturalType(Each.Elements ? Each : Items->Sample);
+    const Dtype *Own = (Each.Elements ? Each : Items->Sample).dtype();
     Type = All.empty() ? Own : promote(Type, Own);
     IsGuessed |= Each.Elements && Each.Elements->IsGuessed;
     Length = compute(Operator::Add, Length, Items->Length);
@@ -353,8 +357,17 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
     return asArray(Name, Given);
   if (llvm::is_contained(Methods, Name) && All[0].is(Kind::Array))
     return callArrayMethod(All[0], Name, {All.drop_front(), Given.Named});
-  if (Name == "dtype" && dtypeOf(All[0]))
-    return Value::library(File.Strings.save("numpy." + dtypeOf(All[0])->Name));
+  if (Name == "dtype") {
+    const Value *Aligned = Given.find(1, "align");
+    const Dtype *Type = dtypeOf(All[0]);
+    if (All[0].is(Kind::List) && Aligned)
+      Type = Aligned->constant() ? recordOf(All[0], Aligned->constant() != 0)
+                                 : nullptr;
+    return Type ? Maybe(dtypeValue(*Type)) : std::nullopt;
+  }
+  if (Given.are(2) && Name == "dot" && All[0].Elements && All[1].Elements &&
+      All[0].Elements->shape().size() == 1)
+    return computeArray("MatMult", All[0], All[1]);
   const Value *Named = Given.named("dtype");
   if (Given.are(1) && Name == "sum")
     return total(All[0]);
@@ -367,7 +380,7 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
   if (Given.are(2) && Name == "append")
     return concatenate(All);
   if (Given.are(3) && Name == "insert" && All[1].constant() == 0 &&
-      naturalType(All[0]) == findDtype("int64"))
+      All[0].dtype() == findDtype("int64"))
     return concatenate({All[2], All[0]});
 
   const Dtype *Real = Named ? dtypeOf(*Named) : findDtype("float64");

@@ -44,6 +44,18 @@ Code Lowering::arithmetic(StringRef Op, Code Left, Code Right,
                                compute(Operator::Subtract, Left, Rest), Right);
 }
 
+/// The dtype of a result of two numbers, where all versions of NumPy agree.
+static const Dtype *resultType(StringRef Op, const Value &Left,
+                               const Value &Right) {
+  for (const Value *Each : {&Left, &Right})
+    if (const Dtype *Own = Each->dtype();
+        !Own || (Own->Size < 8 && !Each->IsTruth) || Own->Name == "uint64" ||
+        Own->Name == "complex64")
+      return nullptr;
+  const Dtype *Type = promote(Left.dtype(), Right.dtype());
+  return Op == "Div" && Type->isIntegral() ? findDtype("float64") : Type;
+}
+
 Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
   auto Either = [&](Kind Is) { return Left.is(Is) || Right.is(Is); };
   if (Either(Kind::Instance))
@@ -64,6 +76,9 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
     return Each.is(Kind::Integer) || Each.is(Kind::Real);
   };
   bool IsWeak = Left.IsWeak && Right.IsWeak;
+  bool IsComplex = Left.isComplex() || Right.isComplex();
+  const Dtype *Type =
+      IsWeak && !IsComplex ? nullptr : resultType(Op, Left, Right);
   if (Left.mayBeInteger() && Right.mayBeInteger()) {
     bool AreNatural = Left.IsNatural && Right.IsNatural;
     if (Code Result = arithmetic(Op, token(Left), token(Right), AreNatural))
@@ -75,11 +90,12 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
                                     Op.starts_with("Bit"),
                          .IsNatural = Op == "Mod" ? Right.IsNatural
                                                   : AreNatural && Op != "Sub",
+                         .Type = Type,
                          .Number = Result};
   }
-  if (IsNumber(Left) && IsNumber(Right) &&
+  if (IsNumber(Left) && IsNumber(Right) && (Type || !IsComplex) &&
       (Op == "Div" || Either(Kind::Real))) {
-    Value Made{.Is = Kind::Real, .IsWeak = IsWeak};
+    Value Made{.Is = Kind::Real, .IsWeak = IsWeak, .Type = Type};
     // `int(n / 2)` is common, so a quotient of integers is remembered.
     if (Op == "Div" && !Either(Kind::Real))
       Made.Items = {settle(Left), settle(Right)};

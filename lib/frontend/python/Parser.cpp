@@ -40,7 +40,9 @@ std::unique_ptr<Parser> Parser::start(const std::string &Program) {
     return nullptr;
   }
   auto Started = std::make_unique<Parser>(Process, Ends[0]);
-  Started->Version = Started->receive().value_or("");
+  std::string Greeting = Started->receive().value_or("");
+  std::tie(Started->Version, Started->Executable) =
+      llvm::StringRef(Greeting).split(' ');
   return Started->Version.empty() ? nullptr : std::move(Started);
 }
 

@@ -22,6 +22,8 @@ public:
   std::optional<Tree> parse(llvm::StringRef Source);
 
   std::string Version;
+  /// The interpreter itself, which a launcher may be slow to find; or empty.
+  std::string Executable;
 
 private:
   [[nodiscard]] bool send(llvm::StringRef Bytes) const;

@@ -19,9 +19,10 @@ Code Lowering::leastPickledBytes(const Value &Object, unsigned Depth) {
   Value Held = contentsOf(Object);
   if (Object.Presence && Depth > 0)
     return literal(0);
-  if (Held.Elements)
-    return compute(Operator::Multiply, Held.Elements->Size,
-                   Held.Elements->ItemSize);
+  if (const View *Own = Held.Elements.get())
+    return Own->Type && Own->Type->Name == "object"
+               ? Own->Size
+               : compute(Operator::Multiply, Own->Size, Own->ItemSize);
   if (Held.is(Kind::Text) && Held.Number)
     return Held.Number;
   // A real takes nine bytes and an integer two. Anything else may be the same

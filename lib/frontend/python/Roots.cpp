@@ -60,7 +60,11 @@ void Lowering::lowerAlone(const Outline::Definition &Defined) {
   leave(Return);
   std::vector<ir::Node *> Tails;
   for (Arrival &Each : Return.Arrivals) {
-    within(Each, [&] { escape(takeYielded()); });
+    within(Each, [&] {
+      escape(takeYielded());
+      // Its caller may call the functions that it has handed on.
+      forgetShared();
+    });
     Tails.push_back(Each.Tail);
   }
   if (File.Text.runsOnce(Function))

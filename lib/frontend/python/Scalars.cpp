@@ -27,8 +27,11 @@ Maybe Lowering::computeReal(StringRef Name, const Value &From) {
   static constexpr StringRef Summaries[] = {"sum", "max",  "min",        "mean",
                                             "std", "prod", "linalg.norm"};
   bool IsElementwise = llvm::is_contained(Elementwise, Name);
-  if (IsElementwise && (From.is(Kind::Real) || From.is(Kind::Integer)))
-    return Value::of(Kind::Real);
+  if (IsElementwise && !From.isComplex() &&
+      (From.is(Kind::Real) || From.is(Kind::Integer)))
+    return Value::real(From.dtype() && From.dtype()->Size == 8
+                           ? findDtype("float64")
+                           : nullptr);
   const View *Own = From.Elements.get();
   if (!Own || !Own->Type || Own->Type->Kind != TypeKind::Real ||
       !(IsElementwise || Name == "abs" || llvm::is_contained(Summaries, Name)))
@@ -36,7 +39,7 @@ Maybe Lowering::computeReal(StringRef Name, const Value &From) {
   readArray(*Own);
   return IsElementwise || Name == "abs"
              ? Value::array(allocateLike(*Own, Own->Type))
-             : Value::of(Kind::Real);
+             : Value::real(Own->Type);
 }
 
 /// An attribute of a dtype.
@@ -46,8 +49,10 @@ Maybe Lowering::describeDtype(const Dtype &Type, StringRef Name) {
   };
   if (Name == "itemsize")
     return Value::natural(literal(Type.Size));
+  if (!Type.isNumeric())
+    return Type.Record ? describeRecord(*Type.Record, Name) : std::nullopt;
   if (Name == "type")
-    return Value::library(File.Strings.save("numpy." + Type.Name));
+    return dtypeValue(Type);
   if (Name == "name")
     return Text(Type.Name);
   if (Name == "char" || Name == "typecode")

@@ -216,7 +216,9 @@ std::string Spelling::reword(StringRef Message, ir::Range Where) const {
   std::string Text = Message.str();
   for (auto [InC, Own] :
        {std::pair<StringRef, StringRef>{" is null but ", " is None but "},
-        {"the null pointer", "None"}})
+        {"the null pointer", "None"},
+        {"is given the 'object' object itself, not its elements",
+         "holds references to Python objects, not data"}})
     if (std::size_t At = Text.find(InC); At != std::string::npos)
       Text.replace(At, InC.size(), Own);
   return replaceMpiNames(Text, [&](StringRef Name) -> std::string {

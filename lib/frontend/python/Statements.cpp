@@ -36,7 +36,7 @@ void Lowering::run(const Tree &Statement) {
     runTry(Statement);
     break;
   case Form::With:
-    runWith(Statement);
+    runWith(Statement, Statement[0].Children);
     break;
   case Form::Function:
   case Form::Class:
@@ -64,7 +64,10 @@ void Lowering::runSimple(const Tree &Statement) {
   switch (Statement.Is) {
   case Form::Expression:
     Active.Statement = &Statement;
-    evaluate(Statement[0]);
+    // A method that is only named goes nowhere.
+    evaluate(Statement[0].is(Form::Attribute) && isMethodName(Statement[0].Text)
+                 ? Statement[0][0]
+                 : Statement[0]);
     break;
   case Form::Assign: {
     Active.Statement = &Statement;
@@ -224,7 +227,8 @@ void Lowering::runTry(const Tree &Statement) {
   for (const Tree &Each : Statement[1].Children)
     if (!isDeadEnd(Each))
       Handlers.push_back(&Each);
-  Active.Cleanups.push_back(&Statement[3]);
+  auto Finally = [&] { run(Statement[3]); };
+  Active.Cleanups.emplace_back(Finally);
   bool Communicates = false;
   auto Succeed = [&] {
     unsigned Before = Communications;
@@ -262,36 +266,48 @@ void Lowering::runTry(const Tree &Statement) {
   };
   choose(Handlers.empty() ? literal(1) : unknown(), Succeed, Fail);
   Active.Cleanups.pop_back();
-  run(Statement[3]);
+  Finally();
 }
 
-void Lowering::runWith(const Tree &Statement) {
+void Lowering::runWith(const Tree &Statement, ArrayRef<Tree> Managers) {
   static constexpr StringRef Catching[] = {"assertRaises", "assertRaisesRegex",
                                            "raises", "suppress"};
-  std::vector<Value> Managers;
-  for (const Tree &Item : Statement[0].Children) {
-    if (Item[0].is(Form::Call) &&
-        llvm::is_contained(Catching, lastName(Item[0][0]))) {
-      skip(Statement);
-      return;
-    }
-    Value Manager = evaluate(Item[0]);
-    if (!Manager.isData())
-      Managers.push_back(Manager);
-    assign(Item[1], Manager.isData() ? Value::plain() : callUnseen(Manager));
+  if (Managers.empty()) {
+    run(Statement[1]);
+    return;
   }
-  run(Statement[1]);
-  if (Now.Live && !Managers.empty())
-    callUnseen(Managers);
+  const Tree &Item = Managers.consume_front();
+  if (Item[0].is(Form::Call) &&
+      llvm::is_contained(Catching, lastName(Item[0][0]))) {
+    skip(Statement);
+    return;
+  }
+  Value Manager = evaluate(Item[0]);
+  Value Entered =
+      Manager.isData() ? Value::plain() : callSpecial(Manager, "__enter__", {});
+  if (Item[1])
+    assign(Item[1], Entered);
+  if (Manager.isData()) {
+    runWith(Statement, Managers);
+    return;
+  }
+  auto Close = [&] {
+    if (Now.Live)
+      callSpecial(Manager, "__exit__", {std::vector(3, nothing())});
+  };
+  Active.Cleanups.emplace_back(Close);
+  runWith(Statement, Managers);
+  Active.Cleanups.pop_back();
+  Close();
 }
 
 void Lowering::leave(Exit &To) {
   const Value *Result = find(Yielded);
   llvm::SaveAndRestore Pending(Active.Cleanups);
   while (Active.Cleanups.size() > To.Cleanups) {
-    const Tree *Finally = Active.Cleanups.back();
+    function_ref<void()> Cleanup = Active.Cleanups.back();
     Active.Cleanups.pop_back();
-    run(*Finally);
+    Cleanup();
   }
   if (!Now.Live)
     return;

@@ -38,6 +38,12 @@ std::optional<Tree> readTree(llvm::StringRef Lines) {
   return Root;
 }
 
+bool Tree::isDecorated(llvm::StringRef With) const {
+  return llvm::any_of(Children[1].Children, [&](const Tree &Each) {
+    return Each.is(Form::Name, With);
+  });
+}
+
 void walk(const Tree &Root, llvm::function_ref<bool(const Tree &)> Visit) {
   if (Visit(Root))
     for (const Tree &Child : Root.Children)

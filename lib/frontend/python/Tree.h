@@ -31,6 +31,8 @@ struct Tree {
   }
   const Tree &operator[](std::size_t Index) const { return Children[Index]; }
   explicit operator bool() const { return Is != Form::Absent; }
+  /// For a function or a class.
+  [[nodiscard]] bool isDecorated(llvm::StringRef With) const;
   [[nodiscard]] bool opensScope() const {
     return is(Form::Function) || is(Form::Lambda) || is(Form::Class);
   }

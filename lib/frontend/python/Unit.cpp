@@ -27,6 +27,8 @@ Unit::Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled)
 const ir::Type *Unit::typeOf(const Dtype *Elements) {
   if (!Elements)
     return Types.Nothing;
+  if (Elements->Record)
+    return Elements->Record;
   if (const ir::Type *Known = ElementTypes.lookup(Elements))
     return Known;
   ir::Type &Made =

@@ -31,6 +31,8 @@ public:
   const ir::Type *const Status;
   /// Stands for any code out of view that does not communicate.
   ir::Function &Library;
+  /// The structured dtypes, by name.
+  std::map<llvm::StringRef, Dtype> Records;
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Strings{Arena};
 

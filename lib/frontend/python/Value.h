@@ -43,12 +43,14 @@ struct View {
   /// It may have gaps. Any other has none, or its `Data` is unknown.
   bool IsStrided = false;
   bool IsNumPy = true;
+  /// It is cut from another array, which may go on behind it.
+  bool IsPart = false;
   /// Its type and shape are good enough for counts, but not for a buffer.
   bool IsGuessed = false;
 
   /// Whether the engine may know its elements.
   [[nodiscard]] bool mayHoldIntegers() const {
-    return !Type || Type->isIntegral();
+    return !Type || Type->isIntegral() || Type->Record;
   }
   [[nodiscard]] std::vector<Code> shape() const {
     std::vector<Code> Counts;
@@ -66,7 +68,7 @@ struct Value {
     Unknown,
     None,
     Integer,
-    /// `Items` may be two integers whose quotient it is.
+    /// Or a complex number. `Items` may be two integers whose quotient it is.
     Real,
     /// `Number`, if set, is its length.
     Text,
@@ -110,6 +112,9 @@ struct Value {
   bool IsVacant = false;
   mpi::HandleKind Handle = mpi::HandleKind::None;
   unsigned Object = 0;
+  /// For a number: its dtype, if it is NumPy's or complex. For a part of a
+  /// library: the dtype that it is, unless its `Name` says so.
+  const Dtype *Type = nullptr;
   Code Number = nullptr;
   /// Set if it may be `None`: 0 where it is.
   Code Presence = nullptr;
@@ -145,6 +150,9 @@ struct Value {
   static Value library(llvm::StringRef Name) {
     return {.Is = Kind::Library, .Name = Name};
   }
+  static Value real(const Dtype *Type) {
+    return {.Is = Kind::Real, .Type = Type};
+  }
   static Value handle(mpi::HandleKind Handle, Code Number) {
     return {.Is = Kind::Handle, .Handle = Handle, .Number = Number};
   }
@@ -162,6 +170,20 @@ struct Value {
   }
   [[nodiscard]] bool mayBeInteger() const {
     return is(Kind::Integer) || is(Kind::Unknown);
+  }
+  [[nodiscard]] bool isComplex() const {
+    return is(Kind::Real) && Type && Type->Kind == ir::TypeKind::Complex;
+  }
+  /// The type that NumPy gives an array of such items; null if it is not known.
+  [[nodiscard]] const Dtype *dtype() const {
+    if (is(Kind::Array))
+      return Elements->Type;
+    if (!is(Kind::Integer) && !is(Kind::Real))
+      return nullptr;
+    if (IsTruth)
+      return findDtype("bool");
+    return Type || !IsWeak ? Type
+                           : findDtype(is(Kind::Integer) ? "int64" : "float64");
   }
   /// Whether it is data that runs no code of the program's.
   [[nodiscard]] bool isData() const {

@@ -1,9 +1,9 @@
 """Parses the sources that mpi-tidy sends, and answers with their trees.
 
 Each message is its length in bytes, a newline and the bytes. The first answer
-is the interpreter's version. A tree has a line for each node, parents first:
-its form, its first byte, its end, its number of children and its text.
-Forms.def describes the forms. No source is run.
+is the interpreter's version and its path. A tree has a line for each node,
+parents first: its form, its first byte, its end, its number of children and
+its text. Forms.def describes the forms. No source is run.
 """
 
 from __future__ import annotations
@@ -292,9 +292,11 @@ def constant(value: object) -> tuple[str, str]:
         return "None", ""
     if isinstance(value, float):
         return "Real", ""
+    if isinstance(value, complex):
+        return "Real", "j"
     if isinstance(value, bytes):
         return "Bytes", str(len(value))
-    return "Ellipsis" if value is ... else "Set", ""
+    return "Ellipsis", ""
 
 
 def imported(statement: Any, alias: Any) -> str:
@@ -351,7 +353,7 @@ def main() -> None:
     sys.setrecursionlimit(4000)
     # Trees have no cycles, and searching them for any doubles the time.
     gc.disable()
-    send(".".join(map(str, sys.version_info[:3])))
+    send(".".join(map(str, sys.version_info[:3])) + f" {sys.executable or ''}")
     for header in iter(sys.stdin.buffer.readline, b""):
         send(answer(sys.stdin.buffer.read(int(header))))
 
