@@ -12,6 +12,8 @@ constexpr std::size_t MostRepeats = 32;
 constexpr std::size_t MostSyntaxUnrolled = 1500;
 /// A loop is lowered again while the types at its head change.
 constexpr unsigned MostTries = 4;
+/// Inside this many loops, the iterations of another are not followed.
+constexpr unsigned DeepestLoop = 4;
 /// Beyond this many nodes in a function, further loops are stepped over.
 constexpr std::size_t MostNodes = 300000;
 
@@ -321,7 +323,8 @@ void Lowering::runLoop(const Tree &Statement) {
     skip(Statement);
     return;
   }
-  if (BlindLoops.contains(&Statement) && LoopDepth > 0) {
+  if (LoopDepth >= DeepestLoop ||
+      (BlindLoops.contains(&Statement) && LoopDepth > 0)) {
     runOnce(Statement);
     return;
   }
@@ -329,14 +332,17 @@ void Lowering::runLoop(const Tree &Statement) {
   std::size_t Returns = Active.Return ? Active.Return->Arrivals.size() : 0;
   auto [Unseen, Known, Unknown] =
       std::tuple(UnseenCalls, KnownBuffers, UnknownBuffers);
+  auto [Started, Blind] = std::pair(Requests.size(), BlindLoops.size());
   Exit Break{++Labels, Active.Cleanups.size()};
   ir::Node *Exact = blockOf([&] { runExactly(Statement, Break); });
   // Each level of loops multiplies the engine's work. That is in vain where it
-  // knows none of the buffers, and code out of view runs in between.
-  bool IsBlind = KnownBuffers == Known &&
-                 Statement.Children.back().Children.empty() &&
-                 ((LoopDepth >= 1 && UnseenCalls != Unseen) ||
-                  (LoopDepth >= 2 && UnknownBuffers != Unknown));
+  // knows none of the buffers, unless a shallow loop makes requests to follow.
+  bool Moves = UnknownBuffers != Unknown;
+  bool IsOpaque = UnseenCalls != Unseen ||
+                  (Moves && (LoopDepth > 1 || Requests.size() == Started));
+  bool IsNested = LoopDepth > 0 || (Moves && BlindLoops.size() != Blind);
+  bool IsBlind = KnownBuffers == Known && IsOpaque && IsNested &&
+                 Statement.Children.back().Children.empty();
   if (IsBlind) {
     BlindLoops.insert(&Statement);
     Now = std::move(Before);
@@ -352,7 +358,8 @@ void Lowering::runLoop(const Tree &Statement) {
 
 /// A generator is taken to be used up at once.
 Value Lowering::comprehend(const Tree &Expression) {
-  if (File.Into.Nodes.size() - FirstNode > MostNodes)
+  if (File.Into.Nodes.size() - FirstNode > MostNodes ||
+      LoopDepth + Expression.Children.size() - 1 > DeepestLoop + 1)
     return skip(Expression);
   Value Made = container(Kind::List, Value::tuple({}));
   unsigned Inner = create({.Scope = &Expression, .Parent = Scope});
@@ -364,9 +371,7 @@ Value Lowering::comprehend(const Tree &Expression) {
       return;
     }
     const Tree &Clause = Expression[Index];
-    Iteration Over = File.Into.Nodes.size() - FirstNode > MostNodes
-                         ? Iteration{std::vector{skip(Expression)}}
-                         : iterationOver(Clause[1]);
+    Iteration Over = iterationOver(Clause[1]);
     Scope = Inner;
     // Arrays are worth keeping apart, and numbers are kept as well in a loop.
     std::int64_t Length =

@@ -215,8 +215,12 @@ Lowering::Message Lowering::message(const Value &Given,
 
   const View *Own = Parts->Buffer.Elements.get();
   Value Datatype = Parts->Datatype;
-  if (const Dtype *Coded = dtypeOf(Datatype); Coded && Coded->isNumeric())
-    Datatype = Value::handle(HandleKind::Datatype, constant(Coded->Datatype));
+  if (const Dtype *Coded = dtypeOf(Datatype); Coded && Coded->isNumeric()) {
+    Datatype = Value::handle(
+        HandleKind::Datatype,
+        Make->spelled(constant(Coded->Datatype), Datatype.where()));
+    Datatype.Spelled = Parts->Datatype.Spelled;
+  }
   bool IsInferred = Datatype.is(Kind::None);
   Made.Stated = Datatype;
   if (Own && !Own->IsGuessed)
