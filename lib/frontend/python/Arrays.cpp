@@ -97,10 +97,8 @@ Value Lowering::arrayAttribute(const Value &Array, StringRef Name) {
 }
 
 /// The axes of a view, the fastest first.
-static std::vector<View::Axis *> inMemoryOrder(View &Of) {
-  std::vector<View::Axis *> All;
-  for (View::Axis &Each : Of.Axes)
-    All.push_back(&Each);
+static llvm::SmallVector<View::Axis *> inMemoryOrder(View &Of) {
+  auto All = llvm::to_vector(llvm::make_pointer_range(Of.Axes));
   if (Of.Laid != Order::Columns)
     std::ranges::reverse(All);
   return All;

@@ -40,6 +40,8 @@ Arguments Lowering::evaluateArguments(const Tree &Call) {
 
 Value Lowering::call(const Tree &Call) {
   const Tree &Callee = Call[0];
+  if (Callee.is(Form::Name, "globals") || Callee.is(Form::Name, "exec"))
+    forgetData(ModuleScope);
   if (!Callee.is(Form::Attribute)) {
     Value Function = evaluate(Callee);
     return callValue(Function, evaluateArguments(Call));
@@ -69,7 +71,7 @@ Value Lowering::call(const Tree &Call) {
 }
 
 Value Lowering::callMethod(const Value &Owner, StringRef Name,
-                           Arguments Given) {
+                           const Arguments &Given) {
   if (Given.IsComplete)
     if (Maybe Result = callMpiMethod(Owner, Name, Given))
       return *Result;
@@ -90,14 +92,14 @@ Value Lowering::callMethod(const Value &Owner, StringRef Name,
   case Kind::Library:
   case Kind::Instance:
   case Kind::Class:
-    return callValue(attribute(Owner, Name), std::move(Given));
+    return callValue(attribute(Owner, Name), Given);
   case Kind::Handle:
     return callUnseen(All);
   default:
     break;
   }
   if (const Value *Stored = Owner.Object ? find({Owner.Object, Name}) : nullptr)
-    return callValue(*Stored, std::move(Given));
+    return callValue(*Stored, Given);
   if (Name == "parse_args" && Given.are(0))
     return {.IsPlain = true, .IsOptions = true, .Number = pure("options")};
   // Data may have come from anywhere, and be a request or a communicator.
@@ -111,24 +113,27 @@ Value Lowering::callMethod(const Value &Owner, StringRef Name,
   return callHarmless(All, Name == "write" || Name == "format");
 }
 
-Value Lowering::callValue(const Value &Callee, Arguments Given) {
+Value Lowering::callValue(const Value &Callee, const Arguments &Given) {
   if (Callee.is(Kind::Library))
     return callLibrary(*Callee.Name, Given);
   if (Callee.is(Kind::Function))
-    return callFunction(Callee, std::move(Given));
+    return callFunction(Callee, Given);
   if (Callee.is(Kind::Class))
-    return instantiate(Callee, std::move(Given));
-  return callSpecial(Callee, "__call__", std::move(Given));
+    return instantiate(Callee, Given);
+  return callSpecial(Callee, "__call__", Given);
 }
 
 /// A method that Python's syntax calls.
 Value Lowering::callSpecial(const Value &Owner, StringRef Name,
-                            Arguments Given) {
+                            const Arguments &Given) {
   if (Owner.is(Kind::Instance))
     if (Maybe Method = findInClass(*Objects[Owner.Object].Class, Name, Owner);
         Method && Method->is(Kind::Function))
-      return callFunction(*Method, std::move(Given));
+      return callFunction(*Method, Given);
   std::vector<Value> All = Given.all();
+  for (const Value &Each : All)
+    if (Each.is(Kind::Instance))
+      forgetData(Each.Object);
   All.push_back(Owner);
   return callUnseen(All);
 }
@@ -220,11 +225,11 @@ Value Lowering::evaluateAtDefinition(const Tree &Expression,
   return evaluate(Expression);
 }
 
-Value Lowering::instantiate(const Value &Class, Arguments Given) {
+Value Lowering::instantiate(const Value &Class, const Arguments &Given) {
   Value Made{.Is = Kind::Instance,
              .Object = create({.Class = &Values.emplace_back(Class)})};
   if (Maybe Initializer = findInClass(Class, "__init__", Made))
-    callValue(*Initializer, std::move(Given));
+    callValue(*Initializer, Given);
   return Made;
 }
 
@@ -260,7 +265,7 @@ bool Lowering::matchParameters(const Value &Callee, const Arguments &Given,
   return Given.IsComplete && Rest.empty() && Unmatched == 0;
 }
 
-Value Lowering::callFunction(const Value &Callee, Arguments Given) {
+Value Lowering::callFunction(const Value &Callee, const Arguments &Given) {
   const Tree &Definition = *Callee.Definition;
   Bound Parameters;
   if (CallStack.size() >= DeepestCall ||
@@ -286,6 +291,8 @@ Value Lowering::callFunction(const Value &Callee, Arguments Given) {
   std::size_t FirstVariable = File.Into.Variables.size();
   Exit Return;
   ir::Builder Own(File.Into, Types, &Copy);
+  // Code that a decorator writes is shown at its call.
+  Own.Here = Make->Here;
   llvm::SaveAndRestore Builder(Make, &Own);
   llvm::SaveAndRestore Owner(Current, &Copy);
   llvm::SaveAndRestore Inside(Active, {&Callee, &Return});

@@ -147,6 +147,21 @@ Code Lowering::isNone(const Value &Of) {
   return Of.Presence ? negate(Of.Presence) : literal(Of.is(Kind::None));
 }
 
+/// Empty for a request, which may have become null under another of its names.
+static StringRef nullOf(HandleKind Of) {
+  static constexpr std::pair<HandleKind, StringRef> Nulls[] = {
+      {HandleKind::Comm, "MPI_COMM_NULL"},
+      {HandleKind::Datatype, "MPI_DATATYPE_NULL"},
+      {HandleKind::Group, "MPI_GROUP_NULL"},
+      {HandleKind::Op, "MPI_OP_NULL"},
+      {HandleKind::Window, "MPI_WIN_NULL"},
+      {HandleKind::File, "MPI_FILE_NULL"}};
+  for (auto [Own, Null] : Nulls)
+    if (Own == Of)
+      return Null;
+  return "";
+}
+
 Code Lowering::truth(const Value &Of) {
   Code Own = nullptr;
   switch (Of.Is) {
@@ -170,8 +185,8 @@ Code Lowering::truth(const Value &Of) {
     Own = literal(1);
     break;
   case Kind::Handle:
-    if (Of.Handle == HandleKind::Comm)
-      Own = compute(Operator::NotEqual, Of.Number, constant("MPI_COMM_NULL"));
+    if (StringRef Null = nullOf(Of.Handle); !Null.empty())
+      Own = compute(Operator::NotEqual, Of.Number, constant(Null));
     break;
   default:
     break;

@@ -112,6 +112,18 @@ void Lowering::forgetShared() {
   }
 }
 
+/// Code out of view may bind its variables or attributes anew. Those that hold
+/// handles or code are taken to stay.
+void Lowering::forgetData(unsigned Owner) {
+  for (auto Each = Now.Slots.lower_bound({Owner, ""});
+       Each != Now.Slots.end() && Each->first.first == Owner; ++Each) {
+    if (Each->second->isData() && !Each->second->is(Kind::Library)) {
+      escape(*Each->second);
+      set(Each->first, {});
+    }
+  }
+}
+
 /// A call that may do anything with its arguments, and may communicate.
 Value Lowering::callUnseen(ArrayRef<Value> Given) {
   for (const Value &Each : Given) {

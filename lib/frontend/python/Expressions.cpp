@@ -165,7 +165,8 @@ Code Lowering::conjoin(Code Left, bool IsAnd, function_ref<Code()> Right) {
 }
 
 Code Lowering::condition(const Tree &Expression) {
-  llvm::SaveAndRestore At(Make->Here, Expression.Where);
+  llvm::SaveAndRestore At(Make->Here,
+                          Expression.Where ? Expression.Where : Make->Here);
   if (Expression.is(Form::Unary, "Not"))
     return negate(condition(Expression[0]));
   if (!Expression.is(Form::Logical)) {
@@ -192,6 +193,10 @@ Value Lowering::attribute(const Value &Owner, StringRef Name) {
     return arrayAttribute(Owner, Name);
   if (Owner.is(Kind::Status))
     return statusField(Owner, Name);
+  if (Owner.is(Kind::Instance) && Name == "__dict__") {
+    escape(Owner);
+    forgetData(Owner.Object);
+  }
   if (Owner.is(Kind::Instance) || (Owner.is(Kind::Unknown) && Owner.Object)) {
     if (const Value *Found = find({Owner.Object, Name}))
       return *Found;

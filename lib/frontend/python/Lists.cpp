@@ -433,13 +433,14 @@ Value Lowering::callListMethod(const Value &Whole, StringRef Name,
   }
   if (Whole.is(Kind::List) && Name == "copy")
     return listFrom(Whole);
-  if (Whole.is(Kind::Dictionary) && Name == "values" &&
-      contentsOf(Whole).is(Kind::Tuple)) {
+  if (Value Held = contentsOf(Whole);
+      Whole.is(Kind::Dictionary) && Held.is(Kind::Tuple) &&
+      (Name == "keys" || Name == "values" || Name == "items")) {
     Value All = Value::tuple({});
-    Value Held = contentsOf(Whole);
-    for (auto [Index, Each] : llvm::enumerate(Held.Items))
-      if (Index % 2)
-        All.Items.push_back(Each);
+    for (ArrayRef<Value> Rest = Held.Items; !Rest.empty();
+         Rest = Rest.drop_front(2))
+      All.Items.push_back(Name == "items" ? Value::tuple(Rest.take_front(2))
+                                          : Rest[Name == "values"]);
     return All;
   }
   std::vector<Value> All = Given.all();

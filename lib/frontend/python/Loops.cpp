@@ -224,6 +224,7 @@ Lowering::Iteration Lowering::iterationOver(const Tree &Iterable) {
   if (llvm::any_of(Parts, [](const Iteration &Each) { return !Each.Items; }))
     return {std::nullopt, hold(Length), Row};
   std::vector<Value> Rows;
+  Rows.reserve(Length->Value);
   for (std::int64_t Index = 0; Index < Length->Value; ++Index)
     Rows.push_back(Row(literal(Index)));
   return {Rows};

@@ -159,6 +159,7 @@ private:
   void escapeCode(const Value &Defined);
   void escapeNames(const Tree &Part, unsigned From);
   void forgetShared();
+  void forgetData(unsigned Owner);
   Value callUnseen(ArrayRef<Value> Given);
   Value callHarmless(ArrayRef<Value> Given, bool OnlyReads);
   void clobber();
@@ -260,16 +261,16 @@ private:
   // Calls.cpp
   Arguments evaluateArguments(const Tree &Call);
   Value call(const Tree &Call);
-  Value callMethod(const Value &Owner, StringRef Name, Arguments Given);
-  Value callValue(const Value &Callee, Arguments Given);
-  Value callSpecial(const Value &Owner, StringRef Name, Arguments Given);
+  Value callMethod(const Value &Owner, StringRef Name, const Arguments &Given);
+  Value callValue(const Value &Callee, const Arguments &Given);
+  Value callSpecial(const Value &Owner, StringRef Name, const Arguments &Given);
   Value define(const Tree &Definition);
   Maybe findInClass(const Value &Class, StringRef Name, const Value &Self);
   Value evaluateAtDefinition(const Tree &Expression, const Value &Defined);
-  Value instantiate(const Value &Class, Arguments Given);
+  Value instantiate(const Value &Class, const Arguments &Given);
   bool matchParameters(const Value &Callee, const Arguments &Given,
                        Bound &Into);
-  Value callFunction(const Value &Callee, Arguments Given);
+  Value callFunction(const Value &Callee, const Arguments &Given);
   void releaseHandles(const Tree &Definition, std::size_t FirstVariable,
                       ArrayRef<ir::Node *> Tails);
 
@@ -349,7 +350,8 @@ private:
   // MpiCalls.cpp
   Code emitMpi(StringRef Procedure, ArrayRef<Code> Operands);
   Code ask(StringRef Procedure, const Value &Handle);
-  HandleKind handleKindOf(const Value &Owner, StringRef Method);
+  [[nodiscard]] HandleKind handleKindOf(const Value &Owner,
+                                        StringRef Method) const;
   std::optional<Bound> match(const Method &Called, const Arguments &Given);
   Code cellOf(const Value &Handle);
   Value invoke(const Method &Called, const Value &Owner, Bound Given);
@@ -367,7 +369,8 @@ private:
   Value pickleEach(const Value &Objects);
   Value roomForPickle(const Method &Called, const Value &Owner,
                       const Value &Buffer);
-  Maybe callPickling(const Method &Called, const Value &Owner, Arguments Given);
+  Maybe callPickling(const Method &Called, const Value &Owner,
+                     const Arguments &Given);
 
   Unit &File;
   ir::TypeTable &Types;

@@ -39,7 +39,7 @@ Code Lowering::ask(StringRef Procedure, const Value &Handle) {
 }
 
 /// An unknown value is a communicator only if its name or its uses say so.
-HandleKind Lowering::handleKindOf(const Value &Owner, StringRef Method) {
+HandleKind Lowering::handleKindOf(const Value &Owner, StringRef Method) const {
   if (Owner.is(Kind::Library)) {
     StringRef Class = *Owner.Name;
     return Class.consume_front("mpi4py.MPI.") ? kindOfClass(Class)
@@ -245,7 +245,7 @@ Maybe Lowering::callMpiMethod(const Value &Owner, StringRef Name,
     Given.Positional.erase(Given.Positional.begin());
   }
   if (Pickling)
-    return callPickling(*Called, Self, std::move(Given));
+    return callPickling(*Called, Self, Given);
   std::optional<Bound> All = match(*Called, Given);
   return All ? Maybe(invoke(*Called, Self, std::move(*All))) : std::nullopt;
 }

@@ -176,7 +176,7 @@ Value Lowering::recall(StringRef Name) {
     Found = import(First.Text);
   else if (IsOnly && First.opensScope())
     Found = define(First);
-  else if (IsOnly && First.is(Form::Assign) &&
+  else if (IsOnly && !File.Text.MayRebindGlobals && First.is(Form::Assign) &&
            First[0][0].is(Form::Target, Name) && isRepeatable(First[1]))
     Found = evaluate(First[1]);
   return Recalled[Name] = settle(Found);

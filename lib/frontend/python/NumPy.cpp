@@ -39,6 +39,7 @@ std::optional<std::vector<Code>> Lowering::shapeFrom(const Value &Given) {
   if (!Held.is(Kind::Tuple))
     return std::nullopt;
   std::vector<Code> Counts;
+  Counts.reserve(Held.Items.size());
   for (const Value &Each : Held.Items)
     Counts.push_back(token(Each));
   return Counts;
@@ -369,6 +370,13 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
       All[0].Elements->shape().size() == 1)
     return computeArray("MatMult", All[0], All[1]);
   const Value *Named = Given.named("dtype");
+  if (Named &&
+      (Name == "loadtxt" || Name == "fromfile" || Name == "fromiter") &&
+      !Given.named("unpack")) {
+    callHarmless(Given.all(), /*OnlyReads=*/false);
+    return Value::array(
+        allocateArray(describeShaped(dtypeOf(*Named), Value())));
+  }
   if (Given.are(1) && Name == "sum")
     return total(All[0]);
   if (Name == "cumsum" && All.size() == 1 &&

@@ -28,7 +28,7 @@ Code Lowering::arithmetic(StringRef Op, Code Left, Code Right,
   if (Op == "Pow" && Exponent >= 0 && Exponent < 63) {
     Code Power = literal(1);
     for (Left = hold(Left); Exponent > 0; --Exponent)
-      Power = compute(Operator::Multiply, Power, Left);
+      Power = compute(Operator::Multiply, Left, Power);
     return Power;
   }
   if (Op != "Mod" && Op != "FloorDiv")

@@ -36,6 +36,11 @@ Outline::Outline(const Tree &Module) : Module(Module) {
   Communicators.erase("self");
   Communicators.erase("");
   Sequences.erase("");
+  MayRebindGlobals =
+      mentions("globals") || mentions("exec") ||
+      llvm::any_of(Wildcards, [](StringRef Each) {
+        return !Each.starts_with("mpi4py") && !isHarmlessModule(Each);
+      });
   walk(Module, [&](const Tree &Each) {
     if (Each.is(Form::Call) && Each[0].is(Form::Name))
       CalledByScript.insert(Each[0].Text);

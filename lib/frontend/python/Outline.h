@@ -76,6 +76,8 @@ public:
   llvm::StringSet<> Sequences;
   /// The modules of `from … import *`.
   std::vector<llvm::StringRef> Wildcards;
+  /// It uses `globals`, `exec` or all the names of a module out of view.
+  bool MayRebindGlobals = false;
   /// How the module's own statements import `mpi4py.MPI`.
   std::string MpiName;
 

@@ -95,7 +95,7 @@ static bool reducesNumbers(const Value &Op) {
 }
 
 Maybe Lowering::callPickling(const Method &Called, const Value &Owner,
-                             Arguments Given) {
+                             const Arguments &Given) {
   const mpi::Procedure &Procedure = *Called.Calls;
   bool IsMessage = Procedure.Kind == mpi::Family::PointToPoint;
   Method Twin = Called;

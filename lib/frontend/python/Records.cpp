@@ -4,11 +4,16 @@
 
 #include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace mpitidy::frontend::python {
 
 /// No record that a program sends has a longer array in it.
 constexpr std::int64_t LongestField = 1 << 24;
+
+static std::int64_t alignTo(std::int64_t Offset, std::int64_t Alignment) {
+  return llvm::divideCeilSigned(Offset, Alignment) * Alignment;
+}
 
 /// How many elements the shape of a field gives it.
 static std::optional<std::int64_t> countOf(const Value &Shape) {
@@ -42,7 +47,7 @@ const Dtype *Lowering::recordOf(const Value &List, bool IsAligned) {
     const ir::Type *Ty = File.typeOf(Type);
     std::int64_t Alignment = Ty->Element ? Ty->Element->Size : Ty->Size;
     if (IsAligned) {
-      Size = llvm::alignTo<std::int64_t>(Size, Alignment);
+      Size = alignTo(Size, Alignment);
       Strictest = std::max(Strictest, Alignment);
     }
     if (Parts.size() == 3)
@@ -56,7 +61,7 @@ const Dtype *Lowering::recordOf(const Value &List, bool IsAligned) {
   auto [Known, IsNew] = File.Records.try_emplace(Name);
   if (IsNew) {
     ir::Type &Made = Types.create(ir::TypeKind::Record, Name.str(),
-                                  llvm::alignTo<std::int64_t>(Size, Strictest));
+                                  alignTo(Size, Strictest));
     Made.Fields = std::move(Fields);
     Known->second = {
         .Name = Name, .Kind = Made.Kind, .Size = Made.Size, .Record = &Made};

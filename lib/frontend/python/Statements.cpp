@@ -9,7 +9,8 @@ static Value nothing() { return Value::of(Kind::None); }
 void Lowering::run(const Tree &Statement) {
   if (!Now.Live)
     return;
-  llvm::SaveAndRestore At(Make->Here, Statement.Where);
+  llvm::SaveAndRestore At(Make->Here,
+                          Statement.Where ? Statement.Where : Make->Here);
   llvm::SaveAndRestore Compound(Active.Statement, {});
   switch (Statement.Is) {
   case Form::Group:
@@ -91,6 +92,9 @@ void Lowering::runSimple(const Tree &Statement) {
   case Form::Import:
     if (Statement[0])
       bind(Statement[0].Text, import(Statement.Text));
+    // A file of settings overrides the defaults before it.
+    else if (import(Statement.Text).is(Kind::Unknown))
+      forgetData(ModuleScope);
     break;
   case Form::Assert: {
     Code Holds = condition(Statement[0]);

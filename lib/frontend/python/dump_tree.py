@@ -23,6 +23,8 @@ DEEPEST = 160
 # A file without any of these needs no tree.
 SIGNS = (b"mpi4py", b"MPI", b"Get_rank", b"Get_size", b"Allreduce", b"Bcast")
 SUBJECT = "<subject>"
+# These change which fields a dataclass is given.
+UNUSUAL = ("ClassVar", "InitVar", "KW_ONLY", "init", "kw_only")
 
 # The nodes whose children are simply these fields. A list becomes a group,
 # unless it is starred.
@@ -110,6 +112,24 @@ def names_in(node: Any) -> list[str]:
             found.append(tree("Name" if is_read else "Target", each.id))
         work += children_of(each)
     return found
+
+
+def is_plain_dataclass(node: Any) -> bool:
+    """Whether its __init__ takes just its annotated names, in their order."""
+    if node.bases or len(node.decorator_list) != 1:
+        return False
+    mark = node.decorator_list[0]
+    mark = getattr(mark, "func", mark)
+    if getattr(mark, "id", getattr(mark, "attr", "")) != "dataclass":
+        return False
+    work = [each for each in node.body if type(each).__name__ == "AnnAssign"]
+    work += node.decorator_list
+    while work:
+        each = work.pop()
+        if any(getattr(each, key, "") in UNUSUAL for key in ("id", "attr", "arg")):
+            return False
+        work += children_of(each)
+    return all(getattr(each, "name", "") != "__init__" for each in node.body)
 
 
 class Converter:
@@ -219,6 +239,9 @@ class Converter:
         if name == "Lambda":
             body = group([tree("Return", "", [convert(node.body)])])
             return "Lambda", "", [self.parameters(node.args, depth), group([]), body]
+        if name == "ClassDef" and is_plain_dataclass(node):
+            members = [*map(convert, node.body), self.initializer(node, depth)]
+            return "Class", node.name, [group([]), group([]), group(members)]
         if name == "ClassDef":
             items = [node.bases + node.keywords, node.decorator_list, node.body]
             return "Class", node.name, [convert(each) for each in items]
@@ -255,6 +278,23 @@ class Converter:
         if given.kwarg:
             found.append(one(given.kwarg, None, "**"))
         return group(found)
+
+    def initializer(self, dataclass: Any, depth: int) -> str:
+        """The __init__ that the decorator writes."""
+        me = tree("Name", "self")
+        given = [tree("Parameter", "self", [ABSENT, ABSENT])]
+        body, last = [], []
+        for each in dataclass.body:
+            if type(each).__name__ == "AnnAssign" and each.simple:
+                name, default = each.target.id, self.convert(each.value, depth)
+                given.append(tree("Parameter", name, [default, ABSENT]))
+                targets = group([tree("Member", name, [me])])
+                body.append(tree("Assign", "", [targets, tree("Name", name)]))
+            elif getattr(each, "name", "") == "__post_init__":
+                call = tree("Call", "", [tree("Attribute", each.name, [me])])
+                last.append(tree("Expression", "", [call]))
+        parts = [group(given), group([]), group(body + last)]
+        return tree("Function", "__init__", parts)
 
     def test_of(self, pattern: Any, depth: int) -> str:
         name = type(pattern).__name__
