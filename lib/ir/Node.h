@@ -87,7 +87,8 @@ enum class NodeKind : std::uint8_t {
   /// (function address, arguments…).
   IndirectCall,
   /// (arguments…): calls the MPI procedure `Name`, as the source spells it,
-  /// with the arguments of the C binding.
+  /// with the arguments of the C binding. `Value` is 1 if the source calls a
+  /// wrapper of it, whose name fixes must leave alone.
   MpiCall,
   /// (arguments…): the library operation `Does`.
   Builtin,
