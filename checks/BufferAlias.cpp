@@ -84,8 +84,8 @@ static ir::Edits inPlaceAtRoot(const Call &Call, const Argument &Buffer,
 static ir::Edits useReplaceForm(const Call &Call, const Footprint &Sent,
                                 const Footprint &Received,
                                 const ir::Syntax &Language) {
-  std::string Name = Call.Site.Name + "_replace";
-  if (!mpi::findProcedure(Name) || !isInPlace(Call, Sent, Received))
+  std::string Name = mpi::replacingForm(Call.Site.Name);
+  if (Name.empty() || !isInPlace(Call, Sent, Received))
     return {};
   ir::Range Source = Call.argument(mpi::Role::Source)->Source->Where;
   if (Language.text(Source).empty())
@@ -116,7 +116,7 @@ static void reportOverlap(const Call &Call, const Footprint &Sent,
   InPlace Where = Dropped.Rule->MayBeInPlace;
   // All ranks must then work in place, or none.
   if (Where == InPlace::Everywhere && Sent.Type)
-    Found.OldDatatype = Found.NewDatatype = Sent.Type->Basic;
+    Found.PartnersDatatype = Sent.Type->Basic;
   if (Where == InPlace::Never)
     Found.fix("send and receive in one buffer",
               useReplaceForm(Call, Sent, Received, Report.Language));

@@ -42,8 +42,9 @@ struct Fault : Finding {
   /// What the fix does, for the note that carries it if it is not safe.
   std::string Advice;
   /// Set if the call's partners must change with it: the datatype that they
-  /// have, and the one that they get.
-  const mpi::Constant *OldDatatype = nullptr;
+  /// have.
+  const mpi::Constant *PartnersDatatype = nullptr;
+  /// The datatype that they get, if that is the change.
   const mpi::Constant *NewDatatype = nullptr;
 
   Fault &note(ir::Range At, std::string Text);

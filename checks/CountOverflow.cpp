@@ -22,8 +22,9 @@ static ir::Edits useLargeCountForm(const Call &Call,
                                    const ir::Syntax &Language) {
   if (Call.unit().MpiVersion < 4 || !Call.Called.HasLargeCountForm)
     return {};
-  const mpi::Procedure &Large = *mpi::findProcedure(Call.Called.Name + "_c");
-  ir::Edits Edits{{Call.Site.NameWhere, Call.Site.Name + "_c"}};
+  std::string Name = mpi::largeCountForm(Call.Site.Name);
+  const mpi::Procedure &Large = *mpi::findProcedure(Name);
+  ir::Edits Edits{{Call.Site.NameWhere, Name}};
   for (auto [Each, Wider] : llvm::zip(Call.arguments(), Large.Parameters)) {
     if (Each.Formal->Entries != Wider.Entries)
       return {};

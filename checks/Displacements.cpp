@@ -65,9 +65,15 @@ static Fault *findFault(const Call &Call, const Footprint &Touched,
     Amounts.push_back(Each.bytes());
   bool WouldFit = !Call.exceeds(Table.Bytes, In.Available, Amounts);
   for (const Block &Each : llvm::reverse(Touched.Blocks)) {
-    if (WouldFit && Call.exceeds(Each.end(), In.Available, Amounts))
-      return &Warn(describeOverrun(Touched, Each, Unit))
-                  ->figures(Each.end(), In.Available);
+    if (WouldFit && Call.exceeds(Each.end(), In.Available, Amounts)) {
+      Fault *Found = Warn(describeOverrun(Touched, Each, Unit));
+      Found->figures(Each.end(), In.Available);
+      // Blocks that fill the buffer and start late leave it at any count.
+      if (Table.Bytes == In.Available &&
+          Call.exceeds(Touched.Blocks.front().begin(), 0))
+        Found->Excess.reset();
+      return Found;
+    }
     if (!In.Available.isLost() &&
         Call.exceeds(0, In.Offset + Each.begin(), Amounts))
       return Warn(formatv("{0} {1}'s block begins before {2}",

@@ -233,8 +233,7 @@ static void examine(const Call &Call, const Argument &Given, Reporter &Report) {
     // The arguments of the program and a status may be left out.
     if (Formal.Entries != mpi::Entry::Status &&
         Formal.Entries != mpi::Entry::Other &&
-        Call.Called.Does != mpi::Effect::Init &&
-        !Call.Called.Name.starts_with("MPI_T_"))
+        Call.Called.Does != mpi::Effect::Init && !Call.Called.IsForTools)
       noteOrigin(
           Report.warn(Call, Given, describe(Given) + " is a null pointer"),
           Given, "it");

@@ -14,12 +14,6 @@ using mpi::Role;
 /// The least that `MPI_TAG_UB` may be.
 constexpr std::int64_t GuaranteedTag = 32767;
 
-static bool asksForTagLimit(const ir::Module &Unit) {
-  return llvm::any_of(Unit.Nodes, [](const ir::Node &Each) {
-    return Each.is(ir::NodeKind::MpiConstant) && Each.Name == "MPI_TAG_UB";
-  });
-}
-
 static void checkArgument(const Call &Call, const Argument &Given,
                           Reporter &Report) {
   const mpi::Parameter &Formal = *Given.Formal;
@@ -28,7 +22,8 @@ static void checkArgument(const Call &Call, const Argument &Given,
   if (Given.Holds.Named)
     return;
   if (IsTag && Number.constant() > GuaranteedTag &&
-      !Call.predefined(Given.Holds) && !asksForTagLimit(Call.unit())) {
+      !Call.predefined(Given.Holds) &&
+      !Call.unitNames(mpi::Meaning::TagLimit)) {
     noteOrigin(
         Report.warn(
             Call, Given,
@@ -117,7 +112,7 @@ static void checkLanguage(const Call &Call, const Footprint &Touched,
         !append(Edits, replaceConstant(*Each.TypeHandle, *Own)))
       return;
   Found.fix(formatv("use {0}", Own->Name), Edits);
-  Found.OldDatatype = Named;
+  Found.PartnersDatatype = Named;
   Found.NewDatatype = Own;
 }
 

@@ -9,20 +9,13 @@ namespace mpitidy::checks {
 
 using namespace engine;
 using llvm::formatv;
-using mpi::Content;
 
 static void suggestRepair(Fault &Found, const Argument &Op,
                           const Footprint &Data) {
   const mpi::Constant &Basic = *Data.Type->Basic;
-  llvm::StringRef Name = Op.Holds.Named->Name;
   const ir::Type *Element = Data.Memory.Element;
-  if (Basic.Holds == Content::Logical &&
-      (Name == "MPI_MAX" || Name == "MPI_MIN")) {
-    std::string Logical = Name == "MPI_MAX" ? "MPI_LOR" : "MPI_LAND";
-    Found.fix("use " + Logical, replace(Op, Logical));
-  } else if (Basic.Holds == Content::Pair &&
-             (Name == "MPI_MAX" || Name == "MPI_MIN")) {
-    Found.fix(formatv("use {0}LOC", Name), replace(Op, Name.str() + "LOC"));
+  if (const mpi::Constant *Meant = mpi::counterpartOf(*Op.Holds.Named, Basic)) {
+    Found.fix(formatv("use {0}", Meant->Name), replace(Op, Meant->Name.str()));
   } else if (Basic.Size == 1 && Element && Element->isByte() &&
              !Element->HasFixedPrecision && Data.Type->Predefined) {
     const mpi::Constant &New =

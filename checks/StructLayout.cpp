@@ -243,9 +243,7 @@ static void checkExtent(const Call &Call, const Footprint &Touched,
 
 /// Whether the displacement is an address from which none was subtracted.
 static bool isAbsolute(const Member &Given) {
-  const Integer &Offset = Given.Offset.Holds.Number;
-  const Symbol *Base = (Offset - Offset.constantPart()).symbol();
-  return Base && Base->AddressOf;
+  return Given.Offset.Holds.Number.anchor() != nullptr;
 }
 
 static bool checkAbsolute(const Call &Call, const Footprint &Touched,
@@ -278,9 +276,15 @@ static bool checkAbsolute(const Call &Call, const Footprint &Touched,
               "buffer must be MPI_BOTTOM, not {0}",
               Touched.Memory.describe("another address")));
   Found.note(Type.Constructor->Where, "the datatype is built here");
-  if (Touched.Memory.Target == Type.Anchor && Touched.Memory.Offset == 0 &&
-      Touched.Blocks.size() == 1 && Touched.Blocks[0].Count == 1)
-    Found.fix("use MPI_BOTTOM", replace(*Touched.Buffer, "MPI_BOTTOM"));
+  if (Touched.Memory.Target != Type.Anchor || Touched.Memory.Offset != 0 ||
+      Touched.Blocks.size() != 1 || Touched.Blocks[0].Count != 1)
+    return true;
+  // A Fortran compiler must then be told that the call touches the record.
+  ir::Edits Edits = replace(*Touched.Buffer, "MPI_BOTTOM");
+  if (Call.unit().WrittenIn == ir::SourceLanguage::Fortran)
+    Found.suggest("use MPI_BOTTOM, with MPI_F_sync_reg around the call", Edits);
+  else
+    Found.fix("use MPI_BOTTOM", Edits);
   return true;
 }
 

@@ -56,7 +56,7 @@ static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
       Count->is(ir::NodeKind::Binary) && Count->Op == ir::Operator::Divide &&
       Count->operand(1).unconverted().is(ir::NodeKind::SizeOf))
     return Count->operand(1).unconverted().Value == Found.Expected->Size;
-  return There->isIntegral() && Touched.Type &&
+  return There->isIntegral() && Touched.Type && !hasImpliedCount(Touched) &&
          Touched.Type->Predefined == Found.Expected &&
          (Found.Expected->Holds == mpi::Content::Signed ||
           Found.Expected->Holds == mpi::Content::Unsigned) &&
@@ -181,7 +181,7 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
     Mismatch.suggest(Advice, Edits);
   else
     Mismatch.fix(Advice, Edits);
-  Mismatch.OldDatatype = Touched.Type->Basic;
+  Mismatch.PartnersDatatype = Touched.Type->Basic;
   Mismatch.NewDatatype = New;
 }
 

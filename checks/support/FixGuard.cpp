@@ -61,7 +61,7 @@ bool FixGuard::keepsPartners(const Verdict &Fixing,
                              llvm::ArrayRef<Verdict> All) const {
   auto IsPartner = [&](const Side &Mine, const Side &Theirs) {
     if (Theirs.Called->Transfers.empty())
-      return Fixing.Found.OldDatatype != Fixing.Found.NewDatatype &&
+      return Fixing.Found.NewDatatype &&
              (Mine.Site->Owner == Theirs.Site->Owner ||
               (Mine.Called->find(mpi::Role::File) &&
                Theirs.Called->find(mpi::Role::File)));
@@ -78,7 +78,7 @@ bool FixGuard::keepsPartners(const Verdict &Fixing,
              Other.Found.NewDatatype == Fixing.Found.NewDatatype;
     });
   };
-  unsigned Old = Fixing.Found.OldDatatype->Identity;
+  unsigned Old = Fixing.Found.PartnersDatatype->Identity;
   for (const Side &Mine : Sides)
     if (Mine.Site == Fixing.Where.front())
       for (const Side &Theirs : Sides)
@@ -108,7 +108,7 @@ bool FixGuard::isSafe(const Verdict &Fixing,
     if (!llvm::all_of(Found->second, WantsIt))
       return false;
   }
-  return !Fixing.Found.OldDatatype || keepsPartners(Fixing, All);
+  return !Fixing.Found.PartnersDatatype || keepsPartners(Fixing, All);
 }
 
 } // namespace mpitidy::checks

@@ -311,6 +311,10 @@ Status Call::libraryStatus() const {
   return Mpi.Lives.status(Mpi.Lives.library());
 }
 
+bool Call::unitNames(mpi::Meaning Constant) const {
+  return Mpi.Unit.valueOf(Constant, mpi::HandleKind::None).has_value();
+}
+
 bool Call::usesSessions() const {
   return Mpi.Unit.calls(mpi::Effect::SessionInit);
 }

@@ -129,6 +129,8 @@ public:
   /// The state of that, and of the library itself, before the call.
   [[nodiscard]] Status status(const Value &Handle) const;
   [[nodiscard]] Status libraryStatus() const;
+  /// Whether the unit names this constant, which is no handle, anywhere.
+  [[nodiscard]] bool unitNames(mpi::Meaning Constant) const;
   /// Whether the unit starts MPI through a session anywhere.
   [[nodiscard]] bool usesSessions() const;
   /// Whether the call follows wherever that state arises, with no guess

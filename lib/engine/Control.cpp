@@ -2,6 +2,7 @@
 
 #include "lib/engine/Arithmetic.h"
 #include "lib/engine/Interpreter.h"
+#include "lib/engine/RankTests.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -122,7 +123,9 @@ Doubt Interpreter::test(const ir::Node &Condition, State &Otherwise) {
   LastTruth = Truth;
   Doubt Open =
       Doubt::at(++Moment, Truth.isInput() ? Cause::Input : Cause::Opaque);
-  if (Truth.has(FromRank)) {
+  if (Planned.Tests && !Truth.has(FromRank))
+    Open.StoredRank = Planned.Tests->Stored.find(Truth);
+  if (Truth.has(FromRank) || Open.StoredRank) {
     Open.RankTest = &Condition;
     Open.RankTestedAt = Moment;
     Open.AroundRankTest = doubtOfArms().Since;
@@ -304,6 +307,8 @@ void Interpreter::stop(bool Failed) {
     mayStopUnseen();
   if (Planned.Net && !Under && !Mpi.isFinalized())
     Planned.Net->Found.IsVoid = true;
+  if (Failed && Planned.Tests)
+    Planned.Tests->meetAbort(Heap.Now.Known, Under);
   if (Failed)
     Mpi.Lives.abandonSince(Under.Since);
   else

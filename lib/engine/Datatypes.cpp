@@ -67,26 +67,20 @@ static void repeat(Datatype &Type, const Datatype &Old, const Integer &Count,
                                   *Stride.constant(), Old.Map));
 }
 
-/// The object that an absolute address is in.
-static Object *anchorOf(const Integer &Offset) {
-  const Symbol *Address = (Offset - Offset.constantPart()).symbol();
-  return Address ? Address->AddressOf : nullptr;
-}
-
 /// The map's blocks, if all are known. Offsets are in units of `Unit` bytes.
 static std::optional<std::vector<TypeMap::Block>>
 blocksOf(Datatype &Type, llvm::ArrayRef<Datatype::Member> Members,
          const Integer &Unit) {
   if (Members.empty())
     return std::nullopt;
-  Object *Anchor = anchorOf(Members.front().Offset.Holds.number());
+  Object *Anchor = Members.front().Offset.Holds.number().anchor();
   std::vector<TypeMap::Block> Blocks;
   for (const Datatype::Member &Each : Members) {
     Integer Offset = Each.Offset.Holds.number() * Unit;
     Type.HasAddresses |=
         !Offset.constant() || !Each.Type || Each.Type->HasAddresses;
     bool IsPlaced =
-        Anchor ? anchorOf(Offset) == Anchor : Offset.constant().has_value();
+        Anchor ? Offset.anchor() == Anchor : Offset.constant().has_value();
     std::optional<std::int64_t> Length = Each.Length.Holds.constant();
     if (IsPlaced && Length && Each.Type && !Each.Type->Anchor)
       Blocks.push_back({Offset.constantPart(), *Length, Each.Type->Map});

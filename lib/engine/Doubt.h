@@ -10,6 +10,8 @@
 
 namespace mpitidy::engine {
 
+struct Symbol;
+
 struct Doubt {
   enum class Kind : std::uint8_t { None, Input, Opaque };
 
@@ -24,6 +26,8 @@ struct Doubt {
   const ir::Node *RankTest = nullptr;
   unsigned RankTestedAt = 0;
   unsigned AroundRankTest = 0;
+  /// What that branch tests, if it is a rank that was asked for out of view.
+  const Symbol *StoredRank = nullptr;
 
   static Doubt at(unsigned Moment, Kind Is) {
     return {Is, true, Moment, Is == Kind::Opaque ? Moment : 0};
@@ -39,7 +43,8 @@ struct Doubt {
             std::max(A.GuessedAt, B.GuessedAt),
             Newer.RankTest,
             Newer.RankTestedAt,
-            Newer.AroundRankTest};
+            Newer.AroundRankTest,
+            Newer.StoredRank};
   }
   Doubt &operator|=(const Doubt &Other) { return *this = *this | Other; }
 };

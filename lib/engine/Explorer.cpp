@@ -219,7 +219,6 @@ private:
                                  .Choices = Choices,
                                  .Budget = SymbolicBudget,
                                  .Tests = Choices.empty() ? &Tests : nullptr});
-    Tests.endRun(!Symbolic.BudgetSpent);
     count(Symbolic);
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;

@@ -72,6 +72,11 @@ const Symbol *Integer::symbol() const {
   return Only.Coefficient == 1 && !Only.Factors[1] ? Only.Factors[0] : nullptr;
 }
 
+Object *Integer::anchor() const {
+  const Symbol *Address = (*this - Offset).symbol();
+  return Address ? Address->AddressOf : nullptr;
+}
+
 bool Integer::hasAddress() const {
   return llvm::any_of(
       terms(), [](const Term &Each) { return Each.Factors[0]->AddressOf; });

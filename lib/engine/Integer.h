@@ -64,6 +64,8 @@ public:
   }
   /// The symbol, if this is one symbol and nothing else.
   [[nodiscard]] const Symbol *symbol() const;
+  /// The object whose address it is, give or take a number; or null.
+  [[nodiscard]] Object *anchor() const;
   /// Whether the address of an object is part of it.
   [[nodiscard]] bool hasAddress() const;
   /// Whether the user can choose every symbol in it.
@@ -129,6 +131,8 @@ struct Symbol {
   mutable Object *AddressOf = nullptr;
   /// The first variable that held it, for messages.
   mutable std::string Name;
+  /// The address at which the program first read it.
+  mutable const ir::Node *ReadFrom = nullptr;
   /// For what is left of an address: the store that first kept it.
   mutable const ir::Node *KeptBy = nullptr;
   /// A copy of it has gone where the engine does not follow.

@@ -4,6 +4,7 @@
 
 #include "lib/engine/Arithmetic.h"
 #include "lib/engine/Layout.h"
+#include "lib/engine/RankTests.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -54,6 +55,9 @@ Outcome Interpreter::run() {
   if (Mpi.Link && Root.IsEntry && Unit.unit().HasStartupCode)
     Planned.Net->passUnseen(Planned.Rank, *Root.Body, /*MaySend=*/true);
   enter(Root, rootArguments());
+  // What it has noted is made of this run's symbols.
+  if (Planned.Tests)
+    Planned.Tests->endRun(!Ended.BudgetSpent);
   if (!Mpi.Link)
     return Ended;
   // Without MPI_Finalize, the launcher ends the other ranks too.
@@ -323,6 +327,8 @@ Value Interpreter::load(const ir::Node &Next) {
     return viewAs(std::move(Loaded), *Next.Ty);
   if (const Symbol *Whole = Loaded.Number.symbol()) {
     Whole->WasRead = true;
+    if (!Whole->ReadFrom)
+      Whole->ReadFrom = &Address;
     if (Whole->Name.empty())
       Whole->Name =
           Address.is(NodeKind::Address) ? Address.Var->Name : Address.Name;

@@ -122,7 +122,10 @@ Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
   };
   switch (Call.Does) {
   case Builtin::Allocate:
-    return allocate(Heap, Call, Number(0), Cell::of(Value::uninitialized()));
+    return allocate(Heap, Call,
+                    Call.Value && !Number(0).has(FromSizeOf) ? Integer()
+                                                             : Number(0),
+                    Cell::of(Value::uninitialized()));
   case Builtin::AllocateZeroed:
     return allocate(Heap, Call, Number(0), Cell::of(Value::integer(0)));
   case Builtin::Reallocate:

@@ -11,7 +11,8 @@ void RankTests::meet(const Call &Reached, const Doubt &Under,
   Visits.push_back(
       {&Reached.Site, Under.RankTest ? Reached.facts() : Facts(), Under,
        /*IsUnseen=*/false, Reached.Comm, Arms.Since,
-       !Visited.insert(Reached.Context.placeOf(Reached.Site)).second});
+       !Visited.insert(Reached.Context.placeOf(Reached.Site)).second,
+       Reached.number(mpi::Role::Root).has(FromRank)});
   if (Under.RankTest)
     UnderRankTest.insert(&Reached.Site);
   const Communicator *Comm = Reached.Comm;
@@ -20,16 +21,24 @@ void RankTests::meet(const Call &Reached, const Doubt &Under,
   if (!Arms.RankTest || Under.GuessedAt > Arms.RankTestedAt || !Comm ||
       Comm->Is == Communicator::Kind::Inter || !Comm->Rank.symbol() ||
       Reached.range(Comm->Size).High < 2 || (Root && Root->Holds.Named) ||
-      isAmongNeighbors(Reached.Called) || sendsCommand(Reached) ||
-      isWorkersHalf(Reached))
+      Visits.back().TakesRank || isAmongNeighbors(Reached.Called) ||
+      sendsCommand(Reached) || isWorkersHalf(Reached))
     return;
+  if (Arms.StoredRank &&
+      !Stored.isRankIn(*Arms.StoredRank,
+                       *Reached.argument(mpi::Role::Comm)->Source))
+    return;
+  Integer Rank = Arms.StoredRank ? Integer(*Arms.StoredRank) : Comm->Rank;
   LoneCollective Found{Reached.Context.placeOf(Reached.Site), &Reached.Called,
                        Arms.RankTest};
-  Interval Ranks = Reached.range(Comm->Rank);
-  if (Ranks.isSingle() || Ranks.Low > 0)
+  Interval Ranks = Reached.range(Rank);
+  // A stored rank is negative until it is asked for, or outside a group.
+  if (Ranks.High < 0)
+    return;
+  if (Ranks.isSingle() || Reached.facts().decide(Rank) == true)
     Found.Rank = Ranks.isSingle() ? Ranks.Low : 0;
   Integer Distance =
-      Comm->Rank - (Found.Rank ? *Found.Rank : Reached.number(mpi::Role::Root));
+      Rank - (Found.Rank ? *Found.Rank : Reached.number(mpi::Role::Root));
   if (std::optional<bool> IsOther = Reached.facts().decide(Distance)) {
     Found.IsLeftOut = *IsOther;
     Suspects.push_back({Found, Distance, Visits.size() - 1});
@@ -44,9 +53,10 @@ void RankTests::meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
       llvm::any_of(Site.Operands, [](const ir::Node *Each) {
         return Each->Ty->is(ir::TypeKind::Handle);
       });
-  // What is given a format only prints.
-  bool Prints = llvm::any_of(Site.Operands, [](const ir::Node *Each) {
-    return Each->unconverted().is(ir::NodeKind::String) &&
+  // What is given a format and values only prints.
+  bool Prints = llvm::any_of(Site.Operands, [&](const ir::Node *Each) {
+    return Each != Site.Operands.back() &&
+           Each->unconverted().is(ir::NodeKind::String) &&
            Each->unconverted().Name.find('%') != std::string::npos;
   });
   if (!Prints && (Under.RankTest || TakesRank || (TakesCommunicator && Under)))
@@ -55,6 +65,11 @@ void RankTests::meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
                       .Under = Under,
                       .IsUnseen = true,
                       .TakesRank = TakesRank});
+}
+
+void RankTests::meetAbort(const Facts &Known, const Doubt &Under) {
+  if (!Suspects.empty())
+    Visits.push_back({.Known = Known, .Under = Under, .Aborts = true});
 }
 
 static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
@@ -73,6 +88,11 @@ static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
 bool RankTests::mayAnswer(const Visit &Other, const Suspect &Lone) const {
   if (Other.Known.decide(Lone.Distance) == Lone.Found.IsLeftOut)
     return false;
+  // Some ranks may be parked while another says why the program fails.
+  if (Other.Aborts)
+    return &Other > &Visits[Lone.At] &&
+           Other.Under.Since <= std::max(Other.Under.RankTestedAt,
+                                         Visits[Lone.At].Under.RankTestedAt);
   // An unknown condition may be a test of the rank in disguise.
   bool IsGuessed =
       Other.Under.GuessedAt > Visits[Lone.At].Under.AroundRankTest ||
@@ -83,7 +103,7 @@ bool RankTests::mayAnswer(const Visit &Other, const Suspect &Lone) const {
   if (Unit.procedure(*Other.Site)->BaseName != Lone.Found.Called->BaseName ||
       (Other.Site->Where != Site.Where && !Unit.mayPair(Site, *Other.Site)))
     return false;
-  return Other.Under.RankTest ||
+  return Other.Under.RankTest || Other.TakesRank ||
          (IsGuessed && !Other.IsRepeat &&
           shareData(*Lone.Found.Called, Site, *Other.Site));
 }
@@ -95,7 +115,7 @@ bool RankTests::isAnswered(const Suspect &Lone) const {
   auto MayAnswer = [&](const Visit &Other) { return mayAnswer(Other, Lone); };
   auto IsCommon = [&](const Visit &Other) {
     return Other.Comm == Own.Comm && !Other.Under.RankTest &&
-           (Other.Inside == 0 || Other.Inside == Around);
+           !Other.TakesRank && (Other.Inside == 0 || Other.Inside == Around);
   };
   llvm::ArrayRef<Visit> All = Visits;
   return llvm::any_of(All.drop_front(Lone.At).take_until(IsCommon),

@@ -8,7 +8,7 @@
 
 #include "lib/engine/Call.h"
 #include "lib/engine/Doubt.h"
-#include "lib/engine/Survey.h"
+#include "lib/engine/StoredRanks.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -26,19 +26,22 @@ struct LoneCollective {
 
 class RankTests {
 public:
-  explicit RankTests(const Survey &Unit) : Unit(Unit) {}
+  explicit RankTests(const Survey &Unit) : Stored(Unit), Unit(Unit) {}
 
   /// `Arms` is the part of `Under` that is due to the branches around it.
   void meet(const Call &Reached, const Doubt &Under, const Doubt &Arms);
   /// For a call out of view that may communicate.
   void meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
             const Facts &Known, const Doubt &Under);
+  void meetAbort(const Facts &Known, const Doubt &Under);
   void endRun(bool IsComplete);
   /// Once every function has run.
   [[nodiscard]] std::vector<LoneCollective> conclude() const;
 
+  const StoredRanks Stored;
+
 private:
-  /// A collective, or a call out of view that may hold one for some ranks.
+  /// A collective, a call out of view that may hold one, or an abort.
   struct Visit {
     const ir::Node *Site = nullptr;
     Facts Known;
@@ -49,7 +52,10 @@ private:
     unsigned Inside = 0;
     /// A loop has come to it before.
     bool IsRepeat = false;
+    /// It is given the rank, as an argument or as the root.
     bool TakesRank = false;
+    /// It ends the program, and with it every wait.
+    bool Aborts = false;
   };
 
   struct Suspect {

@@ -25,6 +25,10 @@ struct Handling {
   bool IsReceived = false;
   /// Something else may set an entry past the first.
   bool MayChange = false;
+  /// Its variable is pointed at memory that was there before.
+  bool IsBorrowed = false;
+  /// A function is called after the first of the stores.
+  bool CallFollows = false;
 };
 
 } // namespace
@@ -61,22 +65,50 @@ static std::optional<std::int64_t> lagOf(const Node &Value, const Node &Array,
              : std::nullopt;
 }
 
-static Handling handlingOf(const Node &Array, const Node &Call) {
+/// The variable that is the array, or holds it or points to it; or null.
+static const ir::Variable *holderOf(const Node &Array) {
+  return Array.Operands.empty() ? Array.Var
+                                : Array.operand(0).unconverted().Var;
+}
+
+static bool isTest(const Node &Each) {
+  return Each.is(NodeKind::Not) || Each.is(NodeKind::If) ||
+         (Each.is(NodeKind::Binary) && Each.Op >= ir::Operator::Equal);
+}
+
+/// Of what lies between the start of `From` and `Call`.
+static Handling handlingOf(const Node &Array, const Node &From,
+                           const Node &Call) {
   Handling Found;
+  const ir::Variable *Holder = holderOf(Array);
   llvm::DenseSet<const Node *> Explained;
+  auto Explain = [&](const Node &Use) {
+    const Node &Bare = Use.unconverted();
+    Explained.insert(&Bare);
+    if (ir::isSameTree(Bare, Array) && !Bare.Operands.empty())
+      Explained.insert(&Bare.operand(0).unconverted());
+  };
+  bool HasBegun = false;
   ir::anyNode(*Call.Owner->Body, [&](const Node &Each) {
-    if (&Each == &Call)
-      return true;
+    HasBegun |= &Each == &From;
+    if (!HasBegun || &Each == &Call)
+      return HasBegun;
     bool Writes = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
+    bool Prepares = Found.Stores.empty() && !Each.Operands.empty() && Holder &&
+                    Each.operand(0).Var == Holder;
     if ((Writes || Each.is(NodeKind::Load)) &&
         isEntryOf(Each.operand(0), Array)) {
-      Explained.insert(&Each.operand(0).operand(0).unconverted());
+      Explain(Each.operand(0).operand(0));
       if (Writes && !ir::isSameTree(ir::arrayOf(Each.operand(0)), Array))
         Found.Stores.push_back(&Each);
-    } else if (Each.is(ir::Builtin::Free) || Each.is(NodeKind::Not) ||
-               Each.is(NodeKind::If) ||
-               (Each.is(NodeKind::Binary) && Each.Op >= ir::Operator::Equal)) {
-      Explained.insert(&Each.operand(0).unconverted());
+    } else if (Each.is(NodeKind::Store) && Prepares) {
+      Explain(Each.operand(0));
+      Found.IsBorrowed |= !ir::isFreshMemory(Each.operand(1));
+    } else if (Each.is(ir::Builtin::Free) || Each.is(ir::Builtin::ListSize) ||
+               isTest(Each) ||
+               (Each.is(NodeKind::Builtin) && Prepares &&
+                !ir::isSameTree(Each, Array))) {
+      Explain(Each.operand(0));
     } else if (const mpi::Procedure *Called =
                    Each.is(NodeKind::MpiCall) ? mpi::findProcedure(Each.Name)
                                               : nullptr) {
@@ -84,33 +116,51 @@ static Handling handlingOf(const Node &Array, const Node &Call) {
            llvm::zip(Called->Parameters, Each.Operands)) {
         if (!ir::isSameTree(ir::arrayOf(*Given), Array))
           continue;
-        Explained.insert(&ir::arrayOf(*Given));
+        Explain(ir::arrayOf(*Given));
         Found.IsReceived |=
             Formal.Use != mpi::Access::In && !Called->find(mpi::Role::Op);
         Found.MayChange |=
             Formal.Use != mpi::Access::In && Called->find(mpi::Role::Op);
       }
+    } else if (Each.is(NodeKind::Call) || Each.is(NodeKind::IndirectCall)) {
+      Found.CallFollows |= !Found.Stores.empty();
     } else if (!Each.is(NodeKind::Convert) && !Explained.contains(&Each)) {
-      Found.MayChange |= ir::isSameTree(Each, Array);
+      Found.MayChange |= ir::isSameTree(Each, Array) ||
+                         (Each.is(NodeKind::Address) && Each.Var == Holder);
     }
     return false;
   });
   return Found;
 }
 
-/// A loop with a fixed bound may be meant for two processes.
-static bool runsForAnyCount(const Node &Store, const ir::Variable &Counter,
-                            const ir::Function &Owner) {
-  return ir::anyNode(*Owner.Body, [&](const Node &Loop) {
+/// The loop that makes the store in each of its trips. Null if it has a fixed
+/// bound, since that may be meant for two processes.
+static const Node *fillingLoop(const Node &Store, const ir::Variable &Counter) {
+  const Node *Found = nullptr;
+  ir::forEachNode(*Store.Owner->Body, [&](const Node &Loop) {
     if (!Loop.is(NodeKind::Loop) || !ir::names(Loop.operand(0), Counter))
-      return false;
+      return;
     const Node &Test = Loop.operand(0).unconverted();
     const Node &Body = Loop.operand(1);
-    return Test.is(NodeKind::Binary) &&
-           !Test.operand(1).unconverted().is(NodeKind::Integer) &&
-           ir::contains(Body, Store) &&
-           !ir::anyNode(Body, [&](const Node &Each) {
-             return Each.is(NodeKind::If) && ir::contains(Each, Store);
+    if (Test.is(NodeKind::Binary) &&
+        !Test.operand(1).unconverted().is(NodeKind::Integer) &&
+        ir::contains(Body, Store) && !ir::anyNode(Body, [&](const Node &Each) {
+          return Each.is(NodeKind::If) && ir::contains(Each, Store);
+        }))
+      Found = &Loop;
+  });
+  return Found;
+}
+
+/// Whether the last store is not all: its loop has another, or a branch
+/// chooses between it and another.
+static bool hasCompany(const Handling &Table, const Node &Loop) {
+  return llvm::any_of(llvm::drop_end(Table.Stores), [&](const Node *Other) {
+    return ir::contains(Loop, *Other) ||
+           ir::anyNode(*Loop.Owner->Body, [&](const Node &If) {
+             return If.is(NodeKind::If) && If.Operands.size() > 2 &&
+                    ir::contains(If.operand(1), *Other) &&
+                    ir::contains(If.operand(2), Loop);
            });
   });
 }
@@ -120,18 +170,24 @@ static std::optional<BrokenSum> examine(const Node &Call,
                                         const ir::Function &Owner) {
   const Node &Counts = ir::arrayOf(Call.operand(*Rule.Count));
   const Node &Places = ir::arrayOf(Call.operand(*Rule.Displacements));
-  Handling Table = handlingOf(Places, Call);
-  if (Table.MayChange || Table.IsReceived || Table.Stores.empty() ||
-      !Table.Stores.back()->is(NodeKind::Store))
+  const ir::Variable *Holder = holderOf(Places);
+  if (!Holder || Holder->IsGlobal)
+    return std::nullopt;
+  Handling Table = handlingOf(Places, *Owner.Body, Call);
+  // A call may finish a table that others can reach too.
+  bool IsShared = Table.IsBorrowed || Holder->Slot < Owner.ParameterCount;
+  if (Table.MayChange || Table.IsReceived || (IsShared && Table.CallFollows) ||
+      Table.Stores.empty() || !Table.Stores.back()->is(NodeKind::Store))
     return std::nullopt;
   const Node &Store = *Table.Stores.back();
   const Node &Sum = Store.operand(1).unconverted();
   std::optional<Subscript> At = subscriptOf(Store.operand(0).operand(1));
-  // A call out of view may finish a table that is no local.
-  const Node &Holder =
-      Places.Operands.empty() ? Places : Places.operand(0).unconverted();
-  bool IsLocal = Holder.Var && !Holder.Var->IsGlobal;
-  if (!At || !IsLocal || !runsForAnyCount(Store, *At->Counter, Owner))
+  const Node *Loop = At ? fillingLoop(Store, *At->Counter) : nullptr;
+  if (!Loop || hasCompany(Table, *Loop))
+    return std::nullopt;
+  // In a counting sort, the counts hold the starts for a while.
+  if (Handling Later = handlingOf(Counts, *Loop, Call);
+      Later.MayChange || Later.IsReceived || !Later.Stores.empty())
     return std::nullopt;
   BrokenSum Found{BrokenSum::Kind::LosesTotal, &Call, &Counts, &Places, &Store};
   if (std::optional<std::int64_t> Lag = lagOf(Sum, Counts, *At);
@@ -142,7 +198,7 @@ static std::optional<BrokenSum> examine(const Node &Call,
     for (unsigned Side : {0U, 1U})
       if (lagOf(Sum.operand(Side), Places, *At) == 1 &&
           lagOf(Sum.operand(1 - Side), Counts, *At) == 0)
-        if (Handling Sizes = handlingOf(Counts, Call);
+        if (Handling Sizes = handlingOf(Counts, *Owner.Body, Call);
             Sizes.IsReceived && !Sizes.MayChange && Sizes.Stores.empty())
           return Found;
   return std::nullopt;

@@ -250,8 +250,13 @@ Value Runtime::perform(const Call &Made, Soundness Judged) {
   for (const Footprint &Each : Made.footprints())
     markStrayPointers(Heap, Made, Each);
   Lives.apply(Made);
-  if (Judged != Soundness::Sound)
+  if (Judged != Soundness::Sound) {
     Lives.distrust(Made, Judged);
+    // Or else the program's own check of the data would pass for a guard.
+    for (const Footprint &Each : Made.footprints())
+      if (Each.Receives && Each.Memory.Target)
+        Heap.forget(*Each.Buffer->Holds.Target);
+  }
   // Errors are fatal by default, and paths that handle them are dropped. Those
   // of files are returned, and programs do go on after them.
   bool Succeeds = Made.Called.ReturnsError &&

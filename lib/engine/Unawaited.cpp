@@ -22,22 +22,10 @@ static const Node *holderOf(const Node &Address) {
   return Part->is(NodeKind::Address) ? Part : nullptr;
 }
 
-/// Whether it yields null, or memory that nothing else points to.
-static bool isFresh(const Node &Value) {
-  const Node &Bare = Value.unconverted();
-  auto Allocates = [](const Node &Each) {
-    return Each.is(Builtin::Allocate) || Each.is(Builtin::AllocateZeroed);
-  };
-  // What one call of the source is lowered to keeps its result in a temporary.
-  if (Bare.is(NodeKind::Block))
-    return ir::anyNode(Bare, Allocates) &&
-           ir::anyNode(*Bare.Operands.back(), [](const Node &Each) {
-             return Each.Var && Each.Var->Name.empty();
-           });
-  return Bare.is(NodeKind::Integer) || Allocates(Bare);
-}
-
-static bool fails(const Node &Statement) {
+static bool fails(const Node &Statement, unsigned CallsLeft = 2) {
+  if (Statement.is(NodeKind::Call))
+    return CallsLeft > 0 && Statement.Callee && Statement.Callee->Body &&
+           fails(*Statement.Callee->Body, CallsLeft - 1);
   const mpi::Procedure *Called = Statement.is(NodeKind::MpiCall)
                                      ? mpi::findProcedure(Statement.Name)
                                      : nullptr;
@@ -48,9 +36,18 @@ static bool fails(const Node &Statement) {
   return Called ? Called->Does == mpi::Effect::Abort
                 : Statement.is(Builtin::Abort) ||
                       (Statement.is(NodeKind::Block) &&
-                       llvm::any_of(Statement.Operands, [](const Node *Each) {
-                         return fails(*Each);
+                       llvm::any_of(Statement.Operands, [&](const Node *Each) {
+                         return fails(*Each, CallsLeft);
                        }));
+}
+
+/// Whether it is the arm that a constant condition leaves out.
+static bool isSwitchedOff(const Node &If, const Node &Arm) {
+  if (!If.is(NodeKind::If))
+    return false;
+  const Node &Condition = If.operand(0).unconverted();
+  return Condition.is(NodeKind::Integer) &&
+         (Condition.Value == 0) == (&Arm == &If.operand(1));
 }
 
 namespace {
@@ -117,13 +114,9 @@ void Reader::read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed) {
     readMpiCall(Tree, OutermostLoop, IsDoomed);
   } else if (Tree.is(NodeKind::Store)) {
     const Node &Stored = Tree.operand(1).unconverted();
-    if (Tree.Ty->is(ir::TypeKind::Pointer) ? isFresh(Stored)
+    if (Tree.Ty->is(ir::TypeKind::Pointer) ? ir::isFreshMemory(Stored)
                                            : Stored.is(NodeKind::MpiConstant))
       explain(Tree.operand(0));
-    // In `kept = requests = malloc(…)`, another pointer gets it too.
-    if (const Node *Inner =
-            Stored.is(NodeKind::Store) ? holderOf(Stored.operand(0)) : nullptr)
-      Stories[Inner->Var].HasEscaped = true;
   } else if (Tree.is(NodeKind::If) || Tree.is(NodeKind::Not) ||
              (Tree.is(NodeKind::Binary) && Tree.Op >= ir::Operator::Equal)) {
     explainTest(Tree.operand(0));
@@ -134,13 +127,19 @@ void Reader::read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed) {
                                 Tree.Does)) {
     explain(Tree.operand(0));
   }
+  // In `kept = requests = malloc(…)`, something else gets the pointer too.
+  if (Tree.is(NodeKind::Store) || Tree.is(NodeKind::Call))
+    for (const Node *Operand : Tree.Operands)
+      if (const Node &Inner = Operand->unconverted();
+          Inner.is(NodeKind::Store) && holderOf(Inner.operand(0)))
+        Stories[holderOf(Inner.operand(0))->Var].HasEscaped = true;
   JumpsBack |= Tree.JumpedBackTo;
   if (Tree.is(NodeKind::Loop) && !OutermostLoop)
     OutermostLoop = &Tree;
   // Nothing need be completed on the way to an abort.
   IsDoomed |= Tree.is(NodeKind::Block) && fails(Tree);
   for (const Node *Operand : Tree.Operands)
-    read(*Operand, OutermostLoop, IsDoomed);
+    read(*Operand, OutermostLoop, IsDoomed || isSwitchedOff(Tree, *Operand));
 }
 
 std::vector<UnawaitedStart> Reader::conclude(const ir::Function &Owner) const {

@@ -119,7 +119,9 @@ enum class Operator : std::uint8_t {
 /// elements of the node's `Element` type.
 enum class Builtin : std::uint8_t {
   /// (bytes): new uninitialised memory. `Element` is set if the allocation
-  /// itself has a type, as with `new`.
+  /// itself has a type, as with `new`. `Value` is 1 if the amount is known to
+  /// be
+  /// in bytes only where a `sizeof` went into it.
   Allocate,
   AllocateZeroed,
   /// (pointer, bytes).

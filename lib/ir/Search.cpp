@@ -1,4 +1,5 @@
 #include "lib/ir/Search.h"
+#include "lib/ir/Module.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -39,6 +40,20 @@ const Node &arrayOf(const Node &Address) {
   return Index.is(NodeKind::Integer) && Index.Value == 0
              ? arrayOf(Bare.operand(0))
              : Bare;
+}
+
+bool isFreshMemory(const Node &Value) {
+  const Node &Bare = Value.unconverted();
+  auto Allocates = [](const Node &Each) {
+    return Each.is(Builtin::Allocate) || Each.is(Builtin::AllocateZeroed);
+  };
+  // What one call of the source is lowered to keeps its result in a temporary.
+  if (Bare.is(NodeKind::Block))
+    return anyNode(Bare, Allocates) &&
+           anyNode(*Bare.Operands.back(), [](const Node &Each) {
+             return Each.Var && Each.Var->Name.empty();
+           });
+  return Bare.is(NodeKind::Integer) || Allocates(Bare);
 }
 
 bool isSameTree(const Node &Left, const Node &Right) {

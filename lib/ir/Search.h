@@ -21,6 +21,9 @@ bool names(const Node &Tree, const Variable &Var);
 /// conversions: `a` for `&a[0]`.
 const Node &arrayOf(const Node &Address);
 
+/// Whether it yields null, or memory that nothing else points to.
+bool isFreshMemory(const Node &Value);
+
 /// Whether both are spelled alike, but for conversions.
 bool isSameTree(const Node &Left, const Node &Right);
 

@@ -233,7 +233,7 @@ void ConstantTable::addSpecialValues() {
   add("MPI_ANY_SOURCE", Meaning::AnySource);
   add("MPI_ANY_TAG", Meaning::AnyTag);
   add("MPI_ROOT", Meaning::Root);
-  add("MPI_TAG_UB");
+  add("MPI_TAG_UB", Meaning::TagLimit);
   add("MPI_MODE_NOPRECEDE", Meaning::NoPrecede);
   add("MPI_MODE_NOSUCCEED", Meaning::NoSucceed);
   add("MPI_THREAD_MULTIPLE", Meaning::ThreadMultiple);

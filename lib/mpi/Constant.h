@@ -58,6 +58,8 @@ enum class Meaning : std::uint8_t {
   NoPrecede,
   NoSucceed,
   ThreadMultiple,
+  /// `MPI_TAG_UB`.
+  TagLimit,
   // The reductions that the engine computes.
   Sum,
   Product,

@@ -138,6 +138,19 @@ const Procedure *findProcedure(StringRef Name) {
   return Name.starts_with("MPI") ? table().find(Name) : nullptr;
 }
 
+static std::string ifKnown(const std::string &Name) {
+  return findProcedure(Name) ? Name : "";
+}
+
+std::string largeCountForm(StringRef Name) {
+  return ifKnown(Name.str() + "_c");
+}
+
+std::string replacingForm(StringRef Name) {
+  StringRef Suffix = Name.consume_back("_c") ? "_replace_c" : "_replace";
+  return ifKnown(Name.str() + Suffix.str());
+}
+
 const Procedure *findFreeing(HandleKind Kind) {
   for (const Row &Each : Rows)
     if (Each.Does == Effect::FreeHandle)

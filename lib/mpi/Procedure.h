@@ -345,6 +345,8 @@ struct Procedure {
   bool Synchronizes = false;
   /// It may be called before `MPI_Init` and after `MPI_Finalize`.
   bool WorksAnytime = false;
+  /// It is of the tool interface, where null declines a result.
+  bool IsForTools = false;
   bool IsLargeCount = false;
   bool HasLargeCountForm = false;
   bool IsVariadic = false;
@@ -361,6 +363,11 @@ struct Procedure {
 /// Knows the `PMPI_` and `_c` forms too. Null for any other name. Safe to call
 /// from several threads.
 const Procedure *findProcedure(llvm::StringRef Name);
+
+/// The name of the form that takes wide counts, and of the one that sends and
+/// receives in one buffer, with the prefix of `Name`; empty if there is none.
+std::string largeCountForm(llvm::StringRef Name);
+std::string replacingForm(llvm::StringRef Name);
 
 /// The procedure that frees a handle of this kind, or null.
 const Procedure *findFreeing(HandleKind Kind);

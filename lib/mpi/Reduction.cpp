@@ -74,6 +74,17 @@ bool isReductionTolerated(const Constant &Op, const Constant &Datatype) {
                             Datatype.Name);
 }
 
+const Constant *counterpartOf(const Constant &Op, const Constant &Datatype) {
+  if (classify(Op) != OpClass::Ordering)
+    return nullptr;
+  bool IsMaximum = Op.Means == Meaning::Maximum;
+  if (Datatype.Holds == Content::Logical)
+    return findConstant(IsMaximum ? "MPI_LOR" : "MPI_LAND");
+  if (Datatype.Holds == Content::Pair)
+    return findConstant(IsMaximum ? "MPI_MAXLOC" : "MPI_MINLOC");
+  return nullptr;
+}
+
 bool isOneSidedOnly(const Constant &Op) {
   return classify(Op) == OpClass::OneSided;
 }

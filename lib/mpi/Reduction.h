@@ -13,6 +13,10 @@ bool isReductionDefined(const Constant &Op, const Constant &Datatype);
 /// The standard does not, but both MPICH and Open MPI carry it out.
 bool isReductionTolerated(const Constant &Op, const Constant &Datatype);
 
+/// The operation that does for `Datatype` what `Op` does for numbers, or null:
+/// the maximum of truth values is their disjunction.
+const Constant *counterpartOf(const Constant &Op, const Constant &Datatype);
+
 /// `MPI_REPLACE` and `MPI_NO_OP`, which no collective takes.
 bool isOneSidedOnly(const Constant &Op);
 

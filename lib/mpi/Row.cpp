@@ -391,6 +391,7 @@ Procedure Row::expand(Forms Form) const {
                    // Info objects and the tool interface need no `MPI_Init`.
                    .WorksAnytime = WorksAnytime || Name.starts_with("Info_") ||
                                    Name.starts_with("T_"),
+                   .IsForTools = Name.starts_with("T_"),
                    .IsLargeCount = (Form & Large) != 0,
                    .HasLargeCountForm = (Derived & Large) != 0,
                    .ReturnsError = ReturnsError,

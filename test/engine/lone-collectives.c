@@ -112,3 +112,31 @@ void root_is_done(MPI_Comm comm) {
   if (rank == 0)
     MPI_Barrier(comm);
 }
+
+void each_rank_is_root_once(MPI_Comm comm, int *mine, int *theirs) {
+  int rank, size;
+  MPI_Comm_rank(comm, &rank);
+  MPI_Comm_size(comm, &size);
+  for (int root = 0; root < rank; root++)
+    MPI_Bcast(theirs, 1, MPI_INT, root, comm);
+  MPI_Bcast(mine, 1, MPI_INT, rank, comm);
+  for (int root = rank + 1; root < size; root++)
+    MPI_Bcast(theirs, 1, MPI_INT, root, comm);
+}
+
+void parked_until_the_abort(MPI_Comm comm, int *n) {
+  int rank;
+  MPI_Comm_rank(comm, &rank);
+  if (rank != 0)
+    MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_LOR, comm);
+  MPI_Abort(comm, 1);
+}
+
+void served_with_a_pattern(MPI_Comm comm, int *n) {
+  int rank;
+  MPI_Comm_rank(comm, &rank);
+  if (rank == 0)
+    MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_LAND, comm);
+  else
+    report("out%04d.dat");
+}

@@ -118,3 +118,56 @@ void untyped(void *data, int count, MPI_Datatype type, MPI_Comm comm) {
   // CHECK: :[[@LINE-1]]:3: warning: 'buf' is given the address of the pointer 'data'
   MPI_Send(&data, 1, type, 1, 0, comm);
 }
+
+static void die(MPI_Comm comm) { MPI_Abort(comm, 1); }
+
+void last_words_through_a_helper(int *code, MPI_Comm comm) {
+  MPI_Request request;
+  MPI_Isend(code, 1, MPI_INT, again(), 1, comm, &request);
+  die(comm);
+}
+
+void switched_off(int *data, MPI_Comm comm) {
+  MPI_Request request;
+  if (0)
+    MPI_Isend(data, 1, MPI_INT, again(), 1, comm, &request);
+}
+
+void counting_sort(int peers, int *counts, int *in, int *out, MPI_Comm comm) {
+  int *starts = malloc(peers * sizeof(int));
+  scan(counts, peers);
+  for (int i = 0; i < peers; i++) {
+    starts[i] = counts[i];
+    counts[i] = again();
+  }
+  MPI_Scatterv(out, counts, starts, MPI_INT, in, again(), MPI_INT, 0, comm);
+}
+
+void rescan(int **values);
+void finish_plan(struct plan *p);
+
+void summed_through_its_address(int peers, int *counts, int *v, MPI_Comm comm) {
+  int *starts = calloc(peers, sizeof(int));
+  for (int i = 1; i < peers; i++)
+    starts[i] = counts[i - 1];
+  rescan(&starts);
+  MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_INT, v, counts, starts, MPI_INT, comm);
+}
+
+void summed_by_its_owner(struct plan *p, int *counts, int *v, MPI_Comm comm) {
+  int *starts = p->ranks;
+  for (int i = 1; i < p->peers; i++)
+    starts[i] = counts[i - 1];
+  finish_plan(p);
+  MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_INT, v, counts, starts, MPI_INT, comm);
+}
+
+void summed_one_trip_later(int peers, int *counts, int *v, MPI_Comm comm) {
+  int *starts = calloc(peers + 1, sizeof(int));
+  starts[1] = counts[0];
+  for (int i = 1; i < peers; i++) {
+    starts[i] += starts[i - 1];
+    starts[i + 1] = counts[i];
+  }
+  MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_INT, v, counts, starts, MPI_INT, comm);
+}

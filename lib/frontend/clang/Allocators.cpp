@@ -51,9 +51,10 @@ Node *callAllocator(Body &Code, const Invocation &Call) {
         Make.adapt(Code.value(Call.Given[Place]), Code.TypeOf.size());
     Bytes = Bytes ? Make.binary(ir::Operator::Multiply, Bytes, Factor) : Factor;
   }
+  Node *Allocation = Make.builtin(Builtin::Allocate, Ty, {Bytes});
+  Allocation->Value = !Code.Whole.Customs.countsBytes(Call.Callee);
+  const Saved Memory = Make.save(spelled(Allocation), All);
   // It may or may not clear the memory.
-  const Saved Memory =
-      Make.save(spelled(Make.builtin(Builtin::Allocate, Ty, {Bytes})), All);
   All.push_back(Make.builtin(Builtin::Overwrite, {Memory()}));
   return Make.then(All, Memory());
 }

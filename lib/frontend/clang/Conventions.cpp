@@ -55,6 +55,20 @@ bool Conventions::beginsLike(const FunctionDecl *Function,
                       });
 }
 
+/// Whether a function of that name may well do something else than the
+/// procedure: trace it, or make it only if it is due.
+static bool mayDiffer(const FunctionDecl *Function, StringRef Prefix,
+                      const mpi::Procedure &Procedure) {
+  const std::string Word = Prefix.rtrim('_').lower();
+  return llvm::is_contained({"before", "after", "pre", "post", "on", "enter",
+                             "leave", "log", "stat"},
+                            Word.substr(Word.rfind('_') + 1)) ||
+         Procedure.Does == mpi::Effect::Init ||
+         Procedure.Does == mpi::Effect::Finalize ||
+         (Procedure.Does == mpi::Effect::FreeHandle &&
+          Function->getReturnType()->isVoidType());
+}
+
 const mpi::Procedure *Conventions::wrapped(const FunctionDecl *Function) const {
   if (const auto *Named = entryFor(Declared.Wrappers, Function))
     return beginsLike(Function, *Named->second) ? Named->second : nullptr;
@@ -65,7 +79,8 @@ const mpi::Procedure *Conventions::wrapped(const FunctionDecl *Function) const {
     return nullptr;
   const mpi::Procedure *Found = mpi::findProcedure(Name.substr(Prefix));
   return Found && Function->getNumParams() == Found->Parameters.size() &&
-                 beginsLike(Function, *Found)
+                 beginsLike(Function, *Found) &&
+                 !mayDiffer(Function, Name.take_front(Prefix), *Found)
              ? Found
              : nullptr;
 }
@@ -128,6 +143,15 @@ Conventions::sizeFactors(const FunctionDecl *Function) const {
   if (Size->getNumElemsParam().isValid())
     Factors.push_back(Size->getNumElemsParam().getASTIndex());
   return Factors;
+}
+
+bool Conventions::countsBytes(const FunctionDecl *Allocator) const {
+  return entryFor(Declared.Allocators, Allocator) ||
+         Allocator->hasAttr<AllocSizeAttr>() ||
+         llvm::any_of(Allocator->parameters(), [](const ParmVarDecl *Each) {
+           return Each->getName().contains_insensitive("size") ||
+                  Each->getName().contains_insensitive("byte");
+         });
 }
 
 std::optional<unsigned>

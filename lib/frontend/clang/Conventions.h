@@ -21,6 +21,8 @@ public:
   /// empty if it is no allocator.
   [[nodiscard]] llvm::SmallVector<unsigned, 2>
   sizeFactors(const clang::FunctionDecl *Function) const;
+  /// False if it may count elements or pages, for all that is said of it.
+  [[nodiscard]] bool countsBytes(const clang::FunctionDecl *Allocator) const;
   [[nodiscard]] std::optional<unsigned>
   freedParameter(const clang::FunctionDecl *Function) const;
   [[nodiscard]] bool neverReturns(const clang::FunctionDecl *Function) const;

@@ -1,0 +1,88 @@
+// A rank that is asked for out of view is known by how it is set elsewhere in
+// the file, or by a name that leaves no doubt.
+// RUN: not mpi-tidy %s -- %mpich | grep -v '^ ' | FileCheck %s --implicit-check-not=warning:
+#include <mpi.h>
+
+void work(void);
+
+extern int my_pe, my_id;
+extern MPI_Comm leaders;
+int whoami, place_in_row;
+MPI_Comm row;
+
+struct grid {
+  MPI_Comm comm, heads;
+  int rank;
+};
+
+void start(void) {
+  MPI_Comm_rank(MPI_COMM_WORLD, &whoami);
+  MPI_Comm_rank(row, &place_in_row);
+}
+
+void named_global(double *part, double *total) {
+  work();
+  if (my_pe == 0)
+    MPI_Reduce(part, total, 1, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
+  // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Reduce, but all ranks of its communicator must [mpi-collective-mismatch]
+  work();
+}
+
+void set_in_another_function(int *n) {
+  int me = whoami;
+  if (me)
+    MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  // CHECK: :[[@LINE-1]]:5: warning: rank 0 never calls this MPI_Allreduce
+}
+
+void member(struct grid *g, int *n) {
+  if (g->rank == 0)
+    MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MAX, g->comm);
+  // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Allreduce
+}
+
+void both_arms(int *n, int *all) {
+  if (my_pe == 0)
+    MPI_Gather(MPI_IN_PLACE, 1, MPI_INT, all, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  work();
+  if (my_pe != 0)
+    MPI_Gather(n, 1, MPI_INT, all, 1, MPI_INT, 0, MPI_COMM_WORLD);
+}
+
+void other_communicators(struct grid *g, struct grid *coarse, int *n) {
+  if (my_pe == 0)
+    MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_SUM, leaders);
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (place_in_row == 0)
+    MPI_Exscan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_SUM, leaders);
+}
+
+void other_members(struct grid *g, int *n) {
+  if (g->rank == 0)
+    MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MIN, g->heads);
+}
+
+void other_object(struct grid *g, struct grid *coarse, int *n) {
+  if (g->rank == 0)
+    MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MAX, coarse->comm);
+}
+
+void thread_numbers(struct grid *thread, int *n) {
+  if (thread->rank == 0)
+    MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_BOR, MPI_COMM_WORLD);
+}
+
+void thread_global(int *n) {
+  if (my_id == 0)
+    MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_BAND, MPI_COMM_WORLD);
+}
+
+void members_only(int *n) {
+  if (my_pe >= 0)
+    MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_BXOR, MPI_COMM_WORLD);
+}
+
+void not_yet_asked(int *n) {
+  if (my_pe == -1)
+    MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_PROD, MPI_COMM_WORLD);
+}
