@@ -2,7 +2,7 @@
 # What scripts/run, scripts/test and .ci/run share. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=$root/build
+build=$root/${MPITIDY_BUILD:-build}
 test_results=$build/test-results.json
 
 # Clang's CMake package names programs from all four clang-* packages, and GCC
