@@ -25,13 +25,6 @@ static bool isOfMpi(StringRef Name) {
           (Named->Retired || Named->Handle == mpi::HandleKind::Datatype));
 }
 
-/// A wrapper's `-I` makes the library's headers look like the user's.
-static bool isMpiHeader(StringRef Path) {
-  return Path.contains("ompi/mpi/cxx/") ||
-         llvm::is_contained({"mpi.h", "mpi_proto.h", "mpio.h", "mpicxx.h"},
-                            llvm::sys::path::filename(Path));
-}
-
 namespace {
 
 /// What is learnt of a file once, however many units include it.
@@ -40,13 +33,14 @@ struct Text {
       : IsScanned(
             !scanSourceForDependencyDirectives(Bytes, Tokens, Directives)) {}
 
-  void findNames(StringRef Bytes, const LangOptions &Language);
+  [[nodiscard]] bool defines(StringRef Macro, StringRef Bytes) const;
+  void findNames(StringRef Bytes);
 
   SmallVector<scan::Token, 0> Tokens;
   SmallVector<scan::Directive, 0> Directives;
   bool IsScanned;
-  /// The identifiers of its code, but for those that it only declares.
-  std::optional<llvm::StringSet<>> Names;
+  /// The identifiers of its code, each with whether it is more than declared.
+  std::optional<llvm::StringMap<bool>> Names;
   bool NamesMpi = false;
 };
 
@@ -67,7 +61,18 @@ static bool isPrototype(ArrayRef<Token> Tokens) {
           Tokens[3].getRawIdentifier() == "void");
 }
 
-void Text::findNames(StringRef Bytes, const LangOptions &Language) {
+bool Text::defines(StringRef Macro, StringRef Bytes) const {
+  return llvm::any_of(Directives, [&](const scan::Directive &Each) {
+    return Each.Kind == scan::pp_define && Each.Tokens.size() > 2 &&
+           Bytes.substr(Each.Tokens[2].Offset, Each.Tokens[2].Length) == Macro;
+  });
+}
+
+void Text::findNames(StringRef Bytes) {
+  // One dialect for all units, or the first to include a header would decide.
+  LangOptions Language;
+  std::vector<std::string> Implied;
+  LangOptions::setLangDefaults(Language, clang::Language::CXX, {}, Implied);
   std::vector<Token> Code;
   Lexer Raw({}, Language, Bytes.begin(), Bytes.begin(), Bytes.end());
   bool InDirective = false;
@@ -76,15 +81,22 @@ void Text::findNames(StringRef Bytes, const LangOptions &Language) {
        Raw.LexFromRawLexer(Next)) {
     if (Next.isAtStartOfLine())
       InDirective = Next.is(tok::hash);
+    // The scanner does not see `%:include`.
+    NamesMpi |= Next.is(tok::hash) && Next.getLength() > 1;
     if (!InDirective)
       Code.push_back(Next);
   }
   Names.emplace();
-  for (auto [Index, Each] : llvm::enumerate(Code))
-    if (Each.is(tok::raw_identifier) &&
-        !(Index > 0 && isPrototype(ArrayRef(Code).drop_front(Index - 1))) &&
-        Names->insert(Each.getRawIdentifier()).second)
-      NamesMpi |= isOfMpi(Each.getRawIdentifier()) || Each.needsCleaning();
+  for (auto [Index, Each] : llvm::enumerate(Code)) {
+    if (Each.isNot(tok::raw_identifier))
+      continue;
+    bool &IsUsed = (*Names)[Each.getRawIdentifier()];
+    if (IsUsed ||
+        (Index > 0 && isPrototype(ArrayRef(Code).drop_front(Index - 1))))
+      continue;
+    IsUsed = true;
+    NamesMpi |= isOfMpi(Each.getRawIdentifier()) || Each.needsCleaning();
+  }
 }
 
 namespace {
@@ -112,23 +124,37 @@ public:
   }
 
   void LexedFileChanged(FileID Entered, LexedFileChangeReason Reason,
-                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SrcMgr::CharacteristicKind Kind, FileID From,
                         SourceLocation) override {
     OptionalFileEntryRef File = Sources.getFileEntryRefForID(Entered);
     if (Reason != LexedFileChangeReason::EnterFile || !File ||
-        SrcMgr::isSystem(Kind) || isMpiHeader(File->getName()))
+        SrcMgr::isSystem(Kind))
       return;
     Text &Found = textOf(*File);
+    StringRef Bytes = Sources.getBufferData(Entered);
+    // `-I` makes the library's headers look like the user's, who may have an
+    // mpi.h too.
+    if (llvm::is_contained(OfLibrary, From) ||
+        (llvm::sys::path::filename(File->getName()) == "mpi.h" &&
+         Found.defines("MPI_VERSION", Bytes))) {
+      OfLibrary.push_back(Entered);
+      return;
+    }
     if (!Found.Names)
-      Found.findNames(Sources.getBufferData(Entered), Macros.getLangOpts());
+      Found.findNames(Bytes);
     Users.push_back(&Found);
     NamesMpi |= Found.NamesMpi;
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *Defined) override {
-    for (const Token &Part : Defined->getMacroInfo()->tokens())
-      if (const IdentifierInfo *Word = Part.getIdentifierInfo())
+    const IdentifierInfo *Word = nullptr;
+    for (const Token &Part : Defined->getMacroInfo()->tokens()) {
+      if (Word && Part.is(tok::hashhash) && Word->getName().contains("MPI_"))
+        Leading.insert(Word);
+      Word = Part.getIdentifierInfo();
+      if (Word)
         UsedBy[Word].push_back(Name.getIdentifierInfo());
+    }
   }
 
   /// Once all the directives are read.
@@ -137,11 +163,20 @@ public:
       if (isOfMpi(Word->getName()))
         Leading.insert(Word);
     // The set grows as it is read.
-    for (size_t Done = 0; Done < Leading.size();)
-      Leading.insert_range(UsedBy.lookup(Leading[Done++]));
+    for (size_t Done = 0; Done < Leading.size(); ++Done) {
+      Leading.insert_range(UsedBy.lookup(Leading[Done]));
+      // `SEND_` may be pasted into `SEND_real`.
+      StringRef Name = Leading[Done]->getName();
+      if (size_t Gap = Name.drop_back().rfind('_');
+          Gap != StringRef::npos && Gap > 1)
+        Leading.insert(Macros.getIdentifierInfo(Name.take_front(Gap + 1)));
+    }
     return llvm::any_of(Users, [&](const Text *Each) {
       return llvm::any_of(Leading, [&](const IdentifierInfo *Word) {
-        return Each->Names->contains(Word->getName());
+        // What looks like a prototype may be a macro that is given a type.
+        auto Found = Each->Names->find(Word->getName());
+        return Found != Each->Names->end() &&
+               (Found->second || Word->hadMacroDefinition());
       });
     });
   }
@@ -161,6 +196,7 @@ private:
   SourceManager &Sources;
   Texts &Headers;
   Texts Main;
+  std::vector<FileID> OfLibrary;
   std::vector<const Text *> Users;
   /// The macros whose bodies hold each word, and the words that lead to MPI.
   llvm::DenseMap<const IdentifierInfo *, SmallVector<const IdentifierInfo *, 2>>

@@ -8,14 +8,16 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-/// The parts of the standard library that call what they are given, or make and
-/// destroy one object of the user's.
-static bool runsUsersCode(StringRef Path) {
-  return llvm::any_of(
-      std::array<StringRef, 12>{"algo", "numeric", "predefined_ops", "function",
-                                "invoke", "thread", "future", "mutex", "_ptr",
-                                "construct", "alloc", "optional"},
-      [&](StringRef Part) { return Path.contains(Part); });
+/// The parts of the standard library that deal in text and numbers alone. Any
+/// other template may make, copy or call something of the user's.
+static bool runsNoUsersCode(StringRef Path) {
+  constexpr StringRef Parts[] = {
+      "string", "stream", "ios",     "locale", "regex",    "charconv",
+      "format", "fs_",    "chrono",  "random", "valarray", "complex",
+      "cmath",  "tr1/",   "bvector", "bitset", "atomic"};
+  StringRef InLibrary = Path.rsplit("/c++/").second;
+  return llvm::any_of(Parts,
+                      [&](StringRef Part) { return InLibrary.contains(Part); });
 }
 
 namespace {
@@ -26,12 +28,9 @@ public:
 
   bool shouldSkipFunctionBody(Decl *Function) override {
     SourceLocation At = Sources.getExpansionLoc(Function->getLocation());
-    if (!Sources.isInSystemHeader(At))
-      return false;
-    // Of another library's templates, any may run the user's.
-    StringRef Path = Sources.getFilename(At);
-    return !Function->isTemplated() ||
-           (Path.contains("/c++/") && !runsUsersCode(Path));
+    return Sources.isInSystemHeader(At) &&
+           (!Function->isTemplated() ||
+            runsNoUsersCode(Sources.getFilename(At)));
   }
 
 private:
