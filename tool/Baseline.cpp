@@ -3,6 +3,7 @@
 #include "tool/Digest.h"
 #include "tool/Escaping.h"
 #include "tool/Paths.h"
+#include "tool/Writing.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -126,7 +127,7 @@ Error Baseline::write(StringRef File, ArrayRef<Diagnostic> Diagnostics,
       if (!Each.Callers.empty())
         Entries.back().getAsObject()->try_emplace("callers", Each.Callers);
     }
-  return writeToOutput(shortPath(File), [&](raw_ostream &Out) {
+  return writeNamedFile(File, [&](raw_ostream &Out) {
     json::OStream Json(Out, /*IndentSize=*/2);
     Json.object([&] {
       Json.attribute("format", FormatName);
@@ -134,7 +135,6 @@ Error Baseline::write(StringRef File, ArrayRef<Diagnostic> Diagnostics,
       Json.attribute("findings", std::move(Entries));
     });
     Out << '\n';
-    return Error::success();
   });
 }
 

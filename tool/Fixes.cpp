@@ -1,8 +1,8 @@
 #include "tool/Fixes.h"
 
 #include "tool/Paths.h"
+#include "tool/Writing.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -133,49 +133,12 @@ Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call,
   return Chooser.take();
 }
 
-/// Gives `Copy` the text, and the owner and the mode of `File`.
-static std::error_code fill(const sys::fs::TempFile &Copy, StringRef File,
-                            StringRef Text) {
-  sys::fs::file_status Status;
-  if (std::error_code Failure = sys::fs::status(File, Status))
-    return Failure;
-  raw_fd_ostream Stream(Copy.FD, /*shouldClose=*/false, /*unbuffered=*/true);
-  Stream << Text;
-  if (std::error_code Failure = Stream.error()) {
-    Stream.clear_error();
-    return Failure;
-  }
-  // Only root may give a file away; for anyone else it becomes their own.
-  std::ignore = sys::fs::changeFileOwnership(Copy.FD, Status.getUser(),
-                                             Status.getGroup());
-  return sys::fs::setPermissions(Copy.FD, Status.permissions());
-}
-
 Error applyFixes(const Fixes &Chosen) {
-  auto CannotFix = [](StringRef File, Error Why) {
-    return createStringError("cannot fix '" + shortPath(File) +
-                             "': " + toString(std::move(Why)));
-  };
-  std::vector<sys::fs::TempFile> Copies;
-  scope_exit RemoveLeftovers([&] {
-    for (sys::fs::TempFile &Copy : Copies)
-      consumeError(Copy.discard());
-  });
-  for (const auto &[File, Fix] : Chosen.Files) {
-    // Short, as a '%' in the folders above would be taken for a placeholder.
-    SmallString<256> Model = sys::path::parent_path(shortPath(File));
-    sys::path::append(Model, ".mpi-tidy-%%%%%%%%");
-    Expected<sys::fs::TempFile> Copy = sys::fs::TempFile::create(Model);
-    if (!Copy)
-      return CannotFix(File, Copy.takeError());
-    Copies.push_back(std::move(*Copy));
-    if (std::error_code Failure =
-            fill(Copies.back(), File, Fix.edited(0, Fix.Original.size())))
-      return CannotFix(File, errorCodeToError(Failure));
-  }
-  for (auto [Copy, File] : zip_equal(Copies, make_first_range(Chosen.Files)))
-    if (Error Failure = Copy.keep(File))
-      return CannotFix(File, std::move(Failure));
+  std::map<std::string, std::string> Texts;
+  for (const auto &[File, Fix] : Chosen.Files)
+    Texts[File] = Fix.edited(0, Fix.Original.size());
+  if (Error Failure = replaceFiles(Texts))
+    return createStringError("cannot fix " + toString(std::move(Failure)));
   return Error::success();
 }
 

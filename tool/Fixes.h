@@ -30,8 +30,7 @@ struct Fixes {
 /// findings share once. Tells `Out` why a fix is left out.
 Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call, Console &Out);
 
-/// Writes every file beside its original before it replaces any, so a full
-/// disk changes nothing.
+/// A full disk changes no file, and an interrupt none or all.
 llvm::Error applyFixes(const Fixes &Chosen);
 
 } // namespace mpitidy::tool

@@ -8,10 +8,13 @@
 #include "tool/Paths.h"
 #include "tool/Sharding.h"
 #include "tool/Summary.h"
+#include "tool/Writing.h"
 #include "tool/output/Report.h"
 
 #include "clang-tidy/ClangTidy.h"
 #include "llvm/ADT/SetVector.h"
+
+#include <csignal>
 
 using namespace llvm;
 using namespace mpitidy::tool;
@@ -47,10 +50,9 @@ static Error exportFixes(const Outcome &Linted, const Plan &Planned,
                          StringRef File) {
   std::string MainFile =
       Planned.Units.empty() ? "" : realPath(Planned.Units.front().File);
-  return writeToOutput(File, [&](raw_ostream &Yaml) {
+  return writeNamedFile(File, [&](raw_ostream &Yaml) {
     clang::tidy::exportReplacements(
         MainFile, {Linted.Diagnostics.begin(), Linted.Diagnostics.end()}, Yaml);
-    return Error::success();
   });
 }
 
@@ -143,6 +145,8 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
 }
 
 int main(int Argc, const char **Argv) {
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::optional<CommandLine> Call = parseCommandLine(Argc, Argv);
   if (!Call)
     return Failed;
@@ -155,5 +159,7 @@ int main(int Argc, const char **Argv) {
     Out.error("cannot write the output: " + Failure.message());
     outs().clear_error();
   }
+  // LLVM would make the exit status 1 if the log could not be written.
+  errs().clear_error();
   return Out.hasErrors() ? Failed : *Code;
 }

@@ -2,12 +2,11 @@
 
 #include "tool/Lint.h"
 #include "tool/Paths.h"
+#include "tool/Writing.h"
 
 #include "llvm/Support/CachePruning.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -47,8 +46,8 @@ Error Cache::setUp(StringRef Top) {
     return errorCodeToError(Failure);
   // GitLab can keep a cache only inside the checkout.
   if (std::string Ignore = Folder + "/.gitignore"; !sys::fs::exists(Ignore))
-    if (std::error_code Failure = sys::writeFileWithEncoding(Ignore, "*\n"))
-      return errorCodeToError(Failure);
+    if (Error Failure = replaceFiles({{Ignore, "*\n"}}))
+      return Failure;
   return Keys.identifyBuild();
 }
 
@@ -71,22 +70,8 @@ std::optional<Outcome> Cache::load(StringRef Key) {
   return std::move(Entry->Result);
 }
 
-/// Not through `writeToOutput`, whose signal handlers would replace those that
-/// confine a crash to one unit.
 void Cache::store(StringRef Key, CacheEntry Entry) const {
-  std::string File = fileFor(Key);
-  std::string Draft =
-      File + "-" + std::to_string(sys::Process::GetRandomNumber());
-  std::error_code Failure;
-  raw_fd_ostream Out(Draft, Failure, sys::fs::CD_CreateNew);
-  if (Failure)
-    return;
-  FileRemover Remover(Draft);
-  Out << encode(std::move(Entry), Key);
-  Out.close();
-  if (!Out.has_error() && !sys::fs::rename(Draft, File))
-    Remover.releaseFile();
-  Out.clear_error();
+  consumeError(replaceFiles({{fileFor(Key), encode(std::move(Entry), Key)}}));
 }
 
 Outcome Cache::reuseOrLint(const Unit &Source) {

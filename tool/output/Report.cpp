@@ -1,6 +1,7 @@
 #include "tool/output/Report.h"
 
 #include "tool/Paths.h"
+#include "tool/Writing.h"
 #include "tool/output/GitHubOutput.h"
 #include "tool/output/GitLabOutput.h"
 #include "tool/output/JsonOutput.h"
@@ -47,18 +48,10 @@ Error writeReport(const Report &Run, const CommandLine &Call) {
   if (Call.Format != OutputFormat::Text)
     print(Run, OutputFormat::Text, Call.UseColor, Log);
 
-  // Written in place, since it may be a pipe or a device.
-  std::error_code Failure;
-  raw_fd_ostream File(Call.OutputFile, Failure);
-  if (!Failure) {
-    print(Run, Call.Format, Call.UseColor, File);
-    File.close();
-    Failure = File.error();
-    File.clear_error();
-  }
-  if (Failure)
-    return createStringError("cannot write '" + Call.OutputFile +
-                             "': " + Failure.message());
+  if (Error Failure = writeInPlace(Call.OutputFile, [&](raw_ostream &File) {
+        print(Run, Call.Format, Call.UseColor, File);
+      }))
+    return createStringError("cannot write " + toString(std::move(Failure)));
   return Error::success();
 }
 
