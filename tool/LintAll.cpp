@@ -72,7 +72,8 @@ Outcome lintAll(Plan &Planned, const CommandLine &Call, Console &Out) {
            }});
   Out.clearProgress();
   if (Failure)
-    Out.error("cannot start a process: " + toString(std::move(Failure)));
+    Out.error("cannot start a process: " + toString(std::move(Failure)) +
+              "; try a smaller -j");
   if (Results)
     Results->prune();
   return combine(std::move(Outcomes));

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
@@ -54,9 +55,19 @@ static bool transfer(Mover Move, int Socket, void *Bytes, size_t Count) {
   return true;
 }
 
-[[noreturn]] static void serve(const Tasks &All, int Socket) {
-  // A hung task must not outlive a run that is killed.
+/// Ends as if the system had run out of it, which is no crash to report.
+static void dieWhenOutOfMemory() {
+  std::set_new_handler([] { std::raise(SIGKILL); });
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { std::raise(SIGKILL); });
+}
+
+[[noreturn]] static void serve(const Tasks &All, int Socket, pid_t Parent) {
+  // A hung task must not outlive a run that is killed, even before this line.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != Parent)
+    _exit(1);
+  dieWhenOutOfMemory();
   std::signal(SIGALRM, SIG_DFL);
   // The Fortran front end goes on without a module that Flang crashes on.
   CrashRecoveryContext::Enable();
@@ -70,6 +81,7 @@ static bool transfer(Mover Move, int Socket, void *Bytes, size_t Count) {
       transfer(send, Socket, &Size, sizeof Size);
       transfer(send, Socket, Result.data(), Size);
     }
+    alarm(All.Seconds);
     All.CleanUp();
     _exit(0);
   };
@@ -84,17 +96,32 @@ namespace {
 /// A process that runs one task after another.
 class Worker {
 public:
+  Worker() = default;
+  Worker(const Worker &) = delete;
+  Worker &operator=(const Worker &) = delete;
+
+  ~Worker() {
+    if (Task)
+      kill(Process, SIGKILL);
+    if (Socket >= 0)
+      stop();
+  }
+
   Error start(const Tasks &All) {
     int Ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
       return errorCodeToError(errnoAsErrorCode());
     outs().flush();
+    pid_t Parent = getpid();
     Process = fork();
-    if (Process < 0)
-      return errorCodeToError(errnoAsErrorCode());
+    std::error_code Failure = errnoAsErrorCode();
     if (Process == 0)
-      serve(All, Ends[1]);
+      serve(All, Ends[1], Parent);
     close(Ends[1]);
+    if (Process < 0) {
+      close(Ends[0]);
+      return errorCodeToError(Failure);
+    }
     Socket = Ends[0];
     return Error::success();
   }
@@ -163,9 +190,6 @@ Error runIsolated(const Tasks &All) {
       }
     }
   }
-  for (Worker &Each : Workers)
-    if (Each.Socket >= 0)
-      Each.stop();
   return Error::success();
 }
 
