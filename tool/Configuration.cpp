@@ -1,6 +1,7 @@
 #include "tool/Configuration.h"
 
 #include "tool/CheckCatalog.h"
+#include "tool/Escaping.h"
 #include "tool/Paths.h"
 #include "tool/bridge/CheckOptions.h"
 
@@ -27,9 +28,11 @@ static bool matchesACheck(const Regex &Glob) {
 
 static Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File) {
   StringRef Name = shortPath(File.getBufferIdentifier());
+  // LLVM's YAML reader stops at a comment in Latin-1.
+  std::string Text = validUtf8(File.getBuffer());
   std::string Complaint;
   ErrorOr<ClangTidyOptions> Options = clang::tidy::parseConfigurationWithDiags(
-      File, [&](const SMDiagnostic &Problem) {
+      {Text, Name}, [&](const SMDiagnostic &Problem) {
         if (Complaint.empty())
           Complaint = formatv("line {0}: {1}", Problem.getLineNo(),
                               Problem.getMessage());
