@@ -53,7 +53,7 @@ void Collector::add(ArrayRef<checks::Finding> Findings, ASTContext &Ast) {
         "", Sources,
         Sources.getFileLoc(
             SourceLocation::getFromRawEncoding(Found.Where.Begin)));
-    Pictures[{At.FilePath, At.FileOffset, Found.Check.str()}] = Found.Picture;
+    Pictures[{At.FilePath, At.FileOffset, Found.Message}] = Found.Picture;
   }
 }
 
@@ -90,7 +90,7 @@ SourceManager &Collector::add(ArrayRef<checks::Finding> Findings,
       Emit(Found.Check, DiagnosticIDs::Note,
            Lowered.Map->locate(Each.Where).value_or(*At), Each.Message,
            Each.Fix);
-    Pictures[{At->In.Path.str(), At->Begin, Found.Check.str()}] = Found.Picture;
+    Pictures[{At->In.Path.str(), At->Begin, Found.Message}] = Found.Picture;
   }
   return Loaded->sources();
 }
@@ -146,7 +146,7 @@ void Collector::moveInto(Outcome &Result, SourceManager *Sources) {
       continue;
     Found.InBrokenUnit = IsBroken;
     Found.Picture = Pictures[{Found.Message.FilePath, Found.Message.FileOffset,
-                              Found.DiagnosticName}];
+                              Found.Message.Message}];
     auto Detach = [&](tooling::DiagnosticMessage &Message) {
       if (!Found.isFinding())
         Message.Fix.clear();

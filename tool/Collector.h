@@ -36,7 +36,7 @@ private:
     bool LacksMpiHeader = false;
   };
 
-  /// The file as Clang names it, the offset and the check.
+  /// The file as Clang names it, the offset and the message.
   using Place = std::tuple<std::string, unsigned, std::string>;
 
   const Unit &Source;

@@ -2,6 +2,7 @@
 
 #include "tool/FortranFlags.h"
 #include "tool/Paths.h"
+#include "tool/PythonFiles.h"
 
 #include "clang/Basic/LangStandard.h"
 #include "clang/Driver/Types.h"
@@ -220,6 +221,8 @@ expandWords(ArrayRef<std::string> Words, StringRef Folder, StringSaver &Saver) {
 Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
                                 ArrayRef<std::string> Before,
                                 ArrayRef<std::string> After) {
+  if (isPython(Command.Filename))
+    return ParseFlags{.OtherLanguage = "Python"};
   std::vector<std::string> Words = Before;
   append_range(Words, Command.CommandLine);
   append_range(Words, After);

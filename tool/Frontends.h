@@ -1,4 +1,4 @@
-// Starts the front ends that are not Clang.
+// Starts the Fortran front end, which is a library of its own.
 
 #ifndef MPITIDY_TOOL_FRONTENDS_H
 #define MPITIDY_TOOL_FRONTENDS_H

@@ -1,4 +1,4 @@
-// Parses one C or C++ unit and runs the checks on it.
+// Parses one unit and runs the checks on it.
 
 #ifndef MPITIDY_TOOL_LINT_H
 #define MPITIDY_TOOL_LINT_H

@@ -5,7 +5,6 @@
 #include "tool/Frontends.h"
 #include "tool/MpiHeaders.h"
 #include "tool/Paths.h"
-#include "tool/PythonFiles.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -97,26 +96,20 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
   LintedTree Tree(Sources.Files);
   MpiHeaders Mpi(Tree, Out);
   Plan Result;
-  std::vector<Unit> Fortran;
-  std::vector<Unit> Scripts;
+  std::map<std::string, std::vector<Unit>> Others{{"Fortran", {}},
+                                                  {"Python", {}}};
   for (const clang::tooling::CompileCommand &Command : Sources.Commands) {
     // A build folder may lie under another .clang-tidy than its "../src".
     std::string RealFile = realPath(Command.Filename);
     Expected<const FileOptions &> Options = Config.optionsFor(RealFile);
     if (!Options)
       return Options.takeError();
-    if (isPython(Command.Filename)) {
-      if (Options->Analysis.Enabled.empty())
-        ++Result.Skipped["with no check enabled"];
-      else
-        Scripts.push_back({RealFile, Command.Directory, {}, &*Options});
-      continue;
-    }
     Expected<ParseFlags> Own = flagsOf(Command, *Options);
     if (!Own) {
       Out.error("cannot analyse '" + shortPath(RealFile) +
                 "': " + toString(Own.takeError()));
-    } else if (!Own->OtherLanguage.empty() && Own->OtherLanguage != "Fortran") {
+    } else if (!Own->OtherLanguage.empty() &&
+               !Others.contains(Own->OtherLanguage)) {
       ++Result.Skipped[Own->OtherLanguage];
     } else if (Options->Analysis.Enabled.empty()) {
       ++Result.Skipped["with no check enabled"];
@@ -124,8 +117,8 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
       Out.error("'" + shortPath(RealFile) +
                 "' is in the compile database but does not exist; build the "
                 "project, or write the database again");
-    } else if (Own->OtherLanguage == "Fortran") {
-      Fortran.push_back(
+    } else if (!Own->OtherLanguage.empty()) {
+      Others[Own->OtherLanguage].push_back(
           {RealFile, Command.Directory, std::move(Own->Flags), &*Options});
     } else {
       append_range(Own->Flags, Mpi.flagsFor(*Own));
@@ -133,15 +126,16 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
                               std::move(Own->Flags), &*Options});
     }
   }
+  removeRepeats(Result.Units);
   // In a small run, a compile error is worth more than the time saved.
   constexpr size_t MostUnscreened = 20;
   for (Unit &Each : Result.Units)
     Each.IsScreened = Result.Units.size() > MostUnscreened;
-  if (!Fortran.empty())
+  if (const std::vector<Unit> &Fortran = Others["Fortran"]; !Fortran.empty())
     addRead(Fortran, "Fortran",
             openFortran(findModuleSources(Fortran, Sources, Config)), Result,
             Out);
-  if (!Scripts.empty())
+  if (const std::vector<Unit> &Scripts = Others["Python"]; !Scripts.empty())
     addRead(Scripts, "Python", frontend::openPython(Python), Result, Out);
   removeRepeats(Result.Units);
   return Result;
