@@ -1,4 +1,4 @@
-// A template of the user's is checked even if only the standard library uses it.
+// A user's template is checked even if only the standard library uses it.
 // RUN: exits 1 mpi-tidy %s -- -std=c++17 | grep warning: | FileCheck %s
 
 #include <deque>
