@@ -3,6 +3,7 @@
 // view.
 
 #include "checks/Check.h"
+#include "lib/ir/Search.h"
 
 namespace mpitidy::checks {
 
@@ -19,15 +20,15 @@ static bool outlastsCall(const mpi::Procedure &Called, const Footprint &Used) {
          Name.contains("_begin");
 }
 
-static bool asks(const ir::Node &Value, llvm::StringRef Constant) {
-  return Value.is(ir::Builtin::Pure) && Value.Name == Constant;
+static bool hasGaps(const Footprint &Used) {
+  const ir::Node &View = *Used.Buffer->Source;
+  // A copy that a caller has made lasts as long as the call of this function.
+  return Used.matters() && View.is(ir::Builtin::Pack) &&
+         !Used.Memory.Bytes.isLost() && Used.Memory.SizedBy == &View;
 }
 
-static bool holds(const ir::Node &Tree, const ir::Node &Wanted) {
-  return &Tree == &Wanted ||
-         llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
-           return holds(*Operand, Wanted);
-         });
+static bool asks(const ir::Node &Value, llvm::StringRef Constant) {
+  return Value.is(ir::Builtin::Pure) && Value.Name == Constant;
 }
 
 /// Whether the program tests the constant, other than to make this very call
@@ -43,7 +44,7 @@ static bool isGuarded(const Call &Call, llvm::StringRef Constant) {
     unsigned Unsupported = IsNegated ? 1 : 2;
     if (asks(IsNegated ? Test.operand(0) : Test, Constant) &&
         Unsupported < Each.Operands.size() &&
-        holds(Each.operand(Unsupported), Call.Site))
+        ir::contains(Each.operand(Unsupported), Call.Site))
       return false;
   }
   return IsTested;
@@ -68,7 +69,11 @@ static void reportRefusal(const Call &Call, const Footprint &Used,
                       Call.Called.Runs != mpi::Mode::Persistent &&
                       Used.Rule->Moves == mpi::Transfer::Flow::Send &&
                       Call.Called.Kind != mpi::Family::OneSided;
-  if (CopySuffices)
+  bool OtherHasGaps =
+      llvm::any_of(Call.footprints(), [&](const Footprint &Other) {
+        return &Other != &Used && hasGaps(Other);
+      });
+  if (CopySuffices && !OtherHasGaps)
     Found.fix("send a contiguous copy", Report.Language.useCopy(View));
   if (Found.Fix.empty())
     Found.note(View.Where, "use a contiguous array, and copy between the two");
@@ -81,11 +86,7 @@ void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
   bool IsRefused = Call.unit().WrittenIn == ir::SourceLanguage::Python;
   for (const Footprint &Each : Call.footprints()) {
     const ir::Node &View = *Each.Buffer->Source;
-    // A copy that a caller has made lasts as long as the call of this function.
-    if (!Each.matters() || !View.is(ir::Builtin::Pack) ||
-        Each.Memory.Bytes.isLost() ||
-        !(IsRefused || outlastsCall(Call.Called, Each)) ||
-        Each.Memory.SizedBy != &View ||
+    if (!hasGaps(Each) || !(IsRefused || outlastsCall(Call.Called, Each)) ||
         (!IsRefused && isGuarded(Call, Support)))
       continue;
     std::string Text = Report.Language.text(View.Where);

@@ -170,7 +170,7 @@ Value Lowering::indexArray(const Value &Array, const Value &Index, bool Loads) {
       Each.Count = Count;
       Each.Stride = hold(compute(Operator::Multiply, Each.Stride, Step));
       Each.IsDropped = Next.is(Kind::Integer);
-      Part.IsStrided |= Step->Value != 1;
+      Part.IsStrided |= ir::literalValue(Step) != 1;
     }
     Size = compute(Operator::Multiply, Size, Each.Count);
   }
@@ -279,8 +279,10 @@ void Lowering::setArrayItem(const Value &Array, const Value &Index,
 
 /// The type that NumPy 1 and NumPy 2 both give an array and a scalar.
 static const Dtype *withScalar(const Dtype *Type, const Value &Scalar) {
-  if (!Type || Type->Kind == ir::TypeKind::Bool)
+  if (!Type)
     return nullptr;
+  if (Type->Kind == ir::TypeKind::Bool)
+    return Scalar.IsWeak ? Scalar.dtype() : nullptr;
   if (Scalar.isComplex())
     return Type->Size >= 8 && Type->Name != "complex64" && Type->isNumeric()
                ? findDtype("complex128")
@@ -311,13 +313,10 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
     Repeated.IsNumPy = false;
     return Value::array(allocateArray(std::move(Repeated)));
   }
-  if (Op == "MatMult" && Second && Own.Type && Own.Type == Second->Type &&
-      Own.Type->Kind == ir::TypeKind::Real && Own.shape().size() == 1 &&
-      Second->shape().size() == 1)
-    return Value::real(Own.Type);
-  bool IsScalar = Other.is(Kind::Integer) || Other.is(Kind::Real);
+  if (Op == "MatMult" && Second)
+    return multiplyMatrices(Own, *Second);
   if (!Own.IsNumPy || Op == "MatMult" ||
-      !(IsScalar ||
+      !(Other.isNumber() ||
         (Second && Second->IsNumPy && Own.HasShape && Second->HasShape)))
     return Value::plain();
   const Dtype *Type =
@@ -326,7 +325,10 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
   if (Second && Own.Type != Second->Type &&
       Own.shape().empty() != Second->shape().empty())
     Type = nullptr;
-  if (Type && Type->isIntegral() && Op == "Div")
+  std::optional<Operator> Comparison = comparisonNamed(Op);
+  if (Comparison)
+    Type = Own.Type && Own.Type->isNumeric() ? findDtype("bool") : nullptr;
+  else if (Type && Type->isIntegral() && Op == "Div")
     Type = findDtype("float64");
   else if (Type && Type->Kind == ir::TypeKind::Bool)
     Type = nullptr;
@@ -346,7 +348,12 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
     Model.Laid = Own.Laid == Second->Laid ? Own.Laid : Order::Unknown;
   }
   Value Made = Value::array(allocateLike(Model, Type));
-  if (!Type || !Type->isIntegral() || Type->Size < 4 ||
+  auto IsWhole = [](const Value &Each) {
+    return Each.is(Kind::Integer) ||
+           (Each.Elements && Each.dtype() && Each.dtype()->isIntegral());
+  };
+  if (!Type || !Type->isIntegral() || (Type->Size < 4 && !Comparison) ||
+      !IsWhole(Left) || !IsWhole(Right) ||
       ir::literalValue(Model.Size) > MostElementsComputed)
     return Made;
 
@@ -356,7 +363,8 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
   std::optional<Sequence> B = sequenceOf(Right);
   if (!To || Left.is(Kind::Array) != A.has_value() ||
       Right.is(Kind::Array) != B.has_value() ||
-      (Op != "Add" && Op != "Sub" && Op != "Mult" && Op != "FloorDiv"))
+      (!Comparison && Op != "Add" && Op != "Sub" && Op != "Mult" &&
+       Op != "FloorDiv"))
     return Made;
   Code Scalar = Second ? nullptr : hold(Other.Number);
   Code Length = To->Length;
@@ -364,7 +372,10 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
     Length = hold(compute(Operator::Minimum, A->Length, B->Length));
   count(Length, [&](Code Index) {
     Code First = A ? token(itemOf(*A, Index)) : Scalar;
-    Code Result = arithmetic(Op, First, B ? token(itemOf(*B, Index)) : Scalar);
+    Code Last = B ? token(itemOf(*B, Index)) : Scalar;
+    Code Result = Comparison ? Make->make(NodeKind::Convert, To->Element,
+                                          compute(*Comparison, First, Last))
+                             : arithmetic(Op, First, Last);
     emit(Make->store(element(To->Data, Index, To->Element), Result,
                      To->Element));
   });

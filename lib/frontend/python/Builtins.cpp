@@ -40,6 +40,8 @@ Value Lowering::callLibrary(StringRef Name, const Arguments &Given) {
     Result = callNumPy(Name.split('.').second, Given);
   else if (Name == "array.array" && Given.IsComplete && Given.find(0))
     Result = makeBytes(dtypeOf(*Given.find(0)), Given.find(1));
+  else if (Name == "itertools.accumulate" && Given.IsComplete)
+    Result = runningSums(Given);
   else if (Module == "math" && Given.are(1) && Given.IsComplete)
     Result = Function == "floor" || Function == "ceil"
                  ? round(Function, Given.Positional[0])
@@ -64,6 +66,11 @@ Value Lowering::callLibrary(StringRef Name, const Arguments &Given) {
        Given.Positional.back().Elements && Function != "allclose" &&
        Function != "array_equal" && Function != "dot");
   Value Unknown = callHarmless(Given.all(), onlyReads(Name) && !HasOutput);
+  const Value *Output =
+      Name == "numpy.copyto" ? Given.find(0, "dst") : Given.named("out");
+  if (Module == "numpy" && Output && Output->Elements && !Output->Presence &&
+      !Given.named("where") && Given.IsComplete)
+    fillArray(*Output->Elements, Value::plain());
   Unknown.IsPlain |= Module.starts_with("numpy") || Module == "math";
   return Unknown;
 }
@@ -87,6 +94,28 @@ Maybe Lowering::total(const Value &Whole) {
                                                .IsWeak = All->Sample.IsWeak,
                                                .Number = Sum}
                                        : Value::plain(Sum);
+}
+
+/// `itertools.accumulate`, as a list.
+Maybe Lowering::runningSums(const Arguments &Given) {
+  const Value *Initial = Given.named("initial");
+  if (Given.Positional.size() != 1 || Given.Named.size() != (Initial ? 1 : 0) ||
+      (Initial && Initial->constant() != 0))
+    return std::nullopt;
+  std::optional<Sequence> Items = sequenceOf(Given.Positional[0]);
+  if (!Items || !(Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
+    return std::nullopt;
+  Code First = literal(Initial ? 1 : 0);
+  Value Made =
+      newRun(compute(Operator::Add, Items->Length, First), {Items->Sample});
+  Code Data = sequenceOf(Made)->Data;
+  if (Initial)
+    emit(Make->store(Data, literal(0), Types.Index));
+  emit(Make->builtin(
+      Builtin::InclusiveScan, Types.Nothing,
+      {Items->Data, Items->Length, element(Data, First, Types.Index)},
+      Items->Element));
+  return container(Kind::List, Made);
 }
 
 Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
@@ -153,6 +182,8 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
     if (Only.is(Kind::Real) && !Only.Items.empty())
       return Integer(compute(Operator::Divide, Only.Items[0].Number,
                              Only.Items[1].Number));
+    if (Maybe Whole = wholeNumber(Only))
+      return Whole;
     if (Only.IsOptions)
       return Integer(input("int", Only.Number));
     if (Only.is(Kind::Array))
@@ -165,8 +196,11 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
     return Value::truth(negate(negate(truth(Only))));
   if (Name == "abs" && Only.is(Kind::Integer)) {
     Code Number = hold(Only.Number);
-    return Integer(compute(Operator::Maximum, Number,
-                           compute(Operator::Subtract, literal(0), Number)));
+    Value Made =
+        Integer(compute(Operator::Maximum, Number,
+                        compute(Operator::Subtract, literal(0), Number)));
+    Made.IsWeak = Only.IsWeak;
+    return Made;
   }
   if (Name == "abs" && Only.is(Kind::Real) && !Only.isComplex())
     return Value{.Is = Kind::Real, .IsWeak = Only.IsWeak, .Type = Only.Type};
@@ -177,6 +211,12 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
   if (Name == "tuple" && contentsOf(Only).is(Kind::Tuple) &&
       !Only.is(Kind::Dictionary))
     return contentsOf(Only);
+  // There is no tuple of a length that only a run can tell; a list will do.
+  if (Value Held = contentsOf(Only);
+      Name == "tuple" && (Held.is(Kind::Run) || Held.is(Kind::Array)))
+    if (std::optional<Sequence> Items = sequenceOf(Only);
+        Items && (Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
+      return listFrom(Only);
   if (Name == "bytearray" || Name == "bytes")
     return makeBytes(findDtype("uint8"), &Only);
   return std::nullopt;

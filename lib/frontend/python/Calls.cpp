@@ -147,6 +147,14 @@ static bool isAsWritten(const Tree &Definition) {
   });
 }
 
+/// Whether a class with this base acts as if it had none. The members of an
+/// `IntEnum` are as good as their numbers.
+static bool addsNothing(const Value &Base) {
+  return Base.is(Kind::Library, "builtins.object") ||
+         Base.is(Kind::Library, "abc.ABC") ||
+         Base.is(Kind::Library, "enum.IntEnum");
+}
+
 Value Lowering::define(const Tree &Definition) {
   for (unsigned Outer = Scope; Outer; Outer = Objects[Outer].Parent)
     Objects[Outer].IsCaptured = true;
@@ -164,9 +172,12 @@ Value Lowering::define(const Tree &Definition) {
   if (Definition.is(Form::Class)) {
     static constexpr StringRef Hooks[] = {"__new__", "__del__", "__getattr__",
                                           "__setattr__", "__getattribute__"};
-    for (const Tree &Base : Definition[0].Children)
-      if (!Base.is(Form::Name, "object"))
-        Made.Items.push_back(Base.is(Form::Name) ? lookUp(Base.Text) : Value());
+    for (const Tree &Each : Definition[0].Children) {
+      bool IsNamed = Each.is(Form::Name) ||
+                     (Each.is(Form::Attribute) && Each[0].is(Form::Name));
+      if (Value Base = IsNamed ? evaluate(Each) : Value(); !addsNothing(Base))
+        Made.Items.push_back(Base);
+    }
     IsPlain &= (Made.Items.empty() ||
                 (Made.Items.size() == 1 && Made.Items[0].is(Kind::Class))) &&
                llvm::none_of(Hooks, [&](StringRef Each) {

@@ -30,7 +30,7 @@ Value Lowering::evaluateBare(const Tree &Expression) {
   case Form::Real:
     return {.Is = Kind::Real,
             .IsWeak = true,
-            .Type = Expression.Text.empty() ? nullptr : findDtype("complex")};
+            .Type = Expression.Text == "j" ? findDtype("complex") : nullptr};
   case Form::Text:
     return {.Is = Kind::Text,
             .Number = literal(std::ssize(Expression.Text)),
@@ -85,9 +85,13 @@ Value Lowering::evaluateBare(const Tree &Expression) {
         condition(Expression[0]), [&] { return evaluate(Expression[1]); },
         [&] { return evaluate(Expression[2]); });
   }
+  case Form::List:
+    if (llvm::any_of(Expression.Children,
+                     [](const Tree &Each) { return Each.is(Form::Starred); }))
+      return spliceList(Expression);
+    [[fallthrough]];
   case Form::Slice:
   case Form::Tuple:
-  case Form::List:
   case Form::Set:
   case Form::Dict:
     return evaluateItems(Expression);
@@ -126,6 +130,18 @@ Value Lowering::evaluateItems(const Tree &Display) {
     return container(Display.is(Form::List) ? Kind::List : Kind::Dictionary,
                      All);
   return All;
+}
+
+/// `[0, *rest]`.
+Value Lowering::spliceList(const Tree &Display) {
+  Value Made = container(Kind::List, Value::tuple({}));
+  for (const Tree &Each : Display.Children) {
+    if (Each.is(Form::Starred))
+      callListMethod(Made, "extend", {.Positional = {evaluate(Each[0])}});
+    else
+      append(Made, evaluate(Each));
+  }
+  return Made;
 }
 
 Value Lowering::logical(const Tree &Expression, std::size_t First) {
@@ -191,6 +207,8 @@ Value Lowering::attribute(const Value &Owner, StringRef Name) {
   }
   if (Owner.is(Kind::Array))
     return arrayAttribute(Owner, Name);
+  if (Owner.is(Kind::Integer) && Name == "value")
+    return Owner;
   if (Owner.is(Kind::Status))
     return statusField(Owner, Name);
   if (Owner.is(Kind::Instance) && Name == "__dict__") {
@@ -259,6 +277,8 @@ Value Lowering::subscript(const Value &Whole, const Value &Index) {
   case Kind::Instance:
     return callSpecial(Whole, "__getitem__", {.Positional = {Index}});
   default:
+    if (Whole.is(Kind::Library, "numpy.s_"))
+      return Index;
     if (Whole.is(Kind::Library, "sys.argv") && Index.constant())
       return {.IsPlain = true,
               .IsOptions = true,

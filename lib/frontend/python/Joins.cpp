@@ -233,6 +233,7 @@ bool Lowering::pour(const Value &Mould, const Value &Source, const Junction &At,
     if (!All.empty() &&
         (Mould.Items.empty() || All[0].Is != Mould.Items[0].Is ||
          All[0].IsPlain != Mould.Items[0].IsPlain ||
+         All[0].IsGathered != Mould.Items[0].IsGathered ||
          All[0].IsWeak != Mould.Items[0].IsWeak))
       return false;
     if (Source.is(Kind::Run)) {

@@ -38,6 +38,12 @@ std::vector<Value> Lowering::sampleOf(ArrayRef<Value> Items) {
              .IsWeak = llvm::all_of(Items, std::mem_fn(&Value::IsWeak)),
              .IsTruth = First.IsTruth,
              .Handle = First.Handle}};
+  // What other ranks have sent is most often their counts.
+  if (llvm::any_of(Items, std::mem_fn(&Value::IsGathered)) &&
+      llvm::all_of(Items, [](const Value &Each) {
+        return Each.IsGathered || Each.is(Kind::Integer);
+      }))
+    return {{.IsPlain = true, .IsGathered = true}};
   // The places for requests are often filled with None first.
   const Value *Request = llvm::find_if(
       Items, [](const Value &Each) { return !Each.is(Kind::None); });
@@ -208,8 +214,10 @@ std::optional<std::array<Code, 3>> Lowering::cut(const Value &Slice,
   if (Step == -1 && IsOpen(0) && IsOpen(1))
     return {{hold(compute(Operator::Subtract, Length, literal(1))), Length,
              literal(-1)}};
-  if (Step.value_or(0) <= 0)
+  if (Step ? *Step <= 0
+           : !(Slice.Items[2].is(Kind::Integer) && Slice.Items[2].IsNatural))
     return std::nullopt;
+  Code Stride = Step ? literal(*Step) : hold(Slice.Items[2].Number);
   auto Bound = [&](unsigned End) {
     const Value &Given = Slice.Items[End];
     if (IsOpen(End) || Given.constant() == 0)
@@ -229,9 +237,10 @@ std::optional<std::array<Code, 3>> Lowering::cut(const Value &Slice,
   if (!IsOpen(0) && !IsOpen(1))
     Count = compute(Operator::Maximum, Count, literal(0));
   Count = compute(Operator::Divide,
-                  compute(Operator::Add, Count, literal(*Step - 1)),
-                  literal(*Step));
-  return {{First, hold(Count), literal(*Step)}};
+                  compute(Operator::Add, Count,
+                          compute(Operator::Subtract, Stride, literal(1))),
+                  Stride);
+  return {{First, hold(Count), Stride}};
 }
 
 /// Where a constant index or key puts its item among the `Items`.
@@ -276,15 +285,15 @@ Value Lowering::sliceList(const Value &Whole, const Value &Slice) {
     return callHarmless(Whole, /*OnlyReads=*/true);
   auto [First, Count, Step] = *Part;
   if (Held.is(Kind::Tuple) && ir::literalValue(First) &&
-      ir::literalValue(Count)) {
+      ir::literalValue(Count) && ir::literalValue(Step)) {
     Value Some = Value::tuple({});
     for (std::int64_t Index = 0; Index < Count->Value; ++Index)
       Some.Items.push_back(Held.Items[First->Value + Index * Step->Value]);
     return Whole.is(Kind::List) ? container(Kind::List, Some) : Some;
   }
-  std::optional<Sequence> All = Whole.is(Kind::List) && Step->Value == 1
-                                    ? sequenceOf(Whole)
-                                    : std::nullopt;
+  std::optional<Sequence> All =
+      Whole.is(Kind::List) && ir::literalValue(Step) == 1 ? sequenceOf(Whole)
+                                                          : std::nullopt;
   if (!All)
     return callHarmless(Whole, /*OnlyReads=*/true);
   Value Made = newRun(Count, {All->Sample});
@@ -430,6 +439,11 @@ Value Lowering::callListMethod(const Value &Whole, StringRef Name,
                 Types.Index);
       return None;
     }
+  }
+  if (Whole.is(Kind::List) && Name == "clear" &&
+      !contentsOf(Whole).is(Kind::Unknown)) {
+    set({Whole.Object, Contents}, Value::tuple({}));
+    return None;
   }
   if (Whole.is(Kind::List) && Name == "copy")
     return listFrom(Whole);

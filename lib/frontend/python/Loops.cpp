@@ -284,7 +284,7 @@ void Lowering::runExactly(const Tree &Loop, Exit &Break) {
   StringRef Name = lastName(Loop[1]);
   if (!Name.empty() && contains(bodyOf(Loop), [&](const Tree &Each) {
         static constexpr StringRef Resizing[] = {"append", "extend", "pop",
-                                                 "remove", "insert"};
+                                                 "remove", "insert", "clear"};
         return Each.is(Form::Attribute) && lastName(Each[0]) == Name &&
                llvm::is_contained(Resizing, Each.Text);
       })) {

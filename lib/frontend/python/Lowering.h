@@ -218,6 +218,7 @@ private:
   Value evaluate(const Tree &Expression);
   Value evaluateBare(const Tree &Expression);
   Value evaluateItems(const Tree &Display);
+  Value spliceList(const Tree &Display);
   Value logical(const Tree &Expression, std::size_t First);
   Code condition(const Tree &Expression);
   Code conjoin(Code Left, bool IsAnd, function_ref<Code()> Right);
@@ -231,6 +232,7 @@ private:
   Code arithmetic(StringRef Op, Code Left, Code Right, bool AreNatural = false);
   Value binary(StringRef Op, const Value &Left, const Value &Right);
   Value unary(StringRef Op, const Value &Operand);
+  static std::optional<Operator> comparisonNamed(StringRef Op);
   Code equal(const Value &Left, const Value &Right);
   Value compare(StringRef Op, const Value &Left, const Value &Right);
   Value compareChain(const Tree &Chain, const Value &Left, std::size_t Link);
@@ -278,10 +280,13 @@ private:
   Value callLibrary(StringRef Name, const Arguments &Given);
   Maybe callBuiltin(StringRef Name, const Arguments &Given);
   Maybe total(const Value &Whole);
+  Maybe runningSums(const Arguments &Given);
   Code input(StringRef Name, ArrayRef<Code> From);
 
   // Scalars.cpp
   Maybe round(StringRef Name, const Value &Quotient);
+  Maybe wholeNumber(const Value &Real);
+  Maybe makeScalar(const Dtype &Type, const Value &From);
   Maybe computeReal(StringRef Name, const Value &From);
   Maybe describeDtype(const Dtype &Type, StringRef Name);
   Maybe testDtype(StringRef Name, ArrayRef<Value> Given);
@@ -312,11 +317,17 @@ private:
   Value asArray(StringRef Name, const Arguments &Given);
   Maybe arange(const Arguments &Given);
   Maybe accumulate(const Value &From, const Value *Named);
-  Maybe concatenate(ArrayRef<Value> Parts);
   Maybe callNumPy(StringRef Name, const Arguments &Given);
   Value callArrayMethod(const Value &Array, StringRef Name,
                         const Arguments &Given);
   Value makeBytes(const Dtype *Type, const Value *From);
+
+  // Assembly.cpp
+  Maybe concatenate(ArrayRef<Value> Parts);
+  Maybe stack(ArrayRef<Value> Parts, bool KeepsLines);
+  Maybe repeat(const Value &Unit, const Value &Times);
+  Value multiplyMatrices(const View &Left, const View &Right);
+  Maybe assemble(StringRef Name, const Arguments &Given);
 
   // Records.cpp
   const Dtype *recordOf(const Value &List, bool IsAligned);
@@ -340,6 +351,9 @@ private:
   Code countPeers(const Value &Comm);
   Message message(const Value &Given, const mpi::Transfer &Rule,
                   const Value &Comm);
+  [[nodiscard]] StringRef
+  classWithoutBuffer(const Value &Given, bool MayBeSpecification = true) const;
+  Message refusedMessage(const Value &Given);
   void describeTransfers(const mpi::Procedure &Called, Bound &Given,
                          const Value &Owner, std::vector<Code> &Operands);
   void reconcile(const mpi::Procedure &Called, const Message &Sent,

@@ -192,6 +192,11 @@ static bool isJustTooShort(const View &Slice, const Value &Count,
           (Named && Named->Size == Slice.Type->Size));
 }
 
+static bool mayBeNone(const Value &Count, const Outline &Text) {
+  return Count.is(Kind::Unknown) &&
+         !(Count.Spelled && Text.isNumber(*Count.Spelled));
+}
+
 Lowering::Message Lowering::message(const Value &Given,
                                     const mpi::Transfer &Rule,
                                     const Value &Comm) {
@@ -271,7 +276,7 @@ Lowering::Message Lowering::message(const Value &Given,
       Entries = compute(Operator::Divide, Entries, CountPeers());
     Made.Count =
         Entries ? implied(Entries) : operand(Parts->Count, Types.Index);
-    if (Parts->Count.is(Kind::Unknown))
+    if (mayBeNone(Parts->Count, File.Text))
       Made.Count =
           Make->spelled(select(Make->compare(Operator::Equal, hold(Made.Count),
                                              token(Value::of(Kind::None))),
@@ -311,9 +316,46 @@ Lowering::Message Lowering::message(const Value &Given,
   return Made;
 }
 
+/// The class of what is given as a buffer, if that certainly has none.
+StringRef Lowering::classWithoutBuffer(const Value &Given,
+                                       bool MayBeSpecification) const {
+  auto IsNumber = [](const Value &Each) {
+    return Each.isNumber() && Each.IsWeak && !Each.IsTruth && !Each.isComplex();
+  };
+  if (Given.Presence)
+    return "";
+  if (IsNumber(Given))
+    return Given.is(Kind::Integer) ? "int" : "float";
+  if (Given.is(Kind::Dictionary))
+    return "dict";
+  if (Given.is(Kind::Text) && Given.Name)
+    return "str";
+  if (!Given.is(Kind::List) && !Given.is(Kind::Tuple))
+    return "";
+  Value Held = contentsOf(Given);
+  if (!MayBeSpecification ||
+      (!Held.Items.empty() && llvm::all_of(Held.Items, IsNumber)))
+    return Given.is(Kind::List) ? "list" : "tuple";
+  return Held.is(Kind::Tuple) && !Held.Items.empty()
+             ? classWithoutBuffer(Held.Items[0], /*MayBeSpecification=*/false)
+             : "";
+}
+
+/// To the checks, it is a container that is passed in place of its elements.
+Lowering::Message Lowering::refusedMessage(const Value &Given) {
+  ir::Type &Class = Types.create(
+      ir::TypeKind::Owner, classWithoutBuffer(Given).str(), File.Pointer->Size);
+  llvm::SaveAndRestore At(Make->Here, ir::Range());
+  return {Make->spelled(allocate(literal(Class.Size), &Class), Given.where()),
+          literal(1), nullptr, implied(unknown(File.Handle))};
+}
+
 void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
                                  const Value &Owner,
                                  std::vector<Code> &Operands) {
+  // `None` is for `MPI.NO_OP`, which ignores the origin.
+  if (Given.contains("result_addr") && Given["origin_addr"].is(Kind::None))
+    Given["origin_addr"] = {};
   std::vector<Message> All;
   for (const mpi::Transfer &Rule : Called.Transfers) {
     const Value &Buffer = Given[Called.Parameters[Rule.Buffer].Name];
@@ -329,7 +371,14 @@ void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
         escape(Buffer);
       continue;
     }
-    Message Parts = message(Buffer, Rule, Owner);
+    // A wrapper of a communicator may take anything, and so may an argument
+    // that only the root uses.
+    bool IsChecked = Owner.is(Kind::Handle) && !ExpectsRefusal &&
+                     !Rule.Displacements &&
+                     !Called.Parameters[Rule.Buffer].RootOnly;
+    Message Parts = IsChecked && !classWithoutBuffer(Buffer).empty()
+                        ? refusedMessage(Buffer)
+                        : message(Buffer, Rule, Owner);
     All.push_back(Parts);
     Operands[Rule.Buffer] = Parts.Address;
     if (Rule.Displacements)
@@ -338,10 +387,12 @@ void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
       Parts.Datatype = implied(unknown(Types.pointerTo(File.Handle)));
     // A reduction has one count and one datatype, which are the receive
     // buffer's where it works in place.
-    for (auto [Place, Own] : {std::pair(*Rule.Count, Parts.Count),
-                              {*Rule.Datatype, Parts.Datatype}}) {
-      if (Called.Parameters[Place].Name == "recvcounts" && !Rule.Displacements)
+    for (auto [Index, Own] : {std::pair(Rule.Count, Parts.Count),
+                              {Rule.Datatype, Parts.Datatype}}) {
+      if (!Index || (Called.Parameters[*Index].Name == "recvcounts" &&
+                     !Rule.Displacements))
         continue;
+      unsigned Place = *Index;
       Code Sent = Operands[Called.Transfers.front().Buffer];
       const Value &Source = Given["sendbuf"];
       bool MayBeInPlace = !Source.Elements || !Source.Elements->Type;
@@ -353,7 +404,7 @@ void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
             Operands[Place]));
     }
   }
-  if (All.size() == 2 && Called.find(Role::Op))
+  if (Called.Kind == mpi::Family::Collective && Called.find(Role::Op))
     reconcile(Called, All[0], All[1], Operands);
 }
 
@@ -414,6 +465,9 @@ void Lowering::describeTarget(const mpi::Procedure &Called, const Value &Target,
       (Held.is(Kind::Tuple) || Held.is(Kind::None)) && !Target.Presence;
   std::array Defaults{literal(0), Operands[*Origin.Count],
                       Operands[*Origin.Datatype]};
+  // Whether the origin or the result gives them depends on the operation.
+  if (Called.Transfers.size() > 1)
+    Defaults = {literal(0), unknown(), unknown(File.Handle)};
   for (auto [Index, Default] : llvm::enumerate(Defaults)) {
     const ir::Type *Ty = Index == 2 ? File.Handle : Types.Index;
     Code &Place = Operands[First + Index];

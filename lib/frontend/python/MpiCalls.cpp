@@ -105,7 +105,7 @@ Value Lowering::invoke(const Method &Called, const Value &Owner, Bound Given) {
   std::vector<Code> Operands(Procedure.Parameters.size());
   Value Self = Owner.is(Kind::Library) ? Value() : settle(Owner);
   describeTransfers(Procedure, Given, Self, Operands);
-  if (Procedure.find(Role::TargetDisplacement))
+  if (Given.contains("target"))
     describeTarget(Procedure, Given["target"], Operands);
   if (Given.contains("filetype") && Given["filetype"].is(Kind::None))
     Given["filetype"] = Given["etype"];
@@ -224,8 +224,9 @@ Maybe Lowering::callMpiMethod(const Value &Owner, StringRef Name,
   const Method *Called = Pickling ? Pickling : findMethod(Of, Name);
   if (!Called) {
     static constexpr StringRef Local[] = {
-        "Get_name", "Set_name", "Get_attr",       "Is_inter",  "Is_intra",
-        "Get_dim",  "Get_topo", "Set_errhandler", "Pack_size", "Get_topology"};
+        "Get_name",  "Set_name",     "Get_attr",     "Is_inter",
+        "Is_intra",  "Get_dim",      "Get_topo",     "Set_errhandler",
+        "Pack_size", "Get_topology", "Shared_query", "tomemory"};
     return llvm::is_contained(Local, Name) ? Maybe(Value::plain())
                                            : std::nullopt;
   }

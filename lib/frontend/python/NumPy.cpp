@@ -181,6 +181,11 @@ Value Lowering::convert(const Value &From, const Value *Named, Order Laid) {
   // But what other ranks have sent is most often their counts.
   bool IsGuessed = !HasShape && IsKnown && Shape.size() == 1 &&
                    llvm::all_of(Leaves, std::mem_fn(&Value::IsGathered));
+  // Integers whose width is not known serve as counts too.
+  IsGuessed |= HasShape && !Named && !Type && Shape.size() == 1 &&
+               !Leaves.empty() && llvm::all_of(Leaves, [](const Value &Each) {
+                 return Each.is(Kind::Integer);
+               });
   HasShape |= IsGuessed;
   if (IsGuessed && !Named)
     Type = findDtype("int64");
@@ -258,9 +263,12 @@ Maybe Lowering::arange(const Arguments &Given) {
              return !Each.is(Kind::Real) || !Each.IsWeak;
            }))
     Type = findDtype("float64");
-  if (!All(std::mem_fn(&Value::mayBeInteger)))
+  Arguments Bounds;
+  for (const Value &Each : Given.Positional)
+    Bounds.Positional.push_back(wholeNumber(Each).value_or(Each));
+  if (!llvm::all_of(Bounds.Positional, std::mem_fn(&Value::mayBeInteger)))
     return Value::array(allocateArray(describe(Type, unknown())));
-  Value Range = *callBuiltin("range", {.Positional = Given.Positional});
+  Value Range = *callBuiltin("range", Bounds);
   Range.IsNatural = Given.Positional.size() == 1;
   View Made = allocateArray(describe(Type, lengthOf(Range)));
   if (!Type || !Type->isIntegral())
@@ -307,36 +315,6 @@ Maybe Lowering::accumulate(const Value &From, const Value *Named) {
   return Value::array(std::move(Made));
 }
 
-/// Only for integers in one dimension, as displacements are.
-Maybe Lowering::concatenate(ArrayRef<Value> Parts) {
-  std::vector<Sequence> All;
-  const Dtype *Type = nullptr;
-  Code Length = literal(0);
-  bool IsGuessed = false;
-  for (const Value &Each : Parts) {
-    Value Whole = Each.is(Kind::Integer) ? Value::tuple({settle(Each)}) : Each;
-    std::optional<Sequence> Items = sequenceOf(Whole);
-    if (!Items || !Items->Sample.is(Kind::Integer))
-      return std::nullopt;
-    const Dtype *Own = (Each.Elements ? Each : Items->Sample).dtype();
-    Type = All.empty() ? Own : promote(Type, Own);
-    IsGuessed |= Each.Elements && Each.Elements->IsGuessed;
-    Length = compute(Operator::Add, Length, Items->Length);
-    All.push_back(*Items);
-  }
-  if (!Type)
-    return std::nullopt;
-  View Made = allocateArray(describe(Type, Length));
-  Made.IsGuessed = IsGuessed;
-  Code Done = literal(0);
-  for (const Sequence &Each : All) {
-    copyItems(Each, element(Made.Data, Done, File.typeOf(Type)),
-              File.typeOf(Type));
-    Done = compute(Operator::Add, Done, Each.Length);
-  }
-  return Value::array(std::move(Made));
-}
-
 Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
   static constexpr StringRef Converters[] = {
       "array", "asarray", "ascontiguousarray", "asfortranarray", "copy"};
@@ -350,6 +328,12 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
     return makeRandom(Name, Given);
   if (All.empty())
     return std::nullopt;
+  // `np.float` and `np.int` were Python's own types.
+  if (const Dtype *Type = findDtype(Name);
+      Type && Given.are(1) && Name != "float" && Name != "int")
+    return makeScalar(*Type, All[0]);
+  if (Maybe Assembled = assemble(Name, Given))
+    return Assembled;
   if (Maybe Answer = testDtype(Name, All))
     return Answer;
   if (Maybe Real = Given.are(1) ? computeReal(Name, All[0]) : std::nullopt)
@@ -367,7 +351,7 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
     return Type ? Maybe(dtypeValue(*Type)) : std::nullopt;
   }
   if (Given.are(2) && Name == "dot" && All[0].Elements && All[1].Elements &&
-      All[0].Elements->shape().size() == 1)
+      !All[0].Elements->shape().empty())
     return computeArray("MatMult", All[0], All[1]);
   const Value *Named = Given.named("dtype");
   if (Named &&
@@ -377,19 +361,17 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
     return Value::array(
         allocateArray(describeShaped(dtypeOf(*Named), Value())));
   }
-  if (Given.are(1) && Name == "sum")
-    return total(All[0]);
+  if (Given.are(1) && Name == "sum") {
+    Maybe Sum = total(All[0]);
+    if (Sum && Sum->IsWeak) {
+      Sum->Type = Sum->dtype();
+      Sum->IsWeak = false;
+    }
+    return Sum;
+  }
   if (Name == "cumsum" && All.size() == 1 &&
       Given.Named.size() == (Named ? 1 : 0))
     return accumulate(All[0], Named);
-  if (Given.are(1) && Name == "concatenate" &&
-      contentsOf(All[0]).is(Kind::Tuple))
-    return concatenate(contentsOf(All[0]).Items);
-  if (Given.are(2) && Name == "append")
-    return concatenate(All);
-  if (Given.are(3) && Name == "insert" && All[1].constant() == 0 &&
-      All[0].dtype() == findDtype("int64"))
-    return concatenate({All[2], All[0]});
 
   const Dtype *Real = Named ? dtypeOf(*Named) : findDtype("float64");
   std::optional<std::vector<Code>> Shape;

@@ -72,9 +72,6 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
     return computeArray(Op, Left, Right);
   if (Maybe Combined = combineLists(Op, Left, Right))
     return *Combined;
-  auto IsNumber = [](const Value &Each) {
-    return Each.is(Kind::Integer) || Each.is(Kind::Real);
-  };
   bool IsWeak = Left.IsWeak && Right.IsWeak;
   bool IsComplex = Left.isComplex() || Right.isComplex();
   const Dtype *Type =
@@ -93,7 +90,7 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
                          .Type = Type,
                          .Number = Result};
   }
-  if (IsNumber(Left) && IsNumber(Right) && (Type || !IsComplex) &&
+  if (Left.isNumber() && Right.isNumber() && (Type || !IsComplex) &&
       (Op == "Div" || Either(Kind::Real))) {
     Value Made{.Is = Kind::Real, .IsWeak = IsWeak, .Type = Type};
     // `int(n / 2)` is common, so a quotient of integers is remembered.
@@ -142,7 +139,21 @@ Code Lowering::equal(const Value &Left, const Value &Right) {
   return unknown(Types.Truth);
 }
 
+std::optional<Operator> Lowering::comparisonNamed(StringRef Op) {
+  static constexpr std::pair<StringRef, Operator> All[] = {
+      {"Eq", Operator::Equal},   {"NotEq", Operator::NotEqual},
+      {"Lt", Operator::Less},    {"LtE", Operator::LessEqual},
+      {"Gt", Operator::Greater}, {"GtE", Operator::GreaterEqual}};
+  for (auto [Name, Same] : All)
+    if (Op == Name)
+      return Same;
+  return std::nullopt;
+}
+
 Value Lowering::compare(StringRef Op, const Value &Left, const Value &Right) {
+  if (comparisonNamed(Op) && ((Left.is(Kind::Array) && Right.isNumber()) ||
+                              (Left.isNumber() && Right.is(Kind::Array))))
+    return computeArray(Op, Left, Right);
   if (Op == "NotIn" || Op == "IsNot" || Op == "NotEq") {
     Value Opposite =
         compare(Op == "IsNot" ? "Is" : Op.drop_front(3), Left, Right);
@@ -164,14 +175,7 @@ Value Lowering::compare(StringRef Op, const Value &Left, const Value &Right) {
       Any = conjoin(Any, false, [&] { return equal(Wanted, Each); });
     return Value::truth(Any);
   }
-  static constexpr std::pair<StringRef, Operator> Orders[] = {
-      {"Lt", Operator::Less},
-      {"LtE", Operator::LessEqual},
-      {"Gt", Operator::Greater},
-      {"GtE", Operator::GreaterEqual}};
-  Operator Order = llvm::find_if(Orders, [&](const auto &Each) {
-                     return Each.first == Op;
-                   })->second;
+  Operator Order = *comparisonNamed(Op);
   if (Left.mayBeInteger() && Right.mayBeInteger())
     return Value::truth(compute(Order, token(Left), token(Right)));
   Code Real = unknown(File.typeOf(findDtype("float64")));

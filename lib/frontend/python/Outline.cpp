@@ -49,7 +49,34 @@ Outline::Outline(const Tree &Module) : Module(Module) {
   });
 }
 
+void Outline::surveyNumbers(const Tree &Part) {
+  static constexpr StringRef Sized[] = {"zeros", "ones", "empty", "full",
+                                        "arange"};
+  if (Part.is(Form::Binary)) {
+    for (const Tree &Each : Part.Children)
+      Computed.insert(lastName(Each));
+  } else if (Part.is(Form::Call) && Part.Children.size() > 1 &&
+             llvm::is_contained(Sized, lastName(Part[0]))) {
+    Computed.insert(lastName(Part[1]));
+  } else if (Part.is(Form::Logical)) {
+    for (const Tree &Each : Part.Children)
+      Tested.insert(lastName(Each));
+  } else if (Part.is(Form::If) || Part.is(Form::Conditional) ||
+             Part.is(Form::Unary, "Not") ||
+             (Part.is(Form::Compare) && Part[1][0].is(Form::None))) {
+    Tested.insert(lastName(Part[0]));
+  }
+}
+
+bool Outline::isNumber(const Tree &Expression) const {
+  StringRef Name = lastName(Expression);
+  return Expression.is(Form::Binary) ||
+         (!Name.empty() && !Expression.is(Form::Subscript) &&
+          Computed.contains(Name) && !Tested.contains(Name));
+}
+
 void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
+  surveyNumbers(Part);
   switch (Part.Is) {
   case Form::Attribute:
     if (llvm::is_contained(Telltales, Part.Text) &&

@@ -48,6 +48,8 @@ public:
   bool isBoundOnce(const Tree &Scope, llvm::StringRef Name);
   /// Whether a value that is only known by this name is a communicator.
   [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const;
+  /// Whether the file computes with it, and never asks if it is `None`.
+  [[nodiscard]] bool isNumber(const Tree &Expression) const;
   /// Whether the function is all or a part of the script's own course, and so
   /// runs once.
   [[nodiscard]] bool runsOnce(const Tree &Function) const;
@@ -82,12 +84,17 @@ public:
   std::string MpiName;
 
 private:
+  void surveyNumbers(const Tree &Part);
   void survey(const Tree &Part, std::vector<const Tree *> &Within);
 
   std::map<const Tree *, Names> Known;
   std::map<const Tree *, std::vector<const Tree *>> Rebinding;
   std::vector<Definition> Definitions;
   llvm::StringSet<> Communicators;
+  /// The variables and attributes that are operands or lengths of new arrays,
+  /// and those that are tested for `None` or for truth.
+  llvm::StringSet<> Computed;
+  llvm::StringSet<> Tested;
   /// What the module's own statements call, outside loops.
   llvm::StringSet<> CalledByScript;
   /// The names in any `global` or `nonlocal`.

@@ -19,6 +19,29 @@ Maybe Lowering::round(StringRef Name, const Value &Quotient) {
                binary("FloorDiv", unary("USub", Quotient.Items[0]), Divisor));
 }
 
+/// A literal such as `1e6`, as an integer.
+Maybe Lowering::wholeNumber(const Value &Real) {
+  std::int64_t Number = 0;
+  if (!Real.Spelled || !Real.Spelled->is(Form::Real) ||
+      !llvm::to_integer(Real.Spelled->Text, Number))
+    return std::nullopt;
+  return Value::natural(literal(Number));
+}
+
+/// A dtype that is called on a number: `np.int32(n)`.
+Maybe Lowering::makeScalar(const Dtype &Type, const Value &From) {
+  if (!From.isNumber())
+    return std::nullopt;
+  if (Type.Kind == TypeKind::Real || Type.Kind == TypeKind::Complex)
+    return Value::real(&Type);
+  if (!Type.isSigned() || Type.Size < 4)
+    return std::nullopt;
+  return Value{.Is = Kind::Integer,
+               .Type = &Type,
+               .Number =
+                   hold(From.is(Kind::Integer) ? From.Number : unknown())};
+}
+
 /// The functions of `math` and NumPy that yield one real, or as many as they
 /// are given.
 Maybe Lowering::computeReal(StringRef Name, const Value &From) {

@@ -218,7 +218,10 @@ std::string Spelling::reword(StringRef Message, ir::Range Where) const {
        {std::pair<StringRef, StringRef>{" is null but ", " is None but "},
         {"the null pointer", "None"},
         {"is given the 'object' object itself, not its elements",
-         "holds references to Python objects, not data"}})
+         "holds references to Python objects, not data"},
+        {"' object itself, not its elements",
+         "' object, which has no buffer; use an array or the lower-case "
+         "method"}})
     if (std::size_t At = Text.find(InC); At != std::string::npos)
       Text.replace(At, InC.size(), Own);
   return replaceMpiNames(Text, [&](StringRef Name) -> std::string {

@@ -222,6 +222,7 @@ static bool isDeadEnd(const Tree &Handler) {
 static bool catchesRefusal(const Tree *Handler) {
   return contains((*Handler)[0], [](const Tree &Each) {
     return Each.is(Form::Name, "ValueError") ||
+           Each.is(Form::Name, "TypeError") ||
            Each.is(Form::Name, "BufferError");
   });
 }

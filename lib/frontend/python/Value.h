@@ -171,6 +171,9 @@ struct Value {
   [[nodiscard]] bool mayBeInteger() const {
     return is(Kind::Integer) || is(Kind::Unknown);
   }
+  [[nodiscard]] bool isNumber() const {
+    return is(Kind::Integer) || is(Kind::Real);
+  }
   [[nodiscard]] bool isComplex() const {
     return is(Kind::Real) && Type && Type->Kind == ir::TypeKind::Complex;
   }
@@ -178,7 +181,7 @@ struct Value {
   [[nodiscard]] const Dtype *dtype() const {
     if (is(Kind::Array))
       return Elements->Type;
-    if (!is(Kind::Integer) && !is(Kind::Real))
+    if (!isNumber())
       return nullptr;
     if (IsTruth)
       return findDtype("bool");

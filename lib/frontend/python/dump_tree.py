@@ -331,7 +331,8 @@ def constant(value: object) -> tuple[str, str]:
     if value is None:
         return "None", ""
     if isinstance(value, float):
-        return "Real", ""
+        is_whole = value.is_integer() and value < 1 << 53
+        return "Real", str(int(value)) if is_whole else ""
     if isinstance(value, complex):
         return "Real", "j"
     if isinstance(value, bytes):
