@@ -309,6 +309,8 @@ Value Lowering::callFunction(const Value &Callee, const Arguments &Given) {
   llvm::SaveAndRestore Inside(Active, {&Callee, &Return});
   llvm::SaveAndRestore Local(
       Scope, create({.Scope = &Definition, .Parent = Callee.Object}));
+  if (Root.IsEntry && !File.Text.mentions("__name__"))
+    File.Private.insert(&Definition);
   CallStack.push_back(&Definition);
   Copy.Body = blockOf([&] {
     for (const auto &[Name, Argument] : Parameters)

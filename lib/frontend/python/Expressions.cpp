@@ -220,6 +220,8 @@ Value Lowering::attribute(const Value &Owner, StringRef Name) {
       return *Found;
     Missed.insert({Owner.Object, Name});
   }
+  if (Maybe Found = recallAttribute(Owner, Name))
+    return *Found;
   if (Maybe Found = mpiProperty(Owner, Name))
     return *Found;
   if (Owner.is(Kind::Instance) || Owner.is(Kind::Class)) {

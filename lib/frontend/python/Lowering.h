@@ -149,6 +149,7 @@ private:
   unsigned scopeOf(StringRef Name, unsigned From);
   Value lookUp(StringRef Name);
   Value recall(StringRef Name);
+  Maybe recallAttribute(const Value &Owner, StringRef Name);
   bool isRepeatable(const Tree &Expression);
   void bind(StringRef Name, Value New);
   Value import(StringRef Path);
@@ -368,6 +369,7 @@ private:
                                         StringRef Method) const;
   std::optional<Bound> match(const Method &Called, const Arguments &Given);
   Code cellOf(const Value &Handle);
+  const ir::Variable *nameRank(const Value &Comm, Bound &Given);
   Value invoke(const Method &Called, const Value &Owner, Bound Given);
   Code statusOperand(const Value *Given, bool AreSeveral);
   Maybe callMpiMethod(const Value &Owner, StringRef Name, Arguments Given);

@@ -288,6 +288,10 @@ Lowering::Message Lowering::message(const Value &Given,
   if (!Own || Own->IsGuessed) {
     ++UnknownBuffers;
     escape(Buffer);
+    // Its callers in view are all that rely on how the datatype is spelled.
+    if (!Root.IsEntry && File.Private.contains(CallStack.front()) &&
+        Made.Datatype->is(NodeKind::MpiConstant))
+      Made.Datatype = constant(Made.Datatype->Name);
     return Made;
   }
   KnownBuffers += Own->Type != findDtype("pickled object");

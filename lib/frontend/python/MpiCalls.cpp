@@ -89,6 +89,30 @@ Code Lowering::cellOf(const Value &Handle) {
   return Make->address(Held->operand(0).Var);
 }
 
+/// A variable whose name is `comm.Get_rank()`, where a fix may have to tell the
+/// root from the other ranks; or null.
+const ir::Variable *Lowering::nameRank(const Value &Comm, Bound &Given) {
+  auto DataOf = [&](StringRef Name) -> Code {
+    std::optional<Specification> Parts =
+        Given.contains(Name) ? takeApart(Given[Name], /*IsVector=*/false)
+                             : std::nullopt;
+    return Parts && Parts->Buffer.Elements ? Parts->Buffer.Elements->Data
+                                           : nullptr;
+  };
+  Code Sent = DataOf("sendbuf");
+  if (!Sent || !Comm.Spelled ||
+      (Sent != DataOf("recvbuf") && !Sent->is(NodeKind::MpiConstant)) ||
+      contains(*Comm.Spelled, [](const Tree &Each) {
+        return !Each.is(Form::Name) && !Each.is(Form::Attribute);
+      }))
+    return nullptr;
+  ir::Variable *Rank = Make->local(Types.Index);
+  Rank->Name = File.Spelled.text(Comm.where()) + ".Get_rank()";
+  emit(Make->lifetime(NodeKind::Declare, Rank));
+  emitMpi("MPI_Comm_rank", {implied(token(Comm)), Make->address(Rank)});
+  return Rank;
+}
+
 namespace {
 
 /// What a call gives back through its arguments.
@@ -186,7 +210,11 @@ Value Lowering::invoke(const Method &Called, const Value &Owner, Bound Given) {
   for (Code &Operand : Operands)
     if (!Operand)
       Operand = implied(Length ? Length : unknown());
+  const ir::Variable *Rank =
+      Procedure.find(Role::Root) ? nameRank(Owner, Given) : nullptr;
   emitMpi(Procedure.Name, Operands);
+  if (Rank)
+    emit(Make->lifetime(NodeKind::EndOfLife, Rank));
   for (auto [Handle, Entry] : Answers.Lent)
     write(Handle->operand(0).Var, Make->load(Entry, Types.Index));
 

@@ -182,6 +182,43 @@ Value Lowering::recall(StringRef Name) {
   return Recalled[Name] = settle(Found);
 }
 
+/// An array of `self`, as a method that is lowered alone finds it: only its
+/// dtype is known, if the constructor spells that out.
+Maybe Lowering::recallAttribute(const Value &Owner, StringRef Name) {
+  if (!Owner.is(Kind::Unknown) || !Owner.Spelled ||
+      !Owner.Spelled->is(Form::Name, "self") || CallStack.size() != 1)
+    return std::nullopt;
+  const Tree *Made = File.Text.onlyValueOf(Name, *CallStack.front());
+  if (!Made || !Made->is(Form::Call) || !(*Made)[0].is(Form::Attribute))
+    return std::nullopt;
+  Value Defined{.Is = Kind::Function, .Object = ModuleScope};
+  // A name that the constructor binds hides the module's.
+  auto Evaluate = [&](const Tree &Part) {
+    bool IsHidden = contains(Part, [&](const Tree &Each) {
+      return Each.is(Form::Name) && File.Text.isLocalAnywhere(Each.Text);
+    });
+    return IsHidden ? Value() : evaluateAtDefinition(Part, Defined);
+  };
+  Value Maker = Evaluate((*Made)[0]);
+  bool IsFull = Maker.is(Kind::Library, "numpy.full");
+  if (!IsFull && !Maker.is(Kind::Library, "numpy.zeros") &&
+      !Maker.is(Kind::Library, "numpy.ones") &&
+      !Maker.is(Kind::Library, "numpy.empty"))
+    return std::nullopt;
+  const Dtype *Type =
+      !IsFull && Made->Children.size() == 2 && !(*Made)[1].is(Form::Starred)
+          ? findDtype("float64")
+          : nullptr;
+  for (const Tree &Each : Made->Children)
+    if (Each.is(Form::Keyword, "dtype"))
+      Type = dtypeOf(Evaluate(Each[0]));
+  if (!Type)
+    return std::nullopt;
+  Value Array = Value::array(allocateArray(describeShaped(Type, Value())));
+  escape(Array);
+  return Array;
+}
+
 void Lowering::bind(StringRef Name, Value New) {
   unsigned Home = scopeOf(Name, Scope);
   New = settle(std::move(New));
@@ -191,9 +228,8 @@ void Lowering::bind(StringRef Name, Value New) {
                                 : nullptr;
   bool IsFixed = File.Text.isBoundOnce(*Objects[Home].Scope, Name);
   if (Var && Var->Name.empty() &&
-      (New.is(Kind::Handle) ||
-       (New.is(Kind::Integer) && IsFixed && Current == &Root &&
-        (Root.IsEntry || Home != ModuleScope)))) {
+      (New.is(Kind::Handle) || (New.is(Kind::Integer) && IsFixed &&
+                                Current == &Root && Root.IsEntry))) {
     const_cast<ir::Variable *>(Var)->Name = Name;
     if (IsFixed && Active.Statement && Active.Statement->is(Form::Assign))
       File.Spelled.Homes[Var] = Current;

@@ -119,6 +119,10 @@ void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
   case Form::Function:
     Definitions.push_back({&Part, Within});
     break;
+  case Form::Class:
+    for (const Tree &Member : Part[2].Children)
+      Classes[&Member] = &Part;
+    break;
   default:
     break;
   }
@@ -203,6 +207,26 @@ bool Outline::isCommunicator(StringRef Name) const {
          (ImportsMpi4py &&
           (Lower.ends_with("comm") || Lower.ends_with("communicator") ||
            Lower.ends_with("comm_world")));
+}
+
+const Tree *Outline::onlyValueOf(StringRef Attribute, const Tree &Method) {
+  auto Class = Classes.find(&Method);
+  if (Class == Classes.end() || AttributeStores.lookup(Attribute) != 1 ||
+      mentions("setattr") || mentions("__dict__"))
+    return nullptr;
+  for (const Tree &Member : (*Class->second)[2].Children)
+    if (Member.is(Form::Function, "__init__"))
+      for (const Tree &Each : Member[2].Children)
+        if (Each.is(Form::Assign) && Each[0][0].is(Form::Member, Attribute) &&
+            Each[0][0][0].is(Form::Name, "self"))
+          return &Each[1];
+  return nullptr;
+}
+
+bool Outline::isLocalAnywhere(StringRef Name) {
+  return llvm::any_of(Definitions, [&](const Definition &Each) {
+    return namesOf(*Each.Function).owns(Name);
+  });
 }
 
 bool Outline::runsOnce(const Tree &Function) const {

@@ -50,6 +50,11 @@ public:
   [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const;
   /// Whether the file computes with it, and never asks if it is `None`.
   [[nodiscard]] bool isNumber(const Tree &Expression) const;
+  /// What the constructor of the method's class always gives the attribute, if
+  /// nothing else in the file sets it; or null.
+  const Tree *onlyValueOf(llvm::StringRef Attribute, const Tree &Method);
+  /// Whether any function has a variable of that name.
+  bool isLocalAnywhere(llvm::StringRef Name);
   /// Whether the function is all or a part of the script's own course, and so
   /// runs once.
   [[nodiscard]] bool runsOnce(const Tree &Function) const;
@@ -90,6 +95,8 @@ private:
   std::map<const Tree *, Names> Known;
   std::map<const Tree *, std::vector<const Tree *>> Rebinding;
   std::vector<Definition> Definitions;
+  /// The class of each method.
+  std::map<const Tree *, const Tree *> Classes;
   llvm::StringSet<> Communicators;
   /// The variables and attributes that are operands or lengths of new arrays,
   /// and those that are tested for `None` or for truth.

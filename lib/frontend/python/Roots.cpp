@@ -30,6 +30,11 @@ void Lowering::lowerScript() {
     if (File.Started.Is == Startup::By::Script)
       emit(Make->action(NodeKind::Return));
   }
+  for (const Value &Escaped : EscapedCode)
+    walk(*Escaped.Definition, [&](const Tree &Each) {
+      File.Private.erase(&Each);
+      return true;
+    });
   prune(Root);
 }
 

@@ -162,6 +162,17 @@ std::string Spelling::chooseBuffer(StringRef Left, StringRef Right,
 
 ir::Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
                               const ir::Node &Address) const {
+  ir::Edits Line = callOnNextLine(Statement, Procedure, Address);
+  // `Commit` yields its datatype, so that needs no name.
+  if (Line.empty() && Procedure == "MPI_Type_commit" &&
+      Source.text(Statement.Where).ends_with(")"))
+    return {{Statement.Where, ".Commit()", ir::Edit::Place::After}};
+  return Line;
+}
+
+ir::Edits Spelling::callOnNextLine(const ir::Node &Statement,
+                                   StringRef Procedure,
+                                   const ir::Node &Address) const {
   ir::Range Whole = Statements.lookup(&Statement);
   if (!Whole || Homes.lookup(Address.Var) != Statement.Owner)
     return {};

@@ -112,6 +112,10 @@ public:
   }
 
 private:
+  [[nodiscard]] ir::Edits callOnNextLine(const ir::Node &Statement,
+                                         llvm::StringRef Procedure,
+                                         const ir::Node &Address) const;
+
   SourceText &Source;
 };
 

@@ -9,6 +9,7 @@
 #include "lib/frontend/python/Startup.h"
 #include "lib/ir/Builder.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/StringSaver.h"
 
 namespace mpitidy::frontend::python {
@@ -33,6 +34,9 @@ public:
   ir::Function &Library;
   /// The structured dtypes, by name.
   std::map<llvm::StringRef, Dtype> Records;
+  /// The functions that a script calls as soon as it is loaded, and hands to no
+  /// other code. No other file would import it for their sake.
+  llvm::DenseSet<const Tree *> Private;
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Strings{Arena};
 
