@@ -48,12 +48,28 @@ Value Lowering::aliasOf(const Value &Array) {
   return Value::plain();
 }
 
+static bool holdsView(const Value &Holder, const View *Wanted) {
+  return Holder.Elements.get() == Wanted ||
+         llvm::any_of(Holder.Items, [&](const Value &Each) {
+           return holdsView(Each, Wanted);
+         });
+}
+
+static Value replaceView(Value Holder, const View *Old, const Value &New) {
+  for (Value &Each : Holder.Items)
+    Each = replaceView(Each, Old, New);
+  if (Holder.Elements.get() != Old)
+    return Holder;
+  return Holder.Presence ? Value::plain() : New;
+}
+
 /// Its shape or its type is changed in place.
-void Lowering::forgetArray(const Value &Array) {
+void Lowering::forgetArray(const Value &Array, const Value &Becomes) {
   escape(Array);
+  const View *Old = Array.Elements.get();
   for (auto [Where, Held] : Now.Slots)
-    if (Held->Elements == Array.Elements)
-      set(Where, Value::plain());
+    if (holdsView(*Held, Old))
+      set(Where, replaceView(*Held, Old, Becomes));
 }
 
 Value Lowering::arrayAttribute(const Value &Array, StringRef Name) {
@@ -342,7 +358,10 @@ Value Lowering::computeArray(StringRef Op, const Value &Left,
     // Along each axis they are equal, or one of them is 1.
     for (auto [Mine, Theirs] :
          llvm::zip(llvm::reverse(Long), llvm::reverse(Short)))
-      Mine = compute(Operator::Maximum, Mine, Theirs);
+      if (ir::literalValue(Theirs) != 1)
+        Mine = ir::literalValue(Mine) == 1
+                   ? Theirs
+                   : compute(Operator::Maximum, Mine, Theirs);
     Model = describe(Type, Long);
     Model.IsGuessed = Own.IsGuessed || Second->IsGuessed;
     Model.Laid = Own.Laid == Second->Laid ? Own.Laid : Order::Unknown;

@@ -39,7 +39,8 @@ Value Lowering::callLibrary(StringRef Name, const Arguments &Given) {
   else if (Given.IsComplete && Module.starts_with("numpy"))
     Result = callNumPy(Name.split('.').second, Given);
   else if (Name == "array.array" && Given.IsComplete && Given.find(0))
-    Result = makeBytes(dtypeOf(*Given.find(0)), Given.find(1));
+    Result = makeBytes(dtypeOf(*Given.find(0)),
+                       Given.find(1) ? *Given.find(1) : Value());
   else if (Name == "itertools.accumulate" && Given.IsComplete)
     Result = runningSums(Given);
   else if (Module == "math" && Given.are(1) && Given.IsComplete)
@@ -122,6 +123,8 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
   auto Integer = [&](Code Number) {
     return Value{.Is = Kind::Integer, .IsWeak = true, .Number = hold(Number)};
   };
+  if (Name == "dict" && Given.Positional.empty())
+    return dictionaryOf(Given);
   if (!Given.Named.empty())
     return std::nullopt;
   ArrayRef<Value> All = Given.Positional;
@@ -162,9 +165,8 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
                ? Extreme
                : Value::plain(Extreme.Number);
   }
-  if (All.empty() && (Name == "list" || Name == "dict"))
-    return container(Name == "list" ? Kind::List : Kind::Dictionary,
-                     Value::tuple({}));
+  if (All.empty() && Name == "list")
+    return container(Kind::List, Value::tuple({}));
   if (All.size() != 1)
     return std::nullopt;
 
@@ -218,7 +220,7 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
         Items && (Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
       return listFrom(Only);
   if (Name == "bytearray" || Name == "bytes")
-    return makeBytes(findDtype("uint8"), &Only);
+    return makeBytes(findDtype("uint8"), Only);
   return std::nullopt;
 }
 

@@ -10,6 +10,15 @@ constexpr std::size_t DeepestCall = 10;
 constexpr std::size_t MostNodesInScript = 120000;
 constexpr std::size_t MostNodesAlone = 12000;
 
+/// Whether the keys among the contents of a dictionary are all known texts.
+static bool hasKeywords(const Value &Held) {
+  return Held.is(Kind::Tuple) &&
+         llvm::all_of(llvm::enumerate(Held.Items), [](const auto &Each) {
+           return Each.index() % 2 == 1 ||
+                  (Each.value().is(Kind::Text) && Each.value().Name);
+         });
+}
+
 Arguments Lowering::evaluateArguments(const Tree &Call) {
   static constexpr StringRef Consumers[] = {"sum", "list", "tuple", "max",
                                             "min", "join", "sorted"};
@@ -22,6 +31,9 @@ Arguments Lowering::evaluateArguments(const Tree &Call) {
       if (Value Held = contentsOf(Several);
           Held.is(Kind::Tuple) && !Several.is(Kind::Dictionary)) {
         llvm::append_range(Given.Positional, Held.Items);
+      } else if (Each.Text == "**" && hasKeywords(Held)) {
+        for (std::size_t Key = 0; Key < Held.Items.size(); Key += 2)
+          Given.Named.emplace_back(*Held.Items[Key].Name, Held.Items[Key + 1]);
       } else {
         Given.Positional.push_back(Several);
         Given.IsComplete = false;
@@ -250,13 +262,11 @@ bool Lowering::matchParameters(const Value &Callee, const Arguments &Given,
   if (!Callee.Items.empty())
     Ordered.insert(Ordered.begin(), Callee.Items.front());
   ArrayRef<Value> Rest = Ordered;
-  std::size_t Unmatched = Given.Named.size();
+  Arguments Unmatched{.Named = Given.Named};
   for (const Tree &Parameter : (*Callee.Definition)[0].Children) {
     StringRef Name = Parameter.Text;
     if (Name.consume_front("**")) {
-      if (Unmatched > 0)
-        return false;
-      Into[Name] = container(Kind::Dictionary, Value::tuple({}));
+      Into[Name] = dictionaryOf(std::exchange(Unmatched, {}));
     } else if (Name.consume_front("*")) {
       Value All = Value::tuple({});
       for (const Value &Each : std::exchange(Rest, {}))
@@ -266,14 +276,15 @@ bool Lowering::matchParameters(const Value &Callee, const Arguments &Given,
       Into[Name] = Rest.consume_front();
     } else if (const Value *Named = Given.named(Name)) {
       Into[Name] = *Named;
-      --Unmatched;
+      std::erase_if(Unmatched.Named,
+                    [&](const auto &Each) { return Each.first == Name; });
     } else if (Parameter[0]) {
       Into[Name] = evaluateAtDefinition(Parameter[0], Callee);
     } else {
       return false;
     }
   }
-  return Given.IsComplete && Rest.empty() && Unmatched == 0;
+  return Given.IsComplete && Rest.empty() && Unmatched.Named.empty();
 }
 
 Value Lowering::callFunction(const Value &Callee, const Arguments &Given) {

@@ -37,7 +37,7 @@ Value Lowering::evaluateBare(const Tree &Expression) {
             .Name = Expression.Text};
   case Form::Bytes: {
     Value Length = Value::integer(literal(std::stoll(Expression.Text)));
-    Value Made = makeBytes(findDtype("uint8"), &Length);
+    Value Made = makeBytes(findDtype("uint8"), Length);
     fillArray(*Made.Elements, {});
     return Made;
   }

@@ -14,6 +14,15 @@ Value Lowering::container(Kind Is, Value Held) {
   return Made;
 }
 
+/// One with the keyword arguments.
+Value Lowering::dictionaryOf(const Arguments &Given) {
+  Value All = Value::tuple({});
+  for (const auto &[Keyword, Item] : Given.Named)
+    llvm::append_values(All.Items, Value{.Is = Kind::Text, .Name = Keyword},
+                        settle(Item));
+  return container(Kind::Dictionary, All);
+}
+
 /// Anything but a list or a dictionary is its own contents.
 Value Lowering::contentsOf(const Value &Whole) const {
   if (!Whole.is(Kind::List) && !Whole.is(Kind::Dictionary))

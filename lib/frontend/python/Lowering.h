@@ -240,6 +240,7 @@ private:
 
   // Lists.cpp
   Value container(Kind Is, Value Held);
+  Value dictionaryOf(const Arguments &Given);
   [[nodiscard]] Value contentsOf(const Value &Whole) const;
   static std::vector<Value> sampleOf(ArrayRef<Value> Items);
   Value newRun(Code Length, std::vector<Value> Sample);
@@ -298,7 +299,7 @@ private:
   View allocateArray(View Described);
   View allocateLike(const View &Model, const Dtype *Type);
   Value aliasOf(const Value &Array);
-  void forgetArray(const Value &Array);
+  void forgetArray(const Value &Array, const Value &Becomes = Value::plain());
   Value arrayAttribute(const Value &Array, StringRef Name);
   Value indexArray(const Value &Array, const Value &Index, bool Loads);
   void fillArray(const View &Whole, const Value &New);
@@ -321,7 +322,7 @@ private:
   Maybe callNumPy(StringRef Name, const Arguments &Given);
   Value callArrayMethod(const Value &Array, StringRef Name,
                         const Arguments &Given);
-  Value makeBytes(const Dtype *Type, const Value *From);
+  Value makeBytes(const Dtype *Type, const Value &From);
 
   // Assembly.cpp
   Maybe concatenate(ArrayRef<Value> Parts);

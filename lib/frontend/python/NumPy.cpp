@@ -401,7 +401,8 @@ Value Lowering::callArrayMethod(const Value &Array, StringRef Name,
     return listFrom(Array);
   if (!Own.IsNumPy || Name == "resize") {
     if (!llvm::is_contained(Readers, Name))
-      forgetArray(Array);
+      forgetArray(Array,
+                  Own.IsNumPy ? Value::plain() : makeBytes(Own.Type, Value()));
     return callHarmless(All, llvm::is_contained(Readers, Name));
   }
   if (Name == "copy")
@@ -440,17 +441,17 @@ Value Lowering::callArrayMethod(const Value &Array, StringRef Name,
 }
 
 /// An `array.array`, a `bytearray` or `bytes`.
-Value Lowering::makeBytes(const Dtype *Type, const Value *From) {
-  if (!Type || !From)
+Value Lowering::makeBytes(const Dtype *Type, const Value &From) {
+  if (!Type)
     return Value::plain();
   std::optional<Sequence> Items =
-      From->Elements ? std::nullopt : sequenceOf(*From);
+      From.Elements ? std::nullopt : sequenceOf(From);
   Code Length = Items ? Items->Length : unknown();
-  if (From->is(Kind::Integer))
-    Length = From->Number;
-  else if (From->Elements && !From->Elements->IsNumPy && Type->Size == 1 &&
-           From->Elements->Type == Type)
-    Length = From->Elements->Size;
+  if (From.is(Kind::Integer))
+    Length = From.Number;
+  else if (From.Elements && !From.Elements->IsNumPy && Type->Size == 1 &&
+           From.Elements->Type == Type)
+    Length = From.Elements->Size;
   View Made = describe(Type, Length);
   Made.IsNumPy = false;
   Made = allocateArray(std::move(Made));

@@ -78,8 +78,11 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
       IsWeak && !IsComplex ? nullptr : resultType(Op, Left, Right);
   if (Left.mayBeInteger() && Right.mayBeInteger()) {
     bool AreNatural = Left.IsNatural && Right.IsNatural;
+    // A negative power is a real.
+    bool MayBeReal = Either(Kind::Unknown) ||
+                     (Op == "Pow" && !Right.IsNatural && !Right.constant());
     if (Code Result = arithmetic(Op, token(Left), token(Right), AreNatural))
-      return Either(Kind::Unknown)
+      return MayBeReal
                  ? Value::plain(Result)
                  : Value{.Is = Kind::Integer,
                          .IsWeak = IsWeak,

@@ -207,7 +207,7 @@ class Converter:
 
         if name == "keyword":
             form = "Keyword" if node.arg else "Starred"
-            return form, node.arg or "", [convert(node.value)]
+            return form, node.arg or "**", [convert(node.value)]
         if name == "Compare":
             rest = zip(node.ops, node.comparators)
             links = [tree("Link", type(op).__name__, [convert(to)]) for op, to in rest]
