@@ -106,15 +106,15 @@ Maybe Lowering::runningSums(const Arguments &Given) {
   std::optional<Sequence> Items = sequenceOf(Given.Positional[0]);
   if (!Items || !(Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
     return std::nullopt;
-  Code First = literal(Initial ? 1 : 0);
+  Code Leading = literal(Initial ? 1 : 0);
   Value Made =
-      newRun(compute(Operator::Add, Items->Length, First), {Items->Sample});
+      newRun(compute(Operator::Add, Items->Length, Leading), {Items->Sample});
   Code Data = sequenceOf(Made)->Data;
   if (Initial)
     emit(Make->store(Data, literal(0), Types.Index));
   emit(Make->builtin(
       Builtin::InclusiveScan, Types.Nothing,
-      {Items->Data, Items->Length, element(Data, First, Types.Index)},
+      {Items->Data, Items->Length, element(Data, Leading, Types.Index)},
       Items->Element));
   return container(Kind::List, Made);
 }

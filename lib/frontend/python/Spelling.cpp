@@ -235,6 +235,13 @@ std::string Spelling::reword(StringRef Message, ir::Range Where) const {
          "method"}})
     if (std::size_t At = Text.find(InC); At != std::string::npos)
       Text.replace(At, InC.size(), Own);
+  // The parameters of the C binding, unless the program has such a name too.
+  for (auto [InC, Own] :
+       {std::pair<StringRef, StringRef>{"'array_of_", "'"}, {"_addr'", "'"}})
+    if (std::size_t At = Text.find(InC);
+        At != std::string::npos &&
+        !Source.file().Bytes.contains(InC.trim('\'')))
+      Text.replace(At, InC.size(), Own);
   return replaceMpiNames(Text, [&](StringRef Name) -> std::string {
     if (Name == mpi::pickleDatatype().Name)
       return "a pickled object";
