@@ -87,8 +87,11 @@ static bool checkLength(const Call &Call, const Argument &Array,
     bool IsSpelled =
         Origin && (Origin->is(ir::NodeKind::Integer) ||
                    (isConstant(*Origin) && !Call.Site.Owner->IsInstantiation));
+    // With one variable for an array, the count may mean its neighbours too.
+    bool IsLoneRequest =
+        Array.Formal->Handle == mpi::HandleKind::Request && Common == 1;
     // Later calls rely on the dimensions of a grid.
-    if (Common && IsSpelled && !Present.has(FromSize) &&
+    if (Common && IsSpelled && !IsLoneRequest && !Present.has(FromSize) &&
         !Call.argument(mpi::Role::Grid))
       Found.fix(formatv("use {0}", *Common),
                 replace(Count, std::to_string(*Common)));

@@ -12,15 +12,14 @@
 
 namespace mpitidy::checks {
 
-/// How a note ends that names a call which supplies the fault. Faults at one
-/// place with different callers are different faults.
-inline constexpr llvm::StringLiteral CalledFromHere = "called from here";
-
 struct Note {
   ir::Range Where;
   std::string Message;
   /// One of several possible repairs.
   ir::Edits Fix;
+  /// It is at a call that supplies the fault. Faults at one place with
+  /// different callers are different faults.
+  bool IsAtCaller = false;
 };
 
 /// Messages are plain text, never format strings.

@@ -78,6 +78,14 @@ static bool isReused(const Footprint &Touched, const Clash &Found) {
   return false;
 }
 
+/// Whether the binding supplies the datatype, and it is `New` by another name.
+static bool isInferredAs(const Footprint &Touched, const mpi::Constant &New) {
+  const mpi::Constant *Basic = Touched.Type ? Touched.Type->Basic : nullptr;
+  return Basic && Touched.TypeHandle->Source->Implicit &&
+         !Touched.TypeHandle->Source->Where && Basic->Holds == New.Holds &&
+         Basic->Size == New.Size;
+}
+
 /// Edits that give every buffer of the call the datatype `New`.
 static ir::Edits useDatatype(const Call &Call, const mpi::Constant &Old,
                              const mpi::Constant &New) {
@@ -93,7 +101,7 @@ static ir::Edits useDatatype(const Call &Call, const mpi::Constant &Old,
   for (const Footprint &Each : Call.footprints()) {
     const Region &In = Each.Memory;
     if (!Each.TypeHandle || Each.Buffer->Holds.means(mpi::Meaning::InPlace) ||
-        (Each.Type && Each.Type->Basic == &New))
+        (Each.Type && Each.Type->Basic == &New) || isInferredAs(Each, New))
       continue;
     bool Suits = In.Element ? In.Element->Size == New.Size &&
                                   isLaidOutAs(New, *leafAt(*In.Element, 0).Ty)

@@ -47,13 +47,13 @@ void Collector::add(ArrayRef<checks::Finding> Findings, ASTContext &Ast) {
   Context.setASTContext(&Ast);
   for (const checks::Finding &Found : Findings) {
     report(Found, Sources, Context);
-    if (Found.Picture.empty() || !Found.Where)
+    if (!Found.Where)
       continue;
     tooling::DiagnosticMessage At(
         "", Sources,
         Sources.getFileLoc(
             SourceLocation::getFromRawEncoding(Found.Where.Begin)));
-    Pictures[{At.FilePath, At.FileOffset, Found.Message}] = Found.Picture;
+    Originals.try_emplace({At.FilePath, At.FileOffset, Found.Message}, Found);
   }
 }
 
@@ -90,7 +90,7 @@ SourceManager &Collector::add(ArrayRef<checks::Finding> Findings,
       Emit(Found.Check, DiagnosticIDs::Note,
            Lowered.Map->locate(Each.Where).value_or(*At), Each.Message,
            Each.Fix);
-    Pictures[{At->In.Path.str(), At->Begin, Found.Message}] = Found.Picture;
+    Originals.try_emplace({At->In.Path.str(), At->Begin, Found.Message}, Found);
   }
   return Loaded->sources();
 }
@@ -123,6 +123,18 @@ static void hashEditedFiles(const tooling::DiagnosticMessage &Message,
           Sources.getMemoryBufferForFileOrFake(*Entry).getBuffer());
 }
 
+/// clang-tidy keeps the notes in order, but adds its own on macros between.
+static std::vector<unsigned> findCallerNotes(const checks::Finding &Original,
+                                             const Diagnostic &Shown) {
+  std::vector<unsigned> Places;
+  auto Next = Original.Notes.begin();
+  for (auto [Place, Note] : llvm::enumerate(Shown.Notes))
+    if (Next != Original.Notes.end() && Next->Message == Note.Message &&
+        (Next++)->IsAtCaller)
+      Places.push_back(Place);
+  return Places;
+}
+
 void Collector::moveInto(Outcome &Result, SourceManager *Sources) {
   if (Consumer.LacksMpiHeader) {
     // All else that is wrong with the unit follows from this.
@@ -145,8 +157,11 @@ void Collector::moveInto(Outcome &Result, SourceManager *Sources) {
                             Found.DiagnosticName))
       continue;
     Found.InBrokenUnit = IsBroken;
-    Found.Picture = Pictures[{Found.Message.FilePath, Found.Message.FileOffset,
-                              Found.Message.Message}];
+    const checks::Finding &Original =
+        Originals[{Found.Message.FilePath, Found.Message.FileOffset,
+                   Found.Message.Message}];
+    Found.Picture = Original.Picture;
+    Found.CallerNotes = findCallerNotes(Original, Found);
     auto Detach = [&](tooling::DiagnosticMessage &Message) {
       if (!Found.isFinding())
         Message.Fix.clear();

@@ -45,8 +45,8 @@ private:
   /// Findings have their own, which no flag, pragma or fatal error silences.
   clang::IntrusiveRefCntPtr<clang::DiagnosticsEngine> Engine;
   std::optional<LoadedFiles> Loaded;
-  /// clang-tidy's diagnostics have no room for them.
-  std::map<Place, std::vector<std::string>> Pictures;
+  /// clang-tidy's diagnostics have no room for pictures, nor marks on notes.
+  std::map<Place, checks::Finding> Originals;
 };
 
 } // namespace mpitidy::tool

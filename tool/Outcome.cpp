@@ -1,7 +1,5 @@
 #include "tool/Outcome.h"
 
-#include "checks/Finding.h"
-
 using namespace llvm;
 
 namespace mpitidy::tool {
@@ -12,9 +10,9 @@ using Place = std::tuple<std::string, unsigned, std::string, Callers>;
 std::vector<const clang::tooling::DiagnosticMessage *>
 Diagnostic::callers() const {
   std::vector<const clang::tooling::DiagnosticMessage *> Found;
-  for (const clang::tooling::DiagnosticMessage &Note : Notes)
-    if (StringRef(Note.Message).ends_with(checks::CalledFromHere))
-      Found.push_back(&Note);
+  for (unsigned Index : CallerNotes)
+    if (Index < Notes.size())
+      Found.push_back(&Notes[Index]);
   return Found;
 }
 

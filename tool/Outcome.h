@@ -26,6 +26,8 @@ struct Diagnostic : clang::tidy::ClangTidyError {
   /// The notes at the calls that supply the fault.
   std::vector<const clang::tooling::DiagnosticMessage *> callers() const;
 
+  /// The places of those among the notes.
+  std::vector<unsigned> CallerNotes;
   std::vector<std::string> Picture;
   /// It was found in a unit that has compile errors.
   bool InBrokenUnit = false;

@@ -245,8 +245,9 @@ static std::vector<Finding> findingsOf(Examiner &Examined) {
       return Old.Where == Each.Found.Where && Old.Message == Each.Found.Message;
     });
     if (Twin != Findings.end()) {
-      Twin->Notes.push_back(
-          {Each.Where.back()->Where, ("also " + CalledFromHere).str()});
+      Twin->Notes.push_back({.Where = Each.Where.back()->Where,
+                             .Message = "also called from here",
+                             .IsAtCaller = true});
       continue;
     }
     Fault Told = Each.Found;

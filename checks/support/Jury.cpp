@@ -59,8 +59,11 @@ void Jury::hear(const engine::Call &Reached, unsigned Group,
   // A datatype that is built wrongly is one fault, whoever uses it.
   bool IsAtCall = Found->Where == Reached.Site.Where;
   for (const ir::Node *Caller : llvm::reverse(Reached.Context.Stack))
-    Kept.Worst->Found.note(Caller->Where, IsAtCall ? CalledFromHere.str()
-                                                   : "reached from here");
+    if (Caller->Where)
+      Kept.Worst->Found.Notes.push_back(
+          {.Where = Caller->Where,
+           .Message = IsAtCall ? "called from here" : "reached from here",
+           .IsAtCaller = IsAtCall});
   noteCircumstances(Kept.Worst->Found, Reached.Site.Where, Reached.Context,
                     Run);
 }

@@ -36,6 +36,9 @@ Value Interpreter::enter(const ir::Function &Callee,
                  nullptr);
   }
   evaluate(*Callee.Body);
+  // The `return` that this path had may be among what did not compile.
+  if (Heap.Now.Live && Unit.unit().HasErrors)
+    frame().Result = {};
   arriveAt(ReturnLabel);
   Value Result = frame().Result;
   for (Object *Local : frame().Locals) {

@@ -100,11 +100,13 @@ void Endpoint::takePart(const Call &Made) {
     // A master may call a helper while its workers wait in another.
     bool IsInHelper = !Made.plan().Root->IsEntry;
     bool MayBeForSome =
-        IsInHelper &&
-        (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) || isWorkersHalf(Made));
-    Part.MayBeJoinedLater = MayBeForSome || (IsInHelper && sendsCommand(Made));
-    HasSoundData &= !MayBeForSome || Part.Peer != Rank ||
-                    (Made.Context.RankWasTested && !isWorkersHalf(Made));
+        IsInHelper && (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) ||
+                       Mpi.Unit.Pairing.isWorkersHalf(Made));
+    Part.MayBeJoinedLater =
+        MayBeForSome || (IsInHelper && Mpi.Unit.Pairing.sendsCommand(Made));
+    HasSoundData &=
+        !MayBeForSome || Part.Peer != Rank ||
+        (Made.Context.RankWasTested && !Mpi.Unit.Pairing.isWorkersHalf(Made));
 
     if (Made.Called.Kind == mpi::Family::Collective &&
         !Made.footprints().empty() && HasSoundData &&

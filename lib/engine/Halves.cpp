@@ -1,54 +1,64 @@
 #include "lib/engine/Halves.h"
+#include "lib/engine/Call.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::engine {
 
-bool sendsCommand(const Call &Made) {
+using ir::NodeKind;
+
+Halves::Halves(const ir::Module &Unit) {
+  for (const ir::Function &Owner : Unit.Functions) {
+    if (!Owner.Body || !Owner.ReachesMpi)
+      continue;
+    ir::forEachNode(*Owner.Body, [&](const ir::Node &Each) {
+      if (Each.is(NodeKind::Address))
+        ++Uses[Each.Var];
+      else if (Each.is(NodeKind::Store) && Each.operand(0).Var)
+        --Uses[Each.operand(0).Var];
+      else if (Each.is(NodeKind::Loop))
+        findCommandWaits(Each);
+    });
+  }
+}
+
+void Halves::findCommandWaits(const ir::Node &Loop) {
+  llvm::SmallVector<const ir::Node *> Calls;
+  llvm::DenseSet<const ir::Variable *> Tested;
+  for (llvm::SmallVector<const ir::Node *> Work{&Loop}; !Work.empty();) {
+    const ir::Node &Next = *Work.pop_back_val();
+    if (Next.is(NodeKind::If) || &Next == &Loop)
+      ir::forEachNode(Next.operand(0),
+                      [&](const ir::Node &Each) { Tested.insert(Each.Var); });
+    if (Next.is(NodeKind::MpiCall) && !Next.Operands.empty())
+      Calls.push_back(&Next);
+    else if (&Next == &Loop ||
+             (!Next.is(NodeKind::If) && !Next.is(NodeKind::Loop)))
+      Work.append(Next.Operands);
+  }
+  for (const ir::Node *Each : Calls)
+    if (const ir::Variable *Command = Each->operand(0).unconverted().Var;
+        Command && Command->Ty->isIntegral() && Tested.contains(Command))
+      CommandWaits.insert(Each);
+}
+
+bool Halves::sendsCommand(const Call &Made) const {
   if (Made.isRoot() != true || Made.footprints().size() != 1)
     return false;
   const ir::Variable *Var =
       Made.footprints().front().Buffer->Source->unconverted().Var;
-  if (!Var || Var->IsGlobal)
-    return false;
-  int Uses = 0;
-  ir::forEachNode(*Made.Site.Owner->Body, [&](const ir::Node &Each) {
-    Uses += Each.is(ir::NodeKind::Address) && Each.Var == Var;
-    Uses -= Each.is(ir::NodeKind::Store) && Each.operand(0).Var == Var;
+  return Var && !Var->IsGlobal && Uses.lookup(Var) == 1;
+}
+
+bool Halves::isWorkersHalf(const Call &Made) const {
+  if (Made.isRoot() == false && Made.footprints().size() == 1 &&
+      CommandWaits.contains(&Made.Site))
+    return true;
+  return llvm::any_of(Made.footprints(), [](const Footprint &Each) {
+    return Each.Buffer->Formal->RootOnly &&
+           (Each.Buffer->Source->unconverted().is(NodeKind::Integer) ||
+            (Each.Count->Holds.constant() == 0 &&
+             Each.Count->Source->unconverted().is(NodeKind::Integer)));
   });
-  return Uses == 1;
-}
-
-/// Whether each trip of a loop begins with a broadcast that says what to do.
-static bool awaitsCommand(const Call &Made) {
-  if (Made.isRoot() != false || Made.footprints().size() != 1)
-    return false;
-  const ir::Variable *Command =
-      Made.footprints().front().Buffer->Source->unconverted().Var;
-  auto Decides = [&](const ir::Node &Part) {
-    return Part.is(ir::NodeKind::If) && ir::names(Part.operand(0), *Command);
-  };
-  auto Guards = [&](const ir::Node &Part) {
-    return Part.is(ir::NodeKind::If) && ir::contains(Part, Made.Site);
-  };
-  return Command && Command->Ty->isIntegral() &&
-         ir::anyNode(*Made.Site.Owner->Body, [&](const ir::Node &Loop) {
-           return Loop.is(ir::NodeKind::Loop) &&
-                  ir::contains(Loop, Made.Site) && !ir::anyNode(Loop, Guards) &&
-                  (ir::names(Loop.operand(0), *Command) ||
-                   ir::anyNode(Loop, Decides));
-         });
-}
-
-bool isWorkersHalf(const Call &Made) {
-  return awaitsCommand(Made) ||
-         llvm::any_of(Made.footprints(), [](const Footprint &Each) {
-           return Each.Buffer->Formal->RootOnly &&
-                  (Each.Buffer->Source->unconverted().is(
-                       ir::NodeKind::Integer) ||
-                   (Each.Count->Holds.constant() == 0 &&
-                    Each.Count->Source->unconverted().is(
-                        ir::NodeKind::Integer)));
-         });
 }
 
 bool isAmongNeighbors(const mpi::Procedure &Called) {

@@ -22,7 +22,7 @@ void RankTests::meet(const Call &Reached, const Doubt &Under,
       Comm->Is == Communicator::Kind::Inter || !Comm->Rank.symbol() ||
       Reached.range(Comm->Size).High < 2 || (Root && Root->Holds.Named) ||
       Visits.back().TakesRank || isAmongNeighbors(Reached.Called) ||
-      sendsCommand(Reached) || isWorkersHalf(Reached))
+      Unit.Pairing.sendsCommand(Reached) || Unit.Pairing.isWorkersHalf(Reached))
     return;
   if (Arms.StoredRank &&
       !Stored.isRankIn(*Arms.StoredRank,

@@ -9,7 +9,7 @@ namespace mpitidy::engine {
 
 using ir::NodeKind;
 
-Survey::Survey(const ir::Module &Unit) : Unit(Unit) {
+Survey::Survey(const ir::Module &Unit) : Pairing(Unit), Unit(Unit) {
   for (const ir::Node &Each : Unit.Nodes) {
     if (Each.is(NodeKind::Call) || Each.is(NodeKind::IndirectCall) ||
         Each.is(NodeKind::MpiCall))

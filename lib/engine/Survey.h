@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_ENGINE_SURVEY_H
 #define MPITIDY_LIB_ENGINE_SURVEY_H
 
+#include "lib/engine/Halves.h"
 #include "lib/engine/Numerics.h"
 #include "lib/ir/Module.h"
 #include "lib/mpi/Procedure.h"
@@ -68,6 +69,7 @@ public:
   }
 
   Numerics Numeric;
+  Halves Pairing;
   /// Functions that have nothing to do with MPI and cost too much to follow.
   llvm::DenseSet<const ir::Function *> TooCostly;
 

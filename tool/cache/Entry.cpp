@@ -111,8 +111,8 @@ private:
 
   void transfer(Diagnostic &Found) {
     (*this)(Found.DiagnosticName, Found.Message, Found.Notes, Found.DiagLevel,
-            Found.BuildDirectory, Found.IsWarningAsError, Found.Picture,
-            Found.InBrokenUnit);
+            Found.BuildDirectory, Found.IsWarningAsError, Found.CallerNotes,
+            Found.Picture, Found.InBrokenUnit);
   }
 
   /// Names every member, so that a new one cannot be forgotten here.
