@@ -8,17 +8,6 @@ using ir::Builtin;
 using ir::NodeKind;
 using ir::Operator;
 
-/// Whether `Source` may read what is assigned to a part of `Base`.
-static bool mayRead(const Expr *Source, const Entity *Base) {
-  if (!Source || !Base)
-    return false;
-  const Entity *Var = Source->whole();
-  return (Var && (Var == Base || Var->Shaped == Form::Pointer ||
-                  Var->Kept == Storage::Associated)) ||
-         llvm::any_of(Source->Operands,
-                      [&](const Expr *Each) { return mayRead(Each, Base); });
-}
-
 /// Whether a value of this type may be, or hold, a handle or a pointer.
 static bool mayHoldHandles(const Type &Of) {
   return !Of.isFloating() && !Of.is(Category::Character) &&
@@ -204,6 +193,30 @@ static bool hasShapeOf(const Expr &Source, const Expr &Array) {
           }));
 }
 
+/// Null unless it is a literal or a scalar variable.
+Value Body::lengthOf(const Expr &Text) {
+  if (!Text.Ty.is(Category::Character) || Text.Rank > 0 || !hasNoCall(&Text))
+    return nullptr;
+  if (Text.is(ExprKind::Text))
+    return Make.integer(std::ssize(Text.Name));
+  return Text.isDesignator() ? place(Text).Length : nullptr;
+}
+
+/// The allocatable gets memory of which nothing is known. What it had is either
+/// overwritten or freed.
+void Body::replaceUnseen(const Expr &Target, const Expr &Source) {
+  Place Old = place(Target);
+  if (hasNoCall(&Source) && !Old.Ty.is(Category::Derived)) {
+    if (mayHoldHandles(Old.Ty))
+      letGo(Source);
+    when(Old.Address, [&] { define(Old); });
+  }
+  emit(Make.builtin(
+      Builtin::Fill, Types.Nothing,
+      {Old.Descriptor, Make.integer(1), Make.unknown(Types.Nothing)},
+      Shapes.storage(*Target.Var)));
+}
+
 /// An allocatable takes the shape and the length of what is assigned to it.
 void Body::reallocate(const Expr &Target, const Expr &Source) {
   Place Old = place(Target);
@@ -214,30 +227,37 @@ void Body::reallocate(const Expr &Target, const Expr &Source) {
   if (!Old.Descriptor || KeepsShape)
     return;
   llvm::SmallVector<Value, 3> Counts = countsOf(Source);
-  if (TakesLength || std::ssize(Counts) != Target.Rank ||
+  Place New = Old;
+  if (TakesLength)
+    New.Length = lengthOf(Source);
+  if ((TakesLength && !New.Length) || std::ssize(Counts) != Target.Rank ||
       mayRead(&Source, Target.base())) {
-    emit(Make.builtin(
-        Builtin::Fill, Types.Nothing,
-        {Old.Descriptor, Make.integer(1), Make.unknown(Types.Nothing)},
-        Shapes.storage(*Target.Var)));
+    replaceUnseen(Target, Source);
     return;
   }
   Value Differs = Make.make(NodeKind::Not, Types.Truth, {Old.Address});
-  Place New = Old;
+  auto Compare = [&](Value Has, Value Needs) {
+    Differs =
+        Make.make(NodeKind::Or, Types.Truth,
+                  {Differs, Make.compare(Operator::NotEqual, Has, Needs)});
+  };
+  if (TakesLength)
+    Compare(Old.Length, New.Length);
   llvm::SmallVector<Axis, 3> Given;
   if (Source.whole())
     Given = place(Source).shape();
   for (auto [Index, Count] : llvm::enumerate(Counts)) {
-    Differs = Make.make(NodeKind::Or, Types.Truth,
-                        {Differs, Make.compare(Operator::NotEqual,
-                                               Old.Axes[Index].Count, Count)});
+    Compare(Old.Axes[Index].Count, Count);
     New.Axes[Index] = {Given.empty() ? Make.integer(1) : Given[Index].Lower,
                        Count};
   }
   Whole.Spell.noteLowerBound(*Target.Var, Source.whole()
                                               ? std::nullopt
                                               : std::optional<std::int64_t>(1));
-  when(Differs, [&] { allocate(Old.Descriptor, New); });
+  when(Differs, [&] {
+    emit(Make.builtin(Builtin::Free, Types.Nothing, {Old.Address}));
+    allocate(Old.Descriptor, New);
+  });
 }
 
 void Body::define(const Place &Changed) {

@@ -100,6 +100,7 @@ private:
   Value initializer(const Entity &Var);
   void enter(const Entity &Var);
   void saveBounds(const Entity &Var);
+  void giveDefaults(const Place &Fresh, unsigned Depth = 0);
   void declareLocal(const Entity &Var);
   void leave(const Entity &Var);
   Value bound(const Expr *Given, std::int64_t Otherwise);
@@ -147,6 +148,7 @@ private:
   Value sizeInBytes(const Type &Of, Value Scalars);
   Value inquiry(const Expr &Call);
   Value arithmetic(const Expr &Call);
+  Value bitwise(const Expr &Call);
   Value reduction(const Expr &Call);
   /// A value that is cheap to use more than once.
   Value reusable(const Expr &Source);
@@ -163,6 +165,8 @@ private:
   bool accumulate(const Expr &Target, const Expr &Source);
   void assignComponents(const Place &Target, const Expr &Source);
   void reallocate(const Expr &Target, const Expr &Source);
+  void replaceUnseen(const Expr &Target, const Expr &Source);
+  Value lengthOf(const Expr &Text);
   void define(const Place &Changed);
   void forget(const Place &Changed);
   /// The handles and pointers in it go where they are not followed.

@@ -18,6 +18,9 @@ Layout::Layout(ir::Module &Into) : Types(Into) {
   for (const char *Name : {"", "", "MPI_SOURCE", "MPI_TAG", "MPI_ERROR"})
     Made.Fields.push_back({Name, integer(4), 4 * std::ssize(Made.Fields)});
   Status = &Made;
+  ir::Type &Unsigned = Types.create(TypeKind::Integer, "unsigned(2)", 2);
+  Unsigned.Signed = false;
+  Natural = &Unsigned;
 }
 
 const ir::Type *Layout::integer(int Bytes) {

@@ -28,6 +28,8 @@ public:
   /// One element; for a string, one character. Opaque if the layout is unknown.
   const ir::Type *element(const Type &Of);
   const ir::Type *integer(int Bytes);
+  /// Unsigned, and narrower than a default integer.
+  const ir::Type *natural() const { return Natural; }
   /// The distance between elements, which is made up if it is unknown.
   std::int64_t stride(const Type &Of);
   /// All of a variable: its descriptor, if it has one.
@@ -55,6 +57,7 @@ private:
   std::map<const Record *, Placed> Records;
   std::map<const Entity *, std::int64_t> Offsets;
   const ir::Type *Status;
+  const ir::Type *Natural;
 };
 
 } // namespace mpitidy::fortran

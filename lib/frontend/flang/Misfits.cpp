@@ -33,7 +33,12 @@ private:
   [[nodiscard]] bool isNeverDefined(const Entity &Var, unsigned Mentions,
                                     bool IsAddress) const;
   [[nodiscard]] std::optional<StringRef> evidentKind(const Entity &Var) const;
+  [[nodiscard]] bool lacksOnlyStatus() const;
+  [[nodiscard]] bool fitsInterface() const;
+  [[nodiscard]] bool canUseModule() const;
   [[nodiscard]] std::optional<Misfit> checkCount() const;
+  [[nodiscard]] std::optional<Misfit> checkIgnored(const mpi::Parameter &Formal,
+                                                   const Expr &Given) const;
   [[nodiscard]] std::optional<Misfit> checkSpelling(const Expr &Given) const;
   [[nodiscard]] std::optional<Misfit> checkVariable(StringRef Parameter,
                                                     const Expr &Given) const;
@@ -57,6 +62,22 @@ private:
 
 static const Expr *withoutSubscripts(const Expr *Given) {
   return Given->is(ExprKind::Subscript) ? Given->Operands[0] : Given;
+}
+
+/// The model has these as integers, as C does.
+static bool isLogical(const mpi::Parameter &Formal) {
+  return llvm::is_contained({"commute", "flag", "high", "periods",
+                             "remain_dims", "reorder", "weighted"},
+                            Formal.Name);
+}
+
+static bool isUndeclaredConstant(const Expr &Given) {
+  return Given.is(ExprKind::UnknownVariable) && !Given.Name.empty();
+}
+
+static StringRef ignoredStatus(const mpi::Parameter &Formal) {
+  return Formal.Passed == mpi::Passing::Array ? "MPI_STATUSES_IGNORE"
+                                              : "MPI_STATUS_IGNORE";
 }
 
 Misfit Inspector::make(Misfit::Kind Is) const {
@@ -117,6 +138,25 @@ const Entity *Inspector::errorVariable() const {
   return Errors.front();
 }
 
+/// For a call whose error code stands in the last parameter's place. Had it
+/// left out another argument, its status would be among those before.
+bool Inspector::lacksOnlyStatus() const {
+  const auto &Formals = Site.Called->Parameters;
+  if (Formals.empty() || Formals.back().Entries != mpi::Entry::Status ||
+      Formals.back().Use != mpi::Access::Out)
+    return false;
+  for (auto [Formal, Actual] :
+       llvm::drop_end(llvm::zip_equal(Formals, Site.Actuals))) {
+    if (Formal.Is == mpi::Role::Buffer)
+      continue;
+    if (!Actual || !Actual->Ty.isIntegral() ||
+        (Actual->Rank > 0 && Formal.Passed != mpi::Passing::Array) ||
+        Spell.countMentions(Actual->Where, "stat") > 0)
+      return false;
+  }
+  return true;
+}
+
 std::optional<Misfit> Inspector::checkCount() const {
   bool HasKeywords = llvm::any_of(
       Call.Operands, [](const Expr *Each) { return !Each->Keyword.empty(); });
@@ -149,6 +189,12 @@ std::optional<Misfit> Inspector::checkCount() const {
     if (Site.TakesError)
       Names.emplace_back("ierror");
     Found.Parameter = llvm::join(Names, ", ");
+    if (Site.IsComplete && !HasKeywords && lacksOnlyStatus()) {
+      std::string Ignored = ignoredStatus(Site.Called->Parameters.back()).str();
+      Found.Advice = "pass " + Ignored;
+      Found.Repair = {{Last->Where, Ignored + ", ", ir::Edit::Place::Before}};
+      Found.IsEvident = true;
+    }
     return Found;
   }
   Found.Is = Misfit::Kind::MissingArgument;
@@ -176,8 +222,48 @@ bool Inspector::isNeverDefined(const Entity &Var, unsigned Mentions,
          });
 }
 
+/// Whether a compiler would take the call if it knew the procedure's interface.
+bool Inspector::fitsInterface() const {
+  if (!Site.IsComplete || !Site.Error ||
+      !Site.Error->Ty.is(Category::Integer) || Site.Error->Ty.Kind != 4)
+    return false;
+  for (auto [Formal, Actual] :
+       llvm::zip_equal(Site.Called->Parameters, Site.Actuals)) {
+    if (!Actual || isUndeclaredConstant(*Actual) ||
+        Formal.Is == mpi::Role::Buffer)
+      continue;
+    bool IsArray = Formal.Passed == mpi::Passing::Array ||
+                   Formal.Entries == mpi::Entry::Status;
+    if (!Actual->Ty.is(isLogical(Formal) ? Category::Logical
+                                         : Category::Integer) ||
+        IsArray != (Actual->Rank > 0) || check(Formal, *Actual))
+      return false;
+  }
+  return true;
+}
+
+/// Whether the caller would still compile with `use mpi`: its calls fit, and it
+/// has none of MPI's names but in them.
+bool Inspector::canUseModule() const {
+  std::size_t Names = 0;
+  for (const Expr *Each : Caller.MpiCalls) {
+    Matched Other = matchArguments(*Each);
+    if (!Inspector(Other, Caller, Spell).fitsInterface())
+      return false;
+    ++Names;
+    for (auto [Formal, Actual] :
+         llvm::zip_equal(Other.Called->Parameters, Other.Actuals))
+      Names +=
+          Actual && isUndeclaredConstant(*Actual) &&
+          (Formal.Use == mpi::Access::In || isAddressConstant(Actual->Name));
+  }
+  return Caller.Sees.Some.empty() &&
+         Spell.countMentions(Caller.Whole, "mpi_") == Names &&
+         Spell.countMentions(Caller.Whole, "include") == 0;
+}
+
 std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
-  if (!Given.is(ExprKind::UnknownVariable) || Given.Name.empty() ||
+  if (!isUndeclaredConstant(Given) ||
       !isNeverDefined(*Given.Var, Given.Var->Passes,
                       isAddressConstant(Given.Name)))
     return std::nullopt;
@@ -186,6 +272,7 @@ std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
   Found.Advice = "add 'use mpi'";
   if (Caller.Heading)
     Found.Repair = {{Caller.Heading, "\n  use mpi", ir::Edit::Place::After}};
+  Found.IsEvident = canUseModule();
   return Found;
 }
 
@@ -246,6 +333,24 @@ std::optional<Misfit> Inspector::checkStatus(const mpi::Parameter &Formal,
   return Found;
 }
 
+/// Unlike in C, the two constants differ, and MPI takes the wrong one for an
+/// array with room for one status.
+std::optional<Misfit> Inspector::checkIgnored(const mpi::Parameter &Formal,
+                                              const Expr &Given) const {
+  if (Formal.Entries != mpi::Entry::Status ||
+      Formal.Passed != mpi::Passing::Array ||
+      Given.Name != "MPI_STATUS_IGNORE" ||
+      Site.Actuals.front()->Folded.value_or(2) < 2)
+    return std::nullopt;
+  std::string Meant = ignoredStatus(Formal).str();
+  Misfit Found = wrongType(Formal.Name, Given, "a single status",
+                           "an array of statuses or " + Meant);
+  Found.Advice = "pass " + Meant;
+  Found.Repair = {{Given.Where, Meant}};
+  Found.IsEvident = true;
+  return Found;
+}
+
 static std::string describe(const Type &Of) {
   if (Of.is(Category::Integer) && Of.Kind == 4)
     return "a default integer";
@@ -278,8 +383,10 @@ void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
                            const Expr &Given, StringRef Kind) const {
   std::string Text = Spell.text(Given.Where);
   const Expr &Named = *withoutSubscripts(&Given);
-  if (!Text.empty() && (Formal.Passed == mpi::Passing::Value ||
-                        Given.is(ExprKind::Constructor))) {
+  bool IsWidened = Named.is(ExprKind::Variable) && evidentKind(*Named.Var);
+  if (!Text.empty() && !IsWidened &&
+      (Formal.Passed == mpi::Passing::Value ||
+       Given.is(ExprKind::Constructor))) {
     Found.Advice = "convert it";
     std::string Converted = formatv("int({0}, {1})", Text, Kind);
     if (Kind.empty())
@@ -293,7 +400,7 @@ void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
   if (!Named.is(ExprKind::Variable) || !Spell.canRedeclare(*Named.Var, Caller))
     return;
   Found.Advice = "declare it as " + integerOfKind(Kind);
-  Found.IsEvident = evidentKind(*Named.Var).has_value();
+  Found.IsEvident = IsWidened;
   if (!Found.IsEvident) {
     Found.Repair = Spell.redeclare({{Named.Var, integerOfKind(Kind)}});
     return;
@@ -308,13 +415,6 @@ void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
           Moved[Var->Where.Begin] = {Var, integerOfKind(*Own)};
   Found.Repair =
       Spell.redeclare(llvm::to_vector(llvm::make_second_range(Moved)));
-}
-
-/// The model has these as integers, as C does.
-static bool isLogical(const mpi::Parameter &Formal) {
-  return llvm::is_contained({"commute", "flag", "high", "periods",
-                             "remain_dims", "reorder", "weighted"},
-                            Formal.Name);
 }
 
 std::optional<Misfit> Inspector::checkInteger(const mpi::Parameter &Formal,
@@ -346,7 +446,7 @@ std::optional<Misfit> Inspector::checkInteger(const mpi::Parameter &Formal,
 std::optional<Misfit> Inspector::check(const mpi::Parameter &Formal,
                                        const Expr &Given) const {
   if (Given.is(ExprKind::MpiConstant))
-    return std::nullopt;
+    return checkIgnored(Formal, Given);
   if (Formal.Use == mpi::Access::Out &&
       Formal.Passed == mpi::Passing::Reference)
     if (std::optional<Misfit> Found = checkVariable(Formal.Name, Given))

@@ -324,6 +324,11 @@ Edits Spelling::markAsynchronous(
            Edit::Place::After}};
 }
 
+std::size_t Spelling::countMentions(ir::Range Where,
+                                    StringRef LowerCase) const {
+  return StringRef(Text.bytes(Where).lower()).count(LowerCase);
+}
+
 Edits Spelling::appendArgument(const Expr &Call,
                                const std::string &Argument) const {
   ir::Range Last{Call.Where.End, Call.Where.End};

@@ -36,6 +36,16 @@ bool hasNoCall(const Expr *Source) {
           llvm::all_of(Source->Operands, hasNoCall));
 }
 
+bool mayRead(const Expr *Source, const Entity *Base) {
+  if (!Source || !Base)
+    return false;
+  const Entity *Var = Source->whole();
+  return (Var && (Var == Base || Var->Shaped == Form::Pointer ||
+                  Var->Kept == Storage::Associated)) ||
+         llvm::any_of(Source->Operands,
+                      [&](const Expr *Each) { return mayRead(Each, Base); });
+}
+
 bool isElemental(const Expr &Source) {
   if (Source.is(ExprKind::Intrinsic))
     return llvm::is_contained({"**", "abs", "aimag", "cmplx", "conjg", "cos",

@@ -257,6 +257,8 @@ struct Expr {
 
 /// Whether it can be evaluated twice. Takes null too.
 bool hasNoCall(const Expr *Source);
+/// Whether `Source` may read what is assigned to a part of `Base`.
+bool mayRead(const Expr *Source, const Entity *Base);
 /// Whether it works on its operands element by element, and has their shape.
 bool isElemental(const Expr &Source);
 

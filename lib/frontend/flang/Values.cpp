@@ -122,9 +122,10 @@ static bool isInquiry(llvm::StringRef Name) {
 Value Body::intrinsic(const Expr &Call) {
   const ir::Type *Ty = scalarType(Call.Ty);
   if (Call.Name == "command_argument_count" || Call.Name == "iargc") {
-    ir::Node *Asked = Make.builtin(Builtin::ParseInput, Ty, {});
+    // The type keeps it from being negative, and it stays a plain input.
+    ir::Node *Asked = Make.builtin(Builtin::ParseInput, Shapes.natural(), {});
     Asked->Name = "command_argument_count";
-    return Make.binary(Operator::Maximum, Asked, Make.integer(0), Ty);
+    return Make.make(NodeKind::Convert, Ty, {Asked});
   }
   Value Known = nullptr;
   if (!Call.Operands.empty() && isInquiry(Call.Name))
@@ -225,6 +226,8 @@ Value Body::arithmetic(const Expr &Call) {
     return Apply(Operator::Remainder, Apply(Operator::Add, Rest, Period),
                  Period);
   }
+  if (Call.Name == "ishft" || Call.Name == "btest")
+    return Given.size() == 2 ? bitwise(Call) : nullptr;
   if (Call.Name == "merge" && Given.size() == 3)
     return Make.make(NodeKind::If, Ty,
                      {value(*Given[2]), value(*Given[0]), value(*Given[1])});
@@ -236,6 +239,30 @@ Value Body::arithmetic(const Expr &Call) {
   Value Square = Apply(Operator::Multiply, Base, Base);
   return Given[1]->Folded == 2 ? Square
                                : Apply(Operator::Multiply, Square, Base);
+}
+
+Value Body::bitwise(const Expr &Call) {
+  const ir::Type *Ty = scalarType(Call.operand(0).Ty);
+  Value Bits = reusable(Call.operand(0));
+  Value Places = reusable(Call.operand(1));
+  Value Zero = Make.integer(0);
+  if (Call.Name == "btest")
+    return Make.compare(
+        Operator::NotEqual,
+        Make.binary(Operator::BitAnd,
+                    Make.binary(Operator::ShiftRight, Bits, Places, Ty),
+                    Make.integer(1), Ty),
+        Zero);
+  // To the right it shifts zeros in, also for a negative number.
+  Value Right = Make.make(
+      NodeKind::If, Ty,
+      {Make.compare(Operator::GreaterEqual, Bits, Zero),
+       Make.binary(Operator::ShiftRight, Bits,
+                   Make.compute(Operator::Subtract, Zero, Places), Ty),
+       Make.unknown(Ty)});
+  return Make.make(NodeKind::If, Ty,
+                   {Make.compare(Operator::GreaterEqual, Places, Zero),
+                    Make.binary(Operator::ShiftLeft, Bits, Places, Ty), Right});
 }
 
 Value Body::reduction(const Expr &Call) {
@@ -254,7 +281,9 @@ Value Body::reduction(const Expr &Call) {
   using Rule = std::pair<Operator, std::int64_t>;
   std::int64_t Huge = llvm::maxIntN(8 * std::min<std::int64_t>(Ty->Size, 8));
   auto Known = llvm::StringSwitch<std::optional<Rule>>(Call.Name)
-                   .Case("sum", Rule(Operator::Add, 0))
+                   .Cases({"sum", "count"}, Rule(Operator::Add, 0))
+                   .Case("any", Rule(Operator::Maximum, 0))
+                   .Case("all", Rule(Operator::Minimum, 1))
                    .Case("product", Rule(Operator::Multiply, 1))
                    .Case("maxval", Rule(Operator::Maximum, -Huge))
                    .Case("minval", Rule(Operator::Minimum, Huge))

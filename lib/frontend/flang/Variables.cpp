@@ -128,12 +128,50 @@ const ir::Variable *Body::variable(const Entity &Var) {
   return Made;
 }
 
+static bool isFollowedValue(const Entity &Var) {
+  return Var.Value && Var.Ty.isIntegral() && !Var.hasDescriptor() &&
+         constantCount(Var) && isElementwise(*Var.Value);
+}
+
+/// Whether it is one record, which starts with the defaults of its type.
+static bool hasOnlyDefaults(const Entity &Var) {
+  return Var.Ty.is(Category::Derived) && Var.Ty.Parts->HasDefaults &&
+         Var.Shape.empty() && !Var.hasDescriptor() && !Var.IsInitialized &&
+         Var.Kept != Storage::Unknown;
+}
+
+void Body::giveDefaults(const Place &Fresh, unsigned Depth) {
+  // A type that holds itself is an error, but one that Flang lets through.
+  constexpr unsigned Deepest = 4;
+  if (Depth == 0)
+    forget(Fresh);
+  if (!Fresh.Address || Depth == Deepest || !hasSize(Fresh.Ty))
+    return;
+  for (const Entity *Each : Fresh.Ty.Parts->Members) {
+    Value Address = Make.member(Fresh.Address, Each->Name,
+                                Shapes.offsetOf(*Each), Shapes.storage(*Each));
+    if (Each->Shaped == Form::Allocatable)
+      nullify(Address, Each->Ty);
+    else if (isFollowedValue(*Each))
+      assign(placeAt(Address, *Each), *Each->Value, nullptr);
+    else if (hasOnlyDefaults(*Each))
+      giveDefaults(placeAt(Address, *Each), Depth + 1);
+  }
+}
+
 /// Null unless its values are ones that the engine follows.
 Value Body::initializer(const Entity &Var) {
-  if (!Var.Value || !Var.Ty.isIntegral() || Var.hasDescriptor() ||
-      !constantCount(Var) || !isElementwise(*Var.Value))
-    return nullptr;
   Make.Here = Var.Where;
+  if (Var.Shaped == Form::Allocatable)
+    return block([&] {
+      Value Descriptor = addressOf(Var);
+      emit(Make.builtin(Builtin::Forget, Types.Nothing, {Descriptor}));
+      nullify(Descriptor, Var.Ty);
+    });
+  if (hasOnlyDefaults(Var))
+    return block([&] { giveDefaults(placeOf(Var)); });
+  if (!isFollowedValue(Var))
+    return nullptr;
   return block([&] { assign(placeOf(Var), *Var.Value, nullptr); });
 }
 
@@ -192,6 +230,8 @@ void Body::declareLocal(const Entity &Var) {
     emit(Make.builtin(Builtin::Forget, Types.Nothing, {Own.Descriptor}));
   else if (Var.Value)
     assign(Own, *Var.Value, nullptr);
+  else if (hasOnlyDefaults(Var))
+    giveDefaults(Own);
   else if (Var.IsInitialized || mayBeMpiConstant(Var) ||
            (Var.Ty.Parts && Var.Ty.Parts->HasDefaults))
     forget(Own);

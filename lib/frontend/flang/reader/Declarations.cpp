@@ -420,6 +420,7 @@ void Reader::declare(const parser::DerivedTypeDef &Definition) {
         Declared.ComponentShape = &*Shape;
       if (Length)
         Declared.Length = &*Length;
+      Declared.Value = valueIn(Initial);
     }
   }
 }
@@ -451,6 +452,17 @@ const semantics::Symbol *Reader::originOfKind(const parser::Expr &Kind) {
   const Symbol *Named = symbolIn(Kind);
   const parser::Expr *Value = Named ? Declarations[Named].Value : nullptr;
   return Value && symbolIn(*Value) ? originOfKind(*Value) : Named;
+}
+
+/// `dp` and `r8` name one precision for good, whereas `wp` is there to be
+/// changed, and so is whatever the preprocessor may choose.
+bool Reader::statesItsPrecision(const Symbol &Kind) {
+  llvm::StringRef Name = textOf(Kind.name());
+  bool IsTelling = llvm::is_contained({"sp", "dp", "qp"}, Name) ||
+                   llvm::any_of(Name, llvm::isDigit) || Name.contains("dbl") ||
+                   Name.contains("double") || Name.contains("single");
+  const SourceText *In = Locate.fileAt(Name.begin());
+  return IsTelling && In && !llvm::is_contained(In->Bytes, '#');
 }
 
 Type Reader::typeOf(const evaluate::DynamicType &Dynamic) {
@@ -513,7 +525,8 @@ Type Reader::typeOf(const Symbol &Object, const Declaration &Declared) {
   Made.IsInteroperable = textOf(Declared.TypeText).contains("c_char");
   if (const parser::Expr *Kind = kindIn(*Declared.TypeSpec)) {
     const Symbol *Named = symbolIn(*Kind);
-    Made.IsConfigurable |= Named && !isFromCompiler(*Named);
+    Made.IsConfigurable |=
+        Named && !isFromCompiler(*Named) && !statesItsPrecision(*Named);
     const Symbol *Origin = originOfKind(*Kind);
     Made.IsInteroperable = Origin && isFromCompiler(*Origin) &&
                            textOf(Origin->name()).starts_with("c_");

@@ -148,7 +148,13 @@ Expr &Reader::read(const parser::Expr &Source) {
   }
   if (Made.Ty.is(Category::Integer) && Made.Rank == 0 && !Made.IsMisfolded)
     Made.Folded = evaluate::ToInt64(*Typed);
-  if (Made.Ty.is(Category::Integer) && Made.Folded && !Made.KeepsForm) {
+  // A test of a precision, say, which the engine could not evaluate.
+  if (Made.Ty.is(Category::Logical) && Made.Rank == 0 && !Made.IsMisfolded &&
+      !Made.KeepsForm)
+    if (auto Truth =
+            evaluate::GetScalarConstantValue<evaluate::LogicalResult>(*Typed))
+      Made.Folded = Truth->IsTrue();
+  if (Made.Ty.isIntegral() && Made.Folded && !Made.KeepsForm) {
     Made.Kind = ExprKind::Integer;
     Made.Operands.clear();
   }

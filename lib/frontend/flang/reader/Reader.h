@@ -20,10 +20,9 @@ public:
   llvm::StringRef text(parser::CharBlock Source);
   bool isInBindings(parser::CharBlock Source);
   const SourceText &textOfFile(const parser::SourceFile &File);
-
-private:
   const SourceText *fileAt(const char *Character);
 
+private:
   parser::AllCookedSources &Cooked;
   Sources &Texts;
   llvm::DenseMap<const parser::SourceFile *, const SourceText *> Files;
@@ -85,6 +84,7 @@ private:
   [[nodiscard]] bool isOpen(const Scope &Own) const;
   bool hasKnownKind(const parser::DeclarationTypeSpec &Spec);
   const Symbol *originOfKind(const parser::Expr &Kind);
+  bool statesItsPrecision(const Symbol &Kind);
   Type typeOf(const evaluate::DynamicType &Dynamic);
   Type typeOf(const Symbol &Object, const Declaration &Declared);
   const Record *recordOf(const Symbol &TypeName);
@@ -151,6 +151,9 @@ private:
   void read(const parser::CaseConstruct &Next);
   void read(const parser::AssociateConstruct &Next);
   void read(const parser::BlockConstruct &Next);
+  void read(const parser::ForallStmt &Next);
+  void wrap(Block &Body, StmtKind Kind, Exprs Operands);
+  void wrapInLoops(Block &Body, const parser::ConcurrentHeader &Header);
   void readJump(const parser::ActionStmt &Next);
   void readMemory(const parser::ActionStmt &Next);
   void readTransfer(const parser::ActionStmt &Next);

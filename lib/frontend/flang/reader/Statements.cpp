@@ -139,7 +139,7 @@ void Reader::read(const parser::ActionStmt &Next) {
     add(StmtKind::Evaluate, {readAny(std::get<0>(Where->t))});
     readMasked(*Where);
   } else if (const auto *Forall = getIf<parser::ForallStmt>(Next)) {
-    readMasked(*Forall);
+    read(*Forall);
   } else {
     readJump(Next);
     readMemory(Next);
@@ -457,6 +457,39 @@ void Reader::read(const parser::IfConstruct &Next) {
   });
 }
 
+void Reader::wrap(Block &Body, StmtKind Kind, Exprs Operands) {
+  Body =
+      collect([&] { add(Kind, std::move(Operands)).Body = std::move(Body); });
+}
+
+void Reader::wrapInLoops(Block &Body, const parser::ConcurrentHeader &Header) {
+  if (const Expr *Mask = readAny(std::get<2>(Header.t)))
+    wrap(Body, StmtKind::If, {Mask});
+  for (const parser::ConcurrentControl &Each : std::get<1>(Header.t)) {
+    const auto &[Index, From, To, Step] = Each.t;
+    wrap(Body, StmtKind::Do,
+         {readAny(Index), readAny(From), readAny(To), readAny(Step)});
+  }
+}
+
+/// It is a loop, if it sets integers that it does not read.
+void Reader::read(const parser::ForallStmt &Next) {
+  Block Body = collect([&] { readMasked(Next); });
+  Stmt &Only = Body.front();
+  const parser::ConcurrentHeader &Header = unwrap(std::get<0>(Next.t));
+  const Expr &Target = Only.operand(0);
+  auto Reads = [&](const Expr *Each) { return mayRead(Each, Target.base()); };
+  if (Only.Kind == StmtKind::Mask && Target.is(ExprKind::Subscript) &&
+      Target.Ty.is(Category::Integer) && !std::get<2>(Header.t) &&
+      std::get<1>(Header.t).size() == 1 && !Reads(Only.Operands[1]) &&
+      llvm::none_of(llvm::drop_begin(Target.Operands), Reads)) {
+    Only.Kind = StmtKind::Assign;
+    Only.IsAttached = true;
+    wrapInLoops(Body, Header);
+  }
+  append(*Statements, std::move(Body));
+}
+
 void Reader::read(const parser::DoConstruct &Next) {
   using Control = parser::LoopControl;
   const auto &First = std::get<0>(Next.t);
@@ -471,26 +504,16 @@ void Reader::read(const parser::DoConstruct &Next) {
       if (Constructs.back().Cycle)
         add(StmtKind::Label).Label = Constructs.back().Cycle;
     });
-    auto Wrap = [&](StmtKind Kind, Exprs Operands) {
-      Body = collect(
-          [&] { add(Kind, std::move(Operands)).Body = std::move(Body); });
-    };
     if (!Given) {
-      Wrap(StmtKind::While, {});
+      wrap(Body, StmtKind::While, {});
     } else if (const auto *Test = getIf<parser::Expr>(*Given)) {
-      Wrap(StmtKind::While, {&read(*Test)});
+      wrap(Body, StmtKind::While, {&read(*Test)});
     } else if (const auto *Bounds = getIf<Control::Bounds>(*Given)) {
-      Wrap(StmtKind::Do, {readAny(Bounds->name), readAny(Bounds->lower),
-                          readAny(Bounds->upper), readAny(Bounds->step)});
+      wrap(Body, StmtKind::Do,
+           {readAny(Bounds->name), readAny(Bounds->lower),
+            readAny(Bounds->upper), readAny(Bounds->step)});
     } else {
-      const auto &Header = std::get<0>(getIf<Control::Concurrent>(*Given)->t).t;
-      if (const Expr *Mask = readAny(std::get<2>(Header)))
-        Wrap(StmtKind::If, {Mask});
-      for (const parser::ConcurrentControl &Each : std::get<1>(Header)) {
-        const auto &[Index, From, To, Step] = Each.t;
-        Wrap(StmtKind::Do,
-             {readAny(Index), readAny(From), readAny(To), readAny(Step)});
-      }
+      wrapInLoops(Body, std::get<0>(getIf<Control::Concurrent>(*Given)->t));
     }
     append(*Statements, std::move(Body));
   });
