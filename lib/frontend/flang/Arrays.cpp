@@ -56,6 +56,19 @@ Value Body::constructorCount(const Expr &Constructor) {
   return Total;
 }
 
+/// The list of scalars in `reshape(a, [m, n])`, or null.
+static const Expr *shapeGivenTo(const Expr &Source) {
+  if (!Source.is(ExprKind::Intrinsic) || Source.Name != "reshape" ||
+      Source.Operands.size() != 2)
+    return nullptr;
+  const Expr &Shape = Source.operand(1);
+  bool IsList = Shape.is(ExprKind::Constructor) && Shape.Keyword != "source" &&
+                std::ssize(Shape.Operands) == Source.Rank &&
+                llvm::all_of(Shape.Operands,
+                             [](const Expr *Each) { return Each->Rank == 0; });
+  return IsList ? &Shape : nullptr;
+}
+
 llvm::SmallVector<Value, 3> Body::countsOf(const Expr &Source) {
   llvm::SmallVector<Value, 3> Counts;
   if (Source.Rank == 0 || Source.Ty.is(Category::Unknown) ||
@@ -67,6 +80,13 @@ llvm::SmallVector<Value, 3> Body::countsOf(const Expr &Source) {
   } else if (Source.is(ExprKind::Constructor)) {
     if (llvm::all_of(Source.Operands, isCountable))
       Counts.push_back(constructorCount(Source));
+  } else if (const Expr *Shape = shapeGivenTo(Source)) {
+    for (const Expr *Each : Shape->Operands)
+      Counts.push_back(value(*Each));
+  } else if (Source.is(ExprKind::Intrinsic) && Source.Name == "transpose" &&
+             Source.Operands.size() == 1) {
+    Counts = countsOf(Source.operand(0));
+    std::ranges::reverse(Counts);
   } else if (isElemental(Source)) {
     for (const Expr *Each : Source.Operands)
       if (Counts.empty())
@@ -127,6 +147,25 @@ void Body::construct(const Place &Target, const Expr &Constructor) {
   }
 }
 
+/// What `trim` or `pack` gives is a copy, of whatever size. Another function
+/// may return a pointer.
+Place Body::unknownResult(const Expr &Source) {
+  Place Made{.Ty = Source.Ty};
+  touch(Source);
+  if (!Source.is(ExprKind::Intrinsic) || Source.Name == "null")
+    return Made;
+  const ir::Type *Element = Shapes.element(Source.Ty);
+  if (Source.Ty.is(Category::Character))
+    Made.Length = save(Make.unknown(Types.Index));
+  for (int Each = 0; Each < Source.Rank; ++Each)
+    Made.Axes.push_back({Make.integer(1), save(Make.unknown(Types.Index))});
+  setStrides(Made);
+  Made.Address = Made.Root =
+      save(Make.builtin(Builtin::Allocate, Types.pointerTo(Element),
+                        {Make.unknown(Types.Index)}, Element));
+  return Made;
+}
+
 Place Body::materialize(const Expr &Source) {
   if (Source.isDesignator())
     return place(Source);
@@ -143,8 +182,8 @@ Place Body::materialize(const Expr &Source) {
              std::ssize(Counts) != Source.Rank) {
     // A value that is not followed may hold handles, or point to anything.
     if (Source.Ty.isFloating() || Source.Ty.is(Category::Character))
-      touch(Source);
-    else if (Value Reached = exposure(Source))
+      return unknownResult(Source);
+    if (Value Reached = exposure(Source))
       release(Reached);
   } else if (Counts.empty()) {
     const ir::Variable *Copy = Make.local(Element);

@@ -148,6 +148,7 @@ private:
   Value sizeInBytes(const Type &Of, Value Scalars);
   Value inquiry(const Expr &Call);
   Value arithmetic(const Expr &Call);
+  Value roundedUp(const Expr &Call);
   Value bitwise(const Expr &Call);
   Value reduction(const Expr &Call);
   /// A value that is cheap to use more than once.
@@ -185,6 +186,7 @@ private:
   Value constructorCount(const Expr &Constructor);
   Elements elementsOf(const Expr &Source);
   void construct(const Place &Target, const Expr &Constructor);
+  Place unknownResult(const Expr &Source);
   /// A designator's memory, or a copy of an expression's value.
   Place materialize(const Expr &Source);
 

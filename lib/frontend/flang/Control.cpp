@@ -228,7 +228,11 @@ void Body::lower(const Stmt &Next) {
     emit(Returns.emplace_back(Make.action(NodeKind::Block)));
     break;
   case StmtKind::Stop:
-    emit(Make.builtin(Builtin::Exit, Types.Nothing, {Make.integer(0)}));
+    // Just before `end`, it is the program's ordinary end and not an early one.
+    if (Own->IsMain && &Next == &Own->Body.back())
+      emit(Returns.emplace_back(Make.action(NodeKind::Block)));
+    else
+      emit(Make.builtin(Builtin::Exit, Types.Nothing, {Make.integer(0)}));
     break;
   case StmtKind::Fail:
     emit(Make.builtin(Builtin::Abort, Types.Nothing, {}));

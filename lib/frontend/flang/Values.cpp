@@ -192,6 +192,8 @@ Value Body::arithmetic(const Expr &Call) {
   if (Call.Name == "int" && Given[0]->Ty.is(Category::Integer) &&
       Given[0]->Keyword != "kind")
     return valueAs(*Given[0], Call.Ty);
+  if (Call.Name == "ceiling")
+    return roundedUp(Call);
   if (llvm::any_of(Given, [](const Expr *Each) {
         return !Each->Ty.isIntegral() || Each->Rank > 0 ||
                !Each->Keyword.empty();
@@ -239,6 +241,37 @@ Value Body::arithmetic(const Expr &Call) {
   Value Square = Apply(Operator::Multiply, Base, Base);
   return Given[1]->Folded == 2 ? Square
                                : Apply(Operator::Multiply, Square, Base);
+}
+
+/// The integer that it is, or that it only converts to a real; or null.
+static const Expr *integerIn(const Expr &Source) {
+  bool Converts = Source.is(ExprKind::Intrinsic) && !Source.Operands.empty() &&
+                  Source.operand(0).Keyword.empty() &&
+                  llvm::is_contained({"real", "dble", "float"}, Source.Name);
+  const Expr &Inner = Converts ? Source.operand(0) : Source;
+  return Inner.Ty.is(Category::Integer) ? &Inner : nullptr;
+}
+
+/// `ceiling(real(n) / p)`, where a real holds `n` exactly.
+Value Body::roundedUp(const Expr &Call) {
+  constexpr std::int64_t LargestExact = std::int64_t{1} << 23;
+  const Expr &Ratio = Call.operand(0);
+  if (!Ratio.is(ExprKind::Binary) || Ratio.Op != Operator::Divide ||
+      !Ratio.Ty.is(Category::Real) || !integerIn(Ratio.operand(0)) ||
+      !integerIn(Ratio.operand(1)))
+    return nullptr;
+  const ir::Type *Ty = scalarType(Call.Ty);
+  Value Total = reusable(*integerIn(Ratio.operand(0)));
+  Value Parts = reusable(*integerIn(Ratio.operand(1)));
+  Value Padded = Make.binary(Operator::Add, Total,
+                             Make.compute(Operator::Subtract, Parts, 1), Ty);
+  Value Result = Make.binary(Operator::Divide, Padded, Parts, Ty);
+  for (Value Holds :
+       {Make.compare(Operator::Greater, Parts, Make.integer(0)),
+        Make.compare(Operator::GreaterEqual, Total, Make.integer(0)),
+        Make.compare(Operator::Less, Total, Make.integer(LargestExact))})
+    Result = Make.make(NodeKind::If, Ty, {Holds, Result, Make.unknown(Ty)});
+  return Result;
 }
 
 Value Body::bitwise(const Expr &Call) {
