@@ -45,8 +45,12 @@ std::vector<std::string> fortranFlags(ArrayRef<const char *> Words,
                                       StringRef Folder) {
   std::vector<std::string> Kept;
   std::vector<std::string> Macros;
+  // CMake finds gfortran as `f95`, which is a link to it.
+  std::string Linked =
+      sys::path::is_absolute(Compiler) ? realPath(Compiler) : "";
   Compiler = sys::path::filename(Compiler);
-  if (Compiler.contains("gfortran") || Compiler.starts_with("mpif"))
+  if (Compiler.contains("gfortran") || Compiler.starts_with("mpif") ||
+      sys::path::filename(Linked).contains("gfortran"))
     Macros.emplace_back("-D__GFORTRAN__");
   StringRef Extension = sys::path::extension(File);
   // Macros that the user gives without a compiler are meant to be used.

@@ -129,6 +129,8 @@ template <typename Unit> void Reader::readProcedure(const Unit &Definition) {
           Spec && Details && Details->isFunction())
         Declarations[&Details->result()].TypeSpec = Spec;
   }
+  if constexpr (std::is_same_v<Unit, parser::SeparateModuleSubprogram>)
+    inheritInterface(*Own);
   declare(Specification, *Own);
   describe(Made, *Own);
   Statements = &Made.Body;
@@ -324,6 +326,47 @@ void Reader::declare(const parser::SpecificationConstruct &Next) {
     declare(*Constants);
   else if (const auto *Other = getIf<parser::OtherSpecificationStmt>(Next))
     declare(*Other);
+  else if (const auto *Interfaces = getIf<parser::InterfaceBlock>(Next))
+    declare(*Interfaces);
+}
+
+/// Only those of procedures that a submodule defines matter.
+void Reader::declare(const parser::InterfaceBlock &Interfaces) {
+  auto Visit = [&](const auto &Body) {
+    const auto &[Heading, Specification, End] = Body.t;
+    const Scope *Own = scopeOf(nameIn(Heading.statement));
+    if (!Own || !Own->symbol() || !Own->symbol()->attrs().test(Attr::MODULE))
+      return;
+    declare(unwrap(Specification), *Own);
+  };
+  for (const parser::InterfaceSpecification &Each : std::get<1>(Interfaces.t))
+    if (const auto *Body = getIf<parser::InterfaceBody>(Each))
+      std::visit(Visit, Body->u);
+}
+
+/// A `module procedure` has copies of the names that its interface declares.
+void Reader::inheritInterface(const Scope &Own) {
+  const auto *Details =
+      Own.symbol() ? Own.symbol()->detailsIf<semantics::SubprogramDetails>()
+                   : nullptr;
+  const Symbol *Interface = Details ? Details->moduleInterface() : nullptr;
+  if (!Interface || !Interface->scope())
+    return;
+  const Scope &Declaring = *Interface->scope();
+  if (isOpen(Declaring))
+    OpenScopes.insert(&Own);
+  for (const auto &[Name, Copy] : Own) {
+    auto Original = Declaring.find(Name);
+    if (Original == Declaring.end() ||
+        !(semantics::IsDummy(*Copy) || Copy->IsFuncResult()))
+      continue;
+    Declaration Declared = Declarations[&*Original->second];
+    // A type before `function` has not been looked at.
+    if (!Declared.TypeSpec && isOpen(Declaring))
+      Entities[&*Copy] = &Into.Entities.emplace_back();
+    Declared.Statement = {};
+    Declarations[&*Copy] = Declared;
+  }
 }
 
 void Reader::declare(const parser::ParameterStmt &Next) {

@@ -76,6 +76,8 @@ private:
   void declare(const parser::OtherSpecificationStmt &Next);
   void declare(const parser::TypeDeclarationStmt &Next, parser::CharBlock All);
   void declare(const parser::DerivedTypeDef &Definition);
+  void declare(const parser::InterfaceBlock &Interfaces);
+  void inheritInterface(const Scope &Own);
   void declare(const parser::ParameterStmt &Next);
   void declare(const parser::DataStmtSet &Set);
   const Expr *readConstant(const parser::DataStmtConstant &Source);
