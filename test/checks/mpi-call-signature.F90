@@ -73,6 +73,39 @@ subroutine misspelled(n)
   call MPI_Bcast(n, 1, MPI_INTEGER, 0, MPI_COMM_WROLD, ierr)
 end subroutine
 
+subroutine statuses(request, requests, x, comm)
+  include 'mpif.h'
+  integer :: request, requests(2), comm
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_Wait takes 3 arguments (request, status, ierror) but is given 2
+  ! FIXED: line: call MPI_Wait(request, MPI_STATUS_IGNORE, ierr)
+  call MPI_Wait(request, ierr)
+  ! CHECK: :[[@LINE+2]]:8: warning: MPI_Waitall takes 4 arguments
+  ! FIXED: line: call MPI_Waitall(2, requests, MPI_STATUSES_IGNORE, ierr)
+  call MPI_Waitall(2, requests, ierr)
+  ! CHECK: :[[@LINE+2]]:8: warning: {{.*}} but 'MPI_STATUS_IGNORE' is a single status
+  ! FIXED: line: call MPI_Waitall(2, requests, MPI_STATUSES_IGNORE, ierr)
+  call MPI_Waitall(2, requests, MPI_STATUS_IGNORE, ierr)
+  call MPI_Waitall(1, requests, MPI_STATUS_IGNORE, ierr)
+end subroutine
+
+subroutine widened_once(old, new)
+  use mpi
+  integer :: old, new
+  ! FIXED: line: integer(kind=MPI_ADDRESS_KIND) :: lower, extent
+  integer :: lower, extent
+  ! CHECK: :[[@LINE+1]]:8: warning: 'lb' of MPI_Type_get_extent must be
+  call MPI_Type_get_extent(MPI_REAL, lower, extent, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: 'lb' of MPI_Type_create_resized must be
+  call MPI_Type_create_resized(old, lower, extent, new, ierr)
+end subroutine
+
+! FIXED: line: use mpi
+subroutine undeclared(n)
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_INTEGER is not declared here
+  call MPI_Bcast(n, 1, MPI_INTEGER, 0, MPI_COMM_WORLD, ierr)
+  call MPI_Barrier(MPI_COMM_WORLD, ierr)
+end subroutine
+
 subroutine optional_and_large(x, comm)
   use mpi_f08
   type(MPI_Comm) :: comm
@@ -121,11 +154,28 @@ subroutine from_absent_module(comm)
   call MPI_Barrier(comm)
 end subroutine
 
-subroutine undeclared(n)
+! The module would clash with its own declaration.
+subroutine undeclared_and_declared(n)
+  double precision :: MPI_Wtime
   ! CHECK: :[[@LINE+2]]:8: warning: MPI_INTEGER is not declared here
   ! CHECK: note: add 'use mpi'
   call MPI_Bcast(n, 1, MPI_INTEGER, 0, MPI_COMM_WORLD, ierr)
-  call MPI_Barrier(MPI_COMM_WORLD, ierr)
+  print *, MPI_Wtime()
+end subroutine
+
+subroutine outside_calls(left, seconds)
+  ! CHECK: :[[@LINE+1]]:24: warning: MPI_PROC_NULL is not declared here
+  if (left < 0) left = MPI_PROC_NULL
+  ! CHECK: :[[@LINE+1]]:13: warning: 'result' of MPI_Wtime must be double precision, but 'MPI_Wtime' is a default integer
+  seconds = MPI_Wtime()
+end subroutine
+
+! It is the tag that is missing.
+subroutine has_status(x, comm)
+  include 'mpif.h'
+  integer :: comm, seen(MPI_STATUS_SIZE)
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Recv takes 8 arguments
+  call MPI_Recv(x, 1, MPI_REAL, 1, comm, seen, ierr)
 end subroutine
 
 ! Another procedure relies on its kind.

@@ -108,6 +108,94 @@ subroutine strings(code)
   call MPI_Error_string(code, short, length, ierr)
 end subroutine
 
+subroutine defaults()
+  use mpi
+  type :: limits
+    integer :: count = 6
+  end type
+  type :: mesh
+    type(limits) :: most
+    real, allocatable :: x(:)
+  end type
+  type(mesh) :: m
+  real :: few(4)
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Bcast uses 6 elements but 'few' holds 4
+  call MPI_Bcast(few, m%most%count, MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: {{.*}} is null but MPI_Recv may write data there
+  call MPI_Recv(m%x, 4, MPI_REAL, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE, ierr)
+end subroutine
+
+subroutine integers()
+  use mpi
+  integer :: a(4), k, n
+  real :: x(2)
+  k = 5
+  n = 11
+  forall (i = 1:4) a(i) = 2 * i
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Bcast uses 6 elements
+  call MPI_Bcast(x, a(3), MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Bcast uses 22 elements
+  call MPI_Bcast(x, ishft(k, 2) + ishft(k, -1), MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Bcast uses 3 elements
+  call MPI_Bcast(x, ceiling(real(n) / k), MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+  if (btest(k, 1) .or. any(a > 8) .or. .not. all(a > 1)) return
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Bcast uses 3 elements
+  call MPI_Bcast(x, count(a > 2), MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+end subroutine
+
+subroutine assigned_shapes(v)
+  use mpi
+  real :: v(6)
+  real, allocatable :: u(:, :), t(:, :)
+  character(:), allocatable :: word
+  u = reshape(v, [2, 3])
+  t = transpose(u)
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Bcast uses 4 elements but 't' has 3 left
+  call MPI_Bcast(t(1, 2), 4, MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+  word = 'none'
+  ! CHECK: :[[@LINE+1]]:8: warning: MPI_Bcast uses 9 elements but 'word' holds 4
+  call MPI_Bcast(word, 9, MPI_CHARACTER, 0, MPI_COMM_WORLD, ierr)
+end subroutine
+
+subroutine copies_in_flight(word)
+  use mpi
+  character(8) :: word
+  integer :: request
+  integer, allocatable, asynchronous :: queue(:)
+  ! CHECK: :[[@LINE+1]]:8: warning: {{.*}} while MPI_Isend may still read it
+  call MPI_Isend(trim(word), 2, MPI_CHARACTER, 1, 0, MPI_COMM_WORLD, request, ierr)
+  call MPI_Wait(request, MPI_STATUS_IGNORE, ierr)
+  queue = [1, 2]
+  call MPI_Isend(queue, 2, MPI_INTEGER, 1, 0, MPI_COMM_WORLD, request, ierr)
+  ! CHECK: :[[@LINE+1]]:3: warning: 'queue' is written while MPI_Isend
+  queue = [queue, 3]
+  call MPI_Wait(request, MPI_STATUS_IGNORE, ierr)
+end subroutine
+
+module split
+  use mpi
+  interface
+    module subroutine known(x)
+      real(8) :: x(:, :)
+    end subroutine
+    module subroutine guessed(x)
+      use absent
+      real(wp) :: x
+    end subroutine
+  end interface
+end module
+
+submodule (split) bodies
+contains
+  module procedure known
+    ! CHECK: :[[@LINE+1]]:10: warning: 'x' holds 'real(8)'
+    call MPI_Bcast(x, size(x), MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+  end procedure
+  module procedure guessed
+    call MPI_Bcast(x, 1, MPI_DOUBLE_PRECISION, 0, MPI_COMM_WORLD, ierr)
+  end procedure
+end submodule
+
 ! All of this is right.
 module silent
   use mpi
@@ -141,6 +229,19 @@ contains
     where (table == MPI_DATATYPE_NULL) table = one
     call MPI_Type_contiguous(2, MPI_REAL, other, ierr)
     table(1:1, 1:2) = other
+  end subroutine
+
+  subroutine other_precision(x)
+    real(8) :: x
+    if (epsilon(x) > 1d-10) call MPI_Bcast(x, 1, MPI_REAL, 0, MPI_COMM_WORLD, ierr)
+  end subroutine
+
+  subroutine shifted_by_forall()
+    integer :: a(3)
+    real :: x(2)
+    a = [9, 2, 9]
+    forall (i = 2:3) a(i) = a(i - 1)
+    call MPI_Bcast(x, a(3), MPI_REAL, 0, MPI_COMM_WORLD, ierr)
   end subroutine
 
   subroutine open_ended_common()

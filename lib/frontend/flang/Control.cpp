@@ -230,7 +230,7 @@ void Body::lower(const Stmt &Next) {
   case StmtKind::Stop:
     // Just before `end`, it is the program's ordinary end and not an early one.
     if (Own->IsMain && &Next == &Own->Body.back())
-      emit(Returns.emplace_back(Make.action(NodeKind::Block)));
+      emit(Make.action(NodeKind::Return));
     else
       emit(Make.builtin(Builtin::Exit, Types.Nothing, {Make.integer(0)}));
     break;

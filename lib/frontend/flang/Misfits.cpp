@@ -19,6 +19,7 @@ public:
       : Site(Site), Call(*Site.Call), Caller(Caller), Spell(Spell) {}
 
   std::optional<Misfit> inspect();
+  [[nodiscard]] bool fitsInterface() const;
 
 private:
   using Use = llvm::function_ref<bool(const mpi::Procedure &,
@@ -34,8 +35,7 @@ private:
                                     bool IsAddress) const;
   [[nodiscard]] std::optional<StringRef> evidentKind(const Entity &Var) const;
   [[nodiscard]] bool lacksOnlyStatus() const;
-  [[nodiscard]] bool fitsInterface() const;
-  [[nodiscard]] bool canUseModule() const;
+  [[nodiscard]] std::optional<Misfit> checkResult() const;
   [[nodiscard]] std::optional<Misfit> checkCount() const;
   [[nodiscard]] std::optional<Misfit> checkIgnored(const mpi::Parameter &Formal,
                                                    const Expr &Given) const;
@@ -73,6 +73,13 @@ static bool isLogical(const mpi::Parameter &Formal) {
 
 static bool isUndeclaredConstant(const Expr &Given) {
   return Given.is(ExprKind::UnknownVariable) && !Given.Name.empty();
+}
+
+static std::string describe(const Type &Of) {
+  if (Of.is(Category::Integer) && Of.Kind == 4)
+    return "a default integer";
+  return Of.is(Category::Integer) ? formatv("an integer({0})", Of.Kind).str()
+                                  : "a real";
 }
 
 static StringRef ignoredStatus(const mpi::Parameter &Formal) {
@@ -244,7 +251,7 @@ bool Inspector::fitsInterface() const {
 
 /// Whether the caller would still compile with `use mpi`: its calls fit, and it
 /// has none of MPI's names but in them.
-bool Inspector::canUseModule() const {
+static bool canUseModule(const Procedure &Caller, const Spelling &Spell) {
   std::size_t Names = 0;
   for (const Expr *Each : Caller.MpiCalls) {
     Matched Other = matchArguments(*Each);
@@ -262,17 +269,35 @@ bool Inspector::canUseModule() const {
          Spell.countMentions(Caller.Whole, "include") == 0;
 }
 
+static Misfit undeclared(const Expr &Constant, ir::Range Where,
+                         const Procedure &In, const Spelling &Spell) {
+  Misfit Found{.Is = Misfit::Kind::UndeclaredConstant, .Where = Where};
+  Found.Argument = Constant.Name;
+  Found.Advice = "add 'use mpi'";
+  if (In.Heading)
+    Found.Repair = {{In.Heading, "\n  use mpi", ir::Edit::Place::After}};
+  Found.IsEvident = canUseModule(In, Spell);
+  return Found;
+}
+
 std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
   if (!isUndeclaredConstant(Given) ||
       !isNeverDefined(*Given.Var, Given.Var->Passes,
                       isAddressConstant(Given.Name)))
     return std::nullopt;
-  Misfit Found = make(Misfit::Kind::UndeclaredConstant);
-  Found.Argument = Given.Name;
-  Found.Advice = "add 'use mpi'";
-  if (Caller.Heading)
-    Found.Repair = {{Caller.Heading, "\n  use mpi", ir::Edit::Place::After}};
-  Found.IsEvident = canUseModule();
+  return undeclared(Given, Call.Where, Caller, Spell);
+}
+
+/// Without a declaration, `MPI_Wtime` is an integer function.
+std::optional<Misfit> Inspector::checkResult() const {
+  bool IsClock = Call.Name == "MPI_Wtime" || Call.Name == "MPI_Wtick";
+  if (!IsClock || Call.Through != Binding::Legacy ||
+      !(Call.Ty.is(Category::Integer) ||
+        (Call.Ty.is(Category::Real) && Call.Ty.Kind == 4)))
+    return std::nullopt;
+  Misfit Found =
+      wrongType("result", Call, describe(Call.Ty), "double precision");
+  Found.Argument = Spell.text(Call.NameWhere);
   return Found;
 }
 
@@ -349,13 +374,6 @@ std::optional<Misfit> Inspector::checkIgnored(const mpi::Parameter &Formal,
   Found.Repair = {{Given.Where, Meant}};
   Found.IsEvident = true;
   return Found;
-}
-
-static std::string describe(const Type &Of) {
-  if (Of.is(Category::Integer) && Of.Kind == 4)
-    return "a default integer";
-  return Of.is(Category::Integer) ? formatv("an integer({0})", Of.Kind).str()
-                                  : "a real";
 }
 
 static std::string integerOfKind(StringRef Kind) {
@@ -459,6 +477,7 @@ std::optional<Misfit> Inspector::inspect() {
   std::optional<Misfit> Found = checkCount();
   if (!Site.IsComplete || Found)
     return Found;
+  Found = checkResult();
   for (const Expr *Each : Site.Actuals)
     if (!Found && Each)
       Found = Each->is(ExprKind::Variable) ? checkSpelling(*Each)
@@ -486,6 +505,39 @@ std::optional<Misfit> Inspector::inspect() {
 std::optional<Misfit> findMisfit(const Matched &Site, const Procedure &Caller,
                                  const Spelling &Spell) {
   return Inspector(Site, Caller, Spell).inspect();
+}
+
+/// The first that is read and never passed anywhere, or null.
+static const Expr *findUndeclared(const Expr *Source) {
+  if (!Source)
+    return nullptr;
+  if (isUndeclaredConstant(*Source))
+    return Source->Var->IsInitialized || Source->Var->Passes > 0 ? nullptr
+                                                                 : Source;
+  for (const Expr *Each : Source->Operands)
+    if (const Expr *Found = findUndeclared(Each))
+      return Found;
+  return nullptr;
+}
+
+static const Expr *findUndeclared(const Block &All) {
+  for (const Stmt &Each : All) {
+    for (const Expr *Operand : Each.Operands)
+      if (const Expr *Found = findUndeclared(Operand))
+        return Found;
+    for (const Block *Inner : {&Each.Body, &Each.Otherwise})
+      if (const Expr *Found = findUndeclared(*Inner))
+        return Found;
+  }
+  return nullptr;
+}
+
+std::optional<Misfit> findUndeclaredRead(const Procedure &In,
+                                         const Spelling &Spell) {
+  const Expr *Found = In.Sees.HasAll ? nullptr : findUndeclared(In.Body);
+  if (!Found || !Found->Where)
+    return std::nullopt;
+  return undeclared(*Found, Found->Where, In, Spell);
 }
 
 } // namespace mpitidy::fortran

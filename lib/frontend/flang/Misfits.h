@@ -13,6 +13,10 @@ namespace mpitidy::fortran {
 std::optional<ir::Misfit>
 findMisfit(const Matched &Site, const Procedure &Caller, const Spelling &Spell);
 
+/// A constant that `In` lacks, and reads other than as an argument.
+std::optional<ir::Misfit> findUndeclaredRead(const Procedure &In,
+                                             const Spelling &Spell);
+
 } // namespace mpitidy::fortran
 
 #endif

@@ -326,7 +326,21 @@ Edits Spelling::markAsynchronous(
 
 std::size_t Spelling::countMentions(ir::Range Where,
                                     StringRef LowerCase) const {
-  return StringRef(Text.bytes(Where).lower()).count(LowerCase);
+  if (Text.bytes(Where).empty())
+    return 0;
+  const SourceText &In = *Text.find(Where);
+  StringRef Bytes = StringRef(In.Bytes).take_front(In.offsetOf(Where.End) + 1);
+  std::size_t Count = 0;
+  for (std::size_t At = In.offsetOf(Where.Begin); At < Bytes.size();
+       At = std::min(Bytes.find('\n', At), Bytes.size()) + 1) {
+    Line Here = Text.lineAt(In, At);
+    bool IsComment =
+        rules().IsFixedForm && StringRef("Cc*!").contains(Bytes[Here.Begin]);
+    if (!IsComment)
+      Count +=
+          StringRef(Bytes.slice(At, Here.CodeEnd).lower()).count(LowerCase);
+  }
+  return Count;
 }
 
 Edits Spelling::appendArgument(const Expr &Call,

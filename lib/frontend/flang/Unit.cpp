@@ -1,6 +1,7 @@
 #include "lib/frontend/flang/Unit.h"
 
 #include "lib/frontend/flang/Body.h"
+#include "lib/frontend/flang/Misfits.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -39,6 +40,16 @@ void Unit::lower() {
     Distance = Next.Target->IsImported ? Next.Distance : 0;
     if (Distance <= FarthestImport)
       Body(*this, Next.Target).lower(*Next.Source);
+  }
+  for (const Procedure *Each : File.Procedures) {
+    // That MPI is not in scope is one fault, best shown at a call.
+    bool IsShown = llvm::any_of(Module.Misfits, [&](const ir::Misfit &Known) {
+      ir::Position At = Known.Where.Begin & ~InMacro;
+      return Known.Is == ir::Misfit::Kind::UndeclaredConstant &&
+             At >= Each->Whole.Begin && At <= Each->Whole.End;
+    });
+    if (auto Found = IsShown ? std::nullopt : findUndeclaredRead(*Each, Spell))
+      Module.Misfits.push_back(*Found);
   }
 }
 
