@@ -152,16 +152,15 @@ bool Inspector::lacksOnlyStatus() const {
   if (Formals.empty() || Formals.back().Entries != mpi::Entry::Status ||
       Formals.back().Use != mpi::Access::Out)
     return false;
-  for (auto [Formal, Actual] :
-       llvm::drop_end(llvm::zip_equal(Formals, Site.Actuals))) {
-    if (Formal.Is == mpi::Role::Buffer)
-      continue;
-    if (!Actual || !Actual->Ty.isIntegral() ||
-        (Actual->Rank > 0 && Formal.Passed != mpi::Passing::Array) ||
-        Spell.countMentions(Actual->Where, "stat") > 0)
-      return false;
-  }
-  return true;
+  auto IsInPlace = [&](const auto &Pair) {
+    auto [Formal, Actual] = Pair;
+    return Formal.Is == mpi::Role::Buffer ||
+           (Actual && Actual->Ty.isIntegral() &&
+            (Actual->Rank == 0 || Formal.Passed == mpi::Passing::Array) &&
+            Spell.countMentions(Actual->Where, "stat") == 0);
+  };
+  return llvm::all_of(llvm::drop_end(llvm::zip_equal(Formals, Site.Actuals)),
+                      IsInPlace);
 }
 
 std::optional<Misfit> Inspector::checkCount() const {
@@ -234,19 +233,19 @@ bool Inspector::fitsInterface() const {
   if (!Site.IsComplete || !Site.Error ||
       !Site.Error->Ty.is(Category::Integer) || Site.Error->Ty.Kind != 4)
     return false;
-  for (auto [Formal, Actual] :
-       llvm::zip_equal(Site.Called->Parameters, Site.Actuals)) {
+  auto Fits = [&](const auto &Pair) {
+    auto [Formal, Actual] = Pair;
     if (!Actual || isUndeclaredConstant(*Actual) ||
         Formal.Is == mpi::Role::Buffer)
-      continue;
+      return true;
     bool IsArray = Formal.Passed == mpi::Passing::Array ||
                    Formal.Entries == mpi::Entry::Status;
-    if (!Actual->Ty.is(isLogical(Formal) ? Category::Logical
-                                         : Category::Integer) ||
-        IsArray != (Actual->Rank > 0) || check(Formal, *Actual))
-      return false;
-  }
-  return true;
+    return Actual->Ty.is(isLogical(Formal) ? Category::Logical
+                                           : Category::Integer) &&
+           IsArray == (Actual->Rank > 0) && !this->check(Formal, *Actual);
+  };
+  return llvm::all_of(llvm::zip_equal(Site.Called->Parameters, Site.Actuals),
+                      Fits);
 }
 
 /// Whether the caller would still compile with `use mpi`: its calls fit, and it
@@ -291,9 +290,9 @@ std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
 /// Without a declaration, `MPI_Wtime` is an integer function.
 std::optional<Misfit> Inspector::checkResult() const {
   bool IsClock = Call.Name == "MPI_Wtime" || Call.Name == "MPI_Wtick";
-  if (!IsClock || Call.Through != Binding::Legacy ||
-      !(Call.Ty.is(Category::Integer) ||
-        (Call.Ty.is(Category::Real) && Call.Ty.Kind == 4)))
+  bool IsMistyped = Call.Ty.is(Category::Integer) ||
+                    (Call.Ty.is(Category::Real) && Call.Ty.Kind == 4);
+  if (!IsClock || !IsMistyped || Call.Through != Binding::Legacy)
     return std::nullopt;
   Misfit Found =
       wrongType("result", Call, describe(Call.Ty), "double precision");

@@ -191,7 +191,8 @@ const MpiNames &Reader::namesIn(const Scope &Own) {
   Names = namesIn(Own.parent());
   // No `only` list would name this.
   constexpr llvm::StringLiteral Rare = "mpi_combiner_f90_complex";
-  Names.HasAll |= Own.find({Rare.data(), Rare.size()}) != Own.end();
+  auto Found = Own.find({Rare.data(), Rare.size()});
+  Names.HasAll |= Found != Own.end();
   if (!Names.HasAll)
     for (const auto &[Name, Named] : Own)
       if (textOf(Name).starts_with("mpi_") &&
@@ -337,7 +338,7 @@ void Reader::declare(const parser::InterfaceBlock &Interfaces) {
     const Scope *Own = scopeOf(nameIn(Heading.statement));
     if (!Own || !Own->symbol() || !Own->symbol()->attrs().test(Attr::MODULE))
       return;
-    declare(unwrap(Specification), *Own);
+    this->declare(unwrap(Specification), *Own);
   };
   for (const parser::InterfaceSpecification &Each : std::get<1>(Interfaces.t))
     if (const auto *Body = getIf<parser::InterfaceBody>(Each))
