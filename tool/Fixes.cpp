@@ -135,8 +135,12 @@ Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call,
 
 Error applyFixes(const Fixes &Chosen) {
   std::map<std::string, std::string> Texts;
-  for (const auto &[File, Fix] : Chosen.Files)
+  for (const auto &[File, Fix] : Chosen.Files) {
+    if (!sys::fs::exists(File))
+      return createStringError("cannot fix " + shortPath(File) +
+                               ": it was removed during the run");
     Texts[File] = Fix.edited(0, Fix.Original.size());
+  }
   if (Error Failure = replaceFiles(Texts))
     return createStringError("cannot fix " + toString(std::move(Failure)));
   return Error::success();
