@@ -136,6 +136,7 @@ Status Lifetimes::status(const Resource &Of) const {
 }
 
 void Lifetimes::update(const Resource &Of, Status Now) {
+  Of.WasEnded |= Now.is(Stage::Freed) || Now.is(Stage::Completed);
   Now.WasMadeHere = Of.MadeBy && &Of != &library();
   Heap.Now.Resources.set(Of.Id, Now);
 }
@@ -178,6 +179,10 @@ void Lifetimes::distrust(const Call &Made, Soundness Judged) {
           Behind->Names.back()->Escaped = true;
           update(*Behind, {});
         }
+  // A free that is refused leaves the handle as it was.
+  if (Made.Called.Does == Effect::FreeHandle && Judged == Soundness::Wrong)
+    if (const Argument &Freed = Made.arguments().front(); Freed.entryType())
+      Heap.forget(Freed.Holds, Freed.entryType()->Size);
   // Every later call would be as wrong.
   if (Made.Called.Does != Effect::Finalize &&
       !status(library()).is(Stage::Usable))

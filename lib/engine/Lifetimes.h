@@ -125,6 +125,7 @@ private:
   // Losses.cpp
   [[nodiscard]] bool isOutstanding(const Resource &Of) const;
   [[nodiscard]] bool isHeld(const Resource &Of) const;
+  [[nodiscard]] bool mayBeLeftByError(const Resource &Of) const;
   void noteOverwriting(const Call &Made, const Resource &Old);
   void findOutliving(const Call &Finalize);
   bool report(Mishap::Kind How, const Resource &Of, const ir::Node *At,

@@ -52,6 +52,16 @@ void Lifetimes::noteOverwriting(const Call &Made, const Resource &Old) {
     report(Mishap::Kind::Overwritten, Old, &Made.Site);
 }
 
+bool Lifetimes::mayBeLeftByError(const Resource &Of) const {
+  // Of what a loop's summary makes, only an early return keeps a status.
+  if (status(Of).IsPartial && Of.WasEnded)
+    return true;
+  // A call whose handle is never looked at may be meant to fail.
+  return Of.Kind != HandleKind::Request && !Of.Names.empty() &&
+         !Of.Names.front()->WasRead &&
+         Unit.valueOf(mpi::Meaning::ErrorsReturn, HandleKind::Errhandler);
+}
+
 void Lifetimes::findLosses(unsigned FirstId, Mishap::Kind How,
                            const ir::Node *At, const Value &Kept) {
   if (FirstId == nextId() || !Heap.Now.Live)
@@ -59,7 +69,8 @@ void Lifetimes::findLosses(unsigned FirstId, Mishap::Kind How,
   Ledger Before = Heap.Now.Resources;
   for (unsigned Id : llvm::make_first_range(llvm::make_range(
            Before.entries().lower_bound(FirstId), Before.entries().end())))
-    if (isOutstanding(All[Id]) && find(Kept) != &All[Id] && !isHeld(All[Id]))
+    if (isOutstanding(All[Id]) && find(Kept) != &All[Id] && !isHeld(All[Id]) &&
+        !mayBeLeftByError(All[Id]))
       report(How, All[Id], At);
 }
 

@@ -48,6 +48,8 @@ struct Resource {
   /// The program must free or complete it.
   bool IsOwned = false;
   bool MayBeNull = false;
+  /// It has been freed or completed, on any path.
+  mutable bool WasEnded = false;
 
   const Datatype *Type = nullptr;
   /// That of a communicator, window or file, and the ranks that share it.

@@ -125,7 +125,8 @@ void ConstantTable::addHandles() {
   handles(HandleKind::File, "MPI_FILE_NULL");
   handles(HandleKind::Info, "MPI_INFO_NULL", {"MPI_INFO_ENV"});
   handles(HandleKind::Errhandler, "MPI_ERRHANDLER_NULL",
-          {"MPI_ERRORS_ARE_FATAL", "MPI_ERRORS_RETURN", "MPI_ERRORS_ABORT"});
+          {"MPI_ERRORS_ARE_FATAL", "MPI_ERRORS_ABORT"});
+  add("MPI_ERRORS_RETURN", Meaning::ErrorsReturn, HandleKind::Errhandler);
   handles(HandleKind::Message, "MPI_MESSAGE_NULL", {"MPI_MESSAGE_NO_PROC"});
   handles(HandleKind::Session, "MPI_SESSION_NULL");
 }

@@ -58,6 +58,7 @@ enum class Meaning : std::uint8_t {
   NoPrecede,
   NoSucceed,
   ThreadMultiple,
+  ErrorsReturn,
   /// `MPI_TAG_UB`.
   TagLimit,
   // The reductions that the engine computes.
