@@ -5,6 +5,7 @@
 #include "tool/Collector.h"
 #include "tool/Invocation.h"
 #include "tool/Paths.h"
+#include "tool/RarePrototypes.h"
 #include "tool/Screening.h"
 #include "tool/SystemBodies.h"
 #include "tool/bridge/RemovedMpi.h"
@@ -57,15 +58,18 @@ namespace {
 
 class LintAction : public ASTFrontendAction {
 public:
-  LintAction(const Unit &Source, bool DumpIr, Collector &Diagnostics,
-             Outcome &Result)
-      : Source(Source), DumpIr(DumpIr), Diagnostics(Diagnostics),
-        Result(Result) {}
+  /// `Hidden` is null if the parser sees all of mpi.h.
+  LintAction(const Unit &Source, bool DumpIr, RarePrototypes *Hidden,
+             Collector &Diagnostics, Outcome &Result)
+      : Source(Source), DumpIr(DumpIr), Hidden(Hidden),
+        Diagnostics(Diagnostics), Result(Result) {}
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     declareRemovedMpi(Compiler.getPreprocessor());
+    if (Hidden)
+      Hidden->watch(Compiler.getPreprocessor());
     return skipSystemBodies(Compiler);
   }
 
@@ -75,6 +79,8 @@ protected:
     Result.Parsing = Clock.lap();
 
     CompilerInstance &Compiler = getCompilerInstance();
+    if (Hidden && Hidden->wereNeeded())
+      return;
     std::unique_ptr<ir::Module> Module = frontend::lowerClang(
         Compiler.getASTContext(), Compiler.getPreprocessor(),
         Source.Options->Declared);
@@ -86,6 +92,7 @@ protected:
 private:
   const Unit &Source;
   bool DumpIr;
+  RarePrototypes *Hidden;
   Collector &Diagnostics;
   Outcome &Result;
 };
@@ -107,6 +114,29 @@ static Outcome lintWithReader(const Unit &Source, bool DumpIr,
     Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
   Collector Diagnostics(Source);
   Diagnostics.moveInto(Result, &Diagnostics.add(Analysis.Findings, Lowered));
+  return Result;
+}
+
+/// Nothing if the unit needs a prototype that is `Hidden`.
+static std::optional<Outcome>
+lintWithClang(const Unit &Source, bool DumpIr,
+              const CompilerInvocation &Invocation,
+              const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+              RarePrototypes *Hidden) {
+  Outcome Result;
+  Collector Diagnostics(Source);
+  CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
+  Compiler.createVirtualFileSystem(Files);
+  Compiler.createDiagnostics(&Diagnostics.consumer(),
+                             /*ShouldOwnClient=*/false);
+  Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  LintAction Action(Source, DumpIr, Hidden, Diagnostics, Result);
+  Compiler.ExecuteAction(Action);
+  if (Hidden && Hidden->wereNeeded())
+    return std::nullopt;
+  Diagnostics.moveInto(Result, Compiler.hasSourceManager()
+                                   ? &Compiler.getSourceManager()
+                                   : nullptr);
   return Result;
 }
 
@@ -135,18 +165,16 @@ Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs) {
             .Stats = {{"files not parsed, as they have no MPI", 1}},
             .Parsing = Clock.lap()};
 
-  Collector Diagnostics(Source);
-  CompilerInstance Compiler(std::move(*Invocation));
-  Compiler.createVirtualFileSystem(Files);
-  Compiler.createDiagnostics(&Diagnostics.consumer(),
-                             /*ShouldOwnClient=*/false);
-  Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-  LintAction Action(Source, DumpIr, Diagnostics, Result);
-  Compiler.ExecuteAction(Action);
-  Diagnostics.moveInto(Result, Compiler.hasSourceManager()
-                                   ? &Compiler.getSourceManager()
-                                   : nullptr);
-  return Result;
+  // A project that needs them once is apt to need them again.
+  static bool HidesPrototypes = true;
+  if (HidesPrototypes) {
+    auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
+    if (std::optional<Outcome> Done =
+            lintWithClang(Source, DumpIr, **Invocation, Trimmed, Trimmed.get()))
+      return std::move(*Done);
+    HidesPrototypes = false;
+  }
+  return *lintWithClang(Source, DumpIr, **Invocation, Files, nullptr);
 }
 
 } // namespace mpitidy::tool

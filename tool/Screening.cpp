@@ -236,8 +236,21 @@ private:
 
 } // namespace
 
+/// Most files that call MPI say so plainly, and need no preprocessor to tell.
+static bool spellsCall(StringRef Bytes) {
+  for (size_t At = Bytes.find("MPI_"); At != StringRef::npos;
+       At = Bytes.find("MPI_", At + 1))
+    if (mpi::findProcedure(Bytes.substr(At).take_while(
+            [](char Each) { return isAsciiIdentifierContinue(Each); })))
+      return true;
+  return false;
+}
+
 bool mayUseMpi(const Unit &Source, const CompilerInvocation &Invocation,
                const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  if (auto Main = Files->getBufferForFile(Source.File);
+      Main && spellsCall((*Main)->getBuffer()))
+    return true;
   IgnoringDiagConsumer Nobody;
   CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
   Compiler.createVirtualFileSystem(Files);

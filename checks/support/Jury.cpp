@@ -134,9 +134,15 @@ bool Jury::hasSuspects() const {
 
 bool Jury::needsMoreWorlds() const {
   auto Worlds = llvm::drop_begin(Closed);
+  // A call that lies beyond the budget of small worlds does so in large ones.
+  bool RanOut =
+      !Worlds.empty() && llvm::all_of(Worlds, [](const Hearing &Each) {
+        return Each.Of.IsPartial;
+      });
   for (const auto &[Wanted, Kept] : Closed.front().Records)
-    if (llvm::none_of(Worlds,
-                      [&](const Hearing &Each) { return Each.find(Wanted); }))
+    if (!RanOut && llvm::none_of(Worlds, [&](const Hearing &Each) {
+          return Each.find(Wanted);
+        }))
       return true;
   return llvm::any_of(Worlds, [&](const Hearing &Each) {
     return llvm::any_of(Each.Records, [&](const auto &Entry) {

@@ -36,7 +36,10 @@ std::string nameIn(const ir::Node &Address) {
 
 static Integer memberRoom(const ir::Type &Record, std::int64_t Start,
                           const ir::Type &Scalar) {
-  for (std::int64_t At = Start; At < Record.Size;) {
+  // An array of records may have any number of them.
+  constexpr int MostMembers = 256;
+  std::int64_t At = Start;
+  for (int Seen = 0; Seen < MostMembers && At < Record.Size; ++Seen) {
     Leaf There = leafAt(Record, At);
     bool IsAlike = There.Ty && There.Ty->Size == Scalar.Size &&
                    There.Ty->isIntegral() == Scalar.isIntegral() &&

@@ -82,7 +82,7 @@ void Body::declareParameters(const FunctionDecl *Definition, Steps &Out) {
     const QualType T =
         isScalar(Declared) ? Declared : Context.getPointerType(Declared);
     ir::Variable *Var = Make.local(TypeOf.lower(T));
-    Unit::describe(*Var, Parameter);
+    Whole.describe(*Var, Parameter);
     Node *Place = Make.address(Var, T);
     if (Declared->isReferenceType() || !isScalar(Declared)) {
       Make.freeze(Var);

@@ -42,7 +42,7 @@ void Body::declareLocal(const VarDecl *Var, Steps &Out) {
   ir::Variable *Local = nullptr;
   if (!livesInResult(Var)) {
     Local = Make.local(TypeOf.lower(T));
-    Unit::describe(*Local, Var);
+    Whole.describe(*Local, Var);
     Node *Start = spelled(Make.lifetime(NodeKind::Declare, Local));
     if (T->isVariableArrayType())
       Start->Operands.push_back(sizeOf(T));

@@ -32,12 +32,14 @@ static bool isTimeless(const ir::Node &Code, const ir::Variable *Target) {
   });
 }
 
-static bool sharesDeclaration(const VarDecl *Var) {
-  return llvm::any_of(Var->getLexicalDeclContext()->noload_decls(),
-                      [&](Decl *Other) {
-                        return Other != Var && isa<VarDecl>(Other) &&
-                               Other->getBeginLoc() == Var->getBeginLoc();
-                      });
+bool Unit::sharesDeclaration(const VarDecl *Var) {
+  const DeclContext *Scope = Var->getLexicalDeclContext();
+  auto [Known, IsNew] = Declarators.try_emplace(Scope);
+  if (IsNew)
+    for (const Decl *Each : Scope->noload_decls())
+      if (const auto *Other = dyn_cast<VarDecl>(Each))
+        ++Known->second[Other->getOuterLocStart()];
+  return Known->second.lookup(Var->getOuterLocStart()) > 1;
 }
 
 static const VarDecl *bestDeclaration(const VarDecl *Var) {

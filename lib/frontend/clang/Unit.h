@@ -39,7 +39,7 @@ public:
   /// Whether a static local gets its value only when control reaches it.
   [[nodiscard]] bool isInitializedLate(const clang::VarDecl *Var) const;
   /// Fills in the name and the source ranges.
-  static void describe(ir::Variable &Var, const clang::VarDecl *Declared);
+  void describe(ir::Variable &Var, const clang::VarDecl *Declared);
   /// If so, statements may be missing from the syntax tree.
   [[nodiscard]] bool hasErrors() const {
     return Context.getDiagnostics().hasUncompilableErrorOccurred();
@@ -56,12 +56,17 @@ private:
   [[nodiscard]] bool neverChanges(const clang::VarDecl *Var) const;
   const ir::Node *initializerOf(const clang::VarDecl *Var);
   void markCallersOfMpi();
+  bool sharesDeclaration(const clang::VarDecl *Var);
 
   llvm::DenseMap<const clang::Decl *, ir::Function *> Functions;
   llvm::DenseMap<const clang::Decl *, ir::Variable *> Globals;
   llvm::DenseMap<const clang::VarDecl *, const ir::Variable *> Flags;
   llvm::DenseMap<const clang::Decl *, const ir::Variable *> Tables;
   llvm::DenseMap<const clang::Decl *, std::int64_t> Slots;
+  /// For each scope, how many variables each of its declarations has.
+  llvm::DenseMap<const clang::DeclContext *,
+                 llvm::DenseMap<clang::SourceLocation, unsigned>>
+      Declarators;
   std::deque<const clang::Decl *> Pending;
   ir::Function *Quiet = nullptr;
 };
