@@ -23,6 +23,8 @@ struct Fault : Finding {
   bool ClaimsAnyCount = false;
   /// A large enough world would cure it.
   bool IsAboutRanks = false;
+  /// For a fault in the text: it is none with two processes.
+  bool SuitsTwo = false;
   /// It follows from an earlier call, whatever was guessed on the way to that.
   bool IsFirm = false;
   /// The earlier call that is to blame, if other faults may follow from it too.

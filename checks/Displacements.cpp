@@ -134,17 +134,19 @@ void checkDisplacements(const Call &Call, Reporter &Report) {
 void checkRunningSums(const ir::Function &Owner, Reporter &Report) {
   for (const BrokenSum &Each : findBrokenSums(Owner)) {
     bool LosesTotal = Each.Is == BrokenSum::Kind::LosesTotal;
-    Report
-        .warn(Each.Call->Where,
-              formatv("'{0}' is not the running sum of '{1}', so {2}",
-                      nameIn(*Each.Displacements), nameIn(*Each.Counts),
-                      LosesTotal ? "the blocks overlap"
-                                 : "blocks of unequal length overlap"))
-        .note(Each.Store->Where,
-              LosesTotal ? "this leaves out the displacement before it"
-                         : "this adds a block's own count, not that of the "
-                           "block before it")
-        .Culprit = Each.Call;
+    Fault &Found =
+        Report
+            .warn(Each.Call->Where,
+                  formatv("'{0}' is not the running sum of '{1}', so {2}",
+                          nameIn(*Each.Displacements), nameIn(*Each.Counts),
+                          LosesTotal ? "the blocks overlap"
+                                     : "blocks of unequal length overlap"))
+            .note(Each.Store->Where,
+                  LosesTotal ? "this leaves out the displacement before it"
+                             : "this adds a block's own count, not that of the "
+                               "block before it");
+    Found.Culprit = Each.Call;
+    Found.SuitsTwo = Each.SuitsTwo;
   }
 }
 

@@ -75,6 +75,8 @@ public:
   engine::Soundness onCall(const engine::Call &Reached) override {
     Guard.observe(Reached);
     Resolved.observe(Reached);
+    int &Largest = LargestWorld[&Reached.Site];
+    Largest = std::max(Largest, Reached.plan().Processes);
     engine::Soundness Judged = engine::Soundness::Sound;
     for (auto [Number, Group] : llvm::enumerate(Groups)) {
       Report.Faults.clear();
@@ -165,7 +167,8 @@ public:
     for (const ir::Function &Owner : Unit.Functions)
       if (Owner.Body && Owner.ReachesMpi && !Faulty.contains(&Owner))
         for (const Fault &Found : ask(&Check::OnText, Owner))
-          Verdicts.push_back({{Found.Culprit}, Found});
+          if (!Found.SuitsTwo || LargestWorld.lookup(Found.Culprit) != 2)
+            Verdicts.push_back({{Found.Culprit}, Found});
   }
 
   /// What the enabled checks of one sort make of `Subject`.
@@ -194,6 +197,8 @@ private:
   Reporter Report;
   Jury Panel;
   TrafficJury Bench;
+  /// The most processes with which a run has come to each call.
+  llvm::DenseMap<const ir::Node *, int> LargestWorld;
   bool MissesStart = false;
 };
 

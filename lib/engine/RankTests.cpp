@@ -24,9 +24,7 @@ void RankTests::meet(const Call &Reached, const Doubt &Under,
       Visits.back().TakesRank || isAmongNeighbors(Reached.Called) ||
       Unit.Pairing.sendsCommand(Reached) || Unit.Pairing.isWorkersHalf(Reached))
     return;
-  if (Arms.StoredRank &&
-      !Stored.isRankIn(*Arms.StoredRank,
-                       *Reached.argument(mpi::Role::Comm)->Source))
+  if (Arms.StoredRank && !Stored.isRankIn(*Arms.StoredRank, Reached))
     return;
   Integer Rank = Arms.StoredRank ? Integer(*Arms.StoredRank) : Comm->Rank;
   LoneCollective Found{Reached.Context.placeOf(Reached.Site), &Reached.Called,

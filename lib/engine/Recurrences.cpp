@@ -191,8 +191,10 @@ static std::optional<BrokenSum> examine(const Node &Call,
     return std::nullopt;
   BrokenSum Found{BrokenSum::Kind::LosesTotal, &Call, &Counts, &Places, &Store};
   if (std::optional<std::int64_t> Lag = lagOf(Sum, Counts, *At);
-      Lag == 0 || Lag == 1)
+      Lag == 0 || Lag == 1) {
+    Found.SuitsTwo = Lag == 1;
     return Found;
+  }
   Found.Is = BrokenSum::Kind::AddsOwnCount;
   if (Sum.is(NodeKind::Binary) && Sum.Op == ir::Operator::Add)
     for (unsigned Side : {0U, 1U})

@@ -23,6 +23,8 @@ struct BrokenSum {
   const ir::Node *Counts = nullptr;
   const ir::Node *Displacements = nullptr;
   const ir::Node *Store = nullptr;
+  /// With two blocks, the first count is the whole sum.
+  bool SuitsTwo = false;
 };
 
 std::vector<BrokenSum> findBrokenSums(const ir::Function &Owner);

@@ -1,28 +1,14 @@
 #include "lib/engine/StoredRanks.h"
 #include "lib/ir/Search.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace mpitidy::engine {
 
 using ir::NodeKind;
 
 constexpr llvm::StringLiteral World = "MPI_COMM_WORLD";
 
-static bool isGlobal(const ir::Node &Address) {
-  return Address.is(NodeKind::Address) && Address.Var->IsGlobal;
-}
-
-/// The name of a global, or that of a member after a dot; or empty.
-static std::string holderName(const ir::Node &Address) {
-  if (Address.is(NodeKind::Member) && !Address.Name.empty())
-    return "." + Address.Name;
-  return isGlobal(Address) ? Address.Var->Name : "";
-}
-
 /// `m_myRank`, `g_my_rank` and `my_rank_` are all `myrank`.
 static std::string plain(llvm::StringRef Name) {
-  Name.consume_front(".");
   if (!Name.consume_front("m_"))
     Name.consume_front("g_");
   std::string Letters = Name.lower();
@@ -31,39 +17,67 @@ static std::string plain(llvm::StringRef Name) {
 }
 
 /// These could be nothing else.
-static bool namesProcess(llvm::StringRef Holder) {
+static bool namesProcess(llvm::StringRef Name) {
   return llvm::is_contained({"mpirank", "mympirank", "worldrank", "myworldrank",
                              "rankworld", "mype", "myproc"},
-                            plain(Holder));
+                            plain(Name));
 }
 
-/// A thread's own record may have such a member too. `me` and `my_id` are left
-/// out, since even a global of that name is often a thread's.
-static bool namesRank(llvm::StringRef Holder) {
-  return llvm::is_contained({"rank", "myrank"}, plain(Holder));
+/// A member that is just `rank` is often an owner's or a tensor's. `me` and
+/// `my_id` are left out, since even a global of that name is often a thread's.
+static bool namesRank(llvm::StringRef Name, bool IsMember) {
+  return plain(Name) == "myrank" || (!IsMember && plain(Name) == "rank");
+}
+
+StoredRanks::Holder StoredRanks::holderAt(const ir::Node &Address) {
+  if (Address.is(NodeKind::Member) && !Address.Name.empty())
+    if (const ir::Type *Record = Address.operand(0).Ty->Element)
+      return {Record, Address.Name};
+  if (Address.is(NodeKind::Address) && Address.Var->IsGlobal)
+    return {nullptr, Address.Var->Name};
+  return {};
+}
+
+/// Empty for a local, which is another communicator in each function.
+StoredRanks::Holder
+StoredRanks::communicatorOf(const ir::Node &Argument) const {
+  const ir::Node &Bare = Argument.unconverted();
+  if (const mpi::Constant *Named = Unit.constant(Bare))
+    return {nullptr, Named->Means == mpi::Meaning::CommWorld ? World : ""};
+  return Bare.is(NodeKind::Load) ? holderAt(Bare.operand(0)) : Holder();
+}
+
+void StoredRanks::noteOutputs(const ir::Node &Site,
+                              const mpi::Procedure &Called) {
+  for (auto [Formal, Given] : llvm::zip(Called.Parameters, Site.Operands)) {
+    const ir::Node &Address = Given->unconverted();
+    if (Formal.Use == mpi::Access::In)
+      continue;
+    ++Writes[holderAt(Address)];
+    if (Formal.Is == mpi::Role::Buffer && Address.Ty->Element)
+      ++Writes[{Address.Ty->Element, ""}];
+  }
 }
 
 StoredRanks::StoredRanks(const Survey &Unit) : Unit(Unit) {
   for (const ir::Node &Each : Unit.unit().Nodes) {
+    if (Each.is(NodeKind::Update) ||
+        (Each.is(NodeKind::Store) &&
+         !Each.operand(1).unconverted().is(NodeKind::Integer)))
+      ++Writes[holderAt(Each.operand(0))];
     const mpi::Procedure *Called =
         Each.is(NodeKind::MpiCall) ? Unit.procedure(Each) : nullptr;
-    if (!Called || Called->Does != mpi::Effect::CommRank)
-      continue;
-    std::string Holder = holderName(Each.operand(1).unconverted());
-    std::string Comm = communicatorName(Each.operand(0));
-    if (!Holder.empty())
-      if (auto [Known, IsNew] = Asked.try_emplace(Holder, Comm);
-          Known->second != Comm)
-        Known->second.clear();
+    if (Called && Called->Does != mpi::Effect::CommRank) {
+      noteOutputs(Each, *Called);
+    } else if (Called) {
+      Holder Comm = communicatorOf(Each.operand(0));
+      Holder &Known =
+          Asked.try_emplace(holderAt(Each.operand(1).unconverted()), Comm)
+              .first->second;
+      if (Known != Comm)
+        Known = {};
+    }
   }
-}
-
-/// Empty for a local, which is another communicator in each function.
-std::string StoredRanks::communicatorName(const ir::Node &Comm) const {
-  const ir::Node &Bare = Comm.unconverted();
-  if (const mpi::Constant *Named = Unit.constant(Bare))
-    return Named->Means == mpi::Meaning::CommWorld ? World.str() : "";
-  return Bare.is(NodeKind::Load) ? holderName(Bare.operand(0)) : "";
 }
 
 const Symbol *StoredRanks::find(const Integer &Truth) const {
@@ -72,31 +86,47 @@ const Symbol *StoredRanks::find(const Integer &Truth) const {
     if (Factor.By == Symbol::Rule::IsZero ||
         Factor.By == Symbol::Rule::IsNatural)
       return find(Factor.Left);
-    std::string Holder = Factor.ReadFrom ? holderName(*Factor.ReadFrom) : "";
-    if (Factor.By == Symbol::Rule::Free &&
-        (Asked.contains(Holder) || namesProcess(Holder) || namesRank(Holder)))
+    Holder Kept = Factor.ReadFrom ? holderAt(*Factor.ReadFrom) : Holder();
+    if (Factor.By == Symbol::Rule::Free && !Kept.Name.empty() &&
+        (Asked.contains(Kept) || namesProcess(Kept.Name) ||
+         namesRank(Kept.Name, Kept.Record != nullptr)))
       return &Factor;
   }
   return nullptr;
 }
 
-bool StoredRanks::isRankIn(const Symbol &Stored, const ir::Node &Comm) const {
-  const ir::Node &Address = *Stored.ReadFrom;
-  std::string Holder = holderName(Address);
-  std::string Name = communicatorName(Comm);
-  bool IsMember = llvm::StringRef(Name).starts_with(".");
-  // The rank in one object's communicator says nothing of another's.
-  if (Name.empty() ||
-      (IsMember && (isGlobal(Address) ||
-                    !ir::isSameTree(Address.operand(0),
-                                    Comm.unconverted().operand(0).operand(0)))))
+/// What is a call's root or count is the same at all ranks.
+static bool isShared(const Symbol &Stored, const Call &Made) {
+  return llvm::any_of(Made.arguments(), [&](const Argument &Each) {
+    return llvm::any_of(Each.Holds.Number.terms(), [&](const Term &Part) {
+      return !Each.Holds.Target && llvm::is_contained(Part.factors(), &Stored);
+    });
+  });
+}
+
+bool StoredRanks::isRankIn(const Symbol &Stored, const Call &Made) const {
+  const ir::Node &Given = Made.argument(mpi::Role::Comm)->Source->unconverted();
+  Holder Kept = holderAt(*Stored.ReadFrom);
+  Holder Comm = communicatorOf(Given);
+  auto CommWrites = Writes.find(Comm);
+  if (Comm.Name.empty() || Writes.contains(Kept) ||
+      (Kept.Record && Writes.contains({Kept.Record, ""})) ||
+      (CommWrites != Writes.end() && CommWrites->second > 1) ||
+      isShared(Stored, Made))
     return false;
-  if (auto Known = Asked.find(Holder); Known != Asked.end())
-    return Known->second == Name;
-  if (Name == World)
-    return namesProcess(Holder) || isGlobal(Address);
-  return IsMember && llvm::is_contained({"comm", "mpicomm"}, plain(Name)) &&
-         !llvm::StringRef(plain(Holder)).contains("world");
+  // The rank in one object's communicator says nothing of another's.
+  if (Comm.Record &&
+      (!Kept.Record || !ir::isSameTree(Stored.ReadFrom->operand(0),
+                                       Given.operand(0).operand(0))))
+    return false;
+  if (auto Known = Asked.find(Kept); Known != Asked.end())
+    return Known->second == Comm;
+  // A thread's own record may have a `my_rank` too.
+  if (Comm.Name == World)
+    return namesProcess(Kept.Name) || !Kept.Record;
+  return Comm.Record &&
+         llvm::is_contained({"comm", "mpicomm"}, plain(Comm.Name)) &&
+         !llvm::StringRef(plain(Kept.Name)).contains("world");
 }
 
 } // namespace mpitidy::engine

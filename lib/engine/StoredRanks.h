@@ -6,7 +6,7 @@
 #ifndef MPITIDY_LIB_ENGINE_STOREDRANKS_H
 #define MPITIDY_LIB_ENGINE_STOREDRANKS_H
 
-#include "lib/engine/Integer.h"
+#include "lib/engine/Call.h"
 #include "lib/engine/Survey.h"
 
 namespace mpitidy::engine {
@@ -17,17 +17,33 @@ public:
 
   /// The symbol in a condition that may be a stored rank, or null.
   [[nodiscard]] const Symbol *find(const Integer &Truth) const;
-  /// Whether `Stored`, which `find` gave, is the rank in the communicator that
-  /// the argument `Comm` names.
-  [[nodiscard]] bool isRankIn(const Symbol &Stored, const ir::Node &Comm) const;
+  /// Whether `Stored`, which `find` gave, is this process's rank in the call's
+  /// communicator.
+  [[nodiscard]] bool isRankIn(const Symbol &Stored, const Call &Made) const;
 
 private:
-  [[nodiscard]] std::string communicatorName(const ir::Node &Comm) const;
+  /// A global, or a member of all objects of one type. Empty for anything else.
+  struct Holder {
+    const ir::Type *Record = nullptr;
+    llvm::StringRef Name;
+
+    bool operator==(const Holder &) const = default;
+    bool operator<(const Holder &Other) const {
+      return std::tie(Record, Name) < std::tie(Other.Record, Other.Name);
+    }
+  };
+
+  static Holder holderAt(const ir::Node &Address);
+  [[nodiscard]] Holder communicatorOf(const ir::Node &Argument) const;
+  void noteOutputs(const ir::Node &Site, const mpi::Procedure &Called);
 
   const Survey &Unit;
   /// For each holder that the unit gives to `MPI_Comm_rank`: the communicator,
   /// or nothing if there are several.
-  llvm::StringMap<std::string> Asked;
+  std::map<Holder, Holder> Asked;
+  /// How many other places give each holder a value. Those that receive a
+  /// whole record are counted with an empty name.
+  std::map<Holder, unsigned> Writes;
 };
 
 } // namespace mpitidy::engine

@@ -12,7 +12,7 @@ MPI_Comm row;
 
 struct grid {
   MPI_Comm comm, heads;
-  int rank;
+  int my_rank, rank;
 };
 
 void start(void) {
@@ -36,7 +36,7 @@ void set_in_another_function(int *n) {
 }
 
 void member(struct grid *g, int *n) {
-  if (g->rank == 0)
+  if (g->my_rank == 0)
     MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MAX, g->comm);
   // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Allreduce
 }
@@ -58,17 +58,17 @@ void other_communicators(struct grid *g, struct grid *coarse, int *n) {
 }
 
 void other_members(struct grid *g, int *n) {
-  if (g->rank == 0)
+  if (g->my_rank == 0)
     MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MIN, g->heads);
 }
 
 void other_object(struct grid *g, struct grid *coarse, int *n) {
-  if (g->rank == 0)
+  if (g->my_rank == 0)
     MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MAX, coarse->comm);
 }
 
 void thread_numbers(struct grid *thread, int *n) {
-  if (thread->rank == 0)
+  if (thread->my_rank == 0)
     MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_BOR, MPI_COMM_WORLD);
 }
 
@@ -85,4 +85,28 @@ void members_only(int *n) {
 void not_yet_asked(int *n) {
   if (my_pe == -1)
     MPI_Scan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_PROD, MPI_COMM_WORLD);
+}
+
+void owner_or_tensor(struct grid *g, int *n) {
+  if (g->rank == 2)
+    MPI_Exscan(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MAX, g->comm);
+}
+
+void winner(double *x) {
+  struct {
+    double value;
+    int place;
+  } in = {*x}, out;
+  MPI_Comm_rank(MPI_COMM_WORLD, &in.place);
+  MPI_Allreduce(&in, &out, 1, MPI_DOUBLE_INT, MPI_MAXLOC, MPI_COMM_WORLD);
+  if (out.place != 0)
+    MPI_Exscan(MPI_IN_PLACE, x, 1, MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
+}
+
+int rank;
+
+void of_a_matrix(double *x) {
+  MPI_Bcast(&rank, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  if (rank > 0)
+    MPI_Exscan(MPI_IN_PLACE, x, 1, MPI_DOUBLE, MPI_PROD, MPI_COMM_WORLD);
 }

@@ -171,3 +171,13 @@ void summed_one_trip_later(int peers, int *counts, int *v, MPI_Comm comm) {
   }
   MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_INT, v, counts, starts, MPI_INT, comm);
 }
+
+void for_two_processes(int *counts, int *v, MPI_Comm comm) {
+  int size, starts[2] = {0};
+  MPI_Comm_size(comm, &size);
+  if (size != 2)
+    MPI_Abort(comm, 1);
+  for (int i = 1; i < size; i++)
+    starts[i] = counts[i - 1];
+  MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_INT, v, counts, starts, MPI_INT, comm);
+}
