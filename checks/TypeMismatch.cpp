@@ -56,7 +56,7 @@ static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
       Count->is(ir::NodeKind::Binary) && Count->Op == ir::Operator::Divide &&
       Count->operand(1).unconverted().is(ir::NodeKind::SizeOf))
     return Count->operand(1).unconverted().Value == Found.Expected->Size;
-  return There->isIntegral() && Touched.Type && !hasImpliedCount(Touched) &&
+  return There->isIntegral() && Touched.Type &&
          Touched.Type->Predefined == Found.Expected &&
          (Found.Expected->Holds == mpi::Content::Signed ||
           Found.Expected->Holds == mpi::Content::Unsigned) &&
