@@ -128,10 +128,13 @@ static std::vector<unsigned> findCallerNotes(const checks::Finding &Original,
                                              const Diagnostic &Shown) {
   std::vector<unsigned> Places;
   auto Next = Original.Notes.begin();
-  for (auto [Place, Note] : llvm::enumerate(Shown.Notes))
-    if (Next != Original.Notes.end() && Next->Message == Note.Message &&
-        (Next++)->IsAtCaller)
+  for (auto [Place, Note] : llvm::enumerate(Shown.Notes)) {
+    if (Next == Original.Notes.end() || Next->Message != Note.Message)
+      continue;
+    if (Next->IsAtCaller)
       Places.push_back(Place);
+    ++Next;
+  }
   return Places;
 }
 

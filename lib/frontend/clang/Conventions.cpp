@@ -99,10 +99,11 @@ factorsByName(const FunctionDecl *Function) {
   const bool Counts = Name.ends_with_insensitive("calloc");
   const QualType Result = Function->getReturnType();
   // `char *string_malloc(length)` may add room for a terminator.
-  if (!(Counts || Name.ends_with_insensitive("malloc")) ||
-      !(Result->isVoidPointerType() ||
-        (!Name.contains_insensitive("str") && Result->isPointerType() &&
-         Result->getPointeeType()->isCharType())))
+  const bool YieldsBytes =
+      Result->isVoidPointerType() ||
+      (!Name.contains_insensitive("str") && Result->isPointerType() &&
+       Result->getPointeeType()->isCharType());
+  if (!YieldsBytes || (!Counts && !Name.ends_with_insensitive("malloc")))
     return {};
   llvm::SmallVector<unsigned, 2> Factors;
   bool FollowsText = false;
