@@ -12,12 +12,10 @@ using ir::NodeKind;
 using llvm::formatv;
 
 static bool outlastsCall(const mpi::Procedure &Called, const Footprint &Used) {
-  llvm::StringRef Name = Called.Name;
   // A window and an attached buffer have no datatype, and neither has packing.
   bool IsKept = !Used.TypeHandle && Used.Sends && Used.Receives;
   return Called.Runs != mpi::Mode::Blocking ||
-         Called.Kind == mpi::Family::OneSided || IsKept ||
-         Name.contains("_begin");
+         Called.Kind == mpi::Family::OneSided || IsKept || Called.BeginsSplit;
 }
 
 static bool hasGaps(const Footprint &Used) {

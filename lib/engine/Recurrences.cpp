@@ -71,11 +71,6 @@ static const ir::Variable *holderOf(const Node &Array) {
                                 : Array.operand(0).unconverted().Var;
 }
 
-static bool isTest(const Node &Each) {
-  return Each.is(NodeKind::Not) || Each.is(NodeKind::If) ||
-         (Each.is(NodeKind::Binary) && Each.Op >= ir::Operator::Equal);
-}
-
 /// Of what lies between the start of `From` and `Call`.
 static Handling handlingOf(const Node &Array, const Node &From,
                            const Node &Call) {
@@ -105,7 +100,7 @@ static Handling handlingOf(const Node &Array, const Node &From,
       Explain(Each.operand(0));
       Found.IsBorrowed |= !ir::isFreshMemory(Each.operand(1));
     } else if (Each.is(ir::Builtin::Free) || Each.is(ir::Builtin::ListSize) ||
-               isTest(Each) ||
+               ir::isTest(Each) ||
                (Each.is(NodeKind::Builtin) && Prepares &&
                 !ir::isSameTree(Each, Array))) {
       Explain(Each.operand(0));

@@ -117,8 +117,7 @@ void Reader::read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed) {
     if (Tree.Ty->is(ir::TypeKind::Pointer) ? ir::isFreshMemory(Stored)
                                            : Stored.is(NodeKind::MpiConstant))
       explain(Tree.operand(0));
-  } else if (Tree.is(NodeKind::If) || Tree.is(NodeKind::Not) ||
-             (Tree.is(NodeKind::Binary) && Tree.Op >= ir::Operator::Equal)) {
+  } else if (ir::isTest(Tree)) {
     explainTest(Tree.operand(0));
   } else if (Tree.is(NodeKind::Builtin) &&
              llvm::is_contained({Builtin::Free, Builtin::ListCreate,

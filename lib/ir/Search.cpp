@@ -42,6 +42,11 @@ const Node &arrayOf(const Node &Address) {
              : Bare;
 }
 
+bool isTest(const Node &Each) {
+  return Each.is(NodeKind::Not) || Each.is(NodeKind::If) ||
+         (Each.is(NodeKind::Binary) && Each.Op >= Operator::Equal);
+}
+
 bool isFreshMemory(const Node &Value) {
   const Node &Bare = Value.unconverted();
   auto Allocates = [](const Node &Each) {

@@ -21,6 +21,9 @@ bool names(const Node &Tree, const Variable &Var);
 /// conversions: `a` for `&a[0]`.
 const Node &arrayOf(const Node &Address);
 
+/// Whether it only branches on its first operand, negates it or compares it.
+bool isTest(const Node &Each);
+
 /// Whether it yields null, or memory that nothing else points to.
 bool isFreshMemory(const Node &Value);
 

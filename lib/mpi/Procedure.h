@@ -347,6 +347,8 @@ struct Procedure {
   bool WorksAnytime = false;
   /// It is of the tool interface, where null declines a result.
   bool IsForTools = false;
+  /// It begins a split collective, whose buffer is in use until the end call.
+  bool BeginsSplit = false;
   bool IsLargeCount = false;
   bool HasLargeCountForm = false;
   bool IsVariadic = false;

@@ -392,6 +392,7 @@ Procedure Row::expand(Forms Form) const {
                    .WorksAnytime = WorksAnytime || Name.starts_with("Info_") ||
                                    Name.starts_with("T_"),
                    .IsForTools = Name.starts_with("T_"),
+                   .BeginsSplit = Name.ends_with("_begin"),
                    .IsLargeCount = (Form & Large) != 0,
                    .HasLargeCountForm = (Derived & Large) != 0,
                    .ReturnsError = ReturnsError,
