@@ -6,6 +6,7 @@
 #include "tool/Invocation.h"
 #include "tool/Paths.h"
 #include "tool/RarePrototypes.h"
+#include "tool/ReadFiles.h"
 #include "tool/Screening.h"
 #include "tool/SystemBodies.h"
 #include "tool/bridge/RemovedMpi.h"
@@ -99,8 +100,8 @@ private:
 
 } // namespace
 
-static Outcome lintWithReader(const Unit &Source, bool DumpIr,
-                              InputLog *Inputs) {
+static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
+                              bool DumpIr, InputLog *Inputs) {
   Outcome Result;
   frontend::LoweredFile Lowered =
       Source.Reader->lower({Source.File, Source.Flags});
@@ -108,12 +109,17 @@ static Outcome lintWithReader(const Unit &Source, bool DumpIr,
   Result.Lowering = Lowered.Lowering;
   Result.Remarks = Lowered.Remarks;
   if (Inputs)
-    Inputs->note(Lowered);
+    Inputs->note(Lowered, *Disk.open());
   checks::AnalysisResult Analysis;
   if (Lowered.Module)
     Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
   Collector Diagnostics(Source);
   Diagnostics.moveInto(Result, &Diagnostics.add(Analysis.Findings, Lowered));
+  std::set<std::string> Read;
+  for (const frontend::File &Each : Lowered.Read)
+    if (!Each.IsSystem)
+      Read.insert(realPath(Each.Path));
+  Result.Read.assign(Read.begin(), Read.end());
   return Result;
 }
 
@@ -140,13 +146,35 @@ lintWithClang(const Unit &Source, bool DumpIr,
   return Result;
 }
 
-Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs) {
+static Outcome
+screenAndLint(const Unit &Source, bool DumpIr,
+              const CompilerInvocation &Invocation,
+              const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  Stopwatch Clock;
+  if (Source.IsScreened && !mayUseMpi(Source, Invocation, Files))
+    return {.UnitsAnalysed = 1,
+            .Stats = {{"files not parsed, as they have no MPI", 1}},
+            .Parsing = Clock.lap()};
+
+  // A project that needs them once is apt to need them again.
+  static bool HidesPrototypes = true;
+  if (HidesPrototypes) {
+    auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
+    if (std::optional<Outcome> Done =
+            lintWithClang(Source, DumpIr, Invocation, Trimmed, Trimmed.get()))
+      return std::move(*Done);
+    HidesPrototypes = false;
+  }
+  return *lintWithClang(Source, DumpIr, Invocation, Files, nullptr);
+}
+
+Outcome lint(const Unit &Source, const OverlaidFiles &Disk, bool DumpIr,
+             InputLog *Inputs) {
   if (Source.Reader)
-    return lintWithReader(Source, DumpIr, Inputs);
+    return lintWithReader(Source, Disk, DumpIr, Inputs);
   Outcome Result;
   // The process has one working folder; this gives each unit its own.
-  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
-      llvm::vfs::createPhysicalFileSystem();
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Disk.open();
   llvm::Expected<std::unique_ptr<CompilerInvocation>> Invocation =
       makeInvocation(Source, Files);
   if (!Invocation) {
@@ -159,22 +187,10 @@ Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs) {
 
   if (Inputs)
     Files = Inputs->watch(Files);
-  Stopwatch Clock;
-  if (Source.IsScreened && !mayUseMpi(Source, **Invocation, Files))
-    return {.UnitsAnalysed = 1,
-            .Stats = {{"files not parsed, as they have no MPI", 1}},
-            .Parsing = Clock.lap()};
-
-  // A project that needs them once is apt to need them again.
-  static bool HidesPrototypes = true;
-  if (HidesPrototypes) {
-    auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
-    if (std::optional<Outcome> Done =
-            lintWithClang(Source, DumpIr, **Invocation, Trimmed, Trimmed.get()))
-      return std::move(*Done);
-    HidesPrototypes = false;
-  }
-  return *lintWithClang(Source, DumpIr, **Invocation, Files, nullptr);
+  auto Noted = llvm::makeIntrusiveRefCnt<ReadFiles>(Files);
+  Result = screenAndLint(Source, DumpIr, **Invocation, Noted);
+  Result.Read = Noted->ofUser(Source, (*Invocation)->getHeaderSearchOpts());
+  return Result;
 }
 
 } // namespace mpitidy::tool

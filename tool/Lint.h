@@ -4,13 +4,16 @@
 #define MPITIDY_TOOL_LINT_H
 
 #include "tool/Outcome.h"
+#include "tool/OverlaidFiles.h"
 #include "tool/Plan.h"
 #include "tool/cache/Inputs.h"
 
 namespace mpitidy::tool {
 
 /// Prints nothing. With `DumpIr` the outcome has the IR in place of findings.
-Outcome lint(const Unit &Source, bool DumpIr, InputLog *Inputs = nullptr);
+/// The unit's reader must have been given the same files.
+Outcome lint(const Unit &Source, const OverlaidFiles &Disk, bool DumpIr,
+             InputLog *Inputs = nullptr);
 
 } // namespace mpitidy::tool
 

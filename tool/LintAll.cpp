@@ -6,6 +6,7 @@
 #include "tool/cache/Cache.h"
 #include "tool/cache/Entry.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -40,9 +41,13 @@ static std::vector<size_t> largestFirst(ArrayRef<Unit> Units) {
   return {make_second_range(Sizes).begin(), make_second_range(Sizes).end()};
 }
 
-Outcome lintAll(Plan &Planned, const CommandLine &Call, Console &Out) {
-  ArrayRef<Unit> Units = Planned.Units;
-  std::unique_ptr<Cache> Results = Cache::open(Call, Out);
+std::vector<Outcome> lintEach(ArrayRef<Unit> Units,
+                              const frontend::Overlay &Texts,
+                              const CommandLine &Call, Console &Out) {
+  OverlaidFiles Disk(Texts);
+  std::unique_ptr<Cache> Results = Cache::open(Call, Disk, Out);
+  // Only the workers' copies of the readers are used, so ours stay fresh.
+  SmallPtrSet<frontend::Frontend *, 2> Readers;
   std::vector<size_t> Order = largestFirst(Units);
   std::vector<Outcome> Outcomes(Units.size());
   Error Failure = runIsolated(
@@ -52,11 +57,16 @@ Outcome lintAll(Plan &Planned, const CommandLine &Call, Console &Out) {
        .Run =
            [&](size_t Task) {
              const Unit &Source = Units[Order[Task]];
-             return encode({.Result = Results ? Results->reuseOrLint(Source)
-                                              : lint(Source, Call.DumpIr)},
+             if (Source.Reader && Readers.insert(Source.Reader).second &&
+                 !Texts.empty())
+               Source.Reader->readFrom(Disk.open(), Texts);
+             return encode({.Result = Results
+                                          ? Results->reuseOrLint(Source)
+                                          : lint(Source, Disk, Call.DumpIr)},
                            "");
            },
-       .CleanUp = [&] { Planned.Frontends.clear(); },
+       .CleanUp =
+           [&] { for_each(Readers, std::mem_fn(&frontend::Frontend::close)); },
        .OnStart =
            [&](size_t Task) {
              Out.showProgress(Units[Order[Task]].File, Units.size());
@@ -76,7 +86,11 @@ Outcome lintAll(Plan &Planned, const CommandLine &Call, Console &Out) {
               "; try a smaller -j");
   if (Results)
     Results->prune();
-  return combine(std::move(Outcomes));
+  return Outcomes;
+}
+
+Outcome lintAll(const Plan &Planned, const CommandLine &Call, Console &Out) {
+  return combine(lintEach(Planned.Units, {}, Call, Out));
 }
 
 } // namespace mpitidy::tool

@@ -3,14 +3,22 @@
 #ifndef MPITIDY_TOOL_LINTALL_H
 #define MPITIDY_TOOL_LINTALL_H
 
+#include "lib/frontend/Overlay.h"
 #include "tool/Console.h"
 #include "tool/Outcome.h"
 #include "tool/Plan.h"
 
 namespace mpitidy::tool {
 
-/// A unit that crashes or hangs is among the failures.
-Outcome lintAll(Plan &Planned, const CommandLine &Call, Console &Out);
+/// One outcome for each unit, as if the files had the `Texts`: its offsets are
+/// into those. A unit that crashes or hangs has a failure. The units may be
+/// changed copies of a plan's, and it may be called any number of times.
+std::vector<Outcome> lintEach(llvm::ArrayRef<Unit> Units,
+                              const frontend::Overlay &Texts,
+                              const CommandLine &Call, Console &Out);
+
+/// The combined outcome of the plan's units, as they are on disk.
+Outcome lintAll(const Plan &Planned, const CommandLine &Call, Console &Out);
 
 } // namespace mpitidy::tool
 

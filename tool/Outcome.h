@@ -44,6 +44,9 @@ struct Outcome {
   std::vector<std::string> Remarks;
   /// A hash of each file that a fix would edit, as it was parsed.
   std::map<std::string, std::uint64_t> FileHashes;
+  /// The sorted real paths of the files that a unit read, but for system
+  /// headers. `combine` leaves them out.
+  std::vector<std::string> Read;
   std::string Ir;
 
   size_t UnitsAnalysed = 0;

@@ -39,7 +39,11 @@ std::string absolutePath(StringRef Path, StringRef Base) {
 std::string realPath(StringRef Path, StringRef Base) {
   std::string Absolute = absolutePath(Path, Base);
   SmallString<256> Real;
-  return sys::fs::real_path(Absolute, Real) ? Absolute : std::string(Real);
+  if (!sys::fs::real_path(Absolute, Real))
+    return std::string(Real);
+  std::error_code Failure;
+  std::string Resolved = std::filesystem::weakly_canonical(Absolute, Failure);
+  return Failure ? Absolute : Resolved;
 }
 
 bool isWithin(StringRef Path, StringRef Folder) {

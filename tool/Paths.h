@@ -19,7 +19,7 @@ const std::string &projectFolder();
 std::string absolutePath(llvm::StringRef Path,
                          llvm::StringRef Base = workingFolder());
 
-/// The same, and free of symbolic links and dots if the file exists.
+/// The same, and free of symbolic links and dots. The file need not exist.
 std::string realPath(llvm::StringRef Path,
                      llvm::StringRef Base = workingFolder());
 

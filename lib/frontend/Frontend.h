@@ -3,7 +3,10 @@
 #ifndef MPITIDY_LIB_FRONTEND_FRONTEND_H
 #define MPITIDY_LIB_FRONTEND_FRONTEND_H
 
+#include "lib/frontend/Overlay.h"
 #include "lib/ir/Module.h"
+
+#include "llvm/Support/VirtualFileSystem.h"
 
 #include <chrono>
 #include <optional>
@@ -14,6 +17,8 @@ namespace mpitidy::frontend {
 struct File {
   llvm::StringRef Path;
   llvm::StringRef Bytes;
+  /// It comes with mpi-tidy or the compiler.
+  bool IsSystem = false;
 };
 
 /// The bytes from `Begin` up to `End`.
@@ -75,6 +80,12 @@ public:
   virtual LoweredFile lower(const Source &File) = 0;
   /// All that decides results beside their source, `Read` and `LookedFor`.
   virtual std::string identity() = 0;
+  /// Makes it read all sources from `Files`, which shows the disk under
+  /// `Texts`. It comes before the first `lower` of a process.
+  virtual void readFrom(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                        const Overlay &Texts) = 0;
+  /// Comes at the end of a process that has lowered files.
+  virtual void close() {}
 };
 
 } // namespace mpitidy::frontend

@@ -1,5 +1,6 @@
 #include "tool/cache/Cache.h"
 
+#include "tool/Digest.h"
 #include "tool/Lint.h"
 #include "tool/Paths.h"
 #include "tool/Writing.h"
@@ -24,15 +25,17 @@ static std::string defaultFolder() {
   return (Caches + "/mpi-tidy").str();
 }
 
-std::unique_ptr<Cache> Cache::open(const CommandLine &Call, Console &Out) {
+std::unique_ptr<Cache> Cache::open(const CommandLine &Call,
+                                   const OverlaidFiles &Disk, Console &Out) {
   bool IsChosen = !Call.CacheFolder.empty();
   std::string Top = IsChosen ? Call.CacheFolder : defaultFolder();
   if (Call.NoCache || Call.DumpIr || Top.empty())
     return nullptr;
-  auto Result = std::make_unique<Cache>();
+  auto Result = std::make_unique<Cache>(Disk, Call.Since.has_value());
   if (Error Failure = Result->setUp(Top)) {
     std::string Why = toString(std::move(Failure));
-    if (IsChosen)
+    // The run under no overlay has said so.
+    if (IsChosen && Disk.empty())
       Out.remark("cannot use the cache in '" + Top + "': " + Why);
     return nullptr;
   }
@@ -56,33 +59,46 @@ std::string Cache::fileFor(StringRef Key) const {
   return (Folder + "/llvmcache-" + Key).str();
 }
 
-std::optional<Outcome> Cache::load(StringRef Key) {
+std::optional<CacheEntry> Cache::load(StringRef Key) const {
   ErrorOr<std::unique_ptr<MemoryBuffer>> Bytes = MemoryBuffer::getFile(
       fileFor(Key), /*IsText=*/false, /*RequiresNullTerminator=*/true,
       /*IsVolatile=*/true);
   if (!Bytes)
     return std::nullopt;
-  std::optional<CacheEntry> Entry = decode((*Bytes)->getBuffer(), Key);
-  if (!Entry || Current.state(Entry->Inputs) != Entry->InputState)
-    return std::nullopt;
-  Entry->Result.UnitsFromCache = 1;
-  Entry->Result.Parsing = Entry->Result.Lowering = Entry->Result.Checking = {};
-  return std::move(Entry->Result);
+  return decode((*Bytes)->getBuffer(), Key);
 }
 
 void Cache::store(StringRef Key, CacheEntry Entry) const {
   consumeError(replaceFiles({{fileFor(Key), encode(std::move(Entry), Key)}}));
 }
 
+static Outcome reused(Outcome Result) {
+  Result.UnitsFromCache = 1;
+  Result.Parsing = Result.Lowering = Result.Checking = {};
+  return Result;
+}
+
+/// A unit's own key holds its result for the files on disk. A result for other
+/// texts is kept beside that, under the state that they give those files.
 Outcome Cache::reuseOrLint(const Unit &Source) {
   std::optional<std::string> Key = Keys.keyOf(Source);
-  if (Key)
-    if (std::optional<Outcome> Kept = load(*Key))
-      return std::move(*Kept);
+  if (!Key)
+    return lint(Source, Disk, /*DumpIr=*/false);
+  std::optional<CacheEntry> Kept = load(*Key);
+  std::string State = Kept ? Current.state(Kept->Inputs) : "";
+  if (Kept && State == Kept->InputState)
+    return reused(std::move(Kept->Result));
+  if (!Disk.empty()) {
+    Key = digest({*Key, State});
+    if (std::optional<CacheEntry> Other = load(*Key);
+        Other && Current.state(Other->Inputs) == Other->InputState)
+      return reused(std::move(Other->Result));
+  } else if (Kept && KeepsFormer) {
+    store(digest({*Key, Kept->InputState}), *Kept);
+  }
   InputLog Log;
-  Outcome Result = lint(Source, /*DumpIr=*/false, &Log);
-  if (Key && Log.isRepeatable() && Result.UnitsAnalysed &&
-      Result.Failures.empty())
+  Outcome Result = lint(Source, Disk, /*DumpIr=*/false, &Log);
+  if (Log.isRepeatable() && Result.UnitsAnalysed && Result.Failures.empty())
     store(*Key, {Log.inputs(), Log.state(), Result});
   return Result;
 }

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_TOOL_CACHE_CACHE_H
 #define MPITIDY_TOOL_CACHE_CACHE_H
 
+#include "tool/OverlaidFiles.h"
 #include "tool/cache/Entry.h"
 #include "tool/cache/Keys.h"
 
@@ -12,7 +13,11 @@ namespace mpitidy::tool {
 class Cache {
 public:
   /// Null if no cache is wanted or none can be had.
-  static std::unique_ptr<Cache> open(const CommandLine &Call, Console &Out);
+  static std::unique_ptr<Cache> open(const CommandLine &Call,
+                                     const OverlaidFiles &Disk, Console &Out);
+
+  Cache(const OverlaidFiles &Disk, bool KeepsFormer)
+      : Disk(Disk), KeepsFormer(KeepsFormer), Current(Disk.open()) {}
 
   /// Several processes may call it at once.
   Outcome reuseOrLint(const Unit &Source);
@@ -23,9 +28,12 @@ public:
 private:
   llvm::Error setUp(llvm::StringRef Top);
   std::string fileFor(llvm::StringRef Key) const;
-  std::optional<Outcome> load(llvm::StringRef Key);
+  std::optional<CacheEntry> load(llvm::StringRef Key) const;
   void store(llvm::StringRef Key, CacheEntry Entry) const;
 
+  const OverlaidFiles &Disk;
+  /// An outdated result may be that of the revision to compare with.
+  bool KeepsFormer;
   std::string Folder;
   CacheKeys Keys;
   CurrentInputs Current;

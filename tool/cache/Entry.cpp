@@ -117,10 +117,11 @@ private:
 
   /// Names every member, so that a new one cannot be forgotten here.
   void transfer(Outcome &Result) {
-    auto &[Diagnostics, Failures, Remarks, FileHashes, Ir, Analysed, WithMpi,
-           FromCache, Suppressed, Stats, Parsing, Lowering, Checking] = Result;
-    (*this)(Diagnostics, Failures, Remarks, FileHashes, Ir, Analysed, WithMpi,
-            FromCache, Suppressed, Stats, Parsing, Lowering, Checking);
+    auto &[Diagnostics, Failures, Remarks, FileHashes, Read, Ir, Analysed,
+           WithMpi, FromCache, Suppressed, Stats, Parsing, Lowering, Checking] =
+        Result;
+    (*this)(Diagnostics, Failures, Remarks, FileHashes, Read, Ir, Analysed,
+            WithMpi, FromCache, Suppressed, Stats, Parsing, Lowering, Checking);
   }
 
   void transfer(Input &Seen) { (*this)(Seen.Path, Seen.WasRead); }

@@ -111,14 +111,15 @@ void InputLog::note(Input Seen, StringRef State) {
     Repeatable = false;
 }
 
-void InputLog::note(const frontend::LoweredFile &Lowered) {
+void InputLog::note(const frontend::LoweredFile &Lowered,
+                    vfs::FileSystem &Files) {
   // An error may be about a file that was not found, and does not say where.
   Repeatable &= Lowered.Errors.empty();
   for (const frontend::File &Each : Lowered.Read)
     note({Each.Path.str(), /*WasRead=*/true},
          digest({realPath(Each.Path), Each.Bytes}));
   for (const std::string &Path : Lowered.LookedFor)
-    note({Path}, presence(Path, vfs::getRealFileSystem()->status(Path)));
+    note({Path}, presence(Path, Files.status(Path)));
 }
 
 std::vector<Input> InputLog::inputs() const {
@@ -130,11 +131,11 @@ std::string InputLog::state() const {
   return digest(to_vector_of<StringRef>(make_second_range(States)));
 }
 
-static std::string examine(const Input &Wanted) {
-  ErrorOr<vfs::Status> Status = vfs::getRealFileSystem()->status(Wanted.Path);
+static std::string examine(const Input &Wanted, vfs::FileSystem &Files) {
+  ErrorOr<vfs::Status> Status = Files.status(Wanted.Path);
   if (Wanted.WasRead && Status && Status->isRegularFile())
-    if (ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(
-            Wanted.Path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
+    if (ErrorOr<std::unique_ptr<MemoryBuffer>> Text = Files.getBufferForFile(
+            Wanted.Path, /*FileSize=*/-1, /*RequiresNullTerminator=*/true,
             /*IsVolatile=*/true))
       return content(Wanted.Path, **Text);
   return presence(Wanted.Path, Status);
@@ -144,7 +145,7 @@ StringRef CurrentInputs::stateOf(const Input &Wanted) {
   StringMap<std::string> &Known = Wanted.WasRead ? Read : LookedFor;
   auto [Found, IsNew] = Known.try_emplace(Wanted.Path);
   if (IsNew)
-    Found->second = examine(Wanted);
+    Found->second = examine(Wanted, *Files);
   return Found->second;
 }
 

@@ -30,7 +30,7 @@ public:
   watch(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
   /// For a front end that reads files by itself.
-  void note(const frontend::LoweredFile &Lowered);
+  void note(const frontend::LoweredFile &Lowered, llvm::vfs::FileSystem &Files);
 
   /// False if an input changed during the parse, or cannot be checked later.
   bool isRepeatable() const { return Repeatable; }
@@ -51,12 +51,16 @@ private:
 /// Looks at each input once, however many units ask.
 class CurrentInputs {
 public:
+  explicit CurrentInputs(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files)
+      : Files(std::move(Files)) {}
+
   /// What `InputLog::state` would be after a parse that met these now.
   std::string state(llvm::ArrayRef<Input> Inputs);
 
 private:
   llvm::StringRef stateOf(const Input &Wanted);
 
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
   llvm::StringMap<std::string> Read;
   llvm::StringMap<std::string> LookedFor;
 };

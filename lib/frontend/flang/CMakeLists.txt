@@ -31,6 +31,12 @@ target_link_libraries(mpi-tidy-fortran PRIVATE
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86|AMD64")
   target_link_libraries(mpi-tidy-fortran PRIVATE quadmath)
 endif()
+# FlangFiles.cpp stands in for the two functions that Flang reads sources with.
+set(is_directory _ZN4llvm3sys2fs12is_directoryERKNS_5TwineERb)
+set(get_file _ZN4llvm20WritableMemoryBuffer7getFileERKNS_5TwineEbSt8optionalINS_5AlignEE)
+set_source_files_properties(FlangFiles.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS "MPITIDY_IS_DIRECTORY=\"${is_directory}\";MPITIDY_GET_FILE=\"${get_file}\"")
+target_link_options(mpi-tidy-fortran PRIVATE LINKER:--wrap=${is_directory},--wrap=${get_file})
 # Flang's libraries carry 400 MB of debugging information.
 target_link_options(mpi-tidy-fortran PRIVATE
   LINKER:--exclude-libs,ALL,--gc-sections,--no-undefined,--strip-debug)

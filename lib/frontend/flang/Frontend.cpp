@@ -3,6 +3,7 @@
 #include "lib/frontend/flang/Frontend.h"
 
 #include "lib/frontend/flang/Editor.h"
+#include "lib/frontend/flang/FlangFiles.h"
 #include "lib/frontend/flang/Modules.h"
 #include "lib/frontend/flang/Unit.h"
 
@@ -44,10 +45,15 @@ struct Workspace {
 class FortranFrontend : public frontend::Frontend {
 public:
   FortranFrontend(llvm::ArrayRef<Source> Project, const std::string &Bindings)
-      : Texts(Bindings), Index(Project) {}
+      : Texts(Bindings), Project(Project), Index(Project) {}
 
   LoweredFile lower(const Source &File) override;
   std::string identity() override { return Index.describe(); }
+  void readFrom(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                const frontend::Overlay &Overlaid) override {
+    makeFlangReadFrom(std::move(Files));
+    Index = ModuleIndex(withAddedSources(Project, Overlaid));
+  }
 
 private:
   std::optional<Source> sourceOf(const std::string &Module, const Source &User);
@@ -56,6 +62,7 @@ private:
   const Entry *load(const Source &File);
 
   Sources Texts;
+  std::vector<Source> Project;
   ModuleIndex Index;
   /// They are never freed: that takes long, and one may have crashed.
   std::map<std::tuple<int, int, int>, Workspace *> Spaces;
@@ -189,7 +196,7 @@ static void describeInputs(const Entry &Main, UnitText &Text,
   }
   Text.All.assign(All.begin(), All.end());
   for (const SourceText *Each : All)
-    Result.Read.push_back({Each->Path, Each->Bytes});
+    Result.Read.push_back({Each->Path, Each->Bytes, Each->IsBinding});
 }
 
 LoweredFile FortranFrontend::lower(const Source &File) {

@@ -1,6 +1,7 @@
 #include "lib/frontend/flang/Modules.h"
 
 #include "lib/frontend/flang/Dialect.h"
+#include "lib/frontend/flang/FlangFiles.h"
 #include "lib/frontend/flang/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -82,7 +83,7 @@ std::vector<std::string> modulesDefinedIn(StringRef Text, bool IsFixedForm) {
 
 ModuleIndex::ModuleIndex(llvm::ArrayRef<Source> Project) {
   for (const Source &Each : Project)
-    if (auto Text = llvm::MemoryBuffer::getFile(Each.Path))
+    if (auto Text = flangFiles().getBufferForFile(Each.Path))
       for (const std::string &Name :
            modulesDefinedIn((*Text)->getBuffer(),
                             Dialect(Each.Path, Each.Flags).IsFixedForm))
@@ -100,6 +101,21 @@ static auto nearness(const Source &Definition, const Source &User) {
   return std::tuple(std::distance(path::begin(Its), Parts.first),
                     Parts.first == path::end(Its),
                     Definition.Flags == User.Flags);
+}
+
+std::vector<Source> withAddedSources(llvm::ArrayRef<Source> Project,
+                                     const frontend::Overlay &Texts) {
+  std::vector<Source> All = Project;
+  for (const std::string &Path : llvm::make_first_range(Texts)) {
+    if (Project.empty() || llvm::sys::fs::exists(Path) ||
+        !llvm::sys::path::extension(Path).starts_with_insensitive(".f") ||
+        std::ranges::count(Project, Path, &Source::Path))
+      continue;
+    auto Rank = [&](const Source &Each) { return nearness(Each, {Path}); };
+    All.push_back({Path, std::ranges::max_element(Project, {}, Rank)->Flags});
+  }
+  llvm::sort(All);
+  return All;
 }
 
 const Source *ModuleIndex::find(const std::string &Module,

@@ -16,6 +16,12 @@ std::vector<std::string> modulesUsedIn(llvm::StringRef Cooked);
 std::vector<std::string> modulesDefinedIn(llvm::StringRef Text,
                                           bool IsFixedForm);
 
+/// Adds the sources that only `Texts` has, each with its nearest neighbour's
+/// flags.
+std::vector<frontend::Source>
+withAddedSources(llvm::ArrayRef<frontend::Source> Project,
+                 const frontend::Overlay &Texts);
+
 class ModuleIndex {
 public:
   /// Reads all the files, but parses none.

@@ -1,5 +1,7 @@
 #include "lib/frontend/flang/Sources.h"
 
+#include "lib/frontend/flang/FlangFiles.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace mpitidy::fortran {
@@ -10,7 +12,7 @@ const SourceText &Sources::get(const std::string &Path) {
   if (!IsNew)
     return Text;
   Text.Path = Path;
-  if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
+  if (auto Buffer = flangFiles().getBufferForFile(Path))
     Text.Bytes = (*Buffer)->getBuffer();
   Text.First = Next;
   Text.IsBinding = llvm::StringRef(Path).starts_with(BindingsFolder + "/");

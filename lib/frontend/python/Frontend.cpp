@@ -21,9 +21,9 @@ public:
   LoweredFile lower(const Source &File) override {
     using Clock = std::chrono::steady_clock;
     LoweredFile Result;
-    auto Bytes = llvm::MemoryBuffer::getFile(File.Path, /*IsText=*/false,
-                                             /*RequiresNullTerminator=*/true,
-                                             /*IsVolatile=*/true);
+    auto Bytes = Files->getBufferForFile(File.Path, /*FileSize=*/-1,
+                                         /*RequiresNullTerminator=*/true,
+                                         /*IsVolatile=*/true);
     if (!Bytes) {
       Result.Errors.push_back({std::nullopt, Bytes.getError().message()});
       return Result;
@@ -48,6 +48,11 @@ public:
   }
 
   std::string identity() override { return "python " + Version; }
+  void readFrom(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Shown,
+                const Overlay &) override {
+    Files = std::move(Shown);
+  }
+  void close() override { Running.reset(); }
 
 private:
   /// Each process that asks starts an interpreter of its own.
@@ -63,6 +68,8 @@ private:
   std::string Program;
   std::string Version;
   std::unique_ptr<Parser> Running;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
+      llvm::vfs::getRealFileSystem();
 };
 
 } // namespace
