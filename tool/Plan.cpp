@@ -2,6 +2,7 @@
 
 #include "lib/frontend/python/Frontend.h"
 #include "tool/FortranFlags.h"
+#include "tool/FortranIncludes.h"
 #include "tool/Frontends.h"
 #include "tool/MpiHeaders.h"
 #include "tool/Paths.h"
@@ -72,6 +73,43 @@ static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
   return {All.begin(), All.end()};
 }
 
+/// A file that another includes means nothing by itself, so that one is linted
+/// in its place, unless the database compiles both.
+static Error replaceIncluded(std::vector<Unit> &Units,
+                             ArrayRef<frontend::Source> All,
+                             const Project &Sources, Configuration &Config,
+                             Console &Out) {
+  FortranIncludes Includes(All);
+  std::set<std::string> Compiled;
+  for (const clang::tooling::CompileCommand &Each : Sources.Neighbours)
+    Compiled.insert(realPath(Each.Filename));
+  std::set<std::string> Named;
+  for (const Unit &Each : Units)
+    Named.insert(Each.File);
+  for (Unit &Each : std::exchange(Units, {})) {
+    std::vector<frontend::Source> Hosts = Includes.hostsOf(Each.File);
+    if (Hosts.empty() || Compiled.contains(Each.File)) {
+      Units.push_back(std::move(Each));
+      continue;
+    }
+    if (Includes.isOptional(Each.File))
+      Out.remark("'" + shortPath(Each.File) +
+                 "' is checked only if the flags " + "of '" +
+                 shortPath(Hosts.front().Path) +
+                 "' select the '#if' that includes it");
+    for (frontend::Source &Host : Hosts) {
+      if (Named.contains(Host.Path))
+        continue;
+      Expected<const FileOptions &> Options = Config.optionsFor(Host.Path);
+      if (!Options)
+        return Options.takeError();
+      Units.push_back(
+          {Host.Path, Each.Folder, std::move(Host.Flags), &*Options});
+    }
+  }
+  return Error::success();
+}
+
 static void addRead(std::vector<Unit> Units, StringRef Language,
                     Expected<std::unique_ptr<frontend::Frontend>> Reader,
                     Plan &Result, Console &Out) {
@@ -131,10 +169,12 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
   constexpr size_t MostUnscreened = 20;
   for (Unit &Each : Result.Units)
     Each.IsScreened = Result.Units.size() > MostUnscreened;
-  if (const std::vector<Unit> &Fortran = Others["Fortran"]; !Fortran.empty())
-    addRead(Fortran, "Fortran",
-            openFortran(findModuleSources(Fortran, Sources, Config)), Result,
-            Out);
+  if (std::vector<Unit> &Fortran = Others["Fortran"]; !Fortran.empty()) {
+    std::vector All = findModuleSources(Fortran, Sources, Config);
+    if (Error Failure = replaceIncluded(Fortran, All, Sources, Config, Out))
+      return Failure;
+    addRead(Fortran, "Fortran", openFortran(All), Result, Out);
+  }
   if (const std::vector<Unit> &Scripts = Others["Python"]; !Scripts.empty())
     addRead(Scripts, "Python", frontend::openPython(Python), Result, Out);
   removeRepeats(Result.Units);

@@ -9,7 +9,8 @@ void RankTests::meet(const Call &Reached, const Doubt &Under,
   if (Reached.Called.Kind != mpi::Family::Collective)
     return;
   Visits.push_back(
-      {&Reached.Site, Under.RankTest ? Reached.facts() : Facts(), Under,
+      {&Reached.Site,
+       Under.RankTest || !Suspects.empty() ? Reached.facts() : Facts(), Under,
        /*IsUnseen=*/false, Reached.Comm, Arms.Since,
        !Visited.insert(Reached.Context.placeOf(Reached.Site)).second,
        Reached.number(mpi::Role::Root).has(FromRank)});
@@ -83,6 +84,13 @@ static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
          });
 }
 
+/// Whether only the ranks that miss the lone collective get here. That needs no
+/// branch around the place if the others have aborted on their way.
+static bool isForOthers(const Facts &Known, const Integer &Distance,
+                        const LoneCollective &Lone) {
+  return Known.decide(Distance) == !Lone.IsLeftOut;
+}
+
 bool RankTests::mayAnswer(const Visit &Other, const Suspect &Lone) const {
   if (Other.Known.decide(Lone.Distance) == Lone.Found.IsLeftOut)
     return false;
@@ -102,6 +110,7 @@ bool RankTests::mayAnswer(const Visit &Other, const Suspect &Lone) const {
       (Other.Site->Where != Site.Where && !Unit.mayPair(Site, *Other.Site)))
     return false;
   return Other.Under.RankTest || Other.TakesRank ||
+         isForOthers(Other.Known, Lone.Distance, Lone.Found) ||
          (IsGuessed && !Other.IsRepeat &&
           shareData(*Lone.Found.Called, Site, *Other.Site));
 }
@@ -113,7 +122,8 @@ bool RankTests::isAnswered(const Suspect &Lone) const {
   auto MayAnswer = [&](const Visit &Other) { return mayAnswer(Other, Lone); };
   auto IsCommon = [&](const Visit &Other) {
     return Other.Comm == Own.Comm && !Other.Under.RankTest &&
-           !Other.TakesRank && (Other.Inside == 0 || Other.Inside == Around);
+           !Other.TakesRank && (Other.Inside == 0 || Other.Inside == Around) &&
+           !isForOthers(Other.Known, Lone.Distance, Lone.Found);
   };
   llvm::ArrayRef<Visit> All = Visits;
   return llvm::any_of(All.drop_front(Lone.At).take_until(IsCommon),

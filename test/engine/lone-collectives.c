@@ -140,3 +140,14 @@ void served_with_a_pattern(MPI_Comm comm, int *n) {
   else
     report("out%04d.dat");
 }
+
+void culprit_tells_why(MPI_Comm comm, int culprit, char *mine, char *theirs) {
+  int rank;
+  MPI_Comm_rank(comm, &rank);
+  if (rank == culprit) {
+    MPI_Bcast(mine, 80, MPI_CHAR, culprit, comm);
+    MPI_Abort(comm, 1);
+  }
+  if (culprit >= 0)
+    MPI_Bcast(theirs, 80, MPI_CHAR, culprit, comm);
+}

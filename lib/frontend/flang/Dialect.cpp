@@ -13,6 +13,41 @@ static unsigned parseWidth(StringRef Text) {
   return Text.getAsInteger(10, Width) || Width == 0 ? Unlimited : Width;
 }
 
+/// As in gfortran, a flag for a default kind overrules one for all of a kind.
+static DefaultKinds findKinds(llvm::ArrayRef<std::string> Flags) {
+  DefaultKinds Made;
+  int Integer = 0;
+  int Real = 0;
+  int Double = 0;
+  for (StringRef Flag : Flags) {
+    int Kind = 0;
+    if (Flag.rsplit('-').second.getAsInteger(10, Kind) ||
+        !llvm::is_contained({2, 4, 8, 10, 16}, Kind))
+      continue;
+    StringRef Name = Flag.rsplit('-').first;
+    if (Name.ends_with("default-integer") && Kind != 10)
+      Integer = Name.starts_with("-fno-") ? 0 : Kind;
+    else if (Name == "-finteger-4-integer" && Kind == 8)
+      Made.Integer4 = Kind;
+    else if (Kind == 2)
+      continue;
+    else if (Name.ends_with("default-real"))
+      Real = Name.starts_with("-fno-") ? 0 : Kind;
+    else if (Name.ends_with("default-double"))
+      Double = Name.starts_with("-fno-") ? 0 : std::max(Double, Kind);
+    else if (Name == "-freal-4-real")
+      Made.Real4 = Kind;
+    else if (Name == "-freal-8-real")
+      Made.Real8 = Kind;
+  }
+  Made.Integer = Integer ? Integer : Made.Integer4;
+  Made.Real = Real ? Real : Made.Real4;
+  Made.Double = Real ? 16 : Made.Real8;
+  if (Double)
+    Made.Double = Double;
+  return Made;
+}
+
 Dialect::Dialect(StringRef File, llvm::ArrayRef<std::string> Flags) {
   IsFixedForm = llvm::is_contained({".f", ".for", ".ftn", ".fpp", ".f77"},
                                    llvm::sys::path::extension(File).lower());
@@ -32,20 +67,15 @@ Dialect::Dialect(StringRef File, llvm::ArrayRef<std::string> Flags) {
       FixedWidth = parseWidth(Flag);
     } else if (Flag.consume_front("-ffree-line-length-")) {
       FreeWidth = parseWidth(Flag);
+    } else if (Flag == "-fopenmp" || Flag == "-fno-openmp") {
+      HasOpenMp = Flag == "-fopenmp";
     }
   }
   Width = IsFixedForm ? FixedWidth : FreeWidth;
-  if (llvm::is_contained(Flags, "-freal-4-real-8"))
-    Kinds.Real = 8;
-  if (llvm::is_contained(Flags, "-fdefault-integer-8") ||
-      llvm::is_contained(Flags, "-finteger-4-integer-8"))
-    Kinds.Integer = 8;
-  if (llvm::is_contained(Flags, "-fdefault-real-8")) {
-    Kinds.Real = 8;
-    Kinds.Double = llvm::is_contained(Flags, "-fdefault-double-8") ? 8 : 16;
-  }
-  if (llvm::is_contained(Flags, "-fdefault-real-16"))
-    Kinds.Real = Kinds.Double = 16;
+  Kinds = findKinds(Flags);
+  // That of OpenMP 4.5, which gfortran reports.
+  if (HasOpenMp)
+    Macros.emplace(Macros.begin(), "_OPENMP", "201511");
 }
 
 } // namespace mpitidy::fortran

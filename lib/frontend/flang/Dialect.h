@@ -16,6 +16,19 @@ struct DefaultKinds {
   int Integer = 4;
   int Real = 4;
   int Double = 8;
+  /// What the kinds that a program states become.
+  int Integer4 = 4;
+  int Real4 = 4;
+  int Real8 = 8;
+
+  [[nodiscard]] int promoteInteger(int Kind) const {
+    return Kind == 4 ? Integer4 : Kind;
+  }
+  [[nodiscard]] int promoteReal(int Kind) const {
+    if (Kind == 4)
+      return Real4;
+    return Kind == 8 ? Real8 : Kind;
+  }
 };
 
 struct Dialect {
@@ -27,6 +40,8 @@ struct Dialect {
   std::vector<std::pair<std::string, std::optional<std::string>>> Macros;
   DefaultKinds Kinds;
   bool IsFixedForm = false;
+  /// Lines that begin with `!$` are code.
+  bool HasOpenMp = false;
   /// The last column of a statement.
   unsigned Width = 0;
 };

@@ -65,7 +65,7 @@ private:
   std::vector<Source> Project;
   ModuleIndex Index;
   /// They are never freed: that takes long, and one may have crashed.
-  std::map<std::tuple<int, int, int>, Workspace *> Spaces;
+  std::map<std::array<int, 6>, Workspace *> Spaces;
   /// The file that Flang is working on, and those that it has crashed on.
   std::string Busy;
   std::set<std::string> Fatal;
@@ -79,7 +79,9 @@ std::optional<Source> FortranFrontend::sourceOf(const std::string &Module,
   bool IsOurs = StringRef(User.Path).starts_with(Texts.BindingsFolder);
   if (const Source *Found = IsOurs ? nullptr : Index.find(Module, User))
     return *Found;
-  if (llvm::is_contained({"mpi", "mpi_f08", "mpi_f08_types"}, Module))
+  if (llvm::is_contained(
+          {"mpi", "mpi_f08", "mpi_f08_types", "mpi_ext", "mpi_f08_ext"},
+          Module))
     return Source{Texts.BindingsFolder + "/" + Module + ".f90"};
   return std::nullopt;
 }
@@ -135,7 +137,8 @@ void FortranFrontend::read(Workspace &Space, Entry &Scanned) {
 /// Null only if Flang crashes outside any file of the project.
 const Entry *FortranFrontend::load(const Source &File) {
   DefaultKinds Kinds = Dialect(File.Path, File.Flags).Kinds;
-  Workspace *&Space = Spaces[{Kinds.Integer, Kinds.Real, Kinds.Double}];
+  Workspace *&Space = Spaces[{Kinds.Integer, Kinds.Real, Kinds.Double,
+                              Kinds.Integer4, Kinds.Real4, Kinds.Real8}];
   Entry *Loaded = nullptr;
   auto Load = [&] {
     if (!Space)

@@ -47,6 +47,8 @@ private:
   [[nodiscard]] std::optional<Misfit> checkDeclared(const Expr &Given) const;
   [[nodiscard]] std::optional<Misfit> checkStatus(const mpi::Parameter &Formal,
                                                   const Expr &Given) const;
+  [[nodiscard]] std::optional<Misfit> checkRecord(const mpi::Parameter &Formal,
+                                                  const Expr &Given) const;
   [[nodiscard]] std::optional<Misfit> checkInteger(const mpi::Parameter &Formal,
                                                    const Expr &Given) const;
   void repairKind(Misfit &Found, const mpi::Parameter &Formal,
@@ -434,11 +436,36 @@ void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
       Spell.redeclare(llvm::to_vector(llvm::make_second_range(Moved)));
 }
 
+/// A record that is nothing but one integer has the layout of that integer, and
+/// one of several may serve as an array.
+std::optional<Misfit> Inspector::checkRecord(const mpi::Parameter &Formal,
+                                             const Expr &Given) const {
+  const Record &Parts = *Given.Ty.Parts;
+  bool IsOneInteger = Parts.Members.size() == 1 && !Parts.HasDescriptors &&
+                      !Parts.Members.front()->Ty.isFloating() &&
+                      !Parts.Members.front()->Ty.is(Category::Character);
+  bool IsScalar = Formal.Passed == mpi::Passing::Value ||
+                  Formal.Passed == mpi::Passing::Reference;
+  // An absent module may have a procedure of that name for its own types.
+  if (IsOneInteger || !IsScalar || Call.Through == Binding::Unknown ||
+      Formal.Entries == mpi::Entry::Pointer)
+    return std::nullopt;
+  std::string Needs = isLogical(Formal) ? "a logical" : "an integer";
+  if (Formal.Handle != mpi::HandleKind::None)
+    Needs = Call.Through == Binding::F08
+                ? formatv("a type({0})", handleTypeName(Formal.Handle)).str()
+                : "an integer handle";
+  return wrongType(Formal.Name, Given, formatv("a type({0})", Parts.Name),
+                   Needs);
+}
+
 std::optional<Misfit> Inspector::checkInteger(const mpi::Parameter &Formal,
                                               const Expr &Given) const {
   std::optional<StringRef> Kind = integerKindOf(*Site.Called, Formal);
   if (!Kind)
     return std::nullopt;
+  if (Given.Ty.is(Category::Derived))
+    return checkRecord(Formal, Given);
   bool IsInteger = Given.Ty.is(Category::Integer);
   // A real can keep a handle that only MPI looks at.
   bool IsReal = Given.Ty.is(Category::Real) &&

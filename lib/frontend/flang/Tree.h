@@ -44,6 +44,8 @@ struct Type {
   /// Its kind is one of `iso_c_binding`.
   bool IsInteroperable = false;
   bool IsPolymorphic = false;
+  /// A flag has changed its kind, which Flang does not know.
+  bool IsPromoted = false;
 
   [[nodiscard]] bool is(Category Other) const { return Is == Other; }
   /// Whether the engine follows its values.
@@ -217,7 +219,7 @@ struct Expr {
   /// Its value alone would not say all: it holds an MPI constant or `sizeof`.
   bool KeepsForm = false;
   /// Flang's value for it is wrong: it holds the index of an implied loop, or
-  /// the size of a derived type.
+  /// the size of a derived or a promoted type.
   bool IsMisfolded = false;
   /// For calls.
   bool IsSubroutine = false;

@@ -55,11 +55,16 @@ Value Body::constant(const Expr &Source, const ir::Type *Ty) {
     Asked->Name = Source.Name;
     return Asked;
   }
-  // The library may or may not have been built with wide integers too.
+  // The library may or may not have been built with wide integers too, and then
+  // with the program's reals, as Cray's is for `-s default64`.
+  const DefaultKinds &Kinds = Whole.File.Rules.Kinds;
   bool MayBeWidened =
-      Whole.File.Rules.Kinds.Integer != 4 &&
-      llvm::is_contained({"MPI_INTEGER", "MPI_LOGICAL", "MPI_2INTEGER"},
-                         Known.Name);
+      Kinds.Integer != 4 &&
+      (llvm::is_contained({"MPI_INTEGER", "MPI_LOGICAL", "MPI_2INTEGER"},
+                          Known.Name) ||
+       (Kinds.Real != 4 &&
+        llvm::is_contained({"MPI_REAL", "MPI_COMPLEX", "MPI_2REAL"},
+                           Known.Name)));
   bool IsAddress = Known.Is == NamedConstant::Form::Variable;
   if (MayBeWidened || IsAddress != Ty->is(ir::TypeKind::Pointer))
     return Make.unknown(Ty);

@@ -73,6 +73,15 @@ static void writeModule(raw_ostream &Out, StringRef Name) {
   Out << "end\n";
 }
 
+/// Open MPI's extensions. Which of them a library has is not known, so only the
+/// first name is a constant.
+static void writeExtensions(raw_ostream &Out) {
+  Out.indent(6) << "integer,parameter::OMPI_HAVE_MPI_EXT=1\n";
+  for (StringRef Each :
+       {"AFFINITY", "CUDA", "FTMPI", "PCOLLREQ", "ROCM", "SHORTFLOAT"})
+    Out.indent(6) << "integer OMPI_HAVE_MPI_EXT_" << Each << '\n';
+}
+
 int main(int Argc, const char **Argv) {
   if (Argc != 2)
     return 2;
@@ -86,5 +95,12 @@ int main(int Argc, const char **Argv) {
   Write("mpi_f08_types.f90", writeTypes);
   Write("mpi.f90", [](raw_ostream &Out) { writeModule(Out, "mpi"); });
   Write("mpi_f08.f90", [](raw_ostream &Out) { writeModule(Out, "mpi_f08"); });
+  for (StringRef Name : {"mpi_ext", "mpi_f08_ext"})
+    Write((Name + ".f90").str(), [&](raw_ostream &Out) {
+      Out << "module " << Name << '\n';
+      writeExtensions(Out);
+      Out << "end\n";
+    });
+  Write("mpif-ext.h", writeExtensions);
   Write("mpif.h", [](raw_ostream &Out) { writeConstants(Out, false); });
 }

@@ -469,7 +469,8 @@ void Reader::declare(const parser::DerivedTypeDef &Definition) {
   }
 }
 
-static const parser::Expr *kindIn(const parser::DeclarationTypeSpec &Spec) {
+static const parser::KindSelector *
+selectorIn(const parser::DeclarationTypeSpec &Spec) {
   using Intrinsic = parser::IntrinsicTypeSpec;
   const auto *Plain = getIf<Intrinsic>(Spec);
   if (!Plain)
@@ -483,7 +484,12 @@ static const parser::Expr *kindIn(const parser::DeclarationTypeSpec &Spec) {
     Selector = &Complex->v;
   else if (const auto *Logical = getIf<Intrinsic::Logical>(*Plain))
     Selector = &Logical->v;
-  return Selector && *Selector ? getIf<parser::Expr>(**Selector) : nullptr;
+  return Selector && *Selector ? &**Selector : nullptr;
+}
+
+static const parser::Expr *kindIn(const parser::DeclarationTypeSpec &Spec) {
+  const parser::KindSelector *Selector = selectorIn(Spec);
+  return Selector ? getIf<parser::Expr>(*Selector) : nullptr;
 }
 
 bool Reader::hasKnownKind(const parser::DeclarationTypeSpec &Spec) {
@@ -543,6 +549,27 @@ Type Reader::typeOf(const evaluate::DynamicType &Dynamic) {
   return Made.is(Category::Character) && Made.Kind != 1 ? Type() : Made;
 }
 
+/// Applies flags such as `-freal-4-real-8` to the kinds that a program states.
+/// Flang's default kinds have been changed already.
+Type Reader::promote(Type Plain, std::optional<bool> StatesKind) const {
+  const DefaultKinds &Kinds = File->Rules.Kinds;
+  int Kind = Plain.Kind;
+  if (Plain.is(Category::Integer))
+    Kind = Kinds.promoteInteger(Kind);
+  else if (Plain.isFloating())
+    Kind = Kinds.promoteReal(Kind);
+  if (Kind == Plain.Kind || StatesKind == false)
+    return Plain;
+  bool MayBeDefault = Plain.isFloating() ? Plain.Kind == Kinds.Real ||
+                                               Plain.Kind == Kinds.Double
+                                         : Plain.Kind == Kinds.Integer;
+  if (!StatesKind && MayBeDefault)
+    return {};
+  Plain.Kind = Kind;
+  Plain.IsPromoted = true;
+  return Plain;
+}
+
 static std::string withoutBlanks(llvm::StringRef Text) {
   std::string Kept = Text.lower();
   llvm::erase_if(Kept, llvm::isSpace);
@@ -559,6 +586,12 @@ Type Reader::typeOf(const Symbol &Object, const Declaration &Declared) {
       (Declared.TypeSpec && Object.test(Flag::Implicit)))
     return {};
   Type Made = typeOf(*Dynamic);
+  std::optional<bool> StatesKind;
+  if (Declared.TypeSpec)
+    StatesKind = Declared.Length || selectorIn(*Declared.TypeSpec);
+  // The libraries were compiled without the program's flags.
+  if (!isFromCompiler(Object) && !Locate.isInBindings(Object.name()))
+    Made = promote(Made, StatesKind);
   if (Declared.TypeText.empty())
     return Made;
   llvm::StringRef Written = Locate.text(Declared.TypeText);

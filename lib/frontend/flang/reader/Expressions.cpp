@@ -143,7 +143,9 @@ Expr &Reader::read(const parser::Expr &Source) {
     return Made;
   if (!Made.isDesignator() && !Made.is(ExprKind::MpiConstant)) {
     if (std::optional<evaluate::DynamicType> Dynamic = Typed->GetType())
-      Made.Ty = typeOf(*Dynamic);
+      Made.Ty = Made.is(ExprKind::MpiCall)
+                    ? typeOf(*Dynamic)
+                    : promote(typeOf(*Dynamic), std::nullopt);
     Made.Rank = std::max(Typed->Rank(), 0);
   }
   if (Made.Ty.is(Category::Integer) && Made.Rank == 0 && !Made.IsMisfolded)
@@ -241,6 +243,9 @@ Expr &Reader::read(const parser::Name &Source) {
   const Symbol &Named = Source.symbol->GetUltimate();
   if (Expr *OfMpi = readMpiName(Named, Source.source))
     return *OfMpi;
+  // Flang's list of kinds is not gfortran's.
+  if (textOf(Named.name()).ends_with("real_kinds") && isFromCompiler(Named))
+    return make(ExprKind::UnknownVariable, Source.source);
 
   Entity &Var = entity(Named);
   // Flang has the values of its own constants, and of enumerators.
@@ -404,6 +409,14 @@ static bool isRuntimeProcedure(llvm::StringRef Name) {
                             Name);
 }
 
+static bool asksAboutKind(llvm::StringRef Intrinsic) {
+  return llvm::is_contained({"bit_size", "c_sizeof", "digits", "epsilon",
+                             "huge", "kind", "maxexponent", "minexponent",
+                             "precision", "range", "sizeof", "storage_size",
+                             "tiny", "transfer"},
+                            Intrinsic);
+}
+
 void Reader::findCallee(Expr &Made, const parser::Name &Name) {
   Made.NameWhere = Locate.range(Name.source);
   const Symbol *Called = Name.symbol ? &Name.symbol->GetUltimate() : nullptr;
@@ -422,6 +435,9 @@ void Reader::findCallee(Expr &Made, const parser::Name &Name) {
         Spelled == "transfer")
       Made.IsMisfolded |= llvm::any_of(
           Made.Operands, [](const Expr *Each) { return Each->Ty.Parts; });
+    if (asksAboutKind(Spelled))
+      Made.IsMisfolded |= llvm::any_of(
+          Made.Operands, [](const Expr *Each) { return Each->Ty.IsPromoted; });
     askEachAxis(Made);
     return;
   }

@@ -88,6 +88,7 @@ private:
   const Symbol *originOfKind(const parser::Expr &Kind);
   bool statesItsPrecision(const Symbol &Kind);
   Type typeOf(const evaluate::DynamicType &Dynamic);
+  [[nodiscard]] Type promote(Type Plain, std::optional<bool> StatesKind) const;
   Type typeOf(const Symbol &Object, const Declaration &Declared);
   const Record *recordOf(const Symbol &TypeName);
   const Record *commonBlock(const Symbol &Common);

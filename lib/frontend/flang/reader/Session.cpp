@@ -129,6 +129,11 @@ struct Session::State {
 Session::Session(const DefaultKinds &Kinds, Sources &Texts, Tree &Into)
     : Own(std::make_unique<State>(Kinds, Texts, Into)) {
   Own->Features.Enable(common::LanguageFeature::XOROperator);
+  // Only Flang has reals of two bytes, and would choose them for a small range.
+  for (auto Category :
+       {common::TypeCategory::Real, common::TypeCategory::Complex})
+    for (int Kind : {2, 3})
+      Own->Context.targetCharacteristics().DisableType(Category, Kind);
   Own->Context.set_intrinsicModuleDirectories({MPITIDY_FLANG_MODULES});
 }
 
@@ -159,10 +164,19 @@ void Session::State::takeErrors(ParsedFile &File) {
   Said.clear();
 }
 
+/// Flang takes `!$` lines for code only if it parses OpenMP's directives too,
+/// and it rejects some that other compilers accept. They are taken out again.
+static void blankOpenMpDirectives(llvm::StringRef Cooked) {
+  for (llvm::StringRef Line : llvm::split(Cooked, '\n'))
+    if (Line.ltrim().starts_with("!$om"))
+      std::fill_n(const_cast<char *>(Line.begin()), Line.size(), ' ');
+}
+
 void Session::scan(ParsedFile &File) {
   const Dialect &Rules = File.Rules;
   parser::Options Options;
   Options.features = Own->Features;
+  Options.features.Enable(common::LanguageFeature::OpenMP, Rules.HasOpenMp);
   Options.isFixedForm = Rules.IsFixedForm;
   if (Rules.IsFixedForm)
     Options.fixedFormColumns = static_cast<int>(Rules.Width);
@@ -179,6 +193,8 @@ void Session::scan(ParsedFile &File) {
   Parser = std::make_unique<parser::Parsing>(Own->Cooked);
   if (Parser->Prescan(File.Path, Options))
     File.Cooked = textOf(Parser->cooked().AsCharBlock());
+  if (Rules.HasOpenMp)
+    blankOpenMpDirectives(File.Cooked);
   Own->findTexts(File, Before);
   Own->takeErrors(File);
 }

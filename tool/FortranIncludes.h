@@ -1,0 +1,44 @@
+// Which Fortran sources are parts of others.
+
+#ifndef MPITIDY_TOOL_FORTRANINCLUDES_H
+#define MPITIDY_TOOL_FORTRANINCLUDES_H
+
+#include "lib/frontend/Frontend.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::tool {
+
+class FortranIncludes {
+public:
+  /// Reads the `include` and `#include` lines of the files and of all that they
+  /// include, whatever condition they are under.
+  explicit FortranIncludes(llvm::ArrayRef<frontend::Source> Project);
+
+  /// The sources that include `File`, directly or not, and are themselves
+  /// included by none.
+  [[nodiscard]] std::vector<frontend::Source>
+  hostsOf(const std::string &File) const;
+  /// Whether every way in which a source includes it is under an `#if`.
+  [[nodiscard]] bool isOptional(const std::string &File) const {
+    return !AlwaysIncluded.contains(File);
+  }
+
+private:
+  struct Line {
+    std::string Name;
+    bool IsConditional = false;
+  };
+
+  const std::vector<Line> &linesOf(const std::string &File);
+  void follow(const frontend::Source &Host);
+
+  std::map<std::string, std::vector<Line>> Lines;
+  std::map<std::string, std::set<frontend::Source>> Includers;
+  std::set<std::string> AlwaysIncluded;
+};
+
+} // namespace mpitidy::tool
+
+#endif
