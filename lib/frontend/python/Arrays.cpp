@@ -305,10 +305,15 @@ static const Dtype *withScalar(const Dtype *Type, const Value &Scalar) {
                : nullptr;
   if (Scalar.is(Kind::Real) && Type->isIntegral())
     return Type->Size >= 4 ? findDtype("float64") : nullptr;
+  // NumPy 2 goes by the type of one of its own scalars, and NumPy 1 does not.
+  if (Type->isIntegral() && Scalar.Type && Scalar.Type->Size == 8 &&
+      Scalar.Type != Type && Scalar.Type != findDtype("int64"))
+    return nullptr;
   bool IsWidest = Type->Name == "int64" || Type->Name == "float64" ||
                   Type->Name == "complex128";
-  bool IsSmall =
-      Scalar.IsWeak && Type->Size >= 4 && !Type->Name.starts_with("u");
+  bool IsSmall = Scalar.IsWeak && Type->Size >= 4 &&
+                 !Type->Name.starts_with("u") &&
+                 llvm::isInt<32>(Scalar.constant().value_or(0));
   return IsWidest || IsSmall ? Type : nullptr;
 }
 

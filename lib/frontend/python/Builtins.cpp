@@ -160,6 +160,7 @@ Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
         Integer(compute(Name == "min" ? Operator::Minimum : Operator::Maximum,
                         token(All[0]), token(All[1])));
     Extreme.IsWeak = All[0].IsWeak && All[1].IsWeak;
+    Extreme.IsTruth = All[0].IsTruth && All[1].IsTruth;
     Extreme.IsNatural = All[0].IsNatural && All[1].IsNatural;
     return All[0].is(Kind::Integer) && All[1].is(Kind::Integer)
                ? Extreme

@@ -43,6 +43,8 @@ Arguments Lowering::evaluateArguments(const Tree &Call) {
                 // These stop early, which matters only if it communicates.
                 !File.Text.namesOf(Each).NamesMpiMethod)) {
       Given.Positional.push_back(comprehend(Each));
+    } else if (Each.is(Form::Generator) && !expectsException(Call)) {
+      Given.Positional.push_back(consumeLazily(Each));
     } else {
       Given.Positional.push_back(evaluate(Each));
     }
@@ -50,8 +52,47 @@ Arguments Lowering::evaluateArguments(const Tree &Call) {
   return Given;
 }
 
+/// For a callee that may take all of the generator's items, or only some.
+Value Lowering::consumeLazily(const Tree &Generator) {
+  escapeNames(Generator, Scope);
+  callUnseen({});
+  choose(
+      unknown(),
+      [&] {
+        escape(comprehend(Generator));
+        return Value::of(Kind::None);
+      },
+      [] { return Value::of(Kind::None); });
+  return callUnseen({});
+}
+
+/// The `comm.Send` of `send = comm.Send`, if it means the same here; or null.
+const Tree *Lowering::methodKeptIn(const Tree &Callee) {
+  unsigned Home = scopeOf(Callee.Text, Scope);
+  if (!Callee.is(Form::Name) ||
+      !File.Text.isBoundOnce(*Objects[Home].Scope, Callee.Text))
+    return nullptr;
+  const Tree &Binding =
+      *File.Text.namesOf(*Objects[Home].Scope).Bound.at(Callee.Text).front();
+  if (!Binding.is(Form::Assign) || !Binding[0][0].is(Form::Target) ||
+      !Binding[1].is(Form::Attribute) || !isMethodName(Binding[1].Text))
+    return nullptr;
+  bool MayDiffer = contains(Binding[1][0], [&](const Tree &Each) {
+    if (Each.is(Form::Attribute))
+      return File.Text.AttributeStores.lookup(Each.Text) > 1;
+    unsigned Own = scopeOf(Each.Text, Home);
+    return !Each.is(Form::Name) || Own != scopeOf(Each.Text, Scope) ||
+           !File.Text.isBoundOnce(*Objects[Own].Scope, Each.Text);
+  });
+  return MayDiffer ? nullptr : &Binding[1];
+}
+
 Value Lowering::call(const Tree &Call) {
   const Tree &Callee = Call[0];
+  if (const Tree *Method = methodKeptIn(Callee)) {
+    Value Owner = evaluate((*Method)[0]);
+    return callMethod(Owner, Method->Text, evaluateArguments(Call));
+  }
   if (Callee.is(Form::Name, "globals") || Callee.is(Form::Name, "exec"))
     forgetData(ModuleScope);
   if (!Callee.is(Form::Attribute)) {

@@ -32,6 +32,8 @@ public:
   explicit Lowering(Unit &File);
 
   void lowerScript();
+  /// The module's own statements, as an import of it runs them.
+  void lowerImport();
   void lowerAlone(const Outline::Definition &Defined);
 
 private:
@@ -41,6 +43,8 @@ private:
   /// What a call or a conditional yields, while its paths are joined.
   static constexpr Slot Yielded{0, "<result>"};
   static constexpr unsigned ModuleScope = 1;
+  /// Stands for the `__name__` of a module that is imported.
+  static constexpr llvm::StringLiteral NotMain = "<not __main__>";
 
   struct State {
     std::map<Slot, const Value *> Slots;
@@ -149,10 +153,12 @@ private:
   unsigned scopeOf(StringRef Name, unsigned From);
   Value lookUp(StringRef Name);
   Value recall(StringRef Name);
+  Maybe recallArray(const Tree &Made);
   Maybe recallAttribute(const Value &Owner, StringRef Name);
   bool isRepeatable(const Tree &Expression);
   void bind(StringRef Name, Value New);
   Value import(StringRef Path);
+  void importAll(StringRef Module);
   Value libraryMember(StringRef Owner, StringRef Name);
 
   // Escapes.cpp
@@ -188,6 +194,7 @@ private:
   void assign(const Tree &Target, const Value &New);
   void unpack(const Tree &Targets, const Value &Whole);
   void update(const Tree &Statement);
+  void runDefinition(const Tree &Definition);
   void runTry(const Tree &Statement);
   void runWith(const Tree &Statement, ArrayRef<Tree> Managers);
   void leave(Exit &To);
@@ -264,6 +271,8 @@ private:
 
   // Calls.cpp
   Arguments evaluateArguments(const Tree &Call);
+  Value consumeLazily(const Tree &Generator);
+  const Tree *methodKeptIn(const Tree &Callee);
   Value call(const Tree &Call);
   Value callMethod(const Value &Owner, StringRef Name, const Arguments &Given);
   Value callValue(const Value &Callee, const Arguments &Given);
@@ -434,6 +443,7 @@ private:
   /// The loops that are not worth following from one iteration to the next.
   llvm::DenseSet<const Tree *> BlindLoops;
   bool IntegersHaveEscaped = false;
+  bool IsImport = false;
 };
 
 /// Either the items, or how many there are and how to get one.

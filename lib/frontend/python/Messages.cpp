@@ -208,9 +208,13 @@ Lowering::Message Lowering::message(const Value &Given,
   // mpi4py 4 takes None for MPI.IN_PLACE, and mpi4py 3 does not.
   bool MayBeInPlace = Rule.MayBeInPlace != mpi::Transfer::InPlace::Never;
   Code Null = Make->integer(0, File.Pointer);
+  // It is an empty message, which is meant only where it is written out.
+  bool IsSignal =
+      Given.Spelled && Given.Spelled->is(Form::None) &&
+      (Rule.Partner || Rule.Moves == mpi::Transfer::Flow::Broadcast);
   if (Given.is(Kind::None) && !MayBeInPlace && !IsVector)
-    return {Make->spelled(Null, Given.where()), literal(1), Made.Displacements,
-            constant("MPI_BYTE")};
+    return {Make->spelled(Null, Given.where()), literal(IsSignal ? 0 : 1),
+            Made.Displacements, constant("MPI_BYTE")};
   std::optional<Specification> Parts = takeApart(Given, IsVector);
   if (!Parts || Rule.Form == Shape::VaryingTypes) {
     ++UnknownBuffers;
@@ -289,7 +293,7 @@ Lowering::Message Lowering::message(const Value &Given,
     ++UnknownBuffers;
     escape(Buffer);
     // Its callers in view are all that rely on how the datatype is spelled.
-    if (!Root.IsEntry && File.Private.contains(CallStack.front()) &&
+    if (Prologue && File.Private.contains(CallStack.front()) &&
         Made.Datatype->is(NodeKind::MpiConstant))
       Made.Datatype = constant(Made.Datatype->Name);
     return Made;
@@ -380,9 +384,14 @@ void Lowering::describeTransfers(const mpi::Procedure &Called, Bound &Given,
     bool IsChecked = Owner.is(Kind::Handle) && !ExpectsRefusal &&
                      !Rule.Displacements &&
                      !Called.Parameters[Rule.Buffer].RootOnly;
+    // The count of the result is used only in place, where its buffer has the
+    // input too, with a block for each rank.
+    const mpi::Transfer &Layout = Called.BaseName == "MPI_Reduce_scatter_block"
+                                      ? Called.Transfers.front()
+                                      : Rule;
     Message Parts = IsChecked && !classWithoutBuffer(Buffer).empty()
                         ? refusedMessage(Buffer)
-                        : message(Buffer, Rule, Owner);
+                        : message(Buffer, Layout, Owner);
     All.push_back(Parts);
     Operands[Rule.Buffer] = Parts.Address;
     if (Rule.Displacements)

@@ -50,6 +50,7 @@ HandleKind Lowering::handleKindOf(const Value &Owner, StringRef Method) const {
   if (Owner.Spelled && File.Text.isCommunicator(lastName(*Owner.Spelled)))
     return HandleKind::Comm;
   return Method.starts_with("Create_") &&
+                 !File.Text.Guesses.isOwnMethod(Method) &&
                  findMethod(HandleKind::Datatype, Method)
              ? HandleKind::Datatype
              : HandleKind::None;

@@ -1,6 +1,7 @@
 // Slots, scopes and imports.
 
 #include "lib/frontend/python/Lowering.h"
+#include "lib/frontend/python/Wildcards.h"
 
 namespace mpitidy::frontend::python {
 
@@ -109,24 +110,32 @@ Value Lowering::lookUp(StringRef Name) {
   const Names &Own = File.Text.namesOf(*Objects[Home].Scope);
   if (Own.Bound.contains(Name)) {
     Missed.insert({Home, Name});
-    return Home == ModuleScope && Prologue ? recall(Name) : Value();
+    if (Home == ModuleScope && Prologue)
+      return recall(Name);
+    // A variable of a function around the one that is lowered alone.
+    const Tree &First = *Own.Bound.at(Name).front();
+    if (Prologue && Objects[Home].IsOpen && First.is(Form::Assign) &&
+        First[0][0].is(Form::Target, Name) &&
+        File.Text.isBoundOnce(*Objects[Home].Scope, Name))
+      return recallArray(First[1]).value_or(Value());
+    return {};
   }
-  if (Name == "__name__" && Root.IsEntry)
-    return {.Is = Kind::Text, .Name = "__main__"};
-  // The last wildcard that may have the name is the one that gives it.
-  for (StringRef Module : llvm::reverse(File.Text.Wildcards)) {
-    if (Module == "mpi4py.MPI" &&
-        (mpi::findConstant(("MPI_" + Name).str()) ||
-         kindOfClass(Name) != HandleKind::None || Name == "Status"))
-      return libraryMember(Module, Name);
-    if (Module == "mpi4py" && Name == "MPI")
-      return import("mpi4py.MPI");
-    if (Module == "numpy" && !llvm::is_contained(Builtins, Name) &&
-        File.Text.Wildcards.size() == 1)
-      return libraryMember(Module, Name);
-  }
-  return llvm::is_contained(Builtins, Name) ? libraryMember("builtins", Name)
-                                            : Value();
+  if (Name == "__name__" && (Root.IsEntry || IsImport))
+    return {.Is = Kind::Text, .Name = IsImport ? NotMain.data() : "__main__"};
+  llvm::ArrayRef<StringRef> Wildcards = File.Text.Wildcards;
+  if (StringRef Module = findExporter(Wildcards, Name); !Module.empty())
+    return libraryMember(Module, Name);
+  if (llvm::is_contained(Builtins, Name))
+    return libraryMember("builtins", Name);
+  // A name that is not modelled comes from a library if they all are one.
+  auto IsLibrary = [](StringRef Each) {
+    return isHarmlessModule(Each) || Each == "mpi4py" || Each == "mpi4py.MPI";
+  };
+  if (llvm::is_contained(Wildcards, "numpy") && !llvm::isUpper(Name.front()) &&
+      llvm::all_of(Wildcards, IsLibrary) && !exports("numpy", Name) &&
+      !findDtype(Name) && !Name.starts_with("_"))
+    return libraryMember("numpy", Name);
+  return {};
 }
 
 /// Whether it yields an equal value whenever the module's scope evaluates it.
@@ -169,7 +178,11 @@ Value Lowering::recall(StringRef Name) {
   llvm::SaveAndRestore NoStatement(Active, Frame());
   const auto &Bindings = File.Text.namesOf(File.Text.Module).Bound.at(Name);
   const Tree &First = *Bindings.front();
-  bool IsOnly = File.Text.isBoundOnce(File.Text.Module, Name);
+  bool IsOnly = File.Text.isBoundOnce(File.Text.Module, Name) &&
+                llvm::none_of(File.Text.Wildcards, [&](StringRef Module) {
+                  return First.is(Form::Import) && exports(Module, Name) &&
+                         First.Text != (Module + "." + Name).str();
+                });
   Value Found;
   // The other bindings of MPI are for when it cannot be imported.
   if (First.is(Form::Import) && (IsOnly || First.Text == "mpi4py.MPI"))
@@ -177,41 +190,54 @@ Value Lowering::recall(StringRef Name) {
   else if (IsOnly && First.opensScope())
     Found = define(First);
   else if (IsOnly && !File.Text.MayRebindGlobals && First.is(Form::Assign) &&
-           First[0][0].is(Form::Target, Name) && isRepeatable(First[1]))
-    Found = evaluate(First[1]);
+           First[0][0].is(Form::Target, Name))
+    Found = isRepeatable(First[1]) || First[1].is(Form::Lambda)
+                ? evaluate(First[1])
+                : recallArray(First[1]).value_or(Value());
   return Recalled[Name] = settle(Found);
 }
 
-/// An array of `self`, as a method that is lowered alone finds it: only its
-/// dtype is known, if the constructor spells that out.
+/// An array of `self`, as a method that is lowered alone finds it.
 Maybe Lowering::recallAttribute(const Value &Owner, StringRef Name) {
   if (!Owner.is(Kind::Unknown) || !Owner.Spelled ||
       !Owner.Spelled->is(Form::Name, "self") || CallStack.size() != 1)
     return std::nullopt;
   const Tree *Made = File.Text.onlyValueOf(Name, *CallStack.front());
-  if (!Made || !Made->is(Form::Call) || !(*Made)[0].is(Form::Attribute))
+  return Made ? recallArray(*Made) : std::nullopt;
+}
+
+/// An array that code out of view has made with this expression. Only its dtype
+/// is known, if that is spelled out.
+Maybe Lowering::recallArray(const Tree &Made) {
+  static constexpr StringRef Makers[] = {"zeros", "ones", "empty", "full"};
+  if (!Made.is(Form::Call) || !llvm::is_contained(Makers, lastName(Made[0])))
     return std::nullopt;
   Value Defined{.Is = Kind::Function, .Object = ModuleScope};
-  // A name that the constructor binds hides the module's.
+  // A name that a function binds may hide the module's.
   auto Evaluate = [&](const Tree &Part) {
     bool IsHidden = contains(Part, [&](const Tree &Each) {
       return Each.is(Form::Name) && File.Text.isLocalAnywhere(Each.Text);
     });
     return IsHidden ? Value() : evaluateAtDefinition(Part, Defined);
   };
-  Value Maker = Evaluate((*Made)[0]);
+  Value Maker = Evaluate(Made[0]);
   bool IsFull = Maker.is(Kind::Library, "numpy.full");
   if (!IsFull && !Maker.is(Kind::Library, "numpy.zeros") &&
       !Maker.is(Kind::Library, "numpy.ones") &&
       !Maker.is(Kind::Library, "numpy.empty"))
     return std::nullopt;
   const Dtype *Type =
-      !IsFull && Made->Children.size() == 2 && !(*Made)[1].is(Form::Starred)
+      !IsFull && Made.Children.size() == 2 && !Made[1].is(Form::Starred)
           ? findDtype("float64")
           : nullptr;
-  for (const Tree &Each : Made->Children)
+  for (auto [Place, Each] : llvm::enumerate(Made.Children)) {
+    if (Each.is(Form::Starred))
+      return std::nullopt;
     if (Each.is(Form::Keyword, "dtype"))
       Type = dtypeOf(Evaluate(Each[0]));
+    else if (Place == (IsFull ? 3 : 2) && !Each.is(Form::Keyword))
+      Type = dtypeOf(Evaluate(Each));
+  }
   if (!Type)
     return std::nullopt;
   Value Array = Value::array(allocateArray(describeShaped(Type, Value())));
@@ -247,6 +273,16 @@ Value Lowering::import(StringRef Path) {
       isHarmlessModule(Path))
     return Value::library(Path);
   return {};
+}
+
+void Lowering::importAll(StringRef Module) {
+  // A file of settings overrides the defaults before it.
+  if (import(Module).is(Kind::Unknown))
+    forgetData(ModuleScope);
+  for (StringRef Name :
+       llvm::make_first_range(File.Text.namesOf(File.Text.Module).Bound))
+    if (exports(Module, Name))
+      bind(Name, libraryMember(Module, Name));
 }
 
 Value Lowering::libraryMember(StringRef Owner, StringRef Name) {

@@ -92,7 +92,7 @@ Maybe Lowering::makeRandom(StringRef Name, const Arguments &Given) {
 }
 
 static Order orderOf(const Value *Given, Order Default) {
-  if (!Given || Given->is(Kind::Text, "K"))
+  if (!Given || Given->is(Kind::None) || Given->is(Kind::Text, "K"))
     return Default;
   if (Given->is(Kind::Text, "C"))
     return Order::Rows;
@@ -107,7 +107,8 @@ Maybe Lowering::makeArray(StringRef Name, const Arguments &Given) {
   const Value *Fill = IsFull ? Given.find(1, "fill_value") : nullptr;
   const Value *Named = Given.find(1 + IsFull, "dtype");
   if ((!IsFull && Name != "zeros" && Name != "ones" && Name != "empty") ||
-      !First || (IsFull && !Fill) || (IsLike && Given.named("shape")))
+      !First || (IsFull && !Fill) ||
+      (IsLike && Given.find(4 + IsFull, "shape")))
     return std::nullopt;
   if (Named && Named->is(Kind::None))
     Named = nullptr;
@@ -213,8 +214,11 @@ Value Lowering::convert(const Value &From, const Value *Named, Order Laid) {
 Value Lowering::asArray(StringRef Name, const Arguments &Given) {
   const Value &From = Given.Positional[0];
   const Value *Named = Name == "copy" ? nullptr : Given.find(1, "dtype");
+  if (Named && Named->is(Kind::None))
+    Named = nullptr;
   const View *Own = From.Elements.get();
-  Order Laid = orderOf(Given.named("order"), Own ? Own->Laid : Order::Rows);
+  Order Laid = orderOf(Given.find(Name == "copy" ? 1 : 2, "order"),
+                       Own ? Own->Laid : Order::Rows);
   bool NeedsDense = Name == "ascontiguousarray" || Name == "asfortranarray";
   if (NeedsDense)
     Laid = Name == "asfortranarray" ? Order::Columns : Order::Rows;
@@ -249,6 +253,7 @@ Value Lowering::asArray(StringRef Name, const Arguments &Given) {
 
 Maybe Lowering::arange(const Arguments &Given) {
   if (Given.Positional.empty() || Given.Positional.size() > 3 ||
+      llvm::any_of(Given.Positional, std::mem_fn(&Value::isComplex)) ||
       Given.Named.size() > (Given.named("dtype") ? 1 : 0))
     return std::nullopt;
   auto All = [&](function_ref<bool(const Value &)> Holds) {
@@ -297,7 +302,9 @@ Maybe Lowering::accumulate(const Value &From, const Value *Named) {
   if (!Items || !Items->Element->Signed ||
       !(Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
     return std::nullopt;
-  View Made = allocateArray(describe(findDtype("int64"), Items->Length));
+  View Made = allocateArray(describe(
+      findDtype(From.dtype() == findDtype("longlong") ? "longlong" : "int64"),
+      Items->Length));
   Code Scan =
       Make->builtin(Builtin::InclusiveScan, Types.Nothing,
                     {Items->Data, Items->Length, Made.Data}, Items->Element);
@@ -340,7 +347,9 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
     return Real;
   if (llvm::is_contained(Converters, Name))
     return asArray(Name, Given);
-  if (llvm::is_contained(Methods, Name) && All[0].is(Kind::Array))
+  // Unlike the method, the function takes an order after the shape.
+  if (llvm::is_contained(Methods, Name) && All[0].is(Kind::Array) &&
+      All.size() <= 2)
     return callArrayMethod(All[0], Name, {All.drop_front(), Given.Named});
   if (Name == "dtype") {
     const Value *Aligned = Given.find(1, "align");
@@ -373,7 +382,11 @@ Maybe Lowering::callNumPy(StringRef Name, const Arguments &Given) {
       Given.Named.size() == (Named ? 1 : 0))
     return accumulate(All[0], Named);
 
-  const Dtype *Real = Named ? dtypeOf(*Named) : findDtype("float64");
+  bool IsComplex =
+      Name == "linspace" &&
+      llvm::any_of(All.take_front(2), std::mem_fn(&Value::isComplex));
+  const Dtype *Real =
+      Named ? dtypeOf(*Named) : findDtype(IsComplex ? "complex" : "float");
   std::optional<std::vector<Code>> Shape;
   if ((Name == "eye" || Name == "identity") && All.size() == 1 &&
       !Given.named("M") && !Given.named("order"))
@@ -408,7 +421,8 @@ Value Lowering::callArrayMethod(const Value &Array, StringRef Name,
   if (Name == "copy")
     return convert(Array, nullptr,
                    orderOf(Given.find(0, "order"), Order::Rows));
-  if (Name == "astype" && Given.find(0, "dtype") && !Given.named("copy"))
+  if (Name == "astype" && Given.find(0, "dtype") &&
+      !Given.find(0, "dtype")->is(Kind::None) && !Given.find(4, "copy"))
     return convert(Array, Given.find(0, "dtype"),
                    orderOf(Given.find(1, "order"), Own.Laid));
   if (Name == "reshape" && Given.Named.empty() && !Given.Positional.empty())

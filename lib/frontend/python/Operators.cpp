@@ -93,7 +93,9 @@ Value Lowering::binary(StringRef Op, const Value &Left, const Value &Right) {
                          .Type = Type,
                          .Number = Result};
   }
-  if (Left.isNumber() && Right.isNumber() && (Type || !IsComplex) &&
+  // A root of a negative number is complex.
+  bool IsRoot = Op == "Pow" && Left.constant().value_or(0) < 0;
+  if (Left.isNumber() && Right.isNumber() && (Type || !IsComplex) && !IsRoot &&
       (Op == "Div" || Either(Kind::Real))) {
     Value Made{.Is = Kind::Real, .IsWeak = IsWeak, .Type = Type};
     // `int(n / 2)` is common, so a quotient of integers is remembered.
@@ -119,8 +121,14 @@ Code Lowering::equal(const Value &Left, const Value &Right) {
   auto IsText = [](const Value &Each) {
     return Each.is(Kind::Text) && Each.Name && !Each.Presence;
   };
-  if (IsText(Left) && IsText(Right))
-    return literal(Left.Name == Right.Name);
+  if (IsText(Left) && IsText(Right)) {
+    auto Either = [&](StringRef Name) {
+      return Left.Name == Name || Right.Name == Name;
+    };
+    return Either(NotMain) && !Either("__main__")
+               ? unknown(Types.Truth)
+               : literal(Left.Name == Right.Name);
+  }
   for (auto [Text, Other] : {std::pair(&Left, &Right), {&Right, &Left}}) {
     if (IsText(*Text) && Other->is(Kind::Integer))
       return literal(0);
@@ -131,7 +139,7 @@ Code Lowering::equal(const Value &Left, const Value &Right) {
   }
   if ((Left.is(Kind::Library) || Right.is(Kind::Library)) && dtypeOf(Left) &&
       dtypeOf(Right))
-    return literal(dtypeOf(Left) == dtypeOf(Right));
+    return literal(dtypeOf(Left)->Name == dtypeOf(Right)->Name);
   // A request may have become null under another of its names.
   auto IsNumbered = [](const Value &Each) {
     return Each.mayBeInteger() ||

@@ -8,11 +8,6 @@ namespace mpitidy::frontend::python {
 
 using llvm::StringRef;
 
-/// The methods that give a communicator away.
-static constexpr StringRef Telltales[] = {
-    "Get_rank", "Allreduce", "Bcast",     "Isend",     "Sendrecv",  "Gatherv",
-    "Scatterv", "Alltoall",  "Alltoallv", "Allgather", "Allgatherv"};
-
 bool isHarmlessModule(StringRef Path) {
   static constexpr StringRef Harmless[] = {
       "__future__",  "abc",        "argparse",    "array",    "bisect",
@@ -30,11 +25,23 @@ bool isHarmlessModule(StringRef Path) {
          Path.starts_with("mpi4py.util.dtlib");
 }
 
-Outline::Outline(const Tree &Module) : Module(Module) {
+bool expectsException(const Tree &Call) {
+  return Call.is(Form::Call) && (lastName(Call[0]) == "raises" ||
+                                 lastName(Call[0]) == "assert_raises" ||
+                                 lastName(Call[0]).starts_with("assertRaises"));
+}
+
+bool mayCommunicate(const Tree &Part) {
+  return contains(Part, [](const Tree &Each) {
+    return Each.is(Form::Call) && Each[0].is(Form::Attribute) &&
+           isMethodName(Each[0].Text) && Each[0].Text != "Abort" &&
+           !Each[0].Text.starts_with("Get_");
+  });
+}
+
+Outline::Outline(const Tree &Module) : Module(Module), Guesses(Module) {
   std::vector<const Tree *> Within;
   survey(Module, Within);
-  Communicators.erase("self");
-  Communicators.erase("");
   Sequences.erase("");
   MayRebindGlobals =
       mentions("globals") || mentions("exec") ||
@@ -75,13 +82,27 @@ bool Outline::isNumber(const Tree &Expression) const {
           Computed.contains(Name) && !Tested.contains(Name));
 }
 
+void Outline::surveyFailures(const Tree &Part) {
+  bool Encloses = Part.is(Form::With) &&
+                  llvm::any_of(Part[0].Children, [](const Tree &Item) {
+                    return expectsException(Item[0]);
+                  });
+  if (!Encloses && !expectsException(Part))
+    return;
+  walk(Part, [&](const Tree &Each) {
+    if (Each.is(Form::Lambda))
+      FailingLambdas.insert(&Each);
+    else if (Each.is(Form::Name))
+      FailingNames.insert(Each.Text);
+    return true;
+  });
+}
+
 void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
   surveyNumbers(Part);
+  surveyFailures(Part);
   switch (Part.Is) {
   case Form::Attribute:
-    if (llvm::is_contained(Telltales, Part.Text) &&
-        !lastName(Part[0]).contains_insensitive("group"))
-      Communicators.insert(lastName(Part[0]));
     if (Part[0].is(Form::Name))
       HasMethodsCalled.insert(Part[0].Text);
     [[fallthrough]];
@@ -99,25 +120,26 @@ void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
   case Form::Assign:
     if (Part[0][0].is(Form::Tuple))
       Sequences.insert(lastName(Part[1]));
-    break;
-  case Form::Parameter:
-    if (Part[1].is(Form::Attribute) && lastName(Part[1][0]) == "MPI" &&
-        kindOfClass(Part[1].Text) == mpi::HandleKind::Comm)
-      Communicators.insert(Part.Text);
+    if (Part[0][0].is(Form::Target) && Part[1].is(Form::Lambda))
+      LambdaNames[&Part[1]] = Part[0][0].Text;
     break;
   case Form::Global:
   case Form::Nonlocal:
     Shared.insert(Part.Text);
     break;
   case Form::Import:
-    ImportsMpi4py |= Part.Text.starts_with("mpi4py");
     if (!Part[0])
       Wildcards.emplace_back(Part.Text);
-    else if (Part.Text == "mpi4py.MPI" && Within.empty())
+    if (Part[0] && Part.Text == "mpi4py.MPI" && Within.empty())
       MpiName = Part[0].Text;
+    else if (!Part[0] && Part.Text == "mpi4py" && MpiName.empty())
+      MpiName = "MPI";
     break;
   case Form::Function:
-    Definitions.push_back({&Part, Within});
+    Definitions.push_back({&Part, Within, Part.Text});
+    break;
+  case Form::Lambda:
+    Definitions.push_back({&Part, Within, LambdaNames[&Part]});
     break;
   case Form::Class:
     for (const Tree &Member : Part[2].Children)
@@ -126,11 +148,13 @@ void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
   default:
     break;
   }
-  if (Part.is(Form::Function))
+  bool HasVariables = Part.is(Form::Function) || Part.is(Form::Lambda) ||
+                      Part.is(Form::Comprehension) || Part.is(Form::Generator);
+  if (HasVariables)
     Within.push_back(&Part);
   for (const Tree &Child : Part.Children)
     survey(Child, Within);
-  if (Part.is(Form::Function))
+  if (HasVariables)
     Within.pop_back();
 }
 
@@ -201,14 +225,6 @@ Outline::functionsThatRebind(const Tree &Part) {
   return Entry->second;
 }
 
-bool Outline::isCommunicator(StringRef Name) const {
-  std::string Lower = Name.lower();
-  return Communicators.contains(Name) ||
-         (ImportsMpi4py &&
-          (Lower.ends_with("comm") || Lower.ends_with("communicator") ||
-           Lower.ends_with("comm_world")));
-}
-
 const Tree *Outline::onlyValueOf(StringRef Attribute, const Tree &Method) {
   auto Class = Classes.find(&Method);
   if (Class == Classes.end() || AttributeStores.lookup(Attribute) != 1 ||
@@ -246,13 +262,35 @@ std::vector<Outline::Definition> Outline::definitionsWithMpi() {
           })))
         continue;
       Reaching.insert(Each.Function);
-      Callable.insert(Each.Function->Text);
+      Callable.insert(Each.Name);
       Grows = true;
     }
   }
   std::vector<Definition> Found = Definitions;
   std::erase_if(Found, [&](const Definition &Each) {
-    return !Reaching.contains(Each.Function);
+    return !Reaching.contains(Each.Function) ||
+           (Each.Function->is(Form::Lambda) &&
+            (FailingLambdas.contains(Each.Function) ||
+             FailingNames.contains(Each.Name)));
+  });
+  return Found;
+}
+
+bool Outline::hasCodeForImport() const {
+  bool Found = false;
+  walk(Module, [&](const Tree &Each) {
+    if (!Each.is(Form::If) && !Each.is(Form::Conditional))
+      return !Each.opensScope();
+    const Tree &Test = Each[0];
+    if (!contains(Test, [](const Tree &Part) {
+          return Part.is(Form::Name, "__name__");
+        }))
+      return true;
+    bool IsUsual = Test.is(Form::Compare) && Test[1].is(Form::Link, "Eq") &&
+                   (Test[0].is(Form::Text, "__main__") ||
+                    Test[1][0].is(Form::Text, "__main__"));
+    Found |= !IsUsual || !Each[2].Children.empty();
+    return true;
   });
   return Found;
 }

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_OUTLINE_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_OUTLINE_H
 
+#include "lib/frontend/python/Communicators.h"
 #include "lib/frontend/python/Tree.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -39,6 +40,11 @@ struct Names {
 /// Whether its code calls MPI only through functions that it is given.
 bool isHarmlessModule(llvm::StringRef Path);
 
+/// Whether it is a call such as `assertRaises(…)`.
+bool expectsException(const Tree &Call);
+/// Whether it calls a method of MPI's that does more than ask or abort.
+bool mayCommunicate(const Tree &Part);
+
 class Outline {
 public:
   explicit Outline(const Tree &Module);
@@ -47,7 +53,9 @@ public:
   /// Whether no other statement can give the name of that scope another value.
   bool isBoundOnce(const Tree &Scope, llvm::StringRef Name);
   /// Whether a value that is only known by this name is a communicator.
-  [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const;
+  [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const {
+    return Guesses.contains(Name);
+  }
   /// Whether the file computes with it, and never asks if it is `None`.
   [[nodiscard]] bool isNumber(const Tree &Expression) const;
   /// What the constructor of the method's class always gives the attribute, if
@@ -67,13 +75,19 @@ public:
 
   struct Definition {
     const Tree *Function;
-    /// The functions around it, outermost first.
+    /// The functions and comprehensions around it, outermost first.
     std::vector<const Tree *> Within;
+    /// For a lambda, that of the variable that it is assigned to, if any.
+    llvm::StringRef Name;
   };
   /// Those that name an MPI method, or a function that does.
   std::vector<Definition> definitionsWithMpi();
 
+  /// Whether an import of the file runs code that the script does not.
+  [[nodiscard]] bool hasCodeForImport() const;
+
   const Tree &Module;
+  const Communicators Guesses;
   /// How often each name and attribute is read, and each attribute is bound.
   llvm::StringMap<unsigned> Mentions;
   llvm::StringMap<unsigned> AttributeStores;
@@ -90,14 +104,18 @@ public:
 
 private:
   void surveyNumbers(const Tree &Part);
+  void surveyFailures(const Tree &Part);
   void survey(const Tree &Part, std::vector<const Tree *> &Within);
 
   std::map<const Tree *, Names> Known;
   std::map<const Tree *, std::vector<const Tree *>> Rebinding;
   std::vector<Definition> Definitions;
+  std::map<const Tree *, llvm::StringRef> LambdaNames;
   /// The class of each method.
   std::map<const Tree *, const Tree *> Classes;
-  llvm::StringSet<> Communicators;
+  /// The lambdas and the names of functions that a test expects to fail.
+  std::set<const Tree *> FailingLambdas;
+  llvm::StringSet<> FailingNames;
   /// The variables and attributes that are operands or lengths of new arrays,
   /// and those that are tested for `None` or for truth.
   llvm::StringSet<> Computed;
@@ -106,7 +124,6 @@ private:
   llvm::StringSet<> CalledByScript;
   /// The names in any `global` or `nonlocal`.
   llvm::StringSet<> Shared;
-  bool ImportsMpi4py = false;
 };
 
 } // namespace mpitidy::frontend::python

@@ -38,9 +38,23 @@ void Lowering::lowerScript() {
   prune(Root);
 }
 
+void Lowering::lowerImport() {
+  Root.Name = "<module>";
+  IsImport = true;
+  run(File.Text.Module);
+  // The importer goes on with all that the module has made.
+  if (Now.Live) {
+    for (auto [Where, Held] : State(Now).Slots)
+      if (Where.first == ModuleScope)
+        escape(*Held);
+    callUnseen({});
+  }
+  prune(Root);
+}
+
 void Lowering::lowerAlone(const Outline::Definition &Defined) {
   const Tree &Function = *Defined.Function;
-  Root.Name = Function.Text;
+  Root.Name = Function.is(Form::Lambda) ? "<lambda>" : Function.Text;
   Root.Where = Function.Where;
   emit(Prologue = block());
   Objects[ModuleScope].IsOpen = true;
@@ -52,7 +66,7 @@ void Lowering::lowerAlone(const Outline::Definition &Defined) {
     bind(StringRef(Parameter.Text).ltrim('*'), {});
   // Its callers have copies of it, and yet may know what it does not.
   if (File.Text.mentions(Function.Text) || Function.Text.starts_with("__") ||
-      !Function[1].Children.empty())
+      Function.is(Form::Lambda) || !Function[1].Children.empty())
     ir::Builder(File.Into, Types, nullptr)
         .make(NodeKind::FunctionAddress, File.Pointer)
         ->Callee = &Root;
@@ -72,7 +86,7 @@ void Lowering::lowerAlone(const Outline::Definition &Defined) {
     });
     Tails.push_back(Each.Tail);
   }
-  if (File.Text.runsOnce(Function))
+  if (Function.is(Form::Function) && File.Text.runsOnce(Function))
     releaseHandles(Function, FirstVariable, Tails);
   prune(Root);
 }

@@ -104,7 +104,8 @@ Maybe Lowering::testDtype(StringRef Name, ArrayRef<Value> Given) {
   for (auto [Family, Members] : Families)
     if (Given[1].is(Kind::Library, Family))
       return Answer(Type->Kind == Members);
-  if (const Dtype *Other = dtypeOf(Given[1]))
+  if (const Dtype *Other = dtypeOf(Given[1]);
+      Other && (Type == Other || Type->Name != Other->Name))
     return Answer(Type == Other);
   return std::nullopt;
 }

@@ -41,7 +41,7 @@ void Lowering::run(const Tree &Statement) {
     break;
   case Form::Function:
   case Form::Class:
-    bind(Statement.Text, define(Statement));
+    runDefinition(Statement);
     break;
   case Form::Break:
   case Form::Continue:
@@ -92,9 +92,8 @@ void Lowering::runSimple(const Tree &Statement) {
   case Form::Import:
     if (Statement[0])
       bind(Statement[0].Text, import(Statement.Text));
-    // A file of settings overrides the defaults before it.
-    else if (import(Statement.Text).is(Kind::Unknown))
-      forgetData(ModuleScope);
+    else
+      importAll(Statement.Text);
     break;
   case Form::Assert: {
     Code Holds = condition(Statement[0]);
@@ -107,6 +106,8 @@ void Lowering::runSimple(const Tree &Statement) {
     break;
   }
   case Form::Raise:
+    if (mayCommunicate(Statement))
+      evaluate(Statement[0]);
     stop(nullptr);
     break;
   case Form::Global:
@@ -205,11 +206,35 @@ void Lowering::update(const Tree &Statement) {
     setSubscript(Whole, Index, New);
 }
 
-/// Whether a correct run never goes on through this handler.
-static bool isDeadEnd(const Tree &Handler) {
+/// A function's defaults and a class's body run where they are defined. That
+/// matters only if they communicate, since their values are found on demand.
+void Lowering::runDefinition(const Tree &Definition) {
+  auto Acts = [](const Tree &Part) {
+    return !Part.opensScope() && mayCommunicate(Part);
+  };
+  if (Definition.is(Form::Function)) {
+    for (const Tree &Parameter : Definition[0].Children)
+      if (Acts(Parameter[0]))
+        escape(evaluate(Parameter[0]));
+  } else if (llvm::any_of(Definition[2].Children, Acts)) {
+    llvm::SaveAndRestore Inside(
+        Scope, create({.Scope = &Definition, .Parent = Scope, .IsOpen = true}));
+    for (const Tree &Each : Definition[2].Children)
+      if (!Each.opensScope())
+        run(Each);
+  }
+  bind(Definition.Text, define(Definition));
+}
+
+static bool isUnexpected(const Tree &Handler) {
   static constexpr StringRef Unexpected[] = {
       "ImportError", "ModuleNotFoundError", "KeyboardInterrupt"};
-  if (llvm::is_contained(Unexpected, lastName(Handler[0])))
+  return llvm::is_contained(Unexpected, lastName(Handler[0]));
+}
+
+/// Whether a correct run never goes on through this handler.
+static bool isDeadEnd(const Tree &Handler) {
+  if (isUnexpected(Handler))
     return true;
   return llvm::any_of(Handler[2].Children, [](const Tree &Each) {
     if (!Each.is(Form::Expression) || !Each[0].is(Form::Call))
@@ -219,8 +244,8 @@ static bool isDeadEnd(const Tree &Handler) {
   });
 }
 
-static bool catchesRefusal(const Tree *Handler) {
-  return contains((*Handler)[0], [](const Tree &Each) {
+static bool namesRefusal(const Tree &Exceptions) {
+  return contains(Exceptions, [](const Tree &Each) {
     return Each.is(Form::Name, "ValueError") ||
            Each.is(Form::Name, "TypeError") ||
            Each.is(Form::Name, "BufferError");
@@ -230,7 +255,7 @@ static bool catchesRefusal(const Tree *Handler) {
 void Lowering::runTry(const Tree &Statement) {
   std::vector<const Tree *> Handlers;
   for (const Tree &Each : Statement[1].Children)
-    if (!isDeadEnd(Each))
+    if (!isDeadEnd(Each) || mayCommunicate(Each))
       Handlers.push_back(&Each);
   auto Finally = [&] { run(Statement[3]); };
   Active.Cleanups.emplace_back(Finally);
@@ -238,7 +263,8 @@ void Lowering::runTry(const Tree &Statement) {
   auto Succeed = [&] {
     unsigned Before = Communications;
     bool Expected = ExpectsRefusal;
-    ExpectsRefusal |= llvm::any_of(Handlers, catchesRefusal);
+    ExpectsRefusal |= llvm::any_of(
+        Handlers, [](const Tree *Each) { return namesRefusal((*Each)[0]); });
     run(Statement[0]);
     ExpectsRefusal = Expected;
     Communicates = Communications != Before;
@@ -263,6 +289,8 @@ void Lowering::runTry(const Tree &Statement) {
           [&] {
             assign((*Rest[0])[1], Value::plain());
             run((*Rest[0])[2]);
+            if (Now.Live && isUnexpected(*Rest[0]))
+              stop(nullptr);
             return nothing();
           },
           [&] { return Handle(Rest.drop_front()); });
@@ -275,16 +303,29 @@ void Lowering::runTry(const Tree &Statement) {
 }
 
 void Lowering::runWith(const Tree &Statement, ArrayRef<Tree> Managers) {
-  static constexpr StringRef Catching[] = {"assertRaises", "assertRaisesRegex",
-                                           "raises", "suppress"};
   if (Managers.empty()) {
     run(Statement[1]);
     return;
   }
   const Tree &Item = Managers.consume_front();
-  if (Item[0].is(Form::Call) &&
-      llvm::is_contained(Catching, lastName(Item[0][0]))) {
+  if (expectsException(Item[0])) {
     skip(Statement);
+    return;
+  }
+  // It is a `try` whose handler does nothing.
+  if (Item[0].is(Form::Call) && lastName(Item[0][0]) == "suppress") {
+    choose(
+        unknown(),
+        [&] {
+          llvm::SaveAndRestore Expected(
+              ExpectsRefusal, ExpectsRefusal || namesRefusal(Item[0]));
+          runWith(Statement, Managers);
+          return nothing();
+        },
+        [&] {
+          skip(Statement);
+          return nothing();
+        });
     return;
   }
   Value Manager = evaluate(Item[0]);

@@ -52,6 +52,8 @@ std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source) {
   Module->HasTasks =
       File.Text.mentions("Thread") || File.Text.mentions("ThreadPoolExecutor");
   Lowering(File).lowerScript();
+  if (File.Text.hasCodeForImport())
+    Lowering(File).lowerImport();
   for (const Outline::Definition &Each : File.Text.definitionsWithMpi())
     Lowering(File).lowerAlone(Each);
   return Module;

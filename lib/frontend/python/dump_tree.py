@@ -31,7 +31,10 @@ UNUSUAL = ("ClassVar", "InitVar", "KW_ONLY", "init", "kw_only")
 PLAIN = {
     "Assert": ("Assert", "test"),
     "Assign": ("Assign", "targets value"),
+    "AsyncFor": ("For", "target iter body orelse"),
+    "AsyncWith": ("With", "items body"),
     "AugAssign": ("Update", "target value"),
+    "Await": ("Yield", "value"),
     "BinOp": ("Binary", "left right"),
     "BoolOp": ("Logical", "*values"),
     "Break": ("Break", ""),
