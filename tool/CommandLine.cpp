@@ -120,7 +120,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
   static Text WriteBaseline("write-baseline", value_desc("file"),
                             desc("Record the findings for --baseline"));
   static Text Since("since", value_desc("rev"),
-                    desc("Report only on lines changed since a Git revision"));
+                    desc("Report only what is new since a Git revision"));
   static Text CacheFolder("cache-dir", value_desc("folder"),
                           desc("Keep results here (default: "
                                "~/.cache/mpi-tidy)"));

@@ -26,10 +26,20 @@ static bool matchesACheck(const Regex &Glob) {
                 [&](StringRef Name) { return Glob.match(Name); });
 }
 
+std::string withoutRetiredKeys(std::string Text) {
+  // Up to release 17, `--dump-config` wrote this key.
+  const Regex Key(R"((^|[{,]) *(["']?AnalyzeTemporaryDtors["']? *:[^,}#]*,?))",
+                  Regex::Newline);
+  for (SmallVector<StringRef> Parts; Key.match(Text, &Parts);)
+    std::fill_n(Text.begin() + (Parts[2].data() - Text.data()), Parts[2].size(),
+                ' ');
+  return Text;
+}
+
 static Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File) {
   StringRef Name = shortPath(File.getBufferIdentifier());
   // LLVM's YAML reader stops at a comment in Latin-1.
-  std::string Text = validUtf8(File.getBuffer());
+  std::string Text = withoutRetiredKeys(validUtf8(File.getBuffer()));
   std::string Complaint;
   ErrorOr<ClangTidyOptions> Options = clang::tidy::parseConfigurationWithDiags(
       {Text, Name}, [&](const SMDiagnostic &Problem) {
@@ -56,9 +66,9 @@ static Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File) {
 class Configuration::Provider : public clang::tidy::ConfigOptionsProvider {
 public:
   Provider(ClangTidyOptions Defaults, ClangTidyOptions Chosen,
-           ClangTidyOptions Overrides)
+           ClangTidyOptions Overrides, IntrusiveRefCntPtr<vfs::FileSystem> Disk)
       : ConfigOptionsProvider({}, std::move(Defaults), std::move(Chosen),
-                              std::move(Overrides)) {
+                              std::move(Overrides), std::move(Disk)) {
     ConfigHandlers = {{".clang-tidy", [this](MemoryBufferRef File) {
                          Expected<ClangTidyOptions> Read =
                              parseConfigFile(File);
@@ -81,11 +91,12 @@ static ClangTidyOptions defaultOptions() {
 }
 
 /// The file that `--config-file` names, or leave to look for `.clang-tidy`.
-static Expected<ClangTidyOptions> chosenOptions(StringRef ConfigFile) {
+static Expected<ClangTidyOptions> chosenOptions(StringRef ConfigFile,
+                                                vfs::FileSystem &Disk) {
   if (ConfigFile.empty())
     return ClangTidyOptions{.InheritParentConfig = true};
   ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
-      MemoryBuffer::getFile(ConfigFile);
+      Disk.getBufferForFile(ConfigFile);
   if (!Text)
     return createStringError("cannot read --config-file '" + ConfigFile +
                              "': " + Text.getError().message());
@@ -108,15 +119,18 @@ static Expected<ClangTidyOptions> overridingOptions(const CommandLine &Call) {
   return Options;
 }
 
-Expected<Configuration> Configuration::load(const CommandLine &Call) {
-  Expected<ClangTidyOptions> Chosen = chosenOptions(Call.ConfigFile);
+Expected<Configuration>
+Configuration::load(const CommandLine &Call,
+                    IntrusiveRefCntPtr<vfs::FileSystem> Disk) {
+  Expected<ClangTidyOptions> Chosen = chosenOptions(Call.ConfigFile, *Disk);
   if (!Chosen)
     return Chosen.takeError();
   Expected<ClangTidyOptions> Overrides = overridingOptions(Call);
   if (!Overrides)
     return Overrides.takeError();
-  return Configuration(std::make_unique<Provider>(
-      defaultOptions(), std::move(*Chosen), std::move(*Overrides)));
+  return Configuration(
+      std::make_unique<Provider>(defaultOptions(), std::move(*Chosen),
+                                 std::move(*Overrides), std::move(Disk)));
 }
 
 Configuration::Configuration(std::unique_ptr<Provider> Files)

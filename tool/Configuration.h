@@ -20,9 +20,16 @@ struct FileOptions {
   frontend::DeclaredFunctions Declared;
 };
 
+/// Blanks out of a `.clang-tidy` what older releases of clang-tidy wrote and
+/// today's rejects.
+std::string withoutRetiredKeys(std::string Text);
+
 class Configuration {
 public:
-  static llvm::Expected<Configuration> load(const CommandLine &Call);
+  static llvm::Expected<Configuration>
+  load(const CommandLine &Call,
+       llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
+           llvm::vfs::getRealFileSystem());
 
   Configuration(Configuration &&) noexcept;
   ~Configuration();

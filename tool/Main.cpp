@@ -136,7 +136,9 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   if (Planned->Units.empty())
     Out.remark("this shard is empty: there are more shards than files");
 
-  Outcome Linted = lintAll(*Planned, Call, Out);
+  std::vector<Outcome> Outcomes = lintEach(Planned->Units, {}, Call, Out);
+  Filter->compare(Planned->Units, Outcomes, Call, Out);
+  Outcome Linted = combine(std::move(Outcomes));
   ExitCode Code = deliver(*Planned, Linted, *Filter, Call, Out);
   outs().flush();
   if (Call.Stats)

@@ -1,9 +1,10 @@
 #include "tool/MpiHeaders.h"
 
 #include "tool/Paths.h"
+#include "tool/Subprocess.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -17,18 +18,13 @@ static constexpr unsigned WrapperSeconds = 20;
 
 /// The compiler command that a wrapper stands for.
 static Expected<std::string> show(StringRef Program) {
-  SmallString<128> Answer;
-  if (std::error_code Failure =
-          sys::fs::createTemporaryFile("mpi-tidy", "txt", Answer))
-    return errorCodeToError(Failure);
-  FileRemover Remover(Answer);
-  if (sys::ExecuteAndWait(Program, {Program, "-show"}, std::nullopt,
-                          {"", Answer.str(), ""}, WrapperSeconds) != 0)
+  Expected<Subprocess::Result> Done =
+      Subprocess{.Words = {Program, "-show"}, .Seconds = WrapperSeconds}.run();
+  if (!Done)
+    return Done.takeError();
+  if (Done->Status != 0)
     return createStringError("it failed when run with -show");
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Answer);
-  if (!Text)
-    return errorCodeToError(Text.getError());
-  return (*Text)->getBuffer().str();
+  return std::move(Done->Output);
 }
 
 Expected<MpiHeaders::Library> MpiHeaders::ask(StringRef Wrapper) const {

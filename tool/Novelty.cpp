@@ -2,6 +2,7 @@
 
 #include "tool/LintedTree.h"
 #include "tool/Paths.h"
+#include "tool/since/FormerLint.h"
 
 using namespace llvm;
 
@@ -15,8 +16,8 @@ Expected<Novelty> Novelty::prepare(const CommandLine &Call,
     if (Error Failure = Baseline::load(*Call.Baseline).moveInto(Result.Known))
       return Failure;
   if (Call.Since)
-    if (Error Failure = Changes::since(*Call.Since, LintedTree(Linted.Files))
-                            .moveInto(Result.Changed))
+    if (Error Failure = Revision::find(*Call.Since, LintedTree(Linted.Files))
+                            .moveInto(Result.Then))
       return createStringError("cannot use --since='" + *Call.Since +
                                "': " + toString(std::move(Failure)));
   // Otherwise nothing would count as changed, and every run would pass.
@@ -28,6 +29,28 @@ Expected<Novelty> Novelty::prepare(const CommandLine &Call,
         "cannot use --since: no file to lint is in the working folder's "
         "checkout; run from the sources' own");
   return Result;
+}
+
+Novelty::Identity Novelty::identify(const Diagnostic &Found) {
+  std::vector<std::pair<std::string, unsigned>> Places = {
+      {Found.Message.FilePath, Found.Message.FileOffset}};
+  for (const auto *Caller : Found.callers())
+    Places.emplace_back(Caller->FilePath, Caller->FileOffset);
+  return {Found.DiagnosticName, Found.Message.Message, Places};
+}
+
+void Novelty::compare(ArrayRef<Unit> Units, ArrayRef<Outcome> Outcomes,
+                      const CommandLine &Call, Console &Out) {
+  if (!Then)
+    return;
+  Expected<std::vector<Diagnostic>> Old =
+      findOldFindings(*Then, Units, Outcomes, Call, Out);
+  if (!Old) {
+    Out.error("cannot tell what changed: " + toString(Old.takeError()));
+    return;
+  }
+  for (const Diagnostic &Found : *Old)
+    AtRevision.insert(identify(Found));
 }
 
 OldFindings Novelty::removeOld(Outcome &Linted, SourceFiles &Sources,
@@ -44,15 +67,9 @@ OldFindings Novelty::removeOld(Outcome &Linted, SourceFiles &Sources,
   // First, so that an entry is spent on its old finding and not on a new twin.
   if (Known)
     Old.InBaseline = Known->removeKnown(All, Sources);
-  if (Changed)
-    Old.OnUnchangedLines = std::erase_if(All, [&](const Diagnostic &Found) {
-      bool IsNew = true;
-      if (Found.isFinding())
-        if (Error Failure = Changed->touch(Found, Sources).moveInto(IsNew))
-          Out.error("cannot tell what changed: " +
-                    toString(std::move(Failure)));
-      return !IsNew;
-    });
+  Old.OnUnchangedLines = std::erase_if(All, [&](const Diagnostic &Found) {
+    return !AtRevision.extract(identify(Found)).empty();
+  });
   return Old;
 }
 

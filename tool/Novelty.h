@@ -4,10 +4,11 @@
 #define MPITIDY_TOOL_NOVELTY_H
 
 #include "tool/Baseline.h"
-#include "tool/Changes.h"
 #include "tool/CommandLine.h"
 #include "tool/Console.h"
+#include "tool/Plan.h"
 #include "tool/Project.h"
+#include "tool/since/Revision.h"
 
 namespace mpitidy::tool {
 
@@ -23,14 +24,25 @@ public:
   static llvm::Expected<Novelty> prepare(const CommandLine &Call,
                                          const Project &Linted);
 
+  /// Lints the revision of `--since`. Takes an outcome for each unit.
+  void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<Outcome> Outcomes,
+               const CommandLine &Call, Console &Out);
+
   /// Writes the baseline if one is wanted. Compile errors always stay, and so
   /// does any finding whose age cannot be told.
   OldFindings removeOld(Outcome &Linted, SourceFiles &Sources, Console &Out);
 
 private:
+  /// The check and the message, and the places of the finding and its callers.
+  using Identity = std::tuple<std::string, std::string,
+                              std::vector<std::pair<std::string, unsigned>>>;
+  static Identity identify(const Diagnostic &Found);
+
   std::optional<std::string> NewBaseline;
   std::optional<Baseline> Known;
-  std::optional<Changes> Changed;
+  std::optional<Revision> Then;
+  /// The findings that the revision had too.
+  std::multiset<Identity> AtRevision;
 };
 
 } // namespace mpitidy::tool

@@ -44,6 +44,9 @@ Position SourceFile::position(size_t Offset) const {
 const SourceFile &SourceFiles::operator[](StringRef File) {
   if (auto Known = Files.find(File); Known != Files.end())
     return Known->second;
+  if (Texts && Texts->contains(File.str()))
+    return Files.try_emplace(File.str(), Texts->at(File.str()).value_or(""))
+        .first->second;
   ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(File);
   return Files.try_emplace(File.str(), Text ? (*Text)->getBuffer().str() : "")
       .first->second;

@@ -3,6 +3,8 @@
 #ifndef MPITIDY_TOOL_SOURCEFILES_H
 #define MPITIDY_TOOL_SOURCEFILES_H
 
+#include "lib/frontend/Overlay.h"
+
 #include "clang/Tooling/Core/Diagnostic.h"
 
 #include <map>
@@ -50,6 +52,10 @@ private:
 /// Reads each file when it is first asked for, so it must come before any fix.
 class SourceFiles {
 public:
+  SourceFiles() = default;
+  /// `Texts` must outlive this.
+  explicit SourceFiles(const frontend::Overlay &Texts) : Texts(&Texts) {}
+
   /// Empty if it cannot be read.
   const SourceFile &operator[](llvm::StringRef File);
 
@@ -61,6 +67,7 @@ public:
   code(llvm::ArrayRef<const clang::tooling::DiagnosticMessage *> Messages);
 
 private:
+  const frontend::Overlay *Texts = nullptr;
   std::map<std::string, SourceFile, std::less<>> Files;
 };
 

@@ -1,0 +1,29 @@
+#include "tool/FileKinds.h"
+
+#include "tool/FortranFlags.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+FileKind kindOfFile(StringRef Path) {
+  if (sys::path::filename(Path) == ".clang-tidy")
+    return FileKind::Configuration;
+  if (isFortran(Path))
+    return FileKind::Fortran;
+  std::string Ending = sys::path::extension(Path).lower();
+  return StringSwitch<FileKind>(Ending)
+      .Cases({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cppm", ".cu",
+              ".hip", ".i", ".ii"},
+             FileKind::Clang)
+      .Cases({".py", ".pyw"}, FileKind::Python)
+      .Cases({".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl",
+              ".ipp", ".tcc", ".tpp", ".txx", ".def", ".fh", ".fi", ".h90"},
+             FileKind::Header)
+      .Default(FileKind::Other);
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,210 @@
+#include "tool/since/Counterparts.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+namespace {
+
+/// What became of a piece of code, from the surest kinship to none.
+enum class Kinship : std::uint8_t {
+  InPlace,
+  /// It is the same, amid changed lines or wrapped anew.
+  Rewrapped,
+  MovedWithNeighbours,
+  MovedAlone,
+  Edited,
+  None
+};
+
+/// The code that a warning or a caller's note points to.
+struct Site {
+  StringRef File;
+  size_t Line = 0;
+  size_t LastLine = 0;
+  /// Without white space.
+  std::string Code;
+  /// The nearest lines that are not blank: two above and one below.
+  SmallVector<StringRef, 3> Neighbours;
+};
+
+struct Fault {
+  const Diagnostic *Found = nullptr;
+  Site At;
+  std::vector<Site> Callers;
+  SmallVector<StringRef> Words;
+};
+
+struct Pairing {
+  Kinship How = Kinship::None;
+  bool IsReworded = false;
+  size_t Present = 0;
+  size_t Former = 0;
+
+  auto operator<=>(const Pairing &) const = default;
+};
+
+} // namespace
+
+static bool isInWord(char Each) { return isAlnum(Each) || Each == '_'; }
+
+static Site siteOf(const clang::tooling::DiagnosticMessage &Message,
+                   SourceFiles &Sources) {
+  const SourceFile &File = Sources[Message.FilePath];
+  Span Place = Sources.span(Message);
+  Site At{Message.FilePath, Place.Begin.Line, Place.End.Line,
+          Sources.code(&Message)};
+  auto Gather = [&](auto Lines, size_t Total) {
+    for (auto Line = Lines.begin();
+         Line != Lines.end() && At.Neighbours.size() < Total; ++Line)
+      if (!File.code(*Line).empty())
+        At.Neighbours.push_back(File.code(*Line));
+    At.Neighbours.resize(Total);
+  };
+  auto Above = seq<size_t>(1, At.Line);
+  Gather(reverse(Above), 2);
+  Gather(seq(At.LastLine + 1, File.lineCount() + 1), 3);
+  return At;
+}
+
+static std::vector<Fault> faultsOf(ArrayRef<Diagnostic> Diagnostics,
+                                   SourceFiles &Sources) {
+  std::vector<Fault> Faults;
+  for (const Diagnostic &Found : Diagnostics) {
+    Fault &Each = Faults.emplace_back(Fault{&Found});
+    Each.At = siteOf(Found.Message, Sources);
+    for (const auto *Caller : Found.callers())
+      Each.Callers.push_back(siteOf(*Caller, Sources));
+    for (StringRef Rest = Found.Message.Message;
+         !(Rest = Rest.drop_until(isInWord)).empty();
+         Rest = Rest.drop_while(isInWord))
+      Each.Words.push_back(Rest.take_while(isInWord));
+  }
+  return Faults;
+}
+
+/// The name before the first parenthesis, if there is one.
+static StringRef calleeOf(const Site &At) {
+  StringRef Head = StringRef(At.Code).substr(0, At.Code.find('('));
+  if (Head.size() == At.Code.size())
+    return "";
+  return Head.take_back(find_if_not(reverse(Head), isInWord) -
+                        reverse(Head).begin());
+}
+
+/// Whether the call's place still has as many calls of its function. It was
+/// then repaired there, and a fault like it elsewhere is another one.
+static bool stays(const Site &Old, Versions &Files) {
+  LineMap::Hunk Place = Files.linesOf(Old.File).hunkAt(Old.Line);
+  StringRef Name = calleeOf(Old).empty() ? Old.Code : calleeOf(Old);
+  auto Calls = [&](const SourceFile &File, LineMap::Lines Range) {
+    return count_if(seq(Range.Begin, Range.End), [&](size_t Line) {
+      return StringRef(File.code(Line)).contains(Name);
+    });
+  };
+  return Calls(Files.Present[Files.presentName(Old.File)], Place.New) >=
+         Calls(Files.Former[Old.File], Place.Old);
+}
+
+static Kinship kinship(const Site &New, const Site &Old, Versions &Files) {
+  bool IsSameCode = New.Code == Old.Code;
+  if (Files.presentName(Old.File) == New.File) {
+    const LineMap &Lines = Files.linesOf(Old.File);
+    if (IsSameCode && (Lines.present(Old.Line) == New.Line ||
+                       Lines.present(Old.LastLine) == New.LastLine))
+      return Kinship::InPlace;
+    if (Lines.hunkAt(Old.Line).New.contains(New.Line)) {
+      if (IsSameCode)
+        return Kinship::Rewrapped;
+      return StringRef(calleeOf(New)).equals_insensitive(calleeOf(Old))
+                 ? Kinship::Edited
+                 : Kinship::None;
+    }
+    if (IsSameCode && New.Neighbours == Old.Neighbours)
+      return Kinship::MovedWithNeighbours;
+  }
+  if (!IsSameCode)
+    return Kinship::None;
+  if (New.Neighbours == Old.Neighbours &&
+      !Files.linesOf(Old.File).present(Old.Line))
+    return Kinship::MovedWithNeighbours;
+  return stays(Old, Files) ? Kinship::None : Kinship::MovedAlone;
+}
+
+/// That of the most distant site. A fault with one more caller is a new one.
+static Kinship kinship(const Fault &New, const Fault &Old, Versions &Files) {
+  if (New.Callers.empty() != Old.Callers.empty())
+    return Kinship::None;
+  Kinship Worst = kinship(New.At, Old.At, Files);
+  std::vector<Site> Unused;
+  if (Worst != Kinship::None)
+    Unused = Old.Callers;
+  for (const Site &Caller : New.Callers) {
+    auto Rank = [&](const Site &Each) { return kinship(Caller, Each, Files); };
+    auto Best = std::ranges::min_element(Unused, {}, Rank);
+    if (Best == Unused.end())
+      return Kinship::None;
+    Worst = std::max(Worst, Rank(*Best));
+    Unused.erase(Best);
+  }
+  return Worst;
+}
+
+static bool mentions(const Fault &Each, StringRef Word) {
+  auto Has = [&](const Site &At) {
+    return StringRef(At.Code).contains_insensitive(Word);
+  };
+  return Has(Each.At) || any_of(Each.Callers, Has);
+}
+
+/// Whether the messages differ only in numbers and in the user's names.
+static bool saysTheSame(const Fault &New, const Fault &Old, Versions &Files) {
+  auto IsAlike = [&](StringRef Now, StringRef Then) {
+    if (Now.rtrim('s') == Then.rtrim('s') ||
+        (isDigit(Now.front()) && isDigit(Then.front())))
+      return true;
+    if (Now.starts_with("MPI") || Then.starts_with("MPI"))
+      return false;
+    StringRef Text = Files.Present[New.At.File].text();
+    StringRef FormerText = Files.Former[Old.At.File].text();
+    return (mentions(New, Now) && mentions(Old, Then)) ||
+           (Text.contains(Now) && !FormerText.contains(Now) &&
+            FormerText.contains(Then));
+  };
+  return std::ranges::equal(New.Words, Old.Words, IsAlike);
+}
+
+std::vector<bool> haveCounterparts(ArrayRef<Diagnostic> Present,
+                                   ArrayRef<Diagnostic> Former,
+                                   Versions &Files) {
+  std::vector<Fault> News = faultsOf(Present, Files.Present);
+  std::vector<Fault> Olds = faultsOf(Former, Files.Former);
+  std::vector<Pairing> Pairings;
+  for (auto [NewIndex, New] : enumerate(News))
+    for (auto [OldIndex, Old] : enumerate(Olds))
+      if (New.Found->isFinding() && New.Words.size() == Old.Words.size() &&
+          New.Found->DiagnosticName == Old.Found->DiagnosticName)
+        if (Kinship How = kinship(New, Old, Files);
+            How != Kinship::None && saysTheSame(New, Old, Files))
+          Pairings.push_back({How, New.Words != Old.Words, NewIndex, OldIndex});
+
+  llvm::sort(Pairings);
+  std::vector<bool> IsOld(News.size());
+  std::vector<size_t> CallersLeft;
+  // The callers of one finding may since have gone to several units.
+  CallersLeft.reserve(Olds.size());
+  for (const Fault &Old : Olds)
+    CallersLeft.push_back(std::max<size_t>(Old.Callers.size(), 1));
+  for (const Pairing &Each : Pairings) {
+    size_t Needed = std::max<size_t>(News[Each.Present].Callers.size(), 1);
+    if (IsOld[Each.Present] || CallersLeft[Each.Former] < Needed)
+      continue;
+    IsOld[Each.Present] = true;
+    CallersLeft[Each.Former] -= Needed;
+  }
+  return IsOld;
+}
+
+} // namespace mpitidy::tool

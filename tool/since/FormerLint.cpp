@@ -1,0 +1,302 @@
+#include "tool/since/FormerLint.h"
+
+#include "tool/FileKinds.h"
+#include "tool/LintAll.h"
+#include "tool/OverlaidFiles.h"
+#include "tool/Paths.h"
+#include "tool/since/Counterparts.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+static bool hasFindings(const Outcome &Linted) {
+  return any_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
+}
+
+static bool isBroken(const Outcome &Linted) {
+  return !Linted.Failures.empty() ||
+         !all_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
+}
+
+static bool isSource(StringRef File) {
+  return is_contained({FileKind::Clang, FileKind::Fortran, FileKind::Python},
+                      kindOfFile(File));
+}
+
+/// The unit with another file, which takes its language from its own name.
+static Unit withFile(Unit Source, StringRef File) {
+  if (sys::path::extension(File) != sys::path::extension(Source.File) &&
+      !Source.Reader) {
+    if (auto Language = find(Source.Flags, "-x");
+        Source.Flags.end() - Language > 1)
+      Source.Flags.erase(Language, Language + 2);
+    erase_if(Source.Flags, [](StringRef Flag) {
+      return Flag.starts_with("-std=") || Flag.starts_with("-xc");
+    });
+  }
+  Source.File = File;
+  return Source;
+}
+
+static std::vector<std::string> extraFlags(const FileOptions &Options) {
+  const std::vector<std::string> None;
+  std::vector<std::string> Flags = Options.Tidy.ExtraArgsBefore.value_or(None);
+  append_range(Flags, Options.Tidy.ExtraArgs.value_or(None));
+  return Flags;
+}
+
+/// Gives a unit the options of the revision's `.clang-tidy`.
+static void reconfigure(Unit &Source, const FileOptions &Former) {
+  if (clang::tidy::configurationAsText(Former.Tidy) ==
+      clang::tidy::configurationAsText(Source.Options->Tidy))
+    return;
+  std::vector<std::string> Now = extraFlags(*Source.Options);
+  std::vector<std::string> Then = extraFlags(Former);
+  Source.Options = &Former;
+  if (Now == Then)
+    return;
+  for (const std::string &Flag : reverse(Now))
+    if (auto Last = find(reverse(Source.Flags), Flag);
+        Last != Source.Flags.rend())
+      Source.Flags.erase(std::prev(Last.base()));
+  append_range(Source.Flags, Then);
+}
+
+namespace {
+
+class FormerLint {
+public:
+  FormerLint(const FormerTree &Tree, ArrayRef<Unit> Units,
+             ArrayRef<Outcome> Outcomes, const CommandLine &Call, Console &Out)
+      : Tree(Tree), Units(Units), Outcomes(Outcomes), Call(Call), Out(Out),
+        Files(Tree), Disk(Tree.Texts),
+        Config(expectedToOptional(Configuration::load(Call, Disk.open()))),
+        Present(combine(Outcomes).Diagnostics) {}
+
+  std::vector<Diagnostic> run() {
+    std::vector<Unit> Own;
+    for (auto [Source, Linted] : zip_equal(Units, Outcomes))
+      if (std::string File = Files.formerName(realPath(Source.File)).str();
+          hasFindings(Linted) && existed(File))
+        Own.push_back(File == realPath(Source.File) ? Source
+                                                    : withFile(Source, File));
+    lint(std::move(Own));
+    lint(findOrigins());
+
+    std::vector<Diagnostic> Old;
+    for (auto [Found, IsKnown] : zip_equal(Present, IsOld))
+      if (IsKnown)
+        Old.push_back(Found);
+    if (!Broken.empty() &&
+        count_if(Present, std::mem_fn(&Diagnostic::isFinding)) >
+            std::ssize(Old))
+      Out.remark("'" + shortPath(*Broken.begin()) + "'" +
+                 (Broken.size() > 1
+                      ? " and " + countOf(Broken.size() - 1, "other file")
+                      : "") +
+                 " could not be fully analysed at '" + *Call.Since +
+                 "', so old findings there may be shown as new");
+    return Old;
+  }
+
+private:
+  bool existed(const std::string &File) const {
+    auto Found = Tree.Texts.find(File);
+    return Found == Tree.Texts.end() || Found->second;
+  }
+
+  void lint(std::vector<Unit> Sources) {
+    for (Unit &Each : Sources) {
+      Done.insert(realPath(Each.File));
+      if (!Config)
+        continue;
+      if (Expected<const FileOptions &> Options =
+              Config->optionsFor(realPath(Each.File)))
+        reconfigure(Each, *Options);
+      else
+        consumeError(Options.takeError());
+    }
+    erase_if(Sources, [](const Unit &Each) {
+      return Each.Options->Analysis.Enabled.empty();
+    });
+    if (Sources.empty() && !IsOld.empty())
+      return;
+    std::vector<Outcome> Linted = lintEach(Sources, Tree.Texts, Call, Out);
+    retryWithUntracked(Sources, Linted);
+    for (auto [Source, Each] : zip_equal(Sources, Linted)) {
+      if (isBroken(Each))
+        Broken.insert(realPath(Source.File));
+      Done.insert(Each.Read.begin(), Each.Read.end());
+      Former.push_back(std::move(Each));
+    }
+    IsOld = haveCounterparts(Present, combine(Former).Diagnostics, Files);
+  }
+
+  /// A unit may need a header or a module that the build writes. The lack of a
+  /// module is no error.
+  void retryWithUntracked(ArrayRef<Unit> Sources,
+                          std::vector<Outcome> &Linted) {
+    frontend::Overlay Texts = Tree.Texts;
+    size_t Shown = 0;
+    for (const Outcome &Each : Outcomes)
+      for (const std::string &File : Each.Read)
+        if (hasFindings(Each) && Tree.Untracked.contains(File) &&
+            Files.formerName(File) == File)
+          Shown += Texts.erase(File);
+    if (!Shown)
+      return;
+    std::vector<Unit> Again;
+    std::vector<Outcome *> Firsts;
+    for (auto [Source, Each] : zip_equal(Sources, Linted))
+      if (isBroken(Each) || kindOfFile(Source.File) == FileKind::Fortran) {
+        Again.push_back(Source);
+        Firsts.push_back(&Each);
+      }
+    for (auto [First, Second] :
+         zip_equal(Firsts, lintEach(Again, Texts, Call, Out))) {
+      Former.push_back(std::move(*First));
+      *First = std::move(Second);
+    }
+  }
+
+  /// The sources that the code of the remaining findings may have come from.
+  /// They may be deleted, clean by now, or in another shard.
+  std::vector<Unit> findOrigins() {
+    std::map<std::string, Unit> Origins;
+    for (auto [Found, IsKnown] : zip_equal(Present, IsOld)) {
+      const Unit *Reporter = IsKnown ? nullptr : reporterOf(Found);
+      if (!Reporter)
+        continue;
+      auto Messages = Found.callers();
+      Messages.push_back(&Found.Message);
+      for (const auto *Message : Messages)
+        for (const std::string &Holder : holdersOf(*Message))
+          if (std::string File = sourceFor(Holder); !File.empty())
+            if (std::optional<Unit> Origin = unitFor(File, *Reporter))
+              Origins.try_emplace(File, std::move(*Origin));
+    }
+    auto Chosen = make_second_range(Origins);
+    return {Chosen.begin(), Chosen.end()};
+  }
+
+  const Unit *reporterOf(const Diagnostic &Found) const {
+    for (auto [Source, Linted] : zip_equal(Units, Outcomes))
+      for (const Diagnostic &Each : Linted.Diagnostics)
+        if (Each.isFinding() &&
+            Each.Message.FilePath == Found.Message.FilePath &&
+            Each.Message.FileOffset == Found.Message.FileOffset)
+          return &Source;
+    return nullptr;
+  }
+
+  /// The message's own file, and the changed ones that had its code.
+  std::vector<std::string>
+  holdersOf(const clang::tooling::DiagnosticMessage &Message) {
+    std::vector<std::string> Holders;
+    if (std::string Own = Files.formerName(Message.FilePath).str();
+        existed(Own))
+      Holders.push_back(std::move(Own));
+    if (FormerCode.empty())
+      for (const auto &[File, Text] : Tree.Texts)
+        if (Text)
+          FormerCode[File] = withoutSpace(*Text);
+    std::string Code = Files.Present.code(&Message);
+    for (const auto &[File, Text] : FormerCode)
+      if (StringRef(Text).contains(Code))
+        Holders.push_back(File);
+    return Holders;
+  }
+
+  /// The file itself, or the nearest source that included it. Empty if there is
+  /// none, or if it has been linted.
+  const std::string &sourceFor(const std::string &Holder) {
+    auto [Known, IsNew] = SourcesFor.try_emplace(Holder);
+    if (!IsNew || Done.contains(Holder))
+      return Known->second;
+    SetVector<StringRef> Users;
+    Users.insert(Holder);
+    for (size_t Next = 0; Next < Users.size(); ++Next) {
+      if (isSource(Users[Next]) && !Done.contains(Users[Next].str()))
+        return Known->second = Users[Next];
+      for (const std::string &File : Tree.Files)
+        if (includes(File, sys::path::filename(Users[Next])))
+          Users.insert(File);
+    }
+    return Known->second;
+  }
+
+  bool includes(StringRef File, StringRef Name) {
+    auto [Known, IsNew] = Included.try_emplace(File);
+    if (IsNew)
+      if (auto Text = Disk.open()->getBufferForFile(File))
+        for (StringRef Line : split((*Text)->getBuffer(), '\n'))
+          if (Line = Line.ltrim("# \t");
+              Line.consume_front_insensitive("include"))
+            Known->second.insert(sys::path::filename(
+                Line.ltrim(" \t\"'<").take_until([](char Each) {
+                  return StringRef("\"'>").contains(Each);
+                })));
+    return Known->second.contains(Name);
+  }
+
+  /// With its own flags if it is in this run, or else with the reporter's.
+  std::optional<Unit> unitFor(StringRef File, const Unit &Reporter) {
+    if (UnitsByFile.empty())
+      for (const Unit &Each : Units)
+        UnitsByFile.try_emplace(realPath(Each.File), &Each);
+    if (const Unit *Own = UnitsByFile.lookup(File))
+      return *Own;
+    if (kindOfFile(File) != kindOfFile(Reporter.File))
+      return std::nullopt;
+    return withFile(Reporter, File);
+  }
+
+  const FormerTree &Tree;
+  ArrayRef<Unit> Units;
+  ArrayRef<Outcome> Outcomes;
+  const CommandLine &Call;
+  Console &Out;
+
+  Versions Files;
+  OverlaidFiles Disk;
+  /// Today's options serve where the revision's cannot be read.
+  std::optional<Configuration> Config;
+  std::vector<Diagnostic> Present;
+  std::vector<bool> IsOld;
+
+  std::vector<Outcome> Former;
+  /// The revision's files that have been read, and its units with errors.
+  std::set<std::string> Done;
+  std::set<std::string> Broken;
+
+  std::map<std::string, std::string> FormerCode;
+  std::map<std::string, std::string> SourcesFor;
+  StringMap<StringSet<>> Included;
+  StringMap<const Unit *> UnitsByFile;
+};
+
+} // namespace
+
+Expected<std::vector<Diagnostic>> findOldFindings(const Revision &Then,
+                                                  ArrayRef<Unit> Units,
+                                                  ArrayRef<Outcome> Outcomes,
+                                                  const CommandLine &Call,
+                                                  Console &Out) {
+  if (none_of(Outcomes, hasFindings))
+    return std::vector<Diagnostic>();
+  std::set<std::string> Read;
+  if (!Call.ConfigFile.empty())
+    Read.insert(realPath(Call.ConfigFile));
+  for (const Outcome &Each : Outcomes)
+    Read.insert(Each.Read.begin(), Each.Read.end());
+  Expected<FormerTree> Tree = Then.tree(Read, Out);
+  if (!Tree)
+    return Tree.takeError();
+  return FormerLint(*Tree, Units, Outcomes, Call, Out).run();
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,48 @@
+// The sources as they were at a Git revision.
+
+#ifndef MPITIDY_TOOL_SINCE_REVISION_H
+#define MPITIDY_TOOL_SINCE_REVISION_H
+
+#include "lib/frontend/Overlay.h"
+#include "tool/Console.h"
+#include "tool/since/Git.h"
+
+#include <set>
+
+namespace mpitidy::tool {
+
+/// Its paths are real paths. A file that Git ignores, or that lies outside the
+/// checkout, is taken to have been as it is now.
+struct FormerTree {
+  /// Turns the files on disk into those of the revision.
+  frontend::Overlay Texts;
+  /// All of the revision's sources and headers.
+  std::set<std::string> Files;
+  /// The files that `Texts` hides only because Git does not track them. A build
+  /// may have written them at the revision too.
+  std::set<std::string> Untracked;
+};
+
+class Revision {
+public:
+  /// The commit at which HEAD left `Name`.
+  static llvm::Expected<Revision> find(llvm::StringRef Name,
+                                       const LintedTree &Tree);
+
+  /// Covers the files with the names of sources, headers or configurations, and
+  /// those that are `Read`. Of the submodules, it enters those with such a
+  /// file.
+  llvm::Expected<FormerTree> tree(const std::set<std::string> &Read,
+                                  Console &Out) const;
+
+private:
+  Revision(Git Checkout, std::string Commit)
+      : Checkout(std::move(Checkout)), Commit(std::move(Commit)) {}
+
+  Git Checkout;
+  std::string Commit;
+};
+
+} // namespace mpitidy::tool
+
+#endif
