@@ -208,13 +208,9 @@ Lowering::Message Lowering::message(const Value &Given,
   // mpi4py 4 takes None for MPI.IN_PLACE, and mpi4py 3 does not.
   bool MayBeInPlace = Rule.MayBeInPlace != mpi::Transfer::InPlace::Never;
   Code Null = Make->integer(0, File.Pointer);
-  // It is an empty message, which is meant only where it is written out.
-  bool IsSignal =
-      Given.Spelled && Given.Spelled->is(Form::None) &&
-      (Rule.Partner || Rule.Moves == mpi::Transfer::Flow::Broadcast);
   if (Given.is(Kind::None) && !MayBeInPlace && !IsVector)
-    return {Make->spelled(Null, Given.where()), literal(IsSignal ? 0 : 1),
-            Made.Displacements, constant("MPI_BYTE")};
+    return {Make->spelled(Null, Given.where()), literal(1), Made.Displacements,
+            constant("MPI_BYTE")};
   std::optional<Specification> Parts = takeApart(Given, IsVector);
   if (!Parts || Rule.Form == Shape::VaryingTypes) {
     ++UnknownBuffers;
