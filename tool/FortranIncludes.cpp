@@ -1,5 +1,6 @@
 #include "tool/FortranIncludes.h"
 
+#include "tool/FortranFlags.h"
 #include "tool/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +16,24 @@ using frontend::Source;
 
 FortranIncludes::FortranIncludes(ArrayRef<Source> Project) {
   for (const Source &Each : Project)
+    Paths[sys::path::filename(Each.Path).str()].insert(Each.Path);
+  for (const Source &Each : Project)
     follow(Each);
+
+  // Parts are often kept in a folder below their host, which was not named.
+  std::set<std::string> Listed;
+  for (const Source &Each : Project)
+    Listed.insert(sys::path::parent_path(Each.Path).str());
+  for (const Source &Each : Project) {
+    StringRef Above = sys::path::parent_path(sys::path::parent_path(Each.Path));
+    if (!Listed.insert(Above.str()).second)
+      continue;
+    std::error_code Failure;
+    for (sys::fs::directory_iterator Entry(Above, Failure), End;
+         Entry != End && !Failure; Entry.increment(Failure))
+      if (isFortran(Entry->path()) && sys::fs::is_regular_file(Entry->path()))
+        follow({realPath(Entry->path()), Each.Flags});
+  }
 }
 
 const std::vector<FortranIncludes::Line> &
@@ -42,7 +60,8 @@ FortranIncludes::linesOf(const std::string &File) {
 }
 
 /// Empty if there is no such file.
-static std::string locate(StringRef Name, StringRef From, const Source &Host) {
+std::string FortranIncludes::locate(StringRef Name, StringRef From,
+                                    const Source &Host) const {
   std::vector<StringRef> Folders{sys::path::parent_path(From),
                                  sys::path::parent_path(Host.Path)};
   for (StringRef Flag : Host.Flags)
@@ -51,7 +70,12 @@ static std::string locate(StringRef Name, StringRef From, const Source &Host) {
   for (StringRef Folder : Folders)
     if (sys::fs::is_regular_file(absolutePath(Name, Folder)))
       return realPath(Name, Folder);
-  return "";
+  // The host lacks an `-I`, and will say so.
+  auto Found = Paths.find(Name);
+  return Found != Paths.end() && Found->second.size() == 1 &&
+                 Paths.contains(sys::path::filename(Host.Path))
+             ? *Found->second.begin()
+             : "";
 }
 
 void FortranIncludes::follow(const Source &Host) {

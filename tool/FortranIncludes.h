@@ -12,8 +12,9 @@ namespace mpitidy::tool {
 
 class FortranIncludes {
 public:
-  /// Reads the `include` and `#include` lines of the files and of all that they
-  /// include, whatever condition they are under.
+  /// Reads the `include` and `#include` lines, whatever condition they are
+  /// under, of the files, of those in the folders above, and of all that they
+  /// include.
   explicit FortranIncludes(llvm::ArrayRef<frontend::Source> Project);
 
   /// The sources that include `File`, directly or not, and are themselves
@@ -32,8 +33,12 @@ private:
   };
 
   const std::vector<Line> &linesOf(const std::string &File);
+  [[nodiscard]] std::string locate(llvm::StringRef Name, llvm::StringRef From,
+                                   const frontend::Source &Host) const;
   void follow(const frontend::Source &Host);
 
+  /// The paths of the sources, by the last part of each.
+  std::map<std::string, std::set<std::string>, std::less<>> Paths;
   std::map<std::string, std::vector<Line>> Lines;
   std::map<std::string, std::set<frontend::Source>> Includers;
   std::set<std::string> AlwaysIncluded;

@@ -129,7 +129,8 @@ void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
     break;
   case Form::Import:
     if (!Part[0])
-      Wildcards.emplace_back(Part.Text);
+      Wildcards.push_back(Part.Text == "pylab" ? StringRef("numpy")
+                                               : Part.Text);
     if (Part[0] && Part.Text == "mpi4py.MPI" && Within.empty())
       MpiName = Part[0].Text;
     else if (!Part[0] && Part.Text == "mpi4py" && MpiName.empty())
@@ -276,21 +277,33 @@ std::vector<Outline::Definition> Outline::definitionsWithMpi() {
   return Found;
 }
 
+static bool isModuleName(const Tree &Part) {
+  return Part.is(Form::Name, "__name__");
+}
+
+/// `__name__ == "__main__"`, either way round.
+static bool isMainTest(const Tree &Test) {
+  return Test.is(Form::Compare) && Test[1].is(Form::Link, "Eq") &&
+         contains(Test, isModuleName) &&
+         (Test[0].is(Form::Text, "__main__") ||
+          Test[1][0].is(Form::Text, "__main__"));
+}
+
 bool Outline::hasCodeForImport() const {
   bool Found = false;
   walk(Module, [&](const Tree &Each) {
-    if (!Each.is(Form::If) && !Each.is(Form::Conditional))
-      return !Each.opensScope();
-    const Tree &Test = Each[0];
-    if (!contains(Test, [](const Tree &Part) {
-          return Part.is(Form::Name, "__name__");
-        }))
-      return true;
-    bool IsUsual = Test.is(Form::Compare) && Test[1].is(Form::Link, "Eq") &&
-                   (Test[0].is(Form::Text, "__main__") ||
-                    Test[1][0].is(Form::Text, "__main__"));
-    Found |= !IsUsual || !Each[2].Children.empty();
-    return true;
+    if (Each.is(Form::If) && isMainTest(Each[0])) {
+      bool SkipsTheRest =
+          &Each != &Module.Children.back() &&
+          contains(Each[1], [](const Tree &Part) {
+            return Part.is(Form::Raise) || lastName(Part) == "exit";
+          });
+      Found |= SkipsTheRest || !Each[2].Children.empty();
+      return false;
+    }
+    Found |= (Each.is(Form::Compare) && contains(Each, isModuleName)) ||
+             (Each.is(Form::Assign) && isModuleName(Each[1]));
+    return !Each.opensScope();
   });
   return Found;
 }

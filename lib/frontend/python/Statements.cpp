@@ -206,12 +206,15 @@ void Lowering::update(const Tree &Statement) {
     setSubscript(Whole, Index, New);
 }
 
-/// A function's defaults and a class's body run where they are defined. That
+/// Decorators, defaults and a class's body run where they are defined. That
 /// matters only if they communicate, since their values are found on demand.
 void Lowering::runDefinition(const Tree &Definition) {
   auto Acts = [](const Tree &Part) {
     return !Part.opensScope() && mayCommunicate(Part);
   };
+  for (const Tree &Decorator : Definition[1].Children)
+    if (Acts(Decorator))
+      escape(evaluate(Decorator));
   if (Definition.is(Form::Function)) {
     for (const Tree &Parameter : Definition[0].Children)
       if (Acts(Parameter[0]))

@@ -20,6 +20,7 @@ static constexpr std::pair<StringRef, StringRef> Exports[] = {
     {"functools", ""},
     {"itertools", "accumulate repeat"},
     {"math", "ceil cos exp floor log log10 log2 pi prod sin sqrt tan tanh"},
+    {"matplotlib.pyplot", ""},
     {"mpi4py", "MPI"},
     {"mpi4py.MPI",
      "Alloc_mem Attach_buffer BOOL Compute_dims F_COMPLEX F_DOUBLE "
@@ -44,7 +45,11 @@ static constexpr std::pair<StringRef, StringRef> Exports[] = {
     {"numpy.random",
      "RandomState default_rng exponential normal rand randint randn random "
      "random_sample standard_normal uniform"},
+    {"os", ""},
+    {"os.path", "split"},
     {"random", "randint random uniform"},
+    {"scipy", "linalg log log10 log2 random sqrt"},
+    {"scipy.linalg", "norm"},
     {"sys", "argv exit"},
     {"time", "perf_counter time"},
     {"typing", ""}};
