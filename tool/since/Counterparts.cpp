@@ -108,9 +108,17 @@ static bool stays(const Site &Old, Versions &Files) {
          Calls(Files.Former[Old.File], Place.Old);
 }
 
+/// Whether the call was edited where it stood.
+static bool wasEdited(const Site &Old, Versions &Files) {
+  const LineMap &Lines = Files.linesOf(Old.File);
+  return !Lines.present(Old.Line) &&
+         Lines.hunkAt(Old.Line).Old.Begin + 1 >= Old.Line && stays(Old, Files);
+}
+
 static Kinship kinship(const Site &New, const Site &Old, Versions &Files) {
   bool IsSameCode = New.Code == Old.Code;
-  if (Files.presentName(Old.File) == New.File) {
+  bool IsSameFile = Files.presentName(Old.File) == New.File;
+  if (IsSameFile) {
     const LineMap &Lines = Files.linesOf(Old.File);
     if (IsSameCode && (Lines.present(Old.Line) == New.Line ||
                        Lines.present(Old.LastLine) == New.LastLine))
@@ -122,13 +130,12 @@ static Kinship kinship(const Site &New, const Site &Old, Versions &Files) {
                  ? Kinship::Edited
                  : Kinship::None;
     }
-    if (IsSameCode && New.Neighbours == Old.Neighbours)
-      return Kinship::MovedWithNeighbours;
   }
-  if (!IsSameCode)
+  if (!IsSameCode || wasEdited(Old, Files))
     return Kinship::None;
+  // Within a file, the diff may have paired the line with a twin of it.
   if (New.Neighbours == Old.Neighbours &&
-      !Files.linesOf(Old.File).present(Old.Line))
+      (IsSameFile || !Files.linesOf(Old.File).present(Old.Line)))
     return Kinship::MovedWithNeighbours;
   return stays(Old, Files) ? Kinship::None : Kinship::MovedAlone;
 }

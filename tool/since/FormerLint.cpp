@@ -1,5 +1,6 @@
 #include "tool/since/FormerLint.h"
 
+#include "tool/CompilerFlags.h"
 #include "tool/FileKinds.h"
 #include "tool/LintAll.h"
 #include "tool/OverlaidFiles.h"
@@ -42,28 +43,39 @@ static Unit withFile(Unit Source, StringRef File) {
   return Source;
 }
 
-static std::vector<std::string> extraFlags(const FileOptions &Options) {
-  const std::vector<std::string> None;
-  std::vector<std::string> Flags = Options.Tidy.ExtraArgsBefore.value_or(None);
-  append_range(Flags, Options.Tidy.ExtraArgs.value_or(None));
+/// The words that `ExtraArgs` or its like add to a unit's flags.
+static std::vector<std::string>
+flagsFrom(const std::optional<std::vector<std::string>> &Extra,
+          const Unit &Source) {
+  auto Parse = [&](ArrayRef<std::string> Words) {
+    return expectedToOptional(
+               parseFlags({Source.Folder, Source.File, {}, ""}, {}, Words))
+        .value_or(ParseFlags())
+        .Flags;
+  };
+  if (!Extra)
+    return {};
+  std::vector<std::string> Flags = Parse(*Extra);
+  for (const std::string &Always : Parse({}))
+    if (auto Found = find(Flags, Always); Found != Flags.end())
+      Flags.erase(Found);
   return Flags;
 }
 
 /// Gives a unit the options of the revision's `.clang-tidy`.
 static void reconfigure(Unit &Source, const FileOptions &Former) {
-  if (clang::tidy::configurationAsText(Former.Tidy) ==
-      clang::tidy::configurationAsText(Source.Options->Tidy))
+  using clang::tidy::ClangTidyOptions;
+  if (configurationAsText(Former.Tidy) ==
+      configurationAsText(Source.Options->Tidy))
     return;
-  std::vector<std::string> Now = extraFlags(*Source.Options);
-  std::vector<std::string> Then = extraFlags(Former);
+  for (auto Extra :
+       {&ClangTidyOptions::ExtraArgsBefore, &ClangTidyOptions::ExtraArgs}) {
+    auto Now = std::ranges::find_end(
+        Source.Flags, flagsFrom(Source.Options->Tidy.*Extra, Source));
+    std::vector<std::string> Then = flagsFrom(Former.Tidy.*Extra, Source);
+    Source.Flags.insert(Source.Flags.erase(Now.begin(), Now.end()), Then.begin(), Then.end());
+  }
   Source.Options = &Former;
-  if (Now == Then)
-    return;
-  for (const std::string &Flag : reverse(Now))
-    if (auto Last = find(reverse(Source.Flags), Flag);
-        Last != Source.Flags.rend())
-      Source.Flags.erase(std::prev(Last.base()));
-  append_range(Source.Flags, Then);
 }
 
 namespace {
