@@ -1,5 +1,7 @@
 #include "tool/bridge/TidyBridge.h"
 
+#include "tool/bridge/Nolint.h"
+
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -29,6 +31,17 @@ public:
             SourceLocation::getFromRawEncoding(Where.Begin),
             SourceLocation::getFromRawEncoding(Where.End)),
         Sources, Language);
+  }
+
+  /// The tokens as they are written, perhaps in a macro's definition, and the
+  /// text that stands for them in the file.
+  SmallVector<SourceRange, 2> spellings(ir::Range Where) const {
+    SourceRange Tokens(SourceLocation::getFromRawEncoding(Where.Begin),
+                       SourceLocation::getFromRawEncoding(Where.End));
+    SourceRange InFile = characters(Where).getAsRange();
+    if (InFile.isInvalid() && Tokens.isValid())
+      InFile = Sources.getExpansionRange(Tokens).getAsRange();
+    return {Tokens, InFile};
   }
 
   /// Disjoint hints for all of the edits, or none.
@@ -91,6 +104,12 @@ private:
 void report(const checks::Finding &Found, const SourceManager &Sources,
             tidy::ClangTidyContext &Context) {
   Locator Locate(Sources, Context.getLangOpts());
+  if (SourceLocation Silenced =
+          findNolint(Found.Check, Locate.spellings(Found.Where), Sources);
+      Silenced.isValid()) {
+    Context.diag(Found.Check, Silenced, "%0") << Found.Message;
+    return;
+  }
   auto Emit = [&](DiagnosticIDs::Level Level, ir::Range Where,
                   StringRef Message, const ir::Edits &Fix) {
     // As an argument, the message is not read as a format.

@@ -18,6 +18,8 @@ function(hook macro symbol)
 endfunction()
 
 hook(TIDY_FILES _ZN5clang6clangd21provideClangTidyFilesERNS0_12ThreadsafeFSE)
+hook(PARSE_TIDY_FILE
+  _ZN5clang4tidy27parseConfigurationWithDiagsEN4llvm15MemoryBufferRefENS1_12function_refIFvRKNS1_12SMDiagnosticEEEE)
 hook(DEFAULT_CHECKS _ZN5clang6clangd20provideDefaultChecksEv)
 hook(IS_FAST_CHECK _ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE)
 hook(MANGLE_COMMAND

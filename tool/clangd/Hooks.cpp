@@ -3,6 +3,7 @@
 
 #include "checks/Analysis.h"
 #include "tool/BuildConfig.h"
+#include "tool/Configuration.h"
 #include "tool/clangd/MpiCommand.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
@@ -24,6 +25,8 @@ using TidyProvider =
 
 // NOLINTBEGIN(misc-use-internal-linkage): the linker refers to them.
 DECLARE_HOOK(TIDY_FILES, TidyProvider, TidyFiles, void *FileSystem);
+DECLARE_HOOK(PARSE_TIDY_FILE, llvm::ErrorOr<ClangTidyOptions>, ParseTidyFile,
+             llvm::MemoryBufferRef File, clang::tidy::DiagCallback Complain);
 DECLARE_HOOK(DEFAULT_CHECKS, TidyProvider, DefaultChecks);
 DECLARE_HOOK(IS_FAST_CHECK, std::optional<bool>, IsFastCheck, StringRef Name);
 DECLARE_HOOK(MANGLE_COMMAND, void, MangleCommand, const void *Mangler,
@@ -40,6 +43,14 @@ TidyProvider hookedTidyFiles(void *FileSystem) {
     if (!Globs.empty() && !StringRef(Globs).contains("mpi-"))
       Options.Checks = Globs + ",mpi-*,-optin-mpi-*";
   };
+}
+
+llvm::ErrorOr<ClangTidyOptions>
+hookedParseTidyFile(llvm::MemoryBufferRef File,
+                    clang::tidy::DiagCallback Complain) {
+  return stockParseTidyFile(
+      {withoutRetiredKeys(File.getBuffer().str()), File.getBufferIdentifier()},
+      Complain);
 }
 
 /// This runs after `.clang-tidy` and `.clangd` are read, and yields to both.

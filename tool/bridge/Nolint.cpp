@@ -1,0 +1,46 @@
+#include "tool/bridge/Nolint.h"
+
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Tooling/Core/Diagnostic.h"
+
+using namespace clang;
+
+namespace mpitidy::tool {
+
+/// The range's first token, and the start of each further line that spells it.
+static void addLines(SourceRange Range, const SourceManager &Sources,
+                     SmallVectorImpl<SourceLocation> &Places) {
+  if (Range.isInvalid())
+    return;
+  Places.push_back(Range.getBegin());
+  if (!Sources.isWrittenInSameFile(Range.getBegin(), Range.getEnd()))
+    return;
+  auto [File, Begin] = Sources.getDecomposedSpellingLoc(Range.getBegin());
+  unsigned End = Sources.getDecomposedSpellingLoc(Range.getEnd()).second;
+  StringRef Text = Sources.getBufferData(File).take_front(End);
+  for (size_t At = Text.find('\n', Begin); At != StringRef::npos;
+       At = Text.find('\n', At + 1))
+    Places.push_back(Sources.getComposedLoc(File, At + 1));
+}
+
+SourceLocation findNolint(StringRef Check, ArrayRef<SourceRange> Ranges,
+                          const SourceManager &Sources) {
+  SmallVector<SourceLocation> Places;
+  for (SourceRange Range : Ranges)
+    addLines(Range, Sources, Places);
+  // The host's handler reports an unpaired NOLINTBEGIN once, so it is not ours
+  // to ask.
+  tidy::NoLintDirectiveHandler Handler;
+  SmallVector<tooling::Diagnostic, 0> Unpaired;
+  DiagnosticStorage NoArguments;
+  for (SourceLocation At : Places)
+    if (Handler.shouldSuppress(
+            DiagnosticsEngine::Warning,
+            Diagnostic(&Sources.getDiagnostics(), At, 0, NoArguments, ""),
+            Check, Unpaired, /*AllowIO=*/true, /*EnableNoLintBlocks=*/true))
+      return At;
+  return {};
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,22 @@
+// Finds a NOLINT anywhere in the code that a finding is about.
+
+#ifndef MPITIDY_TOOL_BRIDGE_NOLINT_H
+#define MPITIDY_TOOL_BRIDGE_NOLINT_H
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace mpitidy::tool {
+
+/// A place at which clang-tidy silences `Check`, or else an invalid one. It
+/// looks at each line of the ranges, and at the macros that they begin in.
+///
+/// clang-tidy itself looks only at a warning's own place. To report the warning
+/// at this one has it left out and counted.
+clang::SourceLocation findNolint(llvm::StringRef Check,
+                                 llvm::ArrayRef<clang::SourceRange> Ranges,
+                                 const clang::SourceManager &Sources);
+
+} // namespace mpitidy::tool
+
+#endif
