@@ -186,6 +186,9 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .Stats = Stats,
       .DumpIr = DumpIr,
   };
+  for (StringRef Word : ArrayRef(Argv, End))
+    if (Word.consume_front("@"))
+      Call.ResponseFiles.push_back(Word.str());
   if (Dashes != End)
     Call.CompilerFlags.emplace(Dashes + 1, End);
   if (StringRef Why = contradictionIn(Call); !Why.empty())

@@ -20,6 +20,8 @@ struct Shard {
 
 struct CommandLine {
   std::vector<std::string> Paths;
+  /// Those that arguments with `@` name.
+  std::vector<std::string> ResponseFiles;
   std::string Database;
   /// What follows `--`, if that was given.
   std::optional<std::vector<std::string>> CompilerFlags;

@@ -84,6 +84,14 @@ Error replaceFiles(const std::map<std::string, std::string> &Texts) {
   return Error::success();
 }
 
+static Error replaceFile(StringRef File,
+                         function_ref<void(raw_ostream &)> Print) {
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  Print(Stream);
+  return replaceFiles({{realPath(File), std::move(Text)}});
+}
+
 Error writeNamedFile(StringRef File, function_ref<void(raw_ostream &)> Print) {
   if (File == "-") {
     Print(outs());
@@ -91,13 +99,15 @@ Error writeNamedFile(StringRef File, function_ref<void(raw_ostream &)> Print) {
   }
   if (sys::fs::exists(File) && !sys::fs::is_regular_file(File))
     return writeInPlace(File, Print);
-  std::string Text;
-  raw_string_ostream Stream(Text);
-  Print(Stream);
-  return replaceFiles({{realPath(File), std::move(Text)}});
+  return replaceFile(File, Print);
 }
 
 Error writeInPlace(StringRef File, function_ref<void(raw_ostream &)> Print) {
+  // Another name of the file may be that of a source.
+  if (sys::fs::file_status Status; !sys::fs::status(File, Status) &&
+                                   sys::fs::is_regular_file(Status) &&
+                                   Status.getLinkCount() > 1)
+    return replaceFile(File, Print);
   std::error_code Failure;
   raw_fd_ostream Stream(File, Failure);
   if (!Failure) {

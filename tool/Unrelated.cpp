@@ -1,0 +1,78 @@
+#include "tool/Unrelated.h"
+
+#include "tool/Paths.h"
+#include "tool/PythonFiles.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+/// Goes by words alone, since the file may not compile. The bare word "MPI", as
+/// in a comment or a plot's title, does not count; nor does "compiler".
+static bool showsMpi(StringRef File, const FileOptions &Options) {
+  static const Regex InPython("mpi4py|MPI\\.[A-Z]|COMM_WORLD");
+  static const Regex InOthers(
+      "(^|[^a-z])p?mpix?(_|::)|"
+      "(^|;)[#[:space:]]*(include|use).*([^o]|[^c]o)mpi",
+      Regex::IgnoreCase | Regex::Newline);
+  auto Read = MemoryBuffer::getFile(File);
+  if (!Read)
+    return true;
+  StringRef Text = (*Read)->getBuffer();
+  // UTF-16 hides its words.
+  return Text.contains('\0') ||
+         (isPython(File) ? InPython : InOthers).match(Text) ||
+         any_of(Options.Declared.Wrappers.keys(), [&](StringRef Name) {
+           return Text.contains(Name.substr(Name.rfind(':') + 1));
+         });
+}
+
+bool needsNoCheck(const Project &Sources, Configuration &Config,
+                  const CommandLine &Call) {
+  if (Call.Paths.empty() || Sources.Commands.empty() ||
+      any_of(Call.Paths,
+             [](StringRef Path) { return sys::fs::is_directory(Path); }))
+    return false;
+  return all_of(Sources.Commands, [&](const auto &Command) {
+    std::string File = realPath(Command.Filename);
+    Expected<const FileOptions &> Options = Config.optionsFor(File);
+    if (!Options) {
+      consumeError(Options.takeError());
+      return false;
+    }
+    return (Options->Analysis.Enabled.empty() && Call.Checks.empty()) ||
+           !showsMpi(File, *Options);
+  });
+}
+
+void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
+                     const CommandLine &Call) {
+  // Flags after `--` say how the file compiles, so its errors are real.
+  StringSet<> Named;
+  if (!Call.CompilerFlags || Call.CompilerFlags->empty())
+    for (const std::string &Path : Call.Paths)
+      Named.insert(realPath(Path));
+  for (auto [Source, Linted] : zip_equal(Units, Outcomes)) {
+    if (Linted.Diagnostics.empty() || Linted.UnitsWithMpi ||
+        any_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
+      continue;
+    std::string File = realPath(Source.File);
+    auto Shows = [&](StringRef Read) {
+      return showsMpi(Read, *Source.Options);
+    };
+    if ((!Named.contains(File) && !isPython(File)) || Shows(File) ||
+        any_of(Linted.Read, Shows))
+      continue;
+    Linted.Remarks.push_back(("passed over '" + shortPath(File) +
+                              "', which shows no MPI and does not compile: " +
+                              Linted.Diagnostics.front().Message.Message)
+                                 .str());
+    Linted.Diagnostics.clear();
+  }
+}
+
+} // namespace mpitidy::tool

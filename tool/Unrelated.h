@@ -1,0 +1,26 @@
+// Lets files pass that have nothing to do with MPI. A commit hook is given
+// them too, and often without the flags that they need.
+
+#ifndef MPITIDY_TOOL_UNRELATED_H
+#define MPITIDY_TOOL_UNRELATED_H
+
+#include "tool/Outcome.h"
+#include "tool/Plan.h"
+
+namespace mpitidy::tool {
+
+/// Whether a run with no unit has missed nothing: only files were named, and
+/// each shows no MPI or has its checks turned off by its `.clang-tidy`.
+bool needsNoCheck(const Project &Sources, Configuration &Config,
+                  const CommandLine &Call);
+
+/// Where a Python file or a named file shows no MPI, nor does anything that it
+/// includes, turns its compile errors into a remark. Takes an outcome for each
+/// unit.
+void excuseUnrelated(llvm::ArrayRef<Unit> Units,
+                     llvm::MutableArrayRef<Outcome> Outcomes,
+                     const CommandLine &Call);
+
+} // namespace mpitidy::tool
+
+#endif
