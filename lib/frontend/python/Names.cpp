@@ -235,7 +235,7 @@ Maybe Lowering::recallArray(const Tree &Made) {
       return std::nullopt;
     if (Each.is(Form::Keyword, "dtype"))
       Type = dtypeOf(Evaluate(Each[0]));
-    else if (Place == (IsFull ? 3 : 2) && !Each.is(Form::Keyword))
+    else if (Place == (IsFull ? 3U : 2U) && !Each.is(Form::Keyword))
       Type = dtypeOf(Evaluate(Each));
   }
   if (!Type)
