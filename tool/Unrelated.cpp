@@ -1,5 +1,6 @@
 #include "tool/Unrelated.h"
 
+#include "tool/Database.h"
 #include "tool/Paths.h"
 #include "tool/PythonFiles.h"
 
@@ -13,7 +14,8 @@ namespace mpitidy::tool {
 
 /// Goes by words alone, since the file may not compile. The bare word "MPI", as
 /// in a comment or a plot's title, does not count; nor does "compiler".
-static bool showsMpi(StringRef File, const FileOptions &Options) {
+static bool showsMpi(StringRef File,
+                     const frontend::DeclaredFunctions &Declared) {
   static const Regex InPython("mpi4py|MPI\\.[A-Z]|COMM_WORLD");
   static const Regex InOthers(
       "(^|[^a-z])p?mpix?(_|::)|"
@@ -26,9 +28,21 @@ static bool showsMpi(StringRef File, const FileOptions &Options) {
   // UTF-16 hides its words.
   return Text.contains('\0') ||
          (isPython(File) ? InPython : InOthers).match(Text) ||
-         any_of(Options.Declared.Wrappers.keys(), [&](StringRef Name) {
+         any_of(Declared.Wrappers.keys(), [&](StringRef Name) {
            return Text.contains(Name.substr(Name.rfind(':') + 1));
          });
+}
+
+void forgoAbsentDatabase(CommandLine &Call, Console &Out) {
+  auto IsUnrelated = [](StringRef Path) {
+    return sys::fs::is_regular_file(Path) && !showsMpi(Path, {});
+  };
+  if (Call.Database.empty() || sys::fs::exists(databaseAt(Call.Database)) ||
+      Call.Paths.empty() || !all_of(Call.Paths, IsUnrelated))
+    return;
+  Out.remark("going on without '" + shortPath(databaseAt(Call.Database)) +
+             "', which does not exist, as no file shows MPI");
+  Call.Database.clear();
 }
 
 bool needsNoCheck(const Project &Sources, Configuration &Config,
@@ -45,7 +59,7 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
       return false;
     }
     return (Options->Analysis.Enabled.empty() && Call.Checks.empty()) ||
-           !showsMpi(File, *Options);
+           !showsMpi(File, Options->Declared);
   });
 }
 
@@ -62,7 +76,7 @@ void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
       continue;
     std::string File = realPath(Source.File);
     auto Shows = [&](StringRef Read) {
-      return showsMpi(Read, *Source.Options);
+      return showsMpi(Read, Source.Options->Declared);
     };
     if ((!Named.contains(File) && !isPython(File)) || Shows(File) ||
         any_of(Linted.Read, Shows))

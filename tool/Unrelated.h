@@ -9,6 +9,10 @@
 
 namespace mpitidy::tool {
 
+/// Drops a `-p` that names nothing, as in a fresh clone, if only files are
+/// named and none shows MPI.
+void forgoAbsentDatabase(CommandLine &Call, Console &Out);
+
 /// Whether a run with no unit has missed nothing: only files were named, and
 /// each shows no MPI or has its checks turned off by its `.clang-tidy`.
 bool needsNoCheck(const Project &Sources, Configuration &Config,

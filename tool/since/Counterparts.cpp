@@ -50,6 +50,14 @@ struct Pairing {
 
 static bool isInWord(char Each) { return isAlnum(Each) || Each == '_'; }
 
+static SmallVector<StringRef> wordsOf(StringRef Text) {
+  SmallVector<StringRef> Words;
+  for (; !(Text = Text.drop_until(isInWord)).empty();
+       Text = Text.drop_while(isInWord))
+    Words.push_back(Text.take_while(isInWord));
+  return Words;
+}
+
 static Site siteOf(const clang::tooling::DiagnosticMessage &Message,
                    SourceFiles &Sources) {
   const SourceFile &File = Sources[Message.FilePath];
@@ -77,10 +85,7 @@ static std::vector<Fault> faultsOf(ArrayRef<Diagnostic> Diagnostics,
     Each.At = siteOf(Found.Message, Sources);
     for (const auto *Caller : Found.callers())
       Each.Callers.push_back(siteOf(*Caller, Sources));
-    for (StringRef Rest = Found.Message.Message;
-         !(Rest = Rest.drop_until(isInWord)).empty();
-         Rest = Rest.drop_while(isInWord))
-      Each.Words.push_back(Rest.take_while(isInWord));
+    Each.Words = wordsOf(Found.Message.Message);
   }
   return Faults;
 }
@@ -161,7 +166,8 @@ static Kinship kinship(const Fault &New, const Fault &Old, Versions &Files) {
 
 static bool mentions(const Fault &Each, StringRef Word) {
   auto Has = [&](const Site &At) {
-    return StringRef(At.Code).contains_insensitive(Word);
+    return any_of(wordsOf(At.Code),
+                  [&](StringRef Own) { return Own.equals_insensitive(Word); });
   };
   return Has(Each.At) || any_of(Each.Callers, Has);
 }
@@ -176,7 +182,8 @@ static bool saysTheSame(const Fault &New, const Fault &Old, Versions &Files) {
       return false;
     StringRef Text = Files.Present[New.At.File].text();
     StringRef FormerText = Files.Former[Old.At.File].text();
-    return (mentions(New, Now) && mentions(Old, Then)) ||
+    return (mentions(New, Now) && mentions(Old, Then) &&
+            !mentions(New, Then)) ||
            (Text.contains(Now) && !FormerText.contains(Now) &&
             FormerText.contains(Then));
   };

@@ -36,8 +36,11 @@ static Unit withFile(Unit Source, StringRef File) {
         Source.Flags.end() - Language > 1)
       Source.Flags.erase(Language, Language + 2);
     erase_if(Source.Flags, [](StringRef Flag) {
-      return Flag.starts_with("-std=") || Flag.starts_with("-xc");
+      return Flag.starts_with("-std=") || Flag.starts_with("--driver-mode=");
     });
+    // The C++ library's headers are found only in this mode.
+    if (sys::path::extension(File) != ".c")
+      Source.Flags.emplace_back("--driver-mode=g++");
   }
   Source.File = File;
   return Source;
@@ -73,7 +76,8 @@ static void reconfigure(Unit &Source, const FileOptions &Former) {
     auto Now = std::ranges::find_end(
         Source.Flags, flagsFrom(Source.Options->Tidy.*Extra, Source));
     std::vector<std::string> Then = flagsFrom(Former.Tidy.*Extra, Source);
-    Source.Flags.insert(Source.Flags.erase(Now.begin(), Now.end()), Then.begin(), Then.end());
+    Source.Flags.insert(Source.Flags.erase(Now.begin(), Now.end()),
+                        Then.begin(), Then.end());
   }
   Source.Options = &Former;
 }
@@ -255,7 +259,8 @@ private:
     return Known->second.contains(Name);
   }
 
-  /// With its own flags if it is in this run, or else with the reporter's.
+  /// With its own flags if it is in this run, or else with those of a unit in
+  /// its language, by preference the reporter.
   std::optional<Unit> unitFor(StringRef File, const Unit &Reporter) {
     if (UnitsByFile.empty())
       for (const Unit &Each : Units)
@@ -264,6 +269,13 @@ private:
       return *Own;
     if (kindOfFile(File) != kindOfFile(Reporter.File))
       return std::nullopt;
+    auto IsAlike = [&](const Unit &Each) {
+      return sys::path::extension(Each.File) == sys::path::extension(File);
+    };
+    if (IsAlike(Reporter))
+      return withFile(Reporter, File);
+    if (const Unit *Alike = find_if(Units, IsAlike); Alike != Units.end())
+      return withFile(*Alike, File);
     return withFile(Reporter, File);
   }
 

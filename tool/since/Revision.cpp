@@ -157,7 +157,7 @@ private:
       Tree.Files.insert(Real);
       if (!Now || !isObject(*Now, Each.Object)) {
         Files.push_back(std::move(Real));
-        Objects.push_back(Each.Object);
+        Objects.emplace_back(Each.Object);
       }
     }
     Expected<std::vector<std::string>> Texts = Checkout.blobs(Objects);
@@ -188,8 +188,8 @@ private:
     std::vector<StringRef> Objects;
     for (const auto &[Path, Each] : Former)
       if (Each.Mode == LinkMode && kindOfFile(Path) != FileKind::Other) {
-        Links.push_back(Path);
-        Objects.push_back(Each.Object);
+        Links.emplace_back(Path);
+        Objects.emplace_back(Each.Object);
       }
     Expected<std::vector<std::string>> Targets = Checkout.blobs(Objects);
     if (!Targets)

@@ -3,6 +3,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -21,7 +22,8 @@ static DenseSet<StringRef> distinctLines(const SourceFile &File) {
 }
 
 /// Pairs deleted files with added ones that share half of their lines, as Git
-/// does. Git would miss a file that is moved but not yet staged.
+/// does, or a fifth and their name. Git would miss a file that is moved but not
+/// yet staged.
 void Versions::findRenames(const frontend::Overlay &Texts) {
   DenseMap<StringRef, SmallVector<StringRef, 1>> Holders;
   StringMap<size_t> Sizes;
@@ -45,7 +47,9 @@ void Versions::findRenames(const frontend::Overlay &Texts) {
         ++Shared[Deleted];
     for (auto [Deleted, Count] : Shared)
       if (size_t Most = std::max<size_t>(Lines.size(), Sizes[Deleted]);
-          2 * Count >= Most)
+          2 * Count >= Most ||
+          (5 * Count >= Most &&
+           sys::path::filename(Deleted) == sys::path::filename(Added)))
         Likely.emplace_back(static_cast<double>(Most) /
                                 static_cast<double>(Count),
                             Deleted, Added);
