@@ -1,6 +1,8 @@
 #include "tool/CompilerFlags.h"
 
 #include "tool/FortranFlags.h"
+#include "tool/Languages.h"
+#include "tool/NvccFlags.h"
 #include "tool/Paths.h"
 #include "tool/PythonFiles.h"
 
@@ -116,10 +118,6 @@ static opt::InputArgList parseUnwrapped(ArrayRef<const char *> Words,
   return parse(Plain);
 }
 
-static types::ID typeByExtension(StringRef File) {
-  return types::lookupTypeForExtension(sys::path::extension(File).substr(1));
-}
-
 /// The words before the first flag: launchers such as ccache, and the compiler.
 static std::vector<StringRef> programsOf(ArrayRef<std::string> Words) {
   std::vector<StringRef> Programs;
@@ -158,16 +156,6 @@ static types::ID languageOf(const clang::tooling::CompileCommand &Command,
         Named != types::TY_INVALID && Named != types::TY_Nothing)
       Type = Named;
   return Type;
-}
-
-static StringRef otherLanguageName(types::ID Type) {
-  if (is_contained(
-          {types::TY_C, types::TY_CHeader, types::TY_CXX, types::TY_CXXHeader},
-          Type))
-    return "";
-  if (types::isCuda(Type))
-    return "CUDA";
-  return types::isHIP(Type) ? "HIP" : "other";
 }
 
 static bool isKnownTarget(StringRef Name) {
@@ -229,6 +217,10 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   auto Expanded = expandWords(Words, Command.Directory, Saver);
+  if (any_of(programsOf(Command.CommandLine), isNvcc))
+    for (auto *Step : {nameOptionsFiles, translateNvcc})
+      if (Expanded)
+        Expanded = expandWords(Step(*Expanded), Command.Directory, Saver);
   if (!Expanded)
     return Expanded.takeError();
   if (isFortran(Command.Filename)) {
@@ -241,7 +233,7 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   opt::InputArgList Given = parseUnwrapped(*Expanded, Saver);
 
   types::ID Language = languageOf(Command, Given);
-  ParseFlags Result{otherLanguageName(Language).str()};
+  ParseFlags Result{otherLanguageName(Language, Command.Filename).str()};
   if (!Result.OtherLanguage.empty())
     return Result;
   for (StringRef Program : programsOf(Command.CommandLine))
@@ -251,7 +243,16 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   StringRef Named = Given.getLastArgValue(OPT_target);
   Triple Target(isKnownTarget(Named) ? Named.str()
                                      : sys::getDefaultTargetTriple());
-  opt::ArgStringList Kept = {"-x", types::getTypeName(Language)};
+  // A preprocessed source gets its library headers back, so it needs their
+  // folders.
+  if (Language == types::TY_PP_C || Language == types::TY_PP_CXX)
+    Language = types::isCXX(Language) ? types::TY_CXX : types::TY_C;
+  opt::ArgStringList Kept;
+  if (Language == types::TY_CXXModule) {
+    Language = types::TY_CXX;
+    Kept.push_back("-std=c++20");
+  }
+  Kept.append({"-x", types::getTypeName(Language)});
   // The C++ library's headers are found only in this mode.
   if (types::isCXX(Language))
     Kept.push_back("--driver-mode=g++");

@@ -68,4 +68,14 @@ makeInvocation(const Unit &Source,
   return Invocation;
 }
 
+void runSilently(FrontendAction &Action, const CompilerInvocation &Invocation,
+                 const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  IgnoringDiagConsumer Nobody;
+  CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
+  Compiler.createVirtualFileSystem(Files);
+  Compiler.createDiagnostics(&Nobody, /*ShouldOwnClient=*/false);
+  Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  Compiler.ExecuteAction(Action);
+}
+
 } // namespace mpitidy::tool

@@ -7,12 +7,21 @@
 
 #include "clang/Frontend/CompilerInvocation.h"
 
+namespace clang {
+class FrontendAction;
+} // namespace clang
+
 namespace mpitidy::tool {
 
 /// Also moves `Files` to the unit's folder.
 llvm::Expected<std::unique_ptr<clang::CompilerInvocation>>
 makeInvocation(const Unit &Source,
                const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
+
+/// Runs the action and shows none of its diagnostics.
+void runSilently(clang::FrontendAction &Action,
+                 const clang::CompilerInvocation &Invocation,
+                 const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
 
 } // namespace mpitidy::tool
 

@@ -5,6 +5,7 @@
 #include "tool/Workers.h"
 #include "tool/cache/Cache.h"
 #include "tool/cache/Entry.h"
+#include "tool/preprocessed/Markers.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -48,6 +49,7 @@ std::vector<Outcome> lintEach(ArrayRef<Unit> Units,
   std::unique_ptr<Cache> Results = Cache::open(Call, Disk, Out);
   // Only the workers' copies of the readers are used, so ours stay fresh.
   SmallPtrSet<frontend::Frontend *, 2> Readers;
+  bool HasCopies = any_of(Units, std::mem_fn(&Unit::IsPreprocessed));
   std::vector<size_t> Order = largestFirst(Units);
   std::vector<Outcome> Outcomes(Units.size());
   Error Failure = runIsolated(
@@ -58,8 +60,8 @@ std::vector<Outcome> lintEach(ArrayRef<Unit> Units,
            [&](size_t Task) {
              const Unit &Source = Units[Order[Task]];
              if (Source.Reader && Readers.insert(Source.Reader).second &&
-                 !Texts.empty())
-               Source.Reader->readFrom(Disk.open(), Texts);
+                 (HasCopies || !Texts.empty()))
+               Source.Reader->readFrom(restoreMpifIncludes(Disk.open()), Texts);
              return encode({.Result = Results
                                           ? Results->reuseOrLint(Source)
                                           : lint(Source, Disk, Call.DumpIr)},

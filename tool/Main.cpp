@@ -87,8 +87,7 @@ static ExitCode deliver(const Plan &Planned, Outcome &Linted, Novelty &Filter,
     Out.error(std::move(Failure));
   for (const std::string &Failure : Linted.Failures)
     Out.error(Failure);
-  for (const std::string &Remark : Linted.Remarks)
-    Out.remark(Remark);
+  reportLimits(Planned, Linted, Call.Stats, Out);
   if (!Call.ExportFixes.empty())
     if (Error Failure = exportFixes(Linted, Planned, Call.ExportFixes))
       Out.error("cannot export the fixes to " + toString(std::move(Failure)));
@@ -119,10 +118,11 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   Expected<Novelty> Filter = Novelty::prepare(Call, *Sources);
   if (!Filter)
     return Filter.takeError();
-  Expected<Plan> Planned = makePlan(*Sources, *Config, Call.Python, Out);
+  Expected<Plan> Planned = makePlan(*Sources, *Config, Call, Out);
   if (!Planned)
     return Planned.takeError();
   if (Planned->Units.empty()) {
+    reportLimits(*Planned, {}, Call.Stats, Out);
     if (Out.hasErrors())
       return Failed;
     return createStringError(

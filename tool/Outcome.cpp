@@ -40,17 +40,25 @@ static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
 Outcome combine(std::vector<Outcome> Units) {
   Outcome All;
   std::map<Place, std::vector<Diagnostic>> ByPlace;
+  StringMap<size_t> UnitsLost;
+  // What an original says of itself counts for more than what its copy says.
+  std::ranges::stable_partition(Units, std::not_fn(&Outcome::IsOfCopy));
   for (Outcome &Unit : Units) {
     // One unit may have several faults at a place: the calls in one macro.
     std::map<Place, std::vector<Diagnostic>> Own;
     for (Diagnostic &Found : Unit.Diagnostics)
       Own[placeOf(Found)].push_back(std::move(Found));
     ByPlace.merge(Own);
+    if (Unit.IsOfCopy)
+      Own.clear();
     for (const auto &[At, Repeats] : Own)
       for (Diagnostic &Kept : ByPlace[At])
         reconcile(Kept, Repeats);
 
-    append_range(All.Failures, Unit.Failures);
+    for (const std::string &Each : Unit.Failures)
+      if (++UnitsLost[Each] == 1)
+        All.Failures.push_back(Each);
+    append_range(All.LeftOut, Unit.LeftOut);
     for (std::string &Each : Unit.Remarks)
       if (!is_contained(All.Remarks, Each))
         All.Remarks.push_back(std::move(Each));
@@ -69,6 +77,9 @@ Outcome combine(std::vector<Outcome> Units) {
     All.Lowering += Unit.Lowering;
     All.Checking += Unit.Checking;
   }
+  for (std::string &Each : All.Failures)
+    if (size_t Count = UnitsLost[Each]; Count > 1)
+      Each += " (" + std::to_string(Count) + " files were not checked)";
   for (auto &[At, Found] : ByPlace)
     std::ranges::move(Found, std::back_inserter(All.Diagnostics));
   return All;

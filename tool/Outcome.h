@@ -4,6 +4,7 @@
 #define MPITIDY_TOOL_OUTCOME_H
 
 #include "lib/engine/Statistics.h"
+#include "tool/Omissions.h"
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 
@@ -42,12 +43,15 @@ struct Outcome {
   std::vector<std::string> Failures;
   /// What limited the analysis, a line each.
   std::vector<std::string> Remarks;
+  std::vector<Omission> LeftOut;
   /// A hash of each file that a fix would edit, as it was parsed.
   std::map<std::string, std::uint64_t> FileHashes;
   /// The sorted real paths of the files that a unit read, but for system
   /// headers. `combine` leaves them out.
   std::vector<std::string> Read;
   std::string Ir;
+  /// The unit is a preprocessed source, so its findings have no fixes.
+  bool IsOfCopy = false;
 
   size_t UnitsAnalysed = 0;
   size_t UnitsWithMpi = 0;

@@ -4,8 +4,11 @@
 #include "tool/FortranFlags.h"
 #include "tool/FortranIncludes.h"
 #include "tool/Frontends.h"
+#include "tool/Languages.h"
+#include "tool/MacroGuess.h"
 #include "tool/MpiHeaders.h"
 #include "tool/Paths.h"
+#include "tool/preprocessed/Markers.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -105,9 +108,26 @@ static Error replaceIncluded(std::vector<Unit> &Units,
         return Options.takeError();
       Units.push_back(
           {Host.Path, Each.Folder, std::move(Host.Flags), &*Options});
+      Units.back().GuessedMacros = Each.GuessedMacros;
     }
   }
   return Error::success();
+}
+
+static bool hasNoFlags(const clang::tooling::CompileCommand &Command,
+                       const FileOptions &Options) {
+  const std::vector<std::string> None;
+  return Command.CommandLine.empty() &&
+         Options.Tidy.ExtraArgs.value_or(None).empty() &&
+         Options.Tidy.ExtraArgsBefore.value_or(None).empty();
+}
+
+/// Most kernels have no MPI, and then a count is all that they are worth.
+static void skip(const std::string &File, const std::string &Language,
+                 Plan &Result) {
+  ++Result.Skipped[Language];
+  if (mentionsMpiCall(File))
+    Result.LeftOut.push_back({Omission::Reason::OtherLanguage, Language, File});
 }
 
 static void addRead(std::vector<Unit> Units, StringRef Language,
@@ -130,10 +150,11 @@ static void addRead(std::vector<Unit> Units, StringRef Language,
 }
 
 Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
-                        StringRef Python, Console &Out) {
+                        const CommandLine &Call, Console &Out) {
   LintedTree Tree(Sources.Files);
   MpiHeaders Mpi(Tree, Out);
-  Plan Result;
+  Plan Result{.LeftOut = Sources.LeftOut};
+  std::set<std::string> WithoutFlags;
   std::map<std::string, std::vector<Unit>> Others{{"Fortran", {}},
                                                   {"Python", {}}};
   for (const clang::tooling::CompileCommand &Command : Sources.Commands) {
@@ -142,13 +163,15 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     Expected<const FileOptions &> Options = Config.optionsFor(RealFile);
     if (!Options)
       return Options.takeError();
+    if (hasNoFlags(Command, *Options))
+      WithoutFlags.insert(RealFile);
     Expected<ParseFlags> Own = flagsOf(Command, *Options);
     if (!Own) {
       Out.error("cannot analyse '" + shortPath(RealFile) +
                 "': " + toString(Own.takeError()));
     } else if (!Own->OtherLanguage.empty() &&
                !Others.contains(Own->OtherLanguage)) {
-      ++Result.Skipped[Own->OtherLanguage];
+      skip(RealFile, Own->OtherLanguage, Result);
     } else if (Options->Analysis.Enabled.empty()) {
       ++Result.Skipped["with no check enabled"];
     } else if (!sys::fs::exists(RealFile)) {
@@ -165,6 +188,13 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     }
   }
   removeRepeats(Result.Units);
+  std::vector<Unit *> Guessed;
+  for (Unit &Each : concat<Unit>(Result.Units, Others["Fortran"])) {
+    Each.IsPreprocessed = isPreprocessed(Each.File);
+    if (!Each.IsPreprocessed && WithoutFlags.contains(realPath(Each.File)))
+      Guessed.push_back(&Each);
+  }
+  guessMacros(Guessed, Call);
   // In a small run, a compile error is worth more than the time saved.
   constexpr size_t MostUnscreened = 20;
   for (Unit &Each : Result.Units)
@@ -176,7 +206,7 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     addRead(Fortran, "Fortran", openFortran(All), Result, Out);
   }
   if (const std::vector<Unit> &Scripts = Others["Python"]; !Scripts.empty())
-    addRead(Scripts, "Python", frontend::openPython(Python), Result, Out);
+    addRead(Scripts, "Python", frontend::openPython(Call.Python), Result, Out);
   removeRepeats(Result.Units);
   return Result;
 }

@@ -24,6 +24,10 @@ struct Unit {
   frontend::Frontend *Reader = nullptr;
   /// It is parsed only if its text may have to do with MPI.
   bool IsScreened = false;
+  /// It has line markers, and is reported in the files that they name.
+  bool IsPreprocessed = false;
+  /// Those of `Flags` that no one gave, but that switch its MPI calls on.
+  std::vector<std::string> GuessedMacros;
 };
 
 struct Plan {
@@ -31,12 +35,13 @@ struct Plan {
   std::vector<Unit> Units;
   /// How many files were left out, by what they are: "CUDA".
   std::map<std::string, size_t> Skipped;
+  std::vector<Omission> LeftOut;
   std::vector<std::unique_ptr<frontend::Frontend>> Frontends;
 };
 
 /// A file that cannot be prepared is reported to `Out` and left out.
 llvm::Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
-                              llvm::StringRef Python, Console &Out);
+                              const CommandLine &Call, Console &Out);
 
 } // namespace mpitidy::tool
 

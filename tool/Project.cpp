@@ -1,51 +1,20 @@
 #include "tool/Project.h"
 
 #include "tool/Database.h"
+#include "tool/Folders.h"
 #include "tool/FortranFlags.h"
 #include "tool/Paths.h"
 #include "tool/PythonFiles.h"
 
-#include "clang/Driver/Types.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
 
 namespace mpitidy::tool {
-
-static bool isSource(StringRef Path) {
-  namespace types = clang::driver::types;
-  types::ID Type =
-      types::lookupTypeForExtension(sys::path::extension(Path).substr(1));
-  return Type == types::TY_C || Type == types::TY_CXX || types::isCuda(Type) ||
-         isFortran(Path);
-}
-
-static Expected<std::vector<std::string>> sourcesIn(StringRef Folder) {
-  std::vector<std::string> Sources;
-  std::error_code Failure;
-  for (sys::fs::recursive_directory_iterator
-           Entry(Folder, Failure, /*follow_symlinks=*/false),
-       End;
-       Entry != End && !Failure; Entry.increment(Failure)) {
-    StringRef Name = sys::path::filename(Entry->path());
-    if (Name.starts_with(".") || Name == "CMakeFiles" ||
-        (Entry->type() == sys::fs::file_type::directory_file &&
-         holdsInstalledPackages(Entry->path())))
-      Entry.no_push();
-    else if ((isSource(Name) || Name.ends_with(".py")) &&
-             sys::fs::is_regular_file(Entry->path()))
-      Sources.push_back(Entry->path());
-  }
-  if (Failure)
-    return createStringError("cannot list the files in '" + shortPath(Folder) +
-                             "': " + Failure.message());
-  llvm::sort(Sources);
-  return Sources;
-}
 
 namespace {
 
@@ -82,7 +51,7 @@ public:
     append_range(Result.Commands, Listed);
     std::vector<std::string> Sources = {Path};
     if (sys::fs::is_directory(Path))
-      if (Error Failure = sourcesIn(Path).moveInto(Sources))
+      if (Error Failure = sourcesIn(Path, Result.LeftOut).moveInto(Sources))
         return Failure;
     // No database lists Python files. In a folder that one covers, they are
     // mostly the build's own scripts, so only those that name mpi4py count.
@@ -91,6 +60,8 @@ public:
         addUnlisted(Source, Known);
       else if (isPython(Source) && (Listed.empty() || namesMpi4py(Source)))
         addUnlisted(Source, nullptr);
+      else if (!isPython(Source))
+        Result.LeftOut.push_back({Omission::Reason::NotInDatabase, "", Source});
     return Error::success();
   }
 
@@ -99,10 +70,25 @@ public:
       for (CompileCommand &Command : *Commands)
         if (Call.CompilerFlags)
           append_range(Command.CommandLine, *Call.CompilerFlags);
+    forgetCovered();
     return std::move(Result);
   }
 
 private:
+  /// What one path leaves out may be listed, or be linted through another.
+  void forgetCovered() {
+    std::set<std::string> Known(Result.Files.begin(), Result.Files.end());
+    std::erase_if(Result.LeftOut, [&](const Omission &Each) {
+      std::string Real = realPath(Each.Path);
+      if (Each.Why == Omission::Reason::LinkedFolder)
+        return any_of(Call.Paths, [&](const std::string &Named) {
+          return isWithin(Real, realPath(Named));
+        });
+      return Each.Why == Omission::Reason::NotInDatabase &&
+             Known.contains(Real);
+    });
+  }
+
   void addUnlisted(const std::string &Source, const Database *Known) {
     Result.Files.push_back(realPath(Source));
     std::optional<CompileCommand> Borrowed =

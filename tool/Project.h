@@ -4,6 +4,7 @@
 #define MPITIDY_TOOL_PROJECT_H
 
 #include "tool/CommandLine.h"
+#include "tool/Omissions.h"
 
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/Support/Error.h"
@@ -18,6 +19,8 @@ struct Project {
   /// Real paths of the databases that were read and of all the files in them,
   /// linted or not, and of the other files to lint.
   std::vector<std::string> Files;
+  /// What the named folders hold beside.
+  std::vector<Omission> LeftOut;
 };
 
 llvm::Expected<Project> loadProject(const CommandLine &Call);

@@ -12,7 +12,7 @@ namespace mpitidy::tool {
 
 bool isPython(StringRef Path) {
   if (sys::path::has_extension(Path) || !sys::fs::is_regular_file(Path))
-    return sys::path::extension(Path) == ".py";
+    return sys::path::extension(Path).equals_insensitive(".py");
   char Start[128] = {};
   std::ifstream(Path.str()).getline(Start, sizeof Start);
   return StringRef(Start).starts_with("#!") &&

@@ -1,10 +1,15 @@
 #include "tool/Screening.h"
 
+#include "tool/Conditionals.h"
+#include "tool/Invocation.h"
+
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/xxhash.h"
+
+#include <set>
 
 using namespace clang;
 
@@ -42,6 +47,8 @@ struct Text {
   /// The identifiers of its code, each with whether it is more than declared.
   std::optional<llvm::StringMap<bool>> Names;
   bool NamesMpi = false;
+  /// It defines a function or includes an mpi.h, as no library's mpi.h does.
+  bool WrapsMpi = false;
 };
 
 /// By a hash of their bytes.
@@ -53,10 +60,18 @@ using Texts = std::map<std::uint64_t, Text>;
 /// f(void)`.
 static bool isPrototype(ArrayRef<Token> Tokens) {
   auto IsWord = [](const Token &Each) { return Each.is(tok::raw_identifier); };
-  return Tokens.size() >= 5 && IsWord(Tokens[0]) &&
-         Tokens[2].is(tok::l_paren) && IsWord(Tokens[3]) &&
-         !llvm::is_contained({"return", "else", "do"},
-                             Tokens[0].getRawIdentifier()) &&
+  if (Tokens.size() < 5 || !IsWord(Tokens[0]) ||
+      Tokens[2].isNot(tok::l_paren) || !IsWord(Tokens[3]) ||
+      precedesExpression(Tokens[0].getRawIdentifier()))
+    return false;
+  // `TRY f(n * size, &type)` begins like a declaration.
+  ArrayRef<Token> Parameters = Tokens.drop_front(3).take_until(
+      [](const Token &Each) { return Each.is(tok::r_paren); });
+  for (auto [Before, Each] : llvm::zip(Parameters, Tokens.drop_front(4)))
+    if (Before.isOneOf(tok::comma, tok::star) &&
+        (Each.isLiteral() || (Before.is(tok::comma) && Each.is(tok::amp))))
+      return false;
+  return !precedesExpression(Tokens[3].getRawIdentifier()) &&
          (IsWord(Tokens[4]) || Tokens[4].is(tok::star) ||
           Tokens[3].getRawIdentifier() == "void");
 }
@@ -83,9 +98,19 @@ void Text::findNames(StringRef Bytes) {
       InDirective = Next.is(tok::hash);
     // The scanner does not see `%:include`.
     NamesMpi |= Next.is(tok::hash) && Next.getLength() > 1;
-    if (!InDirective)
-      Code.push_back(Next);
+    if (InDirective)
+      continue;
+    WrapsMpi |=
+        Next.is(tok::l_brace) && !Code.empty() && Code.back().is(tok::r_paren);
+    Code.push_back(Next);
   }
+  WrapsMpi |= llvm::any_of(Directives, [&](const scan::Directive &Each) {
+    if (Each.Kind != scan::pp_include && Each.Kind != scan::pp_include_next)
+      return false;
+    return llvm::any_of(Each.Tokens, [&](const scan::Token &Part) {
+      return Bytes.substr(Part.Offset, Part.Length) == "<mpi.h>";
+    });
+  });
   Names.emplace();
   for (auto [Index, Each] : llvm::enumerate(Code)) {
     if (Each.isNot(tok::raw_identifier))
@@ -101,12 +126,21 @@ void Text::findNames(StringRef Bytes) {
 
 namespace {
 
+enum class Verdict : std::uint8_t {
+  NoMpi,
+  /// Only the expansion of its macros can tell.
+  Pastes,
+  Mpi
+};
+
+using FileSet = std::set<llvm::sys::fs::UniqueID>;
+
 /// Gives the preprocessor the directives of each file, and watches it work.
 class Screen : public PPCallbacks, public DependencyDirectivesGetter {
 public:
   Screen(Preprocessor &Macros, const frontend::DeclaredFunctions &Declared,
          Texts &Headers)
-      : Macros(Macros), Sources(Macros.getSourceManager()), Headers(Headers) {
+      : Sources(Macros.getSourceManager()), Headers(Headers) {
     for (StringRef Name : Declared.Wrappers.keys())
       Leading.insert(
           Macros.getIdentifierInfo(Name.substr(Name.rfind(':') + 1)));
@@ -118,6 +152,8 @@ public:
 
   std::optional<ArrayRef<scan::Directive>>
   operator()(FileEntryRef File) override {
+    if (Expanded.contains(File.getUniqueID()))
+      return std::nullopt;
     Text &Found = textOf(File);
     return Found.IsScanned ? std::optional(ArrayRef(Found.Directives))
                            : std::nullopt;
@@ -132,47 +168,66 @@ public:
       return;
     Text &Found = textOf(*File);
     StringRef Bytes = Sources.getBufferData(Entered);
+    if (!Found.Names)
+      Found.findNames(Bytes);
     // `-I` makes the library's headers look like the user's, who may have an
     // mpi.h too.
-    if (llvm::is_contained(OfLibrary, From) ||
-        (llvm::sys::path::filename(File->getName()) == "mpi.h" &&
-         Found.defines("MPI_VERSION", Bytes))) {
+    StringRef Name = llvm::sys::path::filename(File->getName());
+    bool MayBeLibrary =
+        llvm::is_contained(OfLibrary, From) ||
+        (Name == "mpi.h" && Found.defines("MPI_VERSION", Bytes));
+    if (MayBeLibrary && (isOfCxxBindings(File->getName()) || !Found.WrapsMpi)) {
       OfLibrary.push_back(Entered);
       return;
     }
-    if (!Found.Names)
-      Found.findNames(Bytes);
+    UserFiles.insert(File->getUniqueID());
     Users.push_back(&Found);
     NamesMpi |= Found.NamesMpi;
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *Defined) override {
-    const IdentifierInfo *Word = nullptr;
-    for (const Token &Part : Defined->getMacroInfo()->tokens()) {
-      if (Word && Part.is(tok::hashhash) && Word->getName().contains("MPI_"))
-        Leading.insert(Word);
-      Word = Part.getIdentifierInfo();
-      if (Word)
+    for (const Token &Part : Defined->getMacroInfo()->tokens())
+      if (Part.is(tok::hashhash))
+        Pasting.insert(Name.getIdentifierInfo());
+      else if (const IdentifierInfo *Word = Part.getIdentifierInfo())
         UsedBy[Word].push_back(Name.getIdentifierInfo());
-    }
   }
 
   /// Once all the directives are read.
-  bool usesMacroOfMpi() {
+  Verdict judgeMacros() {
     for (const IdentifierInfo *Word : llvm::make_first_range(UsedBy))
       if (isOfMpi(Word->getName()))
         Leading.insert(Word);
+    if (usesAny(Leading))
+      return Verdict::Mpi;
+    // Pasting may make any name, but none matters if nothing leads to MPI.
+    return !Leading.empty() && usesAny(Pasting) ? Verdict::Pastes
+                                                : Verdict::NoMpi;
+  }
+
+  /// Whether a token that a macro has made is a name of MPI or of a wrapper.
+  bool isMadeOfMpi(const Token &Next) const {
+    return Next.is(tok::identifier) && Next.getLocation().isMacroID() &&
+           (isOfMpi(Next.getIdentifierInfo()->getName()) ||
+            Leading.contains(Next.getIdentifierInfo()));
+  }
+
+  bool NamesMpi = false;
+
+  FileSet UserFiles;
+  /// These are read in full, and not for their directives alone.
+  FileSet Expanded;
+
+private:
+  using Words = llvm::SetVector<const IdentifierInfo *>;
+
+  /// Whether the user's code has one of the words, itself or through macros.
+  bool usesAny(Words &Wanted) {
     // The set grows as it is read.
-    for (size_t Done = 0; Done < Leading.size(); ++Done) {
-      Leading.insert_range(UsedBy.lookup(Leading[Done]));
-      // `SEND_` may be pasted into `SEND_real`.
-      StringRef Name = Leading[Done]->getName();
-      if (size_t Gap = Name.drop_back().rfind('_');
-          Gap != StringRef::npos && Gap > 1)
-        Leading.insert(Macros.getIdentifierInfo(Name.take_front(Gap + 1)));
-    }
+    for (size_t Done = 0; Done < Wanted.size(); ++Done)
+      Wanted.insert_range(UsedBy.lookup(Wanted[Done]));
     return llvm::any_of(Users, [&](const Text *Each) {
-      return llvm::any_of(Leading, [&](const IdentifierInfo *Word) {
+      return llvm::any_of(Wanted, [&](const IdentifierInfo *Word) {
         // What looks like a prototype may be a macro that is given a type.
         auto Found = Each->Names->find(Word->getName());
         return Found != Each->Names->end() &&
@@ -181,9 +236,6 @@ public:
     });
   }
 
-  bool NamesMpi = false;
-
-private:
   Text &textOf(FileEntryRef File) {
     StringRef Bytes = Sources.getMemoryBufferForFileOrFake(File).getBuffer();
     Texts &Kept = File == Sources.getFileEntryRefForID(Sources.getMainFileID())
@@ -192,7 +244,6 @@ private:
     return Kept.try_emplace(llvm::xxh3_64bits(Bytes), Bytes).first->second;
   }
 
-  Preprocessor &Macros;
   SourceManager &Sources;
   Texts &Headers;
   Texts Main;
@@ -201,14 +252,19 @@ private:
   /// The macros whose bodies hold each word, and the words that lead to MPI.
   llvm::DenseMap<const IdentifierInfo *, SmallVector<const IdentifierInfo *, 2>>
       UsedBy;
-  llvm::SetVector<const IdentifierInfo *> Leading;
+  Words Leading;
+  /// The macros that paste tokens.
+  Words Pasting;
 };
 
 class ScreenAction : public PreprocessorFrontendAction {
 public:
-  explicit ScreenAction(const Unit &Source) : Source(Source) {}
+  ScreenAction(const Unit &Source, Switches &Skipped)
+      : Source(Source), Skipped(Skipped) {}
 
-  bool MayUseMpi = true;
+  Verdict Found = Verdict::Mpi;
+  /// A second run expands the macros in those that the first has found.
+  FileSet UserFiles;
 
 protected:
   void ExecuteAction() override {
@@ -217,48 +273,44 @@ protected:
     auto Owned =
         std::make_unique<Screen>(Macros, Source.Options->Declared, Headers);
     Screen &Watcher = *Owned;
+    Watcher.Expanded = UserFiles;
     Macros.addPPCallbacks(std::move(Owned));
+    if (UserFiles.empty())
+      watchSwitches(Macros, Skipped);
     Macros.setDependencyDirectivesGetter(Watcher);
     Macros.IgnorePragmas();
     Macros.EnterMainSourceFile();
     Token Next;
-    do
+    do {
       Macros.Lex(Next);
-    while (Next.isNot(tok::eof) && !Watcher.NamesMpi);
-    MayUseMpi = Watcher.NamesMpi ||
-                Macros.getDiagnostics().hasErrorOccurred() ||
-                Watcher.usesMacroOfMpi();
+      Watcher.NamesMpi |= Watcher.isMadeOfMpi(Next);
+    } while (Next.isNot(tok::eof) && !Watcher.NamesMpi);
+    if (Watcher.NamesMpi || Macros.getDiagnostics().hasErrorOccurred())
+      Found = Verdict::Mpi;
+    else
+      Found = UserFiles.empty() ? Watcher.judgeMacros() : Verdict::NoMpi;
+    UserFiles = std::move(Watcher.UserFiles);
   }
 
 private:
   const Unit &Source;
+  Switches &Skipped;
 };
 
 } // namespace
 
-/// Most files that call MPI say so plainly, and need no preprocessor to tell.
-static bool spellsCall(StringRef Bytes) {
-  for (size_t At = Bytes.find("MPI_"); At != StringRef::npos;
-       At = Bytes.find("MPI_", At + 1))
-    if (mpi::findProcedure(Bytes.substr(At).take_while(
-            [](char Each) { return isAsciiIdentifierContinue(Each); })))
-      return true;
-  return false;
-}
-
 bool mayUseMpi(const Unit &Source, const CompilerInvocation &Invocation,
-               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+               Switches &Skipped) {
+  // Most files that call MPI say so plainly, and need no preprocessor to tell.
   if (auto Main = Files->getBufferForFile(Source.File);
       Main && spellsCall((*Main)->getBuffer()))
     return true;
-  IgnoringDiagConsumer Nobody;
-  CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
-  Compiler.createVirtualFileSystem(Files);
-  Compiler.createDiagnostics(&Nobody, /*ShouldOwnClient=*/false);
-  Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-  ScreenAction Action(Source);
-  Compiler.ExecuteAction(Action);
-  return Action.MayUseMpi;
+  ScreenAction Action(Source, Skipped);
+  runSilently(Action, Invocation, Files);
+  if (Action.Found == Verdict::Pastes)
+    runSilently(Action, Invocation, Files);
+  return Action.Found != Verdict::NoMpi;
 }
 
 } // namespace mpitidy::tool

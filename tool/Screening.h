@@ -4,6 +4,7 @@
 #define MPITIDY_TOOL_SCREENING_H
 
 #include "tool/Plan.h"
+#include "tool/Switches.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -14,9 +15,18 @@ class CompilerInvocation;
 namespace mpitidy::tool {
 
 /// Follows the preprocessor's directives alone. True unless no code of the
-/// user's names anything of MPI, itself or through a macro.
+/// user's names anything of MPI, itself or through a macro. If false,
+/// `Skipped` has the MPI code that is switched off.
 bool mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
-               const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
+               const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+               Switches &Skipped);
+
+inline bool
+mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
+          const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  Switches Skipped;
+  return mayUseMpi(Source, Invocation, Files, Skipped);
+}
 
 } // namespace mpitidy::tool
 

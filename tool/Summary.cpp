@@ -1,7 +1,12 @@
 #include "tool/Summary.h"
 
+#include "tool/Paths.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -18,6 +23,58 @@ std::string describeSkipped(const Plan &Planned) {
     return "";
   return formatv("skipped {0} ({1})", countOf(Total, "file"),
                  join(Kinds, ", "));
+}
+
+/// The options of a library that the project only includes are not the user's.
+static void removeForeignSwitches(std::vector<Omission> &LeftOut,
+                                  ArrayRef<Unit> Units) {
+  if (Units.empty())
+    return;
+  std::string First = realPath(Units.front().File);
+  StringRef Top = sys::path::parent_path(First);
+  for (const Unit &Each : Units)
+    Top = commonFolder(Top, realPath(Each.File));
+  std::erase_if(LeftOut, [&](const Omission &Each) {
+    return (Each.Why == Omission::Reason::SwitchedOff ||
+            Each.Why == Omission::Reason::SwitchedOffInFile) &&
+           !isWithin(Each.Path, projectFolder()) &&
+           !isWithin(Each.Path, sys::path::parent_path(Top));
+  });
+}
+
+void reportLimits(const Plan &Planned, const Outcome &Linted, bool InFull,
+                  const Console &Out) {
+  constexpr size_t MostRemarks = 10;
+  size_t Shown = InFull || Linted.Remarks.size() <= MostRemarks + 1
+                     ? Linted.Remarks.size()
+                     : MostRemarks;
+  for (const std::string &Remark : ArrayRef(Linted.Remarks).take_front(Shown))
+    Out.remark(Remark);
+  if (size_t Rest = Linted.Remarks.size() - Shown)
+    Out.remark("and " + Twine(Rest) + " more such limits; --stats lists all");
+
+  std::vector<Omission> LeftOut = Planned.LeftOut;
+  append_range(LeftOut, Linted.LeftOut);
+  removeForeignSwitches(LeftOut, Planned.Units);
+  // One unit may show what another's filter hides.
+  std::set<std::tuple<StringRef, StringRef, unsigned>> Reported;
+  for (const Diagnostic &Each : Linted.Diagnostics)
+    Reported.emplace(Each.DiagnosticName, Each.Message.FilePath,
+                     Each.Message.FileOffset);
+  std::erase_if(LeftOut, [&](const Omission &Each) {
+    return Each.Why == Omission::Reason::HeaderFilter &&
+           Reported.contains({Each.Cause, Each.Path, Each.Offset});
+  });
+  for (const std::string &Line : describeOmissions(std::move(LeftOut), InFull))
+    Out.remark(Line);
+
+  for (const Unit &Each : Planned.Units)
+    if (!Each.GuessedMacros.empty()) {
+      Out.remark("linted with " + join(Each.GuessedMacros, " ") +
+                 ", as no flags were given and MPI calls depend on it; to "
+                 "choose the macros, put flags after --");
+      return;
+    }
 }
 
 std::string summarize(const Plan &Planned, const Outcome &Linted,

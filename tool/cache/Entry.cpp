@@ -117,11 +117,17 @@ private:
 
   /// Names every member, so that a new one cannot be forgotten here.
   void transfer(Outcome &Result) {
-    auto &[Diagnostics, Failures, Remarks, FileHashes, Read, Ir, Analysed,
-           WithMpi, FromCache, Suppressed, Stats, Parsing, Lowering, Checking] =
-        Result;
-    (*this)(Diagnostics, Failures, Remarks, FileHashes, Read, Ir, Analysed,
-            WithMpi, FromCache, Suppressed, Stats, Parsing, Lowering, Checking);
+    auto &[Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Ir,
+           IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
+           Lowering, Checking] = Result;
+    (*this)(Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Ir,
+            IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
+            Lowering, Checking);
+  }
+
+  void transfer(Omission &Left) {
+    auto &[Why, Cause, Path, Offset] = Left;
+    (*this)(Why, Cause, Path, Offset);
   }
 
   void transfer(Input &Seen) { (*this)(Seen.Path, Seen.WasRead); }

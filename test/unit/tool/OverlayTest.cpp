@@ -37,8 +37,8 @@ protected:
   bool plan(StringRef Name) {
     Call.Paths = {path(Name)};
     Config.emplace(cantFail(Configuration::load(Call)));
-    Planned = cantFail(
-        makePlan(cantFail(loadProject(Call)), *Config, Call.Python, Out));
+    Planned =
+        cantFail(makePlan(cantFail(loadProject(Call)), *Config, Call, Out));
     return !Planned.Units.empty();
   }
 

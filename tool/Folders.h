@@ -1,0 +1,20 @@
+// Finds the sources in a folder.
+
+#ifndef MPITIDY_TOOL_FOLDERS_H
+#define MPITIDY_TOOL_FOLDERS_H
+
+#include "tool/Omissions.h"
+
+#include "llvm/Support/Error.h"
+
+namespace mpitidy::tool {
+
+/// In any language, and in order. Adds what cannot be read to `LeftOut`, and
+/// the links to folders that may hold sources. Fails only if `Folder` itself
+/// cannot be read.
+llvm::Expected<std::vector<std::string>>
+sourcesIn(llvm::StringRef Folder, std::vector<Omission> &LeftOut);
+
+} // namespace mpitidy::tool
+
+#endif

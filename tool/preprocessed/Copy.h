@@ -1,0 +1,85 @@
+// A preprocessed source, and where each of its words was written.
+//
+// The copy is what the build compiles, so it is what is linted. But the checks
+// know MPI's constants by name, and Clang cannot parse what another compiler
+// has made of the system's headers. So both are put back first.
+
+#ifndef MPITIDY_TOOL_PREPROCESSED_COPY_H
+#define MPITIDY_TOOL_PREPROCESSED_COPY_H
+
+#include "tool/Plan.h"
+#include "tool/preprocessed/Expansion.h"
+#include "tool/preprocessed/Markers.h"
+
+namespace mpitidy::tool {
+
+class PreprocessedCopy {
+public:
+  PreprocessedCopy(const Unit &Source,
+                   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+
+  /// Makes the invocation parse the restored text, which lives as long as this.
+  void restoreC(clang::CompilerInvocation &Invocation);
+  /// Fortran is parsed at the copy's own offsets.
+  void matchFortran();
+
+  /// Where the bytes of a file that was parsed were written: in an original if
+  /// that is known. `Path` is a real path.
+  frontend::Span locate(llvm::StringRef Path, unsigned Begin, unsigned End);
+  /// The original of the main file, or else the copy.
+  frontend::File mainFile();
+  /// Whether a number in it may be a constant of MPI whose name is lost.
+  bool hasLostNames() const { return HasLostNames; }
+
+private:
+  struct Word {
+    /// A part of the copy.
+    llvm::StringRef Text;
+    unsigned In = 0;
+    unsigned Line = 0;
+    /// Its offset in the text that is parsed.
+    size_t Parsed = 0;
+    std::optional<frontend::Span> Origin;
+    /// The constant that it and the words after it are the expansion of.
+    llvm::StringRef Constant;
+  };
+
+  frontend::File load(llvm::StringRef Path);
+  std::optional<frontend::File> findOriginal(llvm::StringRef Name);
+  bool isMpiHeader(const Inclusion &Each);
+  void chooseHeaders(clang::HeaderSearchOptions &Search);
+  bool isReplaced(size_t Offset) const;
+  void splitLines();
+  std::vector<frontend::File> findOriginals();
+  void matchAll(llvm::ArrayRef<frontend::File> Originals,
+                llvm::ArrayRef<std::vector<OriginalWord>> Expanded,
+                bool JoinsLines);
+  void match(llvm::MutableArrayRef<Word> Statement, frontend::File Original,
+             llvm::ArrayRef<OriginalWord> Expected, unsigned FirstLineEnd);
+  bool name(llvm::MutableArrayRef<Word> From, llvm::StringRef Constant);
+  void nameEvidentConstants();
+  std::string writeText();
+
+  const Unit &Source;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Loaded;
+  frontend::File Copy;
+  Markers Marked;
+
+  /// The inclusions that become `#include` again, by their first offset.
+  struct Header {
+    size_t End = 0;
+    std::string Spelling;
+  };
+  std::map<size_t, Header> Headers;
+  /// Null unless the copy holds the text of an mpi.h.
+  const Inclusion *MpiHeader = nullptr;
+  ConstantTable Constants;
+  std::vector<Word> Words;
+  std::unique_ptr<llvm::MemoryBuffer> Restored;
+  bool HasLostNames = false;
+};
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,17 @@
+// Moves the diagnostics of a preprocessed source to its originals.
+
+#ifndef MPITIDY_TOOL_PREPROCESSED_RELOCATION_H
+#define MPITIDY_TOOL_PREPROCESSED_RELOCATION_H
+
+#include "tool/Outcome.h"
+#include "tool/preprocessed/Copy.h"
+
+namespace mpitidy::tool {
+
+/// `NOLINT` and the header filter apply there. Fixes are dropped: the original
+/// has macros and arms of `#if` that the copy does not show.
+void relocate(Outcome &Result, const Unit &Source, PreprocessedCopy &Copy);
+
+} // namespace mpitidy::tool
+
+#endif

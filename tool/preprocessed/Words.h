@@ -1,0 +1,25 @@
+// Splits text into words, and matches those of a copy with its original's.
+
+#ifndef MPITIDY_TOOL_PREPROCESSED_WORDS_H
+#define MPITIDY_TOOL_PREPROCESSED_WORDS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <vector>
+
+namespace mpitidy::tool {
+
+/// Names, numbers, quoted text and single marks, in C or in Fortran.
+std::vector<llvm::StringRef> splitWords(llvm::StringRef Line);
+
+inline constexpr size_t Unmatched = ~size_t{0};
+
+/// For each word of the copy, its place in the original or `Unmatched`. They
+/// form a longest common subsequence, unless both lists are very long.
+std::vector<size_t> matchWords(llvm::ArrayRef<llvm::StringRef> Copy,
+                               llvm::ArrayRef<llvm::StringRef> Original);
+
+} // namespace mpitidy::tool
+
+#endif
