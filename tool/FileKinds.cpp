@@ -17,9 +17,10 @@ FileKind kindOfFile(StringRef Path) {
   std::string Ending = sys::path::extension(Path).lower();
   return StringSwitch<FileKind>(Ending)
       .Cases({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cppm", ".cu",
-              ".hip", ".i", ".ii"},
+              ".hip", ".ixx", ".mpp", ".mxx", ".upc", ".m", ".mm", ".i", ".ii"},
              FileKind::Clang)
-      .Cases({".py", ".pyw"}, FileKind::Python)
+      .Case(".cuf", FileKind::Fortran)
+      .Cases({".py", ".pyw", ".pyx"}, FileKind::Python)
       .Cases({".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl",
               ".ipp", ".tcc", ".tpp", ".txx", ".def", ".fh", ".fi", ".h90"},
              FileKind::Header)

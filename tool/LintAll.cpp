@@ -91,8 +91,4 @@ std::vector<Outcome> lintEach(ArrayRef<Unit> Units,
   return Outcomes;
 }
 
-Outcome lintAll(const Plan &Planned, const CommandLine &Call, Console &Out) {
-  return combine(lintEach(Planned.Units, {}, Call, Out));
-}
-
 } // namespace mpitidy::tool

@@ -17,9 +17,6 @@ std::vector<Outcome> lintEach(llvm::ArrayRef<Unit> Units,
                               const frontend::Overlay &Texts,
                               const CommandLine &Call, Console &Out);
 
-/// The combined outcome of the plan's units, as they are on disk.
-Outcome lintAll(const Plan &Planned, const CommandLine &Call, Console &Out);
-
 } // namespace mpitidy::tool
 
 #endif

@@ -4,10 +4,12 @@
 #include "tool/Escaping.h"
 #include "tool/LintAll.h"
 #include "tool/Novelty.h"
+#include "tool/OutputGuard.h"
 #include "tool/Patch.h"
 #include "tool/Paths.h"
 #include "tool/Sharding.h"
 #include "tool/Summary.h"
+#include "tool/Unrelated.h"
 #include "tool/Writing.h"
 #include "tool/output/Report.h"
 
@@ -112,6 +114,8 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   if (Call.ListChecks)
     return listChecks(Call, *Config);
 
+  if (Error Failure = guardOutputs(Call))
+    return Failure;
   Expected<Project> Sources = loadProject(Call);
   if (!Sources)
     return Sources.takeError();
@@ -121,7 +125,9 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   Expected<Plan> Planned = makePlan(*Sources, *Config, Call, Out);
   if (!Planned)
     return Planned.takeError();
-  if (Planned->Units.empty()) {
+  bool HasUnits = !Planned->Units.empty();
+  if (!HasUnits &&
+      (Out.hasErrors() || !needsNoCheck(*Sources, *Config, Call))) {
     reportLimits(*Planned, {}, Call.Stats, Out);
     if (Out.hasErrors())
       return Failed;
@@ -133,10 +139,15 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   }
 
   keepShard(*Planned, Call.Part);
-  if (Planned->Units.empty())
+  if (!HasUnits)
+    Out.remark("nothing to analyse: " + describeSkipped(*Planned));
+  else if (Planned->Units.empty())
     Out.remark("this shard is empty: there are more shards than files");
 
   std::vector<Outcome> Outcomes = lintEach(Planned->Units, {}, Call, Out);
+  if (Error Failure = guardOutputs(Call, Outcomes))
+    return Failure;
+  excuseUnrelated(Planned->Units, Outcomes, Call);
   Filter->compare(Planned->Units, Outcomes, Call, Out);
   Outcome Linted = combine(std::move(Outcomes));
   ExitCode Code = deliver(*Planned, Linted, *Filter, Call, Out);
@@ -153,6 +164,7 @@ int main(int Argc, const char **Argv) {
   if (!Call)
     return Failed;
   Console Out(Call->Quiet);
+  forgoAbsentDatabase(*Call, Out);
   Expected<ExitCode> Code = run(*Call, Out);
   if (!Code)
     Out.error(Code.takeError());

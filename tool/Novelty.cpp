@@ -67,7 +67,7 @@ OldFindings Novelty::removeOld(Outcome &Linted, SourceFiles &Sources,
   // First, so that an entry is spent on its old finding and not on a new twin.
   if (Known)
     Old.InBaseline = Known->removeKnown(All, Sources);
-  Old.OnUnchangedLines = std::erase_if(All, [&](const Diagnostic &Found) {
+  Old.AtRevision = std::erase_if(All, [&](const Diagnostic &Found) {
     return !AtRevision.extract(identify(Found)).empty();
   });
   return Old;

@@ -15,7 +15,7 @@ namespace mpitidy::tool {
 /// How many findings were left out.
 struct OldFindings {
   size_t InBaseline = 0;
-  size_t OnUnchangedLines = 0;
+  size_t AtRevision = 0;
 };
 
 class Novelty {

@@ -91,8 +91,8 @@ std::string summarize(const Plan &Planned, const Outcome &Linted,
         formatv("{0} suppressed by NOLINT", Linted.SuppressedByNolint));
   if (Old.InBaseline)
     Parts.push_back(formatv("{0} in the baseline", Old.InBaseline));
-  if (Old.OnUnchangedLines)
-    Parts.push_back(formatv("{0} on unchanged lines", Old.OnUnchangedLines));
+  if (Old.AtRevision)
+    Parts.push_back(formatv("{0} already at the revision", Old.AtRevision));
   if (size_t Errors = Linted.Diagnostics.size() - Findings)
     Parts.push_back(countOf(Errors, "error"));
   if (!Planned.Skipped.empty())

@@ -3,6 +3,7 @@
 #include "tool/Database.h"
 #include "tool/Paths.h"
 #include "tool/PythonFiles.h"
+#include "tool/SourceFiles.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -63,6 +64,28 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
   });
 }
 
+/// Whether other flags, or an older Python, could well accept the code. A file
+/// that is simply broken, or cannot be decoded, is an error whatever it is for.
+static bool mayBeSound(const Diagnostic &Error, StringRef File,
+                       SourceFiles &Sources) {
+  static const Regex Undecoded("encoding|utf-8");
+  static const Regex LacksFlag(
+      "not found|unknown type name|no (member|template|type) named|"
+      "undeclared identifier '([A-Z_][A-Z0-9_]*|co_[a-z]+|requires)'|"
+      "function-like macro|requires target feature");
+  const clang::tooling::DiagnosticMessage &At = Error.Message;
+  if (isPython(File))
+    return !Undecoded.match(At.Message);
+  const SourceFile &Text = Sources[At.FilePath];
+  size_t Line = Text.position(At.FileOffset).Line;
+  auto IsConditional = [&](size_t Above) {
+    return Text.code(Above).starts_with("#if");
+  };
+  return LacksFlag.match(At.Message) ||
+         (Text.code(Line).starts_with("#error") &&
+          any_of(seq<size_t>(1, Line), IsConditional));
+}
+
 void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
                      const CommandLine &Call) {
   // Flags after `--` say how the file compiles, so its errors are real.
@@ -70,6 +93,7 @@ void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
   if (!Call.CompilerFlags || Call.CompilerFlags->empty())
     for (const std::string &Path : Call.Paths)
       Named.insert(realPath(Path));
+  SourceFiles Sources;
   for (auto [Source, Linted] : zip_equal(Units, Outcomes)) {
     if (Linted.Diagnostics.empty() || Linted.UnitsWithMpi ||
         any_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
@@ -81,11 +105,19 @@ void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
     if ((!Named.contains(File) && !isPython(File)) || Shows(File) ||
         any_of(Linted.Read, Shows))
       continue;
+    auto Cause = find_if(Linted.Diagnostics, [&](const Diagnostic &Each) {
+      return mayBeSound(Each, File, Sources);
+    });
+    if (Cause == Linted.Diagnostics.end())
+      continue;
     Linted.Remarks.push_back(("passed over '" + shortPath(File) +
                               "', which shows no MPI and does not compile: " +
-                              Linted.Diagnostics.front().Message.Message)
+                              Cause->Message.Message)
                                  .str());
     Linted.Diagnostics.clear();
+    erase_if(Linted.LeftOut, [](const Omission &Each) {
+      return Each.Why == Omission::Reason::MissingHeader;
+    });
   }
 }
 

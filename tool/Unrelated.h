@@ -19,8 +19,8 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
                   const CommandLine &Call);
 
 /// Where a Python file or a named file shows no MPI, nor does anything that it
-/// includes, turns its compile errors into a remark. Takes an outcome for each
-/// unit.
+/// includes, turns the errors that a lack of flags explains into a remark.
+/// Takes an outcome for each unit.
 void excuseUnrelated(llvm::ArrayRef<Unit> Units,
                      llvm::MutableArrayRef<Outcome> Outcomes,
                      const CommandLine &Call);
