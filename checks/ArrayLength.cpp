@@ -102,6 +102,35 @@ static bool checkLength(const Call &Call, const Argument &Array,
   return true;
 }
 
+/// A capacity that is stated too large does harm only if MPI has enough to
+/// write.
+static bool checkCapacity(const Call &Call, const Argument &Array,
+                          Reporter &Report) {
+  std::int64_t Size = Array.entryType()->Size;
+  Integer Present = lengthOf(Call, Array);
+  Integer Stated = Call.entriesNeeded(Array);
+  Integer Offered = Call.entriesOffered(Array);
+  if (!Call.exceeds(Stated * Size, Present, Stated) ||
+      !Call.exceeds(Offered * Size, Present, Offered))
+    return false;
+  Integer Written = Call.exceeds(Offered, Stated) ? Stated : Offered;
+  std::string Most = quantity(Written, "entry", "entries");
+  std::string Has = Present.exactlyDividedBy(Size).str();
+  Region In = Call.region(Array);
+  Fault &Found = Report.warn(
+      Call, Array,
+      Most.empty() || Has.empty()
+          ? formatv("{0} may write more entries than {1} has", Call.Called.Name,
+                    In.describe(describe(Array)))
+                .str()
+          : formatv("{0} may write {1} but {2} has {3}", Call.Called.Name, Most,
+                    In.describe(describe(Array)), Has)
+                .str());
+  Found.figures(Written * Size, Present);
+  noteSize(Found, In);
+  return true;
+}
+
 /// The displacement and the datatype of an empty block are not looked at.
 static bool isOfEmptyBlock(const Call &Call, const Argument &Array,
                            std::int64_t Index) {
@@ -163,19 +192,25 @@ void checkArrayLength(const Call &Call, Reporter &Report) {
   llvm::SmallVector<const Argument *> Arrays;
   for (const Argument &Each : Call.arguments())
     if (Each.Formal->Passed == mpi::Passing::Array && Each.matters() &&
-        !Each.Formal->Needs.IsCapacity && !Each.Holds.Named && Each.entryType())
+        !Each.Holds.Named && Each.entryType())
       Arrays.push_back(&Each);
   for (const Argument *Each : Arrays)
-    if (checkLength(Call, *Each, Report))
+    if (Each->Formal->Needs.IsCapacity ? checkCapacity(Call, *Each, Report)
+                                       : checkLength(Call, *Each, Report))
       return;
   for (const Argument *Each : Arrays) {
     bool IsMissing =
         Each->Holds.isNull() || Each->Holds.is(Value::Kind::Uninitialized);
-    // Null stands for the statuses or the arguments that are not wanted.
-    bool MayBeMissing = Each->Formal->Entries == mpi::Entry::Status ||
-                        Each->Formal->Entries == mpi::Entry::Other;
+    // Null stands for the statuses, arguments or codes that are not wanted.
+    bool MayBeMissing =
+        Each->Formal->Entries == mpi::Entry::Status ||
+        Each->Formal->Entries == mpi::Entry::Other ||
+        (Each->Formal->Entries == mpi::Entry::Int && Each->Formal->MayBeNull);
+    Integer Used =
+        Each->Formal->Needs.IsCapacity ? Call.entriesOffered(*Each) : 1;
     if (IsMissing && !MayBeMissing && Each->Matters == Significance::Sure &&
-        Call.range(Call.entriesNeeded(*Each)).Low > 0)
+        Call.range(Call.entriesNeeded(*Each)).Low > 0 &&
+        Call.range(Used).Low > 0)
       noteOrigin(
           Report.warn(Call, *Each,
                       formatv("{0} but {1} is {2}", demand(Call, *Each),

@@ -152,7 +152,7 @@ static void checkInPlace(const Call &Call, const Footprint &Mine,
          (Allowed == InPlace::AtRoot && isRootsOwnCall(Call))))
       Found.fix("exchange the buffers",
                 swap(Report.Language, Buffer, *Other->Buffer));
-  } else if (Call.Comm && Call.Comm->Is == Communicator::Kind::Inter) {
+  } else if (Call.isInter()) {
     Report.warn(Call, Buffer,
                 "MPI_IN_PLACE cannot be used on an intercommunicator");
   } else if (Mine.Rule->MayBeInPlace == InPlace::AtRoot &&

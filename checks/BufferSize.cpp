@@ -264,14 +264,44 @@ static void checkString(const Call &Call, const Argument &Text,
               {{Array->LengthWhere, Limit.Name.str()}});
 }
 
+/// For a string whose room another argument gives.
+static void checkStatedRoom(const Call &Call, const Argument &Text,
+                            Reporter &Report) {
+  const Argument &Length = Call.arguments()[Text.Formal->Needs.Index];
+  Value Stated = Call.scalar(Length);
+  Integer Needed = Call.entriesNeeded(Text);
+  Region In = Call.region(Text);
+  // Some libraries count the terminator in their limit, so no portable string
+  // fills it.
+  bool HoldsLongest = Stated.Named && Stated.Named->SmallestValue &&
+                      Stated.Number == In.Available;
+  if (HoldsLongest || !Call.exceeds(Needed, In.Available, Stated.number()))
+    return;
+  std::string Most = quantity(Stated.number(), "character");
+  std::string Holds = In.Available.str();
+  Fault &Found = Report.warn(
+      Call, Text,
+      formatv("{0} may write {1}{2} but {3} holds {4}", Call.Called.Name,
+              Most.empty() ? describe(Length) + " characters" : Most,
+              Needed == Stated.number() ? "" : " and a terminator",
+              In.describe("the buffer"), Holds.empty() ? "fewer" : Holds));
+  Found.figures(Needed, In.Available);
+  noteSize(Found, In);
+}
+
 void checkBufferSize(const Call &Call, Reporter &Report) {
   for (const Footprint &Each : Call.footprints())
     if (Each.matters() && !Each.Blocks.empty() &&
         !checkMissing(Call, Each, Report) && Each.Memory.Target)
       checkOverrun(Call, Each, Report);
-  for (const Argument &Each : Call.arguments())
-    if (Each.Formal->Needs.By == mpi::Length::Rule::Named && Each.matters())
+  for (const Argument &Each : Call.arguments()) {
+    if (Each.Formal->Passed != mpi::Passing::Text || !Each.matters())
+      continue;
+    if (Each.Formal->Needs.By == mpi::Length::Rule::Named)
       checkString(Call, Each, Report);
+    else if (Each.Formal->Needs.IsCapacity)
+      checkStatedRoom(Call, Each, Report);
+  }
 }
 
 } // namespace mpitidy::checks

@@ -30,6 +30,8 @@ static void report(llvm::StringRef Name, const mpi::Retirement &Retired,
 }
 
 void checkDeprecated(const ir::Module &Unit, Reporter &Report) {
+  for (const ir::CxxBindingUse &Each : Unit.CxxBindingUses)
+    report(Each.Name, mpi::CxxBindings, Each.Where, {}, Report);
   for (const ir::Node &Each : Unit.Nodes) {
     if (Each.Owner && Each.Owner->IsImported)
       continue;

@@ -38,7 +38,18 @@ static void examine(const Call &Call, const Argument &Given,
                                       : "{0} is used after it is {1}",
                                 Subject, Ended);
   const mpi::Constant *Named = Call.predefined(Handle);
-  if (Status Now = Call.status(Handle); Now.is(Stage::Freed)) {
+  const Resource *Behind = Call.resource(Handle);
+  if (Status Making = Behind && Behind->MadeWith
+                          ? Call.status(*Behind->MadeWith)
+                          : Status();
+      Making.IsLending) {
+    Report
+        .warn(Call, Given,
+              formatv("{0} is used before its {1} is completed", Subject,
+                      Behind->MadeBy->Name),
+              Making, "it is started here")
+        .Cause = Making.By;
+  } else if (Status Now = Call.status(Handle); Now.is(Stage::Freed)) {
     Report
         .warn(Call, Given, Message, Now,
               "a copy of its handle is " + Ended + " here")

@@ -29,7 +29,8 @@ public:
       examineHandle();
       return;
     }
-    if (Formal.Is == Role::Other || Formal.Is == Role::Key)
+    if (Formal.Is == Role::Other || Formal.Is == Role::Key ||
+        Formal.Is == Role::Keyval)
       return;
     if (HandleKind Kind = Reached.kindOf(Value.Holds);
         Kind != HandleKind::None) {
@@ -46,7 +47,14 @@ public:
     case Role::Starts:
     case Role::SubSizes:
     case Role::Ranks:
+    case Role::RemoteRank:
       requireAtLeast(0);
+      return;
+    case Role::TargetDisplacement:
+    case Role::FileOffset:
+      // A call that moves nothing may name any place.
+      if (Reached.footprints().empty() || Reached.footprints().back().matters())
+        requireAtLeast(0);
       return;
     case Role::Sizes:
     case Role::ProcessCount:
@@ -154,6 +162,7 @@ private:
 
   void examineRank() {
     Role Is = Given.Formal->Is;
+    bool TakesWildcard = Is == Role::Source && Reached.Called.TakesWildcards;
     if (const mpi::Constant *Named = Value.Holds.Named;
         Named && Range.High < 0) {
       bool MayBeInter =
@@ -164,11 +173,11 @@ private:
                                Named->Means == Meaning::ProcNull)
               : (Named->Means == Meaning::ProcNull &&
                  (Is != Role::Rank || Reached.argument(Role::Window))) ||
-                    (Named->Means == Meaning::AnySource && Is == Role::Source);
+                    (Named->Means == Meaning::AnySource && TakesWildcard);
       if (IsLegal)
         return;
       Fault &Found = warn(formatv("cannot be {0}", Named->Name));
-      if (Is == Role::Source && Named->Means == Meaning::AnyTag)
+      if (TakesWildcard && Named->Means == Meaning::AnyTag)
         Found.fix("use MPI_ANY_SOURCE", replace(Value, "MPI_ANY_SOURCE"));
     } else if (Reached.Comm &&
                Reached.exceeds(Number + 1, Reached.Comm->Peers)) {
@@ -185,7 +194,8 @@ private:
   }
 
   void examineTag() {
-    bool Receives = Given.Formal->Is == Role::ReceiveTag;
+    bool Receives =
+        Given.Formal->Is == Role::ReceiveTag && Reached.Called.TakesWildcards;
     if (Receives &&
         (Value.Holds.Named ? Value.Holds.means(Meaning::AnyTag) : Number == -1))
       return;
@@ -311,6 +321,55 @@ static void checkGrid(const Call &Call, const Argument &Grid,
   Found.IsAboutRanks = true;
 }
 
+/// What the procedure needs its communicator to be, if it is known not to be
+/// that; or else empty.
+static llvm::StringRef unmetRequirement(const Call &Call) {
+  using enum mpi::Requirement;
+  std::optional<mpi::Topology> Shape = Call.Comm->Shape;
+  auto Lacks = [&](mpi::Topology Wanted) { return Shape && Shape != Wanted; };
+  switch (Call.Called.Requires) {
+  case None:
+    return "";
+  case Intra:
+    return Call.isInter() ? "an intracommunicator" : "";
+  case Inter:
+    return Call.Comm->Is == Communicator::Kind::Intra ? "an intercommunicator"
+                                                      : "";
+  case AnyTopology:
+    return Shape == mpi::Topology::None ? "a topology" : "";
+  case Cartesian:
+    return Lacks(mpi::Topology::Cartesian) ? "a Cartesian topology" : "";
+  case Graph:
+    return Lacks(mpi::Topology::Graph) ? "a graph topology" : "";
+  case DistributedGraph:
+    return Lacks(mpi::Topology::DistributedGraph)
+               ? "a distributed graph topology"
+               : "";
+  }
+  llvm_unreachable("unknown requirement");
+}
+
+static void checkCommunicator(const Call &Call, Reporter &Report) {
+  // A condition that is not known may be a test of just this.
+  if (!Call.Comm || Call.Context.Reached != Certainty::Sure)
+    return;
+  llvm::StringRef Needed = unmetRequirement(Call);
+  if (Needed.empty())
+    return;
+  const Argument &Given = *Call.argument(Role::Comm);
+  const mpi::Constant *Named = Call.predefined(Given.Holds);
+  const Resource *Behind = Call.resource(Given.Holds);
+  std::string Name = Named ? Named->Name.str() : describe(Given);
+  if (!Named && Behind && !Behind->Name.empty())
+    Name = "'" + Behind->Name + "'";
+  Fault &Found = Report.warn(
+      Call, Given,
+      formatv("{0} needs {1}, which {2} {3}", Call.Called.Name, Needed, Name,
+              Needed.ends_with("topology") ? "does not have" : "is not"));
+  if (Behind && Behind->MadeBy)
+    Found.note(Behind->site().Where, "the communicator is made here");
+}
+
 void checkInvalidArgument(const Call &Call, Reporter &Report) {
   // A handle out of place explains whatever else looks wrong.
   for (bool Handles : {true, false})
@@ -318,6 +377,8 @@ void checkInvalidArgument(const Call &Call, Reporter &Report) {
       if (Each.Matters == Significance::Sure &&
           (Each.Formal->Handle != HandleKind::None) == Handles)
         examine(Call, Each, Report);
+  if (Report.Faults.empty())
+    checkCommunicator(Call, Report);
   if (const Argument *Parts = Call.argument(Role::SubSizes))
     checkSubarray(Call, *Parts, Report);
   if (const Argument *Grid = Call.argument(Role::Grid))

@@ -11,13 +11,6 @@ using namespace engine;
 using ir::NodeKind;
 using llvm::formatv;
 
-static bool outlastsCall(const mpi::Procedure &Called, const Footprint &Used) {
-  // A window and an attached buffer have no datatype, and neither has packing.
-  bool IsKept = !Used.TypeHandle && Used.Sends && Used.Receives;
-  return Called.Runs != mpi::Mode::Blocking ||
-         Called.Kind == mpi::Family::OneSided || IsKept || Called.BeginsSplit;
-}
-
 static bool hasGaps(const Footprint &Used) {
   const ir::Node &View = *Used.Buffer->Source;
   // A copy that a caller has made lasts as long as the call of this function.
@@ -79,12 +72,33 @@ static void reportRefusal(const Call &Call, const Footprint &Used,
   Found.FixSuitsAll = Report.Language.text(View.Where).ends_with("]");
 }
 
+/// No binding takes counts or displacements with their strides.
+static void checkKeptArrays(const Call &Call, Reporter &Report) {
+  for (const Argument &Each : Call.arguments()) {
+    if (!Each.Formal->IsKept || Each.Formal->Passed != mpi::Passing::Array ||
+        !Each.matters())
+      continue;
+    const ir::Node &View = withoutPointerCasts(*Each.Source);
+    Region In = Call.region(Each);
+    if (!View.is(ir::Builtin::Pack) || In.Bytes.isLost() || In.SizedBy != &View)
+      continue;
+    Report
+        .warn(Call, Each,
+              formatv("the argument for '{0}' is not contiguous, so {1} gets a "
+                      "temporary copy that is gone when the call returns",
+                      Each.Formal->Name, Call.Called.Name))
+        .note(Each.Source->Where,
+              "use a contiguous array that lasts until MPI is done");
+    return;
+  }
+}
+
 void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
   constexpr llvm::StringLiteral Support = "MPI_SUBARRAYS_SUPPORTED";
   bool IsRefused = Call.unit().WrittenIn == ir::SourceLanguage::Python;
   for (const Footprint &Each : Call.footprints()) {
     const ir::Node &View = *Each.Buffer->Source;
-    if (!hasGaps(Each) || !(IsRefused || outlastsCall(Call.Called, Each)) ||
+    if (!hasGaps(Each) || !(IsRefused || Each.Buffer->Formal->IsKept) ||
         (!IsRefused && isGuarded(Call, Support)))
       continue;
     std::string Text = Report.Language.text(View.Where);
@@ -116,6 +130,8 @@ void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
                          .str());
     return;
   }
+  if (!IsRefused)
+    checkKeptArrays(Call, Report);
 }
 
 } // namespace mpitidy::checks

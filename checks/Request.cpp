@@ -52,6 +52,9 @@ static void examine(const Call &Call, const Argument &Given,
       Name.empty() ? "the request" : "the request '" + Name + "'";
   const ir::Node *Nulled =
       Handle.Holds.means(mpi::Meaning::Null) ? Handle.Holds.Origin : nullptr;
+  if (Now.is(Stage::Freed) && Call.Called.Does == Effect::GeneralizedComplete &&
+      !Request->IsOwned)
+    return;
   bool IsReleased = Now.is(Stage::Completed) || Now.is(Stage::Freed);
   if (Handle.Holds.is(Value::Kind::Uninitialized) &&
       Given.Formal->Passed != mpi::Passing::Array)

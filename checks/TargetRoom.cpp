@@ -11,8 +11,16 @@ using namespace engine;
 using llvm::formatv;
 void checkTargetRoom(const Call &Call, Reporter &Report) {
   std::optional<Block> Target = Call.targetBlock();
-  if (!Target ||
-      !Call.exceeds(Target->end(), Call.targetRoom(), Target->bytes()))
+  if (!Target)
+    return;
+  if (!Call.targetRoom().isLost() &&
+      Call.exceeds(0, Target->begin(), Target->bytes())) {
+    Report.warn(Call, *Call.footprints().back().Buffer,
+                formatv("the access begins before the window of rank {0}",
+                        Call.number(mpi::Role::Destination).str()));
+    return;
+  }
+  if (!Call.exceeds(Target->end(), Call.targetRoom(), Target->bytes()))
     return;
   std::string End = Target->end().str();
   std::string Room = quantity(Call.targetRoom(), "byte");

@@ -19,6 +19,8 @@ struct Block {
   Operand GivenCount;
   Operand GivenDisplacement;
 
+  static Block ofBytes(const Integer &Length);
+
   /// Bytes of data; it touches nothing if they are 0.
   [[nodiscard]] Integer bytes() const;
   /// The first byte that it touches, and the one after the last.

@@ -72,6 +72,28 @@ Call::Call(Memory &Heap, Runtime &Mpi, const ir::Node &Site,
 const ir::Module &Call::unit() const { return Mpi.Unit.unit(); }
 const Plan &Call::plan() const { return Mpi.Planned; }
 
+bool Call::isInter() const {
+  return Comm && (Comm->Is == Communicator::Kind::Inter ||
+                  facts().decide(Comm->IsInter) == true);
+}
+
+bool Call::mayBeInter() const {
+  return isInter() || (Comm && !Comm->IsInter.isLost() &&
+                       facts().decide(Comm->IsInter) != false);
+}
+
+const Communicator *Call::participants() const {
+  if (Comm)
+    return Comm;
+  for (const Argument &Each : Arguments)
+    if (Each.Formal->Use != mpi::Access::Out &&
+        Each.Formal->Handle != mpi::HandleKind::None)
+      if (const Resource *Behind = resource(scalar(Each));
+          Behind && Behind->Comm)
+        return Behind->Comm;
+  return nullptr;
+}
+
 void Call::weighRoot() {
   const Argument *Root = argument(Role::Root);
   if (!Root || !Comm)
@@ -81,16 +103,16 @@ void Call::weighRoot() {
   bool IsRemoteRoot = Root->Holds.means(Meaning::Root);
   if (IsRemoteRoot)
     IsRoot = true;
-  else if (IsBystander || (Comm->Is == Kind::Inter && Root->Holds.constant()))
+  else if (IsBystander || (isInter() && Root->Holds.constant()))
     IsRoot = false;
   else if (auto Differs =
                Heap.Now.Known.decide(Comm->Rank - Root->Holds.number());
-           Differs && Comm->Is != Kind::Inter)
+           Differs && !mayBeInter())
     IsRoot = !*Differs;
 
   bool IsEntry = plan().Root->IsEntry;
-  bool HasNoOtherCall = Mpi.Unit.hasNoCounterpart(Site) &&
-                        Context.Stack.empty() && Comm->Is != Kind::Inter;
+  bool HasNoOtherCall =
+      Mpi.Unit.hasNoCounterpart(Site) && Context.Stack.empty() && !mayBeInter();
   Significance AtRoot =
       HasNoOtherCall ? Significance::Likely : Significance::Possible;
   // In a symbolic run, all ranks come this way if no branch was guessed.
@@ -101,15 +123,16 @@ void Call::weighRoot() {
       IsRoot ? IsEntry || Context.RankWasTested || HasNoOtherCall
              : AllComeHere || (HasNoOtherCall && plan().Processes == 0 &&
                                Context.Reached == Certainty::Sure);
+  bool IsAlone = Comm->Size == 1 && !Comm->Size.has(FromSize);
   if (IsRoot == false)
     AtRoot = Significance::None;
-  else if (IsRoot ? IsEntry || Context.RankWasTested : AllComeHere)
+  else if (IsRoot ? IsEntry || IsAlone || Context.RankWasTested : AllComeHere)
     AtRoot = Significance::Sure;
   else if (!IsRoot && plan().Processes != 0)
     AtRoot = Significance::Possible;
 
   // Across an intercommunicator each rank has one side of the call, or none.
-  bool MayLackOwnPart = Comm->Is == Kind::Inter && !IsRoot;
+  bool MayLackOwnPart = mayBeInter() && !IsRoot;
   bool HasRootPart =
       llvm::any_of(Called.Parameters,
                    [](const mpi::Parameter &Each) { return Each.RootOnly; });
@@ -215,17 +238,65 @@ Integer Call::lengthBy(Rule By) const {
   case Rule::Dimensions:
     return Comm->Dimensions;
   default:
-    return {};
+    return lengthInGraph(By);
   }
+}
+
+Integer Call::lengthInGraph(Rule By) const {
+  const std::vector<std::int64_t> &Index = Comm->GraphIndex;
+  if (Index.empty())
+    return {};
+  if (By == Rule::GraphNodes)
+    return std::ssize(Index);
+  if (By == Rule::GraphEdges)
+    return Index.back();
+  std::int64_t Node = number(Role::Rank).constant().value_or(-1);
+  if (By != Rule::GraphNeighbors)
+    return {};
+  if (Node >= 0 && Node < std::ssize(Index))
+    return Index[Node] - (Node > 0 ? Index[Node - 1] : 0);
+  // Any node has as many as the one that has fewest.
+  std::int64_t Fewest = Index.front();
+  for (auto [Before, After] : llvm::zip(Index, llvm::drop_begin(Index)))
+    Fewest = std::min(Fewest, After - Before);
+  return Fewest;
+}
+
+Value Call::scalar(const Argument &Given) const {
+  return Given.Formal->Passed == mpi::Passing::Value ? Given.Holds
+                                                     : entry(Given, 0).Holds;
+}
+
+Integer Call::entriesOffered(const Argument &Array) const {
+  Rule By = Array.Formal->Needs.Used;
+  if (By == Rule::ActiveRequests)
+    return llvm::count_if(handles(*argument(Role::Requests)),
+                          [&](const Operand &Each) {
+                            Status Now = status(Each.Holds);
+                            return Now.is(Stage::Active) && !Now.ActiveAmong;
+                          });
+  if (By != Rule::Contents)
+    return lengthBy(By);
+  if (const Resource *Type = resource(argument(Role::Datatype)->Holds))
+    if (auto Found = Type->Envelope.find(Array.Formal->Entries);
+        Found != Type->Envelope.end())
+      return Found->second;
+  return {};
 }
 
 Integer Call::entriesNeeded(const Argument &Pointer) const {
   const mpi::Length &Needs = Pointer.Formal->Needs;
   if (Pointer.Formal->Passed == mpi::Passing::Reference)
     return 1;
-  if (Needs.By == Rule::Argument)
-    return Arguments[Needs.Index].Holds.number() * Needs.Factor;
-  return lengthBy(Needs.By);
+  if (Needs.By != Rule::Argument)
+    return lengthBy(Needs.By);
+  const Argument &Length = Arguments[Needs.Index];
+  // Away from the root, a length that only the root gives may be anything.
+  if (Length.Formal->RootOnly && !Pointer.Formal->RootOnly && !Length.matters())
+    return {};
+  bool AddsTerminator =
+      Needs.ExcludesTerminator && unit().WrittenIn == ir::SourceLanguage::C;
+  return scalar(Length).number() * Needs.Factor + (AddsTerminator ? 1 : 0);
 }
 
 Operand Call::entry(const Argument &Array, std::int64_t Index) const {
@@ -306,6 +377,8 @@ Status Call::status(const Value &Handle) const {
   const Resource *Behind = resource(Handle);
   return Behind ? Mpi.Lives.status(*Behind) : Status();
 }
+
+Status Call::status(const Resource &Of) const { return Mpi.Lives.status(Of); }
 
 Status Call::libraryStatus() const {
   return Mpi.Lives.status(Mpi.Lives.library());

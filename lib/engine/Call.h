@@ -94,6 +94,14 @@ public:
   /// Whether this rank is the root, if the call has one and that is known.
   [[nodiscard]] std::optional<bool> isRoot() const { return IsRoot; }
 
+  /// Whether `Comm` is certainly an intercommunicator here.
+  [[nodiscard]] bool isInter() const;
+  /// Whether it is, or the program has asked and not ruled it out.
+  [[nodiscard]] bool mayBeInter() const;
+  /// The communicator whose processes all make a collective call: its own, or
+  /// that which its window or file was made on. Null if unknown.
+  [[nodiscard]] const Communicator *participants() const;
+
   /// Whether the ranks that are not the root have this call to make too.
   [[nodiscard]] bool isForAllRanks() const { return IsForAllRanks; }
   /// A variable in scope that holds the rank in `Comm`, or null.
@@ -108,8 +116,13 @@ public:
   [[nodiscard]] Region region(const Argument &Pointer) const;
   /// What the pointer or list that the argument points to points to in turn.
   [[nodiscard]] Region regionBehind(const Argument &Pointer) const;
-  /// How many entries MPI uses of an array, or 1 of a reference.
+  /// How many entries MPI uses of an array or may use at most, or 1 of a
+  /// reference.
   [[nodiscard]] Integer entriesNeeded(const Argument &Pointer) const;
+  /// For an array whose length is a capacity: how many entries MPI has for it.
+  [[nodiscard]] Integer entriesOffered(const Argument &Array) const;
+  /// The number that an argument is or points to.
+  [[nodiscard]] Value scalar(const Argument &Given) const;
   [[nodiscard]] Operand entry(const Argument &Array, std::int64_t Index) const;
   /// Those that MPI uses; empty unless their number is known and all exist.
   [[nodiscard]] std::vector<Operand> entries(const Argument &Array) const;
@@ -128,6 +141,7 @@ public:
   [[nodiscard]] const Resource *resource(const Value &Handle) const;
   /// The state of that, and of the library itself, before the call.
   [[nodiscard]] Status status(const Value &Handle) const;
+  [[nodiscard]] Status status(const Resource &Of) const;
   [[nodiscard]] Status libraryStatus() const;
   /// Whether the unit names this constant, which is no handle, anywhere.
   [[nodiscard]] bool unitNames(mpi::Meaning Constant) const;
@@ -158,6 +172,7 @@ private:
   [[nodiscard]] bool dependsOnWorld() const;
   [[nodiscard]] std::int64_t tabulatedEntries(const Argument &Array) const;
   [[nodiscard]] Integer lengthBy(mpi::Length::Rule By) const;
+  [[nodiscard]] Integer lengthInGraph(mpi::Length::Rule By) const;
 
   // Footprint.cpp
   [[nodiscard]] Resource::Exposure targetExposure() const;

@@ -12,6 +12,7 @@ using mpi::Role;
 Communicator &Runtime::unknownCommunicator(Communicator::Kind Is) {
   Communicator &Made = Communicators.emplace_back();
   Made.Is = Is;
+  Made.MayBeOfSession = Unit.calls(Effect::SessionInit);
   Made.Size = Heap.Algebra.fresh(Interval::atLeast(1)).with(FromSize);
   Made.Rank = Heap.Algebra.fresh(Interval::atLeast(0)).with(FromRank);
   Made.Peers = Is == Communicator::Kind::Inter
@@ -39,8 +40,11 @@ void Runtime::bindWorld(Communicator &Comm) {
 Communicator &Runtime::communicator(const Value &Handle) {
   const mpi::Constant *Named = predefined(Handle);
   if (Named && Named->Means == Meaning::CommWorld) {
-    if (!World)
+    if (!World) {
       World = &unknownCommunicator(Communicator::Kind::Intra);
+      World->MayBeOfSession = false;
+      World->Shape = mpi::Topology::None;
+    }
     if (Planned.Root->IsEntry)
       bindWorld(*World);
     return *World;
@@ -48,7 +52,11 @@ Communicator &Runtime::communicator(const Value &Handle) {
   if (Named && Named->Means == Meaning::CommSelf) {
     if (!Self)
       Self = &Communicators.emplace_back(
-          Communicator{Communicator::Kind::Intra, 1, 0, 1});
+          Communicator{.Is = Communicator::Kind::Intra,
+                       .Size = 1,
+                       .Rank = 0,
+                       .Peers = 1,
+                       .Shape = mpi::Topology::None});
     if (Link)
       Self->Members = {Planned.Rank};
     return *Self;
@@ -87,20 +95,29 @@ std::pair<Team *, bool> Runtime::teamOf(const Call &Made) {
         (Kind != HandleKind::Comm && Kind != HandleKind::Window &&
          Kind != HandleKind::File))
       continue;
-    Value Handle = Each.Formal->Passed == mpi::Passing::Value
-                       ? Each.Holds
-                       : Made.entry(Each, 0).Holds;
+    Value Handle = Made.scalar(Each);
     if (const Resource *Behind = Lives.find(Handle); Behind && Behind->MadeBy)
       return {Behind->Shared, !Behind->Shared};
     if (Kind != HandleKind::Comm)
       break;
-    if (Made.Comm == Bound)
+    const Communicator *Comm = Made.participants();
+    if (!Comm)
+      break;
+    if (Comm == Bound)
       return {&Link->Net.everyone(), false};
-    if (Made.Comm == Self && !Alone)
+    if (Comm == Self && !Alone)
       Alone = &Link->Net.team({Planned.Rank});
-    return {Made.Comm == Self ? Alone : nullptr, false};
+    return {Comm == Self ? Alone : nullptr, false};
   }
   return {nullptr, false};
+}
+
+Integer Runtime::askWhetherInter(Communicator &Comm) {
+  if (Comm.Is != Communicator::Kind::Unknown)
+    return Comm.Is == Communicator::Kind::Inter ? 1 : 0;
+  if (Comm.IsInter.isLost())
+    Comm.IsInter = Heap.Algebra.fresh({0, 1});
+  return Comm.IsInter;
 }
 
 void Runtime::performOnCommunicator(const Call &Made) {
@@ -112,6 +129,7 @@ void Runtime::performOnCommunicator(const Call &Made) {
   case Effect::CommRank:
   case Effect::CommSize:
     if (!Planned.Root->IsEntry && !Comm.Asked && !Comm.Size.constant() &&
+        Comm.Peers == Comm.Size &&
         (&Comm == World || Comm.Is == Communicator::Kind::Unknown))
       bindWorld(Comm);
     Comm.Asked = true;
@@ -120,10 +138,17 @@ void Runtime::performOnCommunicator(const Call &Made) {
     answer(Made, Role::Result,
            Does == Effect::CommRank ? Comm.Rank : Comm.Size);
     break;
+  case Effect::CommTestInter:
+    answer(Made, Role::Result, askWhetherInter(Comm));
+    break;
   case Effect::CommRemoteSize:
     if (Comm.Is == Communicator::Kind::Unknown) {
-      Comm.Is = Communicator::Kind::Inter;
-      Comm.Peers = Heap.Algebra.fresh(Interval::atLeast(1));
+      if (Comm.Peers == Comm.Size)
+        Comm.Peers = Heap.Algebra.fresh(Interval::atLeast(1));
+      // Other paths may have an intracommunicator here.
+      Facts Assumed = Heap.Now.Known;
+      if (Assumed.assume(askWhetherInter(Comm), true))
+        Heap.Now.Known = std::move(Assumed);
     }
     answer(Made, Role::Result, Comm.Peers);
     break;

@@ -82,7 +82,6 @@ Communicator *Runtime::constructCommunicator(const Call &Made,
     MayBeNull = false;
     Communicator &Graph = unknownCommunicator(Kind::Intra);
     Graph.Peers = Graph.Size = Parent.Size;
-    Graph.IsGraph = true;
     Graph.Members = Parent.Members;
     if (!Parent.Members.empty())
       Graph.Rank = Parent.Rank;
@@ -113,6 +112,14 @@ void Runtime::createCommunicator(const Call &Made, const Argument &Output) {
     answer(&Output,
            constantMeaning(Heap, Unit, Meaning::Null, HandleKind::Comm));
     return;
+  }
+  if (Comm != Made.Comm) {
+    Comm->Shape = Made.Called.Makes;
+    // A group may come from a session that is out of view.
+    Comm->MayBeOfSession = Made.Comm ? Made.Comm->MayBeOfSession
+                                     : Made.argument(Role::Group) != nullptr;
+    if (const Argument *Index = Made.argument(Role::GraphIndex))
+      Comm->GraphIndex = Made.constants(*Index);
   }
   Resource &New = Lives.create(Made, Output, MayBeNull);
   New.Comm = Comm;

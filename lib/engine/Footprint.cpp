@@ -20,6 +20,12 @@ static std::pair<Integer, Integer> spread(const Block &Of) {
   return {0, Distance.with(Of.Count.traits())};
 }
 
+Block Block::ofBytes(const Integer &Length) {
+  static const Datatype Byte{
+      .Size = 1, .LowerBound = 0, .Extent = 1, .TrueBegin = 0, .TrueEnd = 1};
+  return {Length, 0, &Byte};
+}
+
 Integer Block::bytes() const { return Type ? Count * Type->Size : Integer(); }
 
 Integer Block::begin() const {
@@ -34,7 +40,7 @@ Integer Block::end() const {
 bool Call::isSilentPeer(const mpi::Transfer &Rule, std::int64_t Peer) const {
   bool IsNeighbor = Rule.Peers == mpi::Length::Rule::InNeighbors ||
                     Rule.Peers == mpi::Length::Rule::OutNeighbors;
-  return IsNeighbor && !Comm->IsGraph &&
+  return IsNeighbor && Comm->Shape != mpi::Topology::DistributedGraph &&
          Comm->neighbor(Peer / 2, Peer % 2 ? 1 : -1).value_or(-1) < 0;
 }
 

@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_ENGINE_HANDLES_H
 
 #include "lib/engine/Operand.h"
+#include "lib/mpi/Procedure.h"
 #include "lib/mpi/TypeMap.h"
 
 #include <vector>
@@ -66,7 +67,14 @@ struct Communicator {
   std::vector<int> Members;
   /// The program has asked for its rank or its size.
   bool Asked = false;
+  /// Once the program has asked, where `Is` is unknown: 1 on the paths where it
+  /// is an intercommunicator, and 0 on the others.
+  Integer IsInter;
+  /// It may come from a session, and so outlive `MPI_Finalize`.
+  bool MayBeOfSession = false;
 
+  /// Empty if unknown.
+  std::optional<mpi::Topology> Shape;
   /// For a Cartesian topology; `Grid` is empty unless all of it is known.
   Integer Dimensions;
   std::vector<Integer> Grid;
@@ -75,7 +83,8 @@ struct Communicator {
   bool FitsAnyCount = false;
   Integer InDegree;
   Integer OutDegree;
-  bool IsGraph = false;
+  /// For a graph: see `mpi::Role::GraphIndex`. Empty unless all of it is known.
+  std::vector<std::int64_t> GraphIndex;
 
   [[nodiscard]] std::vector<std::int64_t> coordinatesOf(std::int64_t Of) const;
   /// The rank `Steps` along a dimension, -1 beyond an open end, or nothing if

@@ -6,26 +6,29 @@ namespace mpitidy::engine {
 
 void RankTests::meet(const Call &Reached, const Doubt &Under,
                      const Doubt &Arms) {
-  if (Reached.Called.Kind != mpi::Family::Collective)
+  if (!Reached.Called.IsCollective)
     return;
+  // The collectives of a window or a file have an order of their own.
+  const Argument *Given = Reached.argument(mpi::Role::Comm);
   Visits.push_back(
       {&Reached.Site,
        Under.RankTest || !Suspects.empty() ? Reached.facts() : Facts(), Under,
-       /*IsUnseen=*/false, Reached.Comm, Arms.Since,
+       /*IsUnseen=*/false, Given ? Reached.Comm : nullptr, Arms.Since,
        !Visited.insert(Reached.Context.placeOf(Reached.Site)).second,
        Reached.number(mpi::Role::Root).has(FromRank)});
   if (Under.RankTest)
     UnderRankTest.insert(&Reached.Site);
-  const Communicator *Comm = Reached.Comm;
+  const Communicator *Comm = Reached.participants();
   const Argument *Root = Reached.argument(mpi::Role::Root);
   // After the test, a guess may be what keeps every rank away.
   if (!Arms.RankTest || Under.GuessedAt > Arms.RankTestedAt || !Comm ||
-      Comm->Is == Communicator::Kind::Inter || !Comm->Rank.symbol() ||
-      Reached.range(Comm->Size).High < 2 || (Root && Root->Holds.Named) ||
-      Visits.back().TakesRank || isAmongNeighbors(Reached.Called) ||
-      Unit.Pairing.sendsCommand(Reached) || Unit.Pairing.isWorkersHalf(Reached))
+      Comm->Is == Communicator::Kind::Inter || Reached.mayBeInter() ||
+      !Comm->Rank.symbol() || Reached.range(Comm->Size).High < 2 ||
+      (Root && Root->Holds.Named) || Visits.back().TakesRank ||
+      isAmongNeighbors(Reached.Called) || Unit.Pairing.sendsCommand(Reached) ||
+      Unit.Pairing.isWorkersHalf(Reached))
     return;
-  if (Arms.StoredRank && !Stored.isRankIn(*Arms.StoredRank, Reached))
+  if (Arms.StoredRank && !(Given && Stored.isRankIn(*Arms.StoredRank, Reached)))
     return;
   Integer Rank = Arms.StoredRank ? Integer(*Arms.StoredRank) : Comm->Rank;
   LoneCollective Found{Reached.Context.placeOf(Reached.Site), &Reached.Called,
@@ -121,7 +124,7 @@ bool RankTests::isAnswered(const Suspect &Lone) const {
   unsigned Around = Own.Under.AroundRankTest;
   auto MayAnswer = [&](const Visit &Other) { return mayAnswer(Other, Lone); };
   auto IsCommon = [&](const Visit &Other) {
-    return Other.Comm == Own.Comm && !Other.Under.RankTest &&
+    return Own.Comm && Other.Comm == Own.Comm && !Other.Under.RankTest &&
            !Other.TakesRank && (Other.Inside == 0 || Other.Inside == Around) &&
            !isForOthers(Other.Known, Lone.Distance, Lone.Found);
   };

@@ -15,6 +15,10 @@ static const Argument &requestArgument(const Call &Made) {
 
 void Lifetimes::begin(const Call &Made, Resource &Request) {
   lend(Made, Request);
+  if (const Argument *Result = Made.argument(Role::Result);
+      Result && Result->Formal->IsKept)
+    if (Resource *Unfinished = find(Made.scalar(*Result)))
+      Unfinished->MadeWith = &Request;
   Status First{Stage::Active, &Made.Site, Here.moment()};
   if (Request.isPersistent())
     First.Is = Stage::Inactive;
@@ -162,8 +166,11 @@ void Lifetimes::complete(const Call &Made) {
                                    (Given.entryType() ? Given.entryType()->Size
                                                       : Integer()));
   } else if (!MayChangeHandles) {
-    // It may be complete now, but the program must still say so.
-    if (const Resource *Request = find(Requests.front().Holds)) {
+    // They may be complete now, but the program must still say so.
+    for (const Operand &Each : Requests) {
+      const Resource *Request = find(Each.Holds);
+      if (!Request)
+        continue;
       Status Next = status(*Request);
       Next.IsLending &= Does == Effect::Cancel;
       Next.Unready = 0;

@@ -24,10 +24,13 @@ struct Loan {
   bool IsWritten = false;
   /// The program may use it meanwhile, and must only keep it alive.
   bool IsShared = false;
+  /// It must not change even while its persistent request is at rest.
+  bool IsFixed = false;
 };
 
 /// What holds on every path for the thing behind a handle. The library, an
-/// attached buffer and a one-sided transfer are resources without a handle.
+/// attached buffer, a split collective and a one-sided transfer are resources
+/// without a handle.
 struct Resource {
   /// How much memory one process has in a window.
   struct Exposure {
@@ -51,7 +54,14 @@ struct Resource {
   /// It has been freed or completed, on any path.
   mutable bool WasEnded = false;
 
+  /// It may belong to a session, which `MPI_Finalize` does not end.
+  bool MayBeOfSession = false;
+
   const Datatype *Type = nullptr;
+  /// For a datatype: how many values of each type it was made from.
+  std::map<mpi::Entry, Integer> Envelope;
+  /// The request that must complete before it is used, or null.
+  const Resource *MadeWith = nullptr;
   /// That of a communicator, window or file, and the ranks that share it.
   Communicator *Comm = nullptr;
   Team *Shared = nullptr;
@@ -62,6 +72,10 @@ struct Resource {
   llvm::SmallVector<Loan, 1> Loans;
   /// For a one-sided transfer.
   const Resource *Window = nullptr;
+  /// For an attached buffer or a split collective: the handle that holds the
+  /// memory, or no kind if the process does.
+  Value Holder;
+  mpi::HandleKind HolderKind = mpi::HandleKind::None;
   /// What a request or a message stands for now.
   llvm::SmallVector<Operation *, 1> Operations;
   /// For a partitioned send, if known.

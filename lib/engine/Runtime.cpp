@@ -119,6 +119,24 @@ void Runtime::forgetOutputs(const Call &Made) {
   }
 }
 
+/// What `MPI_Type_get_contents` tells of the datatype that the call makes.
+static std::map<mpi::Entry, Integer> envelopeOf(const Call &Made) {
+  std::map<mpi::Entry, Integer> Counts;
+  for (const Argument &Each : Made.arguments()) {
+    const mpi::Parameter &Formal = *Each.Formal;
+    if (Formal.Use != mpi::Access::In)
+      continue;
+    mpi::Entry Kind = Formal.IsWide ? mpi::Entry::Wide : mpi::Entry::Int;
+    if (Formal.Handle != HandleKind::None)
+      Kind = mpi::Entry::Handle;
+    Integer &Total = Counts.try_emplace(Kind, 0).first->second;
+    Total =
+        Total +
+        (Formal.Passed == mpi::Passing::Array ? Made.entriesNeeded(Each) : 1);
+  }
+  return Counts;
+}
+
 void Runtime::createHandle(const Call &Made, const Argument &Output) {
   switch (Output.Formal->Handle) {
   case HandleKind::Comm:
@@ -126,7 +144,10 @@ void Runtime::createHandle(const Call &Made, const Argument &Output) {
     break;
   case HandleKind::Datatype: {
     const Datatype *Built = construct(Made);
-    Lives.create(Made, Output, /*MayBeNull=*/!Built).Type = Built;
+    Resource &New = Lives.create(Made, Output, /*MayBeNull=*/!Built);
+    New.Type = Built;
+    if (Built && !Made.Called.IsLargeCount)
+      New.Envelope = envelopeOf(Made);
     break;
   }
   case HandleKind::Group: {
@@ -153,6 +174,51 @@ void Runtime::createHandle(const Call &Made, const Argument &Output) {
                  Output.Formal->Handle != HandleKind::Request &&
                      Output.Formal->Handle != HandleKind::Op &&
                      Output.Formal->Handle != HandleKind::Info);
+  }
+}
+
+/// A count is `MPI_UNDEFINED` if it is no whole number, or does not fit.
+void Runtime::answerCount(const Call &Made, const Datatype *Type) {
+  const Argument &Result = *Made.argument(Role::Result);
+  Effect Does = Made.Called.Does;
+  Integer Count;
+  bool IsUndefined = false;
+  if (Does == Effect::TypeSize && Type) {
+    Count = Type->Size.with(FromSizeOf);
+  } else if (Does == Effect::GetCount && Link && Type) {
+    Integer Bytes = Link->bytesIn(*Made.argument(Role::Status));
+    Count = Bytes.exactlyDividedBy(Type->Size);
+    IsUndefined =
+        Count.isLost() && Bytes.constant() && Type->Size.constant() > 0;
+  }
+  if (const ir::Type *Entry = Result.entryType(); Entry && Count.constant())
+    IsUndefined = !llvm::isIntN(Entry->Size * 8, *Count.constant());
+  if (IsUndefined) {
+    answer(&Result, constantMeaning(Heap, Unit, mpi::Meaning::Undefined,
+                                    HandleKind::None));
+  } else if (!Count.isLost() || Does == Effect::TypeSize) {
+    answer(Made, Role::Result, Count);
+  } else if (Type && Type->Predefined &&
+             !Made.unitNames(mpi::Meaning::Undefined)) {
+    // The program counts what it expects, and does not look for anything else.
+    answer(Made, Role::Result, Heap.Algebra.fresh(Interval::atLeast(0)));
+  }
+}
+
+void Runtime::accessStatus(const Call &Made) {
+  const Argument &Given = *Made.argument(Role::Status);
+  const Argument &Other = Made.arguments().back();
+  if (!Given.entryType() || !Given.Holds.Target)
+    return;
+  for (const ir::Field &Each : Given.entryType()->Fields) {
+    if (Each.Name != Made.Called.StatusMember)
+      continue;
+    Value At = Given.Holds.movedBy(Each.Offset);
+    if (Made.Called.Does == Effect::StatusSet)
+      Heap.store(At, Other.Holds, *Each.Ty, &Made.Site);
+    else if (Value Held = Heap.load(At, *Each.Ty);
+             Held.is(Value::Kind::Integer))
+      answer(&Other, Held);
   }
 }
 
@@ -187,7 +253,16 @@ void Runtime::applyEffect(const Call &Made) {
     }
     break;
   case Effect::TypeSize:
-    answer(Made, Role::Result, Type ? Type->Size.with(FromSizeOf) : Integer());
+  case Effect::GetCount:
+  case Effect::MeasureOrUndefined:
+    answerCount(Made, Type);
+    break;
+  case Effect::StatusGet:
+  case Effect::StatusSet:
+    accessStatus(Made);
+    break;
+  case Effect::KeyvalCreate:
+    createKeyval(Made);
     break;
   case Effect::TypeExtent:
     answer(Made, Role::LowerBound, Type ? Type->LowerBound : Integer());
@@ -200,16 +275,11 @@ void Runtime::applyEffect(const Call &Made) {
       answer(Made, Role::Extent, Type->TrueEnd - Type->TrueBegin);
     }
     break;
-  case Effect::GetCount:
   case Effect::GroupSize:
   case Effect::Measure:
     answer(Result, Value::integer(Heap.Algebra.fresh(Interval::atLeast(0))));
     if (Made.Called.Does == Effect::GroupSize)
       answerAboutGroup(Made);
-    else if (Made.Called.Does == Effect::GetCount && Link && Type)
-      answer(Made, Role::Result,
-             Link->bytesIn(*Made.argument(Role::Status))
-                 .exactlyDividedBy(Type->Size));
     break;
   case Effect::GroupRank:
     answerAboutGroup(Made);
@@ -231,6 +301,9 @@ Value Runtime::perform(const Call &Made, Soundness Judged) {
 
   if (Judged == Soundness::Sound)
     Lives.touch(Made);
+  // `MPI_Finalize` deletes attributes first, while all of MPI still works.
+  if (Does == Effect::Finalize)
+    runAttributeCallbacks(Made);
   if (Link)
     Link->communicate(Made, Judged);
   // It reads what the common effects would forget.
@@ -250,6 +323,10 @@ Value Runtime::perform(const Call &Made, Soundness Judged) {
   for (const Footprint &Each : Made.footprints())
     markStrayPointers(Heap, Made, Each);
   Lives.apply(Made);
+  if (Does != Effect::Finalize)
+    runAttributeCallbacks(Made);
+  if (Does == Effect::AttributeSet)
+    setAttribute(Made);
   if (Judged != Soundness::Sound) {
     Lives.distrust(Made, Judged);
     // Or else the program's own check of the data would pass for a guard.

@@ -52,11 +52,19 @@ private:
   void forgetBuffers(const Call &Made);
   void forgetOutputs(const Call &Made);
   void createHandle(const Call &Made, const Argument &Output);
+  void answerCount(const Call &Made, const Datatype *Type);
+  void accessStatus(const Call &Made);
   void applyEffect(const Call &Made);
+
+  // Attributes.cpp
+  void createKeyval(const Call &Made);
+  void setAttribute(const Call &Made);
+  void runAttributeCallbacks(const Call &Made);
 
   // Communicators.cpp
   Communicator &unknownCommunicator(Communicator::Kind Is);
   void bindWorld(Communicator &Comm);
+  Integer askWhetherInter(Communicator &Comm);
   void performOnCommunicator(const Call &Made);
 
   // Constructors.cpp
@@ -89,6 +97,10 @@ private:
   /// The communicator that the run's world stands for.
   const Communicator *Bound = nullptr;
   bool Finalized = false;
+  /// The keys whose callbacks are all predefined, and whether an attribute has
+  /// been set with any other.
+  llvm::DenseSet<const Symbol *> PlainKeyvals;
+  bool HasAttributeCallbacks = false;
   /// Memory that any later MPI call may write, with its size: windows, and the
   /// buffers of persistent receives.
   llvm::SmallVector<std::pair<Value, Integer>, 2> Exposed;

@@ -167,6 +167,10 @@ void Runtime::answerAboutGrid(const Call &Made, const Communicator &Comm) {
   const Argument *Coordinates = Made.argument(Role::Coordinates);
   if (Made.Called.Does == Effect::CartRank) {
     answer(Made, Role::Result, rankAt(Comm, Made.constants(*Coordinates)));
+  } else if (Made.Called.Does == Effect::CartDimensions) {
+    answer(Made, Role::Result,
+           Comm.Dimensions.isLost() ? Heap.Algebra.fresh(Interval::atLeast(0))
+                                    : Comm.Dimensions);
   } else if (Made.Called.Does == Effect::CartCoords) {
     std::optional<std::int64_t> Of = Made.argument(Role::Rank)
                                          ? Made.number(Role::Rank).constant()

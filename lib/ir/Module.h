@@ -93,6 +93,13 @@ struct Misfit {
   bool IsEvident = false;
 };
 
+/// A use of a name from MPI's C++ bindings, which are not lowered.
+struct CxxBindingUse {
+  Range Where;
+  /// With its qualifiers: `MPI::Comm::Get_size`.
+  std::string Name;
+};
+
 enum class SourceLanguage : std::uint8_t { C, Fortran, Python };
 
 /// Owns the IR. Addresses of its parts are stable, and their order is the
@@ -112,6 +119,7 @@ struct Module {
   int MpiVersion = 0;
   std::unique_ptr<Syntax> Language;
   std::vector<Misfit> Misfits;
+  std::vector<CxxBindingUse> CxxBindingUses;
   /// C++ counts as C.
   SourceLanguage WrittenIn = SourceLanguage::C;
 };

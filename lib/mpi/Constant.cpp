@@ -164,8 +164,9 @@ void ConstantTable::addCDatatypes() {
   datatype("MPI_FLOAT", C, Real, 4, "float");
   datatype("MPI_DOUBLE", C, Real, 8, "double");
   datatype("MPI_LONG_DOUBLE", C, Real, 16, "long double");
-  // Only MPICH has it, so it is never offered as the datatype of `_Float16`.
+  // Only MPICH has these, so they are never offered as the datatype of a type.
   datatype("MPIX_C_FLOAT16", C, Real, 2);
+  datatype("MPIX_BFLOAT16", C, Real, 2);
   datatype("MPI_C_BOOL", C, Logical, 1, "_Bool");
   datatype("MPI_C_FLOAT_COMPLEX", C, Complex, 8, "_Complex float");
   synonym("MPI_C_COMPLEX", "MPI_C_FLOAT_COMPLEX");
@@ -195,6 +196,7 @@ void ConstantTable::addFortranDatatypes() {
   datatype("MPI_LOGICAL2", Fortran, Logical, 2);
   datatype("MPI_LOGICAL4", Fortran, Logical, 4);
   datatype("MPI_LOGICAL8", Fortran, Logical, 8);
+  datatype("MPI_LOGICAL16", Fortran, Logical, 16);
   datatype("MPI_REAL", Fortran, Real, 4);
   datatype("MPI_DOUBLE_PRECISION", Fortran, Real, 8);
   datatype("MPI_REAL2", Fortran, Real, 2);
@@ -228,8 +230,13 @@ void ConstantTable::addSpecialValues() {
   for (const StringRef Name :
        {"MPI_STATUS_IGNORE", "MPI_STATUSES_IGNORE", "MPI_ERRCODES_IGNORE",
         "MPI_ARGV_NULL", "MPI_ARGVS_NULL", "MPI_UNWEIGHTED",
-        "MPI_WEIGHTS_EMPTY"})
+        "MPI_WEIGHTS_EMPTY", "MPI_BUFFER_AUTOMATIC"})
     add(Name, Meaning::Ignore);
+  for (const StringRef Name :
+       {"MPI_COMM_DUP_FN", "MPI_COMM_NULL_COPY_FN", "MPI_COMM_NULL_DELETE_FN",
+        "MPI_TYPE_DUP_FN", "MPI_TYPE_NULL_COPY_FN", "MPI_TYPE_NULL_DELETE_FN",
+        "MPI_WIN_DUP_FN", "MPI_WIN_NULL_COPY_FN", "MPI_WIN_NULL_DELETE_FN"})
+    add(Name);
   add("MPI_PROC_NULL", Meaning::ProcNull);
   add("MPI_ANY_SOURCE", Meaning::AnySource);
   add("MPI_ANY_TAG", Meaning::AnyTag);

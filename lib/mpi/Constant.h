@@ -37,7 +37,8 @@ enum class Meaning : std::uint8_t {
   CommSelf,
   InPlace,
   Bottom,
-  /// `MPI_STATUS_IGNORE`, `MPI_UNWEIGHTED` and other stand-ins for an array.
+  /// `MPI_STATUS_IGNORE`, `MPI_BUFFER_AUTOMATIC` and other stand-ins for an
+  /// array.
   Ignore,
   ProcNull,
   AnySource,
@@ -129,6 +130,9 @@ struct Constant {
 };
 
 llvm::ArrayRef<Constant> constants();
+
+/// That of all the names in namespace `MPI`.
+constexpr Retirement CxxBindings{"2.2", "3.0", "the C binding"};
 
 /// The datatype of mpi4py's pickled objects, which no header declares. One
 /// element stands for an object that is small, and holds it if it is a number.

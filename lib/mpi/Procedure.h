@@ -49,6 +49,8 @@ enum class Role : std::uint8_t {
   Rank,
   /// Ranks of `Group`.
   Ranks,
+  /// A rank of another communicator than `Comm`.
+  RemoteRank,
   SendTag,
   /// A tag or `MPI_ANY_TAG`.
   ReceiveTag,
@@ -79,11 +81,19 @@ enum class Role : std::uint8_t {
   Periods,
   Coordinates,
   Direction,
+  /// For each node of a graph, the number of edges up to its last.
+  GraphIndex,
 
   /// A size in bytes. Never negative.
   Bytes,
   DisplacementUnit,
   TargetDisplacement,
+  /// A position from the start of a file's view. Never negative.
+  FileOffset,
+  /// The key of an attribute.
+  Keyval,
+  /// A function that MPI calls when it copies or deletes an attribute.
+  AttributeCallback,
   /// Memory whose address is taken.
   Location,
   /// What the procedure makes or answers, if `Effect` or a handle says what.
@@ -127,7 +137,7 @@ enum class Entry : std::uint8_t {
 struct Length {
   enum class Rule : std::uint8_t {
     Unknown,
-    /// The value of the argument at `Index`, times `Factor`.
+    /// The number that the argument at `Index` is or points to, times `Factor`.
     Argument,
     /// One for each process of `Comm`; of its remote group, if it has one.
     Processes,
@@ -137,6 +147,14 @@ struct Length {
     OutNeighbors,
     /// One for each dimension of the Cartesian `Comm`.
     Dimensions,
+    /// These are of the graph of `Comm`, and of `Rank` in it.
+    GraphNodes,
+    GraphEdges,
+    GraphNeighbors,
+    /// One for each of `Requests` that is active.
+    ActiveRequests,
+    /// One for each value of the entries' type that `Datatype` was made from.
+    Contents,
     /// The constant `Limit`.
     Named,
   };
@@ -147,6 +165,10 @@ struct Length {
   const Constant *Limit = nullptr;
   /// The argument is only the array's capacity, and MPI may use less.
   bool IsCapacity = false;
+  /// How many entries it does use, if the capacity allows.
+  Rule Used = Rule::Unknown;
+  /// In C, a terminator follows that many characters.
+  bool ExcludesTerminator = false;
 };
 
 struct Parameter {
@@ -159,10 +181,14 @@ struct Parameter {
   HandleKind Handle = HandleKind::None;
   /// An `MPI_Aint`, `MPI_Count` or `MPI_Offset`, however it is passed.
   bool IsWide = false;
-  /// The null handle is legal here.
+  /// Versions of the standard differ, and some have a plain integer here.
+  bool MayBeNarrow = false;
+  /// The null handle is legal here; for an array of numbers, a null pointer.
   bool MayBeNull = false;
   /// It matters at the root alone.
   bool RootOnly = false;
+  /// MPI goes on using what it points to after the call returns.
+  bool IsKept = false;
   Length Needs;
 };
 
@@ -226,6 +252,7 @@ enum class Effect : std::uint8_t {
   CommRank,
   CommSize,
   CommRemoteSize,
+  CommTestInter,
   CommDup,
   CommSplit,
   /// Makes a communicator with a remote group.
@@ -262,6 +289,10 @@ enum class Effect : std::uint8_t {
   TypeTrueExtent,
   /// `Result` is a number that is never negative.
   Measure,
+  /// Likewise, unless it is `MPI_UNDEFINED`.
+  MeasureOrUndefined,
+  KeyvalCreate,
+  AttributeSet,
 
   Initialized,
   Finalized,
@@ -282,6 +313,7 @@ enum class Effect : std::uint8_t {
   GraphCreate,
   CartSub,
   CartRank,
+  CartDimensions,
   /// A reduction over the ranks up to the caller's.
   Scan,
 
@@ -293,16 +325,26 @@ enum class Effect : std::uint8_t {
   /// A probe that takes the message, for the receive that is given its handle.
   MatchedProbe,
   GetCount,
+  /// These read and write `Procedure::StatusMember`.
+  StatusGet,
+  StatusSet,
+  /// The buffer is held by the call's communicator or session, or else by the
+  /// process.
   BufferAttach,
   BufferDetach,
+  /// The halves of a split collective. The file holds the buffer between them.
+  SplitBegin,
+  SplitEnd,
   FreeMemory,
 
   // With a `Flag`, these complete requests only if they set it.
   CompleteAll,
   CompleteAny,
   CompleteSome,
-  /// Says whether a request is complete, and leaves it allocated.
+  /// Says whether requests are complete, and leaves them allocated.
   RequestStatus,
+  /// A generalized request lives until this, even if it has been freed.
+  GeneralizedComplete,
   Start,
   Cancel,
   PartitionReady,
@@ -330,6 +372,20 @@ enum class Family : std::uint8_t {
 
 enum class Mode : std::uint8_t { Blocking, Nonblocking, Persistent };
 
+/// The virtual topology of a communicator.
+enum class Topology : std::uint8_t { None, Cartesian, Graph, DistributedGraph };
+
+/// What a procedure's communicator must be.
+enum class Requirement : std::uint8_t {
+  None,
+  Intra,
+  Inter,
+  AnyTopology,
+  Cartesian,
+  Graph,
+  DistributedGraph,
+};
+
 struct Procedure {
   /// With `MPI_`, and with `_c` for a large-count form.
   std::string Name;
@@ -347,8 +403,15 @@ struct Procedure {
   bool WorksAnytime = false;
   /// It is of the tool interface, where null declines a result.
   bool IsForTools = false;
-  /// It begins a split collective, whose buffer is in use until the end call.
-  bool BeginsSplit = false;
+  /// It may copy or delete attributes, which runs their callbacks.
+  bool RunsAttributeCallbacks = false;
+  /// Its source and tag may be `MPI_ANY_SOURCE` and `MPI_ANY_TAG`.
+  bool TakesWildcards = true;
+  Requirement Requires = Requirement::None;
+  /// That of the communicator that it makes, unless that is a duplicate.
+  Topology Makes = Topology::None;
+  /// `MPI_SOURCE`, `MPI_TAG` or `MPI_ERROR`.
+  llvm::StringRef StatusMember;
   bool IsLargeCount = false;
   bool HasLargeCountForm = false;
   bool IsVariadic = false;

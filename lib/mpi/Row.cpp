@@ -55,6 +55,7 @@ constexpr RoleWord RoleWords[] = {
     {"Source", Role::Source},
     {"Rank", Role::Rank},
     {"Ranks", Role::Ranks},
+    {"RemoteRank", Role::RemoteRank},
     {"SendTag", Role::SendTag},
     {"ReceiveTag", Role::ReceiveTag},
     {"Color", Role::Color},
@@ -78,9 +79,13 @@ constexpr RoleWord RoleWords[] = {
     {"Periods", Role::Periods},
     {"Coordinates", Role::Coordinates},
     {"Direction", Role::Direction},
+    {"GraphIndex", Role::GraphIndex},
     {"Bytes", Role::Bytes, "wide"},
     {"DisplacementUnit", Role::DisplacementUnit, "big"},
     {"TargetDisplacement", Role::TargetDisplacement, "wide"},
+    {"FileOffset", Role::FileOffset, "wide"},
+    {"Keyval", Role::Keyval},
+    {"AttributeCallback", Role::AttributeCallback, "untyped"},
     {"Location", Role::Location, "untyped"},
     {"Result", Role::Result},
     {"SecondResult", Role::SecondResult},
@@ -92,6 +97,7 @@ constexpr RoleWord RoleWords[] = {
 constexpr TypeWord TypeWords[] = {
     {"int", Entry::Int},
     {"wide", Entry::Wide},
+    {"either", Entry::Wide},
     {"text", Entry::Other},
     {"untyped", Entry::Other},
     {"other", Entry::Other},
@@ -143,7 +149,9 @@ static StringRef glossary(StringRef Name) {
       .Case("recvtag", "ReceiveTag")
       .Case("target_disp", "TargetDisplacement")
       .Case("disp_unit", "DisplacementUnit")
-      .Case("ndims", "Length")
+      .Cases({"ndims", "buflen"}, "Length")
+      .EndsWith("_len", "Length")
+      .EndsWith("keyval", "Keyval")
       .Case("blocklength", "BlockLength")
       .Case("array_of_blocklengths", "BlockLengths")
       .Case("oldtype", "OldType")
@@ -152,9 +160,11 @@ static StringRef glossary(StringRef Name) {
       .Case("newgroup", "Result:group")
       .Case("info_used", "Result:info")
       .Cases({"info", "errhandler", "message", "session"}, Name)
-      .Case("offset", "wide")
+      .Case("offset", "FileOffset")
       .Case("baseptr", "pointer")
       .Cases({"extra_state", "user_data"}, "untyped")
+      .Cases({"copy_fn", "delete_fn"}, "AttributeCallback")
+      .EndsWith("_attr_fn", "AttributeCallback")
       .EndsWith("_fn", "untyped")
       .Cases({"name", "desc", "datarep", "filename", "stringtag"}, "text")
       .EndsWith("_name", "text")
@@ -194,6 +204,11 @@ static Length::Rule ruleFor(StringRef Word) {
       .Case("sources", Length::Rule::InNeighbors)
       .Case("destinations", Length::Rule::OutNeighbors)
       .Case("dimensions", Length::Rule::Dimensions)
+      .Case("nodes", Length::Rule::GraphNodes)
+      .Case("edges", Length::Rule::GraphEdges)
+      .Case("neighbors", Length::Rule::GraphNeighbors)
+      .Case("active", Length::Rule::ActiveRequests)
+      .Case("contents", Length::Rule::Contents)
       .Default(Length::Rule::Unknown);
 }
 
@@ -205,7 +220,15 @@ static Length parseLength(const Procedure &In, StringRef Text) {
     return {.By = Length::Rule::Named, .Limit = Limit};
 
   Needs.By = Length::Rule::Argument;
-  Needs.IsCapacity = Text.consume_front("<=");
+  Needs.IsCapacity = Text.contains("<=");
+  if (Needs.IsCapacity) {
+    const auto [Used, Capacity] = Text.split("<=");
+    Needs.Used = ruleFor(Used);
+    if (!Used.empty() && Needs.Used == Length::Rule::Unknown)
+      reject(Used);
+    Text = Capacity;
+  }
+  Needs.ExcludesTerminator = Text.consume_back("+1");
   if (!Text.consumeInteger(10, Needs.Factor))
     Text.consume_front("*");
   Needs.Index = placeOf(In, Text);
@@ -238,9 +261,10 @@ static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
   const bool IsReference = Word.consume_front("&") || Parsed.Use != Access::In;
   Parsed.MayBeNull = Word.contains('?');
   Parsed.RootOnly = Word.contains('@');
+  Parsed.IsKept = Word.contains('!');
 
   const auto [Name, Attributes] =
-      Word.substr(0, Word.find_first_of("[?@+")).split(':');
+      Word.substr(0, Word.find_first_of("[?@!+")).split(':');
   Parsed.Name = Name;
   StringRef Type =
       parseAttributes(Parsed, Attributes.empty() ? glossary(Name) : Attributes);
@@ -249,6 +273,7 @@ static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
   const TypeWord &Meant = lookUp(TypeWords, Type);
   Parsed.Handle = Meant.Handle;
   Parsed.IsWide = Meant.Entries == Entry::Wide;
+  Parsed.MayBeNarrow = Type == "either" && !IsLargeCount;
 
   if (Type == "text")
     Parsed.Passed = Passing::Text;
@@ -360,6 +385,17 @@ static Transfer parseTransfer(const Procedure &In, StringRef Text) {
   return Parsed;
 }
 
+/// Marks what an operation needs for as long as it lasts.
+static void markKept(Procedure &Made) {
+  const bool OutlastsCall = Made.Runs != Mode::Blocking ||
+                            Made.Kind == Family::OneSided ||
+                            Made.Does == Effect::SplitBegin;
+  for (Parameter &Each : Made.Parameters)
+    Each.IsKept |= OutlastsCall &&
+                   (Each.Is == Role::Buffer || Each.Passed == Passing::Array ||
+                    Each.Is == Role::Result);
+}
+
 std::string Row::nameOf(Forms Form) const {
   std::string Result = Name.str();
   if (Form & (Immediate | Requested)) {
@@ -392,7 +428,11 @@ Procedure Row::expand(Forms Form) const {
                    .WorksAnytime = WorksAnytime || Name.starts_with("Info_") ||
                                    Name.starts_with("T_"),
                    .IsForTools = Name.starts_with("T_"),
-                   .BeginsSplit = Name.ends_with("_begin"),
+                   .RunsAttributeCallbacks = RunsAttributeCallbacks,
+                   .TakesWildcards = TakesWildcards,
+                   .Requires = Requires,
+                   .Makes = Makes,
+                   .StatusMember = StatusMember,
                    .IsLargeCount = (Form & Large) != 0,
                    .HasLargeCountForm = (Derived & Large) != 0,
                    .ReturnsError = ReturnsError,
@@ -408,6 +448,7 @@ Procedure Row::expand(Forms Form) const {
     Words.emplace_back(">request");
   }
   parseParameters(Result, Words);
+  markKept(Result);
   for (const StringRef Text : partsOf(Transfers, ';'))
     Result.Transfers.push_back(parseTransfer(Result, Text));
   return Result;

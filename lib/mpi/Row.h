@@ -12,18 +12,23 @@
 //              address. `&` it only reads it, but through a reference.
 //   attribute  A `Role`, capitalised, or a type in lower case: `int` (the
 //              default), `wide` (`MPI_Aint`, `MPI_Count`, `MPI_Offset`), `big`
-//              (`int`, but wide in the `_c` form), `text`, `untyped`, `pointer`
-//              (a `void **` in disguise), `status`, `other`, or a kind of
-//              handle
-//              (`comm`, `datatype`, `win`, …). Most roles imply a type. A name
-//              without attributes has those in the glossary of `Row.cpp`.
+//              (`int`, but wide in the `_c` form), `either` (wide, but `int` in
+//              some versions), `text`, `untyped`, `pointer` (a `void **` in
+//              disguise), `status`, `other`, or a kind of handle (`comm`,
+//              `datatype`, `win`, …). Most roles imply a type. A name without
+//              attributes has those in the glossary of `Row.cpp`.
 //   shape      `[]` is an array of unknown length. The brackets may hold
 //              another parameter (`[n]`, `[3*n]`, or `[<=n]` for a capacity),
 //              an `MPI_MAX_…` constant, or one of `processes`, `local`,
-//              `sources`, `destinations` and `dimensions`. On `text` they give
-//              the room that an output string needs.
+//              `sources`, `destinations` and `dimensions`. Before `<=`, one of
+//              these or `nodes`, `edges`, `neighbors`, `active` or `contents`
+//              says how much of the capacity is used. On `text` the brackets
+//              give the room that an output string needs, and `+1` in them
+//              adds a terminator.
 //   mark       `?` the null handle is legal, `@` only the root's value matters,
-//              `+` only the `_c` form has this parameter.
+//              `!` MPI keeps it after returning, `+` only the `_c` form has
+//              this parameter. An operation that outlasts its call keeps its
+//              buffers and arrays without a mark.
 //
 // TRANSFERS are separated by semicolons. Each is a flow (`send`, `receive`,
 // `both`, `broadcast`), its buffer, and the parameters that describe it, whose
@@ -73,6 +78,11 @@ struct Row {
   bool IsCollective = false;
   bool Synchronizes = false;
   bool WorksAnytime = false;
+  bool RunsAttributeCallbacks = false;
+  bool TakesWildcards = true;
+  Requirement Requires = Requirement::None;
+  Topology Makes = Topology::None;
+  llvm::StringRef StatusMember;
   Retirement Retired;
 
   constexpr Row forms(Forms Set) {
@@ -103,6 +113,26 @@ struct Row {
   }
   constexpr Row anytime() {
     WorksAnytime = true;
+    return *this;
+  }
+  constexpr Row callsBack() {
+    RunsAttributeCallbacks = true;
+    return *this;
+  }
+  constexpr Row withoutWildcards() {
+    TakesWildcards = false;
+    return *this;
+  }
+  constexpr Row needs(Requirement OfCommunicator) {
+    Requires = OfCommunicator;
+    return *this;
+  }
+  constexpr Row makes(Topology Shape) {
+    Makes = Shape;
+    return *this;
+  }
+  constexpr Row member(llvm::StringRef OfStatus) {
+    StatusMember = OfStatus;
     return *this;
   }
   constexpr Row returnsValue() {

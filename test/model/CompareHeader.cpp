@@ -112,7 +112,7 @@ static bool hasSameType(const Parameter &Ours, const Declared &Theirs) {
   const bool HasEntries =
       Ours.Passed == Passing::Array || Ours.Passed == Passing::Reference;
   return Ours.Handle == handleKind(Theirs.Type) &&
-         Ours.IsWide == (Entries == Entry::Wide) &&
+         (Ours.IsWide == (Entries == Entry::Wide) || Ours.MayBeNarrow) &&
          Ours.Entries == (HasEntries ? Entries : Entry::Other);
 }
 
@@ -123,7 +123,7 @@ static bool lacksConst(const Procedure &Callee, const Parameter &Ours) {
          Ours.Name == "ranges" ||
          llvm::is_contained({"MPI_Cancel", "MPI_Comm_spawn",
                              "MPI_Comm_spawn_multiple", "MPI_Info_create_env",
-                             "MPI_Pready_list"},
+                             "MPI_Pready_list", "MPI_Abi_set_fortran_booleans"},
                             Callee.BaseName);
 }
 
@@ -196,7 +196,8 @@ void Comparison::compareDeclaration(StringRef Declaration) {
     return;
 
   // These return an `int` that is an answer.
-  const bool IsQuery = Name.ends_with("_c2f") || Name.contains("X_Query_");
+  const bool IsQuery = Name.ends_with("_c2f") || Name.ends_with("_toint") ||
+                       Name.contains("X_Query_");
   expect(Ours->ReturnsError ==
              (Result == "int" && (!IsQuery || Name.contains("Status_"))),
          Name, "the result differs");

@@ -1,6 +1,7 @@
 #include "lib/frontend/clang/Frontend.h"
 
 #include "lib/frontend/clang/ClangSyntax.h"
+#include "lib/frontend/clang/CxxBindings.h"
 #include "lib/frontend/clang/Unit.h"
 
 namespace mpitidy::frontend {
@@ -11,6 +12,7 @@ std::unique_ptr<ir::Module> lowerClang(clang::ASTContext &Context,
   auto Module = std::make_unique<ir::Module>();
   Unit Lowering(Context, Macros, Declared, *Module);
   Lowering.lower();
+  Module->CxxBindingUses = findCxxBindingUses(Context, Lowering.Facts);
   Module->Language = makeSyntax(Context, Macros, Lowering.TypeOf.takeOrigins());
   return Module;
 }

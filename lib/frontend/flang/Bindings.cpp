@@ -79,7 +79,8 @@ bool isAddressConstant(StringRef Name) {
 
 static bool isForCOnly(StringRef Name) {
   return Name.starts_with("MPI_T_") || Name.ends_with("_c") ||
-         Name.contains("2f") || Name.contains("2c");
+         Name.contains("2f") || Name.contains("2c") ||
+         Name.ends_with("_toint") || Name.ends_with("_fromint");
 }
 
 const mpi::Procedure *findFortranProcedure(StringRef Name) {

@@ -68,7 +68,7 @@ static const Expr *withoutSubscripts(const Expr *Given) {
 
 /// The model has these as integers, as C does.
 static bool isLogical(const mpi::Parameter &Formal) {
-  return llvm::is_contained({"commute", "flag", "high", "periods",
+  return llvm::is_contained({"commute", "flag", "high", "is_set", "periods",
                              "remain_dims", "reorder", "weighted"},
                             Formal.Name);
 }

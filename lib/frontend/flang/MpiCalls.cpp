@@ -21,7 +21,7 @@ static Value spellAddress(ir::Builder &Make, Value Address, ir::Range Where) {
 }
 
 /// A string has no terminator, and MPI is told its length. So the engine sees
-/// only one that is too short for what MPI must be able to write.
+/// only one that may be too short for what MPI must be able to write.
 Value Body::textArgument(const mpi::Parameter &Formal, const Place &Given) {
   const ir::Type *Character = Shapes.element(Given.Ty);
   if (Formal.Use == mpi::Access::In)
@@ -30,10 +30,12 @@ Value Body::textArgument(const mpi::Parameter &Formal, const Place &Given) {
   std::optional<std::int64_t> Room = Given.Address && Given.Length
                                          ? ir::literalValue(Given.Length)
                                          : std::nullopt;
-  bool IsShort = Room && Formal.Needs.Limit &&
-                 *Room < Formal.Needs.Limit->SmallestValue - 1;
-  return IsShort ? Make.pointTo(Given.Address, Character)
-                 : Make.unknown(Types.pointerTo(Types.Nothing));
+  const mpi::Length &Needs = Formal.Needs;
+  bool MayBeShort =
+      Room &&
+      (Needs.Limit ? *Room < Needs.Limit->SmallestValue - 1 : Needs.IsCapacity);
+  return MayBeShort ? Make.pointTo(Given.Address, Character)
+                    : Make.unknown(Types.pointerTo(Types.Nothing));
 }
 
 Value Body::mpiArgument(const Matched &Site, unsigned Index) {
@@ -73,7 +75,7 @@ Value Body::mpiArgument(const Matched &Site, unsigned Index) {
       define(Given);
     return Make.unknown(Types.pointerTo(Entries));
   }
-  if (Formal.Is == mpi::Role::Buffer)
+  if (Formal.Is == mpi::Role::Buffer || Formal.IsKept)
     endAfterCall(Actual, Given);
   Value Address = contiguous(
       Given, Actual, IsWritten,

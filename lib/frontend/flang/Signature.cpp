@@ -19,6 +19,8 @@ static bool holdsAttribute(const mpi::Parameter &Formal) {
 
 std::optional<StringRef> integerKindOf(const mpi::Procedure &Called,
                                        const mpi::Parameter &Formal) {
+  if (Formal.MayBeNarrow)
+    return std::nullopt;
   StringRef Name = Called.Name;
   // MPI-1 had no integers but the default ones.
   bool IsOld = Called.Retired.DeprecatedIn == "2.0";
