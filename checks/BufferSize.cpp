@@ -271,10 +271,10 @@ static void checkStatedRoom(const Call &Call, const Argument &Text,
   Value Stated = Call.scalar(Length);
   Integer Needed = Call.entriesNeeded(Text);
   Region In = Call.region(Text);
-  // Some libraries count the terminator in their limit, so no portable string
-  // fills it.
-  bool HoldsLongest = Stated.Named && Stated.Named->SmallestValue &&
-                      Stated.Number == In.Available;
+  // Open MPI counts the terminator in its limit, so no portable value fills it.
+  bool HoldsLongest = Stated.Number == In.Available &&
+                      In.Available.constant() >=
+                          mpi::findConstant("MPI_MAX_INFO_VAL")->SmallestValue;
   if (HoldsLongest || !Call.exceeds(Needed, In.Available, Stated.number()))
     return;
   std::string Most = quantity(Stated.number(), "character");

@@ -11,6 +11,7 @@
 
 #include <iterator>
 #include <optional>
+#include <string>
 
 namespace mpitidy::mpi {
 
@@ -138,6 +139,37 @@ TEST(Procedure, ArraysAndStringsSayWhatTheyNeed) {
             3U);
   EXPECT_EQ(findProcedure("MPI_Error_string")->Parameters[1].Needs.Limit,
             findConstant("MPI_MAX_ERROR_STRING"));
+}
+
+static std::string keptBy(llvm::StringRef Name) {
+  std::string Kept;
+  for (const Parameter &Each : findProcedure(Name)->Parameters)
+    if (Each.IsKept)
+      Kept += Each.Name.str() + " ";
+  return Kept;
+}
+
+TEST(Procedure, OperationsKeepWhatTheyNeed) {
+  EXPECT_EQ(keptBy("MPI_Gatherv"), "");
+  EXPECT_EQ(keptBy("MPI_Igatherv"), "sendbuf recvbuf recvcounts displs ");
+  EXPECT_EQ(keptBy("MPI_Reduce_scatter_init_c"), "sendbuf recvbuf recvcounts ");
+  EXPECT_EQ(keptBy("MPI_File_read_all_begin"), "buf ");
+  EXPECT_EQ(keptBy("MPI_Comm_idup"), "newcomm ");
+  EXPECT_EQ(keptBy("MPI_Session_attach_buffer"), "buffer ");
+  EXPECT_EQ(keptBy("MPI_Win_create"), "base ");
+  EXPECT_EQ(keptBy("MPI_Pack"), "");
+}
+
+TEST(Procedure, CollectivesOfOtherFamiliesAreMarked) {
+  for (const llvm::StringRef Name : procedureNames())
+    if (Name.starts_with("MPI_File_") &&
+        (Name.contains("_all") || Name.contains("_ordered")))
+      EXPECT_TRUE(findProcedure(Name)->IsCollective) << Name.str();
+  for (const char *Name :
+       {"MPI_Comm_spawn", "MPI_Comm_spawn_multiple", "MPI_Comm_accept",
+        "MPI_Comm_connect", "MPI_Comm_disconnect", "MPI_Intercomm_merge",
+        "MPI_Win_set_info"})
+    EXPECT_TRUE(findProcedure(Name)->IsCollective) << Name;
 }
 
 TEST(Procedure, NullHandlesAreLegalOnlyWhereMarked) {

@@ -20,9 +20,7 @@ public:
     return note(Use->getDecl(), Use->getSourceRange());
   }
   bool VisitMemberExpr(MemberExpr *Use) override {
-    // A conversion to a C handle is not spelled.
-    return isa<CXXConversionDecl>(Use->getMemberDecl()) ||
-           note(Use->getMemberDecl(), Use->getSourceRange());
+    return note(Use->getMemberDecl(), Use->getSourceRange());
   }
   bool VisitTagTypeLoc(TagTypeLoc Use) override {
     return note(Use.getDecl(), Use.getSourceRange());
@@ -35,8 +33,10 @@ public:
 
 private:
   bool note(const NamedDecl *Used, SourceRange Tokens) {
-    // A program may add names of its own to the namespace.
-    if (Bindings.Encloses(Used->getDeclContext()) && Facts.isSystem(Used)) {
+    // Operators and conversions are not spelled, and a program may add names of
+    // its own to the namespace.
+    if (Used->getIdentifier() && Bindings.Encloses(Used->getDeclContext()) &&
+        Facts.isSystem(Used)) {
       auto [File, Offset] =
           Sources.getDecomposedExpansionLoc(Tokens.getBegin());
       if (Lines.insert({File, Sources.getLineNumber(File, Offset)}).second)
