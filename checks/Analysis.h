@@ -4,6 +4,7 @@
 #define MPITIDY_CHECKS_ANALYSIS_H
 
 #include "checks/Finding.h"
+#include "lib/engine/Cutoff.h"
 #include "lib/engine/Statistics.h"
 #include "lib/ir/Module.h"
 
@@ -26,6 +27,7 @@ struct AnalysisOptions {
 struct AnalysisResult {
   /// In source order, each fault once.
   std::vector<Finding> Findings;
+  std::vector<engine::Cutoff> Cutoffs;
   engine::Statistics Stats;
 };
 

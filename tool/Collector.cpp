@@ -18,6 +18,12 @@ Collector::TidyConsumer::TidyConsumer(tidy::ClangTidyContext &Context)
 
 void Collector::TidyConsumer::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                                const clang::Diagnostic &Info) {
+  if (Level >= DiagnosticsEngine::Error)
+    Errors.push_back(Info.getLocation());
+  // The errors that follow a missing header are mostly its echoes.
+  if (LacksHeader && Info.getDiags() != ForFindings)
+    return;
+  LacksHeader |= Info.getID() == diag::err_pp_file_not_found;
   if (Info.getID() == diag::err_pp_file_not_found &&
       Info.getArgKind(0) == DiagnosticsEngine::ak_std_string &&
       Info.getArgStdStr(0) == "mpi.h")
@@ -39,6 +45,7 @@ Collector::Collector(const Unit &Source)
       DiagnosticIDs::create(), *Options, &Consumer, /*ShouldOwnClient=*/false);
   Context.setDiagnosticsEngine(std::move(Options), Engine.get());
   Context.setCurrentFile(Source.File);
+  Consumer.ForFindings = Engine.get();
 }
 
 void Collector::add(ArrayRef<checks::Finding> Findings, ASTContext &Ast) {

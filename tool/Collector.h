@@ -16,6 +16,10 @@ public:
 
   /// For the compiler's diagnostics.
   clang::DiagnosticConsumer &consumer() { return Consumer; }
+  /// The places of the compile errors so far, shown or not.
+  [[nodiscard]] llvm::ArrayRef<clang::SourceLocation> errors() const {
+    return Consumer.Errors;
+  }
 
   void add(llvm::ArrayRef<checks::Finding> Findings, clang::ASTContext &Ast);
   /// For a unit that Clang has not parsed. Adds its errors too, and returns the
@@ -34,6 +38,9 @@ private:
                           const clang::Diagnostic &Info) override;
 
     bool LacksMpiHeader = false;
+    bool LacksHeader = false;
+    const clang::DiagnosticsEngine *ForFindings = nullptr;
+    std::vector<clang::SourceLocation> Errors;
   };
 
   /// The file as Clang names it, the offset and the message.

@@ -3,6 +3,7 @@
 #include "lib/frontend/clang/Frontend.h"
 #include "lib/ir/Printer.h"
 #include "tool/Collector.h"
+#include "tool/Cutoffs.h"
 #include "tool/Invocation.h"
 #include "tool/Paths.h"
 #include "tool/RarePrototypes.h"
@@ -12,6 +13,7 @@
 #include "tool/bridge/RemovedMpi.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 
@@ -68,6 +70,9 @@ public:
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    // After a fatal error, Clang instantiates no template, not even a vector.
+    Compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
+                                          diag::Severity::Error, {});
     declareRemovedMpi(Compiler.getPreprocessor());
     if (Hidden)
       Hidden->watch(Compiler.getPreprocessor());
@@ -84,10 +89,12 @@ protected:
       return;
     std::unique_ptr<ir::Module> Module = frontend::lowerClang(
         Compiler.getASTContext(), Compiler.getPreprocessor(),
-        Source.Options->Declared);
+        Source.Options->Declared, Diagnostics.errors());
     Result.Lowering = Clock.lap();
-    Diagnostics.add(examine(*Module, Source, DumpIr, Result).Findings,
-                    Compiler.getASTContext());
+    checks::AnalysisResult Analysis = examine(*Module, Source, DumpIr, Result);
+    describeCutoffs(Analysis.Cutoffs, Compiler.getSourceManager(),
+                    Result.Remarks);
+    Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
   }
 
 private:
@@ -111,8 +118,10 @@ static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
   if (Inputs)
     Inputs->note(Lowered, *Disk.open());
   checks::AnalysisResult Analysis;
-  if (Lowered.Module)
+  if (Lowered.Module) {
     Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
+    describeCutoffs(Analysis.Cutoffs, *Lowered.Map, Result.Remarks);
+  }
   Collector Diagnostics(Source);
   Diagnostics.moveInto(Result, &Diagnostics.add(Analysis.Findings, Lowered));
   std::set<std::string> Read;

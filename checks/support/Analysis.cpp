@@ -165,7 +165,8 @@ public:
         for (const ir::Node *Step : Each.Where)
           Faulty.insert(Step->Owner);
     for (const ir::Function &Owner : Unit.Functions)
-      if (Owner.Body && Owner.ReachesMpi && !Faulty.contains(&Owner))
+      if (Owner.Body && Owner.ReachesMpi && !Owner.HasGaps &&
+          !Faulty.contains(&Owner))
         for (const Fault &Found : ask(&Check::OnText, Owner))
           if (!Found.SuitsTwo || LargestWorld.lookup(Found.Culprit) != 2)
             Verdicts.push_back({{Found.Culprit}, Found});
@@ -294,8 +295,9 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   AnalysisResult Result;
   const ir::Syntax &Language = *Unit.Language;
   Examiner Examined(Unit, Options.Enabled);
-  engine::explore(Unit, Options.ProcessCounts, Examined, Result.Stats,
-                  [](const ir::Function &Each) { return !Each.IsImported; });
+  Result.Cutoffs = engine::explore(
+      Unit, Options.ProcessCounts, Examined, Result.Stats,
+      [](const ir::Function &Each) { return !Each.IsImported; });
   // A fault in an imported function may need no caller, and is then not ours.
   std::set<const ir::Function *> Involved;
   for (const Verdict &Each : Examined.Verdicts)

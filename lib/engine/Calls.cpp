@@ -17,8 +17,9 @@ bool Interpreter::canFollow(const ir::Function &Callee) const {
   // Its caller goes on with the variables that it sets.
   if (Callee.IsInlined)
     return true;
-  return Callee.Body && Frames.size() < DeepestCall &&
-         Ended.Steps < ThriftFrom && !Unit.TooCostly.contains(&Callee) &&
+  return Callee.Body && !Callee.IsOpaqueToCallers &&
+         Frames.size() < DeepestCall && Ended.Steps < ThriftFrom &&
+         !Unit.TooCostly.contains(&Callee) &&
          llvm::none_of(
              Frames, [&](const Frame &Each) { return Each.Of == &Callee; });
 }
@@ -35,9 +36,11 @@ Value Interpreter::enter(const ir::Function &Callee,
       Heap.store(Value::pointer(&Local), Arguments[Index], *Parameter.Ty,
                  nullptr);
   }
+  Heap.DistrustsDefaults |= Callee.HasGaps;
   evaluate(*Callee.Body);
+  followBackwardJumps(*Callee.Body);
   // The `return` that this path had may be among what did not compile.
-  if (Heap.Now.Live && Unit.unit().HasErrors)
+  if (Heap.Now.Live && (Callee.HasGaps || Unit.unit().HasErrors))
     frame().Result = {};
   arriveAt(ReturnLabel);
   Value Result = frame().Result;
@@ -81,6 +84,8 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
     Heap.forgetEscaped();
   if (!Follows) {
     mayStopUnseen();
+    if (Callee && Callee->ReachesMpi)
+      Ended.Reached.insert(CallStack.empty() ? &Site : CallStack.front());
     if (Unit.mayCommunicate(Callee)) {
       Mpi.Lives.passUnseen(/*MayNotReturn=*/OpenBranches > 0);
       if (Planned.Net)
@@ -88,6 +93,7 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
       if (Planned.Tests)
         Planned.Tests->meet(Site, Arguments, Heap.Now.Known, doubt());
     }
+    mayThrow();
     return Heap.fresh(*Site.Ty);
   }
 
@@ -107,6 +113,7 @@ Value Interpreter::builtin(const ir::Node &Site) {
   llvm::SmallVector<Value, 8> Arguments = evaluateAll(Site.Operands);
   if (!Heap.Now.Live)
     return {};
+  mayThrow();
   if (Site.is(ir::Builtin::Abort) || Site.is(ir::Builtin::Exit)) {
     bool Failed = Site.is(ir::Builtin::Abort) || Arguments[0].constant() != 0;
     if (!Failed)
@@ -141,6 +148,8 @@ Value Interpreter::callMpi(const ir::Node &Site) {
   if (!Heap.Now.Live)
     return {};
 
+  mayThrow();
+  Ended.Reached.insert(CallStack.empty() ? &Site : CallStack.front());
   ++Events;
   ++MpiCalls;
   ++Moment;

@@ -76,7 +76,8 @@ bool Interpreter::followsFrom(const Status &Earlier, bool PastReturns) const {
 bool Interpreter::isAwaited(const ir::Node &Statement) {
   bool HoldsStatements =
       Statement.is(NodeKind::Block) || Statement.is(NodeKind::If) ||
-      Statement.is(NodeKind::Loop) || Statement.is(NodeKind::Label);
+      Statement.is(NodeKind::Loop) || Statement.is(NodeKind::Try) ||
+      Statement.is(NodeKind::Label);
   return HoldsStatements && llvm::any_of(frame().Jumps, [&](const Jump &Each) {
            return Unit.holdsLabel(Statement, Each.Label);
          });
@@ -250,6 +251,7 @@ void Interpreter::forgetFrame() {
 }
 
 void Interpreter::jump(std::int64_t Label) {
+  mayThrow();
   Doubt Under = frame().doubt();
   State Leaving = std::exchange(Heap.Now, State());
   // A label that is jumped back to already stands for every such visit.
@@ -271,8 +273,77 @@ void Interpreter::arriveAt(std::int64_t Label) {
       Jumps, [&](const Jump &Each) { return Each.Label == Label; });
   if (Arriving == Jumps.end())
     return;
+  ++Arrivals;
+  // The paths that have already run to the end are not joined here.
+  if (frame().IsRevisited)
+    frame().Departed |= Arriving->Under;
   Heap.join(std::move(Arriving->Waiting));
   Jumps.erase(Arriving);
+}
+
+void Interpreter::passLabel(const ir::Node &Label) {
+  bool FallsIn = Heap.Now.Live;
+  arriveAt(Label.Value);
+  if (!Label.JumpedBackTo || !Heap.Now.Live)
+    return;
+  // A jump backwards makes no loop until it is made again.
+  if (frame().IsRevisited && !FallsIn &&
+      !llvm::is_contained(frame().LabelsEntered, Label.Value)) {
+    frame().LabelsEntered.push_back(Label.Value);
+    return;
+  }
+  frame().LabelsPassed.push_back(Label.Value);
+  frame().Departed.HidesCalls = true;
+  forgetFrame();
+  Mpi.Lives.forget();
+}
+
+/// Goes through the body again for the paths that wait at a label behind them.
+void Interpreter::followBackwardJumps(const ir::Node &Body) {
+  while (isAwaited(Body)) {
+    if (Heap.Now.Live)
+      jump(ReturnLabel);
+    frame().IsRevisited = true;
+    std::uint64_t Before = Arrivals;
+    evaluate(Body);
+    if (Arrivals == Before)
+      return;
+  }
+}
+
+/// An exception here would leave the handlers around it this state.
+void Interpreter::mayThrow() {
+  if (!Heap.Now.Live)
+    return;
+  for (State &Each : Thrown) {
+    Ended.Steps += Heap.Now.Objects.size() / ObjectsPerStep;
+    joinInto(Each, Heap.Now);
+  }
+}
+
+void Interpreter::attempt(const ir::Node &Try) {
+  if (!Planned.EntersHandlers) {
+    Ended.PassedHandlers = true;
+    evaluate(Try.operand(0));
+    return;
+  }
+  // Nothing tells whether the body throws, or what.
+  auto Guess = [&] {
+    return frame().Arms | Doubt::at(++Moment, Cause::Opaque);
+  };
+  llvm::SaveAndRestore Inside(frame().Arms, Guess());
+  llvm::SaveAndRestore Deeper(OpenBranches, OpenBranches + 1);
+  Thrown.push_back(Heap.Now);
+  evaluate(Try.operand(0));
+  mayThrow();
+  State Caught = std::move(Thrown.back());
+  Thrown.pop_back();
+  frame().Arms = Guess();
+  for (const ir::Node *Handler : llvm::drop_begin(Try.Operands)) {
+    State Done = std::exchange(Heap.Now, Caught);
+    evaluate(*Handler);
+    Heap.join(std::move(Done));
+  }
 }
 
 void Interpreter::leave(const ir::Node &Return) {

@@ -13,7 +13,7 @@ Ensemble::Ensemble(Survey &Unit, const Plan &Each, ArrivalOrder &Order,
     Ranks.emplace_back(Unit, Own, Algebra, Watcher);
   }
   // Other threads may serve what one waits for.
-  if (Unit.unit().HasErrors || Unit.unit().HasTasks ||
+  if (Unit.isUnreliable(*Each.Root) || Unit.unit().HasTasks ||
       Unit.valueOf(mpi::Meaning::ThreadMultiple, {}))
     Net.distrustOrder();
 }

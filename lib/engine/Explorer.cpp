@@ -2,6 +2,7 @@
 
 #include "lib/engine/Ensemble.h"
 #include "lib/engine/RankTests.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -14,6 +15,12 @@ constexpr std::uint64_t RankBudget = 60000;
 /// No world starts once a function has used this much, and no scenario once it
 /// has used a third of it.
 constexpr std::uint64_t FunctionBudget = 1200000;
+/// A function with this many nodes gets more, so that sheer length does not
+/// keep its runs from its end.
+constexpr std::uint64_t LongFunction = RankBudget / 4;
+constexpr std::uint64_t MostNodesAllowedFor = 150000;
+/// The ranks of all the small, larger and extra worlds, and a few to spare.
+constexpr std::uint64_t RunsAllowedFor = 80;
 
 /// Past this, a scenario gets no further world once one has shown nothing, or
 /// two if it is among the first two scenarios.
@@ -49,15 +56,54 @@ public:
   void onLoneCollective(const LoneCollective & /*Found*/) override {}
 };
 
+/// Passes on only what concerns calls that the ordinary runs did not reach.
+class Newcomers : public Bystander {
+public:
+  Newcomers(Observer &Watcher, const Outcome &Ordinary)
+      : Watcher(Watcher), Ordinary(Ordinary) {}
+
+  Soundness onCall(const Call &Reached) override {
+    return isNew(Reached.Context.placeOf(Reached.Site))
+               ? Watcher.onCall(Reached)
+               : Soundness::Sound;
+  }
+  bool onMishap(const Mishap &Met) override {
+    return isNew(Met.Of.MadeAt) && Watcher.onMishap(Met);
+  }
+
+private:
+  [[nodiscard]] bool isNew(const Place &Where) const {
+    return !Where.empty() && !Ordinary.Reached.contains(Where.back());
+  }
+
+  Observer &Watcher;
+  const Outcome &Ordinary;
+};
+
 class Explorer {
 public:
   Explorer(Survey &Unit, const ir::Function &Root, llvm::ArrayRef<int> Given,
            Observer &Watcher, RankTests &Tests, Statistics &Stats)
       : Unit(Unit), Root(Root), Given(Given), Watcher(Watcher), Tests(Tests),
-        Stats(Stats) {}
+        Stats(Stats) {
+    std::uint64_t Nodes = 0;
+    ir::forEachNode(*Root.Body, [&](const ir::Node & /*Each*/) { ++Nodes; });
+    if (Nodes > LongFunction)
+      Allowance = std::min(Nodes, MostNodesAllowedFor);
+  }
 
-  void explore() {
+  std::optional<Cutoff> explore() {
     runScenario({});
+    runChoices();
+    if (Seen.PassedHandlers && firstUnreached())
+      runHandlers();
+    if (const ir::Node *Call = RanOut ? firstUnreached() : nullptr)
+      return Cutoff{&Root, Call};
+    return LeftUnmatched ? std::optional(Cutoff{&Root}) : std::nullopt;
+  }
+
+private:
+  void runChoices() {
     Outcome Base = Seen;
     llvm::ArrayRef<const ir::Node *> Branches =
         Base.InputBranches.getArrayRef().take_front(MostBranchesChosen);
@@ -91,8 +137,42 @@ public:
     }
   }
 
-private:
+  [[nodiscard]] const ir::Node *firstUnreached() const {
+    const ir::Node *Found = nullptr;
+    ir::anyNode(*Root.Body, [&](const ir::Node &Each) {
+      bool LeadsToMpi = Each.is(ir::NodeKind::MpiCall) ||
+                        (Each.is(ir::NodeKind::Call) && Each.Callee &&
+                         Each.Callee->ReachesMpi);
+      if (LeadsToMpi && !Seen.Reached.contains(&Each))
+        Found = &Each;
+      return Found != nullptr;
+    });
+    return Found;
+  }
+
+  /// Exceptions have a run of their own. They make much unknown, which would
+  /// hide the faults of the ordinary paths.
+  void runHandlers() {
+    Newcomers Filter(Watcher, Seen);
+    Symbols Algebra;
+    Plan Planned{.Root = &Root,
+                 .Budget = budget(SymbolicBudget),
+                 .EntersHandlers = true};
+    Outcome Ended = Interpreter(Unit, Planned, Algebra, Filter).run();
+    count(Ended);
+    RanOut |= Ended.BudgetSpent;
+    Watcher.onWorld({});
+    Watcher.onScenario(/*IsWholeStory=*/false);
+  }
+
+  /// A run grows thrifty halfway through its budget.
+  [[nodiscard]] std::uint64_t budget(std::uint64_t Usual) const {
+    return Usual + 2 * Allowance;
+  }
+
   void count(const Outcome &Ended) {
+    Seen.PassedHandlers |= Ended.PassedHandlers;
+    Seen.Reached.insert_range(Ended.Reached);
     // Input that one rank reads and sends on shows only in a world.
     Seen.InputBranches.insert_range(Ended.InputBranches);
     for (auto Exit : Ended.InputExits)
@@ -112,7 +192,8 @@ private:
   }
 
   [[nodiscard]] std::uint64_t stepsLeft() const {
-    return FunctionBudget - std::min(Steps, FunctionBudget);
+    std::uint64_t Whole = FunctionBudget + RunsAllowedFor * Allowance;
+    return Whole - std::min(Steps, Whole);
   }
 
   /// Runs the first, middle and last ranks, each on its own.
@@ -150,7 +231,7 @@ private:
 
   /// Returns whether the program accepts that many processes.
   bool runWorld(const Scenario &Choices, World Whole) {
-    Plan Each{&Root, Whole.Processes, 0, Choices, RankBudget};
+    Plan Each{&Root, Whole.Processes, 0, Choices, budget(RankBudget)};
     Whole.IsSampled = Whole.Processes > LargestWholeWorld;
     ArrivalOrder Order;
     std::optional<Ensemble> Together;
@@ -179,6 +260,8 @@ private:
       if (Whole.Exchanged->Stuck && !Whole.Rejected && !Whole.Exchanged->IsVoid)
         tryOtherOrders(Each, Order, Together->traffic());
     }
+    if (!Whole.Rejected)
+      ++(Whole.IsPartial ? PartialWorlds : WholeWorlds);
     Watcher.onWorld(Whole);
     return !Whole.Rejected && !Whole.WentWrong;
   }
@@ -217,9 +300,10 @@ private:
   void runScenario(const Scenario &Choices) {
     Outcome Symbolic = runAlone({.Root = &Root,
                                  .Choices = Choices,
-                                 .Budget = SymbolicBudget,
+                                 .Budget = budget(SymbolicBudget),
                                  .Tests = Choices.empty() ? &Tests : nullptr});
     count(Symbolic);
+    RanOut |= Symbolic.BudgetSpent;
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;
     bool NeedsWorlds = Symbolic.HasWorld && Symbolic.DependsOnWorld;
@@ -229,6 +313,11 @@ private:
     else if (NeedsWorlds)
       for (int Processes : Given)
         runWorld(Choices, {Processes, /*IsGiven=*/true});
+    // A world that is cut short also excuses what the others suspect.
+    if (Choices.empty())
+      LeftUnmatched = PartialWorlds > 0 &&
+                      (WholeWorlds == 0 ||
+                       (Watcher.hasSuspects() && !Watcher.suspectsTraffic()));
     Watcher.onScenario(!Unit.hasCallers(Root));
     ++ScenariosRun;
   }
@@ -241,27 +330,40 @@ private:
   Statistics &Stats;
   std::uint64_t Steps = 0;
   unsigned ScenariosRun = 0;
+  /// The steps that the length of the function adds to each run.
+  std::uint64_t Allowance = 0;
+  unsigned WholeWorlds = 0;
+  unsigned PartialWorlds = 0;
+  /// A symbolic run has spent its budget.
+  bool RanOut = false;
+  bool LeftUnmatched = false;
   std::set<int> Implied;
-  /// The branches on input that any run has met.
+  /// The branches on input, the handlers and the calls that any run has met.
   Outcome Seen;
 };
 
 } // namespace
 
-void explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
-             Observer &Watcher, Statistics &Stats,
-             llvm::function_ref<bool(const ir::Function &)> IsRoot) {
+std::vector<Cutoff>
+explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
+        Observer &Watcher, Statistics &Stats,
+        llvm::function_ref<bool(const ir::Function &)> IsRoot) {
+  std::vector<Cutoff> Cutoffs;
   Survey Surveyed(Unit);
   RankTests Tests(Surveyed);
   for (const ir::Function &Root : Unit.Functions) {
     if (Root.Body && Root.ReachesMpi && !Root.IsInlined && IsRoot(Root)) {
       ++Stats["functions"];
-      Explorer(Surveyed, Root, ProcessCounts, Watcher, Tests, Stats).explore();
+      if (std::optional<Cutoff> Cut =
+              Explorer(Surveyed, Root, ProcessCounts, Watcher, Tests, Stats)
+                  .explore())
+        Cutoffs.push_back(*Cut);
     }
   }
   if (!Unit.HasErrors && ProcessCounts != llvm::ArrayRef{1})
     for (const LoneCollective &Each : Tests.conclude())
       Watcher.onLoneCollective(Each);
+  return Cutoffs;
 }
 
 } // namespace mpitidy::engine

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_ENGINE_EXPLORER_H
 #define MPITIDY_LIB_ENGINE_EXPLORER_H
 
+#include "lib/engine/Cutoff.h"
 #include "lib/engine/Observer.h"
 #include "lib/engine/Statistics.h"
 
@@ -11,9 +12,10 @@ namespace mpitidy::engine {
 /// Runs each function that reaches MPI: first with symbols, then as each rank
 /// of some small worlds, and then again for the arms of its branches on input.
 /// `ProcessCounts` replaces the guessed worlds if it is not empty.
-void explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
-             Observer &Watcher, Statistics &Stats,
-             llvm::function_ref<bool(const ir::Function &)> IsRoot);
+std::vector<Cutoff>
+explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
+        Observer &Watcher, Statistics &Stats,
+        llvm::function_ref<bool(const ir::Function &)> IsRoot);
 
 } // namespace mpitidy::engine
 

@@ -48,7 +48,7 @@ llvm::SmallVector<Value, 8> Interpreter::rootArguments() {
 Outcome Interpreter::run() {
   const ir::Function &Root = *Planned.Root;
   GlobalsAreInitial = Root.IsEntry && !Unit.unit().HasStartupCode;
-  Heap.DistrustsDefaults = Unit.unit().HasErrors;
+  Heap.DistrustsDefaults = Unit.isUnreliable(Root);
   Heap.Now.Live = true;
   Heap.Now.Epoch = GlobalsAreInitial ? 0 : 1;
   Mpi.Lives.start();
@@ -57,7 +57,7 @@ Outcome Interpreter::run() {
   enter(Root, rootArguments());
   // What it has noted is made of this run's symbols.
   if (Planned.Tests)
-    Planned.Tests->endRun(!Ended.BudgetSpent);
+    Planned.Tests->endRun(!Ended.BudgetSpent && !Unit.isUnreliable(Root));
   if (!Mpi.Link)
     return Ended;
   // Without MPI_Finalize, the launcher ends the other ranks too.
@@ -113,6 +113,7 @@ Value Interpreter::compute(const ir::Node &Next) {
       if (Operand.View && Operand.View->isByte())
         noteUse(Operand, Next);
     }
+    mayThrow();
     return Heap.fresh(*Next.Ty);
   case NodeKind::Address: {
     Value Address = place(Next);
@@ -164,14 +165,11 @@ Value Interpreter::compute(const ir::Node &Next) {
   case NodeKind::Loop:
     loop(Next);
     return {};
+  case NodeKind::Try:
+    attempt(Next);
+    return {};
   case NodeKind::Label:
-    arriveAt(Next.Value);
-    if (Next.JumpedBackTo && Heap.Now.Live) {
-      frame().LabelsPassed.push_back(Next.Value);
-      frame().Departed.HidesCalls = true;
-      forgetFrame();
-      Mpi.Lives.forget();
-    }
+    passLabel(Next);
     return {};
   case NodeKind::Goto:
     jump(Next.Value);
@@ -213,6 +211,7 @@ Object &Interpreter::createGlobal(const ir::Variable &Var) {
     // The initialiser ran before any path, so it runs apart from them.
     State Current = std::exchange(Heap.Now, State{true});
     Heap.Now.Epoch = GlobalsAreInitial ? 0 : 1;
+    llvm::SaveAndRestore Apart(Thrown, {});
     Frames.emplace_back();
     Heap.begin(Made, sizeOf(*Var.Ty), Cell::of(Value::integer(0)));
     evaluate(*Var.Initializer);

@@ -45,6 +45,9 @@ private:
     Doubt Departed;
     llvm::SmallVector<Jump, 1> Jumps;
     llvm::SmallVector<std::int64_t, 1> LabelsPassed;
+    /// The labels that a backward jump has been the first to come to.
+    llvm::SmallVector<std::int64_t, 1> LabelsEntered;
+    bool IsRevisited = false;
     Value Result;
 
     [[nodiscard]] Doubt doubt() const;
@@ -90,6 +93,10 @@ private:
   void forgetFrame();
   void jump(std::int64_t Label);
   void arriveAt(std::int64_t Label);
+  void passLabel(const ir::Node &Label);
+  void followBackwardJumps(const ir::Node &Body);
+  void attempt(const ir::Node &Try);
+  void mayThrow();
   void leave(const ir::Node &Return);
   void stop(bool Failed);
   void goWrong();
@@ -128,6 +135,9 @@ private:
   /// The choices that this rank has made.
   Scenario Chosen;
   unsigned Moment = 0;
+  /// For each `Try` whose body is running, the states that may have thrown.
+  std::vector<State> Thrown;
+  std::uint64_t Arrivals = 0;
   /// See `CallContext::Premise`.
   std::size_t Premise = 0;
   /// Spent on looking into code that is otherwise stepped over.

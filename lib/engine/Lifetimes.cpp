@@ -122,7 +122,7 @@ Resource *Lifetimes::newest(HandleKind Kind) {
 Status Lifetimes::status(const Resource &Of) const {
   Status Now = Heap.Now.Resources.find(Of.Id);
   bool HasEnded = Now.is(Stage::Freed) || Now.is(Stage::Completed);
-  if (Now.is(Stage::Unknown) || Unit.unit().HasErrors ||
+  if (Now.is(Stage::Unknown) || Unit.isUnreliable(*Planned.Root) ||
       (!HasEnded && Of.hasEscaped()) ||
       (Now.IsPartial && !Here.followsFrom(Now, /*PastReturns=*/false)))
     return {};

@@ -128,7 +128,8 @@ void Lifetimes::findUnwaited() {
     if (Each.Kind == HandleKind::Request && Each.IsOwned &&
         !Each.isPersistent() && Each.MadeAt.size() == 1 && Home &&
         !Home->IsShared && !Home->Escaped && !Home->WasRead &&
-        !Heap.isAlive(*Home) && !Unit.unit().HasErrors && !HandledRequests) {
+        !Heap.isAlive(*Home) && !Unit.isUnreliable(*Planned.Root) &&
+        !HandledRequests) {
       Watcher.onMishap({Mishap::Kind::LostInCall,
                         Each,
                         {Stage::Active, &Each.site()},

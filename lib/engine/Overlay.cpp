@@ -1,5 +1,7 @@
 #include "lib/engine/Overlay.h"
 
+#include "lib/mpi/Target.h"
+
 namespace mpitidy::engine {
 
 using ir::TypeKind;
@@ -22,9 +24,9 @@ bool isLaidOutAs(const mpi::Constant &Basic, const ir::Type &Scalar) {
 
 const mpi::Constant *datatypeOf(const ir::Type &Scalar) {
   const mpi::Constant *Named = mpi::datatypeFor(Scalar.Name);
-  return Named && Named->Size == Scalar.Size
-             ? Named
-             : mpi::datatypeFor(Scalar.CanonicalName);
+  if (!Named || Named->Size != Scalar.Size)
+    Named = mpi::datatypeFor(Scalar.CanonicalName);
+  return Named ? &mpi::laidOutAs(*Named, Scalar) : nullptr;
 }
 
 static std::optional<Clash::Kind>

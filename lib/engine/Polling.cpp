@@ -40,7 +40,8 @@ static bool findOnlyCall(const Survey &Unit, const ir::Node &Tree,
   if (Tree.is(NodeKind::Load) && Tree.operand(0).Var == &Flag)
     return true;
   bool Branches = Tree.is(NodeKind::If) || Tree.is(NodeKind::Loop) ||
-                  Tree.is(NodeKind::And) || Tree.is(NodeKind::Or);
+                  Tree.is(NodeKind::Try) || Tree.is(NodeKind::And) ||
+                  Tree.is(NodeKind::Or);
   return llvm::all_of(Tree.Operands, [&](const ir::Node *Operand) {
     return findOnlyCall(Unit, *Operand, Flag, IsAlwaysRun && !Branches, Found);
   });

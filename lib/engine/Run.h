@@ -6,6 +6,7 @@
 #include "lib/engine/Interval.h"
 #include "lib/ir/Module.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -33,6 +34,8 @@ struct Plan {
   Network *Net = nullptr;
   /// Null but for the first, symbolic run of a function.
   RankTests *Tests = nullptr;
+  /// Exceptions are thrown and caught. In other runs, a `throw` ends its path.
+  bool EntersHandlers = false;
 };
 
 struct Outcome {
@@ -56,6 +59,9 @@ struct Outcome {
   /// holds for the other.
   Scenario InputExits;
   bool AskedForRank = false;
+  bool PassedHandlers = false;
+  /// The calls in the root function at or through which it came to MPI.
+  llvm::DenseSet<const ir::Node *> Reached;
   /// Process counts that the program's own figures point to.
   std::set<int> ImpliedCounts;
 

@@ -2,6 +2,7 @@
 
 #include "lib/engine/Polling.h"
 #include "lib/ir/Search.h"
+#include "lib/mpi/Target.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -25,6 +26,7 @@ Survey::Survey(const ir::Module &Unit) : Pairing(Unit), Unit(Unit) {
       }
     } else if (Each.is(NodeKind::MpiConstant)) {
       if (const mpi::Constant *Found = mpi::findConstant(Each.Name)) {
+        Found = &mpi::onTarget(*Found, Unit);
         Constants[&Each] = Found;
         Values[{Found->Means, Found->Handle}] = Each.Value;
         if (Found->Handle != mpi::HandleKind::None && Each.Value != 0)

@@ -63,6 +63,10 @@ public:
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
     return Uses.contains(&Callee);
   }
+  /// Whether compile errors may have changed the order of its statements.
+  [[nodiscard]] bool isUnreliable(const ir::Function &Root) const {
+    return Unit.HasErrors || Root.MayLackJumps;
+  }
   [[nodiscard]] bool holdsLabel(const ir::Node &Statement,
                                 std::int64_t Label) const {
     return Labels.contains({&Statement, Label});

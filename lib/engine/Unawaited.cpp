@@ -26,6 +26,8 @@ static bool fails(const Node &Statement, unsigned CallsLeft = 2) {
   if (Statement.is(NodeKind::Call))
     return CallsLeft > 0 && Statement.Callee && Statement.Callee->Body &&
            fails(*Statement.Callee->Body, CallsLeft - 1);
+  if (Statement.is(NodeKind::Try))
+    return fails(Statement.operand(0), CallsLeft);
   const mpi::Procedure *Called = Statement.is(NodeKind::MpiCall)
                                      ? mpi::findProcedure(Statement.Name)
                                      : nullptr;

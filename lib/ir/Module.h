@@ -7,6 +7,7 @@
 #include "lib/ir/Syntax.h"
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -63,6 +64,13 @@ struct Function {
   bool IsImported = false;
   /// It is a copy made for one call, and shares the variables of its caller.
   bool IsInlined = false;
+  /// Its body is checked, but does not tell what a call does: it is a
+  /// coroutine's, a template's, or one that has lost a jump.
+  bool IsOpaqueToCallers = false;
+  /// Unknown calls stand for statements of it that did not compile.
+  bool HasGaps = false;
+  /// One of those may be a jump, so its paths need not be the program's.
+  bool MayLackJumps = false;
 };
 
 /// An MPI call that breaks the rules of a binding whose compiler need not
@@ -113,10 +121,13 @@ struct Module {
   bool HasStartupCode = false;
   /// Statements that stand one after another may run side by side.
   bool HasTasks = false;
-  /// The source did not compile, so statements may be missing.
+  /// The source did not compile, and any function may lack statements.
   bool HasErrors = false;
   /// `MPI_VERSION` of the library in use, or 0.
   int MpiVersion = 0;
+  /// What the target makes of the types that MPI's datatypes stand for, by
+  /// their names in the MPI model. The others are as on 64-bit Linux.
+  std::map<std::string, const Type *, std::less<>> TargetTypes;
   std::unique_ptr<Syntax> Language;
   std::vector<Misfit> Misfits;
   std::vector<CxxBindingUse> CxxBindingUses;

@@ -72,6 +72,9 @@ enum class NodeKind : std::uint8_t {
   EndOfLife,
   /// (condition, body, step). `TestsLast` skips the first test.
   Loop,
+  /// (body, handlers…), all blocks. If an exception cuts the body short, one of
+  /// the handlers runs.
+  Try,
   /// The target number `Value`, unique in its function. It stands directly in
   /// a `Block`. `JumpedBackTo` is set if a later `Goto` names it.
   Label,

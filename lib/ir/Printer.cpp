@@ -34,6 +34,7 @@ static llvm::StringRef nameOf(NodeKind Kind) {
     MPITIDY_NAME(Declare);
     MPITIDY_NAME(EndOfLife);
     MPITIDY_NAME(Loop);
+    MPITIDY_NAME(Try);
     MPITIDY_NAME(Label);
     MPITIDY_NAME(Goto);
     MPITIDY_NAME(Return);

@@ -55,6 +55,8 @@ struct Type {
   std::string CanonicalName;
   /// In bytes; 0 where it is not a known constant.
   std::int64_t Size = 0;
+  /// For C's arithmetic types; 0 for any other.
+  std::int64_t Alignment = 0;
   bool Signed = false;
   bool IsEnumeration = false;
   /// Whatever its name, no switch in the project selects its precision.

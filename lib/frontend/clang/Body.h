@@ -127,7 +127,7 @@ public:
   ir::Node *unknownResult(const Invocation &Call, Steps &Before,
                           Operands Run = {});
 
-  // Recovery.cpp
+  // Gaps.cpp
   /// Whether the source gives `Var` an initialiser that did not compile.
   [[nodiscard]] bool lostInitializer(const clang::VarDecl *Var) const;
 
@@ -165,6 +165,7 @@ private:
   Saved hiddenParameter(llvm::StringRef Name, clang::QualType T);
   void declareParameters(const clang::FunctionDecl *Definition, Steps &Out);
   void bindCaptures(const clang::CXXRecordDecl *Closure);
+  void bindMembers(const clang::FunctionDecl *Definition, Steps &Out);
   void constructParts(const clang::CXXConstructorDecl *Constructor, Steps &Out);
   void destroyPartsOnExit(const clang::CXXRecordDecl *Class);
   ir::Node *forwardToLambda(const clang::CXXMethodDecl *Invoker);
@@ -178,12 +179,17 @@ private:
   ir::Node *condition(const clang::Expr *E, const clang::DeclStmt *Variable);
   void branch(const clang::IfStmt *If, Steps &Out);
   void loop(const clang::Stmt *S, Steps &Out);
+  void iterateUnknown(const clang::CXXForRangeStmt *Each, Steps &Out);
   void iterate(ir::Node *Condition, const clang::Stmt *Element,
                const clang::Stmt *Repeated, const clang::Expr *Step,
                Steps &Out);
   void select(const clang::SwitchStmt *Switch, Steps &Out);
   void leave(Exit *To, Steps &Out);
   void jump(const clang::LabelDecl *To, Steps &Out);
+  ir::Node *labelAddress(const clang::LabelDecl *Label);
+  void jumpIndirectly(const clang::IndirectGotoStmt *Goto, Steps &Out);
+  /// Leads from the computed jumps to each label whose address is taken.
+  void dispatch(const clang::Stmt *Code, Steps &Out);
   void giveBack(const clang::ReturnStmt *Return, Steps &Out);
   ir::Node *label(const clang::Stmt *Marked);
   ir::Node *numbered(ir::NodeKind Kind, std::int64_t Number);
@@ -280,12 +286,18 @@ private:
   // Recovery.cpp
   /// For what is not understood: runs its parts, and may change all they reach.
   ir::Node *opaque(const clang::Stmt *S, Saved Result = {});
+  /// Gives `E` to code out of view, which may fill in `Place`.
+  ir::Node *handOver(const clang::Expr *E, Saved Place = {});
   /// An MPI call that failed to compile only because an argument did; or null.
   ir::Node *salvageMpiCall(const clang::Expr *E);
   void collectReached(const clang::Stmt *S, Steps &Reached);
-  /// Adds the variables that the text names; false if it names nothing at all.
-  bool collectNamed(clang::SourceLocation Begin, clang::SourceLocation End,
-                    Steps &Reached);
+  void collectOperands(const clang::Expr *E, Steps &Reached);
+
+  // Gaps.cpp
+  /// Adds the variables that have one of these names.
+  void collectNamed(const Words &Named, Steps &Reached);
+  /// Stands in for what the parser may have dropped from a macro's statement.
+  void coverMacro(const clang::Stmt *S, Steps &Out);
   /// Stands in for the statements that the parser dropped between two tokens.
   void coverGap(clang::SourceLocation After, clang::SourceLocation Before,
                 Steps &Out);
@@ -307,6 +319,11 @@ private:
   llvm::DenseMap<const clang::Stmt *, ir::Node *> Labels;
   llvm::DenseSet<const clang::Stmt *> PlacedLabels;
   std::int64_t LabelCount = 0;
+  /// Where computed jumps leave their target, and the label that they go to.
+  struct {
+    const ir::Variable *Target = nullptr;
+    std::int64_t Label = 0;
+  } Dispatch;
 };
 
 /// The operand that `E` only wraps, or null.
@@ -321,7 +338,10 @@ std::optional<ir::Operator> operatorOf(clang::BinaryOperatorKind Kind);
 /// The value that `E` puts in a temporary, or null if it makes none.
 const clang::Expr *temporaryValue(const clang::Expr *E);
 
-/// Whether `E` did not compile, or is otherwise without a meaning of its own.
+/// The member of `*this` that `S` names, or null.
+const clang::FieldDecl *ownFieldIn(const clang::Stmt *S);
+
+/// Whether `E` did not compile, or its meaning depends on a template argument.
 bool isBroken(const clang::Expr *E);
 
 } // namespace mpitidy::frontend

@@ -94,7 +94,7 @@ static std::optional<bool> compareTypes(const CallExpr *E,
   llvm::SmallVector<QualType, 2> Sides;
   for (const Expr *Side : Test->arguments()) {
     const auto *Query = dyn_cast<CXXTypeidExpr>(Side->IgnoreParenImpCasts());
-    if (!Query || Query->isPotentiallyEvaluated())
+    if (!Query || Query->isValueDependent() || Query->isPotentiallyEvaluated())
       return std::nullopt;
     Sides.push_back(Query->isTypeOperand()
                         ? Query->getTypeOperand(Context)

@@ -6,11 +6,12 @@
 
 namespace mpitidy::frontend {
 
-std::unique_ptr<ir::Module> lowerClang(clang::ASTContext &Context,
-                                       clang::Preprocessor &Macros,
-                                       const DeclaredFunctions &Declared) {
+std::unique_ptr<ir::Module>
+lowerClang(clang::ASTContext &Context, clang::Preprocessor &Macros,
+           const DeclaredFunctions &Declared,
+           llvm::ArrayRef<clang::SourceLocation> Errors) {
   auto Module = std::make_unique<ir::Module>();
-  Unit Lowering(Context, Macros, Declared, *Module);
+  Unit Lowering(Context, Macros, Declared, Errors, *Module);
   Lowering.lower();
   Module->CxxBindingUses = findCxxBindingUses(Context, Lowering.Facts);
   Module->Language = makeSyntax(Context, Macros, Lowering.TypeOf.takeOrigins());

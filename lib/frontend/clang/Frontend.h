@@ -6,6 +6,9 @@
 #include "lib/frontend/clang/Declared.h"
 #include "lib/ir/Module.h"
 
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
+
 #include <memory>
 
 namespace clang {
@@ -17,10 +20,12 @@ namespace mpitidy::frontend {
 
 /// Lowers the functions that reach MPI, and what they need. A position in the
 /// result is the raw encoding of a `clang::SourceLocation`, possibly in a
-/// macro. The module must not outlive its arguments.
-std::unique_ptr<ir::Module> lowerClang(clang::ASTContext &Context,
-                                       clang::Preprocessor &Macros,
-                                       const DeclaredFunctions &Declared);
+/// macro. The module must not outlive its arguments. `Errors` are the places
+/// of the compile errors.
+std::unique_ptr<ir::Module>
+lowerClang(clang::ASTContext &Context, clang::Preprocessor &Macros,
+           const DeclaredFunctions &Declared,
+           llvm::ArrayRef<clang::SourceLocation> Errors = {});
 
 } // namespace mpitidy::frontend
 

@@ -1,6 +1,7 @@
 // Parameters, captures, and the implicit work of special members.
 
 #include "lib/frontend/clang/Body.h"
+#include "lib/frontend/clang/Uses.h"
 
 #include "clang/AST/ASTLambda.h"
 
@@ -22,11 +23,15 @@ Node *Body::function(const FunctionDecl *Definition) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
   if (Method && Method->isLambdaStaticInvoker())
     return Make.block({forwardToLambda(Method)});
-  if (This && isLambdaCallOperator(Method))
+  const bool IsLambda = This && isLambdaCallOperator(Method);
+  if (IsLambda && !Method->getParent()->isDependentContext())
     bindCaptures(Method->getParent());
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
+  if (Definition->isDependentContext() || Definition->isInvalidDecl()) {
+    bindMembers(Definition, Out);
+  } else if (const auto *Constructor =
+                 dyn_cast<CXXConstructorDecl>(Definition)) {
     constructParts(Constructor, Out);
-  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition)) {
+  } else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition)) {
     setVirtualTable(Destructor->getParent(), Out);
     destroyPartsOnExit(Destructor->getParent());
   }
@@ -41,6 +46,8 @@ Node *Body::function(const FunctionDecl *Definition) {
   if (Definition->isMain() &&
       (Out.empty() || !Out.back()->is(NodeKind::Return)))
     Out.push_back(Make.action(NodeKind::Return, {Make.zero(TypeOf.integer())}));
+  if (Dispatch.Target)
+    dispatch(Code, Out);
   Make.Here = rangeOf(Definition->getSourceRange());
   return Make.block(Out);
 }
@@ -113,12 +120,30 @@ void Body::bindCaptures(const CXXRecordDecl *Closure) {
   }
 }
 
+/// A class template has no layout, so each member lies in a place of its own.
+void Body::bindMembers(const FunctionDecl *Definition, Steps &Out) {
+  forEachDescendant(Definition->getBody(), [&](const Stmt *S) {
+    const FieldDecl *Field = ownFieldIn(S);
+    if (Field && Field->getParent()->isDependentContext() &&
+        !Storage.contains(Field))
+      Storage[Field] = Make.save(Make.unknown(TypeOf.pointerTo(
+                                     Field->getType().getNonReferenceType())),
+                                 Out);
+  });
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
+    for (const CXXCtorInitializer *Part : Constructor->inits())
+      if (Part->isWritten())
+        Out.push_back(
+            fullExpression([&] { return handOver(Part->getInit()); }));
+}
+
 void Body::constructParts(const CXXConstructorDecl *Constructor, Steps &Out) {
   const CXXRecordDecl *Class = Constructor->getParent();
   const QualType Self = Context.getCanonicalTagType(Class);
   // Initialisers that did not compile are simply absent, and which constructor
   // makes a virtual base depends on the caller.
-  if (Class->getNumVBases() > 0 || Whole.hasErrors())
+  if (Class->getNumVBases() > 0 || Class->isInvalidDecl() ||
+      Whole.Errors.liesIn(Constructor->getSourceRange()))
     Out.push_back(forget(This(), Self));
   if (Constructor->isDefaulted() && Constructor->isCopyOrMoveConstructor() &&
       Class->isUnion())

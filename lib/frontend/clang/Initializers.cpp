@@ -33,8 +33,13 @@ static bool isOmitted(const Expr *Init) {
 }
 
 Node *Body::initialize(Saved Place, QualType T, const Expr *Init) {
+  // In a template, nothing has converted the value to such a type.
+  if (T->isDependentType() || T->isUndeducedType())
+    return handOver(Init, Place);
   if (isScalar(T)) {
     Node *Value = T->isReferenceType() ? address(Init) : value(Init);
+    if (isBroken(Init) && Value->Ty->Kind != TypeOf.lower(T)->Kind)
+      Value = Make.unknown(TypeOf.lower(T), {Value});
     return spelled(Make.store(Place(), Value, TypeOf.lower(T)));
   }
   const auto Here = at(Init);

@@ -101,9 +101,18 @@ Node *Body::named(const ValueDecl *D) {
   return T->isReferenceType() ? Make.load(Place, TypeOf.lower(T)) : Place;
 }
 
+const FieldDecl *ownFieldIn(const Stmt *S) {
+  const auto *Member = dyn_cast<MemberExpr>(S);
+  return Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts())
+             ? dyn_cast<FieldDecl>(Member->getMemberDecl())
+             : nullptr;
+}
+
 Node *Body::member(const MemberExpr *E) {
   const Expr *Base = E->getBase();
   const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
+  if (const Saved Place = Storage.lookup(Field); Place && ownFieldIn(E))
+    return Place();
   if (!Field) {
     Steps Before;
     if (Base->HasSideEffects(Context))

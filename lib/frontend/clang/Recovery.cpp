@@ -1,4 +1,4 @@
-// Code that is not understood, or that did not compile.
+// Code that is not understood, depends on a template argument, or is broken.
 
 #include "lib/frontend/clang/Body.h"
 #include "lib/frontend/clang/Uses.h"
@@ -9,26 +9,6 @@ namespace mpitidy::frontend {
 
 using ir::Node;
 using ir::NodeKind;
-
-/// Visits the tokens from `Begin` on, except those of preprocessor directives,
-/// until `Visit` returns false.
-static void scan(SourceLocation Begin, const ASTContext &Context,
-                 llvm::function_ref<bool(const Token &)> Visit) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const auto [File, Offset] = Sources.getDecomposedLoc(Begin);
-  const StringRef Text = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
-            Text.begin(), Text.begin() + Offset, Text.end());
-  bool InDirective = false;
-  Token Next;
-  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
-       Raw.LexFromRawLexer(Next)) {
-    if (Next.isAtStartOfLine())
-      InDirective = Next.is(tok::hash);
-    if (!InDirective && !Visit(Next))
-      return;
-  }
-}
 
 static const FunctionDecl *functionNamedBy(const Expr *E) {
   if (const auto *Found = dyn_cast<UnresolvedLookupExpr>(E))
@@ -45,6 +25,13 @@ bool isBroken(const Expr *E) {
   if (T.isNull() || E->isTypeDependent() || T->containsErrors())
     return true;
   bool Found = false;
+  // Such an operand leaves `new`, `delete` and the like half built.
+  if (E->isInstantiationDependent() &&
+      !isa<ExplicitCastExpr, MemberExpr, UnaryExprOrTypeTraitExpr,
+           CXXThrowExpr>(E))
+    for (const Stmt *Child : E->children())
+      if (const auto *Part = dyn_cast_or_null<Expr>(Child))
+        Found |= Part->getType().isNull() || Part->isTypeDependent();
   if (E->containsErrors())
     forEachDescendant(E, [&](const Stmt *S) { Found |= isa<RecoveryExpr>(S); });
   return Found;
@@ -89,16 +76,17 @@ Node *Body::opaque(const Stmt *S, Saved Result) {
   Steps Reached;
   if (Result)
     Reached.push_back(Result());
-  if (E)
-    forEachChild(S, [&](const Stmt *Child) { collectReached(Child, Reached); });
+  // The other parts of a suspension repeat its operand.
+  if (const auto *Suspension = dyn_cast<CoroutineSuspendExpr>(S))
+    collectReached(Suspension->getOperand(), Reached);
+  else if (E)
+    collectOperands(E, Reached);
   else
     collectReached(S, Reached);
   // What did not compile may have lost its operands, and an inherited
   // constructor has none.
-  if (E && isBroken(E) && E->getSourceRange().isValid()) {
-    const CharSourceRange Text =
-        Context.getSourceManager().getExpansionRange(E->getSourceRange());
-    collectNamed(Text.getBegin(), Text.getEnd().getLocWithOffset(1), Reached);
+  if (E && Whole.hasErrors() && isBroken(E)) {
+    collectNamed(Whole.Errors.wordsIn(E->getSourceRange()), Reached);
   } else if (isa<CXXInheritedCtorInitExpr>(S) && Source) {
     for (const ParmVarDecl *Parameter : Source->parameters())
       Reached.push_back(named(Parameter));
@@ -109,6 +97,30 @@ Node *Body::opaque(const Stmt *S, Saved Result) {
              ? TypeOf.lower(E->getType())
              : TypeOf.integer();
   return Make.opaque(Ty, Reached);
+}
+
+Node *Body::handOver(const Expr *E, Saved Place) {
+  Steps Reached;
+  if (Place)
+    Reached.push_back(Place());
+  collectReached(E, Reached);
+  return Make.opaque(TypeOf.nothing(), Reached);
+}
+
+/// The operands of an expression that has no meaning of its own.
+void Body::collectOperands(const Expr *E, Steps &Reached) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  const bool Skips =
+      isa<AbstractConditionalOperator, CXXFoldExpr, PackExpansionExpr>(E) ||
+      (Binary && Binary->isLogicalOp());
+  if (!Skips) {
+    forEachChild(E, [&](const Stmt *Child) { collectReached(Child, Reached); });
+    return;
+  }
+  forEachChild(E, [&](const Stmt *Child) {
+    Node *Part = conditionally([&] { return handOver(cast<Expr>(Child)); });
+    Reached.push_back(Make.when(Make.unknown(TypeOf.boolean()), Part));
+  });
 }
 
 void Body::collectReached(const Stmt *S, Steps &Reached) {
@@ -122,62 +134,14 @@ void Body::collectReached(const Stmt *S, Steps &Reached) {
       Reached.push_back(This());
   } else if (isBroken(E) || E->hasPlaceholderType() ||
              (isa<InitListExpr>(E) && E->getType()->isVoidType())) {
-    forEachChild(S, [&](const Stmt *Child) { collectReached(Child, Reached); });
+    const auto Here = at(E);
+    if (Node *Call = salvageMpiCall(E))
+      Reached.push_back(Call);
+    else
+      collectOperands(E, Reached);
   } else if (!E->IgnoreImpCasts()->getType()->isFunctionType()) {
     Reached.push_back(argument(E));
   }
-}
-
-bool Body::collectNamed(SourceLocation Begin, SourceLocation End,
-                        Steps &Reached) {
-  const SourceManager &Sources = Context.getSourceManager();
-  if (End.isValid() && !Sources.isWrittenInSameFile(Begin, End))
-    return false;
-  llvm::SetVector<StringRef> Words;
-  scan(Begin, Context, [&](const Token &Next) {
-    if (End.isValid() ? !(Next.getLocation() < End) : Next.is(tok::semi))
-      return false;
-    if (Next.is(tok::raw_identifier))
-      Words.insert(Next.getRawIdentifier());
-    return true;
-  });
-  if (Words.empty())
-    return false;
-  for (const Scope &Around : Scopes)
-    for (const VarDecl *Var : Around.Names)
-      if (Words.contains(identifierOf(Var)) && isVisible(Var))
-        Reached.push_back(named(Var));
-  if (This)
-    Reached.push_back(This());
-  return true;
-}
-
-// With no `Before`, the gap is the statement that starts at `After`.
-void Body::coverGap(SourceLocation After, SourceLocation Before, Steps &Out) {
-  if (!Whole.hasErrors() || After.isInvalid() || !Source ||
-      Source->isDefaulted())
-    return;
-  const SourceManager &Sources = Context.getSourceManager();
-  SourceLocation Begin = Sources.getExpansionRange(After).getEnd();
-  if (Before.isValid())
-    Begin =
-        Lexer::getLocForEndOfToken(Begin, 0, Sources, Context.getLangOpts());
-  else if (After.isMacroID())
-    return;
-  Steps Reached;
-  if (Begin.isValid() &&
-      collectNamed(Begin, Sources.getExpansionLoc(Before), Reached))
-    Out.push_back(Make.opaque(TypeOf.nothing(), Reached));
-}
-
-bool Body::lostInitializer(const VarDecl *Var) const {
-  if (!Whole.hasErrors() || Var->getEndLoc().isInvalid())
-    return false;
-  const SourceManager &Sources = Context.getSourceManager();
-  const std::optional<Token> Next =
-      Lexer::findNextToken(Sources.getExpansionRange(Var->getEndLoc()).getEnd(),
-                           Sources, Context.getLangOpts());
-  return !Next || !Next->isOneOf(tok::semi, tok::comma);
 }
 
 } // namespace mpitidy::frontend

@@ -1,4 +1,4 @@
-// Statements of which the IR follows one execution: try, OpenMP and assembly.
+// Statements that may run in several ways: try, OpenMP and assembly.
 
 #include "lib/frontend/clang/Body.h"
 #include "lib/frontend/clang/Uses.h"
@@ -58,11 +58,27 @@ void Body::forgetChanged(const Stmt *S, Steps &Out) {
 }
 
 void Body::attempt(const CXXTryStmt *Try, Steps &Out) {
-  statement(Try->getTryBlock(), Out);
-  for (unsigned I = 0; I < Try->getNumHandlers(); ++I)
-    if (const Stmt *Handler = Try->getHandler(I)->getHandlerBlock();
-        !endsAbruptly(Handler))
-      forgetChanged(Handler, Out);
+  Steps Parts{scoped(Try->getTryBlock())};
+  // The ordinary runs enter no handler, and must not rely on that afterwards.
+  Steps After;
+  for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
+    const CXXCatchStmt *Handler = Try->getHandler(I);
+    if (!endsAbruptly(Handler->getHandlerBlock()))
+      forgetChanged(Handler->getHandlerBlock(), After);
+    Steps Caught;
+    openScope(Handler);
+    if (const VarDecl *Exception = Handler->getExceptionDecl())
+      declare(Exception, Caught);
+    statement(Handler->getHandlerBlock(), Caught);
+    closeScope(Caught);
+    // One around the whole of a constructor or a destructor throws again.
+    if (isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(Source) &&
+        Source->getBody() == Try)
+      Caught.push_back(Make.builtin(Builtin::Abort, {}));
+    Parts.push_back(Make.block(Caught));
+  }
+  Out.push_back(spelled(Make.action(ir::NodeKind::Try, Parts)));
+  Out.append(After);
 }
 
 void Body::parallel(const OMPExecutableDirective *Directive, Steps &Out) {
@@ -102,6 +118,14 @@ void Body::assembly(const AsmStmt *Asm, Steps &Out) {
     Reached.push_back(argument(Operand));
   if (!Reached.empty())
     Out.push_back(Make.opaque(TypeOf.nothing(), Reached));
+  if (const auto *Gnu = dyn_cast<GCCAsmStmt>(Asm)) {
+    for (const AddrLabelExpr *To : Gnu->labels()) {
+      Steps Jump;
+      jump(To->getLabel(), Jump);
+      Out.push_back(
+          Make.when(Make.unknown(TypeOf.boolean()), Make.block(Jump)));
+    }
+  }
 }
 
 } // namespace mpitidy::frontend

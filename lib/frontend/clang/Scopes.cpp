@@ -32,7 +32,7 @@ void Body::declare(const Decl *D, Steps &Out) {
 
 // Elsewhere the elided copy cannot be seen, and the variable keeps its name.
 bool Body::livesInResult(const VarDecl *Var) const {
-  return ResultPlace && Var->isNRVOVariable() &&
+  return ResultPlace && Var->isNRVOVariable() && !Var->isTemplated() &&
          runsUserDestructor(Var->getType());
 }
 
@@ -55,12 +55,15 @@ void Body::declareLocal(const VarDecl *Var, Steps &Out) {
                      ? Make.fixed(Make.load(Place(), TypeOf.lower(T)))
                      : Place;
 
-  if (const Expr *Init = Var->getInit())
+  if (Var->isExceptionVariable() ||
+      (Var->isCXXForRangeDecl() && !Var->getInit()))
+    Out.push_back(makeUnknown(Place, T));
+  else if (const Expr *Init = Var->getInit())
     Out.push_back(fullExpression([&] { return initialize(Place, T, Init); }));
   else if (Var->isInvalidDecl() || lostInitializer(Var))
     Out.push_back(makeUnknown(Place, T));
 
-  if (!Local || T->isReferenceType())
+  if (!Local || T->isReferenceType() || T->isDependentType())
     return;
   Cleanup End{Place, T};
   if (Whole.Facts.isAddressTaken(Var) && !Var->isImplicit())

@@ -42,9 +42,17 @@ void Body::statement(const Stmt *S, Steps &Out) {
               Out);
   } else if (isa<BreakStmt, ContinueStmt>(S)) {
     leave(isa<BreakStmt>(S) ? Break : Continue, Out);
-  } else if (isa<GotoStmt, IndirectGotoStmt>(S)) {
-    const auto *Goto = dyn_cast<GotoStmt>(S);
-    jump(Goto ? Goto->getLabel() : nullptr, Out);
+  } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
+    jump(Goto->getLabel(), Out);
+  } else if (const auto *Computed = dyn_cast<IndirectGotoStmt>(S)) {
+    jumpIndirectly(Computed, Out);
+  } else if (const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(S)) {
+    statement(Coroutine->getBody(), Out);
+  } else if (const auto *End = dyn_cast<CoreturnStmt>(S)) {
+    if (const Expr *Result = End->getOperand())
+      Out.push_back(fullExpression([&] { return handOver(Result); }));
+    unwind(0, Out);
+    Out.push_back(spelled(Make.action(NodeKind::Return)));
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     giveBack(Return, Out);
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
@@ -74,6 +82,7 @@ void Body::statements(const CompoundStmt *Block, Steps &Out,
                      ? Directive->getRawStmt()->getEndLoc()
                      : S->getEndLoc();
     }
+    coverMacro(S, Out);
     if (S != Except)
       statement(S, Out);
   }
@@ -148,9 +157,17 @@ void Body::loop(const Stmt *S, Steps &Out) {
     iterate(condition(Each->getCond(), nullptr), Each->getLoopVarStmt(),
             Each->getBody(), Each->getInc(), Out);
   } else {
-    Out.push_back(opaque(S));
+    iterateUnknown(Each, Out);
   }
   closeScope(Out);
+}
+
+/// For a range whose type depends on a template argument, or did not compile.
+void Body::iterateUnknown(const CXXForRangeStmt *Each, Steps &Out) {
+  statement(Each->getInit(), Out);
+  statement(Each->getRangeStmt(), Out);
+  iterate(Make.unknown(TypeOf.boolean()), Each->getLoopVarStmt(),
+          Each->getBody(), nullptr, Out);
 }
 
 void Body::iterate(Node *Condition, const Stmt *Element, const Stmt *Repeated,
@@ -232,7 +249,7 @@ void Body::leave(Exit *To, Steps &Out) {
 }
 
 void Body::jump(const LabelDecl *To, Steps &Out) {
-  const LabelStmt *Marked = To ? To->getStmt() : nullptr;
+  const LabelStmt *Marked = To->getStmt();
   const auto HoldsLabel = [&](const Scope &Around) {
     bool Found = false;
     if (Around.Extent)
@@ -255,12 +272,54 @@ void Body::jump(const LabelDecl *To, Steps &Out) {
   Out.push_back(spelled(numbered(NodeKind::Goto, Label->Value)));
 }
 
+// Any number will do that is the same in the initialiser of a static table.
+Node *Body::labelAddress(const LabelDecl *Label) {
+  return Make.integer(Label->getLocation().getRawEncoding(),
+                      TypeOf.lower(Context.VoidPtrTy));
+}
+
+void Body::jumpIndirectly(const IndirectGotoStmt *Goto, Steps &Out) {
+  const ir::Type *Ty = TypeOf.lower(Context.VoidPtrTy);
+  if (!Dispatch.Target)
+    Dispatch = {Make.local(Ty), ++LabelCount};
+  Out.push_back(Make.lifetime(NodeKind::Declare, Dispatch.Target));
+  Out.push_back(Make.store(Make.address(Dispatch.Target, Context.VoidPtrTy),
+                           condition(Goto->getTarget(), nullptr), Ty));
+  Out.push_back(spelled(numbered(NodeKind::Goto, Dispatch.Label)));
+}
+
+// All computed jumps share it, or an interpreter's would grow quadratically.
+void Body::dispatch(const Stmt *Code, Steps &Out) {
+  llvm::SetVector<const LabelDecl *> Taken;
+  forEachDescendant(Code, [&](const Stmt *S) {
+    if (const auto *Address = dyn_cast<AddrLabelExpr>(S);
+        Address && PlacedLabels.contains(Address->getLabel()->getStmt()))
+      Taken.insert(Address->getLabel());
+  });
+  const std::int64_t End = ++LabelCount;
+  Out.push_back(numbered(NodeKind::Goto, End));
+  Out.push_back(numbered(NodeKind::Label, Dispatch.Label));
+  for (const LabelDecl *Each : Taken) {
+    Node *Label = label(Each->getStmt());
+    Label->JumpedBackTo = true;
+    Node *Wanted = Make.load(Make.address(Dispatch.Target, Context.VoidPtrTy),
+                             Dispatch.Target->Ty);
+    Out.push_back(
+        Make.when(Make.binary(Operator::Equal, Wanted, labelAddress(Each)),
+                  numbered(NodeKind::Goto, Label->Value)));
+  }
+  Out.push_back(Make.builtin(Builtin::Abort, {}));
+  Out.push_back(numbered(NodeKind::Label, End));
+}
+
 void Body::giveBack(const ReturnStmt *Return, Steps &Out) {
   const Expr *E = Return->getRetValue();
   const QualType T = Source ? Source->getReturnType() : Context.VoidTy;
   const VarDecl *InPlace = Return->getNRVOCandidate();
   Node *Result = nullptr;
-  if (E && isScalar(T))
+  if (E && (T->isDependentType() || T->isUndeducedType()))
+    Out.push_back(fullExpression([&] { return handOver(E); }));
+  else if (E && isScalar(T))
     Result = fullExpression(
         [&] { return T->isReferenceType() ? address(E) : value(E); },
         /*KeepValue=*/true);

@@ -33,14 +33,30 @@ static const CXXRecordDecl *classOf(QualType T) {
                     : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
 }
 
+/// Whether an instantiation may discard a branch of it.
+static bool choosesBranches(const FunctionDecl *Pattern) {
+  bool Found = false;
+  forEachDescendant(Pattern->getBody(), [&](const Stmt *S) {
+    const auto *If = dyn_cast<IfStmt>(S);
+    Found |= If && If->isConstexpr();
+  });
+  return Found;
+}
+
 Survey::Survey(ASTContext &Context, const MpiNames &Names,
                const Conventions &Customs)
     : Context(Context), Names(Names), Customs(Customs) {
   // An editor narrows the scope, so that system headers are not loaded.
   for (const Decl *D : Context.getTraversalScope())
     visitDeclaration(D);
-  // The set grows as it is read.
+  // Both sets grow as they are read.
   std::size_t Done = 0;
+  while (Done < Patterns.size())
+    if (const FunctionDecl *Pattern = Patterns[Done++];
+        !Instantiated.contains(Pattern->getCanonicalDecl()) ||
+        choosesBranches(Pattern))
+      visitDefinition(Pattern);
+  Done = 0;
   while (Done < Reaching.size())
     Reaching.insert_range(Users.lookup(Reaching[Done++]));
 }
@@ -48,10 +64,15 @@ Survey::Survey(ASTContext &Context, const MpiNames &Names,
 std::vector<const FunctionDecl *> Survey::roots() const {
   std::vector<const FunctionDecl *> Roots;
   for (const FunctionDecl *Function : Functions)
-    if (reachesMpi(Function) ||
-        Misnaming.contains(Function->getCanonicalDecl()))
+    if (isRoot(Function))
       Roots.push_back(Function);
   return Roots;
+}
+
+bool Survey::isRoot(const FunctionDecl *Definition) const {
+  return Functions.contains(Definition) &&
+         (reachesMpi(Definition) ||
+          Misnaming.contains(Definition->getCanonicalDecl()));
 }
 
 bool Survey::isSystem(const Decl *D) const {
@@ -96,9 +117,11 @@ void Survey::visitDeclaration(const Decl *D) {
   } else if (const auto *Var = dyn_cast<VarDecl>(D)) {
     visitGlobal(Var);
   } else if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(D)) {
+    visitFunction(Generic->getTemplatedDecl());
     for (const FunctionDecl *Instance : Generic->specializations())
       visitFunction(Instance);
   } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
+    visitRecord(Template->getTemplatedDecl());
     for (const CXXRecordDecl *Instance : Template->specializations())
       visitRecord(Instance);
   } else if (const auto *Family = dyn_cast<VarTemplateDecl>(D)) {
@@ -116,12 +139,17 @@ void Survey::visitDeclaration(const Decl *D) {
 
 void Survey::visitRecord(const CXXRecordDecl *Class) {
   Class = Class->getDefinition();
-  if (!Class || Class->isDependentContext() || !Visited.insert(Class).second)
+  if (!Class || !Visited.insert(Class).second)
     return;
   // What a library's class runs of the user's, it finds in its arguments.
   if (isSystem(Class)) {
     if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
       link(Class, Instance->getTemplateArgs().asArray());
+    return;
+  }
+  if (Class->isDependentContext()) {
+    for (const Decl *Member : Class->decls())
+      visitDeclaration(Member);
     return;
   }
   for (const Decl *Member : Class->decls()) {
@@ -149,9 +177,19 @@ void Survey::visitRecord(const CXXRecordDecl *Class) {
 void Survey::visitFunction(const FunctionDecl *Function) {
   HasSkippedBodies |= Function->hasSkippedBody();
   Function = Function->getDefinition();
-  if (!Function || !Function->getBody() || Function->isDependentContext() ||
-      isSystem(Function) || !Functions.insert(Function))
+  if (!Function || !Function->getBody() || isSystem(Function))
     return;
+  if (Function->isDependentContext())
+    Patterns.insert(Function);
+  else
+    visitDefinition(Function);
+}
+
+void Survey::visitDefinition(const FunctionDecl *Function) {
+  if (!Functions.insert(Function))
+    return;
+  if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern())
+    Instantiated.insert(Pattern->getCanonicalDecl());
   HasStartupFunction |= Function->hasAttr<ConstructorAttr>();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
     for (const CXXMethodDecl *Overridden : Method->overridden_methods())
@@ -223,7 +261,8 @@ void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
       if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
         visitRecord(Class);
       if (const auto *Var = dyn_cast<VarDecl>(D);
-          Var && Var->isStaticLocal() && Var->getType().isDestructedType())
+          Var && Var->isStaticLocal() && !Var->isTemplated() &&
+          Var->getType().isDestructedType())
         Statics.insert(Var);
       if (const auto *Cleanup = D->getAttr<CleanupAttr>())
         link(Owner, Cleanup->getFunctionDecl());
@@ -251,9 +290,16 @@ void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
   if (const auto *Var = dyn_cast_or_null<VarDecl>(Named);
       Var && Var->isFileVarDecl())
     link(Owner, Var);
-  const auto *Callee = dyn_cast_or_null<FunctionDecl>(Named);
-  if (!Callee)
-    return;
+  if (const auto *Callee = dyn_cast_or_null<FunctionDecl>(Named))
+    visitCallee(Owner, Callee);
+  // A call with a dependent or broken argument has only candidates.
+  if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(E))
+    for (const NamedDecl *Candidate : Lookup->decls())
+      if (const auto *Callee = dyn_cast<FunctionDecl>(Candidate))
+        visitCallee(Owner, Callee);
+}
+
+void Survey::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
   if (procedureOf(Callee) || Customs.wrapped(Callee)) {
     Reaching.insert(Owner);
   } else if (!isSystem(Callee)) {

@@ -16,8 +16,10 @@ public:
   Survey(clang::ASTContext &Context, const MpiNames &Names,
          const Conventions &Customs);
 
-  /// The functions that reach MPI or name a retired constant.
+  /// The functions that reach MPI or name a retired constant. A template is
+  /// among them if its instantiations leave some of its code out.
   [[nodiscard]] std::vector<const clang::FunctionDecl *> roots() const;
+  [[nodiscard]] bool isRoot(const clang::FunctionDecl *Definition) const;
 
   /// In a system header or one of MPI's own, or built into the compiler.
   [[nodiscard]] bool isSystem(const clang::Decl *D) const;
@@ -42,9 +44,11 @@ private:
   void visitDeclaration(const clang::Decl *D);
   void visitRecord(const clang::CXXRecordDecl *Class);
   void visitFunction(const clang::FunctionDecl *Function);
+  void visitDefinition(const clang::FunctionDecl *Function);
   void visitGlobal(const clang::VarDecl *Var);
   void visitCode(const clang::Decl *Owner, const clang::Stmt *Code);
   void visitStatement(const clang::Decl *Owner, const clang::Stmt *S);
+  void visitCallee(const clang::Decl *Owner, const clang::FunctionDecl *Callee);
   void link(const clang::Decl *User, const clang::Decl *Used);
   void link(const clang::Decl *User, clang::QualType Used);
   void link(const clang::Decl *User,
@@ -54,6 +58,9 @@ private:
   const MpiNames &Names;
   const Conventions &Customs;
   llvm::SetVector<const clang::FunctionDecl *> Functions;
+  /// The definitions in templates, and those of them that have an instance.
+  llvm::SetVector<const clang::FunctionDecl *> Patterns;
+  llvm::DenseSet<const clang::Decl *> Instantiated;
   llvm::DenseSet<const clang::Decl *> Visited;
   /// For each function, global and class, those that depend on it.
   llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const clang::Decl *, 2>>

@@ -96,7 +96,37 @@ const ir::Type *Types::lower(QualType T) {
   Result.Size = sizeOf(T);
   if (!T->isDependentType() && !T->containsErrors())
     describe(Result, T);
+  if (Result.Size > 0 &&
+      (T->isArithmeticType() || Result.is(ir::TypeKind::Complex)))
+    Result.Alignment =
+        Context.getTypeAlignInChars(T.getCanonicalType()).getQuantity();
   return &Result;
+}
+
+void Types::describeTarget() {
+  const auto Add = [&](StringRef Name, QualType T) {
+    Module.TargetTypes[Name.str()] = lower(T);
+  };
+  for (const QualType T : std::initializer_list<QualType>{
+           Context.LongTy, Context.UnsignedLongTy, Context.LongLongTy,
+           Context.UnsignedLongLongTy, Context.DoubleTy,
+           Context.LongDoubleTy}) {
+    const std::string Name = lower(T)->CanonicalName;
+    Add(Name, T);
+    if (T->isRealFloatingType()) {
+      Add("_Complex " + Name, Context.getComplexType(T));
+      Add("std::complex<" + Name + ">", Context.getComplexType(T));
+    }
+  }
+  Add("wchar_t", Context.getWideCharType());
+  Add("int64_t", Context.LongLongTy);
+  Add("uint64_t", Context.UnsignedLongLongTy);
+  // These are whatever mpi.h makes them.
+  for (const StringRef Name : {"MPI_Aint", "MPI_Offset", "MPI_Count"})
+    if (const auto *Alias = Context.getTranslationUnitDecl()
+                                ->lookup(&Context.Idents.get(Name))
+                                .find_first<TypedefNameDecl>())
+      Add(Name, Alias->getUnderlyingType());
 }
 
 const ir::Type *Types::pointerTo(QualType T) {

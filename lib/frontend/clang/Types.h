@@ -36,6 +36,8 @@ public:
   [[nodiscard]] std::optional<std::int64_t>
   offsetOf(const clang::CXXBaseSpecifier &Base, clang::QualType Derived) const;
 
+  /// Fills in the module's `TargetTypes`.
+  void describeTarget();
   TypeOrigins takeOrigins() { return std::move(Origins); }
 
 private:

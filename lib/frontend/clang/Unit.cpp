@@ -32,6 +32,12 @@ static bool isTimeless(const ir::Node &Code, const ir::Variable *Target) {
   });
 }
 
+/// Whether it is a template, or its declaration did not compile. Its body can
+/// then be checked, but is not what any call runs.
+static bool isSketch(const FunctionDecl *Definition) {
+  return Definition->isDependentContext() || Definition->isInvalidDecl();
+}
+
 bool Unit::sharesDeclaration(const VarDecl *Var) {
   const DeclContext *Scope = Var->getLexicalDeclContext();
   auto [Known, IsNew] = Declarators.try_emplace(Scope);
@@ -52,10 +58,11 @@ static const VarDecl *bestDeclaration(const VarDecl *Var) {
 }
 
 Unit::Unit(ASTContext &Context, Preprocessor &Macros,
-           const DeclaredFunctions &Declared, ir::Module &Module)
-    : Context(Context), Module(Module), TypeOf(Context, Module),
-      Names(Context, Macros), Customs(Declared, TypeOf),
-      Facts(Context, Names, Customs) {}
+           const DeclaredFunctions &Declared, ArrayRef<SourceLocation> ErrorsAt,
+           ir::Module &Module)
+    : Context(Context), Module(Module), Errors(Macros, ErrorsAt),
+      TypeOf(Context, Module), Names(Context, Macros),
+      Customs(Declared, TypeOf), Facts(Context, Names, Customs) {}
 
 /// Looks at the text, since the parser drops these pragmas without `-fopenmp`.
 /// Threads that mark partitions ready each mark their own.
@@ -73,7 +80,7 @@ static bool hasTasks(const FunctionDecl *Function) {
 void Unit::lower() {
   Module.MpiVersion = Names.version();
   Module.HasStartupCode = Facts.hasStartupCode();
-  Module.HasErrors = hasErrors();
+  Module.HasErrors = Errors.leaveBracesUnpaired();
   for (const FunctionDecl *Root : Facts.roots()) {
     function(Root);
     Module.HasTasks |= hasTasks(Root);
@@ -89,6 +96,7 @@ void Unit::lower() {
     }
   }
   markCallersOfMpi();
+  TypeOf.describeTarget();
 }
 
 // The survey cannot see the calls that stand in for a library's templates.
@@ -111,8 +119,7 @@ void Unit::markCallersOfMpi() {
 
 const FunctionDecl *Unit::definitionOf(const FunctionDecl *Function) const {
   const FunctionDecl *Definition = Function->getDefinition();
-  if (!Definition || Definition->isDependentContext() ||
-      Definition->isInvalidDecl() || Definition->isWeak())
+  if (!Definition || isSketch(Definition) || Definition->isWeak())
     return nullptr;
   // Clang gives an implicit destructor its empty body only if it must.
   if (!Definition->getBody() &&
@@ -138,6 +145,9 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
     return Result;
   Result = &Module.Functions.emplace_back();
   const FunctionDecl *Definition = definitionOf(Declared);
+  if (const FunctionDecl *Written = Declared->getDefinition();
+      Written && isSketch(Written) && Facts.isRoot(Written))
+    Definition = Written;
   if (Definition)
     Pending.push_back(Declared = Definition);
 
@@ -153,11 +163,15 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
   Result->Where = rangeOf(Declared->getLocation());
   Result->IsEntry = Definition && Declared->isMain();
   Result->ReachesMpi = Facts.reachesMpi(Declared) || procedureOf(Declared);
+  Result->IsOpaqueToCallers =
+      Definition && (isSketch(Definition) ||
+                     isa_and_nonnull<CoroutineBodyStmt>(Definition->getBody()));
   Result->IsInert =
       !Definition && !Result->ReachesMpi && library::isInert(Facts, Declared);
   for (const DeclContext *In = Declared; In; In = In->getParent())
     if (const auto *Outer = dyn_cast<FunctionDecl>(In))
-      Result->IsInstantiation |= Outer->isTemplateInstantiation();
+      Result->IsInstantiation |=
+          Outer->isTemplateInstantiation() || Outer->isDependentContext();
   return Result;
 }
 
@@ -200,7 +214,8 @@ bool Unit::isInitializedLate(const VarDecl *Var) const {
   const Expr *Init = Var->getInit();
   return Var->isStaticLocal() && Context.getLangOpts().CPlusPlus && Init &&
          !Var->hasConstantInitialization() &&
-         (Init->containsErrors() ||
+         (Init->isInstantiationDependent() ||
+          Var->getType()->isDependentType() ||
           !Init->isConstantInitializer(Context,
                                        Var->getType()->isReferenceType()));
 }
@@ -230,7 +245,7 @@ const ir::Node *Unit::initializerOf(const VarDecl *Var) {
       return nullptr;
     return Builder(Module, TypeOf, nullptr).block({});
   }
-  if (Init->isValueDependent())
+  if (Init->isInstantiationDependent() || Var->getType()->isDependentType())
     return nullptr;
   // A local is here as a constant that a lambda uses without capturing it.
   if (!Var->hasGlobalStorage() && !Var->isUsableInConstantExpressions(Context))

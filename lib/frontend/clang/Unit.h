@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_UNIT_H
 #define MPITIDY_LIB_FRONTEND_CLANG_UNIT_H
 
+#include "lib/frontend/clang/CompileErrors.h"
 #include "lib/frontend/clang/MpiNames.h"
 #include "lib/frontend/clang/Survey.h"
 #include "lib/frontend/clang/Types.h"
@@ -15,7 +16,8 @@ namespace mpitidy::frontend {
 class Unit {
 public:
   Unit(clang::ASTContext &Context, clang::Preprocessor &Macros,
-       const DeclaredFunctions &Declared, ir::Module &Module);
+       const DeclaredFunctions &Declared,
+       llvm::ArrayRef<clang::SourceLocation> ErrorsAt, ir::Module &Module);
 
   /// Lowers the functions that reach MPI, and all that they name.
   void lower();
@@ -47,6 +49,7 @@ public:
 
   clang::ASTContext &Context;
   ir::Module &Module;
+  CompileErrors Errors;
   Types TypeOf;
   MpiNames Names;
   Conventions Customs;

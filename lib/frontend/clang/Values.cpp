@@ -3,6 +3,8 @@
 #include "lib/frontend/clang/Body.h"
 #include "lib/frontend/clang/Library.h"
 
+#include "clang/AST/ExprConcepts.h"
+
 using namespace clang;
 
 namespace mpitidy::frontend {
@@ -121,7 +123,7 @@ Node *Body::mpiConstant(const Expr *E) {
   if (const auto *Parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(E)) {
     const auto *Declared = dyn_cast<ValueDecl>(Parameter->getParameter());
     Expr::EvalResult Number;
-    if (Declared &&
+    if (Declared && !E->isValueDependent() &&
         TypeOf.lower(Declared->getType())->is(ir::TypeKind::Handle) &&
         E->EvaluateAsInt(Number, Context))
       Constant = Whole.Names.handleWithValue(Number.Val.getInt().getExtValue());
@@ -193,6 +195,8 @@ Node *Body::compute(const Expr *E) {
     return allocate(New);
   if (const auto *Block = dyn_cast<StmtExpr>(E))
     return statementValue(Block, {});
+  if (const auto *Label = dyn_cast<AddrLabelExpr>(E))
+    return labelAddress(Label->getLabel());
   if (isa<ArrayInitIndexExpr>(E) && LoopIndex)
     return LoopIndex();
   if (isa<CXXThisExpr>(E))
@@ -218,8 +222,12 @@ Node *Body::compute(const Expr *E) {
         return Constant;
   if (Node *Constant = folded(E))
     return Constant;
-  if (isa<FloatingLiteral, OffsetOfExpr, SourceLocExpr, AddrLabelExpr,
-          VAArgExpr>(E))
+  // These run nothing, and only an instantiation has their value.
+  if (E->isValueDependent() &&
+      isa<DeclRefExpr, SizeOfPackExpr, TypeTraitExpr, CXXNoexceptExpr,
+          ConceptSpecializationExpr, RequiresExpr>(E))
+    return Make.unknown(Ty);
+  if (isa<FloatingLiteral, OffsetOfExpr, SourceLocExpr, VAArgExpr>(E))
     return Make.unknown(Ty);
   return opaque(E);
 }

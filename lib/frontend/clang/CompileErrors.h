@@ -1,0 +1,42 @@
+// Where the source did not compile, and what the text there names.
+
+#ifndef MPITIDY_LIB_FRONTEND_CLANG_COMPILEERRORS_H
+#define MPITIDY_LIB_FRONTEND_CLANG_COMPILEERRORS_H
+
+#include "lib/frontend/clang/Clang.h"
+
+namespace mpitidy::frontend {
+
+/// Identifiers and keywords.
+using Words = llvm::SetVector<llvm::StringRef>;
+
+class CompileErrors {
+public:
+  CompileErrors(clang::Preprocessor &Macros,
+                llvm::ArrayRef<clang::SourceLocation> Errors);
+
+  /// Whether an error lies in the text that the tokens are expanded from.
+  [[nodiscard]] bool liesIn(clang::SourceRange Tokens) const;
+  /// Whether a file with an error lacks a brace, so that any of its functions
+  /// may end in the wrong place.
+  [[nodiscard]] bool leaveBracesUnpaired() const;
+
+  /// Those of the text, and of the macros that it names. With no `End`, the
+  /// text ends at a semicolon.
+  [[nodiscard]] Words wordsBetween(clang::SourceLocation Begin,
+                                   clang::SourceLocation End) const;
+  [[nodiscard]] Words wordsIn(clang::SourceRange Tokens) const;
+
+private:
+  void scan(clang::SourceLocation Begin,
+            llvm::function_ref<bool(const clang::Token &)> Visit) const;
+
+  clang::Preprocessor &Macros;
+  const clang::SourceManager &Sources;
+  /// Outside macros, and sorted.
+  std::vector<clang::SourceLocation> Places;
+};
+
+} // namespace mpitidy::frontend
+
+#endif

@@ -1,0 +1,69 @@
+// Stands in for the code that the parser dropped after an error.
+
+#include "lib/frontend/clang/Body.h"
+
+using namespace clang;
+
+namespace mpitidy::frontend {
+
+void Body::collectNamed(const Words &Named, Steps &Reached) {
+  for (const Scope &Around : Scopes)
+    for (const VarDecl *Var : Around.Names)
+      if (Named.contains(identifierOf(Var)) && isVisible(Var))
+        Reached.push_back(named(Var));
+  if (This)
+    Reached.push_back(This());
+}
+
+// With no `Before`, the gap is the statement that starts at `After`.
+void Body::coverGap(SourceLocation After, SourceLocation Before, Steps &Out) {
+  if (!Whole.hasErrors() || After.isInvalid() || !Source ||
+      Source->isDefaulted())
+    return;
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Begin = Sources.getExpansionRange(After).getEnd();
+  if (Before.isValid())
+    Begin =
+        Lexer::getLocForEndOfToken(Begin, 0, Sources, Context.getLangOpts());
+  else if (After.isMacroID())
+    return;
+  const Words Lost =
+      Whole.Errors.wordsBetween(Begin, Sources.getExpansionLoc(Before));
+  if (Lost.empty())
+    return;
+  Steps Reached;
+  collectNamed(Lost, Reached);
+  Out.push_back(Make.opaque(TypeOf.nothing(), Reached));
+  Target->HasGaps = true;
+  if (llvm::any_of(std::array{"return", "co_return", "goto", "break",
+                              "continue", "throw", "case", "else"},
+                   [&](StringRef Jump) { return Lost.contains(Jump); })) {
+    Target->IsOpaqueToCallers = true;
+    // At the very end, no code follows that it could have skipped.
+    Target->MayLackJumps |=
+        Before != Source->getEndLoc() || Lost.contains("goto");
+  }
+}
+
+// The statements of one expansion have no text between them to look at.
+void Body::coverMacro(const Stmt *S, Steps &Out) {
+  if (!Target || isa<Expr>(S) || !S->getBeginLoc().isMacroID() ||
+      !Whole.Errors.liesIn(S->getBeginLoc()))
+    return;
+  Steps Reached;
+  collectNamed(Whole.Errors.wordsIn(S->getBeginLoc()), Reached);
+  Out.push_back(Make.opaque(TypeOf.nothing(), Reached));
+  Target->HasGaps = true;
+}
+
+bool Body::lostInitializer(const VarDecl *Var) const {
+  if (!Whole.hasErrors() || Var->getEndLoc().isInvalid())
+    return false;
+  const SourceManager &Sources = Context.getSourceManager();
+  const std::optional<Token> Next =
+      Lexer::findNextToken(Sources.getExpansionRange(Var->getEndLoc()).getEnd(),
+                           Sources, Context.getLangOpts());
+  return !Next || !Next->isOneOf(tok::semi, tok::comma);
+}
+
+} // namespace mpitidy::frontend
