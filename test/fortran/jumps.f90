@@ -47,3 +47,25 @@ subroutine waits_behind(x)
 20 call MPI_Isend(x, 1, MPI_DOUBLE_PRECISION, 1, 0, MPI_COMM_WORLD, request, ierr)
   goto 10
 end subroutine
+
+subroutine assigned(x)
+  use mpi
+  integer next, ierr
+  double precision x
+  assign 10 to next
+  goto next
+  ! CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}[mpi-type-mismatch]
+10 call MPI_Send(x, 1, MPI_INTEGER, 1, 0, MPI_COMM_WORLD, ierr)
+end subroutine
+
+subroutine first(x)
+  use mpi
+  integer peer, ierr
+  double precision x
+  peer = 1
+  return
+entry second(x)
+  call MPI_Send(x, 1, MPI_DOUBLE_PRECISION, peer, 0, MPI_COMM_WORLD, ierr)
+  ! CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}[mpi-type-mismatch]
+  call MPI_Send(x, 1, MPI_INTEGER, 1, 0, MPI_COMM_WORLD, ierr)
+end subroutine

@@ -49,6 +49,14 @@ template <class T> template <int N> void Field<T>::outside(long x) {
 }
 
 template <class T> struct Field<T *> {
+  double low[2], high[2];
+  int kind;
+  void corners() {
+    MPI_Bcast(low, 4, MPI_DOUBLE, 0, W);
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}'high' holds 2 [mpi-buffer-size]
+    MPI_Bcast(high, 4, MPI_DOUBLE, 0, W);
+    MPI_Bcast(high, 20, MPI_BYTE, 0, W);
+  }
   friend void befriended(Field, long x) {
     // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}[mpi-type-mismatch]
     MPI_Send(&x, 1, MPI_INT, 1, 0, W);

@@ -124,11 +124,13 @@ void Body::bindCaptures(const CXXRecordDecl *Closure) {
 void Body::bindMembers(const FunctionDecl *Definition, Steps &Out) {
   forEachDescendant(Definition->getBody(), [&](const Stmt *S) {
     const FieldDecl *Field = ownFieldIn(S);
-    if (Field && Field->getParent()->isDependentContext() &&
-        !Storage.contains(Field))
-      Storage[Field] = Make.save(Make.unknown(TypeOf.pointerTo(
-                                     Field->getType().getNonReferenceType())),
-                                 Out);
+    if (!Field || !Field->getParent()->isDependentContext() ||
+        Storage.contains(Field))
+      return;
+    const QualType T = Field->getType().getNonReferenceType();
+    Node *Holder = Make.unknown(TypeOf.pointerToHolderOf(Field));
+    Storage[Field] = Make.fixed(
+        Make.member(Make.save(Holder, Out)(), identifierOf(Field), 0, T));
   });
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
     for (const CXXCtorInitializer *Part : Constructor->inits())

@@ -216,6 +216,32 @@ ir::Field Types::opaqueField(std::int64_t Offset, std::int64_t Size) {
   return {.Ty = &Bytes, .Offset = Offset};
 }
 
+const ir::Type *Types::pointerToHolderOf(const FieldDecl *Field) {
+  const ir::Type *Own = lower(Field->getType());
+  const ir::Type *Alone = pointerTo(Field->getType().getNonReferenceType());
+  if (!Own->is(ir::TypeKind::Array) || Own->Length < 2 || Own->Size == 0)
+    return Alone;
+  const auto ScalarOf = [&](const FieldDecl *Of) {
+    return Context.getBaseElementType(Of->getType());
+  };
+  for (const FieldDecl *Next : Field->getParent()->fields())
+    if (Next->getFieldIndex() == Field->getFieldIndex() + 1 &&
+        (!isScalar(ScalarOf(Next)) ||
+         sizeOf(ScalarOf(Next)) == sizeOf(ScalarOf(Field))))
+      return Alone;
+  constexpr std::int64_t Rest = 1 << 20;
+  ir::Type &Holder = Module.Types.emplace_back();
+  Holder.Kind = ir::TypeKind::Record;
+  Holder.Name = Holder.CanonicalName = identifierOf(Field->getParent());
+  Holder.Size = Own->Size + Rest;
+  Holder.Fields = {
+      {identifierOf(Field).str(), Own, 0, rangeOf(Field->getLocation())},
+      opaqueField(Own->Size, Rest)};
+  ir::Type &Pointer = Module.Types.emplace_back(*Alone);
+  Pointer.Element = &Holder;
+  return &Pointer;
+}
+
 void Types::addFields(ir::Type &Result, const RecordDecl *Record) {
   const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
   std::vector<ir::Field> Fields;

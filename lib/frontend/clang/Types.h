@@ -36,6 +36,10 @@ public:
   [[nodiscard]] std::optional<std::int64_t>
   offsetOf(const clang::CXXBaseSpecifier &Base, clang::QualType Derived) const;
 
+  /// For a member of a class template: a pointer to a record that begins with
+  /// it and goes on in an unknown way, or to the member if more of the same may
+  /// follow.
+  const ir::Type *pointerToHolderOf(const clang::FieldDecl *Field);
   /// Fills in the module's `TargetTypes`.
   void describeTarget();
   TypeOrigins takeOrigins() { return std::move(Origins); }

@@ -20,7 +20,17 @@ void Body::lower(const Procedure &Source) {
   receiveArguments();
   Steps Statements;
   Out = &Statements;
+  // This stands for an include file that is missing among the declarations.
+  if (Function->HasGaps)
+    emit(Make.action(NodeKind::Call));
+  // Like a handler, an `entry` is no part of what an ordinary call runs.
+  for (std::int64_t Entry : Source.Entries)
+    emit(Make.action(NodeKind::Try,
+                     {block([] {}), block([&] { jump(Entry); })}));
   lower(Source.Body);
+  // Old codes expect their variables to last from one entry to the next.
+  for (std::int64_t Entry : Source.Entries)
+    Labels.lookup(Entry)->JumpedBackTo = true;
   Make.Here = Source.Ending;
   Value Epilogue = epilogue();
   for (ir::Node *Each : Returns)

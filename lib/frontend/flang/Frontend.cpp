@@ -226,7 +226,6 @@ LoweredFile FortranFrontend::lower(const Source &File) {
   Result.Module = std::make_unique<ir::Module>();
   ir::Module &Module = *Result.Module;
   Module.WrittenIn = ir::SourceLanguage::Fortran;
-  Module.HasErrors = !Result.Errors.empty();
   auto Spell = std::make_unique<Spelling>(Text);
   if (Loaded->MayReachMpi)
     Unit(Module, Loaded->File, *Spell).lower();

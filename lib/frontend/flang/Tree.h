@@ -345,6 +345,10 @@ struct Procedure {
   /// Its own variables with `err` in their names, whether used or not.
   std::vector<const Entity *> NamedAsErrors;
   Block Body;
+  /// The labels that stand for its `entry` statements, and those that `assign`
+  /// statements name.
+  std::vector<std::int64_t> Entries;
+  std::vector<std::int64_t> AssignedLabels;
   std::vector<const Procedure *> Callees;
   std::vector<const Expr *> MpiCalls;
   MpiNames Sees;

@@ -30,7 +30,24 @@ findMpiUsers(llvm::ArrayRef<const Procedure *> Roots) {
   return {Users.begin(), Users.end()};
 }
 
+/// The errors of a file that could be parsed are missing include files.
+static void markGaps(ir::Function &Made, const Procedure &Source,
+                     const ParsedFile &File) {
+  for (const ParsedFile::Error &Each : File.Errors) {
+    ir::Position At = Each.Where.Begin & ~InMacro;
+    if (At < Source.Whole.Begin || At > Source.Whole.End)
+      continue;
+    Made.HasGaps = true;
+    if (!Source.Body.empty() && At > Source.Body.front().Where.Begin)
+      Made.MayLackJumps = Made.IsOpaqueToCallers = true;
+  }
+}
+
 void Unit::lower() {
+  // One in another include file has no place among the statements.
+  Module.HasErrors = llvm::any_of(File.Errors, [&](const auto &Each) {
+    return !File.Texts.front()->holds(Each.Where.Begin);
+  });
   ReachMpi = findMpiUsers(File.Procedures);
   for (const Procedure *Each : File.Procedures)
     if (ReachMpi.contains(Each))
@@ -62,6 +79,7 @@ const ir::Function *Unit::function(const Procedure &Callee) {
     Known->IsEntry = Callee.IsMain;
     Known->ReachesMpi = ReachMpi.contains(&Callee);
     Known->IsImported = !llvm::is_contained(File.Procedures, &Callee);
+    markGaps(*Known, Callee, File);
     Queue.push_back({&Callee, Known, Distance + 1});
   }
   return Known;

@@ -81,9 +81,12 @@ void Reader::readBody(const parser::Block &All,
 }
 
 void Reader::read(const parser::Block &All) {
-  for (const parser::ExecutionPartConstruct &Each : All)
+  for (const parser::ExecutionPartConstruct &Each : All) {
     if (const auto *Next = getIf<parser::ExecutableConstruct>(Each))
       read(*Next);
+    else if (getIf<parser::EntryStmt>(Each))
+      add(StmtKind::Label).Label = Current->Entries.emplace_back(NextLabel++);
+  }
 }
 
 void Reader::read(const parser::ExecutableConstruct &Next) {
@@ -237,8 +240,17 @@ void Reader::readJump(const parser::ActionStmt &Next) {
     JumpIf(Operator::Less, Value, 0, Negative);
     JumpIf(Operator::Equal, Value, 0, Zero);
     Jump(Positive);
-  } else if (getIf<parser::AssignedGotoStmt>(Next) ||
-             getIf<parser::FailImageStmt>(Next)) {
+  } else if (const auto *Assign = getIf<parser::AssignStmt>(Next)) {
+    auto Target = static_cast<std::int64_t>(std::get<0>(Assign->t));
+    Current->AssignedLabels.push_back(Target);
+    add(StmtKind::Assign, {&read(std::get<1>(Assign->t)), &integer(Target)});
+  } else if (const auto *Assigned = getIf<parser::AssignedGotoStmt>(Next)) {
+    const auto &[Name, Listed] = Assigned->t;
+    std::vector<std::int64_t> Targets(Listed.begin(), Listed.end());
+    for (std::int64_t Each : Listed.empty() ? Current->AssignedLabels : Targets)
+      JumpIf(Operator::Equal, &read(Name), Each, Each);
+    add(StmtKind::Fail);
+  } else if (getIf<parser::FailImageStmt>(Next)) {
     add(StmtKind::Fail);
   }
 }
