@@ -296,6 +296,8 @@ private:
   // Gaps.cpp
   /// Adds the variables that have one of these names.
   void collectNamed(const Words &Named, Steps &Reached);
+  /// Adds those that a misspelled argument of that type may have meant.
+  void collectHandles(const ir::Type &Like, Steps &Reached);
   /// Stands in for what the parser may have dropped from a macro's statement.
   void coverMacro(const clang::Stmt *S, Steps &Out);
   /// Stands in for the statements that the parser dropped between two tokens.

@@ -54,6 +54,18 @@ bool CompileErrors::leaveBracesUnpaired() const {
   });
 }
 
+bool CompileErrors::leaveParenthesesUnpaired(SourceRange Tokens) const {
+  if (!liesIn(Tokens))
+    return false;
+  const CharSourceRange Text = Sources.getExpansionRange(Tokens);
+  int Depth = 0;
+  scan(Text.getBegin(), [&](const Token &Next) {
+    Depth += Next.is(tok::l_paren) - Next.is(tok::r_paren);
+    return Depth >= 0 && Next.getLocation() < Text.getEnd();
+  });
+  return Depth != 0;
+}
+
 Words CompileErrors::wordsBetween(SourceLocation Begin,
                                   SourceLocation End) const {
   Words Found;

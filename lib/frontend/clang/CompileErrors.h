@@ -20,6 +20,9 @@ public:
   /// Whether a file with an error lacks a brace, so that any of its functions
   /// may end in the wrong place.
   [[nodiscard]] bool leaveBracesUnpaired() const;
+  /// Whether the text has an error and lacks a parenthesis, so that the parser
+  /// may have taken its statements for others.
+  [[nodiscard]] bool leaveParenthesesUnpaired(clang::SourceRange Tokens) const;
 
   /// Those of the text, and of the macros that it names. With no `End`, the
   /// text ends at a semicolon.

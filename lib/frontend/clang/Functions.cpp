@@ -17,6 +17,8 @@ Node *Body::function(const FunctionDecl *Definition) {
   Make.Here = rangeOf(Definition->getLocation());
   Steps Out;
   const Stmt *Code = Definition->getBody();
+  if (Code && Whole.Errors.leaveParenthesesUnpaired(Code->getSourceRange()))
+    Target->HasGaps = Target->MayLackJumps = Target->IsOpaqueToCallers = true;
   openScope(Code);
   declareParameters(Definition, Out);
 

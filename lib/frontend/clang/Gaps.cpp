@@ -6,10 +6,31 @@ using namespace clang;
 
 namespace mpitidy::frontend {
 
-void Body::collectNamed(const Words &Named, Steps &Reached) {
+/// The type of the handles that it is, holds or points to; or empty.
+static StringRef handleIn(const ir::Type *Ty) {
+  while (Ty->Element)
+    Ty = Ty->Element;
+  return Ty->is(ir::TypeKind::Handle) ? StringRef(Ty->CanonicalName) : "";
+}
+
+void Body::collectHandles(const ir::Type &Like, Steps &Reached) {
+  const StringRef Kind = handleIn(&Like);
   for (const Scope &Around : Scopes)
     for (const VarDecl *Var : Around.Names)
-      if (Named.contains(identifierOf(Var)) && isVisible(Var))
+      if (!Kind.empty() && handleIn(TypeOf.lower(Var->getType())) == Kind &&
+          isVisible(Var))
+        Reached.push_back(named(Var));
+}
+
+void Body::collectNamed(const Words &Named, Steps &Reached) {
+  const bool CallsMpi = llvm::any_of(
+      Named, [](StringRef Word) { return mpi::findProcedure(Word); });
+  // A handle's name may be the very word that is misspelled.
+  for (const Scope &Around : Scopes)
+    for (const VarDecl *Var : Around.Names)
+      if (isVisible(Var) &&
+          (Named.contains(identifierOf(Var)) ||
+           (CallsMpi && !handleIn(TypeOf.lower(Var->getType())).empty())))
         Reached.push_back(named(Var));
   if (This)
     Reached.push_back(This());

@@ -59,8 +59,16 @@ Node *Body::salvageMpiCall(const Expr *E) {
   for (const auto [Part, Parameter] : llvm::zip(Given, Callee->parameters())) {
     const auto Here = at(Part);
     const ir::Type *Ty = TypeOf.lower(Parameter->getType());
-    Passed.push_back(isBroken(Part) ? Make.unknown(Ty, {opaque(Part)})
-                                    : Make.adapt(value(Part), Ty));
+    if (!isBroken(Part)) {
+      Passed.push_back(Make.adapt(value(Part), Ty));
+      continue;
+    }
+    Steps Reached{opaque(Part)};
+    if (Part->containsErrors())
+      collectHandles(*Ty, Reached);
+    Passed.push_back(Make.unknown(
+        Ty, {Reached.size() > 1 ? Make.opaque(TypeOf.nothing(), Reached)
+                                : Reached.front()}));
   }
   Node *Call = Make.make(NodeKind::MpiCall,
                          TypeOf.lower(Callee->getReturnType()), Passed);
