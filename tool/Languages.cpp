@@ -76,7 +76,7 @@ bool isSource(StringRef Path) {
   if (!rareLanguage(Path).empty())
     return mentionsMpiCall(Path);
   return isPython(Path) &&
-         (sys::path::has_extension(Path) || namesMpi4py(Path));
+         (sys::path::has_extension(Path) || mayUseMpi4py(Path));
 }
 
 } // namespace mpitidy::tool

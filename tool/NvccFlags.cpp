@@ -44,9 +44,9 @@ static std::vector<std::string> splitList(StringRef List) {
   std::vector<std::string> Items(1);
   bool IsQuoted = false;
   for (; !List.empty(); List = List.drop_front()) {
-    if (List.starts_with("\\,"))
+    if (List.starts_with("\\,")) {
       List = List.drop_front();
-    else if (List.front() == ',' && !IsQuoted) {
+    } else if (List.front() == ',' && !IsQuoted) {
       Items.emplace_back();
       continue;
     }

@@ -83,10 +83,10 @@ static std::string describe(Reason Why, const Group &Same, bool InFull) {
                    "check it, change that macro where the project defines it",
                    macrosOf(Same.Cause), Files, Paths);
   case Reason::NoOriginal:
-    return formatv("the names of MPI's constants are lost in {0} ({1}), whose "
-                   "original is missing or has changed, so some checks are "
-                   "off; lint the original",
-                   countOf(Quoted.size(), "preprocessed file"), Paths);
+    return formatv(
+        "the names of MPI's constants are lost in {0} ({1}), so some "
+        "checks are off there; lint the original, with its flags",
+        countOf(Quoted.size(), "preprocessed file"), Paths);
   case Reason::HeaderFilter:
     return formatv("the header filter hides {0} in {1}; see "
                    "--header-filter, HeaderFilterRegex and "

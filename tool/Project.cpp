@@ -54,11 +54,11 @@ public:
       if (Error Failure = sourcesIn(Path, Result.LeftOut).moveInto(Sources))
         return Failure;
     // No database lists Python files. In a folder that one covers, they are
-    // mostly the build's own scripts, so only those that name mpi4py count.
+    // mostly the build's own scripts, so only those with a sign of MPI count.
     for (const std::string &Source : Sources)
       if (!isPython(Source) && Listed.empty())
         addUnlisted(Source, Known);
-      else if (isPython(Source) && (Listed.empty() || namesMpi4py(Source)))
+      else if (isPython(Source) && (Listed.empty() || mayUseMpi4py(Source)))
         addUnlisted(Source, nullptr);
       else if (!isPython(Source))
         Result.LeftOut.push_back({Omission::Reason::NotInDatabase, "", Source});

@@ -3,6 +3,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 #include <fstream>
 
@@ -19,9 +20,12 @@ bool isPython(StringRef Path) {
          StringRef(Start).contains("python");
 }
 
-bool namesMpi4py(StringRef Path) {
+bool mayUseMpi4py(StringRef Path) {
   auto Text = MemoryBuffer::getFile(Path);
-  return Text && (*Text)->getBuffer().contains("mpi4py");
+  // A module may be handed its communicator, or import it from another.
+  static const Regex Sign(
+      "mpi4py|MPI\\.[A-Z]|[cC]omm\\.[A-Za-z_]+\\(|Get_rank");
+  return Text && Sign.match((*Text)->getBuffer());
 }
 
 bool holdsInstalledPackages(StringRef Folder) {

@@ -9,7 +9,7 @@ namespace mpitidy::tool {
 
 /// By its extension, or by its `#!` line if it has no extension.
 bool isPython(llvm::StringRef Path);
-bool namesMpi4py(llvm::StringRef Path);
+bool mayUseMpi4py(llvm::StringRef Path);
 /// Whether the folder is a virtual or a conda environment, or like one.
 bool holdsInstalledPackages(llvm::StringRef Folder);
 

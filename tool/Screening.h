@@ -21,13 +21,6 @@ bool mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
                const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
                Switches &Skipped);
 
-inline bool
-mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
-          const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
-  Switches Skipped;
-  return mayUseMpi(Source, Invocation, Files, Skipped);
-}
-
 } // namespace mpitidy::tool
 
 #endif

@@ -115,6 +115,9 @@ void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
                               Cause->Message.Message)
                                  .str());
     Linted.Diagnostics.clear();
+    std::erase_if(Linted.LeftOut, [](const Omission &Each) {
+      return Each.Why == Omission::Reason::MissingHeader;
+    });
     erase_if(Linted.LeftOut, [](const Omission &Each) {
       return Each.Why == Omission::Reason::MissingHeader;
     });

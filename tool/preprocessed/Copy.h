@@ -11,6 +11,8 @@
 #include "tool/preprocessed/Expansion.h"
 #include "tool/preprocessed/Markers.h"
 
+#include <set>
+
 namespace mpitidy::tool {
 
 class PreprocessedCopy {
@@ -40,6 +42,8 @@ private:
     /// Its offset in the text that is parsed.
     size_t Parsed = 0;
     std::optional<frontend::Span> Origin;
+    /// The original has the word itself, and not just a macro in its place.
+    bool IsMatched = false;
     /// The constant that it and the words after it are the expansion of.
     llvm::StringRef Constant;
   };
@@ -58,6 +62,8 @@ private:
              llvm::ArrayRef<OriginalWord> Expected, unsigned FirstLineEnd);
   bool name(llvm::MutableArrayRef<Word> From, llvm::StringRef Constant);
   void nameEvidentConstants();
+  static std::set<llvm::StringRef> membersIn(llvm::ArrayRef<Word> Code);
+  void defineMacros(clang::PreprocessorOptions &Options);
   std::string writeText();
 
   const Unit &Source;

@@ -9,6 +9,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
@@ -76,15 +77,20 @@ ConstantTable Expander::readConstants(StringRef Header) const {
 }
 
 /// Blanks all directives but those that define macros, and stubs of MPI's.
-static std::string withDefinitionsOnly(StringRef Text) {
+/// Given `Defined`, it also blanks each definition of a macro after the first.
+static std::string withDefinitionsOnly(StringRef Text,
+                                       llvm::StringSet<> *Defined) {
   std::string Kept;
   bool IsBlanked = false;
   bool IsContinued = false;
   for (StringRef Line : llvm::split(Text, '\n')) {
-    if (StringRef Rest = Line.ltrim(); !IsContinued)
-      IsBlanked = Rest.consume_front("#") &&
-                  (!Rest.ltrim().starts_with("define") ||
-                   Rest.ltrim().substr(6).ltrim().starts_with("MPI_"));
+    if (!IsContinued) {
+      std::vector<StringRef> Words = splitWords(Line);
+      IsBlanked = !Words.empty() && Words[0] == "#" &&
+                  (Words.size() < 3 || Words[1] != "define" ||
+                   Words[2].starts_with("MPI_") ||
+                   (Defined && !Defined->insert(Words[2]).second));
+    }
     IsContinued = Line.rtrim().ends_with("\\");
     // A comment may go on below.
     size_t Blank = IsBlanked ? std::min(Line.find("/*"), Line.size()) : 0;
@@ -95,12 +101,14 @@ static std::string withDefinitionsOnly(StringRef Text) {
 
 std::vector<std::vector<OriginalWord>>
 Expander::expand(ArrayRef<frontend::File> Originals,
-                 const ConstantTable &Constants) const {
+                 const ConstantTable &Constants, Rivals Kept) const {
   std::string All;
   std::vector<unsigned> Bases;
+  llvm::StringSet<> Defined;
   for (const frontend::File &Each : Originals) {
     Bases.push_back(All.size());
-    All += withDefinitionsOnly(Each.Bytes);
+    All += withDefinitionsOnly(Each.Bytes,
+                               Kept == Rivals::KeepFirst ? &Defined : nullptr);
   }
   std::vector<std::vector<OriginalWord>> ByFile(Originals.size());
   for (OriginalWord &Word : preprocess(All)) {

@@ -29,6 +29,9 @@ struct OriginalWord {
 void replaceMainFile(clang::CompilerInvocation &Invocation,
                      llvm::MemoryBuffer &Text);
 
+/// Which counts, of a macro's definitions in several arms of an `#if`.
+enum class Rivals : std::uint8_t { KeepFirst, KeepLast };
+
 class Expander {
 public:
   Expander(const clang::CompilerInvocation &Invocation,
@@ -42,7 +45,7 @@ public:
   /// made the copy are unknown, so every arm of an `#if` counts.
   std::vector<std::vector<OriginalWord>>
   expand(llvm::ArrayRef<frontend::File> Originals,
-         const ConstantTable &Constants) const;
+         const ConstantTable &Constants, Rivals Kept) const;
 
 private:
   std::vector<OriginalWord> preprocess(llvm::StringRef Text) const;

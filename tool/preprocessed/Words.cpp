@@ -26,6 +26,10 @@ std::vector<StringRef> splitWords(StringRef Line) {
   return Words;
 }
 
+bool isName(StringRef Word) {
+  return isAlpha(Word.front()) || Word.front() == '_';
+}
+
 std::vector<size_t> matchWords(ArrayRef<StringRef> Copy,
                                ArrayRef<StringRef> Original) {
   constexpr size_t MostCells = 1U << 22U;

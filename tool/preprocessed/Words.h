@@ -13,6 +13,8 @@ namespace mpitidy::tool {
 /// Names, numbers, quoted text and single marks, in C or in Fortran.
 std::vector<llvm::StringRef> splitWords(llvm::StringRef Line);
 
+bool isName(llvm::StringRef Word);
+
 inline constexpr size_t Unmatched = ~size_t{0};
 
 /// For each word of the copy, its place in the original or `Unmatched`. They
