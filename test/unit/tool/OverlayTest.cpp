@@ -47,6 +47,7 @@ protected:
     Last = lintEach(Planned.Units, Texts, Call, Out).at(0);
     EXPECT_THAT(Last.Failures, IsEmpty());
     std::vector<std::string> Names;
+    Names.reserve(Last.Diagnostics.size());
     for (const Diagnostic &Each : Last.Diagnostics)
       Names.push_back(Each.DiagnosticName);
     return Names;
