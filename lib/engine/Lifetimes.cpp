@@ -1,6 +1,7 @@
 // Handles, and the library.
 
 #include "lib/engine/Lifetimes.h"
+#include "lib/engine/Overlap.h"
 #include "lib/engine/Runtime.h"
 
 namespace mpitidy::engine {
@@ -32,6 +33,8 @@ Resource &Lifetimes::make(HandleKind Kind, const Call *Made) {
   if (Made) {
     New.MadeBy = &Made->Called;
     New.MadeAt = Made->Context.placeOf(Made->Site);
+    const Communicator *Comm = Made->participants();
+    New.MayBeOfSession = Comm ? Comm->MayBeOfSession : Made->usesSessions();
   }
   return New;
 }
@@ -154,6 +157,28 @@ void Lifetimes::forget(std::optional<HandleKind> Kind) {
       update(All[Id], {});
 }
 
+void Lifetimes::sendHandles(const Call &Made) {
+  for (const Footprint &Each : Made.footprints()) {
+    if (!Each.Sends || !Each.TypeHandle || !Each.Memory.Target ||
+        Each.Matters == Significance::None)
+      continue;
+    llvm::IntrusiveRefCntPtr<Contents> Held =
+        Heap.contents(*Each.Memory.Target);
+    for (const Cell &Piece : Held->Cells) {
+      const Resource *Behind = find(Piece.Holds);
+      if (!Behind || !Behind->MadeBy)
+        continue;
+      // Data that begins at the handle has it, however long it is.
+      Block Handle = Block::ofBytes(Piece.End - Piece.Begin);
+      Integer Distance = Piece.Begin - Each.Memory.Offset;
+      if (Distance == 0 || llvm::any_of(Each.Blocks, [&](const Block &Sent) {
+            return mustOverlap(Made.facts(), Sent, Handle, Distance);
+          }))
+        Heap.escape(Piece.Holds);
+    }
+  }
+}
+
 void Lifetimes::dependOn(const Call &Made, const Value &Result) {
   const Resource &Newest = All.back();
   Status Now = status(Newest);
@@ -241,6 +266,7 @@ void Lifetimes::release(const Call &Made) {
   const Argument &Given = Made.arguments().front();
   HandleKind Kind = Given.Formal->Handle;
   HandledRequests |= Kind == HandleKind::Request;
+  takeBack(Made);
   const Resource *Freed = adopt(Made.entry(Given, 0).Holds, Kind);
   // A handle from outside may be a copy of one whose end matters to others.
   if ((!Freed || !Freed->MadeBy) &&
@@ -283,17 +309,15 @@ void Lifetimes::apply(const Call &Made) {
   case Effect::PartitionReady:
     markReady(Made);
     break;
-  case Effect::BufferAttach: {
-    Resource &Attached = make(HandleKind::None, &Made);
-    lend(Made, Attached);
-    update(Attached, {.Is = Stage::Usable,
-                      .By = &Made.Site,
-                      .Since = Here.moment(),
-                      .IsLending = true});
+  case Effect::BufferAttach:
+    deposit(Made, Stage::Usable);
     break;
-  }
+  case Effect::SplitBegin:
+    deposit(Made, Stage::Active);
+    break;
   case Effect::BufferDetach:
-    forget(HandleKind::None);
+  case Effect::SplitEnd:
+    takeBack(Made);
     break;
   case Effect::FreeMemory:
     if (const Object *Freed = Made.arguments().front().Holds.Target)

@@ -35,6 +35,8 @@ public:
   void set(const Resource &Of, Stage Now, const ir::Node &By);
   /// Applies what the call does to the resources that it is given.
   void apply(const Call &Made);
+  /// The handles among the data that the call sends go out of view.
+  void sendHandles(const Call &Made);
   /// The call has made its resource only if its result is 0.
   void dependOn(const Call &Made, const Value &Result);
   /// Forgets the resources of a call that is wrong, as its effect is unknown.
@@ -116,6 +118,11 @@ private:
 
   // Loans.cpp
   void lend(const Call &Made, Resource &Borrower);
+  void lendArrays(const Call &Made, Resource &Borrower);
+  /// For memory that a handle holds, or the process, until a call takes it
+  /// back.
+  void deposit(const Call &Made, Stage Is);
+  void takeBack(const Call &Made);
   void touchBytes(const Value &At, const Integer &Bytes, Mishap::Kind How,
                   const ir::Node &Use);
   void touchList(const ir::Node &Site, llvm::ArrayRef<Value> Given);

@@ -34,6 +34,62 @@ void Lifetimes::lend(const Call &Made, Resource &Borrower) {
   }
 }
 
+/// The counts, displacements and datatypes of a collective.
+void Lifetimes::lendArrays(const Call &Made, Resource &Borrower) {
+  // mpi4py passes copies, and keeps them itself.
+  if (Unit.unit().WrittenIn == ir::SourceLanguage::Python)
+    return;
+  for (const Argument &Each : Made.arguments()) {
+    Object *Target = Each.Holds.Target;
+    if (!Each.Formal->IsKept || Each.Formal->Passed != mpi::Passing::Array ||
+        !Target || !Each.entryType() || Each.Matters != Significance::Sure)
+      continue;
+    Region In = Made.region(Each);
+    Borrower.Loans.push_back(
+        {.Target = Target,
+         .Offset = In.Offset,
+         .Blocks = {Block::ofBytes(Made.entriesNeeded(Each) *
+                                   Each.entryType()->Size)},
+         .Name = In.Name,
+         .IsFixed = true});
+    Target->WasLent = true;
+    Borrowers[Target].push_back(&Borrower);
+  }
+}
+
+/// The first handle that the call is given, and its kind.
+static std::pair<Value, mpi::HandleKind> holderIn(const Call &Made) {
+  for (const Argument &Each : Made.arguments())
+    if (Each.Formal->Handle != mpi::HandleKind::None)
+      return {Made.scalar(Each), Each.Formal->Handle};
+  return {};
+}
+
+void Lifetimes::deposit(const Call &Made, Stage Is) {
+  Resource &Kept = make(mpi::HandleKind::None, &Made);
+  std::tie(Kept.Holder, Kept.HolderKind) = holderIn(Made);
+  lend(Made, Kept);
+  update(
+      Kept,
+      {.Is = Is, .By = &Made.Site, .Since = Here.moment(), .IsLending = true});
+}
+
+void Lifetimes::takeBack(const Call &Made) {
+  auto [Given, Kind] = holderIn(Made);
+  // A handle from outside may be a copy of any other.
+  auto IsKnown = [&](const Value &Handle) {
+    return Handle.Named || (find(Handle) && find(Handle)->MadeBy);
+  };
+  Ledger Before = Heap.Now.Resources;
+  for (const auto &[Id, Was] : Before.entries()) {
+    const Resource &Each = All[Id];
+    if (Was.IsLending && Each.Kind == mpi::HandleKind::None &&
+        Each.HolderKind == Kind &&
+        (!IsKnown(Given) || !IsKnown(Each.Holder) || Given.sameAs(Each.Holder)))
+      update(Each, {});
+  }
+}
+
 bool Lifetimes::isLending() const {
   return llvm::any_of(Heap.Now.Resources.entries(), [&](const auto &Entry) {
     return Entry.second.is(Stage::Active) && Entry.second.IsLending &&
@@ -49,7 +105,8 @@ void Lifetimes::intrude(const Object &Target, Act How, const ir::Node *Use,
   for (const Resource *Each :
        llvm::ArrayRef(Borrowers[&Target]).take_back(MostBorrowers)) {
     Status Now = status(*Each);
-    if (!Now.IsLending ||
+    bool IsAtRest = Now.is(Stage::Inactive);
+    if (!(Now.IsLending || IsAtRest) ||
         (Each->Window && (Each->Window->hasEscaped() ||
                           status(*Each->Window).is(Stage::Freed) ||
                           status(*Each->Window).is(Stage::Unknown))))
@@ -57,6 +114,11 @@ void Lifetimes::intrude(const Object &Target, Act How, const ir::Node *Use,
     for (const Loan &Lent : Each->Loans) {
       bool IsAllowed = (How == Act::Read && !Lent.IsWritten) ||
                        (Lent.IsShared && How <= Act::Written);
+      // Memory may go once the last round is over. If it is freed before that,
+      // the next start finds out.
+      if (IsAtRest)
+        IsAllowed |= !Lent.IsFixed || How == Act::Released ||
+                     (How == Act::Expired && Each->WasStarted);
       if (Lent.Target == &Target && !IsAllowed &&
           Heap.Now.Known.range(Lent.Partner).High >= 0 && Hits(Lent) &&
           report(How, *Each, Use, &Lent))
@@ -74,11 +136,10 @@ static bool overlaps(const Facts &Known, const Loan &Lent,
 
 void Lifetimes::touchBytes(const Value &At, const Integer &Bytes, Act How,
                            const ir::Node &Use) {
-  Datatype Byte{
-      .Size = 1, .LowerBound = 0, .Extent = 1, .TrueBegin = 0, .TrueEnd = 1};
   const Facts &Known = Heap.Now.Known;
   intrude(*At.Target, How, &Use, [&](const Loan &Lent) {
-    return overlaps(Known, Lent, Known.simplify(At.Number), {Bytes, 0, &Byte});
+    return overlaps(Known, Lent, Known.simplify(At.Number),
+                    Block::ofBytes(Bytes));
   });
 }
 

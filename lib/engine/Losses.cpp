@@ -97,7 +97,7 @@ void Lifetimes::findOutliving(const Call &Finalize) {
   Ledger Before = Heap.Now.Resources;
   for (unsigned Id : llvm::make_first_range(Before.entries())) {
     const Resource &Each = All[Id];
-    if (!isOutstanding(Each))
+    if (!isOutstanding(Each) || Each.MayBeOfSession)
       continue;
     Status Now = status(Each);
     const Epochs &Open = Now.Open;

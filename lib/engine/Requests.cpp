@@ -15,6 +15,7 @@ static const Argument &requestArgument(const Call &Made) {
 
 void Lifetimes::begin(const Call &Made, Resource &Request) {
   lend(Made, Request);
+  lendArrays(Made, Request);
   if (const Argument *Result = Made.argument(Role::Result);
       Result && Result->Formal->IsKept)
     if (Resource *Unfinished = find(Made.scalar(*Result)))

@@ -304,6 +304,7 @@ Value Runtime::perform(const Call &Made, Soundness Judged) {
   // `MPI_Finalize` deletes attributes first, while all of MPI still works.
   if (Does == Effect::Finalize)
     runAttributeCallbacks(Made);
+  Lives.sendHandles(Made);
   if (Link)
     Link->communicate(Made, Judged);
   // It reads what the common effects would forget.
