@@ -77,7 +77,8 @@ static bool checkLength(const Call &Call, const Argument &Array,
   const mpi::Length &Needs = Array.Formal->Needs;
   if (In.ReservedBy) {
     if (Present == 0 && Array.Formal->Use == mpi::Access::Out)
-      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy));
+      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy),
+                FixEffect::FillsList, In.ReservedBy->Operands[0]);
   } else if (Needs.By == Rule::Argument && Needed.constant()) {
     const Argument &Count = Call.arguments()[Needs.Index];
     noteOrigin(Found, Count, "the count");

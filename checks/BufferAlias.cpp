@@ -114,12 +114,10 @@ static void reportOverlap(const Call &Call, const Footprint &Sent,
   bool DropsSent = Sent.Rule->MayBeInPlace != InPlace::Never;
   const Footprint &Dropped = DropsSent ? Sent : Received;
   InPlace Where = Dropped.Rule->MayBeInPlace;
-  // All ranks must then work in place, or none.
-  if (Where == InPlace::Everywhere && Sent.Type)
-    Found.PartnersDatatype = Sent.Type->Basic;
   if (Where == InPlace::Never)
     Found.fix("send and receive in one buffer",
-              useReplaceForm(Call, Sent, Received, Report.Language));
+              useReplaceForm(Call, Sent, Received, Report.Language),
+              FixEffect::KeepsMessages);
   else if (!isInPlace(Call, Dropped, DropsSent ? Received : Sent))
     return;
   else if (Where == InPlace::Everywhere || isRootsOwnCall(Call))
@@ -127,7 +125,8 @@ static void reportOverlap(const Call &Call, const Footprint &Sent,
   else
     Found.fix(
         "use MPI_IN_PLACE at the root",
-        inPlaceAtRoot(Call, *Dropped.Buffer, *Dropped.Buffer, Report.Language));
+        inPlaceAtRoot(Call, *Dropped.Buffer, *Dropped.Buffer, Report.Language),
+        FixEffect::KeepsMessages);
 }
 
 static void checkInPlace(const Call &Call, const Footprint &Mine,
@@ -165,7 +164,8 @@ static void checkInPlace(const Call &Call, const Footprint &Mine,
     if (HasOtherBuffer && Mine.Count == Other->Count &&
         (Call.plan().Processes != 0 || Call.isRoot() != false))
       Found.fix("use MPI_IN_PLACE at the root only",
-                inPlaceAtRoot(Call, Buffer, *Other->Buffer, Report.Language));
+                inPlaceAtRoot(Call, Buffer, *Other->Buffer, Report.Language),
+                FixEffect::KeepsMessages);
   }
 }
 

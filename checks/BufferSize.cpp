@@ -214,16 +214,19 @@ static void checkOverrun(const Call &Call, const Footprint &Touched,
     if (Each.Type->Constructor)
       Found.note(Each.Type->Constructor->Where, "the datatype is built here");
     Found.fix("allocate elements of the right size",
-              allocateElements(Call, In, Each.end(), Report.Language));
+              allocateElements(Call, In, Each.end(), Report.Language),
+              FixEffect::OnlyAdds);
     if (Touched.isPlaced() || !Touched.Count)
       return;
     noteOrigin(Found, *Touched.Count, "the count");
     Found.fix("count elements, not bytes",
-              countElements(Call, Touched, Report.Language));
+              countElements(Call, Touched, Report.Language),
+              FixEffect::LowersCount);
     Found.fix("give the count for one rank",
               countPerRank(Call, Touched, Report.Language));
     if (In.ReservedBy && In.Available == 0 && Touched.Receives)
-      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy));
+      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy),
+                FixEffect::FillsList, In.ReservedBy->Operands[0]);
     // Either the count or the buffer is wrong, and the call does not say which.
     std::int64_t Fits =
         Room.exactlyDividedBy(Each.Type->Extent).constant().value_or(0);
@@ -240,7 +243,8 @@ static void checkOverrun(const Call &Call, const Footprint &Touched,
               formatv("{0} is in bytes, but MPI counts elements of {1}",
                       describe(*Touched.Count), describe(*In.Element)))
         .fix("count elements, not bytes",
-             countElements(Call, Touched, Report.Language));
+             countElements(Call, Touched, Report.Language),
+             FixEffect::LowersCount);
 }
 
 /// The limit differs between libraries; only what is short for all is reported.
@@ -261,7 +265,7 @@ static void checkString(const Call &Call, const Argument &Text,
   if (Array && Array->LengthWhere && !Array->IsGlobal &&
       Array->Ty->Length == *Room)
     Found.fix(formatv("make it {0} long", Limit.Name),
-              {{Array->LengthWhere, Limit.Name.str()}});
+              {{Array->LengthWhere, Limit.Name.str()}}, FixEffect::OnlyAdds);
 }
 
 /// For a string whose room another argument gives.

@@ -12,6 +12,20 @@
 
 namespace mpitidy::checks {
 
+/// What a fix does that its edits do not show.
+enum class FixEffect : std::uint8_t {
+  /// It may change messages, and whatever gets the values that it edits.
+  Any,
+  /// It rewrites a call, which sends and receives as before.
+  KeepsMessages,
+  /// It adds room or a guarantee that no right program can notice.
+  OnlyAdds,
+  /// A receive that had room for the old count has room for the new.
+  LowersCount,
+  /// A list gets elements where it had only capacity.
+  FillsList,
+};
+
 /// A finding in one state of one call. Whether it is reported, and whether its
 /// fix is safe, is settled when all states have been seen.
 struct Fault : Finding {
@@ -41,17 +55,18 @@ struct Fault : Finding {
   bool FixOnlyAdds = false;
   /// By how much it is wrong, so that a count that would cure it is foreseen.
   std::optional<std::int64_t> Excess;
-  /// What the fix does, for the note that carries it if it is not safe.
-  std::string Advice;
-  /// Set if the call's partners must change with it: the datatype that they
-  /// have.
-  const mpi::Constant *PartnersDatatype = nullptr;
-  /// The datatype that they get, if that is the change.
+  FixEffect Effect = FixEffect::Any;
+  /// The address of a handle or a list whose state the fix changes.
+  const ir::Node *FixChanges = nullptr;
+  /// The fix follows from the sizes of the buffer's types.
+  bool FixAssumesSizes = false;
+  /// The datatype that the fix gives the call, if that is the change.
   const mpi::Constant *NewDatatype = nullptr;
 
   Fault &note(ir::Range At, std::string Text);
   /// The evident repair. Does nothing if there are no edits.
-  Fault &fix(std::string Does, ir::Edits Edits);
+  Fault &fix(std::string Does, ir::Edits Edits, FixEffect Has = FixEffect::Any,
+             const ir::Node *Changes = nullptr);
   /// One repair among several.
   Fault &suggest(std::string Does, ir::Edits Edits);
   /// Records that `Needed` exceeds `Present`.

@@ -61,7 +61,8 @@ void checkCountOverflow(const Call &Call, Reporter &Report) {
                               describe(Each)));
       noteOrigin(Found, Given, "the value");
       Found.fix("use the large-count form",
-                useLargeCountForm(Call, Report.Language));
+                useLargeCountForm(Call, Report.Language),
+                FixEffect::KeepsMessages);
       return;
     }
   }

@@ -26,7 +26,9 @@ static void report(llvm::StringRef Name, const mpi::Retirement &Retired,
   Fault &Found = Report.warn(Where, Message);
   if (Retired.RenameSuffices &&
       Name.equals_insensitive(Report.Language.text(NameWhere)))
-    Found.Fix = {{NameWhere, Retired.Replacement.str()}};
+    Found.fix(formatv("use {0}", Retired.Replacement),
+              {{NameWhere, Retired.Replacement.str()}},
+              FixEffect::KeepsMessages);
 }
 
 void checkDeprecated(const ir::Module &Unit, Reporter &Report) {

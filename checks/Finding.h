@@ -3,6 +3,7 @@
 #ifndef MPITIDY_CHECKS_FINDING_H
 #define MPITIDY_CHECKS_FINDING_H
 
+#include "checks/FixPremises.h"
 #include "lib/ir/Syntax.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -32,6 +33,17 @@ struct Finding {
   std::vector<Note> Notes;
   /// Lines that draw the fault, for a terminal.
   std::vector<std::string> Picture;
+  /// What `Fix` does, for the note that carries it if it is withheld.
+  std::string Advice;
+  /// These are of the only repair.
+  Applicability Trust = Applicability::Safe;
+  FixPremises Premises;
+
+  /// `Fix`, or else the edits of the one note that has any.
+  [[nodiscard]] const ir::Edits &onlyRepair() const;
+  ir::Edits &onlyRepair();
+  /// Moves that repair to a note that says what to check, or drops it.
+  void withhold(const Objection &Against);
 };
 
 } // namespace mpitidy::checks

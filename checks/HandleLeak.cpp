@@ -41,10 +41,9 @@ static void countUses(const ir::Node &Tree, const ir::Variable &Var, int &Uses,
 
 /// Frees it after its last use, if it lives in a local variable that only the
 /// MPI calls of one straight run of statements use.
-static ir::Edits freeAfterLastUse(const Resource &Lost,
+static ir::Edits freeAfterLastUse(const Resource &Lost, const ir::Node &Address,
                                   const ir::Syntax &Language) {
   const ir::Node &Made = Lost.site();
-  const ir::Node &Address = Made.operand(*Lost.MadeBy->find(mpi::Role::Result));
   const mpi::Procedure *Free = mpi::findFreeing(Lost.Kind);
   // A window's memory and a file's pending reads may be in use for longer.
   if (!Address.is(NodeKind::Address) || Address.Var->IsGlobal ||
@@ -110,9 +109,12 @@ void checkHandleLeak(const Mishap &Met, Reporter &Report) {
               Met.Is == Mishap::Kind::LostInLoop ? "iteration" : "call"));
   if (&Source != &Lost.site())
     Found.note(Lost.site().Where, "it is made here");
+  const ir::Node &Address =
+      Lost.site().operand(*Lost.MadeBy->find(mpi::Role::Result));
   Found.FixSuitsAll = Found.FixOnlyAdds = true;
   Found.fix("free it after its last use",
-            freeAfterLastUse(Lost, Report.Language));
+            freeAfterLastUse(Lost, Address, Report.Language),
+            FixEffect::KeepsMessages, &Address);
 }
 
 } // namespace mpitidy::checks

@@ -121,7 +121,8 @@ void checkCommitted(const Call &Call, Reporter &Report) {
       Found.fix("commit it",
                 Report.Language.callAfter(
                     Type.site(), "MPI_Type_commit",
-                    Type.site().operand(*Type.MadeBy->find(Role::Result))));
+                    Type.site().operand(*Type.MadeBy->find(Role::Result))),
+                FixEffect::OnlyAdds);
     }
   }
 }

@@ -112,7 +112,7 @@ static void checkLanguage(const Call &Call, const Footprint &Touched,
         !append(Edits, replaceConstant(*Each.TypeHandle, *Own)))
       return;
   Found.fix(formatv("use {0}", Own->Name), Edits);
-  Found.PartnersDatatype = Named;
+  Found.FixAssumesSizes = true;
   Found.NewDatatype = Own;
 }
 

@@ -21,8 +21,10 @@ static void suggestRepair(Fault &Found, const Argument &Op,
     const mpi::Constant &New =
         *mpi::datatypeFor(Element->Signed ? "signed char" : "unsigned char");
     if (mpi::isReductionDefined(*Op.Holds.Named, New))
-      Found.fix(formatv("use {0}", New.Name),
-                replace(*Data.TypeHandle, New.Name.str()));
+      Found
+          .fix(formatv("use {0}", New.Name),
+               replace(*Data.TypeHandle, New.Name.str()))
+          .NewDatatype = &New;
   }
 }
 

@@ -192,6 +192,7 @@ static bool checkMembers(const Call &Call, const Footprint &Touched,
     noteOrigin(Found, Given.Offset, "its displacement");
     if (In.Phase == 0) {
       Found.Picture = draw(Struct.Members, Record);
+      Found.FixAssumesSizes = true;
       Found.fix("describe the members as they are",
                 useFieldTypes(Struct.Members, Record));
       Found.fix("take the offsets from the compiler",
@@ -233,12 +234,14 @@ static void checkExtent(const Call &Call, const Footprint &Touched,
       Report);
   std::string Name =
       Report.Language.typeName(Record, Type.Constructor->Where.Begin);
+  Found.FixAssumesSizes = true;
   if (Type.GivenExtent && !Name.empty())
     Found.fix("use the size of the record",
               replace(*Type.GivenExtent, Report.Language.sizeOf(Name)));
   else if (&Type == Type.Struct)
     Found.fix("resize the datatype",
-              Report.Language.resizeAfter(*Type.Constructor, Record));
+              Report.Language.resizeAfter(*Type.Constructor, Record),
+              FixEffect::KeepsMessages, Type.Constructor->Operands.back());
 }
 
 /// Whether the displacement is an address from which none was subtracted.

@@ -185,11 +185,12 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
   bool MayBeSwitched =
       In.Element->is(TypeKind::Real) && !In.Element->HasFixedPrecision &&
       !llvm::StringRef(In.Element->Name).ends_with(In.Element->CanonicalName);
+  Mismatch.fix(Advice, Edits);
   if (EditsTemplate || MayBeSwitched)
-    Mismatch.suggest(Advice, Edits);
-  else
-    Mismatch.fix(Advice, Edits);
-  Mismatch.PartnersDatatype = Touched.Type->Basic;
+    Mismatch.withhold({Applicability::Suggested,
+                       EditsTemplate ? "the template's other uses"
+                                     : "that no build has another precision"});
+  Mismatch.FixAssumesSizes = true;
   Mismatch.NewDatatype = New;
 }
 

@@ -48,19 +48,28 @@ Collector::Collector(const Unit &Source)
   Consumer.ForFindings = Engine.get();
 }
 
+void Collector::track(const checks::Finding &Found, const Place &At,
+                      bool IsInSystem, llvm::function_ref<void()> Emit) {
+  unsigned Suppressed = Context.getStats().ErrorsIgnoredNOLINT;
+  Emit();
+  Originals.try_emplace(At, Found);
+  if (!IsInSystem && Context.getStats().ErrorsIgnoredNOLINT == Suppressed)
+    Expected.insert(At);
+}
+
 void Collector::add(ArrayRef<checks::Finding> Findings, ASTContext &Ast) {
   SourceManager &Sources = Ast.getSourceManager();
   Context.setSourceManager(&Sources);
   Context.setASTContext(&Ast);
   for (const checks::Finding &Found : Findings) {
-    report(Found, Sources, Context);
-    if (!Found.Where)
-      continue;
-    tooling::DiagnosticMessage At(
-        "", Sources,
-        Sources.getFileLoc(
-            SourceLocation::getFromRawEncoding(Found.Where.Begin)));
-    Originals.try_emplace({At.FilePath, At.FileOffset, Found.Message}, Found);
+    SourceLocation Begin = Sources.getFileLoc(
+        SourceLocation::getFromRawEncoding(Found.Where.Begin));
+    tooling::DiagnosticMessage At;
+    if (Begin.isValid())
+      At = {"", Sources, Begin};
+    track(Found, {At.FilePath, At.FileOffset, Found.Message},
+          Begin.isInvalid() || Sources.isInSystemHeader(Begin),
+          [&] { report(Found, Sources, Context); });
   }
 }
 
@@ -92,12 +101,15 @@ SourceManager &Collector::add(ArrayRef<checks::Finding> Findings,
     std::optional<frontend::Span> At = Lowered.Map->locate(Found.Where);
     if (!At)
       continue;
-    Emit(Found.Check, DiagnosticIDs::Warning, *At, Found.Message, Found.Fix);
-    for (const checks::Note &Each : Found.Notes)
-      Emit(Found.Check, DiagnosticIDs::Note,
-           Lowered.Map->locate(Each.Where).value_or(*At), Each.Message,
-           Each.Fix);
-    Originals.try_emplace({At->In.Path.str(), At->Begin, Found.Message}, Found);
+    track(Found, {At->In.Path.str(), At->Begin, Found.Message}, At->In.IsSystem,
+          [&] {
+            Emit(Found.Check, DiagnosticIDs::Warning, *At, Found.Message,
+                 Found.Fix);
+            for (const checks::Note &Each : Found.Notes)
+              Emit(Found.Check, DiagnosticIDs::Note,
+                   Lowered.Map->locate(Each.Where).value_or(*At), Each.Message,
+                   Each.Fix);
+          });
   }
   return Loaded->sources();
 }
@@ -167,10 +179,14 @@ void Collector::moveInto(Outcome &Result, SourceManager *Sources) {
                             Found.DiagnosticName))
       continue;
     Found.InBrokenUnit = IsBroken;
-    const checks::Finding &Original =
-        Originals[{Found.Message.FilePath, Found.Message.FileOffset,
-                   Found.Message.Message}];
+    Place At{Found.Message.FilePath, Found.Message.FileOffset,
+             Found.Message.Message};
+    Expected.erase(At);
+    const checks::Finding &Original = Originals[At];
     Found.Picture = Original.Picture;
+    Found.Advice = Original.Advice;
+    Found.Trust = Original.Trust;
+    Found.Premises = Original.Premises;
     Found.CallerNotes = findCallerNotes(Original, Found);
     auto Detach = [&](tooling::DiagnosticMessage &Message) {
       if (!Found.isFinding())
@@ -183,6 +199,10 @@ void Collector::moveInto(Outcome &Result, SourceManager *Sources) {
     llvm::for_each(Found.Notes, Detach);
     Result.Diagnostics.push_back(std::move(Found));
   }
+  for (const Place &Hidden : Expected)
+    Result.LeftOut.push_back(
+        {Omission::Reason::HeaderFilter, Originals[Hidden].Check.str(),
+         realPath(std::get<0>(Hidden), Source.Folder), std::get<1>(Hidden)});
 }
 
 } // namespace mpitidy::tool

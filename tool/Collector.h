@@ -46,6 +46,10 @@ private:
   /// The file as Clang names it, the offset and the message.
   using Place = std::tuple<std::string, unsigned, std::string>;
 
+  /// Keeps what clang-tidy may lose of a finding that `Emit` hands to it.
+  void track(const checks::Finding &Found, const Place &At, bool IsInSystem,
+             llvm::function_ref<void()> Emit);
+
   const Unit &Source;
   clang::tidy::ClangTidyContext Context;
   TidyConsumer Consumer;
@@ -54,6 +58,8 @@ private:
   std::optional<LoadedFiles> Loaded;
   /// clang-tidy's diagnostics have no room for pictures, nor marks on notes.
   std::map<Place, checks::Finding> Originals;
+  /// The findings that only the header filter can still hide.
+  std::set<Place> Expected;
 };
 
 } // namespace mpitidy::tool

@@ -9,7 +9,6 @@
 
 using namespace llvm;
 using clang::tooling::Replacement;
-using clang::tooling::Replacements;
 
 namespace mpitidy::tool {
 
@@ -29,14 +28,6 @@ std::string FileFix::edited(size_t Begin, size_t End) const {
   return Result += Text.slice(Begin, End);
 }
 
-static bool conflict(const Replacement &Left, const Replacement &Right) {
-  auto Span = [](const Replacement &Edit) {
-    return clang::tooling::Range(Edit.getOffset(), Edit.getLength());
-  };
-  return !(Left == Right) && (Left.getOffset() == Right.getOffset() ||
-                              Span(Left).overlapsWith(Span(Right)));
-}
-
 namespace {
 
 class FixChooser {
@@ -44,23 +35,21 @@ public:
   FixChooser(const Outcome &Linted, bool WillWrite, Console &Out)
       : Linted(Linted), WillWrite(WillWrite), Out(Out) {}
 
-  bool canEditAll(const StringMap<Replacements> &Fix) {
-    return all_of(Fix.keys(), [&](StringRef File) { return load(File.str()); });
+  bool canEditAll(const EditSet &Fix) {
+    return all_of(Fix, [&](const Replacement &Edit) {
+      return load(Edit.getFilePath().str());
+    });
   }
 
-  bool conflicts(const StringMap<Replacements> &Fix) {
-    for (const auto &[File, Edits] : Fix)
-      for (const Replacement &Edit : Edits)
-        for (const Replacement &Taken : Chosen.Files[File.str()].Edits)
-          if (conflict(Edit, Taken))
-            return true;
-    return false;
-  }
-
-  void add(const StringMap<Replacements> &Fix) {
-    for (const auto &[File, Edits] : Fix)
-      Chosen.Files[File.str()].Edits.insert(Edits.begin(), Edits.end());
+  /// Returns false if the fix overlaps one that has been added.
+  bool add(const EditSet &Fix) {
+    if (!fitsInto(Fix, Taken))
+      return false;
+    Taken.insert(Fix.begin(), Fix.end());
+    for (const Replacement &Edit : Fix)
+      Chosen.Files[Edit.getFilePath().str()].Edits.insert(Edit);
     ++Chosen.FindingsFixed;
+    return true;
   }
 
   Fixes take() {
@@ -101,6 +90,7 @@ private:
   bool WillWrite;
   Console &Out;
   Fixes Chosen;
+  EditSet Taken;
 };
 
 } // namespace
@@ -111,18 +101,13 @@ Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call,
   size_t Withheld = 0;
   size_t Conflicting = 0;
   for (const Diagnostic &Found : Linted.Diagnostics) {
-    const StringMap<Replacements> *Fix =
-        clang::tidy::getFixIt(Found, Call.FixNotes);
-    if (!Fix)
+    if (!Found.isFixable(Call.FixNotes))
       continue;
+    EditSet Fix = Found.onlyRepair();
     if (Found.InBrokenUnit && !Call.FixErrors)
       ++Withheld;
-    else if (!Chooser.canEditAll(*Fix))
-      continue;
-    else if (Chooser.conflicts(*Fix))
+    else if (Chooser.canEditAll(Fix) && !Chooser.add(Fix))
       ++Conflicting;
-    else
-      Chooser.add(*Fix);
   }
   if (Withheld)
     Out.remark("left " + countOf(Withheld, "repair") +

@@ -7,14 +7,11 @@
 #include "tool/Console.h"
 #include "tool/Outcome.h"
 
-#include <set>
-
 namespace mpitidy::tool {
 
 struct FileFix {
   std::string Original;
-  /// No two overlap or begin at one offset.
-  std::set<clang::tooling::Replacement> Edits;
+  EditSet Edits;
 
   /// The bytes of the original from `Begin` to `End`, with their edits.
   std::string edited(size_t Begin, size_t End) const;

@@ -5,12 +5,15 @@
 #include "tool/Collector.h"
 #include "tool/Cutoffs.h"
 #include "tool/Invocation.h"
+#include "tool/MissingHeaders.h"
 #include "tool/Paths.h"
 #include "tool/RarePrototypes.h"
 #include "tool/ReadFiles.h"
 #include "tool/Screening.h"
 #include "tool/SystemBodies.h"
 #include "tool/bridge/RemovedMpi.h"
+#include "tool/bridge/fixes/TextReview.h"
+#include "tool/preprocessed/Relocation.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -74,6 +77,7 @@ protected:
     Compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
                                           diag::Severity::Error, {});
     declareRemovedMpi(Compiler.getPreprocessor());
+    watchSwitches(Compiler.getPreprocessor(), Switched);
     if (Hidden)
       Hidden->watch(Compiler.getPreprocessor());
     return skipSystemBodies(Compiler);
@@ -83,6 +87,7 @@ protected:
     Stopwatch Clock;
     ASTFrontendAction::ExecuteAction();
     Result.Parsing = Clock.lap();
+    Result.LeftOut = std::move(Switched.Arms);
 
     CompilerInstance &Compiler = getCompilerInstance();
     if (Hidden && Hidden->wereNeeded())
@@ -94,6 +99,7 @@ protected:
     checks::AnalysisResult Analysis = examine(*Module, Source, DumpIr, Result);
     describeCutoffs(Analysis.Cutoffs, Compiler.getSourceManager(),
                     Result.Remarks);
+    reviewText(Analysis.Findings, Compiler.getPreprocessor());
     Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
   }
 
@@ -103,6 +109,7 @@ private:
   RarePrototypes *Hidden;
   Collector &Diagnostics;
   Outcome &Result;
+  Switches Switched;
 };
 
 } // namespace
@@ -121,9 +128,21 @@ static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
   if (Lowered.Module) {
     Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
     describeCutoffs(Analysis.Cutoffs, *Lowered.Map, Result.Remarks);
+    reviewText(Analysis.Findings, Lowered, Source.Flags);
   }
   Collector Diagnostics(Source);
   Diagnostics.moveInto(Result, &Diagnostics.add(Analysis.Findings, Lowered));
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Disk.open();
+  if (Inputs)
+    Files = Inputs->watch(Files);
+  if (Source.IsPreprocessed) {
+    PreprocessedCopy Copy(Source, Files);
+    Copy.matchFortran();
+    relocate(Result, Source, Copy);
+  } else if (mayHaveFortranSwitches(Source, Lowered)) {
+    llvm::append_range(Result.LeftOut, findSwitches(Source, Files).Arms);
+  }
+  noteMissingHeaders(Source, Result);
   std::set<std::string> Read;
   for (const frontend::File &Each : Lowered.Read)
     if (!Each.IsSystem)
@@ -160,8 +179,10 @@ screenAndLint(const Unit &Source, bool DumpIr,
               const CompilerInvocation &Invocation,
               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
   Stopwatch Clock;
-  if (Source.IsScreened && !mayUseMpi(Source, Invocation, Files))
-    return {.UnitsAnalysed = 1,
+  if (Switches Skipped;
+      Source.IsScreened && !mayUseMpi(Source, Invocation, Files, Skipped))
+    return {.LeftOut = std::move(Skipped.Arms),
+            .UnitsAnalysed = 1,
             .Stats = {{"files not parsed, as they have no MPI", 1}},
             .Parsing = Clock.lap()};
 
@@ -197,7 +218,13 @@ Outcome lint(const Unit &Source, const OverlaidFiles &Disk, bool DumpIr,
   if (Inputs)
     Files = Inputs->watch(Files);
   auto Noted = llvm::makeIntrusiveRefCnt<ReadFiles>(Files);
+  std::optional<PreprocessedCopy> Copy;
+  if (Source.IsPreprocessed)
+    Copy.emplace(Source, Noted).restoreC(**Invocation);
   Result = screenAndLint(Source, DumpIr, **Invocation, Noted);
+  if (Copy)
+    relocate(Result, Source, *Copy);
+  noteMissingHeaders(Source, Result);
   Result.Read = Noted->ofUser(Source, (*Invocation)->getHeaderSearchOpts());
   return Result;
 }

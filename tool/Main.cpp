@@ -2,6 +2,7 @@
 
 #include "tool/CheckCatalog.h"
 #include "tool/Escaping.h"
+#include "tool/FixVerifier.h"
 #include "tool/LintAll.h"
 #include "tool/Novelty.h"
 #include "tool/OutputGuard.h"
@@ -49,12 +50,19 @@ static Expected<ExitCode> listChecks(const CommandLine &Call,
 }
 
 static Error exportFixes(const Outcome &Linted, const Plan &Planned,
-                         StringRef File) {
+                         const CommandLine &Call) {
+  // clang-apply-replacements would take the first fix that any note has.
+  std::vector<clang::tidy::ClangTidyError> Exported;
+  for (const Diagnostic &Found : Linted.Diagnostics) {
+    Exported.push_back(Found);
+    if (!Found.isFixable(Call.FixNotes))
+      for (clang::tooling::DiagnosticMessage &Note : Exported.back().Notes)
+        Note.Fix.clear();
+  }
   std::string MainFile =
       Planned.Units.empty() ? "" : realPath(Planned.Units.front().File);
-  return writeNamedFile(File, [&](raw_ostream &Yaml) {
-    clang::tidy::exportReplacements(
-        MainFile, {Linted.Diagnostics.begin(), Linted.Diagnostics.end()}, Yaml);
+  return writeNamedFile(Call.ExportFixes, [&](raw_ostream &Yaml) {
+    clang::tidy::exportReplacements(MainFile, Exported, Yaml);
   });
 }
 
@@ -76,9 +84,11 @@ static size_t fixOrDiff(const Outcome &Linted, const CommandLine &Call,
 }
 
 static ExitCode deliver(const Plan &Planned, Outcome &Linted, Novelty &Filter,
-                        const CommandLine &Call, Console &Out) {
+                        FixVerifier &Verifier, const CommandLine &Call,
+                        Console &Out) {
   SourceFiles Sources;
   OldFindings Old = Filter.removeOld(Linted, Sources, Out);
+  Verifier.verify(Linted);
   outs() << Linted.Ir;
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Failures(from_range, Out.errors());
@@ -91,7 +101,7 @@ static ExitCode deliver(const Plan &Planned, Outcome &Linted, Novelty &Filter,
     Out.error(Failure);
   reportLimits(Planned, Linted, Call.Stats, Out);
   if (!Call.ExportFixes.empty())
-    if (Error Failure = exportFixes(Linted, Planned, Call.ExportFixes))
+    if (Error Failure = exportFixes(Linted, Planned, Call))
       Out.error("cannot export the fixes to " + toString(std::move(Failure)));
   size_t Fixed = Call.Fix || Call.Diff ? fixOrDiff(Linted, Call, Out) : 0;
   if (Linted.UnitsAnalysed && !Call.DumpIr)
@@ -148,9 +158,10 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   if (Error Failure = guardOutputs(Call, Outcomes))
     return Failure;
   excuseUnrelated(Planned->Units, Outcomes, Call);
+  FixVerifier Verifier(*Sources, Planned->Units, Outcomes, Call, Out);
   Filter->compare(Planned->Units, Outcomes, Call, Out);
   Outcome Linted = combine(std::move(Outcomes));
-  ExitCode Code = deliver(*Planned, Linted, *Filter, Call, Out);
+  ExitCode Code = deliver(*Planned, Linted, *Filter, Verifier, Call, Out);
   outs().flush();
   if (Call.Stats)
     printStatistics(Linted, std::chrono::steady_clock::now() - Start, errs());

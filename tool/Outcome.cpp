@@ -16,6 +16,44 @@ Diagnostic::callers() const {
   return Found;
 }
 
+EditSet Diagnostic::onlyRepair() const {
+  EditSet Edits;
+  if (const auto *Fix = clang::tidy::getFixIt(*this, /*AnyFix=*/true))
+    for (const auto &File : *Fix)
+      Edits.insert(File.second.begin(), File.second.end());
+  return Edits;
+}
+
+bool Diagnostic::isFixable(bool WithNotes) const {
+  return clang::tidy::getFixIt(*this, WithNotes) &&
+         Trust <= checks::Applicability::Suggested;
+}
+
+void Diagnostic::withhold(const checks::Objection &Against) {
+  EditSet Edits = onlyRepair();
+  if (Against.Left <= Trust || Edits.empty())
+    return;
+  Trust = Against.Left;
+  if (!Message.Fix.empty()) {
+    clang::tooling::DiagnosticMessage &Note = Notes.emplace_back(Advice);
+    // A fix may have edits at the partners too.
+    const clang::tooling::Replacement &Nearest =
+        std::ranges::min(Edits, {}, [&](const auto &Edit) {
+          return std::pair(
+              Edit.getFilePath() != Message.FilePath,
+              AbsoluteDifference(Edit.getOffset(), Message.FileOffset));
+        });
+    Note.FilePath = Nearest.getFilePath();
+    Note.FileOffset = Nearest.getOffset();
+    Note.Fix = std::exchange(Message.Fix, {});
+  }
+  auto *Offer =
+      find_if(Notes, [](const auto &Each) { return !Each.Fix.empty(); });
+  Offer->Message = Against.note(Offer->Message);
+  if (Trust == checks::Applicability::None)
+    Notes.erase(Offer);
+}
+
 static Place placeOf(const Diagnostic &Found) {
   Callers Through;
   for (const auto *Caller : Found.callers())
@@ -30,10 +68,16 @@ static Place placeOf(const Diagnostic &Found) {
 /// next's. Then neither is evident.
 static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
   auto Agrees = [&](const Diagnostic &Other) {
-    return Other.Message.Fix == Kept.Message.Fix;
+    return Other.onlyRepair() == Kept.onlyRepair();
   };
-  if (none_of(Others, Agrees))
-    Kept.Message.Fix.clear();
+  auto Same = find_if(Others, Agrees);
+  Kept.withhold(
+      {Same == Others.end() ? checks::Applicability::Manual : Same->Trust,
+       "the other files and flags with which it is compiled"});
+  if (Same != Others.end()) {
+    append_range(Kept.Premises.NamesElsewhere, Same->Premises.NamesElsewhere);
+    Kept.Premises.ChangesMessages |= Same->Premises.ChangesMessages;
+  }
   Kept.InBrokenUnit = Kept.InBrokenUnit && Others.front().InBrokenUnit;
 }
 

@@ -5,6 +5,7 @@
 
 #include "lib/engine/Statistics.h"
 #include "tool/Omissions.h"
+#include "tool/bridge/fixes/Trial.h"
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 
@@ -27,11 +28,22 @@ struct Diagnostic : clang::tidy::ClangTidyError {
   /// The notes at the calls that supply the fault.
   std::vector<const clang::tooling::DiagnosticMessage *> callers() const;
 
+  /// Its fix, or else that of the one note that has any.
+  EditSet onlyRepair() const;
+  /// Whether `--fix` applies that repair, with or without `--fix-notes`.
+  bool isFixable(bool WithNotes) const;
+  /// Moves that repair to a note that says what to check, or drops it.
+  void withhold(const checks::Objection &Against);
+
   /// The places of those among the notes.
   std::vector<unsigned> CallerNotes;
   std::vector<std::string> Picture;
   /// It was found in a unit that has compile errors.
   bool InBrokenUnit = false;
+  /// As in `checks::Finding`.
+  std::string Advice;
+  checks::Applicability Trust = checks::Applicability::Safe;
+  checks::FixPremises Premises;
 };
 
 using Seconds = std::chrono::duration<double>;

@@ -1,9 +1,9 @@
 #include "checks/Analysis.h"
 
 #include "checks/support/Coverage.h"
-#include "checks/support/FixGuard.h"
 #include "checks/support/Jury.h"
 #include "checks/support/TrafficJury.h"
+#include "checks/support/fixes/FixReview.h"
 #include "lib/engine/RankTests.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -63,7 +63,7 @@ constexpr std::array Checks{
 class Examiner : public engine::Observer {
 public:
   Examiner(const ir::Module &Unit, llvm::ArrayRef<llvm::StringRef> Enabled)
-      : Enabled(Enabled), Report(*Unit.Language) {
+      : Seen(Unit), Enabled(Enabled), Report(*Unit.Language) {
     Groups.resize(Independent);
     for (const Check &Each : Checks)
       if (Each.OnCall && llvm::is_contained(Enabled, Each.Name))
@@ -73,7 +73,8 @@ public:
   }
 
   engine::Soundness onCall(const engine::Call &Reached) override {
-    Guard.observe(Reached);
+    Seen.Messages.observe(Reached);
+    Seen.Text.observe(Reached);
     Resolved.observe(Reached);
     int &Largest = LargestWorld[&Reached.Site];
     Largest = std::max(Largest, Reached.plan().Processes);
@@ -111,6 +112,7 @@ public:
   }
 
   void onWorld(const engine::World &Finished) override {
+    Seen.Messages.observe(Finished);
     Panel.closeWorld(Finished);
     const engine::Traffic *Exchanged = Finished.Exchanged;
     std::vector<Fault> Faults;
@@ -173,8 +175,8 @@ public:
   }
 
   /// What the enabled checks of one sort make of `Subject`.
-  template <typename Hook, typename Seen>
-  std::vector<Fault> ask(Hook Check::*Sort, const Seen &Subject) {
+  template <typename Hook, typename Shown>
+  std::vector<Fault> ask(Hook Check::*Sort, const Shown &Subject) {
     Report.Faults.clear();
     for (const Check &Each : Checks) {
       Report.Check = Each.Name;
@@ -187,7 +189,7 @@ public:
   std::vector<Verdict> Verdicts;
   /// The calls that found their partners in a whole program.
   std::set<ir::Position> SeenToWork;
-  FixGuard Guard;
+  Observations Seen;
   Coverage Resolved;
 
 private:
@@ -223,7 +225,7 @@ static bool repeats(const Verdict &Later, const Verdict &Earlier) {
                     });
 }
 
-static std::vector<Finding> findingsOf(Examiner &Examined) {
+static std::vector<Verdict> toReport(Examiner &Examined) {
   std::vector<Verdict> &All = Examined.Verdicts;
   std::erase_if(All, [&](const Verdict &Each) {
     return Each.AssumesAllRanks &&
@@ -237,7 +239,7 @@ static std::vector<Finding> findingsOf(Examiner &Examined) {
     return Assumes(A) < Assumes(B);
   });
   std::vector<const Verdict *> Kept;
-  std::vector<Finding> Findings;
+  std::vector<Verdict> Reported;
   for (const Verdict &Each : All) {
     if (llvm::any_of(Kept,
                      [&](const Verdict *Old) { return repeats(Each, *Old); }))
@@ -247,21 +249,19 @@ static std::vector<Finding> findingsOf(Examiner &Examined) {
         Root && Root->IsImported)
       continue;
     // clang-tidy shows equal warnings at one place once.
-    auto Twin = llvm::find_if(Findings, [&](const Finding &Old) {
-      return Old.Where == Each.Found.Where && Old.Message == Each.Found.Message;
+    auto Twin = llvm::find_if(Reported, [&](const Verdict &Old) {
+      return Old.Found.Where == Each.Found.Where &&
+             Old.Found.Message == Each.Found.Message;
     });
-    if (Twin != Findings.end()) {
-      Twin->Notes.push_back({.Where = Each.Where.back()->Where,
-                             .Message = "also called from here",
-                             .IsAtCaller = true});
+    if (Twin != Reported.end()) {
+      Twin->Found.Notes.push_back({.Where = Each.Where.back()->Where,
+                                   .Message = "also called from here",
+                                   .IsAtCaller = true});
       continue;
     }
-    Fault Told = Each.Found;
-    if (!Told.Fix.empty() && !Examined.Guard.isSafe(Each, All))
-      Told.suggest(Told.Advice, std::exchange(Told.Fix, {}));
-    Findings.push_back(Told);
+    Reported.push_back(Each);
   }
-  return Findings;
+  return Reported;
 }
 
 static void dropImpossibleFixes(Finding &Found, const ir::Syntax &Language) {
@@ -278,6 +278,7 @@ static void dropImpossibleFixes(Finding &Found, const ir::Syntax &Language) {
 
 static void reword(Finding &Found, const ir::Syntax &Language) {
   Found.Message = Language.reword(Found.Message, Found.Where);
+  Found.Advice = Language.reword(Found.Advice, Found.Where);
   for (Note &Each : Found.Notes)
     Each.Message = Language.reword(Each.Message, Found.Where);
   for (std::string &Line : Found.Picture)
@@ -309,19 +310,20 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
         Unit, Options.ProcessCounts, Examined, Result.Stats,
         [&](const ir::Function &Each) { return Involved.contains(&Each); });
   Examined.readText(Unit);
-  Result.Findings = findingsOf(Examined);
+  std::vector<Verdict> Reported = toReport(Examined);
   Examined.Resolved.addTo(Result.Stats, Unit);
 
   // Instantiations share their source.
   std::set<std::pair<ir::Position, llvm::StringRef>> Seen;
   for (const Fault &Each : Examined.ask(&Check::OnSource, Unit))
     if (Seen.emplace(Each.Where.Begin, Each.Check).second)
-      Result.Findings.push_back(Each);
+      Reported.push_back({.Found = Each});
 
-  for (Finding &Each : Result.Findings) {
-    dropImpossibleFixes(Each, Language);
-    reword(Each, Language);
-  }
+  for (Verdict &Each : Reported)
+    dropImpossibleFixes(Each.Found, Language);
+  reviewFixes(Unit, Examined.Seen, Reported, Examined.Verdicts);
+  for (const Verdict &Each : Reported)
+    reword(Result.Findings.emplace_back(Each.Found), Language);
   llvm::stable_sort(Result.Findings, [&](const Finding &A, const Finding &B) {
     return Language.shownAt(A.Where.Begin) < Language.shownAt(B.Where.Begin);
   });

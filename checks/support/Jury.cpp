@@ -52,8 +52,7 @@ void Jury::hear(const engine::Call &Reached, unsigned Group,
   }
   Certainty Now = Found->IsFirm ? Certainty::Sure : Reached.Context.Reached;
   if (!Kept.take({contextOf(Reached), *Found, Group, Run.Processes,
-                  !Reached.Context.Chosen.empty(),
-                  Run.Processes == 0 && Now == Certainty::Sure},
+                  !Reached.Context.Chosen.empty()},
                  Now, Run.Rank))
     return;
   // A datatype that is built wrongly is one fault, whoever uses it.

@@ -8,10 +8,13 @@ Fault &Fault::note(ir::Range At, std::string Text) {
   return *this;
 }
 
-Fault &Fault::fix(std::string Does, ir::Edits Edits) {
+Fault &Fault::fix(std::string Does, ir::Edits Edits, FixEffect Has,
+                  const ir::Node *Changes) {
   if (!Edits.empty()) {
     Advice = std::move(Does);
     Fix = std::move(Edits);
+    Effect = Has;
+    FixChanges = Changes;
   }
   return *this;
 }

@@ -24,8 +24,6 @@ struct Verdict {
   /// The process count that shows it, or 0 if any does.
   int Processes = 0;
   bool NeedsInput = false;
-  /// Every rank that runs the function comes to the call.
-  bool IsUnconditional = false;
   /// It takes all ranks to run a helper, which a whole program may refute.
   bool AssumesAllRanks = false;
   /// Other states of the same call need the code as it is.

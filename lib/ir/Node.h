@@ -212,6 +212,8 @@ struct Node {
   /// The source does not spell this node: an implicit conversion, or a part
   /// of what a library call was lowered to. Fixes leave it alone.
   bool Implicit : 1 = false;
+  /// Only a name says that the call does this. No fix may rest on it.
+  bool IsGuessed : 1 = false;
   /// The type of what it yields; never null.
   const Type *Ty = nullptr;
   const Type *Element = nullptr;

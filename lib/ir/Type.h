@@ -63,6 +63,8 @@ struct Type {
   bool HasFixedPrecision = false;
   /// It is declared to be a type of another language: `integer(c_int)`.
   bool IsInteroperable = false;
+  /// It is declared without a kind, so a compiler's flag may widen it.
+  bool HasDefaultKind = false;
   /// The pointee or the element; never null for the kinds that have one.
   const Type *Element = nullptr;
   /// For arrays: the number of elements, or -1 if it is not a constant.

@@ -109,4 +109,11 @@ declaredFunctions(const tidy::ClangTidyOptions &Options) {
   return Found;
 }
 
+checks::AnalysisOptions withDefaultChecks(checks::AnalysisOptions Options) {
+  for (llvm::StringRef Name : checks::checkNames())
+    if (Name.starts_with("mpi-") && !llvm::is_contained(Options.Enabled, Name))
+      Options.Enabled.push_back(Name);
+  return Options;
+}
+
 } // namespace mpitidy::tool

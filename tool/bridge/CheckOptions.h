@@ -33,6 +33,9 @@ analysisOptions(const clang::tidy::ClangTidyOptions &Options);
 llvm::Expected<frontend::DeclaredFunctions>
 declaredFunctions(const clang::tidy::ClangTidyOptions &Options);
 
+/// For the trial of a fix, which may harm what a check that is off looks at.
+checks::AnalysisOptions withDefaultChecks(checks::AnalysisOptions Options);
+
 } // namespace mpitidy::tool
 
 #endif

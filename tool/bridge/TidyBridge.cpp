@@ -101,6 +101,12 @@ private:
 
 } // namespace
 
+std::vector<FixItHint> hintsFor(const ir::Edits &Fix,
+                                const SourceManager &Sources,
+                                const LangOptions &Language) {
+  return Locator(Sources, Language).hints(Fix);
+}
+
 void report(const checks::Finding &Found, const SourceManager &Sources,
             tidy::ClangTidyContext &Context) {
   Locator Locate(Sources, Context.getLangOpts());

@@ -6,6 +6,8 @@
 #include "checks/Analysis.h"
 
 namespace clang {
+class FixItHint;
+class LangOptions;
 class SourceManager;
 namespace tidy {
 class ClangTidyContext;
@@ -18,6 +20,11 @@ namespace mpitidy::tool {
 /// and the header filters apply to it.
 void report(const checks::Finding &Found, const clang::SourceManager &Sources,
             clang::tidy::ClangTidyContext &Context);
+
+/// Disjoint replacements of characters for all of the edits, or none.
+std::vector<clang::FixItHint> hintsFor(const ir::Edits &Fix,
+                                       const clang::SourceManager &Sources,
+                                       const clang::LangOptions &Language);
 
 } // namespace mpitidy::tool
 

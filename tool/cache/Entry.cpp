@@ -109,10 +109,17 @@ private:
     (*this)(Text, File, Offset, Fix, Ranges);
   }
 
+  /// The others are settled within the unit.
+  void transfer(checks::FixPremises &Premises) {
+    (*this)(Premises.NamesElsewhere, Premises.SharedBy,
+            Premises.ChangesMessages);
+  }
+
   void transfer(Diagnostic &Found) {
     (*this)(Found.DiagnosticName, Found.Message, Found.Notes, Found.DiagLevel,
             Found.BuildDirectory, Found.IsWarningAsError, Found.CallerNotes,
-            Found.Picture, Found.InBrokenUnit);
+            Found.Picture, Found.Advice, Found.Trust, Found.Premises,
+            Found.InBrokenUnit);
   }
 
   /// Names every member, so that a new one cannot be forgotten here.

@@ -24,4 +24,5 @@ hook(DEFAULT_CHECKS _ZN5clang6clangd20provideDefaultChecksEv)
 hook(IS_FAST_CHECK _ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE)
 hook(MANGLE_COMMAND
   _ZNK5clang6clangd14CommandManglerclERNS_7tooling14CompileCommandEN4llvm9StringRefE)
+hook(CODE_ACTION _ZN5clang6clangd6toJSONERKNS0_10CodeActionE)
 hook(VERSION_STRING _ZN5clang6clangd13versionStringB5cxx11Ev)

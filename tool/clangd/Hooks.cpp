@@ -9,6 +9,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/ADT/FunctionExtras.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/JSON.h"
 
 using clang::tidy::ClangTidyOptions;
 using clang::tooling::CompileCommand;
@@ -31,6 +32,7 @@ DECLARE_HOOK(DEFAULT_CHECKS, TidyProvider, DefaultChecks);
 DECLARE_HOOK(IS_FAST_CHECK, std::optional<bool>, IsFastCheck, StringRef Name);
 DECLARE_HOOK(MANGLE_COMMAND, void, MangleCommand, const void *Mangler,
              CompileCommand &Command, StringRef File);
+DECLARE_HOOK(CODE_ACTION, llvm::json::Value, CodeAction, const void *Action);
 DECLARE_HOOK(VERSION_STRING, std::string, VersionString);
 
 /// A `.clang-tidy` that never mentions our checks leaves them at their
@@ -73,6 +75,28 @@ void hookedMangleCommand(const void *Mangler, CompileCommand &Command,
                          StringRef File) {
   stockMangleCommand(Mangler, Command, File);
   addMpiFlags(Command, File);
+}
+
+/// clangd prefers any quick fix that is the only one, and editors apply those
+/// unseen. The title tells the fix of a warning from that of a note: it quotes
+/// the edit, or is the warning itself.
+llvm::json::Value hookedCodeAction(const void *Action) {
+  llvm::json::Value Sent = stockCodeAction(Action);
+  llvm::json::Object &Fields = *Sent.getAsObject();
+  const llvm::json::Array *Warnings = Fields.getArray("diagnostics");
+  if (!Warnings || Warnings->empty())
+    return Sent;
+  const llvm::json::Object &Warning = *Warnings->front().getAsObject();
+  StringRef Title = Fields.getString("title").value_or("");
+  bool IsOfWarning =
+      Title.starts_with("change '") || Title.starts_with("insert '") ||
+      Title.starts_with("remove '") ||
+      Warning.getString("message").value_or("").starts_with_insensitive(Title);
+  if (!IsOfWarning &&
+      llvm::is_contained(checks::checkNames(),
+                         Warning.getString("code").value_or("")))
+    Fields.erase("isPreferred");
+  return Sent;
 }
 
 /// Editors read clangd's version from the start of it.

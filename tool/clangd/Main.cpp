@@ -3,6 +3,7 @@
 #include "tool/BuildConfig.h"
 #include "tool/clangd/MpiCommand.h"
 #include "tool/clangd/Options.h"
+#include "tool/plugin/HostedFixes.h"
 
 #include <memory>
 
@@ -29,6 +30,7 @@ int main(int Argc, char **Argv) {
   using namespace mpitidy::tool;
   // clangd would look for Clang's own headers beside this program.
   pathOption("resource-dir") = ClangResourceFolder;
+  HostIsEditor = true;
   reserveAlarmForWrappers();
   return clang::clangd::clangdMain(Argc, Argv);
 }

@@ -1,6 +1,6 @@
 # Objects, because nothing refers to the module's registration.
 add_library(mpitidy-module OBJECT
-  BrokenCode.cpp Module.cpp UserDeclarations.cpp)
+  BrokenCode.cpp HostedFixes.cpp Module.cpp Reparse.cpp UserDeclarations.cpp)
 target_link_libraries(mpitidy-module PUBLIC mpitidy-bridge mpitidy-clang)
 
 add_library(mpi-tidy-plugin MODULE)

@@ -5,6 +5,7 @@
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/TidyBridge.h"
 #include "tool/plugin/BrokenCode.h"
+#include "tool/plugin/HostedFixes.h"
 #include "tool/plugin/UserDeclarations.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
@@ -74,6 +75,14 @@ private:
           frontend::lowerClang(Ast, *Macros, *Declared);
       Broken.removeFrom(*Unit);
       Findings = checks::analyze(*Unit, *Wanted).Findings;
+      verifyFixes(Findings, *Macros,
+                  [&](ASTContext &Edited, Preprocessor &Its) {
+                    Edited.setTraversalScope(userDeclarations(Edited));
+                    return checks::analyze(
+                               *frontend::lowerClang(Edited, Its, *Declared),
+                               withDefaultChecks(*Wanted))
+                        .Findings;
+                  });
     };
     std::vector<Decl *> HostsScope = Ast.getTraversalScope();
     llvm::scope_exit Restore([&] { Ast.setTraversalScope(HostsScope); });

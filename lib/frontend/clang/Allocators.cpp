@@ -53,6 +53,7 @@ Node *callAllocator(Body &Code, const Invocation &Call) {
   }
   Node *Allocation = Make.builtin(Builtin::Allocate, Ty, {Bytes});
   Allocation->Value = !Code.Whole.Customs.countsBytes(Call.Callee);
+  Allocation->IsGuessed = Code.Whole.Customs.isGuessed(Call.Callee);
   const Saved Memory = Make.save(spelled(Allocation), All);
   // It may or may not clear the memory.
   All.push_back(Make.builtin(Builtin::Overwrite, {Memory()}));

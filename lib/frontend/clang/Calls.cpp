@@ -198,6 +198,7 @@ Node *Body::callWrapper(const Invocation &Call) {
   Result->Name = Procedure->Name;
   Result->NameWhere = {};
   Result->Value = 1;
+  Result->IsGuessed = Whole.Customs.isGuessed(Call.Callee);
   return Make.then(Before, spelled(Result));
 }
 

@@ -184,6 +184,12 @@ Conventions::freedParameter(const FunctionDecl *Function) const {
   return std::nullopt;
 }
 
+bool Conventions::isGuessed(const FunctionDecl *Function) const {
+  return !entryFor(Declared.Wrappers, Function) &&
+         !entryFor(Declared.Allocators, Function) &&
+         !Function->hasAttr<AllocSizeAttr>();
+}
+
 bool Conventions::neverReturns(const FunctionDecl *Function) const {
   return Function->isNoReturn() || entryFor(Declared.NoReturn, Function);
 }

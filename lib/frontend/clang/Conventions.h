@@ -25,6 +25,8 @@ public:
   [[nodiscard]] bool countsBytes(const clang::FunctionDecl *Allocator) const;
   [[nodiscard]] std::optional<unsigned>
   freedParameter(const clang::FunctionDecl *Function) const;
+  /// Whether neither an option nor an attribute says what it does.
+  [[nodiscard]] bool isGuessed(const clang::FunctionDecl *Function) const;
   [[nodiscard]] bool neverReturns(const clang::FunctionDecl *Function) const;
 
 private:

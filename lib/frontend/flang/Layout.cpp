@@ -63,6 +63,10 @@ const ir::Type *Layout::element(const Type &Of) {
     if (!Of.Spelling.empty() && !Of.is(Category::Character))
       Made->Name = Of.Spelling;
     Made->Signed = Of.is(Category::Integer);
+    Made->HasDefaultKind =
+        !Of.is(Category::Character) && !Of.IsConfigurable &&
+        llvm::is_contained({"", "real", "complex", "integer", "logical"},
+                           Of.Spelling);
     Made->HasFixedPrecision = !Of.IsConfigurable;
     Made->IsInteroperable = Of.IsInteroperable;
     Known = Made;

@@ -373,7 +373,8 @@ private:
                       std::vector<Code> &Operands);
 
   // MpiCalls.cpp
-  Code emitMpi(StringRef Procedure, ArrayRef<Code> Operands);
+  Code emitMpi(StringRef Procedure, ArrayRef<Code> Operands,
+               bool IsGuessed = false);
   Code ask(StringRef Procedure, const Value &Handle);
   [[nodiscard]] HandleKind handleKindOf(const Value &Owner,
                                         StringRef Method) const;

@@ -11,10 +11,12 @@ using mpi::Role;
 /// More than any grid of processes has.
 constexpr std::int64_t MostDimensions = 8;
 
-Code Lowering::emitMpi(StringRef Procedure, ArrayRef<Code> Operands) {
+Code Lowering::emitMpi(StringRef Procedure, ArrayRef<Code> Operands,
+                       bool IsGuessed) {
   ir::Node *Call = Make->make(NodeKind::MpiCall, Types.Index, Operands);
   Call->Name = Procedure;
   Call->Implicit = false;
+  Call->IsGuessed = IsGuessed;
   Current->ReachesMpi = true;
   const mpi::Procedure &Called = *mpi::findProcedure(Procedure);
   Communications += Called.Does != mpi::Effect::CommRank &&
@@ -213,7 +215,7 @@ Value Lowering::invoke(const Method &Called, const Value &Owner, Bound Given) {
       Operand = implied(Length ? Length : unknown());
   const ir::Variable *Rank =
       Procedure.find(Role::Root) ? nameRank(Owner, Given) : nullptr;
-  emitMpi(Procedure.Name, Operands);
+  emitMpi(Procedure.Name, Operands, /*IsGuessed=*/Owner.is(Kind::Unknown));
   if (Rank)
     emit(Make->lifetime(NodeKind::EndOfLife, Rank));
   for (auto [Handle, Entry] : Answers.Lent)

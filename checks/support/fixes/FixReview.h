@@ -1,0 +1,29 @@
+// Decides whether all that depends on a fix is in view, as far as the IR of one
+// unit can tell. The finding's `Premises` say what is left for the tool.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_FIXES_FIXREVIEW_H
+#define MPITIDY_CHECKS_SUPPORT_FIXES_FIXREVIEW_H
+
+#include "checks/support/fixes/Partners.h"
+#include "checks/support/fixes/Reliance.h"
+
+namespace mpitidy::checks {
+
+/// What the runs have shown of the unit's calls.
+struct Observations {
+  explicit Observations(const ir::Module &Unit) : Messages(Unit) {}
+
+  Partners Messages;
+  Reliance Text;
+};
+
+/// Gives each of the faults that are `Reported` the edits of its partners, and
+/// moves to a note each fix that has a dependent out of view. `All` has the
+/// repeats of those faults too. A fault in the text alone has no `Where`.
+void reviewFixes(const ir::Module &Unit, const Observations &Seen,
+                 llvm::MutableArrayRef<Verdict> Reported,
+                 llvm::ArrayRef<Verdict> All);
+
+} // namespace mpitidy::checks
+
+#endif

@@ -1,0 +1,349 @@
+#include "tool/bridge/fixes/TextReview.h"
+
+#include "tool/bridge/fixes/Conditionals.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+using checks::Applicability;
+using checks::Finding;
+using checks::Objection;
+using Kind = RawToken::Kind;
+
+namespace {
+
+/// A statement, with the file that it is in.
+using Located = std::pair<const Outline *, const Statement *>;
+
+/// The statements of all the user's files in a unit.
+class UnitOutline {
+public:
+  explicit UnitOutline(const UnitText &Unit) {
+    for (const frontend::File &Each : Unit.Files)
+      Files.emplace_back(Each, Unit.Language);
+    inheritConditions();
+    for (const Outline &File : Files)
+      for (const Statement &Each : File.Statements)
+        for (const Statement::Definition &Made : Each.Defines)
+          Definitions[Made.Name].push_back({{&File, &Each}, &Made});
+  }
+
+  [[nodiscard]] const Outline *fileOf(const frontend::Span &At) const {
+    auto Found = find_if(Files, [&](const Outline &Each) {
+      return Each.Source.Bytes == At.In.Bytes;
+    });
+    return Found == Files.end() ? nullptr : &*Found;
+  }
+
+  [[nodiscard]] SmallVector<Located>
+  statementsAt(const frontend::Span &At) const {
+    SmallVector<Located> Found;
+    if (const Outline *File = fileOf(At))
+      for (const Statement &Each : File->Statements)
+        // A statement's text leaves out the `;` after which a fix may insert.
+        if (Each.Begin < At.End && At.Begin <= Each.End && !Each.IsDirective)
+          Found.emplace_back(File, &Each);
+    return Found;
+  }
+
+  std::deque<Outline> Files;
+  StringMap<SmallVector<std::pair<Located, const Statement::Definition *>, 1>>
+      Definitions;
+
+private:
+  /// A file is there only under the conditions of some include of it.
+  void inheritConditions() {
+    std::map<const Outline *, Conditions> Known{{&Files.front(), {}}};
+    for (bool Changed = true; std::exchange(Changed, false);)
+      for (auto [Includer, Outer] : Known)
+        for (const Statement &Each : Includer->Statements)
+          for (const Outline &File : Files) {
+            if (Each.Includes.empty() ||
+                !is_contained(File.Names, Each.Includes))
+              continue;
+            Conditions Under = Each.Under;
+            Under.insert(Outer.begin(), Outer.end());
+            auto [Entry, IsNew] = Known.try_emplace(&File, Under);
+            if (IsNew || Under.size() < Entry->second.size()) {
+              Entry->second = std::move(Under);
+              Changed = true;
+            }
+          }
+    for (Outline &File : Files)
+      for (Statement &Each : File.Statements)
+        Each.Under.insert(Known[&File].begin(), Known[&File].end());
+  }
+};
+
+/// Reviews the fix of one finding.
+class Review {
+public:
+  Review(const UnitText &Unit, const UnitOutline &Text, Finding &Found)
+      : Unit(Unit), Text(Text), Found(Found) {}
+
+  void run();
+
+private:
+  [[nodiscard]] bool isFortran() const {
+    return Unit.Language == ir::SourceLanguage::Fortran;
+  }
+  [[nodiscard]] std::string normal(StringRef Word) const {
+    return isFortran() ? Word.lower() : Word.str();
+  }
+  /// Whether some builds that have the edits have it, and others do not.
+  [[nodiscard]] bool isOptional(const Statement &Each) const {
+    return Each.IsSplit || !std::ranges::includes(Base, Each.Under);
+  }
+  [[nodiscard]] bool isInvolved(Located At) const {
+    return Functions.contains({At.first, At.second->Function});
+  }
+  void object(Applicability Left, Located At, StringRef Why);
+
+  [[nodiscard]] bool deletesRemark(const ir::Edit &Change) const;
+  void locate();
+  void respell(ir::Edit &Change) const;
+  void reviewDefinitions();
+  [[nodiscard]] bool addExpansions(StringRef Word, StringSet<> &Words) const;
+  void reviewMentions(Located At);
+
+  const UnitText &Unit;
+  const UnitOutline &Text;
+  Finding &Found;
+  /// The statements of the warning, of its notes and of its edits.
+  SetVector<Located> Involved;
+  std::set<std::pair<const Outline *, unsigned>> Functions;
+  /// What holds wherever any of the edits is compiled.
+  Conditions Base;
+};
+
+} // namespace
+
+void Review::object(Applicability Left, Located At, StringRef Why) {
+  const frontend::File &In = At.first->Source;
+  std::size_t Line = In.Bytes.take_front(At.second->Begin).count('\n') + 1;
+  std::string Where =
+      !Involved.empty() && Involved.front().first == At.first
+          ? formatv("line {0}", Line).str()
+          : formatv("{0}:{1}", sys::path::filename(In.Path), Line).str();
+  Found.withhold({Left, formatv("{0}, {1}", Where, Why)});
+}
+
+bool Review::deletesRemark(const ir::Edit &Change) const {
+  std::optional<frontend::Span> At = Unit.Locate(Change.Where);
+  const Outline *File = At ? Text.fileOf(*At) : nullptr;
+  return File && Change.How == ir::Edit::Place::Instead &&
+         any_of(File->Tokens, [&](const RawToken &Each) {
+           bool IsInside = Each.Offset >= At->Begin && Each.Offset < At->End;
+           return IsInside &&
+                  (Each.is(Kind::Directive) || Each.is(Kind::Sentinel) ||
+                   (Each.is(Kind::Comment) &&
+                    none_of(Found.onlyRepair(), [&](const ir::Edit &Any) {
+                      return StringRef(Any.Text).contains(Each.Text);
+                    })));
+         });
+}
+
+void Review::locate() {
+  auto Add = [&](ir::Range Where) {
+    std::optional<frontend::Span> At = Unit.Locate(Where);
+    SmallVector<Located> All =
+        At ? Text.statementsAt(*At) : SmallVector<Located>();
+    Involved.insert_range(All);
+    return All;
+  };
+  Add(Found.Where);
+  std::optional<Conditions> Common;
+  for (const ir::Edit &Change : Found.onlyRepair())
+    for (const auto &[File, Edited] : Add(Change.Where)) {
+      if (!Common)
+        Common = Edited->Under;
+      std::erase_if(*Common, [&](const auto &Test) {
+        return !Edited->Under.contains(Test);
+      });
+    }
+  Base = Common.value_or(Conditions());
+  for (const checks::Note &Each : Found.Notes)
+    Add(Each.Where);
+  for (const auto &[File, Each] : Involved)
+    if (Each->Function)
+      Functions.emplace(File, Each->Function);
+}
+
+/// Gives MPI's names the prefix of a portability layer, or Fortran's lower
+/// case.
+void Review::respell(ir::Edit &Change) const {
+  std::optional<frontend::Span> At = Unit.Locate(Change.Where);
+  SmallVector<Located> Around =
+      At ? Text.statementsAt(*At) : SmallVector<Located>();
+  if (Around.empty())
+    return;
+  // The model is the name that is replaced, or else the statement's last.
+  StringRef Model;
+  for (const RawToken &Each : Around[0].first->Tokens)
+    if (Each.Offset >= Around[0].second->Begin &&
+        Each.Offset < Around[0].second->End && Each.is(Kind::Name) &&
+        Each.Text.contains_insensitive("MPI_")) {
+      Model = Each.Text;
+      if (Each.Offset == At->Begin)
+        break;
+    }
+  std::string Spelled;
+  for (StringRef Rest = Change.Text; !Rest.empty();) {
+    StringRef Word =
+        Rest.take_while([](char Each) { return isAlnum(Each) || Each == '_'; });
+    if (Word.empty())
+      Word = Rest.take_front();
+    Rest = Rest.drop_front(Word.size());
+    std::string Prefixed =
+        (Model.take_front(Model.find_insensitive("MPI_")) + Word).str();
+    if (!Word.starts_with("MPI_") || Model.empty())
+      Spelled += Word;
+    else if (Text.Definitions.contains(normal(Prefixed)))
+      Spelled += Prefixed;
+    else
+      Spelled +=
+          isFortran() && Model == Model.lower() ? Word.lower() : Word.str();
+  }
+  Change.Text = std::move(Spelled);
+}
+
+/// The fix was worked out from one build's types and values.
+void Review::reviewDefinitions() {
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      Needed;
+  for (const auto &[File, Each] : Involved)
+    Needed.insert_range(Each->Words);
+  bool NamesMpi = false;
+  for (const ir::Edit &Change : Found.onlyRepair())
+    for (const RawToken &Each :
+         tokenize({"", Change.Text}, ir::SourceLanguage::Python)) {
+      Needed.insert(normal(Each.Text));
+      NamesMpi |= Each.Text.starts_with("MPI_");
+    }
+  Needed.insert(Outline::AnyName.str());
+
+  for (std::size_t Next = 0; Next < Needed.size(); ++Next) {
+    std::string Word = Needed[Next];
+    if (any_of(Unit.Macros,
+               [&](StringRef Each) { return normal(Each) == Word; }))
+      Found.withhold(
+          {Applicability::Suggested,
+           formatv("the builds that give '{0}' another value", Word)});
+    auto All = Text.Definitions.lookup(Word);
+    bool IsLocal = any_of(All, [&](const auto &Each) {
+      return isInvolved(Each.first) && !Each.first.second->IsDirective;
+    });
+    for (const auto &[At, Made] : All) {
+      const Statement &Each = *At.second;
+      // Another function's variable of the same name is no concern.
+      if (contradict(Each.Under, Base) ||
+          (IsLocal && Each.Function && !Each.IsDirective && !isInvolved(At)))
+        continue;
+      if (isOptional(Each) && !Involved.contains(At))
+        object(Applicability::Suggested, At, "which differs between builds");
+      Needed.insert_range(Made->Uses);
+    }
+  }
+
+  // A build without mpi.h has stubs, which may lack the new name.
+  SmallVector<Located> Includes;
+  for (const Outline &File : Text.Files)
+    for (const Statement &Each : File.Statements)
+      if (Each.Includes == "mpi.h")
+        Includes.emplace_back(&File, &Each);
+  if (NamesMpi && !Includes.empty() &&
+      all_of(Includes, [&](Located At) { return isOptional(*At.second); }))
+    object(Applicability::Suggested, Includes[0],
+           "which some builds leave out");
+}
+
+/// Adds what a macro may expand to in any build. Returns whether that differs
+/// between builds, or leaves out an argument.
+bool Review::addExpansions(StringRef Word, StringSet<> &Words) const {
+  if (!Words.insert(Word).second)
+    return false;
+  bool IsHidden = Word == "assert" && (is_contained(Unit.Macros, "NDEBUG") ||
+                                       Text.Definitions.contains("NDEBUG"));
+  for (const auto &[At, Made] : Text.Definitions.lookup(Word)) {
+    if (!At.second->IsDirective || contradict(At.second->Under, Base))
+      continue;
+    IsHidden |= isOptional(*At.second) || At.second->DropsArgument;
+    for (const std::string &Used : Made->Uses)
+      IsHidden |= addExpansions(Used, Words);
+  }
+  return IsHidden;
+}
+
+void Review::reviewMentions(Located At) {
+  const Statement &Each = *At.second;
+  checks::FixPremises &Premises = Found.Premises;
+  if (contradict(Each.Under, Base) || !Each.Function ||
+      (Each.IsDirective && Each.Includes.empty()))
+    return;
+  StringSet<> Words;
+  bool IsHidden = isOptional(Each);
+  for (const std::string &Word : Each.Words)
+    IsHidden |= addExpansions(Word, Words) && !Involved.contains(At);
+  if (!IsHidden)
+    return;
+  // In that build, other files may take part in the program.
+  if (Each.HasCall)
+    Premises.NamesElsewhere = Premises.Names;
+
+  auto IsNamed = [&](const std::string &Name) {
+    return any_of(Words.keys(),
+                  [&](StringRef Word) { return standsFor(Word, Name); });
+  };
+  bool IncludesCode = Each.IsDirective && isInvolved(At) &&
+                      !(Premises.Locals.empty() && Premises.Names.empty());
+  if (IncludesCode || (Each.IsSplit && Involved.contains(At)) ||
+      any_of(Premises.Names, IsNamed) ||
+      (isInvolved(At) && any_of(Premises.Locals, IsNamed)))
+    object(Premises.ifUnproven(), At, "which differs between builds");
+}
+
+void Review::run() {
+  if (any_of(Found.onlyRepair(),
+             [&](const ir::Edit &Change) { return deletesRemark(Change); }))
+    return Found.withhold({Applicability::None});
+  if (Found.Premises.AssumesDefaultKinds && !Unit.HasFlags)
+    Found.withhold(
+        {Applicability::Suggested,
+         "that no flag, such as -fdefault-real-8, widens the default "
+         "kinds"});
+  locate();
+  for (ir::Edit &Change : Found.onlyRepair())
+    respell(Change);
+  reviewDefinitions();
+  for (const Outline &File : Text.Files)
+    for (const Statement &Each : File.Statements)
+      reviewMentions({&File, &Each});
+}
+
+bool standsFor(StringRef Word, StringRef Name) {
+  return Name.starts_with("MPI_") ? Word.contains_insensitive(Name)
+                                  : Word.equals_insensitive(Name);
+}
+
+void reviewText(MutableArrayRef<Finding> Findings, const UnitText &Unit) {
+  std::optional<UnitOutline> Text;
+  for (Finding &Each : Findings) {
+    if (Each.onlyRepair().empty() || Unit.Files.empty())
+      continue;
+    if (!Text)
+      Text.emplace(Unit);
+    Review(Unit, *Text, Each).run();
+  }
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,45 @@
+// Holds a fix against the text that the analysis did not see: other arms of
+// `#if`, what macros leave out, `!$` lines, comments and directives.
+
+#ifndef MPITIDY_TOOL_BRIDGE_FIXES_TEXTREVIEW_H
+#define MPITIDY_TOOL_BRIDGE_FIXES_TEXTREVIEW_H
+
+#include "checks/Finding.h"
+#include "lib/frontend/Frontend.h"
+
+#include <functional>
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace mpitidy::tool {
+
+struct UnitText {
+  ir::SourceLanguage Language = ir::SourceLanguage::C;
+  /// The user's files, the main one first.
+  std::vector<frontend::File> Files;
+  /// The macros that the flags define.
+  std::vector<std::string> Macros;
+  /// Whether the flags could have said what Fortran's default kinds are.
+  bool HasFlags = true;
+  std::function<std::optional<frontend::Span>(ir::Range)> Locate;
+};
+
+/// Withholds the fixes that unseen text may depend on, and spells the names in
+/// the others as the code around them does.
+void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
+                const UnitText &Unit);
+void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
+                clang::Preprocessor &Parsed);
+void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
+                const frontend::LoweredFile &Lowered,
+                llvm::ArrayRef<std::string> Flags);
+
+/// Whether a word of the source may mean one of the names in a fix's premises.
+/// A wrapper has the name of its MPI procedure inside its own.
+bool standsFor(llvm::StringRef Word, llvm::StringRef Name);
+
+} // namespace mpitidy::tool
+
+#endif

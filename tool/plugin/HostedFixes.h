@@ -1,0 +1,32 @@
+// Applies the rule for fixes in a host, which shows a check one unit only.
+
+#ifndef MPITIDY_TOOL_PLUGIN_HOSTEDFIXES_H
+#define MPITIDY_TOOL_PLUGIN_HOSTEDFIXES_H
+
+#include "checks/Finding.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace mpitidy::tool {
+
+/// Set by a host in which a person picks each fix. Any other applies those of
+/// notes unseen, with `--fix-notes` or `clang-apply-replacements`.
+inline bool HostIsEditor = false;
+
+/// Runs every default check on a unit.
+using Analyser = llvm::function_ref<std::vector<checks::Finding>(
+    clang::ASTContext &, clang::Preprocessor &)>;
+
+/// Withholds each fix that bears on another file, or that draws a new warning
+/// or error when the unit is parsed again with it.
+void verifyFixes(llvm::MutableArrayRef<checks::Finding> Findings,
+                 clang::Preprocessor &Host, Analyser Analyse);
+
+} // namespace mpitidy::tool
+
+#endif
