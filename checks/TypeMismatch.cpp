@@ -147,6 +147,17 @@ static std::string explain(const Footprint &Touched, const Clash &Found) {
                  describe(*Found.Expected));
 }
 
+/// A library that is built for another target has its own idea of `long`, and
+/// nothing says whether it or the target decides.
+static bool suitsForeignLibrary(const Call &Call, const Clash &Found) {
+  const mpi::Constant &Usual = *mpi::findConstant(Found.Expected->Name);
+  return Call.unit().HasForeignMpiHeader &&
+         Found.Is == Clash::Kind::OtherType &&
+         llvm::StringRef(Usual.CType).ends_with("long") &&
+         Found.Found.Ty->is(TypeKind::Integer) &&
+         Found.Found.Ty->Size == Usual.Size;
+}
+
 static void checkFootprint(const Call &Call, const Footprint &Touched,
                            Reporter &Report) {
   const Region &In = Touched.Memory;
@@ -157,7 +168,8 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
                         Touched.Type->Basic == Found->Expected &&
                         Found->Offset - In.Phase >= *In.MemberRoom.constant();
   if (RunsPastMember || isRawStorage(Call, Touched, *Found) ||
-      isCopiedBytewise(Call, Touched, *Found) || isReused(Touched, *Found))
+      isCopiedBytewise(Call, Touched, *Found) || isReused(Touched, *Found) ||
+      suitsForeignLibrary(Call, *Found))
     return;
 
   Fault &Mismatch =

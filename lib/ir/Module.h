@@ -128,6 +128,8 @@ struct Module {
   /// What the target makes of the types that MPI's datatypes stand for, by
   /// their names in the MPI model. The others are as on 64-bit Linux.
   std::map<std::string, const Type *, std::less<>> TargetTypes;
+  /// Its mpi.h was made for another target: `MPI_Aint` cannot hold an address.
+  bool HasForeignMpiHeader = false;
   std::unique_ptr<Syntax> Language;
   std::vector<Misfit> Misfits;
   std::vector<CxxBindingUse> CxxBindingUses;

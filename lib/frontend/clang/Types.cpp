@@ -127,6 +127,10 @@ void Types::describeTarget() {
                                 ->lookup(&Context.Idents.get(Name))
                                 .find_first<TypedefNameDecl>())
       Add(Name, Alias->getUnderlyingType());
+  if (const auto Address = Module.TargetTypes.find("MPI_Aint");
+      Address != Module.TargetTypes.end())
+    Module.HasForeignMpiHeader =
+        Address->second->Size < lower(Context.VoidPtrTy)->Size;
 }
 
 const ir::Type *Types::pointerTo(QualType T) {
