@@ -26,7 +26,8 @@ void checkAsynchronous(const ir::Module &Unit, Reporter &Report) {
           .note(Read.Completion->Where, "this changes it unseen")
           .note(Read.Use->Where, "it is read here")
           .fix("add the attribute",
-               Report.Language.markAsynchronous(*Read.Buffer, Buffers));
+               Report.Language.markAsynchronous(*Read.Buffer, Buffers),
+               FixEffect::OnlyAdds);
   }
 }
 

@@ -27,7 +27,8 @@ struct Objection {
   /// What the user must look at; it completes "first check".
   std::string Check;
 
-  /// The note for an edit that does what `Advice` says.
+  /// The note for an edit that does what `Advice` says, which may have an
+  /// earlier objection in it.
   [[nodiscard]] std::string note(const std::string &Advice) const;
 };
 

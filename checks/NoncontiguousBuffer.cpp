@@ -65,7 +65,8 @@ static void reportRefusal(const Call &Call, const Footprint &Used,
         return &Other != &Used && hasGaps(Other);
       });
   if (CopySuffices && !OtherHasGaps)
-    Found.fix("send a contiguous copy", Report.Language.useCopy(View));
+    Found.fix("send a contiguous copy", Report.Language.useCopy(View),
+              FixEffect::KeepsMessages);
   if (Found.Fix.empty())
     Found.note(View.Where, "use a contiguous array, and copy between the two");
   // A name may be no array at all for another caller.

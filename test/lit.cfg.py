@@ -22,7 +22,12 @@ if config.has_fortran:
     config.available_features.add("fortran")
 config.excludes = ["unit", "Inputs"]
 config.environment["PATH"] = os.pathsep.join(
-    [config.bin_dir, config.llvm_bin_dir, os.environ["PATH"]]
+    [
+        config.bin_dir,
+        config.llvm_bin_dir,
+        f"{config.test_source_root}/Inputs",
+        os.environ["PATH"],
+    ]
 )
 # Each run of the suite begins with an empty cache, and leaves the user's alone.
 config.environment["XDG_CACHE_HOME"] = tempfile.mkdtemp(prefix="mpi-tidy-lit-")

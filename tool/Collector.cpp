@@ -1,6 +1,7 @@
 #include "tool/Collector.h"
 
 #include "tool/Paths.h"
+#include "tool/bridge/Nolint.h"
 #include "tool/bridge/TidyBridge.h"
 
 #include "clang/AST/ASTContext.h"
@@ -101,6 +102,13 @@ SourceManager &Collector::add(ArrayRef<checks::Finding> Findings,
     std::optional<frontend::Span> At = Lowered.Map->locate(Found.Where);
     if (!At)
       continue;
+    if (SourceLocation Silenced =
+            findNolint(Found.Check, Loaded->characters(*At).getAsRange(),
+                       Loaded->sources());
+        Silenced.isValid()) {
+      Context.diag(Found.Check, Silenced, "%0") << Found.Message;
+      continue;
+    }
     track(Found, {At->In.Path.str(), At->Begin, Found.Message}, At->In.IsSystem,
           [&] {
             Emit(Found.Check, DiagnosticIDs::Warning, *At, Found.Message,

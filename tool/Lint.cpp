@@ -87,7 +87,6 @@ protected:
     Stopwatch Clock;
     ASTFrontendAction::ExecuteAction();
     Result.Parsing = Clock.lap();
-    Result.LeftOut = std::move(Switched.Arms);
 
     CompilerInstance &Compiler = getCompilerInstance();
     if (Hidden && Hidden->wereNeeded())
@@ -102,6 +101,8 @@ protected:
     reviewText(Analysis.Findings, Compiler.getPreprocessor());
     Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
   }
+
+  void EndSourceFileAction() override { Result.LeftOut = Switched.Arms; }
 
 private:
   const Unit &Source;
@@ -128,7 +129,7 @@ static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
   if (Lowered.Module) {
     Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
     describeCutoffs(Analysis.Cutoffs, *Lowered.Map, Result.Remarks);
-    reviewText(Analysis.Findings, Lowered, Source.Flags);
+    reviewText(Analysis.Findings, Lowered, Source.Flags, !Source.HasNoFlags);
   }
   Collector Diagnostics(Source);
   Diagnostics.moveInto(Result, &Diagnostics.add(Analysis.Findings, Lowered));

@@ -191,7 +191,8 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
   std::vector<Unit *> Guessed;
   for (Unit &Each : concat<Unit>(Result.Units, Others["Fortran"])) {
     Each.IsPreprocessed = isPreprocessed(Each.File);
-    if (!Each.IsPreprocessed && WithoutFlags.contains(realPath(Each.File)))
+    Each.HasNoFlags = WithoutFlags.contains(realPath(Each.File));
+    if (!Each.IsPreprocessed && Each.HasNoFlags)
       Guessed.push_back(&Each);
   }
   guessMacros(Guessed, Call);

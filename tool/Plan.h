@@ -26,6 +26,8 @@ struct Unit {
   bool IsScreened = false;
   /// It has line markers, and is reported in the files that they name.
   bool IsPreprocessed = false;
+  /// Neither a database nor the user has said how it is compiled.
+  bool HasNoFlags = false;
   /// Those of `Flags` that no one gave, but that switch its MPI calls on.
   std::vector<std::string> GuessedMacros;
 };

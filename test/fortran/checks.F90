@@ -1,7 +1,7 @@
 ! The checks that C has too, in Fortran's terms.
 ! RUN: mkdir -p %t && not mpi-tidy %s > %t/out
 ! RUN: grep -v '^ ' %t/out | FileCheck %s --implicit-check-not=warning:
-! RUN: cp %s %t/fixed.F90 && mpi-tidy --fix --exit-zero %t/fixed.F90
+! RUN: cp %s %t/fixed.F90 && apply-edits %t/fixed.F90 -- -O2
 ! RUN: { diff %s %t/fixed.F90 || true; } | sed -n 's/^>/line:/p' \
 ! RUN:   | FileCheck %s --check-prefix=FIXED --implicit-check-not=line:
 ! RUN: %mpif90 -fsyntax-only -fallow-argument-mismatch -J %t %t/fixed.F90 -DREPAIRABLE

@@ -8,10 +8,11 @@ namespace mpitidy::checks {
 
 std::string Objection::note(const std::string &Advice) const {
   constexpr llvm::StringLiteral Joint = "; first check ";
-  return Check.empty()
-             ? Advice
-             : (llvm::StringRef(Advice).split(Joint).first + Joint + Check)
-                   .str();
+  if (Check.empty())
+    return Advice;
+  return Advice +
+         (llvm::StringRef(Advice).contains(Joint) ? ", and " : Joint.str()) +
+         Check;
 }
 
 void FixPremises::add(const FixPremises &Other) {

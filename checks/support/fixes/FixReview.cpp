@@ -27,7 +27,9 @@ struct Proposal {
   [[nodiscard]] const Fault &fault() const { return Of->Found; }
   void object(Applicability Left, std::string Check) {
     if (Left > Against.Left)
-      Against = {Left, std::move(Check)};
+      Against = {Left, Against.Check.empty()
+                           ? std::move(Check)
+                           : Against.Check + ", and " + Check};
   }
 };
 
@@ -60,6 +62,7 @@ private:
   void findGuesses(Proposal &Fix) const;
   void findOtherUsers(Proposal &Fix) const;
   [[nodiscard]] ValueFlow flowOf(const Proposal &Fix) const;
+  [[nodiscard]] bool isInMpiCall(const ir::Edit &Change) const;
   void findReaders(Proposal &Fix, const ValueFlow &Flow) const;
   void findChanges(Proposal &Fix, const ValueFlow &Flow) const;
   [[nodiscard]] bool agrees(const Proposal &Fix, const Side &Mine,
@@ -80,8 +83,9 @@ private:
 
 static bool hasSideEffect(const ir::Node &Each) {
   if (Each.is(NodeKind::Store) || Each.is(NodeKind::Update))
-    // The front ends keep their own temporaries in variables with no name.
-    return !Each.Implicit &&
+    // The front ends keep their own temporaries in variables with no name, and
+    // an initialiser is spelled as its value alone.
+    return !Each.Implicit && Each.Where != Each.Operands.back()->Where &&
            !(Each.operand(0).Var && Each.operand(0).Var->Name.empty());
   if (Each.is(NodeKind::Builtin))
     return llvm::is_contained({ir::Builtin::Copy, ir::Builtin::SetBytes,
@@ -194,10 +198,10 @@ ValueFlow FixReview::flowOf(const Proposal &Fix) const {
 }
 
 /// Whether the edit only changes what one MPI call is given.
-static bool isInMpiCall(const ir::Module &Unit,
-                        llvm::function_ref<bool(ir::Range)> Encloses) {
+bool FixReview::isInMpiCall(const ir::Edit &Change) const {
   return llvm::any_of(Unit.Nodes, [&](const ir::Node &Each) {
-    return Each.is(NodeKind::MpiCall) && Encloses(Each.Where);
+    return (Each.is(NodeKind::MpiCall) || isMisfit(Unit, Each)) &&
+           encloses(Each.Where, Change.Where);
   });
 }
 
@@ -205,9 +209,7 @@ void FixReview::findReaders(Proposal &Fix, const ValueFlow &Flow) const {
   if (Fix.fault().Effect == FixEffect::OnlyAdds ||
       (!Fix.fault().FixChanges &&
        llvm::all_of(Fix.Edits, [&](const ir::Edit &Change) {
-         return isInMpiCall(Unit, [&](ir::Range Call) {
-           return encloses(Call, Change.Where);
-         });
+         return isInMpiCall(Change);
        })))
     return;
   if (const ir::Node *Reader = Flow.findUnknownReader())

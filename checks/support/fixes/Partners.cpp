@@ -9,7 +9,8 @@ using mpi::Family;
 
 static void addSource(Side &Own, Term Decided, const engine::Operand &Used) {
   for (const ir::Node *Each : {Used.expression(), Used.Holds.Origin})
-    if (Each && Each->Where)
+    // An argument that mpi4py supplies has the place of its call.
+    if (Each && Each->Where && Each->Where != Own.Site->Where)
       Own.Sources[Decided].insert(Each);
 }
 
@@ -135,9 +136,10 @@ bool Partners::mayMeet(const Side &Mine, const Side &Theirs) const {
   if (Mine.Called->Kind == Family::Collective) {
     // A rank that runs the function makes both calls, one after the other.
     const ir::Function *Owner = Mine.Site->Owner;
-    return Mine.Site != Theirs.Site && !(Owner == Theirs.Site->Owner &&
-                                         isReachedByAll(*Mine.Site, *Owner) &&
-                                         isReachedByAll(*Theirs.Site, *Owner));
+    return Mine.Site->Where != Theirs.Site->Where &&
+           !(Owner == Theirs.Site->Owner &&
+             isReachedByAll(*Mine.Site, *Owner) &&
+             isReachedByAll(*Theirs.Site, *Owner));
   }
   if (Mine.Called->Kind == Family::Local)
     return !Theirs.Sources.empty() && Theirs.Sources.contains(Term::Datatype);

@@ -12,6 +12,13 @@ bool isUnknownCall(const ir::Node &Each) {
           (!Each.Callee || (!Each.Callee->Body && !Each.Callee->IsInert)));
 }
 
+bool isMisfit(const ir::Module &Unit, const ir::Node &Each) {
+  return Each.is(NodeKind::Call) && Each.Where &&
+         llvm::any_of(Unit.Misfits, [&](const ir::Misfit &Known) {
+           return Known.Where.End == Each.Where.End;
+         });
+}
+
 static bool isParameter(const ir::Node &Address) {
   return Address.Var && !Address.Var->IsGlobal && Address.Owner &&
          Address.Var->Slot < Address.Owner->ParameterCount;
@@ -112,7 +119,7 @@ static bool holdsMember(const ir::Type &Ty,
 
 const ir::Node *ValueFlow::findUnknownReader() const {
   for (const ir::Node &Each : Unit.Nodes) {
-    if (isUnknownCall(Each) &&
+    if (isUnknownCall(Each) && !isMisfit(Unit, Each) &&
         llvm::any_of(Each.Operands, [&](const ir::Node *Given) {
           return reaches(*Given) ||
                  holdsMember(*Given->unconverted().Ty, Members);

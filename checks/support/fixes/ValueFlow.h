@@ -13,6 +13,10 @@ namespace mpitidy::checks {
 /// Whether it may run code of the program that is not in the unit.
 bool isUnknownCall(const ir::Node &Each);
 
+/// Whether it is a call of MPI whose arguments do not fit, and so is lowered as
+/// an unknown call.
+bool isMisfit(const ir::Module &Unit, const ir::Node &Each);
+
 class ValueFlow {
 public:
   explicit ValueFlow(const ir::Module &Unit) : Unit(Unit) {}

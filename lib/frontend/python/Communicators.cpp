@@ -112,11 +112,13 @@ void Communicators::findEvidence(const Tree &Part, const Tree *Class) {
     const Tree &Annotation = Part[1];
     Flows.emplace_back(Part.Text, &Part[0]);
     if (Annotation.is(Form::Attribute) && lastName(Annotation[0]) == "MPI" &&
-        namesCommunicatorClass(Annotation))
+        namesCommunicatorClass(Annotation)) {
       Proven.insert(Part.Text);
-    else if (OwnClasses.contains(Annotation.Text) &&
-             !Annotation.is(Form::Attribute))
+      Annotated.insert(Part.Text);
+    } else if (OwnClasses.contains(Annotation.Text) &&
+               !Annotation.is(Form::Attribute)) {
       FromOwnClass.insert(Part.Text);
+    }
   }
   for (const Tree &Child : Part.Children)
     findEvidence(Child, Part.is(Form::Class) ? &Part : Class);

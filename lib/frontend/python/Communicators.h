@@ -20,6 +20,10 @@ public:
   [[nodiscard]] bool isOwnMethod(llvm::StringRef Name) const {
     return OwnMethods.contains(Name);
   }
+  /// Whether a parameter of that name is declared to be one.
+  [[nodiscard]] bool isAnnotated(llvm::StringRef Name) const {
+    return Annotated.contains(Name);
+  }
 
 private:
   void findDefinitions(const Tree &Part, const Tree *Class);
@@ -39,6 +43,7 @@ private:
 
   /// The names that are annotated or used as only a communicator can be.
   llvm::StringSet<> Proven;
+  llvm::StringSet<> Annotated;
   /// Those whose telltale methods one of the file's classes has too.
   llvm::StringSet<> Ambiguous;
   /// Those that get something of MPI's, and an object of the file's classes.

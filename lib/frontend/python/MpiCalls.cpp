@@ -215,7 +215,10 @@ Value Lowering::invoke(const Method &Called, const Value &Owner, Bound Given) {
       Operand = implied(Length ? Length : unknown());
   const ir::Variable *Rank =
       Procedure.find(Role::Root) ? nameRank(Owner, Given) : nullptr;
-  emitMpi(Procedure.Name, Operands, /*IsGuessed=*/Owner.is(Kind::Unknown));
+  bool IsGuessed = Owner.is(Kind::Unknown) &&
+                   !(Owner.Spelled &&
+                     File.Text.Guesses.isAnnotated(lastName(*Owner.Spelled)));
+  emitMpi(Procedure.Name, Operands, IsGuessed);
   if (Rank)
     emit(Make->lifetime(NodeKind::EndOfLife, Rank));
   for (auto [Handle, Entry] : Answers.Lent)

@@ -112,6 +112,7 @@ private:
   [[nodiscard]] bool deletesRemark(const ir::Edit &Change) const;
   void locate();
   void respell(ir::Edit &Change) const;
+  [[nodiscard]] bool isSetByFlag(StringRef Word) const;
   void reviewDefinitions();
   [[nodiscard]] bool addExpansions(StringRef Word, StringSet<> &Words) const;
   void reviewMentions(Located At);
@@ -217,6 +218,22 @@ void Review::respell(ir::Edit &Change) const {
   Change.Text = std::move(Spelled);
 }
 
+/// A macro keeps its case in Fortran too: `-DMPI` leaves `use mpi` alone.
+bool Review::isSetByFlag(StringRef Word) const {
+  return any_of(Unit.Macros, [&](StringRef Macro) {
+    return normal(Macro) == Word &&
+           any_of(Text.Files, [&](const Outline &File) {
+             return !isFortran() ||
+                    any_of(File.Statements, [&](const Statement &Each) {
+                      return (Each.IsDirective ||
+                              is_contained(Each.Words, Word)) &&
+                             File.Source.Bytes.slice(Each.Begin, Each.End)
+                                 .contains(Macro);
+                    });
+           });
+  });
+}
+
 /// The fix was worked out from one build's types and values.
 void Review::reviewDefinitions() {
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
@@ -234,8 +251,7 @@ void Review::reviewDefinitions() {
 
   for (std::size_t Next = 0; Next < Needed.size(); ++Next) {
     std::string Word = Needed[Next];
-    if (any_of(Unit.Macros,
-               [&](StringRef Each) { return normal(Each) == Word; }))
+    if (isSetByFlag(Word))
       Found.withhold(
           {Applicability::Suggested,
            formatv("the builds that give '{0}' another value", Word)});

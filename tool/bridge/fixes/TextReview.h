@@ -34,7 +34,7 @@ void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
                 clang::Preprocessor &Parsed);
 void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
                 const frontend::LoweredFile &Lowered,
-                llvm::ArrayRef<std::string> Flags);
+                llvm::ArrayRef<std::string> Flags, bool AreKnown);
 
 /// Whether a word of the source may mean one of the names in a fix's premises.
 /// A wrapper has the name of its MPI procedure inside its own.

@@ -85,10 +85,10 @@ void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
 
 void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
                 const frontend::LoweredFile &Lowered,
-                ArrayRef<std::string> Flags) {
+                ArrayRef<std::string> Flags, bool AreKnown) {
   UnitText Unit{
       .Language = Lowered.Module->WrittenIn,
-      .HasFlags = !Flags.empty(),
+      .HasFlags = AreKnown,
       .Locate = [&](ir::Range Where) { return Lowered.Map->locate(Where); }};
   for (const frontend::File &Each : Lowered.Read)
     if (!Each.IsSystem)
