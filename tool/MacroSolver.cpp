@@ -166,7 +166,9 @@ Needs MacroSolver::solveComparison(StringRef Left, StringRef Operator,
     if (compare(SetsRight ? Other : Value, Operator,
                 SetsRight ? Value : Other) == Wanted)
       return set(Macro, "-D" + Macro +
-                            (Value == 1 ? "" : "=" + std::to_string(Value)));
+                            (Value == 1 && (Other == 0 || !isDefined(Macro))
+                                 ? ""
+                                 : "=" + std::to_string(Value)));
   return std::nullopt;
 }
 

@@ -70,7 +70,8 @@ static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
           if (isFortran(Entry->path()) &&
               sys::fs::is_regular_file(Entry->path()) &&
               Known.insert(realPath(Entry->path())).second)
-            All.insert({realPath(Entry->path()), Each.Flags});
+            All.insert(
+                {realPath(Entry->path()), Each.Flags, /*IsOnlyNearby=*/true});
     }
   }
   return {All.begin(), All.end()};
@@ -108,6 +109,7 @@ static Error replaceIncluded(std::vector<Unit> &Units,
         return Options.takeError();
       Units.push_back(
           {Host.Path, Each.Folder, std::move(Host.Flags), &*Options});
+      Units.back().HasNoFlags = Each.HasNoFlags;
       Units.back().GuessedMacros = Each.GuessedMacros;
     }
   }

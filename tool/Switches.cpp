@@ -103,9 +103,10 @@ bool SwitchWatcher::includesCall(const Arm &Skipped, SourceLocation At) {
 void SwitchWatcher::noteOff(FileID File, const Arm &Skipped,
                             ArrayRef<std::string> Flags) {
   bool IsDefinedInFile = llvm::any_of(Flags, [&](StringRef Flag) {
-    const MacroInfo *Now =
-        Macros.getMacroInfo(Macros.getIdentifierInfo(macroOf(Flag)));
-    return Now && Visits.contains(Sources.getFileID(Now->getDefinitionLoc()));
+    // An `#undef` overrules a flag as a `#define` does.
+    const MacroDirective *Last = Macros.getLocalMacroDirectiveHistory(
+        Macros.getIdentifierInfo(macroOf(Flag)));
+    return Last && Visits.contains(Sources.getFileID(Last->getLocation()));
   });
   Found.Arms.push_back(
       {IsDefinedInFile ? Reason::SwitchedOffInFile : Reason::SwitchedOff,

@@ -68,6 +68,8 @@ struct LoweredFile {
 struct Source {
   std::string Path;
   std::vector<std::string> Flags;
+  /// It lies near the project's files, but is neither named nor in a database.
+  bool IsOnlyNearby = false;
 
   auto operator<=>(const Source &) const = default;
 };

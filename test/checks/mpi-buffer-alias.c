@@ -77,8 +77,8 @@ void between_groups(int *x, MPI_Comm group, int leader) {
 // The other caller needs the send buffer.
 static void sum(int *in, int *out) {
   // CHECK: :[[@LINE+2]]:{{.*}} warning: the data sent from 'in' and the data received into 'out' overlap
-  // CHECK: note: use MPI_IN_PLACE
-  MPI_Allreduce(in, out, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  // CHECK: note: use MPI_IN_PLACE; first check the function's other callers
+  MPI_Scan(in, out, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 }
 void callers(void) {
   int a = 1, b;

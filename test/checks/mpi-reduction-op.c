@@ -68,8 +68,8 @@ void one_sided(int *x, MPI_Win win, MPI_Comm comm) {
 
 static void largest(void *x, MPI_Datatype type) {
   // CHECK: :[[@LINE+2]]:{{.*}} warning: MPI_MAX is not defined on MPI_C_BOOL
-  // CHECK: note: use MPI_LOR
-  MPI_Allreduce(MPI_IN_PLACE, x, 1, type, MPI_MAX, MPI_COMM_WORLD);
+  // CHECK: note: use MPI_LOR; first check the function's other callers
+  MPI_Scan(MPI_IN_PLACE, x, 1, type, MPI_MAX, MPI_COMM_WORLD);
 }
 void callers(int *number, bool *flag) {
   largest(number, MPI_INT);

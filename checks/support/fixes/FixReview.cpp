@@ -348,8 +348,8 @@ void FixReview::review(llvm::MutableArrayRef<Verdict> Reported) {
     }
     if (Each.Found.Fix.empty())
       Fix.object(Applicability::Suggested, "");
-    findGuesses(Fix);
     findOtherUsers(Fix);
+    findGuesses(Fix);
     ValueFlow Flow = flowOf(Fix);
     findReaders(Fix, Flow);
     findChanges(Fix, Flow);

@@ -91,7 +91,8 @@ ModuleIndex::ModuleIndex(llvm::ArrayRef<Source> Project) {
           Definitions[Name].push_back(Each);
 }
 
-/// The larger, the nearer: shared folders, then few others, then equal flags.
+/// The larger, the nearer: shared folders, then few others, then a file that is
+/// built, then equal flags.
 static auto nearness(const Source &Definition, const Source &User) {
   namespace path = llvm::sys::path;
   StringRef Its = path::parent_path(Definition.Path);
@@ -99,7 +100,7 @@ static auto nearness(const Source &Definition, const Source &User) {
   auto Parts = std::mismatch(path::begin(Its), path::end(Its),
                              path::begin(Mine), path::end(Mine));
   return std::tuple(std::distance(path::begin(Its), Parts.first),
-                    Parts.first == path::end(Its),
+                    Parts.first == path::end(Its), !Definition.IsOnlyNearby,
                     Definition.Flags == User.Flags);
 }
 
@@ -135,8 +136,8 @@ std::string ModuleIndex::describe() const {
   std::string All;
   for (const auto &[Name, Sources] : Definitions)
     for (const Source &Each : Sources)
-      All +=
-          Name + '\0' + Each.Path + '\0' + llvm::join(Each.Flags, "\1") + '\n';
+      All += Name + '\0' + Each.Path + '\0' + llvm::join(Each.Flags, "\1") +
+             (Each.IsOnlyNearby ? "\2\n" : "\n");
   return All;
 }
 

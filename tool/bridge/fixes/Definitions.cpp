@@ -180,7 +180,7 @@ public:
       readList(All, {});
     // `use kinds, only: wp => dp` gives a name its meaning.
     if (First == "use")
-      for (Tokens Part : drop_begin(splitAt(All, isComma)))
+      for (auto Parts = splitAt(All, isComma); Tokens Part : drop_begin(Parts))
         if (splitAt(Part, assigns).size() > 1)
           readList(Part, {});
   }
