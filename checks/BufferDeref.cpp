@@ -97,6 +97,11 @@ static void reportHolder(const Call &Call, const Argument &Buffer,
   if (ElementsFit)
     Found.fix("pass the elements",
               useElements(Call, Buffer, Holder, Bytes, Report));
+  // One integer as wide as a pointer is also how an address is sent.
+  if (Holder.is(TypeKind::Pointer) && Holder.Element->is(TypeKind::Integer) &&
+      Holder.Element->Size == Holder.Size && Bytes == Holder.Size)
+    Found.withhold(
+        {Applicability::Suggested, "that the address is not what is meant"});
 }
 
 static void checkFootprint(const Call &Call, const Footprint &Touched,

@@ -37,6 +37,8 @@ struct FixPremises {
   /// of an edit, or the `Names` anywhere in the unit.
   std::vector<std::string> Locals;
   std::vector<std::string> Names;
+  /// The variables that get another size.
+  std::vector<std::string> Resized;
   /// No other file of the project may name these.
   std::vector<std::string> NamesElsewhere;
   /// The number of findings that have these edits. If one of them is

@@ -4,6 +4,7 @@
 #include "checks/support/Editing.h"
 #include "checks/support/Wording.h"
 #include "lib/engine/Overlay.h"
+#include "lib/ir/Search.h"
 #include "lib/mpi/Reduction.h"
 
 namespace mpitidy::checks {
@@ -158,6 +159,33 @@ static bool suitsForeignLibrary(const Call &Call, const Clash &Found) {
          Found.Found.Ty->Size == Usual.Size;
 }
 
+/// Whether counts and strides may be in units of the wrong datatype on purpose,
+/// as when each `long` goes as two `MPI_INT`. Another datatype then moves other
+/// elements.
+static bool mayCountOldUnits(const Footprint &Touched, std::int64_t Old,
+                             std::int64_t New) {
+  const Integer &Room = Touched.Memory.Available;
+  // mpi4py works out a count from the datatype.
+  bool IsImplied = Touched.Count && !Touched.Count->Source->Where &&
+                   !Touched.Type->Constructor;
+  if (Old == New || Touched.Blocks.empty() || IsImplied)
+    return false;
+  const Block &Last = Touched.Blocks.back();
+  if (Last.end() * New == Room * Old)
+    return false;
+  if (Old > New && Touched.Count &&
+      ir::anyNode(*Touched.Count->Source, [](const ir::Node &Part) {
+        return Part.is(ir::NodeKind::Binary) && Part.Op == ir::Operator::Divide;
+      }))
+    return true;
+  if (Old > New)
+    return Last.end() == Room;
+  return llvm::all_of(Touched.Blocks, [&](const Block &Each) {
+    return !Each.bytes().exactlyDividedBy(New).isLost() &&
+           !Each.end().exactlyDividedBy(New).isLost();
+  });
+}
+
 static void checkFootprint(const Call &Call, const Footprint &Touched,
                            Reporter &Report) {
   const Region &In = Touched.Memory;
@@ -202,6 +230,12 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
     Mismatch.withhold({Applicability::Suggested,
                        EditsTemplate ? "the template's other uses"
                                      : "that no build has another precision"});
+  else if (mayCountOldUnits(Touched, Touched.Type->Basic->Size,
+                            In.Element->Size))
+    Mismatch.withhold(
+        {Applicability::Suggested,
+         formatv("that the counts are of elements, and not of {0}",
+                 Touched.Type->Basic->Name)});
   Mismatch.FixAssumesSizes = true;
   Mismatch.NewDatatype = New;
 }

@@ -91,6 +91,17 @@ void FixVerifier::reviewIncluders(Diagnostic &Found,
   }
 }
 
+static void reviewStubs(Diagnostic &Found, const ProjectText &Text) {
+  for (const clang::tooling::Replacement &Edit : Found.onlyRepair())
+    if (std::string Stubs = Text.findStubsLacking(
+            Edit.getReplacementText(), isFortran(Edit.getFilePath()));
+        !Stubs.empty())
+      return Found.withhold(
+          {Applicability::Suggested,
+           formatv("'{0}', which lacks a name that this needs",
+                   shortPath(Stubs))});
+}
+
 /// Whether the run knows it as more than the source of one file's units.
 bool FixVerifier::isShared(StringRef File) const {
   bool IsHeader = sys::path::extension(File).starts_with_insensitive(".h");
@@ -167,14 +178,16 @@ void FixVerifier::verify(Outcome &Linted) {
     Names.insert(Premises.NamesElsewhere.begin(),
                  Premises.NamesElsewhere.end());
     for (const clang::tooling::Replacement &Edit : Found->onlyRepair())
-      if (!Premises.NamesElsewhere.empty() || isShared(Edit.getFilePath()))
-        Edited.insert(Edit.getFilePath().str());
+      Edited.insert(Edit.getFilePath().str());
   }
   if (!Edited.empty()) {
-    ProjectText Text(Sources.Files, Edited, Names);
+    ProjectText Text(
+        Sources.Files, Edited, Names,
+        any_of(Edited, [&](StringRef File) { return isShared(File); }));
     for (Diagnostic *Found : Open) {
       reviewPartners(*Found, Text);
       reviewIncluders(*Found, Text);
+      reviewStubs(*Found, Text);
     }
   }
   erase_if(Open, IsSettled);

@@ -32,9 +32,21 @@ static bool isCode(StringRef Path) {
          isFortran(Path) || isScript(Path);
 }
 
+static bool isMpiHeader(StringRef Path) {
+  return is_contained({"mpi.h", "mpif.h"}, sys::path::filename(Path));
+}
+
+static bool isInName(char Each) { return isAlnum(Each) || Each == '_'; }
+
+/// What it has of the project's sources is in the compile database.
+static bool isBuildFolder(const Twine &Folder) {
+  return sys::fs::exists(Folder + "/CMakeCache.txt") &&
+         !sys::fs::exists(Folder + "/CMakeLists.txt");
+}
+
 static std::string topFolder(StringRef File) {
   StringRef Own = sys::path::parent_path(File);
-  for (StringRef Folder = Own; !Folder.empty();
+  for (StringRef Folder = Own; !Folder.empty() && !isBuildFolder(Folder);
        Folder = sys::path::parent_path(Folder))
     if (sys::fs::exists(Folder + "/.git"))
       return Folder.str();
@@ -43,7 +55,8 @@ static std::string topFolder(StringRef File) {
 
 ProjectText::ProjectText(ArrayRef<std::string> Listed,
                          const std::set<std::string> &Edited,
-                         const std::set<std::string> &Names) {
+                         const std::set<std::string> &Names,
+                         bool NeedsIncludes) {
   std::set<std::string> Folders;
   for (const std::string &File : Edited)
     Folders.insert(topFolder(File));
@@ -53,8 +66,9 @@ ProjectText::ProjectText(ArrayRef<std::string> Listed,
     list(Folder, Files);
   if (IsComplete)
     for (const std::string &File : Files)
-      if (auto Text = MemoryBuffer::getFile(File))
-        search(File, (*Text)->getBuffer(), Names);
+      if (!Names.empty() || NeedsIncludes || isMpiHeader(File))
+        if (auto Text = MemoryBuffer::getFile(File))
+          search(File, (*Text)->getBuffer(), Names);
 }
 
 void ProjectText::list(const std::string &Folder,
@@ -69,7 +83,8 @@ void ProjectText::list(const std::string &Folder,
     if (Entry->type() != sys::fs::file_type::directory_file) {
       if (isCode(Name) && sys::fs::is_regular_file(Entry->path()))
         Files.insert(realPath(Entry->path()));
-    } else if (!holdsInstalledPackages(Entry->path())) {
+    } else if (!holdsInstalledPackages(Entry->path()) &&
+               !isBuildFolder(Entry->path())) {
       list(Entry->path(), Files);
     }
   }
@@ -77,10 +92,9 @@ void ProjectText::list(const std::string &Folder,
 
 void ProjectText::search(const std::string &File, StringRef Text,
                          const std::set<std::string> &Names) {
-  auto IsInName = [](char Each) { return isAlnum(Each) || Each == '_'; };
   StringSet<> Words;
-  for (StringRef Rest = Text; !(Rest = Rest.drop_until(IsInName)).empty();) {
-    StringRef Word = Rest.take_while(IsInName);
+  for (StringRef Rest = Text; !(Rest = Rest.drop_until(isInName)).empty();) {
+    StringRef Word = Rest.take_while(isInName);
     Rest = Rest.drop_front(Word.size());
     Words.insert(Word);
     // mpi4py has the procedures as methods.
@@ -98,12 +112,30 @@ void ProjectText::search(const std::string &File, StringRef Text,
   std::vector<StringRef> OfMpi;
   copy_if(Words.keys(), std::back_inserter(OfMpi),
           [](StringRef Word) { return Word.contains_insensitive("MPI_"); });
+  // A header that only adds to the library's has no need of these.
+  if (isMpiHeader(File) && Text.contains_insensitive("MPI_COMM_WORLD") &&
+      Text.contains_insensitive("MPI_SUM"))
+    for (StringRef Word : OfMpi)
+      Stubs[File].insert(Word.lower());
   for (const std::string &Name : Names) {
     auto Matches = [&](StringRef Word) { return standsFor(Word, Name); };
     if (Name.starts_with("MPI_") ? any_of(OfMpi, Matches)
                                  : any_of(Words.keys(), Matches))
       Naming[Name].push_back(File);
   }
+}
+
+std::string ProjectText::findStubsLacking(StringRef Code,
+                                          bool InFortran) const {
+  for (const auto &[File, Known] : Stubs)
+    for (StringRef Rest = Code; !(Rest = Rest.drop_until(isInName)).empty();) {
+      StringRef Word = Rest.take_while(isInName);
+      Rest = Rest.drop_front(Word.size());
+      if (StringRef(File).ends_with("mpif.h") == InFortran &&
+          Word.starts_with_insensitive("MPI_") && !Known.contains(Word.lower()))
+        return File;
+    }
+  return "";
 }
 
 std::set<std::string> ProjectText::sourcesIncluding(StringRef File) const {

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <map>
 #include <set>
@@ -20,7 +21,7 @@ public:
   /// in the working folder, or else beside that file. All paths are real.
   ProjectText(llvm::ArrayRef<std::string> Listed,
               const std::set<std::string> &Edited,
-              const std::set<std::string> &Names);
+              const std::set<std::string> &Names, bool NeedsIncludes);
 
   /// False if the folders were too large to search.
   [[nodiscard]] bool isComplete() const { return IsComplete; }
@@ -32,6 +33,10 @@ public:
   /// The files that may include it, directly or not, and that none includes.
   [[nodiscard]] std::set<std::string>
   sourcesIncluding(llvm::StringRef File) const;
+  /// A header of the project's own that stands in for MPI's in a serial build,
+  /// and lacks one of the names of MPI in `Code`; or else empty.
+  [[nodiscard]] std::string findStubsLacking(llvm::StringRef Code,
+                                             bool InFortran) const;
 
 private:
   void list(const std::string &Folder, std::set<std::string> &Files);
@@ -41,6 +46,8 @@ private:
   llvm::StringMap<std::vector<std::string>> Naming;
   /// By the last part of the included path.
   llvm::StringMap<std::vector<std::string>> Includers;
+  /// The names of MPI in each, in lower case.
+  std::map<std::string, llvm::StringSet<>> Stubs;
   std::size_t EntriesSeen = 0;
   bool IsComplete = true;
 };

@@ -57,10 +57,10 @@ void partner_would_mismatch(double *x, int *y, int rank, MPI_Comm comm) {
   if (rank == 0)
     // CHECK: :[[@LINE+3]]:{{.*}} warning: 'x' holds 'double' (8 bytes) but the datatype is MPI_INT
     // CHECK: note: use MPI_DOUBLE; first check the call at line [[@LINE+4]], which may be its partner
-    // FIXED: line: MPI_Send(x, 4, MPI_DOUBLE, 1, 4, comm);
-    MPI_Send(x, 4, MPI_INT, 1, 4, comm);
+    // FIXED: line: MPI_Send(x, 3, MPI_DOUBLE, 1, 4, comm);
+    MPI_Send(x, 3, MPI_INT, 1, 4, comm);
   else
-    MPI_Recv(y, 4, MPI_INT, 0, 4, comm, MPI_STATUS_IGNORE);
+    MPI_Recv(y, 3, MPI_INT, 0, 4, comm, MPI_STATUS_IGNORE);
 }
 
 static void send_ints(void *data) {

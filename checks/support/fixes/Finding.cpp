@@ -19,6 +19,7 @@ void FixPremises::add(const FixPremises &Other) {
   llvm::append_range(Locals, Other.Locals);
   llvm::append_range(Names, Other.Names);
   llvm::append_range(NamesElsewhere, Other.NamesElsewhere);
+  llvm::append_range(Resized, Other.Resized);
   SharedBy += Other.SharedBy;
   ChangesMessages |= Other.ChangesMessages;
   AssumesDefaultKinds |= Other.AssumesDefaultKinds;

@@ -1,11 +1,13 @@
 #include "checks/support/fixes/FixReview.h"
 
 #include "checks/support/Editing.h"
+#include "checks/support/fixes/ErrorCode.h"
 #include "checks/support/fixes/ValueFlow.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mpitidy::checks {
 
@@ -61,6 +63,8 @@ private:
   [[nodiscard]] bool restsOn(const Proposal &Fix, const ir::Node &Guess) const;
   void findGuesses(Proposal &Fix) const;
   void findOtherUsers(Proposal &Fix) const;
+  [[nodiscard]] bool redeclares(const ir::Edit &Change,
+                                const ir::Variable &Var) const;
   [[nodiscard]] ValueFlow flowOf(const Proposal &Fix) const;
   [[nodiscard]] bool isInMpiCall(const ir::Edit &Change) const;
   void findReaders(Proposal &Fix, const ValueFlow &Flow) const;
@@ -85,7 +89,9 @@ static bool hasSideEffect(const ir::Node &Each) {
   if (Each.is(NodeKind::Store) || Each.is(NodeKind::Update))
     // The front ends keep their own temporaries in variables with no name, and
     // an initialiser is spelled as its value alone.
-    return !Each.Implicit && Each.Where != Each.Operands.back()->Where &&
+    return !Each.Implicit &&
+           !(Each.is(NodeKind::Store) && Each.operand(0).Implicit &&
+             Each.Where == Each.operand(1).Where) &&
            !(Each.operand(0).Var && Each.operand(0).Var->Name.empty());
   if (Each.is(NodeKind::Builtin))
     return llvm::is_contained({ir::Builtin::Copy, ir::Builtin::SetBytes,
@@ -156,6 +162,11 @@ void FixReview::findGuesses(Proposal &Fix) const {
 void FixReview::findOtherUsers(Proposal &Fix) const {
   if (Fix.Of->FixIsDisputed)
     Fix.object(Applicability::Suggested, "the other inputs and process counts");
+  for (const ir::Edit &Change : Fix.Edits)
+    if (const ir::Variable *Lost = findOverwritten(Unit, Change))
+      Fix.object(
+          Applicability::Suggested,
+          formatv("the later use of '{0}', which it overwrites", Lost->Name));
   if (Fix.Of->Where.empty())
     return;
   for (const ir::Edit &Change : Fix.Edits) {
@@ -171,14 +182,28 @@ void FixReview::findOtherUsers(Proposal &Fix) const {
   }
 }
 
+bool FixReview::redeclares(const ir::Edit &Change,
+                           const ir::Variable &Var) const {
+  if (Change.How == ir::Edit::Place::Instead && overlaps(Change, Var.TypeWhere))
+    return true;
+  // In Fortran, one of a statement's variables gets a statement of its own.
+  return Unit.WrittenIn == ir::SourceLanguage::Fortran && !Var.Name.empty() &&
+         llvm::any_of(
+             llvm::split(Change.Text, '\n'), [&](llvm::StringRef Line) {
+               auto [Type, Declared] = Line.split("::");
+               return !Type.contains_insensitive("asynchronous") &&
+                      Declared.split('(').first.trim().equals_insensitive(
+                          Var.Name);
+             });
+}
+
 ValueFlow FixReview::flowOf(const Proposal &Fix) const {
   ValueFlow Flow(Unit);
   if (Fix.fault().FixChanges)
     Flow.addPlace(*Fix.fault().FixChanges);
   for (const ir::Edit &Change : Fix.Edits) {
     for (const ir::Variable &Each : Unit.Variables)
-      if (Change.How == ir::Edit::Place::Instead &&
-          overlaps(Change, Each.TypeWhere))
+      if (redeclares(Change, Each))
         Flow.addVariable(Each);
     for (const ir::Node &Each : Unit.Nodes) {
       bool Stores = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
@@ -205,7 +230,45 @@ bool FixReview::isInMpiCall(const ir::Edit &Change) const {
   });
 }
 
+/// What is left of a fix if the node can tell that a list has been filled or a
+/// handle freed.
+static Applicability leftBy(const ir::Node &Each, const Fault &Found,
+                            const ValueFlow &Flow) {
+  auto Gets = [&](ir::TypeKind Kind) {
+    return llvm::any_of(Each.Operands, [&](const ir::Node *Given) {
+      const ir::Type &Ty = *Given->unconverted().Ty;
+      return (Ty.is(ir::TypeKind::Pointer) ? *Ty.Element : Ty).is(Kind) &&
+             Flow.reaches(*Given);
+    });
+  };
+  if (Found.Effect == FixEffect::FillsList) {
+    bool MayGrow = Each.is(ir::Builtin::ListAppend) ||
+                   Each.is(ir::Builtin::ListForget) ||
+                   Each.is(ir::Builtin::ListSwap);
+    if (MayGrow
+            ? Flow.reaches(Each)
+            : Each.is(NodeKind::Call) && (!Each.Callee || !Each.Callee->Body) &&
+                  Gets(ir::TypeKind::List))
+      return Applicability::Manual;
+    if (Each.is(ir::Builtin::ListSize) && Flow.reaches(Each))
+      return Applicability::Suggested;
+  }
+  // A free runs the callbacks of the handle's attributes.
+  const llvm::StringRef Name = Each.Name;
+  bool SetsAttribute = Each.is(NodeKind::MpiCall) && Found.FixChanges &&
+                       (Name.ends_with("_set_attr") || Name == "MPI_Attr_put");
+  return (Each.is(NodeKind::Binary) && Gets(ir::TypeKind::Handle)) ||
+                 (SetsAttribute && Flow.reaches(Each.operand(0)))
+             ? Applicability::Suggested
+             : Applicability::Safe;
+}
+
 void FixReview::findReaders(Proposal &Fix, const ValueFlow &Flow) const {
+  for (const ir::Variable &Each : Unit.Variables)
+    if (llvm::any_of(Fix.Edits, [&](const ir::Edit &Change) {
+          return redeclares(Change, Each) || overlaps(Change, Each.LengthWhere);
+        }))
+      Fix.Premises.Resized.push_back(Each.Name);
   if (Fix.fault().Effect == FixEffect::OnlyAdds ||
       (!Fix.fault().FixChanges &&
        llvm::all_of(Fix.Edits, [&](const ir::Edit &Change) {
@@ -217,18 +280,11 @@ void FixReview::findReaders(Proposal &Fix, const ValueFlow &Flow) const {
                formatv("the call at {0}, which gets the changed value and is "
                        "out of view",
                        line(*Reader, Fix)));
-  for (const ir::Node &Each : Unit.Nodes) {
-    bool TestsHandle =
-        Each.is(NodeKind::Binary) &&
-        Each.operand(0).unconverted().Ty->is(ir::TypeKind::Handle);
-    bool GrowsList =
-        (Each.is(ir::Builtin::ListAppend) || Each.is(ir::Builtin::ListForget) ||
-         Each.is(ir::Builtin::ListSwap)) &&
-        Fix.fault().Effect == FixEffect::FillsList;
-    if ((TestsHandle || GrowsList) && Flow.reaches(Each))
-      Fix.object(GrowsList ? Applicability::Manual : Applicability::Suggested,
-                 formatv("{0}, which relies on it too", line(Each, Fix)));
-  }
+  for (const ir::Node *Each : placedNodes(Unit))
+    if (Applicability Left = leftBy(*Each, Fix.fault(), Flow);
+        Left != Applicability::Safe)
+      Fix.object(Left,
+                 formatv("{0}, which relies on it too", line(*Each, Fix)));
   Fix.Premises.Locals = Flow.localNames();
   Fix.Premises.Names = Flow.publicNames();
   if (!isWholeProgram())
@@ -298,6 +354,8 @@ void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
     return Leave("all that reads or writes the file, as its format changes");
   if (Mine.Called->Kind == Family::OneSided)
     return Leave("the type and the size of the target's window");
+  if (Seen.Messages.joinsOtherPrograms())
+    return Leave("the programs that this one starts or connects to");
   Partners::Found Others = Seen.Messages.of(Mine);
   if (Others.AreMissing)
     Leave(formatv("the partner of the call at {0}, which is out of view",
@@ -327,9 +385,19 @@ void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
               Old ? Seen.Text.findMeasure(*Mine.Site, *Old) : nullptr)
         Leave(formatv("the call at {0}, which has the same datatype",
                       line(*Measure, Fix)));
+  // The receiver may turn the length of the message into a count of its own.
+  for (const Side *Each :
+       llvm::concat<const Side *const>(Others.Sides, std::array{&Mine}))
+    if (const ir::Node *Measure =
+            Seen.Text.findLengthQuery(*Each->Site, Fix.fault().NewDatatype);
+        Measure && Each->Receives &&
+        Mine.Called->Kind == Family::PointToPoint &&
+        (Mine.Sends || Changed == Term::Datatype))
+      Leave(formatv("the call at {0}, which asks for the message's length",
+                    line(*Measure, Fix)));
 
   std::vector<std::string> Names = Partners::procedureNames(Mine);
-  if (Changed == Term::Datatype && Mine.Called->Kind == Family::PointToPoint)
+  if (Mine.Called->Kind == Family::PointToPoint)
     Names.emplace_back("MPI_Get_count");
   llvm::append_range(Fix.Premises.Names, Names);
   if (!Others.AreProven && !isWholeProgram())

@@ -183,6 +183,16 @@ Partners::Found Partners::of(const Side &Mine) const {
   return Result;
 }
 
+bool Partners::joinsOtherPrograms() const {
+  static constexpr llvm::StringRef Joiners[] = {
+      "MPI_Comm_spawn",  "MPI_Comm_spawn_multiple", "MPI_Comm_get_parent",
+      "MPI_Comm_accept", "MPI_Comm_connect",        "MPI_Comm_join"};
+  return llvm::any_of(Unit.Nodes, [](const ir::Node &Each) {
+    return Each.is(ir::NodeKind::MpiCall) &&
+           llvm::is_contained(Joiners, Each.Name);
+  });
+}
+
 bool Partners::areCountsCompared(const Side &Mine) const {
   auto Seen = Matched.find(Mine.Site);
   return Seen != Matched.end() && Seen->second.AreComplete &&

@@ -53,6 +53,9 @@ public:
   /// count that does not suit.
   [[nodiscard]] bool areCountsCompared(const Side &Mine) const;
 
+  /// Whether a partner may be in a program that is spawned or connected.
+  [[nodiscard]] bool joinsOtherPrograms() const;
+
   [[nodiscard]] auto sides() const { return llvm::make_second_range(Sides); }
 
   /// The names of the procedures that may meet it.

@@ -89,6 +89,17 @@ const Context *Reliance::findOtherUser(const ir::Edit &Change,
   return First;
 }
 
+const ir::Node *Reliance::findLengthQuery(const ir::Node &Site,
+                                          const mpi::Constant *New) const {
+  const ir::Node *First = nullptr;
+  for (const Measure &Each : Measures)
+    if (Each.IsOfStatus && Each.Site->Owner == Site.Owner &&
+        (!New || Each.Datatype->Identity != New->Identity) &&
+        (!First || Each.Site->Where.Begin < First->Where.Begin))
+      First = Each.Site;
+  return First;
+}
+
 const ir::Node *Reliance::findMeasure(const ir::Node &Site,
                                       const mpi::Constant &Old) const {
   const ir::Node *First = nullptr;

@@ -26,6 +26,11 @@ public:
   [[nodiscard]] const ir::Node *findMeasure(const ir::Node &Site,
                                             const mpi::Constant &Old) const;
 
+  /// A call in the function of `Site` that reads a length from a status, with a
+  /// datatype other than `New`; or null.
+  [[nodiscard]] const ir::Node *findLengthQuery(const ir::Node &Site,
+                                                const mpi::Constant *New) const;
+
   /// Whether a buffer of the call has a type whose size a flag may change.
   [[nodiscard]] bool hasDefaultKind(const ir::Node &Site) const {
     return WithDefaultKinds.contains(&Site);

@@ -1,10 +1,21 @@
 #include "checks/support/fixes/ValueFlow.h"
 
+#include "lib/ir/Search.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::checks {
 
 using ir::NodeKind;
+
+std::vector<const ir::Node *> placedNodes(const ir::Module &Unit) {
+  std::vector<const ir::Node *> All;
+  for (const ir::Function &Each : Unit.Functions)
+    if (Each.Body)
+      ir::forEachNode(*Each.Body,
+                      [&](const ir::Node &Part) { All.push_back(&Part); });
+  return All;
+}
 
 bool isUnknownCall(const ir::Node &Each) {
   return Each.is(NodeKind::IndirectCall) ||

@@ -116,6 +116,8 @@ private:
   void reviewDefinitions();
   [[nodiscard]] bool addExpansions(StringRef Word, StringSet<> &Words) const;
   void reviewMentions(Located At);
+  void reviewSizes(Located At);
+  void reviewNewNames();
 
   const UnitText &Unit;
   const UnitOutline &Text;
@@ -328,6 +330,57 @@ void Review::reviewMentions(Located At) {
     object(Premises.ifUnproven(), At, "which differs between builds");
 }
 
+/// The IR has the value of a `sizeof`, but not what it measures, and does not
+/// show what a library does with raw memory.
+void Review::reviewSizes(Located At) {
+  static const StringSet<> Measures = {"sizeof",   "decltype",     "typeof",
+                                       "size",     "end",          "len",
+                                       "c_sizeof", "storage_size", "kind"};
+  static const StringSet<> CopiesBytes = {"fwrite", "fread",    "write",
+                                          "read",   "memcpy",   "memmove",
+                                          "memcmp", "transfer", "equivalence"};
+  const Statement &Each = *At.second;
+  if (!isInvolved(At) && !(Each.IsDirective && !Each.Defines.empty()))
+    return;
+  bool IsAsked = false;
+  bool IsRaw = false;
+  bool IsFormatted = false;
+  for (const RawToken &Token : At.first->Tokens) {
+    if (Token.Offset < Each.Begin || Token.Offset >= Each.End)
+      continue;
+    IsFormatted |=
+        isFortran() && (Token.Text == "*" || Token.Text.starts_with("'(") ||
+                        Token.Text.starts_with("\"("));
+    if (!Token.isWord())
+      continue;
+    std::string Word = normal(Token.Text);
+    if ((IsAsked || (IsRaw && !IsFormatted)) &&
+        any_of(Found.Premises.Resized,
+               [&](StringRef Name) { return normal(Name) == Word; }))
+      return object(Applicability::Manual, At, "which depends on its size");
+    IsAsked = Measures.contains(Word);
+    IsRaw |= CopiesBytes.contains(Word);
+  }
+}
+
+/// What a fix calls must exist in every build that compiles it.
+void Review::reviewNewNames() {
+  auto Writes = [&](StringRef Start) {
+    return any_of(Found.onlyRepair(), [&](const ir::Edit &Change) {
+      return StringRef(Change.Text).contains(Start);
+    });
+  };
+  if (Writes("MPI_") && any_of(Base, [](const auto &Test) {
+        return StringRef(Test.first).contains("MPI_VERSION");
+      }))
+    Found.withhold({Applicability::Suggested,
+                    "that the versions of MPI which take this arm have it"});
+  // All else that a fix writes is in C++11.
+  if (Writes("exclusive_scan") && !Unit.HasFlags)
+    Found.withhold(
+        {Applicability::Suggested, "that the build is C++17 or later"});
+}
+
 void Review::run() {
   if (any_of(Found.onlyRepair(),
              [&](const ir::Edit &Change) { return deletesRemark(Change); }))
@@ -341,9 +394,20 @@ void Review::run() {
   for (ir::Edit &Change : Found.onlyRepair())
     respell(Change);
   reviewDefinitions();
+  reviewNewNames();
   for (const Outline &File : Text.Files)
-    for (const Statement &Each : File.Statements)
+    for (const Statement &Each : File.Statements) {
       reviewMentions({&File, &Each});
+      if (!Found.Premises.Resized.empty())
+        reviewSizes({&File, &Each});
+    }
+  // These reach a variable through a string.
+  if (Unit.Language == ir::SourceLanguage::Python &&
+      !Found.Premises.Locals.empty())
+    for (const RawToken &Each : Text.Files.front().Tokens)
+      if (is_contained({"locals", "eval", "exec"}, Each.Text))
+        Found.withhold(
+            {Applicability::Suggested, formatv("what {0}() reads", Each.Text)});
 }
 
 bool standsFor(StringRef Word, StringRef Name) {

@@ -21,7 +21,8 @@ struct UnitText {
   std::vector<frontend::File> Files;
   /// The macros that the flags define.
   std::vector<std::string> Macros;
-  /// Whether the flags could have said what Fortran's default kinds are.
+  /// Whether the flags could have said what Fortran's default kinds are, or the
+  /// standard of C++.
   bool HasFlags = true;
   std::function<std::optional<frontend::Span>(ir::Range)> Locate;
 };
@@ -31,7 +32,7 @@ struct UnitText {
 void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
                 const UnitText &Unit);
 void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
-                clang::Preprocessor &Parsed);
+                clang::Preprocessor &Parsed, bool HasFlags = true);
 void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
                 const frontend::LoweredFile &Lowered,
                 llvm::ArrayRef<std::string> Flags, bool AreKnown);

@@ -71,12 +71,13 @@ static std::optional<frontend::Span> locate(ir::Range Where,
 }
 
 void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
-                Preprocessor &Parsed) {
+                Preprocessor &Parsed, bool HasFlags) {
   if (llvm::all_of(Findings, [](const checks::Finding &Each) {
         return Each.onlyRepair().empty();
       }))
     return;
-  UnitText Unit{.Files = userFiles(Parsed.getSourceManager())};
+  UnitText Unit{.Files = userFiles(Parsed.getSourceManager()),
+                .HasFlags = HasFlags};
   for (const auto &[Macro, IsUndefined] : Parsed.getPreprocessorOpts().Macros)
     Unit.Macros.push_back(Macro.substr(0, Macro.find_first_of("=(")));
   Unit.Locate = [&](ir::Range Where) { return locate(Where, Parsed); };
