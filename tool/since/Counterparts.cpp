@@ -19,6 +19,14 @@ enum class Kinship : std::uint8_t {
   None
 };
 
+/// Where a piece of code comes among those like it in a hunk.
+struct Turn {
+  size_t Earlier = 0;
+  size_t Total = 0;
+
+  bool operator==(const Turn &) const = default;
+};
+
 /// The code that a warning or a caller's note points to.
 struct Site {
   StringRef File;
@@ -28,6 +36,10 @@ struct Site {
   std::string Code;
   /// The nearest lines that are not blank: two above and one below.
   SmallVector<StringRef, 3> Neighbours;
+  /// What precedes it on its line.
+  StringRef Lead;
+  /// By the text that is counted. A site lies in one hunk, so they are kept.
+  mutable std::map<std::string, Turn> Turns;
 };
 
 struct Fault {
@@ -64,6 +76,7 @@ static Site siteOf(const clang::tooling::DiagnosticMessage &Message,
   Span Place = Sources.span(Message);
   Site At{Message.FilePath, Place.Begin.Line, Place.End.Line,
           Sources.code(&Message)};
+  At.Lead = File.line(At.Line).take_front(Place.Begin.ByteColumn - 1);
   auto Gather = [&](auto Lines, size_t Total) {
     for (auto Line = Lines.begin();
          Line != Lines.end() && At.Neighbours.size() < Total; ++Line)
@@ -120,6 +133,42 @@ static bool wasEdited(const Site &Old, Versions &Files) {
          Lines.hunkAt(Old.Line).Old.Begin + 1 >= Old.Line && stays(Old, Files);
 }
 
+static Turn turnOf(const Site &At, StringRef Like, const SourceFile &File,
+                   LineMap::Lines Hunk) {
+  auto [Known, IsNew] = At.Turns.try_emplace(Like.lower());
+  if (!IsNew)
+    return Known->second;
+  auto CountUpTo = [&](size_t End, StringRef Rest) {
+    std::string Code;
+    for (size_t Line = Hunk.Begin; Line < End; ++Line)
+      Code += StringRef(File.code(Line)).lower();
+    return StringRef(Code + withoutSpace(Rest.lower())).count(Known->first);
+  };
+  return Known->second = {CountUpTo(At.Line, At.Lead), CountUpTo(Hunk.End, "")};
+}
+
+/// Of two sites in one hunk. It may hold several such calls, of which one was
+/// repaired and another broken, so they are paired in their order.
+static Kinship kinshipInHunk(const Site &New, const Site &Old,
+                             Versions &Files) {
+  LineMap::Hunk Place = Files.linesOf(Old.File).hunkAt(Old.Line);
+  auto Turns = [&](StringRef Like) {
+    return std::pair(turnOf(New, Like, Files.Present[New.File], Place.New),
+                     turnOf(Old, Like, Files.Former[Old.File], Place.Old));
+  };
+  if (New.Code == Old.Code) {
+    auto [Now, Then] = Turns(New.Code);
+    return Now == Then || Now.Total != Then.Total ? Kinship::Rewrapped
+                                                  : Kinship::None;
+  }
+  if (!calleeOf(New).equals_insensitive(calleeOf(Old)))
+    return Kinship::None;
+  if (calleeOf(New).empty())
+    return Kinship::Edited;
+  auto [Now, Then] = Turns(calleeOf(New).str() + "(");
+  return Now == Then ? Kinship::Edited : Kinship::None;
+}
+
 static Kinship kinship(const Site &New, const Site &Old, Versions &Files) {
   bool IsSameCode = New.Code == Old.Code;
   bool IsSameFile = Files.presentName(Old.File) == New.File;
@@ -128,13 +177,8 @@ static Kinship kinship(const Site &New, const Site &Old, Versions &Files) {
     if (IsSameCode && (Lines.present(Old.Line) == New.Line ||
                        Lines.present(Old.LastLine) == New.LastLine))
       return Kinship::InPlace;
-    if (Lines.hunkAt(Old.Line).New.contains(New.Line)) {
-      if (IsSameCode)
-        return Kinship::Rewrapped;
-      return StringRef(calleeOf(New)).equals_insensitive(calleeOf(Old))
-                 ? Kinship::Edited
-                 : Kinship::None;
-    }
+    if (Lines.hunkAt(Old.Line).New.contains(New.Line))
+      return kinshipInHunk(New, Old, Files);
   }
   if (!IsSameCode || wasEdited(Old, Files))
     return Kinship::None;
@@ -174,6 +218,11 @@ static bool mentions(const Fault &Each, StringRef Word) {
 
 /// Whether the messages differ only in numbers and in the user's names.
 static bool saysTheSame(const Fault &New, const Fault &Old, Versions &Files) {
+  // The text of a call is all that ties it to one in other surroundings.
+  if (New.Words != Old.Words &&
+      (kinship(New.At, Old.At, Files) == Kinship::MovedAlone ||
+       kinship(New, Old, Files) == Kinship::MovedAlone))
+    return false;
   auto IsAlike = [&](StringRef Now, StringRef Then) {
     if (Now.rtrim('s') == Then.rtrim('s') ||
         (isDigit(Now.front()) && isDigit(Then.front())))

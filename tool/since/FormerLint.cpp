@@ -5,6 +5,7 @@
 #include "tool/LintAll.h"
 #include "tool/OverlaidFiles.h"
 #include "tool/Paths.h"
+#include "tool/preprocessed/Markers.h"
 #include "tool/since/Counterparts.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -146,7 +147,15 @@ private:
     for (auto [Source, Each] : zip_equal(Sources, Linted)) {
       if (isBroken(Each))
         Broken.insert(realPath(Source.File));
-      Done.insert(Each.Read.begin(), Each.Read.end());
+      // A copy that the revision lacks was made from today's originals, so it
+      // says nothing about theirs.
+      if (std::string File = realPath(Source.File);
+          Source.IsPreprocessed && !Tree.Files.contains(File))
+        erase_if(Each.Diagnostics, [&](const Diagnostic &Found) {
+          return Found.Message.FilePath != File;
+        });
+      else
+        Done.insert(Each.Read.begin(), Each.Read.end());
       Former.push_back(std::move(Each));
     }
     IsOld = haveCounterparts(Present, combine(Former).Diagnostics, Files);
@@ -272,11 +281,10 @@ private:
     auto IsAlike = [&](const Unit &Each) {
       return sys::path::extension(Each.File) == sys::path::extension(File);
     };
-    if (IsAlike(Reporter))
-      return withFile(Reporter, File);
-    if (const Unit *Alike = find_if(Units, IsAlike); Alike != Units.end())
-      return withFile(*Alike, File);
-    return withFile(Reporter, File);
+    const Unit *Alike = IsAlike(Reporter) ? &Reporter : find_if(Units, IsAlike);
+    Unit Borrowed = withFile(Alike == Units.end() ? Reporter : *Alike, File);
+    Borrowed.IsPreprocessed = isPreprocessed(File);
+    return Borrowed;
   }
 
   const FormerTree &Tree;

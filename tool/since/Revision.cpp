@@ -182,12 +182,20 @@ private:
     }
   }
 
-  /// The file that a link leads to now gets the text that it led to then.
+  /// The ends of the paths of what matters in a folder, or "" for a file.
+  void gatherBelow(StringRef Place, std::set<std::string> &Ends) const {
+    for (const auto *Files : {&Read, &std::as_const(Tree.Files)})
+      for (StringRef File : *Files)
+        if (isWithin(File, Place))
+          Ends.insert(File.drop_front(Place.size()).str());
+  }
+
+  /// What a link leads to now gets the texts that it led to then.
   Error restoreLinks() {
     std::vector<StringRef> Links;
     std::vector<StringRef> Objects;
     for (const auto &[Path, Each] : Former)
-      if (Each.Mode == LinkMode && kindOfFile(Path) != FileKind::Other) {
+      if (Each.Mode == LinkMode) {
         Links.emplace_back(Path);
         Objects.emplace_back(Each.Object);
       }
@@ -195,11 +203,21 @@ private:
     if (!Targets)
       return Targets.takeError();
     frontend::Overlay Led;
-    for (auto [Link, Target] : zip_equal(Links, *Targets))
-      if (std::string Then = realPath(Target, sys::path::parent_path(Link));
-          Then != realPath(Link))
-        Led[realPath(Link)] =
-            Tree.Texts.contains(Then) ? Tree.Texts[Then] : bytesOnDisk(Then);
+    for (auto [Link, Target] : zip_equal(Links, *Targets)) {
+      std::string Then = realPath(Target, sys::path::parent_path(Link));
+      std::string Now = realPath(Link);
+      if (Then == Now)
+        continue;
+      std::set<std::string> Ends;
+      gatherBelow(Then, Ends);
+      gatherBelow(Now, Ends);
+      if (kindOfFile(Link) != FileKind::Other)
+        Ends.emplace();
+      for (const std::string &End : Ends)
+        Led[Now + End] = Tree.Texts.contains(Then + End)
+                             ? Tree.Texts[Then + End]
+                             : bytesOnDisk(Then + End);
+    }
     Led.merge(Tree.Texts);
     Tree.Texts = std::move(Led);
     return Error::success();
