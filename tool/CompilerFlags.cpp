@@ -217,6 +217,9 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   auto Expanded = expandWords(Words, Command.Directory, Saver);
+  if (Expanded && any_of(programsOf(Command.CommandLine), isNvccWrapper))
+    Expanded =
+        expandWords(unwrapHostFlags(*Expanded), Command.Directory, Saver);
   if (any_of(programsOf(Command.CommandLine), isNvcc))
     for (auto *Step : {nameOptionsFiles, translateNvcc})
       if (Expanded)

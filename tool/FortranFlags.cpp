@@ -143,11 +143,15 @@ static std::vector<std::string> joinedFlags(ArrayRef<const char *> Words) {
     StringRef Next = Words.empty() ? "-" : Words.front();
     bool HasWidth = (Flag == "-extend-source" || Flag == "-extend_source") &&
                     all_of(Next, isDigit);
-    if (Flag.consume_front("-WF,") || Flag.consume_front("-Wp,"))
+    if (Flag.consume_front("-WF,") || Flag.consume_front("-Wp,") ||
+        Flag.consume_front("-Qoption,fpp,") ||
+        Flag.consume_front("-Qoption,cpp,"))
       for (StringRef Each : split(Flag, ','))
         Flags.push_back(Each.str());
     else if (HasWidth || (!Next.starts_with("-") && TakesValue.match(Flag)))
       Flags.push_back((Flag + Words.consume_front()).str());
+    else if (Flag.starts_with("-q")) // IBM's options ignore case.
+      Flags.push_back(Flag.lower());
     else if (Flag.starts_with("-"))
       Flags.push_back(Flag.str());
   }

@@ -22,6 +22,8 @@ static constexpr const char *Passed = "";
 
 static constexpr Option OptionsFile{"-optf", "--options-file", "@"};
 
+static constexpr Option HostFlags{"-Xcompiler", "--compiler-options", Passed};
+
 static constexpr Option Options[] = {
     {"-I", "--include-path", "-I"},
     {"-D", "--define-macro", "-D"},
@@ -30,7 +32,7 @@ static constexpr Option Options[] = {
     {"-include", "--pre-include", "--include="},
     {"-std", "--std", "-std="},
     {"-x", "--x", "-x"},
-    {"-Xcompiler", "--compiler-options", Passed},
+    HostFlags,
     // Their values look like flags, but are for other tools.
     {"-Xlinker", "--linker-options", nullptr},
     {"-Xptxas", "--ptxas-options", nullptr},
@@ -38,6 +40,10 @@ static constexpr Option Options[] = {
     {"-Xarchive", "--archive-options", nullptr}};
 
 bool isNvcc(StringRef Program) { return sys::path::stem(Program) == "nvcc"; }
+
+bool isNvccWrapper(StringRef Program) {
+  return sys::path::stem(Program) == "nvcc_wrapper";
+}
 
 /// A comma counts unless it is in double quotes or follows a backslash.
 static std::vector<std::string> splitList(StringRef List) {
@@ -110,6 +116,10 @@ static std::vector<std::string> translate(ArrayRef<const char *> Words,
 
 std::vector<std::string> nameOptionsFiles(ArrayRef<const char *> Words) {
   return translate(Words, OptionsFile);
+}
+
+std::vector<std::string> unwrapHostFlags(ArrayRef<const char *> Words) {
+  return translate(Words, HostFlags);
 }
 
 std::vector<std::string> translateNvcc(ArrayRef<const char *> Words) {

@@ -13,6 +13,12 @@ namespace mpitidy::tool {
 
 bool isNvcc(llvm::StringRef Program);
 
+/// Kokkos's script, which takes a host compiler's flags, and `-Xcompiler`.
+bool isNvccWrapper(llvm::StringRef Program);
+
+/// Puts the host compiler's flags in place of `-Xcompiler` and its list.
+std::vector<std::string> unwrapHostFlags(llvm::ArrayRef<const char *> Words);
+
 /// Turns `--options-file FILE` into `@FILE`.
 std::vector<std::string> nameOptionsFiles(llvm::ArrayRef<const char *> Words);
 
