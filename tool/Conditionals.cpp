@@ -15,9 +15,12 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-/// What stands in an outline for `use mpi`, and for any call.
+/// What stands in an outline for `use mpi`, for any call, and for one behind
+/// `!$`. After a word, a call would look like a declaration, hence the
+/// semicolon.
 static constexpr StringRef LibraryMark = "MPI_use";
-static constexpr StringRef CallMark = "MPI_Get(";
+static constexpr StringRef CallMark = ";MPI_Get(";
+static constexpr StringRef OpenMpMark = "MPI_omp";
 
 static bool isInName(char Each) { return isAsciiIdentifierContinue(Each); }
 
@@ -80,6 +83,7 @@ private:
 void ArmFinder::takeCode(ArrayRef<StringRef> Words) {
   Arms[Current].HasCall |= hasCall(Words);
   Arms[Current].HasLibrary |= llvm::is_contained(Words, LibraryMark);
+  Arms[Current].HasOpenMpCall |= llvm::is_contained(Words, OpenMpMark);
 }
 
 void ArmFinder::open(unsigned Offset, StringRef Kind, ArrayRef<StringRef> Words,
@@ -189,8 +193,23 @@ static bool hasFortranCall(StringRef Line) {
   return false;
 }
 
+static bool isOpenMpCall(StringRef Line) {
+  auto [Before, Code] = Line.split('$');
+  return (Before.ltrim() == "!" ||
+          llvm::is_contained({"c", "C", "*"}, Before)) &&
+         !Code.empty() && isWhitespace(Code.front()) &&
+         hasFortranCall(Code.split('!').first.lower());
+}
+
+bool hasOpenMpCall(StringRef Bytes) {
+  return Bytes.contains('$') &&
+         llvm::any_of(llvm::split(Bytes, '\n'), isOpenMpCall);
+}
+
 /// What stands for a line that is no directive.
 static std::string outlineStatement(StringRef Line) {
+  if (isOpenMpCall(Line))
+    return OpenMpMark.str();
   std::string Lower = Line.split('!').first.lower();
   StringRef Code = StringRef(Lower).trim();
   if (Line.starts_with("*") || Line.starts_with_insensitive("c "))

@@ -23,6 +23,8 @@ struct Arm {
 
   bool HasCall = false;
   bool HasCallInMacro = false;
+  /// On a line of Fortran that is a comment without OpenMP.
+  bool HasOpenMpCall = false;
   /// It includes MPI's header or uses its module.
   bool HasLibrary = false;
   /// The macros that it defines as anything but 0.
@@ -37,6 +39,9 @@ const std::vector<Arm> &findArms(llvm::StringRef Bytes);
 /// Turns Fortran into text of the same length with the same arms, which a C
 /// preprocessor can read.
 std::string outlineFortran(llvm::StringRef Bytes);
+
+/// Whether Fortran has an MPI call behind the sentinel `!$`.
+bool hasOpenMpCall(llvm::StringRef Bytes);
 
 /// Whether the text has the name of an MPI procedure, even in a comment.
 bool spellsCall(llvm::StringRef Bytes);

@@ -36,25 +36,20 @@ FortranIncludes::FortranIncludes(ArrayRef<Source> Project) {
   }
 }
 
-const std::vector<FortranIncludes::Line> &
-FortranIncludes::linesOf(const std::string &File) {
-  auto [Known, IsNew] = Lines.try_emplace(File);
+const std::vector<std::string> &
+FortranIncludes::namesIn(const std::string &File) {
+  auto [Known, IsNew] = Names.try_emplace(File);
   if (!IsNew)
     return Known->second;
   auto Text = MemoryBuffer::getFile(File);
-  int Depth = 0;
   for (StringRef Rest : split(Text ? (*Text)->getBuffer() : "", '\n')) {
-    Rest = Rest.ltrim();
-    if (Rest.consume_front("#")) {
-      Rest = Rest.ltrim();
-      Depth += Rest.starts_with("if") - Rest.starts_with("endif");
-    }
+    Rest = Rest.ltrim("# \t");
     if (!Rest.consume_front_insensitive("include"))
       continue;
     Rest = Rest.ltrim();
     if (Rest.find_first_of("\"'<") == 0)
       Known->second.push_back(
-          {Rest.slice(1, Rest.find_first_of("\"'>", 1)).str(), Depth > 0});
+          Rest.slice(1, Rest.find_first_of("\"'>", 1)).str());
   }
   return Known->second;
 }
@@ -79,23 +74,17 @@ std::string FortranIncludes::locate(StringRef Name, StringRef From,
 }
 
 void FortranIncludes::follow(const Source &Host) {
-  // Each file, with whether the way to it is under a condition.
-  std::vector<std::pair<std::string, bool>> Work{{Host.Path, false}};
-  std::set<std::pair<std::string, bool>> Seen;
+  std::vector<std::string> Work{Host.Path};
+  std::set<std::string> Seen{Host.Path};
   while (!Work.empty()) {
-    auto [From, IsConditional] = std::move(Work.back());
+    std::string From = std::move(Work.back());
     Work.pop_back();
-    for (const Line &Each : linesOf(From)) {
-      std::pair Next{locate(Each.Name, From, Host),
-                     IsConditional || Each.IsConditional};
-      if (Next.first.empty() || Next.first == Host.Path ||
-          !Seen.insert(Next).second)
-        continue;
-      Includers[Next.first].insert(Host);
-      if (!Next.second)
-        AlwaysIncluded.insert(Next.first);
-      Work.push_back(std::move(Next));
-    }
+    for (StringRef Name : namesIn(From))
+      if (std::string Next = locate(Name, From, Host);
+          !Next.empty() && Seen.insert(Next).second) {
+        Includers[Next].insert(Host);
+        Work.push_back(std::move(Next));
+      }
   }
 }
 

@@ -21,27 +21,17 @@ public:
   /// included by none.
   [[nodiscard]] std::vector<frontend::Source>
   hostsOf(const std::string &File) const;
-  /// Whether every way in which a source includes it is under an `#if`.
-  [[nodiscard]] bool isOptional(const std::string &File) const {
-    return !AlwaysIncluded.contains(File);
-  }
 
 private:
-  struct Line {
-    std::string Name;
-    bool IsConditional = false;
-  };
-
-  const std::vector<Line> &linesOf(const std::string &File);
+  const std::vector<std::string> &namesIn(const std::string &File);
   [[nodiscard]] std::string locate(llvm::StringRef Name, llvm::StringRef From,
                                    const frontend::Source &Host) const;
   void follow(const frontend::Source &Host);
 
   /// The paths of the sources, by the last part of each.
   std::map<std::string, std::set<std::string>, std::less<>> Paths;
-  std::map<std::string, std::vector<Line>> Lines;
+  std::map<std::string, std::vector<std::string>> Names;
   std::map<std::string, std::set<frontend::Source>> Includers;
-  std::set<std::string> AlwaysIncluded;
 };
 
 } // namespace mpitidy::tool

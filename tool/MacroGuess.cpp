@@ -112,6 +112,14 @@ static std::vector<const Unit *> findSuspects(ArrayRef<Unit *> Units,
   return Suspects;
 }
 
+/// OpenMP and OpenACC are the build's choice, and need more than a macro.
+static bool mayGuess(StringRef Flags) {
+  return none_of(split(Flags, ' '), [](StringRef Flag) {
+    return !Flag.starts_with("-D") || Flag.ends_with(UnknownValue) ||
+           macroOf(Flag) == "_OPENACC";
+  });
+}
+
 /// The flags that would switch on more of a unit, the likeliest first.
 static std::vector<std::string> findCauses(const Switches &Seen,
                                            StringRef MainFile) {
@@ -119,8 +127,7 @@ static std::vector<std::string> findCauses(const Switches &Seen,
   if (!Seen.HasCallInMainFile)
     for (const Omission &Each : Seen.Arms)
       if (Each.Why != Reason::SwitchedOn &&
-          (!Seen.HasCall || Each.Path == MainFile) &&
-          !StringRef(Each.Cause).contains("-U"))
+          (!Seen.HasCall || Each.Path == MainFile) && mayGuess(Each.Cause))
         ++Counts[Each.Cause];
   std::vector<std::string> Causes(make_first_range(Counts).begin(),
                                   make_first_range(Counts).end());

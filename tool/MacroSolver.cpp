@@ -4,6 +4,7 @@
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -22,6 +23,8 @@ Needs both(Needs First, const Needs &Second) {
 }
 
 StringRef macroOf(StringRef Flag) {
+  if (Flag.starts_with("-f"))
+    return "_OPENMP";
   return Flag.drop_front(2).split('=').first;
 }
 
@@ -59,10 +62,10 @@ static bool isOfLibrary(StringRef Macro) {
 static bool isOfPlatform(StringRef Macro) {
   if (Macro.starts_with("__") && Macro.ends_with("__"))
     return !isNamedAfterMpi(Macro) && !Macro.contains_insensitive("paral");
-  return startsWithAny(
-      Macro, {"__cplusplus", "__cpp_", "__has_", "_WIN", "WIN32", "WIN64",
-              "_MSC_", "_AIX", "_CRAY", "__INTEL_", "__PGI", "__NVCOMPILER",
-              "__FUJITSU", "__sun", "__hpux", "__sgi", "_OPENMP", "_OPENACC"});
+  return startsWithAny(Macro, {"__cplusplus", "__cpp_", "__has_", "_WIN",
+                               "WIN32", "WIN64", "_MSC_", "_AIX", "_CRAY",
+                               "__INTEL_", "__PGI", "__NVCOMPILER", "__FUJITSU",
+                               "__sun", "__hpux", "__sgi", "_OPENMP"});
 }
 
 bool MacroSolver::isDefined(StringRef Macro) const {
@@ -81,15 +84,21 @@ void MacroSolver::addDerived(StringRef Macro,
     Derived.try_emplace(Macro, Flags);
 }
 
+bool MacroSolver::isOfUser(StringRef Macro) const {
+  if (isOfLibrary(Macro) || isOfPlatform(Macro))
+    return false;
+  const MacroInfo *Now = Macros.getMacroInfo(Macros.getIdentifierInfo(Macro));
+  return !Now ||
+         (!Now->isBuiltinMacro() &&
+          !Macros.getSourceManager().isInSystemHeader(Now->getDefinitionLoc()));
+}
+
 Needs MacroSolver::set(StringRef Macro, std::string Flag) const {
-  if (!isValidAsciiIdentifier(Macro) || isOfLibrary(Macro) ||
-      isOfPlatform(Macro))
-    return std::nullopt;
-  if (const MacroInfo *Now =
-          Macros.getMacroInfo(Macros.getIdentifierInfo(Macro));
-      Now &&
-      (Now->isBuiltinMacro() ||
-       Macros.getSourceManager().isInSystemHeader(Now->getDefinitionLoc())))
+  // No flag chooses the version of OpenMP.
+  if (bool IsOff = Flag[1] == 'U' || StringRef(Flag).ends_with("=0");
+      Macro == "_OPENMP" && IsOff == isDefined(Macro))
+    return std::vector<std::string>{IsOff ? "-fno-openmp" : "-fopenmp"};
+  if (!isValidAsciiIdentifier(Macro) || !isOfUser(Macro))
     return std::nullopt;
   if (auto Known = Derived.find(Macro);
       Known != Derived.end() && Flag[1] == 'D' && !Flag.ends_with("=0"))
@@ -172,6 +181,55 @@ Needs MacroSolver::solveComparison(StringRef Left, StringRef Operator,
   return std::nullopt;
 }
 
+bool MacroSolver::isSolvable(ArrayRef<StringRef> Comparison) const {
+  return Comparison.size() == 3 && valueOf(Comparison[0]) &&
+         compare(0, Comparison[1], 0).has_value() && valueOf(Comparison[2]);
+}
+
+bool MacroSolver::expandsToUsersOnly(StringRef Macro) const {
+  llvm::SmallSetVector<const IdentifierInfo *, 8> Names;
+  Names.insert(Macros.getIdentifierInfo(Macro));
+  for (size_t Done = 0; Done < Names.size(); ++Done) {
+    if (!isOfUser(Names[Done]->getName()))
+      return false;
+    if (const MacroInfo *Body = Macros.getMacroInfo(Names[Done]))
+      for (const Token &Part : Body->tokens())
+        if (Part.is(tok::identifier) &&
+            Part.getIdentifierInfo()->getName() != "__VA_ARGS__")
+          Names.insert(Part.getIdentifierInfo());
+  }
+  return true;
+}
+
+/// "HAVE_" for `#define HAVE(x) HAVE_##x`.
+static StringRef pastedPrefix(const MacroInfo &Macro) {
+  for (auto [Left, Next] : llvm::zip(
+           Macro.tokens(), Macro.tokens().drop_front(!Macro.tokens_empty())))
+    if (Next.is(tok::hashhash) && Left.is(tok::identifier) &&
+        Macro.getParameterNum(Left.getIdentifierInfo()) < 0)
+      return Left.getIdentifierInfo()->getName();
+  return "";
+}
+
+Needs MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
+  Needs Flags = nothingMore();
+  StringRef Prefix;
+  for (StringRef Word : Words) {
+    if (!isValidAsciiIdentifier(Word) || Word == "defined")
+      continue;
+    std::string Name = (std::exchange(Prefix, "") + Word).str();
+    if (!expandsToUsersOnly(Name))
+      return nothingMore();
+    const MacroInfo *Macro =
+        Macros.getMacroInfo(Macros.getIdentifierInfo(Name));
+    if (Macro && Macro->isFunctionLike())
+      Prefix = pastedPrefix(*Macro);
+    else
+      Flags = both(Flags, std::vector{("-D" + Name + UnknownValue).str()});
+  }
+  return Flags;
+}
+
 /// The place of the first such word outside parentheses, or the size.
 static size_t findOutermost(ArrayRef<std::string> Words, StringRef Wanted) {
   int Depth = 0;
@@ -183,34 +241,35 @@ static size_t findOutermost(ArrayRef<std::string> Words, StringRef Wanted) {
   return Words.size();
 }
 
-Needs MacroSolver::solve(ArrayRef<std::string> Condition, bool Wanted) const {
+Needs MacroSolver::solve(ArrayRef<std::string> Condition, bool Wanted,
+                         Unsolved Policy) const {
   constexpr size_t MostWords = 500;
   if (Condition.empty() || Condition.size() > MostWords)
     return nothingMore();
   for (StringRef Operator : {"||", "&&"})
     if (size_t At = findOutermost(Condition, Operator); At < Condition.size()) {
-      Needs Left = solve(Condition.take_front(At), Wanted);
-      Needs Right = solve(Condition.drop_front(At + 1), Wanted);
+      Needs Left = solve(Condition.take_front(At), Wanted, Policy);
+      Needs Right = solve(Condition.drop_front(At + 1), Wanted, Policy);
       return (Operator == "&&") == Wanted ? both(Left, Right)
                                           : either(Left, Right);
     }
   if (Condition.front() == "!")
-    return solve(Condition.drop_front(), !Wanted);
+    return solve(Condition.drop_front(), !Wanted, Policy);
   if (Condition.front() == "(" &&
       findOutermost(Condition, ")") == Condition.size() - 1)
-    return solve(Condition.drop_front().drop_back(), Wanted);
+    return solve(Condition.drop_front().drop_back(), Wanted, Policy);
 
   SmallVector<StringRef> Words;
   for (StringRef Word : Condition)
     if (Word != "(" && Word != ")")
       Words.push_back(Word);
-  if (Words.size() == 1)
-    return solveComparison(Words[0], "!=", "0", Wanted);
   if (Words.size() == 2 && Words[0] == "defined")
     return solveDefined(Words[1], Wanted);
-  if (Words.size() == 3)
+  if (Words.size() == 1)
+    Words.append({"!=", "0"});
+  if (isSolvable(Words))
     return solveComparison(Words[0], Words[1], Words[2], Wanted);
-  return nothingMore();
+  return Policy == Unsolved::NameMacros ? nameMacros(Words) : nothingMore();
 }
 
 } // namespace mpitidy::tool

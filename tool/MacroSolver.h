@@ -22,7 +22,10 @@ using Needs = std::optional<std::vector<std::string>>;
 
 Needs both(Needs First, const Needs &Second);
 
-/// "A" for "-DA=2".
+/// Stands in a flag for a value that the solver cannot find.
+inline constexpr llvm::StringLiteral UnknownValue = "=<value>";
+
+/// "A" for "-DA=2", and "_OPENMP" for "-fopenmp".
 llvm::StringRef macroOf(llvm::StringRef Flag);
 
 /// Whether a macro's name has the word, as `USE_MPI` does and `COMPILER` not.
@@ -33,7 +36,11 @@ class MacroSolver {
 public:
   explicit MacroSolver(clang::Preprocessor &Macros) : Macros(Macros) {}
 
-  Needs solve(llvm::ArrayRef<std::string> Condition, bool Wanted) const;
+  /// What to do with a test that is beyond the solver, and so may hold already.
+  enum class Unsolved : std::uint8_t { Ignore, NameMacros };
+
+  Needs solve(llvm::ArrayRef<std::string> Condition, bool Wanted,
+              Unsolved Policy) const;
 
   /// Notes that the project would define the macro, given these flags.
   void addDerived(llvm::StringRef Macro, const std::vector<std::string> &Flags);
@@ -42,6 +49,10 @@ private:
   Needs solveDefined(llvm::StringRef Macro, bool Wanted) const;
   Needs solveComparison(llvm::StringRef Left, llvm::StringRef Operator,
                         llvm::StringRef Right, bool Wanted) const;
+  bool isSolvable(llvm::ArrayRef<llvm::StringRef> Comparison) const;
+  Needs nameMacros(llvm::ArrayRef<llvm::StringRef> Words) const;
+  bool isOfUser(llvm::StringRef Macro) const;
+  bool expandsToUsersOnly(llvm::StringRef Macro) const;
   Needs set(llvm::StringRef Macro, std::string Flag) const;
   bool isDefined(llvm::StringRef Macro) const;
   bool isNotYetKnown(llvm::StringRef Macro) const;

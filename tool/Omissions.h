@@ -17,6 +17,8 @@ struct Omission {
     Unreadable,
     LinkedFolder,
     NotInDatabase,
+    /// A header with MPI calls that no unit includes.
+    UnreadHeader,
     /// The cause is the language.
     OtherLanguage,
     /// The cause is the header's name, and the path is the unit's.
@@ -31,6 +33,8 @@ struct Omission {
     NoOriginal,
     /// The cause is the check.
     HeaderFilter,
+    /// The file shows no MPI. The cause is its compile error.
+    Unrelated,
   };
 
   Reason Why = Reason::Unreadable;

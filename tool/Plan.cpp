@@ -81,8 +81,7 @@ static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
 /// in its place, unless the database compiles both.
 static Error replaceIncluded(std::vector<Unit> &Units,
                              ArrayRef<frontend::Source> All,
-                             const Project &Sources, Configuration &Config,
-                             Console &Out) {
+                             const Project &Sources, Configuration &Config) {
   FortranIncludes Includes(All);
   std::set<std::string> Compiled;
   for (const clang::tooling::CompileCommand &Each : Sources.Neighbours)
@@ -96,11 +95,6 @@ static Error replaceIncluded(std::vector<Unit> &Units,
       Units.push_back(std::move(Each));
       continue;
     }
-    if (Includes.isOptional(Each.File))
-      Out.remark("'" + shortPath(Each.File) +
-                 "' is checked only if the flags " + "of '" +
-                 shortPath(Hosts.front().Path) +
-                 "' select the '#if' that includes it");
     for (frontend::Source &Host : Hosts) {
       if (Named.contains(Host.Path))
         continue;
@@ -204,7 +198,7 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     Each.IsScreened = Result.Units.size() > MostUnscreened;
   if (std::vector<Unit> &Fortran = Others["Fortran"]; !Fortran.empty()) {
     std::vector All = findModuleSources(Fortran, Sources, Config);
-    if (Error Failure = replaceIncluded(Fortran, All, Sources, Config, Out))
+    if (Error Failure = replaceIncluded(Fortran, All, Sources, Config))
       return Failure;
     addRead(Fortran, "Fortran", openFortran(All), Result, Out);
   }

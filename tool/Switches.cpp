@@ -76,11 +76,17 @@ void SwitchWatcher::LexedFileChanged(FileID Entered, LexedFileChangeReason Why,
 }
 
 Needs SwitchWatcher::needsOf(ArrayRef<Arm> Arms, const Arm &Wanted) const {
-  Needs Flags = Solver.solve(Wanted.Condition, true);
-  for (unsigned Before = Wanted.Previous; Before && Flags;
-       Before = Arms[Before].Previous)
-    Flags = both(Solver.solve(Arms[Before].Condition, false), Flags);
-  return Flags;
+  auto Solve = [&](MacroSolver::Unsolved Policy) {
+    Needs Flags = Solver.solve(Wanted.Condition, true, Policy);
+    for (unsigned Before = Wanted.Previous; Before && Flags;
+         Before = Arms[Before].Previous)
+      Flags = both(Solver.solve(Arms[Before].Condition, false, Policy), Flags);
+    return Flags;
+  };
+  // If nothing else keeps the arm off, a test that is not understood does.
+  Needs Flags = Solve(MacroSolver::Unsolved::Ignore);
+  return Flags && Flags->empty() ? Solve(MacroSolver::Unsolved::NameMacros)
+                                 : Flags;
 }
 
 bool SwitchWatcher::includesCall(const Arm &Skipped, SourceLocation At) {
@@ -132,7 +138,7 @@ void SwitchWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
     if (Flags && Blamed.contains(Each->Parent))
       Flags = Blamed[Each->Parent];
     Blamed[Index] = Flags;
-    bool HasCall = Each->HasCall || Each->HasCallInMacro;
+    bool HasCall = Each->HasCall || Each->HasCallInMacro || Each->HasOpenMpCall;
     bool IsNews = (!HasCall && Each->Includes.empty()) ||
                   Noted.emplace(pathOf(File), Each->Begin).second;
     if (!Flags || Flags->empty() || !IsNews)
@@ -154,10 +160,16 @@ void SwitchWatcher::EndOfMainFile() {
           Each.HasCall && File == Sources.getMainFileID();
       Found.HasLibrary |= Each.HasLibrary;
       Found.ArmsWithCalls += Each.HasCall || Each.HasCallInMacro;
+      // The offset tells these lines from the rest of their arm.
+      if (Each.HasOpenMpCall)
+        Found.Arms.push_back({Macros.isMacroDefined("_OPENMP")
+                                  ? Reason::SwitchedOn
+                                  : Reason::SwitchedOff,
+                              "-fopenmp", pathOf(File), Each.Begin + 1});
       // An include guard is never off for good, and most headers have one.
       bool IsGuard = Index == 1 && Each.Condition.size() == 3 &&
                      llvm::is_contained(Each.Defines, Each.Condition.back());
-      if (Index && (Each.HasCall || Each.HasCallInMacro ||
+      if (Index && (Each.HasCall || Each.HasCallInMacro || Each.HasOpenMpCall ||
                     (!Each.Includes.empty() && !IsGuard)))
         Found.Arms.push_back(
             {Reason::SwitchedOn, "", pathOf(File), Each.Begin});
@@ -208,8 +220,9 @@ bool mayHaveFortranSwitches(const Unit &Source,
                             const frontend::LoweredFile &Lowered) {
   return isFortran(Source.File) &&
          llvm::any_of(Lowered.Read, [](const frontend::File &Each) {
-           return !Each.IsSystem && Each.Bytes.contains('#') &&
-                  Each.Bytes.contains("endif");
+           return !Each.IsSystem &&
+                  ((Each.Bytes.contains('#') && Each.Bytes.contains("endif")) ||
+                   hasOpenMpCall(Each.Bytes));
          });
 }
 
@@ -222,6 +235,10 @@ Switches findSwitches(const Unit &Source,
     for (StringRef Flag : Source.Flags)
       if (llvm::is_contained({"-D", "-U", "-I"}, Flag.take_front(2)))
         AsC.Flags.push_back(Flag.str());
+      else if (Flag == "-fopenmp")
+        AsC.Flags.emplace_back("-D_OPENMP=201511");
+      else if (Flag == "-fno-openmp")
+        AsC.Flags.emplace_back("-U_OPENMP");
     Shown = rewriteFiles(Files, outlineFortran);
   }
   // The driver's look at the machine is no input of the unit's.

@@ -1,6 +1,7 @@
 #include "tool/Unrelated.h"
 
 #include "tool/Database.h"
+#include "tool/FileKinds.h"
 #include "tool/Paths.h"
 #include "tool/PythonFiles.h"
 #include "tool/SourceFiles.h"
@@ -13,9 +14,44 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
+/// The length of the comment that `Text` begins with, or 0.
+static size_t commentAt(StringRef Text, FileKind Language) {
+  if (Language == FileKind::Clang && Text.starts_with("/*")) {
+    size_t End = Text.find("*/", 2);
+    return End == StringRef::npos ? 0 : End + 2;
+  }
+  bool EndsLine = (Language == FileKind::Clang && Text.starts_with("//")) ||
+                  (Language == FileKind::Python && Text.starts_with("#")) ||
+                  (Language == FileKind::Fortran && Text.starts_with("!") &&
+                   !Text.starts_with("!$"));
+  return EndsLine ? std::min(Text.find('\n'), Text.size()) : 0;
+}
+
+static std::string withoutComments(StringRef Text, FileKind Language) {
+  std::string Code;
+  char Quote = 0;
+  while (!Text.empty()) {
+    if (size_t Length = Quote ? 0 : commentAt(Text, Language)) {
+      Code += ' ';
+      Text = Text.drop_front(Length);
+      continue;
+    }
+    char Next = Text.front();
+    if (Next == Quote || Next == '\n')
+      Quote = 0;
+    else if (!Quote && (Next == '"' || Next == '\''))
+      Quote = Next;
+    size_t Length = Next == '\\' ? 2 : 1;
+    Code += Text.take_front(Length);
+    Text = Text.substr(Length);
+  }
+  return Code;
+}
+
 /// Goes by words alone, since the file may not compile. The bare word "MPI", as
-/// in a comment or a plot's title, does not count; nor does "compiler".
-static bool showsMpi(StringRef File,
+/// in a plot's title, does not count; nor does "compiler". `Main` is the file
+/// that includes this one, or else the same.
+static bool showsMpi(StringRef File, StringRef Main,
                      const frontend::DeclaredFunctions &Declared) {
   static const Regex InPython("mpi4py|MPI\\.[A-Z]|COMM_WORLD");
   static const Regex InOthers(
@@ -25,9 +61,10 @@ static bool showsMpi(StringRef File,
   auto Read = MemoryBuffer::getFile(File);
   if (!Read)
     return true;
-  StringRef Text = (*Read)->getBuffer();
+  std::string Code = withoutComments((*Read)->getBuffer(), kindOfFile(Main));
+  StringRef Text = Code;
   // UTF-16 hides its words.
-  return Text.contains('\0') ||
+  return (*Read)->getBuffer().contains('\0') ||
          (isPython(File) ? InPython : InOthers).match(Text) ||
          any_of(Declared.Wrappers.keys(), [&](StringRef Name) {
            return Text.contains(Name.substr(Name.rfind(':') + 1));
@@ -36,7 +73,7 @@ static bool showsMpi(StringRef File,
 
 void forgoAbsentDatabase(CommandLine &Call, Console &Out) {
   auto IsUnrelated = [](StringRef Path) {
-    return sys::fs::is_regular_file(Path) && !showsMpi(Path, {});
+    return sys::fs::is_regular_file(Path) && !showsMpi(Path, Path, {});
   };
   if (Call.Database.empty() || sys::fs::exists(databaseAt(Call.Database)) ||
       Call.Paths.empty() || !all_of(Call.Paths, IsUnrelated))
@@ -60,7 +97,7 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
       return false;
     }
     return (Options->Analysis.Enabled.empty() && Call.Checks.empty()) ||
-           !showsMpi(File, Options->Declared);
+           !showsMpi(File, File, Options->Declared);
   });
 }
 
@@ -100,7 +137,7 @@ void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
       continue;
     std::string File = realPath(Source.File);
     auto Shows = [&](StringRef Read) {
-      return showsMpi(Read, Source.Options->Declared);
+      return showsMpi(Read, File, Source.Options->Declared);
     };
     if ((!Named.contains(File) && !isPython(File)) || Shows(File) ||
         any_of(Linted.Read, Shows))
@@ -110,17 +147,12 @@ void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
     });
     if (Cause == Linted.Diagnostics.end())
       continue;
-    Linted.Remarks.push_back(("passed over '" + shortPath(File) +
-                              "', which shows no MPI and does not compile: " +
-                              Cause->Message.Message)
-                                 .str());
-    Linted.Diagnostics.clear();
     std::erase_if(Linted.LeftOut, [](const Omission &Each) {
       return Each.Why == Omission::Reason::MissingHeader;
     });
-    erase_if(Linted.LeftOut, [](const Omission &Each) {
-      return Each.Why == Omission::Reason::MissingHeader;
-    });
+    Linted.LeftOut.push_back(
+        {Omission::Reason::Unrelated, Cause->Message.Message, File});
+    Linted.Diagnostics.clear();
   }
 }
 

@@ -19,7 +19,7 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
                   const CommandLine &Call);
 
 /// Where a Python file or a named file shows no MPI, nor does anything that it
-/// includes, turns the errors that a lack of flags explains into a remark.
+/// includes, turns the errors that a lack of flags explains into an omission.
 /// Takes an outcome for each unit.
 void excuseUnrelated(llvm::ArrayRef<Unit> Units,
                      llvm::MutableArrayRef<Outcome> Outcomes,
