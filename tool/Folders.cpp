@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-static bool isHidden(StringRef Path) {
+bool isHidden(StringRef Path) {
   StringRef Name = sys::path::filename(Path);
   return Name.starts_with(".") || Name == "CMakeFiles";
 }

@@ -9,6 +9,9 @@
 
 namespace mpitidy::tool {
 
+/// Whether a search of its folder leaves it out.
+bool isHidden(llvm::StringRef Path);
+
 /// In any language, and in order. Adds what cannot be read to `LeftOut`, and
 /// the links to folders that may hold sources. Fails only if `Folder` itself
 /// cannot be read.

@@ -1,5 +1,6 @@
 #include "tool/Languages.h"
 
+#include "tool/FileKinds.h"
 #include "tool/FortranFlags.h"
 #include "tool/PythonFiles.h"
 #include "tool/preprocessed/Markers.h"
@@ -31,7 +32,13 @@ types::ID typeByExtension(StringRef File) {
 
 /// Those that MPI programs are written in, and that no front end reads.
 static StringRef rareLanguage(StringRef File) {
+  if (StringRef Made = File; Made.consume_back(".in"))
+    return kindOfFile(Made) == FileKind::Other ? "" : "template";
   return StringSwitch<StringRef>(sys::path::extension(File).lower())
+      .Case(".ipynb", "Jupyter")
+      .Case(".pf", "pFUnit")
+      .Case(".f23", ".f23")
+      .Case(".ftn90", ".ftn90")
       .Case(".cuf", "CUDA Fortran")
       .Case(".fypp", "Fypp")
       .Case(".pyx", "Cython")

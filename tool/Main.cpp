@@ -3,6 +3,7 @@
 #include "tool/CheckCatalog.h"
 #include "tool/Escaping.h"
 #include "tool/FixVerifier.h"
+#include "tool/IncludedSources.h"
 #include "tool/LintAll.h"
 #include "tool/Novelty.h"
 #include "tool/OutputGuard.h"
@@ -10,6 +11,7 @@
 #include "tool/Paths.h"
 #include "tool/Sharding.h"
 #include "tool/Summary.h"
+#include "tool/Unread.h"
 #include "tool/Unrelated.h"
 #include "tool/Writing.h"
 #include "tool/output/Report.h"
@@ -155,8 +157,9 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
     Out.remark("this shard is empty: there are more shards than files");
 
   std::vector<Outcome> Outcomes = lintEach(Planned->Units, {}, Call, Out);
-  if (Error Failure = guardOutputs(Call, Outcomes))
-    return Failure;
+  excuseIncluded(*Sources, Planned->Units, Outcomes, Call);
+  append_range(Planned->LeftOut,
+               findUnread(*Sources, Planned->Units, Outcomes, Call));
   excuseUnrelated(Planned->Units, Outcomes, Call);
   FixVerifier Verifier(*Sources, Planned->Units, Outcomes, Call, Out);
   Filter->compare(Planned->Units, Outcomes, Call, Out);

@@ -4,17 +4,14 @@
 #define MPITIDY_TOOL_OUTPUTGUARD_H
 
 #include "tool/CommandLine.h"
-#include "tool/Outcome.h"
+
+#include "llvm/Support/Error.h"
 
 namespace mpitidy::tool {
 
-/// Fails if an output is named like an input, reads like one, or is one that
-/// the command line names.
+/// Fails if an output holds anything that mpi-tidy did not write, or is a file
+/// that the command line names for another purpose.
 llvm::Error guardOutputs(const CommandLine &Call);
-
-/// Fails if a unit has read an output. An included file may have any name.
-llvm::Error guardOutputs(const CommandLine &Call,
-                         llvm::ArrayRef<Outcome> Outcomes);
 
 } // namespace mpitidy::tool
 
