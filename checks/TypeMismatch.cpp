@@ -232,10 +232,9 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
                                      : "that no build has another precision"});
   else if (mayCountOldUnits(Touched, Touched.Type->Basic->Size,
                             In.Element->Size))
-    Mismatch.withhold(
-        {Applicability::Suggested,
-         formatv("that the counts are of elements, and not of {0}",
-                 Touched.Type->Basic->Name)});
+    Mismatch.withhold({Applicability::Suggested,
+                       formatv("that the counts are of elements, not of {0}",
+                               Touched.Type->Basic->Name)});
   Mismatch.FixAssumesSizes = true;
   Mismatch.NewDatatype = New;
 }
