@@ -48,6 +48,8 @@ public:
   // Functions.cpp
   ir::Node *function(const clang::FunctionDecl *Definition);
   ir::Node *initializer(const clang::VarDecl *Global);
+  /// The same as the body of a function.
+  ir::Node *startup(const clang::VarDecl *Global);
   /// From the value that the compiler computes; null if it cannot.
   ir::Node *foldedInitializer(const clang::VarDecl *Global);
 
@@ -284,6 +286,9 @@ private:
   ir::Node *callIndirectly(const clang::CallExpr *E, Saved Result);
 
   // Recovery.cpp
+  /// Whether `E` did not compile, rests on what did not, or has a meaning that
+  /// depends on a template argument.
+  [[nodiscard]] bool isBroken(const clang::Expr *E) const;
   /// For what is not understood: runs its parts, and may change all they reach.
   ir::Node *opaque(const clang::Stmt *S, Saved Result = {});
   /// Gives `E` to code out of view, which may fill in `Place`.
@@ -298,6 +303,8 @@ private:
   void collectNamed(const Words &Named, Steps &Reached);
   /// Adds those that a misspelled argument of that type may have meant.
   void collectHandles(const ir::Type &Like, Steps &Reached);
+  /// Stands in for code whose text is not in view, and may name any variable.
+  void coverUnseen(Steps &Out);
   /// Stands in for what the parser may have dropped from a macro's statement.
   void coverMacro(const clang::Stmt *S, Steps &Out);
   /// Stands in for the statements that the parser dropped between two tokens.
@@ -342,9 +349,6 @@ const clang::Expr *temporaryValue(const clang::Expr *E);
 
 /// The member of `*this` that `S` names, or null.
 const clang::FieldDecl *ownFieldIn(const clang::Stmt *S);
-
-/// Whether `E` did not compile, or its meaning depends on a template argument.
-bool isBroken(const clang::Expr *E);
 
 } // namespace mpitidy::frontend
 

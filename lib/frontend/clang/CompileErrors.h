@@ -15,8 +15,20 @@ public:
   CompileErrors(clang::Preprocessor &Macros,
                 llvm::ArrayRef<clang::SourceLocation> Errors);
 
-  /// Whether an error lies in the text that the tokens are expanded from.
-  [[nodiscard]] bool liesIn(clang::SourceRange Tokens) const;
+  [[nodiscard]] bool empty() const { return Places.empty(); }
+  /// The errors in the text that the tokens are expanded from.
+  [[nodiscard]] std::size_t countIn(clang::SourceRange Tokens) const;
+  [[nodiscard]] bool liesIn(clang::SourceRange Tokens) const {
+    return countIn(Tokens) > 0;
+  }
+  /// Whether the text includes a file that was not found.
+  [[nodiscard]] bool lacksFileIn(clang::SourceRange Tokens) const;
+  /// Whether it has an unknown name that may be a macro for a statement.
+  [[nodiscard]] bool lacksMacroIn(clang::SourceRange Tokens) const;
+  /// Whether the name at `Use` may mean a variable whose declaration the
+  /// parser dropped, and not `Found`.
+  [[nodiscard]] bool mayHide(const clang::NamedDecl *Found,
+                             clang::SourceLocation Use) const;
   /// Whether a file with an error lacks a brace, so that any of its functions
   /// may end in the wrong place.
   [[nodiscard]] bool leaveBracesUnpaired() const;
@@ -33,11 +45,17 @@ public:
 private:
   void scan(clang::SourceLocation Begin,
             llvm::function_ref<bool(const clang::Token &)> Visit) const;
+  [[nodiscard]] bool mayBeStatementMacro(clang::SourceLocation At) const;
+  void noteDeclarators(clang::SourceLocation At);
 
   clang::Preprocessor &Macros;
   const clang::SourceManager &Sources;
   /// Outside macros, and sorted.
   std::vector<clang::SourceLocation> Places;
+  std::vector<clang::SourceLocation> MissingFiles;
+  std::vector<clang::SourceLocation> MissingMacros;
+  /// For each name, the errors that may be the type in a declaration of it.
+  llvm::StringMap<llvm::SmallVector<clang::SourceLocation, 1>> Declarators;
 };
 
 } // namespace mpitidy::frontend

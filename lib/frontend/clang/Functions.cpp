@@ -233,6 +233,11 @@ Node *Body::initializer(const VarDecl *Global) {
                     Global->getInit());
 }
 
+Node *Body::startup(const VarDecl *Global) {
+  Steps Out{fullExpression([&] { return initializer(Global); })};
+  return Make.block(Out);
+}
+
 Node *Body::foldedInitializer(const VarDecl *Global) {
   const APValue *Value = Global->evaluateValue();
   if (!Value || Global->getType()->isReferenceType())

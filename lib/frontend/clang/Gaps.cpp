@@ -36,6 +36,20 @@ void Body::collectNamed(const Words &Named, Steps &Reached) {
     Reached.push_back(This());
 }
 
+void Body::coverUnseen(Steps &Out) {
+  if (!Target)
+    return;
+  Steps Reached;
+  for (const Scope &Around : Scopes)
+    for (const VarDecl *Var : Around.Names)
+      if (isVisible(Var))
+        Reached.push_back(named(Var));
+  if (This)
+    Reached.push_back(This());
+  Out.push_back(Make.opaque(TypeOf.nothing(), Reached));
+  Target->HasGaps = true;
+}
+
 // With no `Before`, the gap is the statement that starts at `After`.
 void Body::coverGap(SourceLocation After, SourceLocation Before, Steps &Out) {
   if (!Whole.hasErrors() || After.isInvalid() || !Source ||
@@ -48,8 +62,12 @@ void Body::coverGap(SourceLocation After, SourceLocation Before, Steps &Out) {
         Lexer::getLocForEndOfToken(Begin, 0, Sources, Context.getLangOpts());
   else if (After.isMacroID())
     return;
-  const Words Lost =
-      Whole.Errors.wordsBetween(Begin, Sources.getExpansionLoc(Before));
+  const SourceLocation End = Sources.getExpansionLoc(Before);
+  const SourceRange Gap(Begin,
+                        End.isValid() ? End.getLocWithOffset(-1) : Begin);
+  if (Whole.Errors.lacksFileIn(Gap) || Whole.Errors.lacksMacroIn(Gap))
+    coverUnseen(Out);
+  const Words Lost = Whole.Errors.wordsBetween(Begin, End);
   if (Lost.empty())
     return;
   Steps Reached;
@@ -71,6 +89,8 @@ void Body::coverMacro(const Stmt *S, Steps &Out) {
   if (!Target || isa<Expr>(S) || !S->getBeginLoc().isMacroID() ||
       !Whole.Errors.liesIn(S->getBeginLoc()))
     return;
+  if (Whole.Errors.lacksMacroIn(S->getBeginLoc()))
+    coverUnseen(Out);
   Steps Reached;
   collectNamed(Whole.Errors.wordsIn(S->getBeginLoc()), Reached);
   Out.push_back(Make.opaque(TypeOf.nothing(), Reached));

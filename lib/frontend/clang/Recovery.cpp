@@ -19,8 +19,16 @@ static const FunctionDecl *functionNamedBy(const Expr *E) {
   return Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
 }
 
+static bool neverReturns(const Expr *E) {
+  E = E->IgnoreImplicit()->IgnoreParens();
+  if (!isa<CallExpr, RecoveryExpr>(E) || E->children().empty())
+    return isa<CXXThrowExpr>(E);
+  const FunctionDecl *Callee = functionNamedBy(cast<Expr>(*E->child_begin()));
+  return Callee && Callee->isNoReturn();
+}
+
 // Clang also flags each use of a variable whose initialiser did not compile.
-bool isBroken(const Expr *E) {
+static bool isHalfBuilt(const Expr *E) {
   const QualType T = E->getType();
   if (T.isNull() || E->isTypeDependent() || T->containsErrors())
     return true;
@@ -37,6 +45,10 @@ bool isBroken(const Expr *E) {
   return Found;
 }
 
+bool Body::isBroken(const Expr *E) const {
+  return isHalfBuilt(E) || Whole.Tainted.affects(E);
+}
+
 Node *Body::salvageMpiCall(const Expr *E) {
   if (!isa<CallExpr, RecoveryExpr>(E))
     return nullptr;
@@ -49,8 +61,8 @@ Node *Body::salvageMpiCall(const Expr *E) {
   const Arguments Given = Arguments(Parts).drop_front(Procedure ? 1 : 0);
   if (!Procedure || Given.size() != Procedure->Parameters.size() ||
       Given.size() != Callee->getNumParams() ||
-      llvm::none_of(Given, isBroken) ||
-      llvm::any_of(Given, [](const Expr *Part) {
+      llvm::none_of(Given, [&](const Expr *Part) { return isBroken(Part); }) ||
+      llvm::any_of(Given, [&](const Expr *Part) {
         return !isBroken(Part) && Part->hasPlaceholderType();
       }))
     return nullptr;
@@ -93,7 +105,7 @@ Node *Body::opaque(const Stmt *S, Saved Result) {
     collectReached(S, Reached);
   // What did not compile may have lost its operands, and an inherited
   // constructor has none.
-  if (E && Whole.hasErrors() && isBroken(E)) {
+  if (E && Whole.hasErrors() && isHalfBuilt(E)) {
     collectNamed(Whole.Errors.wordsIn(E->getSourceRange()), Reached);
   } else if (isa<CXXInheritedCtorInitExpr>(S) && Source) {
     for (const ParmVarDecl *Parameter : Source->parameters())
@@ -104,6 +116,9 @@ Node *Body::opaque(const Stmt *S, Saved Result) {
     Ty = !E->getType().isNull() && isScalar(E->getType())
              ? TypeOf.lower(E->getType())
              : TypeOf.integer();
+  if (E && Whole.hasErrors() && neverReturns(E))
+    return Make.unknown(
+        Ty, {Make.opaque(Ty, Reached), Make.builtin(ir::Builtin::Abort, {})});
   return Make.opaque(Ty, Reached);
 }
 
@@ -117,6 +132,10 @@ Node *Body::handOver(const Expr *E, Saved Place) {
 
 /// The operands of an expression that has no meaning of its own.
 void Body::collectOperands(const Expr *E, Steps &Reached) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    if (const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
+        Var && isVisible(Var) && Whole.Tainted.affects(E))
+      Reached.push_back(named(Var));
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   const bool Skips =
       isa<AbstractConditionalOperator, CXXFoldExpr, PackExpansionExpr>(E) ||

@@ -12,6 +12,14 @@ using ir::Node;
 using ir::NodeKind;
 using ir::Operator;
 
+/// C declares an unknown function by itself, so this draws no error.
+static bool mayCallMacro(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->isImplicit() && Callee->getIdentifier() &&
+         Callee->getName().upper() == Callee->getName();
+}
+
 // Compound statements are flattened, so that labels stand as far out as they
 // can.
 void Body::statement(const Stmt *S, Steps &Out) {
@@ -20,6 +28,9 @@ void Body::statement(const Stmt *S, Steps &Out) {
   const auto Here = at(S);
   if (const auto *E = dyn_cast<Expr>(S)) {
     Out.push_back(fullExpression([&] { return effect(E); }));
+    if (Whole.Errors.lacksMacroIn(E->getBeginLoc()) ||
+        (Whole.hasErrors() && mayCallMacro(E)))
+      coverUnseen(Out);
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
     openScope(S);
     statements(Block, Out);
@@ -113,7 +124,8 @@ void Body::branch(const IfStmt *If, Steps &Out) {
   statement(If->getConditionVariableDeclStmt(), Out);
   if (If->isConsteval()) {
     statement(If->isNegatedConsteval() ? If->getThen() : If->getElse(), Out);
-  } else if (const auto Taken = If->getNondiscardedCase(Context)) {
+  } else if (const auto Taken = If->getNondiscardedCase(Context);
+             Taken && !Whole.Tainted.affects(If->getCond())) {
     statement(*Taken, Out);
   } else {
     Steps Parts{condition(If->getCond(), nullptr), scoped(If->getThen())};

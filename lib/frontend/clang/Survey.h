@@ -32,8 +32,12 @@ public:
   /// The static objects whose destructors reach MPI, in the order of their
   /// making; local ones only if that order is known.
   [[nodiscard]] std::vector<const clang::VarDecl *> destroyedAtExit() const;
-  /// The globals whose initialisers run the program's own code, in order, if
-  /// one of them reaches MPI. `main` then begins with them.
+  /// The globals whose initialisers run the program's own code, in order.
+  [[nodiscard]] llvm::ArrayRef<const clang::VarDecl *>
+  initializedByCode() const {
+    return Starting.getArrayRef();
+  }
+  /// Those, if one of them reaches MPI. `main` then begins with them.
   [[nodiscard]] llvm::ArrayRef<const clang::VarDecl *> madeAtStart() const;
   /// Whether any other code of the program's runs before `main`.
   [[nodiscard]] bool hasStartupCode() const {

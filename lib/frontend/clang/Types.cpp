@@ -68,11 +68,15 @@ static QualType withoutLibraryAliases(QualType T) {
   return T.getUnqualifiedType();
 }
 
-Types::Types(ASTContext &Context, ir::Module &Module)
-    : Context(Context), Module(Module), Written(Context.getPrintingPolicy()),
-      Canonical(Written) {
+Types::Types(ASTContext &Context, ir::Module &Module, Taint &Tainted)
+    : Context(Context), Module(Module), Tainted(Tainted),
+      Written(Context.getPrintingPolicy()), Canonical(Written) {
   Written.AnonymousTagLocations = false;
   Written.SuppressUnwrittenScope = true;
+}
+
+const RecordDecl *Types::knownRecord(QualType T) const {
+  return Tainted.affectsLayout(T) ? nullptr : laidOutRecord(T);
 }
 
 const ir::Type *Types::lower(QualType T) {
@@ -177,7 +181,7 @@ void Types::describe(ir::Type &Result, QualType T) {
     if (const auto *Fixed = dyn_cast<ConstantArrayType>(Array))
       Result.Length = Fixed->getSExtSize();
     Result.Element = lower(Array->getElementType());
-  } else if (laidOutRecord(T)) {
+  } else if (knownRecord(T)) {
     describeClass(Result, T);
   }
 }
@@ -207,7 +211,7 @@ void Types::describeClass(ir::Type &Result, QualType T) {
       return;
     }
     Result.Kind = T->isUnionType() ? ir::TypeKind::Union : ir::TypeKind::Record;
-    addFields(Result, laidOutRecord(T));
+    addFields(Result, knownRecord(T));
     return;
   }
   Result.Element = lower(elementOf(T));
@@ -294,22 +298,22 @@ std::int64_t Types::sizeOf(QualType T) const {
       T->isFunctionType() || T->isSizelessType() || !T->isConstantSizeType())
     return 0;
   const QualType Base = Context.getBaseElementType(T);
-  if (Base->isRecordType() && !laidOutRecord(Base))
+  if (Base->isRecordType() && !knownRecord(Base))
     return 0;
   return Context.getTypeSizeInChars(T).getQuantity();
 }
 
 std::optional<std::int64_t> Types::offsetOf(const FieldDecl *Field) const {
   if (Field->isInvalidDecl() ||
-      !laidOutRecord(Context.getCanonicalTagType(Field->getParent())))
+      !knownRecord(Context.getCanonicalTagType(Field->getParent())))
     return std::nullopt;
   return static_cast<std::int64_t>(Context.getFieldOffset(Field) / 8);
 }
 
 std::optional<std::int64_t> Types::offsetOf(const CXXBaseSpecifier &Base,
                                             QualType Derived) const {
-  const RecordDecl *Record = laidOutRecord(Derived);
-  if (Base.isVirtual() || !Record || !laidOutRecord(Base.getType()))
+  const RecordDecl *Record = knownRecord(Derived);
+  if (Base.isVirtual() || !Record || !knownRecord(Base.getType()))
     return std::nullopt;
   return Context.getASTRecordLayout(Record)
       .getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())

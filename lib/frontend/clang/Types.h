@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_FRONTEND_CLANG_TYPES_H
 
 #include "lib/frontend/clang/Clang.h"
+#include "lib/frontend/clang/Taint.h"
 #include "lib/ir/Module.h"
 
 namespace mpitidy::frontend {
@@ -13,7 +14,7 @@ using TypeOrigins = llvm::DenseMap<const ir::Type *, clang::QualType>;
 
 class Types {
 public:
-  Types(clang::ASTContext &Context, ir::Module &Module);
+  Types(clang::ASTContext &Context, ir::Module &Module, Taint &Tainted);
 
   const ir::Type *lower(clang::QualType T);
   const ir::Type *pointerTo(clang::QualType T);
@@ -45,6 +46,8 @@ public:
   TypeOrigins takeOrigins() { return std::move(Origins); }
 
 private:
+  /// Null if its layout is not known.
+  [[nodiscard]] const clang::RecordDecl *knownRecord(clang::QualType T) const;
   void describe(ir::Type &Result, clang::QualType T);
   void describeClass(ir::Type &Result, clang::QualType T);
   void addFields(ir::Type &Result, const clang::RecordDecl *Record);
@@ -52,6 +55,7 @@ private:
 
   clang::ASTContext &Context;
   ir::Module &Module;
+  Taint &Tainted;
   clang::PrintingPolicy Written;
   clang::PrintingPolicy Canonical;
   llvm::DenseMap<clang::QualType, const ir::Type *> Lowered;

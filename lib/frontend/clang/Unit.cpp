@@ -61,8 +61,9 @@ Unit::Unit(ASTContext &Context, Preprocessor &Macros,
            const DeclaredFunctions &Declared, ArrayRef<SourceLocation> ErrorsAt,
            ir::Module &Module)
     : Context(Context), Module(Module), Errors(Macros, ErrorsAt),
-      TypeOf(Context, Module), Names(Context, Macros),
-      Customs(Declared, TypeOf), Facts(Context, Names, Customs) {}
+      Tainted(Context, Errors), TypeOf(Context, Module, Tainted),
+      Names(Context, Macros), Customs(Declared, TypeOf),
+      Facts(Context, Names, Customs) {}
 
 /// Looks at the text, since the parser drops these pragmas without `-fopenmp`.
 /// Threads that mark partitions ready each mark their own.
@@ -85,6 +86,7 @@ void Unit::lower() {
     function(Root);
     Module.HasTasks |= hasTasks(Root);
   }
+  lowerStartup();
   for (; !Pending.empty(); Pending.pop_front()) {
     const Decl *Next = Pending.front();
     if (const auto *Var = dyn_cast<VarDecl>(Next)) {
@@ -97,6 +99,24 @@ void Unit::lower() {
   }
   markCallersOfMpi();
   TypeOf.describeTarget();
+}
+
+/// Gives the initialisers that `main` does not begin with a function.
+void Unit::lowerStartup() {
+  if (!Facts.madeAtStart().empty() &&
+      llvm::any_of(Module.Functions, std::mem_fn(&ir::Function::IsEntry)))
+    return;
+  for (const VarDecl *Var : Facts.initializedByCode()) {
+    if (!Var->isFileVarDecl() || Var->isInvalidDecl() || !Facts.reachesMpi(Var))
+      continue;
+    ir::Function &Made = Module.Functions.emplace_back();
+    Made.Name = "initializer of " + Var->getQualifiedNameAsString();
+    Made.Where = rangeOf(Var->getLocation());
+    Made.ReachesMpi = true;
+    Made.IsInstantiation =
+        isTemplateInstantiation(Var->getTemplateSpecializationKind());
+    Made.Body = Body(*this, &Made).startup(Var);
+  }
 }
 
 // The survey cannot see the calls that stand in for a library's templates.
@@ -245,7 +265,8 @@ const ir::Node *Unit::initializerOf(const VarDecl *Var) {
       return nullptr;
     return Builder(Module, TypeOf, nullptr).block({});
   }
-  if (Init->isInstantiationDependent() || Var->getType()->isDependentType())
+  if (Init->isInstantiationDependent() || Var->getType()->isDependentType() ||
+      Tainted.affects(Init))
     return nullptr;
   // A local is here as a constant that a lambda uses without capturing it.
   if (!Var->hasGlobalStorage() && !Var->isUsableInConstantExpressions(Context))

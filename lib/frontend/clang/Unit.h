@@ -50,6 +50,7 @@ public:
   clang::ASTContext &Context;
   ir::Module &Module;
   CompileErrors Errors;
+  Taint Tainted;
   Types TypeOf;
   MpiNames Names;
   Conventions Customs;
@@ -58,6 +59,7 @@ public:
 private:
   [[nodiscard]] bool neverChanges(const clang::VarDecl *Var) const;
   const ir::Node *initializerOf(const clang::VarDecl *Var);
+  void lowerStartup();
   void markCallersOfMpi();
   bool sharesDeclaration(const clang::VarDecl *Var);
 
