@@ -169,11 +169,24 @@ static void addRivals(const ParsedFile &File, const SourceText &Included,
           Rivals.push_back(Other + "/" + Name.str());
 }
 
-static std::string describeFailure(const ParsedFile &File) {
-  const ParsedFile::Error &First = File.Errors.front();
+static bool hasSyntaxErrors(const Entry &Read) {
+  return Read.File.Errors.size() > Read.ScanErrors.size();
+}
+
+static std::string describeUnchecked(const ParsedFile &File) {
+  return llvm::formatv("left out {0}'{1}', which cannot be parsed; correct the "
+                       "syntax, or give the flags that it is compiled with",
+                       File.IsParsed ? "a procedure or module of " : "",
+                       llvm::sys::path::filename(File.Path));
+}
+
+static std::string describeFailure(const Entry &Used) {
+  const ParsedFile &File = Used.File;
+  const ParsedFile::Error &First =
+      File.Errors[File.IsParsed ? Used.ScanErrors.size() : 0];
   return llvm::formatv(
-      "what comes from '{0}' is unknown, as it cannot be parsed ({1}: {2})",
-      llvm::sys::path::filename(File.Path),
+      "what comes from {0}'{1}' is unknown, as it cannot be parsed ({2}: {3})",
+      File.IsParsed ? "a part of " : "", llvm::sys::path::filename(File.Path),
       Spelling({File, File.Texts}).line(First.Where.Begin, 0), First.Message);
 }
 
@@ -194,8 +207,10 @@ static void describeInputs(const Entry &Main, UnitText &Text,
     for (const std::string &Each : File.AbsentModules)
       Result.Remarks.push_back("no source was found for module '" + Each +
                                "'; what comes from it is unknown");
-    if (Next > 0 && !File.IsParsed && !File.Errors.empty())
-      Result.Remarks.push_back(describeFailure(File));
+    if (hasSyntaxErrors(*Closure[Next]) ||
+        (!File.IsParsed && !File.Errors.empty()))
+      Result.Remarks.push_back(Next > 0 ? describeFailure(*Closure[Next])
+                                        : describeUnchecked(File));
   }
   Text.All.assign(All.begin(), All.end());
   for (const SourceText *Each : All)

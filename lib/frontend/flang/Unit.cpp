@@ -30,7 +30,7 @@ findMpiUsers(llvm::ArrayRef<const Procedure *> Roots) {
   return {Users.begin(), Users.end()};
 }
 
-/// The errors of a file that could be parsed are missing include files.
+/// The errors in a procedure that could be parsed are missing include files.
 static void markGaps(ir::Function &Made, const Procedure &Source,
                      const ParsedFile &File) {
   for (const ParsedFile::Error &Each : File.Errors) {

@@ -243,8 +243,10 @@ Expr &Reader::read(const parser::Name &Source) {
   const Symbol &Named = Source.symbol->GetUltimate();
   if (Expr *OfMpi = readMpiName(Named, Source.source))
     return *OfMpi;
-  // Flang's list of kinds is not gfortran's.
-  if (textOf(Named.name()).ends_with("real_kinds") && isFromCompiler(Named))
+  // Only for integers is Flang's list of kinds gfortran's.
+  if (llvm::StringRef Name = textOf(Named.name());
+      Name.ends_with("_kinds") && !Name.ends_with("integer_kinds") &&
+      isFromCompiler(Named))
     return make(ExprKind::UnknownVariable, Source.source);
 
   Entity &Var = entity(Named);

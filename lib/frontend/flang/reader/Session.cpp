@@ -1,5 +1,6 @@
 #include "lib/frontend/flang/reader/Session.h"
 
+#include "lib/frontend/flang/ProgramUnits.h"
 #include "lib/frontend/flang/reader/Reader.h"
 
 // Flang exports these passes but ships no header for them. Its `Semantics`
@@ -112,6 +113,8 @@ struct Session::State {
 
   void findTexts(ParsedFile &File, std::size_t From);
   void takeErrors(ParsedFile &File);
+  const char *firstError(parser::Parsing &Parser);
+  bool parse(ParsedFile &File);
   void showOnly(llvm::ArrayRef<const ParsedFile *> Used);
 
   Sources &Texts;
@@ -209,26 +212,94 @@ void Session::State::showOnly(llvm::ArrayRef<const ParsedFile *> Used) {
       Global.try_emplace(Module->name()).first->second = *Module;
 }
 
+/// Where in the preprocessed text the parse has failed; null if it has not.
+const char *Session::State::firstError(parser::Parsing &Parser) {
+  std::set<std::size_t> Origins;
+  for (const parser::Message &Each : Parser.messages().messages())
+    if (auto Origin = Each.GetProvenanceRange(Cooked); Origin && Each.IsFatal())
+      Origins.insert(Origin->start().offset());
+  if (!Parser.messages().AnyFatalError() && Parser.parseTree() &&
+      Parser.consumedWholeFile())
+    return nullptr;
+  for (const char &Each : Parser.cooked().AsCharBlock())
+    if (auto Origin = Cooked.GetProvenanceRange(parser::CharBlock(&Each, 1));
+        Origin && Origins.count(Origin->start().offset()) > 0)
+      return &Each;
+  return Parser.finalRestingPlace();
+}
+
+/// Blanks the program units that have syntax errors, until the rest parses.
+bool Session::State::parse(ParsedFile &File) {
+  constexpr int MostBlanked = 20;
+  parser::Parsing &Parser = *Files[&File].Parser;
+  std::size_t ErrorsBefore = File.Errors.size();
+  Parser.Parse(llvm::nulls());
+  const char *At = firstError(Parser);
+  takeErrors(File);
+  if (At && File.Errors.size() == ErrorsBefore)
+    File.Errors.push_back({Locate.range(parser::CharBlock(At, 1)),
+                           "this cannot be parsed as Fortran"});
+  for (int Blanked = 0; At && Blanked < MostBlanked; ++Blanked) {
+    llvm::StringRef Broken = unitAround(File.Cooked, At);
+    if (Broken.trim().empty() || Broken.trim() == File.Cooked.trim())
+      return false;
+    // Line breaks go too, since Flang rejects blank lines at the end.
+    std::fill_n(const_cast<char *>(Broken.begin()), Broken.rtrim().size(), ' ');
+    Parser.Parse(llvm::nulls());
+    At = firstError(Parser);
+    Parser.messages().clear();
+  }
+  return !At;
+}
+
+/// Gives the constants of the intrinsic modules gfortran's values.
+static void adoptGfortranConstants(semantics::SemanticsContext &Context,
+                                   llvm::StringRef Cooked) {
+  struct Constant {
+    const char *Module;
+    llvm::StringRef Name;
+    int Value;
+  };
+  static constexpr std::array<Constant, 11> Differing{{
+      {"iso_c_binding", "c_int_fast16_t", sizeof(std::int_fast16_t)},
+      {"iso_c_binding", "c_int_fast32_t", sizeof(std::int_fast32_t)},
+      {"iso_fortran_env", "atomic_int_kind", 4},
+      {"iso_fortran_env", "atomic_logical_kind", 4},
+      {"iso_fortran_env", "real128", 16},
+      {"iso_fortran_env", "iostat_inquire_internal_unit", 5018},
+      {"iso_fortran_env", "stat_failed_image", 6001},
+      {"iso_fortran_env", "stat_locked", 1},
+      {"iso_fortran_env", "stat_locked_other_image", 2},
+      {"iso_fortran_env", "stat_stopped_image", 6000},
+      {"iso_fortran_env", "stat_unlocked", 0},
+  }};
+  for (const Constant &Each : Differing) {
+    semantics::Scope *Module = Cooked.contains(Each.Name)
+                                   ? Context.GetBuiltinModule(Each.Module)
+                                   : nullptr;
+    semantics::Symbol *Named =
+        Module ? Module->FindSymbol({Each.Name.data(), Each.Name.size()})
+               : nullptr;
+    if (!Named)
+      continue;
+    using Integer = evaluate::Type<common::TypeCategory::Integer, 4>;
+    if (auto *Object =
+            Named->GetUltimate().detailsIf<semantics::ObjectEntityDetails>())
+      Object->set_init(
+          evaluate::AsGenericExpr(evaluate::Expr<Integer>(Each.Value)));
+  }
+}
+
 void Session::read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used) {
   using namespace parser::literals;
-  if (File.Cooked.empty())
+  if (File.Cooked.empty() || !Own->parse(File))
     return;
   State::Progress &Mine = Own->Files[&File];
   parser::Parsing &Parser = *Mine.Parser;
-  std::size_t ErrorsBefore = File.Errors.size();
-  Parser.Parse(llvm::nulls());
-  Own->takeErrors(File);
-  if (File.Errors.size() == ErrorsBefore &&
-      (!Parser.parseTree() || !Parser.consumedWholeFile()))
-    File.Errors.push_back(
-        {Own->Locate.range(parser::CharBlock(Parser.finalRestingPlace(), 1)),
-         "this cannot be parsed as Fortran"});
-  if (File.Errors.size() != ErrorsBefore)
-    return;
-
   parser::Program &Program = *Parser.parseTree();
   semantics::SemanticsContext &Context = Own->Context;
   Context.UseFortranBuiltinsModule();
+  adoptGfortranConstants(Context, File.Cooked);
   Own->showOnly(Used);
   // Flang aborts if something fails in a program that has drawn no error.
   Context.messages().clear();
