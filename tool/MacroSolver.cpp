@@ -215,7 +215,9 @@ Needs MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
   Needs Flags = nothingMore();
   StringRef Prefix;
   for (StringRef Word : Words) {
-    if (!isValidAsciiIdentifier(Word) || Word == "defined")
+    if (!isValidAsciiIdentifier(Word) ||
+        llvm::is_contained({"defined", "and", "or", "not", "true", "false"},
+                           Word))
       continue;
     std::string Name = (std::exchange(Prefix, "") + Word).str();
     if (!expandsToUsersOnly(Name))

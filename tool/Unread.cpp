@@ -88,11 +88,11 @@ static std::vector<std::string> foldersOf(const Project &Sources) {
   bool IsApart =
       sys::fs::exists(Build + "/CMakeCache.txt") && isBuildFolder(Build);
   std::vector<std::string> Outermost;
-  for (StringRef Folder : All)
-    if (!(IsApart && isWithin(Folder, Build)) &&
+  for (StringRef Path : All)
+    if (!(IsApart && isWithin(Path, Build)) &&
         none_of(Outermost,
-                [&](StringRef Above) { return isWithin(Folder, Above); }))
-      Outermost.push_back(Folder.str());
+                [&](StringRef Above) { return isWithin(Path, Above); }))
+      Outermost.push_back(Path.str());
   return Outermost;
 }
 
