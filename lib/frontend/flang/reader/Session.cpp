@@ -113,7 +113,7 @@ struct Session::State {
 
   void findTexts(ParsedFile &File, std::size_t From);
   void takeErrors(ParsedFile &File);
-  const char *firstError(parser::Parsing &Parser);
+  const char *firstError(parser::Parsing &Parser) const;
   bool parse(ParsedFile &File);
   void showOnly(llvm::ArrayRef<const ParsedFile *> Used);
 
@@ -213,7 +213,7 @@ void Session::State::showOnly(llvm::ArrayRef<const ParsedFile *> Used) {
 }
 
 /// Where in the preprocessed text the parse has failed; null if it has not.
-const char *Session::State::firstError(parser::Parsing &Parser) {
+const char *Session::State::firstError(parser::Parsing &Parser) const {
   std::set<std::size_t> Origins;
   for (const parser::Message &Each : Parser.messages().messages())
     if (auto Origin = Each.GetProvenanceRange(Cooked); Origin && Each.IsFatal())
