@@ -19,6 +19,7 @@ using checks::Objection;
 
 static std::vector<Complaint> complaintsOf(const Outcome &Linted) {
   std::vector<Complaint> All;
+  All.reserve(Linted.Diagnostics.size());
   for (const Diagnostic &Each : Linted.Diagnostics)
     All.push_back({Each.isFinding() ? Each.DiagnosticName : "",
                    Each.Message.FilePath, Each.Message.FileOffset});
@@ -62,14 +63,18 @@ void FixVerifier::reviewPartners(Diagnostic &Found,
            }));
   };
   for (const std::string &Name : Found.Premises.NamesElsewhere) {
-    if (!Text.isComplete())
-      return Found.withhold({Found.Premises.ifUnproven(),
-                             "the other files, which are too many to search"});
+    if (!Text.isComplete()) {
+      Found.withhold({Found.Premises.ifUnproven(),
+                      "the other files, which are too many to search"});
+      return;
+    }
     for (const std::string &File : Text.filesNaming(Name))
-      if (!IsInView(File))
-        return Found.withhold(
+      if (!IsInView(File)) {
+        Found.withhold(
             {Found.Premises.ifUnproven(),
              formatv("'{0}', which names {1}", shortPath(File), Name)});
+        return;
+      }
   }
 }
 
@@ -77,17 +82,21 @@ void FixVerifier::reviewIncluders(Diagnostic &Found,
                                   const ProjectText &Text) const {
   for (const clang::tooling::Replacement &Edit : Found.onlyRepair()) {
     StringRef Header = Edit.getFilePath();
-    if (isShared(Header) && !Text.isComplete())
-      return Found.withhold(
+    if (isShared(Header) && !Text.isComplete()) {
+      Found.withhold(
           {Found.Premises.ifUnproven(), "the files that include it"});
+      return;
+    }
     for (const std::string &File : Text.sourcesIncluding(Header))
       if (none_of(Witnesses, [&](const Witness &Each) {
             return Each.reads(File) && Each.reads(Header);
-          }))
-        return Found.withhold(
+          })) {
+        Found.withhold(
             {Found.Premises.ifUnproven(),
              formatv("'{0}', which may include it and was not linted with it",
                      shortPath(File))});
+        return;
+      }
   }
 }
 
@@ -95,11 +104,12 @@ static void reviewStubs(Diagnostic &Found, const ProjectText &Text) {
   for (const clang::tooling::Replacement &Edit : Found.onlyRepair())
     if (std::string Stubs = Text.findStubsLacking(
             Edit.getReplacementText(), isFortran(Edit.getFilePath()));
-        !Stubs.empty())
-      return Found.withhold(
-          {Applicability::Suggested,
-           formatv("'{0}', which lacks a name that this needs",
-                   shortPath(Stubs))});
+        !Stubs.empty()) {
+      Found.withhold({Applicability::Suggested,
+                      formatv("'{0}', which lacks a name that this needs",
+                              shortPath(Stubs))});
+      return;
+    }
 }
 
 /// Whether the run knows it as more than the source of one file's units.
@@ -193,6 +203,7 @@ void FixVerifier::verify(Outcome &Linted) {
   erase_if(Open, IsSettled);
 
   std::vector<EditSet> Fixes;
+  Fixes.reserve(Open.size());
   for (const Diagnostic *Found : Open)
     Fixes.push_back(Found->onlyRepair());
   for (auto [Found, Against] :

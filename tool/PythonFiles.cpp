@@ -24,7 +24,7 @@ bool mayUseMpi4py(StringRef Path) {
   auto Text = MemoryBuffer::getFile(Path);
   // A module may be handed its communicator, or import it from another.
   static const Regex Sign(
-      "mpi4py|MPI\\.[A-Z]|[cC]omm\\.[A-Za-z_]+\\(|Get_rank");
+      R"(mpi4py|MPI\.[A-Z]|[cC]omm\.[A-Za-z_]+\(|Get_rank)");
   return Text && Sign.match((*Text)->getBuffer());
 }
 

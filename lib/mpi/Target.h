@@ -13,9 +13,11 @@ namespace mpitidy::mpi {
 /// The datatype with the size and alignment of `Own`, the type that it stands
 /// for. It stays as it is if `Own` has no known alignment.
 const Constant &laidOutAs(const Constant &Datatype, const ir::Type &Own);
+const Constant &laidOutAs(Constant &&, const ir::Type &) = delete;
 
 /// The constant as the target of `Unit` has it.
 const Constant &onTarget(const Constant &Named, const ir::Module &Unit);
+const Constant &onTarget(Constant &&, const ir::Module &) = delete;
 
 } // namespace mpitidy::mpi
 

@@ -2,12 +2,11 @@
 
 #include "checks/support/Editing.h"
 #include "checks/support/fixes/ErrorCode.h"
-#include "checks/support/fixes/ValueFlow.h"
-#include "lib/ir/Search.h"
+#include "checks/support/fixes/Readers.h"
+#include "checks/support/fixes/SideEffects.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace mpitidy::checks {
 
@@ -16,24 +15,6 @@ using llvm::formatv;
 using mpi::Family;
 
 namespace {
-
-/// One fault's edits, while they are judged.
-struct Proposal {
-  Verdict *Of = nullptr;
-  ir::Edits Edits;
-  /// The terms of messages that they change.
-  llvm::SmallSetVector<std::pair<const Side *, Term>, 4> Changes;
-  Objection Against;
-  FixPremises Premises;
-
-  [[nodiscard]] const Fault &fault() const { return Of->Found; }
-  void object(Applicability Left, std::string Check) {
-    if (Left > Against.Left)
-      Against = {Left, Against.Check.empty()
-                           ? std::move(Check)
-                           : Against.Check + ", and " + Check};
-  }
-};
 
 class FixReview {
 public:
@@ -44,35 +25,13 @@ public:
   void review(llvm::MutableArrayRef<Verdict> Reported);
 
 private:
-  [[nodiscard]] bool encloses(ir::Range Outer, ir::Range Inner) const {
-    return Outer && Inner &&
-           Language.shownAt(Outer.Begin) <= Language.shownAt(Inner.Begin) &&
-           Language.shownAt(Inner.End) <= Language.shownAt(Outer.End);
-  }
-  [[nodiscard]] bool overlaps(const ir::Edit &Change, ir::Range Text) const {
-    return encloses(Text, Change.Where) ||
-           (Change.How == ir::Edit::Place::Instead &&
-            encloses(Change.Where, Text));
-  }
-  [[nodiscard]] std::string line(const ir::Node &At,
-                                 const Proposal &For) const {
-    return Language.line(At.Where.Begin, For.fault().Where.Begin);
-  }
-
-  [[nodiscard]] bool dropsSideEffect(const Proposal &Fix) const;
   [[nodiscard]] bool restsOn(const Proposal &Fix, const ir::Node &Guess) const;
   void findGuesses(Proposal &Fix) const;
   void findOtherUsers(Proposal &Fix) const;
-  [[nodiscard]] bool redeclares(const ir::Edit &Change,
-                                const ir::Variable &Var) const;
-  [[nodiscard]] ValueFlow flowOf(const Proposal &Fix) const;
-  [[nodiscard]] bool isInMpiCall(const ir::Edit &Change) const;
-  void findReaders(Proposal &Fix, const ValueFlow &Flow) const;
   void findChanges(Proposal &Fix, const ValueFlow &Flow) const;
   [[nodiscard]] bool agrees(const Proposal &Fix, const Side &Mine,
                             const Side &Theirs, Term Changed) const;
   void joinPartners(Proposal &Fix, const Side &Mine, Term Changed);
-  [[nodiscard]] bool isWholeProgram() const;
 
   const ir::Module &Unit;
   const ir::Syntax &Language;
@@ -85,54 +44,13 @@ private:
 
 } // namespace
 
-static bool hasSideEffect(const ir::Node &Each) {
-  if (Each.is(NodeKind::Store) || Each.is(NodeKind::Update))
-    // The front ends keep their own temporaries in variables with no name, and
-    // an initialiser is spelled as its value alone.
-    return !Each.Implicit &&
-           !(Each.is(NodeKind::Store) && Each.operand(0).Implicit &&
-             Each.Where == Each.operand(1).Where) &&
-           !(Each.operand(0).Var && Each.operand(0).Var->Name.empty());
-  if (Each.is(NodeKind::Builtin))
-    return llvm::is_contained({ir::Builtin::Copy, ir::Builtin::SetBytes,
-                               ir::Builtin::Overwrite, ir::Builtin::ReadInput},
-                              Each.Does) &&
-           !Each.Implicit;
-  if (!Each.is(NodeKind::Call))
-    return Each.is(NodeKind::IndirectCall) || Each.is(NodeKind::MpiCall);
-  // An accessor only returns a value. An inlined body may have lost the
-  // statements that mean nothing to MPI.
-  const ir::Function *Callee = Each.Callee;
-  return !Callee || !Callee->Body || Callee->IsInlined ||
-         ir::anyNode(*Callee->Body, [](const ir::Node &Part) {
-           return Part.is(NodeKind::Call) || hasSideEffect(Part);
-         });
-}
-
-bool FixReview::dropsSideEffect(const Proposal &Fix) const {
-  return llvm::any_of(Unit.Nodes, [&](const ir::Node &Each) {
-    return llvm::any_of(Fix.Edits, [&](const ir::Edit &Change) {
-      // An edit that rewrites the whole call still makes it.
-      if (Change.How != ir::Edit::Place::Instead ||
-          !encloses(Change.Where, Each.Where) ||
-          encloses(Each.Where, Fix.fault().Where) || !hasSideEffect(Each))
-        return false;
-      std::string Written = Language.text(Each.Where);
-      return Written.empty() ||
-             llvm::none_of(Fix.Edits, [&](const ir::Edit &Any) {
-               return llvm::StringRef(Any.Text).contains(Written);
-             });
-    });
-  });
-}
-
 bool FixReview::restsOn(const Proposal &Fix, const ir::Node &Guess) const {
   const Fault &Found = Fix.fault();
   // An allocator tells the size of a buffer, and not the type of its elements.
   if (!Guess.is(NodeKind::MpiCall) && Found.NewDatatype)
     return false;
   auto IsThere = [&](const auto &Part) {
-    return encloses(Guess.Where, Part.Where);
+    return Fix.encloses(Guess.Where, Part.Where);
   };
   if (!IsThere(Found) && llvm::none_of(Found.Notes, IsThere) &&
       llvm::none_of(Fix.Edits, IsThere))
@@ -152,7 +70,7 @@ void FixReview::findGuesses(Proposal &Fix) const {
       Fix.object(Applicability::Manual,
                  formatv("what the call at {0} does, as it is known only by "
                          "its name",
-                         line(Each, Fix)));
+                         Fix.line(Each)));
   const Fault &Found = Fix.fault();
   Fix.Premises.AssumesDefaultKinds =
       Found.FixAssumesSizes && !Fix.Of->Where.empty() &&
@@ -176,119 +94,10 @@ void FixReview::findOtherUsers(Proposal &Fix) const {
     if (User->front()->Where != Fix.Of->Where.front()->Where)
       Fix.object(Applicability::Suggested,
                  formatv("the call at {0}, which relies on it too",
-                         line(*User->front(), Fix)));
+                         Fix.line(*User->front())));
     else
       Fix.object(Applicability::Suggested, "the function's other callers");
   }
-}
-
-bool FixReview::redeclares(const ir::Edit &Change,
-                           const ir::Variable &Var) const {
-  if (Change.How == ir::Edit::Place::Instead && overlaps(Change, Var.TypeWhere))
-    return true;
-  // In Fortran, one of a statement's variables gets a statement of its own.
-  return Unit.WrittenIn == ir::SourceLanguage::Fortran && !Var.Name.empty() &&
-         llvm::any_of(
-             llvm::split(Change.Text, '\n'), [&](llvm::StringRef Line) {
-               auto [Type, Declared] = Line.split("::");
-               return !Type.contains_insensitive("asynchronous") &&
-                      Declared.split('(').first.trim().equals_insensitive(
-                          Var.Name);
-             });
-}
-
-ValueFlow FixReview::flowOf(const Proposal &Fix) const {
-  ValueFlow Flow(Unit);
-  if (Fix.fault().FixChanges)
-    Flow.addPlace(*Fix.fault().FixChanges);
-  for (const ir::Edit &Change : Fix.Edits) {
-    for (const ir::Variable &Each : Unit.Variables)
-      if (redeclares(Change, Each))
-        Flow.addVariable(Each);
-    for (const ir::Node &Each : Unit.Nodes) {
-      bool Stores = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
-      if (Change.How == ir::Edit::Place::Instead &&
-          Each.Where == Change.Where && !Each.is(NodeKind::Address))
-        Flow.addValue(Each);
-      // Another index moves the value, which changes the array too.
-      if (Stores && encloses(Each.operand(0).Where, Change.Where) &&
-          !Each.Implicit)
-        Flow.addPlace(Each.operand(0));
-      if (Each.is(ir::Builtin::InclusiveScan) && overlaps(Change, Each.Where))
-        Flow.addPlace(Each.operand(2));
-    }
-  }
-  Flow.spread();
-  return Flow;
-}
-
-/// Whether the edit only changes what one MPI call is given.
-bool FixReview::isInMpiCall(const ir::Edit &Change) const {
-  return llvm::any_of(Unit.Nodes, [&](const ir::Node &Each) {
-    return (Each.is(NodeKind::MpiCall) || isMisfit(Unit, Each)) &&
-           encloses(Each.Where, Change.Where);
-  });
-}
-
-/// What is left of a fix if the node can tell that a list has been filled or a
-/// handle freed.
-static Applicability leftBy(const ir::Node &Each, const Fault &Found,
-                            const ValueFlow &Flow) {
-  auto Gets = [&](ir::TypeKind Kind) {
-    return llvm::any_of(Each.Operands, [&](const ir::Node *Given) {
-      const ir::Type &Ty = *Given->unconverted().Ty;
-      return (Ty.is(ir::TypeKind::Pointer) ? *Ty.Element : Ty).is(Kind) &&
-             Flow.reaches(*Given);
-    });
-  };
-  if (Found.Effect == FixEffect::FillsList) {
-    bool MayGrow = Each.is(ir::Builtin::ListAppend) ||
-                   Each.is(ir::Builtin::ListForget) ||
-                   Each.is(ir::Builtin::ListSwap);
-    if (MayGrow
-            ? Flow.reaches(Each)
-            : Each.is(NodeKind::Call) && (!Each.Callee || !Each.Callee->Body) &&
-                  Gets(ir::TypeKind::List))
-      return Applicability::Manual;
-    if (Each.is(ir::Builtin::ListSize) && Flow.reaches(Each))
-      return Applicability::Suggested;
-  }
-  // A free runs the callbacks of the handle's attributes.
-  const llvm::StringRef Name = Each.Name;
-  bool SetsAttribute = Each.is(NodeKind::MpiCall) && Found.FixChanges &&
-                       (Name.ends_with("_set_attr") || Name == "MPI_Attr_put");
-  return (Each.is(NodeKind::Binary) && Gets(ir::TypeKind::Handle)) ||
-                 (SetsAttribute && Flow.reaches(Each.operand(0)))
-             ? Applicability::Suggested
-             : Applicability::Safe;
-}
-
-void FixReview::findReaders(Proposal &Fix, const ValueFlow &Flow) const {
-  for (const ir::Variable &Each : Unit.Variables)
-    if (llvm::any_of(Fix.Edits, [&](const ir::Edit &Change) {
-          return redeclares(Change, Each) || overlaps(Change, Each.LengthWhere);
-        }))
-      Fix.Premises.Resized.push_back(Each.Name);
-  if (Fix.fault().Effect == FixEffect::OnlyAdds ||
-      (!Fix.fault().FixChanges &&
-       llvm::all_of(Fix.Edits, [&](const ir::Edit &Change) {
-         return isInMpiCall(Change);
-       })))
-    return;
-  if (const ir::Node *Reader = Flow.findUnknownReader())
-    Fix.object(Applicability::Suggested,
-               formatv("the call at {0}, which gets the changed value and is "
-                       "out of view",
-                       line(*Reader, Fix)));
-  for (const ir::Node *Each : placedNodes(Unit))
-    if (Applicability Left = leftBy(*Each, Fix.fault(), Flow);
-        Left != Applicability::Safe)
-      Fix.object(Left,
-                 formatv("{0}, which relies on it too", line(*Each, Fix)));
-  Fix.Premises.Locals = Flow.localNames();
-  Fix.Premises.Names = Flow.publicNames();
-  if (!isWholeProgram())
-    Fix.Premises.NamesElsewhere = Fix.Premises.Names;
 }
 
 void FixReview::findChanges(Proposal &Fix, const ValueFlow &Flow) const {
@@ -301,7 +110,7 @@ void FixReview::findChanges(Proposal &Fix, const ValueFlow &Flow) const {
       return true;
     return llvm::any_of(Fix.Edits, [&](const ir::Edit &Change) {
       return Change.How == ir::Edit::Place::Instead &&
-             overlaps(Change, Source.Where) &&
+             Fix.overlaps(Change, Source.Where) &&
              (Decided != Term::InPlace ||
               Source.unconverted().is(NodeKind::MpiConstant) ||
               llvm::StringRef(Change.Text).contains("IN_PLACE"));
@@ -339,30 +148,29 @@ bool FixReview::agrees(const Proposal &Fix, const Side &Mine,
   llvm_unreachable("every term is handled");
 }
 
-bool FixReview::isWholeProgram() const {
-  // Any Python file can be imported, and those that it imports are not seen.
-  return Unit.WrittenIn != ir::SourceLanguage::Python &&
-         llvm::any_of(Unit.Functions, std::mem_fn(&ir::Function::IsEntry)) &&
-         llvm::none_of(Unit.Nodes, isUnknownCall);
-}
-
 void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
   auto Leave = [&](std::string Check) {
     Fix.object(Applicability::Manual, std::move(Check));
   };
-  if (Mine.Called->Kind == Family::FileAccess)
-    return Leave("all that reads or writes the file, as its format changes");
-  if (Mine.Called->Kind == Family::OneSided)
-    return Leave("the type and the size of the target's window");
-  if (Seen.Messages.joinsOtherPrograms())
-    return Leave("the programs that this one starts or connects to");
+  if (Mine.Called->Kind == Family::FileAccess) {
+    Leave("all that reads or writes the file, as its format changes");
+    return;
+  }
+  if (Mine.Called->Kind == Family::OneSided) {
+    Leave("the type and the size of the target's window");
+    return;
+  }
+  if (Seen.Messages.joinsOtherPrograms()) {
+    Leave("the programs that this one starts or connects to");
+    return;
+  }
   Partners::Found Others = Seen.Messages.of(Mine);
   if (Others.AreMissing)
     Leave(formatv("the partner of the call at {0}, which is out of view",
-                  line(*Mine.Site, Fix)));
+                  Fix.line(*Mine.Site)));
   if (Others.Unreached)
     Leave(formatv("the call at {0}, which may be its partner",
-                  line(*Others.Unreached, Fix)));
+                  Fix.line(*Others.Unreached)));
   for (const Side *Theirs : Others.Sides) {
     auto Alike = llvm::find_if(Proposals, [&](const Proposal &Other) {
       return Other.Changes.contains({Theirs, Changed}) &&
@@ -377,14 +185,14 @@ void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
       Groups.unionSets(&Fix, &*Alike);
     else if (!agrees(Fix, Mine, *Theirs, Changed))
       Leave(formatv("the call at {0}, which may be its partner",
-                    line(*Theirs->Site, Fix)));
+                    Fix.line(*Theirs->Site)));
   }
   if (Changed == Term::Datatype)
     for (const mpi::Constant *Old : Mine.Datatypes)
       if (const ir::Node *Measure =
               Old ? Seen.Text.findMeasure(*Mine.Site, *Old) : nullptr)
         Leave(formatv("the call at {0}, which has the same datatype",
-                      line(*Measure, Fix)));
+                      Fix.line(*Measure)));
   // The receiver may turn the length of the message into a count of its own.
   for (const Side *Each :
        llvm::concat<const Side *const>(Others.Sides, std::array{&Mine}))
@@ -394,20 +202,20 @@ void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
         Mine.Called->Kind == Family::PointToPoint &&
         (Mine.Sends || Changed == Term::Datatype))
       Leave(formatv("the call at {0}, which asks for the message's length",
-                    line(*Measure, Fix)));
+                    Fix.line(*Measure)));
 
   std::vector<std::string> Names = Partners::procedureNames(Mine);
   if (Mine.Called->Kind == Family::PointToPoint)
     Names.emplace_back("MPI_Get_count");
   llvm::append_range(Fix.Premises.Names, Names);
-  if (!Others.AreProven && !isWholeProgram())
+  if (!Others.AreProven && !isWholeProgram(Unit))
     llvm::append_range(Fix.Premises.NamesElsewhere, Names);
   Fix.Premises.ChangesMessages = true;
 }
 
 void FixReview::review(llvm::MutableArrayRef<Verdict> Reported) {
   for (Verdict &Each : Reported) {
-    Proposal Fix{.Of = &Each, .Edits = Each.Found.onlyRepair()};
+    Proposal Fix{.In = &Unit, .Of = &Each, .Edits = Each.Found.onlyRepair()};
     if (Fix.Edits.empty())
       continue;
     if (dropsSideEffect(Fix)) {

@@ -136,10 +136,10 @@ bool Partners::mayMeet(const Side &Mine, const Side &Theirs) const {
   if (Mine.Called->Kind == Family::Collective) {
     // A rank that runs the function makes both calls, one after the other.
     const ir::Function *Owner = Mine.Site->Owner;
-    return Mine.Site->Where != Theirs.Site->Where &&
-           !(Owner == Theirs.Site->Owner &&
-             isReachedByAll(*Mine.Site, *Owner) &&
-             isReachedByAll(*Theirs.Site, *Owner));
+    bool AreInTurn = Owner == Theirs.Site->Owner &&
+                     isReachedByAll(*Mine.Site, *Owner) &&
+                     isReachedByAll(*Theirs.Site, *Owner);
+    return Mine.Site->Where != Theirs.Site->Where && !AreInTurn;
   }
   if (Mine.Called->Kind == Family::Local)
     return !Theirs.Sources.empty() && Theirs.Sources.contains(Term::Datatype);

@@ -55,12 +55,10 @@ void Body::declareLocal(const VarDecl *Var, Steps &Out) {
                      ? Make.fixed(Make.load(Place(), TypeOf.lower(T)))
                      : Place;
 
-  if (Var->isExceptionVariable() ||
-      (Var->isCXXForRangeDecl() && !Var->getInit()))
-    Out.push_back(makeUnknown(Place, T));
-  else if (const Expr *Init = Var->getInit())
+  if (const Expr *Init = Var->getInit(); Init && !Var->isExceptionVariable())
     Out.push_back(fullExpression([&] { return initialize(Place, T, Init); }));
-  else if (Var->isInvalidDecl() || lostInitializer(Var))
+  else if (Var->isExceptionVariable() || Var->isCXXForRangeDecl() ||
+           Var->isInvalidDecl() || lostInitializer(Var))
     Out.push_back(makeUnknown(Place, T));
 
   if (!Local || T->isReferenceType() || T->isDependentType())

@@ -138,7 +138,7 @@ public:
     }
     bool Declares =
         !HasMember && !HasOperator && (Outer.size() > 1 || !Type.empty());
-    if (Outer.empty() || !(Declares || HasMember || Sides.size() > 1))
+    if (Outer.empty() || (!Declares && !HasMember && Sides.size() <= 1))
       return {};
     auto Define = [&](const RawToken &Name) {
       if (Name.is(Kind::Name)) {
@@ -194,14 +194,18 @@ private:
 
 void describe(Statement &Made, Tokens All, bool IsFortran, bool IsHead) {
   Describer Read(Made, IsFortran);
-  if (Made.IsDirective)
-    return Read.readDirective(All);
+  if (Made.IsDirective) {
+    Read.readDirective(All);
+    return;
+  }
   Made.Words = Read.words(All);
   for (auto [Name, Next] : zip(All, All.drop_front()))
     Made.HasCall |= IsFortran ? Name.Text.equals_insensitive("call")
                               : Name.is(Kind::Name) && Next.Text == "(";
-  if (IsFortran)
-    return Read.readFortran(All);
+  if (IsFortran) {
+    Read.readFortran(All);
+    return;
+  }
   Read.readList(All, {});
   if (IsHead)
     for (Tokens Parameter : splitAt(inParentheses(All), isComma))

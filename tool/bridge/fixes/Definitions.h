@@ -9,7 +9,7 @@ namespace mpitidy::tool {
 
 /// Fills in the words, definitions and includes of a statement or a directive.
 /// `IsHead` is set for the head of a function, which declares its parameters.
-void describe(Statement &Made, llvm::ArrayRef<RawToken> Tokens, bool IsFortran,
+void describe(Statement &Made, llvm::ArrayRef<RawToken> All, bool IsFortran,
               bool IsHead);
 
 /// How a token changes the depth of brackets.

@@ -1,15 +1,13 @@
 #include "tool/bridge/fixes/TextReview.h"
 
 #include "tool/bridge/fixes/Conditionals.h"
+#include "tool/bridge/fixes/UnitOutline.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-
-#include <deque>
 
 using namespace llvm;
 
@@ -17,73 +15,9 @@ namespace mpitidy::tool {
 
 using checks::Applicability;
 using checks::Finding;
-using checks::Objection;
 using Kind = RawToken::Kind;
 
 namespace {
-
-/// A statement, with the file that it is in.
-using Located = std::pair<const Outline *, const Statement *>;
-
-/// The statements of all the user's files in a unit.
-class UnitOutline {
-public:
-  explicit UnitOutline(const UnitText &Unit) {
-    for (const frontend::File &Each : Unit.Files)
-      Files.emplace_back(Each, Unit.Language);
-    inheritConditions();
-    for (const Outline &File : Files)
-      for (const Statement &Each : File.Statements)
-        for (const Statement::Definition &Made : Each.Defines)
-          Definitions[Made.Name].push_back({{&File, &Each}, &Made});
-  }
-
-  [[nodiscard]] const Outline *fileOf(const frontend::Span &At) const {
-    auto Found = find_if(Files, [&](const Outline &Each) {
-      return Each.Source.Bytes == At.In.Bytes;
-    });
-    return Found == Files.end() ? nullptr : &*Found;
-  }
-
-  [[nodiscard]] SmallVector<Located>
-  statementsAt(const frontend::Span &At) const {
-    SmallVector<Located> Found;
-    if (const Outline *File = fileOf(At))
-      for (const Statement &Each : File->Statements)
-        // A statement's text leaves out the `;` after which a fix may insert.
-        if (Each.Begin < At.End && At.Begin <= Each.End && !Each.IsDirective)
-          Found.emplace_back(File, &Each);
-    return Found;
-  }
-
-  std::deque<Outline> Files;
-  StringMap<SmallVector<std::pair<Located, const Statement::Definition *>, 1>>
-      Definitions;
-
-private:
-  /// A file is there only under the conditions of some include of it.
-  void inheritConditions() {
-    std::map<const Outline *, Conditions> Known{{&Files.front(), {}}};
-    for (bool Changed = true; std::exchange(Changed, false);)
-      for (auto [Includer, Outer] : Known)
-        for (const Statement &Each : Includer->Statements)
-          for (const Outline &File : Files) {
-            if (Each.Includes.empty() ||
-                !is_contained(File.Names, Each.Includes))
-              continue;
-            Conditions Under = Each.Under;
-            Under.insert(Outer.begin(), Outer.end());
-            auto [Entry, IsNew] = Known.try_emplace(&File, Under);
-            if (IsNew || Under.size() < Entry->second.size()) {
-              Entry->second = std::move(Under);
-              Changed = true;
-            }
-          }
-    for (Outline &File : Files)
-      for (Statement &Each : File.Statements)
-        Each.Under.insert(Known[&File].begin(), Known[&File].end());
-  }
-};
 
 /// Reviews the fix of one finding.
 class Review {
@@ -340,7 +274,7 @@ void Review::reviewSizes(Located At) {
                                           "read",   "memcpy",   "memmove",
                                           "memcmp", "transfer", "equivalence"};
   const Statement &Each = *At.second;
-  if (!isInvolved(At) && !(Each.IsDirective && !Each.Defines.empty()))
+  if (!isInvolved(At) && (!Each.IsDirective || Each.Defines.empty()))
     return;
   bool IsAsked = false;
   bool IsRaw = false;
@@ -356,8 +290,10 @@ void Review::reviewSizes(Located At) {
     std::string Word = normal(Token.Text);
     if ((IsAsked || (IsRaw && !IsFormatted)) &&
         any_of(Found.Premises.Resized,
-               [&](StringRef Name) { return normal(Name) == Word; }))
-      return object(Applicability::Manual, At, "which depends on its size");
+               [&](StringRef Name) { return normal(Name) == Word; })) {
+      object(Applicability::Manual, At, "which depends on its size");
+      return;
+    }
     IsAsked = Measures.contains(Word);
     IsRaw |= CopiesBytes.contains(Word);
   }
@@ -383,8 +319,10 @@ void Review::reviewNewNames() {
 
 void Review::run() {
   if (any_of(Found.onlyRepair(),
-             [&](const ir::Edit &Change) { return deletesRemark(Change); }))
-    return Found.withhold({Applicability::None});
+             [&](const ir::Edit &Change) { return deletesRemark(Change); })) {
+    Found.withhold({Applicability::None});
+    return;
+  }
   if (Found.Premises.AssumesDefaultKinds && !Unit.HasFlags)
     Found.withhold(
         {Applicability::Suggested,

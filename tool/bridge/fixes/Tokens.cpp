@@ -91,7 +91,7 @@ static std::vector<RawToken> tokenizeFortran(StringRef Bytes) {
     bool HasCommentMark =
         IsFixed && !Line.empty() && StringRef("cC*!").contains(Line[0]);
     StringRef Code = Line.ltrim();
-    if (Code.starts_with("#") && !(IsFixed && Line.find('#') == MarkColumn)) {
+    if (Code.starts_with("#") && (!IsFixed || Line.find('#') != MarkColumn)) {
       All.push_back({Kind::Directive, Code.take_front(), Offset});
       tokenizeLine(Code.drop_front(), Bytes, "/*", All);
       All.push_back(

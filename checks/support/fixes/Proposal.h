@@ -1,0 +1,52 @@
+// One fault's edits, while they are judged.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
+#define MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
+
+#include "checks/support/Visit.h"
+#include "checks/support/fixes/Partners.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace mpitidy::checks {
+
+struct Proposal {
+  const ir::Module *In = nullptr;
+  Verdict *Of = nullptr;
+  ir::Edits Edits;
+  /// The terms of messages that they change.
+  llvm::SmallSetVector<std::pair<const Side *, Term>, 4> Changes;
+  Objection Against;
+  FixPremises Premises;
+
+  [[nodiscard]] const ir::Module &unit() const { return *In; }
+  [[nodiscard]] const Fault &fault() const { return Of->Found; }
+
+  /// Counts only if it leaves less of the fix than the objections so far.
+  void object(Applicability Left, std::string Check) {
+    if (Left > Against.Left)
+      Against = {Left, Against.Check.empty()
+                           ? std::move(Check)
+                           : Against.Check + ", and " + Check};
+  }
+
+  [[nodiscard]] bool encloses(ir::Range Outer, ir::Range Inner) const {
+    const ir::Syntax &Language = *In->Language;
+    return Outer && Inner &&
+           Language.shownAt(Outer.Begin) <= Language.shownAt(Inner.Begin) &&
+           Language.shownAt(Inner.End) <= Language.shownAt(Outer.End);
+  }
+  [[nodiscard]] bool overlaps(const ir::Edit &Change, ir::Range Text) const {
+    return encloses(Text, Change.Where) ||
+           (Change.How == ir::Edit::Place::Instead &&
+            encloses(Change.Where, Text));
+  }
+  /// Where the node is, in words for a note.
+  [[nodiscard]] std::string line(const ir::Node &At) const {
+    return In->Language->line(At.Where.Begin, fault().Where.Begin);
+  }
+};
+
+} // namespace mpitidy::checks
+
+#endif

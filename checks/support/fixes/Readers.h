@@ -1,0 +1,22 @@
+// Finds the code that gets a value which a fix changes.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_FIXES_READERS_H
+#define MPITIDY_CHECKS_SUPPORT_FIXES_READERS_H
+
+#include "checks/support/fixes/Proposal.h"
+#include "checks/support/fixes/ValueFlow.h"
+
+namespace mpitidy::checks {
+
+ValueFlow flowOf(const Proposal &Fix);
+
+/// Objects to the readers that are out of view or can tell the change, and
+/// records the names by which there may be others.
+void findReaders(Proposal &Fix, const ValueFlow &Flow);
+
+/// Whether no other file can take part in the unit's program.
+bool isWholeProgram(const ir::Module &Unit);
+
+} // namespace mpitidy::checks
+
+#endif
