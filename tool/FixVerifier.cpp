@@ -191,9 +191,12 @@ void FixVerifier::verify(Outcome &Linted) {
       Edited.insert(Edit.getFilePath().str());
   }
   if (!Edited.empty()) {
-    ProjectText Text(
-        Sources.Files, Edited, Names,
-        any_of(Edited, [&](StringRef File) { return isShared(File); }));
+    std::vector<std::string> Listed = Sources.Files;
+    for (const Witness &Each : Witnesses)
+      append_range(Listed, Each.Read);
+    ProjectText Text(Listed, Edited, Names, any_of(Edited, [&](StringRef File) {
+                       return isShared(File);
+                     }));
     for (Diagnostic *Found : Open) {
       reviewPartners(*Found, Text);
       reviewIncluders(*Found, Text);

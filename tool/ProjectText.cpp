@@ -12,6 +12,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -24,10 +25,12 @@ static bool isScript(StringRef Path) {
 }
 
 static bool isCode(StringRef Path) {
+  Path.consume_back(".in");
   StringRef Ending = sys::path::extension(Path).substr(1);
   return clang::driver::types::isDerivedFromC(
              clang::driver::types::lookupTypeForExtension(Ending)) ||
-         is_contained({"inc", "inl", "ipp", "tcc", "tpp", "cuh", "fh", "h90"},
+         is_contained({"inc", "inl", "ipp", "tcc", "tpp", "cuh", "fh", "h90",
+                       "def", "fypp"},
                       Ending.lower()) ||
          isFortran(Path) || isScript(Path);
 }
@@ -60,8 +63,13 @@ ProjectText::ProjectText(ArrayRef<std::string> Listed,
   std::set<std::string> Folders;
   for (const std::string &File : Edited)
     Folders.insert(topFolder(File));
+  // A checkout may lie inside the one in which the run began.
+  if (sys::fs::exists(workingFolder() + "/.git") &&
+      any_of(Edited,
+             [](StringRef File) { return isWithin(File, workingFolder()); }))
+    Folders.insert(workingFolder());
   std::set<std::string> Files;
-  copy_if(Listed, std::inserter(Files, Files.end()), isCode);
+  Files.insert(Listed.begin(), Listed.end());
   for (const std::string &Folder : Folders)
     list(Folder, Files);
   if (IsComplete)
@@ -73,6 +81,8 @@ ProjectText::ProjectText(ArrayRef<std::string> Listed,
 
 void ProjectText::list(const std::string &Folder,
                        std::set<std::string> &Files) {
+  if (!FoldersSeen.insert(realPath(Folder)).second)
+    return;
   std::error_code Failure;
   for (sys::fs::directory_iterator Entry(Folder, Failure, false), End;
        Entry != End && !Failure && IsComplete; Entry.increment(Failure)) {
@@ -80,7 +90,8 @@ void ProjectText::list(const std::string &Folder,
     StringRef Name = sys::path::filename(Entry->path());
     if (Name.starts_with(".") || Name == "CMakeFiles")
       continue;
-    if (Entry->type() != sys::fs::file_type::directory_file) {
+    if (Entry->type() == sys::fs::file_type::regular_file ||
+        !sys::fs::is_directory(Entry->path())) {
       if (isCode(Name) && sys::fs::is_regular_file(Entry->path()))
         Files.insert(realPath(Entry->path()));
     } else if (!holdsInstalledPackages(Entry->path()) &&
@@ -93,10 +104,15 @@ void ProjectText::list(const std::string &Folder,
 void ProjectText::search(const std::string &File, StringRef Text,
                          const std::set<std::string> &Names) {
   StringSet<> Words;
+  // The C++ bindings, and a macro that pastes the prefix on.
+  static const Regex OtherSpelling("MPI::|MPI_ *##");
+  bool HasOtherSpellings = OtherSpelling.match(Text);
   for (StringRef Rest = Text; !(Rest = Rest.drop_until(isInName)).empty();) {
     StringRef Word = Rest.take_while(isInName);
     Rest = Rest.drop_front(Word.size());
     Words.insert(Word);
+    if (HasOtherSpellings)
+      Words.insert(("MPI_" + Word).str());
     // mpi4py has the procedures as methods.
     if (isScript(File) && Word.begin() != Text.begin() &&
         Word.begin()[-1] == '.')

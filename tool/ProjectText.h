@@ -48,6 +48,7 @@ private:
   llvm::StringMap<std::vector<std::string>> Includers;
   /// The names of MPI in each, in lower case.
   std::map<std::string, llvm::StringSet<>> Stubs;
+  llvm::StringSet<> FoldersSeen;
   std::size_t EntriesSeen = 0;
   bool IsComplete = true;
 };

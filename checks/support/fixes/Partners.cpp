@@ -1,5 +1,8 @@
 #include "checks/support/fixes/Partners.h"
 
+#include "checks/support/fixes/ValueFlow.h"
+#include "lib/ir/Search.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::checks {
@@ -123,10 +126,40 @@ static bool mayMeet(const Side &Mine, const mpi::Procedure &Other) {
          (Mine.Receives && moves(Other, /*Outward=*/true));
 }
 
+/// The runs take no exception to be thrown, but one rank alone may throw.
+bool Partners::handlersCommunicate() const {
+  auto Communicates = [](const ir::Node &Each) {
+    const mpi::Procedure *Called = Each.is(ir::NodeKind::MpiCall)
+                                       ? mpi::findProcedure(Each.Name)
+                                       : nullptr;
+    return Called ? !Called->Transfers.empty()
+                  : Each.Callee && Each.Callee->ReachesMpi;
+  };
+  if (!HandlersCommunicate)
+    HandlersCommunicate = llvm::any_of(Unit.Nodes, [&](const ir::Node &Each) {
+      return Each.is(ir::NodeKind::Try) &&
+             llvm::any_of(llvm::drop_begin(Each.Operands),
+                          [&](const ir::Node *Handler) {
+                            return ir::anyNode(*Handler, Communicates);
+                          });
+    });
+  return *HandlersCommunicate;
+}
+
+/// Some ranks may stay in a function of another file, and do their part there.
+bool Partners::followsUnknownCall(const ir::Node &Site) const {
+  return llvm::any_of(placedNodes(Unit), [&](const ir::Node *Each) {
+    return isUnknownCall(*Each) &&
+           (Each->Owner != Site.Owner || !Site.Owner->IsEntry ||
+            Unit.Language->shownAt(Each->Where.Begin) <
+                Unit.Language->shownAt(Site.Where.Begin));
+  });
+}
+
 bool Partners::isReachedByAll(const ir::Node &Site,
                               const ir::Function &Root) const {
   auto Known = IsCertain.find({&Site, &Root});
-  return Known != IsCertain.end() && Known->second;
+  return Known != IsCertain.end() && Known->second && !handlersCommunicate();
 }
 
 bool Partners::mayMeet(const Side &Mine, const Side &Theirs) const {
@@ -157,13 +190,15 @@ Partners::Found Partners::of(const Side &Mine) const {
       llvm::any_of(Unit.Functions, [&](const ir::Function &Each) {
         return Each.IsEntry && isReachedByAll(*Mine.Site, Each);
       }))
-    return {.AreProven = true};
+    return {.AreProven = !followsUnknownCall(*Mine.Site)};
 
   // A world has one choice of input, and others may give a message other
   // partners; so it narrows only those of a collective.
   auto Seen = Matched.find(Mine.Site);
-  Result.AreProven = Seen != Matched.end() && Seen->second.AreComplete;
-  bool IsNarrowed = Result.AreProven && IsCollective;
+  bool IsMatched = Seen != Matched.end() && Seen->second.AreComplete &&
+                   !handlersCommunicate();
+  Result.AreProven = IsMatched && !followsUnknownCall(*Mine.Site);
+  bool IsNarrowed = IsMatched && IsCollective;
   for (const Side &Theirs : sides())
     if (mayMeet(Mine, Theirs) &&
         (!IsNarrowed || Seen->second.Sites.contains(Theirs.Site)))

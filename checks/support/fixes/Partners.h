@@ -71,6 +71,8 @@ private:
 
   [[nodiscard]] bool isReachedByAll(const ir::Node &Site,
                                     const ir::Function &Root) const;
+  [[nodiscard]] bool handlersCommunicate() const;
+  [[nodiscard]] bool followsUnknownCall(const ir::Node &Site) const;
   [[nodiscard]] bool mayMeet(const Side &Mine, const Side &Theirs) const;
 
   const ir::Module &Unit;
@@ -80,6 +82,7 @@ private:
   std::map<std::pair<const ir::Node *, const ir::Function *>, bool> IsCertain;
   std::map<const ir::Node *, Matches> Matched;
   std::set<const ir::Node *> Visited;
+  mutable std::optional<bool> HandlersCommunicate;
 };
 
 } // namespace mpitidy::checks

@@ -16,10 +16,27 @@ bool isWholeProgram(const ir::Module &Unit) {
          llvm::none_of(Unit.Nodes, isUnknownCall);
 }
 
+/// Whether the edit only changes what one MPI call is given.
+static bool isInMpiCall(const Proposal &Fix, const ir::Edit &Change) {
+  return llvm::any_of(Fix.unit().Nodes, [&](const ir::Node &Each) {
+    return (Each.is(NodeKind::MpiCall) || isMisfit(Fix.unit(), Each)) &&
+           Fix.encloses(Each.Where, Change.Where);
+  });
+}
+
 static bool redeclares(const Proposal &Fix, const ir::Edit &Change,
                        const ir::Variable &Var) {
   if (Change.How == ir::Edit::Place::Instead &&
       Fix.overlaps(Change, Var.TypeWhere))
+    return true;
+  if (!isInMpiCall(Fix, Change) &&
+      llvm::any_of(Fix.unit().Misfits, [&](const ir::Misfit &Each) {
+        return Each.Is == ir::Misfit::Kind::ArgumentType &&
+               llvm::is_contained(Each.Repair, Change) &&
+               llvm::StringRef(Each.Argument)
+                   .trim('\'')
+                   .equals_insensitive(Var.Name);
+      }))
     return true;
   // In Fortran, one of a statement's variables gets a statement of its own.
   return Fix.unit().WrittenIn == ir::SourceLanguage::Fortran &&
@@ -57,14 +74,6 @@ ValueFlow flowOf(const Proposal &Fix) {
   }
   Flow.spread();
   return Flow;
-}
-
-/// Whether the edit only changes what one MPI call is given.
-static bool isInMpiCall(const Proposal &Fix, const ir::Edit &Change) {
-  return llvm::any_of(Fix.unit().Nodes, [&](const ir::Node &Each) {
-    return (Each.is(NodeKind::MpiCall) || isMisfit(Fix.unit(), Each)) &&
-           Fix.encloses(Each.Where, Change.Where);
-  });
 }
 
 /// What is left of a fix if the node can tell that a list has been filled or a
@@ -107,6 +116,7 @@ void findReaders(Proposal &Fix, const ValueFlow &Flow) {
                  Fix.overlaps(Change, Each.LengthWhere);
         }))
       Fix.Premises.Resized.push_back(Each.Name);
+  Fix.Premises.Locals = Fix.Premises.Resized;
   if (Fix.fault().Effect == FixEffect::OnlyAdds ||
       (!Fix.fault().FixChanges &&
        llvm::all_of(Fix.Edits, [&](const ir::Edit &Change) {
@@ -122,7 +132,7 @@ void findReaders(Proposal &Fix, const ValueFlow &Flow) {
     if (Applicability Left = leftBy(*Each, Fix.fault(), Flow);
         Left != Applicability::Safe)
       Fix.object(Left, formatv("{0}, which relies on it too", Fix.line(*Each)));
-  Fix.Premises.Locals = Flow.localNames();
+  llvm::append_range(Fix.Premises.Locals, Flow.localNames());
   Fix.Premises.Names = Flow.publicNames();
   if (!isWholeProgram(Fix.unit()))
     Fix.Premises.NamesElsewhere = Fix.Premises.Names;

@@ -50,9 +50,12 @@ void Reliance::observe(const engine::Call &Reached) {
     if (Each.Holds.Named)
       Measures.insert({&Reached.Site, Each.Holds.Named,
                        Reached.argument(Role::Status) != nullptr});
-    // A view makes the whole layout of a datatype part of the file's format.
+    // A view makes the whole layout of a datatype part of the file's format,
+    // and its size may be used for anything.
     if (const engine::Datatype *View = Reached.datatype(Each.Holds);
-        View && Reached.argument(Role::File))
+        View &&
+        (Reached.argument(Role::File) ||
+         llvm::StringRef(Reached.Called.Name).starts_with("MPI_Type_size")))
       relyOn(*View, User);
   }
   for (const engine::Footprint &Each : Reached.footprints()) {

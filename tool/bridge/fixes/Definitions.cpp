@@ -198,6 +198,7 @@ void describe(Statement &Made, Tokens All, bool IsFortran, bool IsHead) {
     Read.readDirective(All);
     return;
   }
+  Made.IsHead = IsHead;
   Made.Words = Read.words(All);
   for (auto [Name, Next] : zip(All, All.drop_front()))
     Made.HasCall |= IsFortran ? Name.Text.equals_insensitive("call")

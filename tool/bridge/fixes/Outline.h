@@ -31,6 +31,8 @@ struct Statement {
   /// A conditional begins or ends inside it.
   bool IsSplit = false;
   bool IsDirective = false;
+  /// It is the head of a function, whose name it defines first.
+  bool IsHead = false;
   /// It defines a macro that leaves out one of its arguments.
   bool DropsArgument = false;
   bool HasCall = false;

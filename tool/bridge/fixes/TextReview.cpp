@@ -1,7 +1,7 @@
 #include "tool/bridge/fixes/TextReview.h"
 
 #include "tool/bridge/fixes/Conditionals.h"
-#include "tool/bridge/fixes/UnitOutline.h"
+#include "tool/bridge/fixes/Review.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,54 +16,6 @@ namespace mpitidy::tool {
 using checks::Applicability;
 using checks::Finding;
 using Kind = RawToken::Kind;
-
-namespace {
-
-/// Reviews the fix of one finding.
-class Review {
-public:
-  Review(const UnitText &Unit, const UnitOutline &Text, Finding &Found)
-      : Unit(Unit), Text(Text), Found(Found) {}
-
-  void run();
-
-private:
-  [[nodiscard]] bool isFortran() const {
-    return Unit.Language == ir::SourceLanguage::Fortran;
-  }
-  [[nodiscard]] std::string normal(StringRef Word) const {
-    return isFortran() ? Word.lower() : Word.str();
-  }
-  /// Whether some builds that have the edits have it, and others do not.
-  [[nodiscard]] bool isOptional(const Statement &Each) const {
-    return Each.IsSplit || !std::ranges::includes(Base, Each.Under);
-  }
-  [[nodiscard]] bool isInvolved(Located At) const {
-    return Functions.contains({At.first, At.second->Function});
-  }
-  void object(Applicability Left, Located At, StringRef Why);
-
-  [[nodiscard]] bool deletesRemark(const ir::Edit &Change) const;
-  void locate();
-  void respell(ir::Edit &Change) const;
-  [[nodiscard]] bool isSetByFlag(StringRef Word) const;
-  void reviewDefinitions();
-  [[nodiscard]] bool addExpansions(StringRef Word, StringSet<> &Words) const;
-  void reviewMentions(Located At);
-  void reviewSizes(Located At);
-  void reviewNewNames();
-
-  const UnitText &Unit;
-  const UnitOutline &Text;
-  Finding &Found;
-  /// The statements of the warning, of its notes and of its edits.
-  SetVector<Located> Involved;
-  std::set<std::pair<const Outline *, unsigned>> Functions;
-  /// What holds wherever any of the edits is compiled.
-  Conditions Base;
-};
-
-} // namespace
 
 void Review::object(Applicability Left, Located At, StringRef Why) {
   const frontend::File &In = At.first->Source;
@@ -170,6 +122,16 @@ bool Review::isSetByFlag(StringRef Word) const {
   });
 }
 
+/// What a function returns may differ between builds as a definition does.
+void Review::reviewHelper(Located Head) {
+  for (const Statement &Each : Head.first->Statements)
+    if (Each.Function == Head.second->Function && !Each.IsDirective &&
+        isOptional(Each) && !contradict(Each.Under, Base) &&
+        (!Each.Defines.empty() || is_contained(Each.Words, "return")))
+      object(Applicability::Suggested, {Head.first, &Each},
+             "which differs between builds");
+}
+
 /// The fix was worked out from one build's types and values.
 void Review::reviewDefinitions() {
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
@@ -203,6 +165,8 @@ void Review::reviewDefinitions() {
         continue;
       if (isOptional(Each) && !Involved.contains(At))
         object(Applicability::Suggested, At, "which differs between builds");
+      if (Each.IsHead && !isInvolved(At) && Made == &Each.Defines.front())
+        reviewHelper(At);
       Needed.insert_range(Made->Uses);
     }
   }
@@ -264,41 +228,6 @@ void Review::reviewMentions(Located At) {
     object(Premises.ifUnproven(), At, "which differs between builds");
 }
 
-/// The IR has the value of a `sizeof`, but not what it measures, and does not
-/// show what a library does with raw memory.
-void Review::reviewSizes(Located At) {
-  static const StringSet<> Measures = {"sizeof",   "decltype",     "typeof",
-                                       "size",     "end",          "len",
-                                       "c_sizeof", "storage_size", "kind"};
-  static const StringSet<> CopiesBytes = {"fwrite", "fread",    "write",
-                                          "read",   "memcpy",   "memmove",
-                                          "memcmp", "transfer", "equivalence"};
-  const Statement &Each = *At.second;
-  if (!isInvolved(At) && (!Each.IsDirective || Each.Defines.empty()))
-    return;
-  bool IsAsked = false;
-  bool IsRaw = false;
-  bool IsFormatted = false;
-  for (const RawToken &Token : At.first->Tokens) {
-    if (Token.Offset < Each.Begin || Token.Offset >= Each.End)
-      continue;
-    IsFormatted |=
-        isFortran() && (Token.Text == "*" || Token.Text.starts_with("'(") ||
-                        Token.Text.starts_with("\"("));
-    if (!Token.isWord())
-      continue;
-    std::string Word = normal(Token.Text);
-    if ((IsAsked || (IsRaw && !IsFormatted)) &&
-        any_of(Found.Premises.Resized,
-               [&](StringRef Name) { return normal(Name) == Word; })) {
-      object(Applicability::Manual, At, "which depends on its size");
-      return;
-    }
-    IsAsked = Measures.contains(Word);
-    IsRaw |= CopiesBytes.contains(Word);
-  }
-}
-
 /// What a fix calls must exist in every build that compiles it.
 void Review::reviewNewNames() {
   auto Writes = [&](StringRef Start) {
@@ -334,18 +263,9 @@ void Review::run() {
   reviewDefinitions();
   reviewNewNames();
   for (const Outline &File : Text.Files)
-    for (const Statement &Each : File.Statements) {
+    for (const Statement &Each : File.Statements)
       reviewMentions({&File, &Each});
-      if (!Found.Premises.Resized.empty())
-        reviewSizes({&File, &Each});
-    }
-  // These reach a variable through a string.
-  if (Unit.Language == ir::SourceLanguage::Python &&
-      !Found.Premises.Locals.empty())
-    for (const RawToken &Each : Text.Files.front().Tokens)
-      if (is_contained({"locals", "eval", "exec"}, Each.Text))
-        Found.withhold(
-            {Applicability::Suggested, formatv("what {0}() reads", Each.Text)});
+  reviewUnloweredUses();
 }
 
 bool standsFor(StringRef Word, StringRef Name) {
