@@ -98,7 +98,8 @@ protected:
     checks::AnalysisResult Analysis = examine(*Module, Source, DumpIr, Result);
     describeCutoffs(Analysis.Cutoffs, Compiler.getSourceManager(),
                     Result.Remarks);
-    reviewText(Analysis.Findings, Compiler.getPreprocessor(), !Source.HasNoFlags);
+    reviewText(Analysis.Findings, Compiler.getPreprocessor(),
+               !Source.HasNoFlags);
     Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
   }
 
