@@ -41,7 +41,8 @@ endfunction()
 
 add_layer(mpitidy-ir lib/ir LLVM)
 add_layer(mpitidy-mpi lib/mpi mpitidy-ir)
-add_layer(mpitidy-engine lib/engine mpitidy-mpi)
+add_layer(mpitidy-analysis lib/analysis mpitidy-mpi)
+add_layer(mpitidy-engine lib/engine mpitidy-analysis)
 add_layer(mpitidy-checks checks mpitidy-engine)
 target_precompile_headers(mpitidy-engine PRIVATE
   <algorithm> <deque> <map> <set> <unordered_map> <llvm/ADT/DenseSet.h>
@@ -50,12 +51,12 @@ target_precompile_headers(mpitidy-engine PRIVATE
 target_precompile_headers(mpitidy-checks REUSE_FROM mpitidy-engine)
 add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
 # Clang's headers take far longer to compile than any file that includes them.
-target_precompile_headers(mpitidy-clang PRIVATE lib/frontend/clang/Clang.h)
+target_precompile_headers(mpitidy-clang PRIVATE lib/frontend/clang/ast/Clang.h)
 
 add_layer(mpitidy-python lib/frontend/python mpitidy-mpi)
-target_precompile_headers(mpitidy-python PRIVATE lib/frontend/python/Lowering.h)
+target_precompile_headers(mpitidy-python PRIVATE lib/frontend/python/lowering/Lowering.h)
 # The script that parses Python becomes a string, so that it needs no file.
-set(dump_tree ${PROJECT_SOURCE_DIR}/lib/frontend/python/dump_tree.py)
+set(dump_tree ${PROJECT_SOURCE_DIR}/lib/frontend/python/parser/dump_tree.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${dump_tree})
 file(READ ${dump_tree} script)
 file(CONFIGURE OUTPUT python/DumpTree.inc CONTENT "R\"script(@script@)script\"" @ONLY)

@@ -4,8 +4,8 @@
 #define MPITIDY_CHECKS_ANALYSIS_H
 
 #include "checks/Finding.h"
-#include "lib/engine/Cutoff.h"
-#include "lib/engine/Statistics.h"
+#include "lib/engine/events/Cutoff.h"
+#include "lib/engine/events/Statistics.h"
 #include "lib/ir/Module.h"
 
 #include "llvm/ADT/StringRef.h"

@@ -1,8 +1,8 @@
 // mpi-array-length: MPI uses more entries of an argument array than there are.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
 
 namespace mpitidy::checks {
 

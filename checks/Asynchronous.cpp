@@ -2,7 +2,7 @@
 // buffer, and may go on using what it has in registers.
 
 #include "checks/Check.h"
-#include "lib/engine/LateReads.h"
+#include "lib/analysis/LateReads.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 

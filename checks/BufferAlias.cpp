@@ -2,9 +2,9 @@
 // MPI_IN_PLACE where it cannot be.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
-#include "lib/engine/Overlap.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/engine/events/Overlap.h"
 
 namespace mpitidy::checks {
 

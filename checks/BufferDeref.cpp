@@ -1,8 +1,8 @@
 // mpi-buffer-deref: MPI is given a pointer or a container, not the data in it.
 
 #include "checks/Check.h"
-#include "checks/support/Wording.h"
-#include "lib/engine/Overlay.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/engine/events/TypeFit.h"
 
 namespace mpitidy::checks {
 

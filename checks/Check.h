@@ -4,7 +4,7 @@
 #define MPITIDY_CHECKS_CHECK_H
 
 #include "checks/Finding.h"
-#include "lib/engine/Observer.h"
+#include "lib/engine/events/Observer.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -2,8 +2,7 @@
 // out.
 
 #include "checks/Check.h"
-#include "checks/support/Witness.h"
-#include "lib/engine/RankTests.h"
+#include "checks/support/messages/TrafficWording.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,8 +1,8 @@
 // optin-mpi-count-overflow: a 64-bit size narrowed to an `int` count.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
 
 namespace mpitidy::checks {
 

@@ -1,7 +1,7 @@
 // mpi-deadlock: ranks wait for each other, or for a message that none sends.
 
 #include "checks/Check.h"
-#include "checks/support/Witness.h"
+#include "checks/support/messages/TrafficWording.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

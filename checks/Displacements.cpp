@@ -2,10 +2,10 @@
 // buffer, although they would fit.
 
 #include "checks/Check.h"
-#include "checks/support/PrefixSum.h"
-#include "checks/support/Wording.h"
-#include "lib/engine/Overlap.h"
-#include "lib/engine/Recurrences.h"
+#include "checks/support/edits/PrefixSum.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/engine/events/Overlap.h"
+#include "lib/analysis/Recurrences.h"
 
 namespace mpitidy::checks {
 

@@ -2,7 +2,7 @@
 // only so many.
 
 #include "checks/Check.h"
-#include "checks/support/Wording.h"
+#include "checks/support/messages/Wording.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/Support/FormatVariadic.h"

@@ -2,7 +2,7 @@
 // freed, or one is freed that is not the program's.
 
 #include "checks/Check.h"
-#include "checks/support/Wording.h"
+#include "checks/support/messages/Wording.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,8 +1,8 @@
 // mpi-invalid-argument: a value that the standard does not allow there.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
 
 namespace mpitidy::checks {
 

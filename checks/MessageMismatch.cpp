@@ -2,7 +2,7 @@
 // has none.
 
 #include "checks/Check.h"
-#include "checks/support/Witness.h"
+#include "checks/support/messages/TrafficWording.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

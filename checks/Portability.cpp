@@ -1,9 +1,9 @@
 // mpi-portability: code that works by luck of one library.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
-#include "lib/engine/Overlay.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/engine/events/TypeFit.h"
 
 namespace mpitidy::checks {
 

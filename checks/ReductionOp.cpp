@@ -1,8 +1,8 @@
 // mpi-reduction-op: an operation that the datatype does not have.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
 #include "lib/mpi/Reduction.h"
 
 namespace mpitidy::checks {

@@ -2,8 +2,8 @@
 // state that it is not in.
 
 #include "checks/Check.h"
-#include "checks/support/Wording.h"
-#include "lib/engine/Unawaited.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/analysis/Unawaited.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -2,7 +2,7 @@
 // that do not pair up.
 
 #include "checks/Check.h"
-#include "checks/support/Wording.h"
+#include "checks/support/messages/Wording.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -4,10 +4,10 @@
 // warning however often it is used.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
-#include "lib/engine/Overlap.h"
-#include "lib/engine/Overlay.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/engine/events/Overlap.h"
+#include "lib/engine/events/TypeFit.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 

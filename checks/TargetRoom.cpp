@@ -1,7 +1,7 @@
 // mpi-buffer-size: a one-sided call reaches beyond its target's window.
 
 #include "checks/Check.h"
-#include "checks/support/Wording.h"
+#include "checks/support/messages/Wording.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

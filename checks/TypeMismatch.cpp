@@ -1,9 +1,9 @@
 // mpi-type-mismatch: the datatype does not describe the buffer's elements.
 
 #include "checks/Check.h"
-#include "checks/support/Editing.h"
-#include "checks/support/Wording.h"
-#include "lib/engine/Overlay.h"
+#include "checks/support/edits/Editing.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/engine/events/TypeFit.h"
 #include "lib/ir/Search.h"
 #include "lib/mpi/Reduction.h"
 

@@ -16,8 +16,8 @@ configure_file(BuildConfig.h.in BuildConfig.h @ONLY)
 # It leaves clangTidy to the program that it is linked into or loaded by.
 add_layer(mpitidy-bridge bridge mpitidy-checks clang-cpp)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp cache/*.cpp output/*.cpp preprocessed/*.cpp since/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(bridge|clangd|plugin)/[^/]*$")
 add_library(mpitidy-tool STATIC ${sources})
 target_include_directories(mpitidy-tool SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(mpitidy-tool PUBLIC mpitidy-bridge mpitidy-clang mpitidy-python clangTidy)

@@ -85,6 +85,11 @@ struct Type {
   }
 };
 
+/// The type without its array dimensions.
+inline const Type &withoutArrays(const Type &Ty) {
+  return Ty.is(TypeKind::Array) ? withoutArrays(*Ty.Element) : Ty;
+}
+
 } // namespace mpitidy::ir
 
 #endif

@@ -1,4 +1,4 @@
-#include "lib/engine/Symbols.h"
+#include "lib/engine/symbolic/Symbols.h"
 
 #include <gtest/gtest.h>
 

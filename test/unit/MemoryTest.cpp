@@ -1,5 +1,5 @@
-#include "lib/engine/Memory.h"
-#include "lib/engine/Layout.h"
+#include "lib/engine/memory/Memory.h"
+#include "lib/engine/memory/Layout.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "lib/engine/Signature.h"
+#include "lib/engine/events/Signature.h"
 
 #include <gtest/gtest.h>
 

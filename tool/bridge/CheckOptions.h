@@ -4,7 +4,7 @@
 #define MPITIDY_TOOL_BRIDGE_CHECKOPTIONS_H
 
 #include "checks/Analysis.h"
-#include "lib/frontend/clang/Declared.h"
+#include "lib/frontend/clang/ast/Declared.h"
 
 #include "llvm/Support/Error.h"
 

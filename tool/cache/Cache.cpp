@@ -1,9 +1,8 @@
 #include "tool/cache/Cache.h"
 
-#include "tool/Digest.h"
-#include "tool/Lint.h"
-#include "tool/Paths.h"
-#include "tool/Writing.h"
+#include "tool/support/Digest.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Writing.h"
 
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
@@ -80,10 +79,10 @@ static Outcome reused(Outcome Result) {
 
 /// A unit's own key holds its result for the files on disk. A result for other
 /// texts is kept beside that, under the state that they give those files.
-Outcome Cache::reuseOrLint(const Unit &Source) {
+Outcome Cache::reuseOrLint(const Unit &Source, function_ref<Outcome(InputLog *)> Lint) {
   std::optional<std::string> Key = Keys.keyOf(Source);
   if (!Key)
-    return lint(Source, Disk, /*DumpIr=*/false);
+    return Lint(nullptr);
   std::optional<CacheEntry> Kept = load(*Key);
   std::string State = Kept ? Current.state(Kept->Inputs) : "";
   if (Kept && State == Kept->InputState)
@@ -97,7 +96,7 @@ Outcome Cache::reuseOrLint(const Unit &Source) {
     store(digest({*Key, Kept->InputState}), *Kept);
   }
   InputLog Log;
-  Outcome Result = lint(Source, Disk, /*DumpIr=*/false, &Log);
+  Outcome Result = Lint(&Log);
   if (Log.isRepeatable() && Result.UnitsAnalysed && Result.Failures.empty())
     store(*Key, {Log.inputs(), Log.state(), Result});
   return Result;

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_CACHE_CACHE_H
 #define MPITIDY_TOOL_CACHE_CACHE_H
 
-#include "tool/OverlaidFiles.h"
+#include "tool/support/OverlaidFiles.h"
 #include "tool/cache/Entry.h"
 #include "tool/cache/Keys.h"
 
@@ -19,8 +19,9 @@ public:
   Cache(const OverlaidFiles &Disk, bool KeepsFormer)
       : Disk(Disk), KeepsFormer(KeepsFormer), Current(Disk.open()) {}
 
-  /// Several processes may call it at once.
-  Outcome reuseOrLint(const Unit &Source);
+  /// `Lint` records what it reads in the log, unless that is null. Several
+  /// processes may call this at once.
+  Outcome reuseOrLint(const Unit &Source, llvm::function_ref<Outcome(InputLog *)> Lint);
 
   /// Removes the results that have long been unused, or that are too many.
   void prune() const;

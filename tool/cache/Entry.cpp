@@ -1,6 +1,6 @@
 #include "tool/cache/Entry.h"
 
-#include "tool/Digest.h"
+#include "tool/support/Digest.h"
 
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/LEB128.h"

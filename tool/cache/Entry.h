@@ -4,7 +4,7 @@
 #ifndef MPITIDY_TOOL_CACHE_ENTRY_H
 #define MPITIDY_TOOL_CACHE_ENTRY_H
 
-#include "tool/Outcome.h"
+#include "tool/results/LintResult.h"
 #include "tool/cache/Inputs.h"
 
 namespace mpitidy::tool {

@@ -1,7 +1,7 @@
 #include "tool/cache/Inputs.h"
 
-#include "tool/Digest.h"
-#include "tool/Paths.h"
+#include "tool/support/Digest.h"
+#include "tool/support/Paths.h"
 
 using namespace llvm;
 

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_CACHE_KEYS_H
 #define MPITIDY_TOOL_CACHE_KEYS_H
 
-#include "tool/Plan.h"
+#include "tool/commands/Unit.h"
 
 namespace mpitidy::tool {
 

@@ -3,7 +3,7 @@
 
 #include "checks/Analysis.h"
 #include "tool/BuildConfig.h"
-#include "tool/Configuration.h"
+#include "tool/options/Configuration.h"
 #include "tool/clangd/MpiCommand.h"
 
 #include "clang-tidy/ClangTidyOptions.h"

@@ -1,7 +1,7 @@
 #include "tool/clangd/MpiCommand.h"
 
-#include "tool/MpiHeaders.h"
-#include "tool/Paths.h"
+#include "tool/commands/MpiHeaders.h"
+#include "tool/support/Paths.h"
 #include "tool/clangd/Options.h"
 
 #include "llvm/Support/FileSystem.h"

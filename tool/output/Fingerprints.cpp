@@ -1,7 +1,7 @@
 #include "tool/output/Fingerprints.h"
 
-#include "tool/Digest.h"
-#include "tool/Escaping.h"
+#include "tool/support/Digest.h"
+#include "tool/support/Escaping.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"

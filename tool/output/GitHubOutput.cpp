@@ -1,6 +1,6 @@
 #include "tool/output/GitHubOutput.h"
 
-#include "tool/Escaping.h"
+#include "tool/support/Escaping.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,6 +1,6 @@
 #include "tool/output/GitLabOutput.h"
 
-#include "tool/Escaping.h"
+#include "tool/support/Escaping.h"
 #include "tool/output/Fingerprints.h"
 
 #include "llvm/Support/FormatVariadic.h"

@@ -1,7 +1,7 @@
 #include "tool/output/JsonOutput.h"
 
 #include "tool/BuildConfig.h"
-#include "tool/Escaping.h"
+#include "tool/support/Escaping.h"
 #include "tool/output/Edits.h"
 #include "tool/output/Fingerprints.h"
 

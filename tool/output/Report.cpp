@@ -1,7 +1,7 @@
 #include "tool/output/Report.h"
 
-#include "tool/Paths.h"
-#include "tool/Writing.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Writing.h"
 #include "tool/output/GitHubOutput.h"
 #include "tool/output/GitLabOutput.h"
 #include "tool/output/JsonOutput.h"

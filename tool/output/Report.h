@@ -3,9 +3,9 @@
 #ifndef MPITIDY_TOOL_OUTPUT_REPORT_H
 #define MPITIDY_TOOL_OUTPUT_REPORT_H
 
-#include "tool/CommandLine.h"
-#include "tool/Outcome.h"
-#include "tool/SourceFiles.h"
+#include "tool/options/CommandLine.h"
+#include "tool/results/LintResult.h"
+#include "tool/support/SourceFiles.h"
 
 namespace mpitidy::tool {
 

@@ -2,9 +2,9 @@
 
 #include "checks/Analysis.h"
 #include "tool/BuildConfig.h"
-#include "tool/CheckCatalog.h"
-#include "tool/Escaping.h"
-#include "tool/Paths.h"
+#include "tool/options/CheckCatalog.h"
+#include "tool/support/Escaping.h"
+#include "tool/support/Paths.h"
 #include "tool/output/Edits.h"
 #include "tool/output/Fingerprints.h"
 

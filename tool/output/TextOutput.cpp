@@ -1,7 +1,7 @@
 #include "tool/output/TextOutput.h"
 
-#include "tool/Escaping.h"
-#include "tool/Paths.h"
+#include "tool/support/Escaping.h"
+#include "tool/support/Paths.h"
 
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"

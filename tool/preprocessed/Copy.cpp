@@ -1,6 +1,6 @@
 #include "tool/preprocessed/Copy.h"
 
-#include "tool/Paths.h"
+#include "tool/support/Paths.h"
 #include "tool/preprocessed/Words.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -7,9 +7,9 @@
 #ifndef MPITIDY_TOOL_PREPROCESSED_COPY_H
 #define MPITIDY_TOOL_PREPROCESSED_COPY_H
 
-#include "tool/Plan.h"
+#include "tool/commands/Unit.h"
 #include "tool/preprocessed/Expansion.h"
-#include "tool/preprocessed/Markers.h"
+#include "tool/languages/LineMarkers.h"
 
 #include <set>
 

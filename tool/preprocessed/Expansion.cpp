@@ -1,7 +1,7 @@
 #include "tool/preprocessed/Expansion.h"
 
 #include "lib/mpi/Constant.h"
-#include "tool/Invocation.h"
+#include "tool/commands/Invocation.h"
 #include "tool/preprocessed/Words.h"
 
 #include "clang/Frontend/CompilerInstance.h"

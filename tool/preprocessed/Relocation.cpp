@@ -1,7 +1,7 @@
 #include "tool/preprocessed/Relocation.h"
 
-#include "tool/Collector.h"
-#include "tool/Paths.h"
+#include "tool/parse/Collector.h"
+#include "tool/support/Paths.h"
 
 using namespace llvm;
 

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_PREPROCESSED_RELOCATION_H
 #define MPITIDY_TOOL_PREPROCESSED_RELOCATION_H
 
-#include "tool/Outcome.h"
+#include "tool/results/LintResult.h"
 #include "tool/preprocessed/Copy.h"
 
 namespace mpitidy::tool {

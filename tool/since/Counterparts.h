@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_SINCE_COUNTERPARTS_H
 #define MPITIDY_TOOL_SINCE_COUNTERPARTS_H
 
-#include "tool/Outcome.h"
+#include "tool/results/LintResult.h"
 #include "tool/since/Versions.h"
 
 namespace mpitidy::tool {

@@ -1,11 +1,11 @@
 #include "tool/since/FormerLint.h"
 
-#include "tool/CompilerFlags.h"
-#include "tool/FileKinds.h"
-#include "tool/LintAll.h"
-#include "tool/OverlaidFiles.h"
-#include "tool/Paths.h"
-#include "tool/preprocessed/Markers.h"
+#include "tool/commands/CompilerFlags.h"
+#include "tool/languages/FileKinds.h"
+#include "tool/lint/LintAll.h"
+#include "tool/support/OverlaidFiles.h"
+#include "tool/support/Paths.h"
+#include "tool/languages/LineMarkers.h"
 #include "tool/since/Counterparts.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -3,8 +3,8 @@
 #ifndef MPITIDY_TOOL_SINCE_FORMERLINT_H
 #define MPITIDY_TOOL_SINCE_FORMERLINT_H
 
-#include "tool/Outcome.h"
-#include "tool/Plan.h"
+#include "tool/results/LintResult.h"
+#include "tool/commands/Unit.h"
 #include "tool/since/Revision.h"
 
 namespace mpitidy::tool {

@@ -1,7 +1,7 @@
 #include "tool/since/Git.h"
 
-#include "tool/Paths.h"
-#include "tool/Subprocess.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Subprocess.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

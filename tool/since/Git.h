@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_SINCE_GIT_H
 #define MPITIDY_TOOL_SINCE_GIT_H
 
-#include "tool/LintedTree.h"
+#include "tool/support/LintedTree.h"
 
 #include "llvm/Support/Error.h"
 

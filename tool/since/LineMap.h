@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_SINCE_LINEMAP_H
 #define MPITIDY_TOOL_SINCE_LINEMAP_H
 
-#include "tool/SourceFiles.h"
+#include "tool/support/SourceFiles.h"
 
 namespace mpitidy::tool {
 

@@ -1,7 +1,7 @@
 #include "tool/since/Revision.h"
 
-#include "tool/FileKinds.h"
-#include "tool/Paths.h"
+#include "tool/languages/FileKinds.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -4,7 +4,7 @@
 #define MPITIDY_TOOL_SINCE_REVISION_H
 
 #include "lib/frontend/Overlay.h"
-#include "tool/Console.h"
+#include "tool/support/Console.h"
 #include "tool/since/Git.h"
 
 #include <set>

@@ -1,6 +1,6 @@
 #include "checks/support/fixes/FixReview.h"
 
-#include "checks/support/Editing.h"
+#include "checks/support/edits/Editing.h"
 #include "checks/support/fixes/ErrorCode.h"
 #include "checks/support/fixes/Readers.h"
 #include "checks/support/fixes/SideEffects.h"

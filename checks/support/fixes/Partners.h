@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_FIXES_PARTNERS_H
 #define MPITIDY_CHECKS_SUPPORT_FIXES_PARTNERS_H
 
-#include "lib/engine/Observer.h"
+#include "lib/engine/events/Observer.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallPtrSet.h"

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
 #define MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
 
-#include "checks/support/Visit.h"
+#include "checks/support/verdicts/Verdict.h"
 #include "checks/support/fixes/Partners.h"
 
 #include "llvm/ADT/SetVector.h"

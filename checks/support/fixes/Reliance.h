@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_FIXES_RELIANCE_H
 #define MPITIDY_CHECKS_SUPPORT_FIXES_RELIANCE_H
 
-#include "checks/support/Visit.h"
+#include "checks/support/verdicts/Verdict.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 

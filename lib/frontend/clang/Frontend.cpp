@@ -1,8 +1,8 @@
 #include "lib/frontend/clang/Frontend.h"
 
-#include "lib/frontend/clang/ClangSyntax.h"
-#include "lib/frontend/clang/CxxBindings.h"
-#include "lib/frontend/clang/Unit.h"
+#include "lib/frontend/clang/syntax/ClangSyntax.h"
+#include "lib/frontend/clang/ast/CxxBindings.h"
+#include "lib/frontend/clang/lowering/Unit.h"
 
 namespace mpitidy::frontend {
 

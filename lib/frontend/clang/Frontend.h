@@ -3,7 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_FRONTEND_H
 #define MPITIDY_LIB_FRONTEND_CLANG_FRONTEND_H
 
-#include "lib/frontend/clang/Declared.h"
+#include "lib/frontend/clang/ast/Declared.h"
 #include "lib/ir/Module.h"
 
 #include "clang/Basic/SourceLocation.h"

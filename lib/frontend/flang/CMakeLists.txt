@@ -16,11 +16,11 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   target_compile_options(mpitidy-flang-reader PRIVATE -Wno-c++20-extensions)
 endif()
 
-add_library(mpitidy-bindings STATIC Bindings.cpp)
+add_library(mpitidy-bindings STATIC bindings/Bindings.cpp)
 target_link_libraries(mpitidy-bindings PUBLIC mpitidy-mpi)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "Bindings\\.cpp$")
+file(GLOB sources CONFIGURE_DEPENDS
+  *.cpp lowering/*.cpp signatures/*.cpp source/*.cpp syntax/*.cpp)
 add_library(mpi-tidy-fortran MODULE ${sources})
 target_precompile_headers(mpi-tidy-fortran REUSE_FROM mpitidy-engine)
 target_link_directories(mpi-tidy-fortran PRIVATE ${LLVM_LIBRARY_DIR})
@@ -34,7 +34,7 @@ endif()
 # FlangFiles.cpp stands in for the two functions that Flang reads sources with.
 set(is_directory _ZN4llvm3sys2fs12is_directoryERKNS_5TwineERb)
 set(get_file _ZN4llvm20WritableMemoryBuffer7getFileERKNS_5TwineEbSt8optionalINS_5AlignEE)
-set_source_files_properties(FlangFiles.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(source/FlangFiles.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "MPITIDY_IS_DIRECTORY=\"${is_directory}\";MPITIDY_GET_FILE=\"${get_file}\"")
 target_link_options(mpi-tidy-fortran PRIVATE LINKER:--wrap=${is_directory},--wrap=${get_file})
 # Flang's libraries carry 400 MB of debugging information.
@@ -44,7 +44,7 @@ set_target_properties(mpi-tidy-fortran PROPERTIES
   PREFIX "" OUTPUT_NAME fortran LIBRARY_OUTPUT_DIRECTORY ${output}
   INSTALL_RPATH_USE_LINK_PATH ON)
 
-add_executable(mpitidy-write-bindings WriteBindings.cpp)
+add_executable(mpitidy-write-bindings bindings/WriteBindings.cpp)
 target_link_libraries(mpitidy-write-bindings PRIVATE mpitidy-bindings)
 set(bindings ${output}/bindings)
 add_custom_command(OUTPUT ${bindings}/mpif.h

@@ -2,10 +2,10 @@
 
 #include "lib/frontend/flang/Frontend.h"
 
-#include "lib/frontend/flang/Editor.h"
-#include "lib/frontend/flang/FlangFiles.h"
-#include "lib/frontend/flang/Modules.h"
-#include "lib/frontend/flang/Unit.h"
+#include "lib/frontend/flang/syntax/Editor.h"
+#include "lib/frontend/flang/source/FlangFiles.h"
+#include "lib/frontend/flang/source/ModuleSources.h"
+#include "lib/frontend/flang/lowering/Unit.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CrashRecoveryContext.h"

@@ -1,4 +1,4 @@
-#include "tool/Collector.h"
+#include "tool/parse/Collector.h"
 
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"

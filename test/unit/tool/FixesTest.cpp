@@ -1,6 +1,6 @@
-#include "tool/Fixes.h"
-#include "tool/Patch.h"
-#include "tool/Paths.h"
+#include "tool/fixes/Fixes.h"
+#include "tool/fixes/Patch.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/xxhash.h"

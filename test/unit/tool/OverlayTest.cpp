@@ -1,6 +1,6 @@
-#include "tool/LintAll.h"
-#include "tool/Paths.h"
-#include "tool/Writing.h"
+#include "tool/lint/LintAll.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Writing.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -1,6 +1,6 @@
 // Program units, and the types, shapes and storage of what they declare.
 
-#include "lib/frontend/flang/Bindings.h"
+#include "lib/frontend/flang/bindings/Bindings.h"
 #include "lib/frontend/flang/reader/Reader.h"
 
 namespace mpitidy::fortran {

@@ -1,6 +1,6 @@
 // Expressions, designators and procedure references.
 
-#include "lib/frontend/flang/Bindings.h"
+#include "lib/frontend/flang/bindings/Bindings.h"
 #include "lib/frontend/flang/reader/Reader.h"
 
 namespace mpitidy::fortran {

@@ -1,6 +1,6 @@
 #include "lib/frontend/flang/reader/Session.h"
 
-#include "lib/frontend/flang/ProgramUnits.h"
+#include "lib/frontend/flang/source/ProgramUnits.h"
 #include "lib/frontend/flang/reader/Reader.h"
 
 // Flang exports these passes but ships no header for them. Its `Semantics`

@@ -3,9 +3,9 @@
 #ifndef MPITIDY_LIB_FRONTEND_FLANG_READER_SESSION_H
 #define MPITIDY_LIB_FRONTEND_FLANG_READER_SESSION_H
 
-#include "lib/frontend/flang/Dialect.h"
-#include "lib/frontend/flang/Sources.h"
-#include "lib/frontend/flang/Tree.h"
+#include "lib/frontend/flang/source/Dialect.h"
+#include "lib/frontend/flang/source/Sources.h"
+#include "lib/frontend/flang/source/Tree.h"
 
 #include <memory>
 

@@ -1,0 +1,125 @@
+#include "checks/support/messages/TrafficWording.h"
+#include "checks/support/messages/Wording.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mpitidy::checks {
+
+using namespace engine;
+using llvm::formatv;
+using Kind = Operation::Kind;
+
+constexpr std::size_t MostRanksDrawn = 9;
+
+std::string describeWorld(const Traffic &Exchanged) {
+  return "with " + quantity(Exchanged.Processes, "process", "processes");
+}
+
+std::string describe(const Parcel &Data) {
+  const Datatype &Type = *Data.Type;
+  if (Data.isPickled())
+    return Data.Count == 1 || !Data.Count.constant()
+               ? "a pickled object"
+               : quantity(Data.bytes(), "pickled byte");
+  if (Type.Basic && Type.Basic->Size > 0) {
+    std::string Count = Data.bytes().exactlyDividedBy(Type.Basic->Size).str();
+    return Count.empty() ? Type.Basic->Name.str()
+                         : Count + " " + Type.Basic->Name.str();
+  }
+  std::string Bytes = quantity(Data.bytes(), "byte");
+  return Bytes.empty() ? "a derived datatype"
+                       : Bytes + " of a derived datatype";
+}
+
+std::pair<std::string, std::string>
+describe(const Discord &Differs, const Parcel &Sent, const Parcel &Expected) {
+  if (Differs.Is == Discord::Kind::OtherType)
+    return {Differs.Sent->Name.str(), Differs.Expected->Name.str()};
+  return {describe(Sent), describe(Expected)};
+}
+
+std::string describe(const Operation &Made) {
+  std::string Text = Made.Called->Name;
+  if (Made.is(Kind::Collective))
+    return Made.Peer ? formatv("{0} with root {1}", Text, *Made.Peer).str()
+                     : Text;
+  Text += Made.is(Kind::Send) ? " to " : " from ";
+  Text += Made.Peer ? formatv("rank {0}", *Made.Peer).str() : "any rank";
+  return Made.Tag ? formatv("{0}, tag {1}", Text, *Made.Tag).str() : Text;
+}
+
+Fault &warnAt(const Place &Where, const Operation &Blamed, std::string Message,
+              Reporter &Report) {
+  Fault &Found = Report.warn(Where.front()->Where, std::move(Message));
+  Found.Culprit = &Blamed.site();
+  for (const ir::Node *Caller : llvm::drop_begin(Where))
+    Found.note(Caller->Where, "reached from here");
+  return Found;
+}
+
+void noteCall(Fault &Found, const Place &Where, std::string Text) {
+  if (!Where.empty())
+    Found.note(Where.front()->Where, std::move(Text));
+}
+
+void weighAmounts(Fault &Found, const Parcel &A, const Parcel &B) {
+  auto IsComputed = [](const Parcel &Of) {
+    return Of.bytes().has(FromSize) || Of.bytes().has(FromRank);
+  };
+  Found.ClaimsAnyCount = IsComputed(A) && IsComputed(B);
+}
+
+static std::string row(int Rank, const Place &Where, llvm::StringRef Text,
+                       const Fault &Found, const ir::Syntax &Language) {
+  std::string Line = Where.empty() ? ""
+                                   : Language.line(Where.front()->Where.Begin,
+                                                   Found.Where.Begin);
+  return formatv("rank {0,-2} | {1,-9} | {2}", Rank, Line, Text);
+}
+
+std::vector<std::string> draw(llvm::ArrayRef<const Operation *> Calls,
+                              const Fault &Found, const ir::Syntax &Language) {
+  std::vector<const Operation *> Sorted(Calls.take_front(MostRanksDrawn).vec());
+  llvm::stable_sort(Sorted, [](const Operation *A, const Operation *B) {
+    return A->Rank < B->Rank;
+  });
+  std::vector<std::string> Lines;
+  for (const Operation *Each : Sorted) {
+    std::string Text = describe(*Each);
+    auto Add = [&](llvm::StringRef Verb, llvm::ArrayRef<Parcel> Parcels) {
+      if (Parcels.empty() ||
+          llvm::any_of(Parcels, [](const Parcel &Data) { return !Data.Type; }))
+        return;
+      llvm::SmallVector<std::string> Parts;
+      for (const Parcel &Data : Parcels)
+        Parts.push_back(describe(Data));
+      Text += formatv("{0} {1}", Verb,
+                      llvm::all_equal(Parts) ? Parts.front()
+                                             : llvm::join(Parts, ", "));
+    };
+    Add(":", Each->Data);
+    if (!Each->Data.Type) {
+      Add("; sends", Each->Sent);
+      Add("; expects", Each->Expected);
+    }
+    if (Each->Op)
+      Text += ", " + Each->Op->Name.str();
+    Lines.push_back(row(Each->Rank, Each->Where, Text, Found, Language));
+  }
+  return Lines;
+}
+
+std::vector<std::string> draw(const Hang &Stuck, const Fault &Found,
+                              const ir::Syntax &Language) {
+  std::vector<std::string> Lines;
+  for (const Standstill &Each :
+       llvm::ArrayRef(Stuck.Everyone).take_front(MostRanksDrawn)) {
+    std::string Text = Each.Called ? Each.Called->Name : "has returned";
+    if (Each.For)
+      Text = "waits for " + describe(*Each.For);
+    Lines.push_back(row(Each.Rank, Each.Where, Text, Found, Language));
+  }
+  return Lines;
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,34 @@
+// Counts how much of a unit's MPI calls the engine resolved, for `--stats`.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_RUNNER_COVERAGE_H
+#define MPITIDY_CHECKS_SUPPORT_RUNNER_COVERAGE_H
+
+#include "lib/engine/events/MpiCall.h"
+#include "lib/engine/events/Statistics.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::checks {
+
+class Coverage {
+public:
+  void observe(const engine::Call &Reached);
+  void addTo(engine::Statistics &Stats, const ir::Module &Unit) const;
+
+private:
+  /// Why each was unknown in every state; empty if it was known in one.
+  struct Gaps {
+    std::string Element;
+    std::string Size;
+    std::string Datatype;
+  };
+
+  std::set<ir::Position> Sites;
+  /// By the call and the place of the argument.
+  std::map<std::pair<ir::Position, unsigned>, Gaps> Buffers;
+};
+
+} // namespace mpitidy::checks
+
+#endif

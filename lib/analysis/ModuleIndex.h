@@ -1,0 +1,108 @@
+// What all runs over one unit need to know of it, worked out once.
+
+#ifndef MPITIDY_LIB_ANALYSIS_MODULEINDEX_H
+#define MPITIDY_LIB_ANALYSIS_MODULEINDEX_H
+
+#include "lib/analysis/CommandIdioms.h"
+#include "lib/analysis/RealOnlyCode.h"
+#include "lib/ir/Module.h"
+#include "lib/mpi/Procedure.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::engine {
+
+class Survey {
+public:
+  explicit Survey(const ir::Module &Unit);
+
+  [[nodiscard]] const ir::Module &unit() const { return Unit; }
+  [[nodiscard]] const mpi::Procedure *procedure(const ir::Node &Call) const {
+    return Procedures.lookup(&Call);
+  }
+  [[nodiscard]] const mpi::Constant *constant(const ir::Node &Use) const {
+    return Constants.lookup(&Use);
+  }
+  /// The predefined handle that this library gives that value.
+  [[nodiscard]] const mpi::Constant *handleWithValue(std::int64_t Value) const;
+  /// What this library makes of a constant that the unit names.
+  [[nodiscard]] std::optional<std::int64_t> valueOf(mpi::Meaning Means,
+                                                    mpi::HandleKind Kind) const;
+  /// Whether two calls of one procedure could be parts of one operation.
+  [[nodiscard]] bool mayPair(const ir::Node &Call, const ir::Node &Other) const;
+  /// Whether no call at another place in the unit could be part of the same
+  /// collective operation.
+  [[nodiscard]] bool hasNoCounterpart(const ir::Node &Call) const;
+  /// Likewise for the calls in other functions than its own.
+  [[nodiscard]] bool hasNoCounterpartElsewhere(const ir::Node &Call) const;
+  [[nodiscard]] bool calls(mpi::Effect Does) const {
+    return Effects.contains(Does);
+  }
+  /// Whether a handler or a destructor may call `MPI_Finalize` after `main`.
+  [[nodiscard]] bool mayFinalizeAtExit() const { return FinalizesAside; }
+  /// Whether a call of it may reach MPI, in view or out of it.
+  [[nodiscard]] bool mayCommunicate(const ir::Function *Callee) const {
+    return !Callee || Communicating.contains(Callee);
+  }
+  /// What a loop, or a function that it calls, may do.
+  struct Habits {
+    bool CallsMpi = false;
+    bool CallsCollective = false;
+    /// See `findPoll`.
+    const ir::Node *Poll = nullptr;
+  };
+  Habits habitsOf(const ir::Node &Loop);
+  /// The integer locals that a loop assigns by name.
+  llvm::ArrayRef<const ir::Variable *> countersOf(const ir::Node &Loop);
+  [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
+    return Uses.contains(&Callee);
+  }
+  /// Whether compile errors may have changed the order of its statements.
+  [[nodiscard]] bool isUnreliable(const ir::Function &Root) const {
+    return Unit.HasErrors || Root.MayLackJumps;
+  }
+  [[nodiscard]] bool holdsLabel(const ir::Node &Statement,
+                                std::int64_t Label) const {
+    return Labels.contains({&Statement, Label});
+  }
+
+  Numerics Numeric;
+  CommandIdioms Commands;
+  /// Functions that have nothing to do with MPI and cost too much to follow.
+  llvm::DenseSet<const ir::Function *> TooCostly;
+
+private:
+  void findLabels(const ir::Node &Root);
+  [[nodiscard]] llvm::DenseSet<const ir::Function *>
+  withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const;
+
+  const ir::Module &Unit;
+  llvm::DenseMap<const ir::Node *, const mpi::Procedure *> Procedures;
+  llvm::DenseMap<const ir::Node *, const mpi::Constant *> Constants;
+  std::map<std::int64_t, const mpi::Constant *> Handles;
+  std::map<std::pair<mpi::Meaning, mpi::HandleKind>, std::int64_t> Values;
+  /// The calls of all forms of a procedure.
+  llvm::StringMap<llvm::SmallVector<const ir::Node *, 2>> Places;
+  /// The nodes that call or name each function.
+  llvm::DenseMap<const ir::Function *, llvm::SmallVector<const ir::Node *, 2>>
+      Uses;
+  llvm::DenseSet<const ir::Function *> Communicating;
+  llvm::DenseSet<const ir::Function *> Collective;
+  llvm::DenseMap<const ir::Node *, Habits> Loops;
+  llvm::DenseMap<const ir::Node *, llvm::SetVector<const ir::Variable *>>
+      Counters;
+  std::vector<const ir::Node *> Calls;
+  std::set<mpi::Effect> Effects;
+  bool FinalizesAside = false;
+  llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;
+};
+
+} // namespace mpitidy::engine
+
+#endif

@@ -1,0 +1,16 @@
+// Recognises the loop that repeats a test until it succeeds, and so is a wait.
+
+#ifndef MPITIDY_LIB_ANALYSIS_POLLING_H
+#define MPITIDY_LIB_ANALYSIS_POLLING_H
+
+#include "lib/analysis/ModuleIndex.h"
+
+namespace mpitidy::engine {
+
+/// The loop's call with a flag, if the loop ends just when that is set and does
+/// nothing else that another rank could notice; or null.
+const ir::Node *findPoll(const Survey &Unit, const ir::Node &Loop);
+
+} // namespace mpitidy::engine
+
+#endif

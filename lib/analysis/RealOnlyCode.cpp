@@ -1,0 +1,94 @@
+#include "lib/analysis/RealOnlyCode.h"
+
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::engine {
+
+using ir::Builtin;
+using ir::NodeKind;
+
+constexpr unsigned DeepestTree = 200;
+
+struct Numerics::Effects {
+  Variables Changed;
+  llvm::SmallVector<std::int64_t> Labels;
+  llvm::SmallVector<std::int64_t> Jumps;
+  bool Returns = false;
+};
+
+static bool isReal(const ir::Type &Ty) {
+  return withoutArrays(Ty).is(ir::TypeKind::Real) ||
+         withoutArrays(Ty).is(ir::TypeKind::Complex);
+}
+
+/// Returns false at the first thing that the engine would have to follow.
+bool Numerics::collect(const ir::Node &Tree, Effects &Found, unsigned Depth) {
+  switch (Tree.Kind) {
+  case NodeKind::Store:
+  case NodeKind::Update:
+    if (!isReal(*Tree.Ty)) {
+      const ir::Variable *Var = Tree.operand(0).Var;
+      if (!Tree.operand(0).is(NodeKind::Address) || Var->IsGlobal)
+        return false;
+      if (!llvm::is_contained(Found.Changed, Var))
+        Found.Changed.push_back(Var);
+    }
+    break;
+  case NodeKind::Label:
+    Found.Labels.push_back(Tree.Value);
+    break;
+  case NodeKind::Goto:
+    Found.Jumps.push_back(Tree.Value);
+    break;
+  case NodeKind::Return:
+    Found.Returns = true;
+    break;
+  case NodeKind::Call:
+    if (!Tree.Callee || !changesOnlyReals(*Tree.Callee))
+      return false;
+    break;
+  case NodeKind::Builtin:
+    if ((Tree.is(Builtin::Fill) || Tree.is(Builtin::Pack)) &&
+        isReal(*Tree.Element))
+      break;
+    if (!Tree.is(Builtin::Pure) && !Tree.is(Builtin::ListData) &&
+        !Tree.is(Builtin::ListSize) && !Tree.is(Builtin::Read))
+      return false;
+    break;
+  case NodeKind::IndirectCall:
+  case NodeKind::MpiCall:
+    return false;
+  default:
+    break;
+  }
+  return Depth < DeepestTree &&
+         llvm::all_of(
+             Tree.Operands,
+             [&](const ir::Node *Operand) {
+               return collect(*Operand, Found, Depth + 1);
+             });
+}
+
+const Numerics::Variables *Numerics::scalarsChangedBy(const ir::Node &Loop) {
+  auto [Known, IsNew] = Loops.try_emplace(&Loop);
+  Effects Found;
+  if (IsNew && collect(Loop, Found, 0) && !Found.Returns &&
+      llvm::all_of(Found.Jumps, [&](std::int64_t Label) {
+        return llvm::is_contained(Found.Labels, Label);
+      }))
+    Known->second = Found.Changed;
+  return Known->second ? &*Known->second : nullptr;
+}
+
+bool Numerics::changesOnlyReals(const ir::Function &Callee) {
+  // The answer is no while it is being worked out, which ends recursion.
+  if (auto [Known, IsNew] = Functions.try_emplace(&Callee, false); !IsNew)
+    return Known->second;
+  Effects Found;
+  bool OnlyReals =
+      Callee.Body && !Callee.IsInlined && collect(*Callee.Body, Found, 0);
+  return Functions[&Callee] = OnlyReals;
+}
+
+} // namespace mpitidy::engine

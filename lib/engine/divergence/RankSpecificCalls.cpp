@@ -1,0 +1,32 @@
+#include "lib/engine/divergence/RankSpecificCalls.h"
+namespace mpitidy::engine {
+
+using ir::NodeKind;
+
+bool sendsCommand(const Survey &Unit, const Call &Made) {
+  if (Made.isRoot() != true || Made.footprints().size() != 1)
+    return false;
+  const ir::Variable *Var =
+      Made.footprints().front().Buffer->Source->unconverted().Var;
+  return Var && Unit.Commands.isUsedOnce(*Var);
+}
+
+bool isForWorkersOnly(const Survey &Unit, const Call &Made) {
+  if (Made.isRoot() == false && Made.footprints().size() == 1 &&
+      Unit.Commands.isCommandWait(Made.Site))
+    return true;
+  return llvm::any_of(Made.footprints(), [](const Footprint &Each) {
+    return Each.Buffer->Formal->RootOnly &&
+           (Each.Buffer->Source->unconverted().is(NodeKind::Integer) ||
+            (Each.Count->Holds.constant() == 0 &&
+             Each.Count->Source->unconverted().is(NodeKind::Integer)));
+  });
+}
+
+bool isAmongNeighbors(const mpi::Procedure &Called) {
+  return llvm::any_of(Called.Transfers, [](const mpi::Transfer &Each) {
+    return Each.Peers == mpi::Length::Rule::InNeighbors;
+  });
+}
+
+} // namespace mpitidy::engine

@@ -1,0 +1,23 @@
+// Collective calls that look as if they were written for some ranks only.
+
+#ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_RANKSPECIFICCALLS_H
+#define MPITIDY_LIB_ENGINE_DIVERGENCE_RANKSPECIFICCALLS_H
+
+#include "lib/analysis/ModuleIndex.h"
+#include "lib/engine/events/MpiCall.h"
+
+namespace mpitidy::engine {
+
+/// Whether a root broadcasts a local that its function has no other use for,
+/// as a master does with a command for workers that wait elsewhere.
+bool sendsCommand(const Survey &Unit, const Call &Made);
+
+/// Whether the call has only placeholders for what the root must give, or is
+/// where workers wait for their next command.
+bool isForWorkersOnly(const Survey &Unit, const Call &Made);
+
+bool isAmongNeighbors(const mpi::Procedure &Called);
+
+} // namespace mpitidy::engine
+
+#endif

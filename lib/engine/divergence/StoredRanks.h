@@ -1,0 +1,51 @@
+// Recognises the globals and members in which a program keeps its rank.
+//
+// Real codes ask for the rank once, in another function or file than those
+// that test it.
+
+#ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_STOREDRANKS_H
+#define MPITIDY_LIB_ENGINE_DIVERGENCE_STOREDRANKS_H
+
+#include "lib/engine/events/MpiCall.h"
+#include "lib/analysis/ModuleIndex.h"
+
+namespace mpitidy::engine {
+
+class StoredRanks {
+public:
+  explicit StoredRanks(const Survey &Unit);
+
+  /// The symbol in a condition that may be a stored rank, or null.
+  [[nodiscard]] const Symbol *find(const Integer &Truth) const;
+  /// Whether `Stored`, which `find` gave, is this process's rank in the call's
+  /// communicator.
+  [[nodiscard]] bool isRankIn(const Symbol &Stored, const Call &Made) const;
+
+private:
+  /// A global, or a member of all objects of one type. Empty for anything else.
+  struct Holder {
+    const ir::Type *Record = nullptr;
+    llvm::StringRef Name;
+
+    bool operator==(const Holder &) const = default;
+    bool operator<(const Holder &Other) const {
+      return std::tie(Record, Name) < std::tie(Other.Record, Other.Name);
+    }
+  };
+
+  static Holder holderAt(const ir::Node &Address);
+  [[nodiscard]] Holder communicatorOf(const ir::Node &Argument) const;
+  void noteOutputs(const ir::Node &Site, const mpi::Procedure &Called);
+
+  const Survey &Unit;
+  /// For each holder that the unit gives to `MPI_Comm_rank`: the communicator,
+  /// or nothing if there are several.
+  std::map<Holder, Holder> Asked;
+  /// How many other places give each holder a value. Those that receive a
+  /// whole record are counted with an empty name.
+  std::map<Holder, unsigned> Writes;
+};
+
+} // namespace mpitidy::engine
+
+#endif

@@ -1,0 +1,20 @@
+// What a spent budget has left unchecked.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_CUTOFF_H
+#define MPITIDY_LIB_ENGINE_EVENTS_CUTOFF_H
+
+#include "lib/ir/Module.h"
+
+namespace mpitidy::engine {
+
+/// A function whose runs ran out of steps before they had checked its calls.
+struct Cutoff {
+  const ir::Function *In = nullptr;
+  /// The first call that no run came to. Null if each call was checked, but
+  /// the ranks were not matched to the end.
+  const ir::Node *Unreached = nullptr;
+};
+
+} // namespace mpitidy::engine
+
+#endif

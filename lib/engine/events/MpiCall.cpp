@@ -1,0 +1,410 @@
+// The arguments of a call, and which of them matter.
+
+#include "lib/engine/events/MpiCall.h"
+
+#include "lib/engine/memory/Layout.h"
+#include "lib/engine/events/MpiLibrary.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace mpitidy::engine {
+
+using mpi::Meaning;
+using mpi::Role;
+using Rule = mpi::Length::Rule;
+
+/// Longer argument arrays are not read.
+constexpr std::int64_t MostEntries = 256;
+
+const ir::Type *Argument::entryType() const {
+  const ir::Type *Pointee = Source->Ty->Element;
+  return hasLayout(Pointee) ? &withoutArrays(*Pointee) : nullptr;
+}
+
+bool Argument::spellsSpecialRank() const {
+  return (Formal->Is == Role::Source || Formal->Is == Role::Destination) &&
+         !Holds.Named && (Holds.number() == -1 || Holds.number() == -2) &&
+         !Holds.Number.has(FromSize) && !Holds.Number.has(FromRank);
+}
+
+Call::Call(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
+           const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
+           const CallContext &Context)
+    : Site(Site), Called(Called), Context(Context), Heap(Heap), Mpi(Mpi) {
+  for (auto [Index, Formal] : llvm::enumerate(Called.Parameters)) {
+    Argument &Made = Arguments.emplace_back();
+    Made.Holds = Given[Index];
+    Made.Holds.Number = Heap.Now.Known.simplify(Made.Holds.Number);
+    Made.Source = Site.Operands[Index];
+    Made.Index = Index;
+    Made.Formal = &Formal;
+  }
+  Comm = Mpi.communicatorOf(*this);
+  weighRoot();
+  noteRanks();
+
+  // An argument of a transfer matters as much as the transfers that use it.
+  llvm::SmallVector<std::optional<Significance>, 16> Used(Arguments.size());
+  for (const mpi::Transfer &Each : Called.Transfers) {
+    const Footprint &Found = Footprints.emplace_back(footprintOf(Each));
+    const Argument &Buffer = *Found.Buffer;
+    bool Ignored = Buffer.Holds.means(Meaning::InPlace);
+    for (std::optional<unsigned> Part :
+         {Each.Count, Each.Displacements, Each.Datatype})
+      if (Part)
+        Used[*Part] = std::max(Used[*Part].value_or(Significance::None),
+                               Ignored ? Significance::None : Buffer.Matters);
+  }
+  for (auto [Each, Weight] : llvm::zip(Arguments, Used))
+    Each.Matters = std::min(Each.Matters, Weight.value_or(Significance::Sure));
+
+  Mpi.Ended.DependsOnWorld = Mpi.Ended.DependsOnWorld || dependsOnWorld();
+
+  // A function that is not the whole program may be meant for some ranks only,
+  // unless it takes part in a collective.
+  if (this->Context.Reached == Certainty::Sure && plan().Processes != 0 &&
+      !plan().Root->IsEntry && Called.Kind != mpi::Family::Collective)
+    this->Context.Reached =
+        Context.Chosen.empty() ? Certainty::Guessed : Certainty::Doubtful;
+}
+
+const ir::Module &Call::unit() const { return Mpi.Unit.unit(); }
+const Plan &Call::plan() const { return Mpi.Planned; }
+
+bool Call::isInter() const {
+  return Comm && (Comm->Is == Communicator::Kind::Inter ||
+                  facts().decide(Comm->IsInter) == true);
+}
+
+bool Call::mayBeInter() const {
+  return isInter() || (Comm && !Comm->IsInter.isLost() &&
+                       facts().decide(Comm->IsInter) != false);
+}
+
+const Communicator *Call::participants() const {
+  if (Comm)
+    return Comm;
+  for (const Argument &Each : Arguments)
+    if (Each.Formal->Use != mpi::Access::Out &&
+        Each.Formal->Handle != mpi::HandleKind::None)
+      if (const Resource *Behind = resource(scalar(Each));
+          Behind && Behind->Comm)
+        return Behind->Comm;
+  return nullptr;
+}
+
+void Call::weighRoot() {
+  const Argument *Root = argument(Role::Root);
+  if (!Root || !Comm)
+    return;
+  using Kind = Communicator::Kind;
+  bool IsBystander = Root->Holds.means(Meaning::ProcNull);
+  bool IsRemoteRoot = Root->Holds.means(Meaning::Root);
+  if (IsRemoteRoot)
+    IsRoot = true;
+  else if (IsBystander || (isInter() && Root->Holds.constant()))
+    IsRoot = false;
+  else if (auto Differs =
+               Heap.Now.Known.decide(Comm->Rank - Root->Holds.number());
+           Differs && !mayBeInter())
+    IsRoot = !*Differs;
+
+  bool IsEntry = plan().Root->IsEntry;
+  bool HasNoOtherCall =
+      Mpi.Unit.hasNoCounterpart(Site) && Context.Stack.empty() && !mayBeInter();
+  Significance AtRoot =
+      HasNoOtherCall ? Significance::Likely : Significance::Possible;
+  // In a symbolic run, all ranks come this way if no branch was guessed.
+  bool AllComeHere = IsEntry && plan().Processes == 0 &&
+                     Comm->Is == Kind::Intra &&
+                     Context.Reached == Certainty::Sure;
+  IsForAllRanks =
+      IsRoot ? IsEntry || Context.RankWasTested || HasNoOtherCall
+             : AllComeHere || (HasNoOtherCall && plan().Processes == 0 &&
+                               Context.Reached == Certainty::Sure);
+  bool IsAlone = Comm->Size == 1 && !Comm->Size.has(FromSize);
+  if (IsRoot == false)
+    AtRoot = Significance::None;
+  else if (IsRoot ? IsEntry || IsAlone || Context.RankWasTested : AllComeHere)
+    AtRoot = Significance::Sure;
+  else if (!IsRoot && plan().Processes != 0)
+    AtRoot = Significance::Possible;
+
+  // Across an intercommunicator each rank has one side of the call, or none.
+  bool MayLackOwnPart = mayBeInter() && !IsRoot;
+  bool HasRootPart =
+      llvm::any_of(Called.Parameters,
+                   [](const mpi::Parameter &Each) { return Each.RootOnly; });
+  for (Argument &Each : Arguments) {
+    bool IsData =
+        Each.Formal->Is == Role::Buffer || Each.Formal->Is == Role::Op;
+    if (Each.Formal->RootOnly)
+      Each.Matters = AtRoot;
+    else if (IsData && (IsBystander || (IsRemoteRoot && HasRootPart)))
+      Each.Matters = Significance::None;
+    else if (IsData && MayLackOwnPart)
+      Each.Matters = Significance::Possible;
+  }
+}
+
+/// A helper's partner is no reason for a world: the helper may be meant for
+/// just the ranks at which it is right.
+bool Call::dependsOnWorld() const {
+  auto Depends = [](const Argument &Each) {
+    const Integer &Number = Each.Holds.Number;
+    if (Each.Formal->Is == Role::Source || Each.Formal->Is == Role::Destination)
+      return false;
+    return Number.has(FromRank) || Each.Formal->Is == Role::Root ||
+           (Each.Formal->Passed == mpi::Passing::Array &&
+            Each.Formal->Entries == mpi::Entry::Int);
+  };
+  return plan().Root->IsEntry || Called.Kind == mpi::Family::Collective ||
+         llvm::any_of(Arguments, Depends) ||
+         llvm::any_of(Footprints, [](const Footprint &Each) {
+           return Each.Memory.Bytes.has(FromRank);
+         });
+}
+
+/// A rank that the program names says how many processes it expects.
+void Call::noteRanks() {
+  for (const Argument &Each : Arguments) {
+    Role Is = Each.Formal->Is;
+    bool NamesRank = Is == Role::Root || Is == Role::Destination ||
+                     Is == Role::Source || Is == Role::Rank;
+    if (NamesRank && Each.Holds.constant() &&
+        !Each.Holds.Number.has(FromSize) &&
+        Each.Holds.constant() < Interval::Infinity &&
+        Each.Holds.constant() >= plan().Processes)
+      Mpi.Ended.imply(*Each.Holds.constant() + 1);
+    if (Each.Formal->Needs.By == Rule::Processes &&
+        Each.Matters != Significance::None)
+      Tabulated = std::max(Tabulated, tabulatedEntries(Each));
+  }
+  Mpi.Ended.imply(Tabulated);
+}
+
+const Argument *Call::argument(Role Wanted) const {
+  std::optional<unsigned> Index = Called.find(Wanted);
+  return Index ? &Arguments[*Index] : nullptr;
+}
+
+Integer Call::number(Role Wanted) const {
+  const Argument *Found = argument(Wanted);
+  return Found ? Found->Holds.number() : Integer();
+}
+
+Region Call::region(const Argument &Pointer) const {
+  return regionOf(Heap, Pointer.Holds, *Pointer.Source);
+}
+
+Region Call::regionBehind(const Argument &Pointer) const {
+  const ir::Type *Holder = Pointer.Holds.View;
+  if (!Holder || !Holder->Element)
+    return {};
+  ir::Type Inner = *Pointer.Source->Ty;
+  Inner.Element = Holder->Element;
+  return regionOf(Heap, Heap.load(Pointer.Holds, Inner), *Pointer.Source);
+}
+
+const ir::Variable *Call::rankVariable() const {
+  // Only those whose address was taken are known to have left their scope.
+  for (Object *Local : Context.Locals) {
+    if (!Local || !Local->AddressTaken || !Comm || Local->Var->Name.empty())
+      continue;
+    Integer Held = Heap.load(Value::pointer(Local), *Local->Var->Ty).number();
+    bool MayBeHidden =
+        llvm::any_of(Site.Owner->Locals, [&](const ir::Variable *Other) {
+          return Other != Local->Var && Other->Name == Local->Var->Name;
+        });
+    if (Held == Comm->Rank && Held.has(FromRank) && !MayBeHidden)
+      return Local->Var;
+  }
+  return nullptr;
+}
+
+Integer Call::lengthBy(Rule By) const {
+  if (!Comm)
+    return {};
+  switch (By) {
+  case Rule::Processes:
+    return Heap.Now.Known.simplify(Comm->Peers);
+  case Rule::LocalProcesses:
+    return Heap.Now.Known.simplify(Comm->Size);
+  case Rule::InNeighbors:
+    return Comm->InDegree;
+  case Rule::OutNeighbors:
+    return Comm->OutDegree;
+  case Rule::Dimensions:
+    return Comm->Dimensions;
+  default:
+    return lengthInGraph(By);
+  }
+}
+
+Integer Call::lengthInGraph(Rule By) const {
+  const std::vector<std::int64_t> &Index = Comm->GraphIndex;
+  if (Index.empty())
+    return {};
+  if (By == Rule::GraphNodes)
+    return std::ssize(Index);
+  if (By == Rule::GraphEdges)
+    return Index.back();
+  std::int64_t Node = number(Role::Rank).constant().value_or(-1);
+  if (By != Rule::GraphNeighbors)
+    return {};
+  if (Node >= 0 && Node < std::ssize(Index))
+    return Index[Node] - (Node > 0 ? Index[Node - 1] : 0);
+  // Any node has as many as the one that has fewest.
+  std::int64_t Fewest = Index.front();
+  for (auto [Before, After] : llvm::zip(Index, llvm::drop_begin(Index)))
+    Fewest = std::min(Fewest, After - Before);
+  return Fewest;
+}
+
+Value Call::scalar(const Argument &Given) const {
+  return Given.Formal->Passed == mpi::Passing::Value ? Given.Holds
+                                                     : entry(Given, 0).Holds;
+}
+
+Integer Call::entriesOffered(const Argument &Array) const {
+  Rule By = Array.Formal->Needs.Used;
+  if (By == Rule::ActiveRequests)
+    return llvm::count_if(handles(*argument(Role::Requests)),
+                          [&](const Operand &Each) {
+                            Status Now = status(Each.Holds);
+                            return Now.is(Stage::Active) && !Now.ActiveAmong;
+                          });
+  if (By != Rule::Contents)
+    return lengthBy(By);
+  if (const Resource *Type = resource(argument(Role::Datatype)->Holds))
+    if (auto Found = Type->Envelope.find(Array.Formal->Entries);
+        Found != Type->Envelope.end())
+      return Found->second;
+  return {};
+}
+
+Integer Call::entriesNeeded(const Argument &Pointer) const {
+  const mpi::Length &Needs = Pointer.Formal->Needs;
+  if (Pointer.Formal->Passed == mpi::Passing::Reference)
+    return 1;
+  if (Needs.By != Rule::Argument)
+    return lengthBy(Needs.By);
+  const Argument &Length = Arguments[Needs.Index];
+  // Away from the root, a length that only the root gives may be anything.
+  if (Length.Formal->RootOnly && !Pointer.Formal->RootOnly && !Length.matters())
+    return {};
+  bool AddsTerminator =
+      Needs.ExcludesTerminator && unit().WrittenIn == ir::SourceLanguage::C;
+  return scalar(Length).number() * Needs.Factor + (AddsTerminator ? 1 : 0);
+}
+
+Operand Call::entry(const Argument &Array, std::int64_t Index) const {
+  Operand Found;
+  Found.IsEntry = true;
+  if (const ir::Type *Entry = Array.entryType()) {
+    Found.Holds = Heap.load(Array.Holds.movedBy(Index * Entry->Size), *Entry,
+                            &Found.Source);
+    Found.Holds.Number = Heap.Now.Known.simplify(Found.Holds.Number);
+  }
+  return Found;
+}
+
+std::vector<Operand> Call::entries(const Argument &Array) const {
+  std::int64_t Count = entriesNeeded(Array).constant().value_or(0);
+  const ir::Type *Entry = Array.entryType();
+  std::vector<Operand> All;
+  if (Count <= 0 || Count > MostEntries || !Entry || !Array.Holds.Target ||
+      Heap.isInvalid(Array.Holds, Count * Entry->Size))
+    return All;
+  for (std::int64_t Index = 0; Index < Count; ++Index)
+    All.push_back(entry(Array, Index));
+  return All;
+}
+
+std::vector<std::int64_t> Call::constants(const Argument &Array) const {
+  std::vector<std::int64_t> All;
+  for (const Operand &Each : entries(Array)) {
+    if (!Each.Holds.constant())
+      return {};
+    All.push_back(*Each.Holds.constant());
+  }
+  return All;
+}
+
+std::int64_t Call::tabulatedEntries(const Argument &Array) const {
+  llvm::SmallPtrSet<const ir::Node *, 8> Writers;
+  std::int64_t Count = 0;
+  for (; Count < MostEntries && Array.Holds.Target; ++Count) {
+    Operand Next = entry(Array, Count);
+    if (!Next.Source)
+      break;
+    if (!Next.spelling() || !Writers.insert(Next.Source).second ||
+        Next.Holds.Number.has(FromSize))
+      return 0;
+  }
+  return Count;
+}
+
+const Datatype *Call::datatype(const Value &Handle) const {
+  return Mpi.datatype(Handle);
+}
+
+const mpi::Constant *Call::predefined(const Value &Handle) const {
+  return Mpi.predefined(Handle);
+}
+
+mpi::HandleKind Call::kindOf(const Value &Handle) const {
+  return Mpi.kindOf(Handle);
+}
+
+Interval Call::range(const Integer &Number) const {
+  return Heap.Now.Known.range(Number);
+}
+
+std::int64_t Call::leastOf(const Integer &Amount) const {
+  Facts Assumed = Heap.Now.Known;
+  return Assumed.assumeSome(Amount)
+             ? std::max<std::int64_t>(Assumed.range(Amount).Low, 1)
+             : 1;
+}
+
+const Resource *Call::resource(const Value &Handle) const {
+  return Mpi.resource(Handle);
+}
+
+Status Call::status(const Value &Handle) const {
+  const Resource *Behind = resource(Handle);
+  return Behind ? Mpi.status(*Behind) : Status();
+}
+
+Status Call::status(const Resource &Of) const { return Mpi.status(Of); }
+
+Status Call::libraryStatus() const {
+  return Mpi.libraryStatus();
+}
+
+bool Call::unitNames(mpi::Meaning Constant) const {
+  return Mpi.Unit.valueOf(Constant, mpi::HandleKind::None).has_value();
+}
+
+bool Call::usesSessions() const {
+  return Mpi.Unit.calls(mpi::Effect::SessionInit);
+}
+
+bool Call::followsFrom(const Status &Cause) const {
+  return Mpi.Here.followsFrom(Cause, !Cause.IsPartial);
+}
+
+std::vector<Operand> Call::handles(const Argument &Given) const {
+  if (Given.Formal->Passed == mpi::Passing::Value)
+    return {Given};
+  return entries(Given);
+}
+
+bool Call::asserts(Meaning Mode) const {
+  std::optional<std::int64_t> Bit = Mpi.Unit.valueOf(Mode, {});
+  return Bit && (number(Role::Assertion).constant().value_or(0) & *Bit) != 0;
+}
+
+} // namespace mpitidy::engine

@@ -1,0 +1,196 @@
+// One MPI call as the engine reached it: all that a check may ask.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_MPICALL_H
+#define MPITIDY_LIB_ENGINE_EVENTS_MPICALL_H
+
+#include "lib/engine/events/Path.h"
+#include "lib/engine/memory/Region.h"
+#include "lib/engine/events/Resource.h"
+#include "lib/engine/events/Run.h"
+#include "lib/mpi/Procedure.h"
+
+namespace mpitidy::engine {
+
+class MpiLibrary;
+
+/// Whether MPI looks at an argument. Between the extremes it matters only at
+/// the root, and this rank may or may not be that.
+enum class Significance : std::uint8_t {
+  None,
+  /// Enough to report its type, which is the same at every rank.
+  Possible,
+  /// The root has no other call in view to make.
+  Likely,
+  Sure,
+};
+
+struct Argument : Operand {
+  unsigned Index = 0;
+  const mpi::Parameter *Formal = nullptr;
+  Significance Matters = Significance::Sure;
+
+  /// What the procedure takes it to point to; null if that is nothing.
+  [[nodiscard]] const ir::Type *entryType() const;
+  [[nodiscard]] bool matters() const { return Matters >= Significance::Likely; }
+  /// Whether it is a partner written as -1 or -2, which are `MPI_PROC_NULL` and
+  /// `MPI_ANY_SOURCE` in one library and the reverse in another.
+  [[nodiscard]] bool spellsSpecialRank() const;
+};
+
+/// The memory that a call sends from or receives into. Root-only arguments,
+/// zero counts, `MPI_PROC_NULL` and `MPI_IN_PLACE` are accounted for.
+struct Footprint {
+  const mpi::Transfer *Rule = nullptr;
+  const Argument *Buffer = nullptr;
+  /// These are null where the procedure has no such argument.
+  const Argument *Count = nullptr;
+  const Argument *Displacements = nullptr;
+  const Argument *TypeHandle = nullptr;
+  /// Null if unknown, or if each block has its own.
+  const Datatype *Type = nullptr;
+  Region Memory;
+  Significance Matters = Significance::Sure;
+  bool Sends = false;
+  bool Receives = false;
+  /// The number of peers, for the shapes that have a block for each.
+  Integer Peers;
+  /// Those that may touch memory.
+  llvm::SmallVector<Block, 1> Blocks;
+  /// There are no blocks but these.
+  bool IsComplete = true;
+
+  [[nodiscard]] bool matters() const { return Matters >= Significance::Likely; }
+  /// Whether displacements place its blocks.
+  [[nodiscard]] bool isPlaced() const { return Displacements != nullptr; }
+};
+
+class Call {
+public:
+  Call(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
+       const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
+       const CallContext &Context);
+  Call(const Call &) = delete;
+
+  const ir::Node &Site;
+  const mpi::Procedure &Called;
+  CallContext Context;
+  /// Null if the call has no communicator.
+  Communicator *Comm = nullptr;
+
+  [[nodiscard]] const ir::Module &unit() const;
+  [[nodiscard]] const Plan &plan() const;
+  [[nodiscard]] llvm::ArrayRef<Argument> arguments() const { return Arguments; }
+  [[nodiscard]] llvm::ArrayRef<Footprint> footprints() const {
+    return Footprints;
+  }
+  /// The first with this role, or null.
+  [[nodiscard]] const Argument *argument(mpi::Role Wanted) const;
+  /// Its value; lost if there is no such argument.
+  [[nodiscard]] Integer number(mpi::Role Wanted) const;
+  /// Whether it only tests for something, and the program may go on without.
+  [[nodiscard]] bool mayFail() const {
+    return argument(mpi::Role::Flag) && !Context.IsPolled;
+  }
+  /// Whether this rank is the root, if the call has one and that is known.
+  [[nodiscard]] std::optional<bool> isRoot() const { return IsRoot; }
+
+  /// Whether `Comm` is certainly an intercommunicator here.
+  [[nodiscard]] bool isInter() const;
+  /// Whether it is, or the program has asked and not ruled it out.
+  [[nodiscard]] bool mayBeInter() const;
+  /// The communicator whose processes all make a collective call: its own, or
+  /// that which its window or file was made on. Null if unknown.
+  [[nodiscard]] const Communicator *participants() const;
+
+  /// Whether the ranks that are not the root have this call to make too.
+  [[nodiscard]] bool isForAllRanks() const { return IsForAllRanks; }
+  /// A variable in scope that holds the rank in `Comm`, or null.
+  [[nodiscard]] const ir::Variable *rankVariable() const;
+
+  /// For a one-sided call: its data at the target, placed from the start of the
+  /// target's window.
+  [[nodiscard]] std::optional<Block> targetBlock() const;
+  /// The bytes that the target has in the window; lost if unknown.
+  [[nodiscard]] Integer targetRoom() const;
+
+  [[nodiscard]] Region region(const Argument &Pointer) const;
+  /// What the pointer or list that the argument points to points to in turn.
+  [[nodiscard]] Region regionBehind(const Argument &Pointer) const;
+  /// How many entries MPI uses of an array or may use at most, or 1 of a
+  /// reference.
+  [[nodiscard]] Integer entriesNeeded(const Argument &Pointer) const;
+  /// For an array whose length is a capacity: how many entries MPI has for it.
+  [[nodiscard]] Integer entriesOffered(const Argument &Array) const;
+  /// The number that an argument is or points to.
+  [[nodiscard]] Value scalar(const Argument &Given) const;
+  [[nodiscard]] Operand entry(const Argument &Array, std::int64_t Index) const;
+  /// Those that MPI uses; empty unless their number is known and all exist.
+  [[nodiscard]] std::vector<Operand> entries(const Argument &Array) const;
+  /// Likewise, but empty unless each is a known number.
+  [[nodiscard]] std::vector<std::int64_t>
+  constants(const Argument &Array) const;
+  /// The length of an array with an entry for each process, if each entry is
+  /// spelled out, as in a program written for that many processes; or 0.
+  [[nodiscard]] std::int64_t tabulatedProcesses() const { return Tabulated; }
+
+  [[nodiscard]] const Datatype *datatype(const Value &Handle) const;
+  [[nodiscard]] const mpi::Constant *predefined(const Value &Handle) const;
+  [[nodiscard]] mpi::HandleKind kindOf(const Value &Handle) const;
+
+  /// What is behind a handle that the run has seen made or used, or null.
+  [[nodiscard]] const Resource *resource(const Value &Handle) const;
+  /// The state of that, and of the library itself, before the call.
+  [[nodiscard]] Status status(const Value &Handle) const;
+  [[nodiscard]] Status status(const Resource &Of) const;
+  [[nodiscard]] Status libraryStatus() const;
+  /// Whether the unit names this constant, which is no handle, anywhere.
+  [[nodiscard]] bool unitNames(mpi::Meaning Constant) const;
+  /// Whether the unit starts MPI through a session anywhere.
+  [[nodiscard]] bool usesSessions() const;
+  /// Whether the call follows wherever that state arises, with no guess
+  /// between.
+  [[nodiscard]] bool followsFrom(const Status &Cause) const;
+  /// The handle that an argument is or points to, or those of its array.
+  [[nodiscard]] std::vector<Operand> handles(const Argument &Given) const;
+  /// Whether the `Assertion` has this mode; false if that is not known.
+  [[nodiscard]] bool asserts(mpi::Meaning Mode) const;
+
+  [[nodiscard]] const Facts &facts() const { return Heap.Now.Known; }
+  [[nodiscard]] Interval range(const Integer &Number) const;
+  /// The least that an amount of data can be if it is not nothing.
+  [[nodiscard]] std::int64_t leastOf(const Integer &Amount) const;
+  /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
+  /// can happen.
+  [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
+                             llvm::ArrayRef<Integer> Amounts = {}) const {
+    return facts().exceeds(A, B, Amounts);
+  }
+
+private:
+  void weighRoot();
+  void noteRanks();
+  [[nodiscard]] bool dependsOnWorld() const;
+  [[nodiscard]] std::int64_t tabulatedEntries(const Argument &Array) const;
+  [[nodiscard]] Integer lengthBy(mpi::Length::Rule By) const;
+  [[nodiscard]] Integer lengthInGraph(mpi::Length::Rule By) const;
+
+  // Footprint.cpp
+  [[nodiscard]] Resource::Exposure targetExposure() const;
+  Footprint footprintOf(const mpi::Transfer &Rule);
+  void findBlocks(Footprint &Found);
+  void placeBlocks(Footprint &Found);
+  [[nodiscard]] bool isSilentPeer(const mpi::Transfer &Rule,
+                                  std::int64_t Peer) const;
+
+  Memory &Heap;
+  MpiLibrary &Mpi;
+  llvm::SmallVector<Argument, 8> Arguments;
+  llvm::SmallVector<Footprint, 2> Footprints;
+  std::optional<bool> IsRoot;
+  bool IsForAllRanks = false;
+  std::int64_t Tabulated = 0;
+};
+
+} // namespace mpitidy::engine
+
+#endif

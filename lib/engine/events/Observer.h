@@ -1,0 +1,82 @@
+// What the engine tells of its runs.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_OBSERVER_H
+#define MPITIDY_LIB_ENGINE_EVENTS_OBSERVER_H
+
+#include "lib/engine/events/MpiCall.h"
+#include "lib/engine/events/Traffic.h"
+
+namespace mpitidy::engine {
+
+/// All the ranks of one process count under one scenario, or a symbolic run.
+struct World {
+  /// 0 for the symbolic run.
+  int Processes = 0;
+  /// The user gave this count; it is not a guess.
+  bool IsGiven = false;
+  bool Rejected = false;
+  bool WentWrong = false;
+  bool MayHaveRejected = false;
+  /// It is so large that only some of its ranks ran.
+  bool IsSampled = false;
+  /// The budget ran out before its end.
+  bool IsPartial = false;
+  /// It was run only to see whether the ranks work together at this count.
+  bool IsExtra = false;
+  /// Null unless all its ranks ran together.
+  const Traffic *Exchanged = nullptr;
+};
+
+/// The program certainly follows a pointer that it received from another
+/// process.
+struct StrayAccess {
+  const ir::Node &Receive;
+  const ir::Node &Use;
+};
+
+/// How far the engine may build on a call.
+enum class Soundness : std::uint8_t {
+  Sound,
+  /// Its partners are right, but not what it says of the data.
+  WrongData,
+  Wrong,
+};
+
+/// A collective that a test of the rank keeps some ranks away from.
+struct LoneCollective {
+  Place Where;
+  const mpi::Procedure *Called = nullptr;
+  const ir::Node *Test = nullptr;
+  /// The rank that the test names; empty if that is the call's root.
+  std::optional<std::int64_t> Rank;
+  /// That rank is the one that does not come.
+  bool IsLeftOut = false;
+};
+
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  virtual Soundness onCall(const Call &Reached) = 0;
+  /// Returns whether it is a fault, which is then told only once.
+  virtual bool onMishap(const Mishap &Met) = 0;
+  virtual void onStrayAccess(const StrayAccess &Made) = 0;
+  /// Follows the calls of all its ranks.
+  virtual void onWorld(const World &Finished) = 0;
+  /// Whether the scenario's worlds so far have shown a fault that the symbolic
+  /// run did not, or have missed a call that it reached.
+  [[nodiscard]] virtual bool needsMoreWorlds() const = 0;
+  /// Whether any run of the scenario so far has shown a fault.
+  [[nodiscard]] virtual bool hasSuspects() const = 0;
+  /// Whether the ranks fail to work together in all of the worlds so far.
+  [[nodiscard]] virtual bool suspectsTraffic() const = 0;
+  /// Follows all the worlds of one scenario of one function. It is the whole
+  /// story if no caller in view could guard it.
+  virtual void onScenario(bool IsWholeStory) = 0;
+  /// Follows all the scenarios of all the functions.
+  virtual void onLoneCollective(const LoneCollective &Found) = 0;
+};
+
+} // namespace mpitidy::engine
+
+#endif

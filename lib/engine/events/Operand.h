@@ -1,0 +1,25 @@
+// A value that an MPI call was given, and where the source spells it.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_OPERAND_H
+#define MPITIDY_LIB_ENGINE_EVENTS_OPERAND_H
+
+#include "lib/engine/memory/Value.h"
+
+namespace mpitidy::engine {
+
+/// An argument, or an entry of an argument array.
+struct Operand {
+  Value Holds;
+  /// The argument, or for an entry whatever stored it.
+  const ir::Node *Source = nullptr;
+  bool IsEntry = false;
+
+  /// The expression that gave the value; in a loop it gives others too.
+  [[nodiscard]] const ir::Node *expression() const;
+  /// The same, if it gives this argument or entry and no other.
+  [[nodiscard]] const ir::Node *spelling() const;
+};
+
+} // namespace mpitidy::engine
+
+#endif

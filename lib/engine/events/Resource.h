@@ -1,0 +1,140 @@
+// What MPI keeps for a program, and the ways in which a program mistreats it.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_RESOURCE_H
+#define MPITIDY_LIB_ENGINE_EVENTS_RESOURCE_H
+
+#include "lib/engine/events/Block.h"
+#include "lib/engine/events/Path.h"
+#include "lib/mpi/Procedure.h"
+
+namespace mpitidy::engine {
+
+struct Operation;
+struct Team;
+
+/// Memory that MPI goes on using after the call that was given it.
+struct Loan {
+  Object *Target = nullptr;
+  /// From the start of the object to the buffer argument.
+  Integer Offset;
+  llvm::SmallVector<Block, 1> Blocks;
+  /// The other end, which may turn out to be `MPI_PROC_NULL`.
+  Integer Partner = 0;
+  std::string Name;
+  bool IsWritten = false;
+  /// The program may use it meanwhile, and must only keep it alive.
+  bool IsShared = false;
+  /// It must not change even while its persistent request is at rest.
+  bool IsFixed = false;
+};
+
+/// What holds on every path for the thing behind a handle. The library, an
+/// attached buffer, a split collective and a one-sided transfer are resources
+/// without a handle.
+struct Resource {
+  /// How much memory one process has in a window.
+  struct Exposure {
+    Integer Bytes;
+    Integer Unit;
+  };
+
+  unsigned Id = 0;
+  mpi::HandleKind Kind = mpi::HandleKind::None;
+  /// The values that its handle has had.
+  llvm::SmallVector<const Symbol *, 1> Names;
+  /// Null and empty unless the run has seen it made.
+  const mpi::Procedure *MadeBy = nullptr;
+  Place MadeAt;
+  /// The variable or member that its handle was put in, and the object.
+  std::string Name;
+  const Object *Home = nullptr;
+  /// The program must free or complete it.
+  bool IsOwned = false;
+  bool MayBeNull = false;
+  /// It has been freed or completed, on any path.
+  mutable bool WasEnded = false;
+
+  /// It may belong to a session, which `MPI_Finalize` does not end.
+  bool MayBeOfSession = false;
+
+  const Datatype *Type = nullptr;
+  /// For a datatype: how many values of each type it was made from.
+  std::map<mpi::Entry, Integer> Envelope;
+  /// The request that must complete before it is used, or null.
+  const Resource *MadeWith = nullptr;
+  /// That of a communicator, window or file, and the ranks that share it.
+  Communicator *Comm = nullptr;
+  Team *Shared = nullptr;
+  /// A group's processes, by their ranks in the run's world.
+  std::optional<std::vector<int>> Members;
+  std::vector<Exposure> Exposures;
+
+  llvm::SmallVector<Loan, 1> Loans;
+  /// For a one-sided transfer.
+  const Resource *Window = nullptr;
+  /// For an attached buffer or a split collective: the handle that holds the
+  /// memory, or no kind if the process does.
+  Value Holder;
+  mpi::HandleKind HolderKind = mpi::HandleKind::None;
+  /// What a request or a message stands for now.
+  llvm::SmallVector<Operation *, 1> Operations;
+  /// For a partitioned send, if known.
+  std::int64_t Partitions = 0;
+  /// For a persistent request, on any path.
+  bool WasStarted = false;
+  /// A wait for it while it was at rest, and where that put the status.
+  const ir::Node *WaitedBy = nullptr;
+  const Object *WaitedInto = nullptr;
+
+  [[nodiscard]] const ir::Node &site() const { return *MadeAt.front(); }
+  [[nodiscard]] bool isPersistent() const {
+    return MadeBy && MadeBy->Runs == mpi::Mode::Persistent;
+  }
+  /// A program that looks at the status may know that it is empty.
+  [[nodiscard]] bool wasAwaitedInVain() const {
+    return WaitedBy && !WasStarted &&
+           !(WaitedInto && (WaitedInto->WasRead || WaitedInto->Escaped));
+  }
+  /// Whether code out of view may have its handle.
+  [[nodiscard]] bool hasEscaped() const {
+    return llvm::any_of(Names,
+                        [](const Symbol *Each) { return Each->Escaped; });
+  }
+};
+
+/// Something that certainly befalls a resource that the run has seen made.
+struct Mishap {
+  enum class Kind : std::uint8_t {
+    // What the program does to memory that it has lent.
+    Read,
+    Written,
+    Released,
+    Moved,
+    Expired,
+
+    // How it loses the resource itself.
+    /// A call puts another handle where the only copy was.
+    Overwritten,
+    /// No copy of its handle outlives a call, or an iteration.
+    LostInCall,
+    LostInLoop,
+    /// It is still there at `MPI_Finalize`, or at the program's end.
+    Outlived,
+    /// A persistent request ends that was waited for and never started.
+    NeverStarted,
+  };
+
+  Kind Is = Kind::Read;
+  const Resource &Of;
+  Status Was;
+  /// Where it happens; null for the end of the root function.
+  const ir::Node *At = nullptr;
+  /// Null unless it befalls memory.
+  const Loan *Lent = nullptr;
+  const Plan &Planned;
+  CallContext Context;
+};
+
+} // namespace mpitidy::engine
+
+#endif

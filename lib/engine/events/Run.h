@@ -1,0 +1,88 @@
+// One execution of one function: what it assumes, and how it ended.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_RUN_H
+#define MPITIDY_LIB_ENGINE_EVENTS_RUN_H
+
+#include "lib/engine/symbolic/Interval.h"
+#include "lib/ir/Module.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <cstdint>
+#include <set>
+#include <utility>
+
+namespace mpitidy::engine {
+
+/// The arm to take at some branches on input. At any other, both are joined.
+using Scenario = llvm::SmallVector<std::pair<const ir::Node *, bool>, 4>;
+
+class Network;
+class RankTests;
+
+struct Plan {
+  const ir::Function *Root = nullptr;
+  /// The size of the world, or 0 to leave size and rank symbolic.
+  int Processes = 0;
+  int Rank = 0;
+  Scenario Choices;
+  /// In steps, each about one node executed.
+  std::uint64_t Budget = 0;
+  /// Null unless all the ranks of a world run together.
+  Network *Net = nullptr;
+  /// Null but for the first, symbolic run of a function.
+  RankTests *Tests = nullptr;
+  /// Exceptions are thrown and caught. In other runs, a `throw` ends its path.
+  bool EntersHandlers = false;
+};
+
+struct Outcome {
+  std::uint64_t Steps = 0;
+  bool BudgetSpent = false;
+  /// A guard of the program's own stopped it.
+  bool Rejected = false;
+  /// It certainly went wrong outside MPI, as by writing past an array.
+  bool WentWrong = false;
+  /// After a test of the size, it may have stopped out of view.
+  bool MayHaveRejected = false;
+  /// It has a communicator for a world to stand for.
+  bool HasWorld = false;
+  /// A world would tell more than symbols do.
+  bool DependsOnWorld = false;
+  /// The world stands for a communicator that need not be `MPI_COMM_WORLD`.
+  bool WorldIsUnnamed = false;
+  /// Branches on input whose arms leave different states.
+  llvm::SmallSetVector<const ir::Node *, 4> InputBranches;
+  /// Branches on input of which one arm leaves early, and whether the condition
+  /// holds for the other.
+  Scenario InputExits;
+  bool AskedForRank = false;
+  bool PassedHandlers = false;
+  /// The calls in the root function at or through which it came to MPI.
+  llvm::DenseSet<const ir::Node *> Reached;
+  /// Process counts that the program's own figures point to.
+  std::set<int> ImpliedCounts;
+
+  void imply(std::int64_t Processes) {
+    constexpr std::int64_t Most = 1 << 30;
+    if (Processes >= 2 && Processes <= Most)
+      ImpliedCounts.insert(static_cast<int>(Processes));
+  }
+};
+
+/// How sure the engine is that the program can get here in this state.
+enum class Certainty : std::uint8_t {
+  /// It can: every branch on the way was known, or is the user's to choose.
+  Sure,
+  /// The root function took an arm of a branch that may depend on anything, so
+  /// only what is wrong in every state is known to be wrong.
+  Guessed,
+  /// Such a branch may depend on what a caller passed or the scenario chose.
+  Doubtful,
+};
+
+} // namespace mpitidy::engine
+
+#endif

@@ -1,0 +1,27 @@
+// Compares what one side sends with what the other expects.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_SIGNATURE_H
+#define MPITIDY_LIB_ENGINE_EVENTS_SIGNATURE_H
+
+#include "lib/engine/events/Traffic.h"
+
+namespace mpitidy::engine {
+
+/// Where two type signatures part.
+struct Discord {
+  enum class Kind : std::uint8_t { OtherType, MoreSent, LessSent };
+
+  Kind Is = Kind::OtherType;
+  /// For `OtherType`: the first two elements that differ.
+  const mpi::Constant *Sent = nullptr;
+  const mpi::Constant *Expected = nullptr;
+};
+
+/// Empty unless they certainly differ, if neither is empty by chance. Bytes
+/// match anything, and so do datatypes that are laid out and read alike.
+std::optional<Discord> compareSignatures(const Parcel &Sent,
+                                         const Parcel &Expected);
+
+} // namespace mpitidy::engine
+
+#endif

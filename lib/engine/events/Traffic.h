@@ -1,0 +1,172 @@
+// The communication of one world's ranks, and what came of it.
+
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_TRAFFIC_H
+#define MPITIDY_LIB_ENGINE_EVENTS_TRAFFIC_H
+
+#include "lib/engine/events/Handles.h"
+#include "lib/engine/events/Path.h"
+#include "lib/mpi/Procedure.h"
+
+#include <deque>
+#include <set>
+
+namespace mpitidy::engine {
+
+struct Meeting;
+struct Operation;
+
+/// The data that one side gives or expects.
+struct Parcel {
+  /// Lost if there is no such data, or it is not known.
+  Integer Count;
+  const Datatype *Type = nullptr;
+  /// Where it lies in the memory of its own rank.
+  Value At;
+  /// What is known of the bytes that are sent, packed; may be null.
+  llvm::IntrusiveRefCntPtr<const Contents> Values = nullptr;
+
+  [[nodiscard]] Integer bytes() const {
+    return Type ? Count * Type->Size : Integer();
+  }
+  [[nodiscard]] bool isPickled() const {
+    return Type && Type->Predefined == &mpi::pickleDatatype();
+  }
+};
+
+/// The ranks that share a communicator, a window or a file. Here, as in all
+/// traffic, ranks are those of the world.
+struct Team {
+  std::vector<int> Members;
+  /// Its collective operations, and how many of them each member has come to.
+  std::deque<Meeting> Meetings;
+  std::vector<std::size_t> Attended;
+
+  /// The rank that a member has in the team, or its size for any other.
+  [[nodiscard]] std::size_t placeOf(int Rank) const {
+    return llvm::find(Members, Rank) - Members.begin();
+  }
+};
+
+/// The collectives that a rank may have made since its last certain one.
+using Skipped = std::set<llvm::StringRef>;
+
+/// One rank's part in a message or a collective.
+struct Operation {
+  enum class Kind : std::uint8_t { Send, Receive, Probe, Collective };
+  enum class Fate : std::uint8_t {
+    Pending,
+    Matched,
+    /// It may or may not happen, or may match one that is like that.
+    Hidden,
+  };
+
+  Kind Is = Kind::Send;
+  Fate State = Fate::Pending;
+  /// Its rank has gone on without it.
+  bool IsReleased = false;
+  bool WasAwaited = false;
+  /// Its partner or its being made follows from the size, whatever that is.
+  bool SuitsAnyCount = false;
+  /// In a helper: a call elsewhere may be the part of a rank that returns.
+  bool MayBeJoinedLater = false;
+  const mpi::Procedure *Called = nullptr;
+  Place Where;
+  int Rank = 0;
+  /// Null if unknown.
+  Team *Among = nullptr;
+  /// The loops that it takes to be entered, and the calls out of view that its
+  /// rank has made since all ranks last met; both 0 if there are none.
+  std::size_t Premise = 0;
+  std::size_t Unseen = 0;
+
+  /// For a message. These are empty for a wildcard, or if they are unknown.
+  std::optional<int> Peer;
+  std::optional<std::int64_t> Tag;
+  /// For a reduction too; for a window, its bytes.
+  Parcel Data;
+  const Operation *Partner = nullptr;
+
+  /// For a collective. `Peer` is its root.
+  Meeting *At = nullptr;
+  Skipped Before;
+  /// By the other side's place in the team; empty if there is no such side.
+  std::vector<Parcel> Sent;
+  std::vector<Parcel> Expected;
+  /// The operation of a reduction if it is predefined, and whether it is known
+  /// to be the program's own.
+  const mpi::Constant *Op = nullptr;
+  bool HasOwnOp = false;
+  /// What it sends and what it expects may be for another group.
+  bool MayBeRemote = false;
+  /// A split's; a window's displacement unit is its `Key`.
+  Integer Color;
+  Integer Key;
+
+  [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
+  [[nodiscard]] const ir::Node &site() const { return *Where.front(); }
+  [[nodiscard]] bool isOver() const {
+    return State != Fate::Pending || IsReleased;
+  }
+  /// Whether MPI may, but need not, let it end before its partners come.
+  [[nodiscard]] bool mayEndEarly() const;
+};
+
+/// One collective operation of a team.
+struct Meeting {
+  /// By place in the team; null for those that have not come.
+  std::vector<Operation *> Parts;
+  /// The teams that it makes, by their members.
+  std::map<std::vector<int>, Team *> Offspring;
+};
+
+/// What one rank does when none can go on.
+struct Standstill {
+  int Rank = 0;
+  /// Null if it has ended.
+  const Operation *For = nullptr;
+  /// The call that waits, or `MPI_Finalize`; empty and null if it has returned.
+  Place Where;
+  const mpi::Procedure *Called = nullptr;
+};
+
+struct Hang {
+  /// Each waits for the next. The last has ended, or waits for the first.
+  std::vector<Standstill> Chain;
+  /// By rank.
+  std::vector<Standstill> Everyone;
+  /// It does not happen if MPI buffers a send or leaves a collective early.
+  bool NeedsNoBuffering = false;
+
+  /// The first waits in a collective that the second never comes to.
+  bool IsSkippedCollective = false;
+
+  [[nodiscard]] bool isCycle() const { return Chain.back().For != nullptr; }
+};
+
+struct Traffic {
+  int Processes = 0;
+  /// The run began with the program.
+  bool IsWholeProgram = false;
+  /// In the order of their making.
+  std::deque<Operation> Operations;
+  /// The receives whose send is known, and the collectives that all came to.
+  std::vector<const Operation *> Received;
+  std::vector<const Meeting *> Held;
+  /// At most one of these says why the ranks did not all end well.
+  /// Two ranks come to different collectives, or name different roots; the
+  /// likelier culprit is first.
+  std::optional<std::pair<const Operation *, const Operation *>> Clash;
+  std::optional<Hang> Stuck;
+  std::vector<const Operation *> Unreceived;
+  /// Code out of view, or another order of arrival, may put the messages right.
+  bool MessagesAreInDoubt = false;
+  bool HangIsInDoubt = false;
+  /// The program is not meant for this world: it stops, or names a rank that
+  /// is not there.
+  bool IsVoid = false;
+  Scenario Chosen;
+};
+
+} // namespace mpitidy::engine
+
+#endif

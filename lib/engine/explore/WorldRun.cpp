@@ -1,0 +1,57 @@
+#include "lib/engine/explore/WorldRun.h"
+#include "lib/engine/matching/Fiber.h"
+
+namespace mpitidy::engine {
+
+Ensemble::Ensemble(Survey &Unit, const Plan &Each, ArrivalOrder &Order,
+                   Observer &Watcher)
+    : Net(Each.Processes, Each.Root->IsEntry, Order) {
+  for (int Rank = 0; Rank < Each.Processes; ++Rank) {
+    Plan &Own = Plans.emplace_back(Each);
+    Own.Rank = Rank;
+    Own.Net = &Net;
+    Ranks.emplace_back(Unit, Own, Algebra, Watcher);
+  }
+  // Other threads may serve what one waits for.
+  if (Unit.isUnreliable(*Each.Root) || Unit.unit().HasTasks ||
+      Unit.valueOf(mpi::Meaning::ThreadMultiple, {}))
+    Net.distrustOrder();
+}
+
+std::vector<Outcome> Ensemble::run(std::uint64_t Budget) {
+  std::vector<Outcome> Ends;
+  std::uint64_t Steps = 0;
+  std::deque<Fiber> Fibers;
+  for (Interpreter &Rank : Ranks) {
+    Fibers.emplace_back([&] {
+      if (Net.IsCancelled || Steps > Budget) {
+        Net.abandon();
+        return;
+      }
+      Outcome Ended = Rank.run();
+      Steps += Ended.Steps;
+      if (Net.IsCancelled)
+        return;
+      if (Ended.Rejected) {
+        Net.IsCancelled = true;
+        Net.abandon();
+      }
+      Ends.push_back(std::move(Ended));
+    });
+  }
+  // The lowest rank that can go on does, so that it is the one to be named.
+  while (!llvm::all_of(Fibers, std::mem_fn(&Fiber::hasEnded))) {
+    int Next = 0;
+    while (Next < std::ssize(Fibers) &&
+           (Fibers[Next].hasEnded() || !Net.canRun(Next)))
+      ++Next;
+    if (Next < std::ssize(Fibers))
+      Fibers[Next].resume();
+    else
+      Net.resolveStall();
+  }
+  Net.conclude();
+  return Ends;
+}
+
+} // namespace mpitidy::engine

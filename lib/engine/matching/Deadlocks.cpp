@@ -1,0 +1,232 @@
+// What happens when no rank can go on, and whose fault it is.
+
+#include "lib/engine/matching/Network.h"
+
+namespace mpitidy::engine {
+
+using Fate = Operation::Fate;
+using Kind = Operation::Kind;
+
+bool Network::canRun(int Rank) const {
+  const Process &Own = Ranks[Rank];
+  return IsAbandoned ||
+         std::cmp_greater_equal(llvm::count_if(Own.Awaited,
+                                               [](const Operation *Each) {
+                                                 return Each->isOver();
+                                               }),
+                                Own.Needed);
+}
+
+std::vector<Operation *> Network::blocking(int Rank) const {
+  std::vector<Operation *> Open;
+  if (!canRun(Rank))
+    llvm::copy_if(Ranks[Rank].Awaited, std::back_inserter(Open),
+                  [](const Operation *Each) { return !Each->isOver(); });
+  return Open;
+}
+
+static std::vector<int> awaitedRanks(const Operation &Waiting) {
+  if (Waiting.Peer && !Waiting.is(Kind::Collective))
+    return {*Waiting.Peer};
+  std::vector<int> Others;
+  for (auto [Place, Rank] : llvm::enumerate(Waiting.Among->Members))
+    if (Rank != Waiting.Rank && !(Waiting.At && Waiting.At->Parts[Place]))
+      Others.push_back(Rank);
+  return Others.empty() ? std::vector{Waiting.Rank} : Others;
+}
+
+/// Hides the messages that wait in a loop which their partners may not share.
+bool Network::dropUnfounded() {
+  bool Dropped = false;
+  for (int Rank = 0; Rank < Found.Processes; ++Rank) {
+    for (Operation *Each : blocking(Rank)) {
+      if (Each->is(Kind::Collective) ||
+          llvm::all_of(awaitedRanks(*Each), [&](int Other) {
+            return Ranks[Other].Premises.contains(Each->Premise);
+          }))
+        continue;
+      hide(*Each);
+      Dropped = true;
+    }
+  }
+  return Dropped;
+}
+
+bool Network::release(llvm::function_ref<bool(const Operation &)> MayGoOn) {
+  bool Released = false;
+  for (int Rank = 0; Rank < Found.Processes; ++Rank) {
+    for (Operation *Each : blocking(Rank)) {
+      if (Each->is(Kind::Collective) || !MayGoOn(*Each))
+        continue;
+      Released = Each->IsReleased = true;
+      if (llvm::any_of(awaitedRanks(*Each),
+                       [&](int Other) { return !isInView(Other); }))
+        Overdue.push_back(Each);
+    }
+  }
+  return Released;
+}
+
+/// Follows who waits for whom, to a cycle or to a rank that has ended.
+std::optional<Hang> Network::findHang(bool OnlyCycle) const {
+  Hang Stuck;
+  Stuck.NeedsNoBuffering = WasHasty;
+  std::vector<int> Next(Found.Processes, -1);
+  for (int Rank = 0; Rank < Found.Processes; ++Rank) {
+    Standstill &At = Stuck.Everyone.emplace_back(Ranks[Rank].At);
+    std::vector<Operation *> Open = blocking(Rank);
+    // What no buffering can end says most about a rank.
+    llvm::stable_sort(Open, [](const Operation *A, const Operation *B) {
+      return A->mayEndEarly() < B->mayEndEarly();
+    });
+    for (const Operation *Each : llvm::reverse(Open)) {
+      std::vector<int> Others = awaitedRanks(*Each);
+      if (Each->is(Kind::Collective) && !llvm::all_of(Others, [&](int Other) {
+            return isSurelyAbsent(*Each, Other);
+          }))
+        return std::nullopt;
+      // A collective needs every rank, and a wildcard any that is left.
+      auto Decisive = llvm::find_if(Others, [&](int Other) {
+        return Ranks[Other].HasLeft == Each->is(Kind::Collective);
+      });
+      At.For = Each;
+      Next[Rank] = Decisive == Others.end() ? Others.front() : *Decisive;
+    }
+  }
+  for (bool WantsCycle : {false, true}) {
+    for (int First = 0; First < Found.Processes; ++First) {
+      std::vector<int> Way{First};
+      while (Next[Way.back()] >= 0 &&
+             !llvm::is_contained(Way, Next[Way.back()]))
+        Way.push_back(Next[Way.back()]);
+      bool IsCycle = Next[Way.back()] >= 0;
+      if (WantsCycle != IsCycle || (!IsCycle && (OnlyCycle || Way.size() < 2)))
+        continue;
+      auto Begin = IsCycle ? llvm::find(Way, Next[Way.back()]) : Way.end() - 2;
+      for (int Rank : llvm::make_range(Begin, Way.end())) {
+        const Standstill &At = Stuck.Chain.emplace_back(Stuck.Everyone[Rank]);
+        Stuck.NeedsNoBuffering |= At.For && At.For->mayEndEarly();
+      }
+      // Any sender ends the wait of a wildcard, so all must be held for good.
+      if (llvm::any_of(Stuck.Chain, [](const Standstill &At) {
+            return At.For && !At.For->Peer && !At.For->is(Kind::Collective);
+          }))
+        for (const Standstill &At : Stuck.Everyone)
+          Stuck.NeedsNoBuffering |= At.For && At.For->mayEndEarly();
+      return Stuck;
+    }
+  }
+  return std::nullopt;
+}
+
+/// A ring of receives at one place may have been primed out of view.
+static bool mayBePrimed(const Hang &Stuck) {
+  return llvm::all_of(Stuck.Chain, [&](const Standstill &Each) {
+    return !Each.For->is(Kind::Send) &&
+           Each.For->Where == Stuck.Chain.front().For->Where;
+  });
+}
+
+void Network::resolveStall() {
+  if (matchWildcard() || dropUnfounded())
+    return;
+  std::optional<Hang> Cycle = Buffered ? std::nullopt : findHang(true);
+  if (release([](const Operation &Each) { return Each.mayEndEarly(); }) ||
+      release([&](const Operation &Each) {
+        return llvm::any_of(awaitedRanks(Each),
+                            [&](int Other) { return !isInView(Other); });
+      })) {
+    if (Cycle && (Overdue.empty() || !mayBePrimed(*Cycle)))
+      Buffered = std::move(Cycle);
+    return;
+  }
+  Found.Stuck = findHang(false);
+  abandon();
+}
+
+/// Whether the rank makes a call like `Wanted` that no meeting has had.
+bool Network::comesLater(const Operation &Wanted, int Rank,
+                         bool AtSamePlace) const {
+  return Wanted.State == Fate::Matched ||
+         llvm::any_of(Found.Operations, [&](const Operation &Each) {
+           return Each.Rank == Rank && Each.State == Fate::Hidden &&
+                  Each.Called == Wanted.Called &&
+                  (!AtSamePlace || Each.Where == Wanted.Where);
+         });
+}
+
+/// Turns a cycle so that it begins with the likeliest culprit: a collective
+/// that the next rank never comes to, or else a message.
+void Network::blame(Hang &Stuck) const {
+  std::vector<Standstill> &Chain = Stuck.Chain;
+  auto Suspicion = [&](const Standstill &Each) {
+    int Next = &Each == &Chain.back() ? Chain.front().Rank : (&Each + 1)->Rank;
+    if (Each.For->is(Kind::Collective))
+      return comesLater(*Each.For, Next, false) ? 0 : 3;
+    return Each.For->is(Kind::Send) == Stuck.NeedsNoBuffering ? 2 : 1;
+  };
+  if (Stuck.isCycle())
+    std::ranges::rotate(Chain, std::ranges::max_element(Chain, {}, Suspicion));
+  const Operation &First = *Chain.front().For;
+  Stuck.IsSkippedCollective =
+      First.is(Kind::Collective) &&
+      (!Stuck.isCycle() || !comesLater(First, Chain[1].Rank, false));
+}
+
+/// With code out of view, a message that is left over may mean that the others
+/// were paired one too early or too late.
+void Network::weighLeftovers() {
+  Found.MessagesAreInDoubt = llvm::any_of(Overdue, [](const Operation *Each) {
+    // A receive that the run never waits for may be meant for the next round.
+    return Each->State != Fate::Matched ||
+           (Each->is(Kind::Send) && !Each->Partner->WasAwaited);
+  });
+  for (const Process &Each : Ranks) {
+    if (!Each.HasLeft)
+      continue;
+    for (const Operation *Receive : Each.Receives)
+      Found.MessagesAreInDoubt |= llvm::any_of(
+          awaitedRanks(*Receive), [&](int Other) { return !isInView(Other); });
+    for (const Operation *Send : Each.Sends) {
+      if (Each.HadUnseen)
+        Found.MessagesAreInDoubt = true;
+      else if (Each.Premises.contains(Send->Premise) && isInView(Send->Rank))
+        Found.Unreceived.push_back(Send);
+    }
+  }
+}
+
+void Network::conclude() {
+  weighLeftovers();
+  if (IsUnordered) {
+    Found.Stuck.reset();
+    Found.Clash.reset();
+    Found.Unreceived.clear();
+    Found.Received.clear();
+    return;
+  }
+  if (Found.Clash) {
+    auto &[A, B] = *Found.Clash;
+    auto Innocence = [&](const Operation *Own, const Operation *Other) {
+      return std::tuple(comesLater(*Own, Other->Rank, true),
+                        comesLater(*Own, Other->Rank, false),
+                        Own->Rank == 0 && A->Called == B->Called);
+    };
+    if (Innocence(B, A) < Innocence(A, B))
+      std::swap(A, B);
+  }
+  if (Found.Clash || Found.Stuck)
+    Found.Unreceived.clear();
+  else if (Found.Unreceived.empty())
+    Found.Stuck = Buffered;
+  if (Found.Stuck) {
+    blame(*Found.Stuck);
+    Found.HangIsInDoubt =
+        Found.MessagesAreInDoubt &&
+        llvm::any_of(Found.Stuck->Chain, [](const Standstill &Each) {
+          return Each.For && !Each.For->is(Kind::Collective);
+        });
+  }
+}
+
+} // namespace mpitidy::engine

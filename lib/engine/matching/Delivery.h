@@ -1,0 +1,26 @@
+// Carries what is known of data from one rank to another.
+
+#ifndef MPITIDY_LIB_ENGINE_MATCHING_DELIVERY_H
+#define MPITIDY_LIB_ENGINE_MATCHING_DELIVERY_H
+
+#include "lib/engine/events/MpiCall.h"
+#include "lib/engine/events/Traffic.h"
+
+namespace mpitidy::engine {
+
+/// Sets the `Values` of a parcel from the memory that it lies in.
+void pack(Memory &Heap, Parcel &Sent);
+/// Writes what is known of the data to where it is expected, if it fits, and
+/// adds `Traits` to its numbers.
+void unpack(Memory &Heap, const Parcel &Sent, const Parcel &Expected,
+            const ir::Node &Site, unsigned Traits = 0);
+/// Writes all that a rank gets from a collective that has been held.
+void deliverCollective(Memory &Heap, const Operation &Own);
+
+/// Marks the pointers in a record that arrives as bytes as another process's.
+void markStrayPointers(Memory &Heap, const Call &Made,
+                       const Footprint &Received);
+
+} // namespace mpitidy::engine
+
+#endif

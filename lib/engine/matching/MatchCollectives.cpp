@@ -1,0 +1,84 @@
+// Lines up the collective calls of a team's members.
+
+#include "lib/engine/matching/Network.h"
+
+namespace mpitidy::engine {
+
+using Fate = Operation::Fate;
+
+bool Network::agreeOnPremises(const Operation &A, const Operation &B) const {
+  return Ranks[A.Rank].Premises.contains(B.Premise) &&
+         Ranks[B.Rank].Premises.contains(A.Premise);
+}
+
+/// Gives up unless the two are parts of one collective. If they should be and
+/// cannot, that is a clash.
+void Network::compare(const Operation &Earlier, const Operation &Later) {
+  llvm::StringRef First = Earlier.Called->BaseName;
+  llvm::StringRef Second = Later.Called->BaseName;
+  bool IsSameKind =
+      First == Second && Earlier.Called->Runs == Later.Called->Runs;
+  bool AreInStep = agreeOnPremises(Earlier, Later);
+  if (IsSameKind)
+    AreInStep &=
+        Earlier.Before == Later.Before &&
+        (Earlier.Unseen == Later.Unseen || Earlier.Where == Later.Where);
+  else
+    AreInStep &=
+        !Earlier.Unseen && !Later.Unseen &&
+        (Earlier.Before == Later.Before ||
+         (!Earlier.Before.contains(Second) && !Later.Before.contains(First)));
+  bool Differ =
+      !IsSameKind || (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer);
+  if (AreInStep && Differ)
+    Found.Clash = {&Earlier, &Later};
+  if (!AreInStep || Differ)
+    abandon();
+}
+
+void Network::postCollective(Operation &Made) {
+  Process &Own = Ranks[Made.Rank];
+  if (!Made.Among) {
+    passUnseen(Made.Rank, Made.site(), /*MaySend=*/false);
+    return;
+  }
+  Team &Among = *Made.Among;
+  if (Made.State == Fate::Hidden) {
+    Own.Skips[&Among].insert(Made.Called->BaseName);
+    return;
+  }
+  Made.Before = std::exchange(Own.Skips[&Among], {});
+  std::size_t Place = Among.placeOf(Made.Rank);
+  std::size_t Number = Among.Attended[Place]++;
+  if (Number == Among.Meetings.size())
+    Among.Meetings.emplace_back().Parts.resize(Among.Members.size());
+  Meeting &At = Among.Meetings[Number];
+  for (const Operation *Other : At.Parts)
+    if (Other && !IsAbandoned)
+      compare(*Other, Made);
+  Made.At = &At;
+  At.Parts[Place] = &Made;
+  if (IsAbandoned || llvm::is_contained(At.Parts, nullptr))
+    return;
+  Found.Held.push_back(&At);
+  bool MeetsAll = std::ssize(At.Parts) == Found.Processes &&
+                  Made.Called->Runs == mpi::Mode::Blocking;
+  for (Operation *Each : At.Parts) {
+    Each->State = Fate::Matched;
+    if (MeetsAll)
+      Ranks[Each->Rank].Unseen = 0;
+  }
+}
+
+/// Whether a rank that has not come to a collective cannot have made it unseen.
+bool Network::isSurelyAbsent(const Operation &Waiting, int Rank) const {
+  const Process &Other = Ranks[Rank];
+  auto Skips = Other.Skips.find(Waiting.Among);
+  bool HasReturned = Other.HasLeft && !Other.At.Called;
+  return !Other.Unseen && Other.Premises.contains(Waiting.Premise) &&
+         !(HasReturned && Waiting.MayBeJoinedLater) &&
+         (Skips == Other.Skips.end() || Skips->second == Waiting.Before ||
+          !Skips->second.contains(Waiting.Called->BaseName));
+}
+
+} // namespace mpitidy::engine

@@ -1,0 +1,149 @@
+// Matches sends with receives by communicator, source, tag and order.
+
+#include "lib/engine/matching/Network.h"
+
+namespace mpitidy::engine {
+
+using Fate = Operation::Fate;
+using Kind = Operation::Kind;
+
+/// Beyond this many pending operations at one rank, matching costs too much.
+constexpr std::size_t MostPending = 512;
+
+/// For operations that are not hidden, whether they do match.
+static bool mayMatch(const Operation &A, const Operation &B) {
+  return A.is(Kind::Send) != B.is(Kind::Send) &&
+         (!A.Among || !B.Among || A.Among == B.Among) &&
+         A.Peer.value_or(B.Rank) == B.Rank &&
+         B.Peer.value_or(A.Rank) == A.Rank &&
+         (!A.Tag || !B.Tag || A.Tag == B.Tag);
+}
+
+/// What it may match is no longer known to match anything else, and so on.
+void Network::hide(Operation &Unsure) {
+  IsLoose = true;
+  Unsure.State = Fate::Hidden;
+  for (std::vector<Operation *> Work{&Unsure}; !Work.empty();) {
+    const Operation &Next = *Work.back();
+    Work.pop_back();
+    auto IsAlike = [&](const Operation *Old) {
+      return std::tie(Old->Is, Old->Rank, Old->Among, Old->Peer, Old->Tag) ==
+             std::tie(Next.Is, Next.Rank, Next.Among, Next.Peer, Next.Tag);
+    };
+    bool IsNew =
+        !Next.is(Kind::Probe) && llvm::none_of(HiddenMessages, IsAlike);
+    if (IsNew)
+      HiddenMessages.push_back(&Next);
+    for (Process &Each : Ranks) {
+      for (std::vector<Operation *> *Queue : {&Each.Sends, &Each.Receives}) {
+        for (Operation *Other : *Queue) {
+          if (IsNew && Other->State == Fate::Pending &&
+              mayMatch(Next, *Other)) {
+            Other->State = Fate::Hidden;
+            Work.push_back(Other);
+          }
+        }
+        std::erase_if(*Queue, [](const Operation *Other) {
+          return Other->State != Fate::Pending;
+        });
+      }
+    }
+  }
+}
+
+void Network::postMessage(Operation &Made) {
+  if (Made.State == Fate::Hidden ||
+      llvm::any_of(HiddenMessages, [&](const Operation *Other) {
+        return mayMatch(Made, *Other);
+      })) {
+    hide(Made);
+    return;
+  }
+  Made.IsReleased = Made.Called->Does == mpi::Effect::BufferedSend;
+  int Receiver = Made.is(Kind::Send) ? *Made.Peer : Made.Rank;
+  std::vector<Operation *> &Queue =
+      Made.is(Kind::Send) ? Ranks[Receiver].Sends : Ranks[Receiver].Receives;
+  Queue.push_back(&Made);
+  if (Queue.size() > MostPending)
+    abandon();
+  else
+    matchAll(Receiver);
+}
+
+/// A receive takes the first send of a rank that suits it, unless an earlier
+/// receive has a claim on that. Of those that name a source, one is enough.
+std::vector<Network::Pair> Network::possibleMatches(int Rank,
+                                                    bool OfWildcards) const {
+  std::vector<Pair> Pairs;
+  const Process &Own = Ranks[Rank];
+  for (auto [Index, Receive] : llvm::enumerate(Own.Receives)) {
+    if (Receive->Peer.has_value() == OfWildcards)
+      continue;
+    llvm::SmallVector<int, 4> Senders;
+    for (Operation *Send : Own.Sends) {
+      if (!mayMatch(*Receive, *Send) || llvm::is_contained(Senders, Send->Rank))
+        continue;
+      Senders.push_back(Send->Rank);
+      if (llvm::none_of(llvm::ArrayRef(Own.Receives).take_front(Index),
+                        [&](const Operation *Earlier) {
+                          return mayMatch(*Earlier, *Send);
+                        }))
+        Pairs.emplace_back(Receive, Send);
+    }
+    if (!OfWildcards && !Pairs.empty())
+      break;
+  }
+  return Pairs;
+}
+
+void Network::match(Operation &Receive, Operation &Send) {
+  // After different calls out of view, either may be one too early or late.
+  if (Receive.Unseen != Send.Unseen || !agreeOnPremises(Receive, Send)) {
+    hide(Receive);
+    return;
+  }
+  Process &Own = Ranks[Receive.Rank];
+  Receive.State = Fate::Matched;
+  Receive.Partner = &Send;
+  std::erase(Own.Receives, &Receive);
+  if (Receive.is(Kind::Probe))
+    return;
+  Send.State = Fate::Matched;
+  Send.Partner = &Receive;
+  std::erase(Own.Sends, &Send);
+  Found.Received.push_back(&Receive);
+}
+
+void Network::matchAll(int Rank) {
+  for (std::vector<Pair> Next; !(Next = possibleMatches(Rank, false)).empty();)
+    match(*Next.front().first, *Next.front().second);
+}
+
+/// Wildcards wait until no rank can go on, when all their senders are known.
+bool Network::matchWildcard() {
+  std::vector<Pair> Pairs;
+  for (int Rank = 0; Rank < Found.Processes; ++Rank)
+    llvm::append_range(Pairs, possibleMatches(Rank, true));
+  if (Pairs.empty())
+    return false;
+  unsigned Taken = 0;
+  if (Pairs.size() > 1 && !IsLoose) {
+    if (PicksMade == Order.Picks.size())
+      Order.Picks.push_back({0, static_cast<unsigned>(Pairs.size())});
+    Taken = Order.Picks[PicksMade++].Taken % Pairs.size();
+  }
+  auto [Receive, Send] = Pairs[Taken];
+  for (int Rank = 0; Rank < Found.Processes; ++Rank)
+    for (const Operation *Each : blocking(Rank))
+      WasHasty |= Each->mayEndEarly() && Rank != Receive->Rank &&
+                  !llvm::is_contained(llvm::make_second_range(Pairs), Each);
+  // A rank that ran ahead may offer a message that cannot be there yet.
+  if (IsLoose && Receive->Among->Members.size() > 2)
+    hide(*Receive);
+  else
+    match(*Receive, *Send);
+  matchAll(Receive->Rank);
+  return true;
+}
+
+} // namespace mpitidy::engine

@@ -1,0 +1,157 @@
+// What the ranks of a world do.
+
+#include "lib/engine/matching/Network.h"
+#include "lib/engine/matching/Fiber.h"
+
+namespace mpitidy::engine {
+
+bool Operation::mayEndEarly() const {
+  if (is(Kind::Send))
+    return Called->Does != mpi::Effect::SynchronousSend;
+  if (!is(Kind::Collective))
+    return false;
+  auto MovesNothing = [](const Parcel &Each) {
+    return Each.bytes().constant().value_or(0) <= 0;
+  };
+  return !Called->Synchronizes || llvm::any_of(Expected, MovesNothing);
+}
+
+bool ArrivalOrder::advance() {
+  while (!Picks.empty() && ++Picks.back().Taken >= Picks.back().Among)
+    Picks.pop_back();
+  return !Picks.empty();
+}
+
+Network::Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order)
+    : Order(Order), IsLoose(!IsWholeProgram) {
+  Found.Processes = Processes;
+  Found.IsWholeProgram = IsWholeProgram;
+  std::vector<int> Members;
+  for (int Rank = 0; Rank < Processes; ++Rank) {
+    Members.push_back(Rank);
+    Ranks.push_back({.At = {Rank}, .HadUnseen = !IsWholeProgram});
+  }
+  team(std::move(Members));
+}
+
+Team &Network::team(std::vector<int> Members) {
+  Team &Made = Teams.emplace_back();
+  Made.Attended.resize(Members.size());
+  Made.Members = std::move(Members);
+  return Made;
+}
+
+Team &Network::offspring(Meeting &Parent, const std::vector<int> &Members) {
+  Team *&Known = Parent.Offspring[Members];
+  if (!Known)
+    Known = &team(Members);
+  return *Known;
+}
+
+/// For a constructor that only the members call, each in its own time.
+Team &Network::teamApart(const Team &Parent, const std::vector<int> &Members,
+                         int Rank) {
+  std::deque<Team *> &Made = Apart[{&Parent, Members}];
+  std::size_t Number = ApartMade[{&Parent, Members, Rank}]++;
+  if (Number == Made.size())
+    Made.push_back(&team(Members));
+  return *Made[Number];
+}
+
+Operation &Network::post(Operation Made) {
+  Operation &Posted = Found.Operations.emplace_back(std::move(Made));
+  const Process &Own = Ranks[Posted.Rank];
+  Posted.Unseen = Own.Unseen;
+  IsLoose |= Posted.State == Operation::Fate::Hidden;
+  if (IsAbandoned || Own.HasLeft)
+    Posted.State = Operation::Fate::Hidden;
+  else if (Posted.is(Operation::Kind::Collective))
+    postCollective(Posted);
+  else
+    postMessage(Posted);
+  return Posted;
+}
+
+void Network::await(const Standstill &At, std::vector<Operation *> Awaited,
+                    std::size_t Needed) {
+  Process &Own = Ranks[At.Rank];
+  if (Own.HasLeft)
+    return;
+  for (Operation *Each : Awaited)
+    Each->WasAwaited = true;
+  Own.At = At;
+  Own.Awaited = std::move(Awaited);
+  Own.Needed = Needed;
+  if (!canRun(At.Rank))
+    Fiber::suspend();
+  Own.Awaited.clear();
+  Own.Needed = 0;
+}
+
+void Network::passUnseen(int Rank, const ir::Node &Site, bool MaySend) {
+  Process &Own = Ranks[Rank];
+  if (Own.HasLeft)
+    return;
+  constexpr std::size_t Spread = 1000003;
+  Own.Unseen = (Own.Unseen * Spread + Site.Where.Begin) * 2 + 1;
+  Own.HadUnseen |= MaySend;
+  IsLoose = true;
+}
+
+void Network::assume(int Rank, std::size_t Premise) {
+  Ranks[Rank].Premises.insert(Premise);
+}
+
+void Network::noteInput(int Rank, const Symbol *Read) {
+  if (Read && Read->IsInput)
+    Ranks[Rank].Inputs.insert(Read->Id);
+}
+
+void Network::noteInputLoop() {
+  HasInputLoop = true;
+  weighChoices();
+}
+
+void Network::noteChoice(int Rank, Scenario::value_type Choice,
+                         bool LeavesFacts) {
+  if (!llvm::is_contained(Found.Chosen, Choice))
+    Found.Chosen.push_back(Choice);
+  Ranks[Rank].Choices.insert(Choice.first);
+  HasVagueChoice |= !LeavesFacts;
+  weighChoices();
+}
+
+/// Gives up if ranks may have taken the input for different things. Those that
+/// read the same file each have symbols of their own for it.
+void Network::weighChoices() {
+  auto Diverge = [&](auto Process::*Part) {
+    return llvm::any_of(Ranks, [&](const Process &A) {
+      return llvm::any_of(Ranks, [&](const Process &B) {
+        return !std::ranges::includes(A.*Part, B.*Part) &&
+               !std::ranges::includes(B.*Part, A.*Part);
+      });
+    });
+  };
+  if (Found.Chosen.empty())
+    return;
+  bool ReadApart = Diverge(&Process::Inputs);
+  if ((ReadApart && HasInputLoop) ||
+      ((ReadApart || HasVagueChoice) && Diverge(&Process::Choices)))
+    abandon();
+}
+
+void Network::leave(const Standstill &At) {
+  Process &Own = Ranks[At.Rank];
+  if (!IsAbandoned && !std::exchange(Own.HasLeft, true))
+    Own.At = At;
+}
+
+void Network::distrustOrder() {
+  IsUnordered = IsLoose = true;
+  for (Process &Each : Ranks)
+    Each.HadUnseen = true;
+}
+
+void Network::abandon() { IsAbandoned = true; }
+
+} // namespace mpitidy::engine

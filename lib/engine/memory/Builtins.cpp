@@ -1,0 +1,182 @@
+#include "lib/engine/memory/Builtins.h"
+
+#include "lib/engine/memory/Arithmetic.h"
+#include "lib/engine/memory/Layout.h"
+#include "lib/engine/memory/Views.h"
+
+#include "llvm/Support/xxhash.h"
+
+namespace mpitidy::engine {
+
+using ir::Builtin;
+using ir::NodeKind;
+using Arguments = llvm::ArrayRef<Value>;
+
+/// Algorithms over more elements than this leave unknown values.
+constexpr std::int64_t LongestRange = 128;
+
+Value allocate(Memory &Heap, const ir::Node &Call, const Integer &Bytes,
+               const Cell &Background) {
+  const ir::Type *Element = hasLayout(Call.Element) ? Call.Element : nullptr;
+  Object &Made = Heap.create(Object::Kind::Heap,
+                             Element ? &withoutArrays(*Element) : nullptr);
+  // A negative size is a huge one, for which there is no memory to describe.
+  bool Fails = Bytes.constant().value_or(0) < 0;
+  Heap.begin(Made, Fails ? Integer() : Bytes, Background, &Call);
+  return Value::pointer(&Made, 0, Element);
+}
+
+static Value reallocate(Memory &Heap, const ir::Node &Call, const Value &Old,
+                        const Integer &Bytes) {
+  Value New = allocate(Heap, Call, Bytes,
+                       Old.isNull() ? Cell::of(Value::uninitialized())
+                                    : Heap.unknownCell());
+  if (Old.Target) {
+    Integer Had = Heap.contents(*Old.Target)->Bytes;
+    bool Grows = Heap.Now.Known.range(Bytes - Had).Low >= 0;
+    Heap.copy(New, Old, Grows ? Had : Integer());
+  }
+  return New;
+}
+
+/// Runs `Iota`, `Sum` and the scans, which all keep a running total.
+static Value runTotal(Memory &Heap, const ir::Node &Call, Arguments Given) {
+  const ir::Type &Element = *Call.Element;
+  bool IsScan =
+      Call.is(Builtin::InclusiveScan) || Call.is(Builtin::ExclusiveScan);
+  const Value &Output = IsScan ? Given[2] : Given[0];
+  const ir::Type *Written = IsScan ? Output.View : &Element;
+  Integer Length = Heap.Now.Known.simplify(toInteger(Heap, Given[1]));
+  std::int64_t Count = Length.constant().value_or(-1);
+  if (!Element.isIntegral() || !Written || !Written->isIntegral() ||
+      Count < 0 || Count > LongestRange) {
+    if (!Call.is(Builtin::Sum))
+      Heap.forget(Output, Written ? Length * Written->Size : Integer());
+    return Heap.fresh(*Call.Ty);
+  }
+  Integer Total =
+      Call.is(Builtin::InclusiveScan) ? 0 : toInteger(Heap, Given.back());
+  for (std::int64_t Index = 0; Index < Count; ++Index) {
+    Integer Before = Total;
+    Value From = Given[0].movedBy(Index * Element.Size);
+    Integer Step =
+        Call.is(Builtin::Iota) ? 1 : toInteger(Heap, Heap.load(From, Element));
+    Total = Heap.Algebra.apply(ir::Operator::Add, Total, Step);
+    if (!Call.is(Builtin::Sum))
+      Heap.store(
+          Output.movedBy(Index * Written->Size),
+          Value::integer(Call.is(Builtin::InclusiveScan) ? Total : Before),
+          *Written, &Call);
+  }
+  if (Call.is(Builtin::Sum) && Call.Ty->isIntegral())
+    return Value::integer(Total.with(Length.traits() & FromSize));
+  return Heap.fresh(*Call.Ty);
+}
+
+/// The same result for the same arguments, while what they point to is the
+/// same.
+static Value callPure(Memory &Heap, const ir::Node &Call, Arguments Given,
+                      Interval Range) {
+  std::uint64_t Tag = llvm::xxh3_64bits(Call.Name);
+  Integer Key = 0;
+  for (const Value &Each : Given) {
+    Key = Heap.Algebra.function(Tag, Key, Heap.addressOf(Each));
+    // What `argv` points to stays as it is, whatever runs in between.
+    if (Each.Target && !Each.Target->is(Object::Kind::Foreign))
+      Key = Heap.Algebra.function(Tag, Key, Heap.contents(*Each.Target)->Stamp);
+    if (Call.Ty->is(ir::TypeKind::Pointer))
+      Heap.escape(Each);
+  }
+  Integer Result =
+      Heap.Algebra.function(~Tag, Key, 0, Range, Call.is(Builtin::ParseInput));
+  if (Call.Ty->is(ir::TypeKind::Pointer))
+    return Heap.pointerAt(Result, *Call.Ty);
+  return Call.Ty->isIntegral() ? Value::integer(Result) : Value();
+}
+
+static Value stringLength(Memory &Heap, const ir::Node &Call, Arguments Given) {
+  if (Given[0].Target) {
+    const ir::Node *Made = Heap.contents(*Given[0].Target)->SizedBy;
+    if (Made && Made->is(NodeKind::String) && Given[0].Number == 0 &&
+        Made->Name.find('\0') == std::string::npos)
+      return Value::integer(Made->Value - 1);
+  }
+  return callPure(Heap, Call, Given, Interval::atLeast(0));
+}
+
+static void readInput(Memory &Heap, const ir::Node &Call, const Value &Into) {
+  const ir::Type *Ty = Into.View;
+  if (!Ty || !Ty->isIntegral() || Ty->isByte()) {
+    bool IsScalar = Ty && Ty->is(ir::TypeKind::Real);
+    Heap.forget(Into, IsScalar ? Ty->Size : Integer());
+    return;
+  }
+  Symbol &Read = Heap.Algebra.create(rangeOf(*Ty));
+  Read.IsInput = true;
+  Heap.store(Into, Value::integer(Integer(Read)), *Ty, &Call);
+}
+
+Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
+  auto Number = [&](unsigned Index) {
+    return Heap.Now.Known.simplify(toInteger(Heap, Given[Index]));
+  };
+  switch (Call.Does) {
+  case Builtin::Allocate:
+    return allocate(Heap, Call,
+                    Call.Value && !Number(0).has(FromSizeOf) ? Integer()
+                                                             : Number(0),
+                    Cell::of(Value::uninitialized()));
+  case Builtin::AllocateZeroed:
+    return allocate(Heap, Call, Number(0), Cell::of(Value::integer(0)));
+  case Builtin::Reallocate:
+    return reallocate(Heap, Call, Given[0], Number(1));
+  case Builtin::Free:
+  case Builtin::Read:
+    return {};
+  case Builtin::Forget:
+    if (Given[0].Target)
+      Heap.forget(*Given[0].Target);
+    return {};
+  case Builtin::Pack:
+    return pack(Heap, Call, Given);
+  case Builtin::Copy:
+    Heap.copy(Given[0], Given[1], Number(2));
+    return Given[0];
+  case Builtin::SetBytes:
+    Heap.fill(Given[0], Number(2),
+              Number(1) == 0 ? Cell::of(Value::integer(0))
+                             : Heap.unknownCell());
+    return Given[0];
+  case Builtin::Fill:
+    if (Number(1).constant().value_or(0) < 0)
+      return Heap.fresh(*Call.Ty);
+    Heap.fill(Given[0], Number(1) * Call.Element->Size,
+              Given[2].is(Value::Kind::Unknown)
+                  ? Heap.unknownCell()
+                  : Cell::of(Given[2], Call.Element->Size, &Call));
+    return Heap.fresh(*Call.Ty);
+  case Builtin::Iota:
+  case Builtin::Sum:
+  case Builtin::InclusiveScan:
+  case Builtin::ExclusiveScan:
+    return runTotal(Heap, Call, Given);
+  case Builtin::Overwrite:
+  case Builtin::ReadInput:
+    for (const Value &Each : Given) {
+      if (Call.is(Builtin::ReadInput) && Each.Target)
+        readInput(Heap, Call, Each);
+      else if (Each.Target)
+        Heap.forget(Each);
+    }
+    return Heap.fresh(*Call.Ty);
+  case Builtin::Pure:
+  case Builtin::ParseInput:
+    return callPure(Heap, Call, Given, rangeOf(*Call.Ty));
+  case Builtin::StringLength:
+    return stringLength(Heap, Call, Given);
+  default:
+    return runListBuiltin(Heap, Call, Given);
+  }
+}
+
+} // namespace mpitidy::engine

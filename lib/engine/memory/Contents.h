@@ -1,0 +1,77 @@
+// What one object holds on one path.
+
+#ifndef MPITIDY_LIB_ENGINE_MEMORY_CONTENTS_H
+#define MPITIDY_LIB_ENGINE_MEMORY_CONTENTS_H
+
+#include "lib/engine/memory/Value.h"
+
+namespace mpitidy::engine {
+
+/// A stretch of bytes that holds one value, once or many times over.
+struct Cell {
+  std::int64_t Begin = 0;
+  std::int64_t End = Interval::Infinity;
+  /// The size of each copy, or 0 if any part reads the same, as zeros do.
+  std::int64_t Width = 0;
+  Value Holds;
+  /// For unknown bytes: equal versions hold equal bytes, `Shift` further on.
+  unsigned Version = 0;
+  std::int64_t Shift = 0;
+  const ir::Node *Writer = nullptr;
+
+  static Cell unknown(unsigned Version) {
+    Cell Made;
+    Made.Version = Version;
+    return Made;
+  }
+  static Cell of(Value Holds, std::int64_t Width = 0,
+                 const ir::Node *Writer = nullptr) {
+    Cell Made;
+    Made.Holds = std::move(Holds);
+    Made.Width = Width;
+    Made.Writer = Writer;
+    return Made;
+  }
+  [[nodiscard]] Cell over(std::int64_t From, std::int64_t To) const {
+    Cell Made = *this;
+    Made.Begin = From;
+    Made.End = To;
+    return Made;
+  }
+  [[nodiscard]] bool isUnknown() const {
+    return Holds.is(Value::Kind::Unknown);
+  }
+  /// Whether the two would read the same over the same bytes.
+  [[nodiscard]] bool sameAs(const Cell &Other) const {
+    return Holds.sameAs(Other.Holds) && Version == Other.Version &&
+           Shift == Other.Shift && (Width == Other.Width || Holds.Number == 0);
+  }
+};
+
+/// Shared between paths until one of them writes.
+struct Contents : llvm::RefCountedBase<Contents> {
+  /// What the bytes outside the cells hold.
+  Cell Background;
+  /// In order, and disjoint.
+  llvm::SmallVector<Cell, 1> Cells;
+  /// The object's size; lost if it is not known.
+  Integer Bytes;
+  /// Changes with every write.
+  unsigned Stamp = 0;
+  /// What last set the size, and what reserved room beyond it.
+  const ir::Node *SizedBy = nullptr;
+  const ir::Node *ReservedBy = nullptr;
+  const ir::Node *FreedBy = nullptr;
+
+  /// The stretch from `Begin` to `End` or to the first change before it. One
+  /// that splits a value is unknown, with version 0.
+  [[nodiscard]] Cell pieceAt(std::int64_t Begin, std::int64_t End) const;
+  /// All the pieces from `Begin` to `End`.
+  [[nodiscard]] llvm::SmallVector<Cell, 4> pieces(std::int64_t Begin,
+                                                  std::int64_t End) const;
+  void write(const Cell &Written);
+};
+
+} // namespace mpitidy::engine
+
+#endif

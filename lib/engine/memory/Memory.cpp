@@ -1,0 +1,318 @@
+// The life of objects, and reading and writing them.
+
+#include "lib/engine/memory/Memory.h"
+
+#include "lib/engine/memory/Layout.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::engine {
+
+using ir::TypeKind;
+using Kind = Value::Kind;
+
+/// Beyond this an object is forgotten, which keeps copies and joins cheap.
+constexpr unsigned MostCells = 512;
+
+Object &Memory::create(Object::Kind Is, const ir::Type *Element) {
+  Object *Made = nullptr;
+  if (Is == Object::Kind::Local && !Unused.empty()) {
+    Made = Unused.back();
+    Unused.pop_back();
+    unsigned Id = Made->Id;
+    *Made = Object();
+    Made->Id = Id;
+  } else {
+    Made = &All.emplace_back();
+    Made->Id = All.size() - 1;
+  }
+  Made->Is = Is;
+  Made->Element = Element;
+  Made->IsShared = Is == Object::Kind::Foreign || Is == Object::Kind::Global;
+  return *Made;
+}
+
+void Memory::begin(Object &Fresh, const Integer &Bytes, const Cell &Background,
+                   const ir::Node *SizedBy) {
+  auto Made = llvm::makeIntrusiveRefCnt<Contents>();
+  Made->Background = Background;
+  Made->Bytes = Bytes;
+  Made->SizedBy = SizedBy;
+  Made->Stamp = ++LastVersion;
+  if (Now.Objects.size() <= Fresh.Id)
+    Now.Objects.resize(Fresh.Id + 1);
+  Now.Objects[Fresh.Id] = std::move(Made);
+}
+
+void Memory::end(Object &Dead) {
+  if (Dead.Id < Now.Objects.size() && !Dead.IsShared)
+    Now.Objects[Dead.Id] = nullptr;
+}
+
+void Memory::release(Object &Local) {
+  end(Local);
+  if (!Local.AddressTaken)
+    Unused.push_back(&Local);
+}
+
+void Memory::shareAll(bool AsConstants) {
+  for (auto [Id, Held] : llvm::enumerate(Now.Objects)) {
+    if (!Held || All[Id].Initial)
+      continue;
+    All[Id].IsShared = true;
+    All[Id].IsConstant |= AsConstants && All[Id].is(Object::Kind::Elements);
+    All[Id].Initial = Held;
+    setSharedSize(All[Id], Held->Bytes);
+  }
+}
+
+void Memory::setSharedSize(Object &Shared, const Integer &Bytes) {
+  SharedSizes[Shared.Id] = Bytes;
+}
+
+llvm::IntrusiveRefCntPtr<Contents> Memory::contents(const Object &Of,
+                                                    const State &In) {
+  if (Of.Id < In.Objects.size() && In.Objects[Of.Id])
+    return In.Objects[Of.Id];
+  if (Of.Initial && (Of.IsConstant || In.Epoch == 0))
+    return Of.Initial;
+  // A dead object reads differently each time; a shared one, each epoch.
+  unsigned Epoch = Of.IsConstant ? 0 : In.Epoch;
+  llvm::IntrusiveRefCntPtr<Contents> &Made =
+      Untouched[{Of.Id, Of.IsShared ? Epoch : 0}];
+  if (!Made || !Of.IsShared) {
+    Made = llvm::makeIntrusiveRefCnt<Contents>();
+    Made->Background = unknownCell();
+    Made->Bytes = SharedSizes.lookup(Of.Id);
+    Made->Stamp = ++LastVersion;
+  }
+  return Made;
+}
+
+llvm::IntrusiveRefCntPtr<Contents> Memory::contents(const Object &Of) {
+  return contents(Of, Now);
+}
+
+Contents &Memory::modify(Object &Of) {
+  if (Now.Objects.size() <= Of.Id)
+    Now.Objects.resize(Of.Id + 1);
+  llvm::IntrusiveRefCntPtr<Contents> &Held = Now.Objects[Of.Id];
+  if (!Held || Held->UseCount() > 1)
+    Held = llvm::makeIntrusiveRefCnt<Contents>(*contents(Of));
+  Held->Stamp = ++LastVersion;
+  return *Held;
+}
+
+Value Memory::fresh(const ir::Type &Ty) {
+  if (Ty.isIntegral())
+    return Value::integer(Algebra.fresh(rangeOf(Ty)));
+  if (Ty.is(TypeKind::Pointer))
+    return pointerAt(Algebra.fresh(), Ty);
+  return {};
+}
+
+Integer Memory::addressOf(const Value &Pointer) {
+  if (!Pointer.is(Kind::Pointer) || Pointer.MaybeNull)
+    return Pointer.is(Kind::Integer) ? Pointer.Number : Algebra.fresh();
+  Object *Target = Pointer.Target;
+  if (!Target)
+    return Pointer.Number;
+  if (!Target->Address) {
+    Symbol &Made = Algebra.create();
+    Made.AddressOf = Target;
+    Target->Address = &Made;
+  }
+  return Integer(*Target->Address) + Pointer.Number;
+}
+
+Value Memory::pointerAt(const Integer &Address, const ir::Type &PointerType) {
+  const ir::Type *View =
+      hasLayout(PointerType.Element) ? PointerType.Element : nullptr;
+  if (Address.constant())
+    return Value::pointer(nullptr, Address, View);
+  const Symbol *Whole = Address.symbol();
+  // The ranks of a world share their symbols, but not their objects.
+  if (Object *Known = Whole ? Whole->AddressOf : nullptr;
+      Known && Known->Id < All.size() && &All[Known->Id] == Known)
+    return Value::pointer(Known, 0, View);
+  if (!Whole)
+    Whole = &Algebra.create();
+  Object *&Pointee = Pointees[Whole];
+  if (!Pointee) {
+    Pointee = &create(Object::Kind::Foreign, View);
+    Pointee->Address = Whole;
+  }
+  return Value::pointer(Pointee, 0, View);
+}
+
+bool Memory::isInvalid(const Value &Pointer, std::int64_t Bytes) {
+  if (!Pointer.is(Kind::Pointer))
+    return false;
+  if (!Pointer.Target)
+    return !Pointer.Named && Pointer.Number.constant().has_value();
+  std::optional<std::int64_t> Offset = Pointer.Number.constant();
+  if (!Offset || Pointer.Target->is(Object::Kind::Foreign))
+    return false;
+  llvm::IntrusiveRefCntPtr<Contents> Held = contents(*Pointer.Target);
+  std::optional<std::int64_t> Size = Held->Bytes.constant();
+  return Size && !Held->ReservedBy && Pointer.Target->Spare == 0 &&
+         (*Offset < 0 || *Offset > *Size - Bytes);
+}
+
+Value Memory::read(const Cell &Piece, const Integer &Offset,
+                   const ir::Type &Ty) {
+  bool WantsPointer = Ty.is(TypeKind::Pointer);
+  if (Piece.isUnknown()) {
+    if (Piece.Version == 0)
+      return fresh(Ty);
+    Integer Read = Algebra.function(Piece.Version, Offset + Piece.Shift,
+                                    Ty.Size, rangeOf(Ty));
+    return WantsPointer ? pointerAt(Read, Ty) : Value::integer(Read);
+  }
+  const Value &Held = Piece.Holds;
+  if (Piece.Width != 0 && Piece.Width != Ty.Size)
+    return fresh(Ty);
+  if (Held.is(Kind::Integer) && WantsPointer)
+    return pointerAt(Held.Number, Ty);
+  if (!WantsPointer && (Held.is(Kind::Pointer) || Held.is(Kind::Function))) {
+    lose(Held);
+    return fresh(Ty);
+  }
+  return Held;
+}
+
+/// Offsets so large that sums of them could overflow count as unknown.
+static std::optional<std::int64_t> modest(const Integer &Offset) {
+  constexpr std::int64_t Limit = std::int64_t{1} << 56;
+  std::optional<std::int64_t> Known = Offset.constant();
+  return Known && *Known > -Limit && *Known < Limit ? Known : std::nullopt;
+}
+
+/// The engine follows no reals, so objects made of them have nothing to lose.
+static bool holdsOnlyReals(const Object &Target) {
+  return Target.Element && (Target.Element->is(TypeKind::Real) ||
+                            Target.Element->is(TypeKind::Complex));
+}
+
+Value Memory::load(const Value &From, const ir::Type &Ty,
+                   const ir::Node **Writer) {
+  if (!Ty.isIntegral() && !Ty.is(TypeKind::Pointer))
+    return {};
+  if (!From.Target || Ty.Size <= 0 || isInvalid(From, Ty.Size))
+    return fresh(Ty);
+  llvm::IntrusiveRefCntPtr<Contents> Held = contents(*From.Target);
+  Integer Offset = Now.Known.simplify(From.Number);
+  Cell Piece = Cell::unknown(Held->Stamp);
+  if (std::optional<std::int64_t> At = modest(Offset)) {
+    Cell Found = Held->pieceAt(*At, *At + Ty.Size);
+    if (Found.End == *At + Ty.Size && (Found.Version || !Found.isUnknown()))
+      Piece = std::move(Found);
+  } else if (Held->Cells.empty()) {
+    Piece = Held->Background;
+  } else {
+    // It may be any of the entries, and whatever is done with it is not seen.
+    for (const Cell &Each : Held->Cells)
+      if (Each.Width == Ty.Size &&
+          (Each.Holds.Target || !Ty.is(TypeKind::Integer) ||
+           !From.Target->Element || From.Target->Element->isIntegral()))
+        lose(Each.Holds);
+  }
+  bool IsDefault = Piece.Holds.is(Kind::Uninitialized) ||
+                   (Piece.Width == 0 && !Piece.isUnknown());
+  if ((holdsOnlyReals(*From.Target) && !Piece.Writer) ||
+      (DistrustsDefaults && IsDefault))
+    return fresh(Ty);
+  if (Writer)
+    *Writer = Piece.Writer;
+  return read(Piece, Offset, Ty);
+}
+
+void Memory::write(Object &Into, const Cell &Written) {
+  if (contents(Into)->Cells.size() >= MostCells)
+    forget(Into);
+  Contents &Held = modify(Into);
+  if (Written.isUnknown())
+    for (const Cell &Old : Held.pieces(Written.Begin, Written.End))
+      lose(Old.Holds);
+  Held.write(Written);
+}
+
+void Memory::store(const Value &To, const Value &Stored, const ir::Type &Ty,
+                   const ir::Node *Writer) {
+  bool IsReal = Ty.is(TypeKind::Real) || Ty.is(TypeKind::Complex);
+  if (IsReal && (!To.Target || holdsOnlyReals(*To.Target)))
+    return;
+  if (IsReal && To.Target->is(Object::Kind::Foreign) &&
+      contents(*To.Target)->Cells.empty())
+    return;
+  bool Followed = !Stored.is(Kind::Unknown);
+  fill(To, Ty.Size > 0 ? Ty.Size : Integer(),
+       Followed ? Cell::of(Stored, Ty.Size, Writer) : unknownCell());
+}
+
+void Memory::fill(const Value &To, const Integer &Bytes, const Cell &Pattern) {
+  if (Bytes == 0)
+    return;
+  if (!To.Target) {
+    lose(Pattern.Holds);
+    if (!To.is(Kind::Pointer))
+      forgetEscaped();
+    return;
+  }
+  Object &Into = *To.Target;
+  forgetAliasesOf(Into);
+  Integer Offset = Now.Known.simplify(To.Number);
+  std::optional<std::int64_t> Begin = modest(Offset);
+  std::optional<std::int64_t> Length = modest(Bytes);
+  if (Begin && Length) {
+    write(Into, Pattern.over(*Begin, *Begin + *Length));
+  } else if (Begin == 0 && Bytes == contents(Into)->Bytes) {
+    forget(Into);
+    modify(Into).Background = Pattern;
+  } else {
+    lose(Pattern.Holds);
+    auto [From, Until] =
+        reach(Into.Element, Offset, To.View, Length.has_value());
+    if (From == -Interval::Infinity ||
+        (From == 0 && Until == Interval::Infinity &&
+         !Into.is(Object::Kind::Foreign)))
+      forget(Into);
+    else
+      write(Into, unknownCell().over(From, Until));
+  }
+}
+
+void Memory::forget(const Value &At, const Integer &Bytes) {
+  if (!At.Target || !holdsOnlyReals(*At.Target) ||
+      !contents(*At.Target)->Cells.empty())
+    fill(At, Bytes, unknownCell());
+}
+
+void Memory::forget(Object &Whole) {
+  Contents &Held = modify(Whole);
+  losePointers(Held);
+  Held.Cells.clear();
+  Held.Background = unknownCell();
+}
+
+void Memory::copy(const Value &To, const Value &From, const Integer &Bytes) {
+  std::optional<std::int64_t> Source = modest(From.Number);
+  std::optional<std::int64_t> Target = modest(To.Number);
+  std::optional<std::int64_t> Length = modest(Bytes);
+  if (!From.Target || !To.Target || !Source || !Target || !Length) {
+    escape(From, /*ReadOnly=*/true);
+    forget(To, Bytes);
+    return;
+  }
+  From.Target->WasRead = true;
+  forgetAliasesOf(*To.Target);
+  std::int64_t Moved = *Target - *Source;
+  for (Cell Piece :
+       contents(*From.Target)->pieces(*Source, *Source + *Length)) {
+    if (Piece.isUnknown())
+      Piece.Shift -= Moved;
+    write(*To.Target, Piece.over(Piece.Begin + Moved, Piece.End + Moved));
+  }
+}
+
+} // namespace mpitidy::engine

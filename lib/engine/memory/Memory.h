@@ -1,0 +1,172 @@
+// The objects of one run, and their contents on the path being followed.
+
+#ifndef MPITIDY_LIB_ENGINE_MEMORY_MEMORY_H
+#define MPITIDY_LIB_ENGINE_MEMORY_MEMORY_H
+
+#include "lib/engine/memory/Contents.h"
+#include "lib/engine/symbolic/Constraints.h"
+#include "lib/engine/memory/ResourceStates.h"
+#include "lib/engine/symbolic/Symbols.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <deque>
+#include <vector>
+
+namespace mpitidy::engine {
+
+/// What holds for an object on every path.
+struct Object {
+  enum class Kind : std::uint8_t {
+    Local,
+    Global,
+    Heap,
+    /// The elements of a list.
+    Elements,
+    /// Whatever an unknown pointer points to. It may be part of any object
+    /// that has escaped, and it may go on in both directions.
+    Foreign,
+  };
+
+  unsigned Id = 0;
+  Kind Is = Kind::Local;
+  /// What it is made of, one after another; null until something tells.
+  const ir::Type *Element = nullptr;
+  const ir::Variable *Var = nullptr;
+  /// Elements that follow a list's own and may be read: a terminator.
+  std::int64_t Spare = 0;
+  /// Code out of view can reach it.
+  bool Escaped = false;
+  /// It was there before the run, so a path that has not touched it has it too.
+  bool IsShared = false;
+  bool IsConstant = false;
+  bool AddressTaken = false;
+  /// The program itself has read from it.
+  bool WasRead = false;
+  /// MPI has at some time gone on using it after a call.
+  bool WasLent = false;
+  /// For a list's elements: they may be able to grow without moving.
+  bool MayHaveRoom = false;
+  /// What a shared object holds until something out of view may have run.
+  llvm::IntrusiveRefCntPtr<Contents> Initial;
+  const Symbol *Address = nullptr;
+  /// Set if it lies in another process: the call that received its address.
+  const ir::Node *ReceivedBy = nullptr;
+
+  [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
+};
+
+/// All that is known at one point of one path, or of several joined.
+struct State {
+  /// False once the path has ended or jumped elsewhere.
+  bool Live = false;
+  Facts Known;
+  Ledger Resources;
+  /// By object id. Null where an object is dead, or shared and untouched.
+  std::vector<llvm::IntrusiveRefCntPtr<Contents>> Objects;
+  /// 0 until code out of view may have changed the shared objects.
+  unsigned Epoch = 0;
+};
+
+/// The versions that stand for "any iteration" in the head of one loop.
+using LoopVersions = llvm::SmallDenseSet<unsigned, 16>;
+
+class Memory {
+public:
+  explicit Memory(Symbols &Algebra)
+      : Algebra(Algebra), LastVersion(Algebra.LastVersion) {}
+
+  Symbols &Algebra;
+  State Now;
+  /// Stores may be missing from the program, so memory that nothing has written
+  /// is unknown.
+  bool DistrustsDefaults = false;
+
+  Object &create(Object::Kind Is, const ir::Type *Element);
+  /// Gives a new or dead object its size and its first contents.
+  void begin(Object &Fresh, const Integer &Bytes, const Cell &Background,
+             const ir::Node *SizedBy = nullptr);
+  void end(Object &Dead);
+  /// Ends it and, if no pointer to it was ever made, reuses its id.
+  void release(Object &Local);
+  /// Makes what `Now` holds the initial contents of shared objects.
+  void shareAll(bool AsConstants);
+  /// The size of a shared object that has no initial contents.
+  void setSharedSize(Object &Shared, const Integer &Bytes);
+
+  [[nodiscard]] llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of);
+  Contents &modify(Object &Of);
+  /// Grows whenever anything is written.
+  [[nodiscard]] unsigned version() const { return LastVersion; }
+  Cell unknownCell() { return Cell::unknown(++LastVersion); }
+
+  /// An unknown value of the type, as a new symbol or a new object.
+  Value fresh(const ir::Type &Ty);
+  Integer addressOf(const Value &Pointer);
+  Value pointerAt(const Integer &Address, const ir::Type &PointerType);
+  /// Whether the bytes are certainly outside the object, or behind null.
+  [[nodiscard]] bool isInvalid(const Value &Pointer, std::int64_t Bytes);
+
+  Value load(const Value &From, const ir::Type &Ty,
+             const ir::Node **Writer = nullptr);
+  /// The value at `Offset`, where `Piece` lies.
+  Value read(const Cell &Piece, const Integer &Offset, const ir::Type &Ty);
+  void store(const Value &To, const Value &Stored, const ir::Type &Ty,
+             const ir::Node *Writer);
+  /// Repeats `Pattern` over `Bytes` from `To`.
+  void fill(const Value &To, const Integer &Bytes, const Cell &Pattern);
+  void copy(const Value &To, const Value &From, const Integer &Bytes);
+  /// Makes `Bytes` from `At` unknown. Where they are lost, it is the rest of
+  /// the array or member that `At` points into.
+  void forget(const Value &At, const Integer &Bytes = {});
+  /// Makes the whole of an object unknown.
+  void forget(Object &Whole);
+
+  /// Notes that code out of view may now reach what `Pointer` does. With
+  /// `ReadOnly`, it may change only what pointers stored there reach.
+  void escape(const Value &Pointer, bool ReadOnly = false);
+  /// Forgets all that code out of view could change.
+  void forgetEscaped();
+
+  [[nodiscard]] bool isAlive(const Object &Of) const {
+    return Of.Id < Now.Objects.size() && Now.Objects[Of.Id] &&
+           !Now.Objects[Of.Id]->FreedBy;
+  }
+  /// Whether any object that is still there holds the symbol.
+  [[nodiscard]] bool holds(const Symbol &Wanted) const;
+
+  /// Makes `Now` stand for its own paths and those of `Other`.
+  void join(State Other);
+  Value join(const Value &A, const Value &B, const ir::Type &Ty);
+  /// Forgets in `Head` whatever differs in `Now`, the state after one more
+  /// iteration. Returns whether there was any such thing.
+  bool widen(State &Head, LoopVersions &Versions);
+
+private:
+  class Joiner;
+
+  llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of,
+                                              const State &In);
+  /// Writes over known offsets, or the whole background if `Written` is all.
+  void write(Object &Into, const Cell &Written);
+  /// A pointer or a handle that the engine drops may still be there, and be
+  /// used.
+  static void lose(const Value &Dropped);
+  static void losePointers(const Contents &Dropped);
+  void forgetAliasesOf(const Object &Written);
+  void closeEscaped();
+
+  std::deque<Object> All;
+  std::vector<Object *> Unused;
+  llvm::DenseMap<const Symbol *, Object *> Pointees;
+  llvm::DenseMap<std::pair<unsigned, unsigned>,
+                 llvm::IntrusiveRefCntPtr<Contents>>
+      Untouched;
+  llvm::DenseMap<unsigned, Integer> SharedSizes;
+  unsigned &LastVersion;
+};
+
+} // namespace mpitidy::engine
+
+#endif

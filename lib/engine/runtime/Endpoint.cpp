@@ -1,0 +1,298 @@
+// Messages, requests and statuses.
+
+#include "lib/engine/runtime/Endpoint.h"
+#include "lib/engine/matching/Delivery.h"
+#include "lib/engine/runtime/Runtime.h"
+
+namespace mpitidy::engine {
+
+using mpi::Effect;
+using mpi::Meaning;
+using mpi::Mode;
+using mpi::Role;
+using Fate = Operation::Fate;
+using Kind = Operation::Kind;
+
+void Endpoint::shareInput() {
+  if (Net.isAbandoned())
+    return;
+  Facts Own = Heap.Now.Known;
+  if (Own.assumeInputOf(Net.Input) && Net.Input.assumeInputOf(Own)) {
+    Heap.Now.Known = std::move(Own);
+  } else {
+    Net.Found.IsVoid = true;
+    Net.abandon();
+  }
+}
+
+Operation Endpoint::describe(const Call &Made, Kind Is) const {
+  return {.Is = Is,
+          .State = IsCertain && Among ? Fate::Pending : Fate::Hidden,
+          .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
+          .Called = &Made.Called,
+          .Where = Made.Context.placeOf(Made.Site),
+          .Rank = Rank,
+          .Among = Among,
+          .Premise = Made.Context.Premise};
+}
+
+static Parcel parcelOf(const Footprint &Data) {
+  return {Data.Count->Holds.number(), Data.Type, Data.Buffer->Holds};
+}
+
+/// Nothing if the partner is `MPI_PROC_NULL`.
+std::optional<Operation> Endpoint::describeMessage(const Call &Made,
+                                                   const Argument &Peer,
+                                                   const Argument &Tag) {
+  if (Peer.Holds.means(Meaning::ProcNull))
+    return std::nullopt;
+  bool Sends = Peer.Formal->Is == Role::Destination;
+  Operation Part = describe(Made, Sends ? Kind::Send : Kind::Receive);
+  if (Made.Called.Does == Effect::Probe)
+    Part.Is = Kind::Probe;
+  std::int64_t Place = Peer.Holds.constant().value_or(-1);
+  std::int64_t Size = Among ? std::ssize(Among->Members) : 0;
+  if (Place >= 0 && Place < Size)
+    Part.Peer = Among->Members[Place];
+  // A rank that is computed and out of range is no wildcard, nor null.
+  Net.Found.IsVoid |= Among && Made.Context.IsDefinite &&
+                      Peer.Holds.constant() && !Part.Peer &&
+                      !Peer.Holds.Named && !Peer.spellsSpecialRank();
+  if (Tag.Holds.constant() >= 0)
+    Part.Tag = Tag.Holds.constant();
+  // On an intercommunicator, its own rank names a process of the other group.
+  bool MayBeRemote =
+      Part.Peer == Rank && Made.Comm->Is != Communicator::Kind::Intra;
+  if ((!Part.Peer && (Sends || !Peer.Holds.means(Meaning::AnySource))) ||
+      (!Part.Tag && (Sends || !Tag.Holds.means(Meaning::AnyTag))) ||
+      MayBeRemote || Made.mayFail())
+    Part.State = Fate::Hidden;
+  Part.SuitsAnyCount |=
+      Peer.Holds.Number.has(FromSize) ||
+      (Peer.Holds.Number.has(FromRank) && Made.Context.RankWasBounded);
+  if (!Made.footprints().empty() && HasSoundData)
+    Part.Data =
+        parcelOf(Sends ? Made.footprints().front() : Made.footprints().back());
+  return Part;
+}
+
+void Endpoint::issue(const Call &Made, std::vector<Operation> All) {
+  if (IsCertain)
+    shareInput();
+  for (Operation &Each : All) {
+    if (Each.is(Kind::Send) && Each.State == Fate::Pending)
+      pack(Heap, Each.Data);
+    Posted.push_back(&Net.post(std::move(Each)));
+  }
+  if (Made.Called.Runs != Mode::Blocking || Made.Called.Does == Effect::Start ||
+      !IsCertain)
+    return;
+  await(Made, {Posted.begin(), Posted.end()}, Posted.size());
+  for (const Operation *Each : Posted)
+    Arrivals.push_back({Each});
+}
+
+void Endpoint::await(const Call &Made, std::vector<Operation *> Awaited,
+                     std::size_t Needed) {
+  Net.await({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called},
+            std::move(Awaited), Needed);
+  shareInput();
+}
+
+void Endpoint::sendAndReceive(const Call &Made) {
+  std::vector<Operation> All;
+  for (auto [Peer, Tag] : {std::pair(Role::Source, Role::ReceiveTag),
+                           {Role::Destination, Role::SendTag}})
+    if (const Argument *Given = Made.argument(Peer))
+      if (auto Part = describeMessage(Made, *Given, *Made.argument(Tag)))
+        All.push_back(std::move(*Part));
+  if (Made.Called.Runs != Mode::Persistent)
+    issue(Made, std::move(All));
+  // Partitioned operations match only each other.
+  else if (Made.footprints().front().Rule->Form !=
+           mpi::Transfer::Shape::Partitioned)
+    NewPatterns = std::move(All);
+}
+
+void Endpoint::receiveProbed(const Call &Made) {
+  for (const Argument &Each : Made.arguments()) {
+    const Resource *Message = Each.Formal->Handle == mpi::HandleKind::Message
+                                  ? Made.resource(Made.entry(Each, 0).Holds)
+                                  : nullptr;
+    if (!Message || Message->Operations.empty() || !IsCertain || !HasSoundData)
+      continue;
+    Operation &Receive = *Message->Operations.front();
+    Receive.Data = parcelOf(Made.footprints().front());
+    Receive.Called = &Made.Called;
+    Receive.Where = Made.Context.placeOf(Made.Site);
+    if (Made.Called.Runs == Mode::Blocking)
+      Arrivals.push_back({&Receive});
+  }
+}
+
+void Endpoint::start(const Call &Made) {
+  const Argument &Given = Made.arguments().back();
+  std::vector<Operand> Requests = Made.handles(Given);
+  bool AllKnown = !Requests.empty() || Made.number(Role::Length) == 0;
+  for (const Operand &Each : Requests) {
+    Resource *Request = Mpi.Lives.find(Each.Holds);
+    AllKnown &= Request && Request->isPersistent();
+    if (!Request)
+      continue;
+    std::vector<Operation> All = Patterns[Request];
+    if (All.empty())
+      Net.loosen();
+    for (Operation &Part : All) {
+      Part.Premise = Made.Context.Premise;
+      if (!IsCertain)
+        Part.State = Fate::Hidden;
+    }
+    issue(Made, std::move(All));
+    Request->Operations = std::exchange(Posted, {});
+  }
+  // It may start any persistent request that the rank has.
+  for (auto &[Request, All] : Patterns) {
+    for (Operation Part : AllKnown ? std::vector<Operation>() : All) {
+      Part.State = Fate::Hidden;
+      Net.post(std::move(Part));
+    }
+  }
+  if (!AllKnown && (Patterns.empty() || !Net.isInView(Rank)))
+    Net.passUnseen(Rank, Made.Site, /*MaySend=*/true);
+}
+
+void Endpoint::complete(const Call &Made) {
+  auto Awaited = IsCertain ? Mpi.Lives.awaitedBy(Made) : std::nullopt;
+  bool WaitsForAll = Made.Called.Does == Effect::CompleteAll;
+  if (!Awaited ||
+      (!WaitsForAll && llvm::any_of(Awaited->first, [](const Resource *Each) {
+        return Each->Operations.size() != 1;
+      }))) {
+    Net.loosen();
+    return;
+  }
+  std::vector<Operation *> All;
+  for (const Resource *Request : Awaited->first)
+    llvm::append_range(All, Request->Operations);
+  await(Made, All, WaitsForAll ? All.size() : Awaited->second);
+  if (!WaitsForAll)
+    return;
+  const Argument *Many = Made.argument(Role::Requests);
+  for (auto [Index, Each] : llvm::enumerate(
+           Made.handles(Many ? *Many : *Made.argument(Role::Request)))) {
+    Status Now = Made.status(Each.Holds);
+    // The program may have changed data that it knew to have arrived.
+    if (Now.is(Stage::Active) && Now.IsLending && !Now.Flag && !Now.IsPartial)
+      for (const Operation *Ended : Made.resource(Each.Holds)->Operations)
+        Arrivals.push_back({Ended, static_cast<std::int64_t>(Index)});
+  }
+}
+
+void Endpoint::communicate(const Call &Made, Soundness Judged) {
+  Posted.clear();
+  Arrivals.clear();
+  Collective = nullptr;
+  HasSoundData = Judged == Soundness::Sound;
+  IsCertain = Made.Context.IsDefinite && Judged != Soundness::Wrong &&
+              !Made.Context.WentWrong;
+  Effect Does = Made.Called.Does;
+  bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
+  if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
+    auto [Shared, IsApart] = Mpi.teamOf(Made);
+    Among = Shared;
+    if (IsApart || (Does == Effect::Probe && Made.mayFail()))
+      Net.loosen();
+    else if (IsMessage)
+      sendAndReceive(Made);
+    else
+      takePart(Made);
+  } else if (IsMessage) {
+    receiveProbed(Made);
+  } else if (Does == Effect::Start) {
+    start(Made);
+  } else if (Does >= Effect::CompleteAll && Does <= Effect::CompleteSome) {
+    complete(Made);
+  } else if (Does == Effect::Cancel) {
+    Net.abandon();
+  } else if (Does == Effect::Finalize && Made.Context.IsDefinite) {
+    shareInput();
+    Net.leave({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called});
+  } else if (Made.Called.Kind == mpi::Family::OneSided ||
+             Does == Effect::RequestStatus || Does == Effect::CommCreate) {
+    Net.loosen();
+  }
+}
+
+/// The member of a status in which the library keeps the length.
+static const ir::Field *privateField(const ir::Type *Status) {
+  if (Status)
+    for (const ir::Field &Each : Status->Fields)
+      if (Each.Ty->isIntegral() &&
+          !llvm::StringRef(Each.Name).starts_with("MPI_"))
+        return &Each;
+  return nullptr;
+}
+
+void Endpoint::writeStatus(const Call &Made, const Arrival &Came) {
+  const Argument *Output = Made.argument(Role::Status);
+  if (!Output)
+    Output = Made.argument(Role::Statuses);
+  const ir::Type *Record = Output ? Output->entryType() : nullptr;
+  if (!Record || !Output->Holds.Target)
+    return;
+  const Operation &Receive = *Came.Ended;
+  const Operation &Send = *Receive.Partner;
+  Value At = Output->Holds.movedBy(Came.StatusIndex * Record->Size);
+  for (const ir::Field &Each : Record->Fields) {
+    Integer Held;
+    if (Each.Name == "MPI_SOURCE") {
+      Held =
+          Integer(static_cast<std::int64_t>(Receive.Among->placeOf(Send.Rank)))
+              .with(FromRank);
+    } else if (Each.Name == "MPI_TAG") {
+      Held = *Send.Tag;
+    } else if (&Each == privateField(Record)) {
+      Held = Heap.Algebra.fresh();
+      MessageBytes[Held.symbol()] = Send.Data.bytes();
+    }
+    if (!Held.isLost())
+      Heap.store(At.movedBy(Each.Offset), Value::integer(Held), *Each.Ty,
+                 &Made.Site);
+  }
+}
+
+Integer Endpoint::bytesIn(const Argument &Status) {
+  const ir::Field *Length = privateField(Status.entryType());
+  if (!Length)
+    return {};
+  Value Held = Heap.load(Status.Holds.movedBy(Length->Offset), *Length->Ty);
+  return MessageBytes.lookup(Held.number().symbol());
+}
+
+void Endpoint::deliver(const Call &Made) {
+  for (const Argument &Each : Made.arguments()) {
+    mpi::HandleKind Kind = Each.Formal->Handle;
+    if (Each.Formal->Use != mpi::Access::Out ||
+        (Kind != mpi::HandleKind::Request && Kind != mpi::HandleKind::Message))
+      continue;
+    if (Resource *New = Mpi.Lives.newest(Kind)) {
+      if (New->isPersistent())
+        Patterns[New] = std::exchange(NewPatterns, {});
+      else
+        New->Operations = Posted;
+    }
+  }
+  for (const Arrival &Each : Arrivals) {
+    const Operation &Ended = *Each.Ended;
+    if (Ended.State != Fate::Matched || Ended.is(Operation::Kind::Send))
+      continue;
+    if (Ended.At) {
+      deliverCollective(Heap, Ended);
+    } else if (Net.isInView(Rank) && Net.isInView(Ended.Partner->Rank)) {
+      unpack(Heap, Ended.Partner->Data, Ended.Data, Ended.site());
+      writeStatus(Made, Each);
+    }
+  }
+}
+
+} // namespace mpitidy::engine

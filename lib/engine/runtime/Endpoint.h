@@ -1,0 +1,77 @@
+// Turns one rank's calls into operations of its world, and waits for them.
+
+#ifndef MPITIDY_LIB_ENGINE_RUNTIME_ENDPOINT_H
+#define MPITIDY_LIB_ENGINE_RUNTIME_ENDPOINT_H
+
+#include "lib/engine/lifetimes/Lifetimes.h"
+#include "lib/engine/matching/Network.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace mpitidy::engine {
+
+class Endpoint {
+public:
+  Endpoint(Memory &Heap, Runtime &Mpi, Network &Net, int Rank)
+      : Net(Net), Heap(Heap), Mpi(Mpi), Rank(Rank) {}
+
+  /// Posts what the call sends, receives or takes part in, and waits if the
+  /// call does.
+  void communicate(const Call &Made, Soundness Judged);
+  /// Writes what the operations that have now ended bring, once the call's
+  /// other effects are applied.
+  void deliver(const Call &Made);
+  /// The collective that the call being performed is a certain part of, or
+  /// null.
+  [[nodiscard]] const Operation *collective() const { return Collective; }
+  /// The bytes of the message that a status describes; lost if unknown.
+  [[nodiscard]] Integer bytesIn(const Argument &Status);
+  /// Makes the rank and its world agree on the input.
+  void shareInput();
+
+  Network &Net;
+
+private:
+  /// An operation whose results the call being performed is to write.
+  struct Arrival {
+    const Operation *Ended = nullptr;
+    std::int64_t StatusIndex = 0;
+  };
+
+  // Endpoint.cpp
+  [[nodiscard]] Operation describe(const Call &Made, Operation::Kind Is) const;
+  [[nodiscard]] std::optional<Operation>
+  describeMessage(const Call &Made, const Argument &Peer, const Argument &Tag);
+  void sendAndReceive(const Call &Made);
+  void receiveProbed(const Call &Made);
+  void start(const Call &Made);
+  void complete(const Call &Made);
+  void issue(const Call &Made, std::vector<Operation> All);
+  void await(const Call &Made, std::vector<Operation *> Awaited,
+             std::size_t Needed);
+  void writeStatus(const Call &Made, const Arrival &Came);
+
+  // Collectives.cpp
+  void takePart(const Call &Made);
+  void describeData(const Call &Made, Operation &Part);
+
+  Memory &Heap;
+  Runtime &Mpi;
+  int Rank;
+  /// Of the call being performed.
+  bool IsCertain = false;
+  bool HasSoundData = false;
+  Team *Among = nullptr;
+  const Operation *Collective = nullptr;
+  llvm::SmallVector<Operation *, 1> Posted;
+  llvm::SmallVector<Arrival, 2> Arrivals;
+  /// What each persistent request posts when it is started.
+  llvm::MapVector<const Resource *, std::vector<Operation>> Patterns;
+  std::vector<Operation> NewPatterns;
+  /// By the symbol that stands for it in a status.
+  llvm::DenseMap<const Symbol *, Integer> MessageBytes;
+};
+
+} // namespace mpitidy::engine
+
+#endif

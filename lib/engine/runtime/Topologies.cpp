@@ -1,0 +1,206 @@
+// Cartesian topologies.
+
+#include "lib/engine/runtime/Runtime.h"
+
+namespace mpitidy::engine {
+
+using mpi::Effect;
+using mpi::HandleKind;
+using mpi::Meaning;
+using mpi::Role;
+
+constexpr std::int64_t MostDimensions = 16;
+
+std::vector<std::int64_t> Communicator::coordinatesOf(std::int64_t Of) const {
+  std::vector<std::int64_t> Coordinates(Grid.size());
+  for (std::size_t Index = Grid.size(); Index-- > 0;) {
+    Coordinates[Index] = Of % *Grid[Index].constant();
+    Of /= *Grid[Index].constant();
+  }
+  return Coordinates;
+}
+
+std::optional<std::int64_t> Communicator::neighbor(std::int64_t Dimension,
+                                                   std::int64_t Steps) const {
+  if (!Rank.constant() || Dimension < 0 || Dimension >= std::ssize(Grid))
+    return std::nullopt;
+  std::vector<std::int64_t> At = coordinatesOf(*Rank.constant());
+  std::int64_t Length = *Grid[Dimension].constant();
+  std::int64_t &Moved = At[Dimension];
+  if (!Periodic[Dimension] && (Steps < -Moved || Steps >= Length - Moved))
+    return -1;
+  Moved = (Moved + Steps % Length + Length) % Length;
+  std::int64_t Found = 0;
+  for (auto [Coordinate, Along] : llvm::zip(At, Grid))
+    Found = Found * *Along.constant() + Coordinate;
+  return Found;
+}
+
+/// The factors of `Nodes` that are closest together, largest first.
+static std::vector<std::int64_t> balance(std::int64_t Nodes, std::size_t Count,
+                                         std::int64_t Largest) {
+  if (Count == 1)
+    return Nodes <= Largest ? std::vector{Nodes} : std::vector<std::int64_t>();
+  for (std::int64_t First = 1; First <= std::min(Nodes, Largest); ++First) {
+    if (Nodes % First != 0)
+      continue;
+    std::vector<std::int64_t> Rest = balance(Nodes / First, Count - 1, First);
+    if (!Rest.empty()) {
+      Rest.insert(Rest.begin(), First);
+      return Rest;
+    }
+  }
+  return {};
+}
+
+void Runtime::createDimensions(const Call &Made) {
+  constexpr std::int64_t MostNodes = 1 << 16;
+  const Argument &Grid = *Made.argument(Role::Grid);
+  Integer Nodes = Made.number(Role::ProcessCount);
+  std::vector<std::int64_t> Given = Made.constants(Grid);
+  std::int64_t Left = Nodes.constant().value_or(0);
+  for (std::int64_t Fixed : Given)
+    if (Fixed != 0)
+      Left = Fixed > 0 && Left % Fixed == 0 ? Left / Fixed : 0;
+  std::size_t Free = llvm::count(Given, 0);
+  if (Left <= 0 || Left > MostNodes || Free == 0 ||
+      std::ssize(Given) > MostDimensions) {
+    forgetOutputs(Made);
+    return;
+  }
+  std::vector<std::int64_t> Factors = balance(Left, Free, Left);
+  auto Next = Factors.begin();
+  const ir::Type &Entry = *Grid.entryType();
+  for (auto [Index, Fixed] : llvm::enumerate(Given))
+    if (Fixed == 0)
+      Heap.store(
+          Grid.Holds.movedBy(static_cast<std::int64_t>(Index) * Entry.Size),
+          Value::integer(Integer(*Next++).with(Nodes.traits())), Entry,
+          &Made.Site);
+}
+
+/// Null for a rank that is left out.
+Communicator *Runtime::createCartesian(const Call &Made, bool &MayBeNull) {
+  const Communicator &Parent = *Made.Comm;
+  Communicator &Cart = unknownCommunicator(Communicator::Kind::Intra);
+  Cart.Dimensions = Made.number(Role::Length);
+  Cart.InDegree = Cart.OutDegree = Cart.Dimensions * 2;
+  const Argument &Grid = *Made.argument(Role::Grid);
+  std::vector<Operand> Lengths = Made.entries(Grid);
+  std::vector<std::int64_t> Periods =
+      Made.constants(*Made.argument(Role::Periods));
+  Integer Size = Lengths.empty() ? Integer() : 1;
+  for (const Operand &Each : Lengths)
+    Size = Size * (Each.Holds.constant() > 0 ? Each.Holds.Number : Integer());
+  if (Size.constant() && !Size.has(FromSize))
+    Ended.imply(*Size.constant());
+
+  bool IsKnown = Size.constant() && Parent.Rank.constant();
+  if (IsKnown && Parent.Rank.constant() >= Size.constant())
+    return nullptr;
+  if (Size.constant())
+    Cart.Peers = Cart.Size = Size;
+  // A library may renumber the ranks, but it may also leave them as they are.
+  if (IsKnown)
+    Cart.Rank = Parent.Rank;
+  if (IsKnown && Periods.size() == Lengths.size()) {
+    for (const Operand &Each : Lengths)
+      Cart.Grid.push_back(Each.Holds.Number);
+    Cart.Periodic.assign(Periods.begin(), Periods.end());
+  }
+  if (IsKnown && Size.constant() <= std::ssize(Parent.Members))
+    Cart.Members.assign(Parent.Members.begin(),
+                        Parent.Members.begin() + *Size.constant());
+  else if (IsKnown && Link && Made.Context.IsDefinite &&
+           !Parent.Members.empty())
+    Link->Net.Found.IsVoid = true;
+  MayBeNull = !IsKnown;
+  return &Cart;
+}
+
+Communicator *Runtime::cutCartesian(const Call &Made) {
+  const Communicator &Parent = *Made.Comm;
+  std::vector<std::int64_t> Remains = Made.constants(Made.arguments()[1]);
+  if (Parent.Members.empty() || Remains.empty() ||
+      Remains.size() != Parent.Grid.size())
+    return &unknownCommunicator(Communicator::Kind::Intra);
+  std::vector<std::int64_t> Own = Parent.coordinatesOf(*Parent.Rank.constant());
+  std::vector<int> Members;
+  for (auto [Place, Member] : llvm::enumerate(Parent.Members))
+    if (llvm::all_of(
+            llvm::zip(Remains, Own,
+                      Parent.coordinatesOf(static_cast<std::int64_t>(Place))),
+            [](const auto &Along) {
+              auto [IsKept, Mine, Theirs] = Along;
+              return IsKept || Mine == Theirs;
+            }))
+      Members.push_back(Member);
+  Communicator &Part = *communicatorAmong(std::move(Members));
+  for (auto [Index, IsKept] : llvm::enumerate(Remains)) {
+    if (IsKept) {
+      Part.Grid.push_back(Parent.Grid[Index]);
+      Part.Periodic.push_back(Parent.Periodic[Index]);
+    }
+  }
+  Part.FitsAnyCount = Parent.Size.has(FromSize);
+  Part.Dimensions = std::ssize(Part.Grid);
+  Part.InDegree = Part.OutDegree = Part.Dimensions * 2;
+  return &Part;
+}
+
+/// Lost if a coordinate is unknown, or beyond an open end.
+static Integer rankAt(const Communicator &Comm,
+                      llvm::ArrayRef<std::int64_t> At) {
+  if (At.empty() || At.size() != Comm.Grid.size())
+    return {};
+  Integer Found = 0;
+  for (auto [Index, Coordinate] : llvm::enumerate(At)) {
+    std::int64_t Length = *Comm.Grid[Index].constant();
+    if (!Comm.Periodic[Index] && (Coordinate < 0 || Coordinate >= Length))
+      return {};
+    Found = Found * Comm.Grid[Index] + (Coordinate % Length + Length) % Length;
+  }
+  return Found.with(FromRank);
+}
+
+void Runtime::answerAboutGrid(const Call &Made, const Communicator &Comm) {
+  const Argument *Coordinates = Made.argument(Role::Coordinates);
+  if (Made.Called.Does == Effect::CartRank) {
+    answer(Made, Role::Result, rankAt(Comm, Made.constants(*Coordinates)));
+  } else if (Made.Called.Does == Effect::CartDimensions) {
+    answer(Made, Role::Result,
+           Comm.Dimensions.isLost() ? Heap.Algebra.fresh(Interval::atLeast(0))
+                                    : Comm.Dimensions);
+  } else if (Made.Called.Does == Effect::CartCoords) {
+    std::optional<std::int64_t> Of = Made.argument(Role::Rank)
+                                         ? Made.number(Role::Rank).constant()
+                                         : Comm.Rank.constant();
+    const ir::Type *Entry = Coordinates->entryType();
+    if (!Of || !Entry ||
+        Made.number(Role::Length).constant() < std::ssize(Comm.Grid))
+      return;
+    Value To = Coordinates->Holds;
+    for (std::int64_t Coordinate : Comm.coordinatesOf(*Of)) {
+      Heap.store(To, Value::integer(Integer(Coordinate).with(FromRank)), *Entry,
+                 &Made.Site);
+      To = To.movedBy(Entry->Size);
+    }
+  } else if (Made.Called.Does == Effect::CartShift) {
+    std::optional<std::int64_t> Along = Made.number(Role::Direction).constant();
+    std::optional<std::int64_t> Steps = Made.number(Role::Stride).constant();
+    if (!Along || !Steps)
+      return;
+    // A neighbour is there, or is null, at any count.
+    for (auto [Output, Sign] :
+         {std::pair(Role::Result, -1), {Role::SecondResult, 1}})
+      if (std::optional<std::int64_t> Found =
+              Comm.neighbor(*Along, Sign * *Steps))
+        answer(Made.argument(Output),
+               *Found < 0 ? constantMeaning(Heap, Unit, Meaning::ProcNull,
+                                            HandleKind::None)
+                          : Value::integer(Integer(*Found).with(
+                                FromRank | (Comm.Size.traits() & FromSize))));
+  }
+}
+
+} // namespace mpitidy::engine

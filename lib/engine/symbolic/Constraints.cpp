@@ -1,0 +1,279 @@
+#include "lib/engine/symbolic/Constraints.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+
+namespace mpitidy::engine {
+
+using Rule = Symbol::Rule;
+
+/// Symbols nest as deep as a loop runs; only the top levels repay a look.
+constexpr unsigned DeepestSymbol = 4;
+
+namespace {
+
+/// An integer as `Scale * Form + Offset`.
+struct Scaled {
+  llvm::SmallVector<Term, 4> Form;
+  std::int64_t Scale = 0;
+  std::int64_t Offset = 0;
+
+  explicit Scaled(const Integer &Value)
+      : Form(Value.terms()), Offset(Value.constantPart()) {
+    for (const Term &Each : Form)
+      if (Scale != 1)
+        Scale = std::gcd(Scale, Each.Coefficient);
+    if (Form.front().Coefficient < 0)
+      Scale = -Scale;
+    if (Scale != 1)
+      for (Term &Each : Form)
+        Each.Coefficient /= Scale;
+  }
+
+  /// The values of the form that put the integer within `Bounds`.
+  [[nodiscard]] Interval solve(Interval Bounds) const {
+    return (Bounds + Interval::exactly(Offset) * Interval::exactly(-1))
+        .dividedBy(Scale);
+  }
+};
+
+} // namespace
+
+/// Whether it is `a * x + b`, as most are.
+static bool isLinearInOne(const Integer &Value) {
+  return Value.terms().size() == 1 && !Value.terms().front().Factors[1];
+}
+
+const Facts::Fact *Facts::find(llvm::ArrayRef<Term> Form) const {
+  for (const Fact &Each : Known)
+    if (Each.First == Form.front().Factors[0] && Each.Form.terms() == Form)
+      return &Each;
+  return nullptr;
+}
+
+Facts::Fact &Facts::record(const Integer &Form) {
+  const Symbol *First = Form.terms().front().Factors[0];
+  for (Fact &Each : Known)
+    if (Each.First == First && Each.Form == Form)
+      return Each;
+  return Known.emplace_back(Fact{Form, First, {}, {}});
+}
+
+Interval Facts::derivedRange(const Symbol &Variable, unsigned Depth) const {
+  if (Variable.By == Rule::Free || Variable.By == Rule::Other ||
+      Depth >= DeepestSymbol)
+    return {};
+  if (Variable.By == Rule::IsZero) {
+    std::optional<bool> NonZero = decide(Variable.Left, Depth + 1);
+    return NonZero ? Interval::exactly(!*NonZero) : Interval();
+  }
+  Interval A = range(Variable.Left, Depth + 1);
+  if (Variable.By == Rule::IsNatural)
+    return {A.Low >= 0, A.High >= 0};
+  Interval B = range(Variable.Right, Depth + 1);
+  switch (Variable.By) {
+  case Rule::Minimum:
+    return {std::min(A.Low, B.Low), std::min(A.High, B.High)};
+  case Rule::Maximum:
+    return {std::max(A.Low, B.Low), std::max(A.High, B.High)};
+  case Rule::Quotient:
+    if (A.isSingle() && B.isSingle() && B.Low > 0)
+      return Interval::exactly(A.Low / B.Low);
+    return A.Low >= 0 && B.Low > 0 ? Interval{0, A.High} : Interval();
+  default:
+    if (A.isSingle() && B.isSingle() && B.Low > 0)
+      return Interval::exactly(A.Low % B.Low);
+    if (B.Low <= 0)
+      return {};
+    return {A.Low >= 0 ? 0 : -B.High, (B + Interval::exactly(-1)).High};
+  }
+}
+
+Interval Facts::range(const Symbol &Variable, unsigned Depth) const {
+  Interval Bounds = Variable.Range.meet(derivedRange(Variable, Depth));
+  const Fact *Recorded = find(Term{1, {&Variable}});
+  return Recorded ? Bounds.meet(Recorded->Bounds) : Bounds;
+}
+
+Interval Facts::range(const Integer &Value, unsigned Depth) const {
+  if (Value.isLost())
+    return {};
+  if (Value.terms().empty())
+    return Interval::exactly(Value.constantPart());
+  if (isLinearInOne(Value)) {
+    const Term &Only = Value.terms().front();
+    Interval Bounds = range(*Only.Factors[0], Depth);
+    return Bounds.isEmpty() ? Interval()
+                            : Bounds * Interval::exactly(Only.Coefficient) +
+                                  Interval::exactly(Value.constantPart());
+  }
+  Scaled Parts(Value);
+  Interval Sum = Interval::exactly(0);
+  for (const Term &Each : Parts.Form) {
+    Interval Product = Interval::exactly(Each.Coefficient);
+    for (const Symbol *Factor : Each.factors())
+      Product = Product * range(*Factor, Depth);
+    Sum = Sum + Product;
+  }
+  if (const Fact *Recorded = find(Parts.Form))
+    Sum = Sum.meet(Recorded->Bounds);
+  // Bounds that contradict each other prove nothing useful.
+  if (Sum.isEmpty())
+    return {};
+  return Sum * Interval::exactly(Parts.Scale) + Interval::exactly(Parts.Offset);
+}
+
+Integer Facts::simplify(const Integer &Value) const {
+  if (Value.terms().empty() || llvm::none_of(Known, [](const Fact &Each) {
+        return Each.Bounds.isSingle();
+      }))
+    return Value;
+  if (Interval Whole = range(Value); Whole.isSingle())
+    return Integer(Whole.Low).with(Value.traits());
+  auto IsOpen = [&](const Term &Each) {
+    return llvm::none_of(Each.factors(), [&](const Symbol *Factor) {
+      return range(*Factor, 0).isSingle();
+    });
+  };
+  if (isLinearInOne(Value) || llvm::all_of(Value.terms(), IsOpen))
+    return Value;
+  Integer Sum = Value.constantPart();
+  for (const Term &Each : Value.terms()) {
+    Integer Product = Each.Coefficient;
+    for (const Symbol *Factor : Each.factors()) {
+      Interval Bounds = range(*Factor, 0);
+      Product = Product * (Bounds.isSingle() ? Bounds.Low : Integer(*Factor));
+    }
+    Sum = Sum + Product;
+  }
+  return Sum.isLost() ? Value : Sum.with(Value.traits());
+}
+
+std::optional<bool> Facts::decide(const Integer &Value) const {
+  return decide(Value, 0);
+}
+
+std::optional<bool> Facts::decide(const Integer &Value, unsigned Depth) const {
+  Interval Bounds = range(Value, Depth);
+  if (!Bounds.contains(0))
+    return true;
+  if (Bounds.isSingle())
+    return false;
+  if (Value.terms().empty())
+    return std::nullopt;
+  Scaled Parts(Value);
+  Interval Root = Parts.solve(Interval::exactly(0));
+  const Fact *Recorded = find(Parts.Form);
+  if (Root.isEmpty() ||
+      (Recorded && llvm::is_contained(Recorded->Excluded, Root.Low)))
+    return true;
+  return std::nullopt;
+}
+
+/// Passes what is now known of a test's result on to what it tests.
+bool Facts::propagate(const Integer &Form, Interval Bounds) {
+  const Symbol *Test = Form.symbol();
+  if (!Test || !Bounds.isSingle())
+    return true;
+  if (Test->By == Rule::IsZero)
+    return assume(Test->Left, Bounds.Low == 0);
+  if (Test->By == Rule::IsNatural)
+    return assumeWithin(Test->Left, Bounds.Low ? Interval::atLeast(0)
+                                               : Interval::atMost(-1));
+  return true;
+}
+
+bool Facts::assumeWithin(const Integer &Value, Interval Bounds) {
+  if (Value.terms().empty())
+    return Value.isLost() || Bounds.contains(Value.constantPart());
+  Scaled Parts(Value);
+  Integer Form(0, Parts.Form);
+  Interval Narrow = range(Form).meet(Parts.solve(Bounds));
+  if (const Fact *Recorded = find(Parts.Form)) {
+    while (llvm::is_contained(Recorded->Excluded, Narrow.Low))
+      ++Narrow.Low;
+    while (llvm::is_contained(Recorded->Excluded, Narrow.High))
+      --Narrow.High;
+  }
+  if (Narrow.isEmpty())
+    return false;
+  // A test needs no fact of its own: its value follows from its operand's.
+  const Symbol *Test = Form.symbol();
+  if (!Test || (Test->By != Rule::IsZero && Test->By != Rule::IsNatural))
+    record(Form).Bounds = Narrow;
+  return propagate(Form, Narrow);
+}
+
+bool Facts::assume(const Integer &Condition, bool Holds) {
+  if (std::optional<bool> Already = decide(Condition))
+    return *Already == Holds;
+  if (Condition.terms().empty())
+    return true;
+  if (!Holds)
+    return assumeWithin(Condition, Interval::exactly(0));
+  Interval Bounds = range(Condition);
+  if (Bounds.Low == 0)
+    return assumeWithin(Condition, Interval::atLeast(1));
+  if (Bounds.High == 0)
+    return assumeWithin(Condition, Interval::atMost(-1));
+  Scaled Parts(Condition);
+  if (Interval Root = Parts.solve(Interval::exactly(0)); Root.isSingle())
+    record(Integer(0, Parts.Form)).Excluded.push_back(Root.Low);
+  return true;
+}
+
+bool Facts::assumeSome(const Integer &Amount) {
+  if (!assumeWithin(Amount, Interval::atLeast(1)))
+    return false;
+  if (Amount.constantPart() != 0 || Amount.terms().size() != 1 ||
+      Amount.terms().front().Coefficient < 0)
+    return true;
+  return llvm::all_of(
+      Amount.terms().front().factors(), [&](const Symbol *Factor) {
+        return assumeWithin(Integer(*Factor), Interval::atLeast(1));
+      });
+}
+
+bool Facts::assumeInputOf(const Facts &Other) {
+  return llvm::all_of(Other.Known, [&](const Fact &Each) {
+    const Fact *Own = find(Each.Form.terms());
+    bool IsKnown = Own && Own->Bounds.Low >= Each.Bounds.Low &&
+                   Own->Bounds.High <= Each.Bounds.High &&
+                   Own->Excluded == Each.Excluded;
+    return !Each.Form.isInput() || IsKnown ||
+           (assumeWithin(Each.Form, Each.Bounds) &&
+            llvm::all_of(Each.Excluded, [&](std::int64_t Value) {
+              return assume(Each.Form - Value, true);
+            }));
+  });
+}
+
+bool Facts::exceeds(const Integer &A, const Integer &B,
+                    llvm::ArrayRef<Integer> Amounts) const {
+  Integer Excess = A - B;
+  if (Excess.isLost() || range(Excess).High <= 0)
+    return false;
+  Facts Assumed = *this;
+  return llvm::all_of(
+             Amounts,
+             [&](const Integer &Each) { return Assumed.assumeSome(Each); }) &&
+         Assumed.range(Excess).Low > 0;
+}
+
+void Facts::join(const Facts &Other) {
+  llvm::erase_if(Known, [&](Fact &Mine) {
+    const Fact *Theirs = Other.find(Mine.Form.terms());
+    if (!Theirs)
+      return true;
+    Mine.Bounds = Mine.Bounds.hull(Theirs->Bounds);
+    llvm::erase_if(Mine.Excluded, [&](std::int64_t Value) {
+      return Theirs->Bounds.contains(Value) &&
+             !llvm::is_contained(Theirs->Excluded, Value);
+    });
+    return Mine.Excluded.empty() && Mine.Bounds.Low == -Interval::Infinity &&
+           Mine.Bounds.High == Interval::Infinity;
+  });
+}
+
+} // namespace mpitidy::engine

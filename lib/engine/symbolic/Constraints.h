@@ -1,0 +1,67 @@
+// What the branches taken so far say about the symbols.
+
+#ifndef MPITIDY_LIB_ENGINE_SYMBOLIC_CONSTRAINTS_H
+#define MPITIDY_LIB_ENGINE_SYMBOLIC_CONSTRAINTS_H
+
+#include "lib/engine/symbolic/Integer.h"
+
+#include <vector>
+
+namespace mpitidy::engine {
+
+/// Bounds on polynomials. Answers are sound but not complete: what cannot be
+/// proved is left open.
+class Facts {
+public:
+  [[nodiscard]] Interval range(const Integer &Value) const {
+    return range(Value, 0);
+  }
+  /// `Value` with each symbol that can have only one value replaced by it.
+  [[nodiscard]] Integer simplify(const Integer &Value) const;
+  /// Whether `Value` is other than zero, if that is certain.
+  [[nodiscard]] std::optional<bool> decide(const Integer &Value) const;
+
+  /// These return false if the assumption contradicts what is known.
+  [[nodiscard]] bool assume(const Integer &Condition, bool Holds);
+  [[nodiscard]] bool assumeWithin(const Integer &Value, Interval Bounds);
+  /// Takes `Amount` for a quantity of data that is not empty: it is positive,
+  /// and so is each factor if it is a product.
+  [[nodiscard]] bool assumeSome(const Integer &Amount);
+
+  /// Adds what `Other` knows of the program's input.
+  [[nodiscard]] bool assumeInputOf(const Facts &Other);
+
+  /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
+  /// can happen.
+  [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
+                             llvm::ArrayRef<Integer> Amounts = {}) const;
+
+  /// Keeps what `Other` knows too.
+  void join(const Facts &Other);
+
+private:
+  struct Fact {
+    /// No constant, no common factor, and a positive first coefficient.
+    Integer Form;
+    /// Its first symbol, by which it is looked up.
+    const Symbol *First = nullptr;
+    Interval Bounds;
+    llvm::SmallVector<std::int64_t, 2> Excluded;
+  };
+
+  [[nodiscard]] Interval range(const Integer &Value, unsigned Depth) const;
+  [[nodiscard]] Interval range(const Symbol &Variable, unsigned Depth) const;
+  [[nodiscard]] Interval derivedRange(const Symbol &Variable,
+                                      unsigned Depth) const;
+  [[nodiscard]] std::optional<bool> decide(const Integer &Value,
+                                           unsigned Depth) const;
+  [[nodiscard]] const Fact *find(llvm::ArrayRef<Term> Form) const;
+  Fact &record(const Integer &Form);
+  [[nodiscard]] bool propagate(const Integer &Form, Interval Bounds);
+
+  std::vector<Fact> Known;
+};
+
+} // namespace mpitidy::engine
+
+#endif

@@ -1,0 +1,63 @@
+// Makes symbols, so that the same question gets the same symbol twice.
+
+#ifndef MPITIDY_LIB_ENGINE_SYMBOLIC_SYMBOLS_H
+#define MPITIDY_LIB_ENGINE_SYMBOLIC_SYMBOLS_H
+
+#include "lib/engine/symbolic/Integer.h"
+#include "lib/ir/Node.h"
+
+#include <deque>
+#include <unordered_map>
+
+namespace mpitidy::engine {
+
+/// The values that a scalar of this type can have, where that is worth knowing.
+Interval rangeOf(const ir::Type &Ty);
+
+/// The ranks of a world share one, so that a value means the same at each.
+class Symbols {
+public:
+  /// The version of the program's arguments, which every rank gets alike.
+  static constexpr unsigned ArgumentsVersion = 2;
+  /// The newest version of unknown bytes.
+  unsigned LastVersion = ArgumentsVersion;
+
+  Symbol &create(Interval Range = {});
+  Integer fresh(Interval Range = {}) { return Integer(create(Range)); }
+
+  /// An unknown function of two integers; equal tags name the same function.
+  Integer function(std::uint64_t Tag, const Integer &Left, const Integer &Right,
+                   Interval Range = {}, bool IsInput = false);
+  /// C's arithmetic on integers that cannot overflow. Never lost.
+  Integer apply(ir::Operator Op, const Integer &Left, const Integer &Right);
+  Integer isZero(const Integer &Value);
+
+private:
+  struct Key {
+    Symbol::Rule By;
+    std::uint64_t Tag;
+    Integer Left;
+    Integer Right;
+    bool operator==(const Key &) const = default;
+  };
+  struct KeyHash {
+    std::size_t operator()(const Key &Of) const {
+      return llvm::hash_combine(Of.By, Of.Tag, Of.Left.hash(), Of.Right.hash());
+    }
+  };
+
+  Integer intern(const Key &Wanted, Interval Range, bool IsInput);
+  Integer derive(Symbol::Rule By, const Integer &Left, const Integer &Right);
+  Integer isNatural(const Integer &Value);
+  Integer divide(bool Remainder, const Integer &Left, const Integer &Right);
+  Integer combineBits(ir::Operator Op, const Integer &Left,
+                      const Integer &Right);
+  Integer compute(ir::Operator Op, const Integer &Left, const Integer &Right);
+
+  std::deque<Symbol> All;
+  std::unordered_map<Key, const Symbol *, KeyHash> Interned;
+};
+
+} // namespace mpitidy::engine
+
+#endif

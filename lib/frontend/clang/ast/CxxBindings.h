@@ -1,0 +1,17 @@
+// Finds the uses of MPI's C++ bindings.
+
+#ifndef MPITIDY_LIB_FRONTEND_CLANG_AST_CXXBINDINGS_H
+#define MPITIDY_LIB_FRONTEND_CLANG_AST_CXXBINDINGS_H
+
+#include "lib/frontend/clang/ast/MpiReach.h"
+#include "lib/ir/Module.h"
+
+namespace mpitidy::frontend {
+
+/// Those in the user's code; of several on one line, only the outermost.
+std::vector<ir::CxxBindingUse> findCxxBindingUses(clang::ASTContext &Context,
+                                                  const Survey &Facts);
+
+} // namespace mpitidy::frontend
+
+#endif

@@ -1,0 +1,337 @@
+#include "lib/frontend/clang/ast/MpiReach.h"
+
+#include "lib/frontend/clang/ast/Standard.h"
+#include "lib/frontend/clang/ast/Uses.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace mpitidy::frontend {
+
+/// A wrapper's `-I` makes these look like the user's, C++ bindings and all.
+static bool isMpiHeader(StringRef Path) {
+  return llvm::sys::path::filename(Path) == "mpicxx.h" ||
+         Path.contains("ompi/mpi/cxx/");
+}
+
+/// The function or variable that `S` itself names or calls.
+static const Decl *referencedBy(const Stmt *S) {
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+    return Reference->getDecl();
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return Member->getMemberDecl();
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+    return Construct->getConstructor();
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S))
+    return Inherited->getConstructor();
+  return nullptr;
+}
+
+static const CXXRecordDecl *classOf(QualType T) {
+  return T.isNull() ? nullptr
+                    : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+}
+
+/// Whether an instantiation may discard a branch of it.
+static bool choosesBranches(const FunctionDecl *Pattern) {
+  bool Found = false;
+  forEachDescendant(Pattern->getBody(), [&](const Stmt *S) {
+    const auto *If = dyn_cast<IfStmt>(S);
+    Found |= If && If->isConstexpr();
+  });
+  return Found;
+}
+
+Survey::Survey(ASTContext &Context, const MpiNames &Names,
+               const Conventions &Customs)
+    : Context(Context), Names(Names), Customs(Customs) {
+  // An editor narrows the scope, so that system headers are not loaded.
+  for (const Decl *D : Context.getTraversalScope())
+    visitDeclaration(D);
+  // Both sets grow as they are read.
+  std::size_t Done = 0;
+  while (Done < Patterns.size())
+    if (const FunctionDecl *Pattern = Patterns[Done++];
+        !Instantiated.contains(Pattern->getCanonicalDecl()) ||
+        choosesBranches(Pattern))
+      visitDefinition(Pattern);
+  Done = 0;
+  while (Done < Reaching.size())
+    Reaching.insert_range(Users.lookup(Reaching[Done++]));
+}
+
+std::vector<const FunctionDecl *> Survey::roots() const {
+  std::vector<const FunctionDecl *> Roots;
+  for (const FunctionDecl *Function : Functions)
+    if (isRoot(Function))
+      Roots.push_back(Function);
+  return Roots;
+}
+
+bool Survey::isRoot(const FunctionDecl *Definition) const {
+  return Functions.contains(Definition) &&
+         (reachesMpi(Definition) ||
+          Misnaming.contains(Definition->getCanonicalDecl()));
+}
+
+bool Survey::isSystem(const Decl *D) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation At = Sources.getExpansionLoc(D->getLocation());
+  if (At.isInvalid() || Sources.isInSystemHeader(At))
+    return true;
+  const auto [Entry, IsNew] = MpiHeaders.try_emplace(Sources.getFileID(At));
+  if (IsNew)
+    Entry->second = isMpiHeader(Sources.getFilename(At));
+  return Entry->second;
+}
+
+bool Survey::reachesMpi(const Decl *D) const {
+  return Reaching.contains(D->getCanonicalDecl());
+}
+
+bool Survey::reachesMpi(QualType T) const {
+  const CXXRecordDecl *Class = classOf(T);
+  return Class && reachesMpi(Class);
+}
+
+bool Survey::isAddressTaken(const VarDecl *Var) const {
+  return AddressTaken.contains(Var->getCanonicalDecl());
+}
+
+bool Survey::mayChange(const VarDecl *Var) const {
+  // An editor does not parse the bodies in headers.
+  return Changed.contains(Var->getCanonicalDecl()) ||
+         (HasSkippedBodies && !Context.getSourceManager().isInMainFile(
+                                  Var->getCanonicalDecl()->getLocation()));
+}
+
+void Survey::visitDeclaration(const Decl *D) {
+  // A system header may open `extern "C"` around a header of the user's.
+  if (!isa<TranslationUnitDecl, LinkageSpecDecl>(D) && isSystem(D))
+    return;
+  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+    visitFunction(Function);
+  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
+    visitRecord(Class);
+  } else if (const auto *Var = dyn_cast<VarDecl>(D)) {
+    visitGlobal(Var);
+  } else if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(D)) {
+    visitFunction(Generic->getTemplatedDecl());
+    for (const FunctionDecl *Instance : Generic->specializations())
+      visitFunction(Instance);
+  } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
+    visitRecord(Template->getTemplatedDecl());
+    for (const CXXRecordDecl *Instance : Template->specializations())
+      visitRecord(Instance);
+  } else if (const auto *Family = dyn_cast<VarTemplateDecl>(D)) {
+    for (const VarDecl *Instance : Family->specializations())
+      visitGlobal(Instance);
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
+    if (const NamedDecl *Named = Friend->getFriendDecl())
+      visitDeclaration(Named);
+  } else if (isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl,
+                 ExportDecl>(D)) {
+    for (const Decl *Inner : cast<DeclContext>(D)->decls())
+      visitDeclaration(Inner);
+  }
+}
+
+void Survey::visitRecord(const CXXRecordDecl *Class) {
+  Class = Class->getDefinition();
+  if (!Class || !Visited.insert(Class).second)
+    return;
+  // What a library's class runs of the user's, it finds in its arguments.
+  if (isSystem(Class)) {
+    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+      link(Class, Instance->getTemplateArgs().asArray());
+    return;
+  }
+  if (Class->isDependentContext()) {
+    for (const Decl *Member : Class->decls())
+      visitDeclaration(Member);
+    return;
+  }
+  for (const Decl *Member : Class->decls()) {
+    visitDeclaration(Member);
+    const FunctionDecl *Method = Member->getAsFunction();
+    if (!Method || (Method->getIdentifier() != nullptr))
+      continue;
+    link(Class, Method);
+    if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(Member))
+      for (const FunctionDecl *Instance : Generic->specializations())
+        link(Class, Instance);
+  }
+  const auto LinkPart = [&](QualType Part) {
+    link(Class, Part);
+    const CXXRecordDecl *Inner = classOf(Part);
+    if (Inner && Class->getDestructor())
+      link(Class->getDestructor(), Inner);
+  };
+  for (const FieldDecl *Field : Class->fields())
+    LinkPart(Field->getType());
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    LinkPart(Base.getType());
+}
+
+void Survey::visitFunction(const FunctionDecl *Function) {
+  HasSkippedBodies |= Function->hasSkippedBody();
+  Function = Function->getDefinition();
+  if (!Function || !Function->getBody() || isSystem(Function))
+    return;
+  if (Function->isDependentContext())
+    Patterns.insert(Function);
+  else
+    visitDefinition(Function);
+}
+
+void Survey::visitDefinition(const FunctionDecl *Function) {
+  if (!Functions.insert(Function))
+    return;
+  if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern())
+    Instantiated.insert(Pattern->getCanonicalDecl());
+  HasStartupFunction |= Function->hasAttr<ConstructorAttr>();
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+    for (const CXXMethodDecl *Overridden : Method->overridden_methods())
+      link(Overridden, Method);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Part : Constructor->inits())
+      visitCode(Function, Part->getInit());
+  visitCode(Function, Function->getBody());
+}
+
+void Survey::visitGlobal(const VarDecl *Var) {
+  const Expr *Init = Var->getInit();
+  if (!Init || Var->isTemplated() || !Visited.insert(Var).second)
+    return;
+  visitCode(Var, Init);
+  if (Var->getType().isDestructedType())
+    Statics.insert(Var);
+  if (!Context.getLangOpts().CPlusPlus || Var->hasConstantInitialization())
+    return;
+  forEachDescendant(Init, [&](const Stmt *S) {
+    const auto *Callee = dyn_cast_or_null<FunctionDecl>(referencedBy(S));
+    if (Callee && !Callee->isTrivial() && !Callee->isConstexpr() &&
+        (!isSystem(Callee) || procedureOf(Callee)))
+      Starting.insert(Var);
+  });
+}
+
+ArrayRef<const VarDecl *> Survey::madeAtStart() const {
+  const bool AreAllPlain = llvm::all_of(Starting, [](const VarDecl *Var) {
+    return Var->isFileVarDecl() && !Var->isInvalidDecl() &&
+           !Var->getType()->isReferenceType() &&
+           Var->getTemplateSpecializationKind() == TSK_Undeclared;
+  });
+  if (AreAllPlain && llvm::any_of(Starting, [&](const VarDecl *Var) {
+        return reachesMpi(Var);
+      }))
+    return Starting.getArrayRef();
+  return {};
+}
+
+std::vector<const VarDecl *> Survey::destroyedAtExit() const {
+  std::vector<const VarDecl *> Objects;
+  std::vector<const VarDecl *> Locals;
+  for (const VarDecl *Var : Statics)
+    if (Var->hasGlobalStorage() && !Var->isInvalidDecl() &&
+        reachesMpi(Var->getType()))
+      (Var->isStaticLocal() ? Locals : Objects).push_back(Var);
+  if (Locals.size() == 1)
+    Objects.push_back(Locals.front());
+  return Objects;
+}
+
+void Survey::visitCode(const Decl *Owner, const Stmt *Code) {
+  if (!Code)
+    return;
+  Owner = Owner->getCanonicalDecl();
+  forEachDescendant(Code, [&](const Stmt *S) { visitStatement(Owner, S); });
+  forEachUse(Code, [&](const VarDecl *Var, Use How) {
+    if (How == Use::Lend || How == Use::Expose)
+      AddressTaken.insert(Var);
+    if (How == Use::Write || How == Use::Expose)
+      Changed.insert(Var);
+  });
+}
+
+void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls()) {
+      if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
+        visitRecord(Class);
+      if (const auto *Var = dyn_cast<VarDecl>(D);
+          Var && Var->isStaticLocal() && !Var->isTemplated() &&
+          Var->getType().isDestructedType())
+        Statics.insert(Var);
+      if (const auto *Cleanup = D->getAttr<CleanupAttr>())
+        link(Owner, Cleanup->getFunctionDecl());
+    }
+    return;
+  }
+  const auto *E = dyn_cast<Expr>(S);
+  if (!E)
+    return;
+  if (const mpi::Constant *Constant = Names.constantAt(E);
+      Constant && Constant->Retired)
+    Misnaming.insert(Owner);
+  if (const auto *Measure = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
+      Measure && !Measure->isArgumentType())
+    forEachDescendant(Measure->getArgumentExpr(), [&](const Stmt *Part) {
+      if (isa<Expr>(Part) && Names.constantAt(cast<Expr>(Part)))
+        Misnaming.insert(Owner);
+    });
+  if (E->isPRValue())
+    link(Owner, E->getType());
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
+    link(Owner, Delete->getDestroyedType());
+
+  const Decl *Named = referencedBy(E);
+  if (const auto *Var = dyn_cast_or_null<VarDecl>(Named);
+      Var && Var->isFileVarDecl())
+    link(Owner, Var);
+  if (const auto *Callee = dyn_cast_or_null<FunctionDecl>(Named))
+    visitCallee(Owner, Callee);
+  // A call with a dependent or broken argument has only candidates.
+  if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(E))
+    for (const NamedDecl *Candidate : Lookup->decls())
+      if (const auto *Callee = dyn_cast<FunctionDecl>(Candidate))
+        visitCallee(Owner, Callee);
+}
+
+void Survey::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
+  if (procedureOf(Callee) || Customs.wrapped(Callee)) {
+    Reaching.insert(Owner);
+  } else if (!isSystem(Callee)) {
+    link(Owner, Callee);
+  } else if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
+    link(Owner, Context.getCanonicalTagType(Method->getParent()));
+  } else if (const auto *Arguments = Callee->getTemplateSpecializationArgs()) {
+    link(Owner, Arguments->asArray());
+  }
+}
+
+void Survey::link(const Decl *User, const Decl *Used) {
+  auto &Known = Users[Used->getCanonicalDecl()];
+  User = User->getCanonicalDecl();
+  if (Known.empty() || Known.back() != User)
+    Known.push_back(User);
+}
+
+void Survey::link(const Decl *User, QualType Used) {
+  if (const CXXRecordDecl *Class = classOf(Used)) {
+    link(User, Class);
+    visitRecord(Class);
+  }
+}
+
+void Survey::link(const Decl *User, ArrayRef<TemplateArgument> Arguments) {
+  for (const TemplateArgument &Argument : Arguments) {
+    if (Argument.getKind() == TemplateArgument::Type)
+      link(User, Argument.getAsType().getNonReferenceType());
+    else if (Argument.getKind() == TemplateArgument::Pack)
+      link(User, Argument.pack_elements());
+  }
+}
+
+} // namespace mpitidy::frontend

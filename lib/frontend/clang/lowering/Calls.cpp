@@ -1,0 +1,287 @@
+// Calls of MPI, of the user's functions and of unknown ones.
+
+#include "lib/frontend/clang/lowering/Body.h"
+#include "lib/frontend/clang/lowering/LibraryModels.h"
+
+using namespace clang;
+
+namespace mpitidy::frontend {
+
+using ir::Builtin;
+using ir::Node;
+using ir::NodeKind;
+
+static SourceLocation nameIn(const CallExpr *Call) {
+  const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Callee))
+    return Name->getLocation();
+  if (const auto *Member = dyn_cast<MemberExpr>(Callee))
+    return Member->getMemberLoc();
+  return Callee->getExprLoc();
+}
+
+/// Whether `Call` runs its callee, and no function that overrides it.
+static bool isDirect(const Invocation &Call) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+  if (!Method || !Method->isVirtual() || !Call.Object)
+    return true;
+  if (const auto *Site = dyn_cast<CXXMemberCallExpr>(Call.Site))
+    if (const auto *Member =
+            dyn_cast<MemberExpr>(Site->getCallee()->IgnoreParens());
+        Member && Member->hasQualifier())
+      return true;
+  const CXXMethodDecl *Final =
+      Method->getDevirtualizedMethod(Call.Object, /*IsAppleKext=*/false);
+  return Final && Final->getCanonicalDecl() == Method->getCanonicalDecl();
+}
+
+/// The IR has no `va_arg`, so it cannot follow writes through these.
+static bool passesPointerToEllipsis(const Invocation &Call) {
+  return llvm::any_of(
+      Call.Given.drop_front(std::min<std::size_t>(Call.Callee->getNumParams(),
+                                                  Call.Given.size())),
+      [](const Expr *Extra) {
+        const QualType T = Extra->getType();
+        return T->isPointerType() && !T->getPointeeType().isConstQualified() &&
+               !isa<StringLiteral>(Extra->IgnoreParenImpCasts());
+      });
+}
+
+QualType Invocation::objectType() const {
+  if (!Object)
+    return {};
+  // Before `const` is added, the type is still as the user wrote it.
+  const Expr *Bare = Object;
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Bare);
+      Cast && Cast->getCastKind() == CK_NoOp)
+    Bare = Cast->getSubExpr();
+  const QualType T = Bare->getType();
+  return T->isPointerType() ? T->getPointeeType() : T;
+}
+
+llvm::SmallVector<const Expr *> Invocation::written() const {
+  llvm::SmallVector<const Expr *> All;
+  if (Object)
+    All.push_back(Object);
+  for (const Expr *E : Given)
+    if (!isa<CXXDefaultArgExpr>(E))
+      All.push_back(E);
+  return All;
+}
+
+Node *Body::object(const Invocation &Call) {
+  return Call.Object->getType()->isPointerType() ? value(Call.Object)
+                                                 : address(Call.Object);
+}
+
+Node *Body::unknownResult(const Invocation &Call, Steps &Before, Operands Run) {
+  Node *Result = spelled(Make.unknown(resultType(Call.Site), Run));
+  if (!Call.Result)
+    return Make.then(Before, Result);
+  if (!Run.empty())
+    Before.push_back(Result);
+  return Make.then(Before, makeUnknown(Call.Result, Context.getBaseElementType(
+                                                        Call.Site->getType())));
+}
+
+/// The outcome of `typeid(A) == typeid(B)`, by which templates pick a datatype.
+static std::optional<bool> compareTypes(const CallExpr *E,
+                                        ASTContext &Context) {
+  const auto *Test = dyn_cast<CXXOperatorCallExpr>(E);
+  if (!Test || (Test->getOperator() != OO_EqualEqual &&
+                Test->getOperator() != OO_ExclaimEqual))
+    return std::nullopt;
+  llvm::SmallVector<QualType, 2> Sides;
+  for (const Expr *Side : Test->arguments()) {
+    const auto *Query = dyn_cast<CXXTypeidExpr>(Side->IgnoreParenImpCasts());
+    if (!Query || Query->isValueDependent() || Query->isPotentiallyEvaluated())
+      return std::nullopt;
+    Sides.push_back(Query->isTypeOperand()
+                        ? Query->getTypeOperand(Context)
+                        : Query->getExprOperand()->getType());
+  }
+  return ASTContext::hasSameUnqualifiedType(Sides[0], Sides[1]) ==
+         (Test->getOperator() == OO_EqualEqual);
+}
+
+Node *Body::call(const CallExpr *E, Saved Result) {
+  if (const std::optional<bool> Holds = compareTypes(E, Context))
+    return Make.integer(*Holds, resultType(E));
+  const llvm::SaveAndRestore Name(Make.NameHere, rangeOf(nameIn(E)));
+  const FunctionDecl *Callee = E->getDirectCallee();
+  if (!Callee)
+    return callIndirectly(E, Result);
+  Invocation Call{E, Callee, nullptr, {E->getArgs(), E->getNumArgs()}, Result};
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+      Method && !Method->isExplicitObjectMemberFunction()) {
+    if (const auto *Member = dyn_cast<CXXMemberCallExpr>(E))
+      Call.Object = Member->getImplicitObjectArgument();
+    else if (isa<CXXOperatorCallExpr>(E))
+      Call.Object = Call.Given.consume_front();
+    if (Method->isStatic())
+      Call.Object = nullptr;
+  }
+  return invoke(Call);
+}
+
+Node *Body::invoke(const Invocation &Call) {
+  const FunctionDecl *Callee = Call.Callee;
+  if (Node *Mpi = callMpi(Call))
+    return Mpi;
+  if (Node *Mpi = callWrapper(Call))
+    return Mpi;
+  if (Callee->isTrivial() && Call.Object && Call.op() == OO_Equal &&
+      !isScalar(Call.objectType())) {
+    Node *To = object(Call);
+    return spelled(copyBytes(To, address(Call.Given[0]), Call.objectType()));
+  }
+  if (isa<CXXDestructorDecl>(Callee) && Call.Object && isDirect(Call)) {
+    Steps All;
+    if (Node *End = destroy(Make.save(object(Call), All), Call.objectType()))
+      All.push_back(End);
+    return Make.block(All);
+  }
+
+  Node *Result = nullptr;
+  if (!Whole.definitionOf(Callee)) {
+    Result = library::call(*this, Call);
+    if (!Result && (Callee->isConstexpr() || Callee->getBuiltinID() != 0))
+      Result = folded(Call.Site);
+    if (!Result)
+      Result = library::callAllocator(*this, Call);
+    if (!Result)
+      Result = library::callHarmless(*this, Call);
+  } else {
+    Result = library::callAllocator(*this, Call);
+  }
+  if (!Result)
+    Result = callPlainly(Call, isDirect(Call));
+  if (!Whole.Customs.neverReturns(Callee) || Result->is(Builtin::Abort) ||
+      Result->is(Builtin::Exit))
+    return Result;
+  return Make.block({Result, Make.builtin(Builtin::Abort, {})});
+}
+
+Node *Body::callMpi(const Invocation &Call) {
+  const mpi::Procedure *Procedure = procedureOf(Call.Callee);
+  if (!Procedure || Call.Result)
+    return nullptr;
+  const std::size_t Wanted = Procedure->Parameters.size();
+  if (Call.Given.size() < Wanted ||
+      (Call.Given.size() > Wanted && !Procedure->IsVariadic))
+    return nullptr;
+  Steps Passed;
+  for (const Expr *E : Call.Given)
+    Passed.push_back(argument(E));
+  Node *Result = Make.make(NodeKind::MpiCall, resultType(Call.Site), Passed);
+  Result->Name = Call.name();
+  Result->NameWhere = Make.NameHere;
+  return spelled(Result);
+}
+
+Node *Body::callWrapper(const Invocation &Call) {
+  const mpi::Procedure *Procedure = Whole.Customs.wrapped(Call.Callee);
+  if (!Procedure || Call.Result ||
+      Call.Given.size() < Procedure->Parameters.size())
+    return nullptr;
+  Steps Before;
+  Steps Passed;
+  if (Call.Object)
+    Before.push_back(object(Call));
+  for (const Expr *E : Call.Given)
+    (Passed.size() < Procedure->Parameters.size() ? Passed : Before)
+        .push_back(argument(E));
+  // One that starts MPI is apt to note the rank in a global.
+  if (Procedure->Does == mpi::Effect::Init)
+    Before.push_back(Make.call(Whole.quietFunction(), TypeOf.nothing(), {}));
+  Node *Result = Make.make(NodeKind::MpiCall, resultType(Call.Site), Passed);
+  Result->Name = Procedure->Name;
+  Result->NameWhere = {};
+  Result->Value = 1;
+  Result->IsGuessed = Whole.Customs.isGuessed(Call.Callee);
+  return Make.then(Before, spelled(Result));
+}
+
+// What a function without a body may change depends on these types.
+Node *Body::pass(Node *Value, QualType Parameter) {
+  if (!Parameter->isReferenceType() && !Parameter->isPointerType())
+    return Value;
+  QualType Target = Parameter->getPointeeType();
+  if (const CXXRecordDecl *Class = Target->getAsCXXRecordDecl();
+      Class && Class->hasDefinition() &&
+      (Class->hasMutableFields() || Class->isLambda()))
+    Target = Target.getUnqualifiedType();
+  if (!Value->Ty->is(ir::TypeKind::Pointer) ||
+      Value->Ty->PointsToConstant == Target.isConstQualified())
+    return Value;
+  return Make.convert(Value, TypeOf.pointerTo(Target));
+}
+
+Node *Body::callPlainly(const Invocation &Call, bool KnowsCallee) {
+  const FunctionDecl *Definition = Whole.definitionOf(Call.Callee);
+  const FunctionDecl *Callee = Definition ? Definition : Call.Callee;
+  if (Definition && (Call.Given.size() < Callee->getNumParams() ||
+                     passesPointerToEllipsis(Call)))
+    KnowsCallee = false;
+  const bool IsFollowed = Definition && KnowsCallee;
+
+  Steps Before;
+  Steps Passed;
+  Node *Overrider = nullptr;
+  if (Call.Result)
+    Passed.push_back(Call.Result());
+  if (Call.Object) {
+    Node *Self = object(Call);
+    if (!isDirect(Call) && !Callee->isVariadic() &&
+        Whole.Facts.reachesMpi(Callee)) {
+      const Saved Object = Make.save(Self, Before);
+      Overrider = overrider(cast<CXXMethodDecl>(Callee), Object);
+      Self = Object();
+    }
+    Passed.push_back(
+        IsFollowed ? Self
+                   : pass(Self, cast<CXXMethodDecl>(Callee)->getThisType()));
+  }
+  for (const auto [Index, E] : llvm::enumerate(Call.Given)) {
+    Node *Value = argument(E);
+    if (Index < Callee->getNumParams()) {
+      const QualType Wanted = Callee->getParamDecl(Index)->getType();
+      if (!IsFollowed)
+        Value = pass(Value, Wanted);
+      else if (!Call.Callee->hasWrittenPrototype() && Wanted->isScalarType())
+        Value = Make.adapt(Value, TypeOf.lower(Wanted));
+    }
+    Passed.push_back(Value);
+  }
+  if (Overrider) {
+    Passed.insert(Passed.begin(), Overrider);
+    return Make.then(Before, spelled(Make.make(NodeKind::IndirectCall,
+                                               resultType(Call.Site), Passed)));
+  }
+  return Make.then(
+      Before, spelled(Make.call(KnowsCallee ? Whole.function(Callee) : nullptr,
+                                resultType(Call.Site), Passed)));
+}
+
+Node *Body::callIndirectly(const CallExpr *E, Saved Result) {
+  const Expr *Callee = E->getCallee();
+  if (isa<CXXPseudoDestructorExpr>(Callee->IgnoreParens()))
+    return Make.block({});
+  if (!Callee->getType()->isFunctionPointerType())
+    return opaque(E, Result);
+  const auto *Prototype =
+      Callee->getType()->getPointeeType()->getAs<FunctionProtoType>();
+  Steps Passed{value(Callee)};
+  if (Result)
+    Passed.push_back(Result());
+  for (const Expr *Given : E->arguments())
+    Passed.push_back(argument(Given));
+  // Without a full prototype the arguments may not suit the function.
+  if (!Prototype || Prototype->isVariadic())
+    return spelled(Make.opaque(resultType(E), Passed));
+  Node *Call = Make.make(NodeKind::IndirectCall, resultType(E), Passed);
+  Call->NameWhere = Make.NameHere;
+  return spelled(Call);
+}
+
+} // namespace mpitidy::frontend

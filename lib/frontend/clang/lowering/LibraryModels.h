@@ -1,0 +1,82 @@
+// Models of the C and C++ libraries, in terms of the IR's builtins.
+
+#ifndef MPITIDY_LIB_FRONTEND_CLANG_LOWERING_LIBRARYMODELS_H
+#define MPITIDY_LIB_FRONTEND_CLANG_LOWERING_LIBRARYMODELS_H
+
+#include "lib/frontend/clang/lowering/Body.h"
+
+/// A model returns null, having lowered nothing, for a call that it does not
+/// know. Otherwise its node yields what the call does: the address for a
+/// reference, and nothing for an aggregate, which it makes at `Call.Result`.
+namespace mpitidy::frontend::library {
+
+// CLibrary.cpp
+ir::Node *callC(Body &Code, const Invocation &Call);
+
+// Allocators.cpp
+/// The project's own functions that allocate and free.
+ir::Node *callAllocator(Body &Code, const Invocation &Call);
+
+// Virtual.cpp
+/// Whether `Base` is an ancestor with virtual functions at the same address.
+bool beginsWith(clang::QualType Derived, clang::QualType Base);
+
+// Harmless.cpp
+/// Streams, clocks and others that change only what they are given.
+ir::Node *callHarmless(Body &Code, const Invocation &Call);
+/// Whether a function without a body is a standard library's, and is given no
+/// code of the program's to run.
+bool isInert(const Survey &Facts, const clang::FunctionDecl *Callee);
+/// Runs the arguments, applies `Writes` to what the callee may change through
+/// them, and gives an unknown result.
+ir::Node *changeArguments(Body &Code, const Invocation &Call,
+                          ir::Builtin Writes = ir::Builtin::Overwrite);
+
+// Lists.cpp
+ir::Node *constructList(Body &Code, Saved Place, clang::QualType T,
+                        Arguments From);
+ir::Node *callList(Body &Code, const Invocation &Call);
+ir::Node *destroyList(Body &Code, Saved Place, clang::QualType T);
+/// A `List…` builtin on the list of type `T` that is the first of `From`.
+ir::Node *listOperation(Body &Code, ir::Builtin Does, clang::QualType T,
+                        Operands From);
+
+// Ranges.cpp
+/// Whether `T` is an array or has its elements in one.
+bool isContiguous(clang::QualType T);
+ir::Node *firstOf(Body &Code, ir::Node *Range, clang::QualType T);
+ir::Node *lengthOf(Body &Code, ir::Node *Range, clang::QualType T);
+/// The number of elements from `First`, which is not consumed, to `Last`.
+ir::Node *countFrom(Body &Code, Saved First, ir::Node *Last,
+                    clang::QualType Element);
+ir::Node *makeView(Body &Code, Saved Place, clang::QualType T, ir::Node *First,
+                   ir::Node *Length);
+ir::Node *constructView(Body &Code, Saved Place, clang::QualType T,
+                        Arguments From);
+/// `data`, `size`, `begin`, `[]` and the like, as methods or free functions.
+ir::Node *callRange(Body &Code, const Invocation &Call);
+
+// Pointers.cpp
+ir::Node *callIterator(Body &Code, const Invocation &Call);
+ir::Node *constructSmartPointer(Body &Code, Saved Place, clang::QualType T,
+                                Arguments From);
+ir::Node *callSmartPointer(Body &Code, const Invocation &Call);
+ir::Node *destroySmartPointer(Body &Code, Saved Place, clang::QualType T);
+
+// Algorithms.cpp
+ir::Node *callAlgorithm(Body &Code, const Invocation &Call);
+
+// Utilities.cpp
+ir::Node *callUtility(Body &Code, const Invocation &Call);
+/// The value of `std::min` or `std::max`, which return references.
+ir::Node *extremum(Body &Code, const clang::CallExpr *Call);
+ir::Node *constructPair(Body &Code, Saved Place, clang::QualType T,
+                        Arguments From);
+/// Null unless `T` is a class that has a model and `From` suits it.
+ir::Node *construct(Body &Code, Saved Place, clang::QualType T, Arguments From);
+/// Tries each model.
+ir::Node *call(Body &Code, const Invocation &Call);
+
+} // namespace mpitidy::frontend::library
+
+#endif

@@ -1,0 +1,81 @@
+// Lowers a translation unit: each function and global, when first named.
+
+#ifndef MPITIDY_LIB_FRONTEND_CLANG_LOWERING_UNIT_H
+#define MPITIDY_LIB_FRONTEND_CLANG_LOWERING_UNIT_H
+
+#include "lib/frontend/clang/ast/CompileErrors.h"
+#include "lib/frontend/clang/ast/MpiNames.h"
+#include "lib/frontend/clang/ast/MpiReach.h"
+#include "lib/frontend/clang/ast/Types.h"
+#include "lib/ir/Module.h"
+
+#include <deque>
+
+namespace mpitidy::frontend {
+
+class Unit {
+public:
+  Unit(clang::ASTContext &Context, clang::Preprocessor &Macros,
+       const DeclaredFunctions &Declared,
+       llvm::ArrayRef<clang::SourceLocation> ErrorsAt, ir::Module &Module);
+
+  /// Lowers the functions that reach MPI, and all that they name.
+  void lower();
+
+  /// These return at once; bodies and initialisers follow later.
+  const ir::Function *function(const clang::FunctionDecl *Declared);
+  const ir::Variable *global(const clang::VarDecl *Declared);
+  /// Stands for code that may change what it can reach, but calls no MPI.
+  const ir::Function *quietFunction();
+  /// A global that starts as false and that the source cannot name.
+  const ir::Variable *hiddenFlag(const clang::VarDecl *Static);
+
+  /// Null unless the class has virtual functions that are followed.
+  const ir::Variable *virtualTable(const clang::CXXRecordDecl *Class);
+  /// Its offset in the tables of all classes that have or override it.
+  std::int64_t slotOf(const clang::CXXMethodDecl *Method);
+
+  /// The definition that calls to `Function` follow, or null.
+  [[nodiscard]] const clang::FunctionDecl *
+  definitionOf(const clang::FunctionDecl *Function) const;
+  /// Whether a static local gets its value only when control reaches it.
+  [[nodiscard]] bool isInitializedLate(const clang::VarDecl *Var) const;
+  /// Fills in the name and the source ranges.
+  void describe(ir::Variable &Var, const clang::VarDecl *Declared);
+  /// If so, statements may be missing from the syntax tree.
+  [[nodiscard]] bool hasErrors() const {
+    return Context.getDiagnostics().hasUncompilableErrorOccurred();
+  }
+
+  clang::ASTContext &Context;
+  ir::Module &Module;
+  CompileErrors Errors;
+  Taint Tainted;
+  Types TypeOf;
+  MpiNames Names;
+  Conventions Customs;
+  Survey Facts;
+
+private:
+  [[nodiscard]] bool neverChanges(const clang::VarDecl *Var) const;
+  const ir::Node *initializerOf(const clang::VarDecl *Var);
+  void lowerStartup();
+  void markCallersOfMpi();
+  bool sharesDeclaration(const clang::VarDecl *Var);
+
+  llvm::DenseMap<const clang::Decl *, ir::Function *> Functions;
+  llvm::DenseMap<const clang::Decl *, ir::Variable *> Globals;
+  llvm::DenseMap<const clang::VarDecl *, const ir::Variable *> Flags;
+  llvm::DenseMap<const clang::Decl *, const ir::Variable *> Tables;
+  llvm::DenseMap<const clang::Decl *, std::int64_t> Slots;
+  /// For each scope, how many variables each of its declarations has.
+  llvm::DenseMap<const clang::DeclContext *,
+                 llvm::DenseMap<clang::SourceLocation, unsigned>>
+      Declarators;
+  std::deque<const clang::Decl *> Pending;
+  ir::Function *Quiet = nullptr;
+};
+
+} // namespace mpitidy::frontend
+
+#endif

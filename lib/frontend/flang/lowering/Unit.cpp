@@ -1,0 +1,131 @@
+#include "lib/frontend/flang/lowering/Unit.h"
+
+#include "lib/frontend/flang/lowering/Body.h"
+#include "lib/frontend/flang/signatures/BindingErrors.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace mpitidy::fortran {
+
+/// Farther into other files a call is out of view, or each file of a project
+/// would cost as much as all of it.
+constexpr unsigned FarthestImport = 4;
+
+static llvm::DenseSet<const Procedure *>
+findMpiUsers(llvm::ArrayRef<const Procedure *> Roots) {
+  llvm::SetVector<const Procedure *> All(llvm::from_range, Roots);
+  llvm::DenseMap<const Procedure *, std::vector<const Procedure *>> Callers;
+  llvm::SetVector<const Procedure *> Users;
+  for (std::size_t Next = 0; Next < All.size(); ++Next) {
+    const Procedure *Each = All[Next];
+    if (!Each->MpiCalls.empty())
+      Users.insert(Each);
+    for (const Procedure *Callee : Each->Callees) {
+      All.insert(Callee);
+      Callers[Callee].push_back(Each);
+    }
+  }
+  for (std::size_t Next = 0; Next < Users.size(); ++Next)
+    Users.insert_range(Callers[Users[Next]]);
+  return {Users.begin(), Users.end()};
+}
+
+/// The errors in a procedure that could be parsed are missing include files.
+static void markGaps(ir::Function &Made, const Procedure &Source,
+                     const ParsedFile &File) {
+  for (const ParsedFile::Error &Each : File.Errors) {
+    ir::Position At = Each.Where.Begin & ~InMacro;
+    if (At < Source.Whole.Begin || At > Source.Whole.End)
+      continue;
+    Made.HasGaps = true;
+    if (!Source.Body.empty() && At > Source.Body.front().Where.Begin)
+      Made.MayLackJumps = Made.IsOpaqueToCallers = true;
+  }
+}
+
+void Unit::lower() {
+  // One in another include file has no place among the statements.
+  Module.HasErrors = llvm::any_of(File.Errors, [&](const auto &Each) {
+    return !File.Texts.front()->holds(Each.Where.Begin);
+  });
+  ReachMpi = findMpiUsers(File.Procedures);
+  for (const Procedure *Each : File.Procedures)
+    if (ReachMpi.contains(Each))
+      function(*Each);
+  for (; !Queue.empty(); Queue.pop_front()) {
+    Pending Next = Queue.front();
+    Distance = Next.Target->IsImported ? Next.Distance : 0;
+    if (Distance <= FarthestImport)
+      Body(*this, Next.Target).lower(*Next.Source);
+  }
+  for (const Procedure *Each : File.Procedures) {
+    // That MPI is not in scope is one fault, best shown at a call.
+    bool IsShown = llvm::any_of(Module.Misfits, [&](const ir::Misfit &Known) {
+      ir::Position At = Known.Where.Begin & ~InMacro;
+      return Known.Is == ir::Misfit::Kind::UndeclaredConstant &&
+             At >= Each->Whole.Begin && At <= Each->Whole.End;
+    });
+    if (auto Found = IsShown ? std::nullopt : findUndeclaredRead(*Each, Spell))
+      Module.Misfits.push_back(*Found);
+  }
+}
+
+const ir::Function *Unit::function(const Procedure &Callee) {
+  ir::Function *&Known = Functions[&Callee];
+  if (!Known) {
+    Known = &Module.Functions.emplace_back();
+    Known->Name = Callee.Name;
+    Known->Where = Callee.Where;
+    Known->IsEntry = Callee.IsMain;
+    Known->ReachesMpi = ReachMpi.contains(&Callee);
+    Known->IsImported = !llvm::is_contained(File.Procedures, &Callee);
+    markGaps(*Known, Callee, File);
+    Queue.push_back({&Callee, Known, Distance + 1});
+  }
+  return Known;
+}
+
+const ir::Function *Unit::inert() {
+  if (!Inert) {
+    Inert = &Module.Functions.emplace_back();
+    Inert->Name = "unfollowed";
+    Inert->IsInert = true;
+  }
+  return Inert;
+}
+
+ir::Variable *Unit::global(const ir::Type *Ty) {
+  ir::Variable &Made = Module.Variables.emplace_back();
+  Made.Ty = Ty;
+  Made.IsGlobal = true;
+  return &Made;
+}
+
+static bool isSameLayout(const ir::Type &A, const ir::Type &B) {
+  return A.Size == B.Size &&
+         llvm::equal(A.Fields, B.Fields, [](const auto &X, const auto &Y) {
+           return X.Offset == Y.Offset &&
+                  X.Ty->CanonicalName == Y.Ty->CanonicalName;
+         });
+}
+
+const ir::Variable *Unit::commonBlock(const Record &Common) {
+  ir::Variable *&Known = CommonBlocks[Common.Name];
+  const ir::Type *Ty = Shapes.record(Common);
+  if (!Known) {
+    Known = global(Ty);
+    Known->Name = Common.Name;
+    Known->Where = Common.Members.front()->Where;
+  }
+  // Each procedure divides it as it likes. It may see only part of the blank
+  // one, and of one that ends in an array like `work(1)`.
+  const std::vector<Bounds> &Last = Common.Members.back()->Shape;
+  bool IsOpenEnded =
+      Common.Name == "//" ||
+      (!Last.empty() && Last.back().Upper && Last.back().Upper->Folded == 1);
+  if (IsOpenEnded || !isSameLayout(*Known->Ty, *Ty))
+    Known->Ty = Shapes.Types.Nothing;
+  return Known;
+}
+
+} // namespace mpitidy::fortran

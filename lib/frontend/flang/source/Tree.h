@@ -1,0 +1,370 @@
+// A Fortran program with its names resolved, free of Flang's types.
+//
+// Flang's headers are slow to compile, so `reader/` copies what lowering needs
+// into this tree.
+
+#ifndef MPITIDY_LIB_FRONTEND_FLANG_SOURCE_TREE_H
+#define MPITIDY_LIB_FRONTEND_FLANG_SOURCE_TREE_H
+
+#include "lib/ir/Node.h"
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mpitidy::fortran {
+
+struct Entity;
+struct Expr;
+struct Procedure;
+struct Record;
+
+enum class Category : std::uint8_t {
+  Unknown,
+  Integer,
+  Real,
+  Complex,
+  Logical,
+  Character,
+  Derived,
+  /// A handle type of `mpi_f08`.
+  Handle,
+};
+
+struct Type {
+  Category Is = Category::Unknown;
+  int Kind = 0;
+  /// For derived types and handles.
+  const Record *Parts = nullptr;
+  /// As it is declared, in lower case; empty if it is not.
+  std::string Spelling;
+  /// Its kind is a constant or a macro that the project chooses.
+  bool IsConfigurable = false;
+  /// Its kind is one of `iso_c_binding`.
+  bool IsInteroperable = false;
+  bool IsPolymorphic = false;
+  /// A flag has changed its kind, which Flang does not know.
+  bool IsPromoted = false;
+
+  [[nodiscard]] bool is(Category Other) const { return Is == Other; }
+  /// Whether the engine follows its values.
+  [[nodiscard]] bool isIntegral() const {
+    return is(Category::Integer) || is(Category::Logical) ||
+           is(Category::Handle);
+  }
+  [[nodiscard]] bool isFloating() const {
+    return is(Category::Real) || is(Category::Complex);
+  }
+};
+
+/// A derived type or a common block.
+struct Record {
+  std::string Name;
+  /// In storage order, a parent type first.
+  std::vector<const Entity *> Members;
+  bool IsHandle = false;
+  bool HasFinalizer = false;
+  /// A new variable of this type has values in it.
+  bool HasDefaults = false;
+  /// An assignment does more than copy its bytes.
+  bool HasDescriptors = false;
+};
+
+enum class Storage : std::uint8_t {
+  /// It may be anything: it comes from an absent module, or shares its memory.
+  Unknown,
+  Local,
+  Dummy,
+  /// Saved, or in a module.
+  Static,
+  Constant,
+  Common,
+  Component,
+  /// Another name for its `Value`.
+  Associated,
+};
+
+enum class Form : std::uint8_t {
+  /// Scalars and assumed-size arrays too.
+  Explicit,
+  AssumedShape,
+  Allocatable,
+  Pointer,
+};
+
+/// Either is null where the declaration leaves it out.
+struct Bounds {
+  const Expr *Lower = nullptr;
+  const Expr *Upper = nullptr;
+};
+
+struct Entity {
+  /// As its declaration spells it.
+  std::string Name;
+  ir::Range Where;
+  Type Ty;
+  Storage Kept = Storage::Unknown;
+  Form Shaped = Form::Explicit;
+  std::vector<Bounds> Shape;
+  /// For characters; null if it is assumed or deferred.
+  const Expr *Length = nullptr;
+  /// Its initial or constant value, if that is known.
+  const Expr *Value = nullptr;
+  /// For components and members of common blocks.
+  const Record *PartOf = nullptr;
+  Procedure *Owner = nullptr;
+
+  /// The statement that gives its type, and the type in that.
+  ir::Range Statement;
+  ir::Range TypeWhere;
+  /// How many names that statement declares.
+  unsigned NamesInStatement = 0;
+
+  /// What Flang says of its shape or value may rest on a guess.
+  bool IsDoubtful = false;
+  bool IsInitialized = false;
+  bool IsOptional = false;
+  bool IsReadOnly = false;
+  /// `INTENT(OUT)`.
+  bool IsWriteOnly = false;
+  bool IsImplicit = false;
+  bool IsByValue = false;
+  bool IsContiguous = false;
+  bool IsResult = false;
+  /// `ASYNCHRONOUS` or `VOLATILE` somewhere, or given to `MPI_F_sync_reg`.
+  bool IsSynchronized = false;
+  /// An internal procedure uses it.
+  bool IsCaptured = false;
+  bool IsInBlock = false;
+  /// How often it is named, and how often that is where its kind must stay as
+  /// it is, as in an argument. Counted for a procedure's own variables.
+  unsigned Uses = 0;
+  unsigned Passes = 0;
+
+  [[nodiscard]] bool isAlone() const { return NamesInStatement == 1; }
+  [[nodiscard]] bool hasDescriptor() const { return Shaped != Form::Explicit; }
+  /// Whether its length is an argument of its own.
+  [[nodiscard]] bool hasAssumedLength() const {
+    return Ty.is(Category::Character) && Kept == Storage::Dummy && !Length &&
+           !hasDescriptor();
+  }
+};
+
+/// How many elements it has, if that is a constant.
+std::optional<std::int64_t> constantElements(const Entity &Of);
+/// The same, where a string counts its characters.
+std::optional<std::int64_t> constantCount(const Entity &Of);
+
+enum class ExprKind : std::uint8_t {
+  /// Reads its operands.
+  Unknown,
+  /// Memory that nothing is known of. It may be part of its operands. `Name` is
+  /// set for an MPI constant that implicit typing has made the variable `Var`.
+  UnknownVariable,
+  /// `Folded`; logicals too.
+  Integer,
+  /// The literal `Name`.
+  Text,
+  /// `Name`, as the MPI model spells it.
+  MpiConstant,
+
+  /// `Var`.
+  Variable,
+  /// (record): its component `Var`.
+  Component,
+  /// (array, subscripts…).
+  Subscript,
+  /// (string, first, last); the last two may be null.
+  Substring,
+  /// (first, last, step), each of which may be null.
+  Triplet,
+
+  Parentheses,
+  /// (left, right) under `Op`.
+  Binary,
+  And,
+  Or,
+  Not,
+  /// (items…).
+  Constructor,
+  /// (variable, first, last, step or null, items…).
+  ImpliedDo,
+  /// (components…).
+  Structure,
+
+  /// (arguments…): the intrinsic procedure `Name`.
+  Intrinsic,
+  /// (arguments…): `Callee`, or something out of view.
+  Call,
+  /// (arguments…): the procedure `Name`, as the MPI model spells it.
+  MpiCall,
+};
+
+/// Where the name of an MPI procedure comes from.
+enum class Binding : std::uint8_t {
+  /// `mpif.h`, `use mpi`, or nowhere.
+  Legacy,
+  F08,
+  /// Perhaps from an absent module.
+  Unknown,
+};
+
+struct Expr {
+  ExprKind Kind = ExprKind::Unknown;
+  ir::Operator Op = ir::Operator::Add;
+  Binding Through = Binding::Legacy;
+  /// Something in it is unknown, so Flang's type and value may be guesses.
+  bool IsDoubtful = false;
+  /// Its value alone would not say all: it holds an MPI constant or `sizeof`.
+  bool KeepsForm = false;
+  /// Flang's value for it is wrong: it holds the index of an implied loop, or
+  /// the size of a derived or a promoted type.
+  bool IsMisfolded = false;
+  /// For calls.
+  bool IsSubroutine = false;
+  bool HasImplicitInterface = false;
+  int Rank = 0;
+  Type Ty;
+  std::optional<std::int64_t> Folded;
+  std::string Name;
+  /// The keyword that it has as an argument.
+  std::string Keyword;
+  const Entity *Var = nullptr;
+  const Procedure *Callee = nullptr;
+  std::vector<const Expr *> Operands;
+  ir::Range Where;
+  ir::Range NameWhere;
+
+  [[nodiscard]] bool is(ExprKind Other) const { return Kind == Other; }
+  [[nodiscard]] const Expr &operand(unsigned Index) const {
+    return *Operands[Index];
+  }
+  [[nodiscard]] bool isDesignator() const {
+    return is(ExprKind::UnknownVariable) ||
+           (Kind >= ExprKind::Variable && Kind <= ExprKind::Substring);
+  }
+  /// The entity that it is the whole of, or null.
+  [[nodiscard]] const Entity *whole() const {
+    return is(ExprKind::Variable) || is(ExprKind::Component) ? Var : nullptr;
+  }
+  /// The variable that a designator starts from, or null.
+  [[nodiscard]] const Entity *base() const {
+    if (is(ExprKind::Variable))
+      return Var;
+    return isDesignator() && !is(ExprKind::UnknownVariable) ? operand(0).base()
+                                                            : nullptr;
+  }
+};
+
+/// Whether it can be evaluated twice. Takes null too.
+bool hasNoCall(const Expr *Source);
+/// Whether `Source` may read what is assigned to a part of `Base`.
+bool mayRead(const Expr *Source, const Entity *Base);
+/// Whether it works on its operands element by element, and has their shape.
+bool isElemental(const Expr &Source);
+
+enum class StmtKind : std::uint8_t {
+  /// (expressions…), for what they read and call.
+  Evaluate,
+  /// (variable, value).
+  Assign,
+  /// (pointer, target).
+  Point,
+  /// (variables…) may from now on be reached in ways that are not followed.
+  Alias,
+  /// (variables…) get values that the user chooses.
+  Input,
+  /// (variables…) get unknown values.
+  Define,
+  /// (variable, value), for some of their elements.
+  Mask,
+  /// (variable, source or null, length or null, lower bound or null, upper
+  /// bound, …).
+  Allocate,
+  /// (variable).
+  Deallocate,
+  Nullify,
+
+  /// (condition): `Body`, or `Otherwise`.
+  If,
+  /// (variable, first, last, step or null): `Body`.
+  Do,
+  /// ([condition]): `Body`.
+  While,
+  /// `Body`, in which `Entities` exist.
+  Scope,
+  Label,
+  Goto,
+  Return,
+  /// Ends the program with success, or as a failure.
+  Stop,
+  Fail,
+};
+
+struct Stmt;
+using Block = std::vector<Stmt>;
+
+struct Stmt {
+  StmtKind Kind = StmtKind::Evaluate;
+  ir::Range Where;
+  std::vector<const Expr *> Operands;
+  std::int64_t Label = 0;
+  Block Body;
+  Block Otherwise;
+  std::vector<const Entity *> Entities;
+  /// It has a label or is the action of an `if`, so nothing can go beside it.
+  bool IsAttached = false;
+  /// An allocation takes only the shape of its source.
+  bool IsMold = false;
+
+  [[nodiscard]] const Expr &operand(unsigned Index) const {
+    return *Operands[Index];
+  }
+};
+
+/// The names from MPI that a scope can use.
+struct MpiNames {
+  bool HasAll = false;
+  /// In lower case, where it has not all.
+  std::vector<std::string> Some;
+};
+
+struct Procedure {
+  std::string Name;
+  ir::Range Where;
+  /// Its first statement, its last, and all of it.
+  ir::Range Heading;
+  ir::Range Ending;
+  ir::Range Whole;
+  /// Null stands for an alternate return.
+  std::vector<const Entity *> Dummies;
+  const Entity *Result = nullptr;
+  /// Its own variables that internal procedures use.
+  std::vector<const Entity *> Captured;
+  /// Its own variables with `err` in their names, whether used or not.
+  std::vector<const Entity *> NamedAsErrors;
+  Block Body;
+  /// The labels that stand for its `entry` statements, and those that `assign`
+  /// statements name.
+  std::vector<std::int64_t> Entries;
+  std::vector<std::int64_t> AssignedLabels;
+  std::vector<const Procedure *> Callees;
+  std::vector<const Expr *> MpiCalls;
+  MpiNames Sees;
+  bool HasBody = false;
+  bool IsMain = false;
+  bool IsElemental = false;
+};
+
+/// Owns the parts, whose addresses are stable.
+struct Tree {
+  std::deque<Record> Records;
+  std::deque<Entity> Entities;
+  std::deque<Expr> Exprs;
+  std::deque<Procedure> Procedures;
+};
+
+} // namespace mpitidy::fortran
+
+#endif

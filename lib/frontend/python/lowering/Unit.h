@@ -1,0 +1,51 @@
+// One Python file on its way into the IR.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_UNIT_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_UNIT_H
+
+#include "lib/frontend/python/tables/Dtype.h"
+#include "lib/frontend/python/names/Outline.h"
+#include "lib/frontend/python/syntax/Spelling.h"
+#include "lib/frontend/python/names/Startup.h"
+#include "lib/ir/Builder.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace mpitidy::frontend::python {
+
+/// What the functions of a file share.
+class Unit {
+public:
+  Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled);
+
+  /// `Types.Nothing` for null.
+  const ir::Type *typeOf(const Dtype *Elements);
+
+  ir::Module &Into;
+  Spelling &Spelled;
+  Outline Text;
+  const Startup Started;
+  ir::TypeTable Types;
+  const ir::Type *const Pointer;
+  const ir::Type *const Handle;
+  const ir::Type *const Status;
+  /// Stands for any code out of view that does not communicate.
+  ir::Function &Library;
+  /// The structured dtypes, by name.
+  std::map<llvm::StringRef, Dtype> Records;
+  /// The functions that a script calls as soon as it is loaded, and hands to no
+  /// other code. No other file would import it for their sake.
+  llvm::DenseSet<const Tree *> Private;
+  llvm::BumpPtrAllocator Arena;
+  llvm::UniqueStringSaver Strings{Arena};
+
+private:
+  llvm::DenseMap<const Dtype *, const ir::Type *> ElementTypes;
+};
+
+std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source);
+
+} // namespace mpitidy::frontend::python
+
+#endif

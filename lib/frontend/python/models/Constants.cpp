@@ -1,0 +1,85 @@
+// The constants of `mpi4py.MPI`.
+
+#include "lib/frontend/python/lowering/Lowering.h"
+
+namespace mpitidy::frontend::python {
+
+/// The numbers are MPICH's where their values matter. Others only have to
+/// differ, and to be no rank, tag or count.
+static std::int64_t valueOf(const mpi::Constant &Named) {
+  constexpr std::int64_t FirstArbitrary = 0x4C000000;
+  switch (Named.Means) {
+  case mpi::Meaning::ProcNull:
+  case mpi::Meaning::AnyTag:
+  case mpi::Meaning::InPlace:
+    return -1;
+  case mpi::Meaning::AnySource:
+    return -2;
+  case mpi::Meaning::Root:
+    return -3;
+  case mpi::Meaning::Undefined:
+    return -32766;
+  case mpi::Meaning::Bottom:
+    return 0;
+  case mpi::Meaning::Ignore:
+    return 1;
+  case mpi::Meaning::NoPrecede:
+    return 8192;
+  case mpi::Meaning::NoSucceed:
+    return 16384;
+  default:
+    return FirstArbitrary + Named.Identity;
+  }
+}
+
+/// One that the source does not spell.
+Code Lowering::constant(StringRef Name) {
+  const mpi::Constant &Named = *mpi::findConstant(Name);
+  const ir::Type *Ty =
+      Named.Handle == HandleKind::None ? Types.Index : File.Handle;
+  bool IsAddress = Named.Means == mpi::Meaning::InPlace ||
+                   Named.Means == mpi::Meaning::Bottom ||
+                   Named.Means == mpi::Meaning::Ignore;
+  ir::Node *Made =
+      Make->make(NodeKind::MpiConstant, IsAddress ? File.Pointer : Ty);
+  Made->Name = Name;
+  Made->Value = valueOf(Named);
+  Made->Where = {};
+  return Made;
+}
+
+Maybe Lowering::mpiMember(StringRef Name) {
+  static constexpr std::pair<StringRef, StringRef> Synonyms[] = {
+      {"BOOL", "C_BOOL"},           {"SIGNED_INT", "INT"},
+      {"SIGNED_SHORT", "SHORT"},    {"SIGNED_LONG", "LONG"},
+      {"UNSIGNED_INT", "UNSIGNED"}, {"SINT8_T", "INT8_T"},
+      {"SINT16_T", "INT16_T"},      {"SINT32_T", "INT32_T"},
+      {"SINT64_T", "INT64_T"},      {"TWOINT", "2INT"},
+      {"INT_INT", "2INT"},          {"F_DOUBLE", "DOUBLE_PRECISION"},
+      {"F_FLOAT", "REAL"},          {"F_INT", "INTEGER"},
+      {"F_COMPLEX", "COMPLEX"},     {"F_DOUBLE_COMPLEX", "DOUBLE_COMPLEX"},
+      {"ORDER_F", "ORDER_FORTRAN"}};
+  for (auto [Own, InC] : Synonyms)
+    if (Name == Own)
+      Name = InC;
+  const mpi::Constant *Named = mpi::findConstant(("MPI_" + Name).str());
+  if (!Named || Named->SmallestValue || Named->Retired ||
+      Named->Means == mpi::Meaning::Ignore || Named == &mpi::pickleDatatype()) {
+    bool IsNumber = Name.upper() == Name && !Name.contains("WEIGHT") &&
+                    !Name.starts_with("_") && !Name.starts_with("BUFFER");
+    return IsNumber ? Maybe(Value::plain(pure(Name))) : std::nullopt;
+  }
+  Code Made = Make->spelled(constant(Named->Name), Make->Here);
+  if (Named->Handle != HandleKind::None)
+    return Value::handle(Named->Handle, Made);
+  if (Made->Ty != File.Pointer)
+    return Value::integer(Made);
+  // As an empty array, it can share a variable with the buffers of other ranks.
+  return Value::array({.Data = Made,
+                       .Size = literal(0),
+                       .ItemSize = literal(1),
+                       .Datatype = constant("MPI_BYTE"),
+                       .HasShape = false});
+}
+
+} // namespace mpitidy::frontend::python

@@ -1,0 +1,56 @@
+// Which names of a file stand for communicators, where their values are not
+// known. Evidence comes first, and the spelling of the name last.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_COMMUNICATORS_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_COMMUNICATORS_H
+
+#include "lib/frontend/python/parser/Tree.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace mpitidy::frontend::python {
+
+class Communicators {
+public:
+  explicit Communicators(const Tree &Module);
+
+  [[nodiscard]] bool contains(llvm::StringRef Name) const;
+  /// Whether a class of the file has a method of that name.
+  [[nodiscard]] bool isOwnMethod(llvm::StringRef Name) const {
+    return OwnMethods.contains(Name);
+  }
+  /// Whether a parameter of that name is declared to be one.
+  [[nodiscard]] bool isAnnotated(llvm::StringRef Name) const {
+    return Annotated.contains(Name);
+  }
+
+private:
+  void findDefinitions(const Tree &Part, const Tree *Class);
+  void findEvidence(const Tree &Part, const Tree *Class);
+  void noteMethod(const Tree &Attribute, const Tree *Class);
+  void noteArguments(const Tree &Call);
+  bool follow(llvm::StringRef Name, const Tree &Source);
+
+  bool ImportsMpi4py = false;
+  /// The file's classes, but for those that extend or forward to MPI's.
+  llvm::StringSet<> OwnClasses;
+  llvm::StringSet<> OwnMethods;
+  /// By the name that they are called by: the parameters that a call gives.
+  llvm::StringMap<std::vector<llvm::ArrayRef<Tree>>> Parameters;
+  /// Each variable, attribute and parameter, with an expression that it gets.
+  std::vector<std::pair<llvm::StringRef, const Tree *>> Flows;
+
+  /// The names that are annotated or used as only a communicator can be.
+  llvm::StringSet<> Proven;
+  llvm::StringSet<> Annotated;
+  /// Those whose telltale methods one of the file's classes has too.
+  llvm::StringSet<> Ambiguous;
+  /// Those that get something of MPI's, and an object of the file's classes.
+  llvm::StringSet<> FromMpi;
+  llvm::StringSet<> FromOwnClass;
+};
+
+} // namespace mpitidy::frontend::python
+
+#endif

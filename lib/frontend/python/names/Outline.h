@@ -1,0 +1,131 @@
+// What the text of a file says about its names, before any of it is followed.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_OUTLINE_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_OUTLINE_H
+
+#include "lib/frontend/python/names/Communicators.h"
+#include "lib/frontend/python/parser/Tree.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::frontend::python {
+
+/// The names of a module, a function, a comprehension or a statement.
+struct Names {
+  /// The statements that bind each, outside nested functions and classes.
+  std::map<llvm::StringRef, std::vector<const Tree *>> Bound;
+  /// How often each is read, in nested functions too.
+  std::map<llvm::StringRef, unsigned> Read;
+  std::set<llvm::StringRef> Globals;
+  std::set<llvm::StringRef> Nonlocals;
+  /// How many nodes its tree has.
+  std::size_t Size = 0;
+  bool Yields = false;
+  bool NamesMpiMethod = false;
+
+  [[nodiscard]] bool owns(llvm::StringRef Name) const {
+    return Bound.contains(Name) && !Globals.contains(Name) &&
+           !Nonlocals.contains(Name);
+  }
+  [[nodiscard]] unsigned reads(llvm::StringRef Name) const {
+    auto Found = Read.find(Name);
+    return Found == Read.end() ? 0 : Found->second;
+  }
+};
+
+/// Whether its code calls MPI only through functions that it is given.
+bool isHarmlessModule(llvm::StringRef Path);
+
+/// Whether it is a call such as `assertRaises(…)`.
+bool expectsException(const Tree &Call);
+/// Whether it calls a method of MPI's that does more than ask or abort.
+bool mayCommunicate(const Tree &Part);
+
+class Outline {
+public:
+  explicit Outline(const Tree &Module);
+
+  const Names &namesOf(const Tree &Part);
+  /// Whether no other statement can give the name of that scope another value.
+  bool isBoundOnce(const Tree &Scope, llvm::StringRef Name);
+  /// Whether a value that is only known by this name is a communicator.
+  [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const {
+    return Guesses.contains(Name);
+  }
+  /// Whether the file computes with it, and never asks if it is `None`.
+  [[nodiscard]] bool isNumber(const Tree &Expression) const;
+  /// What the constructor of the method's class always gives the attribute, if
+  /// nothing else in the file sets it; or null.
+  const Tree *onlyValueOf(llvm::StringRef Attribute, const Tree &Method);
+  /// Whether any function has a variable of that name.
+  bool isLocalAnywhere(llvm::StringRef Name);
+  /// Whether the function is all or a part of the script's own course, and so
+  /// runs once.
+  [[nodiscard]] bool runsOnce(const Tree &Function) const;
+  [[nodiscard]] bool mentions(llvm::StringRef Name) const {
+    return Mentions.contains(Name);
+  }
+
+  /// Those in the function or class that declare names `global` or `nonlocal`.
+  const std::vector<const Tree *> &functionsThatRebind(const Tree &Part);
+
+  struct Definition {
+    const Tree *Function;
+    /// The functions and comprehensions around it, outermost first.
+    std::vector<const Tree *> Within;
+    /// For a lambda, that of the variable that it is assigned to, if any.
+    llvm::StringRef Name;
+  };
+  /// Those that name an MPI method, or a function that does.
+  std::vector<Definition> definitionsWithMpi();
+
+  /// Whether an import of the file runs code that the script does not.
+  [[nodiscard]] bool hasCodeForImport() const;
+
+  const Tree &Module;
+  const Communicators Guesses;
+  /// How often each name and attribute is read, and each attribute is bound.
+  llvm::StringMap<unsigned> Mentions;
+  llvm::StringMap<unsigned> AttributeStores;
+  /// The variables whose attributes are read, and so whose methods may run.
+  llvm::StringSet<> HasMethodsCalled;
+  /// The variables and attributes that are indexed or unpacked.
+  llvm::StringSet<> Sequences;
+  /// The modules of `from … import *`.
+  std::vector<llvm::StringRef> Wildcards;
+  /// It uses `globals`, `exec` or all the names of a module out of view.
+  bool MayRebindGlobals = false;
+  /// How the module's own statements import `mpi4py.MPI`.
+  std::string MpiName;
+
+private:
+  void surveyNumbers(const Tree &Part);
+  void surveyFailures(const Tree &Part);
+  void survey(const Tree &Part, std::vector<const Tree *> &Within);
+
+  std::map<const Tree *, Names> Known;
+  std::map<const Tree *, std::vector<const Tree *>> Rebinding;
+  std::vector<Definition> Definitions;
+  std::map<const Tree *, llvm::StringRef> LambdaNames;
+  /// The class of each method.
+  std::map<const Tree *, const Tree *> Classes;
+  /// The lambdas and the names of functions that a test expects to fail.
+  std::set<const Tree *> FailingLambdas;
+  llvm::StringSet<> FailingNames;
+  /// The variables and attributes that are operands or lengths of new arrays,
+  /// and those that are tested for `None` or for truth.
+  llvm::StringSet<> Computed;
+  llvm::StringSet<> Tested;
+  /// What the module's own statements call, outside loops.
+  llvm::StringSet<> CalledByScript;
+  /// The names in any `global` or `nonlocal`.
+  llvm::StringSet<> Shared;
+};
+
+} // namespace mpitidy::frontend::python
+
+#endif

@@ -1,0 +1,124 @@
+// The text of a Python file, and how edits and messages are spelled for it.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_SYNTAX_SPELLING_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_SYNTAX_SPELLING_H
+
+#include "lib/frontend/Frontend.h"
+#include "lib/frontend/python/parser/Tree.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mpitidy::frontend::python {
+
+class SourceText : public SourceMap {
+public:
+  explicit SourceText(std::unique_ptr<llvm::MemoryBuffer> Buffer)
+      : Buffer(std::move(Buffer)) {}
+
+  [[nodiscard]] File file() const {
+    return {Buffer->getBufferIdentifier(), Buffer->getBuffer()};
+  }
+  [[nodiscard]] llvm::StringRef text(ir::Range Where) const;
+  [[nodiscard]] std::optional<Span> locate(ir::Range Where) const override;
+  std::vector<Replacement> spell(const ir::Edits &Fix) override;
+
+  /// How the whole file names the module `mpi4py.MPI`; empty if it does not.
+  std::string MpiName;
+
+private:
+  friend class Spelling;
+
+  [[nodiscard]] ir::Edits complete(const ir::Edits &Fix) const;
+
+  // Checks write their fixes for the C binding. These say, by where an edit
+  // begins, what mpi4py needs instead or besides.
+
+  /// The other datatypes of the reductions that a datatype is given to.
+  llvm::DenseMap<ir::Position, std::vector<ir::Range>> Twins;
+  /// The name of that other datatype, where mpi4py infers it.
+  llvm::DenseMap<ir::Position, llvm::StringRef> Inferred;
+  /// The edits that turn a `Sendrecv` into a `Sendrecv_replace`.
+  llvm::DenseMap<ir::Position, ir::Edits> Exchanges;
+  std::unique_ptr<llvm::MemoryBuffer> Buffer;
+};
+
+class Spelling : public ir::Syntax {
+public:
+  explicit Spelling(SourceText &Source) : Source(Source) {}
+
+  /// The simple statement that an MPI call is part of.
+  llvm::DenseMap<const ir::Node *, ir::Range> Statements;
+  /// The function in which the name of a handle's variable always means it.
+  llvm::DenseMap<const ir::Variable *, const ir::Function *> Homes;
+  /// The expressions that yield the views which `Pack` nodes stand for.
+  llvm::DenseMap<const ir::Node *, ir::Range> Views;
+  /// The names of the counts that `InclusiveScan` nodes sum.
+  llvm::DenseMap<const ir::Node *, ir::Range> Summed;
+
+  /// The datatype at `Edited` must stay the same as another.
+  void noteTwin(ir::Range Edited, ir::Range Other);
+  void noteInferred(ir::Range Edited, llvm::StringRef Other);
+  /// Returns where this call of `Sendrecv` names it, if it can be rewritten.
+  ir::Range noteExchange(const Tree &Call);
+
+  [[nodiscard]] std::string text(ir::Range Where) const override;
+  [[nodiscard]] bool canEdit(ir::Range Where) const override;
+  [[nodiscard]] ir::Position shownAt(ir::Position At) const override {
+    return At;
+  }
+  [[nodiscard]] std::string line(ir::Position At,
+                                 ir::Position From) const override;
+  [[nodiscard]] std::string operand(const ir::Node &Value) const override;
+  [[nodiscard]] std::string chooseBuffer(llvm::StringRef Left,
+                                         llvm::StringRef Right,
+                                         llvm::StringRef Then,
+                                         llvm::StringRef Else) const override;
+  [[nodiscard]] ir::Edits callAfter(const ir::Node &Statement,
+                                    llvm::StringRef Procedure,
+                                    const ir::Node &Address) const override;
+  [[nodiscard]] ir::Edits useExclusiveScan(const ir::Node &Scan) const override;
+  [[nodiscard]] ir::Edits useCopy(const ir::Node &Pack) const override;
+  [[nodiscard]] std::string reword(llvm::StringRef Message,
+                                   ir::Range Where) const override;
+
+  // Python has no `sizeof`, no records and no pointers to repair.
+  [[nodiscard]] std::string withIndex(const ir::Node &,
+                                      llvm::StringRef) const override {
+    return "";
+  }
+  [[nodiscard]] std::string sizeOf(llvm::StringRef) const override {
+    return "";
+  }
+  [[nodiscard]] std::string typeName(const ir::Type &,
+                                     ir::Position) const override {
+    return "";
+  }
+  [[nodiscard]] ir::Edits useOffsetOf(const ir::Node &, const ir::Type &,
+                                      const ir::Field &) const override {
+    return {};
+  }
+  [[nodiscard]] ir::Edits useElements(const ir::Node &,
+                                      const ir::Type &) const override {
+    return {};
+  }
+  [[nodiscard]] ir::Edits useResize(const ir::Node &) const override {
+    return {};
+  }
+  [[nodiscard]] ir::Edits resizeAfter(const ir::Node &,
+                                      const ir::Type &) const override {
+    return {};
+  }
+
+private:
+  [[nodiscard]] ir::Edits callOnNextLine(const ir::Node &Statement,
+                                         llvm::StringRef Procedure,
+                                         const ir::Node &Address) const;
+
+  SourceText &Source;
+};
+
+} // namespace mpitidy::frontend::python
+
+#endif

@@ -1,0 +1,81 @@
+#include "tool/commands/Invocation.h"
+
+#include "tool/BuildConfig.h"
+#include "tool/support/Paths.h"
+
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace mpitidy::tool {
+
+static constexpr const char *OwnFlags[] = {
+    "-fsyntax-only", "--no-default-config", "-resource-dir",
+    ClangResourceFolder,
+    // -w leaves the warnings that Clang makes errors but GCC 12 does not, and
+    // -Wno-everything leaves those that a pragma turns on.
+    "-w", "-Wno-everything", "-ferror-limit=0"};
+
+/// GCC's whole folder cannot be searched: Clang's own headers would go on to
+/// include their namesakes there.
+static void borrowGccHeaders(PreprocessorOptions &Options) {
+  for (StringRef Header : {"omp.h", "openacc.h", "quadmath.h"}) {
+    std::string Clangs =
+        (Twine(ClangResourceFolder) + "/include/" + Header).str();
+    std::string Gccs = (Twine(GccIncludeFolder) + "/" + Header).str();
+    if (!llvm::sys::fs::exists(Clangs) && llvm::sys::fs::exists(Gccs))
+      Options.addRemappedFile(Clangs, Gccs);
+  }
+}
+
+llvm::Expected<std::unique_ptr<CompilerInvocation>>
+makeInvocation(const Unit &Source,
+               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  if (std::error_code Failure =
+          Files->setCurrentWorkingDirectory(Source.Folder))
+    return llvm::createStringError(
+        "its build folder '" + shortPath(Source.Folder) + "' cannot be used (" +
+        Failure.message() + "); write the compile database again");
+
+  std::vector<const char *> Words = {ClangPath};
+  for (const std::string &Flag : Source.Flags)
+    Words.push_back(Flag.c_str());
+  llvm::append_range(Words, OwnFlags);
+  Words.push_back(Source.File.c_str());
+
+  DiagnosticOptions Options;
+  TextDiagnosticBuffer Complaints;
+  std::unique_ptr<CompilerInvocation> Invocation = createInvocation(
+      Words, {.Diags = CompilerInstance::createDiagnostics(
+                  *Files, Options, &Complaints, /*ShouldOwnClient=*/false),
+              .VFS = Files});
+  if (Complaints.getNumErrors())
+    return llvm::createStringError(Complaints.err_begin()->second);
+  if (!Invocation)
+    return llvm::createStringError("Clang rejects its flags");
+
+  // A compiler leaks on purpose, as it parses one file only.
+  Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getLangOpts().RecoveryAST = true;
+  Invocation->getLangOpts().RecoveryASTType = true;
+  // Clang goes on as if its guess were right, and a guess is no ground for a
+  // finding.
+  Invocation->getLangOpts().SpellChecking = false;
+  borrowGccHeaders(Invocation->getPreprocessorOpts());
+  return Invocation;
+}
+
+void runSilently(FrontendAction &Action, const CompilerInvocation &Invocation,
+                 const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  IgnoringDiagConsumer Nobody;
+  CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
+  Compiler.createVirtualFileSystem(Files);
+  Compiler.createDiagnostics(&Nobody, /*ShouldOwnClient=*/false);
+  Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  Compiler.ExecuteAction(Action);
+}
+
+} // namespace mpitidy::tool

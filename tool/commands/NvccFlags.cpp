@@ -1,0 +1,129 @@
+#include "tool/commands/NvccFlags.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+namespace {
+
+struct Option {
+  StringLiteral Short;
+  StringLiteral Long;
+  /// What goes before each of its values; null if they are dropped.
+  const char *Prefix;
+};
+
+} // namespace
+
+static constexpr const char *Passed = "";
+
+static constexpr Option OptionsFile{"-optf", "--options-file", "@"};
+
+static constexpr Option HostFlags{"-Xcompiler", "--compiler-options", Passed};
+
+static constexpr Option Options[] = {
+    {"-I", "--include-path", "-I"},
+    {"-D", "--define-macro", "-D"},
+    {"-U", "--undefine-macro", "-U"},
+    {"-isystem", "--system-include", "-isystem"},
+    {"-include", "--pre-include", "--include="},
+    {"-std", "--std", "-std="},
+    {"-x", "--x", "-x"},
+    HostFlags,
+    // Their values look like flags, but are for other tools.
+    {"-Xlinker", "--linker-options", nullptr},
+    {"-Xptxas", "--ptxas-options", nullptr},
+    {"-Xnvlink", "--nvlink-options", nullptr},
+    {"-Xarchive", "--archive-options", nullptr}};
+
+bool isNvcc(StringRef Program) { return sys::path::stem(Program) == "nvcc"; }
+
+bool isNvccWrapper(StringRef Program) {
+  return sys::path::stem(Program) == "nvcc_wrapper";
+}
+
+/// A comma counts unless it is in double quotes or follows a backslash.
+static std::vector<std::string> splitList(StringRef List) {
+  std::vector<std::string> Items(1);
+  bool IsQuoted = false;
+  for (; !List.empty(); List = List.drop_front()) {
+    if (List.starts_with("\\,")) {
+      List = List.drop_front();
+    } else if (List.front() == ',' && !IsQuoted) {
+      Items.emplace_back();
+      continue;
+    }
+    IsQuoted ^= List.front() == '"';
+    Items.back() += List.front();
+  }
+  std::erase(Items, "");
+  return Items;
+}
+
+/// The value of `Known`, if `Word` is that option. It may be the next word.
+static std::optional<StringRef> valueOf(const Option &Known, StringRef Word,
+                                        ArrayRef<const char *> &Rest) {
+  bool IsLetter = Known.Short.size() == 2;
+  bool IsLong = Word.consume_front(Known.Long);
+  if (!IsLong && !Word.consume_front(Known.Short))
+    return std::nullopt;
+  if (Word.empty())
+    return Rest.empty() ? "" : Rest.consume_front();
+  if (Word.consume_front("=") || (IsLetter && !IsLong))
+    return Word;
+  return std::nullopt;
+}
+
+static void addValues(StringRef Prefix, StringRef List,
+                      std::vector<std::string> &Plain) {
+  if (Prefix != Passed) {
+    for (const std::string &Item : splitList(List))
+      Plain.push_back(Prefix.str() + Item);
+    return;
+  }
+  // nvcc hands them to a shell.
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  for (StringRef Item : splitList(List)) {
+    if (Item.starts_with("\"") && Item.ends_with("\""))
+      Item = Item.drop_front().rtrim('"');
+    cl::TokenizeGNUCommandLine(Item, Saver, Words);
+  }
+  append_range(Plain, Words);
+}
+
+static std::vector<std::string> translate(ArrayRef<const char *> Words,
+                                          ArrayRef<Option> Wanted) {
+  std::vector<std::string> Plain;
+  while (!Words.empty()) {
+    StringRef Word = Words.consume_front();
+    std::optional<StringRef> Value;
+    const Option *Known = find_if(Wanted, [&](const Option &Each) {
+      Value = valueOf(Each, Word, Words);
+      return Value.has_value();
+    });
+    if (!Value)
+      Plain.push_back(Word.str());
+    else if (Known->Prefix)
+      addValues(Known->Prefix, *Value, Plain);
+  }
+  return Plain;
+}
+
+std::vector<std::string> nameOptionsFiles(ArrayRef<const char *> Words) {
+  return translate(Words, OptionsFile);
+}
+
+std::vector<std::string> unwrapHostFlags(ArrayRef<const char *> Words) {
+  return translate(Words, HostFlags);
+}
+
+std::vector<std::string> translateNvcc(ArrayRef<const char *> Words) {
+  return translate(Words, Options);
+}
+
+} // namespace mpitidy::tool

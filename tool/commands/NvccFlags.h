@@ -1,0 +1,31 @@
+// Spells nvcc's flags as other compilers do.
+
+#ifndef MPITIDY_TOOL_COMMANDS_NVCCFLAGS_H
+#define MPITIDY_TOOL_COMMANDS_NVCCFLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace mpitidy::tool {
+
+bool isNvcc(llvm::StringRef Program);
+
+/// Kokkos's script, which takes a host compiler's flags, and `-Xcompiler`.
+bool isNvccWrapper(llvm::StringRef Program);
+
+/// Puts the host compiler's flags in place of `-Xcompiler` and its list.
+std::vector<std::string> unwrapHostFlags(llvm::ArrayRef<const char *> Words);
+
+/// Turns `--options-file FILE` into `@FILE`.
+std::vector<std::string> nameOptionsFiles(llvm::ArrayRef<const char *> Words);
+
+/// Splits the lists, and puts the host compiler's flags in place of those that
+/// pass them on.
+std::vector<std::string> translateNvcc(llvm::ArrayRef<const char *> Words);
+
+} // namespace mpitidy::tool
+
+#endif

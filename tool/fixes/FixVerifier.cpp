@@ -1,0 +1,219 @@
+#include "tool/fixes/FixVerifier.h"
+
+#include "tool/languages/FileKinds.h"
+#include "tool/lint/LintAll.h"
+#include "tool/support/Paths.h"
+#include "tool/fixes/ProjectText.h"
+#include "tool/bridge/CheckOptions.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+using checks::Applicability;
+using checks::Objection;
+
+static std::vector<Complaint> complaintsOf(const Outcome &Linted) {
+  std::vector<Complaint> All;
+  All.reserve(Linted.Diagnostics.size());
+  for (const Diagnostic &Each : Linted.Diagnostics)
+    All.push_back({Each.isFinding() ? Each.DiagnosticName : "",
+                   Each.Message.FilePath, Each.Message.FileOffset});
+  return All;
+}
+
+/// A check that the user has turned off still shows that a fix does harm.
+static FileOptions withoutFilters(FileOptions Options) {
+  Options.Tidy.Checks = Options.Tidy.Checks.value_or("") + ",mpi-*";
+  Options.Tidy.HeaderFilterRegex = ".*";
+  Options.Tidy.ExcludeHeaderFilterRegex = "";
+  Options.Analysis = withDefaultChecks(Options.Analysis);
+  return Options;
+}
+
+FixVerifier::FixVerifier(const Project &Sources, ArrayRef<Unit> Units,
+                         ArrayRef<Outcome> Outcomes, const CommandLine &Call,
+                         Console &Out)
+    : Sources(Sources), Call(Call), Out(Out) {
+  for (auto [Source, Linted] : zip(Units, Outcomes)) {
+    auto [Options, IsNew] = Unfiltered.try_emplace(Source.Options);
+    if (IsNew)
+      Options->second = withoutFilters(*Source.Options);
+    Witnesses.push_back({Source, Linted.Read, complaintsOf(Linted)});
+    Witnesses.back().Source.Options = &Options->second;
+  }
+}
+
+bool FixVerifier::Witness::reads(StringRef File) const {
+  return std::ranges::binary_search(Read, File.str());
+}
+
+void FixVerifier::reviewPartners(Diagnostic &Found,
+                                 const ProjectText &Text) const {
+  const std::string &Own = Found.Message.FilePath;
+  // Of a Fortran module, a unit has only the procedures that it calls.
+  auto IsInView = [&](const std::string &File) {
+    return File == Own ||
+           (!isFortran(File) && all_of(Witnesses, [&](const Witness &Each) {
+             return !Each.reads(Own) || Each.reads(File);
+           }));
+  };
+  for (const std::string &Name : Found.Premises.NamesElsewhere) {
+    if (!Text.isComplete()) {
+      Found.withhold({Found.Premises.ifUnproven(),
+                      "the other files, which are too many to search"});
+      return;
+    }
+    for (const std::string &File : Text.filesNaming(Name))
+      if (!IsInView(File)) {
+        Found.withhold(
+            {Found.Premises.ifUnproven(),
+             formatv("'{0}', which names {1}", shortPath(File), Name)});
+        return;
+      }
+  }
+}
+
+void FixVerifier::reviewIncluders(Diagnostic &Found,
+                                  const ProjectText &Text) const {
+  for (const clang::tooling::Replacement &Edit : Found.onlyRepair()) {
+    StringRef Header = Edit.getFilePath();
+    if (isShared(Header) && !Text.isComplete()) {
+      Found.withhold(
+          {Found.Premises.ifUnproven(), "the files that include it"});
+      return;
+    }
+    for (const std::string &File : Text.sourcesIncluding(Header))
+      if (none_of(Witnesses, [&](const Witness &Each) {
+            return Each.reads(File) && Each.reads(Header);
+          })) {
+        Found.withhold(
+            {Found.Premises.ifUnproven(),
+             formatv("'{0}', which may include it and was not linted with it",
+                     shortPath(File))});
+        return;
+      }
+  }
+}
+
+static void reviewStubs(Diagnostic &Found, const ProjectText &Text) {
+  for (const clang::tooling::Replacement &Edit : Found.onlyRepair())
+    if (std::string Stubs = Text.findStubsLacking(
+            Edit.getReplacementText(), isFortran(Edit.getFilePath()));
+        !Stubs.empty()) {
+      Found.withhold({Applicability::Suggested,
+                      formatv("'{0}', which lacks a name that this needs",
+                              shortPath(Stubs))});
+      return;
+    }
+}
+
+/// Whether the run knows it as more than the source of one file's units.
+bool FixVerifier::isShared(StringRef File) const {
+  bool IsHeader = sys::path::extension(File).starts_with_insensitive(".h");
+  return IsHeader || any_of(Witnesses, [&](const Witness &Each) {
+           return Each.reads(File) && realPath(Each.Source.File) != File;
+         });
+}
+
+Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
+  frontend::Overlay Texts;
+  for (const clang::tooling::Replacement &Edit : All)
+    if (std::string File = Edit.getFilePath().str(); !Texts.contains(File))
+      if (auto Old = MemoryBuffer::getFile(File))
+        Texts[File] = applyEdits(File, (*Old)->getBuffer(), All);
+  std::vector<Witness *> Affected;
+  std::vector<Unit> Units;
+  for (Witness &Each : Witnesses)
+    if (any_of(New, [&](const auto &Edit) {
+          return Each.reads(Edit.getFilePath());
+        })) {
+      Affected.push_back(&Each);
+      Units.push_back(Each.Source);
+    }
+
+  Objection Worst;
+  for (auto [Each, After] : zip(Affected, lintEach(Units, Texts, Call, Out))) {
+    auto Compare = [&] {
+      return compare(Each->Before, complaintsOf(After), All);
+    };
+    if (!After.Failures.empty())
+      return {Applicability::Manual,
+              formatv("'{0}', which could not be analysed with it",
+                      shortPath(realPath(Each->Source.File)))};
+    if (Compare().Left != Applicability::Safe &&
+        !std::exchange(Each->IsUnfiltered, true))
+      Each->Before =
+          complaintsOf(lintEach(Each->Source, {}, Call, Out).front());
+    if (Objection Found = Compare(); Found.Left > Worst.Left)
+      Worst = std::move(Found);
+  }
+  return Worst;
+}
+
+/// The offsets of a fix mean nothing in a file that was saved during the run.
+static bool isStale(const EditSet &Edits, const Outcome &Linted) {
+  return any_of(Edits, [&](const clang::tooling::Replacement &Edit) {
+    auto Text = MemoryBuffer::getFile(Edit.getFilePath());
+    auto Parsed = Linted.FileHashes.find(Edit.getFilePath().str());
+    return !Text || Parsed == Linted.FileHashes.end() ||
+           Parsed->second != xxh3_64bits((*Text)->getBuffer());
+  });
+}
+
+void FixVerifier::verify(Outcome &Linted) {
+  std::vector<Diagnostic *> Open;
+  auto IsSettled = [&](const Diagnostic *Found) {
+    return !Found->isFixable(Call.FixNotes);
+  };
+  std::map<EditSet, unsigned> Sharers;
+  for (Diagnostic &Found : Linted.Diagnostics)
+    if (!IsSettled(&Found) && !isStale(Found.onlyRepair(), Linted)) {
+      Open.push_back(&Found);
+      ++Sharers[Found.onlyRepair()];
+    }
+
+  std::set<std::string> Edited;
+  std::set<std::string> Names;
+  for (Diagnostic *Found : Open) {
+    const checks::FixPremises &Premises = Found->Premises;
+    if (Sharers[Found->onlyRepair()] < Premises.SharedBy)
+      Found->withhold(
+          {Applicability::Manual,
+           "its partner, which changes with it and is not reported"});
+    Names.insert(Premises.NamesElsewhere.begin(),
+                 Premises.NamesElsewhere.end());
+    for (const clang::tooling::Replacement &Edit : Found->onlyRepair())
+      Edited.insert(Edit.getFilePath().str());
+  }
+  if (!Edited.empty()) {
+    std::vector<std::string> Listed = Sources.Files;
+    for (const Witness &Each : Witnesses)
+      append_range(Listed, Each.Read);
+    ProjectText Text(Listed, Edited, Names, any_of(Edited, [&](StringRef File) {
+                       return isShared(File);
+                     }));
+    for (Diagnostic *Found : Open) {
+      reviewPartners(*Found, Text);
+      reviewIncluders(*Found, Text);
+      reviewStubs(*Found, Text);
+    }
+  }
+  erase_if(Open, IsSettled);
+
+  std::vector<EditSet> Fixes;
+  Fixes.reserve(Open.size());
+  for (const Diagnostic *Found : Open)
+    Fixes.push_back(Found->onlyRepair());
+  for (auto [Found, Against] :
+       zip(Open, tryFixes(Fixes, [&](const EditSet &All, const EditSet &New) {
+             return lintWith(All, New);
+           })))
+    Found->withhold(Against);
+}
+
+} // namespace mpitidy::tool

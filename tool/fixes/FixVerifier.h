@@ -1,0 +1,52 @@
+// Holds each fix against the rest of the project, and lints the code again with
+// the fix in place.
+
+#ifndef MPITIDY_TOOL_FIXES_FIXVERIFIER_H
+#define MPITIDY_TOOL_FIXES_FIXVERIFIER_H
+
+#include "tool/support/Console.h"
+#include "tool/results/LintResult.h"
+#include "tool/commands/Unit.h"
+#include "tool/bridge/fixes/Trial.h"
+
+namespace mpitidy::tool {
+
+class ProjectText;
+
+class FixVerifier {
+public:
+  /// `Outcomes` are those of the `Units`, before any finding is left out.
+  FixVerifier(const Project &Sources, llvm::ArrayRef<Unit> Units,
+              llvm::ArrayRef<Outcome> Outcomes, const CommandLine &Call,
+              Console &Out);
+
+  /// Moves to a note each fix that may do harm.
+  void verify(Outcome &Linted);
+
+private:
+  struct Witness {
+    /// With every default check on, and no header hidden.
+    Unit Source;
+    std::vector<std::string> Read;
+    std::vector<Complaint> Before;
+    /// `Before` has what the user's options hide too.
+    bool IsUnfiltered = false;
+
+    [[nodiscard]] bool reads(llvm::StringRef File) const;
+  };
+
+  void reviewPartners(Diagnostic &Found, const ProjectText &Text) const;
+  void reviewIncluders(Diagnostic &Found, const ProjectText &Text) const;
+  [[nodiscard]] bool isShared(llvm::StringRef File) const;
+  checks::Objection lintWith(const EditSet &All, const EditSet &New);
+
+  const Project &Sources;
+  const CommandLine &Call;
+  Console &Out;
+  std::vector<Witness> Witnesses;
+  std::map<const FileOptions *, FileOptions> Unfiltered;
+};
+
+} // namespace mpitidy::tool
+
+#endif

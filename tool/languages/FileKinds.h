@@ -1,0 +1,27 @@
+// What a file's name says that it holds.
+
+#ifndef MPITIDY_TOOL_LANGUAGES_FILEKINDS_H
+#define MPITIDY_TOOL_LANGUAGES_FILEKINDS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace mpitidy::tool {
+
+enum class FileKind : std::uint8_t {
+  Other,
+  /// C, C++, CUDA or HIP.
+  Clang,
+  Fortran,
+  Python,
+  /// Text that a source includes.
+  Header,
+  Configuration
+};
+
+FileKind kindOfFile(llvm::StringRef Path);
+/// By the extension of its name.
+bool isFortran(llvm::StringRef File);
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,39 @@
+// Which Fortran sources are parts of others.
+
+#ifndef MPITIDY_TOOL_LANGUAGES_FORTRANINCLUDES_H
+#define MPITIDY_TOOL_LANGUAGES_FORTRANINCLUDES_H
+
+#include "lib/frontend/Frontend.h"
+
+#include <map>
+#include <set>
+
+namespace mpitidy::tool {
+
+class FortranIncludes {
+public:
+  /// Reads the `include` and `#include` lines, whatever condition they are
+  /// under, of the files, of those in the folders above, and of all that they
+  /// include.
+  explicit FortranIncludes(llvm::ArrayRef<frontend::Source> Project);
+
+  /// The sources that include `File`, directly or not, and are themselves
+  /// included by none.
+  [[nodiscard]] std::vector<frontend::Source>
+  hostsOf(const std::string &File) const;
+
+private:
+  const std::vector<std::string> &namesIn(const std::string &File);
+  [[nodiscard]] std::string locate(llvm::StringRef Name, llvm::StringRef From,
+                                   const frontend::Source &Host) const;
+  void follow(const frontend::Source &Host);
+
+  /// The paths of the sources, by the last part of each.
+  std::map<std::string, std::set<std::string>, std::less<>> Paths;
+  std::map<std::string, std::vector<std::string>> Names;
+  std::map<std::string, std::set<frontend::Source>> Includers;
+};
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,18 @@
+// Starts the Fortran front end, which is a library of its own.
+
+#ifndef MPITIDY_TOOL_LANGUAGES_FRONTENDS_H
+#define MPITIDY_TOOL_LANGUAGES_FRONTENDS_H
+
+#include "lib/frontend/Frontend.h"
+
+#include "llvm/Support/Error.h"
+
+namespace mpitidy::tool {
+
+/// `Project` is where modules are looked for.
+llvm::Expected<std::unique_ptr<frontend::Frontend>>
+openFortran(const std::vector<frontend::Source> &Project);
+
+} // namespace mpitidy::tool
+
+#endif

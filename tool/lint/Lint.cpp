@@ -1,0 +1,234 @@
+#include "tool/lint/Lint.h"
+
+#include "lib/frontend/clang/Frontend.h"
+#include "lib/ir/Printer.h"
+#include "tool/parse/Collector.h"
+#include "tool/results/Cutoffs.h"
+#include "tool/commands/Invocation.h"
+#include "tool/parse/MissingHeaders.h"
+#include "tool/support/Paths.h"
+#include "tool/parse/RarePrototypes.h"
+#include "tool/parse/ReadFiles.h"
+#include "tool/parse/Screening.h"
+#include "tool/parse/SystemBodies.h"
+#include "tool/bridge/RemovedMpi.h"
+#include "tool/bridge/fixes/TextReview.h"
+#include "tool/preprocessed/Relocation.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+
+using namespace clang;
+
+namespace mpitidy::tool {
+namespace {
+
+class Stopwatch {
+public:
+  /// The time since the last lap.
+  Seconds lap() {
+    auto Previous = std::exchange(Last, std::chrono::steady_clock::now());
+    return Last - Previous;
+  }
+
+private:
+  std::chrono::steady_clock::time_point Last = std::chrono::steady_clock::now();
+};
+
+} // namespace
+
+/// Prints the IR or runs the checks on it.
+static checks::AnalysisResult examine(const ir::Module &Module,
+                                      const Unit &Source, bool DumpIr,
+                                      Outcome &Result) {
+  Stopwatch Clock;
+  Result.UnitsAnalysed = 1;
+  Result.UnitsWithMpi =
+      llvm::any_of(Module.Functions, std::mem_fn(&ir::Function::ReachesMpi));
+  checks::AnalysisResult Analysis;
+  if (DumpIr) {
+    llvm::raw_string_ostream Out(Result.Ir);
+    Out << "// " << shortPath(realPath(Source.File)) << '\n';
+    ir::print(Module, Out);
+  } else {
+    Analysis = checks::analyze(Module, Source.Options->Analysis);
+  }
+  Result.Checking = Clock.lap();
+  Result.Stats = std::move(Analysis.Stats);
+  return Analysis;
+}
+
+namespace {
+
+class LintAction : public ASTFrontendAction {
+public:
+  /// `Hidden` is null if the parser sees all of mpi.h.
+  LintAction(const Unit &Source, bool DumpIr, RarePrototypes *Hidden,
+             Collector &Diagnostics, Outcome &Result)
+      : Source(Source), DumpIr(DumpIr), Hidden(Hidden),
+        Diagnostics(Diagnostics), Result(Result) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    // After a fatal error, Clang instantiates no template, not even a vector.
+    Compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
+                                          diag::Severity::Error, {});
+    declareRemovedMpi(Compiler.getPreprocessor());
+    watchSwitches(Compiler.getPreprocessor(), Switched);
+    if (Hidden)
+      Hidden->watch(Compiler.getPreprocessor());
+    return skipSystemBodies(Compiler);
+  }
+
+  void ExecuteAction() override {
+    Stopwatch Clock;
+    ASTFrontendAction::ExecuteAction();
+    Result.Parsing = Clock.lap();
+
+    CompilerInstance &Compiler = getCompilerInstance();
+    if (Hidden && Hidden->wereNeeded())
+      return;
+    std::unique_ptr<ir::Module> Module = frontend::lowerClang(
+        Compiler.getASTContext(), Compiler.getPreprocessor(),
+        Source.Options->Declared, Diagnostics.errors());
+    Result.Lowering = Clock.lap();
+    checks::AnalysisResult Analysis = examine(*Module, Source, DumpIr, Result);
+    describeCutoffs(Analysis.Cutoffs, Compiler.getSourceManager(),
+                    Result.Remarks);
+    reviewText(Analysis.Findings, Compiler.getPreprocessor(),
+               !Source.HasNoFlags);
+    Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
+  }
+
+  void EndSourceFileAction() override { Result.LeftOut = Switched.Arms; }
+
+private:
+  const Unit &Source;
+  bool DumpIr;
+  RarePrototypes *Hidden;
+  Collector &Diagnostics;
+  Outcome &Result;
+  Switches Switched;
+};
+
+} // namespace
+
+static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
+                              bool DumpIr, InputLog *Inputs) {
+  Outcome Result;
+  frontend::LoweredFile Lowered =
+      Source.Reader->lower({Source.File, Source.Flags});
+  Result.Parsing = Lowered.Parsing;
+  Result.Lowering = Lowered.Lowering;
+  Result.Remarks = Lowered.Remarks;
+  if (Inputs)
+    Inputs->note(Lowered, *Disk.open());
+  checks::AnalysisResult Analysis;
+  if (Lowered.Module) {
+    Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
+    describeCutoffs(Analysis.Cutoffs, *Lowered.Map, Result.Remarks);
+    reviewText(Analysis.Findings, Lowered, Source.Flags, !Source.HasNoFlags);
+  }
+  Collector Diagnostics(Source);
+  Diagnostics.moveInto(Result, &Diagnostics.add(Analysis.Findings, Lowered));
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Disk.open();
+  if (Inputs)
+    Files = Inputs->watch(Files);
+  if (Source.IsPreprocessed) {
+    PreprocessedCopy Copy(Source, Files);
+    Copy.matchFortran();
+    relocate(Result, Source, Copy);
+  } else if (mayHaveFortranSwitches(Source, Lowered)) {
+    llvm::append_range(Result.LeftOut, findSwitches(Source, Files).Arms);
+  }
+  noteMissingHeaders(Source, Result);
+  std::set<std::string> Read;
+  for (const frontend::File &Each : Lowered.Read)
+    if (!Each.IsSystem)
+      Read.insert(realPath(Each.Path));
+  Result.Read.assign(Read.begin(), Read.end());
+  return Result;
+}
+
+/// Nothing if the unit needs a prototype that is `Hidden`.
+static std::optional<Outcome>
+lintWithClang(const Unit &Source, bool DumpIr,
+              const CompilerInvocation &Invocation,
+              const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+              RarePrototypes *Hidden) {
+  Outcome Result;
+  Collector Diagnostics(Source);
+  CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
+  Compiler.createVirtualFileSystem(Files);
+  Compiler.createDiagnostics(&Diagnostics.consumer(),
+                             /*ShouldOwnClient=*/false);
+  Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  LintAction Action(Source, DumpIr, Hidden, Diagnostics, Result);
+  Compiler.ExecuteAction(Action);
+  if (Hidden && Hidden->wereNeeded())
+    return std::nullopt;
+  Diagnostics.moveInto(Result, Compiler.hasSourceManager()
+                                   ? &Compiler.getSourceManager()
+                                   : nullptr);
+  return Result;
+}
+
+static Outcome
+screenAndLint(const Unit &Source, bool DumpIr,
+              const CompilerInvocation &Invocation,
+              const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  Stopwatch Clock;
+  if (Switches Skipped;
+      Source.IsScreened && !mayUseMpi(Source, Invocation, Files, Skipped))
+    return {.LeftOut = std::move(Skipped.Arms),
+            .UnitsAnalysed = 1,
+            .Stats = {{"files not parsed, as they have no MPI", 1}},
+            .Parsing = Clock.lap()};
+
+  // A project that needs them once is apt to need them again.
+  static bool HidesPrototypes = true;
+  if (HidesPrototypes) {
+    auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
+    if (std::optional<Outcome> Done =
+            lintWithClang(Source, DumpIr, Invocation, Trimmed, Trimmed.get()))
+      return std::move(*Done);
+    HidesPrototypes = false;
+  }
+  return *lintWithClang(Source, DumpIr, Invocation, Files, nullptr);
+}
+
+Outcome lint(const Unit &Source, const OverlaidFiles &Disk, bool DumpIr,
+             InputLog *Inputs) {
+  if (Source.Reader)
+    return lintWithReader(Source, Disk, DumpIr, Inputs);
+  Outcome Result;
+  // The process has one working folder; this gives each unit its own.
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Disk.open();
+  llvm::Expected<std::unique_ptr<CompilerInvocation>> Invocation =
+      makeInvocation(Source, Files);
+  if (!Invocation) {
+    Result.Failures.push_back(("cannot analyse '" +
+                               shortPath(realPath(Source.File)) +
+                               "': " + toString(Invocation.takeError()))
+                                  .str());
+    return Result;
+  }
+
+  if (Inputs)
+    Files = Inputs->watch(Files);
+  auto Noted = llvm::makeIntrusiveRefCnt<ReadFiles>(Files);
+  std::optional<PreprocessedCopy> Copy;
+  if (Source.IsPreprocessed)
+    Copy.emplace(Source, Noted).restoreC(**Invocation);
+  Result = screenAndLint(Source, DumpIr, **Invocation, Noted);
+  if (Copy)
+    relocate(Result, Source, *Copy);
+  noteMissingHeaders(Source, Result);
+  Result.Read = Noted->ofUser(Source, (*Invocation)->getHeaderSearchOpts());
+  return Result;
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,92 @@
+#include "tool/lint/LintAll.h"
+
+#include "tool/lint/Lint.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Workers.h"
+#include "tool/cache/Cache.h"
+#include "tool/cache/Entry.h"
+#include "tool/languages/LineMarkers.h"
+
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+static std::string describe(Mishap What, const Unit &Source, unsigned Seconds) {
+  std::string Path = realPath(Source.File);
+  StringRef File = shortPath(Path);
+  switch (What) {
+  case Mishap::Crashed:
+    return formatv("crashed while analysing '{0}'; please report this", File);
+  case Mishap::TimedOut:
+    return formatv("gave up on '{0}' after {1}; --timeout allows more", File,
+                   countOf(Seconds, "second"));
+  case Mishap::Killed:
+    return formatv("was killed while analysing '{0}', perhaps for want of "
+                   "memory; try a smaller -j",
+                   File);
+  }
+  llvm_unreachable("every mishap is handled");
+}
+
+/// A large file that came last would leave the other cores idle.
+static std::vector<size_t> largestFirst(ArrayRef<Unit> Units) {
+  std::vector<std::pair<std::uint64_t, size_t>> Sizes;
+  for (auto [Index, Each] : enumerate(Units))
+    std::ignore =
+        sys::fs::file_size(Each.File, Sizes.emplace_back(0, Index).first);
+  stable_sort(Sizes, [](auto A, auto B) { return A.first > B.first; });
+  return {make_second_range(Sizes).begin(), make_second_range(Sizes).end()};
+}
+
+std::vector<Outcome> lintEach(ArrayRef<Unit> Units,
+                              const frontend::Overlay &Texts,
+                              const CommandLine &Call, Console &Out) {
+  OverlaidFiles Disk(Texts);
+  std::unique_ptr<Cache> Results = Cache::open(Call, Disk, Out);
+  // Only the workers' copies of the readers are used, so ours stay fresh.
+  SmallPtrSet<frontend::Frontend *, 2> Readers;
+  bool HasCopies = any_of(Units, std::mem_fn(&Unit::IsPreprocessed));
+  std::vector<size_t> Order = largestFirst(Units);
+  std::vector<Outcome> Outcomes(Units.size());
+  Error Failure = runIsolated(
+      {.Count = Units.size(),
+       .Jobs = Call.Jobs,
+       .Seconds = Call.Timeout,
+       .Run =
+           [&](size_t Task) {
+             const Unit &Source = Units[Order[Task]];
+             if (Source.Reader && Readers.insert(Source.Reader).second &&
+                 (HasCopies || !Texts.empty()))
+               Source.Reader->readFrom(restoreMpifIncludes(Disk.open()), Texts);
+             auto Lint = [&](InputLog *Log) { return lint(Source, Disk, Call.DumpIr, Log); };
+return encode({.Result = Results ? Results->reuseOrLint(Source, Lint) : Lint(nullptr)}, "");
+           },
+       .CleanUp =
+           [&] { for_each(Readers, std::mem_fn(&frontend::Frontend::close)); },
+       .OnStart =
+           [&](size_t Task) {
+             Out.showProgress(Units[Order[Task]].File, Units.size());
+           },
+       .OnResult =
+           [&](size_t Task, StringRef Bytes) {
+             Outcomes[Order[Task]] = decode(Bytes, "")->Result;
+           },
+       .OnMishap =
+           [&](size_t Task, Mishap What) {
+             Outcomes[Order[Task]].Failures.push_back(
+                 describe(What, Units[Order[Task]], Call.Timeout));
+           }});
+  Out.clearProgress();
+  if (Failure)
+    Out.error("cannot start a process: " + toString(std::move(Failure)) +
+              "; try a smaller -j");
+  if (Results)
+    Results->prune();
+  return Outcomes;
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,199 @@
+#include "tool/options/CommandLine.h"
+
+#include "tool/BuildConfig.h"
+#include "tool/support/Console.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+
+#include <algorithm>
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+static constexpr StringLiteral Overview =
+    R"(finds and repairs wrong MPI calls, without running the program
+
+  mpi-tidy -p build              every file in build/compile_commands.json
+  mpi-tidy --fix src             the files in a folder, with repairs
+  mpi-tidy main.c -- -DUSE_MPI   one file, with its compiler flags
+
+Exit status: 0 clean, 1 findings remain, 2 something could not be analysed.
+)";
+
+/// The shared LLVM library brings thousands of options, `--stats` among them.
+static void removeLlvmOptions() {
+  SmallPtrSet<cl::Option *, 8> Foreign;
+  for (auto [Name, Option] : cl::getRegisteredOptions())
+    if (Name != "help" && Name != "h" && Name != "version")
+      Foreign.insert(Option);
+  for (cl::Option *Option : Foreign)
+    Option->removeArgument();
+}
+
+template <typename T> static std::optional<T> ifGiven(const cl::opt<T> &Opt) {
+  return Opt.getNumOccurrences() ? std::optional<T>(Opt.getValue())
+                                 : std::nullopt;
+}
+
+static std::optional<Shard> parseShard(StringRef Text) {
+  auto [Number, Count] = Text.split('/');
+  Shard Part;
+  if (!to_integer(Number, Part.Number, 10) ||
+      !to_integer(Count, Part.Count, 10) || Part.Number < 1 ||
+      Part.Number > Part.Count)
+    return std::nullopt;
+  return Part;
+}
+
+/// Empty if the options go together.
+static StringRef contradictionIn(const CommandLine &Call) {
+  if (Call.WriteBaseline && (Call.Baseline || Call.Since || Call.Fix ||
+                             Call.Diff || Call.DumpIr || Call.Part.Count > 1))
+    return "--write-baseline records all the findings; leave out --baseline, "
+           "--since, --shard, --fix, --diff and --dump-ir";
+  if ((Call.Diff || Call.DumpIr) && Call.Format != OutputFormat::Text &&
+      Call.OutputFile.empty())
+    return "--diff and --dump-ir need standard output; name a file for "
+           "--output-format with -o";
+  return "";
+}
+
+static std::nullopt_t reject(const Twine &Why) {
+  Console(/*Quiet=*/false).error(Why);
+  return std::nullopt;
+}
+
+std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
+  removeLlvmOptions();
+  using Text = cl::opt<std::string>;
+  using Texts = cl::list<std::string>;
+  using Switch = cl::opt<bool>;
+  using cl::desc, cl::value_desc;
+
+  static Texts Paths(cl::Positional,
+                     desc("[files or folders] [-- compiler flags]"));
+  static Text Database("p", value_desc("path"),
+                       desc("compile_commands.json, or its folder"));
+  static Texts ExtraArgs("extra-arg", value_desc("flag"),
+                         desc("Add a compiler flag after the others"));
+  static Texts ExtraArgsBefore("extra-arg-before", value_desc("flag"),
+                               desc("Add a compiler flag before the others"));
+  static Text Python("python", value_desc("program"), cl::init("python3"),
+                     desc("The interpreter that parses Python files"));
+  static Texts Checks("checks", value_desc("globs"),
+                      desc("Turn checks on, or off with a leading '-'"));
+  static Text ConfigFile("config-file", value_desc("file"),
+                         desc("Read this in place of .clang-tidy"));
+  static Text HeaderFilter("header-filter", value_desc("regex"),
+                           desc("Report only in the headers that match"));
+  static Text ProcessCounts("np", value_desc("n,..."),
+                            desc("The process counts that the program runs "
+                                 "with"));
+  static Switch ListChecks("list-checks", desc("List the enabled checks"));
+  static Text Explain("explain", value_desc("check"),
+                      desc("Print a check's page of the manual"));
+  static Switch Fix("fix", desc("Apply the repairs"));
+  static Switch FixNotes("fix-notes",
+                         desc("--fix, and a repair that one note suggests"));
+  static Switch FixErrors("fix-errors",
+                          desc("--fix, even in files that do not compile"));
+  static Switch Diff("diff", desc("Print the repairs as a patch; change "
+                                  "nothing"));
+  static Text ExportFixes("export-fixes", value_desc("file"),
+                          desc("Write YAML for clang-apply-replacements"));
+  static cl::opt<OutputFormat> Format(
+      "output-format", desc("How to write the findings"),
+      cl::init(OutputFormat::Text),
+      cl::values(
+          clEnumValN(OutputFormat::Text, "text", "As a compiler (default)"),
+          clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0"),
+          clEnumValN(OutputFormat::GitLab, "gitlab", "GitLab Code Quality"),
+          clEnumValN(OutputFormat::GitHub, "github", "Workflow annotations"),
+          clEnumValN(OutputFormat::Json, "json", "For scripts")));
+  static Text OutputFile("o", value_desc("file"),
+                         desc("Write the findings to this file"));
+  static Text Baseline("baseline", value_desc("file"),
+                       desc("Leave out the findings that this file records"));
+  static Text WriteBaseline("write-baseline", value_desc("file"),
+                            desc("Record the findings for --baseline"));
+  static Text Since("since", value_desc("rev"),
+                    desc("Report only what is new since a Git revision"));
+  static Text CacheFolder("cache-dir", value_desc("folder"),
+                          desc("Keep results here (default: "
+                               "~/.cache/mpi-tidy)"));
+  static Switch NoCache("no-cache", desc("Neither reuse nor keep results"));
+  static Text ShardText("shard", value_desc("i/n"), cl::init("1/1"),
+                        desc("Lint part i of n, counting from 1"));
+  static cl::opt<unsigned> Jobs("j", cl::Prefix, value_desc("n"),
+                                desc("Files at a time (default: all cores)"));
+  static cl::opt<unsigned> Timeout(
+      "timeout", value_desc("seconds"), cl::init(120),
+      desc("Give up on a file after this long (default: 120)"));
+  static Switch UseColor("use-color",
+                         desc("Colour the findings (default: on a terminal)"));
+  static Switch Quiet("quiet", desc("Print no progress and no summary"));
+  static Switch ExitZero("exit-zero", desc("Exit 0 even if findings remain"));
+  static Switch Stats("stats", desc("Print counters and timings"));
+  static Switch DumpIr("dump-ir", desc("Print the IR in place of findings"));
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "mpi-tidy " << Version << " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+
+  const char *const *End = Argv + Argc;
+  const char *const *Dashes = std::find(Argv, End, StringRef("--"));
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Dashes - Argv), Argv,
+                                   Overview, &errs()))
+    return std::nullopt;
+
+  std::optional<Shard> Part = parseShard(ShardText);
+  if (!Part)
+    return reject("'" + ShardText +
+                  "' is not a shard; give --shard=I/N with I from 1 to N");
+
+  CommandLine Call{
+      .Paths = Paths,
+      .Database = Database,
+      .ExtraArgs = ExtraArgs,
+      .ExtraArgsBefore = ExtraArgsBefore,
+      .Python = Python,
+      .Checks = join(Checks, ","),
+      .ConfigFile = ConfigFile,
+      .HeaderFilter = ifGiven(HeaderFilter),
+      .ProcessCounts = ifGiven(ProcessCounts),
+      .ListChecks = ListChecks,
+      .Explain = ifGiven(Explain),
+      .Fix = Fix || FixNotes || FixErrors,
+      .FixNotes = FixNotes,
+      .FixErrors = FixErrors,
+      .Diff = Diff,
+      .ExportFixes = ExportFixes,
+      .Format = Format,
+      .OutputFile = OutputFile == "-" ? "" : OutputFile.getValue(),
+      .Baseline = ifGiven(Baseline),
+      .WriteBaseline = ifGiven(WriteBaseline),
+      .Since = ifGiven(Since),
+      .CacheFolder = CacheFolder,
+      .NoCache = NoCache,
+      .Part = *Part,
+      .Jobs = Jobs,
+      .Timeout = Timeout,
+      .UseColor = ifGiven(UseColor),
+      .Quiet = Quiet,
+      .ExitZero = ExitZero,
+      .Stats = Stats,
+      .DumpIr = DumpIr,
+  };
+  for (StringRef Word : ArrayRef(Argv, End))
+    if (Word.consume_front("@"))
+      Call.ResponseFiles.push_back(Word.str());
+  if (Dashes != End)
+    Call.CompilerFlags.emplace(Dashes + 1, End);
+  if (StringRef Why = contradictionIn(Call); !Why.empty())
+    return reject(Why);
+  return Call;
+}
+
+} // namespace mpitidy::tool

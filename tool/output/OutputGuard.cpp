@@ -1,0 +1,75 @@
+#include "tool/output/OutputGuard.h"
+
+#include "tool/support/Paths.h"
+#include "tool/output/OwnOutput.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+namespace {
+struct Output {
+  StringRef Option;
+  StringRef File;
+};
+} // namespace
+
+/// Those that are regular files, or will be.
+static SmallVector<Output, 3> outputsOf(const CommandLine &Call) {
+  SmallVector<Output, 3> All = {{"-o", Call.OutputFile},
+                                {"--export-fixes", Call.ExportFixes}};
+  if (Call.WriteBaseline)
+    All.push_back({"--write-baseline", *Call.WriteBaseline});
+  erase_if(All, [](Output Each) {
+    return Each.File.empty() || Each.File == "-" ||
+           (sys::fs::exists(Each.File) && !sys::fs::is_regular_file(Each.File));
+  });
+  return All;
+}
+
+static Error refuse(Output Named, const Twine &What) {
+  return createStringError(Named.Option + " would overwrite '" + Named.File +
+                           "', which is " + What + "; give " + Named.Option +
+                           " a file of its own");
+}
+
+static bool isSameFile(StringRef A, StringRef B) {
+  return realPath(A) == realPath(B) || sys::fs::equivalent(A, B);
+}
+
+static bool mayReplace(StringRef File) {
+  if (!sys::fs::exists(File))
+    return true;
+  auto Read = MemoryBuffer::getFile(File, /*IsText=*/false,
+                                    /*RequiresNullTerminator=*/false);
+  return Read && isOwnOutput((*Read)->getBuffer());
+}
+
+static std::vector<std::string> namedInputs(const CommandLine &Call) {
+  std::vector<std::string> Inputs = Call.Paths;
+  append_values(Inputs, Call.Database, Call.ConfigFile,
+                Call.Baseline.value_or(""));
+  append_range(Inputs, Call.ResponseFiles);
+  std::erase(Inputs, "");
+  return Inputs;
+}
+
+Error guardOutputs(const CommandLine &Call) {
+  SmallVector<Output, 3> Outputs = outputsOf(Call);
+  for (auto [Index, Each] : enumerate(Outputs)) {
+    if (!mayReplace(Each.File))
+      return refuse(Each, "not an output of mpi-tidy");
+    for (const std::string &Input : namedInputs(Call))
+      if (isSameFile(Each.File, Input))
+        return refuse(Each, "an input of this run");
+    for (Output Other : ArrayRef(Outputs).take_front(Index))
+      if (isSameFile(Each.File, Other.File))
+        return refuse(Each, "the output of " + Other.Option);
+  }
+  return Error::success();
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,32 @@
+// Notes which of the user's files Clang reads.
+
+#ifndef MPITIDY_TOOL_PARSE_READFILES_H
+#define MPITIDY_TOOL_PARSE_READFILES_H
+
+#include "tool/commands/Unit.h"
+
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+#include <set>
+
+namespace mpitidy::tool {
+
+class ReadFiles : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Name) override;
+
+  /// Sorted real paths, without those of system headers.
+  std::vector<std::string>
+  ofUser(const Unit &Source, const clang::HeaderSearchOptions &Search) const;
+
+private:
+  std::set<std::string> Opened;
+};
+
+} // namespace mpitidy::tool
+
+#endif

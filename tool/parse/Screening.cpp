@@ -1,0 +1,316 @@
+#include "tool/parse/Screening.h"
+
+#include "tool/macros/ConditionalArms.h"
+#include "tool/commands/Invocation.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/DependencyDirectivesScanner.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/xxhash.h"
+
+#include <set>
+
+using namespace clang;
+
+namespace mpitidy::tool {
+
+namespace scan = dependency_directives_scan;
+
+/// `MPI_Send`, `lib_MPI_INT`, or what may be pasted into such a name.
+static bool isOfMpi(StringRef Name) {
+  size_t At = Name.rfind("MPI");
+  if (At == StringRef::npos)
+    return false;
+  StringRef Rest = Name.substr(At);
+  // With no call, a constant can only be retired, or be measured as if a type.
+  const mpi::Constant *Named = mpi::findConstant(Rest);
+  return Rest.ends_with("_") || Name == "MPI" || mpi::findProcedure(Rest) ||
+         (Named &&
+          (Named->Retired || Named->Handle == mpi::HandleKind::Datatype));
+}
+
+namespace {
+
+/// What is learnt of a file once, however many units include it.
+struct Text {
+  explicit Text(StringRef Bytes)
+      : IsScanned(
+            !scanSourceForDependencyDirectives(Bytes, Tokens, Directives)) {}
+
+  [[nodiscard]] bool defines(StringRef Macro, StringRef Bytes) const;
+  void findNames(StringRef Bytes);
+
+  SmallVector<scan::Token, 0> Tokens;
+  SmallVector<scan::Directive, 0> Directives;
+  bool IsScanned;
+  /// The identifiers of its code, each with whether it is more than declared.
+  std::optional<llvm::StringMap<bool>> Names;
+  bool NamesMpi = false;
+  /// It defines a function or includes an mpi.h, as no library's mpi.h does.
+  bool WrapsMpi = false;
+};
+
+/// By a hash of their bytes.
+using Texts = std::map<std::uint64_t, Text>;
+
+} // namespace
+
+/// Whether the second of the tokens is declared, as in `int f(T x` or `int
+/// f(void)`.
+static bool isPrototype(ArrayRef<Token> Tokens) {
+  auto IsWord = [](const Token &Each) { return Each.is(tok::raw_identifier); };
+  if (Tokens.size() < 5 || !IsWord(Tokens[0]) ||
+      Tokens[2].isNot(tok::l_paren) || !IsWord(Tokens[3]) ||
+      precedesExpression(Tokens[0].getRawIdentifier()))
+    return false;
+  // `TRY f(n * size, &type)` begins like a declaration.
+  ArrayRef<Token> Parameters = Tokens.drop_front(3).take_until(
+      [](const Token &Each) { return Each.is(tok::r_paren); });
+  for (auto [Before, Each] : llvm::zip(Parameters, Tokens.drop_front(4)))
+    if (Before.isOneOf(tok::comma, tok::star) &&
+        (Each.isLiteral() || (Before.is(tok::comma) && Each.is(tok::amp))))
+      return false;
+  return !precedesExpression(Tokens[3].getRawIdentifier()) &&
+         (IsWord(Tokens[4]) || Tokens[4].is(tok::star) ||
+          Tokens[3].getRawIdentifier() == "void");
+}
+
+bool Text::defines(StringRef Macro, StringRef Bytes) const {
+  return llvm::any_of(Directives, [&](const scan::Directive &Each) {
+    return Each.Kind == scan::pp_define && Each.Tokens.size() > 2 &&
+           Bytes.substr(Each.Tokens[2].Offset, Each.Tokens[2].Length) == Macro;
+  });
+}
+
+void Text::findNames(StringRef Bytes) {
+  // One dialect for all units, or the first to include a header would decide.
+  LangOptions Language;
+  std::vector<std::string> Implied;
+  LangOptions::setLangDefaults(Language, clang::Language::CXX, {}, Implied);
+  std::vector<Token> Code;
+  Lexer Raw({}, Language, Bytes.begin(), Bytes.begin(), Bytes.end());
+  bool InDirective = false;
+  Token Next;
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
+       Raw.LexFromRawLexer(Next)) {
+    if (Next.isAtStartOfLine())
+      InDirective = Next.is(tok::hash);
+    // The scanner does not see `%:include`.
+    NamesMpi |= Next.is(tok::hash) && Next.getLength() > 1;
+    if (InDirective)
+      continue;
+    WrapsMpi |=
+        Next.is(tok::l_brace) && !Code.empty() && Code.back().is(tok::r_paren);
+    Code.push_back(Next);
+  }
+  WrapsMpi |= llvm::any_of(Directives, [&](const scan::Directive &Each) {
+    if (Each.Kind != scan::pp_include && Each.Kind != scan::pp_include_next)
+      return false;
+    return llvm::any_of(Each.Tokens, [&](const scan::Token &Part) {
+      return Bytes.substr(Part.Offset, Part.Length) == "<mpi.h>";
+    });
+  });
+  Names.emplace();
+  for (auto [Index, Each] : llvm::enumerate(Code)) {
+    if (Each.isNot(tok::raw_identifier))
+      continue;
+    bool &IsUsed = (*Names)[Each.getRawIdentifier()];
+    if (IsUsed ||
+        (Index > 0 && isPrototype(ArrayRef(Code).drop_front(Index - 1))))
+      continue;
+    IsUsed = true;
+    NamesMpi |= isOfMpi(Each.getRawIdentifier()) || Each.needsCleaning();
+  }
+}
+
+namespace {
+
+enum class Verdict : std::uint8_t {
+  NoMpi,
+  /// Only the expansion of its macros can tell.
+  Pastes,
+  Mpi
+};
+
+using FileSet = std::set<llvm::sys::fs::UniqueID>;
+
+/// Gives the preprocessor the directives of each file, and watches it work.
+class Screen : public PPCallbacks, public DependencyDirectivesGetter {
+public:
+  Screen(Preprocessor &Macros, const frontend::DeclaredFunctions &Declared,
+         Texts &Headers)
+      : Sources(Macros.getSourceManager()), Headers(Headers) {
+    for (StringRef Name : Declared.Wrappers.keys())
+      Leading.insert(
+          Macros.getIdentifierInfo(Name.substr(Name.rfind(':') + 1)));
+  }
+
+  std::unique_ptr<DependencyDirectivesGetter> cloneFor(FileManager &) override {
+    return nullptr;
+  }
+
+  std::optional<ArrayRef<scan::Directive>>
+  operator()(FileEntryRef File) override {
+    if (Expanded.contains(File.getUniqueID()))
+      return std::nullopt;
+    Text &Found = textOf(File);
+    return Found.IsScanned ? std::optional(ArrayRef(Found.Directives))
+                           : std::nullopt;
+  }
+
+  void LexedFileChanged(FileID Entered, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID From,
+                        SourceLocation) override {
+    OptionalFileEntryRef File = Sources.getFileEntryRefForID(Entered);
+    if (Reason != LexedFileChangeReason::EnterFile || !File ||
+        SrcMgr::isSystem(Kind))
+      return;
+    Text &Found = textOf(*File);
+    StringRef Bytes = Sources.getBufferData(Entered);
+    if (!Found.Names)
+      Found.findNames(Bytes);
+    // `-I` makes the library's headers look like the user's, who may have an
+    // mpi.h too.
+    StringRef Name = llvm::sys::path::filename(File->getName());
+    bool MayBeLibrary =
+        llvm::is_contained(OfLibrary, From) ||
+        (Name == "mpi.h" && Found.defines("MPI_VERSION", Bytes));
+    if (MayBeLibrary && (isOfCxxBindings(File->getName()) || !Found.WrapsMpi)) {
+      OfLibrary.push_back(Entered);
+      return;
+    }
+    UserFiles.insert(File->getUniqueID());
+    Users.push_back(&Found);
+    NamesMpi |= Found.NamesMpi;
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *Defined) override {
+    for (const Token &Part : Defined->getMacroInfo()->tokens())
+      if (Part.is(tok::hashhash))
+        Pasting.insert(Name.getIdentifierInfo());
+      else if (const IdentifierInfo *Word = Part.getIdentifierInfo())
+        UsedBy[Word].push_back(Name.getIdentifierInfo());
+  }
+
+  /// Once all the directives are read.
+  Verdict judgeMacros() {
+    for (const IdentifierInfo *Word : llvm::make_first_range(UsedBy))
+      if (isOfMpi(Word->getName()))
+        Leading.insert(Word);
+    if (usesAny(Leading))
+      return Verdict::Mpi;
+    // Pasting may make any name, but none matters if nothing leads to MPI.
+    return !Leading.empty() && usesAny(Pasting) ? Verdict::Pastes
+                                                : Verdict::NoMpi;
+  }
+
+  /// Whether a token that a macro has made is a name of MPI or of a wrapper.
+  bool isMadeOfMpi(const Token &Next) const {
+    return Next.is(tok::identifier) && Next.getLocation().isMacroID() &&
+           (isOfMpi(Next.getIdentifierInfo()->getName()) ||
+            Leading.contains(Next.getIdentifierInfo()));
+  }
+
+  bool NamesMpi = false;
+
+  FileSet UserFiles;
+  /// These are read in full, and not for their directives alone.
+  FileSet Expanded;
+
+private:
+  using Words = llvm::SetVector<const IdentifierInfo *>;
+
+  /// Whether the user's code has one of the words, itself or through macros.
+  bool usesAny(Words &Wanted) {
+    // The set grows as it is read.
+    for (size_t Done = 0; Done < Wanted.size(); ++Done)
+      Wanted.insert_range(UsedBy.lookup(Wanted[Done]));
+    return llvm::any_of(Users, [&](const Text *Each) {
+      return llvm::any_of(Wanted, [&](const IdentifierInfo *Word) {
+        // What looks like a prototype may be a macro that is given a type.
+        auto Found = Each->Names->find(Word->getName());
+        return Found != Each->Names->end() &&
+               (Found->second || Word->hadMacroDefinition());
+      });
+    });
+  }
+
+  Text &textOf(FileEntryRef File) {
+    StringRef Bytes = Sources.getMemoryBufferForFileOrFake(File).getBuffer();
+    Texts &Kept = File == Sources.getFileEntryRefForID(Sources.getMainFileID())
+                      ? Main
+                      : Headers;
+    return Kept.try_emplace(llvm::xxh3_64bits(Bytes), Bytes).first->second;
+  }
+
+  SourceManager &Sources;
+  Texts &Headers;
+  Texts Main;
+  std::vector<FileID> OfLibrary;
+  std::vector<const Text *> Users;
+  /// The macros whose bodies hold each word, and the words that lead to MPI.
+  llvm::DenseMap<const IdentifierInfo *, SmallVector<const IdentifierInfo *, 2>>
+      UsedBy;
+  Words Leading;
+  /// The macros that paste tokens.
+  Words Pasting;
+};
+
+class ScreenAction : public PreprocessorFrontendAction {
+public:
+  ScreenAction(const Unit &Source, Switches &Skipped)
+      : Source(Source), Skipped(Skipped) {}
+
+  Verdict Found = Verdict::Mpi;
+  /// A second run expands the macros in those that the first has found.
+  FileSet UserFiles;
+
+protected:
+  void ExecuteAction() override {
+    static Texts Headers;
+    Preprocessor &Macros = getCompilerInstance().getPreprocessor();
+    auto Owned =
+        std::make_unique<Screen>(Macros, Source.Options->Declared, Headers);
+    Screen &Watcher = *Owned;
+    Watcher.Expanded = UserFiles;
+    Macros.addPPCallbacks(std::move(Owned));
+    if (UserFiles.empty())
+      watchSwitches(Macros, Skipped);
+    Macros.setDependencyDirectivesGetter(Watcher);
+    Macros.IgnorePragmas();
+    Macros.EnterMainSourceFile();
+    Token Next;
+    do {
+      Macros.Lex(Next);
+      Watcher.NamesMpi |= Watcher.isMadeOfMpi(Next);
+    } while (Next.isNot(tok::eof) && !Watcher.NamesMpi);
+    if (Watcher.NamesMpi || Macros.getDiagnostics().hasErrorOccurred())
+      Found = Verdict::Mpi;
+    else
+      Found = UserFiles.empty() ? Watcher.judgeMacros() : Verdict::NoMpi;
+    UserFiles = std::move(Watcher.UserFiles);
+  }
+
+private:
+  const Unit &Source;
+  Switches &Skipped;
+};
+
+} // namespace
+
+bool mayUseMpi(const Unit &Source, const CompilerInvocation &Invocation,
+               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+               Switches &Skipped) {
+  // Most files that call MPI say so plainly, and need no preprocessor to tell.
+  if (auto Main = Files->getBufferForFile(Source.File);
+      Main && spellsCall((*Main)->getBuffer()))
+    return true;
+  ScreenAction Action(Source, Skipped);
+  runSilently(Action, Invocation, Files);
+  if (Action.Found == Verdict::Pastes)
+    runSilently(Action, Invocation, Files);
+  return Action.Found != Verdict::NoMpi;
+}
+
+} // namespace mpitidy::tool

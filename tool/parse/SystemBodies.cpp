@@ -1,0 +1,47 @@
+#include "tool/parse/SystemBodies.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclBase.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+using namespace clang;
+
+namespace mpitidy::tool {
+
+/// The parts of the standard library that deal in text and numbers alone. Any
+/// other template may make, copy or call something of the user's.
+static bool runsNoUsersCode(StringRef Path) {
+  constexpr StringRef Parts[] = {
+      "string", "stream", "ios",     "locale", "regex",    "charconv",
+      "format", "fs_",    "chrono",  "random", "valarray", "complex",
+      "cmath",  "tr1/",   "bvector", "bitset", "atomic"};
+  StringRef InLibrary = Path.rsplit("/c++/").second;
+  return llvm::any_of(Parts,
+                      [&](StringRef Part) { return InLibrary.contains(Part); });
+}
+
+namespace {
+
+class Skipper : public ASTConsumer {
+public:
+  explicit Skipper(const SourceManager &Sources) : Sources(Sources) {}
+
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    SourceLocation At = Sources.getExpansionLoc(Function->getLocation());
+    return Sources.isInSystemHeader(At) &&
+           (!Function->isTemplated() ||
+            runsNoUsersCode(Sources.getFilename(At)));
+  }
+
+private:
+  const SourceManager &Sources;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> skipSystemBodies(CompilerInstance &Compiler) {
+  Compiler.getFrontendOpts().SkipFunctionBodies = true;
+  return std::make_unique<Skipper>(Compiler.getSourceManager());
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,22 @@
+// Spares the parser the bodies of functions in system headers.
+
+#ifndef MPITIDY_TOOL_PARSE_SYSTEMBODIES_H
+#define MPITIDY_TOOL_PARSE_SYSTEMBODIES_H
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+} // namespace clang
+
+namespace mpitidy::tool {
+
+/// They are never analysed. Those that may instantiate the user's templates are
+/// still parsed.
+std::unique_ptr<clang::ASTConsumer>
+skipSystemBodies(clang::CompilerInstance &Compiler);
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,243 @@
+#include "tool/project/MacroGuess.h"
+
+#include "tool/macros/ConditionalArms.h"
+#include "tool/languages/FileKinds.h"
+#include "tool/macros/MacroSolver.h"
+#include "tool/support/Paths.h"
+#include "tool/project/SkippedMpi.h"
+#include "tool/support/Workers.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+using Reason = Omission::Reason;
+
+namespace {
+
+/// What a file's text says, without a preprocessor.
+struct Glance {
+  bool HasCall = false;
+  bool HasPlainCall = false;
+  /// Those of the arms that have calls or includes.
+  std::set<std::string> Conditions;
+  /// With no flags, a header of the project is beside its includer.
+  std::vector<std::string> Includes;
+};
+
+enum class Vote : char {
+  None = '-',
+  /// The unit makes MPI calls as it is.
+  HasCalls = 'c',
+  /// The macros decide whether the unit uses MPI at all.
+  Switch = 's',
+  /// They may be an option, such as `DEBUG`, of a program that always does.
+  Option = 'o',
+};
+
+struct Proposal {
+  Vote Kind = Vote::None;
+  std::vector<std::string> Flags;
+};
+
+} // namespace
+
+static Glance glanceAt(StringRef Path, bool IsFortran) {
+  Glance Seen;
+  if (!sys::fs::is_regular_file(Path))
+    return Seen;
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return Seen;
+  StringRef Text = (*File)->getBuffer();
+  std::string Outline = IsFortran ? outlineFortran(Text) : "";
+  ArrayRef<Arm> Arms = findArms(IsFortran ? StringRef(Outline) : Text);
+  Seen.HasPlainCall = Arms.front().HasCall;
+  for (const Arm &Each : Arms) {
+    Seen.HasCall |= Each.HasCall || Each.HasCallInMacro;
+    if (Each.HasCall || Each.HasCallInMacro || !Each.Includes.empty())
+      for (const Arm *Up = &Each; Up != Arms.begin();
+           Up = &Arms[Up->Previous ? Up->Previous : Up->Parent])
+        if (!Seen.Conditions.insert(join(Up->Condition, " ")).second &&
+            Up != &Each)
+          break;
+    for (StringRef Name : Each.Includes)
+      if (std::string Near = absolutePath(Name, sys::path::parent_path(Path));
+          sys::fs::exists(Near))
+        Seen.Includes.push_back(realPath(Near));
+  }
+  return Seen;
+}
+
+/// The units that are worth a run of the preprocessor. A few stand for all
+/// those that test the same macros.
+static std::vector<const Unit *> findSuspects(ArrayRef<Unit *> Units,
+                                              bool &AnyHasCalls) {
+  constexpr unsigned MostAlike = 4;
+  StringMap<Glance> Glances;
+  std::map<std::pair<bool, std::set<StringRef>>, unsigned> Alike;
+  std::vector<const Unit *> Suspects;
+  for (const Unit *Each : Units) {
+    auto At = [&](StringRef Path) -> const Glance & {
+      auto [Known, IsNew] = Glances.try_emplace(Path);
+      if (IsNew)
+        Known->second = glanceAt(Path, isFortran(Each->File));
+      return Known->second;
+    };
+    const Glance &Main = At(Each->File);
+    AnyHasCalls |= Main.HasPlainCall;
+    if (Main.HasPlainCall)
+      continue;
+    SetVector<const Glance *> Closure;
+    Closure.insert(&Main);
+    std::set<StringRef> Conditions;
+    bool HasCall = false;
+    for (size_t Done = 0; Done < Closure.size(); ++Done) {
+      const Glance &Next = *Closure[Done];
+      for (StringRef Header : Next.Includes)
+        Closure.insert(&At(Header));
+      HasCall |= Next.HasCall;
+      if (Next.HasCall || &Next == &Main)
+        Conditions.insert(Next.Conditions.begin(), Next.Conditions.end());
+    }
+    if (HasCall && ++Alike[{Main.HasCall, Conditions}] <= MostAlike)
+      Suspects.push_back(Each);
+  }
+  return Suspects;
+}
+
+/// OpenMP and OpenACC are the build's choice, and need more than a macro.
+static bool mayGuess(StringRef Flags) {
+  return none_of(split(Flags, ' '), [](StringRef Flag) {
+    return !Flag.starts_with("-D") || Flag.ends_with(UnknownValue) ||
+           macroOf(Flag) == "_OPENACC";
+  });
+}
+
+/// The flags that would switch on more of a unit, the likeliest first.
+static std::vector<std::string> findCauses(const Switches &Seen,
+                                           StringRef MainFile) {
+  std::map<std::string, int> Counts;
+  if (!Seen.HasCallInMainFile)
+    for (const Omission &Each : Seen.Arms)
+      if (Each.Why != Reason::SwitchedOn &&
+          (!Seen.HasCall || Each.Path == MainFile) && mayGuess(Each.Cause))
+        ++Counts[Each.Cause];
+  std::vector<std::string> Causes(make_first_range(Counts).begin(),
+                                  make_first_range(Counts).end());
+  std::ranges::stable_sort(Causes, {}, [&](const std::string &Cause) {
+    return std::pair(!isNamedAfterMpi(Cause), -Counts[Cause]);
+  });
+  return Causes;
+}
+
+static Switches tryWith(Unit Source, ArrayRef<std::string> Flags) {
+  append_range(Source.Flags, Flags);
+  return findSwitches(Source, vfs::createPhysicalFileSystem());
+}
+
+static Proposal propose(const Unit &Source) {
+  constexpr size_t MostTries = 8;
+  std::string MainFile = realPath(Source.File);
+  const Switches Before = tryWith(Source, {});
+  Switches Now = Before;
+  bool Gains = false;
+  std::vector<std::string> Flags;
+  std::vector<std::string> Causes = findCauses(Now, MainFile);
+  for (size_t Tries = 0; !Gains && Tries < MostTries && !Causes.empty();
+       ++Tries) {
+    std::string Cause = Causes.front();
+    Causes.erase(Causes.begin());
+    std::vector<std::string> More = Flags;
+    for (StringRef Flag : split(Cause, ' '))
+      More.push_back(Flag.str());
+    Switches Next = tryWith(Source, More);
+    // A file may overrule the flag, or the code may need what is not there.
+    if (Next.Errors > Before.Errors ||
+        is_contained(map_range(Next.Arms, std::mem_fn(&Omission::Cause)),
+                     Cause))
+      continue;
+    Flags = std::move(More);
+    Now = std::move(Next);
+    Gains = Now.HasCallInMainFile || Now.ArmsWithCalls > Before.ArmsWithCalls;
+    // The calls may be under a second macro.
+    Causes = findCauses(Now, MainFile);
+  }
+  if (!Gains)
+    return {Before.HasCall ? Vote::HasCalls : Vote::None};
+  bool IsSwitch = (Now.HasLibrary && !Before.HasLibrary) ||
+                  (Now.HasCallInMainFile && any_of(Flags, isNamedAfterMpi));
+  return {IsSwitch ? Vote::Switch : Vote::Option, Flags};
+}
+
+/// A hang or a crash of the preprocessor costs only that unit's proposal.
+static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
+                                        const CommandLine &Call) {
+  std::vector<Proposal> All(Units.size());
+  // The run that follows reports why no process can be started.
+  consumeError(runIsolated(
+      {.Count = Units.size(),
+       .Jobs = Call.Jobs,
+       .Seconds = Call.Timeout,
+       .Run =
+           [&](size_t Task) {
+             Proposal Made = propose(*Units[Task]);
+             return static_cast<char>(Made.Kind) + join(Made.Flags, " ");
+           },
+       .CleanUp = [] {},
+       .OnStart = [](size_t) {},
+       .OnResult =
+           [&](size_t Task, StringRef Bytes) {
+             All[Task].Kind = static_cast<Vote>(Bytes.front());
+             SmallVector<StringRef> Flags;
+             SplitString(Bytes.drop_front(), Flags);
+             All[Task].Flags.assign(Flags.begin(), Flags.end());
+           },
+       .OnMishap = [](size_t, Mishap) {}}));
+  return All;
+}
+
+static std::vector<std::string> choose(std::vector<Proposal> All,
+                                       bool AnyHasCalls) {
+  AnyHasCalls |= any_of(
+      All, [](const Proposal &Each) { return Each.Kind == Vote::HasCalls; });
+  std::ranges::stable_sort(All, {}, [](const Proposal &Each) {
+    return std::tuple(Each.Kind != Vote::Switch,
+                      none_of(Each.Flags, isNamedAfterMpi), Each.Flags.size());
+  });
+  std::vector<std::string> Chosen;
+  std::set<StringRef> Macros;
+  for (const Proposal &Each : All) {
+    // What a unit needs beside a macro that is set already is an option too.
+    if ((Each.Kind == Vote::Option && (AnyHasCalls || !Chosen.empty())) ||
+        any_of(Each.Flags,
+               [&](StringRef Flag) { return Macros.contains(macroOf(Flag)); }))
+      continue;
+    append_range(Chosen, Each.Flags);
+    for (StringRef Flag : Each.Flags)
+      Macros.insert(macroOf(Flag));
+  }
+  sort(Chosen);
+  return Chosen;
+}
+
+void guessMacros(ArrayRef<Unit *> Units, const CommandLine &Call) {
+  bool AnyHasCalls = false;
+  std::vector<const Unit *> Suspects = findSuspects(Units, AnyHasCalls);
+  if (Suspects.empty())
+    return;
+  std::vector<std::string> Flags =
+      choose(proposeAll(Suspects, Call), AnyHasCalls);
+  for (Unit *Each : Units) {
+    append_range(Each->Flags, Flags);
+    Each->GuessedMacros = Flags;
+  }
+}
+
+} // namespace mpitidy::tool

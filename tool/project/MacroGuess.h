@@ -1,0 +1,17 @@
+// Guesses the macros that switch MPI on, for files that come with no flags.
+
+#ifndef MPITIDY_TOOL_PROJECT_MACROGUESS_H
+#define MPITIDY_TOOL_PROJECT_MACROGUESS_H
+
+#include "tool/options/CommandLine.h"
+#include "tool/commands/Unit.h"
+
+namespace mpitidy::tool {
+
+/// If all the MPI calls of a unit depend on macros, sets those in all the
+/// `Units`: in their `Flags` and in their `GuessedMacros`.
+void guessMacros(llvm::ArrayRef<Unit *> Units, const CommandLine &Call);
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,211 @@
+#include "tool/project/Plan.h"
+
+#include "lib/frontend/python/Frontend.h"
+#include "tool/languages/FileKinds.h"
+#include "tool/languages/FortranIncludes.h"
+#include "tool/languages/Frontends.h"
+#include "tool/languages/Languages.h"
+#include "tool/project/MacroGuess.h"
+#include "tool/commands/MpiHeaders.h"
+#include "tool/support/Paths.h"
+#include "tool/languages/LineMarkers.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+static void removeRepeats(std::vector<Unit> &Units) {
+  auto Key = [](const Unit &Each) {
+    return std::tie(Each.File, Each.Folder, Each.Flags);
+  };
+  std::ranges::sort(Units, {}, Key);
+  Units.erase(std::ranges::unique(Units, {}, Key).begin(), Units.end());
+}
+
+static Expected<ParseFlags> flagsOf(clang::tooling::CompileCommand Command,
+                                    const FileOptions &Options) {
+  const clang::tidy::ClangTidyOptions &Tidy = Options.Tidy;
+  const std::vector<std::string> None;
+  for (const std::string &Flag : Tidy.RemovedArgs.value_or(None))
+    std::erase(Command.CommandLine, Flag);
+  return parseFlags(Command, Tidy.ExtraArgsBefore.value_or(None),
+                    Tidy.ExtraArgs.value_or(None));
+}
+
+/// The files that the units' modules may be in: the units themselves, the rest
+/// of the databases, and what lies beside a unit or in its include folders.
+static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
+                                                       const Project &Sources,
+                                                       Configuration &Config) {
+  std::set<frontend::Source> All;
+  for (const Unit &Each : Units)
+    All.insert({Each.File, Each.Flags});
+  for (const clang::tooling::CompileCommand &Each : Sources.Neighbours) {
+    std::string Path = realPath(Each.Filename);
+    if (Expected<const FileOptions &> Options = Config.optionsFor(Path);
+        !Options)
+      consumeError(Options.takeError());
+    else if (auto Own = expectedToOptional(flagsOf(Each, *Options)))
+      All.insert({Path, Own->Flags});
+  }
+
+  std::set<std::string> Known;
+  for (const frontend::Source &Each : All)
+    Known.insert(Each.Path);
+  for (const Unit &Each : Units) {
+    std::vector<StringRef> Folders{sys::path::parent_path(Each.File)};
+    for (StringRef Flag : Each.Flags)
+      if (Flag.consume_front("-I"))
+        Folders.push_back(Flag);
+    for (StringRef Folder : Folders) {
+      std::error_code Failure;
+      if (Known.insert(Folder.str()).second)
+        for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+             Entry != End && !Failure; Entry.increment(Failure))
+          if (isFortran(Entry->path()) &&
+              sys::fs::is_regular_file(Entry->path()) &&
+              Known.insert(realPath(Entry->path())).second)
+            All.insert(
+                {realPath(Entry->path()), Each.Flags, /*IsOnlyNearby=*/true});
+    }
+  }
+  return {All.begin(), All.end()};
+}
+
+/// A file that another includes means nothing by itself, so that one is linted
+/// in its place, unless the database compiles both.
+static Error replaceIncluded(std::vector<Unit> &Units,
+                             ArrayRef<frontend::Source> All,
+                             const Project &Sources, Configuration &Config) {
+  FortranIncludes Includes(All);
+  std::set<std::string> Compiled;
+  for (const clang::tooling::CompileCommand &Each : Sources.Neighbours)
+    Compiled.insert(realPath(Each.Filename));
+  std::set<std::string> Named;
+  for (const Unit &Each : Units)
+    Named.insert(Each.File);
+  for (Unit &Each : std::exchange(Units, {})) {
+    std::vector<frontend::Source> Hosts = Includes.hostsOf(Each.File);
+    if (Hosts.empty() || Compiled.contains(Each.File)) {
+      Units.push_back(std::move(Each));
+      continue;
+    }
+    for (frontend::Source &Host : Hosts) {
+      if (Named.contains(Host.Path))
+        continue;
+      Expected<const FileOptions &> Options = Config.optionsFor(Host.Path);
+      if (!Options)
+        return Options.takeError();
+      Units.push_back(
+          {Host.Path, Each.Folder, std::move(Host.Flags), &*Options});
+      Units.back().HasNoFlags = Each.HasNoFlags;
+      Units.back().GuessedMacros = Each.GuessedMacros;
+    }
+  }
+  return Error::success();
+}
+
+static bool hasNoFlags(const clang::tooling::CompileCommand &Command,
+                       const FileOptions &Options) {
+  const std::vector<std::string> None;
+  return Command.CommandLine.empty() &&
+         Options.Tidy.ExtraArgs.value_or(None).empty() &&
+         Options.Tidy.ExtraArgsBefore.value_or(None).empty();
+}
+
+/// Most kernels have no MPI, and then a count is all that they are worth.
+static void skip(const std::string &File, const std::string &Language,
+                 Plan &Result) {
+  ++Result.Skipped[Language];
+  if (mentionsMpiCall(File))
+    Result.LeftOut.push_back({Omission::Reason::OtherLanguage, Language, File});
+}
+
+static void addRead(std::vector<Unit> Units, StringRef Language,
+                    Expected<std::unique_ptr<frontend::Frontend>> Reader,
+                    Plan &Result, Console &Out) {
+  if (!Reader) {
+    Result.Skipped[Language.str()] += Units.size();
+    // The other files of a mixed project are worth a run without it.
+    if (Result.Units.empty())
+      Out.error(Reader.takeError());
+    else
+      Out.remark(toString(Reader.takeError()));
+    return;
+  }
+  for (Unit &Each : Units) {
+    Each.Reader = Reader->get();
+    Result.Units.push_back(std::move(Each));
+  }
+  Result.Frontends.push_back(std::move(*Reader));
+}
+
+Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
+                        const CommandLine &Call, Console &Out) {
+  LintedTree Tree(Sources.Files);
+  MpiHeaders Mpi(Tree, Out);
+  Plan Result{.LeftOut = Sources.LeftOut};
+  std::set<std::string> WithoutFlags;
+  std::map<std::string, std::vector<Unit>> Others{{"Fortran", {}},
+                                                  {"Python", {}}};
+  for (const clang::tooling::CompileCommand &Command : Sources.Commands) {
+    // A build folder may lie under another .clang-tidy than its "../src".
+    std::string RealFile = realPath(Command.Filename);
+    Expected<const FileOptions &> Options = Config.optionsFor(RealFile);
+    if (!Options)
+      return Options.takeError();
+    if (hasNoFlags(Command, *Options))
+      WithoutFlags.insert(RealFile);
+    Expected<ParseFlags> Own = flagsOf(Command, *Options);
+    if (!Own) {
+      Out.error("cannot analyse '" + shortPath(RealFile) +
+                "': " + toString(Own.takeError()));
+    } else if (!Own->OtherLanguage.empty() &&
+               !Others.contains(Own->OtherLanguage)) {
+      skip(RealFile, Own->OtherLanguage, Result);
+    } else if (Options->Analysis.Enabled.empty()) {
+      ++Result.Skipped["with no check enabled"];
+    } else if (!sys::fs::exists(RealFile)) {
+      Out.error("'" + shortPath(RealFile) +
+                "' is in the compile database but does not exist; build the "
+                "project, or write the database again");
+    } else if (!Own->OtherLanguage.empty()) {
+      Others[Own->OtherLanguage].push_back(
+          {RealFile, Command.Directory, std::move(Own->Flags), &*Options});
+    } else {
+      append_range(Own->Flags, Mpi.flagsFor(*Own));
+      Result.Units.push_back({Command.Filename, Command.Directory,
+                              std::move(Own->Flags), &*Options});
+    }
+  }
+  removeRepeats(Result.Units);
+  std::vector<Unit *> Guessed;
+  for (Unit &Each : concat<Unit>(Result.Units, Others["Fortran"])) {
+    Each.IsPreprocessed = isPreprocessed(Each.File);
+    Each.HasNoFlags = WithoutFlags.contains(realPath(Each.File));
+    if (!Each.IsPreprocessed && Each.HasNoFlags)
+      Guessed.push_back(&Each);
+  }
+  guessMacros(Guessed, Call);
+  // In a small run, a compile error is worth more than the time saved.
+  constexpr size_t MostUnscreened = 20;
+  for (Unit &Each : Result.Units)
+    Each.IsScreened = Result.Units.size() > MostUnscreened;
+  if (std::vector<Unit> &Fortran = Others["Fortran"]; !Fortran.empty()) {
+    std::vector All = findModuleSources(Fortran, Sources, Config);
+    if (Error Failure = replaceIncluded(Fortran, All, Sources, Config))
+      return Failure;
+    addRead(Fortran, "Fortran", openFortran(All), Result, Out);
+  }
+  if (const std::vector<Unit> &Scripts = Others["Python"]; !Scripts.empty())
+    addRead(Scripts, "Python", frontend::openPython(Call.Python), Result, Out);
+  removeRepeats(Result.Units);
+  return Result;
+}
+
+} // namespace mpitidy::tool

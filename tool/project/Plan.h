@@ -1,0 +1,29 @@
+// Decides what to parse, with which flags and which checks.
+
+#ifndef MPITIDY_TOOL_PROJECT_PLAN_H
+#define MPITIDY_TOOL_PROJECT_PLAN_H
+
+#include "tool/commands/Unit.h"
+#include "tool/support/Console.h"
+#include "tool/project/Project.h"
+
+#include <map>
+
+namespace mpitidy::tool {
+
+struct Plan {
+  /// Ordered by file, each once.
+  std::vector<Unit> Units;
+  /// How many files were left out, by what they are: "CUDA".
+  std::map<std::string, size_t> Skipped;
+  std::vector<Omission> LeftOut;
+  std::vector<std::unique_ptr<frontend::Frontend>> Frontends;
+};
+
+/// A file that cannot be prepared is reported to `Out` and left out.
+llvm::Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
+                              const CommandLine &Call, Console &Out);
+
+} // namespace mpitidy::tool
+
+#endif

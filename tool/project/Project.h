@@ -1,0 +1,30 @@
+// Finds the files to lint and the commands that compile them.
+
+#ifndef MPITIDY_TOOL_PROJECT_PROJECT_H
+#define MPITIDY_TOOL_PROJECT_PROJECT_H
+
+#include "tool/options/CommandLine.h"
+#include "tool/results/Omissions.h"
+
+#include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/Error.h"
+
+namespace mpitidy::tool {
+
+struct Project {
+  /// In any language. Their folders and file names are absolute.
+  std::vector<clang::tooling::CompileCommand> Commands;
+  /// All the databases' Fortran commands, whose modules the others may use.
+  std::vector<clang::tooling::CompileCommand> Neighbours;
+  /// Real paths of the databases that were read and of all the files in them,
+  /// linted or not, and of the other files to lint.
+  std::vector<std::string> Files;
+  /// What the named folders hold beside.
+  std::vector<Omission> LeftOut;
+};
+
+llvm::Expected<Project> loadProject(const CommandLine &Call);
+
+} // namespace mpitidy::tool
+
+#endif

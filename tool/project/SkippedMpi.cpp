@@ -1,0 +1,253 @@
+#include "tool/project/SkippedMpi.h"
+
+#include "tool/macros/ConditionalArms.h"
+#include "tool/languages/FileKinds.h"
+#include "tool/commands/Invocation.h"
+#include "tool/macros/MacroSolver.h"
+#include "tool/support/Paths.h"
+#include "tool/support/RewrittenFiles.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+using namespace clang;
+
+namespace mpitidy::tool {
+
+using Reason = Omission::Reason;
+
+namespace {
+
+class SwitchWatcher : public PPCallbacks {
+public:
+  SwitchWatcher(Preprocessor &Macros, Switches &Found)
+      : Macros(Macros), Sources(Macros.getSourceManager()), Solver(Macros),
+        Found(Found) {}
+
+  void LexedFileChanged(FileID Entered, LexedFileChangeReason Why,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override;
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override;
+  void EndOfMainFile() override;
+
+private:
+  /// One inclusion of a file of the user's.
+  struct Visit {
+    ArrayRef<Arm> Arms;
+    std::vector<bool> IsSkipped;
+  };
+
+  std::string pathOf(FileID File) const;
+  Needs needsOf(ArrayRef<Arm> Arms, const Arm &Wanted) const;
+  bool includesCall(const Arm &Skipped, SourceLocation At);
+  void noteOff(FileID File, const Arm &Skipped, ArrayRef<std::string> Flags);
+
+  Preprocessor &Macros;
+  SourceManager &Sources;
+  MacroSolver Solver;
+  Switches &Found;
+  llvm::MapVector<FileID, Visit> Visits;
+  /// A guard skips a header the second time, which says nothing new.
+  std::set<std::pair<std::string, unsigned>> Noted;
+};
+
+} // namespace
+
+std::string SwitchWatcher::pathOf(FileID File) const {
+  SmallString<256> Path(Sources.getFileEntryRefForID(File)->getName());
+  Sources.getFileManager().makeAbsolutePath(Path);
+  return realPath(Path);
+}
+
+void SwitchWatcher::LexedFileChanged(FileID Entered, LexedFileChangeReason Why,
+                                     SrcMgr::CharacteristicKind Kind, FileID,
+                                     SourceLocation) {
+  OptionalFileEntryRef File = Sources.getFileEntryRefForID(Entered);
+  if (Why != LexedFileChangeReason::EnterFile || !File ||
+      SrcMgr::isSystem(Kind) || isOfCxxBindings(File->getName()))
+    return;
+  ArrayRef<Arm> Arms = findArms(Sources.getBufferData(Entered));
+  Visits[Entered] = {Arms, std::vector<bool>(Arms.size())};
+}
+
+Needs SwitchWatcher::needsOf(ArrayRef<Arm> Arms, const Arm &Wanted) const {
+  auto Solve = [&](MacroSolver::Unsolved Policy) {
+    Needs Flags = Solver.solve(Wanted.Condition, true, Policy);
+    for (unsigned Before = Wanted.Previous; Before && Flags;
+         Before = Arms[Before].Previous)
+      Flags = both(Solver.solve(Arms[Before].Condition, false, Policy), Flags);
+    return Flags;
+  };
+  // If nothing else keeps the arm off, a test that is not understood does.
+  Needs Flags = Solve(MacroSolver::Unsolved::Ignore);
+  return Flags && Flags->empty() ? Solve(MacroSolver::Unsolved::NameMacros)
+                                 : Flags;
+}
+
+bool SwitchWatcher::includesCall(const Arm &Skipped, SourceLocation At) {
+  return llvm::any_of(Skipped.Includes, [&](StringRef Name) {
+    OptionalFileEntryRef File = Macros.LookupFile(
+        At, Name, /*isAngled=*/false, nullptr, nullptr, nullptr, nullptr,
+        nullptr, nullptr, nullptr, nullptr, /*SkipCache=*/true,
+        /*OpenFile=*/false);
+    if (!File || File->isNamedPipe() || File->isDeviceFile() ||
+        SrcMgr::isSystem(
+            Macros.getHeaderSearchInfo().getFileDirFlavor(*File)) ||
+        Macros.alreadyIncluded(*File))
+      return false;
+    auto Text = Sources.getFileManager().getBufferForFile(*File);
+    return Text && llvm::any_of(findArms((*Text)->getBuffer()),
+                                [](const Arm &Each) { return Each.HasCall; });
+  });
+}
+
+void SwitchWatcher::noteOff(FileID File, const Arm &Skipped,
+                            ArrayRef<std::string> Flags) {
+  bool IsDefinedInFile = llvm::any_of(Flags, [&](StringRef Flag) {
+    // An `#undef` overrules a flag as a `#define` does.
+    const MacroDirective *Last = Macros.getLocalMacroDirectiveHistory(
+        Macros.getIdentifierInfo(macroOf(Flag)));
+    return Last && Visits.contains(Sources.getFileID(Last->getLocation()));
+  });
+  Found.Arms.push_back(
+      {IsDefinedInFile ? Reason::SwitchedOffInFile : Reason::SwitchedOff,
+       llvm::join(Flags, " "), pathOf(File), Skipped.Begin});
+}
+
+void SwitchWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
+  auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+  unsigned End = Sources.getFileOffset(Range.getEnd());
+  auto *Known = Visits.find(File);
+  if (Known == Visits.end())
+    return;
+  auto &[Arms, IsSkipped] = Known->second;
+  // An arm is blamed on the outermost that is skipped, unless it would stay
+  // skipped whatever the flags, as under `#if 0`.
+  llvm::SmallDenseMap<unsigned, Needs> Blamed;
+  for (const auto *Each = llvm::partition_point(
+           Arms.drop_front(), [&](const Arm &A) { return A.Begin < Begin; });
+       Each != Arms.end() && Each->End <= End; ++Each) {
+    unsigned Index = Each - Arms.begin();
+    IsSkipped[Index] = true;
+    Needs Flags = needsOf(Arms, *Each);
+    if (Flags && Blamed.contains(Each->Parent))
+      Flags = Blamed[Each->Parent];
+    Blamed[Index] = Flags;
+    bool HasCall = Each->HasCall || Each->HasCallInMacro || Each->HasOpenMpCall;
+    bool IsNews = (!HasCall && Each->Includes.empty()) ||
+                  Noted.emplace(pathOf(File), Each->Begin).second;
+    if (!Flags || Flags->empty() || !IsNews)
+      continue;
+    for (StringRef Macro : Each->Defines)
+      Solver.addDerived(Macro, *Flags);
+    if (HasCall || includesCall(*Each, Range.getBegin()))
+      noteOff(File, *Each, *Flags);
+  }
+}
+
+void SwitchWatcher::EndOfMainFile() {
+  for (const auto &[File, Seen] : Visits)
+    for (auto [Index, Each] : llvm::enumerate(Seen.Arms)) {
+      if (Seen.IsSkipped[Index])
+        continue;
+      Found.HasCall |= Each.HasCall;
+      Found.HasCallInMainFile |=
+          Each.HasCall && File == Sources.getMainFileID();
+      Found.HasLibrary |= Each.HasLibrary;
+      Found.ArmsWithCalls += Each.HasCall || Each.HasCallInMacro;
+      // The offset tells these lines from the rest of their arm.
+      if (Each.HasOpenMpCall)
+        Found.Arms.push_back({Macros.isMacroDefined("_OPENMP")
+                                  ? Reason::SwitchedOn
+                                  : Reason::SwitchedOff,
+                              "-fopenmp", pathOf(File), Each.Begin + 1});
+      // An include guard is never off for good, and most headers have one.
+      bool IsGuard = Index == 1 && Each.Condition.size() == 3 &&
+                     llvm::is_contained(Each.Defines, Each.Condition.back());
+      if (Index && (Each.HasCall || Each.HasCallInMacro || Each.HasOpenMpCall ||
+                    (!Each.Includes.empty() && !IsGuard)))
+        Found.Arms.push_back(
+            {Reason::SwitchedOn, "", pathOf(File), Each.Begin});
+    }
+}
+
+void watchSwitches(Preprocessor &Macros, Switches &Found) {
+  Macros.addPPCallbacks(std::make_unique<SwitchWatcher>(Macros, Found));
+}
+
+namespace {
+
+/// Lets the preprocessor go on without a header.
+class MissingHeaders : public PPCallbacks {
+public:
+  explicit MissingHeaders(unsigned &Count) : Count(Count) {}
+
+  bool FileNotFound(StringRef Name) override {
+    // The Fortran front end brings its own.
+    Count += !Name.starts_with("mpif");
+    return true;
+  }
+
+private:
+  unsigned &Count;
+};
+
+class SwitchAction : public PreprocessorFrontendAction {
+public:
+  Switches Found;
+
+protected:
+  void ExecuteAction() override {
+    Preprocessor &Macros = getCompilerInstance().getPreprocessor();
+    watchSwitches(Macros, Found);
+    Macros.addPPCallbacks(std::make_unique<MissingHeaders>(Found.Errors));
+    Macros.IgnorePragmas();
+    Macros.SetMacroExpansionOnlyInDirectives();
+    Macros.EnterMainSourceFile();
+    Macros.LexTokensUntilEOF();
+    Found.Errors += Macros.getDiagnostics().getNumErrors();
+  }
+};
+
+} // namespace
+
+bool mayHaveFortranSwitches(const Unit &Source,
+                            const frontend::LoweredFile &Lowered) {
+  return isFortran(Source.File) &&
+         llvm::any_of(Lowered.Read, [](const frontend::File &Each) {
+           return !Each.IsSystem &&
+                  ((Each.Bytes.contains('#') && Each.Bytes.contains("endif")) ||
+                   hasOpenMpCall(Each.Bytes));
+         });
+}
+
+Switches findSwitches(const Unit &Source,
+                      const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  Unit AsC = Source;
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Shown = Files;
+  if (isFortran(Source.File)) {
+    AsC.Flags = {"-xc", "-undef", "-nostdinc"};
+    for (StringRef Flag : Source.Flags)
+      if (llvm::is_contained({"-D", "-U", "-I"}, Flag.take_front(2)))
+        AsC.Flags.push_back(Flag.str());
+      else if (Flag == "-fopenmp")
+        AsC.Flags.emplace_back("-D_OPENMP=201511");
+      else if (Flag == "-fno-openmp")
+        AsC.Flags.emplace_back("-U_OPENMP");
+    Shown = rewriteFiles(Files, outlineFortran);
+  }
+  // The driver's look at the machine is no input of the unit's.
+  auto Invocation = llvm::expectedToOptional(
+      makeInvocation(AsC, llvm::vfs::createPhysicalFileSystem()));
+  SwitchAction Action;
+  if (Invocation && !Files->setCurrentWorkingDirectory(Source.Folder))
+    runSilently(Action, **Invocation, Shown);
+  return std::move(Action.Found);
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,37 @@
+// The findings that a project has accepted for now.
+
+#ifndef MPITIDY_TOOL_RESULTS_BASELINE_H
+#define MPITIDY_TOOL_RESULTS_BASELINE_H
+
+#include "tool/results/LintResult.h"
+#include "tool/support/SourceFiles.h"
+
+namespace mpitidy::tool {
+
+class Baseline {
+public:
+  static llvm::Expected<Baseline> load(llvm::StringRef File);
+
+  /// Replaces the file with one that records all the findings.
+  static llvm::Error write(llvm::StringRef File,
+                           llvm::ArrayRef<Diagnostic> Diagnostics,
+                           SourceFiles &Sources);
+
+  /// Each entry removes one finding at most. Returns how many were removed.
+  size_t removeKnown(std::vector<Diagnostic> &Diagnostics,
+                     SourceFiles &Sources) const;
+
+private:
+  /// The file, the check, the faulty code and its callers. No line number and
+  /// no message, which edits and new releases change.
+  using Fault = std::tuple<std::string, std::string, std::string, std::string>;
+
+  /// What the paths are relative to.
+  std::string Folder;
+  /// For each entry, a hash of the lines around it.
+  std::map<Fault, std::vector<std::string>> Contexts;
+};
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,132 @@
+#include "tool/results/LintResult.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+using Callers = std::vector<std::pair<std::string, unsigned>>;
+using Place = std::tuple<std::string, unsigned, std::string, Callers>;
+
+std::vector<const clang::tooling::DiagnosticMessage *>
+Diagnostic::callers() const {
+  std::vector<const clang::tooling::DiagnosticMessage *> Found;
+  for (unsigned Index : CallerNotes)
+    if (Index < Notes.size())
+      Found.push_back(&Notes[Index]);
+  return Found;
+}
+
+EditSet Diagnostic::onlyRepair() const {
+  EditSet Edits;
+  if (const auto *Fix = clang::tidy::getFixIt(*this, /*AnyFix=*/true))
+    for (const auto &File : *Fix)
+      Edits.insert(File.second.begin(), File.second.end());
+  return Edits;
+}
+
+bool Diagnostic::isFixable(bool WithNotes) const {
+  return clang::tidy::getFixIt(*this, WithNotes) &&
+         Trust <= checks::Applicability::Suggested;
+}
+
+void Diagnostic::withhold(const checks::Objection &Against) {
+  EditSet Edits = onlyRepair();
+  if (Against.Left <= Trust || Edits.empty())
+    return;
+  Trust = Against.Left;
+  if (!Message.Fix.empty()) {
+    clang::tooling::DiagnosticMessage &Note = Notes.emplace_back(Advice);
+    // A fix may have edits at the partners too.
+    const clang::tooling::Replacement &Nearest =
+        std::ranges::min(Edits, {}, [&](const auto &Edit) {
+          return std::pair(
+              Edit.getFilePath() != Message.FilePath,
+              AbsoluteDifference(Edit.getOffset(), Message.FileOffset));
+        });
+    Note.FilePath = Nearest.getFilePath();
+    Note.FileOffset = Nearest.getOffset();
+    Note.Fix = std::exchange(Message.Fix, {});
+  }
+  auto *Offer =
+      find_if(Notes, [](const auto &Each) { return !Each.Fix.empty(); });
+  Offer->Message = Against.note(Offer->Message);
+  if (Trust == checks::Applicability::None)
+    Notes.erase(Offer);
+}
+
+static Place placeOf(const Diagnostic &Found) {
+  Callers Through;
+  for (const auto *Caller : Found.callers())
+    Through.emplace_back(Caller->FilePath, Caller->FileOffset);
+  // An error with no file has only its words to tell it from another.
+  const clang::tooling::DiagnosticMessage &At = Found.Message;
+  return {At.FilePath, At.FileOffset,
+          At.FilePath.empty() ? At.Message : Found.DiagnosticName, Through};
+}
+
+/// A header may need one repair under one unit's macros and another under the
+/// next's. Then neither is evident.
+static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
+  auto Agrees = [&](const Diagnostic &Other) {
+    return Other.onlyRepair() == Kept.onlyRepair();
+  };
+  auto Same = find_if(Others, Agrees);
+  Kept.withhold(
+      {Same == Others.end() ? checks::Applicability::Manual : Same->Trust,
+       "the other files and flags with which it is compiled"});
+  if (Same != Others.end()) {
+    append_range(Kept.Premises.NamesElsewhere, Same->Premises.NamesElsewhere);
+    Kept.Premises.ChangesMessages |= Same->Premises.ChangesMessages;
+  }
+  Kept.InBrokenUnit = Kept.InBrokenUnit && Others.front().InBrokenUnit;
+}
+
+Outcome combine(std::vector<Outcome> Units) {
+  Outcome All;
+  std::map<Place, std::vector<Diagnostic>> ByPlace;
+  StringMap<size_t> UnitsLost;
+  // What an original says of itself counts for more than what its copy says.
+  std::ranges::stable_partition(Units, std::not_fn(&Outcome::IsOfCopy));
+  for (Outcome &Unit : Units) {
+    // One unit may have several faults at a place: the calls in one macro.
+    std::map<Place, std::vector<Diagnostic>> Own;
+    for (Diagnostic &Found : Unit.Diagnostics)
+      Own[placeOf(Found)].push_back(std::move(Found));
+    ByPlace.merge(Own);
+    if (Unit.IsOfCopy)
+      Own.clear();
+    for (const auto &[At, Repeats] : Own)
+      for (Diagnostic &Kept : ByPlace[At])
+        reconcile(Kept, Repeats);
+
+    for (const std::string &Each : Unit.Failures)
+      if (++UnitsLost[Each] == 1)
+        All.Failures.push_back(Each);
+    append_range(All.LeftOut, Unit.LeftOut);
+    for (std::string &Each : Unit.Remarks)
+      if (!is_contained(All.Remarks, Each))
+        All.Remarks.push_back(std::move(Each));
+    // If a file changed between two parses, no fix of it can be trusted.
+    for (const auto &[File, Hash] : Unit.FileHashes)
+      if (All.FileHashes.emplace(File, Hash).first->second != Hash)
+        All.FileHashes[File] = 0;
+    All.Ir += Unit.Ir;
+    All.UnitsAnalysed += Unit.UnitsAnalysed;
+    All.UnitsWithMpi += Unit.UnitsWithMpi;
+    All.UnitsFromCache += Unit.UnitsFromCache;
+    All.SuppressedByNolint += Unit.SuppressedByNolint;
+    for (const auto &[Counter, Count] : Unit.Stats)
+      All.Stats[Counter] += Count;
+    All.Parsing += Unit.Parsing;
+    All.Lowering += Unit.Lowering;
+    All.Checking += Unit.Checking;
+  }
+  for (std::string &Each : All.Failures)
+    if (size_t Count = UnitsLost[Each]; Count > 1)
+      Each += " (" + std::to_string(Count) + " files were not checked)";
+  for (auto &[At, Found] : ByPlace)
+    std::ranges::move(Found, std::back_inserter(All.Diagnostics));
+  return All;
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,76 @@
+#include "tool/since/NewFindings.h"
+
+#include "tool/support/LintedTree.h"
+#include "tool/support/Paths.h"
+#include "tool/since/FormerLint.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+Expected<Novelty> Novelty::prepare(const CommandLine &Call,
+                                   const Project &Linted) {
+  Novelty Result;
+  Result.NewBaseline = Call.WriteBaseline;
+  if (Call.Baseline)
+    if (Error Failure = Baseline::load(*Call.Baseline).moveInto(Result.Known))
+      return Failure;
+  if (Call.Since)
+    if (Error Failure = Revision::find(*Call.Since, LintedTree(Linted.Files))
+                            .moveInto(Result.Then))
+      return createStringError("cannot use --since='" + *Call.Since +
+                               "': " + toString(std::move(Failure)));
+  // Otherwise nothing would count as changed, and every run would pass.
+  if (Call.Since && !Linted.Files.empty() &&
+      none_of(Linted.Files, [](StringRef File) {
+        return isWithin(realPath(File), projectFolder());
+      }))
+    return createStringError(
+        "cannot use --since: no file to lint is in the working folder's "
+        "checkout; run from the sources' own");
+  return Result;
+}
+
+Novelty::Identity Novelty::identify(const Diagnostic &Found) {
+  std::vector<std::pair<std::string, unsigned>> Places = {
+      {Found.Message.FilePath, Found.Message.FileOffset}};
+  for (const auto *Caller : Found.callers())
+    Places.emplace_back(Caller->FilePath, Caller->FileOffset);
+  return {Found.DiagnosticName, Found.Message.Message, Places};
+}
+
+void Novelty::compare(ArrayRef<Unit> Units, ArrayRef<Outcome> Outcomes,
+                      const CommandLine &Call, Console &Out) {
+  if (!Then)
+    return;
+  Expected<std::vector<Diagnostic>> Old =
+      findOldFindings(*Then, Units, Outcomes, Call, Out);
+  if (!Old) {
+    Out.error("cannot tell what changed: " + toString(Old.takeError()));
+    return;
+  }
+  for (const Diagnostic &Found : *Old)
+    AtRevision.insert(identify(Found));
+}
+
+OldFindings Novelty::removeOld(Outcome &Linted, SourceFiles &Sources,
+                               Console &Out) {
+  OldFindings Old;
+  std::vector<Diagnostic> &All = Linted.Diagnostics;
+  // A run that could analyse nothing must not empty a good baseline.
+  if (NewBaseline && Linted.UnitsAnalysed) {
+    if (Error Failure = Baseline::write(*NewBaseline, All, Sources))
+      Out.error("cannot write the baseline " + toString(std::move(Failure)));
+    else
+      Old.InBaseline = std::erase_if(All, std::mem_fn(&Diagnostic::isFinding));
+  }
+  // First, so that an entry is spent on its old finding and not on a new twin.
+  if (Known)
+    Old.InBaseline = Known->removeKnown(All, Sources);
+  Old.AtRevision = std::erase_if(All, [&](const Diagnostic &Found) {
+    return !AtRevision.extract(identify(Found)).empty();
+  });
+  return Old;
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,50 @@
+// Leaves only the findings that are new, by a baseline or by Git.
+
+#ifndef MPITIDY_TOOL_SINCE_NEWFINDINGS_H
+#define MPITIDY_TOOL_SINCE_NEWFINDINGS_H
+
+#include "tool/results/Baseline.h"
+#include "tool/options/CommandLine.h"
+#include "tool/support/Console.h"
+#include "tool/commands/Unit.h"
+#include "tool/project/Project.h"
+#include "tool/since/Revision.h"
+
+namespace mpitidy::tool {
+
+/// How many findings were left out.
+struct OldFindings {
+  size_t InBaseline = 0;
+  size_t AtRevision = 0;
+};
+
+class Novelty {
+public:
+  /// Comes before the analysis, so that a wrong name costs no time.
+  static llvm::Expected<Novelty> prepare(const CommandLine &Call,
+                                         const Project &Linted);
+
+  /// Lints the revision of `--since`. Takes an outcome for each unit.
+  void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<Outcome> Outcomes,
+               const CommandLine &Call, Console &Out);
+
+  /// Writes the baseline if one is wanted. Compile errors always stay, and so
+  /// does any finding whose age cannot be told.
+  OldFindings removeOld(Outcome &Linted, SourceFiles &Sources, Console &Out);
+
+private:
+  /// The check and the message, and the places of the finding and its callers.
+  using Identity = std::tuple<std::string, std::string,
+                              std::vector<std::pair<std::string, unsigned>>>;
+  static Identity identify(const Diagnostic &Found);
+
+  std::optional<std::string> NewBaseline;
+  std::optional<Baseline> Known;
+  std::optional<Revision> Then;
+  /// The findings that the revision had too.
+  std::multiset<Identity> AtRevision;
+};
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,38 @@
+// The file system as an overlay makes it look.
+
+#ifndef MPITIDY_TOOL_SUPPORT_OVERLAIDFILES_H
+#define MPITIDY_TOOL_SUPPORT_OVERLAIDFILES_H
+
+#include "lib/frontend/Overlay.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace mpitidy::tool {
+
+/// LLVM's own overlays go by the spelling of a path and cannot hide a file.
+/// This one also serves a file that is reached through a symbolic link.
+class OverlaidFiles {
+public:
+  /// `Texts` must outlive this, and this the file systems that it makes.
+  explicit OverlaidFiles(const frontend::Overlay &Texts);
+
+  bool empty() const { return Texts.empty(); }
+  /// Each has a working folder of its own.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> open() const;
+
+private:
+  class View;
+
+  const frontend::Overlay &Texts;
+  /// The files and folders that are not on disk.
+  llvm::StringMap<llvm::sys::fs::UniqueID> Added;
+  /// These spare most lookups the search for a real path.
+  llvm::DenseSet<llvm::sys::fs::UniqueID> Replaced;
+  llvm::StringSet<> AddedNames;
+};
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,39 @@
+// Runs tasks in parallel processes, so that a crash or a hang costs one task
+// alone.
+
+#ifndef MPITIDY_TOOL_SUPPORT_WORKERS_H
+#define MPITIDY_TOOL_SUPPORT_WORKERS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace mpitidy::tool {
+
+/// Why a task gave no result.
+enum class Mishap : std::uint8_t { Crashed, TimedOut, Killed };
+
+struct Tasks {
+  size_t Count = 0;
+  /// 0 is one for each core.
+  unsigned Jobs = 0;
+  /// For each task; 0 is no limit.
+  unsigned Seconds = 0;
+  /// These run in a copy of this process: each task, and then once at its end.
+  llvm::function_ref<std::string(size_t)> Run;
+  llvm::function_ref<void()> CleanUp;
+  /// These run in this process.
+  llvm::function_ref<void(size_t)> OnStart;
+  llvm::function_ref<void(size_t, llvm::StringRef)> OnResult;
+  llvm::function_ref<void(size_t, Mishap)> OnMishap;
+};
+
+/// Starts the tasks in the order of their numbers. No other thread may be
+/// running.
+llvm::Error runIsolated(const Tasks &All);
+
+} // namespace mpitidy::tool
+
+#endif
