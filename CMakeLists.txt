@@ -28,6 +28,11 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # libstdc++ 12 draws this warning from inside its own std::stable_sort.
 add_compile_options(-Wno-deprecated-declarations)
 
+option(MPITIDY_ASSERTIONS "Check the IR and the engine's invariants at run time" OFF)
+if(MPITIDY_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
+endif()
+
 # A library of all the sources in one folder.
 function(add_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)

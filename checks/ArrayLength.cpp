@@ -1,6 +1,6 @@
 // mpi-array-length: MPI uses more entries of an argument array than there are.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 
@@ -10,13 +10,13 @@ using namespace engine;
 using llvm::formatv;
 using Rule = mpi::Length::Rule;
 
-static Integer lengthOf(const Call &Call, const Argument &Array) {
+static Integer lengthOf(const MpiCall &Call, const Argument &Array) {
   Region In = Call.region(Array);
   return In.MemberRoom.isLost() ? In.Available : In.MemberRoom;
 }
 
 /// "'count' is 8", "the communicator has 4 processes".
-static std::string demand(const Call &Call, const Argument &Array) {
+static std::string demand(const MpiCall &Call, const Argument &Array) {
   const mpi::Length &Needs = Array.Formal->Needs;
   Integer Needed = Call.entriesNeeded(Array);
   if (Needed.str().empty())
@@ -30,7 +30,7 @@ static std::string demand(const Call &Call, const Argument &Array) {
 }
 
 /// The length that all arrays under one count have, if they are set throughout.
-static std::optional<std::int64_t> commonLength(const Call &Call,
+static std::optional<std::int64_t> commonLength(const MpiCall &Call,
                                                 unsigned Count) {
   constexpr std::int64_t Longest = 256;
   std::optional<std::int64_t> Common;
@@ -55,7 +55,7 @@ static std::optional<std::int64_t> commonLength(const Call &Call,
   return Common;
 }
 
-static bool checkLength(const Call &Call, const Argument &Array,
+static bool checkLength(const MpiCall &Call, const Argument &Array,
                         Reporter &Report) {
   std::int64_t Size = Array.entryType()->Size;
   Integer Needed = Call.entriesNeeded(Array);
@@ -105,7 +105,7 @@ static bool checkLength(const Call &Call, const Argument &Array,
 
 /// A capacity that is stated too large does harm only if MPI has enough to
 /// write.
-static bool checkCapacity(const Call &Call, const Argument &Array,
+static bool checkCapacity(const MpiCall &Call, const Argument &Array,
                           Reporter &Report) {
   std::int64_t Size = Array.entryType()->Size;
   Integer Present = lengthOf(Call, Array);
@@ -133,7 +133,7 @@ static bool checkCapacity(const Call &Call, const Argument &Array,
 }
 
 /// The displacement and the datatype of an empty block are not looked at.
-static bool isOfEmptyBlock(const Call &Call, const Argument &Array,
+static bool isOfEmptyBlock(const MpiCall &Call, const Argument &Array,
                            std::int64_t Index) {
   return llvm::any_of(Call.footprints(), [&](const Footprint &Each) {
     return (Each.Displacements == &Array || Each.TypeHandle == &Array) &&
@@ -141,7 +141,7 @@ static bool isOfEmptyBlock(const Call &Call, const Argument &Array,
   });
 }
 
-static void checkInitialized(const Call &Call, const Argument &Array,
+static void checkInitialized(const MpiCall &Call, const Argument &Array,
                              Reporter &Report) {
   for (auto [Index, Entry] : llvm::enumerate(Call.entries(Array))) {
     if (!Entry.Holds.is(Value::Kind::Uninitialized) ||
@@ -160,7 +160,7 @@ static void checkInitialized(const Call &Call, const Argument &Array,
 }
 
 /// `&requests[n]`, with one entry too few.
-static void checkReference(const Call &Call, const Argument &Given,
+static void checkReference(const MpiCall &Call, const Argument &Given,
                            Reporter &Report) {
   Region In = Call.region(Given);
   if (In.Available.isLost() || !Given.entryType() ||
@@ -185,7 +185,7 @@ static void checkReference(const Call &Call, const Argument &Given,
   noteSize(Found, In);
 }
 
-void checkArrayLength(const Call &Call, Reporter &Report) {
+void checkArrayLength(const MpiCall &Call, Reporter &Report) {
   for (const Argument &Each : Call.arguments())
     if (Each.Formal->Passed == mpi::Passing::Reference && Each.matters() &&
         Each.Holds.Target)

@@ -1,23 +1,24 @@
 // mpi-asynchronous: the compiler cannot know that a wait changes the receive
 // buffer, and may go on using what it has in registers.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "lib/analysis/LateReads.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace mpitidy::checks {
 
-using engine::LateRead;
+using analysis::LateRead;
 using llvm::formatv;
 
 void checkAsynchronous(const ir::Module &Unit, Reporter &Report) {
   for (const ir::Function &Each : Unit.Functions) {
     if (!Each.Body || !Each.ReachesMpi || Each.IsImported)
       continue;
-    std::vector<LateRead> Reads = engine::findLateReads(Each);
-    auto Buffers = llvm::map_to_vector(Reads, std::mem_fn(&LateRead::Buffer));
-    for (const LateRead &Read : Reads)
+    std::vector<analysis::LateRead> Reads = analysis::findLateReads(Each);
+    auto Buffers =
+        llvm::map_to_vector(Reads, std::mem_fn(&analysis::LateRead::Buffer));
+    for (const analysis::LateRead &Read : Reads)
       Report
           .warn(Read.Receive->Where,
                 formatv("'{0}' is not ASYNCHRONOUS, so the compiler may use an "

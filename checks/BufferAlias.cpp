@@ -1,7 +1,7 @@
 // mpi-buffer-alias: one call sends and receives the same memory, or has
 // MPI_IN_PLACE where it cannot be.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/Overlap.h"
@@ -17,7 +17,7 @@ static bool isSame(const Argument *A, const Argument *B) {
   return A == B || (A && B && A->Holds.sameAs(B->Holds));
 }
 
-static bool overlap(const Call &Call, const Footprint &Sent,
+static bool overlap(const MpiCall &Call, const Footprint &Sent,
                     const Footprint &Received) {
   if (!Sent.matters() || !Received.matters() || !Sent.Memory.Target ||
       Sent.Memory.Target != Received.Memory.Target ||
@@ -31,13 +31,13 @@ static bool overlap(const Call &Call, const Footprint &Sent,
     return true;
   return llvm::any_of(Sent.Blocks, [&](const Block &Out) {
     return llvm::any_of(Received.Blocks, [&](const Block &In) {
-      return mustOverlap(Call.facts(), Out, In, Shift);
+      return mustOverlap(Call.constraints(), Out, In, Shift);
     });
   });
 }
 
 /// Whether the data of `Dropped` is just where MPI_IN_PLACE would have it.
-static bool isInPlace(const Call &Call, const Footprint &Dropped,
+static bool isInPlace(const MpiCall &Call, const Footprint &Dropped,
                       const Footprint &Kept) {
   Integer Shift = Dropped.Memory.Offset - Kept.Memory.Offset;
   if (!isSame(Dropped.TypeHandle, Kept.TypeHandle))
@@ -59,12 +59,12 @@ static bool isInPlace(const Call &Call, const Footprint &Dropped,
 }
 
 /// Only the root is known to come here in a symbolic run that knows its rank.
-static bool isRootsOwnCall(const Call &Call) {
+static bool isRootsOwnCall(const MpiCall &Call) {
   return Call.isRoot() == true && Call.plan().Processes == 0;
 }
 
 /// Makes `Buffer` MPI_IN_PLACE at the root, and `Elsewhere` at the other ranks.
-static ir::Edits inPlaceAtRoot(const Call &Call, const Argument &Buffer,
+static ir::Edits inPlaceAtRoot(const MpiCall &Call, const Argument &Buffer,
                                const Argument &Elsewhere,
                                const ir::Syntax &Language) {
   const ir::Variable *Rank = Call.rankVariable();
@@ -81,7 +81,7 @@ static ir::Edits inPlaceAtRoot(const Call &Call, const Argument &Buffer,
              : replace(Buffer, Choice);
 }
 
-static ir::Edits useReplaceForm(const Call &Call, const Footprint &Sent,
+static ir::Edits useReplaceForm(const MpiCall &Call, const Footprint &Sent,
                                 const Footprint &Received,
                                 const ir::Syntax &Language) {
   std::string Name = mpi::replacingForm(Call.Site.Name);
@@ -95,7 +95,7 @@ static ir::Edits useReplaceForm(const Call &Call, const Footprint &Sent,
            Language.text(Source)}};
 }
 
-static void reportOverlap(const Call &Call, const Footprint &Sent,
+static void reportOverlap(const MpiCall &Call, const Footprint &Sent,
                           const Footprint &Received, Reporter &Report) {
   const Footprint &AtRoot = Sent.Buffer->Formal->RootOnly ? Sent : Received;
   std::string Name = Received.Memory.describe("the buffer");
@@ -129,7 +129,7 @@ static void reportOverlap(const Call &Call, const Footprint &Sent,
         FixEffect::KeepsMessages);
 }
 
-static void checkInPlace(const Call &Call, const Footprint &Mine,
+static void checkInPlace(const MpiCall &Call, const Footprint &Mine,
                          const Footprint *Other, Reporter &Report) {
   const Argument &Buffer = *Mine.Buffer;
   if (!Buffer.Holds.means(Meaning::InPlace) || !Buffer.matters())
@@ -169,7 +169,7 @@ static void checkInPlace(const Call &Call, const Footprint &Mine,
   }
 }
 
-void checkBufferAlias(const Call &Call, Reporter &Report) {
+void checkBufferAlias(const MpiCall &Call, Reporter &Report) {
   llvm::ArrayRef<Footprint> All = Call.footprints();
   for (const Footprint &Each : All) {
     const Footprint *Other = &Each == All.begin() ? &All.back() : All.begin();

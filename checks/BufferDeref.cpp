@@ -1,6 +1,6 @@
 // mpi-buffer-deref: MPI is given a pointer or a container, not the data in it.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/TypeFit.h"
 
@@ -26,7 +26,7 @@ static bool isLengthOfData(const Footprint &Touched) {
   bool IsOnePointer =
       Address.is(ir::NodeKind::Address)
           ? In.Enclosing == In.Element
-          : Address.is(ir::NodeKind::Member) && Address.Value > 0;
+          : Address.is(ir::NodeKind::Member) && Address.offset() > 0;
   if (!IsOnePointer || !Address.Ty->Element->is(TypeKind::Pointer) ||
       !Touched.Count)
     return false;
@@ -60,7 +60,7 @@ static bool sendsTheAddress(const Footprint &Touched,
          !isLaidOutAs(Basic, behindPointers(Pointer));
 }
 
-static ir::Edits useElements(const Call &Call, const Argument &Buffer,
+static ir::Edits useElements(const MpiCall &Call, const Argument &Buffer,
                              const ir::Type &Holder, const Integer &Bytes,
                              Reporter &Report) {
   const ir::Node &Address = withoutPointerCasts(*Buffer.Source);
@@ -74,7 +74,7 @@ static ir::Edits useElements(const Call &Call, const Argument &Buffer,
   return Report.Language.useElements(Address, Holder);
 }
 
-static void reportHolder(const Call &Call, const Argument &Buffer,
+static void reportHolder(const MpiCall &Call, const Argument &Buffer,
                          const Region &In, const Integer &Bytes,
                          bool ElementsFit, Reporter &Report) {
   const ir::Type &Holder = *In.Element;
@@ -104,12 +104,12 @@ static void reportHolder(const Call &Call, const Argument &Buffer,
         {Applicability::Suggested, "that the address is not what is meant"});
 }
 
-static void checkFootprint(const Call &Call, const Footprint &Touched,
+static void checkFootprint(const MpiCall &Call, const Footprint &Touched,
                            Reporter &Report) {
   const Region &In = Touched.Memory;
   if (Touched.Matters == Significance::None || !In.Element)
     return;
-  std::optional<Clash> Found = findClash(Call, Touched);
+  std::optional<TypeConflict> Found = findTypeConflict(Call, Touched);
   const mpi::Constant *Basic = Touched.Type ? Touched.Type->Basic : nullptr;
   Integer Bytes =
       Touched.Blocks.size() == 1 ? Touched.Blocks[0].end() : Integer();
@@ -128,7 +128,7 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
     return;
   }
   // Running from a scalar member on into a pointer is a matter of size.
-  if (!Found || Found->Is != Clash::Kind::Indirect ||
+  if (!Found || Found->Is != TypeConflict::Kind::Indirect ||
       !Element.is(TypeKind::Record))
     return;
   const ir::Type &Member = *Found->Found.Ty;
@@ -143,7 +143,7 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
            In);
 }
 
-void checkBufferDeref(const Call &Call, Reporter &Report) {
+void checkBufferDeref(const MpiCall &Call, Reporter &Report) {
   for (const Footprint &Each : Call.footprints())
     checkFootprint(Call, Each, Report);
   for (const Argument &Each : Call.arguments()) {
@@ -162,7 +162,7 @@ void checkBufferDeref(const Call &Call, Reporter &Report) {
 
 /// Programs do send a struct's bytes and then set its pointers anew, so a plain
 /// pointer among them is a fault only once it is followed.
-void checkStrayAccess(const StrayAccess &Access, Reporter &Report) {
+void checkRemotePointerUse(const RemotePointerUse &Access, Reporter &Report) {
   Report
       .warn(Access.Receive.Where, "the bytes received hold a pointer into the "
                                   "sender's memory, not the data behind it")

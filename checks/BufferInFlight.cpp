@@ -1,7 +1,7 @@
 // mpi-buffer-in-flight: the program uses memory, or gives it up, while MPI
 // still uses it.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,11 +9,11 @@ namespace mpitidy::checks {
 
 using namespace engine;
 using llvm::formatv;
-using Act = Mishap::Kind;
+using Act = ResourceFault::Kind;
 
-static llvm::StringRef describeAct(const Mishap &Met) {
-  bool IsByMpi = Met.At && Met.At->is(ir::NodeKind::MpiCall);
-  switch (Met.Is) {
+static llvm::StringRef describeAct(const ResourceFault &Misuse) {
+  bool IsByMpi = Misuse.At && Misuse.At->is(ir::NodeKind::MpiCall);
+  switch (Misuse.Is) {
   case Act::Read:
     return IsByMpi ? "is sent" : "is read";
   case Act::Written:
@@ -27,36 +27,37 @@ static llvm::StringRef describeAct(const Mishap &Met) {
   }
 }
 
-static std::string describeUse(const Mishap &Met) {
-  const Resource &User = Met.Of;
+static std::string describeUse(const ResourceFault &Misuse) {
+  const Resource &User = Misuse.Of;
   if (User.MadeBy->Does == mpi::Effect::BufferAttach)
     return "it is attached for buffered sends";
-  if (Met.Was.is(Stage::Usable))
+  if (Misuse.Was.is(Stage::Usable))
     return "a window still exposes it";
   return formatv("{0} may still {1} it", User.MadeBy->Name,
-                 Met.Lent->IsWritten ? "write to" : "read");
+                 Misuse.InFlight->IsWritten ? "write to" : "read");
 }
 
-void checkBufferInFlight(const Mishap &Met, Reporter &Report) {
-  if (!Met.Lent)
+void checkBufferInFlight(const ResourceFault &Misuse, Reporter &Report) {
+  if (!Misuse.InFlight)
     return;
-  std::string Name =
-      Met.Lent->Name.empty() ? "the buffer" : "'" + Met.Lent->Name + "'";
+  std::string Name = Misuse.InFlight->Name.empty()
+                         ? "the buffer"
+                         : "'" + Misuse.InFlight->Name + "'";
   // The end of a scope is no place that a reader would look at.
-  bool IsAtUse = Met.Is != Act::Expired && Met.At->Where;
+  bool IsAtUse = Misuse.Is != Act::Expired && Misuse.At->Where;
   const ir::Node &Start =
-      Met.Was.is(Stage::Active) ? *Met.Was.By : Met.Of.site();
-  Fault &Found = Report.warn(
-      IsAtUse ? Met.At->Where : Start.Where,
-      formatv("{0} {1} while {2}", Name, describeAct(Met), describeUse(Met)));
+      Misuse.Was.is(Stage::Active) ? *Misuse.Was.By : Misuse.Of.site();
+  Fault &Found = Report.warn(IsAtUse ? Misuse.At->Where : Start.Where,
+                             formatv("{0} {1} while {2}", Name,
+                                     describeAct(Misuse), describeUse(Misuse)));
   if (IsAtUse)
-    Found.note(Start.Where, Met.At == &Start
+    Found.note(Start.Where, Misuse.At == &Start
                                 ? "an earlier pass hands it to MPI here"
                                 : "it is handed to MPI here");
-  else if (const ir::Variable *Var = Met.Lent->Target->Var;
+  else if (const ir::Variable *Var = Misuse.InFlight->Target->Var;
            Var && !Var->Name.empty())
     Found.note(Var->Where, formatv("'{0}' is declared here", Var->Name));
-  if (Met.Was.Flag)
+  if (Misuse.Was.Flag)
     Found.note(Start.Where, "a test completes it only if it sets its flag");
 }
 

@@ -1,6 +1,6 @@
 // mpi-buffer-size: MPI touches memory that is not there.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 
@@ -19,12 +19,12 @@ static llvm::StringRef verb(const Footprint &Touched) {
 }
 
 /// Whether the block is not empty, or the input can make it so.
-static bool movesData(const Call &Call, const Block &Moved) {
+static bool movesData(const MpiCall &Call, const Block &Moved) {
   return Call.range(Moved.bytes()).Low > 0 ||
          (Moved.Count.isInput() && Call.exceeds(Moved.Count, 0, Moved.Count));
 }
 
-static bool checkMissing(const Call &Call, const Footprint &Touched,
+static bool checkMissing(const MpiCall &Call, const Footprint &Touched,
                          Reporter &Report) {
   const Value &Given = Touched.Buffer->Holds;
   bool IsUnset = Given.is(Value::Kind::Uninitialized);
@@ -73,7 +73,7 @@ static const ir::Node *elementCountIn(const Footprint &Touched) {
              : nullptr;
 }
 
-static ir::Edits countElements(const Call &Call, const Footprint &Touched,
+static ir::Edits countElements(const MpiCall &Call, const Footprint &Touched,
                                const ir::Syntax &Language) {
   const Block &Only = Touched.Blocks.front();
   const Region &In = Touched.Memory;
@@ -96,7 +96,7 @@ static ir::Edits countElements(const Call &Call, const Footprint &Touched,
 }
 
 /// The other side of a gather or a scatter says how much one rank has.
-static ir::Edits countPerRank(const Call &Call, const Footprint &Touched,
+static ir::Edits countPerRank(const MpiCall &Call, const Footprint &Touched,
                               const ir::Syntax &Language) {
   if (Touched.Rule->Form != Shape::PerPeer || Call.footprints().size() != 2)
     return {};
@@ -115,7 +115,7 @@ static ir::Edits countPerRank(const Call &Call, const Footprint &Touched,
 }
 
 /// An allocation that would have room if it counted with the element's size.
-static ir::Edits allocateElements(const Call &Call, const Region &In,
+static ir::Edits allocateElements(const MpiCall &Call, const Region &In,
                                   const Integer &Needed,
                                   const ir::Syntax &Language) {
   const ir::Node *Made = In.SizedBy;
@@ -133,7 +133,7 @@ static ir::Edits allocateElements(const Call &Call, const Region &In,
   if (Size.is(ir::NodeKind::Binary) && Size.Op == ir::Operator::Multiply)
     for (const ir::Node *Factor : Size.Operands)
       if (Factor->unconverted().is(ir::NodeKind::SizeOf) &&
-          FitsWith(Factor->unconverted().Value))
+          FitsWith(Factor->unconverted().size()))
         return {{Factor->Where, Language.sizeOf(Name)}};
   // Elsewhere it may be a wrapper's parameter, which counts bytes for others.
   std::string Count = Language.operand(Made->operand(0));
@@ -143,8 +143,9 @@ static ir::Edits allocateElements(const Call &Call, const Region &In,
   return {{Made->operand(0).Where, Count + " * " + Language.sizeOf(Name)}};
 }
 
-static std::string describeOverrun(const Call &Call, const Footprint &Touched,
-                                   const Block &Last, const Integer &Room) {
+static std::string describeOverrun(const MpiCall &Call,
+                                   const Footprint &Touched, const Block &Last,
+                                   const Integer &Room) {
   const Region &In = Touched.Memory;
   std::int64_t Unit = In.Element ? In.Element->Size : 1;
   if (Last.end().exactlyDividedBy(Unit).isLost() ||
@@ -184,7 +185,7 @@ static Integer roomFor(const Footprint &Touched) {
   return In.Available + In.Target->Spare * (In.Element ? In.Element->Size : 1);
 }
 
-static void checkOverrun(const Call &Call, const Footprint &Touched,
+static void checkOverrun(const MpiCall &Call, const Footprint &Touched,
                          Reporter &Report) {
   const Region &In = Touched.Memory;
   Integer Room = roomFor(Touched);
@@ -248,7 +249,7 @@ static void checkOverrun(const Call &Call, const Footprint &Touched,
 }
 
 /// The limit differs between libraries; only what is short for all is reported.
-static void checkString(const Call &Call, const Argument &Text,
+static void checkString(const MpiCall &Call, const Argument &Text,
                         Reporter &Report) {
   const mpi::Constant &Limit = *Text.Formal->Needs.Limit;
   Region In = Call.region(Text);
@@ -269,7 +270,7 @@ static void checkString(const Call &Call, const Argument &Text,
 }
 
 /// For a string whose room another argument gives.
-static void checkStatedRoom(const Call &Call, const Argument &Text,
+static void checkStatedRoom(const MpiCall &Call, const Argument &Text,
                             Reporter &Report) {
   const Argument &Length = Call.arguments()[Text.Formal->Needs.Index];
   Value Stated = Call.scalar(Length);
@@ -293,7 +294,7 @@ static void checkStatedRoom(const Call &Call, const Argument &Text,
   noteSize(Found, In);
 }
 
-void checkBufferSize(const Call &Call, Reporter &Report) {
+void checkBufferSize(const MpiCall &Call, Reporter &Report) {
   for (const Footprint &Each : Call.footprints())
     if (Each.matters() && !Each.Blocks.empty() &&
         !checkMissing(Call, Each, Report) && Each.Memory.Target)

@@ -1,29 +1,29 @@
 // mpi-call-signature: arguments that do not fit the procedure, in a binding
 // whose compiler need not notice.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 namespace mpitidy::checks {
 
-using ir::Misfit;
+using ir::BindingError;
 using llvm::formatv;
 
-static std::string explain(const Misfit &Found) {
+static std::string explain(const BindingError &Found) {
   switch (Found.Is) {
-  case Misfit::Kind::MissingArgument:
+  case BindingError::Kind::MissingArgument:
     return formatv("{0} is called without '{1}', and writes its error code "
                    "through whatever lies in its place",
                    Found.Procedure, Found.Parameter);
-  case Misfit::Kind::ArgumentCount:
+  case BindingError::Kind::ArgumentCount:
     return formatv("{0} takes {1} arguments ({2}) but is given {3}",
                    Found.Procedure, Found.Needs, Found.Parameter, Found.Has);
-  case Misfit::Kind::ArgumentType:
+  case BindingError::Kind::ArgumentType:
     return formatv("'{0}' of {1} must be {2}, but {3} is {4}", Found.Parameter,
                    Found.Procedure, Found.Needs,
                    Found.Argument.empty() ? "the argument"
                                           : "'" + Found.Argument + "'",
                    Found.Has);
-  case Misfit::Kind::UndeclaredConstant:
+  case BindingError::Kind::UndeclaredConstant:
     return formatv("{0} is not declared here, so it is an implicitly typed "
                    "variable with no value",
                    Found.Argument);
@@ -32,7 +32,7 @@ static std::string explain(const Misfit &Found) {
 }
 
 void checkCallSignature(const ir::Module &Unit, Reporter &Report) {
-  for (const Misfit &Each : Unit.Misfits) {
+  for (const BindingError &Each : Unit.BindingErrors) {
     Fault &Found = Report.warn(Each.Where, explain(Each));
     Found.note(Each.DeclaredAt, "it is declared here");
     if (Each.IsEvident)

@@ -1,7 +1,7 @@
 // mpi-collective-mismatch: ranks disagree on a collective, or one leaves it
 // out.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/TrafficWording.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -10,8 +10,8 @@ namespace mpitidy::checks {
 
 using namespace engine;
 using llvm::formatv;
-static void reportClash(const Traffic &Exchanged, Reporter &Report) {
-  auto [Own, Other] = *Exchanged.Clash;
+static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
+  auto [Own, Other] = *Exchanged.Mismatch;
   bool DifferInRoot = Own->Called->BaseName == Other->Called->BaseName &&
                       Own->Called->Runs == Other->Called->Runs;
   std::string Theirs =
@@ -43,9 +43,9 @@ static void reportClash(const Traffic &Exchanged, Reporter &Report) {
 }
 
 static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
-  const Hang &Stuck = *Exchanged.Stuck;
+  const Deadlock &Stuck = *Exchanged.Stuck;
   const Operation &Own = *Stuck.Chain.front().For;
-  const Standstill &Absent = Stuck.Chain[1];
+  const BlockedRank &Absent = Stuck.Chain[1];
   Fault &Found =
       warnAt(Own.Where, Own,
              formatv("{0}, rank {1} calls {2} here but rank {3} never does",
@@ -53,7 +53,7 @@ static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
                      Absent.Rank),
              Report);
   Found.Stalls = true;
-  Found.IsInDoubt = Exchanged.HangIsInDoubt;
+  Found.IsUncertain = Exchanged.DeadlockIsUncertain;
   Found.ClaimsAnyCount = Own.SuitsAnyCount;
   noteCall(Found, Absent.Where,
            formatv("rank {0} {1} here instead", Absent.Rank,
@@ -78,7 +78,8 @@ static Fault *compareReductions(const Traffic &Exchanged, const Operation &Own,
   if ((Own.Op || Own.HasOwnOp) && (First.Op || First.HasOwnOp) &&
       Own.Op != First.Op)
     return Warn("uses", OpOf(Own), OpOf(First));
-  std::optional<Discord> Differs = compareSignatures(Own.Data, First.Data);
+  std::optional<SignatureMismatch> Differs =
+      compareSignatures(Own.Data, First.Data);
   if (!Differs)
     return nullptr;
   auto [Mine, Theirs] = describe(*Differs, Own.Data, First.Data);
@@ -91,10 +92,10 @@ static Fault *compareBlocks(const Traffic &Exchanged, const Operation &Receiver,
                             const Operation &Sender, Reporter &Report) {
   if (Sender.Sent.empty() || Receiver.Expected.empty() || Receiver.MayBeRemote)
     return nullptr;
-  const Parcel &Sent = Sender.Sent[Sender.Among->placeOf(Receiver.Rank)];
-  const Parcel &Expected =
+  const Payload &Sent = Sender.Sent[Sender.Among->placeOf(Receiver.Rank)];
+  const Payload &Expected =
       Receiver.Expected[Sender.Among->placeOf(Sender.Rank)];
-  std::optional<Discord> Differs = compareSignatures(Sent, Expected);
+  std::optional<SignatureMismatch> Differs = compareSignatures(Sent, Expected);
   if (!Differs)
     return nullptr;
   auto [Given, Wanted] = describe(*Differs, Sent, Expected);
@@ -110,7 +111,7 @@ static Fault *compareBlocks(const Traffic &Exchanged, const Operation &Receiver,
   return &Found;
 }
 
-static void compareParts(const Traffic &Exchanged, const Meeting &Held,
+static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Held,
                          Reporter &Report) {
   bool Reduces = Held.Parts.front()->Called->find(mpi::Role::Op).has_value();
   for (const Operation *Own : Held.Parts) {
@@ -134,27 +135,29 @@ static void compareParts(const Traffic &Exchanged, const Meeting &Held,
 }
 
 void checkCollectives(const Traffic &Exchanged, Reporter &Report) {
-  for (const Meeting *Held : Exchanged.Held)
+  for (const CollectiveMatch *Held : Exchanged.Held)
     compareParts(Exchanged, *Held, Report);
-  if (Exchanged.Clash)
-    reportClash(Exchanged, Report);
+  if (Exchanged.Mismatch)
+    reportMismatch(Exchanged, Report);
   else if (Exchanged.Stuck && Exchanged.Stuck->IsSkippedCollective)
     reportSkipped(Exchanged, Report);
 }
 
-void checkLoneCollective(const LoneCollective &Lone, Reporter &Report) {
+void checkDivergentCollective(const DivergentCollective &Divergent,
+                              Reporter &Report) {
   std::string Named =
-      Lone.Rank ? formatv("rank {0}", *Lone.Rank).str() : "the root";
-  Fault &Found =
-      Report.warn(Lone.Where.front()->Where,
-                  formatv(Lone.IsLeftOut ? "{0} never calls this {1}, but "
+      Divergent.Rank ? formatv("rank {0}", *Divergent.Rank).str() : "the root";
+  Fault &Found = Report.warn(Divergent.Where.front()->Where,
+                             formatv(Divergent.IsLeftOut
+                                         ? "{0} never calls this {1}, but "
                                            "other ranks of its communicator do"
                                          : "only {0} calls this {1}, but all "
                                            "ranks of its communicator must",
-                          Named, Lone.Called->Name));
-  for (const ir::Node *Caller : llvm::drop_begin(Lone.Where))
+                                     Named, Divergent.Called->Name));
+  for (const ir::Node *Caller : llvm::drop_begin(Divergent.Where))
     Found.note(Caller->Where, "reached from here");
-  Found.note(Lone.Test->Where, "the ranks part here").Cause = Lone.Test;
+  Found.note(Divergent.Test->Where, "the ranks part here").Cause =
+      Divergent.Test;
 }
 
 } // namespace mpitidy::checks

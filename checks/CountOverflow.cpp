@@ -1,6 +1,6 @@
 // optin-mpi-count-overflow: a 64-bit size narrowed to an `int` count.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 
@@ -10,7 +10,7 @@ using namespace engine;
 using llvm::formatv;
 using mpi::Role;
 
-static bool mayOverflow(const Call &Call, const Operand &Given) {
+static bool mayOverflow(const MpiCall &Call, const Operand &Given) {
   Integer Number = Given.Holds.number();
   return Number.has(Narrowed) &&
          Call.range(Number).High > std::numeric_limits<int>::max();
@@ -18,7 +18,7 @@ static bool mayOverflow(const Call &Call, const Operand &Given) {
 
 /// The large-count form helps only where the narrowing is at the call, and it
 /// takes other arrays.
-static ir::Edits useLargeCountForm(const Call &Call,
+static ir::Edits useLargeCountForm(const MpiCall &Call,
                                    const ir::Syntax &Language) {
   if (Call.unit().MpiVersion < 4 || !Call.Called.HasLargeCountForm)
     return {};
@@ -39,7 +39,7 @@ static ir::Edits useLargeCountForm(const Call &Call,
   return Edits;
 }
 
-void checkCountOverflow(const Call &Call, Reporter &Report) {
+void checkCountOverflow(const MpiCall &Call, Reporter &Report) {
   for (const Argument &Each : Call.arguments()) {
     Role Is = Each.Formal->Is;
     if (Each.Matters == Significance::None || Each.Formal->IsWide)

@@ -1,6 +1,6 @@
 // mpi-deadlock: ranks wait for each other, or for a message that none sends.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/TrafficWording.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -14,15 +14,16 @@ using Kind = Operation::Kind;
 /// A longer cycle is cut short in the message.
 constexpr std::size_t MostRanksNamed = 3;
 
-static std::string describeCycle(const Hang &Stuck,
+static std::string describeCycle(const Deadlock &Stuck,
                                  const ir::Syntax &Language) {
-  llvm::ArrayRef<Standstill> Chain = Stuck.Chain;
-  const Standstill &First = Chain.front();
+  llvm::ArrayRef<BlockedRank> Chain = Stuck.Chain;
+  const BlockedRank &First = Chain.front();
   std::string Text = formatv("rank {0} waits here", First.Rank);
   if (Chain.size() == 1)
     return Text + " for itself";
   ir::Position Here = First.Where.front()->Where.Begin;
-  for (const Standstill &Each : Chain.take_front(MostRanksNamed).drop_front()) {
+  for (const BlockedRank &Each :
+       Chain.take_front(MostRanksNamed).drop_front()) {
     ir::Position There = Each.Where.front()->Where.Begin;
     Text += formatv(" for rank {0}, which waits {1}", Each.Rank,
                     There == Here ? "here too"
@@ -34,8 +35,8 @@ static std::string describeCycle(const Hang &Stuck,
                  Text, First.Rank);
 }
 
-static std::string describeVainWait(const Hang &Stuck) {
-  const Standstill &First = Stuck.Chain.front();
+static std::string describeVainWait(const Deadlock &Stuck) {
+  const BlockedRank &First = Stuck.Chain.front();
   const Operation &Awaited = *First.For;
   if (Awaited.is(Kind::Send))
     return formatv(
@@ -54,7 +55,7 @@ static std::string describeVainWait(const Hang &Stuck) {
 static void noteNearMiss(Fault &Found, const Operation &Receive,
                          const Traffic &Exchanged) {
   for (const Operation &Send : Exchanged.Operations) {
-    if (!Send.is(Kind::Send) || Send.State != Operation::Fate::Pending ||
+    if (!Send.is(Kind::Send) || Send.State != Operation::Progress::Pending ||
         (Send.Peer != Receive.Rank && Send.Rank != Receive.Peer))
       continue;
     noteCall(
@@ -69,8 +70,8 @@ static void noteNearMiss(Fault &Found, const Operation &Receive,
 void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
   if (!Exchanged.Stuck)
     return;
-  const Hang &Stuck = *Exchanged.Stuck;
-  const Standstill &First = Stuck.Chain.front();
+  const Deadlock &Stuck = *Exchanged.Stuck;
+  const BlockedRank &First = Stuck.Chain.front();
   if (Stuck.IsSkippedCollective)
     return;
   Fault &Found = warnAt(
@@ -82,8 +83,8 @@ void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
                                      : "always hangs"),
       Report);
   Found.Stalls = true;
-  Found.IsInDoubt = Exchanged.HangIsInDoubt;
-  for (const Standstill &Each :
+  Found.IsUncertain = Exchanged.DeadlockIsUncertain;
+  for (const BlockedRank &Each :
        llvm::ArrayRef(Stuck.Chain).take_front(MostRanksNamed)) {
     Found.ClaimsAnyCount |= Each.For && Each.For->SuitsAnyCount;
     if (!Each.For)

@@ -1,6 +1,6 @@
 // mpi-deprecated: procedures and constants that the standard has retired.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 namespace mpitidy::checks {
 
@@ -40,7 +40,7 @@ void checkDeprecated(const ir::Module &Unit, Reporter &Report) {
     if (Each.is(ir::NodeKind::MpiCall)) {
       // A wrapper may have the old name and make the new call.
       if (const mpi::Procedure *Called = mpi::findProcedure(Each.Name);
-          Called && Each.Value == 0)
+          Called && !Each.CallsWrapper)
         report(Called->Name, Called->Retired, Each.Where, Each.NameWhere,
                Report);
     } else if (Each.is(ir::NodeKind::MpiConstant)) {

@@ -1,11 +1,11 @@
 // mpi-displacements: the blocks of a v- or w-collective overlap or leave the
 // buffer, although they would fit.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/PrefixSum.h"
 #include "checks/support/messages/Wording.h"
-#include "lib/engine/events/Overlap.h"
 #include "lib/analysis/Recurrences.h"
+#include "lib/engine/events/Overlap.h"
 
 namespace mpitidy::checks {
 
@@ -53,7 +53,7 @@ static std::string describeOverrun(const Footprint &Touched,
                  End, In.describe("the buffer"), Holds);
 }
 
-static Fault *findFault(const Call &Call, const Footprint &Touched,
+static Fault *findFault(const MpiCall &Call, const Footprint &Touched,
                         const PrefixSum &Table, std::int64_t Unit,
                         Reporter &Report) {
   const Region &In = Touched.Memory;
@@ -88,7 +88,7 @@ static Fault *findFault(const Call &Call, const Footprint &Touched,
   for (auto [Index, Later] : llvm::enumerate(Touched.Blocks)) {
     for (const Block &Earlier :
          llvm::ArrayRef(Touched.Blocks).take_front(Index)) {
-      if (!mustOverlap(Call.facts(), Earlier, Later))
+      if (!mustOverlap(Call.constraints(), Earlier, Later))
         continue;
       Fault *Found = Warn(formatv(
           "the blocks of {0}s {1} and {2} overlap in {3}", peerWord(Touched),
@@ -113,7 +113,7 @@ static Fault *findFault(const Call &Call, const Footprint &Touched,
   return nullptr;
 }
 
-void checkDisplacements(const Call &Call, Reporter &Report) {
+void checkDisplacements(const MpiCall &Call, Reporter &Report) {
   for (const Footprint &Touched : Call.footprints()) {
     if (!Touched.isPlaced() || !Touched.matters() || !Touched.IsComplete)
       continue;
@@ -132,8 +132,8 @@ void checkDisplacements(const Call &Call, Reporter &Report) {
 }
 
 void checkRunningSums(const ir::Function &Owner, Reporter &Report) {
-  for (const BrokenSum &Each : findBrokenSums(Owner)) {
-    bool LosesTotal = Each.Is == BrokenSum::Kind::LosesTotal;
+  for (const analysis::BrokenSum &Each : analysis::findBrokenSums(Owner)) {
+    bool LosesTotal = Each.Is == analysis::BrokenSum::Kind::LosesTotal;
     Fault &Found =
         Report
             .warn(Each.Call->Where,

@@ -1,13 +1,13 @@
 // optin-mpi-empty-alias: equal buffers with nothing in them, which is legal but
 // which old libraries reject.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 namespace mpitidy::checks {
 
 using namespace engine;
 
-void checkEmptyAlias(const Call &Call, Reporter &Report) {
+void checkEmptyAlias(const MpiCall &Call, Reporter &Report) {
   llvm::ArrayRef<Footprint> Both = Call.footprints();
   if (Call.Called.Kind != mpi::Family::Collective || Both.size() != 2)
     return;

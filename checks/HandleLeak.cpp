@@ -1,7 +1,7 @@
 // mpi-handle-leak: a handle is lost in every call or iteration, and MPI has
 // only so many.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/ir/Search.h"
 
@@ -86,14 +86,15 @@ static ir::Edits freeAfterLastUse(const Resource &Lost, const ir::Node &Address,
   return Language.callAfter(*Run.back(), Free->Name, Address);
 }
 
-void checkHandleLeak(const Mishap &Met, Reporter &Report) {
-  const Resource &Lost = Met.Of;
-  if (Lost.Kind == HandleKind::Request || Met.Is < Mishap::Kind::Overwritten ||
-      Met.Is > Mishap::Kind::LostInLoop)
+void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
+  const Resource &Lost = Misuse.Of;
+  if (Lost.Kind == HandleKind::Request ||
+      Misuse.Is < ResourceFault::Kind::Overwritten ||
+      Misuse.Is > ResourceFault::Kind::LostInLoop)
     return;
-  if (Met.Is == Mishap::Kind::Overwritten) {
+  if (Misuse.Is == ResourceFault::Kind::Overwritten) {
     Report
-        .warn(Met.At->Where,
+        .warn(Misuse.At->Where,
               formatv(
                   "this overwrites the only handle of {0}, which is never {1}",
                   describe(Lost),
@@ -101,12 +102,13 @@ void checkHandleLeak(const Mishap &Met, Reporter &Report) {
         .note(Lost.site().Where, "it is made here");
     return;
   }
-  const ir::Node &Source = sourceOf(Met);
+  const ir::Node &Source = sourceOf(Misuse);
   Fault &Found = Report.warn(
       Source.Where,
       formatv("{0} is never {1}, so every {2} loses one", describe(Lost),
               Lost.Kind == HandleKind::File ? "closed" : "freed",
-              Met.Is == Mishap::Kind::LostInLoop ? "iteration" : "call"));
+              Misuse.Is == ResourceFault::Kind::LostInLoop ? "iteration"
+                                                           : "call"));
   if (&Source != &Lost.site())
     Found.note(Lost.site().Where, "it is made here");
   const ir::Node &Address =

@@ -1,7 +1,7 @@
 // mpi-handle-lifetime: a handle is used before it is ready or after it is
 // freed, or one is freed that is not the program's.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -24,7 +24,7 @@ static bool wasNulledByFree(const Value &Handle) {
          By->Does == Effect::FreeHandle;
 }
 
-static void examine(const Call &Call, const Argument &Given,
+static void examine(const MpiCall &Call, const Argument &Given,
                     const Value &Handle, Reporter &Report) {
   bool Frees = Call.Called.Does == Effect::FreeHandle;
   llvm::StringRef Noun = mpi::describe(Given.Formal->Handle);
@@ -42,7 +42,7 @@ static void examine(const Call &Call, const Argument &Given,
   if (Status Making = Behind && Behind->MadeWith
                           ? Call.status(*Behind->MadeWith)
                           : Status();
-      Making.IsLending) {
+      Making.HoldsBuffers) {
     Report
         .warn(Call, Given,
               formatv("{0} is used before its {1} is completed", Subject,
@@ -73,7 +73,7 @@ static void examine(const Call &Call, const Argument &Given,
 }
 
 /// Libraries pass over the datatype of a block that is empty.
-static std::vector<Operand> handlesInUse(const Call &Call,
+static std::vector<Operand> handlesInUse(const MpiCall &Call,
                                          const Argument &Given) {
   if (Given.Matters != Significance::Sure ||
       Given.Formal->Use == mpi::Access::Out)
@@ -92,7 +92,7 @@ static std::vector<Operand> handlesInUse(const Call &Call,
   return DescribesData ? Used : Call.handles(Given);
 }
 
-void checkFreedHandles(const Call &Call, Reporter &Report) {
+void checkFreedHandles(const MpiCall &Call, Reporter &Report) {
   for (const Argument &Given : Call.arguments())
     if (Given.Formal->Handle != HandleKind::None &&
         Given.Formal->Handle != HandleKind::Request)
@@ -100,7 +100,7 @@ void checkFreedHandles(const Call &Call, Reporter &Report) {
         examine(Call, Given, Each.Holds, Report);
 }
 
-void checkCommitted(const Call &Call, Reporter &Report) {
+void checkCommitted(const MpiCall &Call, Reporter &Report) {
   // Only a call that moves data, or says how a file's will move, needs it.
   if (Call.footprints().empty() &&
       !(Call.Called.IsCollective && Call.argument(Role::File)))

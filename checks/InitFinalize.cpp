@@ -1,7 +1,7 @@
 // mpi-init-finalize: MPI is used before it begins or after it ends, or it never
 // ends.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,7 +11,7 @@ using namespace engine;
 using llvm::formatv;
 using mpi::Effect;
 
-void checkInitFinalize(const Call &Call, Reporter &Report) {
+void checkInitFinalize(const MpiCall &Call, Reporter &Report) {
   const mpi::Procedure &Called = Call.Called;
   // A session needs neither call, and an abort ends the program either way.
   if (Called.WorksAnytime || Called.Does == Effect::Abort ||
@@ -37,11 +37,12 @@ void checkInitFinalize(const Call &Call, Reporter &Report) {
     Warn("before MPI_Init", "");
 }
 
-void checkMissingFinalize(const Mishap &Met, Reporter &Report) {
-  if (Met.Is != Mishap::Kind::Outlived || Met.Of.MadeBy->Does != Effect::Init)
+void checkMissingFinalize(const ResourceFault &Misuse, Reporter &Report) {
+  if (Misuse.Is != ResourceFault::Kind::Outlived ||
+      Misuse.Of.MadeBy->Does != Effect::Init)
     return;
-  Report.warn(Met.At->Where, "the program ends here without MPI_Finalize")
-      .note(Met.Of.site().Where, "MPI is initialized here");
+  Report.warn(Misuse.At->Where, "the program ends here without MPI_Finalize")
+      .note(Misuse.Of.site().Where, "MPI is initialized here");
 }
 
 } // namespace mpitidy::checks

@@ -1,6 +1,6 @@
 // mpi-invalid-argument: a value that the standard does not allow there.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 
@@ -17,8 +17,8 @@ namespace {
 /// Looks at one argument, or at one entry of it.
 class Examination {
 public:
-  Examination(const Call &Reached, const Argument &Given, const Operand &Value,
-              std::string Subject, Reporter &Report)
+  Examination(const MpiCall &Reached, const Argument &Given,
+              const Operand &Value, std::string Subject, Reporter &Report)
       : Reached(Reached), Given(Given), Value(Value),
         Subject(std::move(Subject)), Report(Report),
         Number(Value.Holds.number()), Range(Reached.range(Number)) {}
@@ -205,7 +205,7 @@ private:
                                replace(Value, "MPI_ANY_TAG"));
   }
 
-  const Call &Reached;
+  const MpiCall &Reached;
   const Argument &Given;
   const Operand &Value;
   std::string Subject;
@@ -217,7 +217,7 @@ private:
 } // namespace
 
 /// Libraries pass over the datatype of a block that is empty.
-static bool describesNothing(const Call &Call, const Argument &Given,
+static bool describesNothing(const MpiCall &Call, const Argument &Given,
                              std::int64_t Index) {
   const Argument *Counts = Call.argument(Role::BlockLengths);
   for (const Footprint &Each : Call.footprints()) {
@@ -234,7 +234,8 @@ static bool describesNothing(const Call &Call, const Argument &Given,
          Call.range(Call.entry(*Counts, Index).Holds.number()).Low <= 0;
 }
 
-static void examine(const Call &Call, const Argument &Given, Reporter &Report) {
+static void examine(const MpiCall &Call, const Argument &Given,
+                    Reporter &Report) {
   const mpi::Parameter &Formal = *Given.Formal;
   if (Formal.Passed == mpi::Passing::Value) {
     if (!describesNothing(Call, Given, 0))
@@ -270,7 +271,7 @@ static void examine(const Call &Call, const Argument &Given, Reporter &Report) {
   }
 }
 
-static void checkSubarray(const Call &Call, const Argument &Parts,
+static void checkSubarray(const MpiCall &Call, const Argument &Parts,
                           Reporter &Report) {
   int Index = -1;
   for (auto [Size, Part, Start] :
@@ -292,7 +293,7 @@ static void checkSubarray(const Call &Call, const Argument &Parts,
   }
 }
 
-static void checkGrid(const Call &Call, const Argument &Grid,
+static void checkGrid(const MpiCall &Call, const Argument &Grid,
                       Reporter &Report) {
   std::vector<std::int64_t> Lengths = Call.constants(Grid);
   Integer Cells = Lengths.empty() ? Integer() : 1;
@@ -323,7 +324,7 @@ static void checkGrid(const Call &Call, const Argument &Grid,
 
 /// What the procedure needs its communicator to be, if it is known not to be
 /// that; or else empty.
-static llvm::StringRef unmetRequirement(const Call &Call) {
+static llvm::StringRef unmetRequirement(const MpiCall &Call) {
   using enum mpi::Requirement;
   std::optional<mpi::Topology> Shape = Call.Comm->Shape;
   auto Lacks = [&](mpi::Topology Wanted) { return Shape && Shape != Wanted; };
@@ -349,7 +350,7 @@ static llvm::StringRef unmetRequirement(const Call &Call) {
   llvm_unreachable("unknown requirement");
 }
 
-static void checkCommunicator(const Call &Call, Reporter &Report) {
+static void checkCommunicator(const MpiCall &Call, Reporter &Report) {
   // A condition that is not known may be a test of just this.
   if (!Call.Comm || Call.Context.Reached != Certainty::Sure)
     return;
@@ -370,7 +371,7 @@ static void checkCommunicator(const Call &Call, Reporter &Report) {
     Found.note(Behind->site().Where, "the communicator is made here");
 }
 
-void checkInvalidArgument(const Call &Call, Reporter &Report) {
+void checkInvalidArgument(const MpiCall &Call, Reporter &Report) {
   // A handle out of place explains whatever else looks wrong.
   for (bool Handles : {true, false})
     for (const Argument &Each : Call.arguments())

@@ -1,7 +1,7 @@
 // mpi-message-mismatch: a message does not suit its receive or its target, or
 // has none.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/TrafficWording.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -14,20 +14,20 @@ using namespace engine;
 using llvm::formatv;
 
 static void reportMismatch(const Traffic &Exchanged, const Operation &Receive,
-                           const Discord &Differs, Reporter &Report) {
+                           const SignatureMismatch &Differs, Reporter &Report) {
   const Operation &Send = *Receive.Partner;
   auto [Given, Wanted] = describe(Differs, Send.Data, Receive.Data);
-  Fault &Found =
-      warnAt(Receive.Where, Receive,
-             formatv("{0}, rank {1} {2} {3} here but rank {4} sends {5}",
-                     describeWorld(Exchanged), Receive.Rank,
-                     Differs.Is == Discord::Kind::MoreSent ? "has room for"
-                                                           : "receives",
-                     Wanted, Send.Rank, Given),
-             Report);
+  Fault &Found = warnAt(
+      Receive.Where, Receive,
+      formatv("{0}, rank {1} {2} {3} here but rank {4} sends {5}",
+              describeWorld(Exchanged), Receive.Rank,
+              Differs.Is == SignatureMismatch::Kind::MoreSent ? "has room for"
+                                                              : "receives",
+              Wanted, Send.Rank, Given),
+      Report);
   noteCall(Found, Send.Where, "it is sent here");
   weighAmounts(Found, Send.Data, Receive.Data);
-  Found.IsInDoubt = Exchanged.MessagesAreInDoubt;
+  Found.IsUncertain = Exchanged.MessagesAreUncertain;
   Found.Picture = draw({&Send, &Receive}, Found, Report.Language);
 }
 
@@ -38,9 +38,9 @@ void checkMessages(const Traffic &Exchanged, Reporter &Report) {
   std::set<std::tuple<int, int, std::int64_t>> Channels;
   for (const Operation *Receive : Exchanged.Received) {
     const Operation &Send = *Receive->Partner;
-    std::optional<Discord> Differs =
+    std::optional<SignatureMismatch> Differs =
         compareSignatures(Send.Data, Receive->Data);
-    if (!Differs || Differs->Is == Discord::Kind::LessSent)
+    if (!Differs || Differs->Is == SignatureMismatch::Kind::LessSent)
       continue;
     if (Channels.emplace(Send.Rank, Receive->Rank, *Send.Tag).second &&
         !Told.contains(Send.site().Where.Begin) &&
@@ -63,17 +63,18 @@ void checkMessages(const Traffic &Exchanged, Reporter &Report) {
 }
 
 /// A one-sided call describes both ends of its message.
-void checkTargetSignature(const Call &Call, Reporter &Report) {
+void checkTargetSignature(const MpiCall &Call, Reporter &Report) {
   std::optional<Block> Target = Call.targetBlock();
   for (const Footprint &Each : Call.footprints()) {
     if (!Target || !Each.Count || Each.Matters != Significance::Sure)
       continue;
-    Parcel Own{Each.Count->Holds.number(), Each.Type};
-    Parcel Remote{Target->Count, Target->Type};
-    const Parcel &Sent = Each.Sends ? Own : Remote;
-    const Parcel &Expected = Each.Sends ? Remote : Own;
-    std::optional<Discord> Differs = compareSignatures(Sent, Expected);
-    if (!Differs || Differs->Is == Discord::Kind::LessSent)
+    Payload Own{Each.Count->Holds.number(), Each.Type};
+    Payload Remote{Target->Count, Target->Type};
+    const Payload &Sent = Each.Sends ? Own : Remote;
+    const Payload &Expected = Each.Sends ? Remote : Own;
+    std::optional<SignatureMismatch> Differs =
+        compareSignatures(Sent, Expected);
+    if (!Differs || Differs->Is == SignatureMismatch::Kind::LessSent)
       continue;
     auto [Given, Wanted] = describe(*Differs, Sent, Expected);
     Report.warn(Call, *Each.Buffer,

@@ -2,7 +2,7 @@
 // using it after the call that it was made for; or the binding refuses the
 // view.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::checks {
@@ -24,7 +24,7 @@ static bool asks(const ir::Node &Value, llvm::StringRef Constant) {
 
 /// Whether the program tests the constant, other than to make this very call
 /// where it is false.
-static bool isGuarded(const Call &Call, llvm::StringRef Constant) {
+static bool isGuarded(const MpiCall &Call, llvm::StringRef Constant) {
   bool IsTested = false;
   for (const ir::Node &Each : Call.unit().Nodes) {
     IsTested |= asks(Each, Constant);
@@ -41,7 +41,7 @@ static bool isGuarded(const Call &Call, llvm::StringRef Constant) {
   return IsTested;
 }
 
-static void reportRefusal(const Call &Call, const Footprint &Used,
+static void reportRefusal(const MpiCall &Call, const Footprint &Used,
                           llvm::StringRef Name, Reporter &Report) {
   const ir::Node &View = *Used.Buffer->Source;
   Fault &Found =
@@ -74,7 +74,7 @@ static void reportRefusal(const Call &Call, const Footprint &Used,
 }
 
 /// No binding takes counts or displacements with their strides.
-static void checkKeptArrays(const Call &Call, Reporter &Report) {
+static void checkKeptArrays(const MpiCall &Call, Reporter &Report) {
   for (const Argument &Each : Call.arguments()) {
     if (!Each.Formal->IsKept || Each.Formal->Passed != mpi::Passing::Array ||
         !Each.matters())
@@ -94,7 +94,7 @@ static void checkKeptArrays(const Call &Call, Reporter &Report) {
   }
 }
 
-void checkNoncontiguousBuffer(const Call &Call, Reporter &Report) {
+void checkNoncontiguousBuffer(const MpiCall &Call, Reporter &Report) {
   constexpr llvm::StringLiteral Support = "MPI_SUBARRAYS_SUPPORTED";
   bool IsRefused = Call.unit().WrittenIn == ir::SourceLanguage::Python;
   for (const Footprint &Each : Call.footprints()) {

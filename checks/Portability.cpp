@@ -1,6 +1,6 @@
 // mpi-portability: code that works by luck of one library.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/TypeFit.h"
@@ -14,7 +14,7 @@ using mpi::Role;
 /// The least that `MPI_TAG_UB` may be.
 constexpr std::int64_t GuaranteedTag = 32767;
 
-static void checkArgument(const Call &Call, const Argument &Given,
+static void checkArgument(const MpiCall &Call, const Argument &Given,
                           Reporter &Report) {
   const mpi::Parameter &Formal = *Given.Formal;
   Integer Number = Given.Holds.number();
@@ -75,7 +75,7 @@ static bool holdsFortranIntegers(const ir::Node &Buffer,
          holdsFortranIntegers(Buffer.operand(0), Language);
 }
 
-static void checkLanguage(const Call &Call, const Footprint &Touched,
+static void checkLanguage(const MpiCall &Call, const Footprint &Touched,
                           Reporter &Report) {
   const mpi::Constant *Named =
       Touched.Type ? Touched.Type->Predefined : nullptr;
@@ -93,7 +93,7 @@ static void checkLanguage(const Call &Call, const Footprint &Touched,
     return;
   // Where the layout differs too, that is the greater fault.
   const mpi::Constant *Own = datatypeOf(*Element);
-  if (!Own || findClash(Call, Touched))
+  if (!Own || findTypeConflict(Call, Touched))
     return;
   Fault &Found = Report.warn(
       Call, *Touched.Buffer,
@@ -116,7 +116,7 @@ static void checkLanguage(const Call &Call, const Footprint &Touched,
   Found.NewDatatype = Own;
 }
 
-void checkPortability(const Call &Call, Reporter &Report) {
+void checkPortability(const MpiCall &Call, Reporter &Report) {
   for (const Argument &Each : Call.arguments())
     if (Each.matters())
       checkArgument(Call, Each, Report);

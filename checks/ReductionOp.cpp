@@ -1,6 +1,6 @@
 // mpi-reduction-op: an operation that the datatype does not have.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/mpi/Reduction.h"
@@ -28,7 +28,7 @@ static void suggestRepair(Fault &Found, const Argument &Op,
   }
 }
 
-void checkReductionOp(const Call &Call, Reporter &Report) {
+void checkReductionOp(const MpiCall &Call, Reporter &Report) {
   const Argument *Op = Call.argument(mpi::Role::Op);
   const auto *Data =
       llvm::find_if(Call.footprints(), [](const Footprint &Each) {

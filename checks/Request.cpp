@@ -1,7 +1,7 @@
 // mpi-request: an operation is never completed, or its request is used in a
 // state that it is not in.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/analysis/Unawaited.h"
 
@@ -14,7 +14,7 @@ using llvm::formatv;
 using mpi::Effect;
 using mpi::HandleKind;
 
-static void examinePersistence(const Call &Call, const Argument &Given,
+static void examinePersistence(const MpiCall &Call, const Argument &Given,
                                const Resource &Request, const Status &Now,
                                Reporter &Report) {
   Effect Does = Call.Called.Does;
@@ -43,7 +43,7 @@ static void examinePersistence(const Call &Call, const Argument &Given,
          "it is started here");
 }
 
-static void examine(const Call &Call, const Argument &Given,
+static void examine(const MpiCall &Call, const Argument &Given,
                     const Operand &Handle, Reporter &Report) {
   const Resource *Request = Call.resource(Handle.Holds);
   Status Now = Call.status(Handle.Holds);
@@ -78,7 +78,7 @@ static void examine(const Call &Call, const Argument &Given,
     examinePersistence(Call, Given, *Request, Now, Report);
 }
 
-void checkRequests(const Call &Call, Reporter &Report) {
+void checkRequests(const MpiCall &Call, Reporter &Report) {
   for (const Argument &Given : Call.arguments())
     if (Given.Formal->Handle == HandleKind::Request &&
         Given.Formal->Use != mpi::Access::Out)
@@ -86,58 +86,59 @@ void checkRequests(const Call &Call, Reporter &Report) {
         examine(Call, Given, Each, Report);
 }
 
-static std::string describeLoss(const Mishap &Met) {
-  const Resource &Lost = Met.Of;
-  if (Met.Was.is(Stage::Inactive))
+static std::string describeLoss(const ResourceFault &Misuse) {
+  const Resource &Lost = Misuse.Of;
+  if (Misuse.Was.is(Stage::Inactive))
     return formatv("the persistent request of this {0} is never freed, so "
                    "every {1} loses one",
                    Lost.MadeBy->Name,
-                   Met.Is == Mishap::Kind::LostInLoop ? "iteration" : "call");
+                   Misuse.Is == ResourceFault::Kind::LostInLoop ? "iteration"
+                                                                : "call");
   std::string Subject = Lost.Name.empty() ? "the request" : describe(Lost);
-  if (Met.Was.ActiveAmong)
+  if (Misuse.Was.ActiveAmong)
     return formatv(
         "{0} of the requests waited for with {1} {2} never completed",
-        Met.Was.ActiveAmong, Met.Was.By->Name,
-        Met.Was.ActiveAmong == 1 ? "is" : "are");
+        Misuse.Was.ActiveAmong, Misuse.Was.By->Name,
+        Misuse.Was.ActiveAmong == 1 ? "is" : "are");
   return formatv("{0} of {1} is {2}{3}", Subject, Lost.MadeBy->Name,
-                 Met.Is == Mishap::Kind::Outlived
+                 Misuse.Is == ResourceFault::Kind::Outlived
                      ? "not completed before MPI_Finalize"
                      : "never completed",
-                 Met.Was.Flag ? " if the test of it fails" : "");
+                 Misuse.Was.Flag ? " if the test of it fails" : "");
 }
 
-void checkLostRequest(const Mishap &Met, Reporter &Report) {
-  const Resource &Lost = Met.Of;
-  if (Lost.Kind != HandleKind::Request || Met.Lent)
+void checkLostRequest(const ResourceFault &Misuse, Reporter &Report) {
+  const Resource &Lost = Misuse.Of;
+  if (Lost.Kind != HandleKind::Request || Misuse.InFlight)
     return;
-  if (Met.Is == Mishap::Kind::NeverStarted) {
+  if (Misuse.Is == ResourceFault::Kind::NeverStarted) {
     Report
-        .warn(Met.At->Where,
+        .warn(Misuse.At->Where,
               describe(Lost) +
                   " is waited for but never started, so no data moves")
         .note(Lost.site().Where, "this only prepares the operation");
-  } else if (Met.Is == Mishap::Kind::Overwritten) {
+  } else if (Misuse.Is == ResourceFault::Kind::Overwritten) {
     Report
-        .warn(Met.At->Where,
+        .warn(Misuse.At->Where,
               formatv("this overwrites {0} before its {1} is completed",
                       describe(Lost), Lost.MadeBy->Name))
-        .note(Lost.site().Where, Met.At == &Lost.site()
+        .note(Lost.site().Where, Misuse.At == &Lost.site()
                                      ? "an earlier pass starts it here"
                                      : "it is started here");
   } else {
     bool IsStartedLater =
-        Met.Was.is(Stage::Active) && Met.Was.By != &Lost.site();
-    const ir::Node &Source = IsStartedLater ? *Met.Was.By : sourceOf(Met);
-    Fault &Found = Report.warn(Source.Where, describeLoss(Met));
+        Misuse.Was.is(Stage::Active) && Misuse.Was.By != &Lost.site();
+    const ir::Node &Source = IsStartedLater ? *Misuse.Was.By : sourceOf(Misuse);
+    Fault &Found = Report.warn(Source.Where, describeLoss(Misuse));
     if (&Source != &Lost.site())
       Found.note(Lost.site().Where, "it is made here");
-    if (Met.Is == Mishap::Kind::Outlived)
-      Found.note(Met.At->Where, "MPI is finalized here");
+    if (Misuse.Is == ResourceFault::Kind::Outlived)
+      Found.note(Misuse.At->Where, "MPI is finalized here");
   }
 }
 
 void checkUnawaited(const ir::Function &Owner, Reporter &Report) {
-  for (auto [Start, Holder] : findUnawaited(Owner))
+  for (auto [Start, Holder] : analysis::findUnawaited(Owner))
     Report
         .warn(Start->Where, formatv("the request of {0} is never completed: "
                                     "nothing after this waits for '{1}'",

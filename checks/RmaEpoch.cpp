@@ -1,7 +1,7 @@
 // mpi-rma-epoch: a one-sided call outside an epoch, or synchronisation calls
 // that do not pair up.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -28,9 +28,9 @@ static llvm::StringRef openEpoch(const Epochs &Open, bool CountsExposure) {
              : "";
 }
 
-static std::string faultOfTransfer(const Call &Call, const Epochs &Open,
+static std::string faultOfTransfer(const MpiCall &Call, const Epochs &Open,
                                    const Integer *Target) {
-  bool IsPassive = Open.isPassive(Target, Call.facts()) != false;
+  bool IsPassive = Open.isPassive(Target, Call.constraints()) != false;
   if (!IsPassive && Open.Fenced == false && Open.Started == false)
     return Open.Locked.empty() ? "outside any access epoch"
                                : "on a target that is not locked";
@@ -39,7 +39,7 @@ static std::string faultOfTransfer(const Call &Call, const Epochs &Open,
   return "";
 }
 
-static std::string faultOf(const Call &Call, const Epochs &Open,
+static std::string faultOf(const MpiCall &Call, const Epochs &Open,
                            const Integer *Target) {
   auto While = [](llvm::StringRef Reason) {
     return Reason.empty() ? "" : "while " + Reason.str();
@@ -56,7 +56,7 @@ static std::string faultOf(const Call &Call, const Epochs &Open,
     Others.Issued = false;
     return While(openEpoch(Others, true));
   case Effect::Lock:
-    if (Target && Open.locks(Target, Call.facts()) == true)
+    if (Target && Open.locks(Target, Call.constraints()) == true)
       return "on a target that this process has locked already";
     // A process may hold locks on several targets.
     if (Target)
@@ -66,12 +66,12 @@ static std::string faultOf(const Call &Call, const Epochs &Open,
     return While(openEpoch(Open, false));
   case Effect::Unlock:
     if (Target)
-      return Open.locks(Target, Call.facts()) == false
+      return Open.locks(Target, Call.constraints()) == false
                  ? "on a target that MPI_Win_lock has not locked"
                  : "";
     return Open.LockedAll == false ? "without MPI_Win_lock_all" : "";
   case Effect::Flush:
-    return Open.isPassive(Target, Call.facts()) == false
+    return Open.isPassive(Target, Call.constraints()) == false
                ? "outside a passive-target epoch"
                : "";
   case Effect::AccessComplete:
@@ -86,7 +86,7 @@ static std::string faultOf(const Call &Call, const Epochs &Open,
   }
 }
 
-void checkEpochs(const Call &Call, Reporter &Report) {
+void checkEpochs(const MpiCall &Call, Reporter &Report) {
   const Argument *Window = Call.argument(Role::Window);
   const Argument *Given = Call.argument(Role::Destination);
   // Libraries let a call on `MPI_PROC_NULL` pass.
@@ -104,13 +104,13 @@ void checkEpochs(const Call &Call, Reporter &Report) {
                 "the window's state last changes here");
 }
 
-void checkOpenEpoch(const Mishap &Met, Reporter &Report) {
-  if (Met.Is == Mishap::Kind::Outlived &&
-      Met.Of.Kind == mpi::HandleKind::Window)
+void checkOpenEpoch(const ResourceFault &Misuse, Reporter &Report) {
+  if (Misuse.Is == ResourceFault::Kind::Outlived &&
+      Misuse.Of.Kind == mpi::HandleKind::Window)
     Report
-        .warn(Met.Was.By->Where, formatv("MPI is finalized while {0}",
-                                         openEpoch(Met.Was.Open, true)))
-        .note(Met.At->Where, "MPI is finalized here");
+        .warn(Misuse.Was.By->Where, formatv("MPI is finalized while {0}",
+                                            openEpoch(Misuse.Was.Open, true)))
+        .note(Misuse.At->Where, "MPI is finalized here");
 }
 
 } // namespace mpitidy::checks

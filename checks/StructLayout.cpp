@@ -3,7 +3,7 @@
 // The warning goes to the constructor, so that one bad datatype draws one
 // warning however often it is used.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/Overlap.h"
@@ -18,7 +18,7 @@ using ir::TypeKind;
 using llvm::formatv;
 using Member = Datatype::Member;
 
-static Fault &warnAtConstructor(const Call &Call, const Footprint &Touched,
+static Fault &warnAtConstructor(const MpiCall &Call, const Footprint &Touched,
                                 const ir::Node &Constructor,
                                 std::string Message, Reporter &Report) {
   Fault &Found = Report.warn(Call, *Touched.Buffer, std::move(Message));
@@ -42,8 +42,8 @@ static std::string faultOf(const Member &Given, const ir::Type &Record,
   const mpi::Constant *Basic = Given.Type->Basic;
   if (Basic && Basic->Size == 1 && Given.Length.Holds.Number.has(FromSizeOf))
     return "";
-  std::optional<Clash> Found =
-      findClash(*Given.Type->Map, *Length, Record, Offset, Record.Size);
+  std::optional<TypeConflict> Found =
+      findTypeConflict(*Given.Type->Map, *Length, Record, Offset, Record.Size);
   if (!Found) {
     std::int64_t End =
         (blockOf(Given).end() - Given.Offset.Holds.Number + Offset)
@@ -56,7 +56,7 @@ static std::string faultOf(const Member &Given, const ir::Type &Record,
                : "";
   }
   const Leaf &There = Found->Found;
-  if (Found->Is == Clash::Kind::Misplaced)
+  if (Found->Is == TypeConflict::Kind::Misplaced)
     return formatv("has an {0} at byte {1}, which is {2} of '{3}'",
                    Found->Expected->Name, Found->Offset,
                    There.Ty ? "inside member '" + There.Path + "'" : "padding",
@@ -157,7 +157,7 @@ static std::vector<std::string> draw(llvm::ArrayRef<Member> Members,
   return {"members  |" + Fields + "|", "blocks   |" + Blocks + "|"};
 }
 
-static bool checkMembers(const Call &Call, const Footprint &Touched,
+static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
                          Reporter &Report) {
   const Region &In = Touched.Memory;
   const ir::Type &Record = *In.Enclosing;
@@ -174,7 +174,7 @@ static bool checkMembers(const Call &Call, const Footprint &Touched,
         Offset ? faultOf(Given, Record, In.Phase + *Offset, MayRunOn) : "";
     for (std::size_t Other = 0;
          Other < Index && Problem.empty() && Touched.Receives; ++Other)
-      if (mustOverlap(Call.facts(), blockOf(Struct.Members[Other]),
+      if (mustOverlap(Call.constraints(), blockOf(Struct.Members[Other]),
                       blockOf(Given)))
         Problem = formatv("overlaps block {0}",
                           Other + firstSubscript(Report.Language));
@@ -204,7 +204,7 @@ static bool checkMembers(const Call &Call, const Footprint &Touched,
 }
 
 /// In an array, each element must begin one record after the last.
-static void checkExtent(const Call &Call, const Footprint &Touched,
+static void checkExtent(const MpiCall &Call, const Footprint &Touched,
                         Reporter &Report) {
   const Region &In = Touched.Memory;
   const Datatype &Type = *Touched.Type;
@@ -223,7 +223,7 @@ static void checkExtent(const Call &Call, const Footprint &Touched,
     return;
   // It may describe a part that the record is made of several of.
   if (Record.Size % Extent == 0 && Type.isDense() &&
-      !findClash(*Type.Map, 2, Record, 0))
+      !findTypeConflict(*Type.Map, 2, Record, 0))
     return;
   Fault &Found = warnAtConstructor(
       Call, Touched, *Type.Constructor,
@@ -249,7 +249,7 @@ static bool isAbsolute(const Member &Given) {
   return Given.Offset.Holds.Number.anchor() != nullptr;
 }
 
-static bool checkAbsolute(const Call &Call, const Footprint &Touched,
+static bool checkAbsolute(const MpiCall &Call, const Footprint &Touched,
                           Reporter &Report) {
   const Datatype &Type = *Touched.Type;
   llvm::ArrayRef<Member> Members;
@@ -291,7 +291,7 @@ static bool checkAbsolute(const Call &Call, const Footprint &Touched,
   return true;
 }
 
-static void checkCutAddresses(const Call &Call, Reporter &Report) {
+static void checkCutAddresses(const MpiCall &Call, Reporter &Report) {
   const Argument *Offsets = Call.argument(mpi::Role::Displacements);
   if (!Offsets || !Call.footprints().empty())
     return;
@@ -316,7 +316,7 @@ static void checkCutAddresses(const Call &Call, Reporter &Report) {
   }
 }
 
-void checkStructLayout(const Call &Call, Reporter &Report) {
+void checkStructLayout(const MpiCall &Call, Reporter &Report) {
   checkCutAddresses(Call, Report);
   for (const Footprint &Each : Call.footprints()) {
     if (Each.Matters == Significance::None || !Each.Type ||

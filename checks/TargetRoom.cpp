@@ -1,6 +1,6 @@
 // mpi-buffer-size: a one-sided call reaches beyond its target's window.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -9,7 +9,7 @@ namespace mpitidy::checks {
 
 using namespace engine;
 using llvm::formatv;
-void checkTargetRoom(const Call &Call, Reporter &Report) {
+void checkTargetRoom(const MpiCall &Call, Reporter &Report) {
   std::optional<Block> Target = Call.targetBlock();
   if (!Target)
     return;

@@ -1,6 +1,6 @@
 // mpi-type-mismatch: the datatype does not describe the buffer's elements.
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/TypeFit.h"
@@ -14,8 +14,8 @@ using ir::TypeKind;
 using llvm::formatv;
 
 /// Characters that have room for the data are taken for raw storage.
-static bool isRawStorage(const Call &Call, const Footprint &Touched,
-                         const Clash &Found) {
+static bool isRawStorage(const MpiCall &Call, const Footprint &Touched,
+                         const TypeConflict &Found) {
   const Region &In = Touched.Memory;
   if (!In.Element->isByte())
     return false;
@@ -37,8 +37,8 @@ static bool hasImpliedCount(const Footprint &Touched) {
 }
 
 /// Whether the count makes up for the datatype, as in `sizeof x, MPI_CHAR`.
-static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
-                             const Clash &Found) {
+static bool isCopiedBytewise(const MpiCall &Call, const Footprint &Touched,
+                             const TypeConflict &Found) {
   const ir::Type *There = Found.Found.Ty;
   if (Call.argument(mpi::Role::Op) || !There)
     return false;
@@ -56,7 +56,7 @@ static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
   if (Touched.Memory.Element->is(TypeKind::Record) && Count &&
       Count->is(ir::NodeKind::Binary) && Count->Op == ir::Operator::Divide &&
       Count->operand(1).unconverted().is(ir::NodeKind::SizeOf))
-    return Count->operand(1).unconverted().Value == Found.Expected->Size;
+    return Count->operand(1).unconverted().size() == Found.Expected->Size;
   return There->isIntegral() && Touched.Type &&
          Touched.Type->Predefined == Found.Expected &&
          (Found.Expected->Holds == mpi::Content::Signed ||
@@ -66,7 +66,7 @@ static bool isCopiedBytewise(const Call &Call, const Footprint &Touched,
 }
 
 /// A work array of reals that is cast at the call is being put to another use.
-static bool isReused(const Footprint &Touched, const Clash &Found) {
+static bool isReused(const Footprint &Touched, const TypeConflict &Found) {
   const Region &In = Touched.Memory;
   if (In.Available == In.Element->Size || In.Enclosing != In.Element ||
       (In.Element->isIntegral() && Found.Expected->Holds != mpi::Content::Real))
@@ -88,7 +88,7 @@ static bool isInferredAs(const Footprint &Touched, const mpi::Constant &New) {
 }
 
 /// Edits that give every buffer of the call the datatype `New`.
-static ir::Edits useDatatype(const Call &Call, const mpi::Constant &Old,
+static ir::Edits useDatatype(const MpiCall &Call, const mpi::Constant &Old,
                              const mpi::Constant &New) {
   // A complex is two reals, so the count would have to change too.
   if ((Old.Holds == mpi::Content::Complex) !=
@@ -125,12 +125,13 @@ static ir::Edits useDatatype(const Call &Call, const mpi::Constant &Old,
   return Call.Called.Kind == mpi::Family::OneSided ? ir::Edits() : Edits;
 }
 
-static std::string explain(const Footprint &Touched, const Clash &Found) {
+static std::string explain(const Footprint &Touched,
+                           const TypeConflict &Found) {
   const Region &In = Touched.Memory;
   const mpi::Constant *Named =
       Touched.Type ? Touched.Type->Predefined : nullptr;
   std::string Buffer = In.describe("the buffer");
-  if (Found.Is == Clash::Kind::Misplaced)
+  if (Found.Is == TypeConflict::Kind::Misplaced)
     return formatv(
         "{0} has an {1} at byte {2} of {3}, where no value of {4} begins",
         Named ? Named->Name : "the datatype", Found.Expected->Name,
@@ -150,10 +151,11 @@ static std::string explain(const Footprint &Touched, const Clash &Found) {
 
 /// A library that is built for another target has its own idea of `long`, and
 /// nothing says whether it or the target decides.
-static bool suitsForeignLibrary(const Call &Call, const Clash &Found) {
+static bool suitsForeignLibrary(const MpiCall &Call,
+                                const TypeConflict &Found) {
   const mpi::Constant &Usual = *mpi::findConstant(Found.Expected->Name);
   return Call.unit().HasForeignMpiHeader &&
-         Found.Is == Clash::Kind::OtherType &&
+         Found.Is == TypeConflict::Kind::OtherType &&
          llvm::StringRef(Usual.CType).ends_with("long") &&
          Found.Found.Ty->is(TypeKind::Integer) &&
          Found.Found.Ty->Size == Usual.Size;
@@ -186,11 +188,11 @@ static bool mayCountOldUnits(const Footprint &Touched, std::int64_t Old,
   });
 }
 
-static void checkFootprint(const Call &Call, const Footprint &Touched,
+static void checkFootprint(const MpiCall &Call, const Footprint &Touched,
                            Reporter &Report) {
   const Region &In = Touched.Memory;
-  std::optional<Clash> Found = findClash(Call, Touched);
-  if (!Found || Found->Is == Clash::Kind::Indirect)
+  std::optional<TypeConflict> Found = findTypeConflict(Call, Touched);
+  if (!Found || Found->Is == TypeConflict::Kind::Indirect)
     return;
   bool RunsPastMember = In.MemberRoom.constant() && Touched.Type &&
                         Touched.Type->Basic == Found->Expected &&
@@ -211,7 +213,8 @@ static void checkFootprint(const Call &Call, const Footprint &Touched,
   else
     noteOrigin(Mismatch, *Touched.TypeHandle, "the datatype");
   const mpi::Constant *New = datatypeOf(*In.Element);
-  if (!New || !Touched.Type->Basic || Found->Is != Clash::Kind::OtherType)
+  if (!New || !Touched.Type->Basic ||
+      Found->Is != TypeConflict::Kind::OtherType)
     return;
   ir::Edits Edits = useDatatype(Call, *Touched.Type->Basic, *New);
   std::string Advice = formatv("use {0}", New->Name);
@@ -255,7 +258,7 @@ static bool isOnlyIndexed(const ir::Node &Tree, const ir::Variable &Var,
 }
 
 /// Counts, displacements and results have a width that no datatype can change.
-static void checkWidth(const Call &Call, const Argument &Given,
+static void checkWidth(const MpiCall &Call, const Argument &Given,
                        Reporter &Report) {
   const mpi::Parameter &Formal = *Given.Formal;
   const ir::Type *Entry = Given.entryType();
@@ -287,7 +290,7 @@ static void checkWidth(const Call &Call, const Argument &Given,
               {{Var->TypeWhere, Entry->Name}});
 }
 
-void checkTypeMismatch(const Call &Call, Reporter &Report) {
+void checkTypeMismatch(const MpiCall &Call, Reporter &Report) {
   for (const Argument &Each : Call.arguments())
     checkWidth(Call, Each, Report);
   for (const Footprint &Each : Call.footprints())

@@ -1,20 +1,20 @@
 // The mpi-tidy program.
 
-#include "tool/options/CheckCatalog.h"
-#include "tool/support/Escaping.h"
 #include "tool/fixes/FixVerifier.h"
+#include "tool/fixes/Patch.h"
 #include "tool/lint/IncludedSources.h"
 #include "tool/lint/LintAll.h"
-#include "tool/since/NewFindings.h"
-#include "tool/output/OutputGuard.h"
-#include "tool/fixes/Patch.h"
-#include "tool/support/Paths.h"
-#include "tool/project/Sharding.h"
-#include "tool/output/Summary.h"
 #include "tool/lint/Unread.h"
 #include "tool/lint/Unrelated.h"
-#include "tool/support/Writing.h"
+#include "tool/options/CheckCatalog.h"
+#include "tool/output/OutputGuard.h"
 #include "tool/output/Report.h"
+#include "tool/output/Summary.h"
+#include "tool/project/Sharding.h"
+#include "tool/since/NewFindings.h"
+#include "tool/support/Escaping.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Writing.h"
 
 #include "clang-tidy/ClangTidy.h"
 #include "llvm/ADT/SetVector.h"
@@ -51,7 +51,7 @@ static Expected<ExitCode> listChecks(const CommandLine &Call,
   return Clean;
 }
 
-static Error exportFixes(const Outcome &Linted, const Plan &Planned,
+static Error exportFixes(const LintResult &Linted, const Plan &Planned,
                          const CommandLine &Call) {
   // clang-apply-replacements would take the first fix that any note has.
   std::vector<clang::tidy::ClangTidyError> Exported;
@@ -69,7 +69,7 @@ static Error exportFixes(const Outcome &Linted, const Plan &Planned,
 }
 
 /// Returns the number of findings that are now fixed.
-static size_t fixOrDiff(const Outcome &Linted, const CommandLine &Call,
+static size_t fixOrDiff(const LintResult &Linted, const CommandLine &Call,
                         Console &Out) {
   Fixes Chosen = chooseFixes(Linted, Call, Out);
   if (Call.Diff) {
@@ -85,13 +85,16 @@ static size_t fixOrDiff(const Outcome &Linted, const CommandLine &Call,
   return Chosen.FindingsFixed;
 }
 
-static ExitCode deliver(const Plan &Planned, Outcome &Linted, Novelty &Filter,
-                        FixVerifier &Verifier, const CommandLine &Call,
-                        Console &Out) {
+static ExitCode deliver(const Plan &Planned, LintResult &Linted,
+                        NewFindings &Filter, FixVerifier &Verifier,
+                        const CommandLine &Call, Console &Out) {
   SourceFiles Sources;
   OldFindings Old = Filter.removeOld(Linted, Sources, Out);
   Verifier.verify(Linted);
-  outs() << Linted.Ir;
+  outs() << Linted.Listing;
+  if (!Call.Inspect.Traced.empty() && Linted.Listing.empty())
+    Out.error("nothing to trace: no function named '" + Call.Inspect.Traced +
+              "' reaches MPI in these files; --dump-ir lists those that do");
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Failures(from_range, Out.errors());
   for (const std::string &Failure : Linted.Failures)
@@ -106,7 +109,7 @@ static ExitCode deliver(const Plan &Planned, Outcome &Linted, Novelty &Filter,
     if (Error Failure = exportFixes(Linted, Planned, Call))
       Out.error("cannot export the fixes to " + toString(std::move(Failure)));
   size_t Fixed = Call.Fix || Call.Diff ? fixOrDiff(Linted, Call, Out) : 0;
-  if (Linted.UnitsAnalysed && !Call.DumpIr)
+  if (Linted.UnitsAnalysed && !Call.Inspect.DumpIr)
     Out.remark(summarize(Planned, Linted, Old, Fixed));
 
   if (Out.hasErrors() ||
@@ -131,7 +134,7 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   Expected<Project> Sources = loadProject(Call);
   if (!Sources)
     return Sources.takeError();
-  Expected<Novelty> Filter = Novelty::prepare(Call, *Sources);
+  Expected<NewFindings> Filter = NewFindings::prepare(Call, *Sources);
   if (!Filter)
     return Filter.takeError();
   Expected<Plan> Planned = makePlan(*Sources, *Config, Call, Out);
@@ -156,14 +159,14 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
   else if (Planned->Units.empty())
     Out.remark("this shard is empty: there are more shards than files");
 
-  std::vector<Outcome> Outcomes = lintEach(Planned->Units, {}, Call, Out);
+  std::vector<LintResult> Outcomes = lintEach(Planned->Units, {}, Call, Out);
   excuseIncluded(*Sources, Planned->Units, Outcomes, Call);
   append_range(Planned->LeftOut,
                findUnread(*Sources, Planned->Units, Outcomes, Call));
   excuseUnrelated(Planned->Units, Outcomes, Call);
   FixVerifier Verifier(*Sources, Planned->Units, Outcomes, Call, Out);
   Filter->compare(Planned->Units, Outcomes, Call, Out);
-  Outcome Linted = combine(std::move(Outcomes));
+  LintResult Linted = combine(std::move(Outcomes));
   ExitCode Code = deliver(*Planned, Linted, *Filter, Verifier, Call, Out);
   outs().flush();
   if (Call.Stats)

@@ -2,7 +2,7 @@
 
 #include "lib/ir/Search.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::NodeKind;
 
@@ -41,4 +41,4 @@ void CommandIdioms::findCommandWaits(const ir::Node &Loop) {
       CommandWaits.insert(Each);
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

@@ -8,7 +8,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 class CommandIdioms {
 public:
@@ -31,6 +31,6 @@ private:
   llvm::DenseSet<const ir::Node *> CommandWaits;
 };
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

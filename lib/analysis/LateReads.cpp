@@ -7,7 +7,7 @@
 
 #include <map>
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::Builtin;
 using ir::NodeKind;
@@ -176,9 +176,9 @@ void Scanner::scan(const ir::Node &Next) {
     if (Next.is(NodeKind::MpiCall))
       callMpi(Next);
   } else if (Next.is(NodeKind::Goto)) {
-    llvm::append_range(Jumped[Next.Value], std::exchange(Open, {}));
+    llvm::append_range(Jumped[Next.label()], std::exchange(Open, {}));
   } else if (Next.is(NodeKind::Label)) {
-    join(Jumped[Next.Value]);
+    join(Jumped[Next.label()]);
   } else if (Next.is(NodeKind::Return) || Next.is(Builtin::Abort) ||
              Next.is(Builtin::Exit)) {
     Open.clear();
@@ -191,4 +191,4 @@ std::vector<LateRead> findLateReads(const ir::Function &In) {
   return std::move(Text.Found);
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

@@ -8,7 +8,7 @@
 
 #include "lib/ir/Module.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 struct LateRead {
   const ir::Variable *Buffer = nullptr;
@@ -20,6 +20,6 @@ struct LateRead {
 /// The first for each variable that `MayBeCached`.
 std::vector<LateRead> findLateReads(const ir::Function &In);
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

@@ -6,11 +6,11 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::NodeKind;
 
-Survey::Survey(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
+ModuleIndex::ModuleIndex(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
   for (const ir::Node &Each : Unit.Nodes) {
     if (Each.is(NodeKind::Call) || Each.is(NodeKind::IndirectCall) ||
         Each.is(NodeKind::MpiCall))
@@ -28,9 +28,9 @@ Survey::Survey(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
       if (const mpi::Constant *Found = mpi::findConstant(Each.Name)) {
         Found = &mpi::onTarget(*Found, Unit);
         Constants[&Each] = Found;
-        Values[{Found->Means, Found->Handle}] = Each.Value;
-        if (Found->Handle != mpi::HandleKind::None && Each.Value != 0)
-          Handles[Each.Value] = Found;
+        Values[{Found->Means, Found->Handle}] = Each.number();
+        if (Found->Handle != mpi::HandleKind::None && Each.number() != 0)
+          Handles[Each.number()] = Found;
       }
     }
   }
@@ -64,8 +64,8 @@ Survey::Survey(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
 }
 
 /// The functions that hold such a call, and all that call those.
-llvm::DenseSet<const ir::Function *>
-Survey::withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const {
+llvm::DenseSet<const ir::Function *> ModuleIndex::withCallers(
+    llvm::function_ref<bool(const ir::Node &)> IsWanted) const {
   llvm::DenseSet<const ir::Function *> Found;
   llvm::SmallVector<const ir::Node *> Work;
   for (const ir::Node *Each : Calls)
@@ -78,9 +78,9 @@ Survey::withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const {
   return Found;
 }
 
-Survey::Habits Survey::habitsOf(const ir::Node &Loop) {
+ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {
   auto [Known, IsNew] = Loops.try_emplace(&Loop);
-  Habits &Found = Known->second;
+  LoopEffects &Found = Known->second;
   for (llvm::SmallVector<const ir::Node *, 32> Work(IsNew, &Loop);
        !Work.empty();) {
     const ir::Node &Next = *Work.pop_back_val();
@@ -96,7 +96,8 @@ Survey::Habits Survey::habitsOf(const ir::Node &Loop) {
   return Found;
 }
 
-llvm::ArrayRef<const ir::Variable *> Survey::countersOf(const ir::Node &Loop) {
+llvm::ArrayRef<const ir::Variable *>
+ModuleIndex::countersOf(const ir::Node &Loop) {
   auto [Known, IsNew] = Counters.try_emplace(&Loop);
   if (IsNew)
     ir::forEachNode(Loop, [&](const ir::Node &Each) {
@@ -109,7 +110,7 @@ llvm::ArrayRef<const ir::Variable *> Survey::countersOf(const ir::Node &Loop) {
   return Known->second.getArrayRef();
 }
 
-void Survey::findLabels(const ir::Node &Root) {
+void ModuleIndex::findLabels(const ir::Node &Root) {
   // Each entry is a node on the way down, and its next operand.
   llvm::SmallVector<std::pair<const ir::Node *, unsigned>, 32> Path{{&Root, 0}};
   while (!Path.empty()) {
@@ -122,22 +123,22 @@ void Survey::findLabels(const ir::Node &Root) {
     Path.emplace_back(Child, 0);
     if (Child->is(NodeKind::Label))
       for (const ir::Node *Around : llvm::make_first_range(Path))
-        Labels.insert({Around, Child->Value});
+        Labels.insert({Around, Child->label()});
   }
 }
 
-const mpi::Constant *Survey::handleWithValue(std::int64_t Value) const {
+const mpi::Constant *ModuleIndex::handleWithValue(std::int64_t Value) const {
   auto Found = Handles.find(Value);
   return Found == Handles.end() ? nullptr : Found->second;
 }
 
-std::optional<std::int64_t> Survey::valueOf(mpi::Meaning Means,
-                                            mpi::HandleKind Kind) const {
+std::optional<std::int64_t> ModuleIndex::valueOf(mpi::Meaning Means,
+                                                 mpi::HandleKind Kind) const {
   auto Found = Values.find({Means, Kind});
   return Found == Values.end() ? std::nullopt : std::optional(Found->second);
 }
 
-bool Survey::mayPair(const ir::Node &Call, const ir::Node &Other) const {
+bool ModuleIndex::mayPair(const ir::Node &Call, const ir::Node &Other) const {
   const mpi::Procedure &Mine = *procedure(Call);
   // Reductions agree in their operation and their datatype; others need not.
   auto Differs = [&](mpi::Role Shared) {
@@ -152,17 +153,17 @@ bool Survey::mayPair(const ir::Node &Call, const ir::Node &Other) const {
          !Differs(mpi::Role::Datatype);
 }
 
-bool Survey::hasNoCounterpart(const ir::Node &Call) const {
+bool ModuleIndex::hasNoCounterpart(const ir::Node &Call) const {
   return llvm::none_of(
       Places.at(procedure(Call)->BaseName),
       [&](const ir::Node *Other) { return mayPair(Call, *Other); });
 }
 
-bool Survey::hasNoCounterpartElsewhere(const ir::Node &Call) const {
+bool ModuleIndex::hasNoCounterpartElsewhere(const ir::Node &Call) const {
   return llvm::none_of(
       Places.at(procedure(Call)->BaseName), [&](const ir::Node *Other) {
         return Other->Owner != Call.Owner && mayPair(Call, *Other);
       });
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

@@ -16,11 +16,11 @@
 #include <map>
 #include <set>
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
-class Survey {
+class ModuleIndex {
 public:
-  explicit Survey(const ir::Module &Unit);
+  explicit ModuleIndex(const ir::Module &Unit);
 
   [[nodiscard]] const ir::Module &unit() const { return Unit; }
   [[nodiscard]] const mpi::Procedure *procedure(const ir::Node &Call) const {
@@ -51,13 +51,13 @@ public:
     return !Callee || Communicating.contains(Callee);
   }
   /// What a loop, or a function that it calls, may do.
-  struct Habits {
+  struct LoopEffects {
     bool CallsMpi = false;
     bool CallsCollective = false;
     /// See `findPoll`.
     const ir::Node *Poll = nullptr;
   };
-  Habits habitsOf(const ir::Node &Loop);
+  LoopEffects effectsOf(const ir::Node &Loop);
   /// The integer locals that a loop assigns by name.
   llvm::ArrayRef<const ir::Variable *> countersOf(const ir::Node &Loop);
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
@@ -72,7 +72,7 @@ public:
     return Labels.contains({&Statement, Label});
   }
 
-  Numerics Numeric;
+  RealOnlyCode RealOnly;
   CommandIdioms Commands;
   /// Functions that have nothing to do with MPI and cost too much to follow.
   llvm::DenseSet<const ir::Function *> TooCostly;
@@ -94,7 +94,7 @@ private:
       Uses;
   llvm::DenseSet<const ir::Function *> Communicating;
   llvm::DenseSet<const ir::Function *> Collective;
-  llvm::DenseMap<const ir::Node *, Habits> Loops;
+  llvm::DenseMap<const ir::Node *, LoopEffects> Loops;
   llvm::DenseMap<const ir::Node *, llvm::SetVector<const ir::Variable *>>
       Counters;
   std::vector<const ir::Node *> Calls;
@@ -103,6 +103,6 @@ private:
   llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;
 };
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

@@ -1,7 +1,7 @@
 #include "lib/analysis/Polling.h"
 #include "lib/ir/Search.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::NodeKind;
 
@@ -11,7 +11,7 @@ static const ir::Variable *awaitedFlag(const ir::Node &Condition) {
   bool IsZeroTest = Test.is(NodeKind::Binary) &&
                     Test.Op == ir::Operator::Equal &&
                     Test.operand(1).unconverted().is(NodeKind::Integer) &&
-                    Test.operand(1).unconverted().Value == 0;
+                    Test.operand(1).unconverted().number() == 0;
   if (!IsZeroTest && !Test.is(NodeKind::Not))
     return nullptr;
   const ir::Node &Tested = Test.operand(0).unconverted();
@@ -20,7 +20,7 @@ static const ir::Variable *awaitedFlag(const ir::Node &Condition) {
 
 /// Returns false if the tree may leave the loop, communicate or set the flag,
 /// other than by one call that it always makes.
-static bool findOnlyCall(const Survey &Unit, const ir::Node &Tree,
+static bool findOnlyCall(const ModuleIndex &Unit, const ir::Node &Tree,
                          const ir::Variable &Flag, bool IsAlwaysRun,
                          const ir::Node *&Found) {
   if (Tree.is(NodeKind::MpiCall)) {
@@ -58,7 +58,7 @@ static bool changesArguments(const ir::Node &Tree, const ir::Node &Call) {
   });
 }
 
-const ir::Node *findPoll(const Survey &Unit, const ir::Node &Loop) {
+const ir::Node *findPoll(const ModuleIndex &Unit, const ir::Node &Loop) {
   const ir::Variable *Flag = awaitedFlag(Loop.operand(0));
   const ir::Node *Found = nullptr;
   if (!Flag || Flag->IsGlobal ||
@@ -69,4 +69,4 @@ const ir::Node *findPoll(const Survey &Unit, const ir::Node &Loop) {
   return Found;
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

@@ -5,12 +5,12 @@
 
 #include "lib/analysis/ModuleIndex.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 /// The loop's call with a flag, if the loop ends just when that is set and does
 /// nothing else that another rank could notice; or null.
-const ir::Node *findPoll(const Survey &Unit, const ir::Node &Loop);
+const ir::Node *findPoll(const ModuleIndex &Unit, const ir::Node &Loop);
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

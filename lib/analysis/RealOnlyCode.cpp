@@ -1,16 +1,15 @@
 #include "lib/analysis/RealOnlyCode.h"
 
-
 #include "llvm/ADT/STLExtras.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::Builtin;
 using ir::NodeKind;
 
 constexpr unsigned DeepestTree = 200;
 
-struct Numerics::Effects {
+struct RealOnlyCode::Effects {
   Variables Changed;
   llvm::SmallVector<std::int64_t> Labels;
   llvm::SmallVector<std::int64_t> Jumps;
@@ -23,7 +22,8 @@ static bool isReal(const ir::Type &Ty) {
 }
 
 /// Returns false at the first thing that the engine would have to follow.
-bool Numerics::collect(const ir::Node &Tree, Effects &Found, unsigned Depth) {
+bool RealOnlyCode::collect(const ir::Node &Tree, Effects &Found,
+                           unsigned Depth) {
   switch (Tree.Kind) {
   case NodeKind::Store:
   case NodeKind::Update:
@@ -36,10 +36,10 @@ bool Numerics::collect(const ir::Node &Tree, Effects &Found, unsigned Depth) {
     }
     break;
   case NodeKind::Label:
-    Found.Labels.push_back(Tree.Value);
+    Found.Labels.push_back(Tree.label());
     break;
   case NodeKind::Goto:
-    Found.Jumps.push_back(Tree.Value);
+    Found.Jumps.push_back(Tree.label());
     break;
   case NodeKind::Return:
     Found.Returns = true;
@@ -70,7 +70,8 @@ bool Numerics::collect(const ir::Node &Tree, Effects &Found, unsigned Depth) {
              });
 }
 
-const Numerics::Variables *Numerics::scalarsChangedBy(const ir::Node &Loop) {
+const RealOnlyCode::Variables *
+RealOnlyCode::scalarsChangedBy(const ir::Node &Loop) {
   auto [Known, IsNew] = Loops.try_emplace(&Loop);
   Effects Found;
   if (IsNew && collect(Loop, Found, 0) && !Found.Returns &&
@@ -81,7 +82,7 @@ const Numerics::Variables *Numerics::scalarsChangedBy(const ir::Node &Loop) {
   return Known->second ? &*Known->second : nullptr;
 }
 
-bool Numerics::changesOnlyReals(const ir::Function &Callee) {
+bool RealOnlyCode::changesOnlyReals(const ir::Function &Callee) {
   // The answer is no while it is being worked out, which ends recursion.
   if (auto [Known, IsNew] = Functions.try_emplace(&Callee, false); !IsNew)
     return Known->second;
@@ -91,4 +92,4 @@ bool Numerics::changesOnlyReals(const ir::Function &Callee) {
   return Functions[&Callee] = OnlyReals;
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

@@ -11,9 +11,9 @@
 #include <map>
 #include <optional>
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
-class Numerics {
+class RealOnlyCode {
 public:
   using Variables = llvm::SmallVector<const ir::Variable *, 4>;
 
@@ -31,6 +31,6 @@ private:
   llvm::DenseMap<const ir::Function *, bool> Functions;
 };
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::Node;
 using ir::NodeKind;
@@ -42,9 +42,11 @@ static std::optional<Subscript> subscriptOf(const Node &Index) {
     return std::nullopt;
   std::optional<Subscript> Inner = subscriptOf(Bare.operand(0));
   const Node &Number = Bare.operand(1).unconverted();
-  if (!Inner || !Number.is(NodeKind::Integer) || !llvm::isInt<16>(Number.Value))
+  if (!Inner || !Number.is(NodeKind::Integer) ||
+      !llvm::isInt<16>(Number.number()))
     return std::nullopt;
-  Inner->Shift += Bare.Op == ir::Operator::Add ? Number.Value : -Number.Value;
+  Inner->Shift +=
+      Bare.Op == ir::Operator::Add ? Number.number() : -Number.number();
   return Inner;
 }
 
@@ -219,4 +221,4 @@ std::vector<BrokenSum> findBrokenSums(const ir::Function &Owner) {
   return All;
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

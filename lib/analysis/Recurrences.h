@@ -8,7 +8,7 @@
 
 #include "lib/ir/Module.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 struct BrokenSum {
   enum class Kind : std::uint8_t {
@@ -29,6 +29,6 @@ struct BrokenSum {
 
 std::vector<BrokenSum> findBrokenSums(const ir::Function &Owner);
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

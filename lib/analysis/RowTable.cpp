@@ -2,7 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::NodeKind;
 
@@ -41,4 +41,4 @@ const ir::Node *findRowStore(const ir::Node &Loop) {
                                                                       : nullptr;
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

@@ -5,12 +5,12 @@
 
 #include "lib/ir/Node.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 /// The loop's store of a pointer at its own counter, if no later iteration can
 /// undo what an earlier one stored; or null.
 const ir::Node *findRowStore(const ir::Node &Loop);
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

@@ -5,7 +5,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 using ir::Builtin;
 using ir::Node;
@@ -33,7 +33,7 @@ static bool fails(const Node &Statement, unsigned CallsLeft = 2) {
                                      : nullptr;
   if (Statement.is(Builtin::Exit)) {
     const Node &Code = Statement.operand(0).unconverted();
-    return !Code.is(NodeKind::Integer) || Code.Value != 0;
+    return !Code.is(NodeKind::Integer) || Code.number() != 0;
   }
   return Called ? Called->Does == mpi::Effect::Abort
                 : Statement.is(Builtin::Abort) ||
@@ -49,7 +49,7 @@ static bool isSwitchedOff(const Node &If, const Node &Arm) {
     return false;
   const Node &Condition = If.operand(0).unconverted();
   return Condition.is(NodeKind::Integer) &&
-         (Condition.Value == 0) == (&Arm == &If.operand(1));
+         (Condition.number() == 0) == (&Arm == &If.operand(1));
 }
 
 namespace {
@@ -158,4 +158,4 @@ std::vector<UnawaitedStart> findUnawaited(const ir::Function &Owner) {
   return Text.conclude(Owner);
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis

@@ -8,7 +8,7 @@
 
 #include "lib/ir/Module.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::analysis {
 
 struct UnawaitedStart {
   const ir::Node *Start = nullptr;
@@ -19,6 +19,6 @@ struct UnawaitedStart {
 /// The first for each variable.
 std::vector<UnawaitedStart> findUnawaited(const ir::Function &Owner);
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::analysis
 
 #endif

@@ -51,7 +51,7 @@ const Type *TypeTable::arrayOf(const Type *Element, std::int64_t Length) {
 }
 
 std::optional<std::int64_t> literalValue(const Node *Value) {
-  return Value->is(NodeKind::Integer) ? std::optional(Value->Value)
+  return Value->is(NodeKind::Integer) ? std::optional(Value->number())
                                       : std::nullopt;
 }
 
@@ -79,7 +79,7 @@ Node *Builder::spelled(const Node *Value, Range Where) {
 
 Node *Builder::integer(std::int64_t Value, const Type *Ty) {
   Node *Made = make(NodeKind::Integer, Ty ? Ty : Types.Index);
-  Made->Value = Value;
+  Made->setNumber(Value);
   return Made;
 }
 
@@ -164,7 +164,7 @@ Node *Builder::member(const Node *Record, llvm::StringRef Name,
                       std::int64_t Offset, const Type *Ty) {
   Node *Made = make(NodeKind::Member, Types.pointerTo(Ty), {Record});
   Made->Name = Name;
-  Made->Value = Offset;
+  Made->setOffset(Offset);
   return Made;
 }
 
@@ -173,7 +173,7 @@ Node *Builder::index(const Node *Pointer, const Node *Steps, const Node *Stride,
   Node *Made =
       make(NodeKind::Index, Types.pointerTo(Element), {Pointer, Steps});
   if (Stride->is(NodeKind::Integer))
-    Made->Value = Stride->Value;
+    Made->setStride(Stride->number());
   else
     Made->Operands.push_back(Stride);
   return Made;

@@ -14,9 +14,30 @@
 
 namespace mpitidy::ir {
 
+/// Which units mean the same function or global by one `Symbol::Name`.
+enum class Linkage : std::uint8_t {
+  /// None but this one: a local, a `static`, an internal procedure.
+  Internal,
+  /// All of them. A program has one definition.
+  External,
+  /// All of them. Each may have a definition, and any will do: an inline
+  /// function, an instantiation.
+  Mergeable,
+};
+
+/// What identifies a function or a global across units.
+struct Symbol {
+  /// As the linker has it for C, C++ and Fortran, and `module.name` for Python.
+  /// Empty for what no declaration names.
+  std::string Name;
+  Linkage Links = Linkage::Internal;
+};
+
 struct Variable {
   /// Empty for a temporary.
   std::string Name;
+  /// For a global.
+  Symbol Linked;
   const Type *Ty = nullptr;
   /// Its name in its declaration.
   Range Where;
@@ -44,6 +65,7 @@ struct Variable {
 
 struct Function {
   std::string Name;
+  Symbol Linked;
   Range Where;
   /// Parameters first, all scalars: the address for an aggregate result, the
   /// object's address, then the declared ones. An aggregate is passed as the
@@ -75,7 +97,7 @@ struct Function {
 
 /// An MPI call that breaks the rules of a binding whose compiler need not
 /// notice.
-struct Misfit {
+struct BindingError {
   enum class Kind : std::uint8_t {
     /// `Parameter` has no argument.
     MissingArgument,
@@ -131,7 +153,7 @@ struct Module {
   /// Its mpi.h was made for another target: `MPI_Aint` cannot hold an address.
   bool HasForeignMpiHeader = false;
   std::unique_ptr<Syntax> Language;
-  std::vector<Misfit> Misfits;
+  std::vector<BindingError> BindingErrors;
   std::vector<CxxBindingUse> CxxBindingUses;
   /// C++ counts as C.
   SourceLanguage WrittenIn = SourceLanguage::C;

@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/SmallVector.h"
 
+#include <cassert>
 #include <cstdint>
 #include <string>
 
@@ -20,14 +21,15 @@ struct Function;
 struct Variable;
 
 enum class NodeKind : std::uint8_t {
-  /// `Value`. With a pointer type it is that address, so 0 is null.
+  /// `number()`. With a pointer type it is that address, so 0 is null.
   Integer,
-  /// `Value` bytes, from `sizeof`. An operand is there only if it is an
+  /// `size()` bytes, from `sizeof`. An operand is there only if it is an
   /// `MpiConstant`, and is not run.
   SizeOf,
-  /// The constant `Name`, as the MPI model spells it, whose value is `Value`.
+  /// The constant `Name`, as the MPI model spells it, whose value is
+  /// `number()`.
   MpiConstant,
-  /// The address of a string literal of `Value` bytes with the text `Name`.
+  /// The address of a string literal of `size()` bytes with the text `Name`.
   String,
   /// Runs its operands and yields an unknown value. Writes nothing. A pointer
   /// among the operands may be what it yields.
@@ -37,17 +39,17 @@ enum class NodeKind : std::uint8_t {
   Address,
   /// The address of `Callee`.
   FunctionAddress,
-  /// (record address): the address of the member `Name`, `Value` bytes on.
+  /// (record address): the address of the member `Name`, `offset()` bytes on.
   Member,
   /// (pointer, index[, stride]): the address `index` strides on. The stride is
-  /// `Value` bytes unless an operand gives it.
+  /// `stride()` bytes unless an operand gives it.
   Index,
   /// (address): the scalar there.
   Load,
   /// (address, value): stores a scalar of type `Ty` and yields it.
   Store,
   /// (address, value): stores `old Op value` and yields it, or yields the old
-  /// value if `YieldsOld`. A pointer moves in strides of `Value` bytes.
+  /// value if `YieldsOld`. A pointer moves in steps of `stride()` bytes.
   Update,
 
   /// (left, right) under `Op`. Pointers may be compared; `Subtract` on two of
@@ -75,10 +77,10 @@ enum class NodeKind : std::uint8_t {
   /// (body, handlers…), all blocks. If an exception cuts the body short, one of
   /// the handlers runs.
   Try,
-  /// The target number `Value`, unique in its function. It stands directly in
+  /// The jump target `label()`, unique in its function. It stands directly in
   /// a `Block`. `JumpedBackTo` is set if a later `Goto` names it.
   Label,
-  /// Jumps to the label number `Value`. `break`, `continue` and `switch` are
+  /// Jumps to `label()`. `break`, `continue` and `switch` are
   /// written with it.
   Goto,
   /// ([value]): leaves the function.
@@ -90,8 +92,7 @@ enum class NodeKind : std::uint8_t {
   /// (function address, arguments…).
   IndirectCall,
   /// (arguments…): calls the MPI procedure `Name`, as the source spells it,
-  /// with the arguments of the C binding. `Value` is 1 if the source calls a
-  /// wrapper of it, whose name fixes must leave alone.
+  /// with the arguments of the C binding.
   MpiCall,
   /// (arguments…): the library operation `Does`.
   Builtin,
@@ -122,9 +123,7 @@ enum class Operator : std::uint8_t {
 /// elements of the node's `Element` type.
 enum class Builtin : std::uint8_t {
   /// (bytes): new uninitialised memory. `Element` is set if the allocation
-  /// itself has a type, as with `new`. `Value` is 1 if the amount is known to
-  /// be
-  /// in bytes only where a `sizeof` went into it.
+  /// itself has a type, as with `new`.
   Allocate,
   AllocateZeroed,
   /// (pointer, bytes).
@@ -148,7 +147,6 @@ enum class Builtin : std::uint8_t {
 
   /// (pointers…): writes unknown values from each pointer to the end of the
   /// array or member that it points into. Keeps no pointer, follows none.
-  /// `Value` is 1 if it certainly writes where the first pointer points.
   Overwrite,
   /// (pointers…): like `Overwrite`, with values that the user chooses.
   ReadInput,
@@ -164,8 +162,7 @@ enum class Builtin : std::uint8_t {
   /// (status).
   Exit,
 
-  // The first operand of these is the address of a `List`. `Value` is 1 if
-  // the list keeps a terminator after its elements.
+  // The first operand of these is the address of a `List`.
 
   /// (list): makes it, empty.
   ListCreate,
@@ -197,7 +194,7 @@ enum class Builtin : std::uint8_t {
   /// call, whose size is known only if there certainly are gaps. The dimension
   /// that runs fastest comes first. Each takes `count` of
   /// the `extent` elements that its array has there, `stride` bytes apart.
-  /// `Value` is 1 if the call may write. `Name` is an MPI constant that is true
+  /// `Name` is an MPI constant that is true
   /// where the library needs no copy, or empty.
   Pack,
 };
@@ -214,10 +211,21 @@ struct Node {
   bool Implicit : 1 = false;
   /// Only a name says that the call does this. No fix may rest on it.
   bool IsGuessed : 1 = false;
+  /// For an `MpiCall`: the source calls a wrapper of the procedure, whose name
+  /// fixes must leave alone.
+  bool CallsWrapper : 1 = false;
+  /// For an allocation: the amount is known to be in bytes only if a `sizeof`
+  /// went into it.
+  bool MayCountElements : 1 = false;
+  /// For an `Overwrite`: it certainly writes where its first pointer points.
+  bool WritesFirst : 1 = false;
+  /// For a list operation: the list keeps a terminator after its elements.
+  bool HasTerminator : 1 = false;
+  /// For a `Pack`: the call that receives the view may write it.
+  bool MayWrite : 1 = false;
   /// The type of what it yields; never null.
   const Type *Ty = nullptr;
   const Type *Element = nullptr;
-  std::int64_t Value = 0;
   std::string Name;
   const Variable *Var = nullptr;
   const Function *Callee = nullptr;
@@ -240,6 +248,42 @@ struct Node {
   [[nodiscard]] const Node &unconverted() const {
     return is(NodeKind::Convert) ? operand(0).unconverted() : *this;
   }
+  /// Whether both do the same to their operands, whatever those are.
+  [[nodiscard]] bool isSameOperation(const Node &Other) const;
+
+  /// What the one constant of a node means, which its kind decides.
+  enum class Immediate : std::uint8_t {
+    None,
+    Number,
+    Size,
+    Offset,
+    Stride,
+    Label
+  };
+  [[nodiscard]] Immediate immediate() const;
+
+  [[nodiscard]] std::int64_t number() const { return get(Immediate::Number); }
+  [[nodiscard]] std::int64_t size() const { return get(Immediate::Size); }
+  [[nodiscard]] std::int64_t offset() const { return get(Immediate::Offset); }
+  [[nodiscard]] std::int64_t stride() const { return get(Immediate::Stride); }
+  [[nodiscard]] std::int64_t label() const { return get(Immediate::Label); }
+  void setNumber(std::int64_t To) { set(Immediate::Number, To); }
+  void setSize(std::int64_t To) { set(Immediate::Size, To); }
+  void setOffset(std::int64_t To) { set(Immediate::Offset, To); }
+  void setStride(std::int64_t To) { set(Immediate::Stride, To); }
+  void setLabel(std::int64_t To) { set(Immediate::Label, To); }
+
+  [[nodiscard]] std::int64_t get([[maybe_unused]] Immediate Meant) const {
+    assert(immediate() == Meant && "this kind of node has no such constant");
+    return Constant;
+  }
+  void set([[maybe_unused]] Immediate Meant, std::int64_t To) {
+    assert(immediate() == Meant && "this kind of node has no such constant");
+    Constant = To;
+  }
+
+private:
+  std::int64_t Constant = 0;
 };
 
 } // namespace mpitidy::ir

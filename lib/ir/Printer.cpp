@@ -179,7 +179,7 @@ private:
   void head(const Node &N) {
     switch (N.Kind) {
     case NodeKind::Integer:
-      Out << N.Value;
+      Out << N.number();
       return;
     case NodeKind::MpiConstant:
     case NodeKind::MpiCall:
@@ -209,13 +209,14 @@ private:
   static std::string detail(const Node &N) {
     switch (N.Kind) {
     case NodeKind::SizeOf:
+      return std::to_string(N.size());
     case NodeKind::Label:
     case NodeKind::Goto:
-      return std::to_string(N.Value) + (N.JumpedBackTo ? " back" : "");
+      return std::to_string(N.label()) + (N.JumpedBackTo ? " back" : "");
     case NodeKind::Index:
-      return N.Operands.size() == 2 ? std::to_string(N.Value) : "";
+      return N.Operands.size() == 2 ? std::to_string(N.stride()) : "";
     case NodeKind::Member:
-      return N.Name + "+" + std::to_string(N.Value);
+      return N.Name + "+" + std::to_string(N.offset());
     case NodeKind::Update:
       return nameOf(N.Op).str() + (N.YieldsOld ? " old" : "");
     case NodeKind::Convert:

@@ -37,7 +37,7 @@ const Node &arrayOf(const Node &Address) {
   if (!Bare.is(NodeKind::Index))
     return Bare;
   const Node &Index = Bare.operand(1).unconverted();
-  return Index.is(NodeKind::Integer) && Index.Value == 0
+  return Index.is(NodeKind::Integer) && Index.number() == 0
              ? arrayOf(Bare.operand(0))
              : Bare;
 }
@@ -64,9 +64,7 @@ bool isFreshMemory(const Node &Value) {
 bool isSameTree(const Node &Left, const Node &Right) {
   const Node &A = Left.unconverted();
   const Node &B = Right.unconverted();
-  return A.Kind == B.Kind && A.Op == B.Op && A.Does == B.Does &&
-         A.Value == B.Value && A.Var == B.Var && A.Callee == B.Callee &&
-         A.Name == B.Name && !A.is(NodeKind::Unknown) &&
+  return A.isSameOperation(B) && !A.is(NodeKind::Unknown) &&
          llvm::equal(A.Operands, B.Operands,
                      [](const Node *One, const Node *Other) {
                        return isSameTree(*One, *Other);

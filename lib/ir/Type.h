@@ -53,6 +53,9 @@ struct Type {
   /// Without typedefs and qualifiers: `unsigned long`. For an enumeration, its
   /// underlying type.
   std::string CanonicalName;
+  /// The one type that all spellings of this one share, or null if it is that
+  /// type. Use `canonical()`.
+  const Type *Canonical = nullptr;
   /// In bytes; 0 where it is not a known constant.
   std::int64_t Size = 0;
   /// For C's arithmetic types; 0 for any other.
@@ -75,6 +78,10 @@ struct Type {
   /// `Opaque` fields that cover their bytes.
   std::vector<Field> Fields;
 
+  /// Two types of a module are the same if this is the same object.
+  [[nodiscard]] const Type &canonical() const {
+    return Canonical ? *Canonical : *this;
+  }
   [[nodiscard]] bool is(TypeKind Other) const { return Kind == Other; }
   [[nodiscard]] bool isIntegral() const {
     return is(TypeKind::Integer) || is(TypeKind::Bool) || is(TypeKind::Handle);

@@ -10,15 +10,15 @@ namespace {
 
 using ir::Operator;
 
-class FactsTest : public testing::Test {
+class ConstraintsTest : public testing::Test {
 protected:
   Symbols Algebra;
-  Facts Known;
+  Constraints Known;
   Integer N = Algebra.fresh();
   Integer M = Algebra.fresh();
 };
 
-TEST_F(FactsTest, AConditionGivesTheSameAnswerTwice) {
+TEST_F(ConstraintsTest, AConditionGivesTheSameAnswerTwice) {
   ASSERT_TRUE(Known.assume(Algebra.apply(Operator::Less, N, M), true));
   EXPECT_EQ(Known.decide(Algebra.apply(Operator::Greater, M, N)), true);
   EXPECT_EQ(Known.decide(Algebra.apply(Operator::Equal, N * 2, M * 2)), false);
@@ -26,22 +26,22 @@ TEST_F(FactsTest, AConditionGivesTheSameAnswerTwice) {
   EXPECT_FALSE(Known.assume(Algebra.apply(Operator::Less, M, N), true));
 }
 
-TEST_F(FactsTest, ExcludedValuesNarrowARange) {
+TEST_F(ConstraintsTest, ExcludedValuesNarrowARange) {
   ASSERT_TRUE(Known.assume(N - 1, true));
   ASSERT_TRUE(Known.assumeWithin(N, {1, 2}));
   EXPECT_EQ(Known.simplify(N * M), M * 2);
 }
 
-TEST_F(FactsTest, AnAmountOfDataHasPositiveFactors) {
+TEST_F(ConstraintsTest, AnAmountOfDataHasPositiveFactors) {
   ASSERT_TRUE(Known.assumeSome(N * M * 8));
   EXPECT_EQ(Known.range(N).Low, 1);
-  Facts Empty;
+  Constraints Empty;
   ASSERT_TRUE(Empty.assume(N, false));
   EXPECT_FALSE(Empty.assumeSome(N * 8));
 }
 
-TEST_F(FactsTest, AJoinKeepsWhatBothKnow) {
-  Facts Other;
+TEST_F(ConstraintsTest, AJoinKeepsWhatBothKnow) {
+  Constraints Other;
   ASSERT_TRUE(Known.assumeWithin(N, {1, 2}) && Known.assumeWithin(M, {0, 0}));
   ASSERT_TRUE(Other.assumeWithin(N, {5, 6}));
   Known.join(Other);
@@ -51,7 +51,7 @@ TEST_F(FactsTest, AJoinKeepsWhatBothKnow) {
 }
 
 /// Whatever is assumed of true values, what is derived holds for them.
-TEST(FactsProperty, NeverExcludesTheTruth) {
+TEST(ConstraintsProperty, NeverExcludesTheTruth) {
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
   std::mt19937 Random(1);
   auto Between = [&](int Low, int High) {
@@ -59,7 +59,7 @@ TEST(FactsProperty, NeverExcludesTheTruth) {
   };
   for (int Trial = 0; Trial < 300; ++Trial) {
     Symbols Algebra;
-    Facts Known;
+    Constraints Known;
     std::vector<std::pair<Integer, std::int64_t>> Pool;
     for (int Index = 0; Index < 3; ++Index) {
       int Literal = Between(-4, 4);

@@ -5,7 +5,7 @@
 namespace mpitidy::engine {
 namespace {
 
-using Kind = Discord::Kind;
+using Kind = SignatureMismatch::Kind;
 using mpi::TypeMap;
 
 class SignatureTest : public testing::Test {
@@ -24,9 +24,9 @@ protected:
     return typeOf(TypeMap::structure(
         {{0, 1, named(First)->Map}, {8, 1, named(Second)->Map}}));
   }
-  static std::optional<Kind> compare(const Parcel &Sent,
-                                     const Parcel &Expected) {
-    std::optional<Discord> Found = compareSignatures(Sent, Expected);
+  static std::optional<Kind> compare(const Payload &Sent,
+                                     const Payload &Expected) {
+    std::optional<SignatureMismatch> Found = compareSignatures(Sent, Expected);
     return Found ? std::optional(Found->Is) : std::nullopt;
   }
 

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_BRIDGE_CHECKOPTIONS_H
 #define MPITIDY_TOOL_BRIDGE_CHECKOPTIONS_H
 
-#include "checks/Analysis.h"
+#include "checks/support/runner/Analysis.h"
 #include "lib/frontend/clang/ast/Declared.h"
 
 #include "llvm/Support/Error.h"

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_BRIDGE_TIDYBRIDGE_H
 #define MPITIDY_TOOL_BRIDGE_TIDYBRIDGE_H
 
-#include "checks/Analysis.h"
+#include "checks/support/runner/Analysis.h"
 
 namespace clang {
 class FixItHint;

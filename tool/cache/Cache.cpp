@@ -28,7 +28,7 @@ std::unique_ptr<Cache> Cache::open(const CommandLine &Call,
                                    const OverlaidFiles &Disk, Console &Out) {
   bool IsChosen = !Call.CacheFolder.empty();
   std::string Top = IsChosen ? Call.CacheFolder : defaultFolder();
-  if (Call.NoCache || Call.DumpIr || Top.empty())
+  if (Call.NoCache || Call.Inspect || Top.empty())
     return nullptr;
   auto Result = std::make_unique<Cache>(Disk, Call.Since.has_value());
   if (Error Failure = Result->setUp(Top)) {
@@ -71,7 +71,7 @@ void Cache::store(StringRef Key, CacheEntry Entry) const {
   consumeError(replaceFiles({{fileFor(Key), encode(std::move(Entry), Key)}}));
 }
 
-static Outcome reused(Outcome Result) {
+static LintResult reused(LintResult Result) {
   Result.UnitsFromCache = 1;
   Result.Parsing = Result.Lowering = Result.Checking = {};
   return Result;
@@ -79,7 +79,8 @@ static Outcome reused(Outcome Result) {
 
 /// A unit's own key holds its result for the files on disk. A result for other
 /// texts is kept beside that, under the state that they give those files.
-Outcome Cache::reuseOrLint(const Unit &Source, function_ref<Outcome(InputLog *)> Lint) {
+LintResult Cache::reuseOrLint(const Unit &Source,
+                              function_ref<LintResult(InputLog *)> Lint) {
   std::optional<std::string> Key = Keys.keyOf(Source);
   if (!Key)
     return Lint(nullptr);
@@ -96,7 +97,7 @@ Outcome Cache::reuseOrLint(const Unit &Source, function_ref<Outcome(InputLog *)>
     store(digest({*Key, Kept->InputState}), *Kept);
   }
   InputLog Log;
-  Outcome Result = Lint(&Log);
+  LintResult Result = Lint(&Log);
   if (Log.isRepeatable() && Result.UnitsAnalysed && Result.Failures.empty())
     store(*Key, {Log.inputs(), Log.state(), Result});
   return Result;

@@ -3,9 +3,10 @@
 #ifndef MPITIDY_TOOL_CACHE_CACHE_H
 #define MPITIDY_TOOL_CACHE_CACHE_H
 
-#include "tool/support/OverlaidFiles.h"
 #include "tool/cache/Entry.h"
 #include "tool/cache/Keys.h"
+#include "tool/support/Console.h"
+#include "tool/support/OverlaidFiles.h"
 
 namespace mpitidy::tool {
 
@@ -21,7 +22,8 @@ public:
 
   /// `Lint` records what it reads in the log, unless that is null. Several
   /// processes may call this at once.
-  Outcome reuseOrLint(const Unit &Source, llvm::function_ref<Outcome(InputLog *)> Lint);
+  LintResult reuseOrLint(const Unit &Source,
+                         llvm::function_ref<LintResult(InputLog *)> Lint);
 
   /// Removes the results that have long been unused, or that are too many.
   void prune() const;

@@ -123,11 +123,11 @@ private:
   }
 
   /// Names every member, so that a new one cannot be forgotten here.
-  void transfer(Outcome &Result) {
-    auto &[Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Ir,
+  void transfer(LintResult &Result) {
+    auto &[Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Listing,
            IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
            Lowering, Checking] = Result;
-    (*this)(Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Ir,
+    (*this)(Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Listing,
             IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
             Lowering, Checking);
   }

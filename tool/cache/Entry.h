@@ -4,8 +4,8 @@
 #ifndef MPITIDY_TOOL_CACHE_ENTRY_H
 #define MPITIDY_TOOL_CACHE_ENTRY_H
 
-#include "tool/results/LintResult.h"
 #include "tool/cache/Inputs.h"
+#include "tool/results/LintResult.h"
 
 namespace mpitidy::tool {
 
@@ -13,7 +13,7 @@ struct CacheEntry {
   std::vector<Input> Inputs;
   /// `InputLog::state` when the result was found.
   std::string InputState;
-  Outcome Result;
+  LintResult Result;
 };
 
 std::string encode(CacheEntry Entry, llvm::StringRef Key);

@@ -1,7 +1,7 @@
 #include "tool/cache/Keys.h"
 
-#include "tool/support/Digest.h"
 #include "tool/commands/Invocation.h"
+#include "tool/support/Digest.h"
 
 #include <link.h>
 

@@ -1,10 +1,10 @@
 // Where mpi-clangd differs from clangd, which has no interface for it. The
 // linker sends clangd's calls to the `hooked` functions; see CMakeLists.txt.
 
-#include "checks/Analysis.h"
+#include "checks/support/runner/Analysis.h"
 #include "tool/BuildConfig.h"
-#include "tool/options/Configuration.h"
 #include "tool/clangd/MpiCommand.h"
+#include "tool/options/Configuration.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/ADT/FunctionExtras.h"

@@ -1,8 +1,8 @@
 #include "tool/clangd/MpiCommand.h"
 
+#include "tool/clangd/Options.h"
 #include "tool/commands/MpiHeaders.h"
 #include "tool/support/Paths.h"
-#include "tool/clangd/Options.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

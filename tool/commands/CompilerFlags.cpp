@@ -1,11 +1,11 @@
 #include "tool/commands/CompilerFlags.h"
 
 #include "tool/commands/FortranFlags.h"
+#include "tool/commands/NvccFlags.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/Languages.h"
-#include "tool/commands/NvccFlags.h"
-#include "tool/support/Paths.h"
 #include "tool/languages/PythonFiles.h"
+#include "tool/support/Paths.h"
 
 #include "clang/Basic/LangStandard.h"
 #include "clang/Driver/Types.h"

@@ -1,10 +1,10 @@
 #include "tool/fixes/FixVerifier.h"
 
+#include "tool/bridge/CheckOptions.h"
+#include "tool/fixes/ProjectText.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/lint/LintAll.h"
 #include "tool/support/Paths.h"
-#include "tool/fixes/ProjectText.h"
-#include "tool/bridge/CheckOptions.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -17,7 +17,7 @@ namespace mpitidy::tool {
 using checks::Applicability;
 using checks::Objection;
 
-static std::vector<Complaint> complaintsOf(const Outcome &Linted) {
+static std::vector<Complaint> complaintsOf(const LintResult &Linted) {
   std::vector<Complaint> All;
   All.reserve(Linted.Diagnostics.size());
   for (const Diagnostic &Each : Linted.Diagnostics)
@@ -36,7 +36,7 @@ static FileOptions withoutFilters(FileOptions Options) {
 }
 
 FixVerifier::FixVerifier(const Project &Sources, ArrayRef<Unit> Units,
-                         ArrayRef<Outcome> Outcomes, const CommandLine &Call,
+                         ArrayRef<LintResult> Outcomes, const CommandLine &Call,
                          Console &Out)
     : Sources(Sources), Call(Call), Out(Out) {
   for (auto [Source, Linted] : zip(Units, Outcomes)) {
@@ -156,7 +156,7 @@ Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
 }
 
 /// The offsets of a fix mean nothing in a file that was saved during the run.
-static bool isStale(const EditSet &Edits, const Outcome &Linted) {
+static bool isStale(const EditSet &Edits, const LintResult &Linted) {
   return any_of(Edits, [&](const clang::tooling::Replacement &Edit) {
     auto Text = MemoryBuffer::getFile(Edit.getFilePath());
     auto Parsed = Linted.FileHashes.find(Edit.getFilePath().str());
@@ -165,7 +165,7 @@ static bool isStale(const EditSet &Edits, const Outcome &Linted) {
   });
 }
 
-void FixVerifier::verify(Outcome &Linted) {
+void FixVerifier::verify(LintResult &Linted) {
   std::vector<Diagnostic *> Open;
   auto IsSettled = [&](const Diagnostic *Found) {
     return !Found->isFixable(Call.FixNotes);

@@ -4,10 +4,11 @@
 #ifndef MPITIDY_TOOL_FIXES_FIXVERIFIER_H
 #define MPITIDY_TOOL_FIXES_FIXVERIFIER_H
 
-#include "tool/support/Console.h"
-#include "tool/results/LintResult.h"
-#include "tool/commands/Unit.h"
 #include "tool/bridge/fixes/Trial.h"
+#include "tool/commands/Unit.h"
+#include "tool/project/Project.h"
+#include "tool/results/LintResult.h"
+#include "tool/support/Console.h"
 
 namespace mpitidy::tool {
 
@@ -17,11 +18,11 @@ class FixVerifier {
 public:
   /// `Outcomes` are those of the `Units`, before any finding is left out.
   FixVerifier(const Project &Sources, llvm::ArrayRef<Unit> Units,
-              llvm::ArrayRef<Outcome> Outcomes, const CommandLine &Call,
+              llvm::ArrayRef<LintResult> Outcomes, const CommandLine &Call,
               Console &Out);
 
   /// Moves to a note each fix that may do harm.
-  void verify(Outcome &Linted);
+  void verify(LintResult &Linted);
 
 private:
   struct Witness {

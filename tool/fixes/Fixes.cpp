@@ -32,7 +32,7 @@ namespace {
 
 class FixChooser {
 public:
-  FixChooser(const Outcome &Linted, bool WillWrite, Console &Out)
+  FixChooser(const LintResult &Linted, bool WillWrite, Console &Out)
       : Linted(Linted), WillWrite(WillWrite), Out(Out) {}
 
   bool canEditAll(const EditSet &Fix) {
@@ -86,7 +86,7 @@ private:
     return (*Text)->getBuffer().str();
   }
 
-  const Outcome &Linted;
+  const LintResult &Linted;
   bool WillWrite;
   Console &Out;
   Fixes Chosen;
@@ -95,7 +95,7 @@ private:
 
 } // namespace
 
-Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call,
+Fixes chooseFixes(const LintResult &Linted, const CommandLine &Call,
                   Console &Out) {
   FixChooser Chooser(Linted, !Call.Diff, Out);
   size_t Withheld = 0;

@@ -4,8 +4,8 @@
 #define MPITIDY_TOOL_FIXES_FIXES_H
 
 #include "tool/options/CommandLine.h"
-#include "tool/support/Console.h"
 #include "tool/results/LintResult.h"
+#include "tool/support/Console.h"
 
 namespace mpitidy::tool {
 
@@ -25,7 +25,8 @@ struct Fixes {
 
 /// Takes each finding's edits wholly or not at all, and an edit that several
 /// findings share once. Tells `Out` why a fix is left out.
-Fixes chooseFixes(const Outcome &Linted, const CommandLine &Call, Console &Out);
+Fixes chooseFixes(const LintResult &Linted, const CommandLine &Call,
+                  Console &Out);
 
 /// A full disk changes no file, and an interrupt none or all.
 llvm::Error applyFixes(const Fixes &Chosen);

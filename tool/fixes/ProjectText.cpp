@@ -1,9 +1,9 @@
 #include "tool/fixes/ProjectText.h"
 
-#include "tool/languages/FileKinds.h"
-#include "tool/support/Paths.h"
-#include "tool/languages/PythonFiles.h"
 #include "tool/bridge/fixes/TextReview.h"
+#include "tool/languages/FileKinds.h"
+#include "tool/languages/PythonFiles.h"
+#include "tool/support/Paths.h"
 
 #include "clang/Driver/Types.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,8 +1,8 @@
 #include "tool/languages/Languages.h"
 
 #include "tool/languages/FileKinds.h"
-#include "tool/languages/PythonFiles.h"
 #include "tool/languages/LineMarkers.h"
+#include "tool/languages/PythonFiles.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"

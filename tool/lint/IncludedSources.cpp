@@ -20,18 +20,18 @@ static std::set<std::string> listedFiles(const Project &Sources,
 }
 
 void excuseIncluded(const Project &Sources, ArrayRef<Unit> Units,
-                    MutableArrayRef<Outcome> Outcomes,
+                    MutableArrayRef<LintResult> Outcomes,
                     const CommandLine &Call) {
   std::set<std::string> Listed = listedFiles(Sources, Call);
   for (size_t Index = 0; Index < Units.size(); ++Index) {
     const Unit &Source = Units[Index];
-    Outcome &Alone = Outcomes[Index];
+    LintResult &Alone = Outcomes[Index];
     if (Source.Reader || Listed.contains(Source.File) ||
         all_of(Alone.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
       continue;
     std::string File = realPath(Source.File);
     // A preprocessed copy reads its original too, but does not compile it.
-    if (any_of(Outcomes, [&](const Outcome &Other) {
+    if (any_of(Outcomes, [&](const LintResult &Other) {
           return &Other != &Alone && !Other.IsOfCopy &&
                  binary_search(Other.Read, File);
         }))

@@ -2,18 +2,18 @@
 
 #include "lib/frontend/clang/Frontend.h"
 #include "lib/ir/Printer.h"
-#include "tool/parse/Collector.h"
-#include "tool/results/Cutoffs.h"
+#include "tool/bridge/RemovedMpi.h"
+#include "tool/bridge/fixes/TextReview.h"
 #include "tool/commands/Invocation.h"
+#include "tool/parse/Collector.h"
 #include "tool/parse/MissingHeaders.h"
-#include "tool/support/Paths.h"
 #include "tool/parse/RarePrototypes.h"
 #include "tool/parse/ReadFiles.h"
 #include "tool/parse/Screening.h"
 #include "tool/parse/SystemBodies.h"
-#include "tool/bridge/RemovedMpi.h"
-#include "tool/bridge/fixes/TextReview.h"
 #include "tool/preprocessed/Relocation.h"
+#include "tool/results/Cutoffs.h"
+#include "tool/support/Paths.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -41,19 +41,26 @@ private:
 
 /// Prints the IR or runs the checks on it.
 static checks::AnalysisResult examine(const ir::Module &Module,
-                                      const Unit &Source, bool DumpIr,
-                                      Outcome &Result) {
+                                      const Unit &Source,
+                                      const Inspection &Inspect,
+                                      LintResult &Result) {
   Stopwatch Clock;
   Result.UnitsAnalysed = 1;
   Result.UnitsWithMpi =
       llvm::any_of(Module.Functions, std::mem_fn(&ir::Function::ReachesMpi));
   checks::AnalysisResult Analysis;
-  if (DumpIr) {
-    llvm::raw_string_ostream Out(Result.Ir);
-    Out << "// " << shortPath(realPath(Source.File)) << '\n';
+  const std::string Heading =
+      Inspect ? ("// " + shortPath(realPath(Source.File)) + "\n").str() : "";
+  if (Inspect.DumpIr) {
+    llvm::raw_string_ostream Out(Result.Listing);
+    Out << Heading;
     ir::print(Module, Out);
   } else {
-    Analysis = checks::analyze(Module, Source.Options->Analysis);
+    checks::AnalysisOptions Options = Source.Options->Analysis;
+    Options.Traced = Inspect.Traced;
+    Analysis = checks::analyze(Module, Options);
+    if (!Analysis.Trace.empty())
+      Result.Listing = Heading + Analysis.Trace;
   }
   Result.Checking = Clock.lap();
   Result.Stats = std::move(Analysis.Stats);
@@ -65,9 +72,9 @@ namespace {
 class LintAction : public ASTFrontendAction {
 public:
   /// `Hidden` is null if the parser sees all of mpi.h.
-  LintAction(const Unit &Source, bool DumpIr, RarePrototypes *Hidden,
-             Collector &Diagnostics, Outcome &Result)
-      : Source(Source), DumpIr(DumpIr), Hidden(Hidden),
+  LintAction(const Unit &Source, const Inspection &Inspect,
+             RarePrototypes *Hidden, Collector &Diagnostics, LintResult &Result)
+      : Source(Source), Inspect(Inspect), Hidden(Hidden),
         Diagnostics(Diagnostics), Result(Result) {}
 
 protected:
@@ -95,7 +102,7 @@ protected:
         Compiler.getASTContext(), Compiler.getPreprocessor(),
         Source.Options->Declared, Diagnostics.errors());
     Result.Lowering = Clock.lap();
-    checks::AnalysisResult Analysis = examine(*Module, Source, DumpIr, Result);
+    checks::AnalysisResult Analysis = examine(*Module, Source, Inspect, Result);
     describeCutoffs(Analysis.Cutoffs, Compiler.getSourceManager(),
                     Result.Remarks);
     reviewText(Analysis.Findings, Compiler.getPreprocessor(),
@@ -107,18 +114,18 @@ protected:
 
 private:
   const Unit &Source;
-  bool DumpIr;
+  const Inspection &Inspect;
   RarePrototypes *Hidden;
   Collector &Diagnostics;
-  Outcome &Result;
-  Switches Switched;
+  LintResult &Result;
+  SkippedMpi Switched;
 };
 
 } // namespace
 
-static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
-                              bool DumpIr, InputLog *Inputs) {
-  Outcome Result;
+static LintResult lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
+                                 const Inspection &Inspect, InputLog *Inputs) {
+  LintResult Result;
   frontend::LoweredFile Lowered =
       Source.Reader->lower({Source.File, Source.Flags});
   Result.Parsing = Lowered.Parsing;
@@ -128,7 +135,7 @@ static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
     Inputs->note(Lowered, *Disk.open());
   checks::AnalysisResult Analysis;
   if (Lowered.Module) {
-    Analysis = examine(*Lowered.Module, Source, DumpIr, Result);
+    Analysis = examine(*Lowered.Module, Source, Inspect, Result);
     describeCutoffs(Analysis.Cutoffs, *Lowered.Map, Result.Remarks);
     reviewText(Analysis.Findings, Lowered, Source.Flags, !Source.HasNoFlags);
   }
@@ -154,19 +161,19 @@ static Outcome lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
 }
 
 /// Nothing if the unit needs a prototype that is `Hidden`.
-static std::optional<Outcome>
-lintWithClang(const Unit &Source, bool DumpIr,
+static std::optional<LintResult>
+lintWithClang(const Unit &Source, const Inspection &Inspect,
               const CompilerInvocation &Invocation,
               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
               RarePrototypes *Hidden) {
-  Outcome Result;
+  LintResult Result;
   Collector Diagnostics(Source);
   CompilerInstance Compiler(std::make_shared<CompilerInvocation>(Invocation));
   Compiler.createVirtualFileSystem(Files);
   Compiler.createDiagnostics(&Diagnostics.consumer(),
                              /*ShouldOwnClient=*/false);
   Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-  LintAction Action(Source, DumpIr, Hidden, Diagnostics, Result);
+  LintAction Action(Source, Inspect, Hidden, Diagnostics, Result);
   Compiler.ExecuteAction(Action);
   if (Hidden && Hidden->wereNeeded())
     return std::nullopt;
@@ -176,12 +183,12 @@ lintWithClang(const Unit &Source, bool DumpIr,
   return Result;
 }
 
-static Outcome
-screenAndLint(const Unit &Source, bool DumpIr,
+static LintResult
+screenAndLint(const Unit &Source, const Inspection &Inspect,
               const CompilerInvocation &Invocation,
               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
   Stopwatch Clock;
-  if (Switches Skipped;
+  if (SkippedMpi Skipped;
       Source.IsScreened && !mayUseMpi(Source, Invocation, Files, Skipped))
     return {.LeftOut = std::move(Skipped.Arms),
             .UnitsAnalysed = 1,
@@ -192,19 +199,19 @@ screenAndLint(const Unit &Source, bool DumpIr,
   static bool HidesPrototypes = true;
   if (HidesPrototypes) {
     auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
-    if (std::optional<Outcome> Done =
-            lintWithClang(Source, DumpIr, Invocation, Trimmed, Trimmed.get()))
+    if (std::optional<LintResult> Done =
+            lintWithClang(Source, Inspect, Invocation, Trimmed, Trimmed.get()))
       return std::move(*Done);
     HidesPrototypes = false;
   }
-  return *lintWithClang(Source, DumpIr, Invocation, Files, nullptr);
+  return *lintWithClang(Source, Inspect, Invocation, Files, nullptr);
 }
 
-Outcome lint(const Unit &Source, const OverlaidFiles &Disk, bool DumpIr,
-             InputLog *Inputs) {
+LintResult lint(const Unit &Source, const OverlaidFiles &Disk,
+                const Inspection &Inspect, InputLog *Inputs) {
   if (Source.Reader)
-    return lintWithReader(Source, Disk, DumpIr, Inputs);
-  Outcome Result;
+    return lintWithReader(Source, Disk, Inspect, Inputs);
+  LintResult Result;
   // The process has one working folder; this gives each unit its own.
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Disk.open();
   llvm::Expected<std::unique_ptr<CompilerInvocation>> Invocation =
@@ -223,7 +230,7 @@ Outcome lint(const Unit &Source, const OverlaidFiles &Disk, bool DumpIr,
   std::optional<PreprocessedCopy> Copy;
   if (Source.IsPreprocessed)
     Copy.emplace(Source, Noted).restoreC(**Invocation);
-  Result = screenAndLint(Source, DumpIr, **Invocation, Noted);
+  Result = screenAndLint(Source, Inspect, **Invocation, Noted);
   if (Copy)
     relocate(Result, Source, *Copy);
   noteMissingHeaders(Source, Result);

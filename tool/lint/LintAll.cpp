@@ -1,11 +1,11 @@
 #include "tool/lint/LintAll.h"
 
-#include "tool/lint/Lint.h"
-#include "tool/support/Paths.h"
-#include "tool/support/Workers.h"
 #include "tool/cache/Cache.h"
 #include "tool/cache/Entry.h"
 #include "tool/languages/LineMarkers.h"
+#include "tool/lint/Lint.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Workers.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -15,16 +15,17 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-static std::string describe(Mishap What, const Unit &Source, unsigned Seconds) {
+static std::string describe(WorkerFailure What, const Unit &Source,
+                            unsigned Seconds) {
   std::string Path = realPath(Source.File);
   StringRef File = shortPath(Path);
   switch (What) {
-  case Mishap::Crashed:
+  case WorkerFailure::Crashed:
     return formatv("crashed while analysing '{0}'; please report this", File);
-  case Mishap::TimedOut:
+  case WorkerFailure::TimedOut:
     return formatv("gave up on '{0}' after {1}; --timeout allows more", File,
                    countOf(Seconds, "second"));
-  case Mishap::Killed:
+  case WorkerFailure::Killed:
     return formatv("was killed while analysing '{0}', perhaps for want of "
                    "memory; try a smaller -j",
                    File);
@@ -42,16 +43,16 @@ static std::vector<size_t> largestFirst(ArrayRef<Unit> Units) {
   return {make_second_range(Sizes).begin(), make_second_range(Sizes).end()};
 }
 
-std::vector<Outcome> lintEach(ArrayRef<Unit> Units,
-                              const frontend::Overlay &Texts,
-                              const CommandLine &Call, Console &Out) {
+std::vector<LintResult> lintEach(ArrayRef<Unit> Units,
+                                 const frontend::Overlay &Texts,
+                                 const CommandLine &Call, Console &Out) {
   OverlaidFiles Disk(Texts);
   std::unique_ptr<Cache> Results = Cache::open(Call, Disk, Out);
   // Only the workers' copies of the readers are used, so ours stay fresh.
   SmallPtrSet<frontend::Frontend *, 2> Readers;
   bool HasCopies = any_of(Units, std::mem_fn(&Unit::IsPreprocessed));
   std::vector<size_t> Order = largestFirst(Units);
-  std::vector<Outcome> Outcomes(Units.size());
+  std::vector<LintResult> Outcomes(Units.size());
   Error Failure = runIsolated(
       {.Count = Units.size(),
        .Jobs = Call.Jobs,
@@ -62,8 +63,13 @@ std::vector<Outcome> lintEach(ArrayRef<Unit> Units,
              if (Source.Reader && Readers.insert(Source.Reader).second &&
                  (HasCopies || !Texts.empty()))
                Source.Reader->readFrom(restoreMpifIncludes(Disk.open()), Texts);
-             auto Lint = [&](InputLog *Log) { return lint(Source, Disk, Call.DumpIr, Log); };
-return encode({.Result = Results ? Results->reuseOrLint(Source, Lint) : Lint(nullptr)}, "");
+             auto Lint = [&](InputLog *Log) {
+               return lint(Source, Disk, Call.Inspect, Log);
+             };
+             return encode({.Result = Results
+                                          ? Results->reuseOrLint(Source, Lint)
+                                          : Lint(nullptr)},
+                           "");
            },
        .CleanUp =
            [&] { for_each(Readers, std::mem_fn(&frontend::Frontend::close)); },
@@ -76,7 +82,7 @@ return encode({.Result = Results ? Results->reuseOrLint(Source, Lint) : Lint(nul
              Outcomes[Order[Task]] = decode(Bytes, "")->Result;
            },
        .OnMishap =
-           [&](size_t Task, Mishap What) {
+           [&](size_t Task, WorkerFailure What) {
              Outcomes[Order[Task]].Failures.push_back(
                  describe(What, Units[Order[Task]], Call.Timeout));
            }});

@@ -1,11 +1,11 @@
 #include "tool/lint/Unread.h"
 
-#include "tool/macros/ConditionalArms.h"
 #include "tool/languages/FileKinds.h"
+#include "tool/languages/LineMarkers.h"
+#include "tool/languages/PythonFiles.h"
+#include "tool/macros/ConditionalArms.h"
 #include "tool/project/Folders.h"
 #include "tool/support/Paths.h"
-#include "tool/languages/PythonFiles.h"
-#include "tool/languages/LineMarkers.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -111,7 +111,7 @@ static std::set<std::string> systemFolders(ArrayRef<Unit> Units) {
 }
 
 std::vector<Omission> findUnread(const Project &Sources, ArrayRef<Unit> Units,
-                                 ArrayRef<Outcome> Outcomes,
+                                 ArrayRef<LintResult> Outcomes,
                                  const CommandLine &Call) {
   // Another shard may read them.
   if (Call.Part.Count > 1)
@@ -127,7 +127,7 @@ std::vector<Omission> findUnread(const Project &Sources, ArrayRef<Unit> Units,
     return {};
 
   std::set<StringRef> Known(Sources.Files.begin(), Sources.Files.end());
-  for (const Outcome &Each : Outcomes)
+  for (const LintResult &Each : Outcomes)
     Known.insert(Each.Read.begin(), Each.Read.end());
   std::set<std::string> System = systemFolders(Units);
   auto IsWanted = [&](StringRef File) {

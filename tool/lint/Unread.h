@@ -3,8 +3,9 @@
 #ifndef MPITIDY_TOOL_LINT_UNREAD_H
 #define MPITIDY_TOOL_LINT_UNREAD_H
 
-#include "tool/results/LintResult.h"
 #include "tool/commands/Unit.h"
+#include "tool/project/Project.h"
+#include "tool/results/LintResult.h"
 
 namespace mpitidy::tool {
 
@@ -12,7 +13,7 @@ namespace mpitidy::tool {
 /// the database lacks. Takes an outcome for each unit.
 std::vector<Omission> findUnread(const Project &Sources,
                                  llvm::ArrayRef<Unit> Units,
-                                 llvm::ArrayRef<Outcome> Outcomes,
+                                 llvm::ArrayRef<LintResult> Outcomes,
                                  const CommandLine &Call);
 
 } // namespace mpitidy::tool

@@ -2,8 +2,8 @@
 
 #include "tool/commands/Database.h"
 #include "tool/languages/FileKinds.h"
-#include "tool/support/Paths.h"
 #include "tool/languages/PythonFiles.h"
+#include "tool/support/Paths.h"
 #include "tool/support/SourceFiles.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -123,7 +123,7 @@ static bool mayBeSound(const Diagnostic &Error, StringRef File,
           any_of(seq<size_t>(1, Line), IsConditional));
 }
 
-void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<Outcome> Outcomes,
+void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<LintResult> Outcomes,
                      const CommandLine &Call) {
   // Flags after `--` say how the file compiles, so its errors are real.
   StringSet<> Named;

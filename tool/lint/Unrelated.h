@@ -4,8 +4,10 @@
 #ifndef MPITIDY_TOOL_LINT_UNRELATED_H
 #define MPITIDY_TOOL_LINT_UNRELATED_H
 
-#include "tool/results/LintResult.h"
 #include "tool/commands/Unit.h"
+#include "tool/project/Project.h"
+#include "tool/results/LintResult.h"
+#include "tool/support/Console.h"
 
 namespace mpitidy::tool {
 
@@ -22,7 +24,7 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
 /// includes, turns the errors that a lack of flags explains into an omission.
 /// Takes an outcome for each unit.
 void excuseUnrelated(llvm::ArrayRef<Unit> Units,
-                     llvm::MutableArrayRef<Outcome> Outcomes,
+                     llvm::MutableArrayRef<LintResult> Outcomes,
                      const CommandLine &Call);
 
 } // namespace mpitidy::tool

@@ -1,6 +1,6 @@
 #include "tool/options/CheckCatalog.h"
 
-#include "checks/Analysis.h"
+#include "checks/support/runner/Analysis.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -51,13 +51,15 @@ static std::optional<Shard> parseShard(StringRef Text) {
 /// Empty if the options go together.
 static StringRef contradictionIn(const CommandLine &Call) {
   if (Call.WriteBaseline && (Call.Baseline || Call.Since || Call.Fix ||
-                             Call.Diff || Call.DumpIr || Call.Part.Count > 1))
+                             Call.Diff || Call.Inspect || Call.Part.Count > 1))
     return "--write-baseline records all the findings; leave out --baseline, "
-           "--since, --shard, --fix, --diff and --dump-ir";
-  if ((Call.Diff || Call.DumpIr) && Call.Format != OutputFormat::Text &&
+           "--since, --shard, --fix, --diff, --dump-ir and --trace";
+  if ((Call.Diff || Call.Inspect) && Call.Format != OutputFormat::Text &&
       Call.OutputFile.empty())
-    return "--diff and --dump-ir need standard output; name a file for "
-           "--output-format with -o";
+    return "--diff, --dump-ir and --trace need standard output; name a file "
+           "for --output-format with -o";
+  if (Call.Inspect.DumpIr && !Call.Inspect.Traced.empty())
+    return "--dump-ir makes no run for --trace to print; give one of them";
   return "";
 }
 
@@ -138,6 +140,9 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
   static Switch ExitZero("exit-zero", desc("Exit 0 even if findings remain"));
   static Switch Stats("stats", desc("Print counters and timings"));
   static Switch DumpIr("dump-ir", desc("Print the IR in place of findings"));
+  static Text Trace("trace", value_desc("function"),
+                    desc("Print what each run of this function knew, and why a "
+                         "fault was not reported"));
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "mpi-tidy " << Version << " (LLVM " LLVM_VERSION_STRING ")\n";
   });
@@ -184,7 +189,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .Quiet = Quiet,
       .ExitZero = ExitZero,
       .Stats = Stats,
-      .DumpIr = DumpIr,
+      .Inspect = {DumpIr, Trace},
   };
   for (StringRef Word : ArrayRef(Argv, End))
     if (Word.consume_front("@"))

@@ -18,6 +18,16 @@ struct Shard {
   unsigned Count = 1;
 };
 
+/// What to show of the analysis itself.
+struct Inspection {
+  /// The IR, in place of findings.
+  bool DumpIr = false;
+  /// The runs of this function, before the findings.
+  std::string Traced;
+
+  explicit operator bool() const { return DumpIr || !Traced.empty(); }
+};
+
 struct CommandLine {
   std::vector<std::string> Paths;
   /// Those that arguments with `@` name.
@@ -64,7 +74,7 @@ struct CommandLine {
   bool Quiet = false;
   bool ExitZero = false;
   bool Stats = false;
-  bool DumpIr = false;
+  Inspection Inspect;
 };
 
 /// Says on standard error what is wrong with a call that it rejects. Exits

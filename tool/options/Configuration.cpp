@@ -1,9 +1,9 @@
 #include "tool/options/Configuration.h"
 
+#include "tool/bridge/CheckOptions.h"
 #include "tool/options/CheckCatalog.h"
 #include "tool/support/Escaping.h"
 #include "tool/support/Paths.h"
-#include "tool/bridge/CheckOptions.h"
 
 #include "clang-tidy/GlobList.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_OPTIONS_CONFIGURATION_H
 #define MPITIDY_TOOL_OPTIONS_CONFIGURATION_H
 
-#include "checks/Analysis.h"
+#include "checks/support/runner/Analysis.h"
 #include "lib/frontend/clang/ast/Declared.h"
 #include "tool/options/CommandLine.h"
 

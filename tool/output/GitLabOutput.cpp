@@ -1,7 +1,7 @@
 #include "tool/output/GitLabOutput.h"
 
-#include "tool/support/Escaping.h"
 #include "tool/output/Fingerprints.h"
+#include "tool/support/Escaping.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"

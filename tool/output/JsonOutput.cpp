@@ -1,9 +1,9 @@
 #include "tool/output/JsonOutput.h"
 
 #include "tool/BuildConfig.h"
-#include "tool/support/Escaping.h"
 #include "tool/output/Edits.h"
 #include "tool/output/Fingerprints.h"
+#include "tool/support/Escaping.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"

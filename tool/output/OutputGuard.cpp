@@ -1,7 +1,7 @@
 #include "tool/output/OutputGuard.h"
 
-#include "tool/support/Paths.h"
 #include "tool/output/OwnOutput.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

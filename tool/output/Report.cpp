@@ -1,12 +1,12 @@
 #include "tool/output/Report.h"
 
-#include "tool/support/Paths.h"
-#include "tool/support/Writing.h"
 #include "tool/output/GitHubOutput.h"
 #include "tool/output/GitLabOutput.h"
 #include "tool/output/JsonOutput.h"
 #include "tool/output/SarifOutput.h"
 #include "tool/output/TextOutput.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Writing.h"
 
 using namespace llvm;
 

@@ -1,12 +1,12 @@
 #include "tool/output/SarifOutput.h"
 
-#include "checks/Analysis.h"
+#include "checks/support/runner/Analysis.h"
 #include "tool/BuildConfig.h"
 #include "tool/options/CheckCatalog.h"
-#include "tool/support/Escaping.h"
-#include "tool/support/Paths.h"
 #include "tool/output/Edits.h"
 #include "tool/output/Fingerprints.h"
+#include "tool/support/Escaping.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

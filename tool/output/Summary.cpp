@@ -42,7 +42,7 @@ static void removeForeignSwitches(std::vector<Omission> &LeftOut,
   });
 }
 
-void reportLimits(const Plan &Planned, const Outcome &Linted, bool InFull,
+void reportLimits(const Plan &Planned, const LintResult &Linted, bool InFull,
                   const Console &Out) {
   constexpr size_t MostRemarks = 10;
   size_t Shown = InFull || Linted.Remarks.size() <= MostRemarks + 1
@@ -77,7 +77,7 @@ void reportLimits(const Plan &Planned, const Outcome &Linted, bool InFull,
     }
 }
 
-std::string summarize(const Plan &Planned, const Outcome &Linted,
+std::string summarize(const Plan &Planned, const LintResult &Linted,
                       OldFindings Old, size_t FindingsFixed) {
   size_t Findings =
       count_if(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
@@ -100,7 +100,8 @@ std::string summarize(const Plan &Planned, const Outcome &Linted,
   return join(Parts, "; ");
 }
 
-void printStatistics(const Outcome &Linted, Seconds Elapsed, raw_ostream &Out) {
+void printStatistics(const LintResult &Linted, Seconds Elapsed,
+                     raw_ostream &Out) {
   for (const auto &[Counter, Count] : Linted.Stats)
     Out << formatv("{0,10} {1}\n", Count, Counter);
   Out << formatv("{0,10} files from the cache\n", Linted.UnitsFromCache);

@@ -1,8 +1,8 @@
 #include "tool/parse/Collector.h"
 
-#include "tool/support/Paths.h"
 #include "tool/bridge/Nolint.h"
 #include "tool/bridge/TidyBridge.h"
+#include "tool/support/Paths.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -143,7 +143,7 @@ static void useRealPaths(tooling::DiagnosticMessage &Message,
 }
 
 static void hashEditedFiles(const tooling::DiagnosticMessage &Message,
-                            SourceManager &Sources, Outcome &Result) {
+                            SourceManager &Sources, LintResult &Result) {
   for (StringRef File : Message.Fix.keys())
     if (auto Entry = Sources.getFileManager().getOptionalFileRef(File))
       Result.FileHashes[File.str()] = llvm::xxh3_64bits(
@@ -165,7 +165,7 @@ static std::vector<unsigned> findCallerNotes(const checks::Finding &Original,
   return Places;
 }
 
-void Collector::moveInto(Outcome &Result, SourceManager *Sources) {
+void Collector::moveInto(LintResult &Result, SourceManager *Sources) {
   if (Consumer.LacksMpiHeader) {
     // All else that is wrong with the unit follows from this.
     Result = {.Failures = {

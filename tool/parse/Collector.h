@@ -3,10 +3,10 @@
 #ifndef MPITIDY_TOOL_PARSE_COLLECTOR_H
 #define MPITIDY_TOOL_PARSE_COLLECTOR_H
 
-#include "checks/Finding.h"
+#include "checks/support/api/Finding.h"
+#include "tool/commands/Unit.h"
 #include "tool/parse/LoadedFiles.h"
 #include "tool/results/LintResult.h"
-#include "tool/commands/Unit.h"
 
 namespace mpitidy::tool {
 
@@ -28,7 +28,7 @@ public:
                             const frontend::LoweredFile &Lowered);
 
   /// `Sources` is null if the parse never began.
-  void moveInto(Outcome &Result, clang::SourceManager *Sources);
+  void moveInto(LintResult &Result, clang::SourceManager *Sources);
 
 private:
   class TidyConsumer : public clang::tidy::ClangTidyDiagnosticConsumer {

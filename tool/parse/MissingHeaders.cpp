@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-void noteMissingHeaders(const Unit &Source, Outcome &Result) {
+void noteMissingHeaders(const Unit &Source, LintResult &Result) {
   // Clang's words, and then Flang's.
   static const Regex Missing("'([^']+)' (file not found$|was not found)");
   for (const Diagnostic &Each : Result.Diagnostics)

@@ -3,12 +3,12 @@
 #ifndef MPITIDY_TOOL_PARSE_MISSINGHEADERS_H
 #define MPITIDY_TOOL_PARSE_MISSINGHEADERS_H
 
-#include "tool/results/LintResult.h"
 #include "tool/commands/Unit.h"
+#include "tool/results/LintResult.h"
 
 namespace mpitidy::tool {
 
-void noteMissingHeaders(const Unit &Source, Outcome &Result);
+void noteMissingHeaders(const Unit &Source, LintResult &Result);
 
 } // namespace mpitidy::tool
 

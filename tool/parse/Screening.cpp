@@ -1,7 +1,7 @@
 #include "tool/parse/Screening.h"
 
-#include "tool/macros/ConditionalArms.h"
 #include "tool/commands/Invocation.h"
+#include "tool/macros/ConditionalArms.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -259,7 +259,7 @@ private:
 
 class ScreenAction : public PreprocessorFrontendAction {
 public:
-  ScreenAction(const Unit &Source, Switches &Skipped)
+  ScreenAction(const Unit &Source, SkippedMpi &Skipped)
       : Source(Source), Skipped(Skipped) {}
 
   Verdict Found = Verdict::Mpi;
@@ -294,14 +294,14 @@ protected:
 
 private:
   const Unit &Source;
-  Switches &Skipped;
+  SkippedMpi &Skipped;
 };
 
 } // namespace
 
 bool mayUseMpi(const Unit &Source, const CompilerInvocation &Invocation,
                const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
-               Switches &Skipped) {
+               SkippedMpi &Skipped) {
   // Most files that call MPI say so plainly, and need no preprocessor to tell.
   if (auto Main = Files->getBufferForFile(Source.File);
       Main && spellsCall((*Main)->getBuffer()))

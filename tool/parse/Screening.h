@@ -19,7 +19,7 @@ namespace mpitidy::tool {
 /// `Skipped` has the MPI code that is switched off.
 bool mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
                const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
-               Switches &Skipped);
+               SkippedMpi &Skipped);
 
 } // namespace mpitidy::tool
 

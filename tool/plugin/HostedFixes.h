@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_PLUGIN_HOSTEDFIXES_H
 #define MPITIDY_TOOL_PLUGIN_HOSTEDFIXES_H
 
-#include "checks/Finding.h"
+#include "checks/support/api/Finding.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

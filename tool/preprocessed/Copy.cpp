@@ -1,7 +1,7 @@
 #include "tool/preprocessed/Copy.h"
 
-#include "tool/support/Paths.h"
 #include "tool/preprocessed/Words.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -8,8 +8,8 @@
 #define MPITIDY_TOOL_PREPROCESSED_COPY_H
 
 #include "tool/commands/Unit.h"
-#include "tool/preprocessed/Expansion.h"
 #include "tool/languages/LineMarkers.h"
+#include "tool/preprocessed/Expansion.h"
 
 #include <set>
 

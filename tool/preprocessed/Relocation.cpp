@@ -46,7 +46,7 @@ static bool needsNames(StringRef Check) {
   return Check == "mpi-portability" || Check == "mpi-invalid-argument";
 }
 
-void relocate(Outcome &Result, const Unit &Source, PreprocessedCopy &Copy) {
+void relocate(LintResult &Result, const Unit &Source, PreprocessedCopy &Copy) {
   std::vector<Diagnostic> Parsed = std::exchange(Result.Diagnostics, {});
   auto Places = std::make_unique<SpanList>(Copy);
   frontend::LoweredFile Originals{.Read = {Copy.mainFile()}};

@@ -3,14 +3,14 @@
 #ifndef MPITIDY_TOOL_PREPROCESSED_RELOCATION_H
 #define MPITIDY_TOOL_PREPROCESSED_RELOCATION_H
 
-#include "tool/results/LintResult.h"
 #include "tool/preprocessed/Copy.h"
+#include "tool/results/LintResult.h"
 
 namespace mpitidy::tool {
 
 /// `NOLINT` and the header filter apply there. Fixes are dropped: the original
 /// has macros and arms of `#if` that the copy does not show.
-void relocate(Outcome &Result, const Unit &Source, PreprocessedCopy &Copy);
+void relocate(LintResult &Result, const Unit &Source, PreprocessedCopy &Copy);
 
 } // namespace mpitidy::tool
 

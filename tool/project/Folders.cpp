@@ -1,8 +1,8 @@
 #include "tool/project/Folders.h"
 
 #include "tool/languages/Languages.h"
-#include "tool/support/Paths.h"
 #include "tool/languages/PythonFiles.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,10 +1,10 @@
 #include "tool/project/MacroGuess.h"
 
-#include "tool/macros/ConditionalArms.h"
 #include "tool/languages/FileKinds.h"
+#include "tool/macros/ConditionalArms.h"
 #include "tool/macros/MacroSolver.h"
-#include "tool/support/Paths.h"
 #include "tool/project/SkippedMpi.h"
+#include "tool/support/Paths.h"
 #include "tool/support/Workers.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -121,7 +121,7 @@ static bool mayGuess(StringRef Flags) {
 }
 
 /// The flags that would switch on more of a unit, the likeliest first.
-static std::vector<std::string> findCauses(const Switches &Seen,
+static std::vector<std::string> findCauses(const SkippedMpi &Seen,
                                            StringRef MainFile) {
   std::map<std::string, int> Counts;
   if (!Seen.HasCallInMainFile)
@@ -137,7 +137,7 @@ static std::vector<std::string> findCauses(const Switches &Seen,
   return Causes;
 }
 
-static Switches tryWith(Unit Source, ArrayRef<std::string> Flags) {
+static SkippedMpi tryWith(Unit Source, ArrayRef<std::string> Flags) {
   append_range(Source.Flags, Flags);
   return findSwitches(Source, vfs::createPhysicalFileSystem());
 }
@@ -145,8 +145,8 @@ static Switches tryWith(Unit Source, ArrayRef<std::string> Flags) {
 static Proposal propose(const Unit &Source) {
   constexpr size_t MostTries = 8;
   std::string MainFile = realPath(Source.File);
-  const Switches Before = tryWith(Source, {});
-  Switches Now = Before;
+  const SkippedMpi Before = tryWith(Source, {});
+  SkippedMpi Now = Before;
   bool Gains = false;
   std::vector<std::string> Flags;
   std::vector<std::string> Causes = findCauses(Now, MainFile);
@@ -157,7 +157,7 @@ static Proposal propose(const Unit &Source) {
     std::vector<std::string> More = Flags;
     for (StringRef Flag : split(Cause, ' '))
       More.push_back(Flag.str());
-    Switches Next = tryWith(Source, More);
+    SkippedMpi Next = tryWith(Source, More);
     // A file may overrule the flag, or the code may need what is not there.
     if (Next.Errors > Before.Errors ||
         is_contained(map_range(Next.Arms, std::mem_fn(&Omission::Cause)),
@@ -199,7 +199,7 @@ static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
              SplitString(Bytes.drop_front(), Flags);
              All[Task].Flags.assign(Flags.begin(), Flags.end());
            },
-       .OnMishap = [](size_t, Mishap) {}}));
+       .OnMishap = [](size_t, WorkerFailure) {}}));
   return All;
 }
 

@@ -3,8 +3,8 @@
 #ifndef MPITIDY_TOOL_PROJECT_MACROGUESS_H
 #define MPITIDY_TOOL_PROJECT_MACROGUESS_H
 
-#include "tool/options/CommandLine.h"
 #include "tool/commands/Unit.h"
+#include "tool/options/CommandLine.h"
 
 namespace mpitidy::tool {
 

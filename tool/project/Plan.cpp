@@ -1,14 +1,14 @@
 #include "tool/project/Plan.h"
 
 #include "lib/frontend/python/Frontend.h"
+#include "tool/commands/MpiHeaders.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/FortranIncludes.h"
 #include "tool/languages/Frontends.h"
 #include "tool/languages/Languages.h"
-#include "tool/project/MacroGuess.h"
-#include "tool/commands/MpiHeaders.h"
-#include "tool/support/Paths.h"
 #include "tool/languages/LineMarkers.h"
+#include "tool/project/MacroGuess.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -4,8 +4,8 @@
 #define MPITIDY_TOOL_PROJECT_PLAN_H
 
 #include "tool/commands/Unit.h"
-#include "tool/support/Console.h"
 #include "tool/project/Project.h"
+#include "tool/support/Console.h"
 
 #include <map>
 

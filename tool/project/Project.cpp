@@ -1,10 +1,10 @@
 #include "tool/project/Project.h"
 
 #include "tool/commands/Database.h"
-#include "tool/project/Folders.h"
 #include "tool/languages/FileKinds.h"
-#include "tool/support/Paths.h"
 #include "tool/languages/PythonFiles.h"
+#include "tool/project/Folders.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -1,8 +1,8 @@
 #include "tool/project/SkippedMpi.h"
 
-#include "tool/macros/ConditionalArms.h"
-#include "tool/languages/FileKinds.h"
 #include "tool/commands/Invocation.h"
+#include "tool/languages/FileKinds.h"
+#include "tool/macros/ConditionalArms.h"
 #include "tool/macros/MacroSolver.h"
 #include "tool/support/Paths.h"
 #include "tool/support/RewrittenFiles.h"
@@ -25,7 +25,7 @@ namespace {
 
 class SwitchWatcher : public PPCallbacks {
 public:
-  SwitchWatcher(Preprocessor &Macros, Switches &Found)
+  SwitchWatcher(Preprocessor &Macros, SkippedMpi &Found)
       : Macros(Macros), Sources(Macros.getSourceManager()), Solver(Macros),
         Found(Found) {}
 
@@ -50,7 +50,7 @@ private:
   Preprocessor &Macros;
   SourceManager &Sources;
   MacroSolver Solver;
-  Switches &Found;
+  SkippedMpi &Found;
   llvm::MapVector<FileID, Visit> Visits;
   /// A guard skips a header the second time, which says nothing new.
   std::set<std::pair<std::string, unsigned>> Noted;
@@ -176,7 +176,7 @@ void SwitchWatcher::EndOfMainFile() {
     }
 }
 
-void watchSwitches(Preprocessor &Macros, Switches &Found) {
+void watchSwitches(Preprocessor &Macros, SkippedMpi &Found) {
   Macros.addPPCallbacks(std::make_unique<SwitchWatcher>(Macros, Found));
 }
 
@@ -199,7 +199,7 @@ private:
 
 class SwitchAction : public PreprocessorFrontendAction {
 public:
-  Switches Found;
+  SkippedMpi Found;
 
 protected:
   void ExecuteAction() override {
@@ -226,8 +226,9 @@ bool mayHaveFortranSwitches(const Unit &Source,
          });
 }
 
-Switches findSwitches(const Unit &Source,
-                      const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+SkippedMpi
+findSwitches(const Unit &Source,
+             const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
   Unit AsC = Source;
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Shown = Files;
   if (isFortran(Source.File)) {

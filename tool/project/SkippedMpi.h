@@ -3,8 +3,8 @@
 #ifndef MPITIDY_TOOL_PROJECT_SKIPPEDMPI_H
 #define MPITIDY_TOOL_PROJECT_SKIPPEDMPI_H
 
-#include "tool/results/Omissions.h"
 #include "tool/commands/Unit.h"
+#include "tool/results/Omissions.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -15,7 +15,7 @@ class Preprocessor;
 namespace mpitidy::tool {
 
 /// What the preprocessor makes of the MPI code in the user's files.
-struct Switches {
+struct SkippedMpi {
   /// Each arm of `#if` that has MPI calls, as switched off or on.
   std::vector<Omission> Arms;
   /// These are about what is not skipped.
@@ -29,14 +29,14 @@ struct Switches {
 };
 
 /// `Found` is complete when the main file ends.
-void watchSwitches(clang::Preprocessor &Macros, Switches &Found);
+void watchSwitches(clang::Preprocessor &Macros, SkippedMpi &Found);
 
 /// Whether `findSwitches` could find any in a unit that a reader has lowered.
 bool mayHaveFortranSwitches(const Unit &Source,
                             const frontend::LoweredFile &Lowered);
 
 /// Runs the preprocessor alone, on C, C++ or Fortran.
-Switches
+SkippedMpi
 findSwitches(const Unit &Source,
              const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
 

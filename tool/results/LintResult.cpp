@@ -81,13 +81,13 @@ static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
   Kept.InBrokenUnit = Kept.InBrokenUnit && Others.front().InBrokenUnit;
 }
 
-Outcome combine(std::vector<Outcome> Units) {
-  Outcome All;
+LintResult combine(std::vector<LintResult> Units) {
+  LintResult All;
   std::map<Place, std::vector<Diagnostic>> ByPlace;
   StringMap<size_t> UnitsLost;
   // What an original says of itself counts for more than what its copy says.
-  std::ranges::stable_partition(Units, std::not_fn(&Outcome::IsOfCopy));
-  for (Outcome &Unit : Units) {
+  std::ranges::stable_partition(Units, std::not_fn(&LintResult::IsOfCopy));
+  for (LintResult &Unit : Units) {
     // One unit may have several faults at a place: the calls in one macro.
     std::map<Place, std::vector<Diagnostic>> Own;
     for (Diagnostic &Found : Unit.Diagnostics)
@@ -110,7 +110,7 @@ Outcome combine(std::vector<Outcome> Units) {
     for (const auto &[File, Hash] : Unit.FileHashes)
       if (All.FileHashes.emplace(File, Hash).first->second != Hash)
         All.FileHashes[File] = 0;
-    All.Ir += Unit.Ir;
+    All.Listing += Unit.Listing;
     All.UnitsAnalysed += Unit.UnitsAnalysed;
     All.UnitsWithMpi += Unit.UnitsWithMpi;
     All.UnitsFromCache += Unit.UnitsFromCache;

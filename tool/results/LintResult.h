@@ -4,8 +4,8 @@
 #define MPITIDY_TOOL_RESULTS_LINTRESULT_H
 
 #include "lib/engine/events/Statistics.h"
-#include "tool/results/Omissions.h"
 #include "tool/bridge/fixes/Trial.h"
+#include "tool/results/Omissions.h"
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 
@@ -49,7 +49,7 @@ struct Diagnostic : clang::tidy::ClangTidyError {
 using Seconds = std::chrono::duration<double>;
 
 /// Of one unit, or of all together.
-struct Outcome {
+struct LintResult {
   std::vector<Diagnostic> Diagnostics;
   /// Why something could not be analysed, a line each.
   std::vector<std::string> Failures;
@@ -61,7 +61,8 @@ struct Outcome {
   /// The sorted real paths of the files that a unit read, but for system
   /// headers. `combine` leaves them out.
   std::vector<std::string> Read;
-  std::string Ir;
+  /// The IR or the trace that an `Inspection` asks for.
+  std::string Listing;
   /// The unit is a preprocessed source, so its findings have no fixes.
   bool IsOfCopy = false;
 
@@ -77,7 +78,7 @@ struct Outcome {
 
 /// Orders the diagnostics by place, and keeps one where several units report
 /// the same check at the same place through the same callers.
-Outcome combine(std::vector<Outcome> Units);
+LintResult combine(std::vector<LintResult> Units);
 
 } // namespace mpitidy::tool
 

@@ -1,7 +1,7 @@
 #include "tool/results/Omissions.h"
 
-#include "tool/support/Console.h"
 #include "tool/macros/MacroSolver.h"
+#include "tool/support/Console.h"
 #include "tool/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -2,11 +2,11 @@
 
 #include "tool/commands/CompilerFlags.h"
 #include "tool/languages/FileKinds.h"
+#include "tool/languages/LineMarkers.h"
 #include "tool/lint/LintAll.h"
+#include "tool/since/Counterparts.h"
 #include "tool/support/OverlaidFiles.h"
 #include "tool/support/Paths.h"
-#include "tool/languages/LineMarkers.h"
-#include "tool/since/Counterparts.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
@@ -15,11 +15,11 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-static bool hasFindings(const Outcome &Linted) {
+static bool hasFindings(const LintResult &Linted) {
   return any_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
 }
 
-static bool isBroken(const Outcome &Linted) {
+static bool isBroken(const LintResult &Linted) {
   return !Linted.Failures.empty() ||
          !all_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
 }
@@ -88,7 +88,8 @@ namespace {
 class FormerLint {
 public:
   FormerLint(const FormerTree &Tree, ArrayRef<Unit> Units,
-             ArrayRef<Outcome> Outcomes, const CommandLine &Call, Console &Out)
+             ArrayRef<LintResult> Outcomes, const CommandLine &Call,
+             Console &Out)
       : Tree(Tree), Units(Units), Outcomes(Outcomes), Call(Call), Out(Out),
         Files(Tree), Disk(Tree.Texts),
         Config(expectedToOptional(Configuration::load(Call, Disk.open()))),
@@ -142,7 +143,7 @@ private:
     });
     if (Sources.empty() && !IsOld.empty())
       return;
-    std::vector<Outcome> Linted = lintEach(Sources, Tree.Texts, Call, Out);
+    std::vector<LintResult> Linted = lintEach(Sources, Tree.Texts, Call, Out);
     retryWithUntracked(Sources, Linted);
     for (auto [Source, Each] : zip_equal(Sources, Linted)) {
       if (isBroken(Each))
@@ -164,10 +165,10 @@ private:
   /// A unit may need a header or a module that the build writes. The lack of a
   /// module is no error.
   void retryWithUntracked(ArrayRef<Unit> Sources,
-                          std::vector<Outcome> &Linted) {
+                          std::vector<LintResult> &Linted) {
     frontend::Overlay Texts = Tree.Texts;
     size_t Shown = 0;
-    for (const Outcome &Each : Outcomes)
+    for (const LintResult &Each : Outcomes)
       for (const std::string &File : Each.Read)
         if (hasFindings(Each) && Tree.Untracked.contains(File) &&
             Files.formerName(File) == File)
@@ -175,7 +176,7 @@ private:
     if (!Shown)
       return;
     std::vector<Unit> Again;
-    std::vector<Outcome *> Firsts;
+    std::vector<LintResult *> Firsts;
     for (auto [Source, Each] : zip_equal(Sources, Linted))
       if (isBroken(Each) || kindOfFile(Source.File) == FileKind::Fortran) {
         Again.push_back(Source);
@@ -289,7 +290,7 @@ private:
 
   const FormerTree &Tree;
   ArrayRef<Unit> Units;
-  ArrayRef<Outcome> Outcomes;
+  ArrayRef<LintResult> Outcomes;
   const CommandLine &Call;
   Console &Out;
 
@@ -300,7 +301,7 @@ private:
   std::vector<Diagnostic> Present;
   std::vector<bool> IsOld;
 
-  std::vector<Outcome> Former;
+  std::vector<LintResult> Former;
   /// The revision's files that have been read, and its units with errors.
   std::set<std::string> Done;
   std::set<std::string> Broken;
@@ -315,7 +316,7 @@ private:
 
 Expected<std::vector<Diagnostic>> findOldFindings(const Revision &Then,
                                                   ArrayRef<Unit> Units,
-                                                  ArrayRef<Outcome> Outcomes,
+                                                  ArrayRef<LintResult> Outcomes,
                                                   const CommandLine &Call,
                                                   Console &Out) {
   if (none_of(Outcomes, hasFindings))
@@ -323,7 +324,7 @@ Expected<std::vector<Diagnostic>> findOldFindings(const Revision &Then,
   std::set<std::string> Read;
   if (!Call.ConfigFile.empty())
     Read.insert(realPath(Call.ConfigFile));
-  for (const Outcome &Each : Outcomes)
+  for (const LintResult &Each : Outcomes)
     Read.insert(Each.Read.begin(), Each.Read.end());
   Expected<FormerTree> Tree = Then.tree(Read, Out);
   if (!Tree)

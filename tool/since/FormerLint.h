@@ -3,8 +3,8 @@
 #ifndef MPITIDY_TOOL_SINCE_FORMERLINT_H
 #define MPITIDY_TOOL_SINCE_FORMERLINT_H
 
-#include "tool/results/LintResult.h"
 #include "tool/commands/Unit.h"
+#include "tool/results/LintResult.h"
 #include "tool/since/Revision.h"
 
 namespace mpitidy::tool {
@@ -12,7 +12,7 @@ namespace mpitidy::tool {
 /// The findings among the `Outcomes`, one for each unit, that `Then` had too.
 llvm::Expected<std::vector<Diagnostic>>
 findOldFindings(const Revision &Then, llvm::ArrayRef<Unit> Units,
-                llvm::ArrayRef<Outcome> Outcomes, const CommandLine &Call,
+                llvm::ArrayRef<LintResult> Outcomes, const CommandLine &Call,
                 Console &Out);
 
 } // namespace mpitidy::tool

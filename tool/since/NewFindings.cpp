@@ -1,16 +1,16 @@
 #include "tool/since/NewFindings.h"
 
+#include "tool/since/FormerLint.h"
 #include "tool/support/LintedTree.h"
 #include "tool/support/Paths.h"
-#include "tool/since/FormerLint.h"
 
 using namespace llvm;
 
 namespace mpitidy::tool {
 
-Expected<Novelty> Novelty::prepare(const CommandLine &Call,
-                                   const Project &Linted) {
-  Novelty Result;
+Expected<NewFindings> NewFindings::prepare(const CommandLine &Call,
+                                           const Project &Linted) {
+  NewFindings Result;
   Result.NewBaseline = Call.WriteBaseline;
   if (Call.Baseline)
     if (Error Failure = Baseline::load(*Call.Baseline).moveInto(Result.Known))
@@ -31,7 +31,7 @@ Expected<Novelty> Novelty::prepare(const CommandLine &Call,
   return Result;
 }
 
-Novelty::Identity Novelty::identify(const Diagnostic &Found) {
+NewFindings::Identity NewFindings::identify(const Diagnostic &Found) {
   std::vector<std::pair<std::string, unsigned>> Places = {
       {Found.Message.FilePath, Found.Message.FileOffset}};
   for (const auto *Caller : Found.callers())
@@ -39,8 +39,8 @@ Novelty::Identity Novelty::identify(const Diagnostic &Found) {
   return {Found.DiagnosticName, Found.Message.Message, Places};
 }
 
-void Novelty::compare(ArrayRef<Unit> Units, ArrayRef<Outcome> Outcomes,
-                      const CommandLine &Call, Console &Out) {
+void NewFindings::compare(ArrayRef<Unit> Units, ArrayRef<LintResult> Outcomes,
+                          const CommandLine &Call, Console &Out) {
   if (!Then)
     return;
   Expected<std::vector<Diagnostic>> Old =
@@ -53,8 +53,8 @@ void Novelty::compare(ArrayRef<Unit> Units, ArrayRef<Outcome> Outcomes,
     AtRevision.insert(identify(Found));
 }
 
-OldFindings Novelty::removeOld(Outcome &Linted, SourceFiles &Sources,
-                               Console &Out) {
+OldFindings NewFindings::removeOld(LintResult &Linted, SourceFiles &Sources,
+                                   Console &Out) {
   OldFindings Old;
   std::vector<Diagnostic> &All = Linted.Diagnostics;
   // A run that could analyse nothing must not empty a good baseline.

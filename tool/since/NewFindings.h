@@ -3,12 +3,12 @@
 #ifndef MPITIDY_TOOL_SINCE_NEWFINDINGS_H
 #define MPITIDY_TOOL_SINCE_NEWFINDINGS_H
 
-#include "tool/results/Baseline.h"
-#include "tool/options/CommandLine.h"
-#include "tool/support/Console.h"
 #include "tool/commands/Unit.h"
+#include "tool/options/CommandLine.h"
 #include "tool/project/Project.h"
+#include "tool/results/Baseline.h"
 #include "tool/since/Revision.h"
+#include "tool/support/Console.h"
 
 namespace mpitidy::tool {
 
@@ -18,19 +18,19 @@ struct OldFindings {
   size_t AtRevision = 0;
 };
 
-class Novelty {
+class NewFindings {
 public:
   /// Comes before the analysis, so that a wrong name costs no time.
-  static llvm::Expected<Novelty> prepare(const CommandLine &Call,
-                                         const Project &Linted);
+  static llvm::Expected<NewFindings> prepare(const CommandLine &Call,
+                                             const Project &Linted);
 
   /// Lints the revision of `--since`. Takes an outcome for each unit.
-  void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<Outcome> Outcomes,
+  void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<LintResult> Outcomes,
                const CommandLine &Call, Console &Out);
 
   /// Writes the baseline if one is wanted. Compile errors always stay, and so
   /// does any finding whose age cannot be told.
-  OldFindings removeOld(Outcome &Linted, SourceFiles &Sources, Console &Out);
+  OldFindings removeOld(LintResult &Linted, SourceFiles &Sources, Console &Out);
 
 private:
   /// The check and the message, and the places of the finding and its callers.

@@ -4,8 +4,8 @@
 #define MPITIDY_TOOL_SINCE_REVISION_H
 
 #include "lib/frontend/Overlay.h"
-#include "tool/support/Console.h"
 #include "tool/since/Git.h"
+#include "tool/support/Console.h"
 
 #include <set>
 

@@ -142,9 +142,10 @@ public:
       }
     int Signal = stop();
     if (Signal == SIGALRM)
-      All.OnMishap(Index, Mishap::TimedOut);
+      All.OnMishap(Index, WorkerFailure::TimedOut);
     else
-      All.OnMishap(Index, Signal == SIGKILL ? Mishap::Killed : Mishap::Crashed);
+      All.OnMishap(Index, Signal == SIGKILL ? WorkerFailure::Killed
+                                            : WorkerFailure::Crashed);
   }
 
   /// Returns the signal that ended it, or 0.

@@ -13,7 +13,7 @@
 namespace mpitidy::tool {
 
 /// Why a task gave no result.
-enum class Mishap : std::uint8_t { Crashed, TimedOut, Killed };
+enum class WorkerFailure : std::uint8_t { Crashed, TimedOut, Killed };
 
 struct Tasks {
   size_t Count = 0;
@@ -27,7 +27,7 @@ struct Tasks {
   /// These run in this process.
   llvm::function_ref<void(size_t)> OnStart;
   llvm::function_ref<void(size_t, llvm::StringRef)> OnResult;
-  llvm::function_ref<void(size_t, Mishap)> OnMishap;
+  llvm::function_ref<void(size_t, WorkerFailure)> OnMishap;
 };
 
 /// Starts the tasks in the order of their numbers. No other thread may be

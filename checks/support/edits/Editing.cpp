@@ -74,7 +74,7 @@ const ir::Node *factorBesideSizeOf(const ir::Node &Product,
     return nullptr;
   for (unsigned Side : {1, 0}) {
     const ir::Node &Factor = Product.operand(Side).unconverted();
-    if (Factor.is(NodeKind::SizeOf) && Factor.Value == Bytes)
+    if (Factor.is(NodeKind::SizeOf) && Factor.size() == Bytes)
       return Product.Operands[1 - Side];
   }
   return nullptr;

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_EDITS_EDITING_H
 #define MPITIDY_CHECKS_SUPPORT_EDITS_EDITING_H
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 namespace mpitidy::checks {
 

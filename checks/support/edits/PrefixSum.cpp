@@ -9,7 +9,7 @@ using namespace engine;
 using ir::NodeKind;
 using llvm::formatv;
 
-PrefixSum::PrefixSum(const Call &Reached, const Footprint &Touched)
+PrefixSum::PrefixSum(const MpiCall &Reached, const Footprint &Touched)
     : Reached(Reached), Touched(Touched),
       Entries(Reached.entries(*Touched.Displacements)) {
   bool InBytes = Touched.Rule->Form == mpi::Transfer::Shape::VaryingTypes;

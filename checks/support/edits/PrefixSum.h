@@ -4,14 +4,14 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_EDITS_PREFIXSUM_H
 #define MPITIDY_CHECKS_SUPPORT_EDITS_PREFIXSUM_H
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 namespace mpitidy::checks {
 
 class PrefixSum {
 public:
   /// The footprint must be placed and complete.
-  PrefixSum(const engine::Call &Reached, const engine::Footprint &Touched);
+  PrefixSum(const engine::MpiCall &Reached, const engine::Footprint &Touched);
 
   /// What the blocks take up side by side.
   engine::Integer Bytes = 0;
@@ -44,7 +44,7 @@ private:
   [[nodiscard]] ir::Edits dropSizeOf(const ir::Syntax &Language) const;
   [[nodiscard]] ir::Edits addPreviousCount(const ir::Syntax &Language) const;
 
-  const engine::Call &Reached;
+  const engine::MpiCall &Reached;
   const engine::Footprint &Touched;
   std::vector<engine::Operand> Entries;
   std::vector<engine::Integer> Counts;

@@ -37,7 +37,7 @@ static auto mentionsOf(const ir::Module &Unit, llvm::StringRef Name) {
     Use Is = Use::Read;
     if (Each.is(NodeKind::Store)) {
       const ir::Node &Stored = Each.operand(1);
-      Is = Stored.is(NodeKind::Integer) && Stored.Value == 0
+      Is = Stored.is(NodeKind::Integer) && Stored.number() == 0
                ? Use::StoreOfSuccess
                : Use::OtherStore;
       Target = &Each.operand(0);
@@ -71,8 +71,9 @@ const ir::Variable *findOverwritten(const ir::Module &Unit,
     return nullptr;
   bool AddsCall = Change.How != ir::Edit::Place::Instead &&
                   llvm::StringRef(Change.Text).contains_insensitive("call ");
-  if (!AddsCall && llvm::none_of(Unit.Misfits, [&](const ir::Misfit &Each) {
-        return Each.Is == ir::Misfit::Kind::MissingArgument &&
+  if (!AddsCall &&
+      llvm::none_of(Unit.BindingErrors, [&](const ir::BindingError &Each) {
+        return Each.Is == ir::BindingError::Kind::MissingArgument &&
                llvm::is_contained(Each.Repair, Change);
       }))
     return nullptr;

@@ -27,7 +27,7 @@ static void addSources(Side &Own, const engine::Datatype &Used) {
 }
 
 /// A handle of the wrong kind is refused, so no partner has ever relied on it.
-static void addHandle(Side &Own, Term Decided, const engine::Call &Reached,
+static void addHandle(Side &Own, Term Decided, const engine::MpiCall &Reached,
                       const engine::Argument *Given) {
   if (Given &&
       llvm::is_contained({mpi::HandleKind::None, Given->Formal->Handle},
@@ -35,7 +35,7 @@ static void addHandle(Side &Own, Term Decided, const engine::Call &Reached,
     addSource(Own, Decided, *Given);
 }
 
-void Partners::observe(const engine::Call &Reached) {
+void Partners::observe(const engine::MpiCall &Reached) {
   const ir::Node &Site = Reached.Site;
   Visited.insert(&Site);
   if (Reached.footprints().empty())
@@ -68,7 +68,7 @@ void Partners::observe(const engine::Call &Reached) {
 }
 
 static bool hasCounts(const Operation &Made) {
-  auto IsKnown = [](const engine::Parcel &Each) {
+  auto IsKnown = [](const engine::Payload &Each) {
     return Each.bytes().constant().has_value();
   };
   return Made.is(Operation::Kind::Collective)
@@ -90,7 +90,7 @@ void Partners::observe(const engine::World &Finished) {
     bool HasPartners =
         Each.At ? !llvm::is_contained(Each.At->Parts, nullptr)
                 : Each.Partner && Each.Partner->Peer && Each.Partner->Tag;
-    Known.AreComplete &= Each.State == Operation::Fate::Matched &&
+    Known.AreComplete &= Each.State == Operation::Progress::Matched &&
                          HasPartners && !IsWildcard && !Finished.IsPartial;
     if (!Known.AreComplete)
       continue;

@@ -34,7 +34,7 @@ class Partners {
 public:
   explicit Partners(const ir::Module &Unit) : Unit(Unit) {}
 
-  void observe(const engine::Call &Reached);
+  void observe(const engine::MpiCall &Reached);
   void observe(const engine::World &Finished);
 
   struct Found {

@@ -3,8 +3,8 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
 #define MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
 
-#include "checks/support/verdicts/Verdict.h"
 #include "checks/support/fixes/Partners.h"
+#include "checks/support/verdicts/Verdict.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -19,7 +19,7 @@ bool isWholeProgram(const ir::Module &Unit) {
 /// Whether the edit only changes what one MPI call is given.
 static bool isInMpiCall(const Proposal &Fix, const ir::Edit &Change) {
   return llvm::any_of(Fix.unit().Nodes, [&](const ir::Node &Each) {
-    return (Each.is(NodeKind::MpiCall) || isMisfit(Fix.unit(), Each)) &&
+    return (Each.is(NodeKind::MpiCall) || isBindingError(Fix.unit(), Each)) &&
            Fix.encloses(Each.Where, Change.Where);
   });
 }
@@ -30,8 +30,8 @@ static bool redeclares(const Proposal &Fix, const ir::Edit &Change,
       Fix.overlaps(Change, Var.TypeWhere))
     return true;
   if (!isInMpiCall(Fix, Change) &&
-      llvm::any_of(Fix.unit().Misfits, [&](const ir::Misfit &Each) {
-        return Each.Is == ir::Misfit::Kind::ArgumentType &&
+      llvm::any_of(Fix.unit().BindingErrors, [&](const ir::BindingError &Each) {
+        return Each.Is == ir::BindingError::Kind::ArgumentType &&
                llvm::is_contained(Each.Repair, Change) &&
                llvm::StringRef(Each.Argument)
                    .trim('\'')

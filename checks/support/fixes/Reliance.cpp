@@ -32,7 +32,7 @@ static bool containsDefaultKind(const ir::Type &Ty) {
          });
 }
 
-void Reliance::observe(const engine::Call &Reached) {
+void Reliance::observe(const engine::MpiCall &Reached) {
   const Context *User = &*Contexts.insert(contextOf(Reached)).first;
   for (const engine::Argument &Each : Reached.arguments()) {
     // A constructor needs of a datatype or a layout only what its users do.

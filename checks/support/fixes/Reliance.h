@@ -14,7 +14,7 @@ namespace mpitidy::checks {
 
 class Reliance {
 public:
-  void observe(const engine::Call &Reached);
+  void observe(const engine::MpiCall &Reached);
 
   /// A call that relies on the text which the edit replaces, and has no fault
   /// that the same edit repairs; or null.

@@ -23,9 +23,9 @@ bool isUnknownCall(const ir::Node &Each) {
           (!Each.Callee || (!Each.Callee->Body && !Each.Callee->IsInert)));
 }
 
-bool isMisfit(const ir::Module &Unit, const ir::Node &Each) {
+bool isBindingError(const ir::Module &Unit, const ir::Node &Each) {
   return Each.is(NodeKind::Call) && Each.Where &&
-         llvm::any_of(Unit.Misfits, [&](const ir::Misfit &Known) {
+         llvm::any_of(Unit.BindingErrors, [&](const ir::BindingError &Known) {
            return Known.Where.End == Each.Where.End;
          });
 }
@@ -130,7 +130,7 @@ static bool holdsMember(const ir::Type &Ty,
 
 const ir::Node *ValueFlow::findUnknownReader() const {
   for (const ir::Node &Each : Unit.Nodes) {
-    if (isUnknownCall(Each) && !isMisfit(Unit, Each) &&
+    if (isUnknownCall(Each) && !isBindingError(Unit, Each) &&
         llvm::any_of(Each.Operands, [&](const ir::Node *Given) {
           return reaches(*Given) ||
                  holdsMember(*Given->unconverted().Ty, Members);

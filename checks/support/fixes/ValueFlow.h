@@ -19,7 +19,7 @@ bool isUnknownCall(const ir::Node &Each);
 
 /// Whether it is a call of MPI whose arguments do not fit, and so is lowered as
 /// an unknown call.
-bool isMisfit(const ir::Module &Unit, const ir::Node &Each);
+bool isBindingError(const ir::Module &Unit, const ir::Node &Each);
 
 class ValueFlow {
 public:

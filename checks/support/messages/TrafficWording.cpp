@@ -15,7 +15,7 @@ std::string describeWorld(const Traffic &Exchanged) {
   return "with " + quantity(Exchanged.Processes, "process", "processes");
 }
 
-std::string describe(const Parcel &Data) {
+std::string describe(const Payload &Data) {
   const Datatype &Type = *Data.Type;
   if (Data.isPickled())
     return Data.Count == 1 || !Data.Count.constant()
@@ -31,9 +31,10 @@ std::string describe(const Parcel &Data) {
                        : Bytes + " of a derived datatype";
 }
 
-std::pair<std::string, std::string>
-describe(const Discord &Differs, const Parcel &Sent, const Parcel &Expected) {
-  if (Differs.Is == Discord::Kind::OtherType)
+std::pair<std::string, std::string> describe(const SignatureMismatch &Differs,
+                                             const Payload &Sent,
+                                             const Payload &Expected) {
+  if (Differs.Is == SignatureMismatch::Kind::OtherType)
     return {Differs.Sent->Name.str(), Differs.Expected->Name.str()};
   return {describe(Sent), describe(Expected)};
 }
@@ -62,8 +63,8 @@ void noteCall(Fault &Found, const Place &Where, std::string Text) {
     Found.note(Where.front()->Where, std::move(Text));
 }
 
-void weighAmounts(Fault &Found, const Parcel &A, const Parcel &B) {
-  auto IsComputed = [](const Parcel &Of) {
+void weighAmounts(Fault &Found, const Payload &A, const Payload &B) {
+  auto IsComputed = [](const Payload &Of) {
     return Of.bytes().has(FromSize) || Of.bytes().has(FromRank);
   };
   Found.ClaimsAnyCount = IsComputed(A) && IsComputed(B);
@@ -86,12 +87,13 @@ std::vector<std::string> draw(llvm::ArrayRef<const Operation *> Calls,
   std::vector<std::string> Lines;
   for (const Operation *Each : Sorted) {
     std::string Text = describe(*Each);
-    auto Add = [&](llvm::StringRef Verb, llvm::ArrayRef<Parcel> Parcels) {
-      if (Parcels.empty() ||
-          llvm::any_of(Parcels, [](const Parcel &Data) { return !Data.Type; }))
+    auto Add = [&](llvm::StringRef Verb, llvm::ArrayRef<Payload> Payloads) {
+      if (Payloads.empty() || llvm::any_of(Payloads, [](const Payload &Data) {
+            return !Data.Type;
+          }))
         return;
       llvm::SmallVector<std::string> Parts;
-      for (const Parcel &Data : Parcels)
+      for (const Payload &Data : Payloads)
         Parts.push_back(describe(Data));
       Text += formatv("{0} {1}", Verb,
                       llvm::all_equal(Parts) ? Parts.front()
@@ -109,10 +111,10 @@ std::vector<std::string> draw(llvm::ArrayRef<const Operation *> Calls,
   return Lines;
 }
 
-std::vector<std::string> draw(const Hang &Stuck, const Fault &Found,
+std::vector<std::string> draw(const Deadlock &Stuck, const Fault &Found,
                               const ir::Syntax &Language) {
   std::vector<std::string> Lines;
-  for (const Standstill &Each :
+  for (const BlockedRank &Each :
        llvm::ArrayRef(Stuck.Everyone).take_front(MostRanksDrawn)) {
     std::string Text = Each.Called ? Each.Called->Name : "has returned";
     if (Each.For)

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_MESSAGES_TRAFFICWORDING_H
 #define MPITIDY_CHECKS_SUPPORT_MESSAGES_TRAFFICWORDING_H
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 #include "lib/engine/events/Signature.h"
 
 namespace mpitidy::checks {
@@ -11,11 +11,11 @@ namespace mpitidy::checks {
 /// `with 3 processes`.
 std::string describeWorld(const engine::Traffic &Exchanged);
 /// `4 MPI_INT`, or `2 of a derived datatype (48 bytes)`.
-std::string describe(const engine::Parcel &Data);
+std::string describe(const engine::Payload &Data);
 /// What each side has where they differ.
-std::pair<std::string, std::string> describe(const engine::Discord &Differs,
-                                             const engine::Parcel &Sent,
-                                             const engine::Parcel &Expected);
+std::pair<std::string, std::string>
+describe(const engine::SignatureMismatch &Differs, const engine::Payload &Sent,
+         const engine::Payload &Expected);
 /// `MPI_Recv from rank 1, tag 7`.
 std::string describe(const engine::Operation &Made);
 
@@ -25,14 +25,14 @@ Fault &warnAt(const engine::Place &Where, const engine::Operation &Blamed,
 /// Notes another rank's call, if it is at one.
 void noteCall(Fault &Found, const engine::Place &Where, std::string Text);
 /// Notes that both amounts are computed for whatever ranks there are.
-void weighAmounts(Fault &Found, const engine::Parcel &A,
-                  const engine::Parcel &B);
+void weighAmounts(Fault &Found, const engine::Payload &A,
+                  const engine::Payload &B);
 
 /// A line for each rank: its call and its data.
 std::vector<std::string> draw(llvm::ArrayRef<const engine::Operation *> Calls,
                               const Fault &Found, const ir::Syntax &Language);
 /// A line for each rank: where it waits, or that it has ended.
-std::vector<std::string> draw(const engine::Hang &Stuck, const Fault &Found,
+std::vector<std::string> draw(const engine::Deadlock &Stuck, const Fault &Found,
                               const ir::Syntax &Language);
 
 } // namespace mpitidy::checks

@@ -44,18 +44,19 @@ std::string describe(const engine::Resource &Handle) {
                    .str();
 }
 
-const ir::Node &sourceOf(const engine::Mishap &Met) {
-  const engine::Place &Way = Met.Of.MadeAt;
-  std::size_t Depth = Met.Context.Stack.size();
+const ir::Node &sourceOf(const engine::ResourceFault &Misuse) {
+  const engine::Place &Way = Misuse.Of.MadeAt;
+  std::size_t Depth = Misuse.Context.Stack.size();
   // A class that keeps a handle in a member is the one to free it.
   bool IsMember =
       llvm::any_of(Way.front()->Operands, [&](const ir::Node *Each) {
         return Each->unconverted().is(ir::NodeKind::Member) &&
-               Each->unconverted().Name == Met.Of.Name;
+               Each->unconverted().Name == Misuse.Of.Name;
       });
   const ir::Node &Handing =
       *Way[Way.size() - 1 - std::min(Depth, Way.size() - 1)];
-  return IsMember || !Handing.Where || Met.Is == engine::Mishap::Kind::Outlived
+  return IsMember || !Handing.Where ||
+                 Misuse.Is == engine::ResourceFault::Kind::Outlived
              ? *Way.front()
              : Handing;
 }

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_MESSAGES_WORDING_H
 #define MPITIDY_CHECKS_SUPPORT_MESSAGES_WORDING_H
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 namespace mpitidy::checks {
 
@@ -24,7 +24,7 @@ std::string quantity(const engine::Integer &Number, llvm::StringRef Singular,
 std::string describe(const engine::Resource &Handle);
 /// The call that a lost resource is blamed on: the one that made it, or else
 /// the call that handed it to the function that loses it.
-const ir::Node &sourceOf(const engine::Mishap &Met);
+const ir::Node &sourceOf(const engine::ResourceFault &Misuse);
 
 /// Notes the arm that the input is taken to select.
 void noteChoice(Fault &Found, const ir::Node &Branch, bool Holds);

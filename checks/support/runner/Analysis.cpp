@@ -1,15 +1,16 @@
-#include "checks/Analysis.h"
+#include "checks/support/runner/Analysis.h"
 
+#include "checks/support/fixes/FixReview.h"
 #include "checks/support/runner/Coverage.h"
 #include "checks/support/verdicts/CallEvidence.h"
 #include "checks/support/verdicts/TrafficEvidence.h"
-#include "checks/support/fixes/FixReview.h"
+#include "lib/engine/explore/Explorer.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::checks {
 
-static engine::Soundness soundnessAfter(const engine::Call &Reached,
+static engine::Soundness soundnessAfter(const engine::MpiCall &Reached,
                                         const Fault &Found) {
   bool BlamesData =
       llvm::any_of(Reached.footprints(), [&](const engine::Footprint &Each) {
@@ -30,11 +31,12 @@ enum Sharing : std::uint8_t { Exclusive, OfState, Independent };
 
 struct Check {
   llvm::StringRef Name;
-  void (*OnCall)(const engine::Call &, Reporter &) = nullptr;
-  void (*OnAccess)(const engine::StrayAccess &, Reporter &) = nullptr;
-  void (*OnMishap)(const engine::Mishap &, Reporter &) = nullptr;
+  void (*OnCall)(const engine::MpiCall &, Reporter &) = nullptr;
+  void (*OnAccess)(const engine::RemotePointerUse &, Reporter &) = nullptr;
+  void (*OnResourceFault)(const engine::ResourceFault &, Reporter &) = nullptr;
   void (*OnTraffic)(const engine::Traffic &, Reporter &) = nullptr;
-  void (*OnLone)(const engine::LoneCollective &, Reporter &) = nullptr;
+  void (*OnDivergent)(const engine::DivergentCollective &,
+                      Reporter &) = nullptr;
   void (*OnText)(const ir::Function &, Reporter &) = nullptr;
   void (*OnSource)(const ir::Module &, Reporter &) = nullptr;
   Sharing Shares = Independent;
@@ -45,12 +47,12 @@ constexpr std::array Checks{
   Check{.Name = (Title), .OnCall = (Function), .Shares = (How)},
 #define ACCESS_CHECK(Title, Function)                                          \
   Check{.Name = (Title), .OnAccess = (Function)},
-#define MISHAP_CHECK(Title, Function)                                          \
-  Check{.Name = (Title), .OnMishap = (Function)},
+#define RESOURCE_CHECK(Title, Function)                                        \
+  Check{.Name = (Title), .OnResourceFault = (Function)},
 #define TRAFFIC_CHECK(Title, Function)                                         \
   Check{.Name = (Title), .OnTraffic = (Function)},
-#define LONE_CHECK(Title, Function)                                            \
-  Check{.Name = (Title), .OnLone = (Function)},
+#define DIVERGENCE_CHECK(Title, Function)                                      \
+  Check{.Name = (Title), .OnDivergent = (Function)},
 #define TEXT_CHECK(Title, Function)                                            \
   Check{.Name = (Title), .OnText = (Function)},
 #define SOURCE_CHECK(Title, Function)                                          \
@@ -59,9 +61,9 @@ constexpr std::array Checks{
 };
 
 /// Shows each call to the checks, and what they say to the jury.
-class Examiner : public engine::Observer {
+class CheckRunner : public engine::Observer {
 public:
-  Examiner(const ir::Module &Unit, llvm::ArrayRef<llvm::StringRef> Enabled)
+  CheckRunner(const ir::Module &Unit, llvm::ArrayRef<llvm::StringRef> Enabled)
       : Seen(Unit), Enabled(Enabled), Report(*Unit.Language) {
     Groups.resize(Independent);
     for (const Check &Each : Checks)
@@ -71,7 +73,7 @@ public:
             .push_back(&Each);
   }
 
-  engine::Soundness onCall(const engine::Call &Reached) override {
+  engine::Soundness onCall(const engine::MpiCall &Reached) override {
     Seen.Messages.observe(Reached);
     Seen.Text.observe(Reached);
     Resolved.observe(Reached);
@@ -89,68 +91,70 @@ public:
       if (Number < Independent && !Report.Faults.empty())
         Judged =
             std::max(Judged, soundnessAfter(Reached, Report.Faults.front()));
-      Panel.hear(Reached, Number,
-                 Report.Faults.empty() ? nullptr : &Report.Faults.front());
+      OfCalls.record(Reached, Number,
+                     Report.Faults.empty() ? nullptr : &Report.Faults.front());
     }
-    Panel.hear(Reached, mishapGroup(), nullptr);
+    OfCalls.record(Reached, resourceGroup(), nullptr);
     return Judged;
   }
 
-  void onStrayAccess(const engine::StrayAccess &Made) override {
+  void onRemotePointerUse(const engine::RemotePointerUse &Made) override {
     for (const Fault &Found : ask(&Check::OnAccess, Made))
       Verdicts.push_back({{&Made.Receive}, Found});
   }
 
-  bool onMishap(const engine::Mishap &Met) override {
-    std::vector<Fault> Found = ask(&Check::OnMishap, Met);
+  bool onResourceFault(const engine::ResourceFault &Misuse) override {
+    std::vector<Fault> Found = ask(&Check::OnResourceFault, Misuse);
     if (!Found.empty())
-      Panel.hear(Met, mishapGroup(), Found.front());
-    MissesStart |=
-        !Found.empty() && Met.Is == engine::Mishap::Kind::NeverStarted;
+      OfCalls.record(Misuse, resourceGroup(), Found.front());
+    MissesStart |= !Found.empty() &&
+                   Misuse.Is == engine::ResourceFault::Kind::NeverStarted;
     return !Found.empty();
   }
 
   void onWorld(const engine::World &Finished) override {
     Seen.Messages.observe(Finished);
-    Panel.closeWorld(Finished);
+    OfCalls.closeWorld(Finished);
     const engine::Traffic *Exchanged = Finished.Exchanged;
     std::vector<Fault> Faults;
     if (Exchanged)
       Faults = ask(&Check::OnTraffic, *Exchanged);
     // A partner waits in vain for an operation that is never started.
     for (Fault &Each : Faults)
-      Each.IsInDoubt |= Each.Stalls && MissesStart;
+      Each.IsUncertain |= Each.Stalls && MissesStart;
     MissesStart = false;
     if (Exchanged && Exchanged->IsWholeProgram && Faults.empty())
       for (const engine::Operation &Each : Exchanged->Operations)
-        if (Each.State == engine::Operation::Fate::Matched)
+        if (Each.State == engine::Operation::Progress::Matched)
           SeenToWork.insert(Each.site().Where.Begin);
-    Bench.hear(Finished, std::move(Faults));
+    OfTraffic.record(Finished, std::move(Faults));
   }
   [[nodiscard]] bool needsMoreWorlds() const override {
-    return Panel.needsMoreWorlds() || Bench.hasFaults();
+    return OfCalls.needsMoreWorlds() || OfTraffic.hasFaults();
   }
   [[nodiscard]] bool hasSuspects() const override {
-    return Panel.hasSuspects() || Bench.hasFaults();
+    return OfCalls.hasSuspects() || OfTraffic.hasFaults();
   }
   [[nodiscard]] bool suspectsTraffic() const override {
-    return Bench.failsEverywhere();
+    return OfTraffic.failsEverywhere();
   }
   void onScenario(bool IsWholeStory) override {
-    llvm::append_range(Verdicts, Panel.decide(IsWholeStory));
-    llvm::append_range(Verdicts, std::exchange(Bench, {}).decide(
-                                     IsWholeStory, mishapGroup() + 1));
+    llvm::append_range(Verdicts, OfCalls.decide(IsWholeStory));
+    llvm::append_range(
+        Verdicts,
+        std::exchange(OfTraffic, {}).decide(IsWholeStory, resourceGroup() + 1));
   }
 
-  void onLoneCollective(const engine::LoneCollective &Lone) override {
+  void
+  onDivergentCollective(const engine::DivergentCollective &Divergent) override {
     // A world that has come to a stop tells the same fault better.
     if (llvm::any_of(Verdicts,
                      [](const Verdict &Each) { return Each.Found.Stalls; }))
       return;
-    for (const Fault &Found : ask(&Check::OnLone, Lone))
-      Verdicts.push_back({.Where = {Lone.Where.front()},
+    for (const Fault &Found : ask(&Check::OnDivergent, Divergent))
+      Verdicts.push_back({.Where = {Divergent.Where.front()},
                           .Found = Found,
-                          .Group = mishapGroup() + 1,
+                          .Group = resourceGroup() + 1,
                           .AssumesAllRanks = true});
   }
 
@@ -162,7 +166,7 @@ public:
       return;
     std::set<const ir::Function *> Faulty;
     for (const Verdict &Each : Verdicts)
-      if (Each.Group < Independent || Each.Group >= mishapGroup())
+      if (Each.Group < Independent || Each.Group >= resourceGroup())
         for (const ir::Node *Step : Each.Where)
           Faulty.insert(Step->Owner);
     for (const ir::Function &Owner : Unit.Functions)
@@ -192,13 +196,13 @@ public:
   Coverage Resolved;
 
 private:
-  [[nodiscard]] unsigned mishapGroup() const { return Groups.size(); }
+  [[nodiscard]] unsigned resourceGroup() const { return Groups.size(); }
 
   llvm::ArrayRef<llvm::StringRef> Enabled;
   std::vector<std::vector<const Check *>> Groups;
   Reporter Report;
-  Jury Panel;
-  TrafficJury Bench;
+  CallEvidence OfCalls;
+  TrafficEvidence OfTraffic;
   /// The most processes with which a run has come to each call.
   llvm::DenseMap<const ir::Node *, int> LargestWorld;
   bool MissesStart = false;
@@ -224,11 +228,11 @@ static bool repeats(const Verdict &Later, const Verdict &Earlier) {
                     });
 }
 
-static std::vector<Verdict> toReport(Examiner &Examined) {
-  std::vector<Verdict> &All = Examined.Verdicts;
+static std::vector<Verdict> toReport(CheckRunner &Runner) {
+  std::vector<Verdict> &All = Runner.Verdicts;
   std::erase_if(All, [&](const Verdict &Each) {
     return Each.AssumesAllRanks &&
-           Examined.SeenToWork.contains(Each.Where.front()->Where.Begin);
+           Runner.SeenToWork.contains(Each.Where.front()->Where.Begin);
   });
   // The account that assumes least is the one to give.
   llvm::stable_sort(All, [](const Verdict &A, const Verdict &B) {
@@ -294,33 +298,36 @@ std::vector<llvm::StringRef> checkNames() {
 AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   AnalysisResult Result;
   const ir::Syntax &Language = *Unit.Language;
-  Examiner Examined(Unit, Options.Enabled);
+  CheckRunner Runner(Unit, Options.Enabled);
+  llvm::raw_string_ostream Trace(Result.Trace);
+  const engine::ExploreOptions Exploring{Options.ProcessCounts, Options.Traced,
+                                         &Trace};
   Result.Cutoffs = engine::explore(
-      Unit, Options.ProcessCounts, Examined, Result.Stats,
+      Unit, Exploring, Runner, Result.Stats,
       [](const ir::Function &Each) { return !Each.IsImported; });
   // A fault in an imported function may need no caller, and is then not ours.
   std::set<const ir::Function *> Involved;
-  for (const Verdict &Each : Examined.Verdicts)
+  for (const Verdict &Each : Runner.Verdicts)
     for (const ir::Node *Step : Each.Where)
       if (Step->Owner && Step->Owner->IsImported)
         Involved.insert(Step->Owner);
   if (!Involved.empty())
     engine::explore(
-        Unit, Options.ProcessCounts, Examined, Result.Stats,
+        Unit, Exploring, Runner, Result.Stats,
         [&](const ir::Function &Each) { return Involved.contains(&Each); });
-  Examined.readText(Unit);
-  std::vector<Verdict> Reported = toReport(Examined);
-  Examined.Resolved.addTo(Result.Stats, Unit);
+  Runner.readText(Unit);
+  std::vector<Verdict> Reported = toReport(Runner);
+  Runner.Resolved.addTo(Result.Stats, Unit);
 
   // Instantiations share their source.
   std::set<std::pair<ir::Position, llvm::StringRef>> Seen;
-  for (const Fault &Each : Examined.ask(&Check::OnSource, Unit))
+  for (const Fault &Each : Runner.ask(&Check::OnSource, Unit))
     if (Seen.emplace(Each.Where.Begin, Each.Check).second)
       Reported.push_back({.Found = Each});
 
   for (Verdict &Each : Reported)
     dropImpossibleFixes(Each.Found, Language);
-  reviewFixes(Unit, Examined.Seen, Reported, Examined.Verdicts);
+  reviewFixes(Unit, Runner.Seen, Reported, Runner.Verdicts);
   for (const Verdict &Each : Reported)
     reword(Result.Findings.emplace_back(Each.Found), Language);
   llvm::stable_sort(Result.Findings, [&](const Finding &A, const Finding &B) {

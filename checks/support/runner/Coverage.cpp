@@ -33,7 +33,7 @@ static std::string whySizeIsUnknown(const engine::Footprint &Touched) {
              : sourceOf(*Touched.Buffer);
 }
 
-void Coverage::observe(const engine::Call &Reached) {
+void Coverage::observe(const engine::MpiCall &Reached) {
   Sites.insert(Reached.Site.Where.Begin);
   for (const engine::Footprint &Each : Reached.footprints()) {
     if (Each.Matters == engine::Significance::None)

@@ -13,7 +13,7 @@ namespace mpitidy::checks {
 
 class Coverage {
 public:
-  void observe(const engine::Call &Reached);
+  void observe(const engine::MpiCall &Reached);
   void addTo(engine::Statistics &Stats, const ir::Module &Unit) const;
 
 private:

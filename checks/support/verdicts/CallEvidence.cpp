@@ -15,7 +15,7 @@ using engine::Significance;
 /// little but its ranks.
 constexpr int LargestExactWorld = 64;
 
-static std::uint64_t argumentsThatMatter(const engine::Call &Reached) {
+static std::uint64_t argumentsThatMatter(const engine::MpiCall &Reached) {
   std::uint64_t Mask = 0;
   for (const engine::Argument &Each : Reached.arguments())
     Mask |= static_cast<std::uint64_t>(Each.Matters != Significance::None)
@@ -29,7 +29,7 @@ static std::uint64_t argumentsThatMatter(const engine::Call &Reached) {
 
 static void noteCircumstances(Fault &Found, ir::Range At,
                               const engine::CallContext &Way,
-                              const engine::Plan &Run) {
+                              const engine::RunPlan &Run) {
   for (auto [Branch, Holds] : Way.Chosen)
     noteChoice(Found, *Branch, Holds);
   if (Run.Processes != 0)
@@ -39,9 +39,9 @@ static void noteCircumstances(Fault &Found, ir::Range At,
                              Run.Rank));
 }
 
-void Jury::hear(const engine::Call &Reached, unsigned Group,
-                const Fault *Found) {
-  const engine::Plan &Run = Reached.plan();
+void CallEvidence::record(const engine::MpiCall &Reached, unsigned Group,
+                          const Fault *Found) {
+  const engine::RunPlan &Run = Reached.plan();
   if (Reached.Context.WentWrong && Run.Processes != 0)
     return;
   Record &Kept = Open.Records[{contextOf(Reached), Group}];
@@ -67,23 +67,24 @@ void Jury::hear(const engine::Call &Reached, unsigned Group,
                     Run);
 }
 
-void Jury::hear(const engine::Mishap &Met, unsigned Group, const Fault &Found) {
-  const engine::Plan &Run = Met.Planned;
-  if (Met.Context.WentWrong && Run.Processes != 0)
+void CallEvidence::record(const engine::ResourceFault &Misuse, unsigned Group,
+                          const Fault &Found) {
+  const engine::RunPlan &Run = Misuse.Plan;
+  if (Misuse.Context.WentWrong && Run.Processes != 0)
     return;
-  Record &Kept = Open.Records[{Met.Of.MadeAt, Group}];
-  if (!Kept.take({Met.Of.MadeAt, Found, Group, Run.Processes,
-                  !Met.Context.Chosen.empty()},
+  Record &Kept = Open.Records[{Misuse.Of.MadeAt, Group}];
+  if (!Kept.take({Misuse.Of.MadeAt, Found, Group, Run.Processes,
+                  !Misuse.Context.Chosen.empty()},
                  Certainty::Sure, Run.Rank))
     return;
   Fault &Told = Kept.Worst->Found;
-  Told.ClaimsAnyCount = Met.Context.IsInLoopOverRanks;
-  for (const ir::Node *Caller : llvm::reverse(Met.Context.Stack))
+  Told.ClaimsAnyCount = Misuse.Context.IsInLoopOverRanks;
+  for (const ir::Node *Caller : llvm::reverse(Misuse.Context.Stack))
     Told.note(Caller->Where, "reached from here");
-  noteCircumstances(Told, Told.Where, Met.Context, Run);
+  noteCircumstances(Told, Told.Where, Misuse.Context, Run);
 }
 
-bool Jury::Record::take(Verdict Made, Certainty Now, int AtRank) {
+bool CallEvidence::Record::take(Verdict Made, Certainty Now, int AtRank) {
   FixesDiffer |= Worst && Worst->Found.Fix != Made.Found.Fix;
   if (Worst && std::pair(Reached, Rank) <= std::pair(Now, AtRank))
     return false;
@@ -93,7 +94,7 @@ bool Jury::Record::take(Verdict Made, Certainty Now, int AtRank) {
   return true;
 }
 
-void Jury::closeWorld(const engine::World &Finished) {
+void CallEvidence::closeWorld(const engine::World &Finished) {
   Open.Of = Finished;
   Open.Of.Exchanged = nullptr;
   if (!Finished.IsExtra)
@@ -101,12 +102,14 @@ void Jury::closeWorld(const engine::World &Finished) {
   Open = {};
 }
 
-const Jury::Record *Jury::Hearing::find(const Case &Wanted) const {
+const CallEvidence::Record *
+CallEvidence::WorldEvidence::find(const Case &Wanted) const {
   const auto *Found = Records.find(Wanted);
   return Found == Records.end() ? nullptr : &Found->second;
 }
 
-const Jury::Record *Jury::Hearing::proof(const Case &Wanted) const {
+const CallEvidence::Record *
+CallEvidence::WorldEvidence::proof(const Case &Wanted) const {
   const Record *Kept = find(Wanted);
   if (!Kept || !Kept->Worst)
     return nullptr;
@@ -115,7 +118,8 @@ const Jury::Record *Jury::Hearing::proof(const Case &Wanted) const {
   return Kept->Reached == Certainty::Sure || InEveryState ? Kept : nullptr;
 }
 
-bool Jury::Hearing::acquits(const Case &Wanted, const Fault &Found) const {
+bool CallEvidence::WorldEvidence::isFreeOf(const Case &Wanted,
+                                           const Fault &Found) const {
   if (proof(Wanted) ||
       (Of.Processes > LargestExactWorld && !Found.IsAboutRanks))
     return false;
@@ -123,27 +127,27 @@ bool Jury::Hearing::acquits(const Case &Wanted, const Fault &Found) const {
   return Of.IsPartial || (Kept && (Kept->Worst || Kept->clears(Found)));
 }
 
-bool Jury::hasSuspects() const {
-  return llvm::any_of(Closed, [](const Hearing &Each) {
+bool CallEvidence::hasSuspects() const {
+  return llvm::any_of(Closed, [](const WorldEvidence &Each) {
     return llvm::any_of(Each.Records, [&](const auto &Entry) {
       return Each.proof(Entry.first);
     });
   });
 }
 
-bool Jury::needsMoreWorlds() const {
+bool CallEvidence::needsMoreWorlds() const {
   auto Worlds = llvm::drop_begin(Closed);
   // A call that lies beyond the budget of small worlds does so in large ones.
   bool RanOut =
-      !Worlds.empty() && llvm::all_of(Worlds, [](const Hearing &Each) {
+      !Worlds.empty() && llvm::all_of(Worlds, [](const WorldEvidence &Each) {
         return Each.Of.IsPartial;
       });
   for (const auto &[Wanted, Kept] : Closed.front().Records)
-    if (!RanOut && llvm::none_of(Worlds, [&](const Hearing &Each) {
+    if (!RanOut && llvm::none_of(Worlds, [&](const WorldEvidence &Each) {
           return Each.find(Wanted);
         }))
       return true;
-  return llvm::any_of(Worlds, [&](const Hearing &Each) {
+  return llvm::any_of(Worlds, [&](const WorldEvidence &Each) {
     return llvm::any_of(Each.Records, [&](const auto &Entry) {
       return Each.proof(Entry.first) && !Closed.front().proof(Entry.first);
     });
@@ -151,19 +155,20 @@ bool Jury::needsMoreWorlds() const {
 }
 
 /// The counts that the program may be meant for.
-std::vector<const Jury::Hearing *> Jury::remaining(const Case &Wanted) const {
-  std::vector<const Hearing *> Left;
-  for (const Hearing &Each : llvm::drop_begin(Closed))
+std::vector<const CallEvidence::WorldEvidence *>
+CallEvidence::remaining(const Case &Wanted) const {
+  std::vector<const WorldEvidence *> Left;
+  for (const WorldEvidence &Each : llvm::drop_begin(Closed))
     if (!Each.Of.Rejected)
       Left.push_back(&Each);
   // If it goes wrong at every count, that tells none from another.
-  auto WentWrong = [](const Hearing *Each) {
+  auto WentWrong = [](const WorldEvidence *Each) {
     return Each->Of.WentWrong && !Each->Of.IsGiven;
   };
   if (!llvm::all_of(Left, WentWrong))
     llvm::erase_if(Left, WentWrong);
   // A table with an entry for each of N ranks is not meant for fewer.
-  auto Tabulated = llvm::find_if(Left, [&](const Hearing *Each) {
+  auto Tabulated = llvm::find_if(Left, [&](const WorldEvidence *Each) {
     const Record *Kept = Each->find(Wanted);
     return Kept && Kept->Tabulated == Each->Of.Processes && !Each->Of.IsGiven;
   });
@@ -174,9 +179,9 @@ std::vector<const Jury::Hearing *> Jury::remaining(const Case &Wanted) const {
 
 /// A symbolic run takes a count or a partner that differs by rank for one that
 /// may be anything. The worlds know which of them go together.
-bool Jury::isRefuted(const Case &Wanted) const {
+bool CallEvidence::isRefuted(const Case &Wanted) const {
   bool Reached = false;
-  for (const Hearing *Each : remaining(Wanted)) {
+  for (const WorldEvidence *Each : remaining(Wanted)) {
     const Record *Kept = Each->find(Wanted);
     if (Kept && Kept->Worst)
       return false;
@@ -185,11 +190,12 @@ bool Jury::isRefuted(const Case &Wanted) const {
   return Reached;
 }
 
-const Jury::Hearing *Jury::failsAtEveryCount(const Case &Wanted) const {
-  std::vector<const Hearing *> Left = remaining(Wanted);
-  std::vector<const Hearing *> Failing;
+const CallEvidence::WorldEvidence *
+CallEvidence::failsAtEveryCount(const Case &Wanted) const {
+  std::vector<const WorldEvidence *> Left = remaining(Wanted);
+  std::vector<const WorldEvidence *> Failing;
   llvm::copy_if(Left, std::back_inserter(Failing),
-                [&](const Hearing *Each) { return Each->proof(Wanted); });
+                [&](const WorldEvidence *Each) { return Each->proof(Wanted); });
   if (Failing.empty())
     return nullptr;
   if (Failing.front()->Of.IsGiven)
@@ -198,15 +204,17 @@ const Jury::Hearing *Jury::failsAtEveryCount(const Case &Wanted) const {
   const Fault &Last = Failing.back()->proof(Wanted)->Worst->Found;
   bool MoreMayCure = First.Check == Last.Check && Last.Excess &&
                      Last.Excess < First.Excess && !Closed.back().Of.Rejected;
-  bool IsAcquitted = llvm::any_of(
-      Left, [&](const Hearing *Each) { return Each->acquits(Wanted, First); });
+  bool IsAcquitted = llvm::any_of(Left, [&](const WorldEvidence *Each) {
+    return Each->isFreeOf(Wanted, First);
+  });
   return MoreMayCure || IsAcquitted ? nullptr : Failing.front();
 }
 
 /// A world in which code that computes both sides from the size goes wrong,
 /// although nothing else there says that the count is not meant.
-const Jury::Hearing *Jury::breaksItsClaim(const Case &Wanted) const {
-  for (const Hearing *Each : remaining(Wanted)) {
+const CallEvidence::WorldEvidence *
+CallEvidence::breaksItsClaim(const Case &Wanted) const {
+  for (const WorldEvidence *Each : remaining(Wanted)) {
     const Record *Kept = Each->proof(Wanted);
     if (!Kept || !Kept->Worst->Found.ClaimsAnyCount ||
         Each->Of.MayHaveRejected || Each->Of.WentWrong)
@@ -221,7 +229,8 @@ const Jury::Hearing *Jury::breaksItsClaim(const Case &Wanted) const {
   return nullptr;
 }
 
-Verdict Jury::verdictFrom(const Hearing &Witness, const Case &Wanted) const {
+Verdict CallEvidence::verdictFrom(const WorldEvidence &Witness,
+                                  const Case &Wanted) const {
   const Record &Kept = *Witness.proof(Wanted);
   Verdict Made = *Kept.Worst;
   // Other input may need the code as it is.
@@ -230,26 +239,26 @@ Verdict Jury::verdictFrom(const Hearing &Witness, const Case &Wanted) const {
                        (Made.NeedsInput && !Made.Found.FixSuitsAll);
   if (Made.Processes == 0 || Kept.Tabulated == Made.Processes)
     return Made;
-  for (const Hearing *Each : remaining(Wanted)) {
+  for (const WorldEvidence *Each : remaining(Wanted)) {
     const Record *Other = Each->proof(Wanted);
     Made.FixIsDisputed |=
         Other ? Other->Worst->Found.Fix != Made.Found.Fix &&
                     Each->Of.Processes <= LargestExactWorld
-              : !Made.Found.FixSuitsAll && Each->acquits(Wanted, Made.Found);
+              : !Made.Found.FixSuitsAll && Each->isFreeOf(Wanted, Made.Found);
   }
   return Made;
 }
 
-std::vector<Verdict> Jury::decide(bool IsWholeStory) {
+std::vector<Verdict> CallEvidence::decide(bool IsWholeStory) {
   std::vector<Verdict> Verdicts;
   std::set<Case> Decided;
-  for (const Hearing &Each : Closed) {
+  for (const WorldEvidence &Each : Closed) {
     for (const Case &Wanted : llvm::make_first_range(Each.Records)) {
       if (!Each.proof(Wanted) || !Decided.insert(Wanted).second)
         continue;
       if (Each.Of.Processes == 0 && isRefuted(Wanted))
         continue;
-      const Hearing *Witness =
+      const WorldEvidence *Witness =
           Each.Of.Processes == 0 ? &Each : failsAtEveryCount(Wanted);
       if (!Witness && IsWholeStory)
         Witness = breaksItsClaim(Wanted);

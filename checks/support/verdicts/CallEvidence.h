@@ -4,7 +4,7 @@
 #define MPITIDY_CHECKS_SUPPORT_VERDICTS_CALLEVIDENCE_H
 
 #include "checks/support/verdicts/Verdict.h"
-#include "lib/engine/explore/Explorer.h"
+#include "lib/engine/events/Observer.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -12,12 +12,14 @@
 
 namespace mpitidy::checks {
 
-class Jury {
+class CallEvidence {
 public:
   /// Records what one group of checks made of one state of a call.
-  void hear(const engine::Call &Reached, unsigned Group, const Fault *Found);
+  void record(const engine::MpiCall &Reached, unsigned Group,
+              const Fault *Found);
   /// Records a fault against the call that made the resource.
-  void hear(const engine::Mishap &Met, unsigned Group, const Fault &Found);
+  void record(const engine::ResourceFault &Misuse, unsigned Group,
+              const Fault &Found);
   void closeWorld(const engine::World &Finished);
   [[nodiscard]] bool needsMoreWorlds() const;
   [[nodiscard]] bool hasSuspects() const;
@@ -32,7 +34,7 @@ private:
     /// The fault of the surest state that has one, at the lowest rank.
     std::optional<Verdict> Worst;
     int Rank = 0;
-    engine::Certainty Reached = engine::Certainty::Doubtful;
+    engine::Certainty Reached = engine::Certainty::CallerDependent;
     /// By position, the arguments that mattered in states with no fault.
     std::uint64_t Cleared = 0;
     bool FixesDiffer = false;
@@ -46,7 +48,7 @@ private:
     }
   };
 
-  struct Hearing {
+  struct WorldEvidence {
     engine::World Of;
     llvm::MapVector<Case, Record, std::map<Case, unsigned>> Records;
 
@@ -54,20 +56,21 @@ private:
     /// The record, if this world proves a fault there.
     [[nodiscard]] const Record *proof(const Case &Wanted) const;
     /// Whether the program may be right at this count, as far as `Found` goes.
-    [[nodiscard]] bool acquits(const Case &Wanted, const Fault &Found) const;
+    [[nodiscard]] bool isFreeOf(const Case &Wanted, const Fault &Found) const;
   };
 
-  [[nodiscard]] std::vector<const Hearing *>
+  [[nodiscard]] std::vector<const WorldEvidence *>
   remaining(const Case &Wanted) const;
   [[nodiscard]] bool isRefuted(const Case &Wanted) const;
-  [[nodiscard]] const Hearing *failsAtEveryCount(const Case &Wanted) const;
-  [[nodiscard]] const Hearing *breaksItsClaim(const Case &Wanted) const;
-  [[nodiscard]] Verdict verdictFrom(const Hearing &Witness,
+  [[nodiscard]] const WorldEvidence *
+  failsAtEveryCount(const Case &Wanted) const;
+  [[nodiscard]] const WorldEvidence *breaksItsClaim(const Case &Wanted) const;
+  [[nodiscard]] Verdict verdictFrom(const WorldEvidence &Witness,
                                     const Case &Wanted) const;
 
-  Hearing Open;
+  WorldEvidence Open;
   /// The symbolic run comes first.
-  std::vector<Hearing> Closed;
+  std::vector<WorldEvidence> Closed;
 };
 
 } // namespace mpitidy::checks

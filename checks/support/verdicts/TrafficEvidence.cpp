@@ -3,14 +3,15 @@
 
 namespace mpitidy::checks {
 
-void TrafficJury::hear(const engine::World &Finished,
-                       std::vector<Fault> Faults) {
+void TrafficEvidence::record(const engine::World &Finished,
+                             std::vector<Fault> Faults) {
   const engine::Traffic *Exchanged = Finished.Exchanged;
   if (Finished.Processes == 0 || Finished.IsSampled || Finished.Rejected ||
       (Finished.WentWrong && !Finished.IsGiven) ||
       (Exchanged && Exchanged->IsVoid))
     return;
-  Hearing &Kept = Heard.emplace_back(Hearing{Finished, std::move(Faults)});
+  WorldEvidence &Kept =
+      Heard.emplace_back(WorldEvidence{Finished, std::move(Faults)});
   Kept.Of.Exchanged = nullptr;
   if (!Exchanged)
     return;
@@ -23,28 +24,28 @@ void TrafficJury::hear(const engine::World &Finished,
       noteChoice(Each, *Branch, Holds);
 }
 
-bool TrafficJury::hasFaults() const {
-  return llvm::any_of(Heard,
-                      [](const Hearing &Each) { return !Each.Faults.empty(); });
+bool TrafficEvidence::hasFaults() const {
+  return llvm::any_of(
+      Heard, [](const WorldEvidence &Each) { return !Each.Faults.empty(); });
 }
 
-TrafficJury::Weight TrafficJury::weigh(const Hearing &Witness,
-                                       const Fault &Found,
-                                       bool IsWholeStory) const {
-  if (Found.IsInDoubt || Witness.Of.IsExtra)
+TrafficEvidence::Weight TrafficEvidence::weigh(const WorldEvidence &Witness,
+                                               const Fault &Found,
+                                               bool IsWholeStory) const {
+  if (Found.IsUncertain || Witness.Of.IsExtra)
     return Weight::None;
   if (Witness.Of.IsGiven)
     return Weight::Unanimous;
-  auto HasIt = [&](const Hearing &Other) {
+  auto HasIt = [&](const WorldEvidence &Other) {
     return llvm::any_of(Other.Faults, [&](const Fault &Each) {
       return Each.Culprit->Where == Found.Culprit->Where;
     });
   };
-  bool IsAcquitted = llvm::any_of(Heard, [&](const Hearing &Other) {
+  bool IsAcquitted = llvm::any_of(Heard, [&](const WorldEvidence &Other) {
     return Other.Faults.empty() &&
            (Other.reaches(Found) || (Other.Of.IsPartial && !Other.Of.IsExtra));
   });
-  if (!IsAcquitted && llvm::all_of(Heard, [&](const Hearing &Other) {
+  if (!IsAcquitted && llvm::all_of(Heard, [&](const WorldEvidence &Other) {
         return !Other.reaches(Found) || HasIt(Other);
       }))
     return Weight::Unanimous;
@@ -53,16 +54,18 @@ TrafficJury::Weight TrafficJury::weigh(const Hearing &Witness,
   return IsAcquitted ? Weight::None : Weight::AmongOthers;
 }
 
-bool TrafficJury::failsEverywhere() const { return !decide(false, 0).empty(); }
+bool TrafficEvidence::failsEverywhere() const {
+  return !decide(false, 0).empty();
+}
 
-std::vector<Verdict> TrafficJury::decide(bool IsWholeStory,
-                                         unsigned Group) const {
+std::vector<Verdict> TrafficEvidence::decide(bool IsWholeStory,
+                                             unsigned Group) const {
   std::vector<Verdict> Verdicts;
   for (Weight Wanted :
        {Weight::Unanimous, Weight::BrokenClaim, Weight::AmongOthers}) {
     // At a count that is not meant, ranks wait in vain; data is wrong at any.
     for (bool Stalls : {false, true}) {
-      for (const Hearing &Each : Heard) {
+      for (const WorldEvidence &Each : Heard) {
         for (const Fault &Found : Each.Faults) {
           bool HasOne = llvm::any_of(Verdicts, [&](const Verdict &Told) {
             return Wanted != Weight::Unanimous || (Stalls && Told.Found.Stalls);

@@ -9,10 +9,10 @@
 
 namespace mpitidy::checks {
 
-class TrafficJury {
+class TrafficEvidence {
 public:
   /// Records what the checks made of one world.
-  void hear(const engine::World &Finished, std::vector<Fault> Faults);
+  void record(const engine::World &Finished, std::vector<Fault> Faults);
   [[nodiscard]] bool hasFaults() const;
   /// The faults to report if no other world is heard.
   [[nodiscard]] std::vector<Verdict> decide(bool IsWholeStory,
@@ -21,7 +21,7 @@ public:
   [[nodiscard]] bool failsEverywhere() const;
 
 private:
-  struct Hearing {
+  struct WorldEvidence {
     engine::World Of;
     std::vector<Fault> Faults;
     /// The calls that some rank came to.
@@ -44,11 +44,11 @@ private:
     Unanimous,
   };
 
-  [[nodiscard]] Weight weigh(const Hearing &Witness, const Fault &Found,
+  [[nodiscard]] Weight weigh(const WorldEvidence &Witness, const Fault &Found,
                              bool IsWholeStory) const;
 
   /// Of the counts that the program may be meant for.
-  std::vector<Hearing> Heard;
+  std::vector<WorldEvidence> Heard;
 };
 
 } // namespace mpitidy::checks

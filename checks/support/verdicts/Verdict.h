@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_VERDICTS_VERDICT_H
 #define MPITIDY_CHECKS_SUPPORT_VERDICTS_VERDICT_H
 
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 #include <vector>
 
@@ -11,7 +11,7 @@ namespace mpitidy::checks {
 
 using Context = engine::Place;
 
-inline Context contextOf(const engine::Call &Reached) {
+inline Context contextOf(const engine::MpiCall &Reached) {
   return Reached.Context.placeOf(Reached.Site);
 }
 

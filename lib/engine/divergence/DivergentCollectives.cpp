@@ -4,15 +4,18 @@
 
 namespace mpitidy::engine {
 
-void RankTests::meet(const Call &Reached, const Doubt &Under,
-                     const Doubt &Arms) {
+void DivergentCollectives::meet(const MpiCall &Reached,
+                                const OpenBranches &Under,
+                                const OpenBranches &Arms) {
   if (!Reached.Called.IsCollective)
     return;
   // The collectives of a window or a file have an order of their own.
   const Argument *Given = Reached.argument(mpi::Role::Comm);
   Visits.push_back(
       {&Reached.Site,
-       Under.RankTest || !Suspects.empty() ? Reached.facts() : Facts(), Under,
+       Under.RankTest || !Suspects.empty() ? Reached.constraints()
+                                           : Constraints(),
+       Under,
        /*IsUnseen=*/false, Given ? Reached.Comm : nullptr, Arms.Since,
        !Visited.insert(Reached.Context.placeOf(Reached.Site)).second,
        Reached.number(mpi::Role::Root).has(FromRank)});
@@ -31,24 +34,26 @@ void RankTests::meet(const Call &Reached, const Doubt &Under,
   if (Arms.StoredRank && !(Given && Stored.isRankIn(*Arms.StoredRank, Reached)))
     return;
   Integer Rank = Arms.StoredRank ? Integer(*Arms.StoredRank) : Comm->Rank;
-  LoneCollective Found{Reached.Context.placeOf(Reached.Site), &Reached.Called,
-                       Arms.RankTest};
+  DivergentCollective Found{Reached.Context.placeOf(Reached.Site),
+                            &Reached.Called, Arms.RankTest};
   Interval Ranks = Reached.range(Rank);
   // A stored rank is negative until it is asked for, or outside a group.
   if (Ranks.High < 0)
     return;
-  if (Ranks.isSingle() || Reached.facts().decide(Rank) == true)
+  if (Ranks.isSingle() || Reached.constraints().decide(Rank) == true)
     Found.Rank = Ranks.isSingle() ? Ranks.Low : 0;
   Integer Distance =
       Rank - (Found.Rank ? *Found.Rank : Reached.number(mpi::Role::Root));
-  if (std::optional<bool> IsOther = Reached.facts().decide(Distance)) {
+  if (std::optional<bool> IsOther = Reached.constraints().decide(Distance)) {
     Found.IsLeftOut = *IsOther;
     Suspects.push_back({Found, Distance, Visits.size() - 1});
   }
 }
 
-void RankTests::meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
-                     const Facts &Known, const Doubt &Under) {
+void DivergentCollectives::meet(const ir::Node &Site,
+                                llvm::ArrayRef<Value> Arguments,
+                                const Constraints &Known,
+                                const OpenBranches &Under) {
   bool TakesRank = llvm::any_of(
       Arguments, [](const Value &Each) { return Each.Number.has(FromRank); });
   bool TakesCommunicator =
@@ -63,13 +68,14 @@ void RankTests::meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
   });
   if (!Prints && (Under.RankTest || TakesRank || (TakesCommunicator && Under)))
     Visits.push_back({.Site = &Site,
-                      .Known = Under.RankTest ? Known : Facts(),
+                      .Known = Under.RankTest ? Known : Constraints(),
                       .Under = Under,
                       .IsUnseen = true,
                       .TakesRank = TakesRank});
 }
 
-void RankTests::meetAbort(const Facts &Known, const Doubt &Under) {
+void DivergentCollectives::meetAbort(const Constraints &Known,
+                                     const OpenBranches &Under) {
   if (!Suspects.empty())
     Visits.push_back({.Known = Known, .Under = Under, .Aborts = true});
 }
@@ -89,69 +95,74 @@ static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
 
 /// Whether only the ranks that miss the lone collective get here. That needs no
 /// branch around the place if the others have aborted on their way.
-static bool isForOthers(const Facts &Known, const Integer &Distance,
-                        const LoneCollective &Lone) {
-  return Known.decide(Distance) == !Lone.IsLeftOut;
+static bool isForOthers(const Constraints &Known, const Integer &Distance,
+                        const DivergentCollective &Divergent) {
+  return Known.decide(Distance) == !Divergent.IsLeftOut;
 }
 
-bool RankTests::mayAnswer(const Visit &Other, const Suspect &Lone) const {
-  if (Other.Known.decide(Lone.Distance) == Lone.Found.IsLeftOut)
+bool DivergentCollectives::mayAnswer(const Visit &Other,
+                                     const Suspect &Divergent) const {
+  if (Other.Known.decide(Divergent.Distance) == Divergent.Found.IsLeftOut)
     return false;
   // Some ranks may be parked while another says why the program fails.
   if (Other.Aborts)
-    return &Other > &Visits[Lone.At] &&
-           Other.Under.Since <= std::max(Other.Under.RankTestedAt,
-                                         Visits[Lone.At].Under.RankTestedAt);
+    return &Other > &Visits[Divergent.At] &&
+           Other.Under.Since <=
+               std::max(Other.Under.RankTestedAt,
+                        Visits[Divergent.At].Under.RankTestedAt);
   // An unknown condition may be a test of the rank in disguise.
   bool IsGuessed =
-      Other.Under.GuessedAt > Visits[Lone.At].Under.AroundRankTest ||
-      (Other.Under.GuessedAt && &Other < &Visits[Lone.At]);
+      Other.Under.GuessedAt > Visits[Divergent.At].Under.AroundRankTest ||
+      (Other.Under.GuessedAt && &Other < &Visits[Divergent.At]);
   if (Other.IsUnseen)
     return Other.Under.RankTest || Other.TakesRank || IsGuessed;
-  const ir::Node &Site = *Lone.Found.Where.front();
-  if (Unit.procedure(*Other.Site)->BaseName != Lone.Found.Called->BaseName ||
+  const ir::Node &Site = *Divergent.Found.Where.front();
+  if (Unit.procedure(*Other.Site)->BaseName !=
+          Divergent.Found.Called->BaseName ||
       (Other.Site->Where != Site.Where && !Unit.mayPair(Site, *Other.Site)))
     return false;
   return Other.Under.RankTest || Other.TakesRank ||
-         isForOthers(Other.Known, Lone.Distance, Lone.Found) ||
+         isForOthers(Other.Known, Divergent.Distance, Divergent.Found) ||
          (IsGuessed && !Other.IsRepeat &&
-          shareData(*Lone.Found.Called, Site, *Other.Site));
+          shareData(*Divergent.Found.Called, Site, *Other.Site));
 }
 
 /// The other ranks' part lies between the collectives that all ranks make.
-bool RankTests::isAnswered(const Suspect &Lone) const {
-  const Visit &Own = Visits[Lone.At];
+bool DivergentCollectives::isAnswered(const Suspect &Divergent) const {
+  const Visit &Own = Visits[Divergent.At];
   unsigned Around = Own.Under.AroundRankTest;
-  auto MayAnswer = [&](const Visit &Other) { return mayAnswer(Other, Lone); };
+  auto MayAnswer = [&](const Visit &Other) {
+    return mayAnswer(Other, Divergent);
+  };
   auto IsCommon = [&](const Visit &Other) {
     return Own.Comm && Other.Comm == Own.Comm && !Other.Under.RankTest &&
            !Other.TakesRank && (Other.Inside == 0 || Other.Inside == Around) &&
-           !isForOthers(Other.Known, Lone.Distance, Lone.Found);
+           !isForOthers(Other.Known, Divergent.Distance, Divergent.Found);
   };
   llvm::ArrayRef<Visit> All = Visits;
-  return llvm::any_of(All.drop_front(Lone.At).take_until(IsCommon),
+  return llvm::any_of(All.drop_front(Divergent.At).take_until(IsCommon),
                       MayAnswer) ||
-         std::any_of(All.take_front(Lone.At).rbegin(),
-                     std::find_if(All.take_front(Lone.At).rbegin(), All.rend(),
-                                  IsCommon),
+         std::any_of(All.take_front(Divergent.At).rbegin(),
+                     std::find_if(All.take_front(Divergent.At).rbegin(),
+                                  All.rend(), IsCommon),
                      MayAnswer);
 }
 
-void RankTests::endRun(bool IsComplete) {
-  for (const Suspect &Lone : Suspects) {
-    const ir::Node *Site = Lone.Found.Where.front();
-    if (isAnswered(Lone))
+void DivergentCollectives::endRun(bool IsComplete) {
+  for (const Suspect &Divergent : Suspects) {
+    const ir::Node *Site = Divergent.Found.Where.front();
+    if (isAnswered(Divergent))
       Excused.insert(Site);
     else if (IsComplete)
-      Unanswered.try_emplace(Site, Lone.Found);
+      Unanswered.try_emplace(Site, Divergent.Found);
   }
   Visits.clear();
   Visited.clear();
   Suspects.clear();
 }
 
-std::vector<LoneCollective> RankTests::conclude() const {
-  std::vector<LoneCollective> All;
+std::vector<DivergentCollective> DivergentCollectives::conclude() const {
+  std::vector<DivergentCollective> All;
   for (const auto &[Site, Found] : Unanswered)
     if (!Excused.contains(Site) &&
         llvm::none_of(UnderRankTest, [&](const ir::Node *Other) {

@@ -6,27 +6,29 @@
 #ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_DIVERGENTCOLLECTIVES_H
 #define MPITIDY_LIB_ENGINE_DIVERGENCE_DIVERGENTCOLLECTIVES_H
 
+#include "lib/engine/divergence/StoredRanks.h"
 #include "lib/engine/events/Observer.h"
 #include "lib/engine/events/OpenBranches.h"
-#include "lib/engine/divergence/StoredRanks.h"
 
 #include "llvm/ADT/MapVector.h"
 
 namespace mpitidy::engine {
 
-class RankTests {
+class DivergentCollectives {
 public:
-  explicit RankTests(const Survey &Unit) : Stored(Unit), Unit(Unit) {}
+  explicit DivergentCollectives(const analysis::ModuleIndex &Unit)
+      : Stored(Unit), Unit(Unit) {}
 
   /// `Arms` is the part of `Under` that is due to the branches around it.
-  void meet(const Call &Reached, const Doubt &Under, const Doubt &Arms);
+  void meet(const MpiCall &Reached, const OpenBranches &Under,
+            const OpenBranches &Arms);
   /// For a call out of view that may communicate.
   void meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
-            const Facts &Known, const Doubt &Under);
-  void meetAbort(const Facts &Known, const Doubt &Under);
+            const Constraints &Known, const OpenBranches &Under);
+  void meetAbort(const Constraints &Known, const OpenBranches &Under);
   void endRun(bool IsComplete);
   /// Once every function has run.
-  [[nodiscard]] std::vector<LoneCollective> conclude() const;
+  [[nodiscard]] std::vector<DivergentCollective> conclude() const;
 
   const StoredRanks Stored;
 
@@ -34,8 +36,8 @@ private:
   /// A collective, a call out of view that may hold one, or an abort.
   struct Visit {
     const ir::Node *Site = nullptr;
-    Facts Known;
-    Doubt Under;
+    Constraints Known;
+    OpenBranches Under;
     bool IsUnseen = false;
     /// For a collective: its communicator, and the innermost branch around it.
     const Communicator *Comm = nullptr;
@@ -49,23 +51,24 @@ private:
   };
 
   struct Suspect {
-    LoneCollective Found;
+    DivergentCollective Found;
     /// Zero at the rank that the test names.
     Integer Distance;
     /// Its place among the visits.
     std::size_t At = 0;
   };
 
-  [[nodiscard]] bool mayAnswer(const Visit &Other, const Suspect &Lone) const;
-  [[nodiscard]] bool isAnswered(const Suspect &Lone) const;
+  [[nodiscard]] bool mayAnswer(const Visit &Other,
+                               const Suspect &Divergent) const;
+  [[nodiscard]] bool isAnswered(const Suspect &Divergent) const;
 
-  const Survey &Unit;
+  const analysis::ModuleIndex &Unit;
   /// Of the current run.
   std::vector<Visit> Visits;
   std::set<Place> Visited;
   std::vector<Suspect> Suspects;
   /// Of all runs. A call is excused for good if any run excuses it.
-  llvm::MapVector<const ir::Node *, LoneCollective> Unanswered;
+  llvm::MapVector<const ir::Node *, DivergentCollective> Unanswered;
   llvm::DenseSet<const ir::Node *> Excused;
   llvm::DenseSet<const ir::Node *> UnderRankTest;
 };

@@ -3,7 +3,7 @@ namespace mpitidy::engine {
 
 using ir::NodeKind;
 
-bool sendsCommand(const Survey &Unit, const Call &Made) {
+bool sendsCommand(const analysis::ModuleIndex &Unit, const MpiCall &Made) {
   if (Made.isRoot() != true || Made.footprints().size() != 1)
     return false;
   const ir::Variable *Var =
@@ -11,7 +11,7 @@ bool sendsCommand(const Survey &Unit, const Call &Made) {
   return Var && Unit.Commands.isUsedOnce(*Var);
 }
 
-bool isForWorkersOnly(const Survey &Unit, const Call &Made) {
+bool isForWorkersOnly(const analysis::ModuleIndex &Unit, const MpiCall &Made) {
   if (Made.isRoot() == false && Made.footprints().size() == 1 &&
       Unit.Commands.isCommandWait(Made.Site))
     return true;

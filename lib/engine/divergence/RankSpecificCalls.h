@@ -10,11 +10,11 @@ namespace mpitidy::engine {
 
 /// Whether a root broadcasts a local that its function has no other use for,
 /// as a master does with a command for workers that wait elsewhere.
-bool sendsCommand(const Survey &Unit, const Call &Made);
+bool sendsCommand(const analysis::ModuleIndex &Unit, const MpiCall &Made);
 
 /// Whether the call has only placeholders for what the root must give, or is
 /// where workers wait for their next command.
-bool isForWorkersOnly(const Survey &Unit, const Call &Made);
+bool isForWorkersOnly(const analysis::ModuleIndex &Unit, const MpiCall &Made);
 
 bool isAmongNeighbors(const mpi::Procedure &Called);
 

@@ -59,7 +59,7 @@ void StoredRanks::noteOutputs(const ir::Node &Site,
   }
 }
 
-StoredRanks::StoredRanks(const Survey &Unit) : Unit(Unit) {
+StoredRanks::StoredRanks(const analysis::ModuleIndex &Unit) : Unit(Unit) {
   for (const ir::Node &Each : Unit.unit().Nodes) {
     if (Each.is(NodeKind::Update) ||
         (Each.is(NodeKind::Store) &&
@@ -96,7 +96,7 @@ const Symbol *StoredRanks::find(const Integer &Truth) const {
 }
 
 /// What is a call's root or count is the same at all ranks.
-static bool isShared(const Symbol &Stored, const Call &Made) {
+static bool isShared(const Symbol &Stored, const MpiCall &Made) {
   return llvm::any_of(Made.arguments(), [&](const Argument &Each) {
     return llvm::any_of(Each.Holds.Number.terms(), [&](const Term &Part) {
       return !Each.Holds.Target && llvm::is_contained(Part.factors(), &Stored);
@@ -104,7 +104,7 @@ static bool isShared(const Symbol &Stored, const Call &Made) {
   });
 }
 
-bool StoredRanks::isRankIn(const Symbol &Stored, const Call &Made) const {
+bool StoredRanks::isRankIn(const Symbol &Stored, const MpiCall &Made) const {
   const ir::Node &Given = Made.argument(mpi::Role::Comm)->Source->unconverted();
   Holder Kept = holderAt(*Stored.ReadFrom);
   Holder Comm = communicatorOf(Given);

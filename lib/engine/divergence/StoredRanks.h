@@ -6,20 +6,20 @@
 #ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_STOREDRANKS_H
 #define MPITIDY_LIB_ENGINE_DIVERGENCE_STOREDRANKS_H
 
-#include "lib/engine/events/MpiCall.h"
 #include "lib/analysis/ModuleIndex.h"
+#include "lib/engine/events/MpiCall.h"
 
 namespace mpitidy::engine {
 
 class StoredRanks {
 public:
-  explicit StoredRanks(const Survey &Unit);
+  explicit StoredRanks(const analysis::ModuleIndex &Unit);
 
   /// The symbol in a condition that may be a stored rank, or null.
   [[nodiscard]] const Symbol *find(const Integer &Truth) const;
   /// Whether `Stored`, which `find` gave, is this process's rank in the call's
   /// communicator.
-  [[nodiscard]] bool isRankIn(const Symbol &Stored, const Call &Made) const;
+  [[nodiscard]] bool isRankIn(const Symbol &Stored, const MpiCall &Made) const;
 
 private:
   /// A global, or a member of all objects of one type. Empty for anything else.
@@ -37,7 +37,7 @@ private:
   [[nodiscard]] Holder communicatorOf(const ir::Node &Argument) const;
   void noteOutputs(const ir::Node &Site, const mpi::Procedure &Called);
 
-  const Survey &Unit;
+  const analysis::ModuleIndex &Unit;
   /// For each holder that the unit gives to `MPI_Comm_rank`: the communicator,
   /// or nothing if there are several.
   std::map<Holder, Holder> Asked;

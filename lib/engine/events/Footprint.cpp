@@ -37,14 +37,14 @@ Integer Block::end() const {
 }
 
 /// Whether a neighbour may be `MPI_PROC_NULL`, whose block is left alone.
-bool Call::isSilentPeer(const mpi::Transfer &Rule, std::int64_t Peer) const {
+bool MpiCall::isSilentPeer(const mpi::Transfer &Rule, std::int64_t Peer) const {
   bool IsNeighbor = Rule.Peers == mpi::Length::Rule::InNeighbors ||
                     Rule.Peers == mpi::Length::Rule::OutNeighbors;
   return IsNeighbor && Comm->Shape != mpi::Topology::DistributedGraph &&
          Comm->neighbor(Peer / 2, Peer % 2 ? 1 : -1).value_or(-1) < 0;
 }
 
-void Call::placeBlocks(Footprint &Found) {
+void MpiCall::placeBlocks(Footprint &Found) {
   bool OwnTypes = Found.Rule->Form == Shape::VaryingTypes;
   std::vector<Operand> Counts = entries(*Found.Count);
   std::vector<Operand> Places = entries(*Found.Displacements);
@@ -67,7 +67,7 @@ void Call::placeBlocks(Footprint &Found) {
   }
 }
 
-void Call::findBlocks(Footprint &Found) {
+void MpiCall::findBlocks(Footprint &Found) {
   const mpi::Transfer &Rule = *Found.Rule;
   if (Found.isPlaced()) {
     placeBlocks(Found);
@@ -105,7 +105,7 @@ void Call::findBlocks(Footprint &Found) {
   Found.Blocks.push_back(std::move(Only));
 }
 
-Resource::Exposure Call::targetExposure() const {
+Resource::Exposure MpiCall::targetExposure() const {
   const Resource *Window = resource(argument(Role::Window)->Holds);
   std::int64_t Rank = number(Role::Destination).constant().value_or(-1);
   if (!Window || Rank < 0 || Rank >= std::ssize(Window->Exposures))
@@ -113,7 +113,7 @@ Resource::Exposure Call::targetExposure() const {
   return Window->Exposures[Rank];
 }
 
-std::optional<Block> Call::targetBlock() const {
+std::optional<Block> MpiCall::targetBlock() const {
   const Argument *Displacement = argument(Role::TargetDisplacement);
   if (!Displacement || !Footprints.back().matters())
     return std::nullopt;
@@ -130,9 +130,9 @@ std::optional<Block> Call::targetBlock() const {
   return Target;
 }
 
-Integer Call::targetRoom() const { return targetExposure().Bytes; }
+Integer MpiCall::targetRoom() const { return targetExposure().Bytes; }
 
-Footprint Call::footprintOf(const mpi::Transfer &Rule) {
+Footprint MpiCall::footprintOf(const mpi::Transfer &Rule) {
   auto At = [&](std::optional<unsigned> Index) {
     return Index ? &Arguments[*Index] : nullptr;
   };
@@ -177,8 +177,8 @@ Footprint Call::footprintOf(const mpi::Transfer &Rule) {
     if (!Each.Holds.Named && !Each.Holds.constant() &&
         range(Each.Holds.number()).Low < 0 &&
         Context.Reached == Certainty::Sure)
-      Context.Reached =
-          Context.Chosen.empty() ? Certainty::Guessed : Certainty::Doubtful;
+      Context.Reached = Context.Chosen.empty() ? Certainty::Guessed
+                                               : Certainty::CallerDependent;
   }
 
   Found.Matters = Buffer.Matters;

@@ -2,8 +2,8 @@
 
 #include "lib/engine/events/MpiCall.h"
 
-#include "lib/engine/memory/Layout.h"
 #include "lib/engine/events/MpiLibrary.h"
+#include "lib/engine/memory/Layout.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -28,9 +28,9 @@ bool Argument::spellsSpecialRank() const {
          !Holds.Number.has(FromSize) && !Holds.Number.has(FromRank);
 }
 
-Call::Call(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
-           const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
-           const CallContext &Context)
+MpiCall::MpiCall(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
+                 const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
+                 const CallContext &Context)
     : Site(Site), Called(Called), Context(Context), Heap(Heap), Mpi(Mpi) {
   for (auto [Index, Formal] : llvm::enumerate(Called.Parameters)) {
     Argument &Made = Arguments.emplace_back();
@@ -65,24 +65,24 @@ Call::Call(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
   // unless it takes part in a collective.
   if (this->Context.Reached == Certainty::Sure && plan().Processes != 0 &&
       !plan().Root->IsEntry && Called.Kind != mpi::Family::Collective)
-    this->Context.Reached =
-        Context.Chosen.empty() ? Certainty::Guessed : Certainty::Doubtful;
+    this->Context.Reached = Context.Chosen.empty() ? Certainty::Guessed
+                                                   : Certainty::CallerDependent;
 }
 
-const ir::Module &Call::unit() const { return Mpi.Unit.unit(); }
-const Plan &Call::plan() const { return Mpi.Planned; }
+const ir::Module &MpiCall::unit() const { return Mpi.Unit.unit(); }
+const RunPlan &MpiCall::plan() const { return Mpi.Plan; }
 
-bool Call::isInter() const {
+bool MpiCall::isInter() const {
   return Comm && (Comm->Is == Communicator::Kind::Inter ||
-                  facts().decide(Comm->IsInter) == true);
+                  constraints().decide(Comm->IsInter) == true);
 }
 
-bool Call::mayBeInter() const {
+bool MpiCall::mayBeInter() const {
   return isInter() || (Comm && !Comm->IsInter.isLost() &&
-                       facts().decide(Comm->IsInter) != false);
+                       constraints().decide(Comm->IsInter) != false);
 }
 
-const Communicator *Call::participants() const {
+const Communicator *MpiCall::participants() const {
   if (Comm)
     return Comm;
   for (const Argument &Each : Arguments)
@@ -94,7 +94,7 @@ const Communicator *Call::participants() const {
   return nullptr;
 }
 
-void Call::weighRoot() {
+void MpiCall::weighRoot() {
   const Argument *Root = argument(Role::Root);
   if (!Root || !Comm)
     return;
@@ -150,7 +150,7 @@ void Call::weighRoot() {
 
 /// A helper's partner is no reason for a world: the helper may be meant for
 /// just the ranks at which it is right.
-bool Call::dependsOnWorld() const {
+bool MpiCall::dependsOnWorld() const {
   auto Depends = [](const Argument &Each) {
     const Integer &Number = Each.Holds.Number;
     if (Each.Formal->Is == Role::Source || Each.Formal->Is == Role::Destination)
@@ -167,7 +167,7 @@ bool Call::dependsOnWorld() const {
 }
 
 /// A rank that the program names says how many processes it expects.
-void Call::noteRanks() {
+void MpiCall::noteRanks() {
   for (const Argument &Each : Arguments) {
     Role Is = Each.Formal->Is;
     bool NamesRank = Is == Role::Root || Is == Role::Destination ||
@@ -184,21 +184,21 @@ void Call::noteRanks() {
   Mpi.Ended.imply(Tabulated);
 }
 
-const Argument *Call::argument(Role Wanted) const {
+const Argument *MpiCall::argument(Role Wanted) const {
   std::optional<unsigned> Index = Called.find(Wanted);
   return Index ? &Arguments[*Index] : nullptr;
 }
 
-Integer Call::number(Role Wanted) const {
+Integer MpiCall::number(Role Wanted) const {
   const Argument *Found = argument(Wanted);
   return Found ? Found->Holds.number() : Integer();
 }
 
-Region Call::region(const Argument &Pointer) const {
+Region MpiCall::region(const Argument &Pointer) const {
   return regionOf(Heap, Pointer.Holds, *Pointer.Source);
 }
 
-Region Call::regionBehind(const Argument &Pointer) const {
+Region MpiCall::regionBehind(const Argument &Pointer) const {
   const ir::Type *Holder = Pointer.Holds.View;
   if (!Holder || !Holder->Element)
     return {};
@@ -207,7 +207,7 @@ Region Call::regionBehind(const Argument &Pointer) const {
   return regionOf(Heap, Heap.load(Pointer.Holds, Inner), *Pointer.Source);
 }
 
-const ir::Variable *Call::rankVariable() const {
+const ir::Variable *MpiCall::rankVariable() const {
   // Only those whose address was taken are known to have left their scope.
   for (Object *Local : Context.Locals) {
     if (!Local || !Local->AddressTaken || !Comm || Local->Var->Name.empty())
@@ -223,7 +223,7 @@ const ir::Variable *Call::rankVariable() const {
   return nullptr;
 }
 
-Integer Call::lengthBy(Rule By) const {
+Integer MpiCall::lengthBy(Rule By) const {
   if (!Comm)
     return {};
   switch (By) {
@@ -242,7 +242,7 @@ Integer Call::lengthBy(Rule By) const {
   }
 }
 
-Integer Call::lengthInGraph(Rule By) const {
+Integer MpiCall::lengthInGraph(Rule By) const {
   const std::vector<std::int64_t> &Index = Comm->GraphIndex;
   if (Index.empty())
     return {};
@@ -262,12 +262,12 @@ Integer Call::lengthInGraph(Rule By) const {
   return Fewest;
 }
 
-Value Call::scalar(const Argument &Given) const {
+Value MpiCall::scalar(const Argument &Given) const {
   return Given.Formal->Passed == mpi::Passing::Value ? Given.Holds
                                                      : entry(Given, 0).Holds;
 }
 
-Integer Call::entriesOffered(const Argument &Array) const {
+Integer MpiCall::entriesOffered(const Argument &Array) const {
   Rule By = Array.Formal->Needs.Used;
   if (By == Rule::ActiveRequests)
     return llvm::count_if(handles(*argument(Role::Requests)),
@@ -284,7 +284,7 @@ Integer Call::entriesOffered(const Argument &Array) const {
   return {};
 }
 
-Integer Call::entriesNeeded(const Argument &Pointer) const {
+Integer MpiCall::entriesNeeded(const Argument &Pointer) const {
   const mpi::Length &Needs = Pointer.Formal->Needs;
   if (Pointer.Formal->Passed == mpi::Passing::Reference)
     return 1;
@@ -299,7 +299,7 @@ Integer Call::entriesNeeded(const Argument &Pointer) const {
   return scalar(Length).number() * Needs.Factor + (AddsTerminator ? 1 : 0);
 }
 
-Operand Call::entry(const Argument &Array, std::int64_t Index) const {
+Operand MpiCall::entry(const Argument &Array, std::int64_t Index) const {
   Operand Found;
   Found.IsEntry = true;
   if (const ir::Type *Entry = Array.entryType()) {
@@ -310,7 +310,7 @@ Operand Call::entry(const Argument &Array, std::int64_t Index) const {
   return Found;
 }
 
-std::vector<Operand> Call::entries(const Argument &Array) const {
+std::vector<Operand> MpiCall::entries(const Argument &Array) const {
   std::int64_t Count = entriesNeeded(Array).constant().value_or(0);
   const ir::Type *Entry = Array.entryType();
   std::vector<Operand> All;
@@ -322,7 +322,7 @@ std::vector<Operand> Call::entries(const Argument &Array) const {
   return All;
 }
 
-std::vector<std::int64_t> Call::constants(const Argument &Array) const {
+std::vector<std::int64_t> MpiCall::constants(const Argument &Array) const {
   std::vector<std::int64_t> All;
   for (const Operand &Each : entries(Array)) {
     if (!Each.Holds.constant())
@@ -332,7 +332,7 @@ std::vector<std::int64_t> Call::constants(const Argument &Array) const {
   return All;
 }
 
-std::int64_t Call::tabulatedEntries(const Argument &Array) const {
+std::int64_t MpiCall::tabulatedEntries(const Argument &Array) const {
   llvm::SmallPtrSet<const ir::Node *, 8> Writers;
   std::int64_t Count = 0;
   for (; Count < MostEntries && Array.Holds.Target; ++Count) {
@@ -346,63 +346,61 @@ std::int64_t Call::tabulatedEntries(const Argument &Array) const {
   return Count;
 }
 
-const Datatype *Call::datatype(const Value &Handle) const {
+const Datatype *MpiCall::datatype(const Value &Handle) const {
   return Mpi.datatype(Handle);
 }
 
-const mpi::Constant *Call::predefined(const Value &Handle) const {
+const mpi::Constant *MpiCall::predefined(const Value &Handle) const {
   return Mpi.predefined(Handle);
 }
 
-mpi::HandleKind Call::kindOf(const Value &Handle) const {
+mpi::HandleKind MpiCall::kindOf(const Value &Handle) const {
   return Mpi.kindOf(Handle);
 }
 
-Interval Call::range(const Integer &Number) const {
+Interval MpiCall::range(const Integer &Number) const {
   return Heap.Now.Known.range(Number);
 }
 
-std::int64_t Call::leastOf(const Integer &Amount) const {
-  Facts Assumed = Heap.Now.Known;
+std::int64_t MpiCall::leastOf(const Integer &Amount) const {
+  Constraints Assumed = Heap.Now.Known;
   return Assumed.assumeSome(Amount)
              ? std::max<std::int64_t>(Assumed.range(Amount).Low, 1)
              : 1;
 }
 
-const Resource *Call::resource(const Value &Handle) const {
+const Resource *MpiCall::resource(const Value &Handle) const {
   return Mpi.resource(Handle);
 }
 
-Status Call::status(const Value &Handle) const {
+Status MpiCall::status(const Value &Handle) const {
   const Resource *Behind = resource(Handle);
   return Behind ? Mpi.status(*Behind) : Status();
 }
 
-Status Call::status(const Resource &Of) const { return Mpi.status(Of); }
+Status MpiCall::status(const Resource &Of) const { return Mpi.status(Of); }
 
-Status Call::libraryStatus() const {
-  return Mpi.libraryStatus();
-}
+Status MpiCall::libraryStatus() const { return Mpi.libraryStatus(); }
 
-bool Call::unitNames(mpi::Meaning Constant) const {
+bool MpiCall::unitNames(mpi::Meaning Constant) const {
   return Mpi.Unit.valueOf(Constant, mpi::HandleKind::None).has_value();
 }
 
-bool Call::usesSessions() const {
+bool MpiCall::usesSessions() const {
   return Mpi.Unit.calls(mpi::Effect::SessionInit);
 }
 
-bool Call::followsFrom(const Status &Cause) const {
+bool MpiCall::followsFrom(const Status &Cause) const {
   return Mpi.Here.followsFrom(Cause, !Cause.IsPartial);
 }
 
-std::vector<Operand> Call::handles(const Argument &Given) const {
+std::vector<Operand> MpiCall::handles(const Argument &Given) const {
   if (Given.Formal->Passed == mpi::Passing::Value)
     return {Given};
   return entries(Given);
 }
 
-bool Call::asserts(Meaning Mode) const {
+bool MpiCall::asserts(Meaning Mode) const {
   std::optional<std::int64_t> Bit = Mpi.Unit.valueOf(Mode, {});
   return Bit && (number(Role::Assertion).constant().value_or(0) & *Bit) != 0;
 }

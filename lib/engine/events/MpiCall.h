@@ -4,9 +4,9 @@
 #define MPITIDY_LIB_ENGINE_EVENTS_MPICALL_H
 
 #include "lib/engine/events/Path.h"
-#include "lib/engine/memory/Region.h"
 #include "lib/engine/events/Resource.h"
 #include "lib/engine/events/Run.h"
+#include "lib/engine/memory/Region.h"
 #include "lib/mpi/Procedure.h"
 
 namespace mpitidy::engine {
@@ -64,12 +64,12 @@ struct Footprint {
   [[nodiscard]] bool isPlaced() const { return Displacements != nullptr; }
 };
 
-class Call {
+class MpiCall {
 public:
-  Call(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
-       const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
-       const CallContext &Context);
-  Call(const Call &) = delete;
+  MpiCall(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
+          const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
+          const CallContext &Context);
+  MpiCall(const MpiCall &) = delete;
 
   const ir::Node &Site;
   const mpi::Procedure &Called;
@@ -78,7 +78,7 @@ public:
   Communicator *Comm = nullptr;
 
   [[nodiscard]] const ir::Module &unit() const;
-  [[nodiscard]] const Plan &plan() const;
+  [[nodiscard]] const RunPlan &plan() const;
   [[nodiscard]] llvm::ArrayRef<Argument> arguments() const { return Arguments; }
   [[nodiscard]] llvm::ArrayRef<Footprint> footprints() const {
     return Footprints;
@@ -155,7 +155,9 @@ public:
   /// Whether the `Assertion` has this mode; false if that is not known.
   [[nodiscard]] bool asserts(mpi::Meaning Mode) const;
 
-  [[nodiscard]] const Facts &facts() const { return Heap.Now.Known; }
+  [[nodiscard]] const Constraints &constraints() const {
+    return Heap.Now.Known;
+  }
   [[nodiscard]] Interval range(const Integer &Number) const;
   /// The least that an amount of data can be if it is not nothing.
   [[nodiscard]] std::int64_t leastOf(const Integer &Amount) const;
@@ -163,7 +165,7 @@ public:
   /// can happen.
   [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
                              llvm::ArrayRef<Integer> Amounts = {}) const {
-    return facts().exceeds(A, B, Amounts);
+    return constraints().exceeds(A, B, Amounts);
   }
 
 private:

@@ -4,8 +4,8 @@ namespace mpitidy::engine {
 
 using mpi::HandleKind;
 
-Value constantMeaning(Memory &Heap, const Survey &Unit, mpi::Meaning Means,
-                      HandleKind Kind) {
+Value constantMeaning(Memory &Heap, const analysis::ModuleIndex &Unit,
+                      mpi::Meaning Means, HandleKind Kind) {
   // Where the unit never names it, no other number may be mistaken for it.
   std::optional<std::int64_t> Number = Unit.valueOf(Means, Kind);
   Value Made =

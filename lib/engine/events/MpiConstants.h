@@ -9,8 +9,8 @@
 namespace mpitidy::engine {
 
 /// The constant with this meaning, as the unit's library has it.
-Value constantMeaning(Memory &Heap, const Survey &Unit, mpi::Meaning Means,
-                      mpi::HandleKind Kind);
+Value constantMeaning(Memory &Heap, const analysis::ModuleIndex &Unit,
+                      mpi::Meaning Means, mpi::HandleKind Kind);
 
 } // namespace mpitidy::engine
 

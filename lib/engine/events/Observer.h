@@ -29,7 +29,7 @@ struct World {
 
 /// The program certainly follows a pointer that it received from another
 /// process.
-struct StrayAccess {
+struct RemotePointerUse {
   const ir::Node &Receive;
   const ir::Node &Use;
 };
@@ -43,7 +43,7 @@ enum class Soundness : std::uint8_t {
 };
 
 /// A collective that a test of the rank keeps some ranks away from.
-struct LoneCollective {
+struct DivergentCollective {
   Place Where;
   const mpi::Procedure *Called = nullptr;
   const ir::Node *Test = nullptr;
@@ -57,10 +57,10 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
-  virtual Soundness onCall(const Call &Reached) = 0;
+  virtual Soundness onCall(const MpiCall &Reached) = 0;
   /// Returns whether it is a fault, which is then told only once.
-  virtual bool onMishap(const Mishap &Met) = 0;
-  virtual void onStrayAccess(const StrayAccess &Made) = 0;
+  virtual bool onResourceFault(const ResourceFault &Misuse) = 0;
+  virtual void onRemotePointerUse(const RemotePointerUse &Made) = 0;
   /// Follows the calls of all its ranks.
   virtual void onWorld(const World &Finished) = 0;
   /// Whether the scenario's worlds so far have shown a fault that the symbolic
@@ -74,7 +74,7 @@ public:
   /// story if no caller in view could guard it.
   virtual void onScenario(bool IsWholeStory) = 0;
   /// Follows all the scenarios of all the functions.
-  virtual void onLoneCollective(const LoneCollective &Found) = 0;
+  virtual void onDivergentCollective(const DivergentCollective &Found) = 0;
 };
 
 } // namespace mpitidy::engine

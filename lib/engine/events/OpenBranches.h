@@ -12,7 +12,7 @@ namespace mpitidy::engine {
 
 struct Symbol;
 
-struct Doubt {
+struct OpenBranches {
   enum class Kind : std::uint8_t { None, Input, Opaque };
 
   Kind Is = Kind::None;
@@ -29,14 +29,14 @@ struct Doubt {
   /// What that branch tests, if it is a rank that was asked for out of view.
   const Symbol *StoredRank = nullptr;
 
-  static Doubt at(unsigned Moment, Kind Is) {
+  static OpenBranches at(unsigned Moment, Kind Is) {
     return {Is, true, Moment, Is == Kind::Opaque ? Moment : 0};
   }
 
   [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
   explicit operator bool() const { return Is != Kind::None; }
-  friend Doubt operator|(const Doubt &A, const Doubt &B) {
-    const Doubt &Newer = A.RankTestedAt > B.RankTestedAt ? A : B;
+  friend OpenBranches operator|(const OpenBranches &A, const OpenBranches &B) {
+    const OpenBranches &Newer = A.RankTestedAt > B.RankTestedAt ? A : B;
     return {std::max(A.Is, B.Is),
             A.HidesCalls || B.HidesCalls,
             std::max(A.Since, B.Since),
@@ -46,7 +46,9 @@ struct Doubt {
             Newer.AroundRankTest,
             Newer.StoredRank};
   }
-  Doubt &operator|=(const Doubt &Other) { return *this = *this | Other; }
+  OpenBranches &operator|=(const OpenBranches &Other) {
+    return *this = *this | Other;
+  }
 };
 
 } // namespace mpitidy::engine

@@ -29,7 +29,7 @@ static std::vector<Span> spansOf(const Block &Of, const Integer &Shift) {
   return Spans;
 }
 
-bool mustOverlap(const Facts &Known, const Block &A, const Block &B,
+bool mustOverlap(const Constraints &Known, const Block &A, const Block &B,
                  const Integer &Shift) {
   if (!A.Type || !B.Type)
     return false;

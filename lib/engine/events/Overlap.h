@@ -10,7 +10,7 @@ namespace mpitidy::engine {
 
 /// Whether they certainly do, unless one is empty. `Shift` is the distance in
 /// bytes from the buffer of `A` to that of `B`. Strided blocks may interleave.
-bool mustOverlap(const Facts &Known, const Block &A, const Block &B,
+bool mustOverlap(const Constraints &Known, const Block &A, const Block &B,
                  const Integer &Shift = 0);
 
 } // namespace mpitidy::engine

@@ -3,8 +3,8 @@
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_PATH_H
 #define MPITIDY_LIB_ENGINE_EVENTS_PATH_H
 
-#include "lib/engine/memory/Memory.h"
 #include "lib/engine/events/Run.h"
+#include "lib/engine/memory/Memory.h"
 
 namespace mpitidy::engine {
 

@@ -10,10 +10,10 @@
 namespace mpitidy::engine {
 
 struct Operation;
-struct Team;
+struct CommGroup;
 
 /// Memory that MPI goes on using after the call that was given it.
-struct Loan {
+struct InFlightBuffer {
   Object *Target = nullptr;
   /// From the start of the object to the buffer argument.
   Integer Offset;
@@ -64,12 +64,12 @@ struct Resource {
   const Resource *MadeWith = nullptr;
   /// That of a communicator, window or file, and the ranks that share it.
   Communicator *Comm = nullptr;
-  Team *Shared = nullptr;
+  CommGroup *Shared = nullptr;
   /// A group's processes, by their ranks in the run's world.
   std::optional<std::vector<int>> Members;
   std::vector<Exposure> Exposures;
 
-  llvm::SmallVector<Loan, 1> Loans;
+  llvm::SmallVector<InFlightBuffer, 1> Buffers;
   /// For a one-sided transfer.
   const Resource *Window = nullptr;
   /// For an attached buffer or a split collective: the handle that holds the
@@ -103,7 +103,7 @@ struct Resource {
 };
 
 /// Something that certainly befalls a resource that the run has seen made.
-struct Mishap {
+struct ResourceFault {
   enum class Kind : std::uint8_t {
     // What the program does to memory that it has lent.
     Read,
@@ -130,8 +130,8 @@ struct Mishap {
   /// Where it happens; null for the end of the root function.
   const ir::Node *At = nullptr;
   /// Null unless it befalls memory.
-  const Loan *Lent = nullptr;
-  const Plan &Planned;
+  const InFlightBuffer *InFlight = nullptr;
+  const RunPlan &Plan;
   CallContext Context;
 };
 

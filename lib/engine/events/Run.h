@@ -20,9 +20,9 @@ namespace mpitidy::engine {
 using Scenario = llvm::SmallVector<std::pair<const ir::Node *, bool>, 4>;
 
 class Network;
-class RankTests;
+class DivergentCollectives;
 
-struct Plan {
+struct RunPlan {
   const ir::Function *Root = nullptr;
   /// The size of the world, or 0 to leave size and rank symbolic.
   int Processes = 0;
@@ -33,12 +33,12 @@ struct Plan {
   /// Null unless all the ranks of a world run together.
   Network *Net = nullptr;
   /// Null but for the first, symbolic run of a function.
-  RankTests *Tests = nullptr;
+  DivergentCollectives *Tests = nullptr;
   /// Exceptions are thrown and caught. In other runs, a `throw` ends its path.
   bool EntersHandlers = false;
 };
 
-struct Outcome {
+struct RunResult {
   std::uint64_t Steps = 0;
   bool BudgetSpent = false;
   /// A guard of the program's own stopped it.
@@ -80,7 +80,7 @@ enum class Certainty : std::uint8_t {
   /// only what is wrong in every state is known to be wrong.
   Guessed,
   /// Such a branch may depend on what a caller passed or the scenario chose.
-  Doubtful,
+  CallerDependent,
 };
 
 } // namespace mpitidy::engine

@@ -23,7 +23,7 @@ static bool readAlike(const mpi::Constant &A, const mpi::Constant &B) {
 }
 
 /// The first runs of its signature, with their lengths in bytes.
-static std::vector<Run> runsOf(const Parcel &Data) {
+static std::vector<Run> runsOf(const Payload &Data) {
   std::vector<Run> Runs;
   const Datatype &Type = *Data.Type;
   if (Type.Basic && Type.Basic->Holds != Content::Pair)
@@ -40,14 +40,15 @@ static std::vector<Run> runsOf(const Parcel &Data) {
   return Runs;
 }
 
-static std::optional<Discord> compareTypes(std::vector<Run> Sent,
-                                           std::vector<Run> Expected) {
+static std::optional<SignatureMismatch>
+compareTypes(std::vector<Run> Sent, std::vector<Run> Expected) {
   auto Mine = Sent.begin();
   auto Theirs = Expected.begin();
   while (Mine != Sent.end() && Theirs != Expected.end()) {
     std::int64_t Common = std::min(Mine->Count, Theirs->Count);
     if (Common > 0 && !readAlike(*Mine->Basic, *Theirs->Basic))
-      return Discord{Discord::Kind::OtherType, Mine->Basic, Theirs->Basic};
+      return SignatureMismatch{SignatureMismatch::Kind::OtherType, Mine->Basic,
+                               Theirs->Basic};
     Mine->Count -= Common;
     Theirs->Count -= Common;
     Mine += Mine->Count == 0;
@@ -56,15 +57,15 @@ static std::optional<Discord> compareTypes(std::vector<Run> Sent,
   return std::nullopt;
 }
 
-std::optional<Discord> compareSignatures(const Parcel &Sent,
-                                         const Parcel &Expected) {
+std::optional<SignatureMismatch> compareSignatures(const Payload &Sent,
+                                                   const Payload &Expected) {
   if (Sent.Type && Expected.Type && Sent.isPickled() != Expected.isPickled()) {
     // A program may do its own pickling at one end.
-    const Parcel &Raw = Sent.isPickled() ? Expected : Sent;
+    const Payload &Raw = Sent.isPickled() ? Expected : Sent;
     if (!Raw.Type->Basic || Raw.Type->Basic->Size == 1 || Raw.Count == 0)
       return std::nullopt;
-    return Discord{Discord::Kind::OtherType, Sent.Type->Basic,
-                   Expected.Type->Basic};
+    return SignatureMismatch{SignatureMismatch::Kind::OtherType,
+                             Sent.Type->Basic, Expected.Type->Basic};
   }
   if (!Sent.Type || !Expected.Type || Sent.Count.isLost() ||
       Expected.Count.isLost())
@@ -72,16 +73,16 @@ std::optional<Discord> compareSignatures(const Parcel &Sent,
   if (auto Found = compareTypes(runsOf(Sent), runsOf(Expected)))
     return Found;
   llvm::SmallVector<Integer, 2> Amounts;
-  for (const Parcel *Each : {&Sent, &Expected})
+  for (const Payload *Each : {&Sent, &Expected})
     if (!Each->Count.constant())
       Amounts.push_back(Each->Count);
   // Against a number, an amount that is not known may well be the right one.
   if (Amounts.size() == 1)
     return std::nullopt;
-  if (Facts().exceeds(Sent.bytes(), Expected.bytes(), Amounts))
-    return Discord{Discord::Kind::MoreSent};
-  if (Facts().exceeds(Expected.bytes(), Sent.bytes(), Amounts))
-    return Discord{Discord::Kind::LessSent};
+  if (Constraints().exceeds(Sent.bytes(), Expected.bytes(), Amounts))
+    return SignatureMismatch{SignatureMismatch::Kind::MoreSent};
+  if (Constraints().exceeds(Expected.bytes(), Sent.bytes(), Amounts))
+    return SignatureMismatch{SignatureMismatch::Kind::LessSent};
   return std::nullopt;
 }
 

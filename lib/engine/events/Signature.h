@@ -8,7 +8,7 @@
 namespace mpitidy::engine {
 
 /// Where two type signatures part.
-struct Discord {
+struct SignatureMismatch {
   enum class Kind : std::uint8_t { OtherType, MoreSent, LessSent };
 
   Kind Is = Kind::OtherType;
@@ -19,8 +19,8 @@ struct Discord {
 
 /// Empty unless they certainly differ, if neither is empty by chance. Bytes
 /// match anything, and so do datatypes that are laid out and read alike.
-std::optional<Discord> compareSignatures(const Parcel &Sent,
-                                         const Parcel &Expected);
+std::optional<SignatureMismatch> compareSignatures(const Payload &Sent,
+                                                   const Payload &Expected);
 
 } // namespace mpitidy::engine
 

@@ -12,11 +12,11 @@
 
 namespace mpitidy::engine {
 
-struct Meeting;
+struct CollectiveMatch;
 struct Operation;
 
 /// The data that one side gives or expects.
-struct Parcel {
+struct Payload {
   /// Lost if there is no such data, or it is not known.
   Integer Count;
   const Datatype *Type = nullptr;
@@ -35,11 +35,11 @@ struct Parcel {
 
 /// The ranks that share a communicator, a window or a file. Here, as in all
 /// traffic, ranks are those of the world.
-struct Team {
+struct CommGroup {
   std::vector<int> Members;
   /// Its collective operations, and how many of them each member has come to.
-  std::deque<Meeting> Meetings;
-  std::vector<std::size_t> Attended;
+  std::deque<CollectiveMatch> Collectives;
+  std::vector<std::size_t> Entered;
 
   /// The rank that a member has in the team, or its size for any other.
   [[nodiscard]] std::size_t placeOf(int Rank) const {
@@ -53,7 +53,7 @@ using Skipped = std::set<llvm::StringRef>;
 /// One rank's part in a message or a collective.
 struct Operation {
   enum class Kind : std::uint8_t { Send, Receive, Probe, Collective };
-  enum class Fate : std::uint8_t {
+  enum class Progress : std::uint8_t {
     Pending,
     Matched,
     /// It may or may not happen, or may match one that is like that.
@@ -61,7 +61,7 @@ struct Operation {
   };
 
   Kind Is = Kind::Send;
-  Fate State = Fate::Pending;
+  Progress State = Progress::Pending;
   /// Its rank has gone on without it.
   bool IsReleased = false;
   bool WasAwaited = false;
@@ -73,7 +73,7 @@ struct Operation {
   Place Where;
   int Rank = 0;
   /// Null if unknown.
-  Team *Among = nullptr;
+  CommGroup *Among = nullptr;
   /// The loops that it takes to be entered, and the calls out of view that its
   /// rank has made since all ranks last met; both 0 if there are none.
   std::size_t Premise = 0;
@@ -83,15 +83,15 @@ struct Operation {
   std::optional<int> Peer;
   std::optional<std::int64_t> Tag;
   /// For a reduction too; for a window, its bytes.
-  Parcel Data;
+  Payload Data;
   const Operation *Partner = nullptr;
 
   /// For a collective. `Peer` is its root.
-  Meeting *At = nullptr;
+  CollectiveMatch *At = nullptr;
   Skipped Before;
   /// By the other side's place in the team; empty if there is no such side.
-  std::vector<Parcel> Sent;
-  std::vector<Parcel> Expected;
+  std::vector<Payload> Sent;
+  std::vector<Payload> Expected;
   /// The operation of a reduction if it is predefined, and whether it is known
   /// to be the program's own.
   const mpi::Constant *Op = nullptr;
@@ -105,22 +105,22 @@ struct Operation {
   [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
   [[nodiscard]] const ir::Node &site() const { return *Where.front(); }
   [[nodiscard]] bool isOver() const {
-    return State != Fate::Pending || IsReleased;
+    return State != Progress::Pending || IsReleased;
   }
   /// Whether MPI may, but need not, let it end before its partners come.
   [[nodiscard]] bool mayEndEarly() const;
 };
 
 /// One collective operation of a team.
-struct Meeting {
+struct CollectiveMatch {
   /// By place in the team; null for those that have not come.
   std::vector<Operation *> Parts;
   /// The teams that it makes, by their members.
-  std::map<std::vector<int>, Team *> Offspring;
+  std::map<std::vector<int>, CommGroup *> DerivedGroups;
 };
 
 /// What one rank does when none can go on.
-struct Standstill {
+struct BlockedRank {
   int Rank = 0;
   /// Null if it has ended.
   const Operation *For = nullptr;
@@ -129,11 +129,11 @@ struct Standstill {
   const mpi::Procedure *Called = nullptr;
 };
 
-struct Hang {
+struct Deadlock {
   /// Each waits for the next. The last has ended, or waits for the first.
-  std::vector<Standstill> Chain;
+  std::vector<BlockedRank> Chain;
   /// By rank.
-  std::vector<Standstill> Everyone;
+  std::vector<BlockedRank> Everyone;
   /// It does not happen if MPI buffers a send or leaves a collective early.
   bool NeedsNoBuffering = false;
 
@@ -151,16 +151,16 @@ struct Traffic {
   std::deque<Operation> Operations;
   /// The receives whose send is known, and the collectives that all came to.
   std::vector<const Operation *> Received;
-  std::vector<const Meeting *> Held;
+  std::vector<const CollectiveMatch *> Held;
   /// At most one of these says why the ranks did not all end well.
   /// Two ranks come to different collectives, or name different roots; the
   /// likelier culprit is first.
-  std::optional<std::pair<const Operation *, const Operation *>> Clash;
-  std::optional<Hang> Stuck;
+  std::optional<std::pair<const Operation *, const Operation *>> Mismatch;
+  std::optional<Deadlock> Stuck;
   std::vector<const Operation *> Unreceived;
   /// Code out of view, or another order of arrival, may put the messages right.
-  bool MessagesAreInDoubt = false;
-  bool HangIsInDoubt = false;
+  bool MessagesAreUncertain = false;
+  bool DeadlockIsUncertain = false;
   /// The program is not meant for this world: it stops, or names a rank that
   /// is not there.
   bool IsVoid = false;

@@ -29,44 +29,46 @@ const mpi::Constant *datatypeOf(const ir::Type &Scalar) {
   return Named ? &mpi::laidOutAs(*Named, Scalar) : nullptr;
 }
 
-static std::optional<Clash::Kind>
+static std::optional<TypeConflict::Kind>
 compare(const mpi::Constant &Basic, const Leaf &There, std::int64_t Within) {
   if (!There.Ty)
     return Basic.Holds == Content::Bytes || Basic.Size == 1
                ? std::nullopt
-               : std::optional(Clash::Kind::Misplaced);
+               : std::optional(TypeConflict::Kind::Misplaced);
   switch (There.Ty->Kind) {
   case TypeKind::List:
   case TypeKind::Owner:
-    return Clash::Kind::Indirect;
+    return TypeConflict::Kind::Indirect;
   case TypeKind::Pointer:
     // An address may be sent as bytes or as a number, to be used at home.
     if (Basic.Holds == Content::Bytes)
       return std::nullopt;
-    return Clash::Kind::Indirect;
+    return TypeConflict::Kind::Indirect;
   case TypeKind::Bool:
   case TypeKind::Integer:
   case TypeKind::Real:
     if (Basic.Holds == Content::Bytes)
       return std::nullopt;
     if (Within != There.Begin)
-      return Clash::Kind::Misplaced;
+      return TypeConflict::Kind::Misplaced;
     return isLaidOutAs(Basic, *There.Ty)
                ? std::nullopt
-               : std::optional(Clash::Kind::OtherType);
+               : std::optional(TypeConflict::Kind::OtherType);
   default:
     return std::nullopt;
   }
 }
 
-std::optional<Clash> findClash(const mpi::TypeMap &Map, std::int64_t Count,
-                               const ir::Type &Enclosing, std::int64_t Offset,
-                               std::int64_t Limit) {
+std::optional<TypeConflict> findTypeConflict(const mpi::TypeMap &Map,
+                                             std::int64_t Count,
+                                             const ir::Type &Enclosing,
+                                             std::int64_t Offset,
+                                             std::int64_t Limit) {
   if (Enclosing.Size <= 0 || Map.trueEnd() > FarthestOffset ||
       Map.trueBegin() < -FarthestOffset ||
       std::abs(Map.extent()) > FarthestOffset)
     return std::nullopt;
-  std::optional<Clash> Found;
+  std::optional<TypeConflict> Found;
   int Leaves = 0;
   auto Visit = [&](const mpi::TypeMap::Run &Next) {
     std::int64_t Step = scalarSize(*Next.Basic);
@@ -76,8 +78,9 @@ std::optional<Clash> findClash(const mpi::TypeMap &Map, std::int64_t Count,
          Next.Offset >= 0 && At < End && Step > 0 && ++Leaves < MostLeaves;) {
       std::int64_t Within = At % Enclosing.Size;
       Leaf There = leafAt(Enclosing, Within);
-      if (std::optional<Clash::Kind> Is = compare(*Next.Basic, There, Within)) {
-        Found = Clash{*Is, Next.Basic, There, At};
+      if (std::optional<TypeConflict::Kind> Is =
+              compare(*Next.Basic, There, Within)) {
+        Found = TypeConflict{*Is, Next.Basic, There, At};
         return false;
       }
       // The rest of an array of scalars agrees as its first does.
@@ -109,7 +112,8 @@ std::optional<Clash> findClash(const mpi::TypeMap &Map, std::int64_t Count,
   return Found;
 }
 
-std::optional<Clash> findClash(const Call &Reached, const Footprint &Touched) {
+std::optional<TypeConflict> findTypeConflict(const MpiCall &Reached,
+                                             const Footprint &Touched) {
   const Region &In = Touched.Memory;
   if (!In.Enclosing || Touched.Matters == Significance::None)
     return std::nullopt;
@@ -140,8 +144,8 @@ std::optional<Clash> findClash(const Call &Reached, const Footprint &Touched) {
     std::int64_t Offset = InBytes && !IsUniform ? *Start : 0;
     if (Offset < 0 || Offset > FarthestOffset)
       continue;
-    if (auto Found =
-            findClash(*Map, Count, *In.Enclosing, In.Phase + Offset, Limit))
+    if (auto Found = findTypeConflict(*Map, Count, *In.Enclosing,
+                                      In.Phase + Offset, Limit))
       return Found;
   }
   return std::nullopt;

@@ -9,7 +9,7 @@
 namespace mpitidy::engine {
 
 /// A place where the datatype and the memory disagree.
-struct Clash {
+struct TypeConflict {
   enum class Kind : std::uint8_t {
     /// A number of another kind or width is there.
     OtherType,
@@ -33,12 +33,14 @@ bool isLaidOutAs(const mpi::Constant &Basic, const ir::Type &Scalar);
 
 /// The first clash of `Count` elements that begin `Offset` bytes into an array
 /// of `Enclosing`, looking no further than `Limit` bytes into it.
-std::optional<Clash> findClash(const mpi::TypeMap &Map, std::int64_t Count,
-                               const ir::Type &Enclosing, std::int64_t Offset,
-                               std::int64_t Limit = Interval::Infinity);
+std::optional<TypeConflict>
+findTypeConflict(const mpi::TypeMap &Map, std::int64_t Count,
+                 const ir::Type &Enclosing, std::int64_t Offset,
+                 std::int64_t Limit = Interval::Infinity);
 
 /// The first clash in the elements that the call certainly touches.
-std::optional<Clash> findClash(const Call &Reached, const Footprint &Touched);
+std::optional<TypeConflict> findTypeConflict(const MpiCall &Reached,
+                                             const Footprint &Touched);
 
 /// The predefined datatype for a scalar type, or null.
 const mpi::Constant *datatypeOf(const ir::Type &Scalar);

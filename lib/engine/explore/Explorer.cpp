@@ -1,7 +1,7 @@
 #include "lib/engine/explore/Explorer.h"
 
-#include "lib/engine/explore/WorldRun.h"
 #include "lib/engine/divergence/DivergentCollectives.h"
+#include "lib/engine/explore/WorldRun.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -24,7 +24,7 @@ constexpr std::uint64_t RunsAllowedFor = 80;
 
 /// Past this, a scenario gets no further world once one has shown nothing, or
 /// two if it is among the first two scenarios.
-constexpr std::uint64_t ThriftBudget = 40000;
+constexpr std::uint64_t FewWorldsFrom = 40000;
 
 constexpr std::array SmallCounts{2, 3, 4};
 constexpr std::array LargerCounts{8, 9};
@@ -43,32 +43,34 @@ namespace {
 /// For a run that is made for its traffic alone.
 class Bystander : public Observer {
 public:
-  Soundness onCall(const Call & /*Reached*/) override {
+  Soundness onCall(const MpiCall & /*Reached*/) override {
     return Soundness::Sound;
   }
-  bool onMishap(const Mishap & /*Met*/) override { return false; }
-  void onStrayAccess(const StrayAccess & /*Made*/) override {}
+  bool onResourceFault(const ResourceFault & /*Misuse*/) override {
+    return false;
+  }
+  void onRemotePointerUse(const RemotePointerUse & /*Made*/) override {}
   void onWorld(const World & /*Finished*/) override {}
   [[nodiscard]] bool needsMoreWorlds() const override { return false; }
   [[nodiscard]] bool hasSuspects() const override { return false; }
   [[nodiscard]] bool suspectsTraffic() const override { return false; }
   void onScenario(bool /*IsWholeStory*/) override {}
-  void onLoneCollective(const LoneCollective & /*Found*/) override {}
+  void onDivergentCollective(const DivergentCollective & /*Found*/) override {}
 };
 
 /// Passes on only what concerns calls that the ordinary runs did not reach.
 class Newcomers : public Bystander {
 public:
-  Newcomers(Observer &Watcher, const Outcome &Ordinary)
+  Newcomers(Observer &Watcher, const RunResult &Ordinary)
       : Watcher(Watcher), Ordinary(Ordinary) {}
 
-  Soundness onCall(const Call &Reached) override {
+  Soundness onCall(const MpiCall &Reached) override {
     return isNew(Reached.Context.placeOf(Reached.Site))
                ? Watcher.onCall(Reached)
                : Soundness::Sound;
   }
-  bool onMishap(const Mishap &Met) override {
-    return isNew(Met.Of.MadeAt) && Watcher.onMishap(Met);
+  bool onResourceFault(const ResourceFault &Misuse) override {
+    return isNew(Misuse.Of.MadeAt) && Watcher.onResourceFault(Misuse);
   }
 
 private:
@@ -77,13 +79,14 @@ private:
   }
 
   Observer &Watcher;
-  const Outcome &Ordinary;
+  const RunResult &Ordinary;
 };
 
 class Explorer {
 public:
-  Explorer(Survey &Unit, const ir::Function &Root, llvm::ArrayRef<int> Given,
-           Observer &Watcher, RankTests &Tests, Statistics &Stats)
+  Explorer(analysis::ModuleIndex &Unit, const ir::Function &Root,
+           llvm::ArrayRef<int> Given, Observer &Watcher,
+           DivergentCollectives &Tests, Statistics &Stats)
       : Unit(Unit), Root(Root), Given(Given), Watcher(Watcher), Tests(Tests),
         Stats(Stats) {
     std::uint64_t Nodes = 0;
@@ -104,7 +107,7 @@ public:
 
 private:
   void runChoices() {
-    Outcome Base = Seen;
+    RunResult Base = Seen;
     llvm::ArrayRef<const ir::Node *> Branches =
         Base.InputBranches.getArrayRef().take_front(MostBranchesChosen);
     // Programs fall back on their defaults all at once, when given no input.
@@ -155,10 +158,10 @@ private:
   void runHandlers() {
     Newcomers Filter(Watcher, Seen);
     Symbols Algebra;
-    Plan Planned{.Root = &Root,
+    RunPlan Plan{.Root = &Root,
                  .Budget = budget(SymbolicBudget),
                  .EntersHandlers = true};
-    Outcome Ended = Interpreter(Unit, Planned, Algebra, Filter).run();
+    RunResult Ended = Interpreter(Unit, Plan, Algebra, Filter).run();
     count(Ended);
     RanOut |= Ended.BudgetSpent;
     Watcher.onWorld({});
@@ -170,7 +173,7 @@ private:
     return Usual + 2 * Allowance;
   }
 
-  void count(const Outcome &Ended) {
+  void count(const RunResult &Ended) {
     Seen.PassedHandlers |= Ended.PassedHandlers;
     Seen.Reached.insert_range(Ended.Reached);
     // Input that one rank reads and sends on shows only in a world.
@@ -186,9 +189,9 @@ private:
       ++Stats["given up: runs out of steps"];
   }
 
-  Outcome runAlone(const Plan &Planned) {
+  RunResult runAlone(const RunPlan &Plan) {
     Symbols Algebra;
-    return Interpreter(Unit, Planned, Algebra, Watcher).run();
+    return Interpreter(Unit, Plan, Algebra, Watcher).run();
   }
 
   [[nodiscard]] std::uint64_t stepsLeft() const {
@@ -197,8 +200,8 @@ private:
   }
 
   /// Runs the first, middle and last ranks, each on its own.
-  std::vector<Outcome> runSample(Plan Each) {
-    std::vector<Outcome> Ends;
+  std::vector<RunResult> runSample(RunPlan Each) {
+    std::vector<RunResult> Ends;
     int Last = Each.Processes - 1;
     for (int Rank : {0, 1, 2, Each.Processes / 2, Last - 1, Last}) {
       Each.Rank = Rank;
@@ -209,19 +212,21 @@ private:
   }
 
   /// A hang counts only if the ranks come to one whatever each wildcard takes.
-  void tryOtherOrders(const Plan &Each, ArrivalOrder &Order, Traffic &First) {
-    for (unsigned Tried = 1; !First.HangIsInDoubt && Order.advance(); ++Tried) {
+  void tryOtherOrders(const RunPlan &Each, ArrivalOrder &Order,
+                      Traffic &First) {
+    for (unsigned Tried = 1; !First.DeadlockIsUncertain && Order.advance();
+         ++Tried) {
       if (Tried == MostArrivalOrders || stepsLeft() == 0) {
         ++Stats["given up: orders of arrival"];
-        First.HangIsInDoubt = true;
+        First.DeadlockIsUncertain = true;
         return;
       }
       Bystander Nobody;
-      Ensemble Again(Unit, Each, Order, Nobody);
-      for (const Outcome &Ended : Again.run(stepsLeft()))
+      WorldRun Again(Unit, Each, Order, Nobody);
+      for (const RunResult &Ended : Again.run(stepsLeft()))
         count(Ended);
       const Traffic &Other = Again.traffic();
-      if (!Other.Stuck || Other.HangIsInDoubt || Other.IsVoid) {
+      if (!Other.Stuck || Other.DeadlockIsUncertain || Other.IsVoid) {
         First.Stuck.reset();
         return;
       }
@@ -231,17 +236,17 @@ private:
 
   /// Returns whether the program accepts that many processes.
   bool runWorld(const Scenario &Choices, World Whole) {
-    Plan Each{&Root, Whole.Processes, 0, Choices, budget(RankBudget)};
+    RunPlan Each{&Root, Whole.Processes, 0, Choices, budget(RankBudget)};
     Whole.IsSampled = Whole.Processes > LargestWholeWorld;
     ArrivalOrder Order;
-    std::optional<Ensemble> Together;
-    std::vector<Outcome> Ends;
+    std::optional<WorldRun> Together;
+    std::vector<RunResult> Ends;
     if (stepsLeft() > 0)
       Ends =
           Whole.IsSampled
               ? runSample(Each)
               : Together.emplace(Unit, Each, Order, Watcher).run(stepsLeft());
-    for (Outcome &Ended : Ends) {
+    for (RunResult &Ended : Ends) {
       count(Ended);
       Whole.Rejected |= Ended.Rejected;
       Whole.WentWrong |= Ended.WentWrong;
@@ -269,7 +274,7 @@ private:
   void guessWorlds(const Scenario &Choices, bool AskedForRank) {
     int Accepted = 0;
     auto IsSettled = [&] {
-      return Steps > ThriftBudget && Accepted >= (ScenariosRun < 2 ? 2 : 1) &&
+      return Steps > FewWorldsFrom && Accepted >= (ScenariosRun < 2 ? 2 : 1) &&
              !Watcher.hasSuspects();
     };
     for (int Processes : SmallCounts) {
@@ -298,10 +303,11 @@ private:
   }
 
   void runScenario(const Scenario &Choices) {
-    Outcome Symbolic = runAlone({.Root = &Root,
-                                 .Choices = Choices,
-                                 .Budget = budget(SymbolicBudget),
-                                 .Tests = Choices.empty() ? &Tests : nullptr});
+    RunResult Symbolic =
+        runAlone({.Root = &Root,
+                  .Choices = Choices,
+                  .Budget = budget(SymbolicBudget),
+                  .Tests = Choices.empty() ? &Tests : nullptr});
     count(Symbolic);
     RanOut |= Symbolic.BudgetSpent;
     Watcher.onWorld({});
@@ -322,11 +328,11 @@ private:
     ++ScenariosRun;
   }
 
-  Survey &Unit;
+  analysis::ModuleIndex &Unit;
   const ir::Function &Root;
   llvm::ArrayRef<int> Given;
   Observer &Watcher;
-  RankTests &Tests;
+  DivergentCollectives &Tests;
   Statistics &Stats;
   std::uint64_t Steps = 0;
   unsigned ScenariosRun = 0;
@@ -339,30 +345,31 @@ private:
   bool LeftUnmatched = false;
   std::set<int> Implied;
   /// The branches on input, the handlers and the calls that any run has met.
-  Outcome Seen;
+  RunResult Seen;
 };
 
 } // namespace
 
 std::vector<Cutoff>
-explore(const ir::Module &Unit, llvm::ArrayRef<int> ProcessCounts,
+explore(const ir::Module &Unit, const ExploreOptions &Options,
         Observer &Watcher, Statistics &Stats,
         llvm::function_ref<bool(const ir::Function &)> IsRoot) {
   std::vector<Cutoff> Cutoffs;
-  Survey Surveyed(Unit);
-  RankTests Tests(Surveyed);
+  analysis::ModuleIndex Index(Unit);
+  DivergentCollectives Tests(Index);
   for (const ir::Function &Root : Unit.Functions) {
     if (Root.Body && Root.ReachesMpi && !Root.IsInlined && IsRoot(Root)) {
       ++Stats["functions"];
       if (std::optional<Cutoff> Cut =
-              Explorer(Surveyed, Root, ProcessCounts, Watcher, Tests, Stats)
+              Explorer(Index, Root, Options.ProcessCounts, Watcher, Tests,
+                       Stats)
                   .explore())
         Cutoffs.push_back(*Cut);
     }
   }
-  if (!Unit.HasErrors && ProcessCounts != llvm::ArrayRef{1})
-    for (const LoneCollective &Each : Tests.conclude())
-      Watcher.onLoneCollective(Each);
+  if (!Unit.HasErrors && Options.ProcessCounts != llvm::ArrayRef{1})
+    for (const DivergentCollective &Each : Tests.conclude())
+      Watcher.onDivergentCollective(Each);
   return Cutoffs;
 }
 

@@ -3,11 +3,11 @@
 
 namespace mpitidy::engine {
 
-Ensemble::Ensemble(Survey &Unit, const Plan &Each, ArrivalOrder &Order,
-                   Observer &Watcher)
+WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
+                   ArrivalOrder &Order, Observer &Watcher)
     : Net(Each.Processes, Each.Root->IsEntry, Order) {
   for (int Rank = 0; Rank < Each.Processes; ++Rank) {
-    Plan &Own = Plans.emplace_back(Each);
+    RunPlan &Own = Plans.emplace_back(Each);
     Own.Rank = Rank;
     Own.Net = &Net;
     Ranks.emplace_back(Unit, Own, Algebra, Watcher);
@@ -18,8 +18,8 @@ Ensemble::Ensemble(Survey &Unit, const Plan &Each, ArrivalOrder &Order,
     Net.distrustOrder();
 }
 
-std::vector<Outcome> Ensemble::run(std::uint64_t Budget) {
-  std::vector<Outcome> Ends;
+std::vector<RunResult> WorldRun::run(std::uint64_t Budget) {
+  std::vector<RunResult> Ends;
   std::uint64_t Steps = 0;
   std::deque<Fiber> Fibers;
   for (Interpreter &Rank : Ranks) {
@@ -28,7 +28,7 @@ std::vector<Outcome> Ensemble::run(std::uint64_t Budget) {
         Net.abandon();
         return;
       }
-      Outcome Ended = Rank.run();
+      RunResult Ended = Rank.run();
       Steps += Ended.Steps;
       if (Net.IsCancelled)
         return;

@@ -7,21 +7,21 @@
 
 namespace mpitidy::engine {
 
-class Ensemble {
+class WorldRun {
 public:
   /// `Each` is the plan of every rank, but for the rank itself.
-  Ensemble(Survey &Unit, const Plan &Each, ArrivalOrder &Order,
-           Observer &Watcher);
+  WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
+           ArrivalOrder &Order, Observer &Watcher);
 
   /// Returns how the ranks ended that began. Once they have used `Budget`
   /// steps in all, no other begins.
-  std::vector<Outcome> run(std::uint64_t Budget);
+  std::vector<RunResult> run(std::uint64_t Budget);
   [[nodiscard]] Traffic &traffic() { return Net.Found; }
 
 private:
   Symbols Algebra;
   Network Net;
-  std::deque<Plan> Plans;
+  std::deque<RunPlan> Plans;
   std::deque<Interpreter> Ranks;
 };
 

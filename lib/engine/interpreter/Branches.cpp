@@ -1,8 +1,8 @@
 // Branches and jumps.
 
-#include "lib/engine/memory/Arithmetic.h"
-#include "lib/engine/interpreter/Interpreter.h"
 #include "lib/engine/divergence/DivergentCollectives.h"
+#include "lib/engine/interpreter/Interpreter.h"
+#include "lib/engine/memory/Arithmetic.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -10,26 +10,26 @@
 namespace mpitidy::engine {
 
 using ir::NodeKind;
-using Cause = Doubt::Kind;
+using Cause = OpenBranches::Kind;
 
 constexpr std::size_t ObjectsPerStep = 16;
 
-Doubt Interpreter::Frame::doubt() const {
-  Doubt Most = Arms | Departed;
+OpenBranches Interpreter::Frame::openBranches() const {
+  OpenBranches Most = Arms | Departed;
   for (const Jump &Each : Jumps)
     Most |= Each.Under;
   return Most;
 }
 
-Doubt Interpreter::doubt() const {
-  Doubt Most;
+OpenBranches Interpreter::openBranches() const {
+  OpenBranches Most;
   for (const Frame &Each : Frames)
-    Most |= Each.doubt();
+    Most |= Each.openBranches();
   return Most;
 }
 
-Doubt Interpreter::doubtOfArms() const {
-  Doubt Most;
+OpenBranches Interpreter::enclosingBranches() const {
+  OpenBranches Most;
   for (const Frame &Each : Frames)
     Most |= Each.Arms;
   return Most;
@@ -37,29 +37,29 @@ Doubt Interpreter::doubtOfArms() const {
 
 Certainty Interpreter::certainty() const {
   auto Guesses = [](const Frame &Each) {
-    return Each.doubt().is(Cause::Opaque);
+    return Each.openBranches().is(Cause::Opaque);
   };
   if (ScenarioMayHaveStopped || llvm::any_of(llvm::drop_begin(Frames), Guesses))
-    return Certainty::Doubtful;
+    return Certainty::CallerDependent;
   if (!Guesses(Frames.front()))
     return Certainty::Sure;
-  return chosen().empty() ? Certainty::Guessed : Certainty::Doubtful;
+  return chosen().empty() ? Certainty::Guessed : Certainty::CallerDependent;
 }
 
 /// What one rank takes the input to be holds for the others too.
 const Scenario &Interpreter::chosen() const {
-  return Planned.Net ? Planned.Net->Found.Chosen : Chosen;
+  return Plan.Net ? Plan.Net->Found.Chosen : Chosen;
 }
 
 CallContext Interpreter::context() const {
   return {CallStack,       Frames.back().Locals,     chosen(),
           certainty(),     (Tested & FromRank) != 0, RankWasBounded,
-          LoopTraits != 0, Ended.WentWrong,          !doubt().HidesCalls,
+          LoopTraits != 0, Ended.WentWrong,          !openBranches().HidesCalls,
           Premise};
 }
 
 bool Interpreter::followsFrom(const Status &Earlier, bool PastReturns) const {
-  Doubt Open;
+  OpenBranches Open;
   for (const Frame &Each : Frames) {
     Open |= Each.Arms;
     // What a function does after an early return is meant to be reached.
@@ -91,13 +91,13 @@ void Interpreter::joinInto(State &Into, State Other) {
 
 /// Leaves the paths on which the condition holds as the current state, and the
 /// others in `Otherwise`.
-Doubt Interpreter::test(const ir::Node &Condition, State &Otherwise) {
+OpenBranches Interpreter::test(const ir::Node &Condition, State &Otherwise) {
   if (!Heap.Now.Live)
     return {};
   if (Condition.is(NodeKind::And) || Condition.is(NodeKind::Or))
     return testBoth(Condition, Otherwise);
   if (Condition.is(NodeKind::Not)) {
-    Doubt Found = test(Condition.operand(0), Otherwise);
+    OpenBranches Found = test(Condition.operand(0), Otherwise);
     std::swap(Heap.Now, Otherwise);
     return Found;
   }
@@ -122,34 +122,35 @@ Doubt Interpreter::test(const ir::Node &Condition, State &Otherwise) {
   if (!Heap.Now.Live || !Otherwise.Live)
     return {};
   LastTruth = Truth;
-  Doubt Open =
-      Doubt::at(++Moment, Truth.isInput() ? Cause::Input : Cause::Opaque);
-  if (Planned.Tests && !Truth.has(FromRank))
-    Open.StoredRank = Planned.Tests->Stored.find(Truth);
+  OpenBranches Open = OpenBranches::at(
+      ++Moment, Truth.isInput() ? Cause::Input : Cause::Opaque);
+  if (Plan.Tests && !Truth.has(FromRank))
+    Open.StoredRank = Plan.Tests->Stored.find(Truth);
   if (Truth.has(FromRank) || Open.StoredRank) {
     Open.RankTest = &Condition;
     Open.RankTestedAt = Moment;
-    Open.AroundRankTest = doubtOfArms().Since;
+    Open.AroundRankTest = enclosingBranches().Since;
   }
   return Open;
 }
 
-Doubt Interpreter::testBoth(const ir::Node &Condition, State &Otherwise) {
+OpenBranches Interpreter::testBoth(const ir::Node &Condition,
+                                   State &Otherwise) {
   // `a || b` is `!(!a && !b)`.
   auto Test = [&](unsigned Index, State &Rest) {
-    Doubt Found = test(Condition.operand(Index), Rest);
+    OpenBranches Found = test(Condition.operand(Index), Rest);
     if (Condition.is(NodeKind::Or))
       std::swap(Heap.Now, Rest);
     return Found;
   };
-  Doubt First = Test(0, Otherwise);
+  OpenBranches First = Test(0, Otherwise);
   llvm::SaveAndRestore Inside(frame().Arms, frame().Arms | First);
   State Later;
-  Doubt Second = Test(1, Later);
+  OpenBranches Second = Test(1, Later);
   joinInto(Otherwise, std::move(Later));
   if (Condition.is(NodeKind::Or))
     std::swap(Heap.Now, Otherwise);
-  return Heap.Now.Live && Otherwise.Live ? First | Second : Doubt();
+  return Heap.Now.Live && Otherwise.Live ? First | Second : OpenBranches();
 }
 
 Value Interpreter::logical(const ir::Node &Condition) {
@@ -164,35 +165,35 @@ Value Interpreter::logical(const ir::Node &Condition) {
 
 /// Whether the facts of the path say all that taking this arm implies. Of
 /// `a || b` being true they say nothing.
-static bool leavesFacts(const ir::Node &Condition, bool Holds) {
+static bool leavesConstraints(const ir::Node &Condition, bool Holds) {
   const ir::Node &Test = Condition.unconverted();
   if (Test.is(NodeKind::Not))
-    return leavesFacts(Test.operand(0), !Holds);
+    return leavesConstraints(Test.operand(0), !Holds);
   if (!Test.is(NodeKind::And) && !Test.is(NodeKind::Or))
     return true;
   return Holds == Test.is(NodeKind::And) &&
-         leavesFacts(Test.operand(0), Holds) &&
-         leavesFacts(Test.operand(1), Holds);
+         leavesConstraints(Test.operand(0), Holds) &&
+         leavesConstraints(Test.operand(1), Holds);
 }
 
 /// Tests the condition of `If`, and takes the scenario's arm if it names one.
-Doubt Interpreter::choose(const ir::Node &If, State &Otherwise) {
+OpenBranches Interpreter::choose(const ir::Node &If, State &Otherwise) {
   const auto *Choice = llvm::find_if(
-      Planned.Choices, [&](const auto &Each) { return Each.first == &If; });
-  bool IsOpen = Choice != Planned.Choices.end() && Heap.Now.Live &&
+      Plan.Choices, [&](const auto &Each) { return Each.first == &If; });
+  bool IsOpen = Choice != Plan.Choices.end() && Heap.Now.Live &&
                 !llvm::is_contained(Chosen, *Choice);
-  bool Shares = IsOpen && Mpi.Link && !doubt().HidesCalls;
+  bool Shares = IsOpen && Mpi.Link && !openBranches().HidesCalls;
   if (Shares)
     Mpi.Link->shareInput();
   LastTraits = 0;
-  Doubt Found = test(If.operand(0), Otherwise);
+  OpenBranches Found = test(If.operand(0), Otherwise);
   Tested |= LastTraits;
   if (!IsOpen || !Found.is(Cause::Input))
     return Found;
   Chosen.push_back(*Choice);
-  if (Planned.Net)
-    Planned.Net->noteChoice(Planned.Rank, *Choice,
-                            leavesFacts(If.operand(0), Choice->second));
+  if (Plan.Net)
+    Plan.Net->noteChoice(Plan.Rank, *Choice,
+                         leavesConstraints(If.operand(0), Choice->second));
   if (Shares) {
     llvm::SaveAndRestore Taken(Heap.Now, Choice->second ? Heap.Now : Otherwise);
     Mpi.Link->shareInput();
@@ -211,13 +212,14 @@ void Interpreter::noteInputBranch(const ir::Node &If, bool ThenLeaves,
 
 Value Interpreter::branch(const ir::Node &If) {
   State Other;
-  Doubt Found = choose(If, Other);
+  OpenBranches Found = choose(If, Other);
   auto Before = std::pair(Heap.version(), MpiCalls);
-  Doubt Outside = frame().Arms;
+  OpenBranches Outside = frame().Arms;
   llvm::SaveAndRestore Inside(
       frame().Arms,
-      Outside | (isAwaited(If) ? Doubt::at(++Moment, Cause::Opaque) : Found));
-  llvm::SaveAndRestore Deeper(OpenBranches, OpenBranches + 1);
+      Outside |
+          (isAwaited(If) ? OpenBranches::at(++Moment, Cause::Opaque) : Found));
+  llvm::SaveAndRestore Deeper(BranchDepth, BranchDepth + 1);
   Value Then = evaluate(If.operand(1));
   std::swap(Heap.Now, Other);
   // With the first arm gone, as by aborting, the second is the only way on.
@@ -252,7 +254,7 @@ void Interpreter::forgetFrame() {
 
 void Interpreter::jump(std::int64_t Label) {
   mayThrow();
-  Doubt Under = frame().doubt();
+  OpenBranches Under = frame().openBranches();
   State Leaving = std::exchange(Heap.Now, State());
   // A label that is jumped back to already stands for every such visit.
   if (llvm::is_contained(frame().LabelsPassed, Label))
@@ -283,16 +285,16 @@ void Interpreter::arriveAt(std::int64_t Label) {
 
 void Interpreter::passLabel(const ir::Node &Label) {
   bool FallsIn = Heap.Now.Live;
-  arriveAt(Label.Value);
+  arriveAt(Label.label());
   if (!Label.JumpedBackTo || !Heap.Now.Live)
     return;
   // A jump backwards makes no loop until it is made again.
   if (frame().IsRevisited && !FallsIn &&
-      !llvm::is_contained(frame().LabelsEntered, Label.Value)) {
-    frame().LabelsEntered.push_back(Label.Value);
+      !llvm::is_contained(frame().LabelsEntered, Label.label())) {
+    frame().LabelsEntered.push_back(Label.label());
     return;
   }
-  frame().LabelsPassed.push_back(Label.Value);
+  frame().LabelsPassed.push_back(Label.label());
   frame().Departed.HidesCalls = true;
   forgetFrame();
   Mpi.Lives.forget();
@@ -322,17 +324,17 @@ void Interpreter::mayThrow() {
 }
 
 void Interpreter::attempt(const ir::Node &Try) {
-  if (!Planned.EntersHandlers) {
+  if (!Plan.EntersHandlers) {
     Ended.PassedHandlers = true;
     evaluate(Try.operand(0));
     return;
   }
   // Nothing tells whether the body throws, or what.
   auto Guess = [&] {
-    return frame().Arms | Doubt::at(++Moment, Cause::Opaque);
+    return frame().Arms | OpenBranches::at(++Moment, Cause::Opaque);
   };
   llvm::SaveAndRestore Inside(frame().Arms, Guess());
-  llvm::SaveAndRestore Deeper(OpenBranches, OpenBranches + 1);
+  llvm::SaveAndRestore Deeper(BranchDepth, BranchDepth + 1);
   Thrown.push_back(Heap.Now);
   evaluate(Try.operand(0));
   mayThrow();
@@ -352,8 +354,8 @@ void Interpreter::leave(const ir::Node &Return) {
   if (!Heap.Now.Live)
     return;
   if (frame().Of && frame().Of->IsEntry && Result.constant().value_or(0) != 0) {
-    if (Planned.Net && !doubt() && !Mpi.isFinalized())
-      Planned.Net->Found.IsVoid = true;
+    if (Plan.Net && !openBranches() && !Mpi.isFinalized())
+      Plan.Net->Found.IsVoid = true;
     Heap.Now = State();
     return;
   }
@@ -371,15 +373,15 @@ void Interpreter::leave(const ir::Node &Return) {
 
 /// Ends the program on this path.
 void Interpreter::stop(bool Failed) {
-  Doubt Under = doubt();
+  OpenBranches Under = openBranches();
   if (!Under)
     Ended.Rejected |= (Failed || !Mpi.isFinalized()) && Tested;
   else if (Under.is(Cause::Opaque))
     mayStopUnseen();
-  if (Planned.Net && !Under && !Mpi.isFinalized())
-    Planned.Net->Found.IsVoid = true;
-  if (Failed && Planned.Tests)
-    Planned.Tests->meetAbort(Heap.Now.Known, Under);
+  if (Plan.Net && !Under && !Mpi.isFinalized())
+    Plan.Net->Found.IsVoid = true;
+  if (Failed && Plan.Tests)
+    Plan.Tests->meetAbort(Heap.Now.Known, Under);
   if (Failed)
     Mpi.Lives.abandonSince(Under.Since);
   else
@@ -395,7 +397,7 @@ void Interpreter::mayStopUnseen() {
 
 /// The program does something undefined here, outside MPI.
 void Interpreter::goWrong() {
-  if (!doubt())
+  if (!openBranches())
     Ended.WentWrong = true;
   else
     Heap.Now = State();

@@ -1,8 +1,8 @@
 // Calls of functions, builtins and MPI procedures.
 
+#include "lib/engine/divergence/DivergentCollectives.h"
 #include "lib/engine/interpreter/Interpreter.h"
 #include "lib/engine/memory/Builtins.h"
-#include "lib/engine/divergence/DivergentCollectives.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -18,7 +18,7 @@ bool Interpreter::canFollow(const ir::Function &Callee) const {
   if (Callee.IsInlined)
     return true;
   return Callee.Body && !Callee.IsOpaqueToCallers &&
-         Frames.size() < DeepestCall && Ended.Steps < ThriftFrom &&
+         Frames.size() < DeepestCall && Ended.Steps < SummarizeFrom &&
          !Unit.TooCostly.contains(&Callee) &&
          llvm::none_of(
              Frames, [&](const Frame &Each) { return Each.Of == &Callee; });
@@ -46,15 +46,15 @@ Value Interpreter::enter(const ir::Function &Callee,
   Value Result = frame().Result;
   for (Object *Local : frame().Locals) {
     if (Local) {
-      Mpi.Lives.touch(*Local, Mishap::Kind::Expired, nullptr);
+      Mpi.Lives.touch(*Local, ResourceFault::Kind::Expired, nullptr);
       Heap.release(*Local);
     }
   }
   frame().Locals.clear();
   if (!Callee.IsEntry)
-    Mpi.Lives.findLosses(FirstResource, Mishap::Kind::LostInCall, nullptr,
-                         Result);
-  if (Frames.size() == 1 && Planned.Choices.empty() && Heap.Now.Live)
+    Mpi.Lives.findLosses(FirstResource, ResourceFault::Kind::LostInCall,
+                         nullptr, Result);
+  if (Frames.size() == 1 && Plan.Choices.empty() && Heap.Now.Live)
     Mpi.Lives.findUnwaited();
   Mpi.Lives.forgetPartial(FirstResource);
   Frames.pop_back();
@@ -67,8 +67,8 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
   if (!Heap.Now.Live)
     return {};
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
-  if (Callee && !Yields && Unit.Numeric.changesOnlyReals(*Callee)) {
-    if (Mpi.Lives.isLending() && canFollow(*Callee)) {
+  if (Callee && !Yields && Unit.RealOnly.changesOnlyReals(*Callee)) {
+    if (Mpi.Lives.hasBuffersInFlight() && canFollow(*Callee)) {
       CallStack.push_back(&Site);
       probe([&] { enter(*Callee, Arguments); });
       CallStack.pop_back();
@@ -87,20 +87,20 @@ Value Interpreter::call(const ir::Node &Site, const ir::Function *Callee,
     if (Callee && Callee->ReachesMpi)
       Ended.Reached.insert(CallStack.empty() ? &Site : CallStack.front());
     if (Unit.mayCommunicate(Callee)) {
-      Mpi.Lives.passUnseen(/*MayNotReturn=*/OpenBranches > 0);
-      if (Planned.Net)
-        Planned.Net->passUnseen(Planned.Rank, Site, /*MaySend=*/true);
-      if (Planned.Tests)
-        Planned.Tests->meet(Site, Arguments, Heap.Now.Known, doubt());
+      Mpi.Lives.passUnseen(/*MayNotReturn=*/BranchDepth > 0);
+      if (Plan.Net)
+        Plan.Net->passUnseen(Plan.Rank, Site, /*MaySend=*/true);
+      if (Plan.Tests)
+        Plan.Tests->meet(Site, Arguments, Heap.Now.Known, openBranches());
     }
     mayThrow();
     return Heap.fresh(*Site.Ty);
   }
 
   std::uint64_t Allowed = Ended.Steps + MostStepsAside;
-  llvm::SaveAndRestore Thrift(ThriftFrom, Callee->ReachesMpi
-                                              ? ThriftFrom
-                                              : std::min(ThriftFrom, Allowed));
+  llvm::SaveAndRestore Thrift(
+      SummarizeFrom,
+      Callee->ReachesMpi ? SummarizeFrom : std::min(SummarizeFrom, Allowed));
   CallStack.push_back(&Site);
   Value Result = enter(*Callee, Arguments);
   CallStack.pop_back();
@@ -126,13 +126,13 @@ Value Interpreter::builtin(const ir::Node &Site) {
   Mpi.Lives.touch(Site, Arguments);
   Events += Site.is(ir::Builtin::ListAppend);
   Value Result = runBuiltin(Heap, Site, Arguments);
-  if (Planned.Net && Site.is(ir::Builtin::ParseInput))
-    Planned.Net->noteInput(Planned.Rank, Result.Number.symbol());
-  if (Planned.Net && Site.is(ir::Builtin::ReadInput))
+  if (Plan.Net && Site.is(ir::Builtin::ParseInput))
+    Plan.Net->noteInput(Plan.Rank, Result.Number.symbol());
+  if (Plan.Net && Site.is(ir::Builtin::ReadInput))
     for (const Value &Each : Arguments)
       if (Each.Target && Each.View)
-        Planned.Net->noteInput(Planned.Rank,
-                               Heap.load(Each, *Each.View).Number.symbol());
+        Plan.Net->noteInput(Plan.Rank,
+                            Heap.load(Each, *Each.View).Number.symbol());
   return Result;
 }
 
@@ -161,10 +161,10 @@ Value Interpreter::callMpi(const ir::Node &Site) {
     Heap.forget(Uncast[Flag], Site.operand(Flag).Ty->Element->Size);
     return Value::integer(0);
   }
-  Call Resolved(Heap, Mpi, Site, *Called, Uncast, Context);
+  MpiCall Resolved(Heap, Mpi, Site, *Called, Uncast, Context);
   Soundness Judged = Watcher.onCall(Resolved);
-  if (Planned.Tests)
-    Planned.Tests->meet(Resolved, doubt(), doubtOfArms());
+  if (Plan.Tests)
+    Plan.Tests->meet(Resolved, openBranches(), enclosingBranches());
   for (const Footprint &Each : Resolved.footprints())
     if (Each.Matters == Significance::Sure)
       noteUse(Each.Buffer->Holds, Site);
@@ -174,7 +174,7 @@ Value Interpreter::callMpi(const ir::Node &Site) {
   }
   Value Result = Mpi.perform(Resolved, Judged);
   // Another rank has found that the program rejects this world.
-  Ended.BudgetSpent |= Planned.Net && Planned.Net->IsCancelled;
+  Ended.BudgetSpent |= Plan.Net && Plan.Net->IsCancelled;
   return Result;
 }
 

@@ -2,9 +2,9 @@
 
 #include "lib/engine/interpreter/Interpreter.h"
 
+#include "lib/engine/divergence/DivergentCollectives.h"
 #include "lib/engine/memory/Arithmetic.h"
 #include "lib/engine/memory/Layout.h"
-#include "lib/engine/divergence/DivergentCollectives.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -18,15 +18,15 @@ using Kind = Value::Kind;
 /// Keeps the engine within the stack of an ordinary thread.
 constexpr unsigned DeepestNesting = 1000;
 
-Interpreter::Interpreter(Survey &Unit, const Plan &Planned, Symbols &Algebra,
-                         Observer &Watcher)
-    : Unit(Unit), Planned(Planned), Watcher(Watcher), Heap(Algebra),
-      Mpi(Heap, Unit, Planned, *this, Watcher, Ended),
-      ThriftFrom(Planned.Budget / 2) {}
+Interpreter::Interpreter(analysis::ModuleIndex &Unit, const RunPlan &Plan,
+                         Symbols &Algebra, Observer &Watcher)
+    : Unit(Unit), Plan(Plan), Watcher(Watcher), Heap(Algebra),
+      Mpi(Heap, Unit, Plan, *this, Watcher, Ended),
+      SummarizeFrom(Plan.Budget / 2) {}
 
 /// Those of a program are the same at every rank.
 llvm::SmallVector<Value, 8> Interpreter::rootArguments() {
-  const ir::Function &Root = *Planned.Root;
+  const ir::Function &Root = *Plan.Root;
   llvm::SmallVector<Value, 8> Arguments;
   for (unsigned Index = 0; Index < Root.ParameterCount; ++Index)
     Arguments.push_back(Heap.fresh(*Root.Locals[Index]->Ty));
@@ -45,31 +45,31 @@ llvm::SmallVector<Value, 8> Interpreter::rootArguments() {
   return Arguments;
 }
 
-Outcome Interpreter::run() {
-  const ir::Function &Root = *Planned.Root;
+RunResult Interpreter::run() {
+  const ir::Function &Root = *Plan.Root;
   GlobalsAreInitial = Root.IsEntry && !Unit.unit().HasStartupCode;
   Heap.DistrustsDefaults = Unit.isUnreliable(Root);
   Heap.Now.Live = true;
   Heap.Now.Epoch = GlobalsAreInitial ? 0 : 1;
   Mpi.Lives.start();
   if (Mpi.Link && Root.IsEntry && Unit.unit().HasStartupCode)
-    Planned.Net->passUnseen(Planned.Rank, *Root.Body, /*MaySend=*/true);
+    Plan.Net->passUnseen(Plan.Rank, *Root.Body, /*MaySend=*/true);
   enter(Root, rootArguments());
   // What it has noted is made of this run's symbols.
-  if (Planned.Tests)
-    Planned.Tests->endRun(!Ended.BudgetSpent && !Unit.isUnreliable(Root));
+  if (Plan.Tests)
+    Plan.Tests->endRun(!Ended.BudgetSpent && !Unit.isUnreliable(Root));
   if (!Mpi.Link)
     return Ended;
   // Without MPI_Finalize, the launcher ends the other ranks too.
   if (Heap.Now.Live && !Root.IsEntry)
-    Planned.Net->leave({Planned.Rank});
-  else if (!Planned.Net->hasLeft(Planned.Rank))
-    Planned.Net->abandon();
+    Plan.Net->leave({Plan.Rank});
+  else if (!Plan.Net->hasLeft(Plan.Rank))
+    Plan.Net->abandon();
   return Ended;
 }
 
 Value Interpreter::evaluate(const ir::Node &Next) {
-  if (++Ended.Steps > Planned.Budget || Nesting > DeepestNesting)
+  if (++Ended.Steps > Plan.Budget || Nesting > DeepestNesting)
     Ended.BudgetSpent = true;
   if (Ended.BudgetSpent)
     Heap.Now.Live = false;
@@ -95,14 +95,14 @@ Value Interpreter::compute(const ir::Node &Next) {
   switch (Next.Kind) {
   case NodeKind::Integer:
   case NodeKind::MpiConstant: {
-    Value Made = IsPointer ? Heap.pointerAt(Next.Value, *Next.Ty)
-                           : Value::integer(Next.Value);
+    Value Made = IsPointer ? Heap.pointerAt(Next.number(), *Next.Ty)
+                           : Value::integer(Next.number());
     if (Next.is(NodeKind::MpiConstant))
       Made.Named = Unit.constant(Next);
     return Made;
   }
   case NodeKind::SizeOf:
-    return Value::integer(Integer(Next.Value).with(FromSizeOf));
+    return Value::integer(Integer(Next.size()).with(FromSizeOf));
   case NodeKind::String:
     return literal(Next);
   case NodeKind::Unknown:
@@ -158,7 +158,7 @@ Value Interpreter::compute(const ir::Node &Next) {
     return {};
   case NodeKind::EndOfLife:
     if (!Next.Var->IsGlobal) {
-      Mpi.Lives.touch(objectOf(*Next.Var), Mishap::Kind::Expired, &Next);
+      Mpi.Lives.touch(objectOf(*Next.Var), ResourceFault::Kind::Expired, &Next);
       Heap.end(objectOf(*Next.Var));
     }
     return {};
@@ -172,7 +172,7 @@ Value Interpreter::compute(const ir::Node &Next) {
     passLabel(Next);
     return {};
   case NodeKind::Goto:
-    jump(Next.Value);
+    jump(Next.label());
     return {};
   case NodeKind::Return:
     leave(Next);
@@ -262,13 +262,13 @@ Value Interpreter::place(const ir::Node &Address) {
 Value Interpreter::literal(const ir::Node &String) {
   const ir::Type *Element =
       String.Ty->Element ? elementOf(*String.Ty->Element) : nullptr;
-  Object *&Text = Literals[String.Name + '\0' + std::to_string(String.Value)];
+  Object *&Text = Literals[String.Name + '\0' + std::to_string(String.size())];
   if (!Text) {
     Text = &Heap.create(Object::Kind::Global, Element);
     Text->IsConstant = true;
     Text->Initial = llvm::makeIntrusiveRefCnt<Contents>();
     Text->Initial->Background = Heap.unknownCell();
-    Text->Initial->Bytes = String.Value;
+    Text->Initial->Bytes = String.size();
     Text->Initial->SizedBy = &String;
   }
   return Value::pointer(Text, 0, Element);
@@ -276,7 +276,7 @@ Value Interpreter::literal(const ir::Node &String) {
 
 Value Interpreter::offset(const ir::Node &Next) {
   Value Base = evaluate(Next.operand(0));
-  Integer Bytes = Next.Value;
+  Integer Bytes = Next.is(NodeKind::Member) ? Next.offset() : Next.stride();
   if (Next.is(NodeKind::Index)) {
     Integer Index = toInteger(Heap, evaluate(Next.operand(1)));
     if (Next.Operands.size() > 2)
@@ -304,7 +304,7 @@ Value Interpreter::offset(const ir::Node &Next) {
 void Interpreter::noteUse(const Value &Pointer, const ir::Node &Use) {
   if (Pointer.Target && Pointer.Target->ReceivedBy && Heap.Now.Live &&
       certainty() == Certainty::Sure)
-    Watcher.onStrayAccess({*Pointer.Target->ReceivedBy, Use});
+    Watcher.onRemotePointerUse({*Pointer.Target->ReceivedBy, Use});
 }
 
 void Interpreter::checkAccess(const Value &Pointer, const ir::Node &Access) {
@@ -320,7 +320,7 @@ Value Interpreter::load(const ir::Node &Next) {
     checkAccess(From, Next);
   if (From.Target)
     From.Target->WasRead = true;
-  Mpi.Lives.touch(From, Next.Ty->Size, Mishap::Kind::Read, Next);
+  Mpi.Lives.touch(From, Next.Ty->Size, ResourceFault::Kind::Read, Next);
   Value Loaded = Heap.load(From, *Next.Ty);
   if (Loaded.is(Kind::Pointer))
     return viewAs(std::move(Loaded), *Next.Ty);
@@ -342,14 +342,15 @@ Value Interpreter::store(const ir::Node &Next) {
   Value Stored = evaluate(Next.operand(1));
   if (!Heap.Now.Live)
     return {};
-  Mpi.Lives.touch(To, Ty.Size, Mishap::Kind::Written, Next);
+  Mpi.Lives.touch(To, Ty.Size, ResourceFault::Kind::Written, Next);
   Value Old;
   if (Next.is(NodeKind::Update)) {
     Old = Heap.load(To, Ty);
     if (const Symbol *Whole = Old.Number.symbol())
       Whole->WasRead = true;
     if (Old.is(Kind::Pointer)) {
-      std::int64_t Stride = Next.Op == Operator::Add ? Next.Value : -Next.Value;
+      std::int64_t Stride =
+          Next.Op == Operator::Add ? Next.stride() : -Next.stride();
       Stored = Old.movedBy(Stride == 0 ? Heap.Algebra.fresh()
                                        : toInteger(Heap, Stored) * Stride);
     } else {

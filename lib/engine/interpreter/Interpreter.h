@@ -6,12 +6,12 @@
 #ifndef MPITIDY_LIB_ENGINE_INTERPRETER_INTERPRETER_H
 #define MPITIDY_LIB_ENGINE_INTERPRETER_INTERPRETER_H
 
-#include "lib/engine/events/OpenBranches.h"
-#include "lib/engine/memory/Memory.h"
-#include "lib/engine/events/Observer.h"
-#include "lib/engine/events/Run.h"
-#include "lib/engine/runtime/Runtime.h"
 #include "lib/analysis/ModuleIndex.h"
+#include "lib/engine/events/Observer.h"
+#include "lib/engine/events/OpenBranches.h"
+#include "lib/engine/events/Run.h"
+#include "lib/engine/memory/Memory.h"
+#include "lib/engine/runtime/Runtime.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -21,17 +21,17 @@ namespace mpitidy::engine {
 
 class Interpreter : Path {
 public:
-  Interpreter(Survey &Unit, const Plan &Planned, Symbols &Algebra,
-              Observer &Watcher);
+  Interpreter(analysis::ModuleIndex &Unit, const RunPlan &Plan,
+              Symbols &Algebra, Observer &Watcher);
 
-  Outcome run();
+  RunResult run();
 
 private:
   /// A path that waits for its label.
   struct Jump {
     std::int64_t Label = 0;
     State Waiting;
-    Doubt Under;
+    OpenBranches Under;
   };
   static constexpr std::int64_t ReturnLabel = -Interval::Infinity;
 
@@ -40,9 +40,9 @@ private:
     unsigned EnteredAt = 0;
     llvm::SmallVector<Object *, 8> Locals;
     /// That of the arms and loops being run.
-    Doubt Arms;
+    OpenBranches Arms;
     /// That of the paths that left without a label to wait at.
-    Doubt Departed;
+    OpenBranches Departed;
     llvm::SmallVector<Jump, 1> Jumps;
     llvm::SmallVector<std::int64_t, 1> LabelsPassed;
     /// The labels that a backward jump has been the first to come to.
@@ -50,7 +50,7 @@ private:
     bool IsRevisited = false;
     Value Result;
 
-    [[nodiscard]] Doubt doubt() const;
+    [[nodiscard]] OpenBranches openBranches() const;
   };
 
   // Interpreter.cpp: values and variables.
@@ -79,16 +79,16 @@ private:
   [[nodiscard]] const Scenario &chosen() const;
   void noteInputBranch(const ir::Node &If, bool ThenLeaves, bool ElseLeaves);
   Frame &frame() { return Frames.back(); }
-  [[nodiscard]] Doubt doubt() const;
+  [[nodiscard]] OpenBranches openBranches() const;
   /// That of the branches around this place, without earlier exits.
-  [[nodiscard]] Doubt doubtOfArms() const;
+  [[nodiscard]] OpenBranches enclosingBranches() const;
   [[nodiscard]] Certainty certainty() const;
   [[nodiscard]] bool isAwaited(const ir::Node &Statement);
-  Doubt test(const ir::Node &Condition, State &Otherwise);
-  Doubt testBoth(const ir::Node &Condition, State &Otherwise);
+  OpenBranches test(const ir::Node &Condition, State &Otherwise);
+  OpenBranches testBoth(const ir::Node &Condition, State &Otherwise);
   Value logical(const ir::Node &Condition);
   Value branch(const ir::Node &If);
-  Doubt choose(const ir::Node &If, State &Otherwise);
+  OpenBranches choose(const ir::Node &If, State &Otherwise);
   void joinInto(State &Into, State Other);
   void forgetFrame();
   void jump(std::int64_t Label);
@@ -104,12 +104,12 @@ private:
 
   // Loops.cpp
   void loop(const ir::Node &Loop);
-  [[nodiscard]] bool skipNumerics(const ir::Node &Loop);
+  [[nodiscard]] bool skipRealOnlyLoop(const ir::Node &Loop);
   [[nodiscard]] bool summarizeAtOnce(const ir::Node &Loop);
   [[nodiscard]] std::int64_t idleTrips() const;
   void summarizeKeepingRow(const ir::Node &Loop, State Head, State &Exit);
   void summarize(const ir::Node &Loop, State Head, State &Exit);
-  Doubt enterTrip(const ir::Node &Loop, std::int64_t Trip, State &Exit);
+  OpenBranches enterTrip(const ir::Node &Loop, std::int64_t Trip, State &Exit);
   void probe(llvm::function_ref<void()> Run);
   void probeTrip(const ir::Node &Loop);
   void probeLastTrip(const ir::Node &Loop, const Integer &Gap);
@@ -122,10 +122,10 @@ private:
   Value builtin(const ir::Node &Site);
   Value callMpi(const ir::Node &Site);
 
-  Survey &Unit;
-  const Plan &Planned;
+  analysis::ModuleIndex &Unit;
+  const RunPlan &Plan;
   Observer &Watcher;
-  Outcome Ended;
+  RunResult Ended;
   Memory Heap;
   Runtime Mpi;
   std::deque<Frame> Frames;
@@ -150,10 +150,10 @@ private:
   std::uint64_t MpiCalls = 0;
 
   /// Past this step, calls are not followed and loops are not unrolled.
-  std::uint64_t ThriftFrom;
+  std::uint64_t SummarizeFrom;
   unsigned Nesting = 0;
   /// The branches around this place, known ones too.
-  unsigned OpenBranches = 0;
+  unsigned BranchDepth = 0;
   /// Counts what makes a loop worth unrolling: MPI calls and array entries.
   std::uint64_t Events = 0;
   /// The last store of a pointer into an array, and where it went.

@@ -1,8 +1,8 @@
 // Loops: unrolled, summarised, or stepped over.
 
-#include "lib/engine/memory/Arithmetic.h"
-#include "lib/engine/interpreter/Interpreter.h"
 #include "lib/analysis/RowTable.h"
+#include "lib/engine/interpreter/Interpreter.h"
+#include "lib/engine/memory/Arithmetic.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -23,7 +23,7 @@ constexpr std::uint64_t MostProbeSteps = 20000;
 
 /// A sum over the ranks fills no array, and still gives a buffer its size.
 std::int64_t Interpreter::idleTrips() const {
-  return std::clamp<std::int64_t>(Planned.Processes, MostIdleTrips, MostTrips);
+  return std::clamp<std::int64_t>(Plan.Processes, MostIdleTrips, MostTrips);
 }
 
 /// Runs code that is otherwise stepped over, for the memory that it touches.
@@ -32,9 +32,9 @@ void Interpreter::probe(llvm::function_ref<void()> Run) {
     return;
   llvm::SaveAndRestore Probing(IsProbing, true);
   llvm::SaveAndRestore Inside(frame().Arms);
-  llvm::SaveAndRestore Thrift(ThriftFrom,
+  llvm::SaveAndRestore Thrift(SummarizeFrom,
                               Ended.Steps + MostProbeSteps - ProbeSteps);
-  Outcome Before = Ended;
+  RunResult Before = Ended;
   State Kept = Heap.Now;
   Run();
   // What a fault found meanwhile has made unknown is not to be found again.
@@ -47,7 +47,7 @@ void Interpreter::probe(llvm::function_ref<void()> Run) {
 
 void Interpreter::probeTrip(const ir::Node &Loop) {
   State Done;
-  Doubt Found = test(Loop.operand(0), Done);
+  OpenBranches Found = test(Loop.operand(0), Done);
   Found.GuessedAt = 0;
   frame().Arms |= Found;
   evaluate(Loop.operand(1));
@@ -66,7 +66,7 @@ void Interpreter::probeLastTrip(const ir::Node &Loop, const Integer &Gap) {
   const ir::Node &Stride = Step.operand(1).unconverted();
   if (!Counter || !Compared.is(NodeKind::Load) ||
       Compared.operand(0).Var != Counter || !Stride.is(NodeKind::Integer) ||
-      Stride.Value != 1 ||
+      Stride.number() != 1 ||
       ir::anyNode(Loop.operand(1), [&](const ir::Node &Each) {
         return (Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
                Each.operand(0).Var == Counter;
@@ -77,7 +77,7 @@ void Interpreter::probeLastTrip(const ir::Node &Loop, const Integer &Gap) {
     return;
   Value At = Value::pointer(&objectOf(*Counter));
   Integer Last = Heap.load(At, *Step.Ty).number() + Trips - 1;
-  for (const ir::Variable *Var : *Unit.Numeric.scalarsChangedBy(Loop))
+  for (const ir::Variable *Var : *Unit.RealOnly.scalarsChangedBy(Loop))
     Heap.forget(objectOf(*Var));
   if (!Last.isLost()) {
     Heap.store(At, Value::integer(Last), *Step.Ty, &Step);
@@ -88,8 +88,9 @@ void Interpreter::probeLastTrip(const ir::Node &Loop, const Integer &Gap) {
 
 /// Steps over a loop that computes reals, unless it is a short one that may
 /// count something or show an array to be too short.
-bool Interpreter::skipNumerics(const ir::Node &Loop) {
-  const Numerics::Variables *Changed = Unit.Numeric.scalarsChangedBy(Loop);
+bool Interpreter::skipRealOnlyLoop(const ir::Node &Loop) {
+  const analysis::RealOnlyCode::Variables *Changed =
+      Unit.RealOnly.scalarsChangedBy(Loop);
   if (!Changed || !Heap.Now.Live || isAwaited(Loop))
     return false;
   State Before = Heap.Now;
@@ -100,10 +101,10 @@ bool Interpreter::skipNumerics(const ir::Node &Loop) {
   std::int64_t Limit = idleTrips();
   if (LastGap.constant() &&
       Interval{-Limit, Limit}.contains(*LastGap.constant()) &&
-      Ended.Steps < ThriftFrom && !IsProbing)
+      Ended.Steps < SummarizeFrom && !IsProbing)
     return false;
   // The ends of an array are where its halo is.
-  if (Mpi.Lives.isLending()) {
+  if (Mpi.Lives.hasBuffersInFlight()) {
     probe([&] { probeTrip(Loop); });
     probe([&] { probeLastTrip(Loop, Gap); });
   }
@@ -115,29 +116,29 @@ bool Interpreter::skipNumerics(const ir::Node &Loop) {
 /// Tests the condition before an iteration. A loop that may or may not run is
 /// taken to run, and its first iteration to be one that the ranks make
 /// together.
-Doubt Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
-                             State &Exit) {
-  if (Trip == 1 && Mpi.Link && Heap.Now.Live && Unit.habitsOf(Loop).CallsMpi &&
-      !doubt().HidesCalls)
+OpenBranches Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
+                                    State &Exit) {
+  if (Trip == 1 && Mpi.Link && Heap.Now.Live && Unit.effectsOf(Loop).CallsMpi &&
+      !openBranches().HidesCalls)
     Mpi.Link->shareInput();
   State Done;
-  Doubt Found = test(Loop.operand(0), Done);
+  OpenBranches Found = test(Loop.operand(0), Done);
   joinInto(Exit, std::move(Done));
   Found.GuessedAt = 0;
-  if (Found && Trip == 1 && Planned.Net && !doubt().HidesCalls) {
+  if (Found && Trip == 1 && Plan.Net && !openBranches().HidesCalls) {
     Found.HidesCalls = false;
     // Otherwise it is shared only by ranks that test the very same value.
     const ir::Node &Test = Loop.operand(0).unconverted();
     bool IsShared = (Test.is(NodeKind::Binary) &&
                      Test.operand(0).Ty->is(ir::TypeKind::Real)) ||
-                    Unit.habitsOf(Loop).CallsCollective;
-    if (Found.is(Doubt::Kind::Input))
-      Planned.Net->noteInputLoop();
+                    Unit.effectsOf(Loop).CallsCollective;
+    if (Found.is(OpenBranches::Kind::Input))
+      Plan.Net->noteInputLoop();
     else
       Premise = llvm::hash_combine(Premise, IsShared ? llvm::hash_value(&Loop)
                                                      : LastTruth.hash()) |
                 1;
-    Planned.Net->assume(Planned.Rank, Premise);
+    Plan.Net->assume(Plan.Rank, Premise);
   }
   frame().Arms |= Found;
   return Found;
@@ -147,7 +148,7 @@ Doubt Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
 /// that is first unrolled multiplies the cost.
 bool Interpreter::summarizeAtOnce(const ir::Node &Loop) {
   if (!IsInIdleLoop || !Heap.Now.Live || Loop.TestsLast || isAwaited(Loop) ||
-      Mpi.Lives.isLending())
+      Mpi.Lives.hasBuffersInFlight())
     return false;
   llvm::SaveAndRestore Inside(frame().Arms);
   State Head = Heap.Now;
@@ -161,7 +162,7 @@ bool Interpreter::summarizeAtOnce(const ir::Node &Loop) {
 }
 
 void Interpreter::loop(const ir::Node &Loop) {
-  if (skipNumerics(Loop) || summarizeAtOnce(Loop))
+  if (skipRealOnlyLoop(Loop) || summarizeAtOnce(Loop))
     return;
   llvm::SaveAndRestore Idle(IsInIdleLoop);
   State Head = Heap.Now;
@@ -173,14 +174,14 @@ void Interpreter::loop(const ir::Node &Loop) {
   llvm::SaveAndRestore Inside(frame().Arms);
   llvm::SaveAndRestore Counted(LoopTraits);
   llvm::SaveAndRestore Assumed(Premise);
-  llvm::SaveAndRestore Poll(Polling, {Unit.habitsOf(Loop).Poll, false});
-  Doubt::Kind Outside = frame().doubt().Is;
+  llvm::SaveAndRestore Poll(Polling, {Unit.effectsOf(Loop).Poll, false});
+  OpenBranches::Kind Outside = frame().openBranches().Is;
   bool IsOpenEnded = false;
   for (std::int64_t Trips = 1;; ++Trips) {
     LastGap = {};
     if (Trips > 1 || !Loop.TestsLast)
       IsOpenEnded |= static_cast<bool>(enterTrip(Loop, Trips, Exit));
-    IsInIdleLoop |= IsOpenEnded && !Unit.habitsOf(Loop).CallsMpi;
+    IsInIdleLoop |= IsOpenEnded && !Unit.effectsOf(Loop).CallsMpi;
     std::optional<std::int64_t> Gap = LastGap.constant();
     LoopTraits |= LastGap.traits() & FromSize;
     evaluate(Loop.operand(1));
@@ -188,21 +189,22 @@ void Interpreter::loop(const ir::Node &Loop) {
     if (!Heap.Now.Live)
       break;
     if (Trips > 1)
-      Mpi.Lives.findLosses(FirstResource, Mishap::Kind::LostInLoop, &Loop);
+      Mpi.Lives.findLosses(FirstResource, ResourceFault::Kind::LostInLoop,
+                           &Loop);
 
     // A loop that counts towards a bound says at once how long it will be.
     bool IsIdle =
-        Events == FirstEvent && !(Planned.Net && Unit.habitsOf(Loop).CallsMpi);
+        Events == FirstEvent && !(Plan.Net && Unit.effectsOf(Loop).CallsMpi);
     std::int64_t Limit = IsIdle ? idleTrips() : MostTrips;
     std::uint64_t Allowed = IsIdle ? MostIdleSteps : MostStepsUnrolled;
     std::int64_t Left =
         std::abs(std::clamp(Gap.value_or(1), -Limit - 1, Limit + 1));
     std::uint64_t Expected = (Ended.Steps - FirstStep) / Trips * (Trips + Left);
-    bool MayEndAnyTime = !Gap && frame().doubt().Is > Outside;
+    bool MayEndAnyTime = !Gap && frame().openBranches().Is > Outside;
     bool IsTooLong = IsOpenEnded || MayEndAnyTime || Trips + Left > Limit + 1 ||
                      (Left > 1 && Expected > Allowed);
     // What one iteration leaves undone shows only in the next.
-    if (Ended.Steps > ThriftFrom ||
+    if (Ended.Steps > SummarizeFrom ||
         (IsTooLong && (Trips > 1 || Events == FirstEvent ||
                        !Mpi.Lives.leavesWork(FirstMoment, FirstResource)))) {
       summarizeKeepingRow(Loop, Head.Live ? std::move(Head) : State(Heap.Now),
@@ -217,7 +219,7 @@ void Interpreter::loop(const ir::Node &Loop) {
 /// the one that programs hand to MPI.
 void Interpreter::summarizeKeepingRow(const ir::Node &Loop, State Head,
                                       State &Exit) {
-  const ir::Node *Store = findRowStore(Loop);
+  const ir::Node *Store = analysis::findRowStore(Loop);
   Value Table = LastRowStore.first == Store ? LastRowStore.second : Value();
   Value Row;
   const ir::Node *Writer = nullptr;
@@ -238,8 +240,8 @@ void Interpreter::summarizeKeepingRow(const ir::Node &Loop, State Head,
 /// Runs the loop for all remaining iterations at once. `Head` is the state
 /// before an earlier one.
 void Interpreter::summarize(const ir::Node &Loop, State Head, State &Exit) {
-  frame().Arms |= Doubt::at(++Moment, Doubt::Kind::Opaque);
-  IsInIdleLoop |= !Unit.habitsOf(Loop).CallsMpi;
+  frame().Arms |= OpenBranches::at(++Moment, OpenBranches::Kind::Opaque);
+  IsInIdleLoop |= !Unit.effectsOf(Loop).CallsMpi;
   LoopVersions Versions;
   Heap.widen(Head, Versions);
   for (unsigned Round = 1;; ++Round) {

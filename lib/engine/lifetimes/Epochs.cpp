@@ -19,7 +19,8 @@ static void lock(Epochs &Open, const Integer *Target) {
     Open.MayHoldOthers = false;
 }
 
-static void unlock(Epochs &Open, const Integer *Target, const Facts &Known) {
+static void unlock(Epochs &Open, const Integer *Target,
+                   const Constraints &Known) {
   Open.Fenced = Open.Issued = Open.Started = Open.LockedAll = false;
   if (!Target) {
     Open.MayHoldOthers = false;
@@ -40,22 +41,23 @@ static void unlock(Epochs &Open, const Integer *Target, const Facts &Known) {
 
 /// Ends the transfers to a target, or to all if that is null.
 void Lifetimes::settle(const Resource &Window, const Integer *Target) {
-  Ledger Before = Heap.Now.Resources;
+  ResourceStates Before = Heap.Now.Resources;
   for (auto [Id, Was] : Before.entries()) {
     const Resource &Each = All[Id];
-    if (!Each.Window || !Was.IsLending ||
+    if (!Each.Window || !Was.HoldsBuffers ||
         (Each.Window != &Window && Each.Window->MadeBy && Window.MadeBy))
       continue;
-    if (Target && llvm::all_of(Each.Loans, [&](const Loan &Lent) {
-          return Heap.Now.Known.decide(Lent.Partner - *Target) == true;
+    if (Target &&
+        llvm::all_of(Each.Buffers, [&](const InFlightBuffer &InFlight) {
+          return Heap.Now.Known.decide(InFlight.Partner - *Target) == true;
         }))
       continue;
-    Was.IsLending = false;
+    Was.HoldsBuffers = false;
     update(Each, Each.IsOwned ? Was : Status());
   }
 }
 
-void Lifetimes::synchronize(const Call &Made) {
+void Lifetimes::synchronize(const MpiCall &Made) {
   const Resource *Window =
       adopt(Made.argument(Role::Window)->Holds, HandleKind::Window);
   Status Next = Window ? status(*Window) : Status();
@@ -113,7 +115,7 @@ void Lifetimes::synchronize(const Call &Made) {
   update(*Window, Next);
 }
 
-void Lifetimes::transfer(const Call &Made) {
+void Lifetimes::transfer(const MpiCall &Made) {
   const Resource *Window =
       adopt(Made.argument(Role::Window)->Holds, HandleKind::Window);
   if (!Window)
@@ -133,11 +135,11 @@ void Lifetimes::transfer(const Call &Made) {
     return;
   Resource &Pending = make(HandleKind::Window, &Made);
   Pending.Window = Window;
-  lend(Made, Pending);
+  holdBuffers(Made, Pending);
   update(Pending, {.Is = Stage::Active,
                    .By = &Made.Site,
                    .Since = Here.moment(),
-                   .IsLending = true});
+                   .HoldsBuffers = true});
 }
 
 } // namespace mpitidy::engine

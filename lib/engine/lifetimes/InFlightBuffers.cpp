@@ -1,41 +1,41 @@
 // Memory that MPI goes on using, and what the program does to it meanwhile.
 
-#include "lib/engine/lifetimes/Lifetimes.h"
 #include "lib/engine/events/Overlap.h"
+#include "lib/engine/lifetimes/Lifetimes.h"
 
 namespace mpitidy::engine {
 
 using ir::Builtin;
-using Act = Mishap::Kind;
+using Act = ResourceFault::Kind;
 
 /// Of the operations on one object, an access is held against the newest.
-constexpr std::size_t MostBorrowers = 64;
+constexpr std::size_t MostUsers = 64;
 
-void Lifetimes::lend(const Call &Made, Resource &Borrower) {
+void Lifetimes::holdBuffers(const MpiCall &Made, Resource &User) {
   for (const Footprint &Each : Made.footprints()) {
     Object *Target = Each.Buffer->Holds.Target;
     if (!Target || Each.Matters != Significance::Sure ||
         (Each.Type && Each.Type->HasAddresses))
       continue;
-    Loan &Lent = Borrower.Loans.emplace_back(
-        Loan{Target, Each.Memory.Offset, Each.Blocks});
+    InFlightBuffer &InFlight = User.Buffers.emplace_back(
+        InFlightBuffer{Target, Each.Memory.Offset, Each.Blocks});
     if (Each.Rule->Partner &&
         !Made.arguments()[*Each.Rule->Partner].Holds.Named)
-      Lent.Partner = Made.arguments()[*Each.Rule->Partner].Holds.number();
-    Lent.Name = Each.Memory.Name;
+      InFlight.Partner = Made.arguments()[*Each.Rule->Partner].Holds.number();
+    InFlight.Name = Each.Memory.Name;
     // A broadcast at a rank that is not known may be the root's.
-    Lent.IsWritten =
+    InFlight.IsWritten =
         Each.Receives &&
         (!Each.Sends || Each.Rule->Moves == mpi::Transfer::Flow::Both);
-    Lent.IsShared = !Each.TypeHandle ||
-                    Each.Rule->Form == mpi::Transfer::Shape::Partitioned;
-    Target->WasLent = true;
-    Borrowers[Target].push_back(&Borrower);
+    InFlight.IsShared = !Each.TypeHandle ||
+                        Each.Rule->Form == mpi::Transfer::Shape::Partitioned;
+    Target->WasInFlight = true;
+    Users[Target].push_back(&User);
   }
 }
 
 /// The counts, displacements and datatypes of a collective.
-void Lifetimes::lendArrays(const Call &Made, Resource &Borrower) {
+void Lifetimes::holdArrays(const MpiCall &Made, Resource &User) {
   // mpi4py passes copies, and keeps them itself.
   if (Unit.unit().WrittenIn == ir::SourceLanguage::Python)
     return;
@@ -45,109 +45,110 @@ void Lifetimes::lendArrays(const Call &Made, Resource &Borrower) {
         !Target || !Each.entryType() || Each.Matters != Significance::Sure)
       continue;
     Region In = Made.region(Each);
-    Borrower.Loans.push_back(
-        {.Target = Target,
-         .Offset = In.Offset,
-         .Blocks = {Block::ofBytes(Made.entriesNeeded(Each) *
-                                   Each.entryType()->Size)},
-         .Name = In.Name,
-         .IsFixed = true});
-    Target->WasLent = true;
-    Borrowers[Target].push_back(&Borrower);
+    User.Buffers.push_back({.Target = Target,
+                            .Offset = In.Offset,
+                            .Blocks = {Block::ofBytes(Made.entriesNeeded(Each) *
+                                                      Each.entryType()->Size)},
+                            .Name = In.Name,
+                            .IsFixed = true});
+    Target->WasInFlight = true;
+    Users[Target].push_back(&User);
   }
 }
 
 /// The first handle that the call is given, and its kind.
-static std::pair<Value, mpi::HandleKind> holderIn(const Call &Made) {
+static std::pair<Value, mpi::HandleKind> holderIn(const MpiCall &Made) {
   for (const Argument &Each : Made.arguments())
     if (Each.Formal->Handle != mpi::HandleKind::None)
       return {Made.scalar(Each), Each.Formal->Handle};
   return {};
 }
 
-void Lifetimes::deposit(const Call &Made, Stage Is) {
+void Lifetimes::attach(const MpiCall &Made, Stage Is) {
   Resource &Kept = make(mpi::HandleKind::None, &Made);
   std::tie(Kept.Holder, Kept.HolderKind) = holderIn(Made);
-  lend(Made, Kept);
-  update(
-      Kept,
-      {.Is = Is, .By = &Made.Site, .Since = Here.moment(), .IsLending = true});
+  holdBuffers(Made, Kept);
+  update(Kept, {.Is = Is,
+                .By = &Made.Site,
+                .Since = Here.moment(),
+                .HoldsBuffers = true});
 }
 
-void Lifetimes::takeBack(const Call &Made) {
+void Lifetimes::detach(const MpiCall &Made) {
   auto [Given, Kind] = holderIn(Made);
   // A handle from outside may be a copy of any other.
   auto IsKnown = [&](const Value &Handle) {
     return Handle.Named || (find(Handle) && find(Handle)->MadeBy);
   };
-  Ledger Before = Heap.Now.Resources;
+  ResourceStates Before = Heap.Now.Resources;
   for (const auto &[Id, Was] : Before.entries()) {
     const Resource &Each = All[Id];
-    if (Was.IsLending && Each.Kind == mpi::HandleKind::None &&
+    if (Was.HoldsBuffers && Each.Kind == mpi::HandleKind::None &&
         Each.HolderKind == Kind &&
         (!IsKnown(Given) || !IsKnown(Each.Holder) || Given.sameAs(Each.Holder)))
       update(Each, {});
   }
 }
 
-bool Lifetimes::isLending() const {
+bool Lifetimes::hasBuffersInFlight() const {
   return llvm::any_of(Heap.Now.Resources.entries(), [&](const auto &Entry) {
-    return Entry.second.is(Stage::Active) && Entry.second.IsLending &&
-           !All[Entry.first].Loans.empty() &&
-           status(All[Entry.first]).IsLending;
+    return Entry.second.is(Stage::Active) && Entry.second.HoldsBuffers &&
+           !All[Entry.first].Buffers.empty() &&
+           status(All[Entry.first]).HoldsBuffers;
   });
 }
 
-void Lifetimes::intrude(const Object &Target, Act How, const ir::Node *Use,
-                        llvm::function_ref<bool(const Loan &)> Hits) {
+void Lifetimes::reportConflict(
+    const Object &Target, Act How, const ir::Node *Use,
+    llvm::function_ref<bool(const InFlightBuffer &)> Hits) {
   if (!Heap.Now.Live)
     return;
   for (const Resource *Each :
-       llvm::ArrayRef(Borrowers[&Target]).take_back(MostBorrowers)) {
+       llvm::ArrayRef(Users[&Target]).take_back(MostUsers)) {
     Status Now = status(*Each);
     bool IsAtRest = Now.is(Stage::Inactive);
-    if (!(Now.IsLending || IsAtRest) ||
+    if (!(Now.HoldsBuffers || IsAtRest) ||
         (Each->Window && (Each->Window->hasEscaped() ||
                           status(*Each->Window).is(Stage::Freed) ||
                           status(*Each->Window).is(Stage::Unknown))))
       continue;
-    for (const Loan &Lent : Each->Loans) {
-      bool IsAllowed = (How == Act::Read && !Lent.IsWritten) ||
-                       (Lent.IsShared && How <= Act::Written);
+    for (const InFlightBuffer &InFlight : Each->Buffers) {
+      bool IsAllowed = (How == Act::Read && !InFlight.IsWritten) ||
+                       (InFlight.IsShared && How <= Act::Written);
       // Memory may go once the last round is over. If it is freed before that,
       // the next start finds out.
       if (IsAtRest)
-        IsAllowed |= !Lent.IsFixed || How == Act::Released ||
+        IsAllowed |= !InFlight.IsFixed || How == Act::Released ||
                      (How == Act::Expired && Each->WasStarted);
-      if (Lent.Target == &Target && !IsAllowed &&
-          Heap.Now.Known.range(Lent.Partner).High >= 0 && Hits(Lent) &&
-          report(How, *Each, Use, &Lent))
+      if (InFlight.Target == &Target && !IsAllowed &&
+          Heap.Now.Known.range(InFlight.Partner).High >= 0 && Hits(InFlight) &&
+          report(How, *Each, Use, &InFlight))
         return;
     }
   }
 }
 
-static bool overlaps(const Facts &Known, const Loan &Lent,
+static bool overlaps(const Constraints &Known, const InFlightBuffer &InFlight,
                      const Integer &Offset, const Block &Touched) {
-  return llvm::any_of(Lent.Blocks, [&](const Block &Each) {
-    return mustOverlap(Known, Each, Touched, Offset - Lent.Offset);
+  return llvm::any_of(InFlight.Blocks, [&](const Block &Each) {
+    return mustOverlap(Known, Each, Touched, Offset - InFlight.Offset);
   });
 }
 
 void Lifetimes::touchBytes(const Value &At, const Integer &Bytes, Act How,
                            const ir::Node &Use) {
-  const Facts &Known = Heap.Now.Known;
-  intrude(*At.Target, How, &Use, [&](const Loan &Lent) {
-    return overlaps(Known, Lent, Known.simplify(At.Number),
+  const Constraints &Known = Heap.Now.Known;
+  reportConflict(*At.Target, How, &Use, [&](const InFlightBuffer &InFlight) {
+    return overlaps(Known, InFlight, Known.simplify(At.Number),
                     Block::ofBytes(Bytes));
   });
 }
 
-void Lifetimes::touch(const Call &Made) {
+void Lifetimes::touch(const MpiCall &Made) {
   for (const Footprint &Each : Made.footprints()) {
     const Object *Target = Each.Memory.Target;
     // A persistent request uses its buffer only once it is started.
-    if (!Target || !Target->WasLent || !Each.TypeHandle ||
+    if (!Target || !Target->WasInFlight || !Each.TypeHandle ||
         Each.Matters != Significance::Sure ||
         Made.Called.Runs == mpi::Mode::Persistent)
       continue;
@@ -160,23 +161,24 @@ void Lifetimes::touch(const Call &Made) {
         !Made.arguments()[*Each.Rule->Partner].Holds.Named &&
         Made.range(Made.arguments()[*Each.Rule->Partner].Holds.number()).Low <
             0;
-    intrude(*Target, Writes ? Act::Written : Act::Read, &Made.Site,
-            [&](const Loan &Lent) {
-              if (MayBeIdle && Made.range(Lent.Partner).Low < 0 &&
-                  Unit.valueOf(mpi::Meaning::ProcNull, {}))
-                return false;
-              return llvm::any_of(Each.Blocks, [&](const Block &Touched) {
-                return overlaps(Made.facts(), Lent, Each.Memory.Offset,
-                                Touched);
-              });
-            });
+    reportConflict(*Target, Writes ? Act::Written : Act::Read, &Made.Site,
+                   [&](const InFlightBuffer &InFlight) {
+                     if (MayBeIdle && Made.range(InFlight.Partner).Low < 0 &&
+                         Unit.valueOf(mpi::Meaning::ProcNull, {}))
+                       return false;
+                     return llvm::any_of(
+                         Each.Blocks, [&](const Block &Touched) {
+                           return overlaps(Made.constraints(), InFlight,
+                                           Each.Memory.Offset, Touched);
+                         });
+                   });
   }
 }
 
 void Lifetimes::touch(const Object &Whole, Act How, const ir::Node *Use) {
-  if (Whole.WasLent)
-    intrude(Whole, How, Use, [&](const Loan &Lent) {
-      return llvm::any_of(Lent.Blocks, [&](const Block &Each) {
+  if (Whole.WasInFlight)
+    reportConflict(Whole, How, Use, [&](const InFlightBuffer &InFlight) {
+      return llvm::any_of(InFlight.Blocks, [&](const Block &Each) {
         return Heap.Now.Known.range(Each.Count).High > 0;
       });
     });
@@ -189,7 +191,7 @@ void Lifetimes::touchList(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
   std::int64_t Stride = Site.Element->Size;
   if (Site.is(Builtin::ListAssign))
     touch(Given[1], Given[2].number() * Stride, Act::Read, Site);
-  if (!Elements || !Elements->WasLent)
+  if (!Elements || !Elements->WasInFlight)
     return;
   if (Site.is(Builtin::ListAssign)) {
     touch(*Elements, Act::Written, &Site);
@@ -214,7 +216,7 @@ void Lifetimes::touch(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
     if (Site.is(Builtin::Free) && !Given[0].Target->IsShared)
       Heap.modify(*Given[0].Target).FreedBy = &Site;
   }
-  if (Borrowers.empty())
+  if (Users.empty())
     return;
   auto Elements = [&] { return Given[1].number() * Site.Element->Size; };
   switch (Site.Does) {
@@ -237,7 +239,7 @@ void Lifetimes::touch(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
     touch(Given[0], Elements(), Act::Read, Site);
     break;
   case Builtin::Overwrite:
-    if (Site.Value)
+    if (Site.WritesFirst)
       touch(Given[0], 1, Act::Written, Site);
     break;
   case Builtin::StringLength:

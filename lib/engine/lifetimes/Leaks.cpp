@@ -7,17 +7,18 @@ namespace mpitidy::engine {
 using mpi::HandleKind;
 
 /// Returns whether the mishap is certain and was of interest.
-bool Lifetimes::report(Mishap::Kind How, const Resource &Of, const ir::Node *At,
-                       const Loan *Lent) {
+bool Lifetimes::report(ResourceFault::Kind How, const Resource &Of,
+                       const ir::Node *At, const InFlightBuffer *InFlight) {
   Status Was = status(Of);
   // An early return may be what leaves only the ranks whose partner is null.
-  bool MayBeIdle = Lent && Heap.Now.Known.range(Lent->Partner).Low < 0;
+  bool MayBeIdle = InFlight && Heap.Now.Known.range(InFlight->Partner).Low < 0;
   // So may a loop that gives a halo its boundary values.
-  Was.IsPartial |= MayBeIdle && Lent->IsWritten &&
-                   How == Mishap::Kind::Written &&
+  Was.IsPartial |= MayBeIdle && InFlight->IsWritten &&
+                   How == ResourceFault::Kind::Written &&
                    !At->is(ir::NodeKind::MpiCall);
   if (!Here.followsFrom(Was, /*PastReturns=*/!MayBeIdle && !Was.IsPartial) ||
-      !Watcher.onMishap({How, Of, Was, At, Lent, Planned, Here.context()}))
+      !Watcher.onResourceFault(
+          {How, Of, Was, At, InFlight, Plan, Here.context()}))
     return false;
   // One missing wait leaves several operations open, and each does more harm.
   for (const Symbol *Name : Of.Names)
@@ -42,14 +43,14 @@ bool Lifetimes::isHeld(const Resource &Of) const {
                       [&](const Symbol *Name) { return Heap.holds(*Name); });
 }
 
-void Lifetimes::noteOverwriting(const Call &Made, const Resource &Old) {
+void Lifetimes::noteOverwriting(const MpiCall &Made, const Resource &Old) {
   // A handle that is lost once does no harm, unless MPI needs to hear of its
   // end. Those that are lost again and again are found in their loop or call.
   bool MustEnd = Old.Kind == HandleKind::Window ||
                  Old.Kind == HandleKind::File ||
                  (status(Old).is(Stage::Active) && !status(Old).ActiveAmong);
   if (MustEnd && isOutstanding(Old) && !isHeld(Old))
-    report(Mishap::Kind::Overwritten, Old, &Made.Site);
+    report(ResourceFault::Kind::Overwritten, Old, &Made.Site);
 }
 
 bool Lifetimes::mayBeLeftByError(const Resource &Of) const {
@@ -62,11 +63,11 @@ bool Lifetimes::mayBeLeftByError(const Resource &Of) const {
          Unit.valueOf(mpi::Meaning::ErrorsReturn, HandleKind::Errhandler);
 }
 
-void Lifetimes::findLosses(unsigned FirstId, Mishap::Kind How,
+void Lifetimes::findLosses(unsigned FirstId, ResourceFault::Kind How,
                            const ir::Node *At, const Value &Kept) {
   if (FirstId == nextId() || !Heap.Now.Live)
     return;
-  Ledger Before = Heap.Now.Resources;
+  ResourceStates Before = Heap.Now.Resources;
   for (unsigned Id : llvm::make_first_range(llvm::make_range(
            Before.entries().lower_bound(FirstId), Before.entries().end())))
     if (isOutstanding(All[Id]) && find(Kept) != &All[Id] && !isHeld(All[Id]) &&
@@ -75,7 +76,7 @@ void Lifetimes::findLosses(unsigned FirstId, Mishap::Kind How,
 }
 
 void Lifetimes::forgetPartial(unsigned FirstId) {
-  Ledger Before = Heap.Now.Resources;
+  ResourceStates Before = Heap.Now.Resources;
   for (const auto &[Id, Was] : llvm::make_range(
            Before.entries().lower_bound(FirstId), Before.entries().end()))
     if (Was.IsPartial)
@@ -88,13 +89,13 @@ bool Lifetimes::leavesWork(unsigned Moment, unsigned FirstId) const {
     if (Now.Since < Moment || Now.is(Stage::Unknown))
       return false;
     if (Id >= FirstId)
-      return Now.IsLending || isOutstanding(All[Id]);
+      return Now.HoldsBuffers || isOutstanding(All[Id]);
     return !Now.is(Stage::Inactive) && !Now.is(Stage::Completed);
   });
 }
 
-void Lifetimes::findOutliving(const Call &Finalize) {
-  Ledger Before = Heap.Now.Resources;
+void Lifetimes::findOutliving(const MpiCall &Finalize) {
+  ResourceStates Before = Heap.Now.Resources;
   for (unsigned Id : llvm::make_first_range(Before.entries())) {
     const Resource &Each = All[Id];
     if (!isOutstanding(Each) || Each.MayBeOfSession)
@@ -103,9 +104,9 @@ void Lifetimes::findOutliving(const Call &Finalize) {
     const Epochs &Open = Now.Open;
     if (Now.is(Stage::Active) || Open.Issued == true || Open.Started == true ||
         Open.Posted == true || Open.isPassive(nullptr, Heap.Now.Known) == true)
-      report(Mishap::Kind::Outlived, Each, &Finalize.Site);
+      report(ResourceFault::Kind::Outlived, Each, &Finalize.Site);
     else if (Each.wasAwaitedInVain())
-      report(Mishap::Kind::NeverStarted, Each, Each.WaitedBy);
+      report(ResourceFault::Kind::NeverStarted, Each, Each.WaitedBy);
   }
 }
 
@@ -113,7 +114,7 @@ void Lifetimes::endProgram(const ir::Node &At) {
   Status Now = status(library());
   if (Heap.Now.Live && Now.is(Stage::Usable) && !Now.MayHaveEnded &&
       !Unit.mayFinalizeAtExit())
-    report(Mishap::Kind::Outlived, library(), &At);
+    report(ResourceFault::Kind::Outlived, library(), &At);
 }
 
 void Lifetimes::abandonSince(unsigned Moment) {
@@ -128,15 +129,15 @@ void Lifetimes::findUnwaited() {
     if (Each.Kind == HandleKind::Request && Each.IsOwned &&
         !Each.isPersistent() && Each.MadeAt.size() == 1 && Home &&
         !Home->IsShared && !Home->Escaped && !Home->WasRead &&
-        !Heap.isAlive(*Home) && !Unit.isUnreliable(*Planned.Root) &&
+        !Heap.isAlive(*Home) && !Unit.isUnreliable(*Plan.Root) &&
         !HandledRequests) {
-      Watcher.onMishap({Mishap::Kind::LostInCall,
-                        Each,
-                        {Stage::Active, &Each.site()},
-                        nullptr,
-                        nullptr,
-                        Planned,
-                        Here.context()});
+      Watcher.onResourceFault({ResourceFault::Kind::LostInCall,
+                               Each,
+                               {Stage::Active, &Each.site()},
+                               nullptr,
+                               nullptr,
+                               Plan,
+                               Here.context()});
       return;
     }
   }

@@ -1,8 +1,8 @@
 // Handles, and the library.
 
 #include "lib/engine/lifetimes/Lifetimes.h"
-#include "lib/engine/events/Overlap.h"
 #include "lib/engine/events/MpiConstants.h"
+#include "lib/engine/events/Overlap.h"
 
 namespace mpitidy::engine {
 
@@ -13,20 +13,20 @@ using mpi::Role;
 /// Above every predefined handle, in MPICH and as front ends number them.
 constexpr std::int64_t FirstHandle = 0x7B000000;
 
-Lifetimes::Lifetimes(Memory &Heap, const Survey &Unit, const Plan &Planned,
-                     const Path &Here, Observer &Watcher)
-    : Heap(Heap), Unit(Unit), Planned(Planned), Here(Here), Watcher(Watcher) {
+Lifetimes::Lifetimes(Memory &Heap, const analysis::ModuleIndex &Unit,
+                     const RunPlan &Plan, const Path &Here, Observer &Watcher)
+    : Heap(Heap), Unit(Unit), Plan(Plan), Here(Here), Watcher(Watcher) {
   make(HandleKind::None, nullptr);
 }
 
 void Lifetimes::start() {
   // Where `MPI_Init` is out of view, it may run before the entry function.
-  bool BeginsHere = Planned.Root->IsEntry && !Unit.unit().HasStartupCode &&
+  bool BeginsHere = Plan.Root->IsEntry && !Unit.unit().HasStartupCode &&
                     Unit.calls(Effect::Init);
   update(library(), {BeginsHere ? Stage::Inactive : Stage::Unknown});
 }
 
-Resource &Lifetimes::make(HandleKind Kind, const Call *Made) {
+Resource &Lifetimes::make(HandleKind Kind, const MpiCall *Made) {
   Resource &New = All.emplace_back();
   New.Id = All.size() - 1;
   New.Kind = Kind;
@@ -64,7 +64,7 @@ void Lifetimes::name(Resource &Of, const Argument &Holder, std::int64_t Index,
     Heap.escape(Handle);
 }
 
-void Lifetimes::storeNull(const Call &Made, const Argument &Holder,
+void Lifetimes::storeNull(const MpiCall &Made, const Argument &Holder,
                           std::int64_t Index) {
   Value Null =
       constantMeaning(Heap, Unit, mpi::Meaning::Null, Holder.Formal->Handle);
@@ -74,7 +74,7 @@ void Lifetimes::storeNull(const Call &Made, const Argument &Holder,
                &Made.Site);
 }
 
-Resource &Lifetimes::create(const Call &Made, const Argument &Output,
+Resource &Lifetimes::create(const MpiCall &Made, const Argument &Output,
                             bool MayBeNull) {
   HandleKind Kind = Output.Formal->Handle;
   const Resource *Old = find(Made.entry(Output, 0).Holds);
@@ -103,8 +103,8 @@ Resource &Lifetimes::create(const Call &Made, const Argument &Output,
   Status First{Stage::Usable, &Made.Site, Here.moment()};
   if (Kind == HandleKind::Window) {
     First.Open = Epochs::closed();
-    First.IsLending = true;
-    lend(Made, New);
+    First.HoldsBuffers = true;
+    holdBuffers(Made, New);
   } else if (Made.Called.Does == Effect::TypeDup) {
     if (Made.status(Made.argument(Role::OldType)->Holds).is(Stage::Uncommitted))
       First.Is = Stage::Uncommitted;
@@ -125,7 +125,7 @@ Resource *Lifetimes::newest(HandleKind Kind) {
 Status Lifetimes::status(const Resource &Of) const {
   Status Now = Heap.Now.Resources.find(Of.Id);
   bool HasEnded = Now.is(Stage::Freed) || Now.is(Stage::Completed);
-  if (Now.is(Stage::Unknown) || Unit.isUnreliable(*Planned.Root) ||
+  if (Now.is(Stage::Unknown) || Unit.isUnreliable(*Plan.Root) ||
       (!HasEnded && Of.hasEscaped()) ||
       (Now.IsPartial && !Here.followsFrom(Now, /*PastReturns=*/false)))
     return {};
@@ -151,13 +151,13 @@ void Lifetimes::set(const Resource &Of, Stage Now, const ir::Node &By) {
 }
 
 void Lifetimes::forget(std::optional<HandleKind> Kind) {
-  Ledger Before = Heap.Now.Resources;
+  ResourceStates Before = Heap.Now.Resources;
   for (const auto &[Id, Was] : Before.entries())
     if (Id != 0 && !Was.is(Stage::Unknown) && (!Kind || All[Id].Kind == Kind))
       update(All[Id], {});
 }
 
-void Lifetimes::sendHandles(const Call &Made) {
+void Lifetimes::sendHandles(const MpiCall &Made) {
   for (const Footprint &Each : Made.footprints()) {
     if (!Each.Sends || !Each.TypeHandle || !Each.Memory.Target ||
         Each.Matters == Significance::None)
@@ -172,14 +172,14 @@ void Lifetimes::sendHandles(const Call &Made) {
       Block Handle = Block::ofBytes(Piece.End - Piece.Begin);
       Integer Distance = Piece.Begin - Each.Memory.Offset;
       if (Distance == 0 || llvm::any_of(Each.Blocks, [&](const Block &Sent) {
-            return mustOverlap(Made.facts(), Sent, Handle, Distance);
+            return mustOverlap(Made.constraints(), Sent, Handle, Distance);
           }))
         Heap.escape(Piece.Holds);
     }
   }
 }
 
-void Lifetimes::dependOn(const Call &Made, const Value &Result) {
+void Lifetimes::dependOn(const MpiCall &Made, const Value &Result) {
   const Resource &Newest = All.back();
   Status Now = status(Newest);
   if (Newest.Kind == HandleKind::File && Now.is(Stage::Usable) &&
@@ -189,11 +189,11 @@ void Lifetimes::dependOn(const Call &Made, const Value &Result) {
   }
 }
 
-void Lifetimes::distrust(const Call &Made, Soundness Judged) {
+void Lifetimes::distrust(const MpiCall &Made, Soundness Judged) {
   // The operation that it starts may not use the memory that it names.
   if (Resource &Newest = All.back();
       Newest.MadeBy && &Newest.site() == &Made.Site)
-    Newest.Loans.clear();
+    Newest.Buffers.clear();
   for (const Argument &Each : Made.arguments())
     if (Each.Formal->Handle != HandleKind::None)
       for (const Operand &Handle : Made.handles(Each))
@@ -215,7 +215,7 @@ void Lifetimes::distrust(const Call &Made, Soundness Judged) {
 }
 
 void Lifetimes::passUnseen(bool MayNotReturn) {
-  Ledger Before = Heap.Now.Resources;
+  ResourceStates Before = Heap.Now.Resources;
   for (auto [Id, Was] : Before.entries()) {
     const Resource &Each = All[Id];
     if (Id == 0 && Was.is(Stage::Usable) && !Was.MayHaveEnded) {
@@ -232,7 +232,7 @@ void Lifetimes::passUnseen(bool MayNotReturn) {
   }
 }
 
-void Lifetimes::applyToLibrary(const Call &Made) {
+void Lifetimes::applyToLibrary(const MpiCall &Made) {
   Status Was = status(library());
   Effect Does = Made.Called.Does;
   if (Does == Effect::Init) {
@@ -253,7 +253,7 @@ void Lifetimes::applyToLibrary(const Call &Made) {
   }
 }
 
-void Lifetimes::commit(const Call &Made) {
+void Lifetimes::commit(const MpiCall &Made) {
   Value Handle = Made.entry(Made.arguments().front(), 0).Holds;
   const Resource *Type = find(Handle);
   if (Type && status(*Type).is(Stage::Uncommitted))
@@ -262,11 +262,11 @@ void Lifetimes::commit(const Call &Made) {
     forget(HandleKind::Datatype);
 }
 
-void Lifetimes::release(const Call &Made) {
+void Lifetimes::release(const MpiCall &Made) {
   const Argument &Given = Made.arguments().front();
   HandleKind Kind = Given.Formal->Handle;
   HandledRequests |= Kind == HandleKind::Request;
-  takeBack(Made);
+  detach(Made);
   const Resource *Freed = adopt(Made.entry(Given, 0).Holds, Kind);
   // A handle from outside may be a copy of one whose end matters to others.
   if ((!Freed || !Freed->MadeBy) &&
@@ -276,13 +276,13 @@ void Lifetimes::release(const Call &Made) {
     if (status(*Freed).ActiveAmong)
       forgetAmongOthers();
     if (Freed->wasAwaitedInVain() && status(*Freed).is(Stage::Inactive))
-      report(Mishap::Kind::NeverStarted, *Freed, Freed->WaitedBy);
+      report(ResourceFault::Kind::NeverStarted, *Freed, Freed->WaitedBy);
     set(*Freed, Stage::Freed, Made.Site);
   }
   storeNull(Made, Given, 0);
 }
 
-void Lifetimes::apply(const Call &Made) {
+void Lifetimes::apply(const MpiCall &Made) {
   switch (Made.Called.Does) {
   case Effect::Init:
   case Effect::Finalize:
@@ -310,18 +310,18 @@ void Lifetimes::apply(const Call &Made) {
     markReady(Made);
     break;
   case Effect::BufferAttach:
-    deposit(Made, Stage::Usable);
+    attach(Made, Stage::Usable);
     break;
   case Effect::SplitBegin:
-    deposit(Made, Stage::Active);
+    attach(Made, Stage::Active);
     break;
   case Effect::BufferDetach:
   case Effect::SplitEnd:
-    takeBack(Made);
+    detach(Made);
     break;
   case Effect::FreeMemory:
     if (const Object *Freed = Made.arguments().front().Holds.Target)
-      touch(*Freed, Mishap::Kind::Released, &Made.Site);
+      touch(*Freed, ResourceFault::Kind::Released, &Made.Site);
     break;
   default:
     if (Made.Called.Kind == mpi::Family::OneSided)

@@ -3,9 +3,9 @@
 #ifndef MPITIDY_LIB_ENGINE_LIFETIMES_LIFETIMES_H
 #define MPITIDY_LIB_ENGINE_LIFETIMES_LIFETIMES_H
 
+#include "lib/analysis/ModuleIndex.h"
 #include "lib/engine/events/MpiCall.h"
 #include "lib/engine/events/Observer.h"
-#include "lib/analysis/ModuleIndex.h"
 
 #include <deque>
 
@@ -13,8 +13,8 @@ namespace mpitidy::engine {
 
 class Lifetimes {
 public:
-  Lifetimes(Memory &Heap, const Survey &Unit, const Plan &Planned,
-            const Path &Here, Observer &Watcher);
+  Lifetimes(Memory &Heap, const analysis::ModuleIndex &Unit,
+            const RunPlan &Plan, const Path &Here, Observer &Watcher);
 
   // Lifetimes.cpp: handles, and the library.
 
@@ -28,19 +28,19 @@ public:
   /// value is no symbol.
   Resource *adopt(const Value &Handle, mpi::HandleKind Kind);
   /// Makes the resource whose handle `Made` gives out through `Output`.
-  Resource &create(const Call &Made, const Argument &Output, bool MayBeNull);
+  Resource &create(const MpiCall &Made, const Argument &Output, bool MayBeNull);
   [[nodiscard]] Resource *newest(mpi::HandleKind Kind);
   /// Unknown unless it holds here for certain.
   [[nodiscard]] Status status(const Resource &Of) const;
   void set(const Resource &Of, Stage Now, const ir::Node &By);
   /// Applies what the call does to the resources that it is given.
-  void apply(const Call &Made);
+  void apply(const MpiCall &Made);
   /// The handles among the data that the call sends go out of view.
-  void sendHandles(const Call &Made);
+  void sendHandles(const MpiCall &Made);
   /// The call has made its resource only if its result is 0.
-  void dependOn(const Call &Made, const Value &Result);
+  void dependOn(const MpiCall &Made, const Value &Result);
   /// Forgets the resources of a call that is wrong, as its effect is unknown.
-  void distrust(const Call &Made, Soundness Judged);
+  void distrust(const MpiCall &Made, Soundness Judged);
   /// Code out of view runs.
   void passUnseen(bool MayNotReturn);
   /// Makes the status of all resources unknown, or of those of one kind.
@@ -51,23 +51,23 @@ public:
   /// The requests that a completion call is certain to wait for, and how many
   /// of them; or nothing if they are not all known.
   [[nodiscard]] std::optional<std::pair<std::vector<Resource *>, std::size_t>>
-  awaitedBy(const Call &Made) const;
+  awaitedBy(const MpiCall &Made) const;
 
   // Loans.cpp
 
   /// Whether MPI is using any memory that the program must leave alone.
-  [[nodiscard]] bool isLending() const;
+  [[nodiscard]] bool hasBuffersInFlight() const;
   /// The program reads or writes `Bytes` from `At`.
-  void touch(const Value &At, const Integer &Bytes, Mishap::Kind How,
+  void touch(const Value &At, const Integer &Bytes, ResourceFault::Kind How,
              const ir::Node &Use) {
-    if (At.Target && At.Target->WasLent)
+    if (At.Target && At.Target->WasInFlight)
       touchBytes(At, Bytes, How, Use);
   }
   /// Likewise for all the buffers of a call, and for what a builtin does.
-  void touch(const Call &Made);
+  void touch(const MpiCall &Made);
   void touch(const ir::Node &Site, llvm::ArrayRef<Value> Given);
   /// The whole object goes away, or is written.
-  void touch(const Object &Whole, Mishap::Kind How, const ir::Node *Use);
+  void touch(const Object &Whole, ResourceFault::Kind How, const ir::Node *Use);
 
   // Losses.cpp
 
@@ -75,7 +75,7 @@ public:
   [[nodiscard]] unsigned nextId() const { return All.size(); }
   /// Reports the resources from `FirstId` on of which no handle is left but
   /// `Kept`.
-  void findLosses(unsigned FirstId, Mishap::Kind How, const ir::Node *At,
+  void findLosses(unsigned FirstId, ResourceFault::Kind How, const ir::Node *At,
                   const Value &Kept = {});
   /// Forgets those from `FirstId` on that a callee made on some paths only: its
   /// caller may know that they are not taken.
@@ -91,62 +91,63 @@ public:
   void abandonSince(unsigned Moment);
 
 private:
-  Resource &make(mpi::HandleKind Kind, const Call *Made);
+  Resource &make(mpi::HandleKind Kind, const MpiCall *Made);
   void name(Resource &Of, const Argument &Holder, std::int64_t Index,
             Interval Range);
   void update(const Resource &Of, Status Now);
-  void applyToLibrary(const Call &Made);
-  void commit(const Call &Made);
-  void release(const Call &Made);
-  void storeNull(const Call &Made, const Argument &Holder, std::int64_t Index);
+  void applyToLibrary(const MpiCall &Made);
+  void commit(const MpiCall &Made);
+  void release(const MpiCall &Made);
+  void storeNull(const MpiCall &Made, const Argument &Holder,
+                 std::int64_t Index);
 
   // Requests.cpp
-  void begin(const Call &Made, Resource &Request);
-  void startRequests(const Call &Made);
-  void complete(const Call &Made);
-  void completeAll(const Call &Made, const Argument &Given);
-  void completeAny(const Call &Made, const Argument &Given);
-  void test(const Call &Made, const Argument &Given);
-  void markReady(const Call &Made);
+  void begin(const MpiCall &Made, Resource &Request);
+  void startRequests(const MpiCall &Made);
+  void complete(const MpiCall &Made);
+  void completeAll(const MpiCall &Made, const Argument &Given);
+  void completeAny(const MpiCall &Made, const Argument &Given);
+  void test(const MpiCall &Made, const Argument &Given);
+  void markReady(const MpiCall &Made);
   void forgetAmongOthers();
-  [[nodiscard]] std::vector<Operand> requestsOf(const Call &Made) const;
+  [[nodiscard]] std::vector<Operand> requestsOf(const MpiCall &Made) const;
 
   // Epochs.cpp
-  void synchronize(const Call &Made);
-  void transfer(const Call &Made);
+  void synchronize(const MpiCall &Made);
+  void transfer(const MpiCall &Made);
   void settle(const Resource &Window, const Integer *Target);
 
   // Loans.cpp
-  void lend(const Call &Made, Resource &Borrower);
-  void lendArrays(const Call &Made, Resource &Borrower);
+  void holdBuffers(const MpiCall &Made, Resource &User);
+  void holdArrays(const MpiCall &Made, Resource &User);
   /// For memory that a handle holds, or the process, until a call takes it
   /// back.
-  void deposit(const Call &Made, Stage Is);
-  void takeBack(const Call &Made);
-  void touchBytes(const Value &At, const Integer &Bytes, Mishap::Kind How,
-                  const ir::Node &Use);
+  void attach(const MpiCall &Made, Stage Is);
+  void detach(const MpiCall &Made);
+  void touchBytes(const Value &At, const Integer &Bytes,
+                  ResourceFault::Kind How, const ir::Node &Use);
   void touchList(const ir::Node &Site, llvm::ArrayRef<Value> Given);
-  void intrude(const Object &Target, Mishap::Kind How, const ir::Node *Use,
-               llvm::function_ref<bool(const Loan &)> Hits);
+  void reportConflict(const Object &Target, ResourceFault::Kind How,
+                      const ir::Node *Use,
+                      llvm::function_ref<bool(const InFlightBuffer &)> Hits);
 
   // Losses.cpp
   [[nodiscard]] bool isOutstanding(const Resource &Of) const;
   [[nodiscard]] bool isHeld(const Resource &Of) const;
   [[nodiscard]] bool mayBeLeftByError(const Resource &Of) const;
-  void noteOverwriting(const Call &Made, const Resource &Old);
-  void findOutliving(const Call &Finalize);
-  bool report(Mishap::Kind How, const Resource &Of, const ir::Node *At,
-              const Loan *Lent = nullptr);
+  void noteOverwriting(const MpiCall &Made, const Resource &Old);
+  void findOutliving(const MpiCall &Finalize);
+  bool report(ResourceFault::Kind How, const Resource &Of, const ir::Node *At,
+              const InFlightBuffer *InFlight = nullptr);
 
   Memory &Heap;
-  const Survey &Unit;
-  const Plan &Planned;
+  const analysis::ModuleIndex &Unit;
+  const RunPlan &Plan;
   const Path &Here;
   Observer &Watcher;
   std::deque<Resource> All;
   llvm::DenseMap<const Symbol *, Resource *> ByName;
-  llvm::DenseMap<const Object *, llvm::SmallVector<const Resource *, 2>>
-      Borrowers;
+  llvm::DenseMap<const Object *, llvm::SmallVector<const Resource *, 2>> Users;
   /// Some path has completed or freed a request, or has said that none does.
   bool HandledRequests = false;
 };

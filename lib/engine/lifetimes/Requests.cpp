@@ -8,14 +8,14 @@ using mpi::Effect;
 using mpi::HandleKind;
 using mpi::Role;
 
-static const Argument &requestArgument(const Call &Made) {
+static const Argument &requestArgument(const MpiCall &Made) {
   const Argument *One = Made.argument(Role::Request);
   return One ? *One : *Made.argument(Role::Requests);
 }
 
-void Lifetimes::begin(const Call &Made, Resource &Request) {
-  lend(Made, Request);
-  lendArrays(Made, Request);
+void Lifetimes::begin(const MpiCall &Made, Resource &Request) {
+  holdBuffers(Made, Request);
+  holdArrays(Made, Request);
   if (const Argument *Result = Made.argument(Role::Result);
       Result && Result->Formal->IsKept)
     if (Resource *Unfinished = find(Made.scalar(*Result)))
@@ -24,7 +24,7 @@ void Lifetimes::begin(const Call &Made, Resource &Request) {
   if (Request.isPersistent())
     First.Is = Stage::Inactive;
   else
-    First.IsLending = true;
+    First.HoldsBuffers = true;
   for (const mpi::Transfer &Each : Made.Called.Transfers)
     if (Each.Form == mpi::Transfer::Shape::Partitioned &&
         Each.Moves == mpi::Transfer::Flow::Send && !Unit.unit().HasTasks)
@@ -35,7 +35,7 @@ void Lifetimes::begin(const Call &Made, Resource &Request) {
 }
 
 /// Empty unless each is null or a request that the run has seen made.
-std::vector<Operand> Lifetimes::requestsOf(const Call &Made) const {
+std::vector<Operand> Lifetimes::requestsOf(const MpiCall &Made) const {
   std::vector<Operand> Given = Made.handles(requestArgument(Made));
   bool AllKnown = llvm::all_of(Given, [&](const Operand &Each) {
     const Resource *Request = find(Each.Holds);
@@ -46,7 +46,7 @@ std::vector<Operand> Lifetimes::requestsOf(const Call &Made) const {
 }
 
 std::optional<std::pair<std::vector<Resource *>, std::size_t>>
-Lifetimes::awaitedBy(const Call &Made) const {
+Lifetimes::awaitedBy(const MpiCall &Made) const {
   std::vector<Operand> Given = requestsOf(Made);
   if (Made.mayFail() || (Given.empty() && Made.number(Role::Length) != 0))
     return std::nullopt;
@@ -77,13 +77,13 @@ Lifetimes::awaitedBy(const Call &Made) const {
 
 /// What is done to one of several may tell which of them are still active.
 void Lifetimes::forgetAmongOthers() {
-  Ledger Before = Heap.Now.Resources;
+  ResourceStates Before = Heap.Now.Resources;
   for (const auto &[Id, Was] : Before.entries())
     if (Was.ActiveAmong)
       update(All[Id], {});
 }
 
-void Lifetimes::completeAll(const Call &Made, const Argument &Given) {
+void Lifetimes::completeAll(const MpiCall &Made, const Argument &Given) {
   for (auto [Index, Each] : llvm::enumerate(Made.handles(Given))) {
     Resource *Request = find(Each.Holds);
     if (!Request)
@@ -103,7 +103,7 @@ void Lifetimes::completeAll(const Call &Made, const Argument &Given) {
   }
 }
 
-void Lifetimes::completeAny(const Call &Made, const Argument &Given) {
+void Lifetimes::completeAny(const MpiCall &Made, const Argument &Given) {
   auto Awaited = awaitedBy(Made);
   if (Awaited && Awaited->first.size() == Awaited->second) {
     completeAll(Made, Given);
@@ -127,7 +127,7 @@ void Lifetimes::completeAny(const Call &Made, const Argument &Given) {
   }
 }
 
-void Lifetimes::test(const Call &Made, const Argument &Given) {
+void Lifetimes::test(const MpiCall &Made, const Argument &Given) {
   const Symbol &Flag = Heap.Algebra.create({0, 1});
   const Argument &Output = *Made.argument(Role::Flag);
   if (Output.entryType())
@@ -151,7 +151,7 @@ void Lifetimes::test(const Call &Made, const Argument &Given) {
   }
 }
 
-void Lifetimes::complete(const Call &Made) {
+void Lifetimes::complete(const MpiCall &Made) {
   const Argument &Given = requestArgument(Made);
   HandledRequests = true;
   Effect Does = Made.Called.Does;
@@ -173,7 +173,7 @@ void Lifetimes::complete(const Call &Made) {
       if (!Request)
         continue;
       Status Next = status(*Request);
-      Next.IsLending &= Does == Effect::Cancel;
+      Next.HoldsBuffers &= Does == Effect::Cancel;
       Next.Unready = 0;
       update(*Request, Next);
     }
@@ -187,7 +187,7 @@ void Lifetimes::complete(const Call &Made) {
   }
 }
 
-void Lifetimes::startRequests(const Call &Made) {
+void Lifetimes::startRequests(const MpiCall &Made) {
   std::vector<Operand> Requests = requestsOf(Made);
   if (Requests.empty())
     forget(HandleKind::Request);
@@ -198,16 +198,16 @@ void Lifetimes::startRequests(const Call &Made) {
     Request->WasStarted = true;
     set(*Request, Stage::Active, Made.Site);
     Status Next = Heap.Now.Resources.find(Request->Id);
-    Next.IsLending = true;
+    Next.HoldsBuffers = true;
     Next.Unready = Request->Partitions;
     update(*Request, Next);
-    for (const Loan &Lent : Request->Loans)
-      if (const ir::Node *Freed = Heap.contents(*Lent.Target)->FreedBy)
-        report(Mishap::Kind::Released, *Request, Freed, &Lent);
+    for (const InFlightBuffer &InFlight : Request->Buffers)
+      if (const ir::Node *Freed = Heap.contents(*InFlight.Target)->FreedBy)
+        report(ResourceFault::Kind::Released, *Request, Freed, &InFlight);
   }
 }
 
-void Lifetimes::markReady(const Call &Made) {
+void Lifetimes::markReady(const MpiCall &Made) {
   const Resource *Request = find(requestArgument(Made).Holds);
   if (!Request) {
     forget(HandleKind::Request);

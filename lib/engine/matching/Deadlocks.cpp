@@ -4,7 +4,7 @@
 
 namespace mpitidy::engine {
 
-using Fate = Operation::Fate;
+using Progress = Operation::Progress;
 using Kind = Operation::Kind;
 
 bool Network::canRun(int Rank) const {
@@ -68,12 +68,12 @@ bool Network::release(llvm::function_ref<bool(const Operation &)> MayGoOn) {
 }
 
 /// Follows who waits for whom, to a cycle or to a rank that has ended.
-std::optional<Hang> Network::findHang(bool OnlyCycle) const {
-  Hang Stuck;
+std::optional<Deadlock> Network::findDeadlock(bool OnlyCycle) const {
+  Deadlock Stuck;
   Stuck.NeedsNoBuffering = WasHasty;
   std::vector<int> Next(Found.Processes, -1);
   for (int Rank = 0; Rank < Found.Processes; ++Rank) {
-    Standstill &At = Stuck.Everyone.emplace_back(Ranks[Rank].At);
+    BlockedRank &At = Stuck.Everyone.emplace_back(Ranks[Rank].At);
     std::vector<Operation *> Open = blocking(Rank);
     // What no buffering can end says most about a rank.
     llvm::stable_sort(Open, [](const Operation *A, const Operation *B) {
@@ -104,14 +104,14 @@ std::optional<Hang> Network::findHang(bool OnlyCycle) const {
         continue;
       auto Begin = IsCycle ? llvm::find(Way, Next[Way.back()]) : Way.end() - 2;
       for (int Rank : llvm::make_range(Begin, Way.end())) {
-        const Standstill &At = Stuck.Chain.emplace_back(Stuck.Everyone[Rank]);
+        const BlockedRank &At = Stuck.Chain.emplace_back(Stuck.Everyone[Rank]);
         Stuck.NeedsNoBuffering |= At.For && At.For->mayEndEarly();
       }
       // Any sender ends the wait of a wildcard, so all must be held for good.
-      if (llvm::any_of(Stuck.Chain, [](const Standstill &At) {
+      if (llvm::any_of(Stuck.Chain, [](const BlockedRank &At) {
             return At.For && !At.For->Peer && !At.For->is(Kind::Collective);
           }))
-        for (const Standstill &At : Stuck.Everyone)
+        for (const BlockedRank &At : Stuck.Everyone)
           Stuck.NeedsNoBuffering |= At.For && At.For->mayEndEarly();
       return Stuck;
     }
@@ -120,8 +120,8 @@ std::optional<Hang> Network::findHang(bool OnlyCycle) const {
 }
 
 /// A ring of receives at one place may have been primed out of view.
-static bool mayBePrimed(const Hang &Stuck) {
-  return llvm::all_of(Stuck.Chain, [&](const Standstill &Each) {
+static bool mayBePrimed(const Deadlock &Stuck) {
+  return llvm::all_of(Stuck.Chain, [&](const BlockedRank &Each) {
     return !Each.For->is(Kind::Send) &&
            Each.For->Where == Stuck.Chain.front().For->Where;
   });
@@ -130,7 +130,7 @@ static bool mayBePrimed(const Hang &Stuck) {
 void Network::resolveStall() {
   if (matchWildcard() || dropUnfounded())
     return;
-  std::optional<Hang> Cycle = Buffered ? std::nullopt : findHang(true);
+  std::optional<Deadlock> Cycle = Buffered ? std::nullopt : findDeadlock(true);
   if (release([](const Operation &Each) { return Each.mayEndEarly(); }) ||
       release([&](const Operation &Each) {
         return llvm::any_of(awaitedRanks(Each),
@@ -140,16 +140,16 @@ void Network::resolveStall() {
       Buffered = std::move(Cycle);
     return;
   }
-  Found.Stuck = findHang(false);
+  Found.Stuck = findDeadlock(false);
   abandon();
 }
 
 /// Whether the rank makes a call like `Wanted` that no meeting has had.
 bool Network::comesLater(const Operation &Wanted, int Rank,
                          bool AtSamePlace) const {
-  return Wanted.State == Fate::Matched ||
+  return Wanted.State == Progress::Matched ||
          llvm::any_of(Found.Operations, [&](const Operation &Each) {
-           return Each.Rank == Rank && Each.State == Fate::Hidden &&
+           return Each.Rank == Rank && Each.State == Progress::Hidden &&
                   Each.Called == Wanted.Called &&
                   (!AtSamePlace || Each.Where == Wanted.Where);
          });
@@ -157,9 +157,9 @@ bool Network::comesLater(const Operation &Wanted, int Rank,
 
 /// Turns a cycle so that it begins with the likeliest culprit: a collective
 /// that the next rank never comes to, or else a message.
-void Network::blame(Hang &Stuck) const {
-  std::vector<Standstill> &Chain = Stuck.Chain;
-  auto Suspicion = [&](const Standstill &Each) {
+void Network::blame(Deadlock &Stuck) const {
+  std::vector<BlockedRank> &Chain = Stuck.Chain;
+  auto Suspicion = [&](const BlockedRank &Each) {
     int Next = &Each == &Chain.back() ? Chain.front().Rank : (&Each + 1)->Rank;
     if (Each.For->is(Kind::Collective))
       return comesLater(*Each.For, Next, false) ? 0 : 3;
@@ -176,20 +176,20 @@ void Network::blame(Hang &Stuck) const {
 /// With code out of view, a message that is left over may mean that the others
 /// were paired one too early or too late.
 void Network::weighLeftovers() {
-  Found.MessagesAreInDoubt = llvm::any_of(Overdue, [](const Operation *Each) {
+  Found.MessagesAreUncertain = llvm::any_of(Overdue, [](const Operation *Each) {
     // A receive that the run never waits for may be meant for the next round.
-    return Each->State != Fate::Matched ||
+    return Each->State != Progress::Matched ||
            (Each->is(Kind::Send) && !Each->Partner->WasAwaited);
   });
   for (const Process &Each : Ranks) {
     if (!Each.HasLeft)
       continue;
     for (const Operation *Receive : Each.Receives)
-      Found.MessagesAreInDoubt |= llvm::any_of(
+      Found.MessagesAreUncertain |= llvm::any_of(
           awaitedRanks(*Receive), [&](int Other) { return !isInView(Other); });
     for (const Operation *Send : Each.Sends) {
       if (Each.HadUnseen)
-        Found.MessagesAreInDoubt = true;
+        Found.MessagesAreUncertain = true;
       else if (Each.Premises.contains(Send->Premise) && isInView(Send->Rank))
         Found.Unreceived.push_back(Send);
     }
@@ -200,13 +200,13 @@ void Network::conclude() {
   weighLeftovers();
   if (IsUnordered) {
     Found.Stuck.reset();
-    Found.Clash.reset();
+    Found.Mismatch.reset();
     Found.Unreceived.clear();
     Found.Received.clear();
     return;
   }
-  if (Found.Clash) {
-    auto &[A, B] = *Found.Clash;
+  if (Found.Mismatch) {
+    auto &[A, B] = *Found.Mismatch;
     auto Innocence = [&](const Operation *Own, const Operation *Other) {
       return std::tuple(comesLater(*Own, Other->Rank, true),
                         comesLater(*Own, Other->Rank, false),
@@ -215,15 +215,15 @@ void Network::conclude() {
     if (Innocence(B, A) < Innocence(A, B))
       std::swap(A, B);
   }
-  if (Found.Clash || Found.Stuck)
+  if (Found.Mismatch || Found.Stuck)
     Found.Unreceived.clear();
   else if (Found.Unreceived.empty())
     Found.Stuck = Buffered;
   if (Found.Stuck) {
     blame(*Found.Stuck);
-    Found.HangIsInDoubt =
-        Found.MessagesAreInDoubt &&
-        llvm::any_of(Found.Stuck->Chain, [](const Standstill &Each) {
+    Found.DeadlockIsUncertain =
+        Found.MessagesAreUncertain &&
+        llvm::any_of(Found.Stuck->Chain, [](const BlockedRank &Each) {
           return Each.For && !Each.For->is(Kind::Collective);
         });
   }

@@ -1,6 +1,6 @@
 #include "lib/engine/matching/Delivery.h"
-#include "lib/engine/memory/Layout.h"
 #include "lib/engine/events/Signature.h"
+#include "lib/engine/memory/Layout.h"
 
 namespace mpitidy::engine {
 
@@ -14,7 +14,7 @@ constexpr std::int64_t MostBytesSearched = 1024;
 /// The first stretches of memory that the parcel covers, as offsets from the
 /// start of its object and lengths, in the order in which they are sent.
 static std::vector<std::pair<std::int64_t, std::int64_t>>
-spansOf(Memory &Heap, const Parcel &Data) {
+spansOf(Memory &Heap, const Payload &Data) {
   std::vector<std::pair<std::int64_t, std::int64_t>> Spans;
   const Object *Target = Data.At.Target;
   std::int64_t Start = Data.At.Number.constant().value_or(-1);
@@ -62,7 +62,7 @@ static Cell moved(Cell Piece, std::int64_t By) {
   return Piece.over(Piece.Begin + By, Piece.End + By);
 }
 
-void pack(Memory &Heap, Parcel &Sent) {
+void pack(Memory &Heap, Payload &Sent) {
   auto Spans = spansOf(Heap, Sent);
   if (Spans.empty() || Heap.DistrustsDefaults)
     return;
@@ -78,14 +78,14 @@ void pack(Memory &Heap, Parcel &Sent) {
   Sent.Values = std::move(Packed);
 }
 
-void unpack(Memory &Heap, const Parcel &Sent, const Parcel &Expected,
+void unpack(Memory &Heap, const Payload &Sent, const Payload &Expected,
             const ir::Node &Site, unsigned Traits) {
-  std::optional<Discord> Differs = compareSignatures(Sent, Expected);
+  std::optional<SignatureMismatch> Differs = compareSignatures(Sent, Expected);
   if (!Sent.Values || Sent.isPickled() != Expected.isPickled() ||
-      (Differs && Differs->Is != Discord::Kind::LessSent))
+      (Differs && Differs->Is != SignatureMismatch::Kind::LessSent))
     return;
   // A capacity that is not known is taken to suffice.
-  Parcel Filled = Expected;
+  Payload Filled = Expected;
   if (!Filled.Count.constant() && Filled.Type)
     Filled.Count = Sent.bytes().exactlyDividedBy(Filled.Type->Size);
   std::int64_t Next = 0;
@@ -125,7 +125,7 @@ static Integer combine(Symbols &Algebra, Meaning Op, const Integer &A,
 
 static void reduce(Memory &Heap, const Operation &Own) {
   std::size_t Place = Own.Among->placeOf(Own.Rank);
-  const Parcel &Result = Own.Expected[Place];
+  const Payload &Result = Own.Expected[Place];
   llvm::ArrayRef<Operation *> Parts = Own.At->Parts;
   if (Own.Called->Does == mpi::Effect::Scan)
     Parts = Parts.take_front(Place +
@@ -182,8 +182,8 @@ void deliverCollective(Memory &Heap, const Operation &Own) {
              IsTable ? FromSize : 0);
 }
 
-void markStrayPointers(Memory &Heap, const Call &Made,
-                       const Footprint &Received) {
+void markRemotePointers(Memory &Heap, const MpiCall &Made,
+                        const Footprint &Received) {
   const ir::Type *Record = Received.Memory.Element;
   const mpi::Constant *Named =
       Received.Type ? Received.Type->Predefined : nullptr;

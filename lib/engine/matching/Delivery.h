@@ -9,17 +9,17 @@
 namespace mpitidy::engine {
 
 /// Sets the `Values` of a parcel from the memory that it lies in.
-void pack(Memory &Heap, Parcel &Sent);
+void pack(Memory &Heap, Payload &Sent);
 /// Writes what is known of the data to where it is expected, if it fits, and
 /// adds `Traits` to its numbers.
-void unpack(Memory &Heap, const Parcel &Sent, const Parcel &Expected,
+void unpack(Memory &Heap, const Payload &Sent, const Payload &Expected,
             const ir::Node &Site, unsigned Traits = 0);
 /// Writes all that a rank gets from a collective that has been held.
 void deliverCollective(Memory &Heap, const Operation &Own);
 
 /// Marks the pointers in a record that arrives as bytes as another process's.
-void markStrayPointers(Memory &Heap, const Call &Made,
-                       const Footprint &Received);
+void markRemotePointers(Memory &Heap, const MpiCall &Made,
+                        const Footprint &Received);
 
 } // namespace mpitidy::engine
 

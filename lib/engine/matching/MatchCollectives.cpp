@@ -4,7 +4,7 @@
 
 namespace mpitidy::engine {
 
-using Fate = Operation::Fate;
+using Progress = Operation::Progress;
 
 bool Network::agreeOnPremises(const Operation &A, const Operation &B) const {
   return Ranks[A.Rank].Premises.contains(B.Premise) &&
@@ -31,7 +31,7 @@ void Network::compare(const Operation &Earlier, const Operation &Later) {
   bool Differ =
       !IsSameKind || (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer);
   if (AreInStep && Differ)
-    Found.Clash = {&Earlier, &Later};
+    Found.Mismatch = {&Earlier, &Later};
   if (!AreInStep || Differ)
     abandon();
 }
@@ -42,17 +42,17 @@ void Network::postCollective(Operation &Made) {
     passUnseen(Made.Rank, Made.site(), /*MaySend=*/false);
     return;
   }
-  Team &Among = *Made.Among;
-  if (Made.State == Fate::Hidden) {
+  CommGroup &Among = *Made.Among;
+  if (Made.State == Progress::Hidden) {
     Own.Skips[&Among].insert(Made.Called->BaseName);
     return;
   }
   Made.Before = std::exchange(Own.Skips[&Among], {});
   std::size_t Place = Among.placeOf(Made.Rank);
-  std::size_t Number = Among.Attended[Place]++;
-  if (Number == Among.Meetings.size())
-    Among.Meetings.emplace_back().Parts.resize(Among.Members.size());
-  Meeting &At = Among.Meetings[Number];
+  std::size_t Number = Among.Entered[Place]++;
+  if (Number == Among.Collectives.size())
+    Among.Collectives.emplace_back().Parts.resize(Among.Members.size());
+  CollectiveMatch &At = Among.Collectives[Number];
   for (const Operation *Other : At.Parts)
     if (Other && !IsAbandoned)
       compare(*Other, Made);
@@ -64,7 +64,7 @@ void Network::postCollective(Operation &Made) {
   bool MeetsAll = std::ssize(At.Parts) == Found.Processes &&
                   Made.Called->Runs == mpi::Mode::Blocking;
   for (Operation *Each : At.Parts) {
-    Each->State = Fate::Matched;
+    Each->State = Progress::Matched;
     if (MeetsAll)
       Ranks[Each->Rank].Unseen = 0;
   }

@@ -4,7 +4,7 @@
 
 namespace mpitidy::engine {
 
-using Fate = Operation::Fate;
+using Progress = Operation::Progress;
 using Kind = Operation::Kind;
 
 /// Beyond this many pending operations at one rank, matching costs too much.
@@ -22,7 +22,7 @@ static bool mayMatch(const Operation &A, const Operation &B) {
 /// What it may match is no longer known to match anything else, and so on.
 void Network::hide(Operation &Unsure) {
   IsLoose = true;
-  Unsure.State = Fate::Hidden;
+  Unsure.State = Progress::Hidden;
   for (std::vector<Operation *> Work{&Unsure}; !Work.empty();) {
     const Operation &Next = *Work.back();
     Work.pop_back();
@@ -37,14 +37,14 @@ void Network::hide(Operation &Unsure) {
     for (Process &Each : Ranks) {
       for (std::vector<Operation *> *Queue : {&Each.Sends, &Each.Receives}) {
         for (Operation *Other : *Queue) {
-          if (IsNew && Other->State == Fate::Pending &&
+          if (IsNew && Other->State == Progress::Pending &&
               mayMatch(Next, *Other)) {
-            Other->State = Fate::Hidden;
+            Other->State = Progress::Hidden;
             Work.push_back(Other);
           }
         }
         std::erase_if(*Queue, [](const Operation *Other) {
-          return Other->State != Fate::Pending;
+          return Other->State != Progress::Pending;
         });
       }
     }
@@ -52,7 +52,7 @@ void Network::hide(Operation &Unsure) {
 }
 
 void Network::postMessage(Operation &Made) {
-  if (Made.State == Fate::Hidden ||
+  if (Made.State == Progress::Hidden ||
       llvm::any_of(HiddenMessages, [&](const Operation *Other) {
         return mayMatch(Made, *Other);
       })) {
@@ -103,12 +103,12 @@ void Network::match(Operation &Receive, Operation &Send) {
     return;
   }
   Process &Own = Ranks[Receive.Rank];
-  Receive.State = Fate::Matched;
+  Receive.State = Progress::Matched;
   Receive.Partner = &Send;
   std::erase(Own.Receives, &Receive);
   if (Receive.is(Kind::Probe))
     return;
-  Send.State = Fate::Matched;
+  Send.State = Progress::Matched;
   Send.Partner = &Receive;
   std::erase(Own.Sends, &Send);
   Found.Received.push_back(&Receive);

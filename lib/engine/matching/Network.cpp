@@ -10,7 +10,7 @@ bool Operation::mayEndEarly() const {
     return Called->Does != mpi::Effect::SynchronousSend;
   if (!is(Kind::Collective))
     return false;
-  auto MovesNothing = [](const Parcel &Each) {
+  auto MovesNothing = [](const Payload &Each) {
     return Each.bytes().constant().value_or(0) <= 0;
   };
   return !Called->Synchronizes || llvm::any_of(Expected, MovesNothing);
@@ -31,30 +31,31 @@ Network::Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order)
     Members.push_back(Rank);
     Ranks.push_back({.At = {Rank}, .HadUnseen = !IsWholeProgram});
   }
-  team(std::move(Members));
+  commGroup(std::move(Members));
 }
 
-Team &Network::team(std::vector<int> Members) {
-  Team &Made = Teams.emplace_back();
-  Made.Attended.resize(Members.size());
+CommGroup &Network::commGroup(std::vector<int> Members) {
+  CommGroup &Made = CommGroups.emplace_back();
+  Made.Entered.resize(Members.size());
   Made.Members = std::move(Members);
   return Made;
 }
 
-Team &Network::offspring(Meeting &Parent, const std::vector<int> &Members) {
-  Team *&Known = Parent.Offspring[Members];
+CommGroup &Network::derivedGroup(CollectiveMatch &Parent,
+                                 const std::vector<int> &Members) {
+  CommGroup *&Known = Parent.DerivedGroups[Members];
   if (!Known)
-    Known = &team(Members);
+    Known = &commGroup(Members);
   return *Known;
 }
 
 /// For a constructor that only the members call, each in its own time.
-Team &Network::teamApart(const Team &Parent, const std::vector<int> &Members,
-                         int Rank) {
-  std::deque<Team *> &Made = Apart[{&Parent, Members}];
+CommGroup &Network::commGroupApart(const CommGroup &Parent,
+                                   const std::vector<int> &Members, int Rank) {
+  std::deque<CommGroup *> &Made = Apart[{&Parent, Members}];
   std::size_t Number = ApartMade[{&Parent, Members, Rank}]++;
   if (Number == Made.size())
-    Made.push_back(&team(Members));
+    Made.push_back(&commGroup(Members));
   return *Made[Number];
 }
 
@@ -62,9 +63,9 @@ Operation &Network::post(Operation Made) {
   Operation &Posted = Found.Operations.emplace_back(std::move(Made));
   const Process &Own = Ranks[Posted.Rank];
   Posted.Unseen = Own.Unseen;
-  IsLoose |= Posted.State == Operation::Fate::Hidden;
+  IsLoose |= Posted.State == Operation::Progress::Hidden;
   if (IsAbandoned || Own.HasLeft)
-    Posted.State = Operation::Fate::Hidden;
+    Posted.State = Operation::Progress::Hidden;
   else if (Posted.is(Operation::Kind::Collective))
     postCollective(Posted);
   else
@@ -72,7 +73,7 @@ Operation &Network::post(Operation Made) {
   return Posted;
 }
 
-void Network::await(const Standstill &At, std::vector<Operation *> Awaited,
+void Network::await(const BlockedRank &At, std::vector<Operation *> Awaited,
                     std::size_t Needed) {
   Process &Own = Ranks[At.Rank];
   if (Own.HasLeft)
@@ -113,11 +114,11 @@ void Network::noteInputLoop() {
 }
 
 void Network::noteChoice(int Rank, Scenario::value_type Choice,
-                         bool LeavesFacts) {
+                         bool LeavesConstraints) {
   if (!llvm::is_contained(Found.Chosen, Choice))
     Found.Chosen.push_back(Choice);
   Ranks[Rank].Choices.insert(Choice.first);
-  HasVagueChoice |= !LeavesFacts;
+  HasVagueChoice |= !LeavesConstraints;
   weighChoices();
 }
 
@@ -140,7 +141,7 @@ void Network::weighChoices() {
     abandon();
 }
 
-void Network::leave(const Standstill &At) {
+void Network::leave(const BlockedRank &At) {
   Process &Own = Ranks[At.Rank];
   if (!IsAbandoned && !std::exchange(Own.HasLeft, true))
     Own.At = At;

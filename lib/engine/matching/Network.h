@@ -30,16 +30,17 @@ public:
 
   // Network.cpp: what the ranks do.
 
-  Team &everyone() { return Teams.front(); }
-  Team &team(std::vector<int> Members);
+  CommGroup &everyone() { return CommGroups.front(); }
+  CommGroup &commGroup(std::vector<int> Members);
   /// The same team for all that ask with these members and this parent.
-  Team &offspring(Meeting &Parent, const std::vector<int> &Members);
-  Team &teamApart(const Team &Parent, const std::vector<int> &Members,
-                  int Rank);
+  CommGroup &derivedGroup(CollectiveMatch &Parent,
+                          const std::vector<int> &Members);
+  CommGroup &commGroupApart(const CommGroup &Parent,
+                            const std::vector<int> &Members, int Rank);
   /// Takes `Made` on, as pending or as hidden.
   Operation &post(Operation Made);
   /// Suspends the rank until `Needed` of the operations are over.
-  void await(const Standstill &At, std::vector<Operation *> Awaited,
+  void await(const BlockedRank &At, std::vector<Operation *> Awaited,
              std::size_t Needed);
   /// The rank runs code that may communicate, or only take part in collectives.
   void passUnseen(int Rank, const ir::Node &Site, bool MaySend);
@@ -48,13 +49,14 @@ public:
   void noteInput(int Rank, const Symbol *Read);
   void noteInputLoop();
   /// It takes an arm of a branch on input, of which `Input` may not say all.
-  void noteChoice(int Rank, Scenario::value_type Choice, bool LeavesFacts);
+  void noteChoice(int Rank, Scenario::value_type Choice,
+                  bool LeavesConstraints);
   /// A rank may have gone past a call at which it would have waited.
   void loosen() { IsLoose = true; }
   /// A rank's calls may run side by side, or some may be missing from the IR.
   void distrustOrder();
   /// The rank makes no more operations.
-  void leave(const Standstill &At);
+  void leave(const BlockedRank &At);
   [[nodiscard]] bool hasLeft(int Rank) const { return Ranks[Rank].HasLeft; }
   /// Nothing is matched from now on.
   void abandon();
@@ -74,11 +76,11 @@ public:
   /// The ranks are to end at once.
   bool IsCancelled = false;
   /// What all ranks take the input to be.
-  Facts Input;
+  Constraints Input;
 
 private:
   struct Process {
-    Standstill At;
+    BlockedRank At;
     bool HasLeft = false;
     std::vector<Operation *> Awaited;
     std::size_t Needed = 0;
@@ -87,7 +89,7 @@ private:
     std::vector<Operation *> Receives;
     std::size_t Unseen = 0;
     bool HadUnseen = false;
-    std::map<const Team *, Skipped> Skips;
+    std::map<const CommGroup *, Skipped> Skips;
     std::set<std::size_t> Premises{0};
     std::set<unsigned> Inputs;
     std::set<const ir::Node *> Choices;
@@ -117,23 +119,25 @@ private:
   [[nodiscard]] std::vector<Operation *> blocking(int Rank) const;
   bool dropUnfounded();
   bool release(llvm::function_ref<bool(const Operation &)> MayGoOn);
-  [[nodiscard]] std::optional<Hang> findHang(bool OnlyCycle) const;
+  [[nodiscard]] std::optional<Deadlock> findDeadlock(bool OnlyCycle) const;
   [[nodiscard]] bool comesLater(const Operation &Wanted, int Rank,
                                 bool AtSamePlace) const;
-  void blame(Hang &Stuck) const;
+  void blame(Deadlock &Stuck) const;
   void weighLeftovers();
 
   ArrivalOrder &Order;
   std::size_t PicksMade = 0;
   std::deque<Process> Ranks;
-  std::deque<Team> Teams;
-  std::map<std::pair<const Team *, std::vector<int>>, std::deque<Team *>> Apart;
-  std::map<std::tuple<const Team *, std::vector<int>, int>, std::size_t>
+  std::deque<CommGroup> CommGroups;
+  std::map<std::pair<const CommGroup *, std::vector<int>>,
+           std::deque<CommGroup *>>
+      Apart;
+  std::map<std::tuple<const CommGroup *, std::vector<int>, int>, std::size_t>
       ApartMade;
   /// One of each sort of message that may or may not be there.
   std::vector<const Operation *> HiddenMessages;
   /// The first cycle that the ranks got out of by buffering.
-  std::optional<Hang> Buffered;
+  std::optional<Deadlock> Buffered;
   /// Those that their ranks went on without, as code out of view may serve
   /// them.
   std::vector<const Operation *> Overdue;

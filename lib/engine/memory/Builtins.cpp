@@ -99,7 +99,7 @@ static Value stringLength(Memory &Heap, const ir::Node &Call, Arguments Given) {
     const ir::Node *Made = Heap.contents(*Given[0].Target)->SizedBy;
     if (Made && Made->is(NodeKind::String) && Given[0].Number == 0 &&
         Made->Name.find('\0') == std::string::npos)
-      return Value::integer(Made->Value - 1);
+      return Value::integer(Made->size() - 1);
   }
   return callPure(Heap, Call, Given, Interval::atLeast(0));
 }
@@ -123,8 +123,9 @@ Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
   switch (Call.Does) {
   case Builtin::Allocate:
     return allocate(Heap, Call,
-                    Call.Value && !Number(0).has(FromSizeOf) ? Integer()
-                                                             : Number(0),
+                    Call.MayCountElements && !Number(0).has(FromSizeOf)
+                        ? Integer()
+                        : Number(0),
                     Cell::of(Value::uninitialized()));
   case Builtin::AllocateZeroed:
     return allocate(Heap, Call, Number(0), Cell::of(Value::integer(0)));

@@ -1,8 +1,8 @@
 // A list holds a pointer to an object of its elements, whose size is its own.
 
 #include "lib/engine/memory/Arithmetic.h"
-#include "lib/engine/memory/Layout.h"
 #include "lib/engine/memory/Builtins.h"
+#include "lib/engine/memory/Layout.h"
 
 namespace mpitidy::engine {
 
@@ -24,7 +24,7 @@ public:
     const ir::Type *View = hasLayout(Call.Element) ? Call.Element : nullptr;
     Object &Elements = Heap.create(Object::Kind::Elements,
                                    View ? &withoutArrays(*View) : nullptr);
-    Elements.Spare = Call.Value;
+    Elements.Spare = Call.HasTerminator;
     Heap.begin(Elements, Length * Stride, Background, &Call);
     Value First = Value::pointer(&Elements, 0, View);
     setData(First);
@@ -35,7 +35,7 @@ public:
     Value First = Heap.load(Address, PointerType);
     if (!First.Target || First.MaybeNull)
       return create({}, Heap.unknownCell());
-    First.Target->Spare = Call.Value;
+    First.Target->Spare = Call.HasTerminator;
     return First;
   }
 

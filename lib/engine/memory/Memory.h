@@ -4,8 +4,8 @@
 #define MPITIDY_LIB_ENGINE_MEMORY_MEMORY_H
 
 #include "lib/engine/memory/Contents.h"
-#include "lib/engine/symbolic/Constraints.h"
 #include "lib/engine/memory/ResourceStates.h"
+#include "lib/engine/symbolic/Constraints.h"
 #include "lib/engine/symbolic/Symbols.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -45,7 +45,7 @@ struct Object {
   /// The program itself has read from it.
   bool WasRead = false;
   /// MPI has at some time gone on using it after a call.
-  bool WasLent = false;
+  bool WasInFlight = false;
   /// For a list's elements: they may be able to grow without moving.
   bool MayHaveRoom = false;
   /// What a shared object holds until something out of view may have run.
@@ -61,8 +61,8 @@ struct Object {
 struct State {
   /// False once the path has ended or jumped elsewhere.
   bool Live = false;
-  Facts Known;
-  Ledger Resources;
+  Constraints Known;
+  ResourceStates Resources;
   /// By object id. Null where an object is dead, or shared and untouched.
   std::vector<llvm::IntrusiveRefCntPtr<Contents>> Objects;
   /// 0 until code out of view may have changed the shared objects.

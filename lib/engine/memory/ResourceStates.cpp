@@ -6,7 +6,7 @@ namespace mpitidy::engine {
 constexpr std::size_t MostEntries = 512;
 
 std::optional<bool> Epochs::locks(const Integer *Target,
-                                  const Facts &Known) const {
+                                  const Constraints &Known) const {
   if (!Target && !Locked.empty())
     return true;
   if (Target && llvm::is_contained(Unlocked, *Target))
@@ -22,7 +22,7 @@ std::optional<bool> Epochs::locks(const Integer *Target,
 }
 
 std::optional<bool> Epochs::isPassive(const Integer *Target,
-                                      const Facts &Known) const {
+                                      const Constraints &Known) const {
   std::optional<bool> Locks = locks(Target, Known);
   if (Locks == true || LockedAll == true)
     return true;
@@ -53,11 +53,11 @@ static bool joinStatus(Status &Into, const Status &Other) {
   Status Before = Into;
   Into.Since = std::min(Into.Since, Other.Since);
   Into.IsPartial |= Other.IsPartial;
-  Into.IsLending &= Other.IsLending;
+  Into.HoldsBuffers &= Other.HoldsBuffers;
   Into.MayHaveEnded |= Other.MayHaveEnded;
   Into.Unready = Into.Unready == Other.Unready ? Into.Unready : 0;
   joinEpochs(Into.Open, Other.Open);
-  return Into.IsLending != Before.IsLending ||
+  return Into.HoldsBuffers != Before.HoldsBuffers ||
          Into.MayHaveEnded != Before.MayHaveEnded ||
          Into.Unready != Before.Unready || Into.Open != Before.Open;
 }
@@ -67,36 +67,36 @@ static Status onSomePaths(Status Of) {
   return Of.WasMadeHere ? Of : Status();
 }
 
-void Ledger::Shared::dropBefore(unsigned Id) {
+void ResourceStates::Shared::dropBefore(unsigned Id) {
   FirstKept = std::max(FirstKept, Id);
   if (FirstKept > 0)
     ById.erase(ById.upper_bound(0), ById.lower_bound(FirstKept));
 }
 
-const Ledger::Entries &Ledger::entries() const {
+const ResourceStates::Entries &ResourceStates::entries() const {
   static const Entries None;
   return Held ? Held->ById : None;
 }
 
-Status Ledger::find(unsigned Id) const {
+Status ResourceStates::find(unsigned Id) const {
   auto Found = entries().find(Id);
   return Found == entries().end() ? Status() : Found->second;
 }
 
-Ledger::Shared &Ledger::modify() {
+ResourceStates::Shared &ResourceStates::modify() {
   if (!Held || Held->UseCount() > 1)
     Held = llvm::makeIntrusiveRefCnt<Shared>(Held ? *Held : Shared());
   return *Held;
 }
 
-void Ledger::set(unsigned Id, const Status &Now) {
+void ResourceStates::set(unsigned Id, const Status &Now) {
   Shared &Own = modify();
   Own.ById[Id] = Now;
   if (Own.ById.size() > MostEntries)
     Own.dropBefore(std::next(Own.ById.begin(), MostEntries / 2)->first);
 }
 
-bool Ledger::join(const Ledger &Other, bool IsLoopHead) {
+bool ResourceStates::join(const ResourceStates &Other, bool IsLoopHead) {
   if (Held == Other.Held)
     return false;
   Shared &Own = modify();

@@ -45,10 +45,10 @@ struct Epochs {
 
   /// Whether `MPI_Win_lock` holds the target, or any if that is null.
   [[nodiscard]] std::optional<bool> locks(const Integer *Target,
-                                          const Facts &Known) const;
+                                          const Constraints &Known) const;
   /// Whether that or `MPI_Win_lock_all` does.
   [[nodiscard]] std::optional<bool> isPassive(const Integer *Target,
-                                              const Facts &Known) const;
+                                              const Constraints &Known) const;
   bool operator==(const Epochs &) const = default;
 };
 
@@ -63,7 +63,7 @@ struct Status {
   /// It was made on only some of the paths that were joined.
   bool IsPartial = false;
   /// For an active operation: MPI certainly still uses its buffers.
-  bool IsLending = false;
+  bool HoldsBuffers = false;
   /// For the library: code out of view has run since `MPI_Init`.
   bool MayHaveEnded = false;
   /// It holds only if this is 0: the flag of a request's test, or the result of
@@ -79,7 +79,7 @@ struct Status {
 };
 
 /// Statuses by the id of their resource. Copies share until one is changed.
-class Ledger {
+class ResourceStates {
 public:
   using Entries = std::map<unsigned, Status>;
 
@@ -88,7 +88,7 @@ public:
   void set(unsigned Id, const Status &Now);
   /// Keeps what holds on the paths of both, and returns whether that is less
   /// than it held. The head of a loop takes on no new resources.
-  bool join(const Ledger &Other, bool IsLoopHead);
+  bool join(const ResourceStates &Other, bool IsLoopHead);
 
 private:
   struct Shared : llvm::RefCountedBase<Shared> {

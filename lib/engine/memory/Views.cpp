@@ -19,7 +19,7 @@ enum class Gaps : std::uint8_t { None, Unknown, Some };
 
 /// An array is taken to have more than one element along an extent that is not
 /// known, since its program would otherwise not need that dimension.
-static Gaps findGaps(const Facts &Known, llvm::ArrayRef<Dimension> All,
+static Gaps findGaps(const Constraints &Known, llvm::ArrayRef<Dimension> All,
                      std::int64_t ElementSize) {
   auto IsPositive = [&](const Integer &Number) {
     return Known.range(Number).Low > 0;
@@ -72,7 +72,7 @@ Value pack(Memory &Heap, const ir::Node &Call, llvm::ArrayRef<Value> Given) {
   if (Found == Gaps::None)
     return Given[0];
   // The copy is written back when the call returns, and nothing looks before.
-  if (Call.Value && Given[0].Target)
+  if (Call.MayWrite && Given[0].Target)
     Heap.forget(*Given[0].Target);
   // The handles in it are not followed into the copy.
   Heap.escape(Given[0], /*ReadOnly=*/true);

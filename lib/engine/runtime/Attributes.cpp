@@ -8,7 +8,7 @@ namespace mpitidy::engine {
 
 using mpi::Role;
 
-void Runtime::createKeyval(const Call &Made) {
+void Runtime::createKeyval(const MpiCall &Made) {
   if (llvm::any_of(Made.arguments(), [](const Argument &Each) {
         return Each.Formal->Is == Role::AttributeCallback &&
                !Each.Holds.Named && !Each.Holds.isNull();
@@ -19,19 +19,19 @@ void Runtime::createKeyval(const Call &Made) {
   answer(Made, Role::Keyval, Key);
 }
 
-void Runtime::setAttribute(const Call &Made) {
+void Runtime::setAttribute(const MpiCall &Made) {
   HasAttributeCallbacks |=
       !PlainKeyvals.contains(Made.number(Role::Keyval).symbol());
 }
 
 /// They are not followed, so they count as a call out of view.
-void Runtime::runAttributeCallbacks(const Call &Made) {
+void Runtime::runAttributeCallbacks(const MpiCall &Made) {
   if (!HasAttributeCallbacks || !Made.Called.RunsAttributeCallbacks)
     return;
   Heap.forgetEscaped();
   Lives.passUnseen(/*MayNotReturn=*/false);
   if (Link)
-    Link->Net.passUnseen(Planned.Rank, Made.Site, /*MaySend=*/true);
+    Link->Net.passUnseen(Plan.Rank, Made.Site, /*MaySend=*/true);
 }
 
 } // namespace mpitidy::engine

@@ -12,7 +12,7 @@ using Kind = Communicator::Kind;
 
 /// Null if this rank is not one of them.
 Communicator *Runtime::communicatorAmong(std::vector<int> Members) {
-  auto Own = llvm::find(Members, Planned.Rank);
+  auto Own = llvm::find(Members, Plan.Rank);
   if (Own == Members.end())
     return nullptr;
   Communicator &Made = unknownCommunicator(Kind::Intra);
@@ -41,7 +41,7 @@ static std::vector<int> membersOfSplit(const Operation &Own) {
   return Members;
 }
 
-Communicator *Runtime::split(const Call &Made, bool &MayBeNull) {
+Communicator *Runtime::split(const MpiCall &Made, bool &MayBeNull) {
   const Value &Color = Made.argument(Role::Color)->Holds;
   if (Color.means(Meaning::Undefined))
     return nullptr;
@@ -50,7 +50,7 @@ Communicator *Runtime::split(const Call &Made, bool &MayBeNull) {
               Unit.valueOf(Meaning::Undefined, {});
   const Operation *Own = Link ? Link->collective() : nullptr;
   std::vector<int> Members;
-  if (Own && Own->State == Operation::Fate::Matched && !MayBeNull)
+  if (Own && Own->State == Operation::Progress::Matched && !MayBeNull)
     Members = membersOfSplit(*Own);
   if (Members.empty())
     return &unknownCommunicator(IsIntra ? Kind::Intra : Kind::Unknown);
@@ -58,7 +58,7 @@ Communicator *Runtime::split(const Call &Made, bool &MayBeNull) {
 }
 
 /// Null if this rank gets `MPI_COMM_NULL`.
-Communicator *Runtime::constructCommunicator(const Call &Made,
+Communicator *Runtime::constructCommunicator(const MpiCall &Made,
                                              bool &MayBeNull) {
   Effect Does = Made.Called.Does;
   if (Does == Effect::IntercommCreate)
@@ -105,7 +105,7 @@ Communicator *Runtime::constructCommunicator(const Call &Made,
   }
 }
 
-void Runtime::createCommunicator(const Call &Made, const Argument &Output) {
+void Runtime::createCommunicator(const MpiCall &Made, const Argument &Output) {
   bool MayBeNull = true;
   Communicator *Comm = constructCommunicator(Made, MayBeNull);
   if (!Comm) {
@@ -127,21 +127,21 @@ void Runtime::createCommunicator(const Call &Made, const Argument &Output) {
 }
 
 /// Gives a new communicator, window or file the team that the others get too.
-void Runtime::share(const Call &Made, Resource &New) {
+void Runtime::share(const MpiCall &Made, Resource &New) {
   if (!Link || !New.Comm || New.Comm->Members.empty())
     return;
   const std::vector<int> &Members = New.Comm->Members;
   const Operation *Own = Link->collective();
   if (Own) {
-    New.Shared = &Link->Net.offspring(*Own->At, Members);
-  } else if (const Team *Parent = teamOf(Made).first;
+    New.Shared = &Link->Net.derivedGroup(*Own->At, Members);
+  } else if (const CommGroup *Parent = commGroupOf(Made).first;
              Parent && !Made.Called.IsCollective) {
     // Those that are not sure to make it would be waited for in vain.
     if (!Made.Context.IsDefinite)
       Link->Net.abandon();
-    New.Shared = &Link->Net.teamApart(*Parent, Members, Planned.Rank);
+    New.Shared = &Link->Net.commGroupApart(*Parent, Members, Plan.Rank);
   }
-  if (Own && Own->State == Operation::Fate::Matched &&
+  if (Own && Own->State == Operation::Progress::Matched &&
       New.Kind == HandleKind::Window)
     for (const Operation *Each : Own->At->Parts)
       New.Exposures.push_back({Each->Data.Count, Each->Key});

@@ -29,10 +29,10 @@ void Runtime::bindWorld(Communicator &Comm) {
   Bound = &Comm;
   Ended.HasWorld = true;
   Ended.WorldIsUnnamed = &Comm != World;
-  if (Planned.Processes == 0)
+  if (Plan.Processes == 0)
     return;
-  Comm.Peers = Comm.Size = Integer(Planned.Processes).with(FromSize);
-  Comm.Rank = Integer(Planned.Rank).with(FromRank);
+  Comm.Peers = Comm.Size = Integer(Plan.Processes).with(FromSize);
+  Comm.Rank = Integer(Plan.Rank).with(FromRank);
   if (Link)
     Comm.Members = Link->Net.everyone().Members;
 }
@@ -45,7 +45,7 @@ Communicator &Runtime::communicator(const Value &Handle) {
       World->MayBeOfSession = false;
       World->Shape = mpi::Topology::None;
     }
-    if (Planned.Root->IsEntry)
+    if (Plan.Root->IsEntry)
       bindWorld(*World);
     return *World;
   }
@@ -58,7 +58,7 @@ Communicator &Runtime::communicator(const Value &Handle) {
                        .Peers = 1,
                        .Shape = mpi::Topology::None});
     if (Link)
-      Self->Members = {Planned.Rank};
+      Self->Members = {Plan.Rank};
     return *Self;
   }
   Resource *Behind = Lives.adopt(Handle, HandleKind::Comm);
@@ -70,7 +70,7 @@ Communicator &Runtime::communicator(const Value &Handle) {
   return *Known;
 }
 
-Communicator *Runtime::communicatorOf(const Call &Made) {
+Communicator *Runtime::communicatorOf(const MpiCall &Made) {
   if (const Argument *Window = Made.argument(Role::Window);
       Window && Window->Formal->Passed == mpi::Passing::Value) {
     const Resource *Behind = Lives.find(Window->Holds);
@@ -88,7 +88,7 @@ Communicator *Runtime::communicatorOf(const Call &Made) {
   return &Found;
 }
 
-std::pair<Team *, bool> Runtime::teamOf(const Call &Made) {
+std::pair<CommGroup *, bool> Runtime::commGroupOf(const MpiCall &Made) {
   for (const Argument &Each : Made.arguments()) {
     HandleKind Kind = Each.Formal->Handle;
     if (Each.Formal->Use == mpi::Access::Out ||
@@ -106,7 +106,7 @@ std::pair<Team *, bool> Runtime::teamOf(const Call &Made) {
     if (Comm == Bound)
       return {&Link->Net.everyone(), false};
     if (Comm == Self && !Alone)
-      Alone = &Link->Net.team({Planned.Rank});
+      Alone = &Link->Net.commGroup({Plan.Rank});
     return {Comm == Self ? Alone : nullptr, false};
   }
   return {nullptr, false};
@@ -120,7 +120,7 @@ Integer Runtime::askWhetherInter(Communicator &Comm) {
   return Comm.IsInter;
 }
 
-void Runtime::performOnCommunicator(const Call &Made) {
+void Runtime::performOnCommunicator(const MpiCall &Made) {
   if (!Made.Comm)
     return;
   Effect Does = Made.Called.Does;
@@ -128,7 +128,7 @@ void Runtime::performOnCommunicator(const Call &Made) {
   switch (Does) {
   case Effect::CommRank:
   case Effect::CommSize:
-    if (!Planned.Root->IsEntry && !Comm.Asked && !Comm.Size.constant() &&
+    if (!Plan.Root->IsEntry && !Comm.Asked && !Comm.Size.constant() &&
         Comm.Peers == Comm.Size &&
         (&Comm == World || Comm.Is == Communicator::Kind::Unknown))
       bindWorld(Comm);
@@ -146,7 +146,7 @@ void Runtime::performOnCommunicator(const Call &Made) {
       if (Comm.Peers == Comm.Size)
         Comm.Peers = Heap.Algebra.fresh(Interval::atLeast(1));
       // Other paths may have an intracommunicator here.
-      Facts Assumed = Heap.Now.Known;
+      Constraints Assumed = Heap.Now.Known;
       if (Assumed.assume(askWhetherInter(Comm), true))
         Heap.Now.Known = std::move(Assumed);
     }

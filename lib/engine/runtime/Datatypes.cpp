@@ -92,7 +92,8 @@ blocksOf(Datatype &Type, llvm::ArrayRef<Datatype::Member> Members,
 }
 
 /// The blocks of an indexed or a struct datatype; empty if one is out of view.
-static std::vector<Datatype::Member> membersOf(const Call &Made, Runtime &Mpi) {
+static std::vector<Datatype::Member> membersOf(const MpiCall &Made,
+                                               Runtime &Mpi) {
   std::vector<Operand> Offsets =
       Made.entries(*Made.argument(Role::Displacements));
   auto Column = [&](Role Many, Role One) {
@@ -113,7 +114,8 @@ static Meaning meaningOf(const Value &Given) {
   return Given.Named ? Given.Named->Means : Meaning::Other;
 }
 
-static void cutSubarray(Datatype &Type, const Datatype &Old, const Call &Made) {
+static void cutSubarray(Datatype &Type, const Datatype &Old,
+                        const MpiCall &Made) {
   std::vector<Operand> Sizes = Made.entries(*Made.argument(Role::Sizes));
   std::vector<Operand> Parts = Made.entries(*Made.argument(Role::SubSizes));
   std::vector<Operand> Starts = Made.entries(*Made.argument(Role::Starts));
@@ -147,7 +149,8 @@ static void cutSubarray(Datatype &Type, const Datatype &Old, const Call &Made) {
     Type.Size = Type.Extent = Type.TrueBegin = Type.TrueEnd = {};
 }
 
-static void distribute(Datatype &Type, const Datatype &Old, const Call &Made) {
+static void distribute(Datatype &Type, const Datatype &Old,
+                       const MpiCall &Made) {
   std::vector<std::int64_t> Sizes = Made.constants(*Made.argument(Role::Sizes));
   std::vector<std::int64_t> Grid = Made.constants(*Made.argument(Role::Grid));
   std::vector<Operand> Ways = Made.entries(*Made.argument(Role::Distributions));
@@ -170,7 +173,7 @@ static void distribute(Datatype &Type, const Datatype &Old, const Call &Made) {
                      meaningOf(Made.argument(Role::Order)->Holds), Old.Map));
 }
 
-static void resize(Datatype &Type, const Datatype &Old, const Call &Made) {
+static void resize(Datatype &Type, const Datatype &Old, const MpiCall &Made) {
   Type.Size = Old.Size;
   Type.TrueBegin = Old.TrueBegin;
   Type.TrueEnd = Old.TrueEnd;
@@ -184,7 +187,7 @@ static void resize(Datatype &Type, const Datatype &Old, const Call &Made) {
 }
 
 /// Fills in a datatype that has one old type.
-static void derive(Datatype &Type, const Datatype &Old, const Call &Made,
+static void derive(Datatype &Type, const Datatype &Old, const MpiCall &Made,
                    Runtime &Mpi) {
   Type.Basic = Old.Basic;
   Type.BasicSource =
@@ -225,7 +228,7 @@ static void derive(Datatype &Type, const Datatype &Old, const Call &Made,
   }
 }
 
-const Datatype *Runtime::construct(const Call &Made) {
+const Datatype *Runtime::construct(const MpiCall &Made) {
   Effect Does = Made.Called.Does;
   if (Does < Effect::TypeDup || Does > Effect::TypeResized)
     return nullptr;

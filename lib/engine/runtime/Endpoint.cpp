@@ -10,13 +10,13 @@ using mpi::Effect;
 using mpi::Meaning;
 using mpi::Mode;
 using mpi::Role;
-using Fate = Operation::Fate;
+using Progress = Operation::Progress;
 using Kind = Operation::Kind;
 
 void Endpoint::shareInput() {
   if (Net.isAbandoned())
     return;
-  Facts Own = Heap.Now.Known;
+  Constraints Own = Heap.Now.Known;
   if (Own.assumeInputOf(Net.Input) && Net.Input.assumeInputOf(Own)) {
     Heap.Now.Known = std::move(Own);
   } else {
@@ -25,9 +25,9 @@ void Endpoint::shareInput() {
   }
 }
 
-Operation Endpoint::describe(const Call &Made, Kind Is) const {
+Operation Endpoint::describe(const MpiCall &Made, Kind Is) const {
   return {.Is = Is,
-          .State = IsCertain && Among ? Fate::Pending : Fate::Hidden,
+          .State = IsCertain && Among ? Progress::Pending : Progress::Hidden,
           .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
           .Called = &Made.Called,
           .Where = Made.Context.placeOf(Made.Site),
@@ -36,12 +36,12 @@ Operation Endpoint::describe(const Call &Made, Kind Is) const {
           .Premise = Made.Context.Premise};
 }
 
-static Parcel parcelOf(const Footprint &Data) {
+static Payload parcelOf(const Footprint &Data) {
   return {Data.Count->Holds.number(), Data.Type, Data.Buffer->Holds};
 }
 
 /// Nothing if the partner is `MPI_PROC_NULL`.
-std::optional<Operation> Endpoint::describeMessage(const Call &Made,
+std::optional<Operation> Endpoint::describeMessage(const MpiCall &Made,
                                                    const Argument &Peer,
                                                    const Argument &Tag) {
   if (Peer.Holds.means(Meaning::ProcNull))
@@ -66,7 +66,7 @@ std::optional<Operation> Endpoint::describeMessage(const Call &Made,
   if ((!Part.Peer && (Sends || !Peer.Holds.means(Meaning::AnySource))) ||
       (!Part.Tag && (Sends || !Tag.Holds.means(Meaning::AnyTag))) ||
       MayBeRemote || Made.mayFail())
-    Part.State = Fate::Hidden;
+    Part.State = Progress::Hidden;
   Part.SuitsAnyCount |=
       Peer.Holds.Number.has(FromSize) ||
       (Peer.Holds.Number.has(FromRank) && Made.Context.RankWasBounded);
@@ -76,11 +76,11 @@ std::optional<Operation> Endpoint::describeMessage(const Call &Made,
   return Part;
 }
 
-void Endpoint::issue(const Call &Made, std::vector<Operation> All) {
+void Endpoint::issue(const MpiCall &Made, std::vector<Operation> All) {
   if (IsCertain)
     shareInput();
   for (Operation &Each : All) {
-    if (Each.is(Kind::Send) && Each.State == Fate::Pending)
+    if (Each.is(Kind::Send) && Each.State == Progress::Pending)
       pack(Heap, Each.Data);
     Posted.push_back(&Net.post(std::move(Each)));
   }
@@ -92,14 +92,14 @@ void Endpoint::issue(const Call &Made, std::vector<Operation> All) {
     Arrivals.push_back({Each});
 }
 
-void Endpoint::await(const Call &Made, std::vector<Operation *> Awaited,
+void Endpoint::await(const MpiCall &Made, std::vector<Operation *> Awaited,
                      std::size_t Needed) {
   Net.await({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called},
             std::move(Awaited), Needed);
   shareInput();
 }
 
-void Endpoint::sendAndReceive(const Call &Made) {
+void Endpoint::sendAndReceive(const MpiCall &Made) {
   std::vector<Operation> All;
   for (auto [Peer, Tag] : {std::pair(Role::Source, Role::ReceiveTag),
                            {Role::Destination, Role::SendTag}})
@@ -114,7 +114,7 @@ void Endpoint::sendAndReceive(const Call &Made) {
     NewPatterns = std::move(All);
 }
 
-void Endpoint::receiveProbed(const Call &Made) {
+void Endpoint::receiveProbed(const MpiCall &Made) {
   for (const Argument &Each : Made.arguments()) {
     const Resource *Message = Each.Formal->Handle == mpi::HandleKind::Message
                                   ? Made.resource(Made.entry(Each, 0).Holds)
@@ -130,7 +130,7 @@ void Endpoint::receiveProbed(const Call &Made) {
   }
 }
 
-void Endpoint::start(const Call &Made) {
+void Endpoint::start(const MpiCall &Made) {
   const Argument &Given = Made.arguments().back();
   std::vector<Operand> Requests = Made.handles(Given);
   bool AllKnown = !Requests.empty() || Made.number(Role::Length) == 0;
@@ -145,7 +145,7 @@ void Endpoint::start(const Call &Made) {
     for (Operation &Part : All) {
       Part.Premise = Made.Context.Premise;
       if (!IsCertain)
-        Part.State = Fate::Hidden;
+        Part.State = Progress::Hidden;
     }
     issue(Made, std::move(All));
     Request->Operations = std::exchange(Posted, {});
@@ -153,7 +153,7 @@ void Endpoint::start(const Call &Made) {
   // It may start any persistent request that the rank has.
   for (auto &[Request, All] : Patterns) {
     for (Operation Part : AllKnown ? std::vector<Operation>() : All) {
-      Part.State = Fate::Hidden;
+      Part.State = Progress::Hidden;
       Net.post(std::move(Part));
     }
   }
@@ -161,7 +161,7 @@ void Endpoint::start(const Call &Made) {
     Net.passUnseen(Rank, Made.Site, /*MaySend=*/true);
 }
 
-void Endpoint::complete(const Call &Made) {
+void Endpoint::complete(const MpiCall &Made) {
   auto Awaited = IsCertain ? Mpi.Lives.awaitedBy(Made) : std::nullopt;
   bool WaitsForAll = Made.Called.Does == Effect::CompleteAll;
   if (!Awaited ||
@@ -182,13 +182,14 @@ void Endpoint::complete(const Call &Made) {
            Made.handles(Many ? *Many : *Made.argument(Role::Request)))) {
     Status Now = Made.status(Each.Holds);
     // The program may have changed data that it knew to have arrived.
-    if (Now.is(Stage::Active) && Now.IsLending && !Now.Flag && !Now.IsPartial)
+    if (Now.is(Stage::Active) && Now.HoldsBuffers && !Now.Flag &&
+        !Now.IsPartial)
       for (const Operation *Ended : Made.resource(Each.Holds)->Operations)
         Arrivals.push_back({Ended, static_cast<std::int64_t>(Index)});
   }
 }
 
-void Endpoint::communicate(const Call &Made, Soundness Judged) {
+void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
   Posted.clear();
   Arrivals.clear();
   Collective = nullptr;
@@ -198,7 +199,7 @@ void Endpoint::communicate(const Call &Made, Soundness Judged) {
   Effect Does = Made.Called.Does;
   bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
   if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
-    auto [Shared, IsApart] = Mpi.teamOf(Made);
+    auto [Shared, IsApart] = Mpi.commGroupOf(Made);
     Among = Shared;
     if (IsApart || (Does == Effect::Probe && Made.mayFail()))
       Net.loosen();
@@ -233,7 +234,7 @@ static const ir::Field *privateField(const ir::Type *Status) {
   return nullptr;
 }
 
-void Endpoint::writeStatus(const Call &Made, const Arrival &Came) {
+void Endpoint::writeStatus(const MpiCall &Made, const Arrival &Came) {
   const Argument *Output = Made.argument(Role::Status);
   if (!Output)
     Output = Made.argument(Role::Statuses);
@@ -269,7 +270,7 @@ Integer Endpoint::bytesIn(const Argument &Status) {
   return MessageBytes.lookup(Held.number().symbol());
 }
 
-void Endpoint::deliver(const Call &Made) {
+void Endpoint::deliver(const MpiCall &Made) {
   for (const Argument &Each : Made.arguments()) {
     mpi::HandleKind Kind = Each.Formal->Handle;
     if (Each.Formal->Use != mpi::Access::Out ||
@@ -284,7 +285,7 @@ void Endpoint::deliver(const Call &Made) {
   }
   for (const Arrival &Each : Arrivals) {
     const Operation &Ended = *Each.Ended;
-    if (Ended.State != Fate::Matched || Ended.is(Operation::Kind::Send))
+    if (Ended.State != Progress::Matched || Ended.is(Operation::Kind::Send))
       continue;
     if (Ended.At) {
       deliverCollective(Heap, Ended);

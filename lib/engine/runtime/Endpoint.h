@@ -10,6 +10,8 @@
 
 namespace mpitidy::engine {
 
+class Runtime;
+
 class Endpoint {
 public:
   Endpoint(Memory &Heap, Runtime &Mpi, Network &Net, int Rank)
@@ -17,10 +19,10 @@ public:
 
   /// Posts what the call sends, receives or takes part in, and waits if the
   /// call does.
-  void communicate(const Call &Made, Soundness Judged);
+  void communicate(const MpiCall &Made, Soundness Judged);
   /// Writes what the operations that have now ended bring, once the call's
   /// other effects are applied.
-  void deliver(const Call &Made);
+  void deliver(const MpiCall &Made);
   /// The collective that the call being performed is a certain part of, or
   /// null.
   [[nodiscard]] const Operation *collective() const { return Collective; }
@@ -39,21 +41,23 @@ private:
   };
 
   // Endpoint.cpp
-  [[nodiscard]] Operation describe(const Call &Made, Operation::Kind Is) const;
-  [[nodiscard]] std::optional<Operation>
-  describeMessage(const Call &Made, const Argument &Peer, const Argument &Tag);
-  void sendAndReceive(const Call &Made);
-  void receiveProbed(const Call &Made);
-  void start(const Call &Made);
-  void complete(const Call &Made);
-  void issue(const Call &Made, std::vector<Operation> All);
-  void await(const Call &Made, std::vector<Operation *> Awaited,
+  [[nodiscard]] Operation describe(const MpiCall &Made,
+                                   Operation::Kind Is) const;
+  [[nodiscard]] std::optional<Operation> describeMessage(const MpiCall &Made,
+                                                         const Argument &Peer,
+                                                         const Argument &Tag);
+  void sendAndReceive(const MpiCall &Made);
+  void receiveProbed(const MpiCall &Made);
+  void start(const MpiCall &Made);
+  void complete(const MpiCall &Made);
+  void issue(const MpiCall &Made, std::vector<Operation> All);
+  void await(const MpiCall &Made, std::vector<Operation *> Awaited,
              std::size_t Needed);
-  void writeStatus(const Call &Made, const Arrival &Came);
+  void writeStatus(const MpiCall &Made, const Arrival &Came);
 
   // Collectives.cpp
-  void takePart(const Call &Made);
-  void describeData(const Call &Made, Operation &Part);
+  void takePart(const MpiCall &Made);
+  void describeData(const MpiCall &Made, Operation &Part);
 
   Memory &Heap;
   Runtime &Mpi;
@@ -61,7 +65,7 @@ private:
   /// Of the call being performed.
   bool IsCertain = false;
   bool HasSoundData = false;
-  Team *Among = nullptr;
+  CommGroup *Among = nullptr;
   const Operation *Collective = nullptr;
   llvm::SmallVector<Operation *, 1> Posted;
   llvm::SmallVector<Arrival, 2> Arrivals;

@@ -9,7 +9,7 @@ using mpi::Role;
 using Ranks = std::vector<int>;
 
 /// The members that the call names by their places; nothing if one is unknown.
-static std::optional<Ranks> namedBy(const Call &Made, const Ranks &Old) {
+static std::optional<Ranks> namedBy(const MpiCall &Made, const Ranks &Old) {
   const Argument &Given = Made.arguments()[2];
   std::vector<std::int64_t> Places = Made.constants(Given);
   if (Made.entriesNeeded(Given) != std::ssize(Places))
@@ -34,7 +34,7 @@ static std::optional<Ranks> namedBy(const Call &Made, const Ranks &Old) {
   return Named;
 }
 
-std::optional<Ranks> Runtime::groupMadeBy(const Call &Made) {
+std::optional<Ranks> Runtime::groupMadeBy(const MpiCall &Made) {
   Effect Does = Made.Called.Does;
   if (Does == Effect::CommGroup && !Made.Comm->Members.empty())
     return Made.Comm->Members;
@@ -68,12 +68,12 @@ std::optional<Ranks> Runtime::groupMadeBy(const Call &Made) {
   return Own;
 }
 
-void Runtime::answerAboutGroup(const Call &Made) {
+void Runtime::answerAboutGroup(const MpiCall &Made) {
   const Resource *Group = Lives.find(Made.argument(Role::Group)->Holds);
   if (!Group || !Group->Members)
     return;
   const Ranks &Members = *Group->Members;
-  auto Own = llvm::find(Members, Planned.Rank);
+  auto Own = llvm::find(Members, Plan.Rank);
   if (Made.Called.Does == Effect::GroupSize)
     answer(Made, Role::Result, Integer(std::ssize(Members)).with(FromSize));
   else if (Own != Members.end())

@@ -1,8 +1,8 @@
 // Describes one rank's part in a collective.
 
+#include "lib/engine/divergence/RankSpecificCalls.h"
 #include "lib/engine/matching/Delivery.h"
 #include "lib/engine/runtime/Endpoint.h"
-#include "lib/engine/divergence/RankSpecificCalls.h"
 #include "lib/engine/runtime/Runtime.h"
 
 namespace mpitidy::engine {
@@ -12,11 +12,11 @@ using mpi::Role;
 using Shape = mpi::Transfer::Shape;
 
 /// What a buffer holds for each of `Peers` ranks.
-static std::vector<Parcel> parcelsOf(const Call &Made, const Footprint &Data,
-                                     std::int64_t Peers) {
-  std::vector<Parcel> All(Peers);
+static std::vector<Payload>
+parcelsOf(const MpiCall &Made, const Footprint &Data, std::int64_t Peers) {
+  std::vector<Payload> All(Peers);
   for (std::int64_t Peer = 0; Peer < Peers; ++Peer) {
-    Parcel &Each = All[Peer];
+    Payload &Each = All[Peer];
     Each = {Data.Count->Holds.number(), Data.Type, Data.Buffer->Holds};
     Integer Extent = Data.Type ? Data.Type->Extent : Integer();
     if (Data.Rule->Form == Shape::VaryingTypes) {
@@ -34,7 +34,7 @@ static std::vector<Parcel> parcelsOf(const Call &Made, const Footprint &Data,
   return All;
 }
 
-static void describeReduction(const Call &Made, Operation &Part) {
+static void describeReduction(const MpiCall &Made, Operation &Part) {
   const Footprint &Sent = Made.footprints().front();
   const Footprint &Received = Made.footprints().back();
   const Value &Op = Made.argument(Role::Op)->Holds;
@@ -50,7 +50,7 @@ static void describeReduction(const Call &Made, Operation &Part) {
     Part.Expected = parcelsOf(Made, Received, std::ssize(Part.Among->Members));
 }
 
-void Endpoint::describeData(const Call &Made, Operation &Part) {
+void Endpoint::describeData(const MpiCall &Made, Operation &Part) {
   if (Made.argument(Role::Op)) {
     describeReduction(Made, Part);
     pack(Heap, Part.Data);
@@ -62,7 +62,7 @@ void Endpoint::describeData(const Call &Made, Operation &Part) {
     return Applies && (IsRoot || !Data.Buffer->Formal->RootOnly) &&
                    !Data.Buffer->Holds.means(Meaning::InPlace)
                ? parcelsOf(Made, Data, Size)
-               : std::vector<Parcel>();
+               : std::vector<Payload>();
   };
   const Footprint &Sent = Made.footprints().front();
   bool Broadcasts = Made.footprints().size() == 1;
@@ -74,7 +74,7 @@ void Endpoint::describeData(const Call &Made, Operation &Part) {
     if (Sent.Rule->Form == Shape::Single)
       llvm::fill(Part.Sent, Part.Expected[Among->placeOf(Rank)]);
   }
-  for (Parcel &Each : Part.Sent) {
+  for (Payload &Each : Part.Sent) {
     if (Sent.Rule->Form == Shape::Single && &Each != &Part.Sent.front())
       Each.Values = Part.Sent.front().Values;
     else
@@ -82,13 +82,13 @@ void Endpoint::describeData(const Call &Made, Operation &Part) {
   }
 }
 
-void Endpoint::takePart(const Call &Made) {
+void Endpoint::takePart(const MpiCall &Made) {
   Operation Part = describe(Made, Operation::Kind::Collective);
   const Argument *Root = Made.argument(Role::Root);
   if (Root && Root->Holds.Named)
     Part.Among = nullptr;
   if (!Part.Among)
-    Part.State = Operation::Fate::Hidden;
+    Part.State = Operation::Progress::Hidden;
   if (Root && Part.Among && Root->Holds.constant() >= 0) {
     if (Root->Holds.constant() < std::ssize(Among->Members))
       Part.Peer = Among->Members[*Root->Holds.constant()];
@@ -96,7 +96,7 @@ void Endpoint::takePart(const Call &Made) {
     Part.SuitsAnyCount |= Root->Holds.Number.has(FromSize);
   }
   Part.SuitsAnyCount |= Made.Comm && Made.Comm->FitsAnyCount;
-  if (Part.State == Operation::Fate::Pending) {
+  if (Part.State == Operation::Progress::Pending) {
     // A master may call a helper while its workers wait in another.
     bool IsInHelper = !Made.plan().Root->IsEntry;
     bool MayBeForSome =

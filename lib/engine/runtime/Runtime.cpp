@@ -2,8 +2,8 @@
 
 #include "lib/engine/runtime/Runtime.h"
 
-#include "lib/engine/memory/Arithmetic.h"
 #include "lib/engine/matching/Delivery.h"
+#include "lib/engine/memory/Arithmetic.h"
 #include "lib/engine/memory/Builtins.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,12 +14,13 @@ using mpi::Effect;
 using mpi::HandleKind;
 using mpi::Role;
 
-Runtime::Runtime(Memory &Heap, const Survey &Unit, const Plan &Planned,
-                 const Path &Here, Observer &Watcher, Outcome &Ended)
-    : MpiLibrary(Unit, Planned, Here, Ended),
-      Lives(Heap, Unit, Planned, Here, Watcher), Heap(Heap) {
-  if (Planned.Net)
-    Link.emplace(Heap, *this, *Planned.Net, Planned.Rank);
+Runtime::Runtime(Memory &Heap, const analysis::ModuleIndex &Unit,
+                 const RunPlan &Plan, const Path &Here, Observer &Watcher,
+                 RunResult &Ended)
+    : MpiLibrary(Unit, Plan, Here, Ended),
+      Lives(Heap, Unit, Plan, Here, Watcher), Heap(Heap) {
+  if (Plan.Net)
+    Link.emplace(Heap, *this, *Plan.Net, Plan.Rank);
 }
 
 const mpi::Constant *Runtime::predefined(const Value &Handle) const {
@@ -42,12 +43,12 @@ void Runtime::answer(const Argument *Output, const Value &Answer) {
     Heap.store(Output->Holds, Answer, *Output->entryType(), Output->Source);
 }
 
-void Runtime::answer(const Call &Made, Role Output, const Integer &Answer) {
+void Runtime::answer(const MpiCall &Made, Role Output, const Integer &Answer) {
   if (!Answer.isLost())
     answer(Made.argument(Output), Value::integer(Answer));
 }
 
-void Runtime::forgetBuffers(const Call &Made) {
+void Runtime::forgetBuffers(const MpiCall &Made) {
   for (const auto &[Start, Bytes] : Exposed)
     Heap.forget(Start, Bytes);
   for (const Footprint &Each : Made.footprints()) {
@@ -77,7 +78,7 @@ void Runtime::forgetBuffers(const Call &Made) {
   }
 }
 
-void Runtime::forgetOutputs(const Call &Made) {
+void Runtime::forgetOutputs(const MpiCall &Made) {
   for (const Argument &Each : Made.arguments()) {
     const mpi::Parameter &Formal = *Each.Formal;
     if (Formal.Use == mpi::Access::In || Formal.Is == Role::Buffer ||
@@ -105,7 +106,7 @@ void Runtime::forgetOutputs(const Call &Made) {
 }
 
 /// What `MPI_Type_get_contents` tells of the datatype that the call makes.
-static std::map<mpi::Entry, Integer> envelopeOf(const Call &Made) {
+static std::map<mpi::Entry, Integer> envelopeOf(const MpiCall &Made) {
   std::map<mpi::Entry, Integer> Counts;
   for (const Argument &Each : Made.arguments()) {
     const mpi::Parameter &Formal = *Each.Formal;
@@ -122,7 +123,7 @@ static std::map<mpi::Entry, Integer> envelopeOf(const Call &Made) {
   return Counts;
 }
 
-void Runtime::createHandle(const Call &Made, const Argument &Output) {
+void Runtime::createHandle(const MpiCall &Made, const Argument &Output) {
   switch (Output.Formal->Handle) {
   case HandleKind::Comm:
     createCommunicator(Made, Output);
@@ -163,7 +164,7 @@ void Runtime::createHandle(const Call &Made, const Argument &Output) {
 }
 
 /// A count is `MPI_UNDEFINED` if it is no whole number, or does not fit.
-void Runtime::answerCount(const Call &Made, const Datatype *Type) {
+void Runtime::answerCount(const MpiCall &Made, const Datatype *Type) {
   const Argument &Result = *Made.argument(Role::Result);
   Effect Does = Made.Called.Does;
   Integer Count;
@@ -190,7 +191,7 @@ void Runtime::answerCount(const Call &Made, const Datatype *Type) {
   }
 }
 
-void Runtime::accessStatus(const Call &Made) {
+void Runtime::accessStatus(const MpiCall &Made) {
   const Argument &Given = *Made.argument(Role::Status);
   const Argument &Other = Made.arguments().back();
   if (!Given.entryType() || !Given.Holds.Target)
@@ -207,7 +208,7 @@ void Runtime::accessStatus(const Call &Made) {
   }
 }
 
-void Runtime::applyEffect(const Call &Made) {
+void Runtime::applyEffect(const MpiCall &Made) {
   const Argument *Result = Made.argument(Role::Result);
   const Argument *Asked = Made.argument(Role::Datatype);
   const Datatype *Type = Asked ? datatype(Asked->Holds) : nullptr;
@@ -274,7 +275,7 @@ void Runtime::applyEffect(const Call &Made) {
   }
 }
 
-Value Runtime::perform(const Call &Made, Soundness Judged) {
+Value Runtime::perform(const MpiCall &Made, Soundness Judged) {
   const ir::Type &Returned = *Made.Site.Ty;
   Effect Does = Made.Called.Does;
   if (Does == Effect::AddressAdd || Does == Effect::AddressDifference)
@@ -307,7 +308,7 @@ Value Runtime::perform(const Call &Made, Soundness Judged) {
   if (Link)
     Link->deliver(Made);
   for (const Footprint &Each : Made.footprints())
-    markStrayPointers(Heap, Made, Each);
+    markRemotePointers(Heap, Made, Each);
   Lives.apply(Made);
   if (Does != Effect::Finalize)
     runAttributeCallbacks(Made);

@@ -53,7 +53,7 @@ static std::vector<std::int64_t> balance(std::int64_t Nodes, std::size_t Count,
   return {};
 }
 
-void Runtime::createDimensions(const Call &Made) {
+void Runtime::createDimensions(const MpiCall &Made) {
   constexpr std::int64_t MostNodes = 1 << 16;
   const Argument &Grid = *Made.argument(Role::Grid);
   Integer Nodes = Made.number(Role::ProcessCount);
@@ -80,7 +80,7 @@ void Runtime::createDimensions(const Call &Made) {
 }
 
 /// Null for a rank that is left out.
-Communicator *Runtime::createCartesian(const Call &Made, bool &MayBeNull) {
+Communicator *Runtime::createCartesian(const MpiCall &Made, bool &MayBeNull) {
   const Communicator &Parent = *Made.Comm;
   Communicator &Cart = unknownCommunicator(Communicator::Kind::Intra);
   Cart.Dimensions = Made.number(Role::Length);
@@ -118,7 +118,7 @@ Communicator *Runtime::createCartesian(const Call &Made, bool &MayBeNull) {
   return &Cart;
 }
 
-Communicator *Runtime::cutCartesian(const Call &Made) {
+Communicator *Runtime::cutCartesian(const MpiCall &Made) {
   const Communicator &Parent = *Made.Comm;
   std::vector<std::int64_t> Remains = Made.constants(Made.arguments()[1]);
   if (Parent.Members.empty() || Remains.empty() ||
@@ -163,7 +163,7 @@ static Integer rankAt(const Communicator &Comm,
   return Found.with(FromRank);
 }
 
-void Runtime::answerAboutGrid(const Call &Made, const Communicator &Comm) {
+void Runtime::answerAboutGrid(const MpiCall &Made, const Communicator &Comm) {
   const Argument *Coordinates = Made.argument(Role::Coordinates);
   if (Made.Called.Does == Effect::CartRank) {
     answer(Made, Role::Result, rankAt(Comm, Made.constants(*Coordinates)));

@@ -45,22 +45,24 @@ static bool isLinearInOne(const Integer &Value) {
   return Value.terms().size() == 1 && !Value.terms().front().Factors[1];
 }
 
-const Facts::Fact *Facts::find(llvm::ArrayRef<Term> Form) const {
-  for (const Fact &Each : Known)
+const Constraints::Constraint *
+Constraints::find(llvm::ArrayRef<Term> Form) const {
+  for (const Constraint &Each : Known)
     if (Each.First == Form.front().Factors[0] && Each.Form.terms() == Form)
       return &Each;
   return nullptr;
 }
 
-Facts::Fact &Facts::record(const Integer &Form) {
+Constraints::Constraint &Constraints::record(const Integer &Form) {
   const Symbol *First = Form.terms().front().Factors[0];
-  for (Fact &Each : Known)
+  for (Constraint &Each : Known)
     if (Each.First == First && Each.Form == Form)
       return Each;
-  return Known.emplace_back(Fact{Form, First, {}, {}});
+  return Known.emplace_back(Constraint{Form, First, {}, {}});
 }
 
-Interval Facts::derivedRange(const Symbol &Variable, unsigned Depth) const {
+Interval Constraints::derivedRange(const Symbol &Variable,
+                                   unsigned Depth) const {
   if (Variable.By == Rule::Free || Variable.By == Rule::Other ||
       Depth >= DeepestSymbol)
     return {};
@@ -90,13 +92,13 @@ Interval Facts::derivedRange(const Symbol &Variable, unsigned Depth) const {
   }
 }
 
-Interval Facts::range(const Symbol &Variable, unsigned Depth) const {
+Interval Constraints::range(const Symbol &Variable, unsigned Depth) const {
   Interval Bounds = Variable.Range.meet(derivedRange(Variable, Depth));
-  const Fact *Recorded = find(Term{1, {&Variable}});
+  const Constraint *Recorded = find(Term{1, {&Variable}});
   return Recorded ? Bounds.meet(Recorded->Bounds) : Bounds;
 }
 
-Interval Facts::range(const Integer &Value, unsigned Depth) const {
+Interval Constraints::range(const Integer &Value, unsigned Depth) const {
   if (Value.isLost())
     return {};
   if (Value.terms().empty())
@@ -116,7 +118,7 @@ Interval Facts::range(const Integer &Value, unsigned Depth) const {
       Product = Product * range(*Factor, Depth);
     Sum = Sum + Product;
   }
-  if (const Fact *Recorded = find(Parts.Form))
+  if (const Constraint *Recorded = find(Parts.Form))
     Sum = Sum.meet(Recorded->Bounds);
   // Bounds that contradict each other prove nothing useful.
   if (Sum.isEmpty())
@@ -124,8 +126,8 @@ Interval Facts::range(const Integer &Value, unsigned Depth) const {
   return Sum * Interval::exactly(Parts.Scale) + Interval::exactly(Parts.Offset);
 }
 
-Integer Facts::simplify(const Integer &Value) const {
-  if (Value.terms().empty() || llvm::none_of(Known, [](const Fact &Each) {
+Integer Constraints::simplify(const Integer &Value) const {
+  if (Value.terms().empty() || llvm::none_of(Known, [](const Constraint &Each) {
         return Each.Bounds.isSingle();
       }))
     return Value;
@@ -150,11 +152,12 @@ Integer Facts::simplify(const Integer &Value) const {
   return Sum.isLost() ? Value : Sum.with(Value.traits());
 }
 
-std::optional<bool> Facts::decide(const Integer &Value) const {
+std::optional<bool> Constraints::decide(const Integer &Value) const {
   return decide(Value, 0);
 }
 
-std::optional<bool> Facts::decide(const Integer &Value, unsigned Depth) const {
+std::optional<bool> Constraints::decide(const Integer &Value,
+                                        unsigned Depth) const {
   Interval Bounds = range(Value, Depth);
   if (!Bounds.contains(0))
     return true;
@@ -164,7 +167,7 @@ std::optional<bool> Facts::decide(const Integer &Value, unsigned Depth) const {
     return std::nullopt;
   Scaled Parts(Value);
   Interval Root = Parts.solve(Interval::exactly(0));
-  const Fact *Recorded = find(Parts.Form);
+  const Constraint *Recorded = find(Parts.Form);
   if (Root.isEmpty() ||
       (Recorded && llvm::is_contained(Recorded->Excluded, Root.Low)))
     return true;
@@ -172,7 +175,7 @@ std::optional<bool> Facts::decide(const Integer &Value, unsigned Depth) const {
 }
 
 /// Passes what is now known of a test's result on to what it tests.
-bool Facts::propagate(const Integer &Form, Interval Bounds) {
+bool Constraints::propagate(const Integer &Form, Interval Bounds) {
   const Symbol *Test = Form.symbol();
   if (!Test || !Bounds.isSingle())
     return true;
@@ -184,13 +187,13 @@ bool Facts::propagate(const Integer &Form, Interval Bounds) {
   return true;
 }
 
-bool Facts::assumeWithin(const Integer &Value, Interval Bounds) {
+bool Constraints::assumeWithin(const Integer &Value, Interval Bounds) {
   if (Value.terms().empty())
     return Value.isLost() || Bounds.contains(Value.constantPart());
   Scaled Parts(Value);
   Integer Form(0, Parts.Form);
   Interval Narrow = range(Form).meet(Parts.solve(Bounds));
-  if (const Fact *Recorded = find(Parts.Form)) {
+  if (const Constraint *Recorded = find(Parts.Form)) {
     while (llvm::is_contained(Recorded->Excluded, Narrow.Low))
       ++Narrow.Low;
     while (llvm::is_contained(Recorded->Excluded, Narrow.High))
@@ -205,7 +208,7 @@ bool Facts::assumeWithin(const Integer &Value, Interval Bounds) {
   return propagate(Form, Narrow);
 }
 
-bool Facts::assume(const Integer &Condition, bool Holds) {
+bool Constraints::assume(const Integer &Condition, bool Holds) {
   if (std::optional<bool> Already = decide(Condition))
     return *Already == Holds;
   if (Condition.terms().empty())
@@ -223,7 +226,7 @@ bool Facts::assume(const Integer &Condition, bool Holds) {
   return true;
 }
 
-bool Facts::assumeSome(const Integer &Amount) {
+bool Constraints::assumeSome(const Integer &Amount) {
   if (!assumeWithin(Amount, Interval::atLeast(1)))
     return false;
   if (Amount.constantPart() != 0 || Amount.terms().size() != 1 ||
@@ -235,9 +238,9 @@ bool Facts::assumeSome(const Integer &Amount) {
       });
 }
 
-bool Facts::assumeInputOf(const Facts &Other) {
-  return llvm::all_of(Other.Known, [&](const Fact &Each) {
-    const Fact *Own = find(Each.Form.terms());
+bool Constraints::assumeInputOf(const Constraints &Other) {
+  return llvm::all_of(Other.Known, [&](const Constraint &Each) {
+    const Constraint *Own = find(Each.Form.terms());
     bool IsKnown = Own && Own->Bounds.Low >= Each.Bounds.Low &&
                    Own->Bounds.High <= Each.Bounds.High &&
                    Own->Excluded == Each.Excluded;
@@ -249,21 +252,21 @@ bool Facts::assumeInputOf(const Facts &Other) {
   });
 }
 
-bool Facts::exceeds(const Integer &A, const Integer &B,
-                    llvm::ArrayRef<Integer> Amounts) const {
+bool Constraints::exceeds(const Integer &A, const Integer &B,
+                          llvm::ArrayRef<Integer> Amounts) const {
   Integer Excess = A - B;
   if (Excess.isLost() || range(Excess).High <= 0)
     return false;
-  Facts Assumed = *this;
+  Constraints Assumed = *this;
   return llvm::all_of(
              Amounts,
              [&](const Integer &Each) { return Assumed.assumeSome(Each); }) &&
          Assumed.range(Excess).Low > 0;
 }
 
-void Facts::join(const Facts &Other) {
-  llvm::erase_if(Known, [&](Fact &Mine) {
-    const Fact *Theirs = Other.find(Mine.Form.terms());
+void Constraints::join(const Constraints &Other) {
+  llvm::erase_if(Known, [&](Constraint &Mine) {
+    const Constraint *Theirs = Other.find(Mine.Form.terms());
     if (!Theirs)
       return true;
     Mine.Bounds = Mine.Bounds.hull(Theirs->Bounds);

@@ -11,7 +11,7 @@ namespace mpitidy::engine {
 
 /// Bounds on polynomials. Answers are sound but not complete: what cannot be
 /// proved is left open.
-class Facts {
+class Constraints {
 public:
   [[nodiscard]] Interval range(const Integer &Value) const {
     return range(Value, 0);
@@ -29,7 +29,7 @@ public:
   [[nodiscard]] bool assumeSome(const Integer &Amount);
 
   /// Adds what `Other` knows of the program's input.
-  [[nodiscard]] bool assumeInputOf(const Facts &Other);
+  [[nodiscard]] bool assumeInputOf(const Constraints &Other);
 
   /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
   /// can happen.
@@ -37,10 +37,10 @@ public:
                              llvm::ArrayRef<Integer> Amounts = {}) const;
 
   /// Keeps what `Other` knows too.
-  void join(const Facts &Other);
+  void join(const Constraints &Other);
 
 private:
-  struct Fact {
+  struct Constraint {
     /// No constant, no common factor, and a positive first coefficient.
     Integer Form;
     /// Its first symbol, by which it is looked up.
@@ -55,11 +55,11 @@ private:
                                       unsigned Depth) const;
   [[nodiscard]] std::optional<bool> decide(const Integer &Value,
                                            unsigned Depth) const;
-  [[nodiscard]] const Fact *find(llvm::ArrayRef<Term> Form) const;
-  Fact &record(const Integer &Form);
+  [[nodiscard]] const Constraint *find(llvm::ArrayRef<Term> Form) const;
+  Constraint &record(const Integer &Form);
   [[nodiscard]] bool propagate(const Integer &Form, Interval Bounds);
 
-  std::vector<Fact> Known;
+  std::vector<Constraint> Known;
 };
 
 } // namespace mpitidy::engine

@@ -40,8 +40,9 @@ Integer Symbols::function(std::uint64_t Tag, const Integer &Left,
 }
 
 Integer Symbols::derive(Rule By, const Integer &Left, const Integer &Right) {
-  // Tests of one input are related in ways that `Facts` can follow. A quotient
-  // or a remainder is not, so a branch on it may not be free to go either way.
+  // Tests of one input are related in ways that `Constraints` can follow. A
+  // quotient or a remainder is not, so a branch on it may not be free to go
+  // either way.
   bool IsTest = By == Rule::IsZero || By == Rule::IsNatural;
   return intern({By, 0, Left, Right}, IsTest ? Interval{0, 1} : Interval(),
                 IsTest && Left.isInput());

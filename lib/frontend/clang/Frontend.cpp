@@ -1,8 +1,8 @@
 #include "lib/frontend/clang/Frontend.h"
 
-#include "lib/frontend/clang/syntax/ClangSyntax.h"
 #include "lib/frontend/clang/ast/CxxBindings.h"
 #include "lib/frontend/clang/lowering/Unit.h"
+#include "lib/frontend/clang/syntax/ClangSyntax.h"
 
 namespace mpitidy::frontend {
 

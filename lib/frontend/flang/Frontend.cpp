@@ -2,10 +2,10 @@
 
 #include "lib/frontend/flang/Frontend.h"
 
-#include "lib/frontend/flang/syntax/Editor.h"
+#include "lib/frontend/flang/lowering/Unit.h"
 #include "lib/frontend/flang/source/FlangFiles.h"
 #include "lib/frontend/flang/source/ModuleSources.h"
-#include "lib/frontend/flang/lowering/Unit.h"
+#include "lib/frontend/flang/syntax/Editor.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -52,7 +52,7 @@ public:
   void readFrom(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
                 const frontend::Overlay &Overlaid) override {
     makeFlangReadFrom(std::move(Files));
-    Index = ModuleIndex(withAddedSources(Project, Overlaid));
+    Index = ModuleSources(withAddedSources(Project, Overlaid));
   }
 
 private:
@@ -63,7 +63,7 @@ private:
 
   Sources Texts;
   std::vector<Source> Project;
-  ModuleIndex Index;
+  ModuleSources Index;
   /// They are never freed: that takes long, and one may have crashed.
   std::map<std::array<int, 6>, Workspace *> Spaces;
   /// The file that Flang is working on, and those that it has crashed on.

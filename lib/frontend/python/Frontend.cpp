@@ -1,8 +1,8 @@
 #include "lib/frontend/python/Frontend.h"
 
+#include "lib/frontend/python/lowering/Unit.h"
 #include "lib/frontend/python/parser/Parser.h"
 #include "lib/frontend/python/syntax/Spelling.h"
-#include "lib/frontend/python/lowering/Unit.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"

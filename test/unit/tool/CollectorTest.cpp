@@ -38,7 +38,7 @@ protected:
     Collector.consumer().BeginSourceFile(Ast->getLangOpts());
     Collector.add(Found, Ast->getASTContext());
     Collector.consumer().EndSourceFile();
-    tool::Outcome Result;
+    tool::LintResult Result;
     Collector.moveInto(Result, nullptr);
     return Result.Diagnostics.at(0);
   }

@@ -63,7 +63,7 @@ protected:
   }
 
   SmallString<128> Folder;
-  Outcome Linted;
+  LintResult Linted;
   Console Out{/*Quiet=*/true};
 };
 

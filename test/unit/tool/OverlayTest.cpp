@@ -1,4 +1,5 @@
 #include "tool/lint/LintAll.h"
+#include "tool/project/Plan.h"
 #include "tool/support/Paths.h"
 #include "tool/support/Writing.h"
 
@@ -58,7 +59,7 @@ protected:
   Console Out{/*Quiet=*/true};
   std::optional<Configuration> Config;
   Plan Planned;
-  Outcome Last;
+  LintResult Last;
 };
 
 constexpr const char *Mismatch = "mpi-type-mismatch";

@@ -4,7 +4,7 @@
 #ifndef MPITIDY_TOOL_BRIDGE_FIXES_TEXTREVIEW_H
 #define MPITIDY_TOOL_BRIDGE_FIXES_TEXTREVIEW_H
 
-#include "checks/Finding.h"
+#include "checks/support/api/Finding.h"
 #include "lib/frontend/Frontend.h"
 
 #include <functional>

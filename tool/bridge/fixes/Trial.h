@@ -3,7 +3,7 @@
 #ifndef MPITIDY_TOOL_BRIDGE_FIXES_TRIAL_H
 #define MPITIDY_TOOL_BRIDGE_FIXES_TRIAL_H
 
-#include "checks/FixPremises.h"
+#include "checks/support/api/FixPremises.h"
 
 #include "clang/Tooling/Core/Replacement.h"
 

@@ -12,7 +12,7 @@ namespace {
 
 class UseFinder : public DynamicRecursiveASTVisitor {
 public:
-  UseFinder(const SourceManager &Sources, const Survey &Facts,
+  UseFinder(const SourceManager &Sources, const MpiReach &Facts,
             const NamespaceDecl &Bindings)
       : Sources(Sources), Facts(Facts), Bindings(Bindings) {}
 
@@ -46,7 +46,7 @@ private:
   }
 
   const SourceManager &Sources;
-  const Survey &Facts;
+  const MpiReach &Facts;
   const NamespaceDecl &Bindings;
   llvm::DenseSet<std::pair<FileID, unsigned>> Lines;
 };
@@ -66,7 +66,7 @@ static const NamespaceDecl *findBindings(ASTContext &Context) {
 }
 
 std::vector<ir::CxxBindingUse> findCxxBindingUses(ASTContext &Context,
-                                                  const Survey &Facts) {
+                                                  const MpiReach &Facts) {
   const NamespaceDecl *Bindings =
       Context.getLangOpts().CPlusPlus ? findBindings(Context) : nullptr;
   if (!Bindings)

@@ -10,7 +10,7 @@ namespace mpitidy::frontend {
 
 /// Those in the user's code; of several on one line, only the outermost.
 std::vector<ir::CxxBindingUse> findCxxBindingUses(clang::ASTContext &Context,
-                                                  const Survey &Facts);
+                                                  const MpiReach &Facts);
 
 } // namespace mpitidy::frontend
 

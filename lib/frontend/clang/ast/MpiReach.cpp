@@ -43,8 +43,8 @@ static bool choosesBranches(const FunctionDecl *Pattern) {
   return Found;
 }
 
-Survey::Survey(ASTContext &Context, const MpiNames &Names,
-               const Conventions &Customs)
+MpiReach::MpiReach(ASTContext &Context, const MpiNames &Names,
+                   const Conventions &Customs)
     : Context(Context), Names(Names), Customs(Customs) {
   // An editor narrows the scope, so that system headers are not loaded.
   for (const Decl *D : Context.getTraversalScope())
@@ -61,7 +61,7 @@ Survey::Survey(ASTContext &Context, const MpiNames &Names,
     Reaching.insert_range(Users.lookup(Reaching[Done++]));
 }
 
-std::vector<const FunctionDecl *> Survey::roots() const {
+std::vector<const FunctionDecl *> MpiReach::roots() const {
   std::vector<const FunctionDecl *> Roots;
   for (const FunctionDecl *Function : Functions)
     if (isRoot(Function))
@@ -69,13 +69,13 @@ std::vector<const FunctionDecl *> Survey::roots() const {
   return Roots;
 }
 
-bool Survey::isRoot(const FunctionDecl *Definition) const {
+bool MpiReach::isRoot(const FunctionDecl *Definition) const {
   return Functions.contains(Definition) &&
          (reachesMpi(Definition) ||
           Misnaming.contains(Definition->getCanonicalDecl()));
 }
 
-bool Survey::isSystem(const Decl *D) const {
+bool MpiReach::isSystem(const Decl *D) const {
   const SourceManager &Sources = Context.getSourceManager();
   const SourceLocation At = Sources.getExpansionLoc(D->getLocation());
   if (At.isInvalid() || Sources.isInSystemHeader(At))
@@ -86,27 +86,27 @@ bool Survey::isSystem(const Decl *D) const {
   return Entry->second;
 }
 
-bool Survey::reachesMpi(const Decl *D) const {
+bool MpiReach::reachesMpi(const Decl *D) const {
   return Reaching.contains(D->getCanonicalDecl());
 }
 
-bool Survey::reachesMpi(QualType T) const {
+bool MpiReach::reachesMpi(QualType T) const {
   const CXXRecordDecl *Class = classOf(T);
   return Class && reachesMpi(Class);
 }
 
-bool Survey::isAddressTaken(const VarDecl *Var) const {
+bool MpiReach::isAddressTaken(const VarDecl *Var) const {
   return AddressTaken.contains(Var->getCanonicalDecl());
 }
 
-bool Survey::mayChange(const VarDecl *Var) const {
+bool MpiReach::mayChange(const VarDecl *Var) const {
   // An editor does not parse the bodies in headers.
   return Changed.contains(Var->getCanonicalDecl()) ||
          (HasSkippedBodies && !Context.getSourceManager().isInMainFile(
                                   Var->getCanonicalDecl()->getLocation()));
 }
 
-void Survey::visitDeclaration(const Decl *D) {
+void MpiReach::visitDeclaration(const Decl *D) {
   // A system header may open `extern "C"` around a header of the user's.
   if (!isa<TranslationUnitDecl, LinkageSpecDecl>(D) && isSystem(D))
     return;
@@ -137,7 +137,7 @@ void Survey::visitDeclaration(const Decl *D) {
   }
 }
 
-void Survey::visitRecord(const CXXRecordDecl *Class) {
+void MpiReach::visitRecord(const CXXRecordDecl *Class) {
   Class = Class->getDefinition();
   if (!Class || !Visited.insert(Class).second)
     return;
@@ -174,7 +174,7 @@ void Survey::visitRecord(const CXXRecordDecl *Class) {
     LinkPart(Base.getType());
 }
 
-void Survey::visitFunction(const FunctionDecl *Function) {
+void MpiReach::visitFunction(const FunctionDecl *Function) {
   HasSkippedBodies |= Function->hasSkippedBody();
   Function = Function->getDefinition();
   if (!Function || !Function->getBody() || isSystem(Function))
@@ -185,7 +185,7 @@ void Survey::visitFunction(const FunctionDecl *Function) {
     visitDefinition(Function);
 }
 
-void Survey::visitDefinition(const FunctionDecl *Function) {
+void MpiReach::visitDefinition(const FunctionDecl *Function) {
   if (!Functions.insert(Function))
     return;
   if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern())
@@ -200,7 +200,7 @@ void Survey::visitDefinition(const FunctionDecl *Function) {
   visitCode(Function, Function->getBody());
 }
 
-void Survey::visitGlobal(const VarDecl *Var) {
+void MpiReach::visitGlobal(const VarDecl *Var) {
   const Expr *Init = Var->getInit();
   if (!Init || Var->isTemplated() || !Visited.insert(Var).second)
     return;
@@ -217,7 +217,7 @@ void Survey::visitGlobal(const VarDecl *Var) {
   });
 }
 
-ArrayRef<const VarDecl *> Survey::madeAtStart() const {
+ArrayRef<const VarDecl *> MpiReach::madeAtStart() const {
   const bool AreAllPlain = llvm::all_of(Starting, [](const VarDecl *Var) {
     return Var->isFileVarDecl() && !Var->isInvalidDecl() &&
            !Var->getType()->isReferenceType() &&
@@ -230,7 +230,7 @@ ArrayRef<const VarDecl *> Survey::madeAtStart() const {
   return {};
 }
 
-std::vector<const VarDecl *> Survey::destroyedAtExit() const {
+std::vector<const VarDecl *> MpiReach::destroyedAtExit() const {
   std::vector<const VarDecl *> Objects;
   std::vector<const VarDecl *> Locals;
   for (const VarDecl *Var : Statics)
@@ -242,7 +242,7 @@ std::vector<const VarDecl *> Survey::destroyedAtExit() const {
   return Objects;
 }
 
-void Survey::visitCode(const Decl *Owner, const Stmt *Code) {
+void MpiReach::visitCode(const Decl *Owner, const Stmt *Code) {
   if (!Code)
     return;
   Owner = Owner->getCanonicalDecl();
@@ -255,7 +255,7 @@ void Survey::visitCode(const Decl *Owner, const Stmt *Code) {
   });
 }
 
-void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
+void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
   if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
     for (const Decl *D : Declarations->decls()) {
       if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
@@ -299,7 +299,7 @@ void Survey::visitStatement(const Decl *Owner, const Stmt *S) {
         visitCallee(Owner, Callee);
 }
 
-void Survey::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
+void MpiReach::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
   if (procedureOf(Callee) || Customs.wrapped(Callee)) {
     Reaching.insert(Owner);
   } else if (!isSystem(Callee)) {
@@ -311,21 +311,21 @@ void Survey::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
   }
 }
 
-void Survey::link(const Decl *User, const Decl *Used) {
+void MpiReach::link(const Decl *User, const Decl *Used) {
   auto &Known = Users[Used->getCanonicalDecl()];
   User = User->getCanonicalDecl();
   if (Known.empty() || Known.back() != User)
     Known.push_back(User);
 }
 
-void Survey::link(const Decl *User, QualType Used) {
+void MpiReach::link(const Decl *User, QualType Used) {
   if (const CXXRecordDecl *Class = classOf(Used)) {
     link(User, Class);
     visitRecord(Class);
   }
 }
 
-void Survey::link(const Decl *User, ArrayRef<TemplateArgument> Arguments) {
+void MpiReach::link(const Decl *User, ArrayRef<TemplateArgument> Arguments) {
   for (const TemplateArgument &Argument : Arguments) {
     if (Argument.getKind() == TemplateArgument::Type)
       link(User, Argument.getAsType().getNonReferenceType());

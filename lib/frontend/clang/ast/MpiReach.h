@@ -11,10 +11,10 @@
 
 namespace mpitidy::frontend {
 
-class Survey {
+class MpiReach {
 public:
-  Survey(clang::ASTContext &Context, const MpiNames &Names,
-         const Conventions &Customs);
+  MpiReach(clang::ASTContext &Context, const MpiNames &Names,
+           const Conventions &Customs);
 
   /// The functions that reach MPI or name a retired constant. A template is
   /// among them if its instantiations leave some of its code out.

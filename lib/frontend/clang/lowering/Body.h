@@ -3,9 +3,9 @@
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_LOWERING_BODY_H
 #define MPITIDY_LIB_FRONTEND_CLANG_LOWERING_BODY_H
 
-#include "lib/frontend/clang/lowering/Builder.h"
 #include "lib/frontend/clang/ast/Locations.h"
 #include "lib/frontend/clang/ast/Standard.h"
+#include "lib/frontend/clang/lowering/Builder.h"
 #include "lib/frontend/clang/lowering/Unit.h"
 
 namespace mpitidy::frontend {

@@ -22,10 +22,7 @@ static bool onlyReads(const Node &Value) {
 }
 
 static bool isSameTree(const Node *Left, const Node *Right) {
-  return Left->Kind == Right->Kind && Left->Op == Right->Op &&
-         Left->Does == Right->Does && Left->Value == Right->Value &&
-         Left->Name == Right->Name && Left->Var == Right->Var &&
-         Left->Callee == Right->Callee && Left->Ty->Size == Right->Ty->Size &&
+  return Left->isSameOperation(*Right) && Left->Ty->Size == Right->Ty->Size &&
          llvm::equal(Left->Operands, Right->Operands, isSameTree);
 }
 
@@ -68,7 +65,7 @@ Node *Builder::reuse(const Node &Part) {
 
 Node *Builder::integer(std::int64_t Value, const ir::Type *Ty) {
   Node *Result = make(NodeKind::Integer, Ty);
-  Result->Value = Value;
+  Result->setNumber(Value);
   return Result;
 }
 
@@ -113,13 +110,13 @@ Node *Builder::member(Node *Record, llvm::StringRef Name, std::int64_t Offset,
                       clang::QualType T) {
   Node *Result = make(NodeKind::Member, TypeOf.pointerTo(T), {Record});
   Result->Name = Name;
-  Result->Value = Offset;
+  Result->setOffset(Offset);
   return Result;
 }
 
 Node *Builder::index(Node *Pointer, Node *Index, std::int64_t Stride) {
   Node *Result = make(NodeKind::Index, Pointer->Ty, {Pointer, Index});
-  Result->Value = Stride;
+  Result->setStride(Stride);
   return Result;
 }
 

@@ -197,7 +197,7 @@ Node *Body::callWrapper(const Invocation &Call) {
   Node *Result = Make.make(NodeKind::MpiCall, resultType(Call.Site), Passed);
   Result->Name = Procedure->Name;
   Result->NameWhere = {};
-  Result->Value = 1;
+  Result->CallsWrapper = true;
   Result->IsGuessed = Whole.Customs.isGuessed(Call.Callee);
   return Make.then(Before, spelled(Result));
 }

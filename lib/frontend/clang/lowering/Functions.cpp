@@ -1,7 +1,7 @@
 // Parameters, captures, and the implicit work of special members.
 
-#include "lib/frontend/clang/lowering/Body.h"
 #include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/Body.h"
 
 #include "clang/AST/ASTLambda.h"
 

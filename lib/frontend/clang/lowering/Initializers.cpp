@@ -66,9 +66,9 @@ Node *Body::build(Saved Place, QualType T, const Expr *Init) {
     const std::int64_t Size = TypeOf.sizeOf(T);
     Node *Copy =
         Make.builtin(Builtin::Copy, Text->Ty,
-                     {Place(), Text, Make.size(std::min(Size, Text->Value))});
-    return Size > Text->Value ? Make.block({clear(Place(), sizeOf(T)), Copy})
-                              : Copy;
+                     {Place(), Text, Make.size(std::min(Size, Text->size()))});
+    return Size > Text->size() ? Make.block({clear(Place(), sizeOf(T)), Copy})
+                               : Copy;
   }
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(Init))
     return clear(Place(), sizeOf(T));

@@ -26,7 +26,7 @@ bool beginsWith(clang::QualType Derived, clang::QualType Base);
 ir::Node *callHarmless(Body &Code, const Invocation &Call);
 /// Whether a function without a body is a standard library's, and is given no
 /// code of the program's to run.
-bool isInert(const Survey &Facts, const clang::FunctionDecl *Callee);
+bool isInert(const MpiReach &Facts, const clang::FunctionDecl *Callee);
 /// Runs the arguments, applies `Writes` to what the callee may change through
 /// them, and gives an unknown result.
 ir::Node *changeArguments(Body &Code, const Invocation &Call,

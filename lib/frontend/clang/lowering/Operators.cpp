@@ -196,10 +196,10 @@ Node *Body::movePointer(Node *Place, Operator Op, Node *Count, QualType T) {
         Make.binary(Operator::Multiply, Make.adapt(Count, TypeOf.difference()),
                     Make.adapt(sizeOf(Element), TypeOf.difference())),
         TypeOf.lower(T));
-    Result->Value = 1;
+    Result->setStride(1);
   } else {
     Result = Make.update(Place, Op, Count, TypeOf.lower(T));
-    Result->Value = std::max<std::int64_t>(TypeOf.sizeOf(Element), 1);
+    Result->setStride(std::max<std::int64_t>(TypeOf.sizeOf(Element), 1));
   }
   return Result;
 }

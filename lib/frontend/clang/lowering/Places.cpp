@@ -169,7 +169,7 @@ Node *Body::base(Node *Derived, const CastExpr *Cast) {
 Node *Body::text(const StringLiteral *Literal) {
   Node *Result =
       Make.make(NodeKind::String, TypeOf.pointerTo(Literal->getType()));
-  Result->Value = Literal->getByteLength() + Literal->getCharByteWidth();
+  Result->setSize(Literal->getByteLength() + Literal->getCharByteWidth());
   Result->Name = Literal->getBytes();
   return Result;
 }
@@ -186,7 +186,7 @@ Node *Body::sizeOf(QualType T) {
   if (Bytes == 0)
     return Make.unknown(TypeOf.size());
   Node *Result = Make.make(NodeKind::SizeOf, TypeOf.size());
-  Result->Value = Bytes;
+  Result->setSize(Bytes);
   Result->Element = TypeOf.lower(T);
   return Result;
 }

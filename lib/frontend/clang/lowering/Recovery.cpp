@@ -1,7 +1,7 @@
 // Code that is not understood, depends on a template argument, or is broken.
 
-#include "lib/frontend/clang/lowering/Body.h"
 #include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/Body.h"
 
 using namespace clang;
 

@@ -1,7 +1,7 @@
 // Statements that may run in several ways: try, OpenMP and assembly.
 
-#include "lib/frontend/clang/lowering/Body.h"
 #include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/Body.h"
 
 using namespace clang;
 

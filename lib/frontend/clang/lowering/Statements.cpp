@@ -1,7 +1,7 @@
 // Control flow.
 
-#include "lib/frontend/clang/lowering/Body.h"
 #include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/Body.h"
 
 using namespace clang;
 
@@ -219,7 +219,7 @@ void Body::select(const SwitchStmt *Switch, Steps &Out) {
        Case = Case->getNextSwitchCase())
     Cases.push_back(Case);
   for (const SwitchCase *Marked : llvm::reverse(Cases)) {
-    const std::int64_t Number = label(Marked)->Value;
+    const std::int64_t Number = label(Marked)->label();
     const auto *Case = dyn_cast<CaseStmt>(Marked);
     if (!Case) {
       Otherwise = Number;
@@ -281,7 +281,7 @@ void Body::jump(const LabelDecl *To, Steps &Out) {
   Node *Label = label(Marked);
   if (PlacedLabels.contains(Marked))
     Label->JumpedBackTo = true;
-  Out.push_back(spelled(numbered(NodeKind::Goto, Label->Value)));
+  Out.push_back(spelled(numbered(NodeKind::Goto, Label->label())));
 }
 
 // Any number will do that is the same in the initialiser of a static table.
@@ -318,7 +318,7 @@ void Body::dispatch(const Stmt *Code, Steps &Out) {
                              Dispatch.Target->Ty);
     Out.push_back(
         Make.when(Make.binary(Operator::Equal, Wanted, labelAddress(Each)),
-                  numbered(NodeKind::Goto, Label->Value)));
+                  numbered(NodeKind::Goto, Label->label())));
   }
   Out.push_back(Make.builtin(Builtin::Abort, {}));
   Out.push_back(numbered(NodeKind::Label, End));
@@ -360,7 +360,7 @@ Node *Body::label(const Stmt *Marked) {
 
 Node *Body::numbered(NodeKind Kind, std::int64_t Number) {
   Node *Result = Make.action(Kind);
-  Result->Value = Number;
+  Result->setLabel(Number);
   return Result;
 }
 

@@ -54,7 +54,7 @@ public:
   Types TypeOf;
   MpiNames Names;
   Conventions Customs;
-  Survey Facts;
+  MpiReach Facts;
 
 private:
   [[nodiscard]] bool neverChanges(const clang::VarDecl *Var) const;

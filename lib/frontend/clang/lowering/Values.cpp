@@ -137,7 +137,7 @@ Node *Body::mpiConstant(const Expr *E) {
     return nullptr;
   Node *Result = Make.make(NodeKind::MpiConstant, TypeOf.lower(E->getType()));
   Result->Name = Constant->Name;
-  Result->Value = Whole.Names.valueOf(*Constant, E);
+  Result->setNumber(Whole.Names.valueOf(*Constant, E));
   return spelled(Result);
 }
 
@@ -273,7 +273,7 @@ Node *Body::conversion(const CastExpr *Cast) {
     Node *Value = value(From);
     if (Ty->is(ir::TypeKind::Handle) && Value->Ty->is(ir::TypeKind::Pointer) &&
         Value->is(NodeKind::Integer))
-      return spelled(Make.integer(Value->Value, Ty));
+      return spelled(Make.integer(Value->number(), Ty));
     return Make.convert(Value, Ty);
   }
   default:

@@ -1,7 +1,7 @@
 // The standard algorithms, over contiguous elements.
 
-#include "lib/frontend/clang/lowering/LibraryModels.h"
 #include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/LibraryModels.h"
 
 using namespace clang;
 
@@ -233,9 +233,10 @@ Node *callAlgorithm(Body &Code, const Invocation &Call) {
   }
   if (!Written.empty()) {
     Node *Write = spelled(Code.Make.builtin(Builtin::Overwrite, Written));
-    Write->Value = llvm::is_contained({"sort", "stable_sort", "reverse",
-                                       "transform", "generate", "generate_n"},
-                                      Call.name());
+    Write->WritesFirst =
+        llvm::is_contained({"sort", "stable_sort", "reverse", "transform",
+                            "generate", "generate_n"},
+                           Call.name());
     All.push_back(Write);
   }
   return Code.unknownResult(Call, All, Run);

@@ -52,7 +52,7 @@ Node *callAllocator(Body &Code, const Invocation &Call) {
     Bytes = Bytes ? Make.binary(ir::Operator::Multiply, Bytes, Factor) : Factor;
   }
   Node *Allocation = Make.builtin(Builtin::Allocate, Ty, {Bytes});
-  Allocation->Value = !Code.Whole.Customs.countsBytes(Call.Callee);
+  Allocation->MayCountElements = !Code.Whole.Customs.countsBytes(Call.Callee);
   Allocation->IsGuessed = Code.Whole.Customs.isGuessed(Call.Callee);
   const Saved Memory = Make.save(spelled(Allocation), All);
   // It may or may not clear the memory.

@@ -192,7 +192,7 @@ private:
       if (E->HasSideEffects(Code.Context))
         All.push_back(Code.effect(E));
     Node *Write = spelled(Make.builtin(Builtin::Overwrite, {First()}));
-    Write->Value = plainName(Call.name()).ends_with("cpy");
+    Write->WritesFirst = plainName(Call.name()).ends_with("cpy");
     All.push_back(Write);
     return Make.then(All, First());
   }

@@ -159,7 +159,7 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
     Node *Change = isList(Target) ? Code.forget(Place(), Target)
                                   : spelled(Make.builtin(Writes, {Place()}));
     if (Changes.empty() && Change->is(Builtin::Overwrite))
-      Change->Value = fillsFirstArgument(Call);
+      Change->WritesFirst = fillsFirstArgument(Call);
     Changes.push_back(Change);
     if (YieldsPointer)
       Run.push_back(Place());
@@ -187,7 +187,7 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
   return Code.unknownResult(Call, Before, Run);
 }
 
-bool isInert(const Survey &Facts, const FunctionDecl *Callee) {
+bool isInert(const MpiReach &Facts, const FunctionDecl *Callee) {
   const StringRef Name = identifierOf(Callee);
   if (!Facts.isSystem(Callee) || Name.contains("jmp") ||
       !(isInStd(Callee) || isInHarmlessHeader(Callee) ||

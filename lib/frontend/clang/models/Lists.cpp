@@ -341,7 +341,7 @@ Node *listOperation(Body &Code, Builtin Does, QualType T, Operands From) {
     Ty = Code.TypeOf.pointerTo(T.isConstQualified() ? Element.withConst()
                                                     : Element);
   Node *Result = Code.Make.builtin(Does, Ty, From, Code.TypeOf.lower(Element));
-  Result->Value = classify(T) == StdClass::String ? 1 : 0;
+  Result->HasTerminator = classify(T) == StdClass::String;
   return Result;
 }
 

@@ -116,7 +116,7 @@ Node *countFrom(Body &Code, Saved First, Node *Last, QualType Element) {
   if (isSameValue(End, Start->unconverted()))
     Count = Code.Make.size(0);
   else if (End.is(NodeKind::Index) &&
-           End.Value == Code.TypeOf.sizeOf(Element) &&
+           End.stride() == Code.TypeOf.sizeOf(Element) &&
            isSameValue(End.operand(0).unconverted(), Start->unconverted()))
     Count = Code.Make.reuse(End.operand(1));
   else

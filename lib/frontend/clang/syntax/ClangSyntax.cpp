@@ -1,8 +1,8 @@
 #include "lib/frontend/clang/syntax/ClangSyntax.h"
 
 #include "lib/frontend/clang/ast/Locations.h"
-#include "lib/frontend/clang/syntax/SourceText.h"
 #include "lib/frontend/clang/ast/Standard.h"
+#include "lib/frontend/clang/syntax/SourceText.h"
 
 using namespace clang;
 

@@ -175,9 +175,9 @@ Place Body::materialize(const Expr &Source) {
   if (Source.is(ExprKind::Text) && Source.Ty.is(Category::Character)) {
     ir::Node *Text = Make.make(NodeKind::String, Types.pointerTo(Element));
     Text->Name = Source.Name;
-    Text->Value = std::ssize(Source.Name);
+    Text->setSize(std::ssize(Source.Name));
     Made.Address = Made.Root = Text;
-    Made.Length = Make.integer(Text->Value);
+    Made.Length = Make.integer(Text->size());
   } else if (Element->Size == 0 || Source.Ty.is(Category::Character) ||
              std::ssize(Counts) != Source.Rank) {
     // A value that is not followed may hold handles, or point to anything.

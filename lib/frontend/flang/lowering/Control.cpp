@@ -104,7 +104,7 @@ void Body::repeat(Value Count, llvm::function_ref<void(Value)> Step) {
 
 void Body::label(std::int64_t Number) {
   ir::Node *Made = Make.action(NodeKind::Label);
-  Made->Value = Number;
+  Made->setLabel(Number);
   Labels[Number] = Made;
   emit(Made);
 }
@@ -113,7 +113,7 @@ void Body::jump(std::int64_t Number) {
   if (ir::Node *Passed = Labels.lookup(Number))
     Passed->JumpedBackTo = true;
   ir::Node *Made = Make.action(NodeKind::Goto);
-  Made->Value = Number;
+  Made->setLabel(Number);
   emit(Made);
 }
 

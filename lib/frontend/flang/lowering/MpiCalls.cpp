@@ -115,16 +115,16 @@ Value Body::callMpi(const Expr &Call) {
   // Some programs call their own C wrappers under MPI's names.
   if (Call.IsSubroutine != Site.Called->ReturnsError)
     return callUnseen(Call.Operands, Ty);
-  std::optional<ir::Misfit> Fault =
-      Own ? findMisfit(Site, *Own, Whole.Spell) : std::nullopt;
+  std::optional<ir::BindingError> Fault =
+      Own ? findBindingError(Site, *Own, Whole.Spell) : std::nullopt;
   // Where MPI is not in scope at all, that is one fault.
   if (Fault && !Function->IsImported &&
-      (Fault->Is != ir::Misfit::Kind::UndeclaredConstant || Own->Sees.HasAll ||
-       !std::exchange(HasReportedUndeclared, true)))
-    Whole.Module.Misfits.push_back(*Fault);
+      (Fault->Is != ir::BindingError::Kind::UndeclaredConstant ||
+       Own->Sees.HasAll || !std::exchange(HasReportedUndeclared, true)))
+    Whole.Module.BindingErrors.push_back(*Fault);
   // What MPI makes of such arguments is anyone's guess.
   if (!Site.IsComplete ||
-      (Fault && Fault->Is != ir::Misfit::Kind::MissingArgument)) {
+      (Fault && Fault->Is != ir::BindingError::Kind::MissingArgument)) {
     Value Result = callUnseen(Call.Operands, Ty);
     if (Site.Called->Does == mpi::Effect::Abort)
       emit(Make.builtin(ir::Builtin::Abort, Types.Nothing, {}));

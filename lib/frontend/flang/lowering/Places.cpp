@@ -274,7 +274,7 @@ ir::Node *Body::pack(Value First, llvm::ArrayRef<Value> Dimensions,
   llvm::append_range(Parts, Dimensions);
   ir::Node *Made = Make.builtin(Builtin::Pack, First->Ty, Parts, Element);
   Made->Where = Source.Where;
-  Made->Value = MayBeWritten;
+  Made->MayWrite = MayBeWritten;
   return Made;
 }
 

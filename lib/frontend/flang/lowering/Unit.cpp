@@ -60,13 +60,14 @@ void Unit::lower() {
   }
   for (const Procedure *Each : File.Procedures) {
     // That MPI is not in scope is one fault, best shown at a call.
-    bool IsShown = llvm::any_of(Module.Misfits, [&](const ir::Misfit &Known) {
-      ir::Position At = Known.Where.Begin & ~InMacro;
-      return Known.Is == ir::Misfit::Kind::UndeclaredConstant &&
-             At >= Each->Whole.Begin && At <= Each->Whole.End;
-    });
+    bool IsShown =
+        llvm::any_of(Module.BindingErrors, [&](const ir::BindingError &Known) {
+          ir::Position At = Known.Where.Begin & ~InMacro;
+          return Known.Is == ir::BindingError::Kind::UndeclaredConstant &&
+                 At >= Each->Whole.Begin && At <= Each->Whole.End;
+        });
     if (auto Found = IsShown ? std::nullopt : findUndeclaredRead(*Each, Spell))
-      Module.Misfits.push_back(*Found);
+      Module.BindingErrors.push_back(*Found);
   }
 }
 

@@ -70,7 +70,7 @@ Value Body::constant(const Expr &Source, const ir::Type *Ty) {
     return Make.unknown(Ty);
   ir::Node *Made = Make.make(NodeKind::MpiConstant, Ty);
   Made->Name = Source.Name;
-  Made->Value = Known.Value;
+  Made->setNumber(Known.Value);
   Made->Where = Source.Where;
   return Made;
 }
@@ -144,7 +144,7 @@ Value Body::sizeInBytes(const Type &Of, Value Scalars) {
   if (!hasSize(Of))
     return Make.unknown(Types.Index);
   ir::Node *Each = Make.make(NodeKind::SizeOf, Types.Index);
-  Each->Value = Shapes.element(Of)->Size;
+  Each->setSize(Shapes.element(Of)->Size);
   return Make.compute(Operator::Multiply, Scalars, Each);
 }
 

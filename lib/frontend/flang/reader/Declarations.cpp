@@ -733,7 +733,7 @@ bool Reader::findShape(Entity &Made, const Symbol &Object,
   }
   for (const Bounds &Each : Made.Shape)
     for (const Expr *Given : {Each.Lower, Each.Upper})
-      Made.IsDoubtful |= Given && Given->IsDoubtful;
+      Made.IsUnreliable |= Given && Given->IsUnreliable;
   return Made.Shape.size() == Rank && (Rank == 0 || !Made.Ty.IsPolymorphic);
 }
 
@@ -768,7 +768,7 @@ void Reader::findLength(Entity &Made, const Symbol &Object,
       Made.Length = lengthIn(*Spec);
   }
   if (Made.Length)
-    Made.IsDoubtful |= Made.Length->IsDoubtful;
+    Made.IsUnreliable |= Made.Length->IsUnreliable;
   else if (auto Known = evaluate::DynamicType::From(Object)->knownLength())
     Made.Length = &integer(*Known);
 }
@@ -810,7 +810,8 @@ Entity &Reader::entity(const Symbol &Named) {
   findStorage(Made, Object);
   if (Declared.Value) {
     Made.Value = &read(*Declared.Value);
-    Made.IsDoubtful |= Made.Kept == Storage::Constant && Made.Value->IsDoubtful;
+    Made.IsUnreliable |=
+        Made.Kept == Storage::Constant && Made.Value->IsUnreliable;
   }
   return Made;
 }

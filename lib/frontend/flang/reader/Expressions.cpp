@@ -20,11 +20,11 @@ Expr &Reader::make(ExprKind Kind, parser::CharBlock Source, Exprs Operands) {
   Expr &Made = Into.Exprs.emplace_back();
   Made.Kind = Kind;
   Made.Where = Locate.range(Source);
-  Made.IsDoubtful = Kind == ExprKind::UnknownVariable;
+  Made.IsUnreliable = Kind == ExprKind::UnknownVariable;
   for (const Expr *Each : Operands) {
     if (!Each)
       continue;
-    Made.IsDoubtful |= Each->IsDoubtful;
+    Made.IsUnreliable |= Each->IsUnreliable;
     Made.KeepsForm |= Each->KeepsForm;
     Made.IsMisfolded |= Each->IsMisfolded;
     Made.Rank = std::max(Made.Rank, Each->Rank);
@@ -138,8 +138,8 @@ Expr &Reader::read(const parser::Expr &Source) {
   Made.Where = Locate.range(Source.source);
   const semantics::SomeExpr *Typed =
       Source.typedExpr && Source.typedExpr->v ? &*Source.typedExpr->v : nullptr;
-  Made.IsDoubtful |= !Typed && !Made.isDesignator();
-  if (Made.IsDoubtful || !Typed)
+  Made.IsUnreliable |= !Typed && !Made.isDesignator();
+  if (Made.IsUnreliable || !Typed)
     return Made;
   if (!Made.isDesignator() && !Made.is(ExprKind::MpiConstant)) {
     if (std::optional<evaluate::DynamicType> Dynamic = Typed->GetType())
@@ -252,7 +252,7 @@ Expr &Reader::read(const parser::Name &Source) {
   Entity &Var = entity(Named);
   // Flang has the values of its own constants, and of enumerators.
   const Expr *Value = Var.Kept == Storage::Constant ? Var.Value : nullptr;
-  if (Value && Var.Shape.empty() && !Var.IsDoubtful &&
+  if (Value && Var.Shape.empty() && !Var.IsUnreliable &&
       (Value->is(ExprKind::MpiConstant) ||
        (Value->is(ExprKind::Integer) && Var.Ty.is(Category::Logical))))
     return Into.Exprs.emplace_back(*Value);
@@ -269,7 +269,7 @@ Expr &Reader::read(const parser::Name &Source) {
   Made.Var = &Var;
   Made.Ty = Var.Ty;
   Made.Rank = static_cast<int>(Var.Shape.size());
-  Made.IsDoubtful = Var.IsDoubtful || Var.Ty.is(Category::Unknown);
+  Made.IsUnreliable = Var.IsUnreliable || Var.Ty.is(Category::Unknown);
   Made.KeepsForm = Value && Value->KeepsForm && !Var.Shape.empty();
   Made.IsMisfolded = isImpliedIndex(Named) || (Value && Value->IsMisfolded);
   if (Var.Owner)
@@ -293,7 +293,7 @@ Expr &Reader::read(const parser::StructureComponent &Source) {
   Made.Var = Part;
   Made.Ty = Part->Ty;
   Made.Rank = std::max(Whole.Rank, static_cast<int>(Part->Shape.size()));
-  Made.IsDoubtful |= Part->IsDoubtful || Part->Ty.is(Category::Unknown);
+  Made.IsUnreliable |= Part->IsUnreliable || Part->Ty.is(Category::Unknown);
   return Made;
 }
 
@@ -337,7 +337,7 @@ Expr &Reader::read(const parser::LiteralConstant &Source) {
     Kind = &std::get<1>(Whole->t);
   }
   if (const auto *Named = Kind && *Kind ? getIf<parser::Name>(**Kind) : nullptr)
-    Made.IsDoubtful = read(*Named).IsDoubtful;
+    Made.IsUnreliable = read(*Named).IsUnreliable;
   return Made;
 }
 
@@ -387,7 +387,7 @@ Expr &Reader::read(const parser::StructureConstructor &Source) {
 /// Writes `shape(a)` as `[size(a, 1), size(a, 2)]`, and the bounds likewise.
 void Reader::askEachAxis(Expr &Inquiry) {
   if (!llvm::is_contained({"shape", "lbound", "ubound"}, Inquiry.Name) ||
-      Inquiry.Operands.size() != 1 || Inquiry.IsDoubtful ||
+      Inquiry.Operands.size() != 1 || Inquiry.IsUnreliable ||
       !hasNoCall(&Inquiry))
     return;
   const Expr *Array = Inquiry.Operands.front();
@@ -474,7 +474,7 @@ void Reader::findCallee(Expr &Made, const parser::StructureComponent &Bound) {
   Made.NameWhere = Locate.range(Bound.component.source);
   const Expr &Object = read(Bound.base);
   Made.Operands.insert(Made.Operands.begin(), &Object);
-  Made.IsDoubtful |= Object.IsDoubtful;
+  Made.IsUnreliable |= Object.IsUnreliable;
   const Symbol *Named = Bound.component.symbol;
   const auto *Details =
       Named ? Named->detailsIf<semantics::ProcBindingDetails>() : nullptr;
@@ -501,7 +501,7 @@ Expr &Reader::read(const parser::Call &Source) {
   if (const auto *Name = getIf<parser::Name>(Designator)) {
     findCallee(Made, *Name);
     // The result of a function from an absent module has a guessed type.
-    Made.IsDoubtful |=
+    Made.IsUnreliable |=
         Made.is(ExprKind::Call) &&
         (Made.Callee ? Made.Callee->Result &&
                            Made.Callee->Result->Ty.is(Category::Unknown)

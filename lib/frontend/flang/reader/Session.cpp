@@ -1,7 +1,7 @@
 #include "lib/frontend/flang/reader/Session.h"
 
-#include "lib/frontend/flang/source/ProgramUnits.h"
 #include "lib/frontend/flang/reader/Reader.h"
+#include "lib/frontend/flang/source/ProgramUnits.h"
 
 // Flang exports these passes but ships no header for them. Its `Semantics`
 // class would also write module files, and stop at faults that gfortran allows.

@@ -552,7 +552,7 @@ static void associate(Entity &Name, const Expr &Selector, Procedure *Owner) {
   Name.Shape.resize(Selector.Rank);
   Name.Value = &Selector;
   Name.Owner = Owner;
-  Name.IsDoubtful = Selector.IsDoubtful;
+  Name.IsUnreliable = Selector.IsUnreliable;
 }
 
 void Reader::read(const parser::CaseConstruct &Next) {

@@ -7,7 +7,7 @@
 
 namespace mpitidy::fortran {
 
-using ir::Misfit;
+using ir::BindingError;
 using llvm::formatv;
 using llvm::StringRef;
 
@@ -18,16 +18,17 @@ public:
   Inspector(const Matched &Site, const Procedure &Caller, const Spelling &Spell)
       : Site(Site), Call(*Site.Call), Caller(Caller), Spell(Spell) {}
 
-  std::optional<Misfit> inspect();
+  std::optional<BindingError> inspect();
   [[nodiscard]] bool fitsInterface() const;
 
 private:
   using Use = llvm::function_ref<bool(const mpi::Procedure &,
                                       const mpi::Parameter &, const Expr &)>;
 
-  [[nodiscard]] Misfit make(Misfit::Kind Is) const;
-  [[nodiscard]] Misfit wrongType(StringRef Parameter, const Expr &Given,
-                                 std::string Has, std::string Needs) const;
+  [[nodiscard]] BindingError make(BindingError::Kind Is) const;
+  [[nodiscard]] BindingError wrongType(StringRef Parameter, const Expr &Given,
+                                       std::string Has,
+                                       std::string Needs) const;
   [[nodiscard]] unsigned countUses(const Entity &Var, Use Counts) const;
   [[nodiscard]] std::vector<const Entity *> errorVariables() const;
   [[nodiscard]] const Entity *errorVariable() const;
@@ -35,23 +36,25 @@ private:
                                     bool IsAddress) const;
   [[nodiscard]] std::optional<StringRef> evidentKind(const Entity &Var) const;
   [[nodiscard]] bool lacksOnlyStatus() const;
-  [[nodiscard]] std::optional<Misfit> checkResult() const;
-  [[nodiscard]] std::optional<Misfit> checkCount() const;
-  [[nodiscard]] std::optional<Misfit> checkIgnored(const mpi::Parameter &Formal,
-                                                   const Expr &Given) const;
-  [[nodiscard]] std::optional<Misfit> checkSpelling(const Expr &Given) const;
-  [[nodiscard]] std::optional<Misfit> checkVariable(StringRef Parameter,
-                                                    const Expr &Given) const;
-  [[nodiscard]] std::optional<Misfit> check(const mpi::Parameter &Formal,
-                                            const Expr &Given) const;
-  [[nodiscard]] std::optional<Misfit> checkDeclared(const Expr &Given) const;
-  [[nodiscard]] std::optional<Misfit> checkStatus(const mpi::Parameter &Formal,
+  [[nodiscard]] std::optional<BindingError> checkResult() const;
+  [[nodiscard]] std::optional<BindingError> checkCount() const;
+  [[nodiscard]] std::optional<BindingError>
+  checkIgnored(const mpi::Parameter &Formal, const Expr &Given) const;
+  [[nodiscard]] std::optional<BindingError>
+  checkSpelling(const Expr &Given) const;
+  [[nodiscard]] std::optional<BindingError>
+  checkVariable(StringRef Parameter, const Expr &Given) const;
+  [[nodiscard]] std::optional<BindingError> check(const mpi::Parameter &Formal,
                                                   const Expr &Given) const;
-  [[nodiscard]] std::optional<Misfit> checkRecord(const mpi::Parameter &Formal,
-                                                  const Expr &Given) const;
-  [[nodiscard]] std::optional<Misfit> checkInteger(const mpi::Parameter &Formal,
-                                                   const Expr &Given) const;
-  void repairKind(Misfit &Found, const mpi::Parameter &Formal,
+  [[nodiscard]] std::optional<BindingError>
+  checkDeclared(const Expr &Given) const;
+  [[nodiscard]] std::optional<BindingError>
+  checkStatus(const mpi::Parameter &Formal, const Expr &Given) const;
+  [[nodiscard]] std::optional<BindingError>
+  checkRecord(const mpi::Parameter &Formal, const Expr &Given) const;
+  [[nodiscard]] std::optional<BindingError>
+  checkInteger(const mpi::Parameter &Formal, const Expr &Given) const;
+  void repairKind(BindingError &Found, const mpi::Parameter &Formal,
                   const Expr &Given, StringRef Kind) const;
 
   const Matched &Site;
@@ -89,13 +92,13 @@ static StringRef ignoredStatus(const mpi::Parameter &Formal) {
                                               : "MPI_STATUS_IGNORE";
 }
 
-Misfit Inspector::make(Misfit::Kind Is) const {
+BindingError Inspector::make(BindingError::Kind Is) const {
   return {.Is = Is, .Where = Call.Where, .Procedure = Call.Name};
 }
 
-Misfit Inspector::wrongType(StringRef Parameter, const Expr &Given,
-                            std::string Has, std::string Needs) const {
-  Misfit Found = make(Misfit::Kind::ArgumentType);
+BindingError Inspector::wrongType(StringRef Parameter, const Expr &Given,
+                                  std::string Has, std::string Needs) const {
+  BindingError Found = make(BindingError::Kind::ArgumentType);
   Found.Parameter = Parameter;
   Found.Argument = Spell.text(Given.Where);
   Found.Has = std::move(Has);
@@ -165,7 +168,7 @@ bool Inspector::lacksOnlyStatus() const {
                       IsInPlace);
 }
 
-std::optional<Misfit> Inspector::checkCount() const {
+std::optional<BindingError> Inspector::checkCount() const {
   bool HasKeywords = llvm::any_of(
       Call.Operands, [](const Expr *Each) { return !Each->Keyword.empty(); });
   // A scope with `mpif.h` gets MPI's own procedures from no absent module.
@@ -178,7 +181,7 @@ std::optional<Misfit> Inspector::checkCount() const {
       (HasKeywords && !Site.IsComplete) || Through == Binding::Unknown ||
       Site.Called->IsVariadic)
     return std::nullopt;
-  Misfit Found = make(Misfit::Kind::ArgumentCount);
+  BindingError Found = make(BindingError::Kind::ArgumentCount);
   Found.Has = std::to_string(Call.Operands.size());
   Found.Needs = std::to_string(Site.Wanted);
   if (Site.TakesError && MayOmitError)
@@ -205,7 +208,7 @@ std::optional<Misfit> Inspector::checkCount() const {
     }
     return Found;
   }
-  Found.Is = Misfit::Kind::MissingArgument;
+  Found.Is = BindingError::Kind::MissingArgument;
   Found.Parameter = "ierror";
   const Entity *Error = errorVariable();
   if (!Error)
@@ -270,9 +273,10 @@ static bool canUseModule(const Procedure &Caller, const Spelling &Spell) {
          Spell.countMentions(Caller.Whole, "include") == 0;
 }
 
-static Misfit undeclared(const Expr &Constant, ir::Range Where,
-                         const Procedure &In, const Spelling &Spell) {
-  Misfit Found{.Is = Misfit::Kind::UndeclaredConstant, .Where = Where};
+static BindingError undeclared(const Expr &Constant, ir::Range Where,
+                               const Procedure &In, const Spelling &Spell) {
+  BindingError Found{.Is = BindingError::Kind::UndeclaredConstant,
+                     .Where = Where};
   Found.Argument = Constant.Name;
   Found.Advice = "add 'use mpi'";
   if (In.Heading)
@@ -281,7 +285,7 @@ static Misfit undeclared(const Expr &Constant, ir::Range Where,
   return Found;
 }
 
-std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
+std::optional<BindingError> Inspector::checkDeclared(const Expr &Given) const {
   if (!isUndeclaredConstant(Given) ||
       !isNeverDefined(*Given.Var, Given.Var->Passes,
                       isAddressConstant(Given.Name)))
@@ -290,19 +294,19 @@ std::optional<Misfit> Inspector::checkDeclared(const Expr &Given) const {
 }
 
 /// Without a declaration, `MPI_Wtime` is an integer function.
-std::optional<Misfit> Inspector::checkResult() const {
+std::optional<BindingError> Inspector::checkResult() const {
   bool IsClock = Call.Name == "MPI_Wtime" || Call.Name == "MPI_Wtick";
   bool IsMistyped = Call.Ty.is(Category::Integer) ||
                     (Call.Ty.is(Category::Real) && Call.Ty.Kind == 4);
   if (!IsClock || !IsMistyped || Call.Through != Binding::Legacy)
     return std::nullopt;
-  Misfit Found =
+  BindingError Found =
       wrongType("result", Call, describe(Call.Ty), "double precision");
   Found.Argument = Spell.text(Call.NameWhere);
   return Found;
 }
 
-std::optional<Misfit> Inspector::checkSpelling(const Expr &Given) const {
+std::optional<BindingError> Inspector::checkSpelling(const Expr &Given) const {
   const Entity *Var = Given.Var;
   if (!Var->IsImplicit || Var->Kept != Storage::Local || !Var->Shape.empty() ||
       !StringRef(Var->Name).starts_with_insensitive("mpi_") ||
@@ -311,7 +315,7 @@ std::optional<Misfit> Inspector::checkSpelling(const Expr &Given) const {
   std::vector<StringRef> Meant = findLookalikes(Var->Name);
   if (Meant.empty())
     return std::nullopt;
-  Misfit Found = make(Misfit::Kind::UndeclaredConstant);
+  BindingError Found = make(BindingError::Kind::UndeclaredConstant);
   Found.Argument = Var->Name;
   Found.Advice = formatv("write {0}", Meant.front());
   Found.Repair = {{Given.Where, Meant.front().str()}};
@@ -319,15 +323,15 @@ std::optional<Misfit> Inspector::checkSpelling(const Expr &Given) const {
   return Found;
 }
 
-std::optional<Misfit> Inspector::checkVariable(StringRef Parameter,
-                                               const Expr &Given) const {
+std::optional<BindingError> Inspector::checkVariable(StringRef Parameter,
+                                                     const Expr &Given) const {
   if (!Given.is(ExprKind::Integer))
     return std::nullopt;
   return wrongType(Parameter, Given, "a constant", "a variable");
 }
 
-std::optional<Misfit> Inspector::checkStatus(const mpi::Parameter &Formal,
-                                             const Expr &Given) const {
+std::optional<BindingError> Inspector::checkStatus(const mpi::Parameter &Formal,
+                                                   const Expr &Given) const {
   const Entity *Var = Given.whole();
   // The memory after a dummy argument or a common variable may be meant.
   if (!Var || Var->Ty.Parts || Var->hasDescriptor() ||
@@ -337,7 +341,7 @@ std::optional<Misfit> Inspector::checkStatus(const mpi::Parameter &Formal,
   if (!Count || *Count >= StatusSize)
     return std::nullopt;
   bool IsOne = Formal.Passed != mpi::Passing::Array;
-  Misfit Found =
+  BindingError Found =
       wrongType(Formal.Name, Given,
                 Var->Shape.empty() ? "a scalar"
                                    : formatv("an array of {0}", *Count).str(),
@@ -361,16 +365,16 @@ std::optional<Misfit> Inspector::checkStatus(const mpi::Parameter &Formal,
 
 /// Unlike in C, the two constants differ, and MPI takes the wrong one for an
 /// array with room for one status.
-std::optional<Misfit> Inspector::checkIgnored(const mpi::Parameter &Formal,
-                                              const Expr &Given) const {
+std::optional<BindingError>
+Inspector::checkIgnored(const mpi::Parameter &Formal, const Expr &Given) const {
   if (Formal.Entries != mpi::Entry::Status ||
       Formal.Passed != mpi::Passing::Array ||
       Given.Name != "MPI_STATUS_IGNORE" ||
       Site.Actuals.front()->Folded.value_or(2) < 2)
     return std::nullopt;
   std::string Meant = ignoredStatus(Formal).str();
-  Misfit Found = wrongType(Formal.Name, Given, "a single status",
-                           "an array of statuses or " + Meant);
+  BindingError Found = wrongType(Formal.Name, Given, "a single status",
+                                 "an array of statuses or " + Meant);
   Found.Advice = "pass " + Meant;
   Found.Repair = {{Given.Where, Meant}};
   Found.IsEvident = true;
@@ -398,7 +402,7 @@ std::optional<StringRef> Inspector::evidentKind(const Entity &Var) const {
   return Wide == Var.Passes ? Kind : std::nullopt;
 }
 
-void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
+void Inspector::repairKind(BindingError &Found, const mpi::Parameter &Formal,
                            const Expr &Given, StringRef Kind) const {
   std::string Text = Spell.text(Given.Where);
   const Expr &Named = *withoutSubscripts(&Given);
@@ -438,8 +442,8 @@ void Inspector::repairKind(Misfit &Found, const mpi::Parameter &Formal,
 
 /// A record that is nothing but one integer has the layout of that integer, and
 /// one of several may serve as an array.
-std::optional<Misfit> Inspector::checkRecord(const mpi::Parameter &Formal,
-                                             const Expr &Given) const {
+std::optional<BindingError> Inspector::checkRecord(const mpi::Parameter &Formal,
+                                                   const Expr &Given) const {
   const Record &Parts = *Given.Ty.Parts;
   bool IsOneInteger = Parts.Members.size() == 1 && !Parts.HasDescriptors &&
                       !Parts.Members.front()->Ty.isFloating() &&
@@ -459,8 +463,8 @@ std::optional<Misfit> Inspector::checkRecord(const mpi::Parameter &Formal,
                    Needs);
 }
 
-std::optional<Misfit> Inspector::checkInteger(const mpi::Parameter &Formal,
-                                              const Expr &Given) const {
+std::optional<BindingError>
+Inspector::checkInteger(const mpi::Parameter &Formal, const Expr &Given) const {
   std::optional<StringRef> Kind = integerKindOf(*Site.Called, Formal);
   if (!Kind)
     return std::nullopt;
@@ -479,28 +483,28 @@ std::optional<Misfit> Inspector::checkInteger(const mpi::Parameter &Formal,
     return std::nullopt;
   if (isLogical(Formal))
     return wrongType(Formal.Name, Given, describe(Given.Ty), "a logical");
-  Misfit Found = wrongType(Formal.Name, Given, describe(Given.Ty),
-                           Kind->empty() ? "a default integer"
-                                         : "an " + integerOfKind(*Kind));
+  BindingError Found = wrongType(Formal.Name, Given, describe(Given.Ty),
+                                 Kind->empty() ? "a default integer"
+                                               : "an " + integerOfKind(*Kind));
   if (IsInteger)
     repairKind(Found, Formal, Given, *Kind);
   return Found;
 }
 
-std::optional<Misfit> Inspector::check(const mpi::Parameter &Formal,
-                                       const Expr &Given) const {
+std::optional<BindingError> Inspector::check(const mpi::Parameter &Formal,
+                                             const Expr &Given) const {
   if (Given.is(ExprKind::MpiConstant))
     return checkIgnored(Formal, Given);
   if (Formal.Use == mpi::Access::Out &&
       Formal.Passed == mpi::Passing::Reference)
-    if (std::optional<Misfit> Found = checkVariable(Formal.Name, Given))
+    if (std::optional<BindingError> Found = checkVariable(Formal.Name, Given))
       return Found;
   return Formal.Entries == mpi::Entry::Status ? checkStatus(Formal, Given)
                                               : checkInteger(Formal, Given);
 }
 
-std::optional<Misfit> Inspector::inspect() {
-  std::optional<Misfit> Found = checkCount();
+std::optional<BindingError> Inspector::inspect() {
+  std::optional<BindingError> Found = checkCount();
   if (!Site.IsComplete || Found)
     return Found;
   Found = checkResult();
@@ -512,7 +516,8 @@ std::optional<Misfit> Inspector::inspect() {
     return Found;
   for (auto [Formal, Actual] :
        llvm::zip_equal(Site.Called->Parameters, Site.Actuals)) {
-    std::optional<Misfit> Next = Actual ? check(Formal, *Actual) : std::nullopt;
+    std::optional<BindingError> Next =
+        Actual ? check(Formal, *Actual) : std::nullopt;
     if (!Found)
       Found = Next;
     // A call draws one warning, whose fix is for all its arguments.
@@ -528,8 +533,9 @@ std::optional<Misfit> Inspector::inspect() {
   return Found;
 }
 
-std::optional<Misfit> findMisfit(const Matched &Site, const Procedure &Caller,
-                                 const Spelling &Spell) {
+std::optional<BindingError> findBindingError(const Matched &Site,
+                                             const Procedure &Caller,
+                                             const Spelling &Spell) {
   return Inspector(Site, Caller, Spell).inspect();
 }
 
@@ -558,8 +564,8 @@ static const Expr *findUndeclared(const Block &All) {
   return nullptr;
 }
 
-std::optional<Misfit> findUndeclaredRead(const Procedure &In,
-                                         const Spelling &Spell) {
+std::optional<BindingError> findUndeclaredRead(const Procedure &In,
+                                               const Spelling &Spell) {
   const Expr *Found = In.Sees.HasAll ? nullptr : findUndeclared(In.Body);
   if (!Found || !Found->Where)
     return std::nullopt;

@@ -10,12 +10,13 @@
 namespace mpitidy::fortran {
 
 /// The first thing that is wrong with a call in `Caller`.
-std::optional<ir::Misfit>
-findMisfit(const Matched &Site, const Procedure &Caller, const Spelling &Spell);
+std::optional<ir::BindingError> findBindingError(const Matched &Site,
+                                                 const Procedure &Caller,
+                                                 const Spelling &Spell);
 
 /// A constant that `In` lacks, and reads other than as an argument.
-std::optional<ir::Misfit> findUndeclaredRead(const Procedure &In,
-                                             const Spelling &Spell);
+std::optional<ir::BindingError> findUndeclaredRead(const Procedure &In,
+                                                   const Spelling &Spell);
 
 } // namespace mpitidy::fortran
 

@@ -81,7 +81,7 @@ std::vector<std::string> modulesDefinedIn(StringRef Text, bool IsFixedForm) {
   return Names;
 }
 
-ModuleIndex::ModuleIndex(llvm::ArrayRef<Source> Project) {
+ModuleSources::ModuleSources(llvm::ArrayRef<Source> Project) {
   for (const Source &Each : Project)
     if (auto Text = flangFiles().getBufferForFile(Each.Path))
       for (const std::string &Name :
@@ -119,8 +119,8 @@ std::vector<Source> withAddedSources(llvm::ArrayRef<Source> Project,
   return All;
 }
 
-const Source *ModuleIndex::find(const std::string &Module,
-                                const Source &User) const {
+const Source *ModuleSources::find(const std::string &Module,
+                                  const Source &User) const {
   auto Found = Definitions.find(Module);
   if (Found == Definitions.end())
     return nullptr;
@@ -132,7 +132,7 @@ const Source *ModuleIndex::find(const std::string &Module,
   return IsTied ? nullptr : &Best;
 }
 
-std::string ModuleIndex::describe() const {
+std::string ModuleSources::describe() const {
   std::string All;
   for (const auto &[Name, Sources] : Definitions)
     for (const Source &Each : Sources)

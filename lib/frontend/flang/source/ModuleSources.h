@@ -22,10 +22,10 @@ std::vector<frontend::Source>
 withAddedSources(llvm::ArrayRef<frontend::Source> Project,
                  const frontend::Overlay &Texts);
 
-class ModuleIndex {
+class ModuleSources {
 public:
   /// Reads all the files, but parses none.
-  explicit ModuleIndex(llvm::ArrayRef<frontend::Source> Project);
+  explicit ModuleSources(llvm::ArrayRef<frontend::Source> Project);
 
   /// The definition that is nearest to `User`. Null if there is none, or if two
   /// are equally near.

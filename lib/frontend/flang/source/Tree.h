@@ -122,7 +122,7 @@ struct Entity {
   unsigned NamesInStatement = 0;
 
   /// What Flang says of its shape or value may rest on a guess.
-  bool IsDoubtful = false;
+  bool IsUnreliable = false;
   bool IsInitialized = false;
   bool IsOptional = false;
   bool IsReadOnly = false;
@@ -215,7 +215,7 @@ struct Expr {
   ir::Operator Op = ir::Operator::Add;
   Binding Through = Binding::Legacy;
   /// Something in it is unknown, so Flang's type and value may be guesses.
-  bool IsDoubtful = false;
+  bool IsUnreliable = false;
   /// Its value alone would not say all: it holds an MPI constant or `sizeof`.
   bool KeepsForm = false;
   /// Flang's value for it is wrong: it holds the index of an implied loop, or

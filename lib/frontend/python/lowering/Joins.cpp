@@ -11,7 +11,7 @@ static bool isSame(Code A, Code B) {
   // Each of two equal constants in the source may have to be repaired.
   bool IsConstant = A->is(NodeKind::Integer) || (A->is(NodeKind::MpiConstant) &&
                                                  A->Implicit && B->Implicit);
-  return IsConstant && A->Kind == B->Kind && A->Value == B->Value;
+  return IsConstant && A->Kind == B->Kind && A->number() == B->number();
 }
 
 static bool haveSameAxes(const View &A, const View &B) {
@@ -201,8 +201,8 @@ Value Lowering::widenSlot(Slot Changed, const Value &A, const Value &B,
 
 /// Returns whether it fits. Without `Into`, it only lets escape what the mould
 /// cannot keep track of, which must come first.
-bool Lowering::pour(const Value &Mould, const Value &Source, const Junction &At,
-                    Copies *Into) {
+bool Lowering::assignPhi(const Value &Phi, const Value &Source,
+                         const Junction &At, Copies *Into) {
   auto Put = [&](Code Cast, function_ref<Code()> From) {
     if (!Cast || !At.Merged.contains(Cast))
       return !Cast || isSame(Cast, From());
@@ -213,66 +213,64 @@ bool Lowering::pour(const Value &Mould, const Value &Source, const Junction &At,
   auto Copy = [&](Code Cast, Code From) {
     return (!Cast || From) && Put(Cast, [&] { return From; });
   };
-  if (Mould.is(Kind::Unknown)) {
+  if (Phi.is(Kind::Unknown)) {
     if (!Into)
       escape(Source);
-    return (!Mould.Object || Mould.Object == Source.Object) &&
-           (!Mould.IsPlain || Source.isData()) &&
-           Put(Mould.Number, [&] { return token(Source); });
+    return (!Phi.Object || Phi.Object == Source.Object) &&
+           (!Phi.IsPlain || Source.isData()) &&
+           Put(Phi.Number, [&] { return token(Source); });
   }
-  if (Mould.is(Kind::Run)) {
+  if (Phi.is(Kind::Run)) {
     if (!Source.is(Kind::Run) && !Source.is(Kind::Tuple))
       return false;
-    std::vector<Value> All = itemsOf(Mould);
+    std::vector<Value> All = itemsOf(Phi);
     llvm::append_range(All, itemsOf(Source));
-    if (Mould.IsVacant && llvm::any_of(All, [](const Value &Each) {
+    if (Phi.IsVacant && llvm::any_of(All, [](const Value &Each) {
           return !Each.is(Kind::None);
         }))
       return false;
     All = sampleOf(All);
-    if (!All.empty() &&
-        (Mould.Items.empty() || All[0].Is != Mould.Items[0].Is ||
-         All[0].IsPlain != Mould.Items[0].IsPlain ||
-         All[0].IsGathered != Mould.Items[0].IsGathered ||
-         All[0].IsWeak != Mould.Items[0].IsWeak))
+    if (!All.empty() && (Phi.Items.empty() || All[0].Is != Phi.Items[0].Is ||
+                         All[0].IsPlain != Phi.Items[0].IsPlain ||
+                         All[0].IsGathered != Phi.Items[0].IsGathered ||
+                         All[0].IsWeak != Phi.Items[0].IsWeak))
       return false;
     if (Source.is(Kind::Run)) {
       if (!Into && !Source.Items.empty() && Source.Items[0].is(Kind::Handle) &&
           !All[0].is(Kind::Handle))
         escape(Source);
-      return Copy(Mould.Number, Source.Number);
+      return Copy(Phi.Number, Source.Number);
     }
     if (Into)
-      return Copy(Mould.Number, toRun(Source, Mould.Items).Number);
+      return Copy(Phi.Number, toRun(Source, Phi.Items).Number);
     for (const Value &Each : Source.Items)
-      store(Each, Mould.Items[0]);
-    return At.Merged.contains(Mould.Number);
+      store(Each, Phi.Items[0]);
+    return At.Merged.contains(Phi.Number);
   }
   if (Source.is(Kind::None))
-    return Mould.is(Kind::None) ||
-           (Mould.Presence && Copy(Mould.Presence, literal(0)));
-  if (Mould.is(Kind::Handle) && Source.is(Kind::Unknown) && !At.IsLoop)
-    return Put(Mould.Number, [&] { return token(Source); }) &&
-           Copy(Mould.Presence, literal(1));
-  bool TakesAny = (Mould.is(Kind::Text) && !Mould.Name) ||
-                  (Mould.is(Kind::Real) && Mould.Items.empty());
-  if (Mould.Is != Source.Is || (!TakesAny && !isSameObject(Mould, Source)) ||
-      (Source.Presence && !Mould.Presence) ||
-      Mould.isComplex() != Source.isComplex() ||
-      (Mould.Type && !Mould.is(Kind::Library) &&
-       Mould.Type != Source.dtype()) ||
-      (Mould.IsWeak && !Source.IsWeak) || (Mould.IsTruth && !Source.IsTruth) ||
-      (Mould.IsNatural && !Source.IsNatural))
+    return Phi.is(Kind::None) ||
+           (Phi.Presence && Copy(Phi.Presence, literal(0)));
+  if (Phi.is(Kind::Handle) && Source.is(Kind::Unknown) && !At.IsLoop)
+    return Put(Phi.Number, [&] { return token(Source); }) &&
+           Copy(Phi.Presence, literal(1));
+  bool TakesAny = (Phi.is(Kind::Text) && !Phi.Name) ||
+                  (Phi.is(Kind::Real) && Phi.Items.empty());
+  if (Phi.Is != Source.Is || (!TakesAny && !isSameObject(Phi, Source)) ||
+      (Source.Presence && !Phi.Presence) ||
+      Phi.isComplex() != Source.isComplex() ||
+      (Phi.Type && !Phi.is(Kind::Library) && Phi.Type != Source.dtype()) ||
+      (Phi.IsWeak && !Source.IsWeak) || (Phi.IsTruth && !Source.IsTruth) ||
+      (Phi.IsNatural && !Source.IsNatural))
     return false;
   bool Fits =
-      Copy(Mould.Number, Source.Number) &&
-      Copy(Mould.Presence, Source.Presence ? Source.Presence : literal(1));
-  for (auto [Cast, Item] : llvm::zip(Mould.Items, Source.Items))
-    Fits &= pour(Cast, Item, At, Into);
-  if (!Mould.Elements)
+      Copy(Phi.Number, Source.Number) &&
+      Copy(Phi.Presence, Source.Presence ? Source.Presence : literal(1));
+  for (auto [Cast, Item] : llvm::zip(Phi.Items, Source.Items))
+    Fits &= assignPhi(Cast, Item, At, Into);
+  if (!Phi.Elements)
     return Fits;
 
-  const View &Cast = *Mould.Elements;
+  const View &Cast = *Phi.Elements;
   const View &From = *Source.Elements;
   if ((Cast.Type && Cast.Type != From.Type) || Cast.IsNumPy != From.IsNumPy ||
       (From.IsGuessed && !Cast.IsGuessed) ||
@@ -362,40 +360,40 @@ void Lowering::join(std::vector<Arrival> Paths) {
   unifyLists(Paths);
   Junction At;
   State Joined;
-  std::map<Slot, Value> Moulds;
+  std::map<Slot, Value> Phis;
   auto PourAll = [&](Arrival &Path, Copies *Into) {
     within(Path, [&] {
-      for (const auto &[Where, Mould] : Moulds)
+      for (const auto &[Where, Phi] : Phis)
         if (const Value *Own = find(Where))
-          pour(Mould, *Own, At, Into);
+          assignPhi(Phi, *Own, At, Into);
     });
   };
   // What escapes from one slot may change another.
   for (unsigned Before = Changes - 1; Before != Changes;) {
     Before = Changes;
     Joined = Paths[0].Was;
-    Moulds.clear();
+    Phis.clear();
     for (const Arrival &Path : llvm::drop_begin(Paths))
       Joined.Slots.insert(Path.Was.Slots.begin(), Path.Was.Slots.end());
     for (auto [Where, First] : Joined.Slots) {
-      Maybe Mould;
+      Maybe Phi;
       bool IsPartial = false;
       for (const Arrival &Path : Paths) {
         auto Own = Path.Was.Slots.find(Where);
         if (Own == Path.Was.Slots.end())
           IsPartial = true;
         else if (Own->second != First)
-          Mould = widenSlot(Where, Mould ? *Mould : *First, *Own->second, At);
+          Phi = widenSlot(Where, Phi ? *Phi : *First, *Own->second, At);
       }
       const Object &Owner = Objects[Where.first];
       // Without the slot, it has what it had before it came into view.
       if (IsPartial && Owner.IsOpen)
-        Mould = Value();
+        Phi = Value();
       // Or what an earlier iteration left, whose temporaries are reused.
-      else if (IsPartial && LoopDepth > 0 && !Mould && Owner.Scope)
-        Mould = loosen(*First, At);
-      if (Mould)
-        Moulds.emplace(Where, std::move(*Mould));
+      else if (IsPartial && LoopDepth > 0 && !Phi && Owner.Scope)
+        Phi = loosen(*First, At);
+      if (Phi)
+        Phis.emplace(Where, std::move(*Phi));
     }
     for (Arrival &Path : Paths)
       PourAll(Path, nullptr);
@@ -406,8 +404,8 @@ void Lowering::join(std::vector<Arrival> Paths) {
     within(Path, [&] { perform(All, /*MayOverlap=*/false); });
   }
   Now = std::move(Joined);
-  for (auto &[Where, Mould] : Moulds)
-    set(Where, std::move(Mould));
+  for (auto &[Where, Phi] : Phis)
+    set(Where, std::move(Phi));
 }
 
 Value Lowering::takeYielded() {

@@ -296,8 +296,9 @@ Value Lowering::sliceList(const Value &Whole, const Value &Slice) {
   if (Held.is(Kind::Tuple) && ir::literalValue(First) &&
       ir::literalValue(Count) && ir::literalValue(Step)) {
     Value Some = Value::tuple({});
-    for (std::int64_t Index = 0; Index < Count->Value; ++Index)
-      Some.Items.push_back(Held.Items[First->Value + Index * Step->Value]);
+    for (std::int64_t Index = 0; Index < Count->number(); ++Index)
+      Some.Items.push_back(
+          Held.Items[First->number() + Index * Step->number()]);
     return Whole.is(Kind::List) ? container(Kind::List, Some) : Some;
   }
   std::optional<Sequence> All =

@@ -19,7 +19,7 @@ constexpr std::size_t MostNodes = 300000;
 
 /// Widens the moulds of the slots whose values at the end of an iteration do
 /// not fit them. Returns whether all did.
-bool Lowering::fitHead(std::map<Slot, Value> &Moulds, const State &Head,
+bool Lowering::fitHead(std::map<Slot, Value> &Phis, const State &Head,
                        Junction &At, bool IsLastTry) {
   bool Fits = true;
   for (unsigned Before = Changes - 1; Fits && Before != Changes;) {
@@ -27,17 +27,17 @@ bool Lowering::fitHead(std::map<Slot, Value> &Moulds, const State &Head,
     for (auto [Where, Old] : Head.Slots) {
       const Value *Found = find(Where);
       Value New = Found ? *Found : Value();
-      if (Found == Old || pour(*Old, New, At, nullptr))
+      if (Found == Old || assignPhi(*Old, New, At, nullptr))
         continue;
       Fits = false;
-      Moulds[Where] = IsLastTry ? Value() : widenSlot(Where, *Old, New, At);
+      Phis[Where] = IsLastTry ? Value() : widenSlot(Where, *Old, New, At);
     }
   }
   // These are read before they are set, so an earlier iteration gives them.
   for (Slot Where : Missed) {
     if (!Head.Slots.contains(Where) && find(Where) &&
         Where.first < Head.FirstNewObject) {
-      Moulds[Where] = {};
+      Phis[Where] = {};
       Fits = false;
     }
   }
@@ -57,12 +57,12 @@ std::map<Lowering::Slot, Value> Lowering::carry(const Tree &Whole,
     if (Owner.Scope && File.Text.namesOf(*Owner.Scope).reads(Where.second) ==
                            File.Text.namesOf(Whole).reads(Where.second))
       continue;
-    Value Mould = Held->is(Kind::Unknown) ? Value{.IsPlain = Held->IsPlain}
-                                          : loosen(*Held, At);
+    Value Phi = Held->is(Kind::Unknown) ? Value{.IsPlain = Held->IsPlain}
+                                        : loosen(*Held, At);
     if (Owner.IsOpen)
-      Mould = {};
-    pour(Mould, *Held, At, &All);
-    Carried.emplace(Where, std::move(Mould));
+      Phi = {};
+    assignPhi(Phi, *Held, At, &All);
+    Carried.emplace(Where, std::move(Phi));
   }
   perform(All, /*MayOverlap=*/false);
   return Carried;
@@ -75,12 +75,12 @@ void Lowering::loop(const Tree &Whole, function_ref<Code()> Test,
   State Before = Now;
   Before.FirstNewObject = Objects.size();
   Junction At{.IsLoop = true};
-  std::map<Slot, Value> Moulds;
+  std::map<Slot, Value> Phis;
   for (const auto &Each : File.Text.namesOf(Whole).Bound) {
     Slot Where{scopeOf(Each.first, Scope), Each.first};
     if (const Value *Old = find(Where);
         Old && (Old->mayBeInteger() || Old->is(Kind::Handle)))
-      Moulds[Where] = loosen(*Old, At);
+      Phis[Where] = loosen(*Old, At);
   }
   for (unsigned Try = 1;; ++Try) {
     Now = Before;
@@ -89,18 +89,18 @@ void Lowering::loop(const Tree &Whole, function_ref<Code()> Test,
     ir::Node *Entry = blockOf([&] {
       for (unsigned Earlier = Changes - 1; Earlier != Changes;) {
         Earlier = Changes;
-        for (auto &[Where, Mould] : Moulds)
+        for (auto &[Where, Phi] : Phis)
           if (const Value *Old = find(Where);
-              Old && !pour(Mould, *Old, At, nullptr)) {
-            Mould = {};
+              Old && !assignPhi(Phi, *Old, At, nullptr)) {
+            Phi = {};
             ++Changes;
           }
       }
       Copies All;
-      for (const auto &[Where, Mould] : Moulds) {
+      for (const auto &[Where, Phi] : Phis) {
         if (const Value *Old = find(Where))
-          pour(Mould, *Old, At, &All);
-        set(Where, Mould);
+          assignPhi(Phi, *Old, At, &All);
+        set(Where, Phi);
       }
       perform(All, /*MayOverlap=*/false);
     });
@@ -120,14 +120,14 @@ void Lowering::loop(const Tree &Whole, function_ref<Code()> Test,
       Body();
       if (!Now.Live)
         return;
-      Fits = fitHead(Moulds, Head, At, Try >= MostTries);
+      Fits = fitHead(Phis, Head, At, Try >= MostTries);
       if (!Fits)
         return;
       Carried = carry(Whole, Head);
       Copies All;
-      for (const auto &[Where, Mould] : Moulds)
+      for (const auto &[Where, Phi] : Phis)
         if (const Value *New = find(Where); New && New != Head.Slots[Where])
-          pour(Mould, *New, At, &All);
+          assignPhi(Phi, *New, At, &All);
       perform(All, /*MayOverlap=*/true);
     });
     if (!Fits) {
@@ -140,8 +140,8 @@ void Lowering::loop(const Tree &Whole, function_ref<Code()> Test,
                       {Testing->Operands.empty() ? Holds : Testing, Iteration,
                        Step ? Step : block()}));
     Now = std::move(Done);
-    for (const auto &[Where, Mould] : Carried) {
-      const Value *Kept = &Values.emplace_back(Mould);
+    for (const auto &[Where, Phi] : Carried) {
+      const Value *Kept = &Values.emplace_back(Phi);
       Now.Slots.emplace(Where, Kept);
       for (Arrival &Each : Break.Arrivals)
         Each.Was.Slots.emplace(Where, Kept);
@@ -224,8 +224,8 @@ Lowering::Iteration Lowering::iterationOver(const Tree &Iterable) {
   if (llvm::any_of(Parts, [](const Iteration &Each) { return !Each.Items; }))
     return {std::nullopt, hold(Length), Row};
   std::vector<Value> Rows;
-  Rows.reserve(Length->Value);
-  for (std::int64_t Index = 0; Index < Length->Value; ++Index)
+  Rows.reserve(Length->number());
+  for (std::int64_t Index = 0; Index < Length->number(); ++Index)
     Rows.push_back(Row(literal(Index)));
   return {Rows};
 }

@@ -7,9 +7,9 @@
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_LOWERING_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_LOWERING_H
 
-#include "lib/frontend/python/tables/Methods.h"
 #include "lib/frontend/python/lowering/Unit.h"
 #include "lib/frontend/python/lowering/Value.h"
+#include "lib/frontend/python/tables/Methods.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -178,8 +178,8 @@ private:
   Value widenArrays(const View &A, const View &B, Junction &At);
   Value widenSlot(Slot Changed, const Value &A, const Value &B, Junction &At);
   Value loosen(const Value &Old, Junction &At);
-  bool pour(const Value &Mould, const Value &Source, const Junction &At,
-            Copies *Into);
+  bool assignPhi(const Value &Phi, const Value &Source, const Junction &At,
+                 Copies *Into);
   void perform(const Copies &All, bool MayOverlap);
   void within(Arrival &Path, function_ref<void()> Work);
   void unifyLists(std::vector<Arrival> &Paths);
@@ -206,7 +206,7 @@ private:
   // Loops.cpp
   void loop(const Tree &Whole, function_ref<Code()> Test,
             function_ref<void()> Body, Code Step, Exit &Break);
-  bool fitHead(std::map<Slot, Value> &Moulds, const State &Head, Junction &At,
+  bool fitHead(std::map<Slot, Value> &Phis, const State &Head, Junction &At,
                bool IsLastTry);
   std::map<Slot, Value> carry(const Tree &Whole, const State &Head);
   Iteration iterationOver(const Tree &Iterable);

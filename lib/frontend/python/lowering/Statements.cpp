@@ -364,7 +364,7 @@ void Lowering::leave(Exit &To) {
     Now.Slots[Yielded] = Result;
   ir::Node *Tail = block();
   ir::Node *Jump = Make->action(To.Label ? NodeKind::Goto : NodeKind::Return);
-  Jump->Value = To.Label;
+  Jump->setLabel(To.Label);
   emit(Tail);
   emit(Jump);
   To.Arrivals.push_back({std::exchange(Now, {.Live = false}), Tail});
@@ -375,7 +375,7 @@ void Lowering::arrive(Exit &At) {
     return;
   ir::Node *Tail = block();
   ir::Node *Label = Make->action(NodeKind::Label);
-  Label->Value = At.Label;
+  Label->setLabel(At.Label);
   emit(Tail);
   emit(Label);
   At.Arrivals.push_back({std::move(Now), Tail});

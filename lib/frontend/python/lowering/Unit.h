@@ -3,10 +3,10 @@
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_UNIT_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_UNIT_H
 
-#include "lib/frontend/python/tables/Dtype.h"
 #include "lib/frontend/python/names/Outline.h"
-#include "lib/frontend/python/syntax/Spelling.h"
 #include "lib/frontend/python/names/Startup.h"
+#include "lib/frontend/python/syntax/Spelling.h"
+#include "lib/frontend/python/tables/Dtype.h"
 #include "lib/ir/Builder.h"
 
 #include "llvm/ADT/DenseSet.h"

@@ -6,8 +6,8 @@
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_VALUE_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_VALUE_H
 
-#include "lib/frontend/python/tables/Dtype.h"
 #include "lib/frontend/python/parser/Tree.h"
+#include "lib/frontend/python/tables/Dtype.h"
 #include "lib/ir/Builder.h"
 #include "lib/mpi/Constant.h"
 

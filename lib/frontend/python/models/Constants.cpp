@@ -43,7 +43,7 @@ Code Lowering::constant(StringRef Name) {
   ir::Node *Made =
       Make->make(NodeKind::MpiConstant, IsAddress ? File.Pointer : Ty);
   Made->Name = Name;
-  Made->Value = valueOf(Named);
+  Made->setNumber(valueOf(Named));
   Made->Where = {};
   return Made;
 }

@@ -6,6 +6,7 @@
 
 #include "lib/frontend/python/parser/Tree.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 

@@ -1,7 +1,7 @@
 // What a fix takes for granted about text that the IR does not show.
 
-#ifndef MPITIDY_CHECKS_FIXPREMISES_H
-#define MPITIDY_CHECKS_FIXPREMISES_H
+#ifndef MPITIDY_CHECKS_SUPPORT_API_FIXPREMISES_H
+#define MPITIDY_CHECKS_SUPPORT_API_FIXPREMISES_H
 
 #include <cstdint>
 #include <string>

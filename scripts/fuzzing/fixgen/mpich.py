@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mpigen.mpich import LAUNCHER, compile_c, launch
+from fuzzing.mpigen.mpich import LAUNCHER, compile_c, launch
 
 from .program import COMPILERS, LOST, RIGHT, Configuration, Program
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from checkout import DATABASE
+from lib.checkout import DATABASE
 
 # What each rank prints, and what it prints too if a side effect did not happen.
 RIGHT, LOST = "right", "lost"

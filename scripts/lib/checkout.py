@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 DATABASE = "compile_commands.json"
 C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".C")
 # With any prefix, as in hypre_MPI_Bcast.

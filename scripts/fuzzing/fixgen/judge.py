@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from linter import LintError, lint
+from lib.linter import LintError, lint
 
 from .mpich import Build, Mpich
 from .program import Configuration, Program

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from checkout import MPI_CALL
+from lib.checkout import MPI_CALL
 
 from .procedures import DATA, Data
 from .syntax import FUNCTIONS, LOOPS, Kind, Node, Tree

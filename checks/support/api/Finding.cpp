@@ -1,6 +1,6 @@
 // How a finding gives up its fix.
 
-#include "checks/Finding.h"
+#include "checks/support/api/Finding.h"
 
 #include "llvm/ADT/STLExtras.h"
 

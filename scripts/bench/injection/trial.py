@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from checkout import Unit, write_database
-from linter import Finding, LintError, lint
-from peers import AST_CHECKS, lint_with_peer
+from lib.checkout import Unit, write_database
+from lib.linter import Finding, LintError, lint
+from bench.peers import AST_CHECKS, lint_with_peer
 
 from .project import Injection, Project
 from .syntax import parse

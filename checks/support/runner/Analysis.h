@@ -1,9 +1,9 @@
 // Runs the checks on one translation unit.
 
-#ifndef MPITIDY_CHECKS_ANALYSIS_H
-#define MPITIDY_CHECKS_ANALYSIS_H
+#ifndef MPITIDY_CHECKS_SUPPORT_RUNNER_ANALYSIS_H
+#define MPITIDY_CHECKS_SUPPORT_RUNNER_ANALYSIS_H
 
-#include "checks/Finding.h"
+#include "checks/support/api/Finding.h"
 #include "lib/engine/events/Cutoff.h"
 #include "lib/engine/events/Statistics.h"
 #include "lib/ir/Module.h"
@@ -22,6 +22,8 @@ struct AnalysisOptions {
   std::vector<llvm::StringRef> Enabled;
   /// The process counts that the program is run with; guessed if empty.
   std::vector<int> ProcessCounts;
+  /// The function whose runs `AnalysisResult::Trace` describes, if any.
+  std::string Traced;
 };
 
 struct AnalysisResult {
@@ -29,6 +31,8 @@ struct AnalysisResult {
   std::vector<Finding> Findings;
   std::vector<engine::Cutoff> Cutoffs;
   engine::Statistics Stats;
+  /// Empty if the unit has no function of the name asked for.
+  std::string Trace;
 };
 
 /// Shares no state between calls, so units may be analysed in parallel.

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from linter import Finding, LintError
+from lib.linter import Finding, LintError
 
 CLANG_TIDY = "clang-tidy-22"
 AST_CHECKS = "mpi-*"

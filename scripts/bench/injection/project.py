@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from checkout import MPI_CALL, Unit, read_units
+from lib.checkout import MPI_CALL, Unit, read_units
 
 from . import data_faults, lifetime_faults, rank_faults
 from .procedures import COLLECTIVES, DATA

@@ -1,9 +1,9 @@
 // What a check is given, and how it reports.
 
-#ifndef MPITIDY_CHECKS_CHECK_H
-#define MPITIDY_CHECKS_CHECK_H
+#ifndef MPITIDY_CHECKS_SUPPORT_API_CHECK_H
+#define MPITIDY_CHECKS_SUPPORT_API_CHECK_H
 
-#include "checks/Finding.h"
+#include "checks/support/api/Finding.h"
 #include "lib/engine/events/Observer.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -48,7 +48,7 @@ struct Fault : Finding {
   /// be told.
   const ir::Node *Culprit = nullptr;
   bool Stalls = false;
-  bool IsInDoubt = false;
+  bool IsUncertain = false;
   /// The fix changes nothing in the states that are right as they are.
   bool FixSuitsAll = false;
   /// It adds a call that any state can take.
@@ -79,12 +79,12 @@ public:
 
   Fault &warn(ir::Range Where, std::string Message);
   /// Warns at the call.
-  Fault &warn(const engine::Call &Reached, const engine::Argument &Blamed,
+  Fault &warn(const engine::MpiCall &Reached, const engine::Argument &Blamed,
               std::string Message);
 
   /// Warns at a call that the state of a resource forbids, and notes the call
   /// that brought that about.
-  Fault &warn(const engine::Call &Reached, const engine::Argument &Blamed,
+  Fault &warn(const engine::MpiCall &Reached, const engine::Argument &Blamed,
               std::string Message, const engine::Status &Cause,
               std::string Note);
 
@@ -94,15 +94,15 @@ public:
 };
 
 #define CALL_CHECK(Name, Function, Sharing)                                    \
-  void Function(const engine::Call &Call, Reporter &Report);
+  void Function(const engine::MpiCall &Call, Reporter &Report);
 #define ACCESS_CHECK(Name, Function)                                           \
-  void Function(const engine::StrayAccess &Access, Reporter &Report);
-#define MISHAP_CHECK(Name, Function)                                           \
-  void Function(const engine::Mishap &Met, Reporter &Report);
+  void Function(const engine::RemotePointerUse &Access, Reporter &Report);
+#define RESOURCE_CHECK(Name, Function)                                         \
+  void Function(const engine::ResourceFault &Misuse, Reporter &Report);
 #define TRAFFIC_CHECK(Name, Function)                                          \
   void Function(const engine::Traffic &Exchanged, Reporter &Report);
-#define LONE_CHECK(Name, Function)                                             \
-  void Function(const engine::LoneCollective &Lone, Reporter &Report);
+#define DIVERGENCE_CHECK(Name, Function)                                       \
+  void Function(const engine::DivergentCollective &Divergent, Reporter &Report);
 #define TEXT_CHECK(Name, Checker)                                              \
   void Checker(const ir::Function &Owner, Reporter &Report);
 #define SOURCE_CHECK(Name, Function)                                           \

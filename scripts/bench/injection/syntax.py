@@ -10,7 +10,7 @@ from enum import IntEnum
 from functools import cache, cached_property
 from typing import Any
 
-from checkout import Unit
+from lib.checkout import Unit
 
 
 class Kind(IntEnum):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from linter import Finding, LintError, lint
+from lib.linter import Finding, LintError, lint
 
 from .mpich import Executable, Outcome, Run
 from .program import Program

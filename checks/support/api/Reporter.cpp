@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "checks/support/api/Check.h"
 
 namespace mpitidy::checks {
 
@@ -41,14 +41,14 @@ Fault &Reporter::warn(ir::Range Where, std::string Message) {
   return Made;
 }
 
-Fault &Reporter::warn(const engine::Call &Reached,
+Fault &Reporter::warn(const engine::MpiCall &Reached,
                       const engine::Argument &Blamed, std::string Message) {
   Fault &Made = warn(Reached.Site.Where, std::move(Message));
   Made.Blamed = Blamed.Index;
   return Made;
 }
 
-Fault &Reporter::warn(const engine::Call &Reached,
+Fault &Reporter::warn(const engine::MpiCall &Reached,
                       const engine::Argument &Blamed, std::string Message,
                       const engine::Status &Cause, std::string Note) {
   Fault &Made = warn(Reached, Blamed, std::move(Message));

@@ -1,9 +1,9 @@
 // What a check has to say, ready for any output.
 
-#ifndef MPITIDY_CHECKS_FINDING_H
-#define MPITIDY_CHECKS_FINDING_H
+#ifndef MPITIDY_CHECKS_SUPPORT_API_FINDING_H
+#define MPITIDY_CHECKS_SUPPORT_API_FINDING_H
 
-#include "checks/FixPremises.h"
+#include "checks/support/api/FixPremises.h"
 #include "lib/ir/Syntax.h"
 
 #include "llvm/ADT/StringRef.h"

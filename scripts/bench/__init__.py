@@ -1,0 +1,1 @@
+"""What the bench-*, inject and real-findings scripts measure with."""

@@ -1,0 +1,1 @@
+"""The programs that fuzz, differential and fix-property generate."""

@@ -1,0 +1,1 @@
+"""What all the measuring and fuzzing scripts share."""
