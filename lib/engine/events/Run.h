@@ -19,6 +19,7 @@ namespace mpitidy::engine {
 /// The arm to take at some branches on input. At any other, both are joined.
 using Scenario = llvm::SmallVector<std::pair<const ir::Node *, bool>, 4>;
 
+class Trace;
 class Network;
 class DivergentCollectives;
 
@@ -36,6 +37,8 @@ struct RunPlan {
   DivergentCollectives *Tests = nullptr;
   /// Exceptions are thrown and caught. In other runs, a `throw` ends its path.
   bool EntersHandlers = false;
+  /// Null unless `--trace` names the root.
+  Trace *Log = nullptr;
 };
 
 struct RunResult {

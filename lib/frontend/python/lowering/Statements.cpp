@@ -364,7 +364,8 @@ void Lowering::leave(Exit &To) {
     Now.Slots[Yielded] = Result;
   ir::Node *Tail = block();
   ir::Node *Jump = Make->action(To.Label ? NodeKind::Goto : NodeKind::Return);
-  Jump->setLabel(To.Label);
+  if (To.Label)
+    Jump->setLabel(To.Label);
   emit(Tail);
   emit(Jump);
   To.Arrivals.push_back({std::exchange(Now, {.Live = false}), Tail});
