@@ -3,13 +3,17 @@
 #ifndef MPITIDY_LIB_IR_SOURCE_H
 #define MPITIDY_LIB_IR_SOURCE_H
 
+#include "llvm/ADT/StringRef.h"
+
 #include <cstdint>
 #include <string>
+#include <utility>
 
 namespace mpitidy::ir {
 
-/// A position that only the front end can interpret; 0 is nowhere. All
-/// instantiations of a template share their positions.
+/// Stands for a file and an offset, which `Syntax::locate` gives; 0 is nowhere.
+/// Each expansion of a macro has positions of its own, and all instantiations
+/// of a template share theirs.
 using Position = std::uint32_t;
 
 /// The tokens from `Begin` to `End`, both included.
@@ -19,6 +23,17 @@ struct Range {
 
   explicit operator bool() const { return Begin != 0; }
   bool operator==(const Range &) const = default;
+  bool operator<(const Range &Other) const {
+    return std::pair(Begin, End) < std::pair(Other.Begin, Other.End);
+  }
+};
+
+/// Where a position is shown. The path belongs to the module's `Syntax`.
+struct Location {
+  llvm::StringRef Path;
+  /// In bytes, from 0.
+  unsigned Offset = 0;
+  unsigned Line = 0;
 };
 
 /// One change to the source.

@@ -1,9 +1,7 @@
 #include "tool/cache/Entry.h"
 
+#include "lib/ir/storage/Archive.h"
 #include "tool/support/Digest.h"
-
-#include "llvm/Support/DataExtractor.h"
-#include "llvm/Support/LEB128.h"
 
 using namespace llvm;
 
@@ -14,29 +12,12 @@ using clang::tooling::Replacements;
 
 namespace {
 
-/// Writes values, or reads them, so that one list of fields serves both ways.
-/// JSON would not do: paths and source text need not be UTF-8.
-class Archive {
+class EntryArchive : public ir::Archive<EntryArchive> {
 public:
-  explicit Archive(raw_ostream &Out) : Out(&Out) {}
-  explicit Archive(StringRef Bytes) : In(Bytes, /*IsLittleEndian=*/true, 0) {}
+  using Archive::transfer;
 
-  template <typename... Ts> void operator()(Ts &...Values) {
-    (transfer(Values), ...);
-  }
-
-  /// Whether all the bytes were read, and no more were wanted.
-  bool finish() { return !errorToBool(At.takeError()) && In.eof(At); }
-
-private:
-  template <typename T>
-    requires std::is_integral_v<T> || std::is_enum_v<T>
-  void transfer(T &Number) {
-    if (Out)
-      encodeULEB128(static_cast<std::uint64_t>(Number), *Out);
-    else
-      Number = static_cast<T>(In.getULEB128(At));
-  }
+  explicit EntryArchive(raw_ostream &Out) : Archive(Out) {}
+  explicit EntryArchive(StringRef Bytes) : Archive(Bytes) {}
 
   void transfer(Seconds &Time) {
     auto Bits = std::bit_cast<std::uint64_t>(Time.count());
@@ -44,41 +25,11 @@ private:
     Time = Seconds(std::bit_cast<double>(Bits));
   }
 
-  void transfer(std::string &Text) {
-    size_t Size = Text.size();
-    transfer(Size);
-    if (Out)
-      *Out << Text;
-    else
-      Text = In.getBytes(At, Size);
-  }
-
   template <typename T> static T blank() {
     if constexpr (std::is_same_v<T, Diagnostic>)
       return Diagnostic({"", Diagnostic::Warning, "", false});
     else
       return T();
-  }
-
-  template <typename List>
-    requires requires(List Items) { Items.emplace_back(Items.front()); }
-  void transfer(List &Items) {
-    size_t Size = Items.size();
-    transfer(Size);
-    for (size_t Index = 0; Index < Size && At; ++Index)
-      transfer(Out ? Items[Index]
-                   : Items.emplace_back(blank<typename List::value_type>()));
-  }
-
-  void transfer(std::map<std::string, std::uint64_t> &Numbers) {
-    std::vector<std::pair<std::string, std::uint64_t>> Pairs(Numbers.begin(),
-                                                             Numbers.end());
-    transfer(Pairs);
-    Numbers.insert(Pairs.begin(), Pairs.end());
-  }
-
-  void transfer(std::pair<std::string, std::uint64_t> &Pair) {
-    (*this)(Pair.first, Pair.second);
   }
 
   void transfer(Replacement &Edit) {
@@ -138,10 +89,6 @@ private:
   }
 
   void transfer(Input &Seen) { (*this)(Seen.Path, Seen.WasRead); }
-
-  raw_ostream *Out = nullptr;
-  DataExtractor In{StringRef(), /*IsLittleEndian=*/true, 0};
-  DataExtractor::Cursor At{0};
 };
 
 } // namespace
@@ -149,7 +96,7 @@ private:
 std::string encode(CacheEntry Entry, StringRef Key) {
   std::string Body;
   raw_string_ostream Out(Body);
-  Archive Writer(Out);
+  EntryArchive Writer(Out);
   Writer(Entry.Inputs, Entry.InputState, Entry.Result);
   Writer.finish();
   return digest({Key, Body}) + "\n" + Body;
@@ -160,7 +107,7 @@ std::optional<CacheEntry> decode(StringRef Bytes, StringRef Key) {
   if (Checksum != digest({Key, Body}))
     return std::nullopt;
   CacheEntry Entry;
-  Archive Reader(Body);
+  EntryArchive Reader(Body);
   Reader(Entry.Inputs, Entry.InputState, Entry.Result);
   if (!Reader.finish())
     return std::nullopt;

@@ -2,9 +2,11 @@
 
 #include "lib/frontend/clang/Frontend.h"
 #include "lib/ir/Printer.h"
+#include "lib/ir/Verifier.h"
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/fixes/TextReview.h"
 #include "tool/commands/Invocation.h"
+#include "tool/lint/IrSelfTest.h"
 #include "tool/parse/Collector.h"
 #include "tool/parse/MissingHeaders.h"
 #include "tool/parse/RarePrototypes.h"
@@ -49,6 +51,18 @@ static checks::AnalysisResult examine(const ir::Module &Module,
   Result.UnitsWithMpi =
       llvm::any_of(Module.Functions, std::mem_fn(&ir::Function::ReachesMpi));
   checks::AnalysisResult Analysis;
+  if (Inspect.VerifyIr) {
+    if (llvm::Error Fault = testIr(Module, Source.Options->Analysis)) {
+      Result.Failures.push_back(("cannot analyse '" +
+                                 shortPath(realPath(Source.File)) +
+                                 "': " + toString(std::move(Fault)))
+                                    .str());
+      return Analysis;
+    }
+  }
+#ifndef NDEBUG
+  llvm::cantFail(ir::verify(Module));
+#endif
   const std::string Heading =
       Inspect ? ("// " + shortPath(realPath(Source.File)) + "\n").str() : "";
   if (Inspect.DumpIr) {

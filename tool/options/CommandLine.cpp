@@ -50,11 +50,12 @@ static std::optional<Shard> parseShard(StringRef Text) {
 
 /// Empty if the options go together.
 static StringRef contradictionIn(const CommandLine &Call) {
+  const bool Lists = Call.Inspect.DumpIr || !Call.Inspect.Traced.empty();
   if (Call.WriteBaseline && (Call.Baseline || Call.Since || Call.Fix ||
-                             Call.Diff || Call.Inspect || Call.Part.Count > 1))
+                             Call.Diff || Lists || Call.Part.Count > 1))
     return "--write-baseline records all the findings; leave out --baseline, "
            "--since, --shard, --fix, --diff, --dump-ir and --trace";
-  if ((Call.Diff || Call.Inspect) && Call.Format != OutputFormat::Text &&
+  if ((Call.Diff || Lists) && Call.Format != OutputFormat::Text &&
       Call.OutputFile.empty())
     return "--diff, --dump-ir and --trace need standard output; name a file "
            "for --output-format with -o";
@@ -143,6 +144,8 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
   static Text Trace("trace", value_desc("function"),
                     desc("Print what each run of this function knew, and why a "
                          "fault was not reported"));
+  static Switch VerifyIr(
+      "verify-ir", desc("Fail unless the IR is well formed and can be stored"));
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "mpi-tidy " << Version << " (LLVM " LLVM_VERSION_STRING ")\n";
   });
@@ -189,7 +192,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .Quiet = Quiet,
       .ExitZero = ExitZero,
       .Stats = Stats,
-      .Inspect = {DumpIr, Trace},
+      .Inspect = {DumpIr, Trace, VerifyIr},
   };
   for (StringRef Word : ArrayRef(Argv, End))
     if (Word.consume_front("@"))

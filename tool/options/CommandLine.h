@@ -24,8 +24,12 @@ struct Inspection {
   bool DumpIr = false;
   /// The runs of this function, before the findings.
   std::string Traced;
+  /// Whether the IR is well formed and survives storage.
+  bool VerifyIr = false;
 
-  explicit operator bool() const { return DumpIr || !Traced.empty(); }
+  explicit operator bool() const {
+    return DumpIr || !Traced.empty() || VerifyIr;
+  }
 };
 
 struct CommandLine {

@@ -58,17 +58,14 @@ public:
     return Sources.getFileLoc(locationOf(At)).getRawEncoding();
   }
 
-  [[nodiscard]] std::string line(ir::Position At,
-                                 ir::Position From) const override {
+  [[nodiscard]] std::optional<ir::Location>
+  locate(ir::Position At) const override {
     const SourceLocation Shown = Sources.getFileLoc(locationOf(At));
-    const std::string Number =
-        std::to_string(Sources.getSpellingLineNumber(Shown));
-    if (Sources.getFileID(Shown) ==
-        Sources.getFileID(Sources.getFileLoc(locationOf(From))))
-      return "line " + Number;
-    return (llvm::sys::path::filename(Sources.getFilename(Shown)) + ":" +
-            Number)
-        .str();
+    if (Shown.isInvalid())
+      return std::nullopt;
+    return ir::Location{Sources.getFilename(Shown),
+                        Sources.getFileOffset(Shown),
+                        Sources.getSpellingLineNumber(Shown)};
   }
 
   [[nodiscard]] std::string operand(const ir::Node &Value) const override {

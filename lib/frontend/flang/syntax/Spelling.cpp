@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 namespace mpitidy::fortran {
 
@@ -64,15 +63,14 @@ bool Spelling::canEdit(ir::Range Where) const {
 
 ir::Position Spelling::shownAt(ir::Position At) const { return At & ~InMacro; }
 
-std::string Spelling::line(ir::Position At, ir::Position From) const {
+std::optional<ir::Location> Spelling::locate(ir::Position At) const {
   const SourceText *In = Text.find({At, At});
   if (!In)
-    return "an unknown line";
-  std::size_t Number =
-      StringRef(In->Bytes).take_front(In->offsetOf(At)).count('\n') + 1;
-  if (In->holds(From))
-    return formatv("line {0}", Number);
-  return formatv("{0}:{1}", llvm::sys::path::filename(In->Path), Number);
+    return std::nullopt;
+  const unsigned Offset = In->offsetOf(At);
+  return ir::Location{
+      In->Path, Offset,
+      LineTables.try_emplace(In, In->Bytes).first->second.lineOf(Offset)};
 }
 
 std::string Spelling::operand(const ir::Node &Value) const {
@@ -83,28 +81,6 @@ std::string Spelling::operand(const ir::Node &Value) const {
                    });
   return IsPrimary ? Written : "(" + Written + ")";
 }
-
-// Fortran has no expression that chooses a buffer, none for the size of a
-// type, and no lists.
-
-std::string Spelling::chooseBuffer(StringRef, StringRef, StringRef,
-                                   StringRef) const {
-  return "";
-}
-
-std::string Spelling::sizeOf(StringRef) const { return ""; }
-
-std::string Spelling::typeName(const ir::Type &, ir::Position) const {
-  return "";
-}
-
-Edits Spelling::useElements(const ir::Node &, const ir::Type &) const {
-  return {};
-}
-
-Edits Spelling::useResize(const ir::Node &) const { return {}; }
-
-Edits Spelling::useExclusiveScan(const ir::Node &) const { return {}; }
 
 std::string Spelling::withIndex(const ir::Node &Element,
                                 StringRef Index) const {

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_FLANG_SYNTAX_SPELLING_H
 #define MPITIDY_LIB_FRONTEND_FLANG_SYNTAX_SPELLING_H
 
+#include "lib/frontend/LineTable.h"
 #include "lib/frontend/flang/syntax/Lines.h"
 #include "lib/ir/Module.h"
 
@@ -50,25 +51,14 @@ public:
   [[nodiscard]] std::string text(ir::Range Where) const override;
   [[nodiscard]] bool canEdit(ir::Range Where) const override;
   [[nodiscard]] ir::Position shownAt(ir::Position At) const override;
-  [[nodiscard]] std::string line(ir::Position At,
-                                 ir::Position From) const override;
+  [[nodiscard]] std::optional<ir::Location>
+  locate(ir::Position At) const override;
   [[nodiscard]] std::string operand(const ir::Node &Value) const override;
-  [[nodiscard]] std::string chooseBuffer(llvm::StringRef Left,
-                                         llvm::StringRef Right,
-                                         llvm::StringRef Then,
-                                         llvm::StringRef Else) const override;
   [[nodiscard]] std::string withIndex(const ir::Node &Element,
                                       llvm::StringRef Index) const override;
-  [[nodiscard]] std::string sizeOf(llvm::StringRef Name) const override;
-  [[nodiscard]] std::string typeName(const ir::Type &Ty,
-                                     ir::Position At) const override;
   [[nodiscard]] ir::Edits useOffsetOf(const ir::Node &Value,
                                       const ir::Type &Record,
                                       const ir::Field &Member) const override;
-  [[nodiscard]] ir::Edits useElements(const ir::Node &Address,
-                                      const ir::Type &Holder) const override;
-  [[nodiscard]] ir::Edits useResize(const ir::Node &Reserve) const override;
-  [[nodiscard]] ir::Edits useExclusiveScan(const ir::Node &Scan) const override;
   [[nodiscard]] ir::Edits resizeAfter(const ir::Node &Constructor,
                                       const ir::Type &Record) const override;
   [[nodiscard]] ir::Edits callAfter(const ir::Node &Statement,
@@ -94,6 +84,7 @@ private:
                                      llvm::StringRef Arguments) const;
 
   UnitText Text;
+  mutable std::map<const SourceText *, frontend::LineTable> LineTables;
   std::map<const ir::Variable *, const Entity *> Entities;
   llvm::StringMap<std::optional<std::int64_t>> LowerBounds;
   std::map<ir::Position, const Expr *> Sections;

@@ -141,10 +141,10 @@ bool Spelling::canEdit(ir::Range Where) const {
   return Where && Where.Begin <= Where.End;
 }
 
-std::string Spelling::line(ir::Position At, ir::Position) const {
-  StringRef Before = Source.file().Bytes.take_front(At - 1);
-  return llvm::formatv("line {0}", 1 + Before.count('\n') + Before.count('\r') -
-                                       Before.count("\r\n"));
+std::optional<ir::Location> Spelling::locate(ir::Position At) const {
+  if (!At)
+    return std::nullopt;
+  return ir::Location{Source.file().Path, At - 1, Lines.lineOf(At - 1)};
 }
 
 std::string Spelling::operand(const ir::Node &Value) const {

@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_FRONTEND_PYTHON_SYNTAX_SPELLING_H
 
 #include "lib/frontend/Frontend.h"
+#include "lib/frontend/LineTable.h"
 #include "lib/frontend/python/parser/Tree.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -46,7 +47,8 @@ private:
 
 class Spelling : public ir::Syntax {
 public:
-  explicit Spelling(SourceText &Source) : Source(Source) {}
+  explicit Spelling(SourceText &Source)
+      : Source(Source), Lines(Source.file().Bytes) {}
 
   /// The simple statement that an MPI call is part of.
   llvm::DenseMap<const ir::Node *, ir::Range> Statements;
@@ -68,8 +70,8 @@ public:
   [[nodiscard]] ir::Position shownAt(ir::Position At) const override {
     return At;
   }
-  [[nodiscard]] std::string line(ir::Position At,
-                                 ir::Position From) const override;
+  [[nodiscard]] std::optional<ir::Location>
+  locate(ir::Position At) const override;
   [[nodiscard]] std::string operand(const ir::Node &Value) const override;
   [[nodiscard]] std::string chooseBuffer(llvm::StringRef Left,
                                          llvm::StringRef Right,
@@ -83,40 +85,13 @@ public:
   [[nodiscard]] std::string reword(llvm::StringRef Message,
                                    ir::Range Where) const override;
 
-  // Python has no `sizeof`, no records and no pointers to repair.
-  [[nodiscard]] std::string withIndex(const ir::Node &,
-                                      llvm::StringRef) const override {
-    return "";
-  }
-  [[nodiscard]] std::string sizeOf(llvm::StringRef) const override {
-    return "";
-  }
-  [[nodiscard]] std::string typeName(const ir::Type &,
-                                     ir::Position) const override {
-    return "";
-  }
-  [[nodiscard]] ir::Edits useOffsetOf(const ir::Node &, const ir::Type &,
-                                      const ir::Field &) const override {
-    return {};
-  }
-  [[nodiscard]] ir::Edits useElements(const ir::Node &,
-                                      const ir::Type &) const override {
-    return {};
-  }
-  [[nodiscard]] ir::Edits useResize(const ir::Node &) const override {
-    return {};
-  }
-  [[nodiscard]] ir::Edits resizeAfter(const ir::Node &,
-                                      const ir::Type &) const override {
-    return {};
-  }
-
 private:
   [[nodiscard]] ir::Edits callOnNextLine(const ir::Node &Statement,
                                          llvm::StringRef Procedure,
                                          const ir::Node &Address) const;
 
   SourceText &Source;
+  LineTable Lines;
 };
 
 } // namespace mpitidy::frontend::python

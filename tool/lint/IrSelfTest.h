@@ -1,0 +1,20 @@
+// `--verify-ir`: tests a front end and the stored form of the IR on real input.
+
+#ifndef MPITIDY_TOOL_LINT_IRSELFTEST_H
+#define MPITIDY_TOOL_LINT_IRSELFTEST_H
+
+#include "checks/support/runner/Analysis.h"
+
+#include "llvm/Support/Error.h"
+
+namespace mpitidy::tool {
+
+/// Fails unless the module is well formed and, once it has been written and
+/// read back, prints the same, takes the engine as many steps and has the same
+/// findings. Edits, and the notes that carry them, need the front end.
+llvm::Error testIr(const ir::Module &Unit,
+                   const checks::AnalysisOptions &Options);
+
+} // namespace mpitidy::tool
+
+#endif
