@@ -68,7 +68,8 @@ static Error exportFixes(const LintResult &Linted, const Plan &Planned,
   });
 }
 
-/// Returns the number of findings that are now fixed.
+/// Applies the fixes, or prints them as a patch. Returns the number of findings
+/// that were fixed on disk.
 static size_t fixOrDiff(const LintResult &Linted, const CommandLine &Call,
                         Console &Out) {
   Fixes Chosen = chooseFixes(Linted, Call, Out);
@@ -85,6 +86,8 @@ static size_t fixOrDiff(const LintResult &Linted, const CommandLine &Call,
   return Chosen.FindingsFixed;
 }
 
+/// Reports the new findings, applies their fixes if asked, and prints the
+/// summary.
 static ExitCode deliver(const Plan &Planned, LintResult &Linted,
                         NewFindings &Filter, FixVerifier &Verifier,
                         const CommandLine &Call, Console &Out) {
@@ -175,7 +178,8 @@ static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
 }
 
 int main(int Argc, const char **Argv) {
-  // A limit on the size of files is then an error like a full disk.
+  // With this signal ignored, exceeding the limit on file size is a write
+  // error, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   std::optional<CommandLine> Call = parseCommandLine(Argc, Argv);
   if (!Call)

@@ -17,7 +17,7 @@ namespace mpitidy::frontend {
 struct File {
   llvm::StringRef Path;
   llvm::StringRef Bytes;
-  /// It comes with mpi-tidy or the compiler.
+  /// Whether the file comes with mpi-tidy or the compiler.
   bool IsSystem = false;
 };
 
@@ -38,10 +38,11 @@ class SourceMap {
 public:
   virtual ~SourceMap() = default;
 
-  /// Nothing for a place that is not in the user's source.
+  /// Returns nothing for a range that is not in the user's source.
   [[nodiscard]] virtual std::optional<Span> locate(ir::Range Where) const = 0;
-  /// Disjoint replacements for all of the edits, laid out as the language
-  /// needs, or none. Those of different calls may be applied together.
+  /// Turns the edits into disjoint replacements, laid out as the language
+  /// needs. Returns none if any edit cannot be made. The results of several
+  /// calls may be applied together.
   virtual std::vector<Replacement> spell(const ir::Edits &Fix) = 0;
 };
 
@@ -51,14 +52,15 @@ struct SyntaxError {
 };
 
 struct LoweredFile {
-  /// Null if the file could not be parsed.
+  /// The module is null if the file could not be parsed.
   std::unique_ptr<ir::Module> Module;
   std::unique_ptr<SourceMap> Map;
   std::vector<SyntaxError> Errors;
   /// What the user should know of the result, a line each.
   std::vector<std::string> Remarks;
-  /// The files that decided the result, and those that would have.
+  /// The files that the result depends on.
   std::vector<File> Read;
+  /// The paths at which a new file would change the result.
   std::vector<std::string> LookedFor;
   std::chrono::duration<double> Parsing{};
   std::chrono::duration<double> Lowering{};
@@ -68,25 +70,27 @@ struct LoweredFile {
 struct Source {
   std::string Path;
   std::vector<std::string> Flags;
-  /// It lies near the project's files, but is neither named nor in a database.
+  /// Whether the file was only found near the project's files, and is neither
+  /// named on the command line nor in a database.
   bool IsOnlyNearby = false;
 
   auto operator<=>(const Source &) const = default;
 };
 
-/// It is opened once, and each process that lints files goes on with a copy.
+/// A front end is opened once, and each worker process then uses a forked copy.
 class Frontend {
 public:
   virtual ~Frontend() = default;
 
   virtual LoweredFile lower(const Source &File) = 0;
-  /// All that decides results beside their source, `Read` and `LookedFor`.
+  /// Describes all that a result depends on other than its `Source`, `Read` and
+  /// `LookedFor`. It is part of the cache key.
   virtual std::string identity() = 0;
-  /// Makes it read all sources from `Files`, which shows the disk under
-  /// `Texts`. It comes before the first `lower` of a process.
+  /// Makes the front end read all sources from `Files`, which is the disk with
+  /// `Texts` laid over it. Call it before the first `lower` in a process.
   virtual void readFrom(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
                         const Overlay &Texts) = 0;
-  /// Comes at the end of a process that has lowered files.
+  /// Call this at the end of a process that has lowered files.
   virtual void close() {}
 };
 

@@ -1,4 +1,4 @@
-// The line that each byte of a text stands in.
+// Maps the byte offsets of a text to line numbers.
 
 #ifndef MPITIDY_LIB_FRONTEND_LINETABLE_H
 #define MPITIDY_LIB_FRONTEND_LINETABLE_H

@@ -2,6 +2,9 @@
 //
 // A node yields nothing or one scalar: an integer, a real or a pointer.
 // Aggregates are handled by address. Operands run from first to last.
+//
+// The comment on a kind of node lists its operands in parentheses, with the
+// optional ones in brackets.
 
 #ifndef MPITIDY_LIB_IR_NODE_H
 #define MPITIDY_LIB_IR_NODE_H
@@ -21,10 +24,11 @@ struct Function;
 struct Variable;
 
 enum class NodeKind : std::uint8_t {
-  /// `number()`. With a pointer type it is that address, so 0 is null.
+  /// The constant `number()`. With a pointer type it is that address, so 0 is
+  /// null.
   Integer,
-  /// `size()` bytes, from `sizeof`. An operand is there only if it is an
-  /// `MpiConstant`, and is not run.
+  /// The result of a `sizeof`: `size()` bytes. It has an operand only if it
+  /// measures an `MpiConstant`, and that operand is not run.
   SizeOf,
   /// The constant `Name`, as the MPI model spells it, whose value is
   /// `number()`.
@@ -39,12 +43,13 @@ enum class NodeKind : std::uint8_t {
   Address,
   /// The address of `Callee`.
   FunctionAddress,
-  /// (record address): the address of the member `Name`, `offset()` bytes on.
+  /// (record address): the address of the member `Name`, which is `offset()`
+  /// bytes into the record.
   Member,
-  /// (pointer, index[, stride]): the address `index` strides on. The stride is
-  /// `stride()` bytes unless an operand gives it.
+  /// (pointer, index[, stride]): the pointer advanced by `index` strides. The
+  /// stride is `stride()` bytes unless an operand gives it.
   Index,
-  /// (address): the scalar there.
+  /// (address): the scalar stored at the address.
   Load,
   /// (address, value): stores a scalar of type `Ty` and yields it.
   Store,
@@ -52,12 +57,14 @@ enum class NodeKind : std::uint8_t {
   /// value if `YieldsOld`. A pointer moves in steps of `stride()` bytes.
   Update,
 
-  /// (left, right) under `Op`. Pointers may be compared; `Subtract` on two of
-  /// them yields bytes. Negation and the like are written as binary nodes.
+  /// (left, right): `left Op right`. Pointers may be compared; `Subtract` on
+  /// two of them yields bytes. Negation and the like are written as binary
+  /// nodes.
   Binary,
-  /// (value) as `Ty`. Arrays decay to their first element through this too.
+  /// (value): the value converted to `Ty`. This is also how an array decays to
+  /// a pointer to its first element.
   Convert,
-  /// (left, right), short-circuit.
+  /// (left, right): the logical operators, which short-circuit.
   And,
   Or,
   /// (value): 1 if it is zero or null.
@@ -80,8 +87,7 @@ enum class NodeKind : std::uint8_t {
   /// The jump target `label()`, unique in its function. It stands directly in
   /// a `Block`. `JumpedBackTo` is set if a later `Goto` names it.
   Label,
-  /// Jumps to `label()`. `break`, `continue` and `switch` are
-  /// written with it.
+  /// Jumps to `label()`. `break`, `continue` and `switch` are lowered to this.
   Goto,
   /// ([value]): leaves the function.
   Return,
@@ -146,7 +152,8 @@ enum class Builtin : std::uint8_t {
   ExclusiveScan,
 
   /// (pointers…): writes unknown values from each pointer to the end of the
-  /// array or member that it points into. Keeps no pointer, follows none.
+  /// array or member that it points into. No pointer escapes, and pointers
+  /// stored in that memory are not followed.
   Overwrite,
   /// (pointers…): like `Overwrite`, with values that the user chooses.
   ReadInput,
@@ -162,21 +169,23 @@ enum class Builtin : std::uint8_t {
   /// (status).
   Exit,
 
-  // The first operand of these is the address of a `List`.
+  // The first operand of each `List…` builtin is the address of a `List`.
 
-  /// (list): makes it, empty.
+  /// (list): constructs an empty list.
   ListCreate,
   /// (list): yields the address of its first element.
   ListData,
   /// (list): yields its length.
   ListSize,
-  /// (list, length[, scalar value]): new elements are unknown with no value.
+  /// (list, length[, scalar value]): sets the length. New elements get the
+  /// value, or are unknown if none is given.
   ListResize,
   /// (list, capacity).
   ListReserve,
   /// (list): adds an uninitialised element and yields its address.
   ListAppend,
-  /// (list, first, count): its elements become a copy of those.
+  /// (list, first, count): replaces the list's elements with a copy of the
+  /// given ones.
   ListAssign,
   /// (list, other list): exchanges their elements. A move is a swap with a
   /// new list.
@@ -189,13 +198,14 @@ enum class Builtin : std::uint8_t {
   /// (pointer): some elements of its object change, and it is not known which.
   Forget,
   /// (first element, then a count, an extent and a stride for each dimension):
-  /// a strided view, as an argument that must be contiguous. Yields the first
-  /// element if the view has no gaps, and otherwise a copy that lives for one
-  /// call, whose size is known only if there certainly are gaps. The dimension
-  /// that runs fastest comes first. Each takes `count` of
-  /// the `extent` elements that its array has there, `stride` bytes apart.
-  /// `Name` is an MPI constant that is true
-  /// where the library needs no copy, or empty.
+  /// passes a strided view as an argument that must be contiguous. It yields
+  /// the first element if the view has no gaps, and otherwise a copy that lives
+  /// for one call. The copy's size is known only if there certainly are gaps.
+  ///
+  /// The fastest dimension comes first. In each dimension the view takes
+  /// `count` of the array's `extent` elements, `stride` bytes apart. `Name`,
+  /// unless it is empty, is an MPI constant that is true if the library needs
+  /// no copy.
   Pack,
 };
 
@@ -209,13 +219,14 @@ struct Node {
   /// The source does not spell this node: an implicit conversion, or a part
   /// of what a library call was lowered to. Fixes leave it alone.
   bool Implicit : 1 = false;
-  /// Only a name says that the call does this. No fix may rest on it.
+  /// The call's meaning was guessed from the callee's name. No fix may rest on
+  /// it.
   bool IsGuessed : 1 = false;
   /// For an `MpiCall`: the source calls a wrapper of the procedure, whose name
   /// fixes must leave alone.
   bool CallsWrapper : 1 = false;
-  /// For an allocation: the amount is known to be in bytes only if a `sizeof`
-  /// went into it.
+  /// For an allocation: the amount may count elements. It is known to count
+  /// bytes only if a `sizeof` went into it.
   bool MayCountElements : 1 = false;
   /// For an `Overwrite`: it certainly writes where its first pointer points.
   bool WritesFirst : 1 = false;
@@ -223,18 +234,18 @@ struct Node {
   bool HasTerminator : 1 = false;
   /// For a `Pack`: the call that receives the view may write it.
   bool MayWrite : 1 = false;
-  /// The type of what it yields; never null.
+  /// The type of the node's value. It is never null.
   const Type *Ty = nullptr;
   const Type *Element = nullptr;
   std::string Name;
   const Variable *Var = nullptr;
   const Function *Callee = nullptr;
   llvm::SmallVector<const Node *, 2> Operands;
-  /// The whole of the source expression or statement that it stands for.
+  /// The range of the whole expression or statement that the node stands for.
   Range Where;
-  /// The name of the function or method, for calls and builtins.
+  /// The range of the function's or method's name, for calls and builtins.
   Range NameWhere;
-  /// The function whose body holds it; null in a global's initialiser.
+  /// The function whose body holds the node, or null in a global's initialiser.
   const Function *Owner = nullptr;
 
   [[nodiscard]] bool is(NodeKind Other) const { return Kind == Other; }
@@ -248,10 +259,11 @@ struct Node {
   [[nodiscard]] const Node &unconverted() const {
     return is(NodeKind::Convert) ? operand(0).unconverted() : *this;
   }
-  /// Whether both do the same to their operands, whatever those are.
+  /// Whether both nodes perform the same operation. Their operands are not
+  /// compared.
   [[nodiscard]] bool isSameOperation(const Node &Other) const;
 
-  /// What the one constant of a node means, which its kind decides.
+  /// A node holds one integer constant. Its kind decides what that means.
   enum class Immediate : std::uint8_t {
     None,
     Number,

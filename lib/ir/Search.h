@@ -9,25 +9,27 @@
 
 namespace mpitidy::ir {
 
-/// Whether the root or any node below it is wanted. They are tried in the order
-/// of the source, each before its operands.
+/// Whether `IsWanted` holds for the root or any node below it. Nodes are
+/// visited in pre-order.
 bool anyNode(const Node &Tree, llvm::function_ref<bool(const Node &)> IsWanted);
 void forEachNode(const Node &Tree,
                  llvm::function_ref<void(const Node &)> Visit);
 bool contains(const Node &Tree, const Node &Part);
+/// Whether any node of the tree refers to the variable.
 bool names(const Node &Tree, const Variable &Var);
 
-/// The pointer or the list that an address is the first element of, without
-/// conversions: `a` for `&a[0]`.
+/// Strips conversions and zero indices from an address: `a` for `&a[0]`.
 const Node &arrayOf(const Node &Address);
 
-/// Whether it only branches on its first operand, negates it or compares it.
+/// Whether the node is an `If`, a `Not` or a comparison, and so only tests its
+/// first operand.
 bool isTest(const Node &Each);
 
-/// Whether it yields null, or memory that nothing else points to.
+/// Whether the node yields null, or memory that nothing else points to.
 bool isFreshMemory(const Node &Value);
 
-/// Whether both are spelled alike, but for conversions.
+/// Whether both trees have the same operations and operands, ignoring
+/// conversions.
 bool isSameTree(const Node &Left, const Node &Right);
 
 } // namespace mpitidy::ir

@@ -17,21 +17,22 @@ enum class TypeKind : std::uint8_t {
   /// Void, or a type whose layout is not known or not modelled.
   Opaque,
   Bool,
-  /// Characters and enumerations too.
+  /// An integer, a character or an enumeration.
   Integer,
   Real,
-  /// Two of `Element`.
+  /// A pair of `Element` values.
   Complex,
   /// An MPI handle. Its values are integers with every MPI library.
   Handle,
-  /// References and the iterators of contiguous containers too.
+  /// A pointer, a reference, or an iterator of a contiguous container.
   Pointer,
-  /// `Length` of `Element`, in place. `std::array` too.
+  /// `Length` elements of type `Element`, stored in place. This includes
+  /// `std::array`.
   Array,
   Record,
   Union,
-  /// Owns a resizable run of `Element` elsewhere: `std::vector`, `string`.
-  /// Only the `List…` builtins look inside.
+  /// An object that owns a resizable array of `Element` elsewhere, such as a
+  /// `std::vector` or a `string`. Only the `List…` builtins look inside.
   List,
   /// Any other library object that owns memory elsewhere, such as a map or a
   /// smart pointer. A smart pointer keeps its pointer at offset 0.
@@ -39,7 +40,7 @@ enum class TypeKind : std::uint8_t {
 };
 
 struct Field {
-  /// Empty for a base class or an anonymous member.
+  /// The name is empty for a base class or an anonymous member.
   std::string Name;
   const Type *Ty = nullptr;
   std::int64_t Offset = 0;
@@ -48,25 +49,26 @@ struct Field {
 
 struct Type {
   TypeKind Kind = TypeKind::Opaque;
-  /// As the user wrote it, typedefs kept: `size_t`, `struct cell`.
+  /// The name as the user wrote it, with typedefs: `size_t`, `struct cell`.
   std::string Name;
-  /// Without typedefs and qualifiers: `unsigned long`. For an enumeration, its
-  /// underlying type.
+  /// The name without typedefs and qualifiers: `unsigned long`. For an
+  /// enumeration, it is that of the underlying type.
   std::string CanonicalName;
-  /// The one type that all spellings of this one share, or null if it is that
+  /// The type that all spellings of this type share, or null if this is that
   /// type. Use `canonical()`.
   const Type *Canonical = nullptr;
-  /// In bytes; 0 where it is not a known constant.
+  /// The size in bytes, or 0 if it is not a known constant.
   std::int64_t Size = 0;
-  /// For C's arithmetic types; 0 for any other.
+  /// The alignment of one of C's arithmetic types, or 0 for any other type.
   std::int64_t Alignment = 0;
   bool Signed = false;
   bool IsEnumeration = false;
-  /// Whatever its name, no switch in the project selects its precision.
+  /// No build option of the project selects this type's precision, whatever its
+  /// name suggests.
   bool HasFixedPrecision = false;
-  /// It is declared to be a type of another language: `integer(c_int)`.
+  /// The type is declared to match one of another language: `integer(c_int)`.
   bool IsInteroperable = false;
-  /// It is declared without a kind, so a compiler's flag may widen it.
+  /// The type is declared without a kind, so a compiler flag may widen it.
   bool HasDefaultKind = false;
   /// The pointee or the element; never null for the kinds that have one.
   const Type *Element = nullptr;
@@ -74,11 +76,12 @@ struct Type {
   std::int64_t Length = -1;
   /// For pointers: nothing is written through this one.
   bool PointsToConstant = false;
-  /// For records, by offset. Bit-fields and virtual table pointers appear as
-  /// `Opaque` fields that cover their bytes.
+  /// For records: the fields, ordered by offset. Bit-fields and virtual table
+  /// pointers appear as `Opaque` fields that cover their bytes.
   std::vector<Field> Fields;
 
-  /// Two types of a module are the same if this is the same object.
+  /// Two types of a module are the same if their canonical types are one
+  /// object.
   [[nodiscard]] const Type &canonical() const {
     return Canonical ? *Canonical : *this;
   }
@@ -86,7 +89,8 @@ struct Type {
   [[nodiscard]] bool isIntegral() const {
     return is(TypeKind::Integer) || is(TypeKind::Bool) || is(TypeKind::Handle);
   }
-  /// The types that programs also use for raw storage.
+  /// Whether this is a one-byte integer, which programs also use for raw
+  /// storage.
   [[nodiscard]] bool isByte() const {
     return is(TypeKind::Integer) && Size == 1 && !IsEnumeration;
   }

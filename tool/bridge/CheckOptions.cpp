@@ -42,8 +42,9 @@ analysisOptions(const tidy::ClangTidyOptions &Options) {
   return Result;
 }
 
-/// Hands `Take` the function's name and the groups of `Suffix`, for each entry
-/// of a list.
+/// Calls `Take` for each entry of the option `Key`, with the function's name
+/// and the groups that the pattern `Suffix` captures. `Take` returns false to
+/// reject the entry.
 static llvm::Error forEachEntry(
     const tidy::ClangTidyOptions &Options, StringRef Key, StringRef Suffix,
     StringRef Example,

@@ -16,7 +16,7 @@ struct ClangTidyOptions;
 
 namespace mpitidy::tool {
 
-/// It does what `--np` does.
+/// The option that lists the process counts, as `--np` does.
 inline constexpr llvm::StringLiteral ProcessCountsKey =
     "mpi-tidy.ProcessCounts";
 inline constexpr llvm::StringLiteral WrappersKey = "mpi-tidy.Wrappers";
@@ -33,7 +33,8 @@ analysisOptions(const clang::tidy::ClangTidyOptions &Options);
 llvm::Expected<frontend::DeclaredFunctions>
 declaredFunctions(const clang::tidy::ClangTidyOptions &Options);
 
-/// For the trial of a fix, which may harm what a check that is off looks at.
+/// Turns the default checks on. A fix is tried with them all, since it may
+/// cause a fault that only a disabled check finds.
 checks::AnalysisOptions withDefaultChecks(checks::AnalysisOptions Options);
 
 } // namespace mpitidy::tool

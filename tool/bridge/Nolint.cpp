@@ -8,7 +8,8 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-/// The range's first token, and the start of each further line that spells it.
+/// Adds the location of the range's first token, and the start of each of its
+/// further lines.
 static void addLines(SourceRange Range, const SourceManager &Sources,
                      SmallVectorImpl<SourceLocation> &Places) {
   if (Range.isInvalid())
@@ -29,8 +30,8 @@ SourceLocation findNolint(StringRef Check, ArrayRef<SourceRange> Ranges,
   SmallVector<SourceLocation> Places;
   for (SourceRange Range : Ranges)
     addLines(Range, Sources, Places);
-  // The host's handler reports an unpaired NOLINTBEGIN once, so it is not ours
-  // to ask.
+  // This uses a handler of its own. clang-tidy's reports an unpaired
+  // NOLINTBEGIN only once, and asking it here would swallow that report.
   tidy::NoLintDirectiveHandler Handler;
   SmallVector<tooling::Diagnostic, 0> Unpaired;
   DiagnosticStorage NoArguments;

@@ -8,11 +8,12 @@
 
 namespace mpitidy::tool {
 
-/// A place at which clang-tidy silences `Check`, or else an invalid one. It
-/// looks at each line of the ranges, and at the macros that they begin in.
+/// Returns a location at which a NOLINT silences `Check`, or an invalid
+/// location. It looks at each line of the ranges, and at the macros that they
+/// begin in.
 ///
-/// clang-tidy itself looks only at a warning's own place. To report the warning
-/// at this one has it left out and counted.
+/// clang-tidy itself looks only at a warning's own location. Reporting the
+/// warning at the returned one makes clang-tidy suppress it and count it.
 clang::SourceLocation findNolint(llvm::StringRef Check,
                                  llvm::ArrayRef<clang::SourceRange> Ranges,
                                  const clang::SourceManager &Sources);

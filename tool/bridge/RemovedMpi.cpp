@@ -8,7 +8,8 @@ using namespace clang;
 namespace mpitidy::tool {
 namespace {
 
-/// The header defines its switch unconditionally, so no `-D` can set it.
+/// Redefines `OMPI_ENABLE_MPI1_COMPAT` as 1. The header defines that macro
+/// unconditionally, so no `-D` can set it.
 class CompatibilitySwitch : public PPCallbacks {
 public:
   explicit CompatibilitySwitch(Preprocessor &Macros)

@@ -19,12 +19,14 @@ public:
   Locator(const SourceManager &Sources, const LangOptions &Language)
       : Sources(Sources), Language(Language) {}
 
-  /// Never in a macro, where clang-tidy might take it for a system header's.
+  /// The location to report at. It is never inside a macro, which clang-tidy
+  /// might attribute to a system header.
   SourceLocation caret(ir::Range Where) const {
     return Sources.getFileLoc(SourceLocation::getFromRawEncoding(Where.Begin));
   }
 
-  /// Invalid unless the tokens are one stretch of one file.
+  /// The characters of the tokens. The range is invalid unless they are
+  /// contiguous in one file.
   CharSourceRange characters(ir::Range Where) const {
     return Lexer::makeFileCharRange(
         CharSourceRange::getTokenRange(
@@ -44,9 +46,11 @@ public:
     return {Tokens, InFile};
   }
 
-  /// Disjoint hints for all of the edits, or none.
+  /// Turns the edits into disjoint hints. Returns none if any edit cannot be
+  /// made.
   std::vector<FixItHint> hints(ir::Edits Edits) const {
-    // Where one token ends and the next begins, what follows the first leads.
+    // Where two tokens touch, text inserted after the first must precede text
+    // inserted before the second.
     std::ranges::stable_partition(Edits, [](const ir::Edit &Edit) {
       return Edit.How == ir::Edit::Place::After;
     });

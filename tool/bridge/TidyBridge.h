@@ -21,7 +21,8 @@ namespace mpitidy::tool {
 void report(const checks::Finding &Found, const clang::SourceManager &Sources,
             clang::tidy::ClangTidyContext &Context);
 
-/// Disjoint replacements of characters for all of the edits, or none.
+/// Turns the edits into disjoint replacements of characters. Returns none if
+/// any edit cannot be made.
 std::vector<clang::FixItHint> hintsFor(const ir::Edits &Fix,
                                        const clang::SourceManager &Sources,
                                        const clang::LangOptions &Language);

@@ -15,8 +15,8 @@ namespace mpitidy::tool {
 static constexpr std::chrono::days UnusedLife{30};
 static constexpr std::uint64_t MaxBytes = 1U << 30U;
 
-/// Empty if the user has none. A relative one would follow the working folder
-/// into source trees.
+/// The default cache folder, or empty if the user has none. A relative path is
+/// refused, since it would put caches into source trees.
 static std::string defaultFolder() {
   SmallString<128> Caches;
   if (!sys::path::cache_directory(Caches) || !sys::path::is_absolute(Caches))
@@ -33,7 +33,7 @@ std::unique_ptr<Cache> Cache::open(const CommandLine &Call,
   auto Result = std::make_unique<Cache>(Disk, Call.Since.has_value());
   if (Error Failure = Result->setUp(Top)) {
     std::string Why = toString(std::move(Failure));
-    // The run under no overlay has said so.
+    // The first run, which has no overlay, is the only one to report this.
     if (IsChosen && Disk.empty())
       Out.remark("cannot use the cache in '" + Top + "': " + Why);
     return nullptr;
@@ -42,7 +42,8 @@ std::unique_ptr<Cache> Cache::open(const CommandLine &Call,
 }
 
 Error Cache::setUp(StringRef Top) {
-  // A folder of our own, whatever else is in the one that the user names.
+  // The cache gets its own subfolder, since the named folder may hold other
+  // files.
   Folder = absolutePath("mpi-tidy-results", absolutePath(Top));
   if (std::error_code Failure = sys::fs::create_directories(Folder))
     return errorCodeToError(Failure);
@@ -77,8 +78,9 @@ static LintResult reused(LintResult Result) {
   return Result;
 }
 
-/// A unit's own key holds its result for the files on disk. A result for other
-/// texts is kept beside that, under the state that they give those files.
+/// A unit's key holds its result for the files on disk. A result under an
+/// overlay has a second key, which also hashes the state of the inputs under
+/// that overlay.
 LintResult Cache::reuseOrLint(const Unit &Source,
                               function_ref<LintResult(InputLog *)> Lint) {
   std::optional<std::string> Key = Keys.keyOf(Source);

@@ -10,22 +10,24 @@
 
 namespace mpitidy::tool {
 
-/// Whatever goes wrong with it only makes a unit be linted again.
+/// An error in the cache never fails the run; the unit is just linted again.
 class Cache {
 public:
-  /// Null if no cache is wanted or none can be had.
+  /// Returns null if the cache is turned off or cannot be set up.
   static std::unique_ptr<Cache> open(const CommandLine &Call,
                                      const OverlaidFiles &Disk, Console &Out);
 
   Cache(const OverlaidFiles &Disk, bool KeepsFormer)
       : Disk(Disk), KeepsFormer(KeepsFormer), Current(Disk.open()) {}
 
-  /// `Lint` records what it reads in the log, unless that is null. Several
-  /// processes may call this at once.
+  /// Returns the cached result, or else calls `Lint`, which must record what it
+  /// reads in the log unless that is null. Several processes may call this at
+  /// once.
   LintResult reuseOrLint(const Unit &Source,
                          llvm::function_ref<LintResult(InputLog *)> Lint);
 
-  /// Removes the results that have long been unused, or that are too many.
+  /// Removes the results that have long been unused, or that exceed the size
+  /// limit.
   void prune() const;
 
 private:
@@ -35,7 +37,8 @@ private:
   void store(llvm::StringRef Key, CacheEntry Entry) const;
 
   const OverlaidFiles &Disk;
-  /// An outdated result may be that of the revision to compare with.
+  /// Whether an outdated result is kept, since it may be the one that `--since`
+  /// needs for the revision.
   bool KeepsFormer;
   std::string Folder;
   CacheKeys Keys;

@@ -60,7 +60,7 @@ public:
     (*this)(Text, File, Offset, Fix, Ranges);
   }
 
-  /// The others are settled within the unit.
+  /// The other premises are settled within the unit, so they are not stored.
   void transfer(checks::FixPremises &Premises) {
     (*this)(Premises.NamesElsewhere, Premises.SharedBy,
             Premises.ChangesMessages);

@@ -1,5 +1,5 @@
-// One unit's result as bytes, for the cache or for another process. Only the
-// build that wrote them reads them.
+// Serialises one unit's result, for the cache or for another process. Only the
+// build that wrote the bytes reads them.
 
 #ifndef MPITIDY_TOOL_CACHE_ENTRY_H
 #define MPITIDY_TOOL_CACHE_ENTRY_H
@@ -11,14 +11,15 @@ namespace mpitidy::tool {
 
 struct CacheEntry {
   std::vector<Input> Inputs;
-  /// `InputLog::state` when the result was found.
+  /// The value of `InputLog::state` when the result was computed.
   std::string InputState;
   LintResult Result;
 };
 
 std::string encode(CacheEntry Entry, llvm::StringRef Key);
 
-/// Nothing unless the bytes are exactly what `encode` gave for this key.
+/// Returns nothing unless the bytes are exactly what `encode` gave for this
+/// key.
 std::optional<CacheEntry> decode(llvm::StringRef Bytes, llvm::StringRef Key);
 
 } // namespace mpitidy::tool

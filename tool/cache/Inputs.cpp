@@ -7,7 +7,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-// A state has the real path, as findings name that and `#pragma once` obeys it.
+// A state includes the real path, because findings name that path and
+// `#pragma once` depends on it.
 
 static std::string presence(StringRef Path,
                             const ErrorOr<vfs::Status> &Status) {
@@ -33,7 +34,8 @@ public:
                                                    std::int64_t Size,
                                                    bool NeedsTerminator,
                                                    bool) override {
-    // A copy, since a mapped file could change between the hash and the parse.
+    // The text is copied, since a mapped file could change between the hash and
+    // the parse.
     ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
         Real->getBuffer(Name, Size, NeedsTerminator, /*IsVolatile=*/true);
     if (Text)
@@ -91,7 +93,7 @@ private:
   }
 
   void notePresence(const Twine &Name, const ErrorOr<vfs::Status> &Status) {
-    // To check a pipe would drain it.
+    // Reading a pipe to check it would drain it.
     if (Status && Status->isOther())
       Log.Repeatable = false;
     std::string Path = absolute(Name);
@@ -113,7 +115,8 @@ void InputLog::note(Input Seen, StringRef State) {
 
 void InputLog::note(const frontend::LoweredFile &Lowered,
                     vfs::FileSystem &Files) {
-  // An error may be about a file that was not found, and does not say where.
+  // An error may be about a missing file, and does not say where that was
+  // looked for.
   Repeatable &= Lowered.Errors.empty();
   for (const frontend::File &Each : Lowered.Read)
     note({Each.Path.str(), /*WasRead=*/true},

@@ -12,10 +12,10 @@
 
 namespace mpitidy::tool {
 
-/// A path that was read, or only looked for: an absent header matters as much
-/// as a present one, since it would shadow that.
+/// A path that was read, or only looked for. An absent header matters too,
+/// since creating it would shadow the header that was found.
 struct Input {
-  /// Absolute, with its symbolic links unresolved.
+  /// The path is absolute, but its symbolic links are not resolved.
   std::string Path;
   bool WasRead = false;
 
@@ -25,11 +25,12 @@ struct Input {
 /// Notes the state of each input at the moment when a parse meets it.
 class InputLog {
 public:
-  /// The log must outlive the result.
+  /// Wraps `Files` so that every access is logged. The log must outlive the
+  /// result.
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
   watch(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
-  /// For a front end that reads files by itself.
+  /// Logs the inputs of a front end that reads files by itself.
   void note(const frontend::LoweredFile &Lowered, llvm::vfs::FileSystem &Files);
 
   /// False if an input changed during the parse, or cannot be checked later.
@@ -48,7 +49,8 @@ private:
   bool Repeatable = true;
 };
 
-/// Looks at each input once, however many units ask.
+/// Computes the present state of inputs. It looks at each input once, however
+/// many units ask.
 class CurrentInputs {
 public:
   explicit CurrentInputs(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files)

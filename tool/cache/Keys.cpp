@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// Clang's libraries are too large to hash at each start.
+/// Records a library's name, size and date. Clang's libraries are too large to
+/// hash at each start.
 static int stampLibrary(dl_phdr_info *Library, size_t, void *Stamps) {
   sys::fs::file_status Status;
   if (!sys::fs::status(Library->dlpi_name, Status))
@@ -32,8 +33,8 @@ Error CacheKeys::identifyBuild() {
   return Error::success();
 }
 
-/// Takes the flags as Clang's driver completes them, which adds `CPATH`, the
-/// standard library that is installed, and the processor for `-march=native`.
+/// Hashes the flags as Clang's driver completes them. The driver adds `CPATH`,
+/// the installed standard library, and the processor for `-march=native`.
 static std::optional<std::string> hashSetup(Unit Source) {
   if (Source.Reader)
     return digest({Source.Reader->identity(), digestAll(Source.Flags),
@@ -44,7 +45,7 @@ static std::optional<std::string> hashSetup(Unit Source) {
           makeInvocation(Source, vfs::createPhysicalFileSystem()));
   if (!Invocation)
     return std::nullopt;
-  // The driver asks the terminal for this.
+  // The driver sets this from the terminal, which must not affect the key.
   (*Invocation)->getDiagnosticOpts().ShowColors = false;
   return digest({Source.Folder, digestAll(Source.Flags),
                  digestAll((*Invocation)->getCC1CommandLine()),

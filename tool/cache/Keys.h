@@ -9,14 +9,15 @@ namespace mpitidy::tool {
 
 class CacheKeys {
 public:
-  /// Fails if the program cannot read its own file.
+  /// Hashes the program and its libraries. Fails if the program cannot read its
+  /// own file.
   llvm::Error identifyBuild();
 
-  /// Nothing if Clang rejects the flags.
+  /// Returns nothing if Clang rejects the unit's flags.
   std::optional<std::string> keyOf(const Unit &Source);
 
 private:
-  /// All of a unit but its file, which many units share.
+  /// A unit's folder, flags, options and front end, which many units share.
   using Setup = std::tuple<std::string, std::vector<std::string>,
                            const FileOptions *, const frontend::Frontend *>;
 

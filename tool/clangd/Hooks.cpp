@@ -70,16 +70,18 @@ std::optional<bool> hookedIsFastCheck(StringRef Name) {
   return llvm::is_contained(Ours, Name) ? true : stockIsFastCheck(Name);
 }
 
-/// Ours comes second, so that it sees what `.clangd` has made of the command.
+/// MPI's flags are added second, so that they follow what `.clangd` has made of
+/// the command.
 void hookedMangleCommand(const void *Mangler, CompileCommand &Command,
                          StringRef File) {
   stockMangleCommand(Mangler, Command, File);
   addMpiFlags(Command, File);
 }
 
-/// clangd prefers any quick fix that is the only one, and editors apply those
-/// unseen. The title tells the fix of a warning from that of a note: it quotes
-/// the edit, or is the warning itself.
+/// Keeps a note's fix from being marked as preferred. clangd marks any quick
+/// fix that is the only one, and editors apply those without asking. The fix of
+/// a warning is recognised by its title, which quotes the edit or repeats the
+/// warning.
 llvm::json::Value hookedCodeAction(const void *Action) {
   llvm::json::Value Sent = stockCodeAction(Action);
   llvm::json::Object &Fields = *Sent.getAsObject();
@@ -99,7 +101,7 @@ llvm::json::Value hookedCodeAction(const void *Action) {
   return Sent;
 }
 
-/// Editors read clangd's version from the start of it.
+/// Editors read clangd's version from the start of this string.
 std::string hookedVersionString() {
   return stockVersionString() + " with mpi-tidy " + Version;
 }

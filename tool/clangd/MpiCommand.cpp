@@ -22,8 +22,9 @@ static constexpr StringLiteral CommandSources[] = {
     "compile_commands.json", "build/compile_commands.json", "compile_flags.txt",
     ".clangd"};
 
-/// A file in each folder that belongs to the project. The source's own name is
-/// left out, so that its neighbours give the same list.
+/// Returns a made-up file in each of the project's folders, to build a
+/// `LintedTree` from. The source's own name is left out, so that all the files
+/// in its folder give the same list.
 static std::vector<std::string> landmarks(const CompileCommand &Command,
                                           StringRef File) {
   std::vector<std::string> Files;
@@ -76,7 +77,8 @@ flagsFor(const ParseFlags &Own, const std::vector<std::string> &Landmarks) {
 }
 
 void addMpiFlags(CompileCommand &Command, StringRef File) {
-  // As C, because CUDA and whatever else clangd parses may include mpi.h too.
+  // The command is read as C, because CUDA and whatever else clangd parses may
+  // include mpi.h too.
   Expected<ParseFlags> Own = parseFlags(Command, {}, {"-xc"});
   if (!Own) {
     log(toString(Own.takeError()));

@@ -1,5 +1,5 @@
-// Prepares the parse of a file's leading includes, which no check takes part
-// in.
+// Prepares the parse of clangd's preamble, in which no clang-tidy check takes
+// part.
 
 #include "tool/bridge/RemovedMpi.h"
 
@@ -16,7 +16,7 @@ class PreparePreamble : public PluginASTAction {
 public:
   ActionType getActionType() override { return AddBeforeMainAction; }
 
-  /// Declines, so that clangd's own consumer stays the only one.
+  /// Returns false, so that clangd's own consumer stays the only one.
   bool ParseArgs(const CompilerInstance &Compiler,
                  const std::vector<std::string> &) override {
     declareRemovedMpi(Compiler.getPreprocessor());

@@ -83,7 +83,8 @@ static constexpr ID LayoutFlags[] = {
 static constexpr ID X86Flags[] = {OPT_m32, OPT_m64, OPT_malign_double,
                                   OPT_m_x86_Features_Group};
 
-/// Intel's, NVIDIA's and IBM's spellings. Clang would misread most of them.
+/// How Intel, NVIDIA and IBM spell `-fopenmp`. Clang would misread most of
+/// these flags.
 static constexpr StringLiteral VendorOpenMpFlags[] = {"-qopenmp", "-fiopenmp",
                                                       "-mp", "-qsmp=omp"};
 
@@ -102,8 +103,8 @@ static opt::InputArgList parse(ArrayRef<const char *> Words) {
                                               opt::Visibility(ClangOption));
 }
 
-/// Also replaces `-Wp,-DX` and `-Xclang -include` with the flags that they
-/// pass.
+/// Parses the arguments, with `-Wp,-DX` and `-Xclang -include` replaced by the
+/// flags that they pass on.
 static opt::InputArgList parseUnwrapped(ArrayRef<const char *> Words,
                                         StringSaver &Saver) {
   opt::InputArgList Given = parse(Words);
@@ -202,7 +203,7 @@ expandWords(ArrayRef<std::string> Words, StringRef Folder, StringSaver &Saver) {
     if (is_contained(VendorOpenMpFlags, StringRef(Word)))
       Word = "-fopenmp";
   }
-  // It would make inputs of the flags that were added after the command.
+  // A `--` would turn the flags that were appended to the command into inputs.
   erase(Expanded, StringRef("--"));
   return Expanded;
 }

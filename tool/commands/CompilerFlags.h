@@ -9,14 +9,14 @@
 namespace mpitidy::tool {
 
 struct ParseFlags {
-  /// The language's name if it is neither C nor C++. Then the rest is empty,
-  /// but for Fortran's `Flags`.
+  /// The name of the language if it is neither C nor C++. The other members are
+  /// then empty, except `Flags` for Fortran.
   std::string OtherLanguage;
   /// The MPI compiler wrapper as the command spells it, if it has one.
   std::string Wrapper;
-  /// With no compiler and no input.
+  /// The flags, without the compiler's name and the input file.
   std::vector<std::string> Flags;
-  /// The folders among them that are searched for `<mpi.h>`, in order.
+  /// The folders that the flags add to the search for `<mpi.h>`, in order.
   std::vector<std::string> IncludeFolders;
 };
 

@@ -32,7 +32,8 @@ std::optional<std::string> findDatabaseAbove(StringRef Path) {
   return std::nullopt;
 }
 
-/// Clang's reader would print a syntax error itself, over several lines.
+/// Returns the text's syntax error, or an empty string. Clang's parser would
+/// print the error itself, over several lines.
 static std::string syntaxErrorIn(StringRef Text) {
   std::string Complaint;
   SourceMgr Buffers;
@@ -118,7 +119,8 @@ std::vector<CompileCommand> Database::commandsWithin(StringRef Path) const {
 }
 
 std::optional<CompileCommand> Database::borrowCommand(StringRef File) const {
-  // Clang's lender knows nothing of Fortran, so the nearest folder decides.
+  // Clang's interpolation knows nothing of Fortran, so the nearest folder
+  // decides.
   if (isFortran(File)) {
     std::optional<CompileCommand> Nearest;
     auto Nearness = [&](const CompileCommand &Each) {

@@ -10,22 +10,25 @@
 
 namespace mpitidy::tool {
 
-/// The database that `-p` means by a file or a folder.
+/// The path of the database that `-p` names, as a file or by its folder.
 std::string databaseAt(llvm::StringRef Path);
 
-/// The nearest database in `Path`, in its `build` folder, or likewise above.
+/// Finds the nearest database in `Path` or a folder above it, or in the `build`
+/// subfolder of one of those.
 std::optional<std::string> findDatabaseAbove(llvm::StringRef Path);
 
-/// The commands that it hands out have absolute folders and file names.
+/// A compile database whose commands have absolute folders and file names.
 class Database {
 public:
   static llvm::Expected<Database> load(llvm::StringRef File);
 
-  /// Those for the file, or for all files in the folder, with this real path.
+  /// The commands for the file at the real path `Path`, or for all files below
+  /// it if it is a folder.
   std::vector<clang::tooling::CompileCommand>
   commandsWithin(llvm::StringRef Path) const;
 
-  /// For a file that is not listed, the command of the most similar one.
+  /// Returns the command of the most similar file, for a file that is not
+  /// listed.
   std::optional<clang::tooling::CompileCommand>
   borrowCommand(llvm::StringRef File) const;
 

@@ -15,7 +15,8 @@ namespace mpitidy::tool {
 namespace {
 
 struct Translation {
-  /// It matches a whole flag, to which a value in the next word is joined.
+  /// The pattern matches a whole flag, joined with its value if that is a
+  /// separate argument.
   StringLiteral Pattern;
   /// Flags as gfortran spells them; `\1` is the pattern's first group.
   StringLiteral Means;
@@ -23,7 +24,7 @@ struct Translation {
 
 } // namespace
 
-/// The first that matches counts.
+/// The first translation that matches is used.
 static constexpr Translation Translations[] = {
     // gfortran and Flang.
     {"(-f(fixed|free)-form|-f(no-)?default-.*|-f(real|integer)-[48]-.*)",
@@ -105,12 +106,13 @@ static constexpr Translation Translations[] = {
     {"-K(.*,)?noopenmp(,.*)?", "-fno-openmp"},
 };
 
-/// Empty for a flag of no concern.
+/// Returns gfortran's spelling of a flag, or an empty string if the flag does
+/// not matter.
 static std::string translate(StringRef Flag) {
   static const std::vector<Regex> Patterns = [] {
     std::vector<Regex> All;
     for (const Translation &Each : Translations) {
-      // Brackets around the whole would renumber its groups.
+      // Parentheses around the whole pattern would renumber its groups.
       bool HasGroups = Each.Means.contains('\\');
       All.emplace_back(
           (HasGroups ? "^" + Each.Pattern + "$" : "^(" + Each.Pattern + ")$")
@@ -169,8 +171,9 @@ static bool assumesFreeForm(StringRef Compiler, StringRef File) {
          sys::path::extension(File).equals_insensitive(".f");
 }
 
-/// For a command that does not say. CMake's Ninja builds preprocess every file
-/// in a step of their own, which the database does not show.
+/// Guesses whether the file goes through the preprocessor, for a command that
+/// does not say. CMake's Ninja builds preprocess every file in a step of their
+/// own, which the database does not show.
 static bool isPreprocessed(StringRef File, StringRef Folder) {
   StringRef Extension = sys::path::extension(File);
   if (Extension == ".fpp" || any_of(Extension, isUpper) ||

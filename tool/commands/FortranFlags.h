@@ -11,8 +11,9 @@
 
 namespace mpitidy::tool {
 
-/// Keeps those of the words that change what `File` means, spelled as gfortran
-/// has them. The compiler runs in `Folder`, and is empty if none is named.
+/// Keeps the flags that change what `File` means, spelled as for gfortran.
+/// `Folder` is where the compiler runs. `Compiler` is empty if the command
+/// names none.
 std::vector<std::string> fortranFlags(llvm::ArrayRef<const char *> Words,
                                       llvm::StringRef Compiler,
                                       llvm::StringRef File,

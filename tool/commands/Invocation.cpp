@@ -19,8 +19,9 @@ static constexpr const char *OwnFlags[] = {
     // -Wno-everything leaves those that a pragma turns on.
     "-w", "-Wno-everything", "-ferror-limit=0"};
 
-/// GCC's whole folder cannot be searched: Clang's own headers would go on to
-/// include their namesakes there.
+/// Maps in the GCC headers that Clang's installation lacks. GCC's whole folder
+/// cannot be searched, because Clang's own headers would go on to include their
+/// namesakes there.
 static void borrowGccHeaders(PreprocessorOptions &Options) {
   for (StringRef Header : {"omp.h", "openacc.h", "quadmath.h"}) {
     std::string Clangs =
@@ -61,8 +62,8 @@ makeInvocation(const Unit &Source,
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getLangOpts().RecoveryAST = true;
   Invocation->getLangOpts().RecoveryASTType = true;
-  // Clang goes on as if its guess were right, and a guess is no ground for a
-  // finding.
+  // Clang would go on as if its correction of a typo were right, and no finding
+  // may rest on a guess.
   Invocation->getLangOpts().SpellChecking = false;
   borrowGccHeaders(Invocation->getPreprocessorOpts());
   return Invocation;

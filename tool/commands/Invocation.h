@@ -1,4 +1,4 @@
-// Sets Clang up to parse as much of a unit as it can, in silence.
+// Sets Clang up to parse as much of a unit as it can, without warnings.
 
 #ifndef MPITIDY_TOOL_COMMANDS_INVOCATION_H
 #define MPITIDY_TOOL_COMMANDS_INVOCATION_H
@@ -13,7 +13,8 @@ class FrontendAction;
 
 namespace mpitidy::tool {
 
-/// Also moves `Files` to the unit's folder.
+/// Builds Clang's invocation for a unit, and sets the working folder of `Files`
+/// to the unit's.
 llvm::Expected<std::unique_ptr<clang::CompilerInvocation>>
 makeInvocation(const Unit &Source,
                const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);

@@ -12,7 +12,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// Debian's name for MPICH's wrapper, then that of whichever MPI is installed.
+/// The wrappers to try, in order: Debian's name for MPICH's, then that of
+/// whichever MPI is installed.
 static constexpr StringLiteral DefaultWrappers[] = {"mpicc.mpich", "mpicc"};
 static constexpr unsigned WrapperSeconds = 20;
 
@@ -77,7 +78,8 @@ std::vector<std::string> MpiHeaders::flagsFor(const ParseFlags &Own) {
     return sys::fs::exists(Folder + "/mpi.h");
   });
   bool HasHeader = Holder != Own.IncludeFolders.end();
-  // The library's inline code is not the user's to mend, even if -I names it.
+  // Findings in the library's inline code are of no use to the user, so it
+  // counts as a system header even if -I names its folder.
   if (HasHeader && !Tree.contains(*Holder + "/mpi.h"))
     Add({{*Holder}}, "-isystem");
 
@@ -87,7 +89,8 @@ std::vector<std::string> MpiHeaders::flagsFor(const ParseFlags &Own) {
     Add(*Named, "-isystem");
   if (Named || HasHeader)
     return Flags;
-  // Searched last, so that an mpi.h in CPATH or /usr/include still wins.
+  // The default MPI is searched last, so that an mpi.h in CPATH or /usr/include
+  // still wins.
   for (StringRef Wrapper : DefaultWrappers)
     if (const Library *Default = libraryOf(Wrapper, true)) {
       Add(*Default, "-idirafter");

@@ -32,7 +32,8 @@ private:
     std::vector<std::string> Defines;
   };
 
-  /// Null if the wrapper cannot or may not be run. Each is asked once.
+  /// Asks a wrapper for its library, once. Returns null if the wrapper cannot
+  /// or must not be run.
   const Library *libraryOf(llvm::StringRef Wrapper, bool IsDefault);
   llvm::Expected<Library> ask(llvm::StringRef Wrapper) const;
 

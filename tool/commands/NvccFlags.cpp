@@ -12,7 +12,8 @@ namespace {
 struct Option {
   StringLiteral Short;
   StringLiteral Long;
-  /// What goes before each of its values; null if they are dropped.
+  /// The prefix for each of the option's values, or null if the values are
+  /// dropped.
   const char *Prefix;
 };
 
@@ -33,7 +34,7 @@ static constexpr Option Options[] = {
     {"-std", "--std", "-std="},
     {"-x", "--x", "-x"},
     HostFlags,
-    // Their values look like flags, but are for other tools.
+    // The values of these options look like flags, but are for other tools.
     {"-Xlinker", "--linker-options", nullptr},
     {"-Xptxas", "--ptxas-options", nullptr},
     {"-Xnvlink", "--nvlink-options", nullptr},
@@ -45,7 +46,7 @@ bool isNvccWrapper(StringRef Program) {
   return sys::path::stem(Program) == "nvcc_wrapper";
 }
 
-/// A comma counts unless it is in double quotes or follows a backslash.
+/// Splits at each comma that is not in double quotes or after a backslash.
 static std::vector<std::string> splitList(StringRef List) {
   std::vector<std::string> Items(1);
   bool IsQuoted = false;
@@ -63,7 +64,8 @@ static std::vector<std::string> splitList(StringRef List) {
   return Items;
 }
 
-/// The value of `Known`, if `Word` is that option. It may be the next word.
+/// Returns the value of the option `Known` if `Word` is that option. A value in
+/// the next word is taken from `Rest`.
 static std::optional<StringRef> valueOf(const Option &Known, StringRef Word,
                                         ArrayRef<const char *> &Rest) {
   bool IsLetter = Known.Short.size() == 2;
@@ -84,7 +86,7 @@ static void addValues(StringRef Prefix, StringRef List,
       Plain.push_back(Prefix.str() + Item);
     return;
   }
-  // nvcc hands them to a shell.
+  // nvcc hands the host compiler's flags to a shell, which splits them again.
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   SmallVector<const char *> Words;

@@ -13,7 +13,8 @@ namespace mpitidy::tool {
 
 bool isNvcc(llvm::StringRef Program);
 
-/// Kokkos's script, which takes a host compiler's flags, and `-Xcompiler`.
+/// Whether the program is Kokkos's `nvcc_wrapper`, which takes a host
+/// compiler's flags as well as `-Xcompiler`.
 bool isNvccWrapper(llvm::StringRef Program);
 
 /// Puts the host compiler's flags in place of `-Xcompiler` and its list.
@@ -22,8 +23,8 @@ std::vector<std::string> unwrapHostFlags(llvm::ArrayRef<const char *> Words);
 /// Turns `--options-file FILE` into `@FILE`.
 std::vector<std::string> nameOptionsFiles(llvm::ArrayRef<const char *> Words);
 
-/// Splits the lists, and puts the host compiler's flags in place of those that
-/// pass them on.
+/// Splits nvcc's comma-separated lists into single flags, and unwraps the flags
+/// for the host compiler.
 std::vector<std::string> translateNvcc(llvm::ArrayRef<const char *> Words);
 
 } // namespace mpitidy::tool

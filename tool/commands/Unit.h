@@ -10,20 +10,22 @@ namespace mpitidy::tool {
 
 struct Unit {
   std::string File;
-  /// Where the compiler runs.
+  /// The folder in which the compiler runs.
   std::string Folder;
-  /// For Clang's driver or for `Reader`, with no program name and no input.
+  /// The flags for Clang's driver or for `Frontend`, without the program's name
+  /// and the input file.
   std::vector<std::string> Flags;
   const FileOptions *Options = nullptr;
-  /// Null for C and C++.
+  /// The front end for Fortran or Python. It is null for C and C++.
   frontend::Frontend *Reader = nullptr;
-  /// It is parsed only if its text may have to do with MPI.
+  /// Whether the parse is skipped if the text shows no use of MPI.
   bool IsScreened = false;
-  /// It has line markers, and is reported in the files that they name.
+  /// Whether the file is a preprocessor's output. Its findings are then
+  /// reported in the files that its line markers name.
   bool IsPreprocessed = false;
-  /// Neither a database nor the user has said how it is compiled.
+  /// Whether neither a database nor the user has said how the file is compiled.
   bool HasNoFlags = false;
-  /// Those of `Flags` that no one gave, but that switch its MPI calls on.
+  /// The `-D` flags that mpi-tidy added to `Flags` to switch MPI calls on.
   std::vector<std::string> GuessedMacros;
 };
 

@@ -55,7 +55,8 @@ bool FixVerifier::Witness::reads(StringRef File) const {
 void FixVerifier::reviewPartners(Diagnostic &Found,
                                  const ProjectText &Text) const {
   const std::string &Own = Found.Message.FilePath;
-  // Of a Fortran module, a unit has only the procedures that it calls.
+  // A unit sees only the procedures that it calls in a Fortran module, so
+  // another Fortran file never counts as analysed.
   auto IsInView = [&](const std::string &File) {
     return File == Own ||
            (!isFortran(File) && all_of(Witnesses, [&](const Witness &Each) {
@@ -112,7 +113,7 @@ static void reviewStubs(Diagnostic &Found, const ProjectText &Text) {
     }
 }
 
-/// Whether the run knows it as more than the source of one file's units.
+/// Whether the file is a header, or is read by a unit with another main file.
 bool FixVerifier::isShared(StringRef File) const {
   bool IsHeader = sys::path::extension(File).starts_with_insensitive(".h");
   return IsHeader || any_of(Witnesses, [&](const Witness &Each) {
@@ -120,6 +121,8 @@ bool FixVerifier::isShared(StringRef File) const {
          });
 }
 
+/// Applies `All` the edits in memory, lints the units that read a file which
+/// the `New` ones change, and returns the worst objection.
 Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
   frontend::Overlay Texts;
   for (const clang::tooling::Replacement &Edit : All)

@@ -1,5 +1,5 @@
-// Holds each fix against the rest of the project, and lints the code again with
-// the fix in place.
+// Checks each fix against the rest of the project, and lints the code again
+// with the fix in place.
 
 #ifndef MPITIDY_TOOL_FIXES_FIXVERIFIER_H
 #define MPITIDY_TOOL_FIXES_FIXVERIFIER_H
@@ -16,7 +16,8 @@ class ProjectText;
 
 class FixVerifier {
 public:
-  /// `Outcomes` are those of the `Units`, before any finding is left out.
+  /// `Results` has one entry for each unit, from which no finding has been
+  /// removed yet.
   FixVerifier(const Project &Sources, llvm::ArrayRef<Unit> Units,
               llvm::ArrayRef<LintResult> Outcomes, const CommandLine &Call,
               Console &Out);
@@ -25,12 +26,14 @@ public:
   void verify(LintResult &Linted);
 
 private:
+  /// A unit that may be linted again to try a fix.
   struct Witness {
-    /// With every default check on, and no header hidden.
+    /// The unit, with every default check on and no header hidden.
     Unit Source;
     std::vector<std::string> Read;
+    /// The unit's diagnostics without any fix.
     std::vector<Complaint> Before;
-    /// `Before` has what the user's options hide too.
+    /// Whether `Before` also has the findings that the user's options hide.
     bool IsUnfiltered = false;
 
     [[nodiscard]] bool reads(llvm::StringRef File) const;

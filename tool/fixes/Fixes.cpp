@@ -18,7 +18,7 @@ std::string FileFix::edited(size_t Begin, size_t End) const {
   for (const Replacement &Edit : Edits) {
     if (Edit.getOffset() < Begin || Edit.getOffset() > End)
       continue;
-    // An edit that begins at the end of the stretch belongs to the next.
+    // An edit that begins at `End` belongs to the next range.
     if (Edit.getOffset() == End && End != Text.size())
       break;
     Result += Text.slice(Begin, Edit.getOffset());

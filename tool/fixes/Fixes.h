@@ -13,22 +13,24 @@ struct FileFix {
   std::string Original;
   EditSet Edits;
 
-  /// The bytes of the original from `Begin` to `End`, with their edits.
+  /// Returns the original text from `Begin` to `End`, with the edits in that
+  /// range applied.
   std::string edited(size_t Begin, size_t End) const;
 };
 
 struct Fixes {
-  /// By real path.
+  /// The edits of each file, by its real path.
   std::map<std::string, FileFix> Files;
   size_t FindingsFixed = 0;
 };
 
-/// Takes each finding's edits wholly or not at all, and an edit that several
-/// findings share once. Tells `Out` why a fix is left out.
+/// Takes all of a finding's edits or none. An edit that several findings share
+/// is taken once. Tells `Out` why a fix is left out.
 Fixes chooseFixes(const LintResult &Linted, const CommandLine &Call,
                   Console &Out);
 
-/// A full disk changes no file, and an interrupt none or all.
+/// Writes the fixed files. If the disk is full no file changes, and after an
+/// interrupt either all have changed or none.
 llvm::Error applyFixes(const Fixes &Chosen);
 
 } // namespace mpitidy::tool

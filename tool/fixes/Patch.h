@@ -11,7 +11,7 @@ namespace mpitidy::tool {
 /// outside it.
 llvm::StringRef patchFolder(const Fixes &Chosen);
 
-/// For `git apply` or `patch -p1`.
+/// Prints a patch for `git apply` or `patch -p1`.
 void printPatch(const Fixes &Chosen, llvm::raw_ostream &Out);
 
 } // namespace mpitidy::tool

@@ -41,7 +41,8 @@ static bool isMpiHeader(StringRef Path) {
 
 static bool isInName(char Each) { return isAlnum(Each) || Each == '_'; }
 
-/// What it has of the project's sources is in the compile database.
+/// Whether the folder is an out-of-source CMake build. Any sources in it are in
+/// the compile database, so it need not be searched.
 static bool isBuildFolder(const Twine &Folder) {
   return sys::fs::exists(Folder + "/CMakeCache.txt") &&
          !sys::fs::exists(Folder + "/CMakeLists.txt");
@@ -104,7 +105,8 @@ void ProjectText::list(const std::string &Folder,
 void ProjectText::search(const std::string &File, StringRef Text,
                          const std::set<std::string> &Names) {
   StringSet<> Words;
-  // The C++ bindings, and a macro that pastes the prefix on.
+  // The C++ bindings, and macros that paste the prefix on, name a procedure
+  // without its `MPI_`.
   static const Regex OtherSpelling("MPI::|MPI_ *##");
   bool HasOtherSpellings = OtherSpelling.match(Text);
   for (StringRef Rest = Text; !(Rest = Rest.drop_until(isInName)).empty();) {
@@ -128,7 +130,8 @@ void ProjectText::search(const std::string &File, StringRef Text,
   std::vector<StringRef> OfMpi;
   copy_if(Words.keys(), std::back_inserter(OfMpi),
           [](StringRef Word) { return Word.contains_insensitive("MPI_"); });
-  // A header that only adds to the library's has no need of these.
+  // A stub must define these two names. A header that only extends the
+  // library's has no need to.
   if (isMpiHeader(File) && Text.contains_insensitive("MPI_COMM_WORLD") &&
       Text.contains_insensitive("MPI_SUM"))
     for (StringRef Word : OfMpi)

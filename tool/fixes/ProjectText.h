@@ -1,4 +1,5 @@
-// Searches the files of a project, linted or not, for what a fix may bear on.
+// Searches the files of a project, linted or not, for code that a fix may
+// affect.
 
 #ifndef MPITIDY_TOOL_FIXES_PROJECTTEXT_H
 #define MPITIDY_TOOL_FIXES_PROJECTTEXT_H
@@ -16,25 +17,28 @@ namespace mpitidy::tool {
 
 class ProjectText {
 public:
-  /// The project has the `Listed` files, and the sources and headers in the Git
-  /// checkout around each of the `Edited` files. With no checkout it has those
-  /// in the working folder, or else beside that file. All paths are real.
+  /// Searches the `Listed` files, and the sources and headers in the Git
+  /// checkout around each `Edited` file. Without a checkout it searches the
+  /// working folder, or the edited file's folder if that is elsewhere. All
+  /// paths must be real paths.
   ProjectText(llvm::ArrayRef<std::string> Listed,
               const std::set<std::string> &Edited,
               const std::set<std::string> &Names, bool NeedsIncludes);
 
   /// False if the folders were too large to search.
   [[nodiscard]] bool isComplete() const { return IsComplete; }
-  /// The files that have one of the `Names`, in order.
+  /// The files that mention `Name`, in order. It must be one of the
+  /// constructor's `Names`.
   [[nodiscard]] std::vector<std::string>
   filesNaming(llvm::StringRef Name) const {
     return Naming.lookup(Name);
   }
-  /// The files that may include it, directly or not, and that none includes.
+  /// The files that may include `File`, directly or not, and that nothing
+  /// includes in turn.
   [[nodiscard]] std::set<std::string>
   sourcesIncluding(llvm::StringRef File) const;
-  /// A header of the project's own that stands in for MPI's in a serial build,
-  /// and lacks one of the names of MPI in `Code`; or else empty.
+  /// Finds a stub mpi.h or mpif.h of the project, for serial builds, that lacks
+  /// an MPI name which `Code` uses. Returns its path, or an empty string.
   [[nodiscard]] std::string findStubsLacking(llvm::StringRef Code,
                                              bool InFortran) const;
 
@@ -44,9 +48,9 @@ private:
               const std::set<std::string> &Names);
 
   llvm::StringMap<std::vector<std::string>> Naming;
-  /// By the last part of the included path.
+  /// The files that include each file name.
   llvm::StringMap<std::vector<std::string>> Includers;
-  /// The names of MPI in each, in lower case.
+  /// The MPI names in each stub header, in lower case.
   std::map<std::string, llvm::StringSet<>> Stubs;
   llvm::StringSet<> FoldersSeen;
   std::size_t EntriesSeen = 0;

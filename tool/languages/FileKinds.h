@@ -1,4 +1,4 @@
-// What a file's name says that it holds.
+// Tells the kind of a file from its name.
 
 #ifndef MPITIDY_TOOL_LANGUAGES_FILEKINDS_H
 #define MPITIDY_TOOL_LANGUAGES_FILEKINDS_H
@@ -19,7 +19,7 @@ enum class FileKind : std::uint8_t {
 };
 
 FileKind kindOfFile(llvm::StringRef Path);
-/// By the extension of its name.
+/// Whether the file has one of Fortran's extensions.
 bool isFortran(llvm::StringRef File);
 
 } // namespace mpitidy::tool

@@ -20,7 +20,8 @@ FortranIncludes::FortranIncludes(ArrayRef<Source> Project) {
   for (const Source &Each : Project)
     follow(Each);
 
-  // Parts are often kept in a folder below their host, which was not named.
+  // An included file is often kept one folder below the file that includes it,
+  // which the user may not have named.
   std::set<std::string> Listed;
   for (const Source &Each : Project)
     Listed.insert(sys::path::parent_path(Each.Path).str());
@@ -54,7 +55,8 @@ FortranIncludes::namesIn(const std::string &File) {
   return Known->second;
 }
 
-/// Empty if there is no such file.
+/// Returns the real path of the file that `From` includes as `Name`, or an
+/// empty string if there is none.
 std::string FortranIncludes::locate(StringRef Name, StringRef From,
                                     const Source &Host) const {
   std::vector<StringRef> Folders{sys::path::parent_path(From),
@@ -65,7 +67,8 @@ std::string FortranIncludes::locate(StringRef Name, StringRef From,
   for (StringRef Folder : Folders)
     if (sys::fs::is_regular_file(absolutePath(Name, Folder)))
       return realPath(Name, Folder);
-  // The host lacks an `-I`, and will say so.
+  // The including source lacks an `-I`, which linting it will report. A unique
+  // source of that name is taken to be meant.
   auto Found = Paths.find(Name);
   return Found != Paths.end() && Found->second.size() == 1 &&
                  Paths.contains(sys::path::filename(Host.Path))

@@ -1,4 +1,4 @@
-// Which Fortran sources are parts of others.
+// Finds the Fortran sources that other sources include.
 
 #ifndef MPITIDY_TOOL_LANGUAGES_FORTRANINCLUDES_H
 #define MPITIDY_TOOL_LANGUAGES_FORTRANINCLUDES_H
@@ -12,9 +12,9 @@ namespace mpitidy::tool {
 
 class FortranIncludes {
 public:
-  /// Reads the `include` and `#include` lines, whatever condition they are
-  /// under, of the files, of those in the folders above, and of all that they
-  /// include.
+  /// Reads the `include` and `#include` lines of the project's files, of the
+  /// files one folder above them, and of all that they include. Conditions
+  /// around those lines are ignored.
   explicit FortranIncludes(llvm::ArrayRef<frontend::Source> Project);
 
   /// The sources that include `File`, directly or not, and are themselves
@@ -28,7 +28,7 @@ private:
                                    const frontend::Source &Host) const;
   void follow(const frontend::Source &Host);
 
-  /// The paths of the sources, by the last part of each.
+  /// The paths of the sources, by file name.
   std::map<std::string, std::set<std::string>, std::less<>> Paths;
   std::map<std::string, std::vector<std::string>> Names;
   std::map<std::string, std::set<frontend::Source>> Includers;

@@ -9,7 +9,7 @@
 
 namespace mpitidy::tool {
 
-/// `Project` is where modules are looked for.
+/// Loads the front end, which looks for modules in the files of `Project`.
 llvm::Expected<std::unique_ptr<frontend::Frontend>>
 openFortran(const std::vector<frontend::Source> &Project);
 

@@ -29,7 +29,8 @@ types::ID typeByExtension(StringRef File) {
   return types::lookupTypeForExtension(Extension);
 }
 
-/// Those that MPI programs are written in, and that no front end reads.
+/// Names the file's language if MPI programs are written in it but no front end
+/// reads it. Otherwise returns an empty string.
 static StringRef rareLanguage(StringRef File) {
   if (StringRef Made = File; Made.consume_back(".in"))
     return kindOfFile(Made) == FileKind::Other ? "" : "template";
@@ -52,7 +53,7 @@ StringRef otherLanguageName(types::ID Type, StringRef File) {
                    Type))
     return "";
   if (Type == types::TY_CXXModule) {
-    // What it imports would have to be compiled first.
+    // The modules that it imports would have to be compiled first.
     static const Regex Import("^[ \t]*(export[ \t]+)?import[ \t<\":]",
                               Regex::Newline);
     return textMatches(File, Import) ? "C++ module" : "";

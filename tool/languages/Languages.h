@@ -11,14 +11,17 @@ namespace mpitidy::tool {
 
 clang::driver::types::ID typeByExtension(llvm::StringRef File);
 
-/// Empty if the file is C or C++ that Clang can parse by itself.
+/// The name of the file's language, or empty if it is C or C++ that Clang can
+/// parse by itself.
 llvm::StringRef otherLanguageName(clang::driver::types::ID Type,
                                   llvm::StringRef File);
 
-/// In any language, and perhaps in a comment.
+/// Whether the text seems to have an MPI call, in any language. A call in a
+/// comment counts too.
 bool mentionsMpiCall(llvm::StringRef Path);
 
-/// Whether a file that is met in a folder is linted, or named as left out.
+/// Whether a file found in a folder is a source, and so is either linted or
+/// named as left out.
 bool isSource(llvm::StringRef Path);
 
 } // namespace mpitidy::tool

@@ -125,7 +125,7 @@ Markers::Markers(StringRef Copy) : Inclusions(1) {
 }
 
 static std::string restoreMpifInclude(StringRef Copy) {
-  // It suits both source forms.
+  // This line is valid in both fixed and free form.
   constexpr StringRef Include = "      include 'mpif.h'\n";
   std::string Text = Copy.str();
   if (!isFirstLineMarker(Copy))

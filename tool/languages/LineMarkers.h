@@ -1,4 +1,5 @@
-// Reads the line markers of a preprocessed source.
+// Reads the line markers of a preprocessed source, which is called a copy here.
+// The files that the markers name are its originals.
 
 #ifndef MPITIDY_TOOL_LANGUAGES_LINEMARKERS_H
 #define MPITIDY_TOOL_LANGUAGES_LINEMARKERS_H
@@ -14,19 +15,20 @@ bool isPreprocessed(llvm::StringRef Path);
 
 /// One inclusion of a file, or the main file.
 struct Inclusion {
-  /// As the marker spells it. Empty for text that comes before any marker.
+  /// The file's name as the marker spells it. It is empty for text that comes
+  /// before any marker.
   std::string Name;
   bool IsSystem = false;
-  /// The bytes of the copy, with its markers and with what it includes.
+  /// The inclusion's range in the copy, with its markers and nested inclusions.
   size_t Begin = 0;
   size_t End = 0;
 };
 
 struct MarkedLine {
-  /// A part of the copy, without its line feed.
+  /// The line's text in the copy, without its line feed.
   llvm::StringRef Text;
   bool IsMarker = false;
-  /// Where it came from.
+  /// The index of the line's inclusion, and the line's number in that file.
   unsigned In = 0;
   unsigned Number = 0;
 };
@@ -34,7 +36,7 @@ struct MarkedLine {
 struct Markers {
   explicit Markers(llvm::StringRef Copy);
 
-  /// In the order in which they begin.
+  /// The inclusions are in the order in which they begin.
   std::vector<Inclusion> Inclusions;
   std::vector<MarkedLine> Lines;
   /// The name in the first marker.
@@ -43,8 +45,9 @@ struct Markers {
   std::string Folder;
 };
 
-/// Shows a Fortran copy with an `include` line in place of the text of
-/// `mpif.h`, whose constants have no meaning for us. All else keeps its offset.
+/// Returns a file system in which a Fortran copy has an `include` line in place
+/// of the text of `mpif.h`, because the checks know MPI's constants only from
+/// our own `mpif.h`. All other text keeps its offset.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 restoreMpifIncludes(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 

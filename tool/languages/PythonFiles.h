@@ -7,10 +7,12 @@
 
 namespace mpitidy::tool {
 
-/// By its extension, or by its `#!` line if it has no extension.
+/// Whether the file is Python, by its extension or, if it has none, by its `#!`
+/// line.
 bool isPython(llvm::StringRef Path);
 bool mayUseMpi4py(llvm::StringRef Path);
-/// Whether the folder is a virtual or a conda environment, or like one.
+/// Whether the folder is a virtual or conda environment, `site-packages` or
+/// `__pycache__`.
 bool holdsInstalledPackages(llvm::StringRef Folder);
 
 } // namespace mpitidy::tool

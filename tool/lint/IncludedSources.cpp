@@ -8,7 +8,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// The files with commands of their own, beyond the flags after `--`.
+/// The files that have a compile command of their own, and not just a borrowed
+/// one or the flags after `--`.
 static std::set<std::string> listedFiles(const Project &Sources,
                                          const CommandLine &Call) {
   size_t Added = Call.CompilerFlags ? Call.CompilerFlags->size() : 0;

@@ -1,4 +1,4 @@
-// Lets a C or C++ source pass that is only a part of another.
+// Ignores the errors of a C or C++ source that is only a part of another.
 
 #ifndef MPITIDY_TOOL_LINT_INCLUDEDSOURCES_H
 #define MPITIDY_TOOL_LINT_INCLUDEDSOURCES_H
@@ -9,8 +9,9 @@
 
 namespace mpitidy::tool {
 
-/// Empties the outcome of a unit that does not compile alone, that no database
-/// lists, and that another unit includes. Takes an outcome for each unit.
+/// Clears the result of each unit that does not compile alone, that no database
+/// lists, and that another unit includes. `Results` has one entry for each
+/// unit.
 void excuseIncluded(const Project &Sources, llvm::ArrayRef<Unit> Units,
                     llvm::MutableArrayRef<LintResult> Outcomes,
                     const CommandLine &Call);

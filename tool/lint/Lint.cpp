@@ -174,7 +174,7 @@ static LintResult lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
   return Result;
 }
 
-/// Nothing if the unit needs a prototype that is `Hidden`.
+/// Returns nothing if the unit needs a prototype that `Hidden` has removed.
 static std::optional<LintResult>
 lintWithClang(const Unit &Source, const Inspection &Inspect,
               const CompilerInvocation &Invocation,
@@ -209,7 +209,7 @@ screenAndLint(const Unit &Source, const Inspection &Inspect,
             .Stats = {{"files not parsed, as they have no MPI", 1}},
             .Parsing = Clock.lap()};
 
-  // A project that needs them once is apt to need them again.
+  // A project that needs the rare prototypes once is likely to need them again.
   static bool HidesPrototypes = true;
   if (HidesPrototypes) {
     auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);

@@ -11,7 +11,8 @@
 
 namespace mpitidy::tool {
 
-/// Prints nothing.  The unit's reader must have been given the same files.
+/// Lints a unit and prints nothing. The unit's front end, if it has one, must
+/// already read from `Disk`.
 LintResult lint(const Unit &Source, const OverlaidFiles &Disk,
                 const Inspection &Inspect, InputLog *Inputs = nullptr);
 

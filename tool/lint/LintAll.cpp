@@ -48,7 +48,8 @@ std::vector<LintResult> lintEach(ArrayRef<Unit> Units,
                                  const CommandLine &Call, Console &Out) {
   OverlaidFiles Disk(Texts);
   std::unique_ptr<Cache> Results = Cache::open(Call, Disk, Out);
-  // Only the workers' copies of the readers are used, so ours stay fresh.
+  // Each worker uses its own forked copy of a front end, so the parent's stays
+  // unused for the next call.
   SmallPtrSet<frontend::Frontend *, 2> Readers;
   bool HasCopies = any_of(Units, std::mem_fn(&Unit::IsPreprocessed));
   std::vector<size_t> Order = largestFirst(Units);

@@ -1,4 +1,4 @@
-// Lints all the units of a plan, side by side.
+// Lints all the units of a plan in parallel.
 
 #ifndef MPITIDY_TOOL_LINT_LINTALL_H
 #define MPITIDY_TOOL_LINT_LINTALL_H
@@ -10,9 +10,10 @@
 
 namespace mpitidy::tool {
 
-/// One outcome for each unit, as if the files had the `Texts`: its offsets are
-/// into those. A unit that crashes or hangs has a failure. The units may be
-/// changed copies of a plan's, and it may be called any number of times.
+/// Returns one result for each unit. `Texts` stand in for the files on disk,
+/// and offsets refer to those texts. A unit that crashes or hangs gets a
+/// failure. This may be called repeatedly, also on changed copies of a plan's
+/// units.
 std::vector<LintResult> lintEach(llvm::ArrayRef<Unit> Units,
                                  const frontend::Overlay &Texts,
                                  const CommandLine &Call, Console &Out);

@@ -17,7 +17,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// Declarations, as in a copy of mpi.h, and comments do not count.
+/// Whether the file calls MPI. Comments do not count, nor do declarations such
+/// as those in a copy of mpi.h.
 static bool callsMpi(StringRef File) {
   FileKind Kind = kindOfFile(File);
   if (Kind == FileKind::Python)
@@ -35,7 +36,8 @@ static bool callsMpi(StringRef File) {
           HasCall(outlineFortran(Text)));
 }
 
-/// A build in the folder of the sources leaves that one a folder of sources.
+/// Whether the folder holds an out-of-source build. The folder of an in-source
+/// build does not count.
 static bool isBuildFolder(StringRef Folder) {
   auto Has = [&](StringRef Name) {
     return sys::fs::exists(Folder + "/" + Name);
@@ -69,8 +71,9 @@ static void walk(StringRef Folder, size_t &Budget,
   }
 }
 
-/// The one that holds the database and all its files, if that lies in the
-/// project; or else the outermost of those that hold a source.
+/// Chooses the folders to search. That is the common folder of the database and
+/// its files if it lies in the project, and otherwise the outermost folders
+/// that hold a source.
 static std::vector<std::string> foldersOf(const Project &Sources) {
   if (Sources.Files.empty())
     return {};
@@ -96,7 +99,8 @@ static std::vector<std::string> foldersOf(const Project &Sources) {
   return Outermost;
 }
 
-/// What a unit reads in these is not recorded.
+/// The units' system include folders. A result does not record the files that
+/// were read there.
 static std::set<std::string> systemFolders(ArrayRef<Unit> Units) {
   std::set<std::string> Folders;
   for (const Unit &Each : Units)
@@ -113,7 +117,7 @@ static std::set<std::string> systemFolders(ArrayRef<Unit> Units) {
 std::vector<Omission> findUnread(const Project &Sources, ArrayRef<Unit> Units,
                                  ArrayRef<LintResult> Outcomes,
                                  const CommandLine &Call) {
-  // Another shard may read them.
+  // Another shard may read the files that this one has not.
   if (Call.Part.Count > 1)
     return {};
   bool IsWhole = Call.Paths.empty();

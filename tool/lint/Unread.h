@@ -9,8 +9,9 @@
 
 namespace mpitidy::tool {
 
-/// The headers in the named folders or, if no path is named, the sources that
-/// the database lacks. Takes an outcome for each unit.
+/// Finds the unread headers with MPI calls in the named folders or, if no path
+/// is named, the sources with MPI calls that the database lacks. `Results` has
+/// one entry for each unit.
 std::vector<Omission> findUnread(const Project &Sources,
                                  llvm::ArrayRef<Unit> Units,
                                  llvm::ArrayRef<LintResult> Outcomes,

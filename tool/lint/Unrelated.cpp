@@ -48,9 +48,10 @@ static std::string withoutComments(StringRef Text, FileKind Language) {
   return Code;
 }
 
-/// Goes by words alone, since the file may not compile. The bare word "MPI", as
-/// in a plot's title, does not count; nor does "compiler". `Main` is the file
-/// that includes this one, or else the same.
+/// Whether the file has a sign of MPI, judged by its words alone, since it may
+/// not compile. The bare word "MPI", as in a plot's title, does not count; nor
+/// does "compiler". `Main` is the unit's main file, which decides the syntax of
+/// comments.
 static bool showsMpi(StringRef File, StringRef Main,
                      const frontend::DeclaredFunctions &Declared) {
   static const Regex InPython("mpi4py|MPI\\.[A-Z]|COMM_WORLD");
@@ -63,7 +64,7 @@ static bool showsMpi(StringRef File, StringRef Main,
     return true;
   std::string Code = withoutComments((*Read)->getBuffer(), kindOfFile(Main));
   StringRef Text = Code;
-  // UTF-16 hides its words.
+  // The patterns cannot match UTF-16, so such a file is taken to use MPI.
   return (*Read)->getBuffer().contains('\0') ||
          (isPython(File) ? InPython : InOthers).match(Text) ||
          any_of(Declared.Wrappers.keys(), [&](StringRef Name) {

@@ -1,5 +1,5 @@
-// Lets files pass that have nothing to do with MPI. A commit hook is given
-// them too, and often without the flags that they need.
+// Keeps files that have nothing to do with MPI from failing the run. A commit
+// hook is given such files too, often without the flags that they need.
 
 #ifndef MPITIDY_TOOL_LINT_UNRELATED_H
 #define MPITIDY_TOOL_LINT_UNRELATED_H
@@ -11,18 +11,19 @@
 
 namespace mpitidy::tool {
 
-/// Drops a `-p` that names nothing, as in a fresh clone, if only files are
-/// named and none shows MPI.
+/// Drops `-p` if its database does not exist, as in a fresh clone, provided
+/// that only files are named and none has a sign of MPI.
 void forgoAbsentDatabase(CommandLine &Call, Console &Out);
 
 /// Whether a run with no unit has missed nothing: only files were named, and
-/// each shows no MPI or has its checks turned off by its `.clang-tidy`.
+/// each has no sign of MPI or has its checks turned off by its `.clang-tidy`.
 bool needsNoCheck(const Project &Sources, Configuration &Config,
                   const CommandLine &Call);
 
-/// Where a Python file or a named file shows no MPI, nor does anything that it
-/// includes, turns the errors that a lack of flags explains into an omission.
-/// Takes an outcome for each unit.
+/// Turns a file's compile errors into an omission if missing flags may explain
+/// them and neither the file nor its includes have a sign of MPI. This applies
+/// to Python files and to files named on the command line. `Results` has one
+/// entry for each unit.
 void excuseUnrelated(llvm::ArrayRef<Unit> Units,
                      llvm::MutableArrayRef<LintResult> Outcomes,
                      const CommandLine &Call);

@@ -15,9 +15,9 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-/// What stands in an outline for `use mpi`, for any call, and for one behind
-/// `!$`. After a word, a call would look like a declaration, hence the
-/// semicolon.
+/// The marks that `outlineFortran` writes for `use mpi`, for an MPI call, and
+/// for a call behind `!$`. The semicolon keeps a call after a word from looking
+/// like a declaration.
 static constexpr StringRef LibraryMark = "MPI_use";
 static constexpr StringRef CallMark = ";MPI_Get(";
 static constexpr StringRef OpenMpMark = "MPI_omp";
@@ -44,7 +44,8 @@ bool isOfCxxBindings(StringRef Path) {
          Path.contains("ompi/mpi/cxx/");
 }
 
-/// Wrappers such as `hypre_MPI_Send` count.
+/// Whether the word names an MPI procedure, or a wrapper such as
+/// `hypre_MPI_Send`.
 static bool isProcedure(StringRef Word) {
   size_t At = Word.rfind("MPI_");
   return At != StringRef::npos && mpi::findProcedure(Word.substr(At));
@@ -109,7 +110,8 @@ unsigned ArmFinder::close(unsigned Offset) {
 }
 
 void ArmFinder::takeDefinition(StringRef Name, ArrayRef<StringRef> Body) {
-  // A stub has the name of a procedure, and calls none.
+  // A macro that is named after a procedure is a stub, and does not count as a
+  // call.
   Arms[Current].HasCallInMacro |=
       !isProcedure(Name) && llvm::any_of(Body, isProcedure);
   if (Body.size() != 1 || Body.front() != "0")
@@ -172,7 +174,7 @@ const std::vector<Arm> &findArms(StringRef Bytes) {
   return Known;
 }
 
-/// The line is in lower case and has no comment.
+/// `Line` must be in lower case, with its comment removed.
 static bool hasFortranCall(StringRef Line) {
   static const llvm::StringSet<> Procedures = [] {
     llvm::StringSet<> Made;
@@ -206,7 +208,7 @@ bool hasOpenMpCall(StringRef Bytes) {
          llvm::any_of(llvm::split(Bytes, '\n'), isOpenMpCall);
 }
 
-/// What stands for a line that is no directive.
+/// Returns the outline of a line that is not a directive.
 static std::string outlineStatement(StringRef Line) {
   if (isOpenMpCall(Line))
     return OpenMpMark.str();

@@ -10,30 +10,32 @@
 
 namespace mpitidy::tool {
 
-/// What it holds is what no arm within it does. The first arm is the file.
+/// One arm of an `#if`. Its members describe the arm's own text, without that
+/// of nested arms. Arm 0 stands for the whole file.
 struct Arm {
-  /// The offsets of its directive and of the one that ends it.
+  /// The offsets of the directives that open and close the arm.
   unsigned Begin = 0;
   unsigned End = 0;
   unsigned Parent = 0;
   /// The arm before it in the same `#if`, or 0.
   unsigned Previous = 0;
-  /// As tokens of `#if`, whichever directive it has.
+  /// The condition as the tokens of an `#if`, also for `#ifdef` and `#else`.
   std::vector<std::string> Condition;
 
   bool HasCall = false;
   bool HasCallInMacro = false;
-  /// On a line of Fortran that is a comment without OpenMP.
+  /// Whether a Fortran `!$` line, which is a comment without OpenMP, has an MPI
+  /// call.
   bool HasOpenMpCall = false;
-  /// It includes MPI's header or uses its module.
+  /// Whether the arm includes MPI's header or uses its module.
   bool HasLibrary = false;
-  /// The macros that it defines as anything but 0.
+  /// The macros that the arm defines as anything but 0.
   std::vector<std::string> Defines;
   std::vector<std::string> Includes;
 };
 
-/// Those within an arm follow it. The text must end in a null character. The
-/// result lives as long as the process.
+/// Returns the arms in the order in which they begin. The text must end in a
+/// null character. The result lives as long as the process.
 const std::vector<Arm> &findArms(llvm::StringRef Bytes);
 
 /// Turns Fortran into text of the same length with the same arms, which a C
@@ -46,10 +48,11 @@ bool hasOpenMpCall(llvm::StringRef Bytes);
 /// Whether the text has the name of an MPI procedure, even in a comment.
 bool spellsCall(llvm::StringRef Bytes);
 
-/// Whether a name after this word is used, where after a type it is declared.
+/// Whether a name after this word is a use, as after `return`, and not a
+/// declaration, as after a type.
 bool precedesExpression(llvm::StringRef Word);
 
-/// Whether the header is of an MPI library's C++ bindings.
+/// Whether the header belongs to an MPI library's C++ bindings.
 bool isOfCxxBindings(llvm::StringRef Path);
 
 } // namespace mpitidy::tool

@@ -48,7 +48,7 @@ static bool startsWithAny(StringRef Name, ArrayRef<StringRef> Prefixes) {
                       [&](StringRef Each) { return Name.starts_with(Each); });
 }
 
-/// Whether an MPI library defines it, or would if it were another or newer.
+/// Whether the macro is one that some MPI library or version defines.
 static bool isOfLibrary(StringRef Macro) {
   return startsWithAny(Macro,
                        {"MPI_VERSION", "MPI_SUBVERSION", "MPICH", "OMPI_",
@@ -57,8 +57,8 @@ static bool isOfLibrary(StringRef Macro) {
          mpi::findConstant(Macro) || mpi::findProcedure(Macro);
 }
 
-/// Whether it tells the compiler or the system, and so is not the user's to
-/// set.
+/// Whether the macro identifies the compiler or the system, and so is not the
+/// user's to set.
 static bool isOfPlatform(StringRef Macro) {
   if (Macro.starts_with("__") && Macro.ends_with("__"))
     return !isNamedAfterMpi(Macro) && !Macro.contains_insensitive("paral");
@@ -72,7 +72,8 @@ bool MacroSolver::isDefined(StringRef Macro) const {
   return Macros.isMacroDefined(Macro);
 }
 
-/// The include of mpi.h may itself be switched off.
+/// Whether the macro is MPI's and mpi.h has not been read. The include of mpi.h
+/// may itself be switched off.
 bool MacroSolver::isNotYetKnown(StringRef Macro) const {
   return isOfLibrary(Macro) && !isDefined("MPI_VERSION");
 }
@@ -111,11 +112,12 @@ Needs MacroSolver::solveDefined(StringRef Macro, bool Wanted) const {
     return nothingMore();
   if (!Wanted)
     return set(Macro, ("-U" + Macro).str());
-  // The word must stay what it is in `use MPI` and in `MPI::Init`.
+  // `MPI` must expand to itself, for the sake of `use MPI` and `MPI::Init`.
   return set(Macro, Macro == "MPI" ? "-DMPI=MPI" : ("-D" + Macro).str());
 }
 
-/// The last macro in a chain of other names for it.
+/// Follows macros that expand to a single identifier, and returns the last
+/// name.
 std::string MacroSolver::resolve(StringRef Word) const {
   constexpr int MostNames = 8;
   for (int Step = 0; Step < MostNames; ++Step) {
@@ -201,7 +203,7 @@ bool MacroSolver::expandsToUsersOnly(StringRef Macro) const {
   return true;
 }
 
-/// "HAVE_" for `#define HAVE(x) HAVE_##x`.
+/// The prefix that a macro pastes: "HAVE_" for `#define HAVE(x) HAVE_##x`.
 static StringRef pastedPrefix(const MacroInfo &Macro) {
   for (auto [Left, Next] : llvm::zip(
            Macro.tokens(), Macro.tokens().drop_front(!Macro.tokens_empty())))
@@ -232,7 +234,8 @@ Needs MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
   return Flags;
 }
 
-/// The place of the first such word outside parentheses, or the size.
+/// The index of the first `Wanted` outside parentheses, or the number of words
+/// if there is none.
 static size_t findOutermost(ArrayRef<std::string> Words, StringRef Wanted) {
   int Depth = 0;
   for (auto [At, Word] : llvm::enumerate(Words)) {

@@ -16,29 +16,33 @@ class Preprocessor;
 
 namespace mpitidy::tool {
 
-/// Flags such as `-DUSE_MPI`. Empty if none is needed or none is known, and
-/// nothing if the user can set no macro that would do.
+/// Flags such as `-DUSE_MPI`. The list is empty if no flag is needed or none is
+/// known. It is `nullopt` if no macro that the user can set would help.
 using Needs = std::optional<std::vector<std::string>>;
 
+/// The flags that meet both needs.
 Needs both(Needs First, const Needs &Second);
 
-/// Stands in a flag for a value that the solver cannot find.
+/// The placeholder in a flag for a value that the solver cannot find.
 inline constexpr llvm::StringLiteral UnknownValue = "=<value>";
 
-/// "A" for "-DA=2", and "_OPENMP" for "-fopenmp".
+/// The macro that a flag sets: "A" for "-DA=2", and "_OPENMP" for "-fopenmp".
 llvm::StringRef macroOf(llvm::StringRef Flag);
 
-/// Whether a macro's name has the word, as `USE_MPI` does and `COMPILER` not.
+/// Whether a macro's name mentions MPI, as `USE_MPI` does and `COMPILER` does
+/// not.
 bool isNamedAfterMpi(llvm::StringRef Macro);
 
-/// It takes the macros as they are at the time of each question.
+/// Each query uses the macros that are defined at the time of the query.
 class MacroSolver {
 public:
   explicit MacroSolver(clang::Preprocessor &Macros) : Macros(Macros) {}
 
-  /// What to do with a test that is beyond the solver, and so may hold already.
+  /// What to do with a test that the solver cannot evaluate, and that may
+  /// therefore hold already.
   enum class Unsolved : std::uint8_t { Ignore, NameMacros };
 
+  /// The flags that would give the condition the value `Wanted`.
   Needs solve(llvm::ArrayRef<std::string> Condition, bool Wanted,
               Unsolved Policy) const;
 

@@ -48,7 +48,7 @@ static std::optional<Shard> parseShard(StringRef Text) {
   return Part;
 }
 
-/// Empty if the options go together.
+/// Says why the options contradict each other, or returns an empty string.
 static StringRef contradictionIn(const CommandLine &Call) {
   const bool Lists = Call.Inspect.DumpIr || !Call.Inspect.Traced.empty();
   if (Call.WriteBaseline && (Call.Baseline || Call.Since || Call.Fix ||

@@ -20,11 +20,11 @@ struct Shard {
 
 /// What to show of the analysis itself.
 struct Inspection {
-  /// The IR, in place of findings.
+  /// Prints the IR in place of findings.
   bool DumpIr = false;
-  /// The runs of this function, before the findings.
+  /// The name of the function whose runs are printed before the findings.
   std::string Traced;
-  /// Whether the IR is well formed and survives storage.
+  /// Tests that the IR is well formed and survives storage.
   bool VerifyIr = false;
 
   explicit operator bool() const {
@@ -34,10 +34,10 @@ struct Inspection {
 
 struct CommandLine {
   std::vector<std::string> Paths;
-  /// Those that arguments with `@` name.
+  /// The files named by `@file` arguments.
   std::vector<std::string> ResponseFiles;
   std::string Database;
-  /// What follows `--`, if that was given.
+  /// The flags after `--`. This is unset if there is no `--`.
   std::optional<std::vector<std::string>> CompilerFlags;
   std::vector<std::string> ExtraArgs;
   std::vector<std::string> ExtraArgsBefore;
@@ -58,21 +58,21 @@ struct CommandLine {
   std::string ExportFixes;
 
   OutputFormat Format = OutputFormat::Text;
-  /// Empty for standard output.
+  /// The file of `-o`, or empty for standard output.
   std::string OutputFile;
 
   std::optional<std::string> Baseline;
   std::optional<std::string> WriteBaseline;
   std::optional<std::string> Since;
 
-  /// Empty for the user's own cache folder.
+  /// The folder of `--cache-dir`, or empty for the default.
   std::string CacheFolder;
   bool NoCache = false;
   Shard Part;
 
-  /// 0 is one for each core.
+  /// The number of files linted at a time, or 0 for one on each core.
   unsigned Jobs = 0;
-  /// Seconds for one file; 0 is no limit.
+  /// The time limit for one file in seconds, or 0 for none.
   unsigned Timeout = 0;
   std::optional<bool> UseColor;
   bool Quiet = false;
@@ -81,8 +81,8 @@ struct CommandLine {
   Inspection Inspect;
 };
 
-/// Says on standard error what is wrong with a call that it rejects. Exits
-/// after `--help` and `--version`.
+/// Returns nothing if the arguments are invalid, and says why on standard
+/// error. Exits after `--help` and `--version`.
 std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv);
 
 } // namespace mpitidy::tool

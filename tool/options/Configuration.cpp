@@ -51,7 +51,8 @@ static Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File) {
     return createStringError("cannot read '" + Name + "' (" + Complaint +
                              "); mend it, or name another with --config-file");
 
-  // The file is shared with clang-tidy, whose checks are none of our business.
+  // The file is shared with clang-tidy, so a list that names none of our checks
+  // leaves them at their defaults.
   std::string Globs = Options->Checks.value_or("");
   if (!StringRef(Globs).contains("mpi-"))
     Options->Checks.reset();
@@ -62,7 +63,8 @@ static Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File) {
   return *Options;
 }
 
-/// clang-tidy's own provider only prints what is wrong with a file.
+/// Records what is wrong with a `.clang-tidy`, which clang-tidy's own provider
+/// only prints.
 class Configuration::Provider : public clang::tidy::ConfigOptionsProvider {
 public:
   Provider(ClangTidyOptions Defaults, ClangTidyOptions Chosen,
@@ -79,7 +81,7 @@ public:
                        }}};
   }
 
-  /// Empty while every file has been sound.
+  /// The last error in a file, or empty if there has been none.
   std::string Problem;
 };
 
@@ -90,7 +92,8 @@ static ClangTidyOptions defaultOptions() {
   return Options;
 }
 
-/// The file that `--config-file` names, or leave to look for `.clang-tidy`.
+/// Reads the file that `--config-file` names. Without one, returns options that
+/// make the provider look for `.clang-tidy`.
 static Expected<ClangTidyOptions> chosenOptions(StringRef ConfigFile,
                                                 vfs::FileSystem &Disk) {
   if (ConfigFile.empty())

@@ -20,8 +20,8 @@ struct FileOptions {
   frontend::DeclaredFunctions Declared;
 };
 
-/// Blanks out of a `.clang-tidy` what older releases of clang-tidy wrote and
-/// today's rejects.
+/// Blanks out the keys of a `.clang-tidy` that older releases of clang-tidy
+/// wrote and the current one rejects.
 std::string withoutRetiredKeys(std::string Text);
 
 class Configuration {
@@ -34,7 +34,7 @@ public:
   Configuration(Configuration &&) noexcept;
   ~Configuration();
 
-  /// The result lives as long as this does.
+  /// The result lives as long as this object.
   llvm::Expected<const FileOptions &> optionsFor(llvm::StringRef File);
 
 private:

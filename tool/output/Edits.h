@@ -9,8 +9,8 @@
 
 namespace mpitidy::tool {
 
-/// By file, in order. Empty if any new text is not UTF-8, which JSON could not
-/// carry unchanged.
+/// Returns a message's edits by file, in order. The result is empty if any new
+/// text is not UTF-8, which JSON could not carry unchanged.
 std::map<llvm::StringRef, clang::tooling::Replacements>
 editsOf(const clang::tooling::DiagnosticMessage &Message);
 

@@ -31,8 +31,9 @@ std::vector<std::string> fingerprints(const Report &Run) {
   return All;
 }
 
-/// A polynomial over a window of UTF-16 units from the line's start, without
-/// spaces and tabs, and then a count of the lines so far with that value.
+/// Each hash is a polynomial over a window of UTF-16 units from the line's
+/// start, without spaces and tabs, followed by a count of the lines so far with
+/// that value.
 std::vector<std::string> gitHubLineHashes(const SourceFile &File) {
   constexpr size_t Window = 100;
   constexpr std::uint64_t Base = 37;

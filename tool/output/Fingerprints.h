@@ -1,4 +1,4 @@
-// Names that let a service know a finding again after its line has moved.
+// Hashes by which a CI service recognises a finding after its line has moved.
 
 #ifndef MPITIDY_TOOL_OUTPUT_FINGERPRINTS_H
 #define MPITIDY_TOOL_OUTPUT_FINGERPRINTS_H
@@ -7,8 +7,8 @@
 
 namespace mpitidy::tool {
 
-/// One for each diagnostic, all different. Other findings do not enter into it,
-/// so it is the same in any shard and with any baseline.
+/// Returns a distinct fingerprint for each diagnostic. Findings at other places
+/// do not affect it, so it is the same in any shard and with any baseline.
 std::vector<std::string> fingerprints(const Report &Run);
 
 /// GitHub's `primaryLocationLineHash` of each line. Its upload action computes

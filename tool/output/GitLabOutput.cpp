@@ -20,7 +20,7 @@ void printGitLab(const Report &Run, raw_ostream &Out) {
   json::Array Issues;
   for (const auto &[Found, Fingerprint] :
        zip_equal(Run.Diagnostics, fingerprints(Run))) {
-    // The format has no room for what lies in no file.
+    // The format requires a file for each issue.
     if (Found.Message.FilePath.empty())
       continue;
     auto [Begin, End] = Run.Sources.span(Found.Message);

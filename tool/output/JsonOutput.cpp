@@ -12,7 +12,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// Raise it when a field goes or changes its meaning, not when one is added.
+/// Raise the version when a field is removed or changes its meaning, but not
+/// when one is added.
 static constexpr int FormatVersion = 1;
 
 static json::Object position(Position At) {

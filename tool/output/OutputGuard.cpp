@@ -17,7 +17,7 @@ struct Output {
 };
 } // namespace
 
-/// Those that are regular files, or will be.
+/// The outputs that are regular files or do not exist yet.
 static SmallVector<Output, 3> outputsOf(const CommandLine &Call) {
   SmallVector<Output, 3> All = {{"-o", Call.OutputFile},
                                 {"--export-fixes", Call.ExportFixes}};

@@ -7,7 +7,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// Compile errors have the names that clang-tidy gives them.
+/// Whether the text begins with the name of a check, or with a name that
+/// clang-tidy gives to errors.
 static bool startsWithCheck(StringRef Text) {
   return Text.starts_with("mpi-") || Text.starts_with("optin-mpi-") ||
          Text.starts_with("clang-diagnostic-") ||
@@ -24,7 +25,8 @@ static std::string withoutColor(StringRef Line) {
   return Plain;
 }
 
-/// The first line of a diagnostic, an annotation, or a line of the summary.
+/// Whether the line begins a diagnostic, or is an annotation or a line of the
+/// summary.
 static bool isHeading(StringRef Line) {
   if (Line.starts_with("::warning ") || Line.starts_with("::error "))
     return startsWithCheck(Line.split("title=").second);
@@ -33,13 +35,14 @@ static bool isHeading(StringRef Line) {
           Line.ends_with("]") && startsWithCheck(Line.rsplit(" [").second));
 }
 
-/// A note, or a line of a snippet.
+/// Whether the line is empty, a note, or part of a snippet.
 static bool isDetail(StringRef Line) {
   return Line.empty() || Line.contains("note: ") ||
          Line.ltrim(" 0123456789").starts_with("|");
 }
 
-/// Every line counts, as someone's notes may begin with a pasted finding.
+/// Whether the text is mpi-tidy's printed output. Every line is tested, since
+/// someone's notes may begin with a pasted finding.
 static bool isLog(StringRef Text) {
   bool HasHeading = false;
   for (StringRef Line : split(Text, '\n')) {
@@ -52,7 +55,7 @@ static bool isLog(StringRef Text) {
   return true;
 }
 
-/// Null if there is no such member.
+/// Returns null if `Value` is not an object with that member.
 static const json::Value *member(const json::Value *Value, StringRef Name) {
   const json::Object *Object = Value ? Value->getAsObject() : nullptr;
   return Object ? Object->get(Name) : nullptr;
@@ -79,7 +82,7 @@ bool isOwnOutput(StringRef Text) {
   if (Text.trim().empty() || Text.trim() == "[]" ||
       Text.starts_with("---\nMainSourceFile:"))
     return true;
-  // The file may be gigabytes of data, which its start is enough to tell.
+  // The file may be gigabytes of data, and its start is enough to tell that.
   constexpr size_t Enough = 1U << 16U;
   StringRef Start = Text.take_front(Enough);
   if (Start.contains('\0'))

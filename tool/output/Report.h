@@ -10,7 +10,7 @@
 namespace mpitidy::tool {
 
 struct Report {
-  /// In order of place.
+  /// The diagnostics are ordered by file and offset.
   llvm::ArrayRef<Diagnostic> Diagnostics;
   /// Why something could not be analysed, a line each.
   llvm::ArrayRef<std::string> Failures;
@@ -20,8 +20,8 @@ struct Report {
 /// Writes to the file of `-o`, or else to standard output.
 llvm::Error writeReport(const Report &Run, const CommandLine &Call);
 
-/// Relative to the top of the project, as CI services want it, or else
-/// absolute.
+/// Makes a path relative to the top of the project, as CI services expect. A
+/// path outside the project stays absolute.
 llvm::StringRef projectPath(llvm::StringRef File);
 
 } // namespace mpitidy::tool

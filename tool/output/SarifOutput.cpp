@@ -23,14 +23,15 @@ static constexpr StringLiteral Schema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
     "sarif-schema-2.1.0.json";
 static constexpr StringLiteral RootId = "%SRCROOT%";
-/// GitHub's limit.
+/// GitHub limits the length of a rule's description.
 static constexpr size_t MaxDescription = 1000;
 
 static json::Object text(StringRef Text) {
   return json::Object{{"text", validUtf8(Text)}};
 }
 
-/// In a message `{0}` is a placeholder and `[a](1)` a link.
+/// Escapes text for a SARIF message, in which `{0}` is a placeholder and
+/// `[a](1)` a link.
 static std::string literal(StringRef Message, bool InLink = false) {
   StringRef Reserved = InLink || Message.contains("](") ? "[]\\" : "";
   std::string Escaped;
@@ -123,7 +124,7 @@ public:
                       {"mpiTidy/v1", Fingerprint}}}};
   }
 
-  /// Empty for a message that lies in no file.
+  /// Returns an empty object for a message that lies in no file.
   json::Object location(const DiagnosticMessage &Message) {
     if (Message.FilePath.empty())
       return {};

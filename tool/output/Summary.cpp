@@ -25,7 +25,8 @@ std::string describeSkipped(const Plan &Planned) {
                  join(Kinds, ", "));
 }
 
-/// The options of a library that the project only includes are not the user's.
+/// Drops the switched-off code outside the project. The macros of a library
+/// that the project only includes are not the user's to set.
 static void removeForeignSwitches(std::vector<Omission> &LeftOut,
                                   ArrayRef<Unit> Units) {
   if (Units.empty())

@@ -1,4 +1,4 @@
-// The last words of a run.
+// The summary and the statistics at the end of a run.
 
 #ifndef MPITIDY_TOOL_OUTPUT_SUMMARY_H
 #define MPITIDY_TOOL_OUTPUT_SUMMARY_H
@@ -9,7 +9,8 @@
 
 namespace mpitidy::tool {
 
-/// "skipped 3 files (1 CUDA, 2 Fortran)", or empty.
+/// Returns a phrase such as "skipped 3 files (1 CUDA, 2 Fortran)", or an empty
+/// string if no file was skipped.
 std::string describeSkipped(const Plan &Planned);
 
 /// Says what was guessed and what was left out, in a line each. Unless
@@ -17,11 +18,11 @@ std::string describeSkipped(const Plan &Planned);
 void reportLimits(const Plan &Planned, const LintResult &Linted, bool InFull,
                   const Console &Out);
 
-/// One line: what was found, fixed, suppressed and skipped.
+/// Says in one line what was found, fixed, suppressed and skipped.
 std::string summarize(const Plan &Planned, const LintResult &Linted,
                       OldFindings Old, size_t FindingsFixed);
 
-/// The engine's counters, and where the time went.
+/// Prints the engine's counters and the time of each phase.
 void printStatistics(const LintResult &Linted, Seconds Elapsed,
                      llvm::raw_ostream &Out);
 

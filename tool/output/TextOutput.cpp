@@ -13,7 +13,7 @@ namespace mpitidy::tool {
 
 static std::string shownName(StringRef File) {
   StringRef Name = shortPath(File);
-  // GitHub Actions obeys a line of its log that begins so.
+  // GitHub Actions would take a log line that begins with `::` for a command.
   return (Name.ltrim().starts_with("::") ? "./" : "") + printable(Name);
 }
 
@@ -81,7 +81,8 @@ private:
                             printable(Message.Message) + Tag, Ranges, Hints);
   }
 
-  /// Invalid if the file has gone or shrunk since it was parsed.
+  /// Returns an invalid range if the file has gone or shrunk since it was
+  /// parsed.
   CharSourceRange range(StringRef File, unsigned Offset, unsigned Length) {
     StringRef Text = Texts[File].text();
     if (Text.empty() || Text.size() < Offset + Length)

@@ -21,7 +21,7 @@ void Collector::TidyConsumer::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                                const clang::Diagnostic &Info) {
   if (Level >= DiagnosticsEngine::Error)
     Errors.push_back(Info.getLocation());
-  // The errors that follow a missing header are mostly its echoes.
+  // The errors that follow a missing header are mostly caused by it.
   if (LacksHeader && Info.getDiags() != ForFindings)
     return;
   LacksHeader |= Info.getID() == diag::err_pp_file_not_found;
@@ -150,7 +150,9 @@ static void hashEditedFiles(const tooling::DiagnosticMessage &Message,
           Sources.getMemoryBufferForFileOrFake(*Entry).getBuffer());
 }
 
-/// clang-tidy keeps the notes in order, but adds its own on macros between.
+/// Returns the indices of the notes of `Shown` that point at callers.
+/// clang-tidy keeps our notes in order, but inserts its own about macros
+/// between them.
 static std::vector<unsigned> findCallerNotes(const checks::Finding &Original,
                                              const Diagnostic &Shown) {
   std::vector<unsigned> Places;

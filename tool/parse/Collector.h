@@ -14,7 +14,7 @@ class Collector {
 public:
   explicit Collector(const Unit &Source);
 
-  /// For the compiler's diagnostics.
+  /// The consumer to give to the compiler.
   clang::DiagnosticConsumer &consumer() { return Consumer; }
   /// The places of the compile errors so far, shown or not.
   [[nodiscard]] llvm::ArrayRef<clang::SourceLocation> errors() const {
@@ -22,12 +22,13 @@ public:
   }
 
   void add(llvm::ArrayRef<checks::Finding> Findings, clang::ASTContext &Ast);
-  /// For a unit that Clang has not parsed. Adds its errors too, and returns the
-  /// files that they are all in.
+  /// Adds the findings and syntax errors of a unit that another front end has
+  /// parsed. Returns the source manager that holds their files.
   clang::SourceManager &add(llvm::ArrayRef<checks::Finding> Findings,
                             const frontend::LoweredFile &Lowered);
 
-  /// `Sources` is null if the parse never began.
+  /// Moves the collected diagnostics to `Result`. `Sources` is null if the
+  /// parse never began.
   void moveInto(LintResult &Result, clang::SourceManager *Sources);
 
 private:
@@ -46,17 +47,20 @@ private:
   /// The file as Clang names it, the offset and the message.
   using Place = std::tuple<std::string, unsigned, std::string>;
 
-  /// Keeps what clang-tidy may lose of a finding that `Emit` hands to it.
+  /// Calls `Emit`, which hands a finding to clang-tidy, and remembers the parts
+  /// of the finding that clang-tidy would lose.
   void track(const checks::Finding &Found, const Place &At, bool IsInSystem,
              llvm::function_ref<void()> Emit);
 
   const Unit &Source;
   clang::tidy::ClangTidyContext Context;
   TidyConsumer Consumer;
-  /// Findings have their own, which no flag, pragma or fatal error silences.
+  /// Findings go through an engine of their own, which no flag, pragma or fatal
+  /// error silences.
   clang::IntrusiveRefCntPtr<clang::DiagnosticsEngine> Engine;
   std::optional<LoadedFiles> Loaded;
-  /// clang-tidy's diagnostics have no room for pictures, nor marks on notes.
+  /// The findings as the checks made them. clang-tidy's diagnostics cannot hold
+  /// pictures, or say which notes are at callers.
   std::map<Place, checks::Finding> Originals;
   /// The findings that only the header filter can still hide.
   std::set<Place> Expected;

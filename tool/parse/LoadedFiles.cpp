@@ -18,7 +18,8 @@ FileID LoadedFiles::load(frontend::File Read) {
       Read.Path, static_cast<off_t>(Read.Bytes.size()), 0);
   Sources.overrideFileContents(
       Entry, llvm::MemoryBuffer::getMemBufferCopy(Read.Bytes, Read.Path));
-  // As a header of the main file, it is subject to the header filter.
+  // Entering the file as a header of the main file makes the header filter
+  // apply to it.
   SourceLocation Includer;
   if (Sources.getMainFileID().isValid())
     Includer = Sources.getLocForStartOfFile(Sources.getMainFileID());

@@ -1,4 +1,5 @@
-// Shows clang-tidy the files that another front end has read.
+// Loads the files that another front end has read into a Clang source manager,
+// so that clang-tidy can report in them.
 
 #ifndef MPITIDY_TOOL_PARSE_LOADEDFILES_H
 #define MPITIDY_TOOL_PARSE_LOADEDFILES_H

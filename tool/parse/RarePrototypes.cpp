@@ -15,7 +15,8 @@ static bool isRare(StringRef Name) {
          (Name.starts_with("MPI_") && Name.ends_with("_c"));
 }
 
-/// The name in `T name(…);` or `typedef T (name)(…);`, or nothing.
+/// Returns the name in `T name(…);` or `typedef T (name)(…);`, and otherwise an
+/// empty string.
 static StringRef functionDeclaredBy(ArrayRef<Token> Statement) {
   ArrayRef<Token> Head = Statement.take_while([](const Token &Each) {
     return Each.isOneOf(tok::raw_identifier, tok::star);
@@ -94,7 +95,8 @@ public:
     auto Whole = Real->getBuffer(Name, Size, true, IsVolatile);
     if (!Whole)
       return Whole;
-    // A project's own mpi.h may have code that is to be fixed.
+    // Only a library's header is trimmed. A project's own mpi.h may have code
+    // that is to be fixed.
     StringRef Bytes = (*Whole)->getBuffer();
     if (!Bytes.contains("PMPI_Win_free(") && !Bytes.contains("PMPI_File_open("))
       return Whole;

@@ -1,7 +1,7 @@
 // Hides from the parser the prototypes of mpi.h that few programs need.
 //
-// Those of the profiling, tool and large-count interfaces are most of that
-// header, and it is half of a typical parse.
+// The profiling, tool and large-count interfaces make up most of that header,
+// which takes half of a typical parse.
 
 #ifndef MPITIDY_TOOL_PARSE_RAREPROTOTYPES_H
 #define MPITIDY_TOOL_PARSE_RAREPROTOTYPES_H
@@ -14,8 +14,8 @@ class Preprocessor;
 
 namespace mpitidy::tool {
 
-/// Shows the library's headers with spaces in place of those prototypes, so
-/// that all else keeps its line and offset.
+/// A file system that has spaces in place of the rare prototypes in the MPI
+/// library's headers, so that all other text keeps its line and offset.
 class RarePrototypes : public llvm::vfs::ProxyFileSystem {
 public:
   using ProxyFileSystem::ProxyFileSystem;
@@ -24,7 +24,8 @@ public:
   openFileForRead(const llvm::Twine &Path) override;
 
   void watch(clang::Preprocessor &Macros);
-  /// Whether the watched parse met one, and so must be made again with all.
+  /// Whether the watched parse met a hidden name, and so must be repeated with
+  /// the full header.
   [[nodiscard]] bool wereNeeded() const { return WereNeeded; }
 
 private:

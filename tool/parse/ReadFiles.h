@@ -19,7 +19,8 @@ public:
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &Name) override;
 
-  /// Sorted real paths, without those of system headers.
+  /// The sorted real paths of the files that were opened, except system
+  /// headers.
   std::vector<std::string>
   ofUser(const Unit &Source, const clang::HeaderSearchOptions &Search) const;
 

@@ -17,13 +17,15 @@ namespace mpitidy::tool {
 
 namespace scan = dependency_directives_scan;
 
-/// `MPI_Send`, `lib_MPI_INT`, or what may be pasted into such a name.
+/// Whether the name is like `MPI_Send` or `lib_MPI_INT`, or may be pasted into
+/// such a name.
 static bool isOfMpi(StringRef Name) {
   size_t At = Name.rfind("MPI");
   if (At == StringRef::npos)
     return false;
   StringRef Rest = Name.substr(At);
-  // With no call, a constant can only be retired, or be measured as if a type.
+  // Without a call, a constant can draw a warning only if it is retired, or is
+  // a datatype in a `sizeof`.
   const mpi::Constant *Named = mpi::findConstant(Rest);
   return Rest.ends_with("_") || Name == "MPI" || mpi::findProcedure(Rest) ||
          (Named &&
@@ -32,7 +34,8 @@ static bool isOfMpi(StringRef Name) {
 
 namespace {
 
-/// What is learnt of a file once, however many units include it.
+/// What is known of a file's text. It is computed once, however many units
+/// include the file.
 struct Text {
   explicit Text(StringRef Bytes)
       : IsScanned(
@@ -44,20 +47,22 @@ struct Text {
   SmallVector<scan::Token, 0> Tokens;
   SmallVector<scan::Directive, 0> Directives;
   bool IsScanned;
-  /// The identifiers of its code, each with whether it is more than declared.
+  /// The identifiers outside directives. Each maps to true if it occurs other
+  /// than as the name in a prototype.
   std::optional<llvm::StringMap<bool>> Names;
   bool NamesMpi = false;
-  /// It defines a function or includes an mpi.h, as no library's mpi.h does.
+  /// Whether the file defines a function or includes an mpi.h, which no
+  /// library's mpi.h does.
   bool WrapsMpi = false;
 };
 
-/// By a hash of their bytes.
+/// Texts by the hash of their bytes.
 using Texts = std::map<std::uint64_t, Text>;
 
 } // namespace
 
-/// Whether the second of the tokens is declared, as in `int f(T x` or `int
-/// f(void)`.
+/// Whether the second token is the name in a prototype, as in `int f(T x` or
+/// `int f(void)`.
 static bool isPrototype(ArrayRef<Token> Tokens) {
   auto IsWord = [](const Token &Each) { return Each.is(tok::raw_identifier); };
   if (Tokens.size() < 5 || !IsWord(Tokens[0]) ||
@@ -84,7 +89,8 @@ bool Text::defines(StringRef Macro, StringRef Bytes) const {
 }
 
 void Text::findNames(StringRef Bytes) {
-  // One dialect for all units, or the first to include a header would decide.
+  // All units use one dialect, or else the first to include a header would
+  // decide how it is lexed.
   LangOptions Language;
   std::vector<std::string> Implied;
   LangOptions::setLangDefaults(Language, clang::Language::CXX, {}, Implied);
@@ -128,7 +134,7 @@ namespace {
 
 enum class Verdict : std::uint8_t {
   NoMpi,
-  /// Only the expansion of its macros can tell.
+  /// The code uses macros that paste tokens, so only their expansion can tell.
   Pastes,
   Mpi
 };
@@ -193,7 +199,8 @@ public:
         UsedBy[Word].push_back(Name.getIdentifierInfo());
   }
 
-  /// Once all the directives are read.
+  /// Decides whether the user's code reaches MPI through macros. Call it after
+  /// all the directives are read.
   Verdict judgeMacros() {
     for (const IdentifierInfo *Word : llvm::make_first_range(UsedBy))
       if (isOfMpi(Word->getName()))
@@ -215,13 +222,15 @@ public:
   bool NamesMpi = false;
 
   FileSet UserFiles;
-  /// These are read in full, and not for their directives alone.
+  /// The files that are preprocessed in full, and not just for their
+  /// directives.
   FileSet Expanded;
 
 private:
   using Words = llvm::SetVector<const IdentifierInfo *>;
 
-  /// Whether the user's code has one of the words, itself or through macros.
+  /// Whether the user's code has one of the words, directly or through macros.
+  /// Adds those macros to `Wanted`.
   bool usesAny(Words &Wanted) {
     // The set grows as it is read.
     for (size_t Done = 0; Done < Wanted.size(); ++Done)
@@ -249,9 +258,10 @@ private:
   Texts Main;
   std::vector<FileID> OfLibrary;
   std::vector<const Text *> Users;
-  /// The macros whose bodies hold each word, and the words that lead to MPI.
+  /// For each word, the macros whose bodies hold it.
   llvm::DenseMap<const IdentifierInfo *, SmallVector<const IdentifierInfo *, 2>>
       UsedBy;
+  /// The names of MPI and of its wrappers, and the macros that expand to them.
   Words Leading;
   /// The macros that paste tokens.
   Words Pasting;
@@ -263,7 +273,8 @@ public:
       : Source(Source), Skipped(Skipped) {}
 
   Verdict Found = Verdict::Mpi;
-  /// A second run expands the macros in those that the first has found.
+  /// The user's files that the first run found. A second run expands the macros
+  /// in them.
   FileSet UserFiles;
 
 protected:

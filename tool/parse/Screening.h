@@ -1,4 +1,4 @@
-// Tells from its text, at a fraction of a parse, that a unit has no MPI in it.
+// Tells whether a unit may use MPI, at a fraction of the cost of a parse.
 
 #ifndef MPITIDY_TOOL_PARSE_SCREENING_H
 #define MPITIDY_TOOL_PARSE_SCREENING_H
@@ -14,9 +14,9 @@ class CompilerInvocation;
 
 namespace mpitidy::tool {
 
-/// Follows the preprocessor's directives alone. True unless no code of the
-/// user's names anything of MPI, itself or through a macro. If false,
-/// `Skipped` has the MPI code that is switched off.
+/// Runs only the preprocessor's directives. Returns false if none of the user's
+/// code names anything of MPI, directly or through a macro. `Conditional` then
+/// has the MPI code that is switched off.
 bool mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
                const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
                SkippedMpi &Skipped);

@@ -8,8 +8,9 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-/// The parts of the standard library that deal in text and numbers alone. Any
-/// other template may make, copy or call something of the user's.
+/// Whether the header is a part of the standard library that deals only in text
+/// and numbers. Any other template may construct, copy or call something of the
+/// user's.
 static bool runsNoUsersCode(StringRef Path) {
   constexpr StringRef Parts[] = {
       "string", "stream", "ios",     "locale", "regex",    "charconv",

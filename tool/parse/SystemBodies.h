@@ -1,4 +1,4 @@
-// Spares the parser the bodies of functions in system headers.
+// Makes the parser skip the bodies of functions in system headers.
 
 #ifndef MPITIDY_TOOL_PARSE_SYSTEMBODIES_H
 #define MPITIDY_TOOL_PARSE_SYSTEMBODIES_H
@@ -12,8 +12,8 @@ class CompilerInstance;
 
 namespace mpitidy::tool {
 
-/// They are never analysed. Those that may instantiate the user's templates are
-/// still parsed.
+/// Returns a consumer that skips those bodies, which are never analysed. Bodies
+/// that may instantiate the user's templates are still parsed.
 std::unique_ptr<clang::ASTConsumer>
 skipSystemBodies(clang::CompilerInstance &Compiler);
 

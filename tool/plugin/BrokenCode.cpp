@@ -39,7 +39,8 @@ static bool holds(SourceRange Tokens, SourceLocation At,
                                Text.getEnd());
 }
 
-/// Looks only at what was parsed just now, and loads none of clangd's preamble.
+/// Finds the function whose body holds `At`. It looks only at what was just
+/// parsed, and loads none of clangd's preamble.
 static const FunctionDecl *functionAround(SourceLocation At,
                                           const DeclContext &Scope,
                                           const SourceManager &Sources) {

@@ -40,8 +40,8 @@ private:
 /// the user means.
 class BrokenBodies {
 public:
-  /// Nothing if an error lies outside all bodies, as it may then change the
-  /// meaning of any of them.
+  /// Finds the bodies that hold the errors. Returns nothing if an error lies
+  /// outside all bodies, as it may then change the meaning of any of them.
   static std::optional<BrokenBodies>
   around(llvm::ArrayRef<clang::SourceLocation> Errors,
          const clang::ASTContext &Ast);
@@ -56,7 +56,7 @@ private:
       : Sources(Sources) {}
 
   const clang::SourceManager &Sources;
-  /// Each from the start of its function's declaration.
+  /// Each range begins at the start of its function's declaration.
   std::vector<clang::SourceRange> Ranges;
 };
 

@@ -35,7 +35,8 @@ static std::vector<Complaint> complaintsOf(ArrayRef<Finding> Findings,
   return All;
 }
 
-/// Nothing if the text cannot be parsed at all.
+/// Parses and analyses the unit with `Text` as its main file. Returns nothing
+/// if the text cannot be parsed at all.
 static std::optional<std::vector<Complaint>>
 complaintsAbout(StringRef Text, Preprocessor &Host, Analyser Analyse) {
   std::optional<std::vector<Complaint>> All;
@@ -50,7 +51,8 @@ complaintsAbout(StringRef Text, Preprocessor &Host, Analyser Analyse) {
   return All;
 }
 
-/// The main file has no name in these. Nothing if another file is edited.
+/// Returns the edits of a finding's fix, with an empty name for the main file.
+/// Returns nothing if another file is edited.
 static std::optional<EditSet> editsOf(const Finding &Found,
                                       const Preprocessor &Host) {
   const SourceManager &Sources = Host.getSourceManager();
@@ -98,7 +100,8 @@ void verifyFixes(MutableArrayRef<Finding> Findings, Preprocessor &Host,
     auto After = complaintsAbout(applyEdits("", Text, All), Host, Analyse);
     if (!After)
       return {Applicability::Manual, "that the file still compiles"};
-    // The host's findings lack its errors, and the checks that are off.
+    // `Before` lacks the compile errors and the findings of disabled checks, so
+    // it is computed in full when a fix first seems to do harm.
     if (compare(Before, *After, All).Left != Applicability::Safe &&
         !std::exchange(HasAllBefore, true))
       Before = complaintsAbout(Text, Host, Analyse).value_or(Before);

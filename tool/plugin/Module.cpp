@@ -25,7 +25,8 @@ class AnalysingCheck : public ClangTidyCheck {
 public:
   AnalysingCheck(StringRef Name, ClangTidyContext *Context)
       : ClangTidyCheck(Name, Context), Tidy(*Context) {
-    // For --verify-config, which otherwise knows only keys named after a check.
+    // This tells --verify-config about our keys. It otherwise knows only keys
+    // that are named after a check.
     if (llvm::StringSet<> *Known = Tidy.getOptionsCollector())
       Known->insert_range(OptionKeys);
   }

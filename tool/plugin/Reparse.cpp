@@ -48,7 +48,8 @@ void reparse(Preprocessor &Host, StringRef Text, Callback Use) {
   const SourceManager &Sources = Host.getSourceManager();
   StringRef File =
       Sources.getFileEntryRefForID(Sources.getMainFileID())->getName();
-  // No host hands a check its invocation, but these are all that a parse needs.
+  // No host gives a check its invocation, but these options are all that a
+  // parse needs.
   auto Invocation = std::make_shared<CompilerInvocation>();
   Invocation->getLangOpts() = Host.getLangOpts();
   Invocation->getTargetOpts() = Host.getTargetInfo().getTargetOpts();

@@ -12,7 +12,7 @@ class Decl;
 
 namespace mpitidy::tool {
 
-/// The unit's top-level declarations, but for the precompiled ones of system
+/// The unit's top-level declarations, except the precompiled ones of system
 /// headers. Loading those would take longer than the parse.
 std::vector<clang::Decl *> userDeclarations(clang::ASTContext &Ast);
 

@@ -63,7 +63,8 @@ void PreprocessedCopy::splitLines() {
              static_cast<size_t>(Text.begin() - Copy.Bytes.begin())});
 }
 
-/// A header comes before the file that includes it.
+/// Returns the user's original files, each header before the file that includes
+/// it.
 std::vector<frontend::File> PreprocessedCopy::findOriginals() {
   std::vector<const Inclusion *> Own;
   for (const Inclusion &Each : Marked.Inclusions)

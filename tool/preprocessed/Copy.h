@@ -1,8 +1,10 @@
-// A preprocessed source, and where each of its words was written.
+// A preprocessed source (the copy), and the place in the original files where
+// each of its words was written.
 //
 // The copy is what the build compiles, so it is what is linted. But the checks
 // know MPI's constants by name, and Clang cannot parse what another compiler
-// has made of the system's headers. So both are put back first.
+// has made of the system's headers. So the constants' names and the `#include`
+// lines are restored first.
 
 #ifndef MPITIDY_TOOL_PREPROCESSED_COPY_H
 #define MPITIDY_TOOL_PREPROCESSED_COPY_H
@@ -20,31 +22,35 @@ public:
   PreprocessedCopy(const Unit &Source,
                    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
-  /// Makes the invocation parse the restored text, which lives as long as this.
+  /// Makes the invocation parse the restored text, which lives as long as this
+  /// object.
   void restoreC(clang::CompilerInvocation &Invocation);
-  /// Fortran is parsed at the copy's own offsets.
+  /// Finds the origins of a Fortran copy's words. Fortran is parsed at the
+  /// copy's own offsets, so no text is restored.
   void matchFortran();
 
-  /// Where the bytes of a file that was parsed were written: in an original if
-  /// that is known. `Path` is a real path.
+  /// Maps a range of a parsed file to where it was written, in an original if
+  /// one is known. `Path` must be a real path.
   frontend::Span locate(llvm::StringRef Path, unsigned Begin, unsigned End);
   /// The original of the main file, or else the copy.
   frontend::File mainFile();
-  /// Whether a number in it may be a constant of MPI whose name is lost.
+  /// Whether a number in the copy may be a constant of MPI whose name is lost.
   bool hasLostNames() const { return HasLostNames; }
 
 private:
   struct Word {
-    /// A part of the copy.
+    /// The word's text in the copy.
     llvm::StringRef Text;
+    /// The index of the word's inclusion, and its line in that file.
     unsigned In = 0;
     unsigned Line = 0;
     /// Its offset in the text that is parsed.
     size_t Parsed = 0;
     std::optional<frontend::Span> Origin;
-    /// The original has the word itself, and not just a macro in its place.
+    /// Whether the original has the word itself, and not just a macro in its
+    /// place.
     bool IsMatched = false;
-    /// The constant that it and the words after it are the expansion of.
+    /// The MPI constant whose expansion holds this word, if any.
     llvm::StringRef Constant;
   };
 
@@ -60,6 +66,8 @@ private:
                 bool JoinsLines);
   void match(llvm::MutableArrayRef<Word> Statement, frontend::File Original,
              llvm::ArrayRef<OriginalWord> Expected, unsigned FirstLineEnd);
+  /// Marks the first words of `From` as the expansion of `Constant`. Returns
+  /// false if they are not, or are marked already.
   bool name(llvm::MutableArrayRef<Word> From, llvm::StringRef Constant);
   void nameEvidentConstants();
   static std::set<llvm::StringRef> membersIn(llvm::ArrayRef<Word> Code);
@@ -78,7 +86,7 @@ private:
     std::string Spelling;
   };
   std::map<size_t, Header> Headers;
-  /// Null unless the copy holds the text of an mpi.h.
+  /// The inclusion of mpi.h, or null if the copy does not hold its text.
   const Inclusion *MpiHeader = nullptr;
   ConstantTable Constants;
   std::vector<Word> Words;

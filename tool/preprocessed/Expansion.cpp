@@ -76,8 +76,9 @@ ConstantTable Expander::readConstants(StringRef Header) const {
   return Table;
 }
 
-/// Blanks all directives but those that define macros, and stubs of MPI's.
-/// Given `Defined`, it also blanks each definition of a macro after the first.
+/// Blanks every directive except the `#define` of a name that is not MPI's. If
+/// `Defined` is given, it also blanks each definition of a macro after the
+/// first.
 static std::string withDefinitionsOnly(StringRef Text,
                                        llvm::StringSet<> *Defined) {
   std::string Kept;
@@ -92,7 +93,7 @@ static std::string withDefinitionsOnly(StringRef Text,
                    (Defined && !Defined->insert(Words[2]).second));
     }
     IsContinued = Line.rtrim().ends_with("\\");
-    // A comment may go on below.
+    // A comment is kept, since it may continue on the next line.
     size_t Blank = IsBlanked ? std::min(Line.find("/*"), Line.size()) : 0;
     Kept += std::string(Blank, ' ') + Line.substr(Blank).str() + '\n';
   }

@@ -15,21 +15,25 @@ using ConstantTable = std::map<llvm::StringRef, std::vector<std::string>>;
 /// A word that the preprocessor would make of an original.
 struct OriginalWord {
   std::string Text;
-  /// Where a finding about it belongs: the word, or the macro that made it.
+  /// The range that a finding about the word points to: the word itself, or the
+  /// macro that made it.
   unsigned Begin = 0;
   unsigned End = 0;
-  /// Where the outermost macro that it is in begins, or else the word.
+  /// The offset of the outermost macro use that holds the word, or else of the
+  /// word itself.
   unsigned Start = 0;
-  /// The constant whose expansion it is in, and its place there.
+  /// The constant whose expansion holds the word, and the word's index in that
+  /// expansion.
   llvm::StringRef Constant;
   unsigned Place = 0;
 };
 
-/// Makes the invocation's main file have this text, which must outlive it.
+/// Replaces the text of the invocation's main file. `Text` must outlive the
+/// invocation.
 void replaceMainFile(clang::CompilerInvocation &Invocation,
                      llvm::MemoryBuffer &Text);
 
-/// Which counts, of a macro's definitions in several arms of an `#if`.
+/// Which definition to use when several arms of an `#if` define one macro.
 enum class Rivals : std::uint8_t { KeepFirst, KeepLast };
 
 class Expander {
@@ -38,11 +42,13 @@ public:
            llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files)
       : Invocation(Invocation), Files(std::move(Files)) {}
 
-  /// `Header` is what follows `#include`.
+  /// Expands MPI's constants as a header defines them. `Header` is spelled as
+  /// it is after `#include`.
   ConstantTable readConstants(llvm::StringRef Header) const;
 
-  /// The words of each file, with the macros of those before it. The flags that
-  /// made the copy are unknown, so every arm of an `#if` counts.
+  /// Returns the words of each file, expanded with its own macros and those of
+  /// the files before it. The flags that made the copy are unknown, so every
+  /// arm of an `#if` is kept.
   std::vector<std::vector<OriginalWord>>
   expand(llvm::ArrayRef<frontend::File> Originals,
          const ConstantTable &Constants, Rivals Kept) const;
@@ -54,7 +60,7 @@ private:
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
 };
 
-/// The words as they stand, for Fortran.
+/// Splits a text into words without expanding macros, as Fortran needs.
 std::vector<OriginalWord> wordsAsWritten(llvm::StringRef Text);
 
 } // namespace mpitidy::tool

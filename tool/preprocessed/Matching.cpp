@@ -31,8 +31,9 @@ void PreprocessedCopy::match(MutableArrayRef<Word> Statement,
       matchWords(to_vector(map_range(Statement, std::mem_fn(&Word::Text))),
                  to_vector_of<StringRef>(
                      map_range(Expected, std::mem_fn(&OriginalWord::Text))));
-  // The original may have changed since, or be another file of that name. Only
-  // a macro's name is missing from a true copy, and those are mostly capitals.
+  // The original may have changed since, or be another file of that name. A
+  // true copy lacks only the names of macros, which are mostly in capitals, so
+  // other missing names count against the match.
   std::set<size_t> Matched(Places.begin(), Places.end());
   int Balance = 0;
   for (auto [Place, Each] : enumerate(Expected))
@@ -110,8 +111,8 @@ void PreprocessedCopy::matchAll(ArrayRef<frontend::File> Originals,
   }
 }
 
-/// Whether no one would write these words but for the constant. `-1` and a null
-/// pointer are not such.
+/// Whether these words can only be the expansion of a constant. That does not
+/// hold for `-1` or a null pointer, which programs also write.
 static bool isEvident(ArrayRef<std::string> Expansion) {
   constexpr size_t LongNumber = 5;
   auto Has = [&](StringRef Word) { return is_contained(Expansion, Word); };
@@ -125,14 +126,16 @@ static bool isEvident(ArrayRef<std::string> Expansion) {
          (Has("*") && !Has("0"));
 }
 
-/// For a `-1` or `-2` that an unknown macro has made, such as one from a flag.
+/// Whether a `-1` or `-2` that an unknown macro has made, such as one from a
+/// flag, may be one of MPI's special ranks.
 static bool mayBeSpecialRank(const std::optional<frontend::Span> &Macro) {
   return Macro &&
          !is_contained({"EOF", "MAP_FAILED", "SIG_ERR"},
                        Macro->In.Bytes.slice(Macro->Begin, Macro->End));
 }
 
-/// For the words that no original has named.
+/// Recognises constants by their expansion alone, among the words that no
+/// original has explained.
 void PreprocessedCopy::nameEvidentConstants() {
   StringMap<std::vector<StringRef>> ByFirstWord;
   // The model lists a constant before its synonyms.

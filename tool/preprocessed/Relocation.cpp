@@ -8,7 +8,7 @@ using namespace llvm;
 namespace mpitidy::tool {
 namespace {
 
-/// A position is a span's number, from 1.
+/// A source map whose positions are indices into a list of spans, from 1.
 class SpanList : public frontend::SourceMap {
 public:
   explicit SpanList(PreprocessedCopy &Copy) : Copy(Copy) {}

@@ -8,8 +8,9 @@
 
 namespace mpitidy::tool {
 
-/// `NOLINT` and the header filter apply there. Fixes are dropped: the original
-/// has macros and arms of `#if` that the copy does not show.
+/// `NOLINT` and the header filter apply in the originals. Fixes are dropped,
+/// because an original has macros and arms of `#if` that the copy does not
+/// show.
 void relocate(LintResult &Result, const Unit &Source, PreprocessedCopy &Copy);
 
 } // namespace mpitidy::tool

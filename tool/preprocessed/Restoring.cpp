@@ -13,7 +13,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// A project may have an mpi.h of its own.
+/// Whether the inclusion is of a library's mpi.h, and not of a project's own
+/// file of that name.
 bool PreprocessedCopy::isMpiHeader(const Inclusion &Each) {
   if (sys::path::filename(Each.Name) != "mpi.h")
     return false;
@@ -21,8 +22,8 @@ bool PreprocessedCopy::isMpiHeader(const Inclusion &Each) {
   return !Found || Found->Bytes.contains("MPI_ERR_TRUNCATE");
 }
 
-/// The name by which Clang finds the system's header, or its own in place of
-/// another compiler's. Empty if there is none.
+/// Returns the name under which Clang finds a system header, or its own version
+/// of another compiler's header. The name is empty if there is none.
 static StringRef standardName(StringRef Path,
                               const clang::HeaderSearchOptions &Search) {
   if (size_t At = Path.rfind("/include/c++/"); At != StringRef::npos)
@@ -49,7 +50,8 @@ void PreprocessedCopy::chooseHeaders(clang::HeaderSearchOptions &Search) {
       if (!Found)
         continue;
       Headers[Each.Begin] = {Each.End, "<mpi.h>"};
-      // It is searched before any other MPI's, even one that `-I` names.
+      // This header's folder is searched before any other MPI's, even one that
+      // `-I` names.
       StringRef Folder = sys::path::parent_path(
           sys::path::is_absolute(Each.Name) ? Each.Name : Found->Path);
       for (clang::HeaderSearchOptions::Entry &Other : Search.UserEntries)
@@ -65,7 +67,8 @@ void PreprocessedCopy::chooseHeaders(clang::HeaderSearchOptions &Search) {
   }
 }
 
-/// One such as `sa_handler` is a macro, and has been expanded once already.
+/// Returns the names that follow a `.` in the code. Some, such as `sa_handler`,
+/// are macros that have been expanded already and must not be expanded again.
 std::set<StringRef> PreprocessedCopy::membersIn(ArrayRef<Word> Code) {
   std::set<StringRef> Members;
   for (auto [Before, Each] : zip(Code, Code.drop_front(!Code.empty())))
@@ -75,8 +78,9 @@ std::set<StringRef> PreprocessedCopy::membersIn(ArrayRef<Word> Code) {
   return Members;
 }
 
-/// For the library headers whose text stays, as they are not on this machine or
-/// no marker shows them.
+/// Defines the macros that the restored text needs when the library headers
+/// stay expanded in it, because they are not on this machine or no marker shows
+/// them.
 void PreprocessedCopy::defineMacros(clang::PreprocessorOptions &Options) {
   std::set<StringRef> Named;
   for (const Word &Each : Words)
@@ -122,7 +126,8 @@ std::string PreprocessedCopy::writeText() {
       InSystem = !InSystem;
       Write(InSystem ? R"(# 1 "system" 3)" : R"(# 1 "user")");
     }
-    // A remark about a function gives its line in the copy.
+    // Lines keep their numbers, since a remark about a function gives its line
+    // in the copy.
     while (LinesWritten < Number)
       Write("");
     const char *Done = Line.Text.begin();
@@ -151,7 +156,8 @@ void PreprocessedCopy::restoreC(clang::CompilerInvocation &Invocation) {
   chooseHeaders(Invocation.getHeaderSearchOpts());
   splitLines();
   Expander Macros(Invocation, Files);
-  // A copy with markers alone still includes its headers.
+  // A file with line markers but no expanded mpi.h still includes its headers,
+  // and has its constants' names.
   bool IsExpanded = MpiHeader || Marked.MainName.empty();
   if (IsExpanded)
     Constants = Macros.readConstants("<mpi.h>");

@@ -10,15 +10,17 @@
 
 namespace mpitidy::tool {
 
-/// Names, numbers, quoted text and single marks, in C or in Fortran.
+/// Splits a line of C or Fortran into names, numbers, quoted text and single
+/// punctuation marks.
 std::vector<llvm::StringRef> splitWords(llvm::StringRef Line);
 
 bool isName(llvm::StringRef Word);
 
 inline constexpr size_t Unmatched = ~size_t{0};
 
-/// For each word of the copy, its place in the original or `Unmatched`. They
-/// form a longest common subsequence, unless both lists are very long.
+/// Returns for each word of the copy its index in the original, or `Unmatched`.
+/// The matched words form a longest common subsequence, unless both lists are
+/// very long.
 std::vector<size_t> matchWords(llvm::ArrayRef<llvm::StringRef> Copy,
                                llvm::ArrayRef<llvm::StringRef> Original);
 

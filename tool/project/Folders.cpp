@@ -16,7 +16,8 @@ bool isHidden(StringRef Path) {
   return Name.starts_with(".") || Name == "CMakeFiles";
 }
 
-/// A link often leads to a run's data, which may be vast.
+/// The search is cut short, because a link often leads to a simulation's data,
+/// which may be vast.
 static bool mayHoldSources(StringRef Folder) {
   constexpr size_t MostEntries = 2000;
   size_t Seen = 0;

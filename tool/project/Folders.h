@@ -9,12 +9,12 @@
 
 namespace mpitidy::tool {
 
-/// Whether a search of its folder leaves it out.
+/// Whether a search for sources skips this file or folder.
 bool isHidden(llvm::StringRef Path);
 
-/// In any language, and in order. Adds what cannot be read to `LeftOut`, and
-/// the links to folders that may hold sources. Fails only if `Folder` itself
-/// cannot be read.
+/// Returns the sources in and below a folder, in any language, sorted. Adds to
+/// `Omissions` what cannot be read, and the linked folders that may hold
+/// sources. Fails only if `Folder` itself cannot be read.
 llvm::Expected<std::vector<std::string>>
 sourcesIn(llvm::StringRef Folder, std::vector<Omission> &LeftOut);
 

@@ -24,10 +24,12 @@ namespace {
 /// What a file's text says, without a preprocessor.
 struct Glance {
   bool HasCall = false;
+  /// Whether an MPI call stands outside every `#if`.
   bool HasPlainCall = false;
-  /// Those of the arms that have calls or includes.
+  /// The conditions that guard calls or includes.
   std::set<std::string> Conditions;
-  /// With no flags, a header of the project is beside its includer.
+  /// The included files that lie beside this one. With no flags, no other
+  /// header of the project can be found.
   std::vector<std::string> Includes;
 };
 
@@ -37,7 +39,8 @@ enum class Vote : char {
   HasCalls = 'c',
   /// The macros decide whether the unit uses MPI at all.
   Switch = 's',
-  /// They may be an option, such as `DEBUG`, of a program that always does.
+  /// The macros may be an option, such as `DEBUG`, of a program that always
+  /// uses MPI.
   Option = 'o',
 };
 
@@ -75,8 +78,8 @@ static Glance glanceAt(StringRef Path, bool IsFortran) {
   return Seen;
 }
 
-/// The units that are worth a run of the preprocessor. A few stand for all
-/// those that test the same macros.
+/// Picks the units that are worth a run of the preprocessor. A few units stand
+/// for all that test the same macros.
 static std::vector<const Unit *> findSuspects(ArrayRef<Unit *> Units,
                                               bool &AnyHasCalls) {
   constexpr unsigned MostAlike = 4;
@@ -112,7 +115,8 @@ static std::vector<const Unit *> findSuspects(ArrayRef<Unit *> Units,
   return Suspects;
 }
 
-/// OpenMP and OpenACC are the build's choice, and need more than a macro.
+/// Whether the flags only define macros to known values. OpenMP and OpenACC are
+/// the build's choice, and need more than a macro.
 static bool mayGuess(StringRef Flags) {
   return none_of(split(Flags, ' '), [](StringRef Flag) {
     return !Flag.starts_with("-D") || Flag.ends_with(UnknownValue) ||
@@ -180,7 +184,7 @@ static Proposal propose(const Unit &Source) {
 static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
                                         const CommandLine &Call) {
   std::vector<Proposal> All(Units.size());
-  // The run that follows reports why no process can be started.
+  // If no process can be started, the linting that follows reports it.
   consumeError(runIsolated(
       {.Count = Units.size(),
        .Jobs = Call.Jobs,
@@ -214,7 +218,8 @@ static std::vector<std::string> choose(std::vector<Proposal> All,
   std::vector<std::string> Chosen;
   std::set<StringRef> Macros;
   for (const Proposal &Each : All) {
-    // What a unit needs beside a macro that is set already is an option too.
+    // A proposal that shares a macro with a chosen one is skipped: its other
+    // macros are taken for options.
     if ((Each.Kind == Vote::Option && (AnyHasCalls || !Chosen.empty())) ||
         any_of(Each.Flags,
                [&](StringRef Flag) { return Macros.contains(macroOf(Flag)); }))

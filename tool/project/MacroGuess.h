@@ -8,8 +8,8 @@
 
 namespace mpitidy::tool {
 
-/// If all the MPI calls of a unit depend on macros, sets those in all the
-/// `Units`: in their `Flags` and in their `GuessedMacros`.
+/// If all the MPI calls of some unit depend on macros, defines those macros for
+/// all the `Units`, in both `Flags` and `GuessedMacros`.
 void guessMacros(llvm::ArrayRef<Unit *> Units, const CommandLine &Call);
 
 } // namespace mpitidy::tool

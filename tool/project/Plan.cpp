@@ -77,8 +77,8 @@ static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
   return {All.begin(), All.end()};
 }
 
-/// A file that another includes means nothing by itself, so that one is linted
-/// in its place, unless the database compiles both.
+/// Replaces each included Fortran file with the sources that include it, since
+/// it means nothing by itself. A file that the database compiles is kept.
 static Error replaceIncluded(std::vector<Unit> &Units,
                              ArrayRef<frontend::Source> All,
                              const Project &Sources, Configuration &Config) {
@@ -118,7 +118,8 @@ static bool hasNoFlags(const clang::tooling::CompileCommand &Command,
          Options.Tidy.ExtraArgsBefore.value_or(None).empty();
 }
 
-/// Most kernels have no MPI, and then a count is all that they are worth.
+/// Counts a file in a language that is not linted. Most such files are GPU
+/// kernels without MPI, so only one that mentions an MPI call is named.
 static void skip(const std::string &File, const std::string &Language,
                  Plan &Result) {
   ++Result.Skipped[Language];
@@ -126,12 +127,15 @@ static void skip(const std::string &File, const std::string &Language,
     Result.LeftOut.push_back({Omission::Reason::OtherLanguage, Language, File});
 }
 
+/// Adds the units with their front end, or counts them as skipped if it could
+/// not be opened.
 static void addRead(std::vector<Unit> Units, StringRef Language,
                     Expected<std::unique_ptr<frontend::Frontend>> Reader,
                     Plan &Result, Console &Out) {
   if (!Reader) {
     Result.Skipped[Language.str()] += Units.size();
-    // The other files of a mixed project are worth a run without it.
+    // The other files of a mixed project can still be linted without this front
+    // end.
     if (Result.Units.empty())
       Out.error(Reader.takeError());
     else

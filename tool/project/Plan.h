@@ -12,9 +12,10 @@
 namespace mpitidy::tool {
 
 struct Plan {
-  /// Ordered by file, each once.
+  /// The units are ordered by file, with no duplicates.
   std::vector<Unit> Units;
-  /// How many files were left out, by what they are: "CUDA".
+  /// How many files were skipped, by the label that the summary gives them,
+  /// such as "CUDA".
   std::map<std::string, size_t> Skipped;
   std::vector<Omission> LeftOut;
   std::vector<std::unique_ptr<frontend::Frontend>> Frontends;

@@ -75,7 +75,8 @@ public:
   }
 
 private:
-  /// What one path leaves out may be listed, or be linted through another.
+  /// Drops the omissions that a database lists or that another named path
+  /// covers.
   void forgetCovered() {
     std::set<std::string> Known(Result.Files.begin(), Result.Files.end());
     std::erase_if(Result.LeftOut, [&](const Omission &Each) {
@@ -107,7 +108,7 @@ private:
     return findDatabaseAbove(workingFolder());
   }
 
-  /// Null if there is none.
+  /// Loads the database that applies to `Path`. Returns null if there is none.
   Expected<const Database *> databaseFor(StringRef Path) {
     std::optional<std::string> File = locateDatabase(Path);
     if (!File)

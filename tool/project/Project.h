@@ -12,14 +12,16 @@
 namespace mpitidy::tool {
 
 struct Project {
-  /// In any language. Their folders and file names are absolute.
+  /// The commands to lint, in any language, with absolute folders and file
+  /// names.
   std::vector<clang::tooling::CompileCommand> Commands;
-  /// All the databases' Fortran commands, whose modules the others may use.
+  /// All the databases' Fortran commands, linted or not. Their files may define
+  /// modules that the linted ones use.
   std::vector<clang::tooling::CompileCommand> Neighbours;
   /// Real paths of the databases that were read and of all the files in them,
   /// linted or not, and of the other files to lint.
   std::vector<std::string> Files;
-  /// What the named folders hold beside.
+  /// The files and subfolders of the named folders that will not be linted.
   std::vector<Omission> LeftOut;
 };
 

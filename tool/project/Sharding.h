@@ -8,9 +8,9 @@
 
 namespace mpitidy::tool {
 
-/// Deals the files out in the order of their names in the project, so that runs
-/// agree wherever it is checked out and whatever the files hold. A file's units
-/// stay together.
+/// Keeps only the units of one shard. Files are assigned round-robin in the
+/// order of their paths within the project, so runs agree wherever it is
+/// checked out and whatever the files hold. A file's units stay together.
 void keepShard(Plan &Planned, Shard Part);
 
 } // namespace mpitidy::tool

@@ -52,7 +52,8 @@ private:
   MacroSolver Solver;
   SkippedMpi &Found;
   llvm::MapVector<FileID, Visit> Visits;
-  /// A guard skips a header the second time, which says nothing new.
+  /// The arms that have been recorded. An include guard skips a header the
+  /// second time, which says nothing new.
   std::set<std::pair<std::string, unsigned>> Noted;
 };
 
@@ -83,7 +84,8 @@ Needs SwitchWatcher::needsOf(ArrayRef<Arm> Arms, const Arm &Wanted) const {
       Flags = both(Solver.solve(Arms[Before].Condition, false, Policy), Flags);
     return Flags;
   };
-  // If nothing else keeps the arm off, a test that is not understood does.
+  // If no test that the solver understands keeps the arm off, one that it does
+  // not understand must.
   Needs Flags = Solve(MacroSolver::Unsolved::Ignore);
   return Flags && Flags->empty() ? Solve(MacroSolver::Unsolved::NameMacros)
                                  : Flags;
@@ -126,8 +128,8 @@ void SwitchWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
   if (Known == Visits.end())
     return;
   auto &[Arms, IsSkipped] = Known->second;
-  // An arm is blamed on the outermost that is skipped, unless it would stay
-  // skipped whatever the flags, as under `#if 0`.
+  // A nested arm gets the flags of the outermost skipped arm, unless no flags
+  // could switch it on, as under `#if 0`.
   llvm::SmallDenseMap<unsigned, Needs> Blamed;
   for (const auto *Each = llvm::partition_point(
            Arms.drop_front(), [&](const Arm &A) { return A.Begin < Begin; });
@@ -160,13 +162,14 @@ void SwitchWatcher::EndOfMainFile() {
           Each.HasCall && File == Sources.getMainFileID();
       Found.HasLibrary |= Each.HasLibrary;
       Found.ArmsWithCalls += Each.HasCall || Each.HasCallInMacro;
-      // The offset tells these lines from the rest of their arm.
+      // Adding 1 to the offset tells the `!$` lines from the rest of their arm.
       if (Each.HasOpenMpCall)
         Found.Arms.push_back({Macros.isMacroDefined("_OPENMP")
                                   ? Reason::SwitchedOn
                                   : Reason::SwitchedOff,
                               "-fopenmp", pathOf(File), Each.Begin + 1});
-      // An include guard is never off for good, and most headers have one.
+      // Most headers have an include guard, which never keeps code off, so it
+      // need not be recorded for its includes.
       bool IsGuard = Index == 1 && Each.Condition.size() == 3 &&
                      llvm::is_contained(Each.Defines, Each.Condition.back());
       if (Index && (Each.HasCall || Each.HasCallInMacro || Each.HasOpenMpCall ||
@@ -188,7 +191,7 @@ public:
   explicit MissingHeaders(unsigned &Count) : Count(Count) {}
 
   bool FileNotFound(StringRef Name) override {
-    // The Fortran front end brings its own.
+    // The Fortran front end supplies its own `mpif.h`.
     Count += !Name.starts_with("mpif");
     return true;
   }
@@ -242,7 +245,8 @@ findSwitches(const Unit &Source,
         AsC.Flags.emplace_back("-U_OPENMP");
     Shown = rewriteFiles(Files, outlineFortran);
   }
-  // The driver's look at the machine is no input of the unit's.
+  // The driver gets the plain file system, so that the files that it probes do
+  // not count as inputs of the unit.
   auto Invocation = llvm::expectedToOptional(
       makeInvocation(AsC, llvm::vfs::createPhysicalFileSystem()));
   SwitchAction Action;

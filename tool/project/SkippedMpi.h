@@ -16,22 +16,26 @@ namespace mpitidy::tool {
 
 /// What the preprocessor makes of the MPI code in the user's files.
 struct SkippedMpi {
-  /// Each arm of `#if` that has MPI calls, as switched off or on.
+  /// Each arm of `#if` that has MPI calls, marked as switched off or on.
   std::vector<Omission> Arms;
-  /// These are about what is not skipped.
+  /// These three flags describe the code that is not skipped.
   bool HasCall = false;
   bool HasCallInMainFile = false;
   bool HasLibrary = false;
-  /// Calls in the bodies of macros count here.
+  /// The number of active arms with MPI calls, including calls in the bodies of
+  /// macros.
   unsigned ArmsWithCalls = 0;
-  /// Missing headers count. Only `findSwitches` sets it.
+  /// The number of preprocessor errors, including missing headers. Only
+  /// `findConditionalMpi` sets it.
   unsigned Errors = 0;
 };
 
-/// `Found` is complete when the main file ends.
+/// Fills in `Found` while the preprocessor runs. It is complete when the main
+/// file ends.
 void watchSwitches(clang::Preprocessor &Macros, SkippedMpi &Found);
 
-/// Whether `findSwitches` could find any in a unit that a reader has lowered.
+/// Whether a lowered unit is Fortran with an `#if` or a `!$` call, and so is
+/// worth a call of `findConditionalMpi`.
 bool mayHaveFortranSwitches(const Unit &Source,
                             const frontend::LoweredFile &Lowered);
 

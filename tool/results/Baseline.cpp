@@ -14,8 +14,8 @@ using namespace llvm;
 namespace mpitidy::tool {
 
 static constexpr StringLiteral FormatName = "mpi-tidy-baseline";
-/// Raise it when older releases would misread the file, and go on reading every
-/// earlier version.
+/// Raise the version when older releases would misread the file, and go on
+/// reading every earlier version.
 static constexpr std::int64_t FormatVersion = 1;
 static constexpr size_t ContextLines = 2;
 
@@ -35,7 +35,7 @@ static std::string folderOf(StringRef BaselineFile) {
   return realPath(sys::path::parent_path(absolutePath(BaselineFile)));
 }
 
-/// The nearest lines above and below that are not blank.
+/// Hashes the nearest lines above and below the span that are not blank.
 static std::string contextOf(const SourceFile &File, Span Place) {
   SmallVector<StringRef> Near;
   auto Gather = [&](auto Numbers) {
@@ -155,7 +155,8 @@ size_t Baseline::removeKnown(std::vector<Diagnostic> &Diagnostics,
       return true;
     });
   };
-  // Of two identical faults, the one with its old neighbours is the old one.
+  // If two faults are identical, the one with the recorded lines around it is
+  // the old one.
   size_t InPlace = Remove(/*NeedsContext=*/true);
   return InPlace + Remove(/*NeedsContext=*/false);
 }

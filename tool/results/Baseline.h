@@ -17,16 +17,17 @@ public:
                            llvm::ArrayRef<Diagnostic> Diagnostics,
                            SourceFiles &Sources);
 
-  /// Each entry removes one finding at most. Returns how many were removed.
+  /// Removes the findings that the baseline records, at most one for each
+  /// entry. Returns how many were removed.
   size_t removeKnown(std::vector<Diagnostic> &Diagnostics,
                      SourceFiles &Sources) const;
 
 private:
-  /// The file, the check, the faulty code and its callers. No line number and
-  /// no message, which edits and new releases change.
+  /// Identifies a fault by its file, check, code and callers. Line numbers and
+  /// messages are left out, because edits and new releases change them.
   using Fault = std::tuple<std::string, std::string, std::string, std::string>;
 
-  /// What the paths are relative to.
+  /// The folder that the entries' paths are relative to.
   std::string Folder;
   /// For each entry, a hash of the lines around it.
   std::map<Fault, std::vector<std::string>> Contexts;

@@ -14,7 +14,8 @@ class SourceManager;
 
 namespace mpitidy::tool {
 
-// Each adds a line for each of the first few, and one that counts the rest.
+// Both overloads add a remark for each of the first few functions, and one that
+// counts the rest.
 
 void describeCutoffs(llvm::ArrayRef<engine::Cutoff> All,
                      const clang::SourceManager &Sources,

@@ -36,7 +36,8 @@ void Diagnostic::withhold(const checks::Objection &Against) {
   Trust = Against.Left;
   if (!Message.Fix.empty()) {
     clang::tooling::DiagnosticMessage &Note = Notes.emplace_back(Advice);
-    // A fix may have edits at the partners too.
+    // A fix may also edit the matching calls of other ranks, so the note goes
+    // to the edit nearest the warning.
     const clang::tooling::Replacement &Nearest =
         std::ranges::min(Edits, {}, [&](const auto &Edit) {
           return std::pair(
@@ -58,14 +59,15 @@ static Place placeOf(const Diagnostic &Found) {
   Callers Through;
   for (const auto *Caller : Found.callers())
     Through.emplace_back(Caller->FilePath, Caller->FileOffset);
-  // An error with no file has only its words to tell it from another.
+  // An error with no file can be told from another only by its message.
   const clang::tooling::DiagnosticMessage &At = Found.Message;
   return {At.FilePath, At.FileOffset,
           At.FilePath.empty() ? At.Message : Found.DiagnosticName, Through};
 }
 
-/// A header may need one repair under one unit's macros and another under the
-/// next's. Then neither is evident.
+/// Withholds the fix of `Kept` unless another unit's findings at the same place
+/// agree with it. A header may need different fixes under different units'
+/// macros.
 static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
   auto Agrees = [&](const Diagnostic &Other) {
     return Other.onlyRepair() == Kept.onlyRepair();
@@ -85,7 +87,8 @@ LintResult combine(std::vector<LintResult> Units) {
   LintResult All;
   std::map<Place, std::vector<Diagnostic>> ByPlace;
   StringMap<size_t> UnitsLost;
-  // What an original says of itself counts for more than what its copy says.
+  // A finding from an original source takes precedence over one from its
+  // preprocessed copy.
   std::ranges::stable_partition(Units, std::not_fn(&LintResult::IsOfCopy));
   for (LintResult &Unit : Units) {
     // One unit may have several faults at a place: the calls in one macro.

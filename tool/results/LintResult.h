@@ -20,27 +20,30 @@ struct Diagnostic : clang::tidy::ClangTidyError {
       : ClangTidyError(std::move(Error)) {}
 
   bool isFinding() const { return DiagLevel != Error; }
-  /// "warning" or "error".
+  /// Returns "warning" or "error".
   llvm::StringRef level() const {
     return isFinding() && !IsWarningAsError ? "warning" : "error";
   }
 
-  /// The notes at the calls that supply the fault.
+  /// The notes that point at the callers whose arguments cause the fault.
   std::vector<const clang::tooling::DiagnosticMessage *> callers() const;
 
-  /// Its fix, or else that of the one note that has any.
+  /// The edits of the diagnostic's own fix, or else those of the only note that
+  /// has a fix.
   EditSet onlyRepair() const;
-  /// Whether `--fix` applies that repair, with or without `--fix-notes`.
+  /// Whether `--fix` applies `onlyRepair()`. `WithNotes` stands for
+  /// `--fix-notes`.
   bool isFixable(bool WithNotes) const;
-  /// Moves that repair to a note that says what to check, or drops it.
+  /// Moves `onlyRepair()` to a note that says what to check, or drops it if the
+  /// objection rules it out.
   void withhold(const checks::Objection &Against);
 
-  /// The places of those among the notes.
+  /// The indices in `Notes` of the notes that `callers()` returns.
   std::vector<unsigned> CallerNotes;
   std::vector<std::string> Picture;
-  /// It was found in a unit that has compile errors.
+  /// Whether the unit that reported this has compile errors.
   bool InBrokenUnit = false;
-  /// As in `checks::Finding`.
+  /// These three members are copied from the `checks::Finding`.
   std::string Advice;
   checks::Applicability Trust = checks::Applicability::Safe;
   checks::FixPremises Premises;
@@ -48,7 +51,7 @@ struct Diagnostic : clang::tidy::ClangTidyError {
 
 using Seconds = std::chrono::duration<double>;
 
-/// Of one unit, or of all together.
+/// The result of linting one unit, or the combined results of all units.
 struct LintResult {
   std::vector<Diagnostic> Diagnostics;
   /// Why something could not be analysed, a line each.
@@ -58,8 +61,8 @@ struct LintResult {
   std::vector<Omission> LeftOut;
   /// A hash of each file that a fix would edit, as it was parsed.
   std::map<std::string, std::uint64_t> FileHashes;
-  /// The sorted real paths of the files that a unit read, but for system
-  /// headers. `combine` leaves them out.
+  /// The sorted real paths of the files that a unit read, except system
+  /// headers. `combine` leaves this empty.
   std::vector<std::string> Read;
   /// The IR or the trace that an `Inspection` asks for.
   std::string Listing;

@@ -22,7 +22,7 @@ namespace {
 
 /// The omissions that one line is about.
 struct Group {
-  /// Several only if they switch off code in the same one file.
+  /// A group has several causes only if they all switch off code in one file.
   std::vector<std::string> Causes;
   std::set<std::string> Paths;
   size_t Count = 0;
@@ -30,7 +30,7 @@ struct Group {
 
 } // namespace
 
-/// "a, b, c and 2 more".
+/// Joins items as in "a, b, c and 2 more".
 static std::string list(ArrayRef<std::string> Items, bool InFull) {
   if (InFull || Items.size() <= MostListed + 1)
     return join(Items, ", ");
@@ -38,7 +38,7 @@ static std::string list(ArrayRef<std::string> Items, bool InFull) {
                  Items.size() - MostListed);
 }
 
-/// "A and B" for "-DA=2 -UB".
+/// Names the macros that flags set: "A and B" for "-DA=2 -UB".
 static std::string macrosOf(ArrayRef<std::string> Causes, bool InFull) {
   std::vector<std::string> Names;
   for (StringRef Flags : Causes)
@@ -48,7 +48,8 @@ static std::string macrosOf(ArrayRef<std::string> Causes, bool InFull) {
   return Names.size() == 2 ? join(Names, " and ") : list(Names, InFull);
 }
 
-/// Two causes may want two values of one macro.
+/// Spells the options for each cause separately, since two causes may need
+/// different values of one macro.
 static std::string optionsFor(ArrayRef<std::string> Causes, bool InFull) {
   std::vector<std::string> Options;
   for (StringRef Flags : Causes)
@@ -147,7 +148,8 @@ static std::string describeRest(Reason Why, ArrayRef<Group> Rest) {
                  list(Causes, /*InFull=*/false));
 }
 
-/// Gives one line to the causes that concern the same one file.
+/// Merges the groups that concern only one file, so that the file gets one
+/// line.
 static void mergeByFile(std::vector<Group> &Kin) {
   std::map<std::string, size_t> Places;
   for (Group &Each : std::exchange(Kin, {})) {

@@ -11,29 +11,34 @@
 
 namespace mpitidy::tool {
 
+/// Something that was not checked or not shown. The reason decides what `Cause`
+/// holds.
 struct Omission {
   enum class Reason : std::uint8_t {
-    /// The cause is the system's message.
+    /// A file or folder cannot be read. `Cause` is the system's message.
     Unreadable,
     LinkedFolder,
     NotInDatabase,
     /// A header with MPI calls that no unit includes.
     UnreadHeader,
-    /// The cause is the language.
+    /// No front end reads the file. `Cause` is its language.
     OtherLanguage,
-    /// The cause is the header's name, and the path is the unit's.
+    /// The unit at `Path` includes a header that was not found. `Cause` is the
+    /// header's name.
     MissingHeader,
-    /// The cause is the flags that would switch the code on.
+    /// An `#if` skips MPI code. `Cause` has the flags that would switch it on.
     SwitchedOff,
-    /// The same, but a file defines the macro, so that no flag can.
+    /// Like `SwitchedOff`, but a file sets the macro, so no flag can change it.
     SwitchedOffInFile,
-    /// No omission: this unit checks code that another may have switched off.
+    /// This unit checks an arm of `#if`. That cancels the omission if another
+    /// unit has the arm switched off.
     SwitchedOn,
-    /// The path is a preprocessed source.
+    /// The names of MPI's constants are lost in the preprocessed source at
+    /// `Path`.
     NoOriginal,
-    /// The cause is the check.
+    /// The header filter hides a finding. `Cause` is its check.
     HeaderFilter,
-    /// The file shows no MPI. The cause is its compile error.
+    /// The file has no sign of MPI and does not compile. `Cause` is the error.
     Unrelated,
   };
 
@@ -46,8 +51,8 @@ struct Omission {
   auto operator<=>(const Omission &) const = default;
 };
 
-/// A line for each cause, with its remedy. Unless `InFull`, long lists of paths
-/// and of causes are cut short.
+/// Returns a line for each cause, with its remedy. Unless `InFull`, long lists
+/// of paths and of causes are cut short.
 std::vector<std::string> describeOmissions(std::vector<Omission> All,
                                            bool InFull);
 

@@ -8,10 +8,12 @@ using namespace llvm;
 namespace mpitidy::tool {
 namespace {
 
-/// What became of a piece of code, from the surest kinship to none.
+/// How a piece of present code matches former code, from the surest match to
+/// none.
 enum class Kinship : std::uint8_t {
   InPlace,
-  /// It is the same, amid changed lines or wrapped anew.
+  /// The code is the same, but is wrapped differently or lies among changed
+  /// lines.
   Rewrapped,
   MovedWithNeighbours,
   MovedAlone,
@@ -19,7 +21,7 @@ enum class Kinship : std::uint8_t {
   None
 };
 
-/// Where a piece of code comes among those like it in a hunk.
+/// The position of a piece of code among its occurrences in a hunk.
 struct Turn {
   size_t Earlier = 0;
   size_t Total = 0;
@@ -32,13 +34,14 @@ struct Site {
   StringRef File;
   size_t Line = 0;
   size_t LastLine = 0;
-  /// Without white space.
+  /// The code, without white space.
   std::string Code;
   /// The nearest lines that are not blank: two above and one below.
   SmallVector<StringRef, 3> Neighbours;
-  /// What precedes it on its line.
+  /// The text before the code on its line.
   StringRef Lead;
-  /// By the text that is counted. A site lies in one hunk, so they are kept.
+  /// A cache for `ordinalOf`, by the text that is counted. The hunk is no part
+  /// of the key, since a site lies in only one.
   mutable std::map<std::string, Turn> Turns;
 };
 
@@ -112,8 +115,8 @@ static StringRef calleeOf(const Site &At) {
                         reverse(Head).begin());
 }
 
-/// Whether the call's place still has as many calls of its function. It was
-/// then repaired there, and a fault like it elsewhere is another one.
+/// Whether the hunk of the old call still has as many calls of that function.
+/// If so, the fault was repaired in place, and a similar one elsewhere is new.
 static bool stays(const Site &Old, Versions &Files) {
   LineMap::Hunk Place = Files.linesOf(Old.File).hunkAt(Old.Line);
   StringRef Name = calleeOf(Old).empty() ? Old.Code : calleeOf(Old);
@@ -147,8 +150,8 @@ static Turn turnOf(const Site &At, StringRef Like, const SourceFile &File,
   return Known->second = {CountUpTo(At.Line, At.Lead), CountUpTo(Hunk.End, "")};
 }
 
-/// Of two sites in one hunk. It may hold several such calls, of which one was
-/// repaired and another broken, so they are paired in their order.
+/// Matches two sites in one hunk. The hunk may hold several such calls, of
+/// which one was repaired and another broken, so they are paired in order.
 static Kinship kinshipInHunk(const Site &New, const Site &Old,
                              Versions &Files) {
   LineMap::Hunk Place = Files.linesOf(Old.File).hunkAt(Old.Line);
@@ -182,14 +185,15 @@ static Kinship kinship(const Site &New, const Site &Old, Versions &Files) {
   }
   if (!IsSameCode || wasEdited(Old, Files))
     return Kinship::None;
-  // Within a file, the diff may have paired the line with a twin of it.
+  // Within a file, the diff may have paired the line with an identical one.
   if (New.Neighbours == Old.Neighbours &&
       (IsSameFile || !Files.linesOf(Old.File).present(Old.Line)))
     return Kinship::MovedWithNeighbours;
   return stays(Old, Files) ? Kinship::None : Kinship::MovedAlone;
 }
 
-/// That of the most distant site. A fault with one more caller is a new one.
+/// Returns the weakest match among the warning's site and its callers' sites. A
+/// fault with an additional caller is a new one.
 static Kinship kinship(const Fault &New, const Fault &Old, Versions &Files) {
   if (New.Callers.empty() != Old.Callers.empty())
     return Kinship::None;
@@ -218,7 +222,8 @@ static bool mentions(const Fault &Each, StringRef Word) {
 
 /// Whether the messages differ only in numbers and in the user's names.
 static bool saysTheSame(const Fault &New, const Fault &Old, Versions &Files) {
-  // The text of a call is all that ties it to one in other surroundings.
+  // Only its text ties a call to one in other surroundings, so the messages
+  // must then be identical.
   if (New.Words != Old.Words &&
       (kinship(New.At, Old.At, Files) == Kinship::MovedAlone ||
        kinship(New, Old, Files) == Kinship::MovedAlone))

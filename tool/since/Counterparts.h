@@ -8,8 +8,9 @@
 
 namespace mpitidy::tool {
 
-/// For each present diagnostic, whether it is one of the former findings, where
-/// that was or where its code has gone. A former finding excuses one at most.
+/// Tells for each present diagnostic whether it matches a former finding, at
+/// the same place or where that finding's code has moved. A former finding is
+/// matched at most once for each of its callers.
 std::vector<bool> haveCounterparts(llvm::ArrayRef<Diagnostic> Present,
                                    llvm::ArrayRef<Diagnostic> Former,
                                    Versions &Files);

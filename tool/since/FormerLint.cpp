@@ -29,7 +29,8 @@ static bool isSource(StringRef File) {
                       kindOfFile(File));
 }
 
-/// The unit with another file, which takes its language from its own name.
+/// Returns a copy of the unit for another file, whose own extension decides the
+/// language.
 static Unit withFile(Unit Source, StringRef File) {
   if (sys::path::extension(File) != sys::path::extension(Source.File) &&
       !Source.Reader) {
@@ -47,7 +48,7 @@ static Unit withFile(Unit Source, StringRef File) {
   return Source;
 }
 
-/// The words that `ExtraArgs` or its like add to a unit's flags.
+/// The flags that `ExtraArgs` or `ExtraArgsBefore` add to a unit.
 static std::vector<std::string>
 flagsFrom(const std::optional<std::vector<std::string>> &Extra,
           const Unit &Source) {
@@ -148,8 +149,8 @@ private:
     for (auto [Source, Each] : zip_equal(Sources, Linted)) {
       if (isBroken(Each))
         Broken.insert(realPath(Source.File));
-      // A copy that the revision lacks was made from today's originals, so it
-      // says nothing about theirs.
+      // A preprocessed copy that the revision lacks was made from today's
+      // originals, so it says nothing about the revision's.
       if (std::string File = realPath(Source.File);
           Source.IsPreprocessed && !Tree.Files.contains(File))
         erase_if(Each.Diagnostics, [&](const Diagnostic &Found) {
@@ -162,8 +163,9 @@ private:
     IsOld = haveCounterparts(Present, combine(Former).Diagnostics, Files);
   }
 
-  /// A unit may need a header or a module that the build writes. The lack of a
-  /// module is no error.
+  /// Lints failed units again with the untracked files visible, since a unit
+  /// may need a header or a module that the build generates. Fortran units are
+  /// always retried, because a missing module is no error.
   void retryWithUntracked(ArrayRef<Unit> Sources,
                           std::vector<LintResult> &Linted) {
     frontend::Overlay Texts = Tree.Texts;
@@ -189,8 +191,8 @@ private:
     }
   }
 
-  /// The sources that the code of the remaining findings may have come from.
-  /// They may be deleted, clean by now, or in another shard.
+  /// Returns units for the sources that the code of the unmatched findings may
+  /// have moved from. Those may be deleted, clean by now, or in another shard.
   std::vector<Unit> findOrigins() {
     std::map<std::string, Unit> Origins;
     for (auto [Found, IsKnown] : zip_equal(Present, IsOld)) {
@@ -219,7 +221,8 @@ private:
     return nullptr;
   }
 
-  /// The message's own file, and the changed ones that had its code.
+  /// The revision's files that may have held the message's code: the message's
+  /// own file, and the changed files that contained that code.
   std::vector<std::string>
   holdersOf(const clang::tooling::DiagnosticMessage &Message) {
     std::vector<std::string> Holders;
@@ -237,8 +240,9 @@ private:
     return Holders;
   }
 
-  /// The file itself, or the nearest source that included it. Empty if there is
-  /// none, or if it has been linted.
+  /// Returns `Holder` if it is a source, or else the nearest source that
+  /// included it. The result is empty if there is none, or if `Holder` has been
+  /// linted.
   const std::string &sourceFor(const std::string &Holder) {
     auto [Known, IsNew] = SourcesFor.try_emplace(Holder);
     if (!IsNew || Done.contains(Holder))
@@ -269,8 +273,9 @@ private:
     return Known->second.contains(Name);
   }
 
-  /// With its own flags if it is in this run, or else with those of a unit in
-  /// its language, by preference the reporter.
+  /// Makes a unit for a file of the revision. It has the file's own flags if
+  /// the file is in this run, and otherwise those of a unit in the same
+  /// language, preferably `Reporter`.
   std::optional<Unit> unitFor(StringRef File, const Unit &Reporter) {
     if (UnitsByFile.empty())
       for (const Unit &Each : Units)
@@ -296,14 +301,16 @@ private:
 
   Versions Files;
   OverlaidFiles Disk;
-  /// Today's options serve where the revision's cannot be read.
+  /// The revision's configuration. Today's options are used where it cannot be
+  /// read.
   std::optional<Configuration> Config;
   std::vector<Diagnostic> Present;
   std::vector<bool> IsOld;
 
   std::vector<LintResult> Former;
-  /// The revision's files that have been read, and its units with errors.
+  /// The revision's files that have been linted or included.
   std::set<std::string> Done;
+  /// The revision's sources that had errors.
   std::set<std::string> Broken;
 
   std::map<std::string, std::string> FormerCode;

@@ -1,4 +1,4 @@
-// Lints as much of a revision as bears on today's findings.
+// Lints the parts of a revision that today's findings may have come from.
 
 #ifndef MPITIDY_TOOL_SINCE_FORMERLINT_H
 #define MPITIDY_TOOL_SINCE_FORMERLINT_H
@@ -9,7 +9,8 @@
 
 namespace mpitidy::tool {
 
-/// The findings among the `Outcomes`, one for each unit, that `Then` had too.
+/// Returns the findings in `Results` that the revision `Then` had too.
+/// `Results` has one entry for each unit.
 llvm::Expected<std::vector<Diagnostic>>
 findOldFindings(const Revision &Then, llvm::ArrayRef<Unit> Units,
                 llvm::ArrayRef<LintResult> Outcomes, const CommandLine &Call,

@@ -26,7 +26,8 @@ Expected<Git> Git::find(const LintedTree &Tree) {
 }
 
 static std::vector<StringRef> environment(bool IsSubmodule) {
-  // A partial clone would fetch what it lacks, with the commands of its choice.
+  // A partial clone would fetch missing objects, with commands that its
+  // configuration chooses.
   std::vector<StringRef> All = {"GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1"};
   SmallVector<StringRef> Dropped = {"GIT_ALLOW_PROTOCOL", "GIT_NO_LAZY_FETCH"};
   // In a hook, these are set for the outer checkout.

@@ -11,7 +11,7 @@ namespace mpitidy::tool {
 
 class Git {
 public:
-  /// For the project's checkout.
+  /// Finds a `git` outside the linted tree, to run in the project's checkout.
   static llvm::Expected<Git> find(const LintedTree &Tree);
   Git forSubmodule(std::string Folder) const {
     return {Program, std::move(Folder)};
@@ -19,8 +19,9 @@ public:
 
   const std::string &top() const { return Top; }
 
-  /// The output of a command at the top of the checkout. The command must not
-  /// read the files in the work tree, which would run their filters.
+  /// Runs a Git command at the top of the checkout and returns its output. The
+  /// command must not read files in the work tree, which would run their
+  /// filters.
   llvm::Expected<std::string> ask(llvm::ArrayRef<llvm::StringRef> Words,
                                   llvm::StringRef Input = "") const;
 

@@ -28,7 +28,7 @@ public:
 
   /// The number that an old line has now, or 0 if it was changed or deleted.
   size_t present(size_t OldLine) const { return Present[OldLine]; }
-  /// A line that is kept is a hunk of its own.
+  /// The hunk that holds an old line. An unchanged line is a hunk of its own.
   Hunk hunkAt(size_t OldLine) const;
 
 private:

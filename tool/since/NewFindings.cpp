@@ -64,7 +64,8 @@ OldFindings NewFindings::removeOld(LintResult &Linted, SourceFiles &Sources,
     else
       Old.InBaseline = std::erase_if(All, std::mem_fn(&Diagnostic::isFinding));
   }
-  // First, so that an entry is spent on its old finding and not on a new twin.
+  // The baseline comes first, so that an entry is used up by its old finding
+  // and not by an identical new one.
   if (Known)
     Old.InBaseline = Known->removeKnown(All, Sources);
   Old.AtRevision = std::erase_if(All, [&](const Diagnostic &Found) {

@@ -20,16 +20,19 @@ struct OldFindings {
 
 class NewFindings {
 public:
-  /// Comes before the analysis, so that a wrong name costs no time.
+  /// Loads the baseline and finds the revision. Call it before the analysis, so
+  /// that a wrong name fails at once.
   static llvm::Expected<NewFindings> prepare(const CommandLine &Call,
                                              const Project &Linted);
 
-  /// Lints the revision of `--since`. Takes an outcome for each unit.
+  /// Lints the revision of `--since`, and notes which findings it had too.
+  /// `Results` has one entry for each unit.
   void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<LintResult> Outcomes,
                const CommandLine &Call, Console &Out);
 
-  /// Writes the baseline if one is wanted. Compile errors always stay, and so
-  /// does any finding whose age cannot be told.
+  /// Removes the old findings, and writes the baseline if one is wanted.
+  /// Compile errors always stay, as does any finding that is not known to be
+  /// old.
   OldFindings removeOld(LintResult &Linted, SourceFiles &Sources, Console &Out);
 
 private:

@@ -54,7 +54,8 @@ static std::optional<std::string> bytesOnDisk(StringRef File) {
   return std::nullopt;
 }
 
-/// Git would run the checkout's filters to answer this.
+/// Whether the bytes hash to the Git object. Asking Git would run the
+/// checkout's filters.
 static bool isObject(StringRef Bytes, StringRef Object) {
   std::string Blob = ("blob " + Twine(Bytes.size())).str() + '\0' + Bytes.str();
   ArrayRef<std::uint8_t> Data = arrayRefFromStringRef(Blob);
@@ -112,7 +113,7 @@ private:
         Checkout.ask({"ls-tree", "-r", "-z", Commit});
     if (!Listed)
       return Listed.takeError();
-    // Each is "MODE TYPE OBJECT\tNAME".
+    // Each line is "MODE TYPE OBJECT\tNAME".
     for (StringRef Line : split(*Listed, '\0'))
       if (auto [Fields, Name] = Line.split('\t'); !Name.empty())
         Former[absolutePath(Name, Checkout.top())] = {
@@ -182,7 +183,8 @@ private:
     }
   }
 
-  /// The ends of the paths of what matters in a folder, or "" for a file.
+  /// Adds to `Ends` the paths of the relevant files below `Place`, without that
+  /// prefix. If `Place` is itself such a file, it adds "".
   void gatherBelow(StringRef Place, std::set<std::string> &Ends) const {
     for (const auto *Files : {&Read, &std::as_const(Tree.Files)})
       for (StringRef File : *Files)
@@ -190,7 +192,8 @@ private:
           Ends.insert(File.drop_front(Place.size()).str());
   }
 
-  /// What a link leads to now gets the texts that it led to then.
+  /// Gives the present target of each changed symbolic link the texts of its
+  /// former target.
   Error restoreLinks() {
     std::vector<StringRef> Links;
     std::vector<StringRef> Objects;
@@ -241,7 +244,7 @@ private:
   FormerTree &Tree;
   Console &Out;
   std::map<std::string, Entry> Former;
-  /// Of the files that the checkout has now and does not ignore.
+  /// The tag of each file that the checkout has now and does not ignore.
   StringMap<char> Tags;
 };
 

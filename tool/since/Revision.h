@@ -11,10 +11,10 @@
 
 namespace mpitidy::tool {
 
-/// Its paths are real paths. A file that Git ignores, or that lies outside the
-/// checkout, is taken to have been as it is now.
+/// The files of a revision, by real path. A file that Git ignores, or that lies
+/// outside the checkout, is taken to have been as it is now.
 struct FormerTree {
-  /// Turns the files on disk into those of the revision.
+  /// The overlay that turns the files on disk into those of the revision.
   frontend::Overlay Texts;
   /// All of the revision's sources and headers.
   std::set<std::string> Files;
@@ -25,13 +25,14 @@ struct FormerTree {
 
 class Revision {
 public:
-  /// The commit at which HEAD left `Name`.
+  /// Finds the merge base of `Name` and HEAD, or `Name` itself if the clone
+  /// shows none.
   static llvm::Expected<Revision> find(llvm::StringRef Name,
                                        const LintedTree &Tree);
 
-  /// Covers the files with the names of sources, headers or configurations, and
-  /// those that are `Read`. Of the submodules, it enters those with such a
-  /// file.
+  /// Reconstructs the revision's sources, headers and configurations, and any
+  /// other file in `Read`. A submodule is entered only if it holds a file in
+  /// `Read`.
   llvm::Expected<FormerTree> tree(const std::set<std::string> &Read,
                                   Console &Out) const;
 

@@ -21,9 +21,9 @@ static DenseSet<StringRef> distinctLines(const SourceFile &File) {
   return Lines;
 }
 
-/// Pairs deleted files with added ones that share half of their lines, as Git
-/// does, or a fifth and their name. Git would miss a file that is moved but not
-/// yet staged.
+/// Pairs each deleted file with an added one that shares half of its lines, as
+/// Git does, or that shares its name and a fifth of its lines. Git itself would
+/// miss a file that is moved but not yet staged.
 void Versions::findRenames(const frontend::Overlay &Texts) {
   DenseMap<StringRef, SmallVector<StringRef, 1>> Holders;
   StringMap<size_t> Sizes;

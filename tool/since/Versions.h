@@ -10,10 +10,10 @@ namespace mpitidy::tool {
 
 class Versions {
 public:
-  /// `Tree` must outlive this.
+  /// `Tree` must outlive this object.
   explicit Versions(const FormerTree &Tree);
 
-  /// These differ from their argument only for a renamed file.
+  /// These map a renamed file to its other name, and any other file to itself.
   llvm::StringRef presentName(llvm::StringRef FormerFile) const;
   llvm::StringRef formerName(llvm::StringRef PresentFile) const;
 

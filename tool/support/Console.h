@@ -16,16 +16,16 @@ class Console {
 public:
   explicit Console(bool Quiet) : Quiet(Quiet) {}
 
-  /// Something could not be done. The same words are said once.
+  /// Prints an error, unless the same text has been printed already.
   void error(const llvm::Twine &Message);
   void error(llvm::Error Failure) { error(toString(std::move(Failure))); }
   bool hasErrors() const { return !Errors.empty(); }
   llvm::ArrayRef<std::string> errors() const { return Errors; }
 
-  /// Left out with `--quiet`.
+  /// Prints a line of information, except with `--quiet`.
   void remark(const llvm::Twine &Message) const;
 
-  /// On a terminal, counts one more of `Total` files as begun.
+  /// Shows on a terminal that one more of `Total` files has been started.
   void showProgress(llvm::StringRef File, size_t Total);
   void clearProgress() const;
 
@@ -38,7 +38,7 @@ private:
   size_t Begun = 0;
 };
 
-/// "1 file", "2 files".
+/// Spells a count with its noun: "1 file", "2 files".
 std::string countOf(size_t Count, llvm::StringRef Noun);
 
 } // namespace mpitidy::tool

@@ -10,8 +10,8 @@
 
 namespace mpitidy::tool {
 
-/// 32 hexadecimal digits. Baselines and fingerprints hold these, so the
-/// function may never change.
+/// Returns 32 hexadecimal digits. Baselines and fingerprints store digests, so
+/// the algorithm must never change.
 std::string digest(llvm::ArrayRef<llvm::StringRef> Texts);
 
 inline std::string digestAll(llvm::ArrayRef<std::string> Texts) {

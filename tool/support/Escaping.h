@@ -1,4 +1,4 @@
-// Keeps file names and source text from being read as anything but text.
+// Escapes file names and source text for terminals, JSON and URIs.
 
 #ifndef MPITIDY_TOOL_SUPPORT_ESCAPING_H
 #define MPITIDY_TOOL_SUPPORT_ESCAPING_H
@@ -9,14 +9,14 @@
 
 namespace mpitidy::tool {
 
-/// One line of UTF-8 that a terminal only shows: control characters become
-/// `<U+001B>` and stray bytes `<FF>`, as in Clang's snippets.
+/// Returns one line of UTF-8 that cannot control a terminal. Control characters
+/// become `<U+001B>` and invalid bytes `<FF>`, as in Clang's snippets.
 std::string printable(llvm::StringRef Text);
 
-/// For JSON: stray bytes become U+FFFD.
+/// Replaces invalid bytes with U+FFFD, since JSON must be UTF-8.
 std::string validUtf8(llvm::StringRef Text);
 
-/// Writes the bytes for which `IsReserved` holds as `%2C`.
+/// Encodes each byte for which `IsReserved` holds, in the form `%2C`.
 std::string percentEncoded(llvm::StringRef Text,
                            llvm::function_ref<bool(char)> IsReserved);
 

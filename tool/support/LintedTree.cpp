@@ -39,7 +39,7 @@ bool LintedTree::contains(StringRef File) const {
   };
   if (Holds(parent_path(realPath(File))))
     return true;
-  // Any step on the way may be a link that the tree supplies.
+  // Any folder in the path may be a symbolic link that the tree supplies.
   std::string Named = absolutePath(File);
   for (StringRef Step = parent_path(Named); !Step.empty();
        Step = parent_path(Step))

@@ -1,4 +1,4 @@
-// The folders whose programs are never run.
+// The folders of the linted code, from which no program is ever run.
 
 #ifndef MPITIDY_TOOL_SUPPORT_LINTEDTREE_H
 #define MPITIDY_TOOL_SUPPORT_LINTEDTREE_H
@@ -16,16 +16,18 @@ namespace mpitidy::tool {
 /// above it are too wide to count as a whole.
 class LintedTree {
 public:
-  /// Takes real paths.
+  /// `Files` are the real paths of the project's files.
   explicit LintedTree(llvm::ArrayRef<std::string> Files);
 
-  /// Whether the file lies here, or is a symbolic link from or to here.
+  /// Whether the file is in the tree, or a symbolic link leads from the tree to
+  /// it or from it into the tree.
   bool contains(llvm::StringRef File) const;
 
 private:
-  /// All that lies below these is in the tree.
+  /// Everything below these folders is in the tree.
   llvm::StringSet<> Roots;
-  /// Only the files directly in these are.
+  /// The files directly in these folders are in the tree, but their subfolders
+  /// are not.
   llvm::StringSet<> WideFolders;
 };
 

@@ -52,7 +52,7 @@ public:
 private:
   struct Found {
     ErrorOr<vfs::Status> Status;
-    /// Null unless it is a file of the overlay.
+    /// The overlay's text for the file, or null if the overlay has none.
     const std::string *Text = nullptr;
   };
 

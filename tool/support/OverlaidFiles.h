@@ -1,4 +1,4 @@
-// The file system as an overlay makes it look.
+// A file system that shows an overlay's texts in place of the files on disk.
 
 #ifndef MPITIDY_TOOL_SUPPORT_OVERLAIDFILES_H
 #define MPITIDY_TOOL_SUPPORT_OVERLAIDFILES_H
@@ -15,20 +15,22 @@ namespace mpitidy::tool {
 /// This one also serves a file that is reached through a symbolic link.
 class OverlaidFiles {
 public:
-  /// `Texts` must outlive this, and this the file systems that it makes.
+  /// `Texts` must outlive this object, which must outlive the file systems that
+  /// `open` returns.
   explicit OverlaidFiles(const frontend::Overlay &Texts);
 
   bool empty() const { return Texts.empty(); }
-  /// Each has a working folder of its own.
+  /// Returns a new file system, with a working folder of its own.
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> open() const;
 
 private:
   class View;
 
   const frontend::Overlay &Texts;
-  /// The files and folders that are not on disk.
+  /// The overlay's files and folders that are not on disk.
   llvm::StringMap<llvm::sys::fs::UniqueID> Added;
-  /// These spare most lookups the search for a real path.
+  /// The IDs of the replaced files and the names of the added ones. They let
+  /// most lookups skip the search for a real path.
   llvm::DenseSet<llvm::sys::fs::UniqueID> Replaced;
   llvm::StringSet<> AddedNames;
 };

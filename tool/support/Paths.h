@@ -1,4 +1,4 @@
-// One spelling for each file, and a short one to show.
+// Makes paths canonical for comparison, and short for display.
 
 #ifndef MPITIDY_TOOL_SUPPORT_PATHS_H
 #define MPITIDY_TOOL_SUPPORT_PATHS_H
@@ -9,17 +9,18 @@
 
 namespace mpitidy::tool {
 
-/// Free of symbolic links.
+/// The real path of the working folder.
 const std::string &workingFolder();
 
 /// The top of the Git checkout around the working folder, or else that folder.
 const std::string &projectFolder();
 
-/// `Path` as seen from the folder `Base`.
+/// Makes `Path` absolute, taking it as relative to `Base`.
 std::string absolutePath(llvm::StringRef Path,
                          llvm::StringRef Base = workingFolder());
 
-/// The same, and free of symbolic links and dots. The file need not exist.
+/// Like `absolutePath`, but also resolves symbolic links and `..`. The file
+/// need not exist.
 std::string realPath(llvm::StringRef Path,
                      llvm::StringRef Base = workingFolder());
 
@@ -29,11 +30,13 @@ bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 /// The deepest folder that holds both the folder and the path.
 llvm::StringRef commonFolder(llvm::StringRef Folder, llvm::StringRef Path);
 
-/// Relative to `Folder` if it lies below that, or else unchanged.
+/// Makes `Path` relative to `Folder` if it lies below that folder, and
+/// otherwise leaves it unchanged.
 llvm::StringRef shortPath(llvm::StringRef Path,
                           llvm::StringRef Folder = workingFolder());
 
-/// Relative to `Folder`, with `..` where needed. Takes real paths.
+/// Makes `Path` relative to `Folder`, with `..` where needed. Both must be real
+/// paths.
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Folder);
 
 } // namespace mpitidy::tool

@@ -1,4 +1,4 @@
-// Shows files with other text than they have.
+// A file system that passes each file's text through a function.
 
 #ifndef MPITIDY_TOOL_SUPPORT_REWRITTENFILES_H
 #define MPITIDY_TOOL_SUPPORT_REWRITTENFILES_H
@@ -7,7 +7,8 @@
 
 namespace mpitidy::tool {
 
-/// It must keep the length, which readers also learn from a file's status.
+/// A rewrite must keep the text's length, because the file's status still gives
+/// the size on disk.
 using Rewrite = std::string (*)(llvm::StringRef Text);
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>

@@ -1,4 +1,4 @@
-// The lines and columns behind the byte offsets of diagnostics.
+// Turns the byte offsets of diagnostics into lines and columns.
 
 #ifndef MPITIDY_TOOL_SUPPORT_SOURCEFILES_H
 #define MPITIDY_TOOL_SUPPORT_SOURCEFILES_H
@@ -19,22 +19,23 @@ struct Position {
   size_t Utf16Column = 1;
 };
 
-/// `End` is the first byte after it.
+/// A range of text. `End` is the first byte after the range.
 struct Span {
   Position Begin;
   Position End;
 };
 
-/// Its lines end at line feeds alone, as Git's do.
+/// The text of a file. As in Git, only a line feed ends a line.
 class SourceFile {
 public:
   explicit SourceFile(std::string Content);
 
   llvm::StringRef text() const { return Text; }
   size_t lineCount() const { return LineStarts.size(); }
-  /// With no line end, and no byte order mark.
+  /// The text of a line, without its line end or a byte order mark.
   llvm::StringRef line(size_t Number) const;
-  /// A line as UTF-8 with no white space, which indenting does not change.
+  /// A line as valid UTF-8 without white space, so that indenting does not
+  /// change the result.
   const std::string &code(size_t Number) const { return Code[Number - 1]; }
 
   /// An offset beyond the end, in a file that has shrunk, stands for the end.
@@ -49,17 +50,19 @@ private:
   std::vector<std::string> Code;
 };
 
-/// Reads each file when it is first asked for, so it must come before any fix.
+/// Reads each file when it is first asked for, so it must be used before any
+/// fix is applied.
 class SourceFiles {
 public:
   SourceFiles() = default;
-  /// `Texts` must outlive this.
+  /// Prefers the overlay to the disk. `Texts` must outlive this object.
   explicit SourceFiles(const frontend::Overlay &Texts) : Texts(&Texts) {}
 
-  /// Empty if it cannot be read.
+  /// Returns an empty text for a file that cannot be read.
   const SourceFile &operator[](llvm::StringRef File);
 
-  /// From a message's caret to the end of its range, or else of its line.
+  /// The text from a message's caret to the end of its range, or else to the
+  /// end of its line.
   Span span(const clang::tooling::DiagnosticMessage &Message);
   /// The source that the messages cover, one after another, without white
   /// space.
@@ -71,7 +74,7 @@ private:
   std::map<std::string, SourceFile, std::less<>> Files;
 };
 
-/// The same for a line however it is indented or spaced.
+/// Removes all white space, and makes the text valid UTF-8.
 std::string withoutSpace(llvm::StringRef Line);
 
 } // namespace mpitidy::tool

@@ -12,7 +12,8 @@ using namespace llvm;
 namespace mpitidy::tool {
 namespace {
 
-/// It lies in memory, since a batch job's `TMPDIR` is often gone or full.
+/// A temporary file that is kept in memory if possible, since a batch job's
+/// `TMPDIR` is often gone or full.
 class ScratchFile {
 public:
   ~ScratchFile() {

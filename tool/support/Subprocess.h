@@ -12,21 +12,22 @@ namespace mpitidy::tool {
 
 struct Subprocess {
   struct Result {
-    /// Negative if it could not start, was killed or ran out of time.
+    /// The exit status. It is negative if the program could not start, was
+    /// killed or ran out of time.
     int Status = 0;
     std::string Output;
     std::string Errors;
   };
 
-  /// The first is the path of the program.
+  /// The path of the program, followed by its arguments.
   std::vector<llvm::StringRef> Words;
-  /// Ours, if there is none.
+  /// If this is unset, the program inherits our environment.
   std::optional<std::vector<llvm::StringRef>> Environment;
   llvm::StringRef Input;
-  /// 0 is no limit.
+  /// The time limit, or 0 for none.
   unsigned Seconds = 0;
 
-  /// Needs no folder for temporary files.
+  /// Runs the program and waits for it. This works without a usable `TMPDIR`.
   llvm::Expected<Result> run() const;
 };
 

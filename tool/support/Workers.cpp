@@ -41,7 +41,8 @@ static void withSignalStack(function_ref<void()> Work) {
   sigaltstack(&Previous, nullptr);
 }
 
-/// Calls `Move`, which is `send` or `recv`, until all the bytes have gone.
+/// Calls `Move`, which is `send` or `recv`, until all the bytes are
+/// transferred. Returns false if the socket fails or is closed.
 template <typename Mover>
 static bool transfer(Mover Move, int Socket, void *Bytes, size_t Count) {
   for (size_t Done = 0; Done < Count;) {
@@ -55,7 +56,8 @@ static bool transfer(Mover Move, int Socket, void *Bytes, size_t Count) {
   return true;
 }
 
-/// Ends as if the system had run out of it, which is no crash to report.
+/// Makes a failed allocation end the process as the kernel's out-of-memory
+/// killer would, so that it is not reported as a crash.
 static void dieWhenOutOfMemory() {
   std::set_new_handler([] { std::raise(SIGKILL); });
   install_bad_alloc_error_handler(
@@ -63,7 +65,8 @@ static void dieWhenOutOfMemory() {
 }
 
 [[noreturn]] static void serve(const Tasks &All, int Socket, pid_t Parent) {
-  // A hung task must not outlive a run that is killed, even before this line.
+  // A hung worker must not outlive its parent, which may have been killed even
+  // before this line.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != Parent)
     _exit(1);
@@ -148,7 +151,8 @@ public:
                                             : WorkerFailure::Crashed);
   }
 
-  /// Returns the signal that ended it, or 0.
+  /// Tells the process to exit and waits for it. Returns the signal that ended
+  /// it, or 0.
   int stop() {
     // Later workers hold copies of the socket, so closing it would not be seen.
     shutdown(Socket, SHUT_RDWR);
@@ -158,7 +162,7 @@ public:
     return WIFSIGNALED(Status) ? WTERMSIG(Status) : 0;
   }
 
-  /// Negative while there is no process.
+  /// The socket is negative while no process is running.
   int Socket = -1;
   std::optional<size_t> Task;
 

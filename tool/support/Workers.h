@@ -17,14 +17,15 @@ enum class WorkerFailure : std::uint8_t { Crashed, TimedOut, Killed };
 
 struct Tasks {
   size_t Count = 0;
-  /// 0 is one for each core.
+  /// The number of worker processes, or 0 for one on each core.
   unsigned Jobs = 0;
-  /// For each task; 0 is no limit.
+  /// The time limit for each task, or 0 for none.
   unsigned Seconds = 0;
-  /// These run in a copy of this process: each task, and then once at its end.
+  /// These callbacks run in a forked worker: `Run` for each task, and `CleanUp`
+  /// before the worker exits.
   llvm::function_ref<std::string(size_t)> Run;
   llvm::function_ref<void()> CleanUp;
-  /// These run in this process.
+  /// These callbacks run in the parent process.
   llvm::function_ref<void(size_t)> OnStart;
   llvm::function_ref<void(size_t, llvm::StringRef)> OnResult;
   llvm::function_ref<void(size_t, WorkerFailure)> OnMishap;

@@ -14,7 +14,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// Until the result is destroyed.
+/// Blocks the signals that would end the process, until the result is
+/// destroyed.
 static auto deferInterrupts() {
   sigset_t Interrupts;
   sigemptyset(&Interrupts);
@@ -26,7 +27,8 @@ static auto deferInterrupts() {
       [Before] { pthread_sigmask(SIG_SETMASK, &Before, nullptr); });
 }
 
-/// A network file system may not say that it is full before this.
+/// Closes the stream and returns its error. A network file system may not
+/// report a full disk any earlier.
 static std::error_code finish(raw_fd_ostream &Stream) {
   Stream.close();
   std::error_code Failure = Stream.error();
@@ -103,7 +105,7 @@ Error writeNamedFile(StringRef File, function_ref<void(raw_ostream &)> Print) {
 }
 
 Error writeInPlace(StringRef File, function_ref<void(raw_ostream &)> Print) {
-  // Another name of the file may be that of a source.
+  // Writing through a hard link could overwrite a source file.
   if (sys::fs::file_status Status; !sys::fs::status(File, Status) &&
                                    sys::fs::is_regular_file(Status) &&
                                    Status.getLinkCount() > 1)

@@ -11,8 +11,9 @@
 
 namespace mpitidy::tool {
 
-/// Takes the new bytes by absolute path, and writes them all beside their files
-/// before it replaces any. Modes are kept. An error reads `'file': why`.
+/// Replaces files, given their new texts by absolute path. It writes all the
+/// texts to temporary files before it renames any, and keeps file modes. An
+/// error reads `'file': why`.
 llvm::Error replaceFiles(const std::map<std::string, std::string> &Texts);
 
 /// Writes to a file that the user names. `-`, a device or a pipe is written in
@@ -20,7 +21,8 @@ llvm::Error replaceFiles(const std::map<std::string, std::string> &Texts);
 llvm::Error writeNamedFile(llvm::StringRef File,
                            llvm::function_ref<void(llvm::raw_ostream &)> Print);
 
-/// For output that may be half written. An error reads `'file': why`.
+/// Overwrites a file directly, for output that may be left half written. An
+/// error reads `'file': why`.
 llvm::Error writeInPlace(llvm::StringRef File,
                          llvm::function_ref<void(llvm::raw_ostream &)> Print);
 

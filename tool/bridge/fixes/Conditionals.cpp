@@ -24,7 +24,8 @@ static Conditions::value_type normalize(ArrayRef<RawToken> Test, bool Holds) {
   return {Whole, Holds};
 }
 
-/// Each operand of a plain conjunction holds.
+/// The conditions that hold if the test does: each operand of a plain
+/// conjunction, or else the whole test.
 static Conditions conjuncts(ArrayRef<RawToken> Test) {
   auto Is = [](StringRef Text) {
     return [Text](const RawToken &Each) { return Each.Text == Text; };
@@ -42,7 +43,8 @@ static Conditions conjuncts(ArrayRef<RawToken> Test) {
   return All;
 }
 
-/// `#ifndef X` that is followed by a bare `#define X` lets its text in once.
+/// Whether the conditional is an include guard: an `#ifndef X` that is followed
+/// by `#define X`.
 static bool isGuard(const Conditions &Holds, ArrayRef<RawToken> Rest) {
   SmallVector<RawToken> Next;
   for (const RawToken &Each : Rest) {

@@ -50,7 +50,8 @@ static bool beginsAction(StringRef Word) {
                       Word.lower());
 }
 
-/// What stands between the last outermost pair of parentheses after a word.
+/// The tokens in the first outermost pair of parentheses that follows another
+/// token, skipping those of `__attribute__` and the like.
 static Tokens inParentheses(Tokens All) {
   int Depth = 0;
   std::size_t Begin = 0;
@@ -120,8 +121,9 @@ public:
     Made.Defines.push_back({word(All[1]), std::move(Uses)});
   }
 
-  /// One declarator or assignment. `Type` has the tokens that it shares with
-  /// the others of its statement; returns those that later ones share.
+  /// Reads one declarator or assignment. `Type` has the type's tokens if an
+  /// earlier part of the statement gave them. Returns the type's tokens for the
+  /// later parts.
   Tokens readPart(Tokens Part, Tokens Type) {
     SmallVector<Tokens> Sides = splitAt(Part, assigns);
     SmallVector<const RawToken *> Outer;

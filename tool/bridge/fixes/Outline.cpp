@@ -37,14 +37,15 @@ public:
   }
 
 private:
-  /// What is open: a function, a block, a namespace or a record.
+  /// An open function, block, namespace or record.
   struct Scope {
     unsigned Function = 0;
     /// For a record, a made-up name that all its members define.
     std::string Record;
   };
 
-  /// What each arm of a conditional starts from.
+  /// The parser's state. Each arm of a conditional starts from the state at its
+  /// `#if`.
   struct State {
     std::vector<Scope> Scopes{1};
     int Depth = 0;

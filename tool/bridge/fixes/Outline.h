@@ -12,8 +12,8 @@
 
 namespace mpitidy::tool {
 
-/// Tests of the preprocessor, each with the answer that is needed. Those that
-/// ask about one macro are just its name.
+/// Preprocessor tests, each with the value that it must have. A test of a
+/// single macro is stored as the macro's name.
 using Conditions = std::set<std::pair<std::string, bool>>;
 
 struct Statement {
@@ -27,19 +27,21 @@ struct Statement {
   unsigned End = 0;
   /// The number of its outermost function in the file, or 0.
   unsigned Function = 0;
+  /// The conditions under which the statement is compiled.
   Conditions Under;
-  /// A conditional begins or ends inside it.
+  /// Whether a conditional begins or ends inside the statement.
   bool IsSplit = false;
   bool IsDirective = false;
-  /// It is the head of a function, whose name it defines first.
+  /// Whether this is the head of a function. Its first definition is then the
+  /// function's name.
   bool IsHead = false;
-  /// It defines a macro that leaves out one of its arguments.
+  /// Whether this defines a macro that leaves out one of its arguments.
   bool DropsArgument = false;
   bool HasCall = false;
-  /// In lower case for Fortran.
+  /// The statement's names and keywords, in lower case for Fortran.
   std::vector<std::string> Words;
   std::vector<Definition> Defines;
-  /// The file or the module that it brings in, if any.
+  /// The file that the statement includes or the module that it uses, if any.
   std::string Includes;
 };
 
@@ -52,7 +54,8 @@ struct Outline {
   frontend::File Source;
   std::vector<RawToken> Tokens;
   std::vector<Statement> Statements;
-  /// Its file name and its modules.
+  /// The names by which other files refer to this one: its file name and the
+  /// modules that it defines.
   std::vector<std::string> Names;
 };
 

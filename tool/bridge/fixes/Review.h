@@ -1,4 +1,4 @@
-// One finding's fix, held against the tokens of its unit.
+// Checks one finding's fix against the tokens of its unit.
 
 #ifndef MPITIDY_TOOL_BRIDGE_FIXES_REVIEW_H
 #define MPITIDY_TOOL_BRIDGE_FIXES_REVIEW_H
@@ -26,10 +26,11 @@ private:
   [[nodiscard]] std::string normal(llvm::StringRef Word) const {
     return isFortran() ? Word.lower() : Word.str();
   }
-  /// Whether some builds that have the edits have it, and others do not.
+  /// Whether some builds that compile the edits leave the statement out.
   [[nodiscard]] bool isOptional(const Statement &Each) const {
     return Each.IsSplit || !std::ranges::includes(Base, Each.Under);
   }
+  /// Whether the statement is in a function that has an `Involved` statement.
   [[nodiscard]] bool isInvolved(Located At) const {
     return Functions.contains({At.first, At.second->Function});
   }
@@ -46,7 +47,7 @@ private:
   void reviewHelper(Located Head);
   void reviewNewNames();
 
-  // UnloweredUses.cpp
+  // These are defined in UnloweredUses.cpp.
   void reviewUnloweredUses();
   void reviewSizes(Located At);
   void reviewRepeats(const ir::Edit &Change);
@@ -58,7 +59,7 @@ private:
   /// The statements of the warning, of its notes and of its edits.
   llvm::SetVector<Located> Involved;
   std::set<std::pair<const Outline *, unsigned>> Functions;
-  /// What holds wherever any of the edits is compiled.
+  /// The conditions that all the edited statements are under.
   Conditions Base;
 };
 

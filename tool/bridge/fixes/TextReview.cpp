@@ -76,7 +76,8 @@ void Review::respell(ir::Edit &Change) const {
       At ? Text.statementsAt(*At) : SmallVector<Located>();
   if (Around.empty())
     return;
-  // The model is the name that is replaced, or else the statement's last.
+  // The spelling is copied from the MPI name that is replaced, or else from the
+  // last one in the statement.
   StringRef Model;
   for (const RawToken &Each : Around[0].first->Tokens)
     if (Each.Offset >= Around[0].second->Begin &&
@@ -106,7 +107,8 @@ void Review::respell(ir::Edit &Change) const {
   Change.Text = std::move(Spelled);
 }
 
-/// A macro keeps its case in Fortran too: `-DMPI` leaves `use mpi` alone.
+/// Whether a `-D` flag defines the word. Macros are case-sensitive in Fortran
+/// too: `-DMPI` leaves `use mpi` alone.
 bool Review::isSetByFlag(StringRef Word) const {
   return any_of(Unit.Macros, [&](StringRef Macro) {
     return normal(Macro) == Word &&
@@ -122,7 +124,8 @@ bool Review::isSetByFlag(StringRef Word) const {
   });
 }
 
-/// What a function returns may differ between builds as a definition does.
+/// Objects if a called function has assignments or returns that differ between
+/// builds, since its result may then differ too.
 void Review::reviewHelper(Located Head) {
   for (const Statement &Each : Head.first->Statements)
     if (Each.Function == Head.second->Function && !Each.IsDirective &&
@@ -132,7 +135,8 @@ void Review::reviewHelper(Located Head) {
              "which differs between builds");
 }
 
-/// The fix was worked out from one build's types and values.
+/// Objects if a definition that the fix depends on differs between builds. The
+/// fix was worked out from one build's types and values.
 void Review::reviewDefinitions() {
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Needed;
@@ -212,7 +216,7 @@ void Review::reviewMentions(Located At) {
     IsHidden |= addExpansions(Word, Words) && !Involved.contains(At);
   if (!IsHidden)
     return;
-  // In that build, other files may take part in the program.
+  // In a build that has this call, other files may take part in the program.
   if (Each.HasCall)
     Premises.NamesElsewhere = Premises.Names;
 
@@ -240,7 +244,7 @@ void Review::reviewNewNames() {
       }))
     Found.withhold({Applicability::Suggested,
                     "that the versions of MPI which take this arm have it"});
-  // All else that a fix writes is in C++11.
+  // Everything else that a fix writes is valid C++11.
   if (Writes("exclusive_scan") && !Unit.HasFlags)
     Found.withhold(
         {Applicability::Suggested, "that the build is C++17 or later"});

@@ -1,4 +1,4 @@
-// Holds a fix against the text that the analysis did not see: other arms of
+// Checks a fix against the text that the analysis did not see: other arms of
 // `#if`, what macros leave out, `!$` lines, comments and directives.
 
 #ifndef MPITIDY_TOOL_BRIDGE_FIXES_TEXTREVIEW_H
@@ -21,8 +21,8 @@ struct UnitText {
   std::vector<frontend::File> Files;
   /// The macros that the flags define.
   std::vector<std::string> Macros;
-  /// Whether the flags could have said what Fortran's default kinds are, or the
-  /// standard of C++.
+  /// Whether the build's flags are known. Without them, Fortran's default kinds
+  /// and the C++ standard are guesses.
   bool HasFlags = true;
   std::function<std::optional<frontend::Span>(ir::Range)> Locate;
 };
@@ -37,7 +37,7 @@ void reviewText(llvm::MutableArrayRef<checks::Finding> Findings,
                 const frontend::LoweredFile &Lowered,
                 llvm::ArrayRef<std::string> Flags, bool AreKnown);
 
-/// Whether a word of the source may mean one of the names in a fix's premises.
+/// Whether a word of the source may mean `Name`, a name from a fix's premises.
 /// A wrapper has the name of its MPI procedure inside its own.
 bool standsFor(llvm::StringRef Word, llvm::StringRef Name);
 

@@ -70,8 +70,8 @@ static void tokenizeLine(StringRef Line, StringRef Bytes, StringRef Comment,
   }
 }
 
-/// Free form may begin a statement in the first column, and has no `c`
-/// comments.
+/// Whether the lines look like fixed form: none has a statement in the label
+/// columns or ends in a free-form `&`.
 static bool looksFixed(ArrayRef<StringRef> Lines) {
   Regex Statement("^ {0,4}[a-bd-zA-BD-Z]|^[^cC*!][^!]{0,70}& *(!.*)?\r?$");
   return none_of(Lines, [&](StringRef Line) {

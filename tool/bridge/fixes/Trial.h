@@ -11,30 +11,33 @@
 
 namespace mpitidy::tool {
 
-/// No two overlap or begin at one offset.
+/// Edits of which no two overlap or begin at the same offset.
 using EditSet = std::set<clang::tooling::Replacement>;
 
-/// Whether the edits can join the set. One that is in it already can.
+/// Whether `Edits` can be added to `Taken` without a conflict. An edit that is
+/// in both is no conflict.
 bool fitsInto(const EditSet &Edits, const EditSet &Taken);
-/// The text of `File` with those of the edits that are in it.
+/// Applies to `Text` those of the edits that are in `File`.
 std::string applyEdits(llvm::StringRef File, llvm::StringRef Text,
                        const EditSet &Edits);
 
-/// A finding, or with no `Check` a compile error.
+/// Identifies a diagnostic by its check and place. `Check` is empty for a
+/// compile error.
 struct Complaint {
   std::string Check;
   std::string File;
   unsigned Offset = 0;
 };
 
-/// Objects to the first of those `After` the edits that was not there `Before`.
+/// Returns an objection if `After` has a diagnostic that `Before` lacks,
+/// allowing for the offsets that the edits shift.
 checks::Objection compare(llvm::ArrayRef<Complaint> Before,
                           llvm::ArrayRef<Complaint> After,
                           const EditSet &Edits);
 
-/// What stands against each fix. `Analyse` is given all the edits to try, and
-/// those of them that it has not yet let pass. Fixes are tried together, and by
-/// halves if that fails.
+/// Returns the objection to each fix. The fixes are tried together, and by
+/// halves if that fails. `Analyse` is given all the edits to apply, and the
+/// subset that it has not yet accepted.
 std::vector<checks::Objection>
 tryFixes(llvm::ArrayRef<EditSet> Fixes,
          llvm::function_ref<checks::Objection(const EditSet &All,

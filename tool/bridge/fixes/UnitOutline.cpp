@@ -33,7 +33,8 @@ SmallVector<Located> UnitOutline::statementsAt(const frontend::Span &At) const {
   return Found;
 }
 
-/// A file is there only under the conditions of some include of it.
+/// Adds to each file's statements the conditions under which the file is
+/// included. Of several includes, the one with the fewest conditions counts.
 void UnitOutline::inheritConditions() {
   std::map<const Outline *, Conditions> Known{{&Files.front(), {}}};
   for (bool Changed = true; std::exchange(Changed, false);)

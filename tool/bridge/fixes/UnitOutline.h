@@ -19,7 +19,8 @@ class UnitOutline {
 public:
   explicit UnitOutline(const UnitText &Unit);
 
-  /// Null if it is not one of the user's.
+  /// The outline of the span's file, or null if that is not one of the user's
+  /// files.
   [[nodiscard]] const Outline *fileOf(const frontend::Span &At) const;
   [[nodiscard]] llvm::SmallVector<Located>
   statementsAt(const frontend::Span &At) const;

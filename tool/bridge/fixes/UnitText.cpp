@@ -11,7 +11,8 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-/// The editor has most headers in a precompiled preamble, as loaded entries.
+/// Returns the user's files, the main one first. In clangd most headers are in
+/// a precompiled preamble, so the loaded entries are searched too.
 static std::vector<frontend::File> userFiles(const SourceManager &Sources) {
   llvm::MapVector<StringRef, StringRef> Texts;
   StringRef Main;
@@ -33,7 +34,8 @@ static std::vector<frontend::File> userFiles(const SourceManager &Sources) {
   for (unsigned Index = 0; Index < Sources.loaded_sloc_entry_size(); ++Index)
     Add(Sources.getLoadedSLocEntry(Index));
 
-  // MPI's own headers differ from one library to the next, but mean the same.
+  // MPI's own headers are left out: their `#if` arms differ in text but mean
+  // the same.
   StringRef MpiFolder;
   for (StringRef Path : llvm::make_first_range(Texts))
     if (llvm::sys::path::filename(Path) == "mpi.h")

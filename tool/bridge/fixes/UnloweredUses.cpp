@@ -1,4 +1,4 @@
-// Code that depends on a fix in ways that leave no trace in the IR.
+// Finds code that depends on a fix in ways that leave no trace in the IR.
 
 #include "tool/bridge/fixes/Review.h"
 
@@ -10,8 +10,9 @@ namespace mpitidy::tool {
 
 using checks::Applicability;
 
-/// The IR has the value of a `sizeof`, but not what it measures, and does not
-/// show what a library does with raw memory.
+/// Objects if the statement takes the size, or copies the bytes, of a variable
+/// that the fix resizes. The IR has the value of a `sizeof`, but not what it
+/// measures, and does not show what a library does with raw memory.
 void Review::reviewSizes(Located At) {
   static const StringSet<> Measures = {
       "sizeof", "__typeof__", "decltype", "typeof",       "size",
