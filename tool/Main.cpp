@@ -36,9 +36,9 @@ static Expected<ExitCode> explain(StringRef Check) {
   return Clean;
 }
 
-static Expected<ExitCode> listChecks(const CommandLine &Call,
+static Expected<ExitCode> listChecks(const CommandLine &Args,
                                      Configuration &Config) {
-  std::string Path = realPath(Call.Paths.empty() ? "." : Call.Paths.front());
+  std::string Path = realPath(Args.Paths.empty() ? "." : Args.Paths.front());
   Expected<const FileOptions &> Options =
       Config.optionsFor(sys::fs::is_directory(Path) ? Path + "/any.c" : Path);
   if (!Options)
@@ -52,28 +52,28 @@ static Expected<ExitCode> listChecks(const CommandLine &Call,
 }
 
 static Error exportFixes(const LintResult &Linted, const Plan &Planned,
-                         const CommandLine &Call) {
+                         const CommandLine &Args) {
   // clang-apply-replacements would take the first fix that any note has.
   std::vector<clang::tidy::ClangTidyError> Exported;
   for (const Diagnostic &Found : Linted.Diagnostics) {
     Exported.push_back(Found);
-    if (!Found.isFixable(Call.FixNotes))
+    if (!Found.isFixable(Args.FixNotes))
       for (clang::tooling::DiagnosticMessage &Note : Exported.back().Notes)
         Note.Fix.clear();
   }
   std::string MainFile =
       Planned.Units.empty() ? "" : realPath(Planned.Units.front().File);
-  return writeNamedFile(Call.ExportFixes, [&](raw_ostream &Yaml) {
+  return writeNamedFile(Args.ExportFixes, [&](raw_ostream &Yaml) {
     clang::tidy::exportReplacements(MainFile, Exported, Yaml);
   });
 }
 
 /// Applies the fixes, or prints them as a patch. Returns the number of findings
 /// that were fixed on disk.
-static size_t fixOrDiff(const LintResult &Linted, const CommandLine &Call,
+static size_t fixOrDiff(const LintResult &Linted, const CommandLine &Args,
                         Console &Out) {
-  Fixes Chosen = chooseFixes(Linted, Call, Out);
-  if (Call.Diff) {
+  Fixes Chosen = chooseFixes(Linted, Args, Out);
+  if (Args.Diff) {
     printPatch(Chosen, outs());
     if (StringRef Folder = patchFolder(Chosen); Folder != workingFolder())
       Out.remark("apply the patch in '" + Folder + "'");
@@ -88,91 +88,91 @@ static size_t fixOrDiff(const LintResult &Linted, const CommandLine &Call,
 
 /// Reports the new findings, applies their fixes if asked, and prints the
 /// summary.
-static ExitCode deliver(const Plan &Planned, LintResult &Linted,
-                        NewFindings &Filter, FixVerifier &Verifier,
-                        const CommandLine &Call, Console &Out) {
+static ExitCode reportAndFix(const Plan &Planned, LintResult &Linted,
+                             NewFindings &Filter, FixVerifier &Verifier,
+                             const CommandLine &Args, Console &Out) {
   SourceFiles Sources;
   OldFindings Old = Filter.removeOld(Linted, Sources, Out);
   Verifier.verify(Linted);
   outs() << Linted.Listing;
-  if (!Call.Inspect.Traced.empty() && Linted.Listing.empty())
-    Out.error("nothing to trace: no function named '" + Call.Inspect.Traced +
+  if (!Args.Inspect.Traced.empty() && Linted.Listing.empty())
+    Out.error("nothing to trace: no function named '" + Args.Inspect.Traced +
               "' reaches MPI in these files; --dump-ir lists those that do");
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Failures(from_range, Out.errors());
   for (const std::string &Failure : Linted.Failures)
     Failures.insert(printable(Failure));
   if (Error Failure = writeReport(
-          {Linted.Diagnostics, Failures.getArrayRef(), Sources}, Call))
+          {Linted.Diagnostics, Failures.getArrayRef(), Sources}, Args))
     Out.error(std::move(Failure));
   for (const std::string &Failure : Linted.Failures)
     Out.error(Failure);
-  reportLimits(Planned, Linted, Call.Stats, Out);
-  if (!Call.ExportFixes.empty())
-    if (Error Failure = exportFixes(Linted, Planned, Call))
+  reportLimits(Planned, Linted, Args.Stats, Out);
+  if (!Args.ExportFixes.empty())
+    if (Error Failure = exportFixes(Linted, Planned, Args))
       Out.error("cannot export the fixes to " + toString(std::move(Failure)));
-  size_t Fixed = Call.Fix || Call.Diff ? fixOrDiff(Linted, Call, Out) : 0;
-  if (Linted.UnitsAnalysed && !Call.Inspect.DumpIr)
+  size_t Fixed = Args.Fix || Args.Diff ? fixOrDiff(Linted, Args, Out) : 0;
+  if (Linted.UnitsAnalysed && !Args.Inspect.DumpIr)
     Out.remark(summarize(Planned, Linted, Old, Fixed));
 
   if (Out.hasErrors() ||
       !all_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
     return Failed;
-  return Fixed == Linted.Diagnostics.size() || Call.ExitZero ? Clean
+  return Fixed == Linted.Diagnostics.size() || Args.ExitZero ? Clean
                                                              : FindingsRemain;
 }
 
-static Expected<ExitCode> run(const CommandLine &Call, Console &Out) {
+static Expected<ExitCode> run(const CommandLine &Args, Console &Out) {
   auto Start = std::chrono::steady_clock::now();
-  if (Call.Explain)
-    return explain(*Call.Explain);
-  Expected<Configuration> Config = Configuration::load(Call);
+  if (Args.Explain)
+    return explain(*Args.Explain);
+  Expected<Configuration> Config = Configuration::load(Args);
   if (!Config)
     return Config.takeError();
-  if (Call.ListChecks)
-    return listChecks(Call, *Config);
+  if (Args.ListChecks)
+    return listChecks(Args, *Config);
 
-  if (Error Failure = guardOutputs(Call))
+  if (Error Failure = guardOutputs(Args))
     return Failure;
-  Expected<Project> Sources = loadProject(Call);
+  Expected<Project> Sources = loadProject(Args);
   if (!Sources)
     return Sources.takeError();
-  Expected<NewFindings> Filter = NewFindings::prepare(Call, *Sources);
+  Expected<NewFindings> Filter = NewFindings::prepare(Args, *Sources);
   if (!Filter)
     return Filter.takeError();
-  Expected<Plan> Planned = makePlan(*Sources, *Config, Call, Out);
+  Expected<Plan> Planned = makePlan(*Sources, *Config, Args, Out);
   if (!Planned)
     return Planned.takeError();
   bool HasUnits = !Planned->Units.empty();
   if (!HasUnits &&
-      (Out.hasErrors() || !needsNoCheck(*Sources, *Config, Call))) {
-    reportLimits(*Planned, {}, Call.Stats, Out);
+      (Out.hasErrors() || !needsNoCheck(*Sources, *Config, Args))) {
+    reportLimits(*Planned, {}, Args.Stats, Out);
     if (Out.hasErrors())
       return Failed;
     return createStringError(
         "nothing to analyse: " +
-        (Planned->Skipped.empty() ? "found no source file"
-                                  : describeSkipped(*Planned)) +
+        (Planned->SkippedFiles.empty() ? "found no source file"
+                                       : describeSkipped(*Planned)) +
         "; name C, C++, Fortran or Python files for which a check is enabled");
   }
 
-  keepShard(*Planned, Call.Part);
+  keepShard(*Planned, Args.Part);
   if (!HasUnits)
     Out.remark("nothing to analyse: " + describeSkipped(*Planned));
   else if (Planned->Units.empty())
     Out.remark("this shard is empty: there are more shards than files");
 
-  std::vector<LintResult> Outcomes = lintEach(Planned->Units, {}, Call, Out);
-  excuseIncluded(*Sources, Planned->Units, Outcomes, Call);
-  append_range(Planned->LeftOut,
-               findUnread(*Sources, Planned->Units, Outcomes, Call));
-  excuseUnrelated(Planned->Units, Outcomes, Call);
-  FixVerifier Verifier(*Sources, Planned->Units, Outcomes, Call, Out);
-  Filter->compare(Planned->Units, Outcomes, Call, Out);
-  LintResult Linted = combine(std::move(Outcomes));
-  ExitCode Code = deliver(*Planned, Linted, *Filter, Verifier, Call, Out);
+  std::vector<LintResult> Results = lintEach(Planned->Units, {}, Args, Out);
+  dropIncludedSources(*Sources, Planned->Units, Results, Args);
+  append_range(Planned->Omissions,
+               findUnread(*Sources, Planned->Units, Results, Args));
+  dropUnrelatedErrors(Planned->Units, Results, Args);
+  FixVerifier Verifier(*Sources, Planned->Units, Results, Args, Out);
+  Filter->compare(Planned->Units, Results, Args, Out);
+  LintResult Linted = combine(std::move(Results));
+  ExitCode Code = reportAndFix(*Planned, Linted, *Filter, Verifier, Args, Out);
   outs().flush();
-  if (Call.Stats)
+  if (Args.Stats)
     printStatistics(Linted, std::chrono::steady_clock::now() - Start, errs());
   return Code;
 }
@@ -181,12 +181,12 @@ int main(int Argc, const char **Argv) {
   // With this signal ignored, exceeding the limit on file size is a write
   // error, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  std::optional<CommandLine> Call = parseCommandLine(Argc, Argv);
-  if (!Call)
+  std::optional<CommandLine> Args = parseCommandLine(Argc, Argv);
+  if (!Args)
     return Failed;
-  Console Out(Call->Quiet);
-  forgoAbsentDatabase(*Call, Out);
-  Expected<ExitCode> Code = run(*Call, Out);
+  Console Out(Args->Quiet);
+  ignoreAbsentDatabase(*Args, Out);
+  Expected<ExitCode> Code = run(*Args, Out);
   if (!Code)
     Out.error(Code.takeError());
   outs().flush();

@@ -24,13 +24,13 @@ static std::string defaultFolder() {
   return (Caches + "/mpi-tidy").str();
 }
 
-std::unique_ptr<Cache> Cache::open(const CommandLine &Call,
+std::unique_ptr<Cache> Cache::open(const CommandLine &Args,
                                    const OverlaidFiles &Disk, Console &Out) {
-  bool IsChosen = !Call.CacheFolder.empty();
-  std::string Top = IsChosen ? Call.CacheFolder : defaultFolder();
-  if (Call.NoCache || Call.Inspect || Top.empty())
+  bool IsChosen = !Args.CacheFolder.empty();
+  std::string Top = IsChosen ? Args.CacheFolder : defaultFolder();
+  if (Args.NoCache || Args.Inspect || Top.empty())
     return nullptr;
-  auto Result = std::make_unique<Cache>(Disk, Call.Since.has_value());
+  auto Result = std::make_unique<Cache>(Disk, Args.Since.has_value());
   if (Error Failure = Result->setUp(Top)) {
     std::string Why = toString(std::move(Failure));
     // The first run, which has no overlay, is the only one to report this.

@@ -14,7 +14,7 @@ namespace mpitidy::tool {
 class Cache {
 public:
   /// Returns null if the cache is turned off or cannot be set up.
-  static std::unique_ptr<Cache> open(const CommandLine &Call,
+  static std::unique_ptr<Cache> open(const CommandLine &Args,
                                      const OverlaidFiles &Disk, Console &Out);
 
   Cache(const OverlaidFiles &Disk, bool KeepsFormer)

@@ -75,12 +75,12 @@ public:
 
   /// Names every member, so that a new one cannot be forgotten here.
   void transfer(LintResult &Result) {
-    auto &[Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Listing,
-           IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
-           Lowering, Checking] = Result;
-    (*this)(Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Listing,
-            IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
-            Lowering, Checking);
+    auto &[Diagnostics, Failures, Remarks, Omissions, FileHashes, Read, Listing,
+           IsPreprocessed, Analysed, WithMpi, FromCache, Suppressed, Stats,
+           Parsing, Lowering, Checking] = Result;
+    (*this)(Diagnostics, Failures, Remarks, Omissions, FileHashes, Read,
+            Listing, IsPreprocessed, Analysed, WithMpi, FromCache, Suppressed,
+            Stats, Parsing, Lowering, Checking);
   }
 
   void transfer(Omission &Left) {

@@ -36,8 +36,8 @@ Error CacheKeys::identifyBuild() {
 /// Hashes the flags as Clang's driver completes them. The driver adds `CPATH`,
 /// the installed standard library, and the processor for `-march=native`.
 static std::optional<std::string> hashSetup(Unit Source) {
-  if (Source.Reader)
-    return digest({Source.Reader->identity(), digestAll(Source.Flags),
+  if (Source.Frontend)
+    return digest({Source.Frontend->identity(), digestAll(Source.Flags),
                    clang::tidy::configurationAsText(Source.Options->Tidy)});
   Source.File = "any";
   std::optional<std::unique_ptr<clang::CompilerInvocation>> Invocation =
@@ -53,7 +53,7 @@ static std::optional<std::string> hashSetup(Unit Source) {
 }
 
 std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
-  Setup Own{Source.Folder, Source.Flags, Source.Options, Source.Reader};
+  Setup Own{Source.Folder, Source.Flags, Source.Options, Source.Frontend};
   auto Known = Setups.find(Own);
   if (Known == Setups.end())
     Known = Setups.emplace(std::move(Own), hashSetup(Source)).first;

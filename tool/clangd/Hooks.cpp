@@ -90,11 +90,11 @@ llvm::json::Value hookedCodeAction(const void *Action) {
     return Sent;
   const llvm::json::Object &Warning = *Warnings->front().getAsObject();
   StringRef Title = Fields.getString("title").value_or("");
-  bool IsOfWarning =
+  bool FixesWarning =
       Title.starts_with("change '") || Title.starts_with("insert '") ||
       Title.starts_with("remove '") ||
       Warning.getString("message").value_or("").starts_with_insensitive(Title);
-  if (!IsOfWarning &&
+  if (!FixesWarning &&
       llvm::is_contained(checks::checkNames(),
                          Warning.getString("code").value_or("")))
     Fields.erase("isPreferred");

@@ -35,16 +35,16 @@ std::optional<std::string> findDatabaseAbove(StringRef Path) {
 /// Returns the text's syntax error, or an empty string. Clang's parser would
 /// print the error itself, over several lines.
 static std::string syntaxErrorIn(StringRef Text) {
-  std::string Complaint;
+  std::string ErrorText;
   SourceMgr Buffers;
   Buffers.setDiagHandler(
       [](const SMDiagnostic &Problem, void *Out) {
         *static_cast<std::string *>(Out) =
             formatv("line {0}: {1}", Problem.getLineNo(), Problem.getMessage());
       },
-      &Complaint);
+      &ErrorText);
   yaml::Stream(Text, Buffers).validate();
-  return Complaint;
+  return ErrorText;
 }
 
 namespace {
@@ -88,14 +88,14 @@ Expected<Database> Database::load(StringRef File) {
   ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(File);
   if (!Text)
     return Unreadable(Text.getError().message());
-  std::string Complaint = syntaxErrorIn((*Text)->getBuffer());
-  if (!Complaint.empty())
-    return Unreadable(Complaint);
+  std::string ErrorText = syntaxErrorIn((*Text)->getBuffer());
+  if (!ErrorText.empty())
+    return Unreadable(ErrorText);
   std::unique_ptr<CompilationDatabase> Json =
-      JSONCompilationDatabase::loadFromBuffer((*Text)->getBuffer(), Complaint,
+      JSONCompilationDatabase::loadFromBuffer((*Text)->getBuffer(), ErrorText,
                                               JSONCommandLineSyntax::Gnu);
   if (!Json)
-    return Unreadable(StringRef(Complaint).rtrim('.'));
+    return Unreadable(StringRef(ErrorText).rtrim('.'));
 
   Database Result;
   Result.Commands = Json->getAllCompileCommands();
@@ -105,7 +105,7 @@ Expected<Database> Database::load(StringRef File) {
     Command.Filename = absolutePath(Command.Filename, Command.Directory);
     Result.Files.push_back(realPath(Command.Filename));
   }
-  Result.Lender = inferMissingCompileCommands(
+  Result.Interpolator = inferMissingCompileCommands(
       std::make_unique<CommandList>(Result.Commands));
   return Result;
 }
@@ -134,7 +134,7 @@ std::optional<CompileCommand> Database::borrowCommand(StringRef File) const {
       Nearest->Filename = File;
     return Nearest;
   }
-  std::vector<CompileCommand> Similar = Lender->getCompileCommands(File);
+  std::vector<CompileCommand> Similar = Interpolator->getCompileCommands(File);
   if (Similar.empty())
     return std::nullopt;
   return Similar.front();

@@ -38,7 +38,7 @@ public:
 private:
   std::vector<clang::tooling::CompileCommand> Commands;
   std::vector<std::string> Files;
-  std::unique_ptr<clang::tooling::CompilationDatabase> Lender;
+  std::unique_ptr<clang::tooling::CompilationDatabase> Interpolator;
 };
 
 } // namespace mpitidy::tool

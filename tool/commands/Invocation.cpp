@@ -48,13 +48,13 @@ makeInvocation(const Unit &Source,
   Words.push_back(Source.File.c_str());
 
   DiagnosticOptions Options;
-  TextDiagnosticBuffer Complaints;
+  TextDiagnosticBuffer DriverErrors;
   std::unique_ptr<CompilerInvocation> Invocation = createInvocation(
       Words, {.Diags = CompilerInstance::createDiagnostics(
-                  *Files, Options, &Complaints, /*ShouldOwnClient=*/false),
+                  *Files, Options, &DriverErrors, /*ShouldOwnClient=*/false),
               .VFS = Files});
-  if (Complaints.getNumErrors())
-    return llvm::createStringError(Complaints.err_begin()->second);
+  if (DriverErrors.getNumErrors())
+    return llvm::createStringError(DriverErrors.err_begin()->second);
   if (!Invocation)
     return llvm::createStringError("Clang rejects its flags");
 

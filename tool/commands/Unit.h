@@ -17,7 +17,7 @@ struct Unit {
   std::vector<std::string> Flags;
   const FileOptions *Options = nullptr;
   /// The front end for Fortran or Python. It is null for C and C++.
-  frontend::Frontend *Reader = nullptr;
+  frontend::Frontend *Frontend = nullptr;
   /// Whether the parse is skipped if the text shows no use of MPI.
   bool IsScreened = false;
   /// Whether the file is a preprocessor's output. Its findings are then

@@ -17,8 +17,8 @@ namespace mpitidy::tool {
 using checks::Applicability;
 using checks::Objection;
 
-static std::vector<Complaint> complaintsOf(const LintResult &Linted) {
-  std::vector<Complaint> All;
+static std::vector<DiagnosticKey> keysOf(const LintResult &Linted) {
+  std::vector<DiagnosticKey> All;
   All.reserve(Linted.Diagnostics.size());
   for (const Diagnostic &Each : Linted.Diagnostics)
     All.push_back({Each.isFinding() ? Each.DiagnosticName : "",
@@ -36,19 +36,19 @@ static FileOptions withoutFilters(FileOptions Options) {
 }
 
 FixVerifier::FixVerifier(const Project &Sources, ArrayRef<Unit> Units,
-                         ArrayRef<LintResult> Outcomes, const CommandLine &Call,
+                         ArrayRef<LintResult> Results, const CommandLine &Args,
                          Console &Out)
-    : Sources(Sources), Call(Call), Out(Out) {
-  for (auto [Source, Linted] : zip(Units, Outcomes)) {
+    : Sources(Sources), Args(Args), Out(Out) {
+  for (auto [Source, Linted] : zip(Units, Results)) {
     auto [Options, IsNew] = Unfiltered.try_emplace(Source.Options);
     if (IsNew)
       Options->second = withoutFilters(*Source.Options);
-    Witnesses.push_back({Source, Linted.Read, complaintsOf(Linted)});
-    Witnesses.back().Source.Options = &Options->second;
+    LintedUnits.push_back({Source, Linted.Read, keysOf(Linted)});
+    LintedUnits.back().Source.Options = &Options->second;
   }
 }
 
-bool FixVerifier::Witness::reads(StringRef File) const {
+bool FixVerifier::LintedUnit::reads(StringRef File) const {
   return std::ranges::binary_search(Read, File.str());
 }
 
@@ -58,10 +58,10 @@ void FixVerifier::reviewPartners(Diagnostic &Found,
   // A unit sees only the procedures that it calls in a Fortran module, so
   // another Fortran file never counts as analysed.
   auto IsInView = [&](const std::string &File) {
-    return File == Own ||
-           (!isFortran(File) && all_of(Witnesses, [&](const Witness &Each) {
-             return !Each.reads(Own) || Each.reads(File);
-           }));
+    return File == Own || (!isFortran(File) &&
+                           all_of(LintedUnits, [&](const LintedUnit &Each) {
+                             return !Each.reads(Own) || Each.reads(File);
+                           }));
   };
   for (const std::string &Name : Found.Premises.NamesElsewhere) {
     if (!Text.isComplete()) {
@@ -89,7 +89,7 @@ void FixVerifier::reviewIncluders(Diagnostic &Found,
       return;
     }
     for (const std::string &File : Text.sourcesIncluding(Header))
-      if (none_of(Witnesses, [&](const Witness &Each) {
+      if (none_of(LintedUnits, [&](const LintedUnit &Each) {
             return Each.reads(File) && Each.reads(Header);
           })) {
         Found.withhold(
@@ -116,7 +116,7 @@ static void reviewStubs(Diagnostic &Found, const ProjectText &Text) {
 /// Whether the file is a header, or is read by a unit with another main file.
 bool FixVerifier::isShared(StringRef File) const {
   bool IsHeader = sys::path::extension(File).starts_with_insensitive(".h");
-  return IsHeader || any_of(Witnesses, [&](const Witness &Each) {
+  return IsHeader || any_of(LintedUnits, [&](const LintedUnit &Each) {
            return Each.reads(File) && realPath(Each.Source.File) != File;
          });
 }
@@ -129,9 +129,9 @@ Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
     if (std::string File = Edit.getFilePath().str(); !Texts.contains(File))
       if (auto Old = MemoryBuffer::getFile(File))
         Texts[File] = applyEdits(File, (*Old)->getBuffer(), All);
-  std::vector<Witness *> Affected;
+  std::vector<LintedUnit *> Affected;
   std::vector<Unit> Units;
-  for (Witness &Each : Witnesses)
+  for (LintedUnit &Each : LintedUnits)
     if (any_of(New, [&](const auto &Edit) {
           return Each.reads(Edit.getFilePath());
         })) {
@@ -140,18 +140,15 @@ Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
     }
 
   Objection Worst;
-  for (auto [Each, After] : zip(Affected, lintEach(Units, Texts, Call, Out))) {
-    auto Compare = [&] {
-      return compare(Each->Before, complaintsOf(After), All);
-    };
+  for (auto [Each, After] : zip(Affected, lintEach(Units, Texts, Args, Out))) {
+    auto Compare = [&] { return compare(Each->Before, keysOf(After), All); };
     if (!After.Failures.empty())
       return {Applicability::Manual,
               formatv("'{0}', which could not be analysed with it",
                       shortPath(realPath(Each->Source.File)))};
     if (Compare().Left != Applicability::Safe &&
         !std::exchange(Each->IsUnfiltered, true))
-      Each->Before =
-          complaintsOf(lintEach(Each->Source, {}, Call, Out).front());
+      Each->Before = keysOf(lintEach(Each->Source, {}, Args, Out).front());
     if (Objection Found = Compare(); Found.Left > Worst.Left)
       Worst = std::move(Found);
   }
@@ -171,7 +168,7 @@ static bool isStale(const EditSet &Edits, const LintResult &Linted) {
 void FixVerifier::verify(LintResult &Linted) {
   std::vector<Diagnostic *> Open;
   auto IsSettled = [&](const Diagnostic *Found) {
-    return !Found->isFixable(Call.FixNotes);
+    return !Found->isFixable(Args.FixNotes);
   };
   std::map<EditSet, unsigned> Sharers;
   for (Diagnostic &Found : Linted.Diagnostics)
@@ -195,7 +192,7 @@ void FixVerifier::verify(LintResult &Linted) {
   }
   if (!Edited.empty()) {
     std::vector<std::string> Listed = Sources.Files;
-    for (const Witness &Each : Witnesses)
+    for (const LintedUnit &Each : LintedUnits)
       append_range(Listed, Each.Read);
     ProjectText Text(Listed, Edited, Names, any_of(Edited, [&](StringRef File) {
                        return isShared(File);

@@ -19,7 +19,7 @@ public:
   /// `Results` has one entry for each unit, from which no finding has been
   /// removed yet.
   FixVerifier(const Project &Sources, llvm::ArrayRef<Unit> Units,
-              llvm::ArrayRef<LintResult> Outcomes, const CommandLine &Call,
+              llvm::ArrayRef<LintResult> Results, const CommandLine &Args,
               Console &Out);
 
   /// Moves to a note each fix that may do harm.
@@ -27,12 +27,12 @@ public:
 
 private:
   /// A unit that may be linted again to try a fix.
-  struct Witness {
+  struct LintedUnit {
     /// The unit, with every default check on and no header hidden.
     Unit Source;
     std::vector<std::string> Read;
     /// The unit's diagnostics without any fix.
-    std::vector<Complaint> Before;
+    std::vector<DiagnosticKey> Before;
     /// Whether `Before` also has the findings that the user's options hide.
     bool IsUnfiltered = false;
 
@@ -45,9 +45,9 @@ private:
   checks::Objection lintWith(const EditSet &All, const EditSet &New);
 
   const Project &Sources;
-  const CommandLine &Call;
+  const CommandLine &Args;
   Console &Out;
-  std::vector<Witness> Witnesses;
+  std::vector<LintedUnit> LintedUnits;
   std::map<const FileOptions *, FileOptions> Unfiltered;
 };
 

@@ -95,16 +95,16 @@ private:
 
 } // namespace
 
-Fixes chooseFixes(const LintResult &Linted, const CommandLine &Call,
+Fixes chooseFixes(const LintResult &Linted, const CommandLine &Args,
                   Console &Out) {
-  FixChooser Chooser(Linted, !Call.Diff, Out);
+  FixChooser Chooser(Linted, !Args.Diff, Out);
   size_t Withheld = 0;
   size_t Conflicting = 0;
   for (const Diagnostic &Found : Linted.Diagnostics) {
-    if (!Found.isFixable(Call.FixNotes))
+    if (!Found.isFixable(Args.FixNotes))
       continue;
     EditSet Fix = Found.onlyRepair();
-    if (Found.InBrokenUnit && !Call.FixErrors)
+    if (Found.InBrokenUnit && !Args.FixErrors)
       ++Withheld;
     else if (Chooser.canEditAll(Fix) && !Chooser.add(Fix))
       ++Conflicting;

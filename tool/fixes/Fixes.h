@@ -26,7 +26,7 @@ struct Fixes {
 
 /// Takes all of a finding's edits or none. An edit that several findings share
 /// is taken once. Tells `Out` why a fix is left out.
-Fixes chooseFixes(const LintResult &Linted, const CommandLine &Call,
+Fixes chooseFixes(const LintResult &Linted, const CommandLine &Args,
                   Console &Out);
 
 /// Writes the fixed files. If the disk is full no file changes, and after an

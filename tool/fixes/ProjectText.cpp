@@ -127,18 +127,18 @@ void ProjectText::search(const std::string &File, StringRef Text,
             .push_back(File);
     }
   }
-  std::vector<StringRef> OfMpi;
-  copy_if(Words.keys(), std::back_inserter(OfMpi),
+  std::vector<StringRef> MpiWords;
+  copy_if(Words.keys(), std::back_inserter(MpiWords),
           [](StringRef Word) { return Word.contains_insensitive("MPI_"); });
   // A stub must define these two names. A header that only extends the
   // library's has no need to.
   if (isMpiHeader(File) && Text.contains_insensitive("MPI_COMM_WORLD") &&
       Text.contains_insensitive("MPI_SUM"))
-    for (StringRef Word : OfMpi)
+    for (StringRef Word : MpiWords)
       Stubs[File].insert(Word.lower());
   for (const std::string &Name : Names) {
     auto Matches = [&](StringRef Word) { return standsFor(Word, Name); };
-    if (Name.starts_with("MPI_") ? any_of(OfMpi, Matches)
+    if (Name.starts_with("MPI_") ? any_of(MpiWords, Matches)
                                  : any_of(Words.keys(), Matches))
       Naming[Name].push_back(File);
   }

@@ -58,10 +58,10 @@ FortranIncludes::namesIn(const std::string &File) {
 /// Returns the real path of the file that `From` includes as `Name`, or an
 /// empty string if there is none.
 std::string FortranIncludes::locate(StringRef Name, StringRef From,
-                                    const Source &Host) const {
+                                    const Source &Root) const {
   std::vector<StringRef> Folders{sys::path::parent_path(From),
-                                 sys::path::parent_path(Host.Path)};
-  for (StringRef Flag : Host.Flags)
+                                 sys::path::parent_path(Root.Path)};
+  for (StringRef Flag : Root.Flags)
     if (Flag.consume_front("-I"))
       Folders.push_back(Flag);
   for (StringRef Folder : Folders)
@@ -71,32 +71,33 @@ std::string FortranIncludes::locate(StringRef Name, StringRef From,
   // source of that name is taken to be meant.
   auto Found = Paths.find(Name);
   return Found != Paths.end() && Found->second.size() == 1 &&
-                 Paths.contains(sys::path::filename(Host.Path))
+                 Paths.contains(sys::path::filename(Root.Path))
              ? *Found->second.begin()
              : "";
 }
 
-void FortranIncludes::follow(const Source &Host) {
-  std::vector<std::string> Work{Host.Path};
-  std::set<std::string> Seen{Host.Path};
+void FortranIncludes::follow(const Source &Root) {
+  std::vector<std::string> Work{Root.Path};
+  std::set<std::string> Seen{Root.Path};
   while (!Work.empty()) {
     std::string From = std::move(Work.back());
     Work.pop_back();
     for (StringRef Name : namesIn(From))
-      if (std::string Next = locate(Name, From, Host);
+      if (std::string Next = locate(Name, From, Root);
           !Next.empty() && Seen.insert(Next).second) {
-        Includers[Next].insert(Host);
+        Includers[Next].insert(Root);
         Work.push_back(std::move(Next));
       }
   }
 }
 
-std::vector<Source> FortranIncludes::hostsOf(const std::string &File) const {
-  std::vector<Source> Hosts;
+std::vector<Source>
+FortranIncludes::rootsIncluding(const std::string &File) const {
+  std::vector<Source> Roots;
   if (auto Found = Includers.find(File); Found != Includers.end())
-    copy_if(Found->second, std::back_inserter(Hosts),
+    copy_if(Found->second, std::back_inserter(Roots),
             [&](const Source &Each) { return !Includers.contains(Each.Path); });
-  return Hosts;
+  return Roots;
 }
 
 } // namespace mpitidy::tool

@@ -20,13 +20,13 @@ public:
   /// The sources that include `File`, directly or not, and are themselves
   /// included by none.
   [[nodiscard]] std::vector<frontend::Source>
-  hostsOf(const std::string &File) const;
+  rootsIncluding(const std::string &File) const;
 
 private:
   const std::vector<std::string> &namesIn(const std::string &File);
   [[nodiscard]] std::string locate(llvm::StringRef Name, llvm::StringRef From,
-                                   const frontend::Source &Host) const;
-  void follow(const frontend::Source &Host);
+                                   const frontend::Source &Root) const;
+  void follow(const frontend::Source &Root);
 
   /// The paths of the sources, by file name.
   std::map<std::string, std::set<std::string>, std::less<>> Paths;

@@ -21,12 +21,12 @@ openFortran(const std::vector<frontend::Source> &Project) {
     return createStringError(
         "this mpi-tidy was built without Fortran; install Flang (Debian: "
         "libflang-22-dev) and build with -DMPITIDY_FORTRAN=ON");
-  std::string Complaint;
+  std::string ErrorText;
   auto *Open = reinterpret_cast<decltype(&mpitidyOpenFortran)>(
-      sys::DynamicLibrary::getPermanentLibrary(Module.c_str(), &Complaint)
+      sys::DynamicLibrary::getPermanentLibrary(Module.c_str(), &ErrorText)
           .getAddressOfSymbol("mpitidyOpenFortran"));
   if (!Open)
-    return createStringError("cannot load the Fortran front end: " + Complaint);
+    return createStringError("cannot load the Fortran front end: " + ErrorText);
   return std::unique_ptr<frontend::Frontend>(
       Open(Project, (Folder + "/bindings").c_str()));
 }

@@ -12,9 +12,9 @@ namespace mpitidy::tool {
 /// Clears the result of each unit that does not compile alone, that no database
 /// lists, and that another unit includes. `Results` has one entry for each
 /// unit.
-void excuseIncluded(const Project &Sources, llvm::ArrayRef<Unit> Units,
-                    llvm::MutableArrayRef<LintResult> Outcomes,
-                    const CommandLine &Call);
+void dropIncludedSources(const Project &Sources, llvm::ArrayRef<Unit> Units,
+                         llvm::MutableArrayRef<LintResult> Results,
+                         const CommandLine &Args);
 
 } // namespace mpitidy::tool
 

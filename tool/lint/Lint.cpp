@@ -98,7 +98,7 @@ protected:
     Compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
                                           diag::Severity::Error, {});
     declareRemovedMpi(Compiler.getPreprocessor());
-    watchSwitches(Compiler.getPreprocessor(), Switched);
+    watchConditionalMpi(Compiler.getPreprocessor(), Conditional);
     if (Hidden)
       Hidden->watch(Compiler.getPreprocessor());
     return skipSystemBodies(Compiler);
@@ -124,7 +124,7 @@ protected:
     Diagnostics.add(Analysis.Findings, Compiler.getASTContext());
   }
 
-  void EndSourceFileAction() override { Result.LeftOut = Switched.Arms; }
+  void EndSourceFileAction() override { Result.Omissions = Conditional.Arms; }
 
 private:
   const Unit &Source;
@@ -132,16 +132,18 @@ private:
   RarePrototypes *Hidden;
   Collector &Diagnostics;
   LintResult &Result;
-  SkippedMpi Switched;
+  ConditionalMpi Conditional;
 };
 
 } // namespace
 
-static LintResult lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
-                                 const Inspection &Inspect, InputLog *Inputs) {
+static LintResult lintWithFrontend(const Unit &Source,
+                                   const OverlaidFiles &Disk,
+                                   const Inspection &Inspect,
+                                   InputLog *Inputs) {
   LintResult Result;
   frontend::LoweredFile Lowered =
-      Source.Reader->lower({Source.File, Source.Flags});
+      Source.Frontend->lower({Source.File, Source.Flags});
   Result.Parsing = Lowered.Parsing;
   Result.Lowering = Lowered.Lowering;
   Result.Remarks = Lowered.Remarks;
@@ -162,8 +164,9 @@ static LintResult lintWithReader(const Unit &Source, const OverlaidFiles &Disk,
     PreprocessedCopy Copy(Source, Files);
     Copy.matchFortran();
     relocate(Result, Source, Copy);
-  } else if (mayHaveFortranSwitches(Source, Lowered)) {
-    llvm::append_range(Result.LeftOut, findSwitches(Source, Files).Arms);
+  } else if (mayHaveConditionalFortran(Source, Lowered)) {
+    llvm::append_range(Result.Omissions,
+                       findConditionalMpi(Source, Files).Arms);
   }
   noteMissingHeaders(Source, Result);
   std::set<std::string> Read;
@@ -202,9 +205,9 @@ screenAndLint(const Unit &Source, const Inspection &Inspect,
               const CompilerInvocation &Invocation,
               const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
   Stopwatch Clock;
-  if (SkippedMpi Skipped;
-      Source.IsScreened && !mayUseMpi(Source, Invocation, Files, Skipped))
-    return {.LeftOut = std::move(Skipped.Arms),
+  if (ConditionalMpi Conditional;
+      Source.IsScreened && !mayUseMpi(Source, Invocation, Files, Conditional))
+    return {.Omissions = std::move(Conditional.Arms),
             .UnitsAnalysed = 1,
             .Stats = {{"files not parsed, as they have no MPI", 1}},
             .Parsing = Clock.lap()};
@@ -223,8 +226,8 @@ screenAndLint(const Unit &Source, const Inspection &Inspect,
 
 LintResult lint(const Unit &Source, const OverlaidFiles &Disk,
                 const Inspection &Inspect, InputLog *Inputs) {
-  if (Source.Reader)
-    return lintWithReader(Source, Disk, Inspect, Inputs);
+  if (Source.Frontend)
+    return lintWithFrontend(Source, Disk, Inspect, Inputs);
   LintResult Result;
   // The process has one working folder; this gives each unit its own.
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Disk.open();
@@ -248,7 +251,7 @@ LintResult lint(const Unit &Source, const OverlaidFiles &Disk,
   if (Copy)
     relocate(Result, Source, *Copy);
   noteMissingHeaders(Source, Result);
-  Result.Read = Noted->ofUser(Source, (*Invocation)->getHeaderSearchOpts());
+  Result.Read = Noted->userPaths(Source, (*Invocation)->getHeaderSearchOpts());
   return Result;
 }
 

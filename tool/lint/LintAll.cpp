@@ -30,7 +30,7 @@ static std::string describe(WorkerFailure What, const Unit &Source,
                    "memory; try a smaller -j",
                    File);
   }
-  llvm_unreachable("every mishap is handled");
+  llvm_unreachable("every failure is handled");
 }
 
 /// A large file that came last would leave the other cores idle.
@@ -45,55 +45,58 @@ static std::vector<size_t> largestFirst(ArrayRef<Unit> Units) {
 
 std::vector<LintResult> lintEach(ArrayRef<Unit> Units,
                                  const frontend::Overlay &Texts,
-                                 const CommandLine &Call, Console &Out) {
+                                 const CommandLine &Args, Console &Out) {
   OverlaidFiles Disk(Texts);
-  std::unique_ptr<Cache> Results = Cache::open(Call, Disk, Out);
+  std::unique_ptr<Cache> ResultCache = Cache::open(Args, Disk, Out);
   // Each worker uses its own forked copy of a front end, so the parent's stays
   // unused for the next call.
-  SmallPtrSet<frontend::Frontend *, 2> Readers;
+  SmallPtrSet<frontend::Frontend *, 2> Frontends;
   bool HasCopies = any_of(Units, std::mem_fn(&Unit::IsPreprocessed));
   std::vector<size_t> Order = largestFirst(Units);
-  std::vector<LintResult> Outcomes(Units.size());
+  std::vector<LintResult> Results(Units.size());
   Error Failure = runIsolated(
       {.Count = Units.size(),
-       .Jobs = Call.Jobs,
-       .Seconds = Call.Timeout,
+       .Jobs = Args.Jobs,
+       .Seconds = Args.Timeout,
        .Run =
            [&](size_t Task) {
              const Unit &Source = Units[Order[Task]];
-             if (Source.Reader && Readers.insert(Source.Reader).second &&
+             if (Source.Frontend && Frontends.insert(Source.Frontend).second &&
                  (HasCopies || !Texts.empty()))
-               Source.Reader->readFrom(restoreMpifIncludes(Disk.open()), Texts);
+               Source.Frontend->readFrom(restoreMpifIncludes(Disk.open()),
+                                         Texts);
              auto Lint = [&](InputLog *Log) {
-               return lint(Source, Disk, Call.Inspect, Log);
+               return lint(Source, Disk, Args.Inspect, Log);
              };
-             return encode({.Result = Results
-                                          ? Results->reuseOrLint(Source, Lint)
-                                          : Lint(nullptr)},
-                           "");
+             return encode(
+                 {.Result = ResultCache ? ResultCache->reuseOrLint(Source, Lint)
+                                        : Lint(nullptr)},
+                 "");
            },
        .CleanUp =
-           [&] { for_each(Readers, std::mem_fn(&frontend::Frontend::close)); },
+           [&] {
+             for_each(Frontends, std::mem_fn(&frontend::Frontend::close));
+           },
        .OnStart =
            [&](size_t Task) {
              Out.showProgress(Units[Order[Task]].File, Units.size());
            },
        .OnResult =
            [&](size_t Task, StringRef Bytes) {
-             Outcomes[Order[Task]] = decode(Bytes, "")->Result;
+             Results[Order[Task]] = decode(Bytes, "")->Result;
            },
-       .OnMishap =
+       .OnFailure =
            [&](size_t Task, WorkerFailure What) {
-             Outcomes[Order[Task]].Failures.push_back(
-                 describe(What, Units[Order[Task]], Call.Timeout));
+             Results[Order[Task]].Failures.push_back(
+                 describe(What, Units[Order[Task]], Args.Timeout));
            }});
   Out.clearProgress();
   if (Failure)
     Out.error("cannot start a process: " + toString(std::move(Failure)) +
               "; try a smaller -j");
-  if (Results)
-    Results->prune();
-  return Outcomes;
+  if (ResultCache)
+    ResultCache->prune();
+  return Results;
 }
 
 } // namespace mpitidy::tool

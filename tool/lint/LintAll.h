@@ -16,7 +16,7 @@ namespace mpitidy::tool {
 /// units.
 std::vector<LintResult> lintEach(llvm::ArrayRef<Unit> Units,
                                  const frontend::Overlay &Texts,
-                                 const CommandLine &Call, Console &Out);
+                                 const CommandLine &Args, Console &Out);
 
 } // namespace mpitidy::tool
 

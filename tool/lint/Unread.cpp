@@ -24,7 +24,7 @@ static bool callsMpi(StringRef File) {
   if (Kind == FileKind::Python)
     return mayUseMpi4py(File);
   auto Read = MemoryBuffer::getFile(File);
-  if (!Read || isOfCxxBindings(File))
+  if (!Read || isCxxBindingsHeader(File))
     return false;
   StringRef Text = (*Read)->getBuffer();
   auto HasCall = [](StringRef Code) {
@@ -115,23 +115,23 @@ static std::set<std::string> systemFolders(ArrayRef<Unit> Units) {
 }
 
 std::vector<Omission> findUnread(const Project &Sources, ArrayRef<Unit> Units,
-                                 ArrayRef<LintResult> Outcomes,
-                                 const CommandLine &Call) {
+                                 ArrayRef<LintResult> Results,
+                                 const CommandLine &Args) {
   // Another shard may read the files that this one has not.
-  if (Call.Part.Count > 1)
+  if (Args.Part.Count > 1)
     return {};
-  bool IsWhole = Call.Paths.empty();
+  bool IsWhole = Args.Paths.empty();
   std::vector<std::string> Folders;
   if (IsWhole)
     Folders = foldersOf(Sources);
-  for (StringRef Path : Call.Paths)
+  for (StringRef Path : Args.Paths)
     if (sys::fs::is_directory(Path))
       Folders.push_back(realPath(Path));
   if (Folders.empty())
     return {};
 
   std::set<StringRef> Known(Sources.Files.begin(), Sources.Files.end());
-  for (const LintResult &Each : Outcomes)
+  for (const LintResult &Each : Results)
     Known.insert(Each.Read.begin(), Each.Read.end());
   std::set<std::string> System = systemFolders(Units);
   auto IsWanted = [&](StringRef File) {

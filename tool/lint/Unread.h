@@ -14,8 +14,8 @@ namespace mpitidy::tool {
 /// one entry for each unit.
 std::vector<Omission> findUnread(const Project &Sources,
                                  llvm::ArrayRef<Unit> Units,
-                                 llvm::ArrayRef<LintResult> Outcomes,
-                                 const CommandLine &Call);
+                                 llvm::ArrayRef<LintResult> Results,
+                                 const CommandLine &Args);
 
 } // namespace mpitidy::tool
 

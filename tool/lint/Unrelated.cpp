@@ -72,22 +72,22 @@ static bool showsMpi(StringRef File, StringRef Main,
          });
 }
 
-void forgoAbsentDatabase(CommandLine &Call, Console &Out) {
+void ignoreAbsentDatabase(CommandLine &Args, Console &Out) {
   auto IsUnrelated = [](StringRef Path) {
     return sys::fs::is_regular_file(Path) && !showsMpi(Path, Path, {});
   };
-  if (Call.Database.empty() || sys::fs::exists(databaseAt(Call.Database)) ||
-      Call.Paths.empty() || !all_of(Call.Paths, IsUnrelated))
+  if (Args.Database.empty() || sys::fs::exists(databaseAt(Args.Database)) ||
+      Args.Paths.empty() || !all_of(Args.Paths, IsUnrelated))
     return;
-  Out.remark("going on without '" + shortPath(databaseAt(Call.Database)) +
+  Out.remark("going on without '" + shortPath(databaseAt(Args.Database)) +
              "', which does not exist, as no file shows MPI");
-  Call.Database.clear();
+  Args.Database.clear();
 }
 
 bool needsNoCheck(const Project &Sources, Configuration &Config,
-                  const CommandLine &Call) {
-  if (Call.Paths.empty() || Sources.Commands.empty() ||
-      any_of(Call.Paths,
+                  const CommandLine &Args) {
+  if (Args.Paths.empty() || Sources.Commands.empty() ||
+      any_of(Args.Paths,
              [](StringRef Path) { return sys::fs::is_directory(Path); }))
     return false;
   return all_of(Sources.Commands, [&](const auto &Command) {
@@ -97,15 +97,15 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
       consumeError(Options.takeError());
       return false;
     }
-    return (Options->Analysis.Enabled.empty() && Call.Checks.empty()) ||
+    return (Options->Analysis.Enabled.empty() && Args.Checks.empty()) ||
            !showsMpi(File, File, Options->Declared);
   });
 }
 
 /// Whether other flags, or an older Python, could well accept the code. A file
 /// that is simply broken, or cannot be decoded, is an error whatever it is for.
-static bool mayBeSound(const Diagnostic &Error, StringRef File,
-                       SourceFiles &Sources) {
+static bool mayBeValidCode(const Diagnostic &Error, StringRef File,
+                           SourceFiles &Sources) {
   static const Regex Undecoded("encoding|utf-8");
   static const Regex LacksFlag(
       "not found|unknown type name|no (member|template|type) named|"
@@ -124,15 +124,16 @@ static bool mayBeSound(const Diagnostic &Error, StringRef File,
           any_of(seq<size_t>(1, Line), IsConditional));
 }
 
-void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<LintResult> Outcomes,
-                     const CommandLine &Call) {
+void dropUnrelatedErrors(ArrayRef<Unit> Units,
+                         MutableArrayRef<LintResult> Results,
+                         const CommandLine &Args) {
   // Flags after `--` say how the file compiles, so its errors are real.
   StringSet<> Named;
-  if (!Call.CompilerFlags || Call.CompilerFlags->empty())
-    for (const std::string &Path : Call.Paths)
+  if (!Args.CompilerFlags || Args.CompilerFlags->empty())
+    for (const std::string &Path : Args.Paths)
       Named.insert(realPath(Path));
   SourceFiles Sources;
-  for (auto [Source, Linted] : zip_equal(Units, Outcomes)) {
+  for (auto [Source, Linted] : zip_equal(Units, Results)) {
     if (Linted.Diagnostics.empty() || Linted.UnitsWithMpi ||
         any_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
       continue;
@@ -144,14 +145,14 @@ void excuseUnrelated(ArrayRef<Unit> Units, MutableArrayRef<LintResult> Outcomes,
         any_of(Linted.Read, Shows))
       continue;
     auto Cause = find_if(Linted.Diagnostics, [&](const Diagnostic &Each) {
-      return mayBeSound(Each, File, Sources);
+      return mayBeValidCode(Each, File, Sources);
     });
     if (Cause == Linted.Diagnostics.end())
       continue;
-    std::erase_if(Linted.LeftOut, [](const Omission &Each) {
+    std::erase_if(Linted.Omissions, [](const Omission &Each) {
       return Each.Why == Omission::Reason::MissingHeader;
     });
-    Linted.LeftOut.push_back(
+    Linted.Omissions.push_back(
         {Omission::Reason::Unrelated, Cause->Message.Message, File});
     Linted.Diagnostics.clear();
   }

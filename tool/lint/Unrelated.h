@@ -13,20 +13,20 @@ namespace mpitidy::tool {
 
 /// Drops `-p` if its database does not exist, as in a fresh clone, provided
 /// that only files are named and none has a sign of MPI.
-void forgoAbsentDatabase(CommandLine &Call, Console &Out);
+void ignoreAbsentDatabase(CommandLine &Args, Console &Out);
 
 /// Whether a run with no unit has missed nothing: only files were named, and
 /// each has no sign of MPI or has its checks turned off by its `.clang-tidy`.
 bool needsNoCheck(const Project &Sources, Configuration &Config,
-                  const CommandLine &Call);
+                  const CommandLine &Args);
 
 /// Turns a file's compile errors into an omission if missing flags may explain
 /// them and neither the file nor its includes have a sign of MPI. This applies
 /// to Python files and to files named on the command line. `Results` has one
 /// entry for each unit.
-void excuseUnrelated(llvm::ArrayRef<Unit> Units,
-                     llvm::MutableArrayRef<LintResult> Outcomes,
-                     const CommandLine &Call);
+void dropUnrelatedErrors(llvm::ArrayRef<Unit> Units,
+                         llvm::MutableArrayRef<LintResult> Results,
+                         const CommandLine &Args);
 
 } // namespace mpitidy::tool
 

@@ -39,7 +39,7 @@ bool precedesExpression(StringRef Word) {
                             Word);
 }
 
-bool isOfCxxBindings(StringRef Path) {
+bool isCxxBindingsHeader(StringRef Path) {
   return llvm::sys::path::filename(Path) == "mpicxx.h" ||
          Path.contains("ompi/mpi/cxx/");
 }

@@ -53,7 +53,7 @@ bool spellsCall(llvm::StringRef Bytes);
 bool precedesExpression(llvm::StringRef Word);
 
 /// Whether the header belongs to an MPI library's C++ bindings.
-bool isOfCxxBindings(llvm::StringRef Path);
+bool isCxxBindingsHeader(llvm::StringRef Path);
 
 } // namespace mpitidy::tool
 

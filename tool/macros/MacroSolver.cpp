@@ -11,9 +11,9 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-static Needs nothingMore() { return std::vector<std::string>(); }
+static NeededFlags nothingMore() { return std::vector<std::string>(); }
 
-Needs both(Needs First, const Needs &Second) {
+NeededFlags both(NeededFlags First, const NeededFlags &Second) {
   if (!First || !Second)
     return std::nullopt;
   for (const std::string &Flag : *Second)
@@ -33,7 +33,7 @@ bool isNamedAfterMpi(StringRef Macro) {
          !Macro.contains_insensitive("compil");
 }
 
-static Needs either(const Needs &First, const Needs &Second) {
+static NeededFlags either(const NeededFlags &First, const NeededFlags &Second) {
   if (!First || !Second)
     return First ? First : Second;
   auto Cost = [](const std::vector<std::string> &Flags) {
@@ -49,7 +49,7 @@ static bool startsWithAny(StringRef Name, ArrayRef<StringRef> Prefixes) {
 }
 
 /// Whether the macro is one that some MPI library or version defines.
-static bool isOfLibrary(StringRef Macro) {
+static bool isLibraryMacro(StringRef Macro) {
   return startsWithAny(Macro,
                        {"MPI_VERSION", "MPI_SUBVERSION", "MPICH", "OMPI_",
                         "OPEN_MPI", "MVAPICH", "I_MPI_", "MSMPI_", "LAM_MPI",
@@ -59,7 +59,7 @@ static bool isOfLibrary(StringRef Macro) {
 
 /// Whether the macro identifies the compiler or the system, and so is not the
 /// user's to set.
-static bool isOfPlatform(StringRef Macro) {
+static bool isPlatformMacro(StringRef Macro) {
   if (Macro.starts_with("__") && Macro.ends_with("__"))
     return !isNamedAfterMpi(Macro) && !Macro.contains_insensitive("paral");
   return startsWithAny(Macro, {"__cplusplus", "__cpp_", "__has_", "_WIN",
@@ -75,7 +75,7 @@ bool MacroSolver::isDefined(StringRef Macro) const {
 /// Whether the macro is MPI's and mpi.h has not been read. The include of mpi.h
 /// may itself be switched off.
 bool MacroSolver::isNotYetKnown(StringRef Macro) const {
-  return isOfLibrary(Macro) && !isDefined("MPI_VERSION");
+  return isLibraryMacro(Macro) && !isDefined("MPI_VERSION");
 }
 
 void MacroSolver::addDerived(StringRef Macro,
@@ -85,8 +85,8 @@ void MacroSolver::addDerived(StringRef Macro,
     Derived.try_emplace(Macro, Flags);
 }
 
-bool MacroSolver::isOfUser(StringRef Macro) const {
-  if (isOfLibrary(Macro) || isOfPlatform(Macro))
+bool MacroSolver::isUserMacro(StringRef Macro) const {
+  if (isLibraryMacro(Macro) || isPlatformMacro(Macro))
     return false;
   const MacroInfo *Now = Macros.getMacroInfo(Macros.getIdentifierInfo(Macro));
   return !Now ||
@@ -94,12 +94,12 @@ bool MacroSolver::isOfUser(StringRef Macro) const {
           !Macros.getSourceManager().isInSystemHeader(Now->getDefinitionLoc()));
 }
 
-Needs MacroSolver::set(StringRef Macro, std::string Flag) const {
+NeededFlags MacroSolver::set(StringRef Macro, std::string Flag) const {
   // No flag chooses the version of OpenMP.
   if (bool IsOff = Flag[1] == 'U' || StringRef(Flag).ends_with("=0");
       Macro == "_OPENMP" && IsOff == isDefined(Macro))
     return std::vector<std::string>{IsOff ? "-fno-openmp" : "-fopenmp"};
-  if (!isValidAsciiIdentifier(Macro) || !isOfUser(Macro))
+  if (!isValidAsciiIdentifier(Macro) || !isUserMacro(Macro))
     return std::nullopt;
   if (auto Known = Derived.find(Macro);
       Known != Derived.end() && Flag[1] == 'D' && !Flag.ends_with("=0"))
@@ -107,7 +107,7 @@ Needs MacroSolver::set(StringRef Macro, std::string Flag) const {
   return std::vector{std::move(Flag)};
 }
 
-Needs MacroSolver::solveDefined(StringRef Macro, bool Wanted) const {
+NeededFlags MacroSolver::solveDefined(StringRef Macro, bool Wanted) const {
   if (isDefined(Macro) == Wanted || isNotYetKnown(Macro))
     return nothingMore();
   if (!Wanted)
@@ -162,8 +162,8 @@ static std::optional<bool> compare(std::int64_t Left, StringRef Operator,
       .Default(std::nullopt);
 }
 
-Needs MacroSolver::solveComparison(StringRef Left, StringRef Operator,
-                                   StringRef Right, bool Wanted) const {
+NeededFlags MacroSolver::solveComparison(StringRef Left, StringRef Operator,
+                                         StringRef Right, bool Wanted) const {
   std::optional<std::int64_t> A = valueOf(Left);
   std::optional<std::int64_t> B = valueOf(Right);
   if (!A || !B || compare(*A, Operator, *B) != !Wanted)
@@ -192,7 +192,7 @@ bool MacroSolver::expandsToUsersOnly(StringRef Macro) const {
   llvm::SmallSetVector<const IdentifierInfo *, 8> Names;
   Names.insert(Macros.getIdentifierInfo(Macro));
   for (size_t Done = 0; Done < Names.size(); ++Done) {
-    if (!isOfUser(Names[Done]->getName()))
+    if (!isUserMacro(Names[Done]->getName()))
       return false;
     if (const MacroInfo *Body = Macros.getMacroInfo(Names[Done]))
       for (const Token &Part : Body->tokens())
@@ -213,8 +213,8 @@ static StringRef pastedPrefix(const MacroInfo &Macro) {
   return "";
 }
 
-Needs MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
-  Needs Flags = nothingMore();
+NeededFlags MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
+  NeededFlags Flags = nothingMore();
   StringRef Prefix;
   for (StringRef Word : Words) {
     if (!isValidAsciiIdentifier(Word) ||
@@ -246,15 +246,15 @@ static size_t findOutermost(ArrayRef<std::string> Words, StringRef Wanted) {
   return Words.size();
 }
 
-Needs MacroSolver::solve(ArrayRef<std::string> Condition, bool Wanted,
-                         Unsolved Policy) const {
+NeededFlags MacroSolver::solve(ArrayRef<std::string> Condition, bool Wanted,
+                               Unsolved Policy) const {
   constexpr size_t MostWords = 500;
   if (Condition.empty() || Condition.size() > MostWords)
     return nothingMore();
   for (StringRef Operator : {"||", "&&"})
     if (size_t At = findOutermost(Condition, Operator); At < Condition.size()) {
-      Needs Left = solve(Condition.take_front(At), Wanted, Policy);
-      Needs Right = solve(Condition.drop_front(At + 1), Wanted, Policy);
+      NeededFlags Left = solve(Condition.take_front(At), Wanted, Policy);
+      NeededFlags Right = solve(Condition.drop_front(At + 1), Wanted, Policy);
       return (Operator == "&&") == Wanted ? both(Left, Right)
                                           : either(Left, Right);
     }

@@ -18,10 +18,10 @@ namespace mpitidy::tool {
 
 /// Flags such as `-DUSE_MPI`. The list is empty if no flag is needed or none is
 /// known. It is `nullopt` if no macro that the user can set would help.
-using Needs = std::optional<std::vector<std::string>>;
+using NeededFlags = std::optional<std::vector<std::string>>;
 
 /// The flags that meet both needs.
-Needs both(Needs First, const Needs &Second);
+NeededFlags both(NeededFlags First, const NeededFlags &Second);
 
 /// The placeholder in a flag for a value that the solver cannot find.
 inline constexpr llvm::StringLiteral UnknownValue = "=<value>";
@@ -43,21 +43,21 @@ public:
   enum class Unsolved : std::uint8_t { Ignore, NameMacros };
 
   /// The flags that would give the condition the value `Wanted`.
-  Needs solve(llvm::ArrayRef<std::string> Condition, bool Wanted,
-              Unsolved Policy) const;
+  NeededFlags solve(llvm::ArrayRef<std::string> Condition, bool Wanted,
+                    Unsolved Policy) const;
 
   /// Notes that the project would define the macro, given these flags.
   void addDerived(llvm::StringRef Macro, const std::vector<std::string> &Flags);
 
 private:
-  Needs solveDefined(llvm::StringRef Macro, bool Wanted) const;
-  Needs solveComparison(llvm::StringRef Left, llvm::StringRef Operator,
-                        llvm::StringRef Right, bool Wanted) const;
+  NeededFlags solveDefined(llvm::StringRef Macro, bool Wanted) const;
+  NeededFlags solveComparison(llvm::StringRef Left, llvm::StringRef Operator,
+                              llvm::StringRef Right, bool Wanted) const;
   bool isSolvable(llvm::ArrayRef<llvm::StringRef> Comparison) const;
-  Needs nameMacros(llvm::ArrayRef<llvm::StringRef> Words) const;
-  bool isOfUser(llvm::StringRef Macro) const;
+  NeededFlags nameMacros(llvm::ArrayRef<llvm::StringRef> Words) const;
+  bool isUserMacro(llvm::StringRef Macro) const;
   bool expandsToUsersOnly(llvm::StringRef Macro) const;
-  Needs set(llvm::StringRef Macro, std::string Flag) const;
+  NeededFlags set(llvm::StringRef Macro, std::string Flag) const;
   bool isDefined(llvm::StringRef Macro) const;
   bool isNotYetKnown(llvm::StringRef Macro) const;
   std::string resolve(llvm::StringRef Word) const;

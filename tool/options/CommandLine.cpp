@@ -49,17 +49,17 @@ static std::optional<Shard> parseShard(StringRef Text) {
 }
 
 /// Says why the options contradict each other, or returns an empty string.
-static StringRef contradictionIn(const CommandLine &Call) {
-  const bool Lists = Call.Inspect.DumpIr || !Call.Inspect.Traced.empty();
-  if (Call.WriteBaseline && (Call.Baseline || Call.Since || Call.Fix ||
-                             Call.Diff || Lists || Call.Part.Count > 1))
+static StringRef contradictionIn(const CommandLine &Args) {
+  const bool Lists = Args.Inspect.DumpIr || !Args.Inspect.Traced.empty();
+  if (Args.WriteBaseline && (Args.Baseline || Args.Since || Args.Fix ||
+                             Args.Diff || Lists || Args.Part.Count > 1))
     return "--write-baseline records all the findings; leave out --baseline, "
            "--since, --shard, --fix, --diff, --dump-ir and --trace";
-  if ((Call.Diff || Lists) && Call.Format != OutputFormat::Text &&
-      Call.OutputFile.empty())
+  if ((Args.Diff || Lists) && Args.Format != OutputFormat::Text &&
+      Args.OutputFile.empty())
     return "--diff, --dump-ir and --trace need standard output; name a file "
            "for --output-format with -o";
-  if (Call.Inspect.DumpIr && !Call.Inspect.Traced.empty())
+  if (Args.Inspect.DumpIr && !Args.Inspect.Traced.empty())
     return "--dump-ir makes no run for --trace to print; give one of them";
   return "";
 }
@@ -161,7 +161,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
     return reject("'" + ShardText +
                   "' is not a shard; give --shard=I/N with I from 1 to N");
 
-  CommandLine Call{
+  CommandLine Args{
       .Paths = Paths,
       .Database = Database,
       .ExtraArgs = ExtraArgs,
@@ -196,12 +196,12 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
   };
   for (StringRef Word : ArrayRef(Argv, End))
     if (Word.consume_front("@"))
-      Call.ResponseFiles.push_back(Word.str());
+      Args.ResponseFiles.push_back(Word.str());
   if (Dashes != End)
-    Call.CompilerFlags.emplace(Dashes + 1, End);
-  if (StringRef Why = contradictionIn(Call); !Why.empty())
+    Args.CompilerFlags.emplace(Dashes + 1, End);
+  if (StringRef Why = contradictionIn(Args); !Why.empty())
     return reject(Why);
-  return Call;
+  return Args;
 }
 
 } // namespace mpitidy::tool

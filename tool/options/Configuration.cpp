@@ -40,15 +40,15 @@ static Expected<ClangTidyOptions> parseConfigFile(MemoryBufferRef File) {
   StringRef Name = shortPath(File.getBufferIdentifier());
   // LLVM's YAML reader stops at a comment in Latin-1.
   std::string Text = withoutRetiredKeys(validUtf8(File.getBuffer()));
-  std::string Complaint;
+  std::string ErrorText;
   ErrorOr<ClangTidyOptions> Options = clang::tidy::parseConfigurationWithDiags(
       {Text, Name}, [&](const SMDiagnostic &Problem) {
-        if (Complaint.empty())
-          Complaint = formatv("line {0}: {1}", Problem.getLineNo(),
+        if (ErrorText.empty())
+          ErrorText = formatv("line {0}: {1}", Problem.getLineNo(),
                               Problem.getMessage());
       });
   if (!Options)
-    return createStringError("cannot read '" + Name + "' (" + Complaint +
+    return createStringError("cannot read '" + Name + "' (" + ErrorText +
                              "); mend it, or name another with --config-file");
 
   // The file is shared with clang-tidy, so a list that names none of our checks
@@ -106,29 +106,29 @@ static Expected<ClangTidyOptions> chosenOptions(StringRef ConfigFile,
   return parseConfigFile(**Text);
 }
 
-static Expected<ClangTidyOptions> overridingOptions(const CommandLine &Call) {
+static Expected<ClangTidyOptions> overridingOptions(const CommandLine &Args) {
   ClangTidyOptions Options;
-  clang::tidy::GlobList List(Call.Checks);
+  clang::tidy::GlobList List(Args.Checks);
   for (const auto &Glob : List.getItems())
     if (!Glob.Text.empty() && !matchesACheck(Glob.Regex))
       return unknownCheck(Glob.Text, "--checks");
-  if (!Call.Checks.empty())
-    Options.Checks = Call.Checks;
-  if (Call.ProcessCounts)
-    Options.CheckOptions[ProcessCountsKey] = StringRef(*Call.ProcessCounts);
-  Options.HeaderFilterRegex = Call.HeaderFilter;
-  Options.ExtraArgs = Call.ExtraArgs;
-  Options.ExtraArgsBefore = Call.ExtraArgsBefore;
+  if (!Args.Checks.empty())
+    Options.Checks = Args.Checks;
+  if (Args.ProcessCounts)
+    Options.CheckOptions[ProcessCountsKey] = StringRef(*Args.ProcessCounts);
+  Options.HeaderFilterRegex = Args.HeaderFilter;
+  Options.ExtraArgs = Args.ExtraArgs;
+  Options.ExtraArgsBefore = Args.ExtraArgsBefore;
   return Options;
 }
 
 Expected<Configuration>
-Configuration::load(const CommandLine &Call,
+Configuration::load(const CommandLine &Args,
                     IntrusiveRefCntPtr<vfs::FileSystem> Disk) {
-  Expected<ClangTidyOptions> Chosen = chosenOptions(Call.ConfigFile, *Disk);
+  Expected<ClangTidyOptions> Chosen = chosenOptions(Args.ConfigFile, *Disk);
   if (!Chosen)
     return Chosen.takeError();
-  Expected<ClangTidyOptions> Overrides = overridingOptions(Call);
+  Expected<ClangTidyOptions> Overrides = overridingOptions(Args);
   if (!Overrides)
     return Overrides.takeError();
   return Configuration(

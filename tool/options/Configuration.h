@@ -27,7 +27,7 @@ std::string withoutRetiredKeys(std::string Text);
 class Configuration {
 public:
   static llvm::Expected<Configuration>
-  load(const CommandLine &Call,
+  load(const CommandLine &Args,
        llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
            llvm::vfs::getRealFileSystem());
 

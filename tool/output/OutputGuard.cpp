@@ -18,11 +18,11 @@ struct Output {
 } // namespace
 
 /// The outputs that are regular files or do not exist yet.
-static SmallVector<Output, 3> outputsOf(const CommandLine &Call) {
-  SmallVector<Output, 3> All = {{"-o", Call.OutputFile},
-                                {"--export-fixes", Call.ExportFixes}};
-  if (Call.WriteBaseline)
-    All.push_back({"--write-baseline", *Call.WriteBaseline});
+static SmallVector<Output, 3> outputsOf(const CommandLine &Args) {
+  SmallVector<Output, 3> All = {{"-o", Args.OutputFile},
+                                {"--export-fixes", Args.ExportFixes}};
+  if (Args.WriteBaseline)
+    All.push_back({"--write-baseline", *Args.WriteBaseline});
   erase_if(All, [](Output Each) {
     return Each.File.empty() || Each.File == "-" ||
            (sys::fs::exists(Each.File) && !sys::fs::is_regular_file(Each.File));
@@ -48,21 +48,21 @@ static bool mayReplace(StringRef File) {
   return Read && isOwnOutput((*Read)->getBuffer());
 }
 
-static std::vector<std::string> namedInputs(const CommandLine &Call) {
-  std::vector<std::string> Inputs = Call.Paths;
-  append_values(Inputs, Call.Database, Call.ConfigFile,
-                Call.Baseline.value_or(""));
-  append_range(Inputs, Call.ResponseFiles);
+static std::vector<std::string> namedInputs(const CommandLine &Args) {
+  std::vector<std::string> Inputs = Args.Paths;
+  append_values(Inputs, Args.Database, Args.ConfigFile,
+                Args.Baseline.value_or(""));
+  append_range(Inputs, Args.ResponseFiles);
   std::erase(Inputs, "");
   return Inputs;
 }
 
-Error guardOutputs(const CommandLine &Call) {
-  SmallVector<Output, 3> Outputs = outputsOf(Call);
+Error guardOutputs(const CommandLine &Args) {
+  SmallVector<Output, 3> Outputs = outputsOf(Args);
   for (auto [Index, Each] : enumerate(Outputs)) {
     if (!mayReplace(Each.File))
       return refuse(Each, "not an output of mpi-tidy");
-    for (const std::string &Input : namedInputs(Call))
+    for (const std::string &Input : namedInputs(Args))
       if (isSameFile(Each.File, Input))
         return refuse(Each, "an input of this run");
     for (Output Other : ArrayRef(Outputs).take_front(Index))

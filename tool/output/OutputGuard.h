@@ -11,7 +11,7 @@ namespace mpitidy::tool {
 
 /// Fails if an output holds anything that mpi-tidy did not write, or is a file
 /// that the command line names for another purpose.
-llvm::Error guardOutputs(const CommandLine &Call);
+llvm::Error guardOutputs(const CommandLine &Args);
 
 } // namespace mpitidy::tool
 

@@ -37,19 +37,19 @@ static void print(const Report &Run, OutputFormat Format,
   }
 }
 
-Error writeReport(const Report &Run, const CommandLine &Call) {
+Error writeReport(const Report &Run, const CommandLine &Args) {
   // A patch has standard output to itself.
-  raw_ostream &Log = Call.Diff ? errs() : outs();
-  if (Call.OutputFile.empty()) {
-    print(Run, Call.Format, Call.UseColor, Log);
+  raw_ostream &Log = Args.Diff ? errs() : outs();
+  if (Args.OutputFile.empty()) {
+    print(Run, Args.Format, Args.UseColor, Log);
     return Error::success();
   }
   // Whoever reads a failed job's log should not need the file.
-  if (Call.Format != OutputFormat::Text)
-    print(Run, OutputFormat::Text, Call.UseColor, Log);
+  if (Args.Format != OutputFormat::Text)
+    print(Run, OutputFormat::Text, Args.UseColor, Log);
 
-  if (Error Failure = writeInPlace(Call.OutputFile, [&](raw_ostream &File) {
-        print(Run, Call.Format, Call.UseColor, File);
+  if (Error Failure = writeInPlace(Args.OutputFile, [&](raw_ostream &File) {
+        print(Run, Args.Format, Args.UseColor, File);
       }))
     return createStringError("cannot write " + toString(std::move(Failure)));
   return Error::success();

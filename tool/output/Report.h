@@ -18,7 +18,7 @@ struct Report {
 };
 
 /// Writes to the file of `-o`, or else to standard output.
-llvm::Error writeReport(const Report &Run, const CommandLine &Call);
+llvm::Error writeReport(const Report &Run, const CommandLine &Args);
 
 /// Makes a path relative to the top of the project, as CI services expect. A
 /// path outside the project stays absolute.

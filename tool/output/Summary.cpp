@@ -15,7 +15,7 @@ namespace mpitidy::tool {
 std::string describeSkipped(const Plan &Planned) {
   size_t Total = 0;
   std::vector<std::string> Kinds;
-  for (const auto &[Kind, Count] : Planned.Skipped) {
+  for (const auto &[Kind, Count] : Planned.SkippedFiles) {
     Total += Count;
     Kinds.push_back(formatv("{0} {1}", Count, Kind));
   }
@@ -27,7 +27,7 @@ std::string describeSkipped(const Plan &Planned) {
 
 /// Drops the switched-off code outside the project. The macros of a library
 /// that the project only includes are not the user's to set.
-static void removeForeignSwitches(std::vector<Omission> &LeftOut,
+static void removeForeignSwitches(std::vector<Omission> &Omissions,
                                   ArrayRef<Unit> Units) {
   if (Units.empty())
     return;
@@ -35,7 +35,7 @@ static void removeForeignSwitches(std::vector<Omission> &LeftOut,
   StringRef Top = sys::path::parent_path(First);
   for (const Unit &Each : Units)
     Top = commonFolder(Top, realPath(Each.File));
-  std::erase_if(LeftOut, [&](const Omission &Each) {
+  std::erase_if(Omissions, [&](const Omission &Each) {
     return (Each.Why == Omission::Reason::SwitchedOff ||
             Each.Why == Omission::Reason::SwitchedOffInFile) &&
            !isWithin(Each.Path, projectFolder()) &&
@@ -54,19 +54,20 @@ void reportLimits(const Plan &Planned, const LintResult &Linted, bool InFull,
   if (size_t Rest = Linted.Remarks.size() - Shown)
     Out.remark("and " + Twine(Rest) + " more such limits; --stats lists all");
 
-  std::vector<Omission> LeftOut = Planned.LeftOut;
-  append_range(LeftOut, Linted.LeftOut);
-  removeForeignSwitches(LeftOut, Planned.Units);
+  std::vector<Omission> Omissions = Planned.Omissions;
+  append_range(Omissions, Linted.Omissions);
+  removeForeignSwitches(Omissions, Planned.Units);
   // One unit may show what another's filter hides.
   std::set<std::tuple<StringRef, StringRef, unsigned>> Reported;
   for (const Diagnostic &Each : Linted.Diagnostics)
     Reported.emplace(Each.DiagnosticName, Each.Message.FilePath,
                      Each.Message.FileOffset);
-  std::erase_if(LeftOut, [&](const Omission &Each) {
+  std::erase_if(Omissions, [&](const Omission &Each) {
     return Each.Why == Omission::Reason::HeaderFilter &&
            Reported.contains({Each.Cause, Each.Path, Each.Offset});
   });
-  for (const std::string &Line : describeOmissions(std::move(LeftOut), InFull))
+  for (const std::string &Line :
+       describeOmissions(std::move(Omissions), InFull))
     Out.remark(Line);
 
   for (const Unit &Each : Planned.Units)
@@ -96,7 +97,7 @@ std::string summarize(const Plan &Planned, const LintResult &Linted,
     Parts.push_back(formatv("{0} already at the revision", Old.AtRevision));
   if (size_t Errors = Linted.Diagnostics.size() - Findings)
     Parts.push_back(countOf(Errors, "error"));
-  if (!Planned.Skipped.empty())
+  if (!Planned.SkippedFiles.empty())
     Parts.push_back(describeSkipped(Planned));
   return join(Parts, "; ");
 }

@@ -210,7 +210,7 @@ void Collector::moveInto(LintResult &Result, SourceManager *Sources) {
     Result.Diagnostics.push_back(std::move(Found));
   }
   for (const Place &Hidden : Expected)
-    Result.LeftOut.push_back(
+    Result.Omissions.push_back(
         {Omission::Reason::HeaderFilter, Originals[Hidden].Check.str(),
          realPath(std::get<0>(Hidden), Source.Folder), std::get<1>(Hidden)});
 }

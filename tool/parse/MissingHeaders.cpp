@@ -14,8 +14,8 @@ void noteMissingHeaders(const Unit &Source, LintResult &Result) {
   for (const Diagnostic &Each : Result.Diagnostics)
     if (SmallVector<StringRef> Groups;
         !Each.isFinding() && Missing.match(Each.Message.Message, &Groups))
-      Result.LeftOut.push_back({Omission::Reason::MissingHeader,
-                                Groups[1].str(), realPath(Source.File)});
+      Result.Omissions.push_back({Omission::Reason::MissingHeader,
+                                  Groups[1].str(), realPath(Source.File)});
 }
 
 } // namespace mpitidy::tool

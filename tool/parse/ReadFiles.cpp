@@ -18,8 +18,8 @@ ReadFiles::openFileForRead(const Twine &Name) {
 }
 
 std::vector<std::string>
-ReadFiles::ofUser(const Unit &Source,
-                  const clang::HeaderSearchOptions &Search) const {
+ReadFiles::userPaths(const Unit &Source,
+                     const clang::HeaderSearchOptions &Search) const {
   // The innermost folder around a file says whether it is a system header.
   StringMap<bool> IsSystem;
   for (const clang::HeaderSearchOptions::Entry &Each : Search.UserEntries)

@@ -22,7 +22,7 @@ public:
   /// The sorted real paths of the files that were opened, except system
   /// headers.
   std::vector<std::string>
-  ofUser(const Unit &Source, const clang::HeaderSearchOptions &Search) const;
+  userPaths(const Unit &Source, const clang::HeaderSearchOptions &Search) const;
 
 private:
   std::set<std::string> Opened;

@@ -19,7 +19,7 @@ namespace scan = dependency_directives_scan;
 
 /// Whether the name is like `MPI_Send` or `lib_MPI_INT`, or may be pasted into
 /// such a name.
-static bool isOfMpi(StringRef Name) {
+static bool isMpiName(StringRef Name) {
   size_t At = Name.rfind("MPI");
   if (At == StringRef::npos)
     return false;
@@ -126,7 +126,7 @@ void Text::findNames(StringRef Bytes) {
         (Index > 0 && isPrototype(ArrayRef(Code).drop_front(Index - 1))))
       continue;
     IsUsed = true;
-    NamesMpi |= isOfMpi(Each.getRawIdentifier()) || Each.needsCleaning();
+    NamesMpi |= isMpiName(Each.getRawIdentifier()) || Each.needsCleaning();
   }
 }
 
@@ -148,7 +148,7 @@ public:
          Texts &Headers)
       : Sources(Macros.getSourceManager()), Headers(Headers) {
     for (StringRef Name : Declared.Wrappers.keys())
-      Leading.insert(
+      LeadsToMpi.insert(
           Macros.getIdentifierInfo(Name.substr(Name.rfind(':') + 1)));
   }
 
@@ -180,14 +180,15 @@ public:
     // mpi.h too.
     StringRef Name = llvm::sys::path::filename(File->getName());
     bool MayBeLibrary =
-        llvm::is_contained(OfLibrary, From) ||
+        llvm::is_contained(LibraryFiles, From) ||
         (Name == "mpi.h" && Found.defines("MPI_VERSION", Bytes));
-    if (MayBeLibrary && (isOfCxxBindings(File->getName()) || !Found.WrapsMpi)) {
-      OfLibrary.push_back(Entered);
+    if (MayBeLibrary &&
+        (isCxxBindingsHeader(File->getName()) || !Found.WrapsMpi)) {
+      LibraryFiles.push_back(Entered);
       return;
     }
     UserFiles.insert(File->getUniqueID());
-    Users.push_back(&Found);
+    UserTexts.push_back(&Found);
     NamesMpi |= Found.NamesMpi;
   }
 
@@ -203,20 +204,20 @@ public:
   /// all the directives are read.
   Verdict judgeMacros() {
     for (const IdentifierInfo *Word : llvm::make_first_range(UsedBy))
-      if (isOfMpi(Word->getName()))
-        Leading.insert(Word);
-    if (usesAny(Leading))
+      if (isMpiName(Word->getName()))
+        LeadsToMpi.insert(Word);
+    if (usesAny(LeadsToMpi))
       return Verdict::Mpi;
     // Pasting may make any name, but none matters if nothing leads to MPI.
-    return !Leading.empty() && usesAny(Pasting) ? Verdict::Pastes
-                                                : Verdict::NoMpi;
+    return !LeadsToMpi.empty() && usesAny(Pasting) ? Verdict::Pastes
+                                                   : Verdict::NoMpi;
   }
 
   /// Whether a token that a macro has made is a name of MPI or of a wrapper.
-  bool isMadeOfMpi(const Token &Next) const {
+  bool isExpandedMpiName(const Token &Next) const {
     return Next.is(tok::identifier) && Next.getLocation().isMacroID() &&
-           (isOfMpi(Next.getIdentifierInfo()->getName()) ||
-            Leading.contains(Next.getIdentifierInfo()));
+           (isMpiName(Next.getIdentifierInfo()->getName()) ||
+            LeadsToMpi.contains(Next.getIdentifierInfo()));
   }
 
   bool NamesMpi = false;
@@ -235,7 +236,7 @@ private:
     // The set grows as it is read.
     for (size_t Done = 0; Done < Wanted.size(); ++Done)
       Wanted.insert_range(UsedBy.lookup(Wanted[Done]));
-    return llvm::any_of(Users, [&](const Text *Each) {
+    return llvm::any_of(UserTexts, [&](const Text *Each) {
       return llvm::any_of(Wanted, [&](const IdentifierInfo *Word) {
         // What looks like a prototype may be a macro that is given a type.
         auto Found = Each->Names->find(Word->getName());
@@ -256,21 +257,21 @@ private:
   SourceManager &Sources;
   Texts &Headers;
   Texts Main;
-  std::vector<FileID> OfLibrary;
-  std::vector<const Text *> Users;
+  std::vector<FileID> LibraryFiles;
+  std::vector<const Text *> UserTexts;
   /// For each word, the macros whose bodies hold it.
   llvm::DenseMap<const IdentifierInfo *, SmallVector<const IdentifierInfo *, 2>>
       UsedBy;
   /// The names of MPI and of its wrappers, and the macros that expand to them.
-  Words Leading;
+  Words LeadsToMpi;
   /// The macros that paste tokens.
   Words Pasting;
 };
 
 class ScreenAction : public PreprocessorFrontendAction {
 public:
-  ScreenAction(const Unit &Source, SkippedMpi &Skipped)
-      : Source(Source), Skipped(Skipped) {}
+  ScreenAction(const Unit &Source, ConditionalMpi &Conditional)
+      : Source(Source), Conditional(Conditional) {}
 
   Verdict Found = Verdict::Mpi;
   /// The user's files that the first run found. A second run expands the macros
@@ -287,14 +288,14 @@ protected:
     Watcher.Expanded = UserFiles;
     Macros.addPPCallbacks(std::move(Owned));
     if (UserFiles.empty())
-      watchSwitches(Macros, Skipped);
+      watchConditionalMpi(Macros, Conditional);
     Macros.setDependencyDirectivesGetter(Watcher);
     Macros.IgnorePragmas();
     Macros.EnterMainSourceFile();
     Token Next;
     do {
       Macros.Lex(Next);
-      Watcher.NamesMpi |= Watcher.isMadeOfMpi(Next);
+      Watcher.NamesMpi |= Watcher.isExpandedMpiName(Next);
     } while (Next.isNot(tok::eof) && !Watcher.NamesMpi);
     if (Watcher.NamesMpi || Macros.getDiagnostics().hasErrorOccurred())
       Found = Verdict::Mpi;
@@ -305,19 +306,19 @@ protected:
 
 private:
   const Unit &Source;
-  SkippedMpi &Skipped;
+  ConditionalMpi &Conditional;
 };
 
 } // namespace
 
 bool mayUseMpi(const Unit &Source, const CompilerInvocation &Invocation,
                const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
-               SkippedMpi &Skipped) {
+               ConditionalMpi &Conditional) {
   // Most files that call MPI say so plainly, and need no preprocessor to tell.
   if (auto Main = Files->getBufferForFile(Source.File);
       Main && spellsCall((*Main)->getBuffer()))
     return true;
-  ScreenAction Action(Source, Skipped);
+  ScreenAction Action(Source, Conditional);
   runSilently(Action, Invocation, Files);
   if (Action.Found == Verdict::Pastes)
     runSilently(Action, Invocation, Files);

@@ -4,7 +4,7 @@
 #define MPITIDY_TOOL_PARSE_SCREENING_H
 
 #include "tool/commands/Unit.h"
-#include "tool/project/SkippedMpi.h"
+#include "tool/project/ConditionalMpi.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -19,7 +19,7 @@ namespace mpitidy::tool {
 /// has the MPI code that is switched off.
 bool mayUseMpi(const Unit &Source, const clang::CompilerInvocation &Invocation,
                const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
-               SkippedMpi &Skipped);
+               ConditionalMpi &Conditional);
 
 } // namespace mpitidy::tool
 

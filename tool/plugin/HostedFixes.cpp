@@ -15,8 +15,8 @@ using checks::Applicability;
 using checks::Finding;
 using checks::Objection;
 
-static Complaint complaintAt(SourceLocation At, StringRef Check,
-                             const SourceManager &Sources) {
+static DiagnosticKey keyAt(SourceLocation At, StringRef Check,
+                           const SourceManager &Sources) {
   At = Sources.getFileLoc(At);
   if (At.isInvalid())
     return {Check.str()};
@@ -25,28 +25,27 @@ static Complaint complaintAt(SourceLocation At, StringRef Check,
           Sources.getFileOffset(At)};
 }
 
-static std::vector<Complaint> complaintsOf(ArrayRef<Finding> Findings,
-                                           const SourceManager &Sources) {
-  std::vector<Complaint> All;
+static std::vector<DiagnosticKey> keysOf(ArrayRef<Finding> Findings,
+                                         const SourceManager &Sources) {
+  std::vector<DiagnosticKey> All;
   for (const Finding &Each : Findings)
-    All.push_back(
-        complaintAt(SourceLocation::getFromRawEncoding(Each.Where.Begin),
-                    Each.Check, Sources));
+    All.push_back(keyAt(SourceLocation::getFromRawEncoding(Each.Where.Begin),
+                        Each.Check, Sources));
   return All;
 }
 
 /// Parses and analyses the unit with `Text` as its main file. Returns nothing
 /// if the text cannot be parsed at all.
-static std::optional<std::vector<Complaint>>
-complaintsAbout(StringRef Text, Preprocessor &Host, Analyser Analyse) {
-  std::optional<std::vector<Complaint>> All;
+static std::optional<std::vector<DiagnosticKey>>
+diagnose(StringRef Text, Preprocessor &Host, Analyser Analyse) {
+  std::optional<std::vector<DiagnosticKey>> All;
   reparse(Host, Text,
           [&](ASTContext &Ast, Preprocessor &Macros,
               ArrayRef<SourceLocation> Errors) {
             const SourceManager &Sources = Macros.getSourceManager();
-            All = complaintsOf(Analyse(Ast, Macros), Sources);
+            All = keysOf(Analyse(Ast, Macros), Sources);
             for (SourceLocation At : Errors)
-              All->push_back(complaintAt(At, "", Sources));
+              All->push_back(keyAt(At, "", Sources));
           });
   return All;
 }
@@ -94,17 +93,17 @@ void verifyFixes(MutableArrayRef<Finding> Findings, Preprocessor &Host,
 
   const SourceManager &Sources = Host.getSourceManager();
   StringRef Text = Sources.getBufferData(Sources.getMainFileID());
-  std::vector<Complaint> Before = complaintsOf(Findings, Sources);
+  std::vector<DiagnosticKey> Before = keysOf(Findings, Sources);
   bool HasAllBefore = false;
   auto Try = [&](const EditSet &All, const EditSet &) -> Objection {
-    auto After = complaintsAbout(applyEdits("", Text, All), Host, Analyse);
+    auto After = diagnose(applyEdits("", Text, All), Host, Analyse);
     if (!After)
       return {Applicability::Manual, "that the file still compiles"};
     // `Before` lacks the compile errors and the findings of disabled checks, so
     // it is computed in full when a fix first seems to do harm.
     if (compare(Before, *After, All).Left != Applicability::Safe &&
         !std::exchange(HasAllBefore, true))
-      Before = complaintsAbout(Text, Host, Analyse).value_or(Before);
+      Before = diagnose(Text, Host, Analyse).value_or(Before);
     return compare(Before, *After, All);
   };
   for (auto [Found, Against] : llvm::zip(Open, tryFixes(Fixes, Try)))

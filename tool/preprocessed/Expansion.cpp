@@ -102,14 +102,14 @@ static std::string withDefinitionsOnly(StringRef Text,
 
 std::vector<std::vector<OriginalWord>>
 Expander::expand(ArrayRef<frontend::File> Originals,
-                 const ConstantTable &Constants, Rivals Kept) const {
+                 const ConstantTable &Constants, Redefinitions Kept) const {
   std::string All;
   std::vector<unsigned> Bases;
   llvm::StringSet<> Defined;
   for (const frontend::File &Each : Originals) {
     Bases.push_back(All.size());
-    All += withDefinitionsOnly(Each.Bytes,
-                               Kept == Rivals::KeepFirst ? &Defined : nullptr);
+    All += withDefinitionsOnly(
+        Each.Bytes, Kept == Redefinitions::KeepFirst ? &Defined : nullptr);
   }
   std::vector<std::vector<OriginalWord>> ByFile(Originals.size());
   for (OriginalWord &Word : preprocess(All)) {

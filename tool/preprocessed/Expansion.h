@@ -34,7 +34,7 @@ void replaceMainFile(clang::CompilerInvocation &Invocation,
                      llvm::MemoryBuffer &Text);
 
 /// Which definition to use when several arms of an `#if` define one macro.
-enum class Rivals : std::uint8_t { KeepFirst, KeepLast };
+enum class Redefinitions : std::uint8_t { KeepFirst, KeepLast };
 
 class Expander {
 public:
@@ -51,7 +51,7 @@ public:
   /// arm of an `#if` is kept.
   std::vector<std::vector<OriginalWord>>
   expand(llvm::ArrayRef<frontend::File> Originals,
-         const ConstantTable &Constants, Rivals Kept) const;
+         const ConstantTable &Constants, Redefinitions Kept) const;
 
 private:
   std::vector<OriginalWord> preprocess(llvm::StringRef Text) const;

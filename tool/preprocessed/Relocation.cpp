@@ -77,9 +77,9 @@ void relocate(LintResult &Result, const Unit &Source, PreprocessedCopy &Copy) {
   Diagnostics.moveInto(Result, &Diagnostics.add(Findings, Originals));
   Result.SuppressedByNolint += Suppressed;
   Result.FileHashes.clear();
-  Result.IsOfCopy = true;
+  Result.IsPreprocessed = true;
   if (Copy.hasLostNames())
-    Result.LeftOut.push_back(
+    Result.Omissions.push_back(
         {Omission::Reason::NoOriginal, "", realPath(Source.File)});
 }
 

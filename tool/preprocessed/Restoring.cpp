@@ -162,7 +162,7 @@ void PreprocessedCopy::restoreC(clang::CompilerInvocation &Invocation) {
   if (IsExpanded)
     Constants = Macros.readConstants("<mpi.h>");
   std::vector<frontend::File> Originals = findOriginals();
-  for (Rivals Kept : {Rivals::KeepFirst, Rivals::KeepLast})
+  for (Redefinitions Kept : {Redefinitions::KeepFirst, Redefinitions::KeepLast})
     matchAll(Originals, Macros.expand(Originals, Constants, Kept),
              /*JoinsLines=*/true);
   if (IsExpanded)

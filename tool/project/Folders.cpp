@@ -34,7 +34,7 @@ static bool mayHoldSources(StringRef Folder) {
 }
 
 static std::error_code walk(StringRef Folder, std::vector<std::string> &Sources,
-                            std::vector<Omission> &LeftOut) {
+                            std::vector<Omission> &Omissions) {
   using Reason = Omission::Reason;
   std::error_code Failure;
   for (sys::fs::directory_iterator
@@ -58,20 +58,20 @@ static std::error_code walk(StringRef Folder, std::vector<std::string> &Sources,
     } else if (holdsInstalledPackages(Path)) {
       continue;
     } else if (!sys::fs::is_symlink_file(Path)) {
-      Unreadable = walk(Path, Sources, LeftOut);
+      Unreadable = walk(Path, Sources, Omissions);
     } else if (mayHoldSources(Path)) {
-      LeftOut.push_back({Reason::LinkedFolder, "", Path});
+      Omissions.push_back({Reason::LinkedFolder, "", Path});
     }
     if (Unreadable)
-      LeftOut.push_back({Reason::Unreadable, Unreadable.message(), Path});
+      Omissions.push_back({Reason::Unreadable, Unreadable.message(), Path});
   }
   return Failure;
 }
 
 Expected<std::vector<std::string>> sourcesIn(StringRef Folder,
-                                             std::vector<Omission> &LeftOut) {
+                                             std::vector<Omission> &Omissions) {
   std::vector<std::string> Sources;
-  if (std::error_code Failure = walk(Folder, Sources, LeftOut))
+  if (std::error_code Failure = walk(Folder, Sources, Omissions))
     return createStringError("cannot list the files in '" + shortPath(Folder) +
                              "': " + Failure.message());
   sort(Sources);

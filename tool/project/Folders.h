@@ -16,7 +16,7 @@ bool isHidden(llvm::StringRef Path);
 /// `Omissions` what cannot be read, and the linked folders that may hold
 /// sources. Fails only if `Folder` itself cannot be read.
 llvm::Expected<std::vector<std::string>>
-sourcesIn(llvm::StringRef Folder, std::vector<Omission> &LeftOut);
+sourcesIn(llvm::StringRef Folder, std::vector<Omission> &Omissions);
 
 } // namespace mpitidy::tool
 

@@ -3,7 +3,7 @@
 #include "tool/languages/FileKinds.h"
 #include "tool/macros/ConditionalArms.h"
 #include "tool/macros/MacroSolver.h"
-#include "tool/project/SkippedMpi.h"
+#include "tool/project/ConditionalMpi.h"
 #include "tool/support/Paths.h"
 #include "tool/support/Workers.h"
 
@@ -22,7 +22,7 @@ using Reason = Omission::Reason;
 namespace {
 
 /// What a file's text says, without a preprocessor.
-struct Glance {
+struct TextScan {
   bool HasCall = false;
   /// Whether an MPI call stands outside every `#if`.
   bool HasPlainCall = false;
@@ -33,7 +33,7 @@ struct Glance {
   std::vector<std::string> Includes;
 };
 
-enum class Vote : char {
+enum class ProposalKind : char {
   None = '-',
   /// The unit makes MPI calls as it is.
   HasCalls = 'c',
@@ -45,14 +45,14 @@ enum class Vote : char {
 };
 
 struct Proposal {
-  Vote Kind = Vote::None;
+  ProposalKind Kind = ProposalKind::None;
   std::vector<std::string> Flags;
 };
 
 } // namespace
 
-static Glance glanceAt(StringRef Path, bool IsFortran) {
-  Glance Seen;
+static TextScan scanText(StringRef Path, bool IsFortran) {
+  TextScan Seen;
   if (!sys::fs::is_regular_file(Path))
     return Seen;
   auto File = MemoryBuffer::getFile(Path);
@@ -80,29 +80,29 @@ static Glance glanceAt(StringRef Path, bool IsFortran) {
 
 /// Picks the units that are worth a run of the preprocessor. A few units stand
 /// for all that test the same macros.
-static std::vector<const Unit *> findSuspects(ArrayRef<Unit *> Units,
-                                              bool &AnyHasCalls) {
+static std::vector<const Unit *> findCandidates(ArrayRef<Unit *> Units,
+                                                bool &AnyHasCalls) {
   constexpr unsigned MostAlike = 4;
-  StringMap<Glance> Glances;
+  StringMap<TextScan> Scans;
   std::map<std::pair<bool, std::set<StringRef>>, unsigned> Alike;
-  std::vector<const Unit *> Suspects;
+  std::vector<const Unit *> Candidates;
   for (const Unit *Each : Units) {
-    auto At = [&](StringRef Path) -> const Glance & {
-      auto [Known, IsNew] = Glances.try_emplace(Path);
+    auto At = [&](StringRef Path) -> const TextScan & {
+      auto [Known, IsNew] = Scans.try_emplace(Path);
       if (IsNew)
-        Known->second = glanceAt(Path, isFortran(Each->File));
+        Known->second = scanText(Path, isFortran(Each->File));
       return Known->second;
     };
-    const Glance &Main = At(Each->File);
+    const TextScan &Main = At(Each->File);
     AnyHasCalls |= Main.HasPlainCall;
     if (Main.HasPlainCall)
       continue;
-    SetVector<const Glance *> Closure;
+    SetVector<const TextScan *> Closure;
     Closure.insert(&Main);
     std::set<StringRef> Conditions;
     bool HasCall = false;
     for (size_t Done = 0; Done < Closure.size(); ++Done) {
-      const Glance &Next = *Closure[Done];
+      const TextScan &Next = *Closure[Done];
       for (StringRef Header : Next.Includes)
         Closure.insert(&At(Header));
       HasCall |= Next.HasCall;
@@ -110,9 +110,9 @@ static std::vector<const Unit *> findSuspects(ArrayRef<Unit *> Units,
         Conditions.insert(Next.Conditions.begin(), Next.Conditions.end());
     }
     if (HasCall && ++Alike[{Main.HasCall, Conditions}] <= MostAlike)
-      Suspects.push_back(Each);
+      Candidates.push_back(Each);
   }
-  return Suspects;
+  return Candidates;
 }
 
 /// Whether the flags only define macros to known values. OpenMP and OpenACC are
@@ -125,7 +125,7 @@ static bool mayGuess(StringRef Flags) {
 }
 
 /// The flags that would switch on more of a unit, the likeliest first.
-static std::vector<std::string> findCauses(const SkippedMpi &Seen,
+static std::vector<std::string> findCauses(const ConditionalMpi &Seen,
                                            StringRef MainFile) {
   std::map<std::string, int> Counts;
   if (!Seen.HasCallInMainFile)
@@ -141,16 +141,16 @@ static std::vector<std::string> findCauses(const SkippedMpi &Seen,
   return Causes;
 }
 
-static SkippedMpi tryWith(Unit Source, ArrayRef<std::string> Flags) {
+static ConditionalMpi tryWith(Unit Source, ArrayRef<std::string> Flags) {
   append_range(Source.Flags, Flags);
-  return findSwitches(Source, vfs::createPhysicalFileSystem());
+  return findConditionalMpi(Source, vfs::createPhysicalFileSystem());
 }
 
 static Proposal propose(const Unit &Source) {
   constexpr size_t MostTries = 8;
   std::string MainFile = realPath(Source.File);
-  const SkippedMpi Before = tryWith(Source, {});
-  SkippedMpi Now = Before;
+  const ConditionalMpi Before = tryWith(Source, {});
+  ConditionalMpi Now = Before;
   bool Gains = false;
   std::vector<std::string> Flags;
   std::vector<std::string> Causes = findCauses(Now, MainFile);
@@ -161,7 +161,7 @@ static Proposal propose(const Unit &Source) {
     std::vector<std::string> More = Flags;
     for (StringRef Flag : split(Cause, ' '))
       More.push_back(Flag.str());
-    SkippedMpi Next = tryWith(Source, More);
+    ConditionalMpi Next = tryWith(Source, More);
     // A file may overrule the flag, or the code may need what is not there.
     if (Next.Errors > Before.Errors ||
         is_contained(map_range(Next.Arms, std::mem_fn(&Omission::Cause)),
@@ -174,21 +174,21 @@ static Proposal propose(const Unit &Source) {
     Causes = findCauses(Now, MainFile);
   }
   if (!Gains)
-    return {Before.HasCall ? Vote::HasCalls : Vote::None};
+    return {Before.HasCall ? ProposalKind::HasCalls : ProposalKind::None};
   bool IsSwitch = (Now.HasLibrary && !Before.HasLibrary) ||
                   (Now.HasCallInMainFile && any_of(Flags, isNamedAfterMpi));
-  return {IsSwitch ? Vote::Switch : Vote::Option, Flags};
+  return {IsSwitch ? ProposalKind::Switch : ProposalKind::Option, Flags};
 }
 
 /// A hang or a crash of the preprocessor costs only that unit's proposal.
 static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
-                                        const CommandLine &Call) {
+                                        const CommandLine &Args) {
   std::vector<Proposal> All(Units.size());
   // If no process can be started, the linting that follows reports it.
   consumeError(runIsolated(
       {.Count = Units.size(),
-       .Jobs = Call.Jobs,
-       .Seconds = Call.Timeout,
+       .Jobs = Args.Jobs,
+       .Seconds = Args.Timeout,
        .Run =
            [&](size_t Task) {
              Proposal Made = propose(*Units[Task]);
@@ -198,21 +198,22 @@ static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
        .OnStart = [](size_t) {},
        .OnResult =
            [&](size_t Task, StringRef Bytes) {
-             All[Task].Kind = static_cast<Vote>(Bytes.front());
+             All[Task].Kind = static_cast<ProposalKind>(Bytes.front());
              SmallVector<StringRef> Flags;
              SplitString(Bytes.drop_front(), Flags);
              All[Task].Flags.assign(Flags.begin(), Flags.end());
            },
-       .OnMishap = [](size_t, WorkerFailure) {}}));
+       .OnFailure = [](size_t, WorkerFailure) {}}));
   return All;
 }
 
 static std::vector<std::string> choose(std::vector<Proposal> All,
                                        bool AnyHasCalls) {
-  AnyHasCalls |= any_of(
-      All, [](const Proposal &Each) { return Each.Kind == Vote::HasCalls; });
+  AnyHasCalls |= any_of(All, [](const Proposal &Each) {
+    return Each.Kind == ProposalKind::HasCalls;
+  });
   std::ranges::stable_sort(All, {}, [](const Proposal &Each) {
-    return std::tuple(Each.Kind != Vote::Switch,
+    return std::tuple(Each.Kind != ProposalKind::Switch,
                       none_of(Each.Flags, isNamedAfterMpi), Each.Flags.size());
   });
   std::vector<std::string> Chosen;
@@ -220,7 +221,8 @@ static std::vector<std::string> choose(std::vector<Proposal> All,
   for (const Proposal &Each : All) {
     // A proposal that shares a macro with a chosen one is skipped: its other
     // macros are taken for options.
-    if ((Each.Kind == Vote::Option && (AnyHasCalls || !Chosen.empty())) ||
+    if ((Each.Kind == ProposalKind::Option &&
+         (AnyHasCalls || !Chosen.empty())) ||
         any_of(Each.Flags,
                [&](StringRef Flag) { return Macros.contains(macroOf(Flag)); }))
       continue;
@@ -232,13 +234,13 @@ static std::vector<std::string> choose(std::vector<Proposal> All,
   return Chosen;
 }
 
-void guessMacros(ArrayRef<Unit *> Units, const CommandLine &Call) {
+void guessMacros(ArrayRef<Unit *> Units, const CommandLine &Args) {
   bool AnyHasCalls = false;
-  std::vector<const Unit *> Suspects = findSuspects(Units, AnyHasCalls);
-  if (Suspects.empty())
+  std::vector<const Unit *> Candidates = findCandidates(Units, AnyHasCalls);
+  if (Candidates.empty())
     return;
   std::vector<std::string> Flags =
-      choose(proposeAll(Suspects, Call), AnyHasCalls);
+      choose(proposeAll(Candidates, Args), AnyHasCalls);
   for (Unit *Each : Units) {
     append_range(Each->Flags, Flags);
     Each->GuessedMacros = Flags;

@@ -10,7 +10,7 @@ namespace mpitidy::tool {
 
 /// If all the MPI calls of some unit depend on macros, defines those macros for
 /// all the `Units`, in both `Flags` and `GuessedMacros`.
-void guessMacros(llvm::ArrayRef<Unit *> Units, const CommandLine &Call);
+void guessMacros(llvm::ArrayRef<Unit *> Units, const CommandLine &Args);
 
 } // namespace mpitidy::tool
 

@@ -45,7 +45,7 @@ static std::vector<frontend::Source> findModuleSources(ArrayRef<Unit> Units,
   std::set<frontend::Source> All;
   for (const Unit &Each : Units)
     All.insert({Each.File, Each.Flags});
-  for (const clang::tooling::CompileCommand &Each : Sources.Neighbours) {
+  for (const clang::tooling::CompileCommand &Each : Sources.FortranCommands) {
     std::string Path = realPath(Each.Filename);
     if (Expected<const FileOptions &> Options = Config.optionsFor(Path);
         !Options)
@@ -84,25 +84,25 @@ static Error replaceIncluded(std::vector<Unit> &Units,
                              const Project &Sources, Configuration &Config) {
   FortranIncludes Includes(All);
   std::set<std::string> Compiled;
-  for (const clang::tooling::CompileCommand &Each : Sources.Neighbours)
+  for (const clang::tooling::CompileCommand &Each : Sources.FortranCommands)
     Compiled.insert(realPath(Each.Filename));
   std::set<std::string> Named;
   for (const Unit &Each : Units)
     Named.insert(Each.File);
   for (Unit &Each : std::exchange(Units, {})) {
-    std::vector<frontend::Source> Hosts = Includes.hostsOf(Each.File);
-    if (Hosts.empty() || Compiled.contains(Each.File)) {
+    std::vector<frontend::Source> Roots = Includes.rootsIncluding(Each.File);
+    if (Roots.empty() || Compiled.contains(Each.File)) {
       Units.push_back(std::move(Each));
       continue;
     }
-    for (frontend::Source &Host : Hosts) {
-      if (Named.contains(Host.Path))
+    for (frontend::Source &Root : Roots) {
+      if (Named.contains(Root.Path))
         continue;
-      Expected<const FileOptions &> Options = Config.optionsFor(Host.Path);
+      Expected<const FileOptions &> Options = Config.optionsFor(Root.Path);
       if (!Options)
         return Options.takeError();
       Units.push_back(
-          {Host.Path, Each.Folder, std::move(Host.Flags), &*Options});
+          {Root.Path, Each.Folder, std::move(Root.Flags), &*Options});
       Units.back().HasNoFlags = Each.HasNoFlags;
       Units.back().GuessedMacros = Each.GuessedMacros;
     }
@@ -122,38 +122,40 @@ static bool hasNoFlags(const clang::tooling::CompileCommand &Command,
 /// kernels without MPI, so only one that mentions an MPI call is named.
 static void skip(const std::string &File, const std::string &Language,
                  Plan &Result) {
-  ++Result.Skipped[Language];
+  ++Result.SkippedFiles[Language];
   if (mentionsMpiCall(File))
-    Result.LeftOut.push_back({Omission::Reason::OtherLanguage, Language, File});
+    Result.Omissions.push_back(
+        {Omission::Reason::OtherLanguage, Language, File});
 }
 
 /// Adds the units with their front end, or counts them as skipped if it could
 /// not be opened.
-static void addRead(std::vector<Unit> Units, StringRef Language,
-                    Expected<std::unique_ptr<frontend::Frontend>> Reader,
-                    Plan &Result, Console &Out) {
-  if (!Reader) {
-    Result.Skipped[Language.str()] += Units.size();
+static void
+addWithFrontend(std::vector<Unit> Units, StringRef Language,
+                Expected<std::unique_ptr<frontend::Frontend>> Frontend,
+                Plan &Result, Console &Out) {
+  if (!Frontend) {
+    Result.SkippedFiles[Language.str()] += Units.size();
     // The other files of a mixed project can still be linted without this front
     // end.
     if (Result.Units.empty())
-      Out.error(Reader.takeError());
+      Out.error(Frontend.takeError());
     else
-      Out.remark(toString(Reader.takeError()));
+      Out.remark(toString(Frontend.takeError()));
     return;
   }
   for (Unit &Each : Units) {
-    Each.Reader = Reader->get();
+    Each.Frontend = Frontend->get();
     Result.Units.push_back(std::move(Each));
   }
-  Result.Frontends.push_back(std::move(*Reader));
+  Result.Frontends.push_back(std::move(*Frontend));
 }
 
 Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
-                        const CommandLine &Call, Console &Out) {
+                        const CommandLine &Args, Console &Out) {
   LintedTree Tree(Sources.Files);
   MpiHeaders Mpi(Tree, Out);
-  Plan Result{.LeftOut = Sources.LeftOut};
+  Plan Result{.Omissions = Sources.Omissions};
   std::set<std::string> WithoutFlags;
   std::map<std::string, std::vector<Unit>> Others{{"Fortran", {}},
                                                   {"Python", {}}};
@@ -173,7 +175,7 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
                !Others.contains(Own->OtherLanguage)) {
       skip(RealFile, Own->OtherLanguage, Result);
     } else if (Options->Analysis.Enabled.empty()) {
-      ++Result.Skipped["with no check enabled"];
+      ++Result.SkippedFiles["with no check enabled"];
     } else if (!sys::fs::exists(RealFile)) {
       Out.error("'" + shortPath(RealFile) +
                 "' is in the compile database but does not exist; build the "
@@ -195,7 +197,7 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     if (!Each.IsPreprocessed && Each.HasNoFlags)
       Guessed.push_back(&Each);
   }
-  guessMacros(Guessed, Call);
+  guessMacros(Guessed, Args);
   // In a small run, a compile error is worth more than the time saved.
   constexpr size_t MostUnscreened = 20;
   for (Unit &Each : Result.Units)
@@ -204,10 +206,11 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     std::vector All = findModuleSources(Fortran, Sources, Config);
     if (Error Failure = replaceIncluded(Fortran, All, Sources, Config))
       return Failure;
-    addRead(Fortran, "Fortran", openFortran(All), Result, Out);
+    addWithFrontend(Fortran, "Fortran", openFortran(All), Result, Out);
   }
   if (const std::vector<Unit> &Scripts = Others["Python"]; !Scripts.empty())
-    addRead(Scripts, "Python", frontend::openPython(Call.Python), Result, Out);
+    addWithFrontend(Scripts, "Python", frontend::openPython(Args.Python),
+                    Result, Out);
   removeRepeats(Result.Units);
   return Result;
 }

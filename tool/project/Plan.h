@@ -16,14 +16,14 @@ struct Plan {
   std::vector<Unit> Units;
   /// How many files were skipped, by the label that the summary gives them,
   /// such as "CUDA".
-  std::map<std::string, size_t> Skipped;
-  std::vector<Omission> LeftOut;
+  std::map<std::string, size_t> SkippedFiles;
+  std::vector<Omission> Omissions;
   std::vector<std::unique_ptr<frontend::Frontend>> Frontends;
 };
 
 /// A file that cannot be prepared is reported to `Out` and left out.
 llvm::Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
-                              const CommandLine &Call, Console &Out);
+                              const CommandLine &Args, Console &Out);
 
 } // namespace mpitidy::tool
 

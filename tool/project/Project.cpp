@@ -20,7 +20,7 @@ namespace {
 
 class ProjectLoader {
 public:
-  explicit ProjectLoader(const CommandLine &Call) : Call(Call) {}
+  explicit ProjectLoader(const CommandLine &Args) : Args(Args) {}
 
   Error addWholeDatabase() {
     Expected<const Database *> Found = databaseFor(workingFolder());
@@ -51,7 +51,7 @@ public:
     append_range(Result.Commands, Listed);
     std::vector<std::string> Sources = {Path};
     if (sys::fs::is_directory(Path))
-      if (Error Failure = sourcesIn(Path, Result.LeftOut).moveInto(Sources))
+      if (Error Failure = sourcesIn(Path, Result.Omissions).moveInto(Sources))
         return Failure;
     // No database lists Python files. In a folder that one covers, they are
     // mostly the build's own scripts, so only those with a sign of MPI count.
@@ -61,15 +61,16 @@ public:
       else if (isPython(Source) && (Listed.empty() || mayUseMpi4py(Source)))
         addUnlisted(Source, nullptr);
       else if (!isPython(Source))
-        Result.LeftOut.push_back({Omission::Reason::NotInDatabase, "", Source});
+        Result.Omissions.push_back(
+            {Omission::Reason::NotInDatabase, "", Source});
     return Error::success();
   }
 
   Project take() {
-    for (auto *Commands : {&Result.Commands, &Result.Neighbours})
+    for (auto *Commands : {&Result.Commands, &Result.FortranCommands})
       for (CompileCommand &Command : *Commands)
-        if (Call.CompilerFlags)
-          append_range(Command.CommandLine, *Call.CompilerFlags);
+        if (Args.CompilerFlags)
+          append_range(Command.CommandLine, *Args.CompilerFlags);
     forgetCovered();
     return std::move(Result);
   }
@@ -79,10 +80,10 @@ private:
   /// covers.
   void forgetCovered() {
     std::set<std::string> Known(Result.Files.begin(), Result.Files.end());
-    std::erase_if(Result.LeftOut, [&](const Omission &Each) {
+    std::erase_if(Result.Omissions, [&](const Omission &Each) {
       std::string Real = realPath(Each.Path);
       if (Each.Why == Omission::Reason::LinkedFolder)
-        return any_of(Call.Paths, [&](const std::string &Named) {
+        return any_of(Args.Paths, [&](const std::string &Named) {
           return isWithin(Real, realPath(Named));
         });
       return Each.Why == Omission::Reason::NotInDatabase &&
@@ -99,9 +100,9 @@ private:
   }
 
   std::optional<std::string> locateDatabase(StringRef Path) const {
-    if (!Call.Database.empty())
-      return databaseAt(Call.Database);
-    if (Call.CompilerFlags)
+    if (!Args.Database.empty())
+      return databaseAt(Args.Database);
+    if (Args.CompilerFlags)
       return std::nullopt;
     if (std::optional<std::string> Near = findDatabaseAbove(realPath(Path)))
       return Near;
@@ -122,23 +123,23 @@ private:
     Result.Files.push_back(realPath(*File));
     for (CompileCommand &Command : Loaded->commandsWithin("/"))
       if (isFortran(Command.Filename))
-        Result.Neighbours.push_back(std::move(Command));
+        Result.FortranCommands.push_back(std::move(Command));
     return &Databases.emplace(*File, std::move(*Loaded)).first->second;
   }
 
-  const CommandLine &Call;
+  const CommandLine &Args;
   std::map<std::string, Database> Databases;
   Project Result;
 };
 
 } // namespace
 
-Expected<Project> loadProject(const CommandLine &Call) {
-  ProjectLoader Loader(Call);
-  if (Call.Paths.empty())
+Expected<Project> loadProject(const CommandLine &Args) {
+  ProjectLoader Loader(Args);
+  if (Args.Paths.empty())
     if (Error Failure = Loader.addWholeDatabase())
       return Failure;
-  for (const std::string &Path : Call.Paths)
+  for (const std::string &Path : Args.Paths)
     if (Error Failure = Loader.add(Path))
       return Failure;
   return Loader.take();

@@ -17,15 +17,15 @@ struct Project {
   std::vector<clang::tooling::CompileCommand> Commands;
   /// All the databases' Fortran commands, linted or not. Their files may define
   /// modules that the linted ones use.
-  std::vector<clang::tooling::CompileCommand> Neighbours;
+  std::vector<clang::tooling::CompileCommand> FortranCommands;
   /// Real paths of the databases that were read and of all the files in them,
   /// linted or not, and of the other files to lint.
   std::vector<std::string> Files;
   /// The files and subfolders of the named folders that will not be linted.
-  std::vector<Omission> LeftOut;
+  std::vector<Omission> Omissions;
 };
 
-llvm::Expected<Project> loadProject(const CommandLine &Call);
+llvm::Expected<Project> loadProject(const CommandLine &Args);
 
 } // namespace mpitidy::tool
 

@@ -89,14 +89,15 @@ LintResult combine(std::vector<LintResult> Units) {
   StringMap<size_t> UnitsLost;
   // A finding from an original source takes precedence over one from its
   // preprocessed copy.
-  std::ranges::stable_partition(Units, std::not_fn(&LintResult::IsOfCopy));
+  std::ranges::stable_partition(Units,
+                                std::not_fn(&LintResult::IsPreprocessed));
   for (LintResult &Unit : Units) {
     // One unit may have several faults at a place: the calls in one macro.
     std::map<Place, std::vector<Diagnostic>> Own;
     for (Diagnostic &Found : Unit.Diagnostics)
       Own[placeOf(Found)].push_back(std::move(Found));
     ByPlace.merge(Own);
-    if (Unit.IsOfCopy)
+    if (Unit.IsPreprocessed)
       Own.clear();
     for (const auto &[At, Repeats] : Own)
       for (Diagnostic &Kept : ByPlace[At])
@@ -105,7 +106,7 @@ LintResult combine(std::vector<LintResult> Units) {
     for (const std::string &Each : Unit.Failures)
       if (++UnitsLost[Each] == 1)
         All.Failures.push_back(Each);
-    append_range(All.LeftOut, Unit.LeftOut);
+    append_range(All.Omissions, Unit.Omissions);
     for (std::string &Each : Unit.Remarks)
       if (!is_contained(All.Remarks, Each))
         All.Remarks.push_back(std::move(Each));

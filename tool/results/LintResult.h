@@ -58,7 +58,7 @@ struct LintResult {
   std::vector<std::string> Failures;
   /// What limited the analysis, a line each.
   std::vector<std::string> Remarks;
-  std::vector<Omission> LeftOut;
+  std::vector<Omission> Omissions;
   /// A hash of each file that a fix would edit, as it was parsed.
   std::map<std::string, std::uint64_t> FileHashes;
   /// The sorted real paths of the files that a unit read, except system
@@ -67,7 +67,7 @@ struct LintResult {
   /// The IR or the trace that an `Inspection` asks for.
   std::string Listing;
   /// The unit is a preprocessed source, so its findings have no fixes.
-  bool IsOfCopy = false;
+  bool IsPreprocessed = false;
 
   size_t UnitsAnalysed = 0;
   size_t UnitsWithMpi = 0;

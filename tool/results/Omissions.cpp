@@ -150,16 +150,16 @@ static std::string describeRest(Reason Why, ArrayRef<Group> Rest) {
 
 /// Merges the groups that concern only one file, so that the file gets one
 /// line.
-static void mergeByFile(std::vector<Group> &Kin) {
+static void mergeByFile(std::vector<Group> &OfReason) {
   std::map<std::string, size_t> Places;
-  for (Group &Each : std::exchange(Kin, {})) {
-    size_t Place = Kin.size();
+  for (Group &Each : std::exchange(OfReason, {})) {
+    size_t Place = OfReason.size();
     if (Each.Paths.size() == 1)
       Place = Places.try_emplace(*Each.Paths.begin(), Place).first->second;
-    if (Place == Kin.size())
-      Kin.push_back(std::move(Each));
+    if (Place == OfReason.size())
+      OfReason.push_back(std::move(Each));
     else
-      append_range(Kin[Place].Causes, Each.Causes);
+      append_range(OfReason[Place].Causes, Each.Causes);
   }
 }
 
@@ -181,28 +181,28 @@ std::vector<std::string> describeOmissions(std::vector<Omission> All,
       continue;
     bool SharesLine = Each.Why == Reason::HeaderFilter ||
                       (Each.Why == Reason::Unrelated && !InFull);
-    std::vector<Group> &Kin = Groups[Each.Why];
-    if (Kin.empty() ||
-        (!SharesLine && Kin.back().Causes.front() != Each.Cause) ||
+    std::vector<Group> &OfReason = Groups[Each.Why];
+    if (OfReason.empty() ||
+        (!SharesLine && OfReason.back().Causes.front() != Each.Cause) ||
         (InFull && Each.Why == Reason::Unrelated))
-      Kin.push_back({{Each.Cause}});
-    Kin.back().Paths.insert(Each.Path);
-    ++Kin.back().Count;
+      OfReason.push_back({{Each.Cause}});
+    OfReason.back().Paths.insert(Each.Path);
+    ++OfReason.back().Count;
   }
 
   std::vector<std::string> Lines;
-  for (auto &[Why, Kin] : Groups) {
+  for (auto &[Why, OfReason] : Groups) {
     if (isSwitch(Why))
-      mergeByFile(Kin);
-    stable_sort(Kin, [](const Group &A, const Group &B) {
+      mergeByFile(OfReason);
+    stable_sort(OfReason, [](const Group &A, const Group &B) {
       return A.Paths.size() > B.Paths.size();
     });
-    size_t Shown =
-        InFull || Kin.size() <= MostListed + 1 ? Kin.size() : MostListed;
-    for (const Group &Each : ArrayRef(Kin).take_front(Shown))
+    size_t Shown = InFull || OfReason.size() <= MostListed + 1 ? OfReason.size()
+                                                               : MostListed;
+    for (const Group &Each : ArrayRef(OfReason).take_front(Shown))
       Lines.push_back(describe(Why, Each, InFull));
-    if (Shown < Kin.size())
-      Lines.push_back(describeRest(Why, ArrayRef(Kin).drop_front(Shown)));
+    if (Shown < OfReason.size())
+      Lines.push_back(describeRest(Why, ArrayRef(OfReason).drop_front(Shown)));
   }
   return Lines;
 }

@@ -10,7 +10,7 @@ namespace {
 
 /// How a piece of present code matches former code, from the surest match to
 /// none.
-enum class Kinship : std::uint8_t {
+enum class MatchKind : std::uint8_t {
   InPlace,
   /// The code is the same, but is wrapped differently or lies among changed
   /// lines.
@@ -22,11 +22,11 @@ enum class Kinship : std::uint8_t {
 };
 
 /// The position of a piece of code among its occurrences in a hunk.
-struct Turn {
+struct Ordinal {
   size_t Earlier = 0;
   size_t Total = 0;
 
-  bool operator==(const Turn &) const = default;
+  bool operator==(const Ordinal &) const = default;
 };
 
 /// The code that a warning or a caller's note points to.
@@ -42,10 +42,10 @@ struct Site {
   StringRef Lead;
   /// A cache for `ordinalOf`, by the text that is counted. The hunk is no part
   /// of the key, since a site lies in only one.
-  mutable std::map<std::string, Turn> Turns;
+  mutable std::map<std::string, Ordinal> Ordinals;
 };
 
-struct Fault {
+struct LocatedFinding {
   const Diagnostic *Found = nullptr;
   Site At;
   std::vector<Site> Callers;
@@ -53,7 +53,7 @@ struct Fault {
 };
 
 struct Pairing {
-  Kinship How = Kinship::None;
+  MatchKind How = MatchKind::None;
   bool IsReworded = false;
   size_t Present = 0;
   size_t Former = 0;
@@ -93,17 +93,17 @@ static Site siteOf(const clang::tooling::DiagnosticMessage &Message,
   return At;
 }
 
-static std::vector<Fault> faultsOf(ArrayRef<Diagnostic> Diagnostics,
-                                   SourceFiles &Sources) {
-  std::vector<Fault> Faults;
+static std::vector<LocatedFinding>
+locateFindings(ArrayRef<Diagnostic> Diagnostics, SourceFiles &Sources) {
+  std::vector<LocatedFinding> Findings;
   for (const Diagnostic &Found : Diagnostics) {
-    Fault &Each = Faults.emplace_back(Fault{&Found});
+    LocatedFinding &Each = Findings.emplace_back(LocatedFinding{&Found});
     Each.At = siteOf(Found.Message, Sources);
     for (const auto *Caller : Found.callers())
       Each.Callers.push_back(siteOf(*Caller, Sources));
     Each.Words = wordsOf(Found.Message.Message);
   }
-  return Faults;
+  return Findings;
 }
 
 /// The name before the first parenthesis, if there is one.
@@ -117,7 +117,7 @@ static StringRef calleeOf(const Site &At) {
 
 /// Whether the hunk of the old call still has as many calls of that function.
 /// If so, the fault was repaired in place, and a similar one elsewhere is new.
-static bool stays(const Site &Old, Versions &Files) {
+static bool isStillCalledThere(const Site &Old, Versions &Files) {
   LineMap::Hunk Place = Files.linesOf(Old.File).hunkAt(Old.Line);
   StringRef Name = calleeOf(Old).empty() ? Old.Code : calleeOf(Old);
   auto Calls = [&](const SourceFile &File, LineMap::Lines Range) {
@@ -133,12 +133,13 @@ static bool stays(const Site &Old, Versions &Files) {
 static bool wasEdited(const Site &Old, Versions &Files) {
   const LineMap &Lines = Files.linesOf(Old.File);
   return !Lines.present(Old.Line) &&
-         Lines.hunkAt(Old.Line).Old.Begin + 1 >= Old.Line && stays(Old, Files);
+         Lines.hunkAt(Old.Line).Old.Begin + 1 >= Old.Line &&
+         isStillCalledThere(Old, Files);
 }
 
-static Turn turnOf(const Site &At, StringRef Like, const SourceFile &File,
-                   LineMap::Lines Hunk) {
-  auto [Known, IsNew] = At.Turns.try_emplace(Like.lower());
+static Ordinal ordinalOf(const Site &At, StringRef Like, const SourceFile &File,
+                         LineMap::Lines Hunk) {
+  auto [Known, IsNew] = At.Ordinals.try_emplace(Like.lower());
   if (!IsNew)
     return Known->second;
   auto CountUpTo = [&](size_t End, StringRef Rest) {
@@ -152,67 +153,69 @@ static Turn turnOf(const Site &At, StringRef Like, const SourceFile &File,
 
 /// Matches two sites in one hunk. The hunk may hold several such calls, of
 /// which one was repaired and another broken, so they are paired in order.
-static Kinship kinshipInHunk(const Site &New, const Site &Old,
+static MatchKind matchInHunk(const Site &New, const Site &Old,
                              Versions &Files) {
   LineMap::Hunk Place = Files.linesOf(Old.File).hunkAt(Old.Line);
-  auto Turns = [&](StringRef Like) {
-    return std::pair(turnOf(New, Like, Files.Present[New.File], Place.New),
-                     turnOf(Old, Like, Files.Former[Old.File], Place.Old));
+  auto Ordinals = [&](StringRef Like) {
+    return std::pair(ordinalOf(New, Like, Files.Present[New.File], Place.New),
+                     ordinalOf(Old, Like, Files.Former[Old.File], Place.Old));
   };
   if (New.Code == Old.Code) {
-    auto [Now, Then] = Turns(New.Code);
-    return Now == Then || Now.Total != Then.Total ? Kinship::Rewrapped
-                                                  : Kinship::None;
+    auto [Now, Then] = Ordinals(New.Code);
+    return Now == Then || Now.Total != Then.Total ? MatchKind::Rewrapped
+                                                  : MatchKind::None;
   }
   if (!calleeOf(New).equals_insensitive(calleeOf(Old)))
-    return Kinship::None;
+    return MatchKind::None;
   if (calleeOf(New).empty())
-    return Kinship::Edited;
-  auto [Now, Then] = Turns(calleeOf(New).str() + "(");
-  return Now == Then ? Kinship::Edited : Kinship::None;
+    return MatchKind::Edited;
+  auto [Now, Then] = Ordinals(calleeOf(New).str() + "(");
+  return Now == Then ? MatchKind::Edited : MatchKind::None;
 }
 
-static Kinship kinship(const Site &New, const Site &Old, Versions &Files) {
+static MatchKind matchOf(const Site &New, const Site &Old, Versions &Files) {
   bool IsSameCode = New.Code == Old.Code;
   bool IsSameFile = Files.presentName(Old.File) == New.File;
   if (IsSameFile) {
     const LineMap &Lines = Files.linesOf(Old.File);
     if (IsSameCode && (Lines.present(Old.Line) == New.Line ||
                        Lines.present(Old.LastLine) == New.LastLine))
-      return Kinship::InPlace;
+      return MatchKind::InPlace;
     if (Lines.hunkAt(Old.Line).New.contains(New.Line))
-      return kinshipInHunk(New, Old, Files);
+      return matchInHunk(New, Old, Files);
   }
   if (!IsSameCode || wasEdited(Old, Files))
-    return Kinship::None;
+    return MatchKind::None;
   // Within a file, the diff may have paired the line with an identical one.
   if (New.Neighbours == Old.Neighbours &&
       (IsSameFile || !Files.linesOf(Old.File).present(Old.Line)))
-    return Kinship::MovedWithNeighbours;
-  return stays(Old, Files) ? Kinship::None : Kinship::MovedAlone;
+    return MatchKind::MovedWithNeighbours;
+  return isStillCalledThere(Old, Files) ? MatchKind::None
+                                        : MatchKind::MovedAlone;
 }
 
 /// Returns the weakest match among the warning's site and its callers' sites. A
 /// fault with an additional caller is a new one.
-static Kinship kinship(const Fault &New, const Fault &Old, Versions &Files) {
+static MatchKind matchOf(const LocatedFinding &New, const LocatedFinding &Old,
+                         Versions &Files) {
   if (New.Callers.empty() != Old.Callers.empty())
-    return Kinship::None;
-  Kinship Worst = kinship(New.At, Old.At, Files);
+    return MatchKind::None;
+  MatchKind Worst = matchOf(New.At, Old.At, Files);
   std::vector<Site> Unused;
-  if (Worst != Kinship::None)
+  if (Worst != MatchKind::None)
     Unused = Old.Callers;
   for (const Site &Caller : New.Callers) {
-    auto Rank = [&](const Site &Each) { return kinship(Caller, Each, Files); };
+    auto Rank = [&](const Site &Each) { return matchOf(Caller, Each, Files); };
     auto Best = std::ranges::min_element(Unused, {}, Rank);
     if (Best == Unused.end())
-      return Kinship::None;
+      return MatchKind::None;
     Worst = std::max(Worst, Rank(*Best));
     Unused.erase(Best);
   }
   return Worst;
 }
 
-static bool mentions(const Fault &Each, StringRef Word) {
+static bool mentions(const LocatedFinding &Each, StringRef Word) {
   auto Has = [&](const Site &At) {
     return any_of(wordsOf(At.Code),
                   [&](StringRef Own) { return Own.equals_insensitive(Word); });
@@ -221,12 +224,13 @@ static bool mentions(const Fault &Each, StringRef Word) {
 }
 
 /// Whether the messages differ only in numbers and in the user's names.
-static bool saysTheSame(const Fault &New, const Fault &Old, Versions &Files) {
+static bool saysTheSame(const LocatedFinding &New, const LocatedFinding &Old,
+                        Versions &Files) {
   // Only its text ties a call to one in other surroundings, so the messages
   // must then be identical.
   if (New.Words != Old.Words &&
-      (kinship(New.At, Old.At, Files) == Kinship::MovedAlone ||
-       kinship(New, Old, Files) == Kinship::MovedAlone))
+      (matchOf(New.At, Old.At, Files) == MatchKind::MovedAlone ||
+       matchOf(New, Old, Files) == MatchKind::MovedAlone))
     return false;
   auto IsAlike = [&](StringRef Now, StringRef Then) {
     if (Now.rtrim('s') == Then.rtrim('s') ||
@@ -247,15 +251,15 @@ static bool saysTheSame(const Fault &New, const Fault &Old, Versions &Files) {
 std::vector<bool> haveCounterparts(ArrayRef<Diagnostic> Present,
                                    ArrayRef<Diagnostic> Former,
                                    Versions &Files) {
-  std::vector<Fault> News = faultsOf(Present, Files.Present);
-  std::vector<Fault> Olds = faultsOf(Former, Files.Former);
+  std::vector<LocatedFinding> News = locateFindings(Present, Files.Present);
+  std::vector<LocatedFinding> Olds = locateFindings(Former, Files.Former);
   std::vector<Pairing> Pairings;
   for (auto [NewIndex, New] : enumerate(News))
     for (auto [OldIndex, Old] : enumerate(Olds))
       if (New.Found->isFinding() && New.Words.size() == Old.Words.size() &&
           New.Found->DiagnosticName == Old.Found->DiagnosticName)
-        if (Kinship How = kinship(New, Old, Files);
-            How != Kinship::None && saysTheSame(New, Old, Files))
+        if (MatchKind How = matchOf(New, Old, Files);
+            How != MatchKind::None && saysTheSame(New, Old, Files))
           Pairings.push_back({How, New.Words != Old.Words, NewIndex, OldIndex});
 
   llvm::sort(Pairings);
@@ -263,7 +267,7 @@ std::vector<bool> haveCounterparts(ArrayRef<Diagnostic> Present,
   std::vector<size_t> CallersLeft;
   // The callers of one finding may since have gone to several units.
   CallersLeft.reserve(Olds.size());
-  for (const Fault &Old : Olds)
+  for (const LocatedFinding &Old : Olds)
     CallersLeft.push_back(std::max<size_t>(Old.Callers.size(), 1));
   for (const Pairing &Each : Pairings) {
     size_t Needed = std::max<size_t>(News[Each.Present].Callers.size(), 1);

@@ -33,7 +33,7 @@ static bool isSource(StringRef File) {
 /// language.
 static Unit withFile(Unit Source, StringRef File) {
   if (sys::path::extension(File) != sys::path::extension(Source.File) &&
-      !Source.Reader) {
+      !Source.Frontend) {
     if (auto Language = find(Source.Flags, "-x");
         Source.Flags.end() - Language > 1)
       Source.Flags.erase(Language, Language + 2);
@@ -89,16 +89,16 @@ namespace {
 class FormerLint {
 public:
   FormerLint(const FormerTree &Tree, ArrayRef<Unit> Units,
-             ArrayRef<LintResult> Outcomes, const CommandLine &Call,
+             ArrayRef<LintResult> Results, const CommandLine &Args,
              Console &Out)
-      : Tree(Tree), Units(Units), Outcomes(Outcomes), Call(Call), Out(Out),
+      : Tree(Tree), Units(Units), Results(Results), Args(Args), Out(Out),
         Files(Tree), Disk(Tree.Texts),
-        Config(expectedToOptional(Configuration::load(Call, Disk.open()))),
-        Present(combine(Outcomes).Diagnostics) {}
+        Config(expectedToOptional(Configuration::load(Args, Disk.open()))),
+        Present(combine(Results).Diagnostics) {}
 
   std::vector<Diagnostic> run() {
     std::vector<Unit> Own;
-    for (auto [Source, Linted] : zip_equal(Units, Outcomes))
+    for (auto [Source, Linted] : zip_equal(Units, Results))
       if (std::string File = Files.formerName(realPath(Source.File)).str();
           hasFindings(Linted) && existed(File))
         Own.push_back(File == realPath(Source.File) ? Source
@@ -117,7 +117,7 @@ public:
                  (Broken.size() > 1
                       ? " and " + countOf(Broken.size() - 1, "other file")
                       : "") +
-                 " could not be fully analysed at '" + *Call.Since +
+                 " could not be fully analysed at '" + *Args.Since +
                  "', so old findings there may be shown as new");
     return Old;
   }
@@ -144,7 +144,7 @@ private:
     });
     if (Sources.empty() && !IsOld.empty())
       return;
-    std::vector<LintResult> Linted = lintEach(Sources, Tree.Texts, Call, Out);
+    std::vector<LintResult> Linted = lintEach(Sources, Tree.Texts, Args, Out);
     retryWithUntracked(Sources, Linted);
     for (auto [Source, Each] : zip_equal(Sources, Linted)) {
       if (isBroken(Each))
@@ -170,7 +170,7 @@ private:
                           std::vector<LintResult> &Linted) {
     frontend::Overlay Texts = Tree.Texts;
     size_t Shown = 0;
-    for (const LintResult &Each : Outcomes)
+    for (const LintResult &Each : Results)
       for (const std::string &File : Each.Read)
         if (hasFindings(Each) && Tree.Untracked.contains(File) &&
             Files.formerName(File) == File)
@@ -185,7 +185,7 @@ private:
         Firsts.push_back(&Each);
       }
     for (auto [First, Second] :
-         zip_equal(Firsts, lintEach(Again, Texts, Call, Out))) {
+         zip_equal(Firsts, lintEach(Again, Texts, Args, Out))) {
       Former.push_back(std::move(*First));
       *First = std::move(Second);
     }
@@ -212,7 +212,7 @@ private:
   }
 
   const Unit *reporterOf(const Diagnostic &Found) const {
-    for (auto [Source, Linted] : zip_equal(Units, Outcomes))
+    for (auto [Source, Linted] : zip_equal(Units, Results))
       for (const Diagnostic &Each : Linted.Diagnostics)
         if (Each.isFinding() &&
             Each.Message.FilePath == Found.Message.FilePath &&
@@ -295,8 +295,8 @@ private:
 
   const FormerTree &Tree;
   ArrayRef<Unit> Units;
-  ArrayRef<LintResult> Outcomes;
-  const CommandLine &Call;
+  ArrayRef<LintResult> Results;
+  const CommandLine &Args;
   Console &Out;
 
   Versions Files;
@@ -323,20 +323,20 @@ private:
 
 Expected<std::vector<Diagnostic>> findOldFindings(const Revision &Then,
                                                   ArrayRef<Unit> Units,
-                                                  ArrayRef<LintResult> Outcomes,
-                                                  const CommandLine &Call,
+                                                  ArrayRef<LintResult> Results,
+                                                  const CommandLine &Args,
                                                   Console &Out) {
-  if (none_of(Outcomes, hasFindings))
+  if (none_of(Results, hasFindings))
     return std::vector<Diagnostic>();
   std::set<std::string> Read;
-  if (!Call.ConfigFile.empty())
-    Read.insert(realPath(Call.ConfigFile));
-  for (const LintResult &Each : Outcomes)
+  if (!Args.ConfigFile.empty())
+    Read.insert(realPath(Args.ConfigFile));
+  for (const LintResult &Each : Results)
     Read.insert(Each.Read.begin(), Each.Read.end());
   Expected<FormerTree> Tree = Then.tree(Read, Out);
   if (!Tree)
     return Tree.takeError();
-  return FormerLint(*Tree, Units, Outcomes, Call, Out).run();
+  return FormerLint(*Tree, Units, Results, Args, Out).run();
 }
 
 } // namespace mpitidy::tool

@@ -13,7 +13,7 @@ namespace mpitidy::tool {
 /// `Results` has one entry for each unit.
 llvm::Expected<std::vector<Diagnostic>>
 findOldFindings(const Revision &Then, llvm::ArrayRef<Unit> Units,
-                llvm::ArrayRef<LintResult> Outcomes, const CommandLine &Call,
+                llvm::ArrayRef<LintResult> Results, const CommandLine &Args,
                 Console &Out);
 
 } // namespace mpitidy::tool

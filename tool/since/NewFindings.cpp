@@ -8,21 +8,21 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-Expected<NewFindings> NewFindings::prepare(const CommandLine &Call,
-                                           const Project &Linted) {
+Expected<NewFindings> NewFindings::prepare(const CommandLine &Args,
+                                           const Project &Sources) {
   NewFindings Result;
-  Result.NewBaseline = Call.WriteBaseline;
-  if (Call.Baseline)
-    if (Error Failure = Baseline::load(*Call.Baseline).moveInto(Result.Known))
+  Result.NewBaseline = Args.WriteBaseline;
+  if (Args.Baseline)
+    if (Error Failure = Baseline::load(*Args.Baseline).moveInto(Result.Known))
       return Failure;
-  if (Call.Since)
-    if (Error Failure = Revision::find(*Call.Since, LintedTree(Linted.Files))
+  if (Args.Since)
+    if (Error Failure = Revision::find(*Args.Since, LintedTree(Sources.Files))
                             .moveInto(Result.Then))
-      return createStringError("cannot use --since='" + *Call.Since +
+      return createStringError("cannot use --since='" + *Args.Since +
                                "': " + toString(std::move(Failure)));
   // Otherwise nothing would count as changed, and every run would pass.
-  if (Call.Since && !Linted.Files.empty() &&
-      none_of(Linted.Files, [](StringRef File) {
+  if (Args.Since && !Sources.Files.empty() &&
+      none_of(Sources.Files, [](StringRef File) {
         return isWithin(realPath(File), projectFolder());
       }))
     return createStringError(
@@ -39,12 +39,12 @@ NewFindings::Identity NewFindings::identify(const Diagnostic &Found) {
   return {Found.DiagnosticName, Found.Message.Message, Places};
 }
 
-void NewFindings::compare(ArrayRef<Unit> Units, ArrayRef<LintResult> Outcomes,
-                          const CommandLine &Call, Console &Out) {
+void NewFindings::compare(ArrayRef<Unit> Units, ArrayRef<LintResult> Results,
+                          const CommandLine &Args, Console &Out) {
   if (!Then)
     return;
   Expected<std::vector<Diagnostic>> Old =
-      findOldFindings(*Then, Units, Outcomes, Call, Out);
+      findOldFindings(*Then, Units, Results, Args, Out);
   if (!Old) {
     Out.error("cannot tell what changed: " + toString(Old.takeError()));
     return;

@@ -22,13 +22,13 @@ class NewFindings {
 public:
   /// Loads the baseline and finds the revision. Call it before the analysis, so
   /// that a wrong name fails at once.
-  static llvm::Expected<NewFindings> prepare(const CommandLine &Call,
-                                             const Project &Linted);
+  static llvm::Expected<NewFindings> prepare(const CommandLine &Args,
+                                             const Project &Sources);
 
   /// Lints the revision of `--since`, and notes which findings it had too.
   /// `Results` has one entry for each unit.
-  void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<LintResult> Outcomes,
-               const CommandLine &Call, Console &Out);
+  void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<LintResult> Results,
+               const CommandLine &Args, Console &Out);
 
   /// Removes the old findings, and writes the baseline if one is wanted.
   /// Compile errors always stay, as does any finding that is not known to be

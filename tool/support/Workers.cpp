@@ -145,10 +145,10 @@ public:
       }
     int Signal = stop();
     if (Signal == SIGALRM)
-      All.OnMishap(Index, WorkerFailure::TimedOut);
+      All.OnFailure(Index, WorkerFailure::TimedOut);
     else
-      All.OnMishap(Index, Signal == SIGKILL ? WorkerFailure::Killed
-                                            : WorkerFailure::Crashed);
+      All.OnFailure(Index, Signal == SIGKILL ? WorkerFailure::Killed
+                                             : WorkerFailure::Crashed);
   }
 
   /// Tells the process to exit and waits for it. Returns the signal that ended

@@ -28,7 +28,7 @@ struct Tasks {
   /// These callbacks run in the parent process.
   llvm::function_ref<void(size_t)> OnStart;
   llvm::function_ref<void(size_t, llvm::StringRef)> OnResult;
-  llvm::function_ref<void(size_t, WorkerFailure)> OnMishap;
+  llvm::function_ref<void(size_t, WorkerFailure)> OnFailure;
 };
 
 /// Starts the tasks in the order of their numbers. No other thread may be

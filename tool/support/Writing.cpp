@@ -36,28 +36,28 @@ static std::error_code finish(raw_fd_ostream &Stream) {
   return Failure;
 }
 
-static std::string draftFor(StringRef File) {
+static std::string temporaryFor(StringRef File) {
   // There is a limit to the length of a name.
   return formatv("{0}/{1}.mpi-tidy-{2}", sys::path::parent_path(File),
                  sys::path::filename(File).take_front(128),
                  sys::Process::GetRandomNumber());
 }
 
-static std::error_code copyOwnerAndMode(StringRef File, int Draft) {
+static std::error_code copyOwnerAndMode(StringRef File, int Temporary) {
   sys::fs::file_status Status;
   if (sys::fs::status(File, Status))
     return {};
   // Only root may give a file away; for anyone else it becomes their own.
-  std::ignore =
-      sys::fs::changeFileOwnership(Draft, Status.getUser(), Status.getGroup());
-  return sys::fs::setPermissions(Draft, Status.permissions());
+  std::ignore = sys::fs::changeFileOwnership(Temporary, Status.getUser(),
+                                             Status.getGroup());
+  return sys::fs::setPermissions(Temporary, Status.permissions());
 }
 
-static std::error_code writeDraft(StringRef Draft, StringRef File,
-                                  StringRef Text) {
+static std::error_code writeTemporary(StringRef Temporary, StringRef File,
+                                      StringRef Text) {
   int Descriptor = -1;
-  if (std::error_code Failure =
-          sys::fs::openFileForWrite(Draft, Descriptor, sys::fs::CD_CreateNew))
+  if (std::error_code Failure = sys::fs::openFileForWrite(
+          Temporary, Descriptor, sys::fs::CD_CreateNew))
     return Failure;
   raw_fd_ostream Stream(Descriptor, /*shouldClose=*/true);
   if (std::error_code Failure = copyOwnerAndMode(File, Descriptor))
@@ -70,19 +70,19 @@ static std::error_code writeDraft(StringRef Draft, StringRef File,
 // file if it cannot rename.
 Error replaceFiles(const std::map<std::string, std::string> &Texts) {
   auto Deferred = deferInterrupts();
-  std::vector<std::string> Drafts;
+  std::vector<std::string> Temporaries;
   scope_exit RemoveLeftovers([&] {
-    for (const std::string &Draft : Drafts)
-      std::ignore = sys::fs::remove(Draft);
+    for (const std::string &Temporary : Temporaries)
+      std::ignore = sys::fs::remove(Temporary);
   });
   for (const auto &[File, Text] : Texts)
-    if (std::error_code Failure =
-            writeDraft(Drafts.emplace_back(draftFor(File)), File, Text))
+    if (std::error_code Failure = writeTemporary(
+            Temporaries.emplace_back(temporaryFor(File)), File, Text))
       return createFileError(shortPath(File), Failure);
-  for (auto [Draft, File] : zip_equal(Drafts, make_first_range(Texts)))
-    if (std::error_code Failure = sys::fs::rename(Draft, File))
+  for (auto [Temporary, File] : zip_equal(Temporaries, make_first_range(Texts)))
+    if (std::error_code Failure = sys::fs::rename(Temporary, File))
       return createFileError(shortPath(File), Failure);
-  Drafts.clear();
+  Temporaries.clear();
   return Error::success();
 }
 

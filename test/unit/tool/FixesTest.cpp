@@ -56,8 +56,8 @@ protected:
   }
 
   /// Returns the number of findings fixed.
-  size_t fix(const CommandLine &Call = {}) {
-    Fixes Chosen = chooseFixes(Linted, Call, Out);
+  size_t fix(const CommandLine &Args = {}) {
+    Fixes Chosen = chooseFixes(Linted, Args, Out);
     cantFail(applyFixes(Chosen));
     return Chosen.FindingsFixed;
   }

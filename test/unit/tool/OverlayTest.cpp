@@ -21,9 +21,9 @@ protected:
     llvm::SmallString<128> Made;
     ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("overlay", Made));
     Folder = realPath(Made);
-    Call.CacheFolder = path("cache");
-    Call.CompilerFlags.emplace();
-    Call.Python = "python3";
+    Args.CacheFolder = path("cache");
+    Args.CompilerFlags.emplace();
+    Args.Python = "python3";
   }
   void TearDown() override {
     std::ignore = llvm::sys::fs::remove_directories(Folder);
@@ -36,16 +36,16 @@ protected:
 
   /// False if this build cannot read the file's language.
   bool plan(StringRef Name) {
-    Call.Paths = {path(Name)};
-    Config.emplace(cantFail(Configuration::load(Call)));
+    Args.Paths = {path(Name)};
+    Config.emplace(cantFail(Configuration::load(Args)));
     Planned =
-        cantFail(makePlan(cantFail(loadProject(Call)), *Config, Call, Out));
+        cantFail(makePlan(cantFail(loadProject(Args)), *Config, Args, Out));
     return !Planned.Units.empty();
   }
 
   /// The names of the diagnostics.
   std::vector<std::string> lint(const Overlay &Texts) {
-    Last = lintEach(Planned.Units, Texts, Call, Out).at(0);
+    Last = lintEach(Planned.Units, Texts, Args, Out).at(0);
     EXPECT_THAT(Last.Failures, IsEmpty());
     std::vector<std::string> Names;
     Names.reserve(Last.Diagnostics.size());
@@ -55,7 +55,7 @@ protected:
   }
 
   std::string Folder;
-  CommandLine Call;
+  CommandLine Args;
   Console Out{/*Quiet=*/true};
   std::optional<Configuration> Config;
   Plan Planned;

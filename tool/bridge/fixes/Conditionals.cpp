@@ -91,7 +91,7 @@ Conditionals::Step Conditionals::read(ArrayRef<RawToken> Directive,
     if (Opens && isGuard(Own.Holds, Rest))
       Own.Holds.clear();
   }
-  return Opens ? Step::Opens : Step::Turns;
+  return Opens ? Step::Opens : Step::NextArm;
 }
 
 Conditions Conditionals::current() const {

@@ -9,7 +9,7 @@ namespace mpitidy::tool {
 
 class Conditionals {
 public:
-  enum class Step : std::uint8_t { None, Opens, Turns, Closes };
+  enum class Step : std::uint8_t { None, Opens, NextArm, Closes };
 
   /// Reads one directive and says how it changes the open conditionals.
   /// `Directive` has the tokens after the `#`, and `Rest` those after the

@@ -62,7 +62,7 @@ private:
     case Conditionals::Step::Opens:
       Saved.push_back(Now);
       break;
-    case Conditionals::Step::Turns:
+    case Conditionals::Step::NextArm:
       Now = Saved.back();
       break;
     case Conditionals::Step::Closes:

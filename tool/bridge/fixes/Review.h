@@ -36,7 +36,7 @@ private:
   }
   void object(checks::Applicability Left, Located At, llvm::StringRef Why);
 
-  [[nodiscard]] bool deletesRemark(const ir::Edit &Change) const;
+  [[nodiscard]] bool deletesComment(const ir::Edit &Change) const;
   void locate();
   void respell(ir::Edit &Change) const;
   [[nodiscard]] bool isSetByFlag(llvm::StringRef Word) const;

@@ -27,7 +27,7 @@ void Review::object(Applicability Left, Located At, StringRef Why) {
   Found.withhold({Left, formatv("{0}, {1}", Where, Why)});
 }
 
-bool Review::deletesRemark(const ir::Edit &Change) const {
+bool Review::deletesComment(const ir::Edit &Change) const {
   std::optional<frontend::Span> At = Unit.Locate(Change.Where);
   const Outline *File = At ? Text.fileOf(*At) : nullptr;
   return File && Change.How == ir::Edit::Place::Instead &&
@@ -252,7 +252,7 @@ void Review::reviewNewNames() {
 
 void Review::run() {
   if (any_of(Found.onlyRepair(),
-             [&](const ir::Edit &Change) { return deletesRemark(Change); })) {
+             [&](const ir::Edit &Change) { return deletesComment(Change); })) {
     Found.withhold({Applicability::None});
     return;
   }

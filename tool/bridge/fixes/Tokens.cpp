@@ -98,10 +98,10 @@ static std::vector<RawToken> tokenizeFortran(StringRef Bytes) {
           {Kind::End, "", static_cast<unsigned>(Offset + Line.size())});
       continue;
     }
-    bool IsRemark = HasCommentMark || Code.starts_with("!");
+    bool IsComment = HasCommentMark || Code.starts_with("!");
     bool IsSentinel =
-        IsRemark && Code.size() > 2 && Code[1] == '$' && !isAlpha(Code[2]);
-    if (Code.empty() || (IsRemark && !IsSentinel)) {
+        IsComment && Code.size() > 2 && Code[1] == '$' && !isAlpha(Code[2]);
+    if (Code.empty() || (IsComment && !IsSentinel)) {
       All.push_back({Kind::Comment, Line.rtrim(), Offset});
       continue;
     }

@@ -41,7 +41,7 @@ std::string applyEdits(StringRef File, StringRef Text, const EditSet &Edits) {
 }
 
 /// The first and the last offset that a place may have once the edits are made.
-static std::pair<unsigned, unsigned> shifted(const Complaint &Old,
+static std::pair<unsigned, unsigned> shifted(const DiagnosticKey &Old,
                                              const EditSet &Edits) {
   unsigned Growth = 0;
   for (const Replacement &Edit : Edits) {
@@ -55,11 +55,11 @@ static std::pair<unsigned, unsigned> shifted(const Complaint &Old,
   return {Old.Offset + Growth, Old.Offset + Growth};
 }
 
-Objection compare(ArrayRef<Complaint> Before, ArrayRef<Complaint> After,
+Objection compare(ArrayRef<DiagnosticKey> Before, ArrayRef<DiagnosticKey> After,
                   const EditSet &Edits) {
   Objection Worst;
-  for (const Complaint &New : After) {
-    if (any_of(Before, [&](const Complaint &Old) {
+  for (const DiagnosticKey &New : After) {
+    if (any_of(Before, [&](const DiagnosticKey &Old) {
           auto [First, Last] = shifted(Old, Edits);
           return Old.Check == New.Check && Old.File == New.File &&
                  First <= New.Offset && New.Offset <= Last;

@@ -23,7 +23,7 @@ std::string applyEdits(llvm::StringRef File, llvm::StringRef Text,
 
 /// Identifies a diagnostic by its check and place. `Check` is empty for a
 /// compile error.
-struct Complaint {
+struct DiagnosticKey {
   std::string Check;
   std::string File;
   unsigned Offset = 0;
@@ -31,8 +31,8 @@ struct Complaint {
 
 /// Returns an objection if `After` has a diagnostic that `Before` lacks,
 /// allowing for the offsets that the edits shift.
-checks::Objection compare(llvm::ArrayRef<Complaint> Before,
-                          llvm::ArrayRef<Complaint> After,
+checks::Objection compare(llvm::ArrayRef<DiagnosticKey> Before,
+                          llvm::ArrayRef<DiagnosticKey> After,
                           const EditSet &Edits);
 
 /// Returns the objection to each fix. The fixes are tried together, and by

@@ -1,7 +1,7 @@
 // Finds the MPI code that the preprocessor skips, and the macros that decide.
 
-#ifndef MPITIDY_TOOL_PROJECT_SKIPPEDMPI_H
-#define MPITIDY_TOOL_PROJECT_SKIPPEDMPI_H
+#ifndef MPITIDY_TOOL_PROJECT_CONDITIONALMPI_H
+#define MPITIDY_TOOL_PROJECT_CONDITIONALMPI_H
 
 #include "tool/commands/Unit.h"
 #include "tool/results/Omissions.h"
@@ -15,7 +15,7 @@ class Preprocessor;
 namespace mpitidy::tool {
 
 /// What the preprocessor makes of the MPI code in the user's files.
-struct SkippedMpi {
+struct ConditionalMpi {
   /// Each arm of `#if` that has MPI calls, marked as switched off or on.
   std::vector<Omission> Arms;
   /// These three flags describe the code that is not skipped.
@@ -32,17 +32,17 @@ struct SkippedMpi {
 
 /// Fills in `Found` while the preprocessor runs. It is complete when the main
 /// file ends.
-void watchSwitches(clang::Preprocessor &Macros, SkippedMpi &Found);
+void watchConditionalMpi(clang::Preprocessor &Macros, ConditionalMpi &Found);
 
 /// Whether a lowered unit is Fortran with an `#if` or a `!$` call, and so is
 /// worth a call of `findConditionalMpi`.
-bool mayHaveFortranSwitches(const Unit &Source,
-                            const frontend::LoweredFile &Lowered);
+bool mayHaveConditionalFortran(const Unit &Source,
+                               const frontend::LoweredFile &Lowered);
 
 /// Runs the preprocessor alone, on C, C++ or Fortran.
-SkippedMpi
-findSwitches(const Unit &Source,
-             const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
+ConditionalMpi findConditionalMpi(
+    const Unit &Source,
+    const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
 
 } // namespace mpitidy::tool
 

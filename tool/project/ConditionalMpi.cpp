@@ -1,4 +1,4 @@
-#include "tool/project/SkippedMpi.h"
+#include "tool/project/ConditionalMpi.h"
 
 #include "tool/commands/Invocation.h"
 #include "tool/languages/FileKinds.h"
@@ -23,9 +23,9 @@ using Reason = Omission::Reason;
 
 namespace {
 
-class SwitchWatcher : public PPCallbacks {
+class ConditionalWatcher : public PPCallbacks {
 public:
-  SwitchWatcher(Preprocessor &Macros, SkippedMpi &Found)
+  ConditionalWatcher(Preprocessor &Macros, ConditionalMpi &Found)
       : Macros(Macros), Sources(Macros.getSourceManager()), Solver(Macros),
         Found(Found) {}
 
@@ -43,14 +43,14 @@ private:
   };
 
   std::string pathOf(FileID File) const;
-  Needs needsOf(ArrayRef<Arm> Arms, const Arm &Wanted) const;
+  NeededFlags flagsNeededFor(ArrayRef<Arm> Arms, const Arm &Wanted) const;
   bool includesCall(const Arm &Skipped, SourceLocation At);
   void noteOff(FileID File, const Arm &Skipped, ArrayRef<std::string> Flags);
 
   Preprocessor &Macros;
   SourceManager &Sources;
   MacroSolver Solver;
-  SkippedMpi &Found;
+  ConditionalMpi &Found;
   llvm::MapVector<FileID, Visit> Visits;
   /// The arms that have been recorded. An include guard skips a header the
   /// second time, which says nothing new.
@@ -59,26 +59,28 @@ private:
 
 } // namespace
 
-std::string SwitchWatcher::pathOf(FileID File) const {
+std::string ConditionalWatcher::pathOf(FileID File) const {
   SmallString<256> Path(Sources.getFileEntryRefForID(File)->getName());
   Sources.getFileManager().makeAbsolutePath(Path);
   return realPath(Path);
 }
 
-void SwitchWatcher::LexedFileChanged(FileID Entered, LexedFileChangeReason Why,
-                                     SrcMgr::CharacteristicKind Kind, FileID,
-                                     SourceLocation) {
+void ConditionalWatcher::LexedFileChanged(FileID Entered,
+                                          LexedFileChangeReason Why,
+                                          SrcMgr::CharacteristicKind Kind,
+                                          FileID, SourceLocation) {
   OptionalFileEntryRef File = Sources.getFileEntryRefForID(Entered);
   if (Why != LexedFileChangeReason::EnterFile || !File ||
-      SrcMgr::isSystem(Kind) || isOfCxxBindings(File->getName()))
+      SrcMgr::isSystem(Kind) || isCxxBindingsHeader(File->getName()))
     return;
   ArrayRef<Arm> Arms = findArms(Sources.getBufferData(Entered));
   Visits[Entered] = {Arms, std::vector<bool>(Arms.size())};
 }
 
-Needs SwitchWatcher::needsOf(ArrayRef<Arm> Arms, const Arm &Wanted) const {
+NeededFlags ConditionalWatcher::flagsNeededFor(ArrayRef<Arm> Arms,
+                                               const Arm &Wanted) const {
   auto Solve = [&](MacroSolver::Unsolved Policy) {
-    Needs Flags = Solver.solve(Wanted.Condition, true, Policy);
+    NeededFlags Flags = Solver.solve(Wanted.Condition, true, Policy);
     for (unsigned Before = Wanted.Previous; Before && Flags;
          Before = Arms[Before].Previous)
       Flags = both(Solver.solve(Arms[Before].Condition, false, Policy), Flags);
@@ -86,12 +88,12 @@ Needs SwitchWatcher::needsOf(ArrayRef<Arm> Arms, const Arm &Wanted) const {
   };
   // If no test that the solver understands keeps the arm off, one that it does
   // not understand must.
-  Needs Flags = Solve(MacroSolver::Unsolved::Ignore);
+  NeededFlags Flags = Solve(MacroSolver::Unsolved::Ignore);
   return Flags && Flags->empty() ? Solve(MacroSolver::Unsolved::NameMacros)
                                  : Flags;
 }
 
-bool SwitchWatcher::includesCall(const Arm &Skipped, SourceLocation At) {
+bool ConditionalWatcher::includesCall(const Arm &Skipped, SourceLocation At) {
   return llvm::any_of(Skipped.Includes, [&](StringRef Name) {
     OptionalFileEntryRef File = Macros.LookupFile(
         At, Name, /*isAngled=*/false, nullptr, nullptr, nullptr, nullptr,
@@ -108,8 +110,8 @@ bool SwitchWatcher::includesCall(const Arm &Skipped, SourceLocation At) {
   });
 }
 
-void SwitchWatcher::noteOff(FileID File, const Arm &Skipped,
-                            ArrayRef<std::string> Flags) {
+void ConditionalWatcher::noteOff(FileID File, const Arm &Skipped,
+                                 ArrayRef<std::string> Flags) {
   bool IsDefinedInFile = llvm::any_of(Flags, [&](StringRef Flag) {
     // An `#undef` overrules a flag as a `#define` does.
     const MacroDirective *Last = Macros.getLocalMacroDirectiveHistory(
@@ -121,7 +123,7 @@ void SwitchWatcher::noteOff(FileID File, const Arm &Skipped,
        llvm::join(Flags, " "), pathOf(File), Skipped.Begin});
 }
 
-void SwitchWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
+void ConditionalWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
   auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
   unsigned End = Sources.getFileOffset(Range.getEnd());
   auto *Known = Visits.find(File);
@@ -130,20 +132,20 @@ void SwitchWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
   auto &[Arms, IsSkipped] = Known->second;
   // A nested arm gets the flags of the outermost skipped arm, unless no flags
   // could switch it on, as under `#if 0`.
-  llvm::SmallDenseMap<unsigned, Needs> Blamed;
+  llvm::SmallDenseMap<unsigned, NeededFlags> Blamed;
   for (const auto *Each = llvm::partition_point(
            Arms.drop_front(), [&](const Arm &A) { return A.Begin < Begin; });
        Each != Arms.end() && Each->End <= End; ++Each) {
     unsigned Index = Each - Arms.begin();
     IsSkipped[Index] = true;
-    Needs Flags = needsOf(Arms, *Each);
+    NeededFlags Flags = flagsNeededFor(Arms, *Each);
     if (Flags && Blamed.contains(Each->Parent))
       Flags = Blamed[Each->Parent];
     Blamed[Index] = Flags;
     bool HasCall = Each->HasCall || Each->HasCallInMacro || Each->HasOpenMpCall;
-    bool IsNews = (!HasCall && Each->Includes.empty()) ||
-                  Noted.emplace(pathOf(File), Each->Begin).second;
-    if (!Flags || Flags->empty() || !IsNews)
+    bool IsUnrecorded = (!HasCall && Each->Includes.empty()) ||
+                        Noted.emplace(pathOf(File), Each->Begin).second;
+    if (!Flags || Flags->empty() || !IsUnrecorded)
       continue;
     for (StringRef Macro : Each->Defines)
       Solver.addDerived(Macro, *Flags);
@@ -152,7 +154,7 @@ void SwitchWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
   }
 }
 
-void SwitchWatcher::EndOfMainFile() {
+void ConditionalWatcher::EndOfMainFile() {
   for (const auto &[File, Seen] : Visits)
     for (auto [Index, Each] : llvm::enumerate(Seen.Arms)) {
       if (Seen.IsSkipped[Index])
@@ -179,8 +181,8 @@ void SwitchWatcher::EndOfMainFile() {
     }
 }
 
-void watchSwitches(Preprocessor &Macros, SkippedMpi &Found) {
-  Macros.addPPCallbacks(std::make_unique<SwitchWatcher>(Macros, Found));
+void watchConditionalMpi(Preprocessor &Macros, ConditionalMpi &Found) {
+  Macros.addPPCallbacks(std::make_unique<ConditionalWatcher>(Macros, Found));
 }
 
 namespace {
@@ -200,14 +202,14 @@ private:
   unsigned &Count;
 };
 
-class SwitchAction : public PreprocessorFrontendAction {
+class ConditionalAction : public PreprocessorFrontendAction {
 public:
-  SkippedMpi Found;
+  ConditionalMpi Found;
 
 protected:
   void ExecuteAction() override {
     Preprocessor &Macros = getCompilerInstance().getPreprocessor();
-    watchSwitches(Macros, Found);
+    watchConditionalMpi(Macros, Found);
     Macros.addPPCallbacks(std::make_unique<MissingHeaders>(Found.Errors));
     Macros.IgnorePragmas();
     Macros.SetMacroExpansionOnlyInDirectives();
@@ -219,8 +221,8 @@ protected:
 
 } // namespace
 
-bool mayHaveFortranSwitches(const Unit &Source,
-                            const frontend::LoweredFile &Lowered) {
+bool mayHaveConditionalFortran(const Unit &Source,
+                               const frontend::LoweredFile &Lowered) {
   return isFortran(Source.File) &&
          llvm::any_of(Lowered.Read, [](const frontend::File &Each) {
            return !Each.IsSystem &&
@@ -229,9 +231,9 @@ bool mayHaveFortranSwitches(const Unit &Source,
          });
 }
 
-SkippedMpi
-findSwitches(const Unit &Source,
-             const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+ConditionalMpi
+findConditionalMpi(const Unit &Source,
+                   const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
   Unit AsC = Source;
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Shown = Files;
   if (isFortran(Source.File)) {
@@ -249,7 +251,7 @@ findSwitches(const Unit &Source,
   // not count as inputs of the unit.
   auto Invocation = llvm::expectedToOptional(
       makeInvocation(AsC, llvm::vfs::createPhysicalFileSystem()));
-  SwitchAction Action;
+  ConditionalAction Action;
   if (Invocation && !Files->setCurrentWorkingDirectory(Source.Folder))
     runSilently(Action, **Invocation, Shown);
   return std::move(Action.Found);
