@@ -60,7 +60,7 @@ public:
     (*this)(Text, File, Offset, Fix, Ranges);
   }
 
-  /// The others are settled within the unit.
+  /// The other premises are settled within the unit, so they are not stored.
   void transfer(checks::FixPremises &Premises) {
     (*this)(Premises.NamesElsewhere, Premises.SharedBy,
             Premises.ChangesMessages);
@@ -75,12 +75,12 @@ public:
 
   /// Names every member, so that a new one cannot be forgotten here.
   void transfer(LintResult &Result) {
-    auto &[Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Listing,
-           IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
-           Lowering, Checking] = Result;
-    (*this)(Diagnostics, Failures, Remarks, LeftOut, FileHashes, Read, Listing,
-            IsOfCopy, Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing,
-            Lowering, Checking);
+    auto &[Diagnostics, Failures, Remarks, Omissions, FileHashes, Read, Listing,
+           IsPreprocessed, Analysed, WithMpi, FromCache, Suppressed, Stats,
+           Parsing, Lowering, Checking] = Result;
+    (*this)(Diagnostics, Failures, Remarks, Omissions, FileHashes, Read,
+            Listing, IsPreprocessed, Analysed, WithMpi, FromCache, Suppressed,
+            Stats, Parsing, Lowering, Checking);
   }
 
   void transfer(Omission &Left) {

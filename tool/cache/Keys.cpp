@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-/// Clang's libraries are too large to hash at each start.
+/// Records a library's name, size and date. Clang's libraries are too large to
+/// hash at each start.
 static int stampLibrary(dl_phdr_info *Library, size_t, void *Stamps) {
   sys::fs::file_status Status;
   if (!sys::fs::status(Library->dlpi_name, Status))
@@ -32,11 +33,11 @@ Error CacheKeys::identifyBuild() {
   return Error::success();
 }
 
-/// Takes the flags as Clang's driver completes them, which adds `CPATH`, the
-/// standard library that is installed, and the processor for `-march=native`.
+/// Hashes the flags as Clang's driver completes them. The driver adds `CPATH`,
+/// the installed standard library, and the processor for `-march=native`.
 static std::optional<std::string> hashSetup(Unit Source) {
-  if (Source.Reader)
-    return digest({Source.Reader->identity(), digestAll(Source.Flags),
+  if (Source.Frontend)
+    return digest({Source.Frontend->identity(), digestAll(Source.Flags),
                    clang::tidy::configurationAsText(Source.Options->Tidy)});
   Source.File = "any";
   std::optional<std::unique_ptr<clang::CompilerInvocation>> Invocation =
@@ -44,7 +45,7 @@ static std::optional<std::string> hashSetup(Unit Source) {
           makeInvocation(Source, vfs::createPhysicalFileSystem()));
   if (!Invocation)
     return std::nullopt;
-  // The driver asks the terminal for this.
+  // The driver sets this from the terminal, which must not affect the key.
   (*Invocation)->getDiagnosticOpts().ShowColors = false;
   return digest({Source.Folder, digestAll(Source.Flags),
                  digestAll((*Invocation)->getCC1CommandLine()),
@@ -52,7 +53,7 @@ static std::optional<std::string> hashSetup(Unit Source) {
 }
 
 std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
-  Setup Own{Source.Folder, Source.Flags, Source.Options, Source.Reader};
+  Setup Own{Source.Folder, Source.Flags, Source.Options, Source.Frontend};
   auto Known = Setups.find(Own);
   if (Known == Setups.end())
     Known = Setups.emplace(std::move(Own), hashSetup(Source)).first;

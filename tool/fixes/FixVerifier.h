@@ -1,5 +1,5 @@
-// Holds each fix against the rest of the project, and lints the code again with
-// the fix in place.
+// Checks each fix against the rest of the project, and lints the code again
+// with the fix in place.
 
 #ifndef MPITIDY_TOOL_FIXES_FIXVERIFIER_H
 #define MPITIDY_TOOL_FIXES_FIXVERIFIER_H
@@ -16,21 +16,24 @@ class ProjectText;
 
 class FixVerifier {
 public:
-  /// `Outcomes` are those of the `Units`, before any finding is left out.
+  /// `Results` has one entry for each unit, from which no finding has been
+  /// removed yet.
   FixVerifier(const Project &Sources, llvm::ArrayRef<Unit> Units,
-              llvm::ArrayRef<LintResult> Outcomes, const CommandLine &Call,
+              llvm::ArrayRef<LintResult> Results, const CommandLine &Args,
               Console &Out);
 
   /// Moves to a note each fix that may do harm.
   void verify(LintResult &Linted);
 
 private:
-  struct Witness {
-    /// With every default check on, and no header hidden.
+  /// A unit that may be linted again to try a fix.
+  struct LintedUnit {
+    /// The unit, with every default check on and no header hidden.
     Unit Source;
     std::vector<std::string> Read;
-    std::vector<Complaint> Before;
-    /// `Before` has what the user's options hide too.
+    /// The unit's diagnostics without any fix.
+    std::vector<DiagnosticKey> Before;
+    /// Whether `Before` also has the findings that the user's options hide.
     bool IsUnfiltered = false;
 
     [[nodiscard]] bool reads(llvm::StringRef File) const;
@@ -42,9 +45,9 @@ private:
   checks::Objection lintWith(const EditSet &All, const EditSet &New);
 
   const Project &Sources;
-  const CommandLine &Call;
+  const CommandLine &Args;
   Console &Out;
-  std::vector<Witness> Witnesses;
+  std::vector<LintedUnit> LintedUnits;
   std::map<const FileOptions *, FileOptions> Unfiltered;
 };
 

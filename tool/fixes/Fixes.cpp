@@ -18,7 +18,7 @@ std::string FileFix::edited(size_t Begin, size_t End) const {
   for (const Replacement &Edit : Edits) {
     if (Edit.getOffset() < Begin || Edit.getOffset() > End)
       continue;
-    // An edit that begins at the end of the stretch belongs to the next.
+    // An edit that begins at `End` belongs to the next range.
     if (Edit.getOffset() == End && End != Text.size())
       break;
     Result += Text.slice(Begin, Edit.getOffset());
@@ -95,16 +95,16 @@ private:
 
 } // namespace
 
-Fixes chooseFixes(const LintResult &Linted, const CommandLine &Call,
+Fixes chooseFixes(const LintResult &Linted, const CommandLine &Args,
                   Console &Out) {
-  FixChooser Chooser(Linted, !Call.Diff, Out);
+  FixChooser Chooser(Linted, !Args.Diff, Out);
   size_t Withheld = 0;
   size_t Conflicting = 0;
   for (const Diagnostic &Found : Linted.Diagnostics) {
-    if (!Found.isFixable(Call.FixNotes))
+    if (!Found.isFixable(Args.FixNotes))
       continue;
     EditSet Fix = Found.onlyRepair();
-    if (Found.InBrokenUnit && !Call.FixErrors)
+    if (Found.InBrokenUnit && !Args.FixErrors)
       ++Withheld;
     else if (Chooser.canEditAll(Fix) && !Chooser.add(Fix))
       ++Conflicting;

@@ -11,9 +11,9 @@ using namespace clang;
 
 namespace mpitidy::tool {
 
-static Needs nothingMore() { return std::vector<std::string>(); }
+static NeededFlags nothingMore() { return std::vector<std::string>(); }
 
-Needs both(Needs First, const Needs &Second) {
+NeededFlags both(NeededFlags First, const NeededFlags &Second) {
   if (!First || !Second)
     return std::nullopt;
   for (const std::string &Flag : *Second)
@@ -33,7 +33,7 @@ bool isNamedAfterMpi(StringRef Macro) {
          !Macro.contains_insensitive("compil");
 }
 
-static Needs either(const Needs &First, const Needs &Second) {
+static NeededFlags either(const NeededFlags &First, const NeededFlags &Second) {
   if (!First || !Second)
     return First ? First : Second;
   auto Cost = [](const std::vector<std::string> &Flags) {
@@ -48,8 +48,8 @@ static bool startsWithAny(StringRef Name, ArrayRef<StringRef> Prefixes) {
                       [&](StringRef Each) { return Name.starts_with(Each); });
 }
 
-/// Whether an MPI library defines it, or would if it were another or newer.
-static bool isOfLibrary(StringRef Macro) {
+/// Whether the macro is one that some MPI library or version defines.
+static bool isLibraryMacro(StringRef Macro) {
   return startsWithAny(Macro,
                        {"MPI_VERSION", "MPI_SUBVERSION", "MPICH", "OMPI_",
                         "OPEN_MPI", "MVAPICH", "I_MPI_", "MSMPI_", "LAM_MPI",
@@ -57,9 +57,9 @@ static bool isOfLibrary(StringRef Macro) {
          mpi::findConstant(Macro) || mpi::findProcedure(Macro);
 }
 
-/// Whether it tells the compiler or the system, and so is not the user's to
-/// set.
-static bool isOfPlatform(StringRef Macro) {
+/// Whether the macro identifies the compiler or the system, and so is not the
+/// user's to set.
+static bool isPlatformMacro(StringRef Macro) {
   if (Macro.starts_with("__") && Macro.ends_with("__"))
     return !isNamedAfterMpi(Macro) && !Macro.contains_insensitive("paral");
   return startsWithAny(Macro, {"__cplusplus", "__cpp_", "__has_", "_WIN",
@@ -72,9 +72,10 @@ bool MacroSolver::isDefined(StringRef Macro) const {
   return Macros.isMacroDefined(Macro);
 }
 
-/// The include of mpi.h may itself be switched off.
+/// Whether the macro is MPI's and mpi.h has not been read. The include of mpi.h
+/// may itself be switched off.
 bool MacroSolver::isNotYetKnown(StringRef Macro) const {
-  return isOfLibrary(Macro) && !isDefined("MPI_VERSION");
+  return isLibraryMacro(Macro) && !isDefined("MPI_VERSION");
 }
 
 void MacroSolver::addDerived(StringRef Macro,
@@ -84,8 +85,8 @@ void MacroSolver::addDerived(StringRef Macro,
     Derived.try_emplace(Macro, Flags);
 }
 
-bool MacroSolver::isOfUser(StringRef Macro) const {
-  if (isOfLibrary(Macro) || isOfPlatform(Macro))
+bool MacroSolver::isUserMacro(StringRef Macro) const {
+  if (isLibraryMacro(Macro) || isPlatformMacro(Macro))
     return false;
   const MacroInfo *Now = Macros.getMacroInfo(Macros.getIdentifierInfo(Macro));
   return !Now ||
@@ -93,12 +94,12 @@ bool MacroSolver::isOfUser(StringRef Macro) const {
           !Macros.getSourceManager().isInSystemHeader(Now->getDefinitionLoc()));
 }
 
-Needs MacroSolver::set(StringRef Macro, std::string Flag) const {
+NeededFlags MacroSolver::set(StringRef Macro, std::string Flag) const {
   // No flag chooses the version of OpenMP.
   if (bool IsOff = Flag[1] == 'U' || StringRef(Flag).ends_with("=0");
       Macro == "_OPENMP" && IsOff == isDefined(Macro))
     return std::vector<std::string>{IsOff ? "-fno-openmp" : "-fopenmp"};
-  if (!isValidAsciiIdentifier(Macro) || !isOfUser(Macro))
+  if (!isValidAsciiIdentifier(Macro) || !isUserMacro(Macro))
     return std::nullopt;
   if (auto Known = Derived.find(Macro);
       Known != Derived.end() && Flag[1] == 'D' && !Flag.ends_with("=0"))
@@ -106,16 +107,17 @@ Needs MacroSolver::set(StringRef Macro, std::string Flag) const {
   return std::vector{std::move(Flag)};
 }
 
-Needs MacroSolver::solveDefined(StringRef Macro, bool Wanted) const {
+NeededFlags MacroSolver::solveDefined(StringRef Macro, bool Wanted) const {
   if (isDefined(Macro) == Wanted || isNotYetKnown(Macro))
     return nothingMore();
   if (!Wanted)
     return set(Macro, ("-U" + Macro).str());
-  // The word must stay what it is in `use MPI` and in `MPI::Init`.
+  // `MPI` must expand to itself, for the sake of `use MPI` and `MPI::Init`.
   return set(Macro, Macro == "MPI" ? "-DMPI=MPI" : ("-D" + Macro).str());
 }
 
-/// The last macro in a chain of other names for it.
+/// Follows macros that expand to a single identifier, and returns the last
+/// name.
 std::string MacroSolver::resolve(StringRef Word) const {
   constexpr int MostNames = 8;
   for (int Step = 0; Step < MostNames; ++Step) {
@@ -160,8 +162,8 @@ static std::optional<bool> compare(std::int64_t Left, StringRef Operator,
       .Default(std::nullopt);
 }
 
-Needs MacroSolver::solveComparison(StringRef Left, StringRef Operator,
-                                   StringRef Right, bool Wanted) const {
+NeededFlags MacroSolver::solveComparison(StringRef Left, StringRef Operator,
+                                         StringRef Right, bool Wanted) const {
   std::optional<std::int64_t> A = valueOf(Left);
   std::optional<std::int64_t> B = valueOf(Right);
   if (!A || !B || compare(*A, Operator, *B) != !Wanted)
@@ -190,7 +192,7 @@ bool MacroSolver::expandsToUsersOnly(StringRef Macro) const {
   llvm::SmallSetVector<const IdentifierInfo *, 8> Names;
   Names.insert(Macros.getIdentifierInfo(Macro));
   for (size_t Done = 0; Done < Names.size(); ++Done) {
-    if (!isOfUser(Names[Done]->getName()))
+    if (!isUserMacro(Names[Done]->getName()))
       return false;
     if (const MacroInfo *Body = Macros.getMacroInfo(Names[Done]))
       for (const Token &Part : Body->tokens())
@@ -201,7 +203,7 @@ bool MacroSolver::expandsToUsersOnly(StringRef Macro) const {
   return true;
 }
 
-/// "HAVE_" for `#define HAVE(x) HAVE_##x`.
+/// The prefix that a macro pastes: "HAVE_" for `#define HAVE(x) HAVE_##x`.
 static StringRef pastedPrefix(const MacroInfo &Macro) {
   for (auto [Left, Next] : llvm::zip(
            Macro.tokens(), Macro.tokens().drop_front(!Macro.tokens_empty())))
@@ -211,8 +213,8 @@ static StringRef pastedPrefix(const MacroInfo &Macro) {
   return "";
 }
 
-Needs MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
-  Needs Flags = nothingMore();
+NeededFlags MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
+  NeededFlags Flags = nothingMore();
   StringRef Prefix;
   for (StringRef Word : Words) {
     if (!isValidAsciiIdentifier(Word) ||
@@ -232,7 +234,8 @@ Needs MacroSolver::nameMacros(ArrayRef<StringRef> Words) const {
   return Flags;
 }
 
-/// The place of the first such word outside parentheses, or the size.
+/// The index of the first `Wanted` outside parentheses, or the number of words
+/// if there is none.
 static size_t findOutermost(ArrayRef<std::string> Words, StringRef Wanted) {
   int Depth = 0;
   for (auto [At, Word] : llvm::enumerate(Words)) {
@@ -243,15 +246,15 @@ static size_t findOutermost(ArrayRef<std::string> Words, StringRef Wanted) {
   return Words.size();
 }
 
-Needs MacroSolver::solve(ArrayRef<std::string> Condition, bool Wanted,
-                         Unsolved Policy) const {
+NeededFlags MacroSolver::solve(ArrayRef<std::string> Condition, bool Wanted,
+                               Unsolved Policy) const {
   constexpr size_t MostWords = 500;
   if (Condition.empty() || Condition.size() > MostWords)
     return nothingMore();
   for (StringRef Operator : {"||", "&&"})
     if (size_t At = findOutermost(Condition, Operator); At < Condition.size()) {
-      Needs Left = solve(Condition.take_front(At), Wanted, Policy);
-      Needs Right = solve(Condition.drop_front(At + 1), Wanted, Policy);
+      NeededFlags Left = solve(Condition.take_front(At), Wanted, Policy);
+      NeededFlags Right = solve(Condition.drop_front(At + 1), Wanted, Policy);
       return (Operator == "&&") == Wanted ? both(Left, Right)
                                           : either(Left, Right);
     }

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace mpitidy::tool {
 namespace {
 
-/// A position is a span's number, from 1.
+/// A source map whose positions are indices into a list of spans, from 1.
 class SpanList : public frontend::SourceMap {
 public:
   explicit SpanList(PreprocessedCopy &Copy) : Copy(Copy) {}
@@ -77,9 +77,9 @@ void relocate(LintResult &Result, const Unit &Source, PreprocessedCopy &Copy) {
   Diagnostics.moveInto(Result, &Diagnostics.add(Findings, Originals));
   Result.SuppressedByNolint += Suppressed;
   Result.FileHashes.clear();
-  Result.IsOfCopy = true;
+  Result.IsPreprocessed = true;
   if (Copy.hasLostNames())
-    Result.LeftOut.push_back(
+    Result.Omissions.push_back(
         {Omission::Reason::NoOriginal, "", realPath(Source.File)});
 }
 

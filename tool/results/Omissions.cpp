@@ -22,7 +22,7 @@ namespace {
 
 /// The omissions that one line is about.
 struct Group {
-  /// Several only if they switch off code in the same one file.
+  /// A group has several causes only if they all switch off code in one file.
   std::vector<std::string> Causes;
   std::set<std::string> Paths;
   size_t Count = 0;
@@ -30,7 +30,7 @@ struct Group {
 
 } // namespace
 
-/// "a, b, c and 2 more".
+/// Joins items as in "a, b, c and 2 more".
 static std::string list(ArrayRef<std::string> Items, bool InFull) {
   if (InFull || Items.size() <= MostListed + 1)
     return join(Items, ", ");
@@ -38,7 +38,7 @@ static std::string list(ArrayRef<std::string> Items, bool InFull) {
                  Items.size() - MostListed);
 }
 
-/// "A and B" for "-DA=2 -UB".
+/// Names the macros that flags set: "A and B" for "-DA=2 -UB".
 static std::string macrosOf(ArrayRef<std::string> Causes, bool InFull) {
   std::vector<std::string> Names;
   for (StringRef Flags : Causes)
@@ -48,7 +48,8 @@ static std::string macrosOf(ArrayRef<std::string> Causes, bool InFull) {
   return Names.size() == 2 ? join(Names, " and ") : list(Names, InFull);
 }
 
-/// Two causes may want two values of one macro.
+/// Spells the options for each cause separately, since two causes may need
+/// different values of one macro.
 static std::string optionsFor(ArrayRef<std::string> Causes, bool InFull) {
   std::vector<std::string> Options;
   for (StringRef Flags : Causes)
@@ -147,17 +148,18 @@ static std::string describeRest(Reason Why, ArrayRef<Group> Rest) {
                  list(Causes, /*InFull=*/false));
 }
 
-/// Gives one line to the causes that concern the same one file.
-static void mergeByFile(std::vector<Group> &Kin) {
+/// Merges the groups that concern only one file, so that the file gets one
+/// line.
+static void mergeByFile(std::vector<Group> &OfReason) {
   std::map<std::string, size_t> Places;
-  for (Group &Each : std::exchange(Kin, {})) {
-    size_t Place = Kin.size();
+  for (Group &Each : std::exchange(OfReason, {})) {
+    size_t Place = OfReason.size();
     if (Each.Paths.size() == 1)
       Place = Places.try_emplace(*Each.Paths.begin(), Place).first->second;
-    if (Place == Kin.size())
-      Kin.push_back(std::move(Each));
+    if (Place == OfReason.size())
+      OfReason.push_back(std::move(Each));
     else
-      append_range(Kin[Place].Causes, Each.Causes);
+      append_range(OfReason[Place].Causes, Each.Causes);
   }
 }
 
@@ -179,28 +181,28 @@ std::vector<std::string> describeOmissions(std::vector<Omission> All,
       continue;
     bool SharesLine = Each.Why == Reason::HeaderFilter ||
                       (Each.Why == Reason::Unrelated && !InFull);
-    std::vector<Group> &Kin = Groups[Each.Why];
-    if (Kin.empty() ||
-        (!SharesLine && Kin.back().Causes.front() != Each.Cause) ||
+    std::vector<Group> &OfReason = Groups[Each.Why];
+    if (OfReason.empty() ||
+        (!SharesLine && OfReason.back().Causes.front() != Each.Cause) ||
         (InFull && Each.Why == Reason::Unrelated))
-      Kin.push_back({{Each.Cause}});
-    Kin.back().Paths.insert(Each.Path);
-    ++Kin.back().Count;
+      OfReason.push_back({{Each.Cause}});
+    OfReason.back().Paths.insert(Each.Path);
+    ++OfReason.back().Count;
   }
 
   std::vector<std::string> Lines;
-  for (auto &[Why, Kin] : Groups) {
+  for (auto &[Why, OfReason] : Groups) {
     if (isSwitch(Why))
-      mergeByFile(Kin);
-    stable_sort(Kin, [](const Group &A, const Group &B) {
+      mergeByFile(OfReason);
+    stable_sort(OfReason, [](const Group &A, const Group &B) {
       return A.Paths.size() > B.Paths.size();
     });
-    size_t Shown =
-        InFull || Kin.size() <= MostListed + 1 ? Kin.size() : MostListed;
-    for (const Group &Each : ArrayRef(Kin).take_front(Shown))
+    size_t Shown = InFull || OfReason.size() <= MostListed + 1 ? OfReason.size()
+                                                               : MostListed;
+    for (const Group &Each : ArrayRef(OfReason).take_front(Shown))
       Lines.push_back(describe(Why, Each, InFull));
-    if (Shown < Kin.size())
-      Lines.push_back(describeRest(Why, ArrayRef(Kin).drop_front(Shown)));
+    if (Shown < OfReason.size())
+      Lines.push_back(describeRest(Why, ArrayRef(OfReason).drop_front(Shown)));
   }
   return Lines;
 }

@@ -29,10 +29,11 @@ static bool isSource(StringRef File) {
                       kindOfFile(File));
 }
 
-/// The unit with another file, which takes its language from its own name.
+/// Returns a copy of the unit for another file, whose own extension decides the
+/// language.
 static Unit withFile(Unit Source, StringRef File) {
   if (sys::path::extension(File) != sys::path::extension(Source.File) &&
-      !Source.Reader) {
+      !Source.Frontend) {
     if (auto Language = find(Source.Flags, "-x");
         Source.Flags.end() - Language > 1)
       Source.Flags.erase(Language, Language + 2);
@@ -47,7 +48,7 @@ static Unit withFile(Unit Source, StringRef File) {
   return Source;
 }
 
-/// The words that `ExtraArgs` or its like add to a unit's flags.
+/// The flags that `ExtraArgs` or `ExtraArgsBefore` add to a unit.
 static std::vector<std::string>
 flagsFrom(const std::optional<std::vector<std::string>> &Extra,
           const Unit &Source) {
@@ -88,16 +89,16 @@ namespace {
 class FormerLint {
 public:
   FormerLint(const FormerTree &Tree, ArrayRef<Unit> Units,
-             ArrayRef<LintResult> Outcomes, const CommandLine &Call,
+             ArrayRef<LintResult> Results, const CommandLine &Args,
              Console &Out)
-      : Tree(Tree), Units(Units), Outcomes(Outcomes), Call(Call), Out(Out),
+      : Tree(Tree), Units(Units), Results(Results), Args(Args), Out(Out),
         Files(Tree), Disk(Tree.Texts),
-        Config(expectedToOptional(Configuration::load(Call, Disk.open()))),
-        Present(combine(Outcomes).Diagnostics) {}
+        Config(expectedToOptional(Configuration::load(Args, Disk.open()))),
+        Present(combine(Results).Diagnostics) {}
 
   std::vector<Diagnostic> run() {
     std::vector<Unit> Own;
-    for (auto [Source, Linted] : zip_equal(Units, Outcomes))
+    for (auto [Source, Linted] : zip_equal(Units, Results))
       if (std::string File = Files.formerName(realPath(Source.File)).str();
           hasFindings(Linted) && existed(File))
         Own.push_back(File == realPath(Source.File) ? Source
@@ -116,7 +117,7 @@ public:
                  (Broken.size() > 1
                       ? " and " + countOf(Broken.size() - 1, "other file")
                       : "") +
-                 " could not be fully analysed at '" + *Call.Since +
+                 " could not be fully analysed at '" + *Args.Since +
                  "', so old findings there may be shown as new");
     return Old;
   }
@@ -143,13 +144,13 @@ private:
     });
     if (Sources.empty() && !IsOld.empty())
       return;
-    std::vector<LintResult> Linted = lintEach(Sources, Tree.Texts, Call, Out);
+    std::vector<LintResult> Linted = lintEach(Sources, Tree.Texts, Args, Out);
     retryWithUntracked(Sources, Linted);
     for (auto [Source, Each] : zip_equal(Sources, Linted)) {
       if (isBroken(Each))
         Broken.insert(realPath(Source.File));
-      // A copy that the revision lacks was made from today's originals, so it
-      // says nothing about theirs.
+      // A preprocessed copy that the revision lacks was made from today's
+      // originals, so it says nothing about the revision's.
       if (std::string File = realPath(Source.File);
           Source.IsPreprocessed && !Tree.Files.contains(File))
         erase_if(Each.Diagnostics, [&](const Diagnostic &Found) {
@@ -162,13 +163,14 @@ private:
     IsOld = haveCounterparts(Present, combine(Former).Diagnostics, Files);
   }
 
-  /// A unit may need a header or a module that the build writes. The lack of a
-  /// module is no error.
+  /// Lints failed units again with the untracked files visible, since a unit
+  /// may need a header or a module that the build generates. Fortran units are
+  /// always retried, because a missing module is no error.
   void retryWithUntracked(ArrayRef<Unit> Sources,
                           std::vector<LintResult> &Linted) {
     frontend::Overlay Texts = Tree.Texts;
     size_t Shown = 0;
-    for (const LintResult &Each : Outcomes)
+    for (const LintResult &Each : Results)
       for (const std::string &File : Each.Read)
         if (hasFindings(Each) && Tree.Untracked.contains(File) &&
             Files.formerName(File) == File)
@@ -183,14 +185,14 @@ private:
         Firsts.push_back(&Each);
       }
     for (auto [First, Second] :
-         zip_equal(Firsts, lintEach(Again, Texts, Call, Out))) {
+         zip_equal(Firsts, lintEach(Again, Texts, Args, Out))) {
       Former.push_back(std::move(*First));
       *First = std::move(Second);
     }
   }
 
-  /// The sources that the code of the remaining findings may have come from.
-  /// They may be deleted, clean by now, or in another shard.
+  /// Returns units for the sources that the code of the unmatched findings may
+  /// have moved from. Those may be deleted, clean by now, or in another shard.
   std::vector<Unit> findOrigins() {
     std::map<std::string, Unit> Origins;
     for (auto [Found, IsKnown] : zip_equal(Present, IsOld)) {
@@ -210,7 +212,7 @@ private:
   }
 
   const Unit *reporterOf(const Diagnostic &Found) const {
-    for (auto [Source, Linted] : zip_equal(Units, Outcomes))
+    for (auto [Source, Linted] : zip_equal(Units, Results))
       for (const Diagnostic &Each : Linted.Diagnostics)
         if (Each.isFinding() &&
             Each.Message.FilePath == Found.Message.FilePath &&
@@ -219,7 +221,8 @@ private:
     return nullptr;
   }
 
-  /// The message's own file, and the changed ones that had its code.
+  /// The revision's files that may have held the message's code: the message's
+  /// own file, and the changed files that contained that code.
   std::vector<std::string>
   holdersOf(const clang::tooling::DiagnosticMessage &Message) {
     std::vector<std::string> Holders;
@@ -237,8 +240,9 @@ private:
     return Holders;
   }
 
-  /// The file itself, or the nearest source that included it. Empty if there is
-  /// none, or if it has been linted.
+  /// Returns `Holder` if it is a source, or else the nearest source that
+  /// included it. The result is empty if there is none, or if `Holder` has been
+  /// linted.
   const std::string &sourceFor(const std::string &Holder) {
     auto [Known, IsNew] = SourcesFor.try_emplace(Holder);
     if (!IsNew || Done.contains(Holder))
@@ -269,8 +273,9 @@ private:
     return Known->second.contains(Name);
   }
 
-  /// With its own flags if it is in this run, or else with those of a unit in
-  /// its language, by preference the reporter.
+  /// Makes a unit for a file of the revision. It has the file's own flags if
+  /// the file is in this run, and otherwise those of a unit in the same
+  /// language, preferably `Reporter`.
   std::optional<Unit> unitFor(StringRef File, const Unit &Reporter) {
     if (UnitsByFile.empty())
       for (const Unit &Each : Units)
@@ -290,20 +295,22 @@ private:
 
   const FormerTree &Tree;
   ArrayRef<Unit> Units;
-  ArrayRef<LintResult> Outcomes;
-  const CommandLine &Call;
+  ArrayRef<LintResult> Results;
+  const CommandLine &Args;
   Console &Out;
 
   Versions Files;
   OverlaidFiles Disk;
-  /// Today's options serve where the revision's cannot be read.
+  /// The revision's configuration. Today's options are used where it cannot be
+  /// read.
   std::optional<Configuration> Config;
   std::vector<Diagnostic> Present;
   std::vector<bool> IsOld;
 
   std::vector<LintResult> Former;
-  /// The revision's files that have been read, and its units with errors.
+  /// The revision's files that have been linted or included.
   std::set<std::string> Done;
+  /// The revision's sources that had errors.
   std::set<std::string> Broken;
 
   std::map<std::string, std::string> FormerCode;
@@ -316,20 +323,20 @@ private:
 
 Expected<std::vector<Diagnostic>> findOldFindings(const Revision &Then,
                                                   ArrayRef<Unit> Units,
-                                                  ArrayRef<LintResult> Outcomes,
-                                                  const CommandLine &Call,
+                                                  ArrayRef<LintResult> Results,
+                                                  const CommandLine &Args,
                                                   Console &Out) {
-  if (none_of(Outcomes, hasFindings))
+  if (none_of(Results, hasFindings))
     return std::vector<Diagnostic>();
   std::set<std::string> Read;
-  if (!Call.ConfigFile.empty())
-    Read.insert(realPath(Call.ConfigFile));
-  for (const LintResult &Each : Outcomes)
+  if (!Args.ConfigFile.empty())
+    Read.insert(realPath(Args.ConfigFile));
+  for (const LintResult &Each : Results)
     Read.insert(Each.Read.begin(), Each.Read.end());
   Expected<FormerTree> Tree = Then.tree(Read, Out);
   if (!Tree)
     return Tree.takeError();
-  return FormerLint(*Tree, Units, Outcomes, Call, Out).run();
+  return FormerLint(*Tree, Units, Results, Args, Out).run();
 }
 
 } // namespace mpitidy::tool

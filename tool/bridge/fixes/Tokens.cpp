@@ -70,8 +70,8 @@ static void tokenizeLine(StringRef Line, StringRef Bytes, StringRef Comment,
   }
 }
 
-/// Free form may begin a statement in the first column, and has no `c`
-/// comments.
+/// Whether the lines look like fixed form: none has a statement in the label
+/// columns or ends in a free-form `&`.
 static bool looksFixed(ArrayRef<StringRef> Lines) {
   Regex Statement("^ {0,4}[a-bd-zA-BD-Z]|^[^cC*!][^!]{0,70}& *(!.*)?\r?$");
   return none_of(Lines, [&](StringRef Line) {
@@ -98,10 +98,10 @@ static std::vector<RawToken> tokenizeFortran(StringRef Bytes) {
           {Kind::End, "", static_cast<unsigned>(Offset + Line.size())});
       continue;
     }
-    bool IsRemark = HasCommentMark || Code.starts_with("!");
+    bool IsComment = HasCommentMark || Code.starts_with("!");
     bool IsSentinel =
-        IsRemark && Code.size() > 2 && Code[1] == '$' && !isAlpha(Code[2]);
-    if (Code.empty() || (IsRemark && !IsSentinel)) {
+        IsComment && Code.size() > 2 && Code[1] == '$' && !isAlpha(Code[2]);
+    if (Code.empty() || (IsComment && !IsSentinel)) {
       All.push_back({Kind::Comment, Line.rtrim(), Offset});
       continue;
     }
