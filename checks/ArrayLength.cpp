@@ -16,7 +16,7 @@ static Integer lengthOf(const MpiCall &Call, const Argument &Array) {
 }
 
 /// "'count' is 8", "the communicator has 4 processes".
-static std::string demand(const MpiCall &Call, const Argument &Array) {
+static std::string describeNeed(const MpiCall &Call, const Argument &Array) {
   const mpi::Length &Needs = Array.Formal->Needs;
   Integer Needed = Call.entriesNeeded(Array);
   if (Needed.str().empty())
@@ -29,7 +29,8 @@ static std::string demand(const MpiCall &Call, const Argument &Array) {
   return "MPI uses " + Needed.str();
 }
 
-/// The length that all arrays under one count have, if they are set throughout.
+/// The length of the arrays that share one count, if all have the same and all
+/// their entries are set.
 static std::optional<std::int64_t> commonLength(const MpiCall &Call,
                                                 unsigned Count) {
   constexpr std::int64_t Longest = 256;
@@ -69,7 +70,7 @@ static bool checkLength(const MpiCall &Call, const Argument &Array,
     Has = quantity(Present, "byte");
   Fault &Found = Report.warn(
       Call, Array,
-      formatv("{0} but {1} has {2}{3}", demand(Call, Array),
+      formatv("{0} but {1} has {2}{3}", describeNeed(Call, Array),
               In.describe(describe(Array)), Has.empty() ? "fewer entries" : Has,
               In.Offset == 0 || In.Phase ? "" : " left"));
   Found.figures(Needed * Size, Present);
@@ -83,7 +84,8 @@ static bool checkLength(const MpiCall &Call, const Argument &Array,
     const Argument &Count = Call.arguments()[Needs.Index];
     noteOrigin(Found, Count, "the count");
     std::optional<std::int64_t> Common = commonLength(Call, Needs.Index);
-    // A count that is worked out says how much room the arrays lack.
+    // If the count is computed, the arrays are more likely too short than it is
+    // too large.
     const ir::Node *Origin = Count.Holds.Origin;
     bool IsSpelled =
         Origin && (Origin->is(ir::NodeKind::Integer) ||
@@ -150,7 +152,7 @@ static void checkInitialized(const MpiCall &Call, const Argument &Array,
     Region In = Call.region(Array);
     noteSize(Report.warn(Call, Array,
                          formatv("{0} but entry {1} of {2} is never set",
-                                 demand(Call, Array),
+                                 describeNeed(Call, Array),
                                  static_cast<std::int64_t>(Index) +
                                      firstSubscript(Report.Language, In.Name),
                                  In.describe(describe(Array)))),
@@ -159,7 +161,7 @@ static void checkInitialized(const MpiCall &Call, const Argument &Array,
   }
 }
 
-/// `&requests[n]`, with one entry too few.
+/// Finds a pointer just past its array, such as `&requests[n]`.
 static void checkReference(const MpiCall &Call, const Argument &Given,
                            Reporter &Report) {
   Region In = Call.region(Given);
@@ -214,7 +216,7 @@ void checkArrayLength(const MpiCall &Call, Reporter &Report) {
         Call.range(Used).Low > 0)
       noteOrigin(
           Report.warn(Call, *Each,
-                      formatv("{0} but {1} is {2}", demand(Call, *Each),
+                      formatv("{0} but {1} is {2}", describeNeed(Call, *Each),
                               Call.region(*Each).describe(describe(*Each)),
                               Each->Holds.isNull() ? "null" : "never set")),
           *Each, "the null pointer");

@@ -58,7 +58,8 @@ static bool isInPlace(const MpiCall &Call, const Footprint &Dropped,
   });
 }
 
-/// Only the root is known to come here in a symbolic run that knows its rank.
+/// Whether only the root makes this call. A symbolic run knows that it is the
+/// root only after a test of the rank.
 static bool isRootsOwnCall(const MpiCall &Call) {
   return Call.isRoot() == true && Call.plan().Processes == 0;
 }

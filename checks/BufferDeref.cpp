@@ -127,7 +127,7 @@ static void checkFootprint(const MpiCall &Call, const Footprint &Touched,
     reportHolder(Call, *Touched.Buffer, In, Bytes, Fits, Report);
     return;
   }
-  // Running from a scalar member on into a pointer is a matter of size.
+  // An overrun from a scalar member into a pointer is left to mpi-buffer-size.
   if (!Found || Found->Is != TypeConflict::Kind::Indirect ||
       !Element.is(TypeKind::Record))
     return;

@@ -43,7 +43,7 @@ void checkBufferInFlight(const ResourceFault &Misuse, Reporter &Report) {
   std::string Name = Misuse.InFlight->Name.empty()
                          ? "the buffer"
                          : "'" + Misuse.InFlight->Name + "'";
-  // The end of a scope is no place that a reader would look at.
+  // A warning at the end of a scope would be hard to connect with its cause.
   bool IsAtUse = Misuse.Is != Act::Expired && Misuse.At->Where;
   const ir::Node &Start =
       Misuse.Was.is(Stage::Active) ? *Misuse.Was.By : Misuse.Of.site();

@@ -95,7 +95,7 @@ static ir::Edits countElements(const MpiCall &Call, const Footprint &Touched,
   return replace(*Touched.Count, Bytes + " / " + Language.sizeOf(Name));
 }
 
-/// The other side of a gather or a scatter says how much one rank has.
+/// Takes the count for one rank from the other side of a gather or a scatter.
 static ir::Edits countPerRank(const MpiCall &Call, const Footprint &Touched,
                               const ir::Syntax &Language) {
   if (Touched.Rule->Form != Shape::PerPeer || Call.footprints().size() != 2)
@@ -114,7 +114,7 @@ static ir::Edits countPerRank(const MpiCall &Call, const Footprint &Touched,
   return replace(*Touched.Count, repeatableText(Language, *Own.Count));
 }
 
-/// An allocation that would have room if it counted with the element's size.
+/// Repairs an allocation that would suffice if it used the element's size.
 static ir::Edits allocateElements(const MpiCall &Call, const Region &In,
                                   const Integer &Needed,
                                   const ir::Syntax &Language) {
@@ -269,7 +269,7 @@ static void checkString(const MpiCall &Call, const Argument &Text,
               {{Array->LengthWhere, Limit.Name.str()}}, FixEffect::OnlyAdds);
 }
 
-/// For a string whose room another argument gives.
+/// Checks a string whose capacity is another argument.
 static void checkStatedRoom(const MpiCall &Call, const Argument &Text,
                             Reporter &Report) {
   const Argument &Length = Call.arguments()[Text.Formal->Needs.Index];

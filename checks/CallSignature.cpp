@@ -28,7 +28,7 @@ static std::string explain(const BindingError &Found) {
                    "variable with no value",
                    Found.Argument);
   }
-  llvm_unreachable("every kind of misfit is handled");
+  llvm_unreachable("every kind of binding error is handled");
 }
 
 void checkCallSignature(const ir::Module &Unit, Reporter &Report) {

@@ -10,6 +10,7 @@ namespace mpitidy::checks {
 
 using namespace engine;
 using llvm::formatv;
+
 static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
   auto [Own, Other] = *Exchanged.Mismatch;
   bool DifferInRoot = Own->Called->BaseName == Other->Called->BaseName &&
@@ -35,8 +36,8 @@ static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
                     Other->Rank, Other->Called->Name, Theirs)
                 .str(),
       Report);
-  Found.Stalls = true;
-  Found.ClaimsAnyCount = Own->SuitsAnyCount;
+  Found.Shows = Symptom::NoPartner;
+  Found.computedFromSize(Own->SuitsAnyCount);
   if (Other->Where != Own->Where)
     noteCall(Found, Other->Where, formatv("rank {0} is here", Other->Rank));
   Found.Picture = draw({Own, Other}, Found, Report.Language);
@@ -52,9 +53,10 @@ static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
                      describeWorld(Exchanged), Own.Rank, Own.Called->Name,
                      Absent.Rank),
              Report);
-  Found.Stalls = true;
-  Found.IsUncertain = Exchanged.DeadlockIsUncertain;
-  Found.ClaimsAnyCount = Own.SuitsAnyCount;
+  Found.Shows = Symptom::NoPartner;
+  if (Exchanged.DeadlockIsUncertain)
+    Found.RestsOn = Basis::IncompleteTraffic;
+  Found.computedFromSize(Own.SuitsAnyCount);
   noteCall(Found, Absent.Where,
            formatv("rank {0} {1} here instead", Absent.Rank,
                    Absent.For ? "waits" : "ends"));
@@ -84,7 +86,7 @@ static Fault *compareReductions(const Traffic &Exchanged, const Operation &Own,
     return nullptr;
   auto [Mine, Theirs] = describe(*Differs, Own.Data, First.Data);
   Fault *Found = Warn("reduces", Mine, Theirs);
-  weighAmounts(*Found, Own.Data, First.Data);
+  relateToSize(*Found, Own.Data, First.Data);
   return Found;
 }
 
@@ -107,15 +109,15 @@ static Fault *compareBlocks(const Traffic &Exchanged, const Operation &Receiver,
                                    : formatv("rank {0}", Sender.Rank).str(),
               Receiver.Called->Name, Given),
       Report);
-  weighAmounts(Found, Sent, Expected);
+  relateToSize(Found, Sent, Expected);
   return &Found;
 }
 
-static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Held,
+static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Match,
                          Reporter &Report) {
-  bool Reduces = Held.Parts.front()->Called->find(mpi::Role::Op).has_value();
-  for (const Operation *Own : Held.Parts) {
-    for (const Operation *Other : Held.Parts) {
+  bool Reduces = Match.Parts.front()->Called->find(mpi::Role::Op).has_value();
+  for (const Operation *Own : Match.Parts) {
+    for (const Operation *Other : Match.Parts) {
       if (Reduces && Own == Other)
         break;
       Fault *Found = Reduces
@@ -126,17 +128,17 @@ static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Held,
       if (Other->Where != Own->Where)
         noteCall(*Found, Other->Where,
                  formatv("rank {0} is here", Other->Rank));
-      Found->Picture = draw(
-          std::vector<const Operation *>(Held.Parts.begin(), Held.Parts.end()),
-          *Found, Report.Language);
+      Found->Picture = draw(std::vector<const Operation *>(Match.Parts.begin(),
+                                                           Match.Parts.end()),
+                            *Found, Report.Language);
       return;
     }
   }
 }
 
 void checkCollectives(const Traffic &Exchanged, Reporter &Report) {
-  for (const CollectiveMatch *Held : Exchanged.Held)
-    compareParts(Exchanged, *Held, Report);
+  for (const CollectiveMatch *Match : Exchanged.Held)
+    compareParts(Exchanged, *Match, Report);
   if (Exchanged.Mismatch)
     reportMismatch(Exchanged, Report);
   else if (Exchanged.Stuck && Exchanged.Stuck->IsSkippedCollective)
@@ -156,8 +158,9 @@ void checkDivergentCollective(const DivergentCollective &Divergent,
                                      Named, Divergent.Called->Name));
   for (const ir::Node *Caller : llvm::drop_begin(Divergent.Where))
     Found.note(Caller->Where, "reached from here");
-  Found.note(Divergent.Test->Where, "the ranks part here").Cause =
-      Divergent.Test;
+  Found.note(Divergent.Test->Where, "the ranks part here");
+  Found.RestsOn = Basis::RankTest;
+  Found.Cause = Divergent.Test;
 }
 
 } // namespace mpitidy::checks

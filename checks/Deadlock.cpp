@@ -35,7 +35,7 @@ static std::string describeCycle(const Deadlock &Stuck,
                  Text, First.Rank);
 }
 
-static std::string describeVainWait(const Deadlock &Stuck) {
+static std::string describeUnmatchedWait(const Deadlock &Stuck) {
   const BlockedRank &First = Stuck.Chain.front();
   const Operation &Awaited = *First.For;
   if (Awaited.is(Kind::Send))
@@ -78,15 +78,16 @@ void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
       First.Where, *First.For,
       formatv("{0}, {1}; this {2}", describeWorld(Exchanged),
               Stuck.isCycle() ? describeCycle(Stuck, Report.Language)
-                              : describeVainWait(Stuck),
+                              : describeUnmatchedWait(Stuck),
               Stuck.NeedsNoBuffering ? "hangs unless MPI buffers the data"
                                      : "always hangs"),
       Report);
-  Found.Stalls = true;
-  Found.IsUncertain = Exchanged.DeadlockIsUncertain;
+  Found.Shows = Symptom::NoPartner;
+  if (Exchanged.DeadlockIsUncertain)
+    Found.RestsOn = Basis::IncompleteTraffic;
   for (const BlockedRank &Each :
        llvm::ArrayRef(Stuck.Chain).take_front(MostRanksNamed)) {
-    Found.ClaimsAnyCount |= Each.For && Each.For->SuitsAnyCount;
+    Found.computedFromSize(Each.For && Each.For->SuitsAnyCount);
     if (!Each.For)
       noteCall(Found, Each.Where, formatv("rank {0} ends here", Each.Rank));
     else if (Each.For->Where != First.Where)

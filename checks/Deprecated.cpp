@@ -6,13 +6,14 @@ namespace mpitidy::checks {
 
 using llvm::formatv;
 
-/// Libraries in common use still lack what replaces later retirements.
-constexpr llvm::StringRef FirstVersionLetPass = "4.0";
+/// Common libraries lack the replacements for what is deprecated from this
+/// version on.
+constexpr llvm::StringRef FirstIgnoredVersion = "4.0";
 
 static void report(llvm::StringRef Name, const mpi::Retirement &Retired,
                    ir::Range Where, ir::Range NameWhere, Reporter &Report) {
   if (!Retired || (Retired.RemovedIn.empty() &&
-                   Retired.DeprecatedIn >= FirstVersionLetPass))
+                   Retired.DeprecatedIn >= FirstIgnoredVersion))
     return;
   std::string Message =
       Retired.RemovedIn.empty()

@@ -93,9 +93,9 @@ static Fault *findFault(const MpiCall &Call, const Footprint &Touched,
       Fault *Found = Warn(formatv(
           "the blocks of {0}s {1} and {2} overlap in {3}", peerWord(Touched),
           Earlier.Peer, Later.Peer, In.describe("the buffer")));
-      Found->ClaimsAnyCount =
+      Found->computedFromSize(
           Table.isComputed() &&
-          Call.region(*Touched.Displacements).Available.has(FromSize);
+          Call.region(*Touched.Displacements).Available.has(FromSize));
       return Found;
     }
   }
@@ -131,7 +131,7 @@ void checkDisplacements(const MpiCall &Call, Reporter &Report) {
   }
 }
 
-void checkRunningSums(const ir::Function &Owner, Reporter &Report) {
+static void checkSumsIn(const ir::Function &Owner, Reporter &Report) {
   for (const analysis::BrokenSum &Each : analysis::findBrokenSums(Owner)) {
     bool LosesTotal = Each.Is == analysis::BrokenSum::Kind::LosesTotal;
     Fault &Found =
@@ -145,9 +145,15 @@ void checkRunningSums(const ir::Function &Owner, Reporter &Report) {
                   LosesTotal ? "this leaves out the displacement before it"
                              : "this adds a block's own count, not that of the "
                                "block before it");
-    Found.Culprit = Each.Call;
-    Found.SuitsTwo = Each.SuitsTwo;
+    Found.BlamedCall = Each.Call;
+    if (Each.SuitsTwo)
+      Found.Size = SizeRelation::WrongBeyondTwo;
   }
+}
+
+void checkRunningSums(const ir::Module &Unit, Reporter &Report) {
+  for (const ir::Function *Each : functionsAsWritten(Unit))
+    checkSumsIn(*Each, Report);
 }
 
 } // namespace mpitidy::checks

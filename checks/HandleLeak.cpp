@@ -113,7 +113,7 @@ void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
     Found.note(Lost.site().Where, "it is made here");
   const ir::Node &Address =
       Lost.site().operand(*Lost.MadeBy->find(mpi::Role::Result));
-  Found.FixSuitsAll = Found.FixOnlyAdds = true;
+  Found.Repair.Suits = FixScope::AnyState;
   Found.fix("free it after its last use",
             freeAfterLastUse(Lost, Address, Report.Language),
             FixEffect::KeepsMessages, &Address);

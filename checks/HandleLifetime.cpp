@@ -24,8 +24,8 @@ static bool wasNulledByFree(const Value &Handle) {
          By->Does == Effect::FreeHandle;
 }
 
-static void examine(const MpiCall &Call, const Argument &Given,
-                    const Value &Handle, Reporter &Report) {
+static void checkHandle(const MpiCall &Call, const Argument &Given,
+                        const Value &Handle, Reporter &Report) {
   bool Frees = Call.Called.Does == Effect::FreeHandle;
   llvm::StringRef Noun = mpi::describe(Given.Formal->Handle);
   std::string Ended =
@@ -61,7 +61,7 @@ static void examine(const MpiCall &Call, const Argument &Given,
   } else if (Frees && Call.Context.Reached == Certainty::Sure && Named &&
              Named->Means != mpi::Meaning::Null &&
              Named->Handle == Given.Formal->Handle &&
-             // Calls give these out, and what calls give out is to be freed.
+             // MPI returns these as results, which the program must free.
              Named->Handle != HandleKind::Group &&
              Named->Handle != HandleKind::Errhandler) {
     Fault &Found = Report.warn(
@@ -72,7 +72,7 @@ static void examine(const MpiCall &Call, const Argument &Given,
   }
 }
 
-/// Libraries pass over the datatype of a block that is empty.
+/// Libraries ignore the datatype of a block that is empty.
 static std::vector<Operand> handlesInUse(const MpiCall &Call,
                                          const Argument &Given) {
   if (Given.Matters != Significance::Sure ||
@@ -97,7 +97,7 @@ void checkFreedHandles(const MpiCall &Call, Reporter &Report) {
     if (Given.Formal->Handle != HandleKind::None &&
         Given.Formal->Handle != HandleKind::Request)
       for (const Operand &Each : handlesInUse(Call, Given))
-        examine(Call, Given, Each.Holds, Report);
+        checkHandle(Call, Given, Each.Holds, Report);
 }
 
 void checkCommitted(const MpiCall &Call, Reporter &Report) {
@@ -117,7 +117,7 @@ void checkCommitted(const MpiCall &Call, Reporter &Report) {
           Call, Given, describe(Type) + " is used before it is committed", Now,
           "it is made here");
       Found.Cause = &Type.site();
-      Found.FixSuitsAll = Found.FixOnlyAdds = true;
+      Found.Repair.Suits = FixScope::AnyState;
       Found.fix("commit it",
                 Report.Language.callAfter(
                     Type.site(), "MPI_Type_commit",

@@ -22,8 +22,8 @@ void checkInitFinalize(const MpiCall &Call, Reporter &Report) {
   auto Warn = [&](llvm::StringRef When, llvm::StringRef Note) {
     Fault &Found = Report.warn(Call.Site.Where,
                                formatv("{0} is called {1}", Called.Name, When));
-    Found.IsFirm = Call.followsFrom(Library);
-    Found.BlamesWholeCall = true;
+    if (Call.followsFrom(Library))
+      Found.RestsOn = Basis::EarlierCall;
     if (Library.By)
       Found.note(Library.By->Where, Note.str());
   };

@@ -14,11 +14,11 @@ using mpi::Role;
 
 namespace {
 
-/// Looks at one argument, or at one entry of it.
-class Examination {
+/// Checks one argument, or one entry of it.
+class ValueCheck {
 public:
-  Examination(const MpiCall &Reached, const Argument &Given,
-              const Operand &Value, std::string Subject, Reporter &Report)
+  ValueCheck(const MpiCall &Reached, const Argument &Given,
+             const Operand &Value, std::string Subject, Reporter &Report)
       : Reached(Reached), Given(Given), Value(Value),
         Subject(std::move(Subject)), Report(Report),
         Number(Value.Holds.number()), Range(Reached.range(Number)) {}
@@ -26,7 +26,7 @@ public:
   void run() {
     const mpi::Parameter &Formal = *Given.Formal;
     if (Formal.Handle != HandleKind::None) {
-      examineHandle();
+      checkHandle();
       return;
     }
     if (Formal.Is == Role::Other || Formal.Is == Role::Key ||
@@ -72,11 +72,11 @@ public:
     case Role::Destination:
     case Role::Source:
     case Role::Rank:
-      examineRank();
+      checkRank();
       return;
     case Role::SendTag:
     case Role::ReceiveTag:
-      examineTag();
+      checkTag();
       return;
     case Role::Color:
       if (!Value.Holds.means(Meaning::Undefined))
@@ -128,11 +128,11 @@ private:
                   swap(Report.Language, Given, Other));
   }
 
-  void examineHandle() {
+  void checkHandle() {
     HandleKind Wanted = Given.Formal->Handle;
     HandleKind Kind = Reached.kindOf(Value.Holds);
     const mpi::Constant *Named = Value.Holds.Named;
-    // No library gives a handle so small a value, but for a null file.
+    // No library has a handle with so small a value, except the null file.
     constexpr std::int64_t SmallestHandle = 256;
     bool IsNumber = Range.isSingle() && Range.Low < SmallestHandle &&
                     Range.Low > -SmallestHandle && Kind == HandleKind::None &&
@@ -160,7 +160,7 @@ private:
                                                                           : "";
   }
 
-  void examineRank() {
+  void checkRank() {
     Role Is = Given.Formal->Is;
     bool TakesWildcard = Is == Role::Source && Reached.Called.TakesWildcards;
     if (const mpi::Constant *Named = Value.Holds.Named;
@@ -187,13 +187,13 @@ private:
                : formatv("is {0} but the communicator has {1}", Number.str(),
                          Size)
                      .str())
-          .IsAboutRanks = true;
+          .Size = SizeRelation::NeedsMoreRanks;
     } else if (!Given.spellsSpecialRank()) {
       requireAtLeast(0);
     }
   }
 
-  void examineTag() {
+  void checkTag() {
     bool Receives =
         Given.Formal->Is == Role::ReceiveTag && Reached.Called.TakesWildcards;
     if (Receives &&
@@ -216,7 +216,7 @@ private:
 
 } // namespace
 
-/// Libraries pass over the datatype of a block that is empty.
+/// Libraries ignore the datatype of a block that is empty.
 static bool describesNothing(const MpiCall &Call, const Argument &Given,
                              std::int64_t Index) {
   const Argument *Counts = Call.argument(Role::BlockLengths);
@@ -234,12 +234,12 @@ static bool describesNothing(const MpiCall &Call, const Argument &Given,
          Call.range(Call.entry(*Counts, Index).Holds.number()).Low <= 0;
 }
 
-static void examine(const MpiCall &Call, const Argument &Given,
-                    Reporter &Report) {
+static void checkArgument(const MpiCall &Call, const Argument &Given,
+                          Reporter &Report) {
   const mpi::Parameter &Formal = *Given.Formal;
   if (Formal.Passed == mpi::Passing::Value) {
     if (!describesNothing(Call, Given, 0))
-      Examination(Call, Given, Given, describe(Given), Report).run();
+      ValueCheck(Call, Given, Given, describe(Given), Report).run();
   } else if (Formal.Passed == mpi::Passing::Reference && Given.Holds.isNull()) {
     // The arguments of the program and a status may be left out.
     if (Formal.Entries != mpi::Entry::Status &&
@@ -251,22 +251,21 @@ static void examine(const MpiCall &Call, const Argument &Given,
   } else if (Formal.Use != mpi::Access::Out &&
              (Formal.Is != Role::Other || Formal.Handle != HandleKind::None) &&
              Formal.Is != Role::Buffer) {
-    // Entries of another width read as nonsense, which is another check's to
-    // say.
+    // Entries of another width are left to mpi-type-mismatch.
     Region In = Call.region(Given);
     if (!In.Element || !Given.entryType() ||
         In.Element->Size != Given.entryType()->Size)
       return;
     for (auto [Index, Entry] : llvm::enumerate(Call.entries(Given)))
       if (!describesNothing(Call, Given, static_cast<std::int64_t>(Index)))
-        Examination(Call, Given, Entry,
-                    Formal.Passed == mpi::Passing::Array
-                        ? formatv("entry {0} of {1}",
-                                  Index + firstSubscript(Report.Language),
-                                  describe(Given))
-                              .str()
-                        : describe(Given),
-                    Report)
+        ValueCheck(Call, Given, Entry,
+                   Formal.Passed == mpi::Passing::Array
+                       ? formatv("entry {0} of {1}",
+                                 Index + firstSubscript(Report.Language),
+                                 describe(Given))
+                             .str()
+                       : describe(Given),
+                   Report)
             .run();
   }
 }
@@ -319,7 +318,7 @@ static void checkGrid(const MpiCall &Call, const Argument &Grid,
                                     quantity(Cells, "process", "processes"),
                                     Processes.str())
                                 .str());
-  Found.IsAboutRanks = true;
+  Found.Size = SizeRelation::NeedsMoreRanks;
 }
 
 /// What the procedure needs its communicator to be, if it is known not to be
@@ -377,7 +376,7 @@ void checkInvalidArgument(const MpiCall &Call, Reporter &Report) {
     for (const Argument &Each : Call.arguments())
       if (Each.Matters == Significance::Sure &&
           (Each.Formal->Handle != HandleKind::None) == Handles)
-        examine(Call, Each, Report);
+        checkArgument(Call, Each, Report);
   if (Report.Faults.empty())
     checkCommunicator(Call, Report);
   if (const Argument *Parts = Call.argument(Role::SubSizes))

@@ -26,15 +26,16 @@ static void reportMismatch(const Traffic &Exchanged, const Operation &Receive,
               Wanted, Send.Rank, Given),
       Report);
   noteCall(Found, Send.Where, "it is sent here");
-  weighAmounts(Found, Send.Data, Receive.Data);
-  Found.IsUncertain = Exchanged.MessagesAreUncertain;
+  relateToSize(Found, Send.Data, Receive.Data);
+  if (Exchanged.MessagesAreUncertain)
+    Found.RestsOn = Basis::IncompleteTraffic;
   Found.Picture = draw({&Send, &Receive}, Found, Report.Language);
 }
 
 void checkMessages(const Traffic &Exchanged, Reporter &Report) {
-  // A call that is wrong disagrees with each of its partners.
-  std::set<ir::Position> Told;
-  // Messages in the wrong order all disagree with their receives.
+  // A wrong call disagrees with each of its partners, and is one fault.
+  std::set<ir::Position> Mismatched;
+  // So are messages in the wrong order between two ranks with one tag.
   std::set<std::tuple<int, int, std::int64_t>> Channels;
   for (const Operation *Receive : Exchanged.Received) {
     const Operation &Send = *Receive->Partner;
@@ -43,10 +44,10 @@ void checkMessages(const Traffic &Exchanged, Reporter &Report) {
     if (!Differs || Differs->Is == SignatureMismatch::Kind::LessSent)
       continue;
     if (Channels.emplace(Send.Rank, Receive->Rank, *Send.Tag).second &&
-        !Told.contains(Send.site().Where.Begin) &&
-        !Told.contains(Receive->site().Where.Begin))
+        !Mismatched.contains(Send.site().Where.Begin) &&
+        !Mismatched.contains(Receive->site().Where.Begin))
       reportMismatch(Exchanged, *Receive, *Differs, Report);
-    Told.insert({Send.site().Where.Begin, Receive->site().Where.Begin});
+    Mismatched.insert({Send.site().Where.Begin, Receive->site().Where.Begin});
   }
   if (Exchanged.Unreceived.empty())
     return;
@@ -57,8 +58,8 @@ void checkMessages(const Traffic &Exchanged, Reporter &Report) {
                                 describeWorld(Exchanged), Send.Rank, *Send.Tag,
                                 *Send.Peer),
                         Report);
-  Found.Stalls = true;
-  Found.ClaimsAnyCount = Send.SuitsAnyCount;
+  Found.Shows = Symptom::NoPartner;
+  Found.computedFromSize(Send.SuitsAnyCount);
   Found.Picture = draw(&Send, Found, Report.Language);
 }
 

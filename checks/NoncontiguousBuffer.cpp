@@ -18,7 +18,7 @@ static bool hasGaps(const Footprint &Used) {
          !Used.Memory.Bytes.isLost() && Used.Memory.SizedBy == &View;
 }
 
-static bool asks(const ir::Node &Value, llvm::StringRef Constant) {
+static bool readsConstant(const ir::Node &Value, llvm::StringRef Constant) {
   return Value.is(ir::Builtin::Pure) && Value.Name == Constant;
 }
 
@@ -27,13 +27,13 @@ static bool asks(const ir::Node &Value, llvm::StringRef Constant) {
 static bool isGuarded(const MpiCall &Call, llvm::StringRef Constant) {
   bool IsTested = false;
   for (const ir::Node &Each : Call.unit().Nodes) {
-    IsTested |= asks(Each, Constant);
+    IsTested |= readsConstant(Each, Constant);
     if (!Each.is(NodeKind::If))
       continue;
     const ir::Node &Test = Each.operand(0);
     bool IsNegated = Test.is(NodeKind::Not);
     unsigned Unsupported = IsNegated ? 1 : 2;
-    if (asks(IsNegated ? Test.operand(0) : Test, Constant) &&
+    if (readsConstant(IsNegated ? Test.operand(0) : Test, Constant) &&
         Unsupported < Each.Operands.size() &&
         ir::contains(Each.operand(Unsupported), Call.Site))
       return false;
@@ -69,8 +69,11 @@ static void reportRefusal(const MpiCall &Call, const Footprint &Used,
               FixEffect::KeepsMessages);
   if (Found.Fix.empty())
     Found.note(View.Where, "use a contiguous array, and copy between the two");
-  // A name may be no array at all for another caller.
-  Found.FixSuitsAll = Report.Language.text(View.Where).ends_with("]");
+  // A slice is always an array, but a name may hold something else for another
+  // caller.
+  if (Report.Language.text(View.Where)
+          .ends_with(traitsOf(Call.unit()).SubscriptEnd))
+    Found.Repair.Suits = FixScope::AnyInput;
 }
 
 /// No binding takes counts or displacements with their strides.
@@ -95,12 +98,12 @@ static void checkKeptArrays(const MpiCall &Call, Reporter &Report) {
 }
 
 void checkNoncontiguousBuffer(const MpiCall &Call, Reporter &Report) {
-  constexpr llvm::StringLiteral Support = "MPI_SUBARRAYS_SUPPORTED";
-  bool IsRefused = Call.unit().WrittenIn == ir::SourceLanguage::Python;
+  const LanguageTraits &Traits = traitsOf(Call.unit());
+  bool IsRefused = Traits.RefusesStridedBuffers;
   for (const Footprint &Each : Call.footprints()) {
     const ir::Node &View = *Each.Buffer->Source;
     if (!hasGaps(Each) || !(IsRefused || Each.Buffer->Formal->IsKept) ||
-        (!IsRefused && isGuarded(Call, Support)))
+        (!IsRefused && isGuarded(Call, Traits.StridedSupportFlag)))
       continue;
     std::string Text = Report.Language.text(View.Where);
     std::string Name =

@@ -65,31 +65,34 @@ static void checkArgument(const MpiCall &Call, const Argument &Given,
   }
 }
 
-/// `MPI_Fint` is a type in MPICH and a macro in Open MPI.
-static bool holdsFortranIntegers(const ir::Node &Buffer,
-                                 const ir::Syntax &Language) {
+/// The name may be a type's or a macro's, as it is in MPICH and in Open MPI.
+static bool isDeclaredAs(const ir::Node &Buffer, llvm::StringRef TypeName,
+                         const ir::Syntax &Language) {
   if (Buffer.Var)
-    return Language.text(Buffer.Var->TypeWhere) == "MPI_Fint" ||
-           llvm::StringRef(Buffer.Var->Ty->Name).contains("MPI_Fint");
+    return Language.text(Buffer.Var->TypeWhere) == TypeName ||
+           llvm::StringRef(Buffer.Var->Ty->Name).contains(TypeName);
   return !Buffer.Operands.empty() &&
-         holdsFortranIntegers(Buffer.operand(0), Language);
+         isDeclaredAs(Buffer.operand(0), TypeName, Language);
 }
 
-static void checkLanguage(const MpiCall &Call, const Footprint &Touched,
-                          Reporter &Report) {
+static void checkForeignDatatype(const MpiCall &Call, const Footprint &Touched,
+                                 Reporter &Report) {
   const mpi::Constant *Named =
       Touched.Type ? Touched.Type->Predefined : nullptr;
   const ir::Type *Element = Touched.Memory.Element;
-  // Python has no datatypes of its own, and mpi4py itself borrows Fortran's.
-  if (Call.unit().WrittenIn == ir::SourceLanguage::Python)
-    return;
-  bool IsFortran = Call.unit().WrittenIn == ir::SourceLanguage::Fortran;
+  const LanguageTraits &Traits = traitsOf(Call.unit());
   if (!Named || Named->Binding == mpi::Language::Any ||
-      (Named->Binding == mpi::Language::Fortran) == IsFortran ||
+      Traits.Datatypes == mpi::Language::Any)
+    return;
+  // The datatypes of C and of C++ count as one family.
+  bool IsCDatatype = Named->Binding != mpi::Language::Fortran;
+  if (IsCDatatype == (Traits.Datatypes == mpi::Language::C) ||
       Named->Holds == mpi::Content::Pair ||
       Touched.Matters == Significance::None || !Element ||
       Element->IsInteroperable ||
-      holdsFortranIntegers(*Touched.Buffer->Source, Report.Language))
+      (!Traits.FortranInteger.empty() &&
+       isDeclaredAs(*Touched.Buffer->Source, Traits.FortranInteger,
+                    Report.Language)))
     return;
   // Where the layout differs too, that is the greater fault.
   const mpi::Constant *Own = datatypeOf(*Element);
@@ -97,14 +100,15 @@ static void checkLanguage(const MpiCall &Call, const Footprint &Touched,
     return;
   Fault &Found = Report.warn(
       Call, *Touched.Buffer,
-      formatv(IsFortran ? "{0} is a C datatype, which need not match a Fortran "
-                          "type or be declared in every library"
-                        : "{0} is a Fortran datatype, which a library built "
-                          "without Fortran rejects",
+      formatv(IsCDatatype
+                  ? "{0} is a C datatype, which need not match a Fortran "
+                    "type or be declared in every library"
+                  : "{0} is a Fortran datatype, which a library built "
+                    "without Fortran rejects",
               Named->Name));
   noteOrigin(Found, *Touched.TypeHandle, "the datatype");
   if (Own->Size != Named->Size || Named->Holds == mpi::Content::Logical ||
-      (IsFortran && Own->Holds != Named->Holds))
+      (IsCDatatype && Own->Holds != Named->Holds))
     return;
   ir::Edits Edits;
   for (const Footprint &Each : Call.footprints())
@@ -112,8 +116,8 @@ static void checkLanguage(const MpiCall &Call, const Footprint &Touched,
         !append(Edits, replaceConstant(*Each.TypeHandle, *Own)))
       return;
   Found.fix(formatv("use {0}", Own->Name), Edits);
-  Found.FixAssumesSizes = true;
-  Found.NewDatatype = Own;
+  Found.Repair.AssumesSizes = true;
+  Found.Repair.NewDatatype = Own;
 }
 
 void checkPortability(const MpiCall &Call, Reporter &Report) {
@@ -121,7 +125,7 @@ void checkPortability(const MpiCall &Call, Reporter &Report) {
     if (Each.matters())
       checkArgument(Call, Each, Report);
   for (const Footprint &Each : Call.footprints())
-    checkLanguage(Call, Each, Report);
+    checkForeignDatatype(Call, Each, Report);
 }
 
 void checkHandleSizes(const ir::Module &Unit, Reporter &Report) {

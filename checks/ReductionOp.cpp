@@ -24,7 +24,7 @@ static void suggestRepair(Fault &Found, const Argument &Op,
       Found
           .fix(formatv("use {0}", New.Name),
                replace(*Data.TypeHandle, New.Name.str()))
-          .NewDatatype = &New;
+          .Repair.NewDatatype = &New;
   }
 }
 

@@ -14,9 +14,9 @@ using llvm::formatv;
 using mpi::Effect;
 using mpi::HandleKind;
 
-static void examinePersistence(const MpiCall &Call, const Argument &Given,
-                               const Resource &Request, const Status &Now,
-                               Reporter &Report) {
+static void checkRequestState(const MpiCall &Call, const Argument &Given,
+                              const Resource &Request, const Status &Now,
+                              Reporter &Report) {
   Effect Does = Call.Called.Does;
   auto Warn = [&](llvm::StringRef Predicate, std::string Note) {
     Report.warn(Call, Given, formatv("{0} {1}", describe(Request), Predicate),
@@ -43,8 +43,8 @@ static void examinePersistence(const MpiCall &Call, const Argument &Given,
          "it is started here");
 }
 
-static void examine(const MpiCall &Call, const Argument &Given,
-                    const Operand &Handle, Reporter &Report) {
+static void checkRequest(const MpiCall &Call, const Argument &Given,
+                         const Operand &Handle, Reporter &Report) {
   const Resource *Request = Call.resource(Handle.Holds);
   Status Now = Call.status(Handle.Holds);
   std::string Name = nameIn(*Given.Source);
@@ -68,14 +68,14 @@ static void examine(const MpiCall &Call, const Argument &Given,
                   "{0} is already released, and {1} needs one that is not null",
                   Subject, Call.Called.Name))
         .note(Nulled->Where, "this releases it");
-  else if (IsReleased && Call.unit().WrittenIn == ir::SourceLanguage::Python)
-    return; // All names of a request are one object, which is null by now.
+  else if (IsReleased && traitsOf(Call.unit()).CopiesShareHandle)
+    return; // The release has made this copy null, which is legal here.
   else if (IsReleased)
     Report.warn(Call, Given, Subject + " is used after it is released", Now,
                 "this releases it through a copy of its handle");
   else if (!Now.is(Stage::Unknown) && Request->Kind == HandleKind::Request &&
            Request->MadeBy)
-    examinePersistence(Call, Given, *Request, Now, Report);
+    checkRequestState(Call, Given, *Request, Now, Report);
 }
 
 void checkRequests(const MpiCall &Call, Reporter &Report) {
@@ -83,7 +83,7 @@ void checkRequests(const MpiCall &Call, Reporter &Report) {
     if (Given.Formal->Handle == HandleKind::Request &&
         Given.Formal->Use != mpi::Access::Out)
       for (const Operand &Each : Call.handles(Given))
-        examine(Call, Given, Each, Report);
+        checkRequest(Call, Given, Each, Report);
 }
 
 static std::string describeLoss(const ResourceFault &Misuse) {
@@ -137,13 +137,14 @@ void checkLostRequest(const ResourceFault &Misuse, Reporter &Report) {
   }
 }
 
-void checkUnawaited(const ir::Function &Owner, Reporter &Report) {
-  for (auto [Start, Holder] : analysis::findUnawaited(Owner))
-    Report
-        .warn(Start->Where, formatv("the request of {0} is never completed: "
-                                    "nothing after this waits for '{1}'",
-                                    Start->Name, Holder->Name))
-        .Culprit = Start;
+void checkUnawaited(const ir::Module &Unit, Reporter &Report) {
+  for (const ir::Function *Owner : functionsAsWritten(Unit))
+    for (auto [Start, Holder] : analysis::findUnawaited(*Owner))
+      Report
+          .warn(Start->Where, formatv("the request of {0} is never completed: "
+                                      "nothing after this waits for '{1}'",
+                                      Start->Name, Holder->Name))
+          .BlamedCall = Start;
 }
 
 } // namespace mpitidy::checks

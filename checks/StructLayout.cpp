@@ -1,4 +1,5 @@
-// mpi-struct-layout: a struct datatype against the record that it is used on.
+// mpi-struct-layout: a struct datatype does not fit the record that it is used
+// on.
 //
 // The warning goes to the constructor, so that one bad datatype draws one
 // warning however often it is used.
@@ -79,7 +80,7 @@ static bool describes(const Member &Given, const ir::Field &Field) {
          faultOf(Given, *Field.Ty, 0, false).empty();
 }
 
-/// Where the blocks list the fields in order, only their offsets can be wrong.
+/// Repairs the offsets, if the blocks describe the fields in order.
 static ir::Edits useOffsets(llvm::ArrayRef<Member> Members,
                             const ir::Type &Record,
                             const ir::Syntax &Language) {
@@ -101,7 +102,7 @@ static ir::Edits useOffsets(llvm::ArrayRef<Member> Members,
   return Edits;
 }
 
-/// Where each block begins at a field of its own, the fields say the rest.
+/// Repairs lengths and datatypes, if each block begins at a field of its own.
 static ir::Edits useFieldTypes(llvm::ArrayRef<Member> Members,
                                const ir::Type &Record) {
   ir::Edits Edits;
@@ -192,7 +193,7 @@ static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
     noteOrigin(Found, Given.Offset, "its displacement");
     if (In.Phase == 0) {
       Found.Picture = draw(Struct.Members, Record);
-      Found.FixAssumesSizes = true;
+      Found.Repair.AssumesSizes = true;
       Found.fix("describe the members as they are",
                 useFieldTypes(Struct.Members, Record));
       Found.fix("take the offsets from the compiler",
@@ -234,7 +235,7 @@ static void checkExtent(const MpiCall &Call, const Footprint &Touched,
       Report);
   std::string Name =
       Report.Language.typeName(Record, Type.Constructor->Where.Begin);
-  Found.FixAssumesSizes = true;
+  Found.Repair.AssumesSizes = true;
   if (Type.GivenExtent && !Name.empty())
     Found.fix("use the size of the record",
               replace(*Type.GivenExtent, Report.Language.sizeOf(Name)));
@@ -282,10 +283,11 @@ static bool checkAbsolute(const MpiCall &Call, const Footprint &Touched,
   if (Touched.Memory.Target != Type.Anchor || Touched.Memory.Offset != 0 ||
       Touched.Blocks.size() != 1 || Touched.Blocks[0].Count != 1)
     return true;
-  // A Fortran compiler must then be told that the call touches the record.
+  // Some compilers must then be told that the call touches the record.
   ir::Edits Edits = replace(*Touched.Buffer, "MPI_BOTTOM");
-  if (Call.unit().WrittenIn == ir::SourceLanguage::Fortran)
-    Found.suggest("use MPI_BOTTOM, with MPI_F_sync_reg around the call", Edits);
+  if (llvm::StringRef Sync = traitsOf(Call.unit()).BottomSync; !Sync.empty())
+    Found.suggest(formatv("use MPI_BOTTOM, with {0} around the call", Sync),
+                  Edits);
   else
     Found.fix("use MPI_BOTTOM", Edits);
   return true;

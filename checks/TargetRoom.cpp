@@ -9,6 +9,7 @@ namespace mpitidy::checks {
 
 using namespace engine;
 using llvm::formatv;
+
 void checkTargetRoom(const MpiCall &Call, Reporter &Report) {
   std::optional<Block> Target = Call.targetBlock();
   if (!Target)

@@ -167,7 +167,7 @@ static bool suitsForeignLibrary(const MpiCall &Call,
 static bool mayCountOldUnits(const Footprint &Touched, std::int64_t Old,
                              std::int64_t New) {
   const Integer &Room = Touched.Memory.Available;
-  // mpi4py works out a count from the datatype.
+  // A binding that supplies the count derives it from the datatype.
   bool IsImplied = Touched.Count && !Touched.Count->Source->Where &&
                    !Touched.Type->Constructor;
   if (Old == New || Touched.Blocks.empty() || IsImplied)
@@ -218,13 +218,13 @@ static void checkFootprint(const MpiCall &Call, const Footprint &Touched,
     return;
   ir::Edits Edits = useDatatype(Call, *Touched.Type->Basic, *New);
   std::string Advice = formatv("use {0}", New->Name);
-  // One instantiation's datatype is seldom what a template is meant to have.
+  // A datatype that suits one instantiation seldom suits the whole template.
   bool EditsTemplate =
       Call.Site.Owner->IsInstantiation &&
       llvm::any_of(Call.arguments(), [&](const Argument &Each) {
         return !Edits.empty() && Each.Source->Where == Edits.front().Where;
       });
-  // Nor is one precision, where a typedef is there to switch it.
+  // A typedef of a real type may exist to switch the precision.
   bool MayBeSwitched =
       In.Element->is(TypeKind::Real) && !In.Element->HasFixedPrecision &&
       !llvm::StringRef(In.Element->Name).ends_with(In.Element->CanonicalName);
@@ -238,8 +238,8 @@ static void checkFootprint(const MpiCall &Call, const Footprint &Touched,
     Mismatch.withhold({Applicability::Suggested,
                        formatv("that the counts are of elements, not of {0}",
                                Touched.Type->Basic->Name)});
-  Mismatch.FixAssumesSizes = true;
-  Mismatch.NewDatatype = New;
+  Mismatch.Repair.AssumesSizes = true;
+  Mismatch.Repair.NewDatatype = New;
 }
 
 /// Whether the function lets no one but MPI see the variable's

@@ -1,4 +1,4 @@
-// What a check has to say, ready for any output.
+// A warning with its notes and fix, ready for any output format.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_API_FINDING_H
 #define MPITIDY_CHECKS_SUPPORT_API_FINDING_H
@@ -18,8 +18,8 @@ struct Note {
   std::string Message;
   /// One of several possible repairs.
   ir::Edits Fix;
-  /// It is at a call that supplies the fault. Faults at one place with
-  /// different callers are different faults.
+  /// The note is at a caller that supplies the faulty value. Faults at one
+  /// place with different callers are different faults.
   bool IsAtCaller = false;
 };
 
@@ -35,7 +35,7 @@ struct Finding {
   std::vector<std::string> Picture;
   /// What `Fix` does, for the note that carries it if it is withheld.
   std::string Advice;
-  /// These are of the only repair.
+  /// These two describe `onlyRepair()`.
   Applicability Trust = Applicability::Safe;
   FixPremises Premises;
 

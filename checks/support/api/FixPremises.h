@@ -22,6 +22,7 @@ enum class Applicability : std::uint8_t {
   None,
 };
 
+/// A reason to trust a fix less.
 struct Objection {
   Applicability Left = Applicability::Safe;
   /// What the user must look at; it completes "first check".
@@ -48,11 +49,11 @@ struct FixPremises {
   /// No flag widens Fortran's default kinds.
   bool AssumesDefaultKinds = false;
 
-  /// What is left of a fix whose premises may not hold.
+  /// How far the fix can be trusted if its premises may not hold.
   [[nodiscard]] Applicability ifUnproven() const {
     return ChangesMessages ? Applicability::Manual : Applicability::Suggested;
   }
-  /// Takes on those of a partner's fix.
+  /// Adds the premises of a partner's fix.
   void add(const FixPremises &Other);
 };
 

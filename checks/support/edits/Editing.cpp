@@ -34,7 +34,7 @@ static bool standsAlone(const ir::Node &Tree, const ir::Node &Value) {
 
 ir::Edits replaceConstant(const engine::Operand &Old,
                           const mpi::Constant &New) {
-  // Not where it is one of several choices, each right for some other case.
+  // A constant that is one of several choices is right for some other case.
   const ir::Node *Origin = Old.Holds.Origin;
   if (Origin && Origin->is(NodeKind::MpiConstant) && Origin->Owner &&
       !Origin->Owner->IsInstantiation &&

@@ -14,7 +14,8 @@ ir::Edits replace(const engine::Operand &Old, std::string Text);
 ir::Edits swap(const ir::Syntax &Language, const engine::Argument &A,
                const engine::Argument &B);
 
-/// Writes another constant where the operand's was named, or else in its place.
+/// Replaces the constant where a function returns or stores it, or else
+/// replaces the operand itself.
 ir::Edits replaceConstant(const engine::Operand &Old, const mpi::Constant &New);
 
 /// Whether the expression is made of literals and constants alone.
@@ -27,8 +28,8 @@ std::string repeatableText(const ir::Syntax &Language,
 /// In `n * sizeof(T)` with a `T` of `Bytes`, the `n`; or null.
 const ir::Node *factorBesideSizeOf(const ir::Node &Product, std::int64_t Bytes);
 
-/// Appends `More`. Returns false, as a fix with a missing part is none, if
-/// there is nothing to append.
+/// Appends `More`. Returns false if it is empty, so that the caller can give up
+/// a fix that lacks a part.
 bool append(ir::Edits &Edits, const ir::Edits &More);
 
 } // namespace mpitidy::checks

@@ -256,7 +256,8 @@ void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
       Reached.exceeds(Bytes, Touched.Memory.Available))
     return;
   ir::Edits Edits = rewriteLiterals();
-  Found.FixSuitsAll = Edits.empty();
+  Found.Repair.Suits =
+      Edits.empty() ? FixScope::AnyInput : FixScope::FaultyStates;
   if (Edits.empty())
     Edits = CountsBytes ? dropSizeOf(Language) : repairLoop(Language);
   Found.fix("start each block where the one before ends", Edits);

@@ -1,5 +1,6 @@
 #include "checks/support/fixes/ErrorCode.h"
 
+#include "checks/support/api/LanguageTraits.h"
 #include "checks/support/fixes/ValueFlow.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,7 +13,7 @@ using ir::NodeKind;
 
 namespace {
 
-/// Of two at one place, the later kind counts.
+/// If one place has two uses, the one listed later counts.
 enum class Use : std::uint8_t { Read, StoreOfSuccess, OtherStore };
 
 struct Mention {
@@ -28,7 +29,7 @@ static llvm::StringRef lastArgument(llvm::StringRef Text) {
   return Text.substr(Text.find_last_of(" ,=(") + 1);
 }
 
-/// By their places in the source.
+/// The uses of the variables with this name, by their places in the source.
 static auto mentionsOf(const ir::Module &Unit, llvm::StringRef Name) {
   std::map<decltype(Unit.Language->shownAt({})), Mention> Found;
   const std::vector<const ir::Node *> Placed = placedNodes(Unit);
@@ -67,7 +68,7 @@ static const ir::Function *functionAt(const ir::Module &Unit, ir::Position At) {
 
 const ir::Variable *findOverwritten(const ir::Module &Unit,
                                     const ir::Edit &Change) {
-  if (Unit.WrittenIn != ir::SourceLanguage::Fortran)
+  if (!traitsOf(Unit).HasErrorArgument)
     return nullptr;
   bool AddsCall = Change.How != ir::Edit::Place::Instead &&
                   llvm::StringRef(Change.Text).contains_insensitive("call ");

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mpitidy::checks {
 
@@ -19,10 +20,10 @@ namespace {
 class FixReview {
 public:
   FixReview(const ir::Module &Unit, const Observations &Seen,
-            llvm::ArrayRef<Verdict> All)
+            llvm::ArrayRef<Candidate> All)
       : Unit(Unit), Language(*Unit.Language), Seen(Seen), All(All) {}
 
-  void review(llvm::MutableArrayRef<Verdict> Reported);
+  void review(llvm::MutableArrayRef<Candidate> Reported);
 
 private:
   [[nodiscard]] bool restsOn(const Proposal &Fix, const ir::Node &Guess) const;
@@ -36,9 +37,9 @@ private:
   const ir::Module &Unit;
   const ir::Syntax &Language;
   const Observations &Seen;
-  llvm::ArrayRef<Verdict> All;
+  llvm::ArrayRef<Candidate> All;
   std::vector<Proposal> Proposals;
-  /// Those that change the sides of one message.
+  /// Each class holds the proposals that change the sides of one message.
   llvm::EquivalenceClasses<Proposal *> Groups;
 };
 
@@ -46,8 +47,8 @@ private:
 
 bool FixReview::restsOn(const Proposal &Fix, const ir::Node &Guess) const {
   const Fault &Found = Fix.fault();
-  // An allocator tells the size of a buffer, and not the type of its elements.
-  if (!Guess.is(NodeKind::MpiCall) && Found.NewDatatype)
+  // An allocator gives the size of a buffer, and not the type of its elements.
+  if (!Guess.is(NodeKind::MpiCall) && Found.Repair.NewDatatype)
     return false;
   auto IsThere = [&](const auto &Part) {
     return Fix.encloses(Guess.Where, Part.Where);
@@ -73,7 +74,7 @@ void FixReview::findGuesses(Proposal &Fix) const {
                          Fix.line(Each)));
   const Fault &Found = Fix.fault();
   Fix.Premises.AssumesDefaultKinds =
-      Found.FixAssumesSizes && !Fix.Of->Where.empty() &&
+      Found.Repair.AssumesSizes && !Fix.Of->Where.empty() &&
       Seen.Text.hasDefaultKind(*Fix.Of->Where[0]);
 }
 
@@ -88,7 +89,7 @@ void FixReview::findOtherUsers(Proposal &Fix) const {
   if (Fix.Of->Where.empty())
     return;
   for (const ir::Edit &Change : Fix.Edits) {
-    const Context *User = Seen.Text.findOtherUser(Change, All);
+    const engine::Place *User = Seen.Text.findOtherUser(Change, All);
     if (!User)
       continue;
     if (User->front()->Where != Fix.Of->Where.front()->Where)
@@ -101,11 +102,11 @@ void FixReview::findOtherUsers(Proposal &Fix) const {
 }
 
 void FixReview::findChanges(Proposal &Fix, const ValueFlow &Flow) const {
-  if (Fix.fault().Effect == FixEffect::KeepsMessages ||
-      Fix.fault().Effect == FixEffect::OnlyAdds)
+  if (Fix.fault().Repair.Effect == FixEffect::KeepsMessages ||
+      Fix.fault().Repair.Effect == FixEffect::OnlyAdds)
     return;
   auto Changes = [&](Term Decided, const ir::Node &Source) {
-    if (Decided == Term::Count && !Fix.fault().FixChanges &&
+    if (Decided == Term::Count && !Fix.fault().Repair.Changes &&
         Flow.reaches(Source))
       return true;
     return llvm::any_of(Fix.Edits, [&](const ir::Edit &Change) {
@@ -126,7 +127,7 @@ void FixReview::findChanges(Proposal &Fix, const ValueFlow &Flow) const {
 /// Whether a partner that stays as it is suits the changed side.
 bool FixReview::agrees(const Proposal &Fix, const Side &Mine,
                        const Side &Theirs, Term Changed) const {
-  const mpi::Constant *New = Fix.fault().NewDatatype;
+  const mpi::Constant *New = Fix.fault().Repair.NewDatatype;
   switch (Changed) {
   case Term::Datatype:
     return New && llvm::all_of(Theirs.Datatypes, [&](const mpi::Constant *Has) {
@@ -134,8 +135,8 @@ bool FixReview::agrees(const Proposal &Fix, const Side &Mine,
            });
   case Term::Count:
     return Seen.Messages.areCountsCompared(Mine) ||
-           (Fix.fault().Effect == FixEffect::LowersCount && !Mine.Receives &&
-            Mine.Called->Kind == Family::PointToPoint);
+           (Fix.fault().Repair.Effect == FixEffect::LowersCount &&
+            !Mine.Receives && Mine.Called->Kind == Family::PointToPoint);
   case Term::InPlace:
     return !Theirs.Sources.contains(Term::InPlace) ||
            llvm::all_of(
@@ -149,34 +150,35 @@ bool FixReview::agrees(const Proposal &Fix, const Side &Mine,
 }
 
 void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
-  auto Leave = [&](std::string Check) {
+  auto LeaveToUser = [&](std::string Check) {
     Fix.object(Applicability::Manual, std::move(Check));
   };
   if (Mine.Called->Kind == Family::FileAccess) {
-    Leave("all that reads or writes the file, as its format changes");
+    LeaveToUser("all that reads or writes the file, as its format changes");
     return;
   }
   if (Mine.Called->Kind == Family::OneSided) {
-    Leave("the type and the size of the target's window");
+    LeaveToUser("the type and the size of the target's window");
     return;
   }
   if (Seen.Messages.joinsOtherPrograms()) {
-    Leave("the programs that this one starts or connects to");
+    LeaveToUser("the programs that this one starts or connects to");
     return;
   }
   Partners::Found Others = Seen.Messages.of(Mine);
   if (Others.AreMissing)
-    Leave(formatv("the partner of the call at {0}, which is out of view",
-                  Fix.line(*Mine.Site)));
+    LeaveToUser(formatv("the partner of the call at {0}, which is out of view",
+                        Fix.line(*Mine.Site)));
   if (Others.Unreached)
-    Leave(formatv("the call at {0}, which may be its partner",
-                  Fix.line(*Others.Unreached)));
+    LeaveToUser(formatv("the call at {0}, which may be its partner",
+                        Fix.line(*Others.Unreached)));
   for (const Side *Theirs : Others.Sides) {
     auto Alike = llvm::find_if(Proposals, [&](const Proposal &Other) {
       return Other.Changes.contains({Theirs, Changed}) &&
              Other.fault().Check == Fix.fault().Check &&
-             Other.fault().NewDatatype == Fix.fault().NewDatatype &&
-             (Fix.fault().NewDatatype ||
+             Other.fault().Repair.NewDatatype ==
+                 Fix.fault().Repair.NewDatatype &&
+             (Fix.fault().Repair.NewDatatype ||
               Other.fault().Advice == Fix.fault().Advice);
     });
     if (Fix.Changes.contains({Theirs, Changed}))
@@ -184,25 +186,26 @@ void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
     if (Alike != Proposals.end())
       Groups.unionSets(&Fix, &*Alike);
     else if (!agrees(Fix, Mine, *Theirs, Changed))
-      Leave(formatv("the call at {0}, which may be its partner",
-                    Fix.line(*Theirs->Site)));
+      LeaveToUser(formatv("the call at {0}, which may be its partner",
+                          Fix.line(*Theirs->Site)));
   }
   if (Changed == Term::Datatype)
     for (const mpi::Constant *Old : Mine.Datatypes)
       if (const ir::Node *Measure =
               Old ? Seen.Text.findMeasure(*Mine.Site, *Old) : nullptr)
-        Leave(formatv("the call at {0}, which has the same datatype",
-                      Fix.line(*Measure)));
+        LeaveToUser(formatv("the call at {0}, which has the same datatype",
+                            Fix.line(*Measure)));
   // The receiver may turn the length of the message into a count of its own.
   for (const Side *Each :
        llvm::concat<const Side *const>(Others.Sides, std::array{&Mine}))
-    if (const ir::Node *Measure =
-            Seen.Text.findLengthQuery(*Each->Site, Fix.fault().NewDatatype);
+    if (const ir::Node *Measure = Seen.Text.findLengthQuery(
+            *Each->Site, Fix.fault().Repair.NewDatatype);
         Measure && Each->Receives &&
         Mine.Called->Kind == Family::PointToPoint &&
         (Mine.Sends || Changed == Term::Datatype))
-      Leave(formatv("the call at {0}, which asks for the message's length",
-                    Fix.line(*Measure)));
+      LeaveToUser(
+          formatv("the call at {0}, which asks for the message's length",
+                  Fix.line(*Measure)));
 
   std::vector<std::string> Names = Partners::procedureNames(Mine);
   if (Mine.Called->Kind == Family::PointToPoint)
@@ -213,8 +216,8 @@ void FixReview::joinPartners(Proposal &Fix, const Side &Mine, Term Changed) {
   Fix.Premises.ChangesMessages = true;
 }
 
-void FixReview::review(llvm::MutableArrayRef<Verdict> Reported) {
-  for (Verdict &Each : Reported) {
+void FixReview::review(llvm::MutableArrayRef<Candidate> Reported) {
+  for (Candidate &Each : Reported) {
     Proposal Fix{.In = &Unit, .Of = &Each, .Edits = Each.Found.onlyRepair()};
     if (Fix.Edits.empty())
       continue;
@@ -257,9 +260,23 @@ void FixReview::review(llvm::MutableArrayRef<Verdict> Reported) {
   }
 }
 
+static void dropUneditableFixes(Finding &Found, const ir::Syntax &Language) {
+  auto IsUneditable = [&](const ir::Edits &Fix) {
+    return llvm::any_of(Fix, [&](const ir::Edit &Each) {
+      return !Language.canEdit(Each.Where);
+    });
+  };
+  if (IsUneditable(Found.Fix))
+    Found.Fix.clear();
+  llvm::erase_if(Found.Notes,
+                 [&](const Note &Each) { return IsUneditable(Each.Fix); });
+}
+
 void reviewFixes(const ir::Module &Unit, const Observations &Seen,
-                 llvm::MutableArrayRef<Verdict> Reported,
-                 llvm::ArrayRef<Verdict> All) {
+                 llvm::MutableArrayRef<Candidate> Reported,
+                 llvm::ArrayRef<Candidate> All) {
+  for (Candidate &Each : Reported)
+    dropUneditableFixes(Each.Found, *Unit.Language);
   FixReview(Unit, Seen, All).review(Reported);
 }
 

@@ -18,11 +18,11 @@ struct Observations {
 };
 
 /// Gives each of the faults that are `Reported` the edits of its partners, and
-/// moves to a note each fix that has a dependent out of view. `All` has the
-/// repeats of those faults too. A fault in the text alone has no `Where`.
+/// moves a fix to a note if code out of view may depend on the edited text.
+/// `All` also has the repeats of those faults.
 void reviewFixes(const ir::Module &Unit, const Observations &Seen,
-                 llvm::MutableArrayRef<Verdict> Reported,
-                 llvm::ArrayRef<Verdict> All);
+                 llvm::MutableArrayRef<Candidate> Reported,
+                 llvm::ArrayRef<Candidate> All);
 
 } // namespace mpitidy::checks
 

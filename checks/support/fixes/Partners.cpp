@@ -112,8 +112,8 @@ static bool moves(const mpi::Procedure &Called, bool Outward) {
   });
 }
 
-/// What is packed is a message to the call that unpacks it.
-static bool mayMeet(const Side &Mine, const mpi::Procedure &Other) {
+/// Packing and unpacking count as the two sides of a message.
+static bool mayMatch(const Side &Mine, const mpi::Procedure &Other) {
   if (Mine.Called->Kind != Other.Kind || Other.Transfers.empty())
     return false;
   if (Other.Kind == Family::Collective)
@@ -126,7 +126,8 @@ static bool mayMeet(const Side &Mine, const mpi::Procedure &Other) {
          (Mine.Receives && moves(Other, /*Outward=*/true));
 }
 
-/// The runs take no exception to be thrown, but one rank alone may throw.
+/// The runs assume that nothing throws, but a single rank may throw and then
+/// communicate in a handler.
 bool Partners::handlersCommunicate() const {
   auto Communicates = [](const ir::Node &Each) {
     const mpi::Procedure *Called = Each.is(ir::NodeKind::MpiCall)
@@ -162,9 +163,9 @@ bool Partners::isReachedByAll(const ir::Node &Site,
   return Known != IsCertain.end() && Known->second && !handlersCommunicate();
 }
 
-bool Partners::mayMeet(const Side &Mine, const Side &Theirs) const {
+bool Partners::mayMatch(const Side &Mine, const Side &Theirs) const {
   if (&Mine == &Theirs || Theirs.Datatypes.empty() ||
-      !checks::mayMeet(Mine, *Theirs.Called))
+      !checks::mayMatch(Mine, *Theirs.Called))
     return false;
   if (Mine.Called->Kind == Family::Collective) {
     // A rank that runs the function makes both calls, one after the other.
@@ -193,21 +194,21 @@ Partners::Found Partners::of(const Side &Mine) const {
     return {.AreProven = !followsUnknownCall(*Mine.Site)};
 
   // A world has one choice of input, and others may give a message other
-  // partners; so it narrows only those of a collective.
+  // partners; so only a collective's partners are narrowed to those seen.
   auto Seen = Matched.find(Mine.Site);
   bool IsMatched = Seen != Matched.end() && Seen->second.AreComplete &&
                    !handlersCommunicate();
   Result.AreProven = IsMatched && !followsUnknownCall(*Mine.Site);
   bool IsNarrowed = IsMatched && IsCollective;
   for (const Side &Theirs : sides())
-    if (mayMeet(Mine, Theirs) &&
+    if (mayMatch(Mine, Theirs) &&
         (!IsNarrowed || Seen->second.Sites.contains(Theirs.Site)))
       Result.Sides.push_back(&Theirs);
   for (const ir::Node &Each : Unit.Nodes)
     if (Each.is(ir::NodeKind::MpiCall) && !Visited.contains(&Each) &&
         !IsNarrowed)
       if (const mpi::Procedure *Called = mpi::findProcedure(Each.Name);
-          Called && checks::mayMeet(Mine, *Called) &&
+          Called && checks::mayMatch(Mine, *Called) &&
           llvm::none_of(Visited, [&](const ir::Node *Copy) {
             return Copy->Where == Each.Where;
           }))
@@ -238,7 +239,7 @@ std::vector<std::string> Partners::procedureNames(const Side &Mine) {
   std::vector<std::string> Names;
   for (llvm::StringRef Name : mpi::procedureNames())
     if (const mpi::Procedure &Other = *mpi::findProcedure(Name);
-        !Other.IsLargeCount && checks::mayMeet(Mine, Other))
+        !Other.IsLargeCount && checks::mayMatch(Mine, Other))
       Names.push_back(Other.Name);
   return Names;
 }

@@ -26,7 +26,7 @@ struct Side {
   std::map<Term, llvm::SmallPtrSet<const ir::Node *, 2>> Sources;
   /// Null stands for a datatype that is unknown or mixed.
   llvm::SmallPtrSet<const mpi::Constant *, 2> Datatypes;
-  /// Nothing stands for a wildcard, or for a tag that is unknown.
+  /// An empty entry stands for a wildcard or an unknown tag.
   std::set<std::optional<std::int64_t>> Tags;
 };
 
@@ -37,20 +37,21 @@ public:
   void observe(const engine::MpiCall &Reached);
   void observe(const engine::World &Finished);
 
+  /// The possible partners of one side.
   struct Found {
-    /// The sides that may meet it, other than itself.
+    /// The other sides that may match it.
     std::vector<const Side *> Sides;
-    /// A call that may meet it, but that no run has reached; or null.
+    /// A call that may match it, but that no run has reached; or null.
     const ir::Node *Unreached = nullptr;
     /// Runs of the whole program have shown that there are no others.
     bool AreProven = false;
-    /// None is in view, although it needs one.
+    /// It needs a partner, and none is in view.
     bool AreMissing = false;
   };
   [[nodiscard]] Found of(const Side &Mine) const;
 
-  /// Whether the runs matched it with known counts, so that they would report a
-  /// count that does not suit.
+  /// Whether the runs matched the side with known counts, so that they would
+  /// report a count that does not suit.
   [[nodiscard]] bool areCountsCompared(const Side &Mine) const;
 
   /// Whether a partner may be in a program that is spawned or connected.
@@ -58,11 +59,11 @@ public:
 
   [[nodiscard]] auto sides() const { return llvm::make_second_range(Sides); }
 
-  /// The names of the procedures that may meet it.
+  /// The names of the procedures that may match the side.
   static std::vector<std::string> procedureNames(const Side &Mine);
 
 private:
-  /// How one site fared in the worlds of the whole program.
+  /// What one site was matched with in the worlds of the whole program.
   struct Matches {
     std::set<const ir::Node *> Sites;
     bool AreComplete = true;
@@ -73,10 +74,10 @@ private:
                                     const ir::Function &Root) const;
   [[nodiscard]] bool handlersCommunicate() const;
   [[nodiscard]] bool followsUnknownCall(const ir::Node &Site) const;
-  [[nodiscard]] bool mayMeet(const Side &Mine, const Side &Theirs) const;
+  [[nodiscard]] bool mayMatch(const Side &Mine, const Side &Theirs) const;
 
   const ir::Module &Unit;
-  /// By site and the place of the buffer among its arguments.
+  /// By site and by the position of the buffer among its arguments.
   llvm::MapVector<std::pair<const ir::Node *, unsigned>, Side> Sides;
   /// Whether no condition stands between a root function and a site.
   std::map<std::pair<const ir::Node *, const ir::Function *>, bool> IsCertain;

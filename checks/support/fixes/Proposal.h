@@ -1,10 +1,10 @@
-// One fault's edits, while they are judged.
+// One fault's edits, and what the review has found out about them.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
 #define MPITIDY_CHECKS_SUPPORT_FIXES_PROPOSAL_H
 
 #include "checks/support/fixes/Partners.h"
-#include "checks/support/verdicts/Verdict.h"
+#include "checks/support/verdicts/Evidence.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -12,9 +12,9 @@ namespace mpitidy::checks {
 
 struct Proposal {
   const ir::Module *In = nullptr;
-  Verdict *Of = nullptr;
+  Candidate *Of = nullptr;
   ir::Edits Edits;
-  /// The terms of messages that they change.
+  /// The terms of messages that the edits change.
   llvm::SmallSetVector<std::pair<const Side *, Term>, 4> Changes;
   Objection Against;
   FixPremises Premises;
@@ -22,7 +22,7 @@ struct Proposal {
   [[nodiscard]] const ir::Module &unit() const { return *In; }
   [[nodiscard]] const Fault &fault() const { return Of->Found; }
 
-  /// Counts only if it leaves less of the fix than the objections so far.
+  /// Records an objection if it lowers the trust in the fix further.
   void object(Applicability Left, std::string Check) {
     if (Left > Against.Left)
       Against = {Left, Against.Check.empty()

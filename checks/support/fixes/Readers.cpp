@@ -1,5 +1,7 @@
 #include "checks/support/fixes/Readers.h"
 
+#include "checks/support/api/LanguageTraits.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -10,8 +12,7 @@ using ir::NodeKind;
 using llvm::formatv;
 
 bool isWholeProgram(const ir::Module &Unit) {
-  // Any Python file can be imported, and those that it imports are not seen.
-  return Unit.WrittenIn != ir::SourceLanguage::Python &&
+  return !traitsOf(Unit).MainMayBeImported &&
          llvm::any_of(Unit.Functions, std::mem_fn(&ir::Function::IsEntry)) &&
          llvm::none_of(Unit.Nodes, isUnknownCall);
 }
@@ -38,9 +39,8 @@ static bool redeclares(const Proposal &Fix, const ir::Edit &Change,
                    .equals_insensitive(Var.Name);
       }))
     return true;
-  // In Fortran, one of a statement's variables gets a statement of its own.
-  return Fix.unit().WrittenIn == ir::SourceLanguage::Fortran &&
-         !Var.Name.empty() &&
+  // The edit may add a declaration of the form `type :: name`.
+  return traitsOf(Fix.unit()).RedeclaresToRetype && !Var.Name.empty() &&
          llvm::any_of(
              llvm::split(Change.Text, '\n'), [&](llvm::StringRef Line) {
                auto [Type, Declared] = Line.split("::");
@@ -52,8 +52,8 @@ static bool redeclares(const Proposal &Fix, const ir::Edit &Change,
 
 ValueFlow flowOf(const Proposal &Fix) {
   ValueFlow Flow(Fix.unit());
-  if (Fix.fault().FixChanges)
-    Flow.addPlace(*Fix.fault().FixChanges);
+  if (Fix.fault().Repair.Changes)
+    Flow.addPlace(*Fix.fault().Repair.Changes);
   for (const ir::Edit &Change : Fix.Edits) {
     for (const ir::Variable &Each : Fix.unit().Variables)
       if (redeclares(Fix, Change, Each))
@@ -76,10 +76,10 @@ ValueFlow flowOf(const Proposal &Fix) {
   return Flow;
 }
 
-/// What is left of a fix if the node can tell that a list has been filled or a
-/// handle freed.
-static Applicability leftBy(const ir::Node &Each, const Fault &Found,
-                            const ValueFlow &Flow) {
+/// How far the fix can be trusted, given that the node may notice a list that
+/// it fills or a handle that it frees.
+static Applicability trustGiven(const ir::Node &Each, const Fault &Found,
+                                const ValueFlow &Flow) {
   auto Gets = [&](ir::TypeKind Kind) {
     return llvm::any_of(Each.Operands, [&](const ir::Node *Given) {
       const ir::Type &Ty = *Given->unconverted().Ty;
@@ -87,7 +87,7 @@ static Applicability leftBy(const ir::Node &Each, const Fault &Found,
              Flow.reaches(*Given);
     });
   };
-  if (Found.Effect == FixEffect::FillsList) {
+  if (Found.Repair.Effect == FixEffect::FillsList) {
     bool MayGrow = Each.is(ir::Builtin::ListAppend) ||
                    Each.is(ir::Builtin::ListForget) ||
                    Each.is(ir::Builtin::ListSwap);
@@ -101,7 +101,7 @@ static Applicability leftBy(const ir::Node &Each, const Fault &Found,
   }
   // A free runs the callbacks of the handle's attributes.
   const llvm::StringRef Name = Each.Name;
-  bool SetsAttribute = Each.is(NodeKind::MpiCall) && Found.FixChanges &&
+  bool SetsAttribute = Each.is(NodeKind::MpiCall) && Found.Repair.Changes &&
                        (Name.ends_with("_set_attr") || Name == "MPI_Attr_put");
   return (Each.is(NodeKind::Binary) && Gets(ir::TypeKind::Handle)) ||
                  (SetsAttribute && Flow.reaches(Each.operand(0)))
@@ -117,8 +117,8 @@ void findReaders(Proposal &Fix, const ValueFlow &Flow) {
         }))
       Fix.Premises.Resized.push_back(Each.Name);
   Fix.Premises.Locals = Fix.Premises.Resized;
-  if (Fix.fault().Effect == FixEffect::OnlyAdds ||
-      (!Fix.fault().FixChanges &&
+  if (Fix.fault().Repair.Effect == FixEffect::OnlyAdds ||
+      (!Fix.fault().Repair.Changes &&
        llvm::all_of(Fix.Edits, [&](const ir::Edit &Change) {
          return isInMpiCall(Fix, Change);
        })))
@@ -129,7 +129,7 @@ void findReaders(Proposal &Fix, const ValueFlow &Flow) {
                        "out of view",
                        Fix.line(*Reader)));
   for (const ir::Node *Each : placedNodes(Fix.unit()))
-    if (Applicability Left = leftBy(*Each, Fix.fault(), Flow);
+    if (Applicability Left = trustGiven(*Each, Fix.fault(), Flow);
         Left != Applicability::Safe)
       Fix.object(Left, formatv("{0}, which relies on it too", Fix.line(*Each)));
   llvm::append_range(Fix.Premises.Locals, Flow.localNames());

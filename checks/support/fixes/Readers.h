@@ -8,10 +8,11 @@
 
 namespace mpitidy::checks {
 
+/// Where the values that the fix changes can go.
 ValueFlow flowOf(const Proposal &Fix);
 
-/// Objects to the readers that are out of view or can tell the change, and
-/// records the names by which there may be others.
+/// Objects to the readers that are out of view or can notice the change, and
+/// records the names through which other code may read the value.
 void findReaders(Proposal &Fix, const ValueFlow &Flow);
 
 /// Whether no other file can take part in the unit's program.

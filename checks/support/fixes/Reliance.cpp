@@ -7,13 +7,13 @@ namespace mpitidy::checks {
 using engine::Significance;
 using mpi::Role;
 
-void Reliance::relyOn(const engine::Operand &Used, const Context *User) {
+void Reliance::relyOn(const engine::Operand &Used, const engine::Place *User) {
   for (const ir::Node *Each : {Used.expression(), Used.Holds.Origin})
     if (Each)
       Users[Each->Where.Begin].insert(User);
 }
 
-void Reliance::relyOn(const engine::Datatype &Used, const Context *User) {
+void Reliance::relyOn(const engine::Datatype &Used, const engine::Place *User) {
   relyOn(Used.BasicSource, User);
   if (Used.GivenExtent)
     relyOn(*Used.GivenExtent, User);
@@ -33,9 +33,11 @@ static bool containsDefaultKind(const ir::Type &Ty) {
 }
 
 void Reliance::observe(const engine::MpiCall &Reached) {
-  const Context *User = &*Contexts.insert(contextOf(Reached)).first;
+  const engine::Place *User =
+      &*Places.insert(Reached.Context.placeOf(Reached.Site)).first;
   for (const engine::Argument &Each : Reached.arguments()) {
-    // A constructor needs of a datatype or a layout only what its users do.
+    // A constructor relies on its old type and extent only through the calls
+    // that use the new datatype.
     if (Each.Formal->Is == Role::OldType || Each.Formal->Is == Role::Extent)
       continue;
     if (const engine::Object *Target = Each.Holds.Target) {
@@ -71,15 +73,16 @@ void Reliance::observe(const engine::MpiCall &Reached) {
   }
 }
 
-const Context *Reliance::findOtherUser(const ir::Edit &Change,
-                                       llvm::ArrayRef<Verdict> All) const {
+const engine::Place *
+Reliance::findOtherUser(const ir::Edit &Change,
+                        llvm::ArrayRef<Candidate> All) const {
   auto Found = Users.find(Change.Where.Begin);
   if (Found == Users.end() || Change.How != ir::Edit::Place::Instead)
     return nullptr;
-  const Context *First = nullptr;
-  for (const Context *User : Found->second) {
+  const engine::Place *First = nullptr;
+  for (const engine::Place *User : Found->second) {
     // A fault that needs no caller is there for every caller too.
-    bool WantsIt = llvm::any_of(All, [&](const Verdict &Other) {
+    bool WantsIt = llvm::any_of(All, [&](const Candidate &Other) {
       return Other.Where.size() <= User->size() &&
              std::equal(Other.Where.begin(), Other.Where.end(),
                         User->begin()) &&

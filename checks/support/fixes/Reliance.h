@@ -3,7 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_FIXES_RELIANCE_H
 #define MPITIDY_CHECKS_SUPPORT_FIXES_RELIANCE_H
 
-#include "checks/support/verdicts/Verdict.h"
+#include "checks/support/verdicts/Evidence.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -18,8 +18,8 @@ public:
 
   /// A call that relies on the text which the edit replaces, and has no fault
   /// that the same edit repairs; or null.
-  [[nodiscard]] const Context *findOtherUser(const ir::Edit &Change,
-                                             llvm::ArrayRef<Verdict> All) const;
+  [[nodiscard]] const engine::Place *
+  findOtherUser(const ir::Edit &Change, llvm::ArrayRef<Candidate> All) const;
 
   /// A call that counts, sizes or places the data of `Site` with this datatype,
   /// as `MPI_Get_count` does; or null.
@@ -37,11 +37,12 @@ public:
   }
 
 private:
-  void relyOn(const engine::Operand &Used, const Context *User);
-  void relyOn(const engine::Datatype &Used, const Context *User);
+  void relyOn(const engine::Operand &Used, const engine::Place *User);
+  void relyOn(const engine::Datatype &Used, const engine::Place *User);
 
-  std::set<Context> Contexts;
-  std::unordered_map<ir::Position, llvm::SmallPtrSet<const Context *, 2>> Users;
+  std::set<engine::Place> Places;
+  std::unordered_map<ir::Position, llvm::SmallPtrSet<const engine::Place *, 2>>
+      Users;
   struct Measure {
     const ir::Node *Site;
     const mpi::Constant *Datatype;

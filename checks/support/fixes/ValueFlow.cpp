@@ -74,7 +74,7 @@ bool ValueFlow::reaches(const ir::Node &Value) const {
   default:
     if (Value.is(NodeKind::Call) && Value.Callee && Value.Callee->Body)
       return Results.contains(Value.Callee);
-    // New memory holds nothing of its size.
+    // The contents of new memory do not depend on its size.
     if (Value.is(ir::Builtin::Allocate) ||
         Value.is(ir::Builtin::AllocateZeroed))
       return false;

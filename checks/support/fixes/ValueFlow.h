@@ -14,11 +14,11 @@ namespace mpitidy::checks {
 /// end made and did not use.
 std::vector<const ir::Node *> placedNodes(const ir::Module &Unit);
 
-/// Whether it may run code of the program that is not in the unit.
+/// Whether the node may run code of the program that is not in the unit.
 bool isUnknownCall(const ir::Node &Each);
 
-/// Whether it is a call of MPI whose arguments do not fit, and so is lowered as
-/// an unknown call.
+/// Whether the node is a call of MPI whose arguments do not fit, and so is
+/// lowered as an unknown call.
 bool isBindingError(const ir::Module &Unit, const ir::Node &Each);
 
 class ValueFlow {
@@ -37,9 +37,9 @@ public:
   /// A call with no body in view that is given the value, or null.
   [[nodiscard]] const ir::Node *findUnknownReader() const;
 
-  /// The names of the local variables that hold it.
+  /// The names of the local variables that hold the value.
   [[nodiscard]] std::vector<std::string> localNames() const;
-  /// The globals, members and functions through which other files can get it.
+  /// The globals, members and functions through which other files can read it.
   [[nodiscard]] std::vector<std::string> publicNames() const;
 
 private:
@@ -52,7 +52,7 @@ private:
   const ir::Module &Unit;
   llvm::SetVector<const ir::Node *> Values;
   llvm::SetVector<const ir::Variable *> Variables;
-  /// The functions that return it, or store it through a parameter.
+  /// The functions that return the value, or store it through a parameter.
   llvm::SetVector<const ir::Function *> Results;
   llvm::SetVector<llvm::StringRef> Members;
 };

@@ -52,7 +52,7 @@ std::string describe(const Operation &Made) {
 Fault &warnAt(const Place &Where, const Operation &Blamed, std::string Message,
               Reporter &Report) {
   Fault &Found = Report.warn(Where.front()->Where, std::move(Message));
-  Found.Culprit = &Blamed.site();
+  Found.BlamedCall = &Blamed.site();
   for (const ir::Node *Caller : llvm::drop_begin(Where))
     Found.note(Caller->Where, "reached from here");
   return Found;
@@ -63,11 +63,11 @@ void noteCall(Fault &Found, const Place &Where, std::string Text) {
     Found.note(Where.front()->Where, std::move(Text));
 }
 
-void weighAmounts(Fault &Found, const Payload &A, const Payload &B) {
+void relateToSize(Fault &Found, const Payload &A, const Payload &B) {
   auto IsComputed = [](const Payload &Of) {
     return Of.bytes().has(FromSize) || Of.bytes().has(FromRank);
   };
-  Found.ClaimsAnyCount = IsComputed(A) && IsComputed(B);
+  Found.computedFromSize(IsComputed(A) && IsComputed(B));
 }
 
 static std::string row(int Rank, const Place &Where, llvm::StringRef Text,

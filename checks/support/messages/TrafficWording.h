@@ -1,4 +1,4 @@
-// Tells a fault between ranks: who does what, and where.
+// Describes a fault between ranks: who does what, and where.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_MESSAGES_TRAFFICWORDING_H
 #define MPITIDY_CHECKS_SUPPORT_MESSAGES_TRAFFICWORDING_H
@@ -19,13 +19,14 @@ describe(const engine::SignatureMismatch &Differs, const engine::Payload &Sent,
 /// `MPI_Recv from rank 1, tag 7`.
 std::string describe(const engine::Operation &Made);
 
-/// Warns at `Where`, with notes on its callers, and lays the fault on `Blamed`.
+/// Warns at `Where`, with notes on its callers, and blames the call of
+/// `Blamed`.
 Fault &warnAt(const engine::Place &Where, const engine::Operation &Blamed,
               std::string Message, Reporter &Report);
-/// Notes another rank's call, if it is at one.
+/// Adds a note at another rank's call, unless that rank has returned.
 void noteCall(Fault &Found, const engine::Place &Where, std::string Text);
-/// Notes that both amounts are computed for whatever ranks there are.
-void weighAmounts(Fault &Found, const engine::Payload &A,
+/// Records whether both amounts are computed from the rank or the size.
+void relateToSize(Fault &Found, const engine::Payload &A,
                   const engine::Payload &B);
 
 /// A line for each rank: its call and its data.

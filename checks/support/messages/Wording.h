@@ -26,7 +26,7 @@ std::string describe(const engine::Resource &Handle);
 /// the call that handed it to the function that loses it.
 const ir::Node &sourceOf(const engine::ResourceFault &Misuse);
 
-/// Notes the arm that the input is taken to select.
+/// Notes which arm of a branch the input is assumed to select.
 void noteChoice(Fault &Found, const ir::Node &Branch, bool Holds);
 /// Notes where the memory got its size.
 void noteSize(Fault &Found, const engine::Region &Memory);
@@ -34,7 +34,7 @@ void noteSize(Fault &Found, const engine::Region &Memory);
 void noteOrigin(Fault &Found, const engine::Operand &Given,
                 llvm::StringRef What);
 
-/// What the language calls the first entry of this array, or of any.
+/// The subscript of the first entry of the named array, or the default one.
 std::int64_t firstSubscript(const ir::Syntax &Language,
                             llvm::StringRef Array = "");
 

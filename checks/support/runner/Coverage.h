@@ -17,7 +17,8 @@ public:
   void addTo(engine::Statistics &Stats, const ir::Module &Unit) const;
 
 private:
-  /// Why each was unknown in every state; empty if it was known in one.
+  /// Why each property of a buffer was unknown in every state. A string is
+  /// empty if some state knew the property.
   struct Gaps {
     std::string Element;
     std::string Size;
@@ -25,7 +26,7 @@ private:
   };
 
   std::set<ir::Position> Sites;
-  /// By the call and the place of the argument.
+  /// By the call and the position of the argument.
   std::map<std::pair<ir::Position, unsigned>, Gaps> Buffers;
 };
 

@@ -13,8 +13,8 @@ Fault &Fault::fix(std::string Does, ir::Edits Edits, FixEffect Has,
   if (!Edits.empty()) {
     Advice = std::move(Does);
     Fix = std::move(Edits);
-    Effect = Has;
-    FixChanges = Changes;
+    Repair.Effect = Has;
+    Repair.Changes = Changes;
   }
   return *this;
 }
@@ -27,9 +27,14 @@ Fault &Fault::suggest(std::string Does, ir::Edits Edits) {
 
 Fault &Fault::figures(const engine::Integer &Needed,
                       const engine::Integer &Present) {
-  ClaimsAnyCount =
-      Needed.has(engine::FromSize) && Present.has(engine::FromSize);
   Excess = (Needed - Present).constant();
+  return computedFromSize(Needed.has(engine::FromSize) &&
+                          Present.has(engine::FromSize));
+}
+
+Fault &Fault::computedFromSize(bool Holds) {
+  if (Holds)
+    Size = SizeRelation::ComputedFromSize;
   return *this;
 }
 
@@ -44,7 +49,7 @@ Fault &Reporter::warn(ir::Range Where, std::string Message) {
 Fault &Reporter::warn(const engine::MpiCall &Reached,
                       const engine::Argument &Blamed, std::string Message) {
   Fault &Made = warn(Reached.Site.Where, std::move(Message));
-  Made.Blamed = Blamed.Index;
+  Made.BlamedArgument = Blamed.Index;
   return Made;
 }
 
@@ -52,8 +57,19 @@ Fault &Reporter::warn(const engine::MpiCall &Reached,
                       const engine::Argument &Blamed, std::string Message,
                       const engine::Status &Cause, std::string Note) {
   Fault &Made = warn(Reached, Blamed, std::move(Message));
-  Made.IsFirm = Reached.followsFrom(Cause);
+  if (Reached.followsFrom(Cause))
+    Made.RestsOn = Basis::EarlierCall;
   return Cause.By ? Made.note(Cause.By->Where, std::move(Note)) : Made;
+}
+
+std::vector<const ir::Function *> functionsAsWritten(const ir::Module &Unit) {
+  if (Unit.HasErrors || !traitsOf(Unit).KeepsVariables)
+    return {};
+  std::vector<const ir::Function *> Readable;
+  for (const ir::Function &Each : Unit.Functions)
+    if (Each.Body && Each.ReachesMpi && !Each.HasGaps)
+      Readable.push_back(&Each);
+  return Readable;
 }
 
 } // namespace mpitidy::checks

@@ -1,0 +1,36 @@
+#include "checks/support/api/LanguageTraits.h"
+
+#include "llvm/Support/ErrorHandling.h"
+
+namespace mpitidy::checks {
+
+constexpr LanguageTraits C{.Datatypes = mpi::Language::C,
+                           .FortranInteger = "MPI_Fint"};
+
+constexpr LanguageTraits Fortran{.Datatypes = mpi::Language::Fortran,
+                                 .StridedSupportFlag =
+                                     "MPI_SUBARRAYS_SUPPORTED",
+                                 .BottomSync = "MPI_F_sync_reg",
+                                 .SubscriptEnd = ")",
+                                 .HasErrorArgument = true,
+                                 .RedeclaresToRetype = true,
+                                 .NamesIgnoreCase = true};
+
+constexpr LanguageTraits Python{.RefusesStridedBuffers = true,
+                                .CopiesShareHandle = true,
+                                .KeepsVariables = false,
+                                .MainMayBeImported = true};
+
+const LanguageTraits &traitsOf(const ir::Module &Unit) {
+  switch (Unit.WrittenIn) {
+  case ir::SourceLanguage::C:
+    return C;
+  case ir::SourceLanguage::Fortran:
+    return Fortran;
+  case ir::SourceLanguage::Python:
+    return Python;
+  }
+  llvm_unreachable("every language has traits");
+}
+
+} // namespace mpitidy::checks

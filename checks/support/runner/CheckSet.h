@@ -1,0 +1,61 @@
+// Calls the enabled checks of Checks.def.
+
+#ifndef MPITIDY_CHECKS_SUPPORT_RUNNER_CHECKSET_H
+#define MPITIDY_CHECKS_SUPPORT_RUNNER_CHECKSET_H
+
+#include "checks/support/api/Check.h"
+#include "checks/support/verdicts/Evidence.h"
+
+#include <variant>
+
+namespace mpitidy::checks {
+
+struct Check {
+  template <typename Input> using Hook = void (*)(const Input &, Reporter &);
+
+  llvm::StringRef Name;
+  /// A new type of event needs an alternative here.
+  std::variant<Hook<engine::MpiCall>, Hook<ir::Module>,
+               Hook<engine::RemotePointerUse>, Hook<engine::ResourceFault>,
+               Hook<engine::Traffic>, Hook<engine::DivergentCollective>>
+      Function;
+  /// For a check of calls.
+  Aspect About = Aspect::Independent;
+};
+
+/// In the order of Checks.def.
+llvm::ArrayRef<Check> allChecks();
+
+class CheckSet {
+public:
+  CheckSet(const ir::Syntax &Language, llvm::ArrayRef<llvm::StringRef> Names);
+
+  /// The topics on which calls are checked.
+  [[nodiscard]] auto topics() const { return llvm::make_first_range(OfCalls); }
+  /// The faults of the topic's first check that finds any.
+  std::vector<Fault> check(const engine::MpiCall &Reached, Topic On);
+
+  /// The faults that all checks find in an event or a unit.
+  template <typename Input> std::vector<Fault> check(const Input &Shown) {
+    for (const Check *Each : Enabled)
+      call(*Each, Shown);
+    return takeFaults();
+  }
+
+private:
+  template <typename Input> void call(const Check &Called, const Input &Shown) {
+    Report.Check = Called.Name;
+    if (const auto *Function =
+            std::get_if<Check::Hook<Input>>(&Called.Function))
+      (*Function)(Shown, Report);
+  }
+  std::vector<Fault> takeFaults();
+
+  std::vector<const Check *> Enabled;
+  std::map<Topic, std::vector<const Check *>> OfCalls;
+  Reporter Report;
+};
+
+} // namespace mpitidy::checks
+
+#endif

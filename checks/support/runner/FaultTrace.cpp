@@ -1,0 +1,69 @@
+#include "checks/support/runner/FaultTrace.h"
+
+#include "checks/support/api/LanguageTraits.h"
+
+namespace mpitidy::checks {
+
+bool FaultTrace::isTraced(const ir::Function *Root) const {
+  if (!Root || Traced.empty())
+    return false;
+  llvm::StringRef Name = Root->Name;
+  bool EndsWithIt = traitsOf(Unit).NamesIgnoreCase
+                        ? Name.consume_back_insensitive(Traced)
+                        : Name.consume_back(Traced);
+  return EndsWithIt &&
+         (Name.empty() || Name.ends_with("::") || Name.ends_with("."));
+}
+
+llvm::SmallVector<FaultTrace::Fate *, 2>
+FaultTrace::fatesOf(const Candidate &Faulty) {
+  if (!isTraced(Faulty.Root))
+    return {};
+  const Fault &Found = Faulty.Found;
+  SubjectLog &Log = Roots[Faulty.Root][{Faulty.Where, Faulty.On}];
+  Line &Entry = Log.Lines[Found.Message];
+  Entry.Where = Found.Where;
+  Entry.Check = Found.Check;
+  return {&Entry.Own, &Log.Shared};
+}
+
+void FaultTrace::seen(const Candidate &Faulty) { fatesOf(Faulty); }
+
+void FaultTrace::dropped(const Candidate &Faulty, const Drop &Reason) {
+  for (Fate *Each : fatesOf(Faulty))
+    Each->Dropped = Reason;
+}
+
+void FaultTrace::reported(const Candidate &Faulty) {
+  for (Fate *Each : fatesOf(Faulty))
+    Each->IsReported = true;
+}
+
+void FaultTrace::print(llvm::raw_ostream &Out) const {
+  const ir::Syntax &Language = *Unit.Language;
+  for (const auto &[Root, Subjects] : Roots) {
+    Out << "faults that checks saw in '" << Root->Name << "':\n";
+    for (const auto &[At, Log] : Subjects) {
+      Drop Fallback = Log.Shared.IsReported
+                          ? Superseded
+                          : Log.Shared.Dropped.value_or(Superseded);
+      for (const auto &[Message, Entry] : Log.Lines) {
+        Out << "  " << Language.line(Entry.Where.Begin, Root->Where.Begin);
+        for (const ir::Node *Caller : llvm::drop_begin(At.first))
+          if (Caller->Where)
+            Out << ", from "
+                << Language.line(Caller->Where.Begin, Root->Where.Begin);
+        Out << ": " << Language.reword(Message, Entry.Where) << " ["
+            << Entry.Check << "]: ";
+        Drop Reason = Entry.Own.Dropped.value_or(Fallback);
+        if (Entry.Own.IsReported)
+          Out << "reported\n";
+        else
+          Out << "dropped (" << titleOf(Reason.Under) << "): " << Reason.Reason
+              << '\n';
+      }
+    }
+  }
+}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,233 @@
+#include "checks/support/runner/RunObserver.h"
+
+#include "checks/support/messages/Wording.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::checks {
+
+using engine::Certainty;
+using engine::Significance;
+using engine::Soundness;
+
+static Soundness soundnessAfter(const engine::MpiCall &Reached,
+                                const Fault &Found) {
+  bool BlamesData =
+      llvm::any_of(Reached.footprints(), [&](const engine::Footprint &Each) {
+        return llvm::any_of(
+            std::array{Each.Buffer, Each.Count, Each.Displacements,
+                       Each.TypeHandle, Reached.argument(mpi::Role::Op)},
+            [&](const engine::Argument *Part) {
+              return Part && Part->Index == Found.BlamedArgument;
+            });
+      });
+  return BlamesData ? Soundness::WrongData : Soundness::Wrong;
+}
+
+static std::uint64_t argumentsThatMatter(const engine::MpiCall &Reached) {
+  std::uint64_t Mask = 0;
+  for (const engine::Argument &Each : Reached.arguments())
+    Mask |= static_cast<std::uint64_t>(Each.Matters != Significance::None)
+            << Each.Index;
+  for (const engine::Footprint &Each : Reached.footprints())
+    if (Each.Matters == Significance::None)
+      Mask &= ~(std::uint64_t{1} << Each.Buffer->Index);
+  // The first bit also stands for the call as a whole.
+  return Reached.arguments().empty() ? 1 : Mask;
+}
+
+/// Adds notes on the input and, at `NoteAt`, on the world that show the fault.
+static Candidate candidateIn(const engine::CallContext &State,
+                             const engine::RunPlan &Run, Subject At,
+                             Fault Found, ir::Range NoteAt) {
+  for (auto [Branch, Holds] : State.Chosen)
+    noteChoice(Found, *Branch, Holds);
+  if (Run.Processes != 0)
+    Found.note(NoteAt,
+               llvm::formatv("with {0}, at rank {1}",
+                             quantity(Run.Processes, "process", "processes"),
+                             Run.Rank));
+  return {.Where = std::move(At.first),
+          .On = At.second,
+          .Found = std::move(Found),
+          .Root = Run.Root,
+          .Processes = Run.Processes,
+          .NeedsInput = !State.Chosen.empty()};
+}
+
+void RunObserver::recordFaults(std::vector<Candidate> Faults,
+                               const engine::CallContext &State,
+                               const engine::RunPlan &Run, Certainty Reached) {
+  std::optional<Drop> Dismissed = dismissState(State, Run);
+  for (const Candidate &Each : Faults)
+    if (Dismissed)
+      Trace.dropped(Each, *Dismissed);
+    else
+      Trace.seen(Each);
+  if (Dismissed)
+    return;
+  CallEvidence &Seen = Running.Calls[{Faults.front().Where, Faults.front().On}];
+  Seen.add(std::move(Faults.front()), Reached, Run.Rank);
+}
+
+void RunObserver::recordCall(const engine::MpiCall &Reached, Topic On,
+                             std::vector<Fault> Faults) {
+  const engine::CallContext &State = Reached.Context;
+  const Subject At{State.placeOf(Reached.Site), On};
+  if (!dismissState(State, Reached.plan())) {
+    CallEvidence &Seen = Running.Calls[At];
+    Seen.Tabulated = std::max(Seen.Tabulated, Reached.tabulatedProcesses());
+    if (Faults.empty())
+      Seen.SoundArguments |= argumentsThatMatter(Reached);
+  }
+  if (Faults.empty())
+    return;
+  bool FollowsAnyway = Faults.front().RestsOn == Basis::EarlierCall;
+  std::vector<Candidate> Candidates;
+  for (Fault &Found : Faults) {
+    // A datatype that is built wrongly is one fault, whoever uses it.
+    bool IsAtCall = Found.Where == Reached.Site.Where;
+    for (const ir::Node *Caller : llvm::reverse(State.Stack))
+      if (Caller->Where)
+        Found.Notes.push_back(
+            {.Where = Caller->Where,
+             .Message = IsAtCall ? "called from here" : "reached from here",
+             .IsAtCaller = IsAtCall});
+    Candidates.push_back(candidateIn(State, Reached.plan(), At,
+                                     std::move(Found), Reached.Site.Where));
+  }
+  recordFaults(std::move(Candidates), State, Reached.plan(),
+               FollowsAnyway ? Certainty::Sure : State.Reached);
+}
+
+Soundness RunObserver::onCall(const engine::MpiCall &Reached) {
+  Root = Reached.plan().Root;
+  Records.ForFixes.Messages.observe(Reached);
+  Records.ForFixes.Text.observe(Reached);
+  Records.ForStatistics.observe(Reached);
+  int &Largest = Records.ForPolicy.LargestWorld[&Reached.Site];
+  Largest = std::max(Largest, Reached.plan().Processes);
+
+  Soundness Judged = Soundness::Sound;
+  for (Topic On : Checks.topics()) {
+    std::vector<Fault> Faults = Checks.check(Reached, On);
+    if (On.About != Aspect::Independent && !Faults.empty())
+      Judged = std::max(Judged, soundnessAfter(Reached, Faults.front()));
+    recordCall(Reached, On, std::move(Faults));
+  }
+  // A world that makes a resource and never misuses it is evidence too.
+  recordCall(Reached, {Aspect::Lifetime}, {});
+  return Judged;
+}
+
+bool RunObserver::onResourceFault(const engine::ResourceFault &Misuse) {
+  const engine::CallContext &State = Misuse.Context;
+  std::vector<Candidate> Candidates;
+  for (Fault &Found : Checks.check(Misuse)) {
+    Found.computedFromSize(State.IsInLoopOverRanks);
+    for (const ir::Node *Caller : llvm::reverse(State.Stack))
+      Found.note(Caller->Where, "reached from here");
+    Candidates.push_back(candidateIn(State, Misuse.Plan,
+                                     {Misuse.Of.MadeAt, {Aspect::Lifetime}},
+                                     Found, Found.Where));
+  }
+  if (Candidates.empty())
+    return false;
+  Running.HasUnstartedRequest |=
+      Misuse.Is == engine::ResourceFault::Kind::NeverStarted;
+  // The engine raises this event only for what certainly happens.
+  recordFaults(std::move(Candidates), State, Misuse.Plan, Certainty::Sure);
+  return true;
+}
+
+void RunObserver::onRemotePointerUse(const engine::RemotePointerUse &Made) {
+  for (Fault &Found : Checks.check(Made))
+    Rules.judge(Candidate{
+        .Where = {&Made.Receive}, .Found = std::move(Found), .Root = Root});
+}
+
+void RunObserver::onDivergentCollective(
+    const engine::DivergentCollective &Divergent) {
+  for (Fault &Found : Checks.check(Divergent))
+    Rules.judge(Candidate{.Where = {Divergent.Where.front()},
+                          .On = {Aspect::Partners},
+                          .Found = std::move(Found),
+                          .Root = Divergent.Where.back()->Owner,
+                          .AssumesAllRanks = true});
+}
+
+void RunObserver::recordTraffic(const engine::Traffic &Exchanged) {
+  Running.IsVoid = Exchanged.IsVoid;
+  for (Fault &Found : Checks.check(Exchanged)) {
+    for (auto [Branch, Holds] : Exchanged.Chosen)
+      noteChoice(Found, *Branch, Holds);
+    Running.TrafficFaults.push_back(
+        {.Where = {Found.BlamedCall},
+         .On = {Aspect::Partners},
+         .Found = Found,
+         .Root = Root,
+         .Processes = Running.Of.Processes,
+         .NeedsInput = !Exchanged.Chosen.empty(),
+         .AssumesAllRanks = !Exchanged.IsWholeProgram});
+  }
+  bool ProgramWorks = Exchanged.IsWholeProgram && Running.TrafficFaults.empty();
+  for (const engine::Operation &Each : Exchanged.Operations) {
+    Running.Communicating.insert(Each.site().Where.Begin);
+    if (ProgramWorks && Each.State == engine::Operation::Progress::Matched)
+      Records.ForPolicy.MatchedInProgram.insert(Each.site().Where.Begin);
+  }
+}
+
+void RunObserver::onWorld(const engine::World &Finished) {
+  Records.ForFixes.Messages.observe(Finished);
+  Running.Of = Finished;
+  Running.Of.Exchanged = nullptr;
+  if (Finished.Exchanged)
+    recordTraffic(*Finished.Exchanged);
+  Scenario.Worlds.push_back(std::exchange(Running, {}));
+}
+
+void RunObserver::onScenario(bool HasNoCallers) {
+  Scenario.HasNoCallers = HasNoCallers;
+  Rules.judge(std::exchange(Scenario, {}));
+}
+
+bool RunObserver::hasTrafficFaults() const {
+  return llvm::any_of(Scenario.Worlds, [](const WorldEvidence &Each) {
+    return !Each.TrafficFaults.empty() && !dismissTraffic(Each);
+  });
+}
+
+bool RunObserver::needsMoreWorlds() const {
+  const WorldEvidence &Symbolic = Scenario.Worlds.front();
+  auto Worlds = llvm::drop_begin(Scenario.Worlds);
+  // A call that lies beyond the budget of small worlds does so in large ones.
+  bool RanOut =
+      !Worlds.empty() && llvm::all_of(Worlds, [](const WorldEvidence &Each) {
+        return Each.Of.IsPartial;
+      });
+  for (const Subject &At : llvm::make_first_range(Symbolic.Calls))
+    if (!RanOut && llvm::none_of(Worlds, [&](const WorldEvidence &Each) {
+          return Each.find(At);
+        }))
+      return true;
+  for (const WorldEvidence &Each : Worlds)
+    for (const Subject &At : llvm::make_first_range(Each.Calls))
+      if (findProof(Each, At) && !findProof(Symbolic, At))
+        return true;
+  return hasTrafficFaults();
+}
+
+bool RunObserver::hasSuspects() const {
+  for (const WorldEvidence &Each : Scenario.Worlds)
+    for (const Subject &At : llvm::make_first_range(Each.Calls))
+      if (findProof(Each, At))
+        return true;
+  return hasTrafficFaults();
+}
+
+bool RunObserver::suspectsTraffic() const {
+  return acceptsTrafficFault(Scenario);
+}
+
+} // namespace mpitidy::checks
