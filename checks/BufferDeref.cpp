@@ -17,8 +17,8 @@ static const ir::Type &behindPointers(const ir::Type &Ty) {
   return *Inner;
 }
 
-/// Whether the address of one pointer comes with a count that is no number and
-/// no `sizeof`, and so is the length of what it points to.
+/// Whether the buffer is the address of one pointer and the count is neither a
+/// constant nor a `sizeof`. Such a count is the length of the pointer's data.
 static bool isLengthOfData(const Footprint &Touched) {
   const ir::Node &Address = withoutPointerCasts(*Touched.Buffer->Source);
   const Region &In = Touched.Memory;
@@ -35,8 +35,8 @@ static bool isLengthOfData(const Footprint &Touched) {
          !Touched.Count->Holds.constant();
 }
 
-/// An address may travel as a number or as bytes, to be used where it came
-/// from.
+/// A program may send an address as a number or as bytes, so that its owner can
+/// use it later.
 static bool sendsTheAddress(const Footprint &Touched,
                             const mpi::Constant &Basic,
                             const ir::Type &Pointer) {

@@ -135,7 +135,8 @@ static ir::Edits allocateElements(const MpiCall &Call, const Region &In,
       if (Factor->unconverted().is(ir::NodeKind::SizeOf) &&
           FitsWith(Factor->unconverted().size()))
         return {{Factor->Where, Language.sizeOf(Name)}};
-  // Elsewhere it may be a wrapper's parameter, which counts bytes for others.
+  // In another function the size may be a wrapper's parameter, which other
+  // callers give in bytes.
   std::string Count = Language.operand(Made->operand(0));
   if (In.Bytes.has(FromSizeOf) || Size.Implicit ||
       Made->Owner != Call.Site.Owner || Count.empty() || !FitsWith(1))

@@ -16,8 +16,8 @@ static bool mayOverflow(const MpiCall &Call, const Operand &Given) {
          Call.range(Number).High > std::numeric_limits<int>::max();
 }
 
-/// The large-count form helps only where the narrowing is at the call, and it
-/// takes other arrays.
+/// The large-count form helps only if the value is narrowed at the call, and if
+/// no array argument needs a wider type.
 static ir::Edits useLargeCountForm(const MpiCall &Call,
                                    const ir::Syntax &Language) {
   if (Call.unit().MpiVersion < 4 || !Call.Called.HasLargeCountForm)

@@ -39,8 +39,8 @@ static void countUses(const ir::Node &Tree, const ir::Variable &Var, int &Uses,
   }
 }
 
-/// Frees it after its last use, if it lives in a local variable that only the
-/// MPI calls of one straight run of statements use.
+/// Frees the handle after its last use, if it lives in a local variable that
+/// only the MPI calls of one straight run of statements use.
 static ir::Edits freeAfterLastUse(const Resource &Lost, const ir::Node &Address,
                                   const ir::Syntax &Language) {
   const ir::Node &Made = Lost.site();

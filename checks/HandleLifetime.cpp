@@ -14,7 +14,7 @@ using mpi::Effect;
 using mpi::HandleKind;
 using mpi::Role;
 
-/// Whether it is the null handle that freeing left in place of another.
+/// Whether the handle is null because a call has freed it.
 static bool wasNulledByFree(const Value &Handle) {
   const mpi::Procedure *By =
       Handle.Origin && Handle.Origin->is(ir::NodeKind::MpiCall)
@@ -101,7 +101,7 @@ void checkFreedHandles(const MpiCall &Call, Reporter &Report) {
 }
 
 void checkCommitted(const MpiCall &Call, Reporter &Report) {
-  // Only a call that moves data, or says how a file's will move, needs it.
+  // Only a call that moves data or sets a file view needs a committed datatype.
   if (Call.footprints().empty() &&
       !(Call.Called.IsCollective && Call.argument(Role::File)))
     return;

@@ -350,7 +350,7 @@ static llvm::StringRef unmetRequirement(const MpiCall &Call) {
 }
 
 static void checkCommunicator(const MpiCall &Call, Reporter &Report) {
-  // A condition that is not known may be a test of just this.
+  // An unknown condition on the way may test the kind of communicator.
   if (!Call.Comm || Call.Context.Reached != Certainty::Sure)
     return;
   llvm::StringRef Needed = unmetRequirement(Call);
@@ -371,7 +371,7 @@ static void checkCommunicator(const MpiCall &Call, Reporter &Report) {
 }
 
 void checkInvalidArgument(const MpiCall &Call, Reporter &Report) {
-  // A handle out of place explains whatever else looks wrong.
+  // Handles go first, because a misplaced one makes other arguments look wrong.
   for (bool Handles : {true, false})
     for (const Argument &Each : Call.arguments())
       if (Each.Matters == Significance::Sure &&

@@ -222,7 +222,7 @@ static void checkExtent(const MpiCall &Call, const Footprint &Touched,
       Extent % Record.Size == 0 ||
       In.Available.constant().value_or(Interval::Infinity) < 2 * Record.Size)
     return;
-  // It may describe a part that the record is made of several of.
+  // The record may consist of several copies of what the datatype describes.
   if (Record.Size % Extent == 0 && Type.isDense() &&
       !findTypeConflict(*Type.Map, 2, Record, 0))
     return;
@@ -245,7 +245,7 @@ static void checkExtent(const MpiCall &Call, const Footprint &Touched,
               FixEffect::KeepsMessages, Type.Constructor->Operands.back());
 }
 
-/// Whether the displacement is an address from which none was subtracted.
+/// Whether the displacement is an address from which no base was subtracted.
 static bool isAbsolute(const Member &Given) {
   return Given.Offset.Holds.Number.anchor() != nullptr;
 }

@@ -242,8 +242,8 @@ static void checkFootprint(const MpiCall &Call, const Footprint &Touched,
   Mismatch.Repair.NewDatatype = New;
 }
 
-/// Whether the function lets no one but MPI see the variable's
-/// address or print its value, so that it may change its type.
+/// Whether only MPI calls are given the variable or its address, so that a fix
+/// may change its type.
 static bool isOnlyIndexed(const ir::Node &Tree, const ir::Variable &Var,
                           bool InCall = false) {
   if (Tree.is(ir::NodeKind::Address))

@@ -56,7 +56,8 @@ bool FixReview::restsOn(const Proposal &Fix, const ir::Node &Guess) const {
   if (!IsThere(Found) && llvm::none_of(Found.Notes, IsThere) &&
       llvm::none_of(Fix.Edits, IsThere))
     return false;
-  // What the callers pass overrules the name of a parameter.
+  // A guess from a parameter's name does not count if a caller has shown what
+  // the parameter is.
   return !Guess.Owner || Guess.Owner->IsInlined ||
          llvm::none_of(Unit.Nodes, [&](const ir::Node &Copy) {
            return Copy.Kind == Guess.Kind && Copy.Where == Guess.Where &&

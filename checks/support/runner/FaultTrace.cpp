@@ -21,7 +21,7 @@ FaultTrace::fatesOf(const Candidate &Faulty) {
     return {};
   const Fault &Found = Faulty.Found;
   SubjectLog &Log = Roots[Faulty.Root][{Faulty.Where, Faulty.On}];
-  Line &Entry = Log.Lines[Found.Message];
+  Line &Entry = Log.Lines[{Found.Where.Begin, Found.Message}];
   Entry.Where = Found.Where;
   Entry.Check = Found.Check;
   return {&Entry.Own, &Log.Shared};
@@ -47,13 +47,13 @@ void FaultTrace::print(llvm::raw_ostream &Out) const {
       Drop Fallback = Log.Shared.IsReported
                           ? Superseded
                           : Log.Shared.Dropped.value_or(Superseded);
-      for (const auto &[Message, Entry] : Log.Lines) {
+      for (const auto &[Key, Entry] : Log.Lines) {
         Out << "  " << Language.line(Entry.Where.Begin, Root->Where.Begin);
         for (const ir::Node *Caller : llvm::drop_begin(At.first))
           if (Caller->Where)
             Out << ", from "
                 << Language.line(Caller->Where.Begin, Root->Where.Begin);
-        Out << ": " << Language.reword(Message, Entry.Where) << " ["
+        Out << ": " << Language.reword(Key.second, Entry.Where) << " ["
             << Entry.Check << "]: ";
         Drop Reason = Entry.Own.Dropped.value_or(Fallback);
         if (Entry.Own.IsReported)

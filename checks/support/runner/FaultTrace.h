@@ -28,6 +28,8 @@ private:
     bool IsReported = false;
     std::optional<Drop> Dropped;
   };
+  /// The position and the message of a fault.
+  using LineKey = std::pair<ir::Position, std::string>;
   struct Line {
     ir::Range Where;
     llvm::StringRef Check;
@@ -36,8 +38,7 @@ private:
   struct SubjectLog {
     /// Stands for the faults that the evidence did not keep.
     Fate Shared;
-    /// By message.
-    llvm::MapVector<std::string, Line, std::map<std::string, unsigned>> Lines;
+    llvm::MapVector<LineKey, Line, std::map<LineKey, unsigned>> Lines;
   };
   using RootLog =
       llvm::MapVector<Subject, SubjectLog, std::map<Subject, unsigned>>;
