@@ -39,8 +39,8 @@ static void countUses(const ir::Node &Tree, const ir::Variable &Var, int &Uses,
   }
 }
 
-/// Frees it after its last use, if it lives in a local variable that only the
-/// MPI calls of one straight run of statements use.
+/// Frees the handle after its last use, if it lives in a local variable that
+/// only the MPI calls of one straight run of statements use.
 static ir::Edits freeAfterLastUse(const Resource &Lost, const ir::Node &Address,
                                   const ir::Syntax &Language) {
   const ir::Node &Made = Lost.site();
@@ -113,7 +113,7 @@ void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
     Found.note(Lost.site().Where, "it is made here");
   const ir::Node &Address =
       Lost.site().operand(*Lost.MadeBy->find(mpi::Role::Result));
-  Found.FixSuitsAll = Found.FixOnlyAdds = true;
+  Found.Repair.Suits = FixScope::AnyState;
   Found.fix("free it after its last use",
             freeAfterLastUse(Lost, Address, Report.Language),
             FixEffect::KeepsMessages, &Address);
