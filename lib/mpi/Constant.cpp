@@ -3,9 +3,9 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/ErrorHandling.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <initializer_list>
 #include <vector>
@@ -317,34 +317,35 @@ static const ConstantTable &table() {
   return Table;
 }
 
+// The rows are in the order of `HandleKind`.
+constexpr HandleType HandleTypes[] = {
+    {HandleKind::Comm, "MPI_Comm", "communicator", "ompi_communicator_t"},
+    {HandleKind::Datatype, "MPI_Datatype", "datatype", "ompi_datatype_t"},
+    {HandleKind::Op, "MPI_Op", "reduction operation", "ompi_op_t"},
+    {HandleKind::Group, "MPI_Group", "group", "ompi_group_t"},
+    {HandleKind::Request, "MPI_Request", "request", "ompi_request_t"},
+    {HandleKind::Window, "MPI_Win", "window", "ompi_win_t"},
+    {HandleKind::File, "MPI_File", "file", "ompi_file_t"},
+    {HandleKind::Info, "MPI_Info", "info object", "ompi_info_t"},
+    {HandleKind::Errhandler, "MPI_Errhandler", "error handler",
+     "ompi_errhandler_t", /*MustBeReleased=*/false},
+    {HandleKind::Message, "MPI_Message", "message", "ompi_message_t",
+     /*MustBeReleased=*/false},
+    {HandleKind::Session, "MPI_Session", "session", "ompi_instance_t",
+     /*MustBeReleased=*/false},
+};
+
+llvm::ArrayRef<HandleType> handleTypes() { return HandleTypes; }
+
+const HandleType &handleType(HandleKind Kind) {
+  assert(Kind != HandleKind::None && "only a handle has a handle type");
+  const HandleType &Found = handleTypes()[static_cast<unsigned>(Kind) - 1];
+  assert(Found.Kind == Kind && "the rows are in the order of the kinds");
+  return Found;
+}
+
 StringRef describe(HandleKind Kind) {
-  switch (Kind) {
-  case HandleKind::None:
-    return "value";
-  case HandleKind::Comm:
-    return "communicator";
-  case HandleKind::Datatype:
-    return "datatype";
-  case HandleKind::Op:
-    return "reduction operation";
-  case HandleKind::Group:
-    return "group";
-  case HandleKind::Request:
-    return "request";
-  case HandleKind::Window:
-    return "window";
-  case HandleKind::File:
-    return "file";
-  case HandleKind::Info:
-    return "info object";
-  case HandleKind::Errhandler:
-    return "error handler";
-  case HandleKind::Message:
-    return "message";
-  case HandleKind::Session:
-    return "session";
-  }
-  llvm_unreachable("unknown kind of handle");
+  return Kind == HandleKind::None ? "value" : handleType(Kind).Noun;
 }
 
 llvm::ArrayRef<Constant> constants() { return table().all(); }

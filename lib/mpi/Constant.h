@@ -25,7 +25,25 @@ enum class HandleKind : std::uint8_t {
   Session,
 };
 
-/// "communicator", "datatype", …
+/// What MPI says about all the handles of one kind.
+struct HandleType {
+  HandleKind Kind = HandleKind::None;
+  /// The name of the type in C and in `mpi_f08`, such as `MPI_Comm`.
+  llvm::StringRef Name;
+  /// The word for it in a message, such as "communicator".
+  llvm::StringRef Noun;
+  /// The struct that it points to in Open MPI.
+  llvm::StringRef OpenMpi;
+  /// A program leaks such a handle if it makes one and never releases it.
+  bool MustBeReleased = true;
+};
+
+/// Has one entry for each kind but `None`.
+llvm::ArrayRef<HandleType> handleTypes();
+/// `Kind` must not be `None`.
+const HandleType &handleType(HandleKind Kind);
+
+/// Returns the noun for the kind, or "value" for `None`.
 llvm::StringRef describe(HandleKind Kind);
 
 /// The constants that the engine and the checks tell apart.
@@ -109,7 +127,7 @@ struct Constant {
   llvm::StringRef Name;
   HandleKind Handle = HandleKind::None;
   Meaning Means = Meaning::Other;
-  /// Its place in `constants()`; synonyms share that of the first of them.
+  /// Its index in `constants()`. Synonyms share the index of the first.
   unsigned Identity = 0;
   Retirement Retired;
 
@@ -131,7 +149,7 @@ struct Constant {
 
 llvm::ArrayRef<Constant> constants();
 
-/// That of all the names in namespace `MPI`.
+/// The retirement of all the names in namespace `MPI`.
 constexpr Retirement CxxBindings{"2.2", "3.0", "the C binding"};
 
 /// The datatype of mpi4py's pickled objects, which no header declares. One

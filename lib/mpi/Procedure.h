@@ -23,7 +23,7 @@ enum class Role : std::uint8_t {
   Buffer,
   Count,
   Counts,
-  /// Also those of the indexed and struct constructors.
+  /// The displacements of the indexed and struct constructors too.
   Displacements,
   /// Also the datatype that a procedure asks about, commits or frees.
   Datatype,
@@ -96,10 +96,10 @@ enum class Role : std::uint8_t {
   AttributeCallback,
   /// Memory whose address is taken.
   Location,
-  /// What the procedure makes or answers, if `Effect` or a handle says what.
+  /// An output whose meaning follows from the `Effect` or its handle type.
   Result,
   SecondResult,
-  /// Where it says whether what it asks about has happened.
+  /// The output that says whether a test or a probe has succeeded.
   Flag,
   /// The `MPI_MODE_…` bits of a window's synchronisation.
   Assertion,
@@ -133,6 +133,17 @@ enum class Entry : std::uint8_t {
   Pointer,
 };
 
+/// The kind of integer that the Fortran bindings take for a parameter.
+enum class IntegerKind : std::uint8_t {
+  /// The parameter is no integer there.
+  None,
+  /// Handles and logicals have this kind too.
+  Default,
+  Address,
+  Offset,
+  Count,
+};
+
 /// How many entries MPI reads or writes in an array or a string.
 struct Length {
   enum class Rule : std::uint8_t {
@@ -147,7 +158,8 @@ struct Length {
     OutNeighbors,
     /// One for each dimension of the Cartesian `Comm`.
     Dimensions,
-    /// These are of the graph of `Comm`, and of `Rank` in it.
+    /// One for each node or edge of the graph of `Comm`, or for each neighbour
+    /// of `Rank` in it.
     GraphNodes,
     GraphEdges,
     GraphNeighbors,
@@ -183,6 +195,13 @@ struct Parameter {
   bool IsWide = false;
   /// Versions of the standard differ, and some have a plain integer here.
   bool MayBeNarrow = false;
+  IntegerKind FortranKind = IntegerKind::None;
+  /// Fortran takes a logical where C takes an integer.
+  bool IsLogical = false;
+  /// The Fortran bindings lack this parameter.
+  bool IsOnlyInC = false;
+  /// The program must free or complete the handle that it gets here.
+  bool IsOwned = false;
   /// The null handle is legal here; for an array of numbers, a null pointer.
   bool MayBeNull = false;
   /// It matters at the root alone.
@@ -231,7 +250,7 @@ struct Transfer {
   /// The buffer is not used at rank 0: the result of `MPI_Exscan`.
   bool UnusedAtFirstRank = false;
 
-  // Places in `Procedure::Parameters`. `Count` and `Datatype` name arrays for
+  // Indices in `Procedure::Parameters`. `Count` and `Datatype` name arrays for
   // the shapes that take arrays.
   unsigned Buffer = 0;
   /// Absent where it is always 1.
@@ -350,7 +369,7 @@ enum class Effect : std::uint8_t {
   PartitionReady,
   PartitionArrived,
 
-  // Those without a `Destination` concern every target.
+  // A procedure without a `Destination` synchronises with every target.
   Fence,
   Lock,
   Unlock,
@@ -401,19 +420,21 @@ struct Procedure {
   bool Synchronizes = false;
   /// It may be called before `MPI_Init` and after `MPI_Finalize`.
   bool WorksAnytime = false;
-  /// It is of the tool interface, where null declines a result.
+  /// It belongs to the tool interface, where a null pointer declines a result.
   bool IsForTools = false;
   /// It may copy or delete attributes, which runs their callbacks.
   bool RunsAttributeCallbacks = false;
   /// Its source and tag may be `MPI_ANY_SOURCE` and `MPI_ANY_TAG`.
   bool TakesWildcards = true;
   Requirement Requires = Requirement::None;
-  /// That of the communicator that it makes, unless that is a duplicate.
+  /// The topology of the communicator that it makes; `None` for a duplicate.
   Topology Makes = Topology::None;
   /// `MPI_SOURCE`, `MPI_TAG` or `MPI_ERROR`.
   llvm::StringRef StatusMember;
   bool IsLargeCount = false;
   bool HasLargeCountForm = false;
+  /// It dates from MPI-1, so Fortran takes default integers for all kinds.
+  bool HasOnlyDefaultIntegers = false;
   bool IsVariadic = false;
   /// The result is an error code.
   bool ReturnsError = true;
@@ -421,7 +442,7 @@ struct Procedure {
   llvm::SmallVector<Parameter, 0> Parameters;
   llvm::SmallVector<Transfer, 0> Transfers;
 
-  /// The place of the first parameter with this role.
+  /// Returns the index of the first parameter with this role.
   [[nodiscard]] std::optional<unsigned> find(Role Wanted) const;
 };
 

@@ -7,17 +7,18 @@
 
 namespace mpitidy::mpi {
 
-/// The standard defines `Op` on `Datatype`.
+/// Whether the standard defines `Op` on `Datatype`.
 bool isReductionDefined(const Constant &Op, const Constant &Datatype);
 
-/// The standard does not, but both MPICH and Open MPI carry it out.
+/// Whether both MPICH and Open MPI carry out a reduction that the standard does
+/// not define.
 bool isReductionTolerated(const Constant &Op, const Constant &Datatype);
 
 /// The operation that does for `Datatype` what `Op` does for numbers, or null:
 /// the maximum of truth values is their disjunction.
 const Constant *counterpartOf(const Constant &Op, const Constant &Datatype);
 
-/// `MPI_REPLACE` and `MPI_NO_OP`, which no collective takes.
+/// Whether it is `MPI_REPLACE` or `MPI_NO_OP`, which no collective takes.
 bool isOneSidedOnly(const Constant &Op);
 
 } // namespace mpitidy::mpi

@@ -30,6 +30,8 @@ struct TypeWord {
   StringRef Word;
   Entry Entries;
   HandleKind Handle = HandleKind::None;
+  /// It is set only for the kinds that are wider than a default integer.
+  IntegerKind FortranKind = IntegerKind::None;
 };
 
 } // namespace
@@ -65,8 +67,8 @@ constexpr RoleWord RoleWords[] = {
     {"BlockLengths", Role::BlockLengths, "big"},
     {"Stride", Role::Stride, "big"},
     {"OldType", Role::OldType, "datatype"},
-    {"LowerBound", Role::LowerBound, "wide"},
-    {"Extent", Role::Extent, "wide"},
+    {"LowerBound", Role::LowerBound, "aint"},
+    {"Extent", Role::Extent, "aint"},
     {"Sizes", Role::Sizes, "big"},
     {"SubSizes", Role::SubSizes, "big"},
     {"Starts", Role::Starts, "big"},
@@ -80,10 +82,10 @@ constexpr RoleWord RoleWords[] = {
     {"Coordinates", Role::Coordinates},
     {"Direction", Role::Direction},
     {"GraphIndex", Role::GraphIndex},
-    {"Bytes", Role::Bytes, "wide"},
+    {"Bytes", Role::Bytes, "aint"},
     {"DisplacementUnit", Role::DisplacementUnit, "big"},
-    {"TargetDisplacement", Role::TargetDisplacement, "wide"},
-    {"FileOffset", Role::FileOffset, "wide"},
+    {"TargetDisplacement", Role::TargetDisplacement, "aint"},
+    {"FileOffset", Role::FileOffset, "offset"},
     {"Keyval", Role::Keyval},
     {"AttributeCallback", Role::AttributeCallback, "untyped"},
     {"Location", Role::Location, "untyped"},
@@ -96,8 +98,12 @@ constexpr RoleWord RoleWords[] = {
 
 constexpr TypeWord TypeWords[] = {
     {"int", Entry::Int},
-    {"wide", Entry::Wide},
-    {"either", Entry::Wide},
+    {"aint", Entry::Wide, HandleKind::None, IntegerKind::Address},
+    {"offset", Entry::Wide, HandleKind::None, IntegerKind::Offset},
+    {"count", Entry::Wide, HandleKind::None, IntegerKind::Count},
+    {"either", Entry::Wide, HandleKind::None, IntegerKind::Count},
+    {"state", Entry::Other, HandleKind::None, IntegerKind::Address},
+    {"address", Entry::Pointer, HandleKind::None, IntegerKind::Address},
     {"text", Entry::Other},
     {"untyped", Entry::Other},
     {"other", Entry::Other},
@@ -161,14 +167,22 @@ static StringRef glossary(StringRef Name) {
       .Case("info_used", "Result:info")
       .Cases({"info", "errhandler", "message", "session"}, Name)
       .Case("offset", "FileOffset")
-      .Case("baseptr", "pointer")
-      .Cases({"extra_state", "user_data"}, "untyped")
+      .Case("baseptr", "address")
+      .Case("extra_state", "state")
+      .Case("user_data", "untyped")
       .Cases({"copy_fn", "delete_fn"}, "AttributeCallback")
       .EndsWith("_attr_fn", "AttributeCallback")
       .EndsWith("_fn", "untyped")
       .Cases({"name", "desc", "datarep", "filename", "stringtag"}, "text")
       .EndsWith("_name", "text")
       .Default("int");
+}
+
+/// Whether the parameters with this name are logicals in Fortran.
+static bool namesLogical(StringRef Name) {
+  return llvm::is_contained({"commute", "flag", "high", "is_set", "periods",
+                             "remain_dims", "reorder", "weighted"},
+                            Name);
 }
 
 [[noreturn]] static void reject(StringRef Word) {
@@ -251,6 +265,16 @@ static StringRef parseAttributes(Parameter &Into, StringRef Attributes) {
   return Stated.empty() ? Implied : Stated;
 }
 
+static IntegerKind fortranKindOf(const Parameter &Parsed, const TypeWord &Type,
+                                 bool IsLargeCount) {
+  if (Type.FortranKind != IntegerKind::None)
+    return IsLargeCount ? IntegerKind::Count : Type.FortranKind;
+  const bool IsInteger = Parsed.Passed == Passing::Value ||
+                         Parsed.Entries == Entry::Int ||
+                         Parsed.Entries == Entry::Handle;
+  return IsInteger ? IntegerKind::Default : IntegerKind::None;
+}
+
 /// Leaves out the length, which may name a later parameter.
 static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
   Parameter Parsed;
@@ -262,14 +286,16 @@ static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
   Parsed.MayBeNull = Word.contains('?');
   Parsed.RootOnly = Word.contains('@');
   Parsed.IsKept = Word.contains('!');
+  Parsed.IsOnlyInC = Word.contains('^');
 
   const auto [Name, Attributes] =
-      Word.substr(0, Word.find_first_of("[?@!+")).split(':');
+      Word.substr(0, Word.find_first_of("[?@!+^")).split(':');
   Parsed.Name = Name;
+  Parsed.IsLogical = namesLogical(Name);
   StringRef Type =
       parseAttributes(Parsed, Attributes.empty() ? glossary(Name) : Attributes);
   if (Type == "big")
-    Type = IsLargeCount ? "wide" : "int";
+    Type = IsLargeCount ? "count" : "int";
   const TypeWord &Meant = lookUp(TypeWords, Type);
   Parsed.Handle = Meant.Handle;
   Parsed.IsWide = Meant.Entries == Entry::Wide;
@@ -277,7 +303,7 @@ static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
 
   if (Type == "text")
     Parsed.Passed = Passing::Text;
-  else if (Type == "untyped")
+  else if (Type == "untyped" || Type == "state")
     Parsed.Passed = Passing::Untyped;
   else if (Word.contains('['))
     Parsed.Passed = Passing::Array;
@@ -285,6 +311,7 @@ static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
     Parsed.Passed = Passing::Reference;
   if (Parsed.Passed != Passing::Value)
     Parsed.Entries = Meant.Entries;
+  Parsed.FortranKind = fortranKindOf(Parsed, Meant, IsLargeCount);
   return Parsed;
 }
 
@@ -396,6 +423,19 @@ static void markKept(Procedure &Made) {
                     Each.Is == Role::Result);
 }
 
+/// Marks the handles that the program must free or complete.
+static void markOwned(Procedure &Made) {
+  for (Parameter &Each : Made.Parameters) {
+    if (Each.Handle == HandleKind::None || Each.Use == Access::In)
+      continue;
+    // The only requests that blocking procedures make are generalized ones.
+    Each.IsOwned =
+        Each.Handle == HandleKind::Request
+            ? Made.Runs != Mode::Blocking
+            : Each.Is == Role::Result && handleType(Each.Handle).MustBeReleased;
+  }
+}
+
 std::string Row::nameOf(Forms Form) const {
   std::string Result = Name.str();
   if (Form & (Immediate | Requested)) {
@@ -435,6 +475,7 @@ Procedure Row::expand(Forms Form) const {
                    .StatusMember = StatusMember,
                    .IsLargeCount = (Form & Large) != 0,
                    .HasLargeCountForm = (Derived & Large) != 0,
+                   .HasOnlyDefaultIntegers = Retired.DeprecatedIn == "2.0",
                    .ReturnsError = ReturnsError,
                    .Retired = Retired};
 
@@ -449,6 +490,7 @@ Procedure Row::expand(Forms Form) const {
   }
   parseParameters(Result, Words);
   markKept(Result);
+  markOwned(Result);
   for (const StringRef Text : partsOf(Transfers, ';'))
     Result.Transfers.push_back(parseTransfer(Result, Text));
   return Result;

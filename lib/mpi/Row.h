@@ -10,13 +10,9 @@
 //
 //   access     `>` MPI writes it, `<>` reads and writes it, or keeps the
 //              address. `&` it only reads it, but through a reference.
-//   attribute  A `Role`, capitalised, or a type in lower case: `int` (the
-//              default), `wide` (`MPI_Aint`, `MPI_Count`, `MPI_Offset`), `big`
-//              (`int`, but wide in the `_c` form), `either` (wide, but `int` in
-//              some versions), `text`, `untyped`, `pointer` (a `void **` in
-//              disguise), `status`, `other`, or a kind of handle (`comm`,
-//              `datatype`, `win`, …). Most roles imply a type. A name without
-//              attributes has those in the glossary of `Row.cpp`.
+//   attribute  A `Role`, capitalised, or one of the TYPES below. Most roles
+//              imply a type. A name without attributes has those in the
+//              glossary of `Row.cpp`.
 //   shape      `[]` is an array of unknown length. The brackets may hold
 //              another parameter (`[n]`, `[3*n]`, or `[<=n]` for a capacity),
 //              an `MPI_MAX_…` constant, or one of `processes`, `local`,
@@ -27,8 +23,20 @@
 //              adds a terminator.
 //   mark       `?` the null handle is legal, `@` only the root's value matters,
 //              `!` MPI keeps it after returning, `+` only the `_c` form has
-//              this parameter. An operation that outlasts its call keeps its
-//              buffers and arrays without a mark.
+//              this parameter, `^` only the C binding has it. An operation
+//              that outlasts its call keeps its buffers and arrays without a
+//              mark.
+//
+// TYPES are in lower case:
+//
+//   int                   the default
+//   aint, offset, count   `MPI_Aint`, `MPI_Offset`, `MPI_Count`
+//   big                   `int`, but `count` in the `_c` form
+//   either                `count`, but `int` in some versions of the standard
+//   untyped, pointer      a `void *`, and a `void **` declared as a `void *`
+//   state, address        the same two, where Fortran takes an address integer
+//   text, status, other   a string, a status, anything else
+//   comm, datatype, win…  a kind of handle
 //
 // TRANSFERS are separated by semicolons. Each is a flow (`send`, `receive`,
 // `both`, `broadcast`), its buffer, and the parameters that describe it, whose
@@ -156,7 +164,7 @@ struct Row {
 
   /// `Form` is `Large` or not, with at most one of the other bits.
   [[nodiscard]] std::string nameOf(Forms Form) const;
-  /// Everything about that form but its names.
+  /// Builds the procedure of that form, without its names.
   [[nodiscard]] Procedure expand(Forms Form) const;
 };
 

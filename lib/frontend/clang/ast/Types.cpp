@@ -2,36 +2,11 @@
 
 #include "lib/frontend/clang/ast/Locations.h"
 #include "lib/frontend/clang/ast/Standard.h"
-
-#include <array>
+#include "lib/mpi/Constant.h"
 
 using namespace clang;
 
 namespace mpitidy::frontend {
-
-namespace {
-
-struct HandleType {
-  StringRef Name;
-  /// The struct that it points to in Open MPI.
-  StringRef OpenMpi;
-};
-
-} // namespace
-
-constexpr std::array<HandleType, 11> HandleTypes{{
-    {"MPI_Comm", "ompi_communicator_t"},
-    {"MPI_Datatype", "ompi_datatype_t"},
-    {"MPI_Op", "ompi_op_t"},
-    {"MPI_Group", "ompi_group_t"},
-    {"MPI_Request", "ompi_request_t"},
-    {"MPI_Win", "ompi_win_t"},
-    {"MPI_File", "ompi_file_t"},
-    {"MPI_Info", "ompi_info_t"},
-    {"MPI_Errhandler", "ompi_errhandler_t"},
-    {"MPI_Message", "ompi_message_t"},
-    {"MPI_Session", "ompi_instance_t"},
-}};
 
 /// `MPI_Comm` and so on, or empty if `T` is not a handle.
 static StringRef handleName(QualType T) {
@@ -39,7 +14,7 @@ static StringRef handleName(QualType T) {
     return "";
   for (const auto *Alias = T->getAs<TypedefType>(); Alias;
        Alias = Alias->desugar()->getAs<TypedefType>())
-    for (const HandleType &Handle : HandleTypes)
+    for (const mpi::HandleType &Handle : mpi::handleTypes())
       if (Alias->getDecl()->getName() == Handle.Name)
         return Handle.Name;
 
@@ -51,7 +26,7 @@ static StringRef handleName(QualType T) {
   if (Tag == "ADIOI_FileD")
     return "MPI_File";
   const bool StandardAbi = Tag.consume_front("MPI_ABI_");
-  for (const HandleType &Handle : HandleTypes)
+  for (const mpi::HandleType &Handle : mpi::handleTypes())
     if (Tag == (StandardAbi ? Handle.Name.substr(4) : Handle.OpenMpi))
       return Handle.Name;
   return "";

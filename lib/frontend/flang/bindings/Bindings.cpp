@@ -1,10 +1,11 @@
 #include "lib/frontend/flang/bindings/Bindings.h"
 
+#include "lib/mpi/ConstantValues.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/ErrorHandling.h"
 
 namespace mpitidy::fortran {
 
@@ -14,9 +15,24 @@ using Form = NamedConstant::Form;
 /// Handles are numbered from here, far from any rank, tag or count.
 constexpr std::int64_t FirstHandle = 0x7A000000;
 
-/// Where a library may choose the value, it is MPICH's.
-constexpr NamedConstant Valued[] = {
-#include "lib/frontend/flang/bindings/Constants.def"
+/// The constants that describe the Fortran bindings themselves.
+constexpr NamedConstant OfBindings[] = {
+    {"MPI_VERSION", 4},
+    {"MPI_SUBVERSION", 0},
+    {"MPI_ABI_VERSION", 1},
+    {"MPI_ABI_SUBVERSION", 0},
+    {"MPI_ADDRESS_KIND", 8},
+    {"MPI_OFFSET_KIND", 8},
+    {"MPI_COUNT_KIND", 8},
+    {"MPI_INTEGER_KIND", 4},
+    {"MPI_STATUS_SIZE", StatusSize},
+    {"MPI_SOURCE", 3},
+    {"MPI_TAG", 4},
+    {"MPI_ERROR", 5},
+    {"MPI_SUBARRAYS_SUPPORTED", 0, Form::Logical},
+    {"MPI_ASYNC_PROTECTS_NONBLOCKING", 0, Form::Logical},
+    {"MPI_CONVERSION_FN_NULL", 0, Form::Procedure},
+    {"MPI_CONVERSION_FN_NULL_C", 0, Form::Procedure},
 };
 
 static NamedConstant fromModel(const mpi::Constant &Known) {
@@ -38,11 +54,12 @@ static NamedConstant fromModel(const mpi::Constant &Known) {
 
 llvm::ArrayRef<NamedConstant> namedConstants() {
   static const std::vector<NamedConstant> All = [] {
-    std::vector<NamedConstant> Made(std::begin(Valued), std::end(Valued));
+    std::vector<NamedConstant> Made(std::begin(OfBindings),
+                                    std::end(OfBindings));
+    for (const mpi::ConstantValue &Each : mpi::constantValues())
+      Made.push_back({Each.Name, Each.Value});
     for (const mpi::Constant &Each : mpi::constants())
-      if (llvm::none_of(Valued, [&](const NamedConstant &Own) {
-            return Own.Name == Each.Name;
-          }))
+      if (!mpi::findConstantValue(Each.Name))
         Made.push_back(fromModel(Each));
     return Made;
   }();
@@ -60,14 +77,14 @@ const NamedConstant *findNamedConstant(StringRef Name) {
 }
 
 std::vector<StringRef> findLookalikes(StringRef Name) {
-  // With other digits it may be a datatype that only some libraries have.
+  // A name with other digits may be a datatype that only some libraries have.
   auto Digits = [](StringRef Text) {
     return llvm::filter_to_vector(Text, llvm::isDigit);
   };
   std::vector<StringRef> Found;
-  for (unsigned Slips = 1; Slips <= 2 && Found.empty(); ++Slips)
+  for (unsigned Distance = 1; Distance <= 2 && Found.empty(); ++Distance)
     for (const NamedConstant &Each : namedConstants())
-      if (Name.edit_distance_insensitive(Each.Name) == Slips &&
+      if (Name.edit_distance_insensitive(Each.Name) == Distance &&
           Digits(Name) == Digits(Each.Name))
         Found.push_back(Each.Name);
   return Found;
@@ -94,36 +111,6 @@ const mpi::Procedure *findFortranProcedure(StringRef Name) {
   Name.consume_front("p");
   return Name.starts_with("mpi") ? mpi::findProcedure(ByName.lookup(Name))
                                  : nullptr;
-}
-
-StringRef handleTypeName(mpi::HandleKind Kind) {
-  switch (Kind) {
-  case mpi::HandleKind::None:
-    return "";
-  case mpi::HandleKind::Comm:
-    return "MPI_Comm";
-  case mpi::HandleKind::Datatype:
-    return "MPI_Datatype";
-  case mpi::HandleKind::Op:
-    return "MPI_Op";
-  case mpi::HandleKind::Group:
-    return "MPI_Group";
-  case mpi::HandleKind::Request:
-    return "MPI_Request";
-  case mpi::HandleKind::Window:
-    return "MPI_Win";
-  case mpi::HandleKind::File:
-    return "MPI_File";
-  case mpi::HandleKind::Info:
-    return "MPI_Info";
-  case mpi::HandleKind::Errhandler:
-    return "MPI_Errhandler";
-  case mpi::HandleKind::Message:
-    return "MPI_Message";
-  case mpi::HandleKind::Session:
-    return "MPI_Session";
-  }
-  llvm_unreachable("unknown kind of handle");
 }
 
 } // namespace mpitidy::fortran

@@ -7,7 +7,7 @@
 
 namespace mpitidy::fortran {
 
-/// MPICH's; Open MPI's is 6.
+/// The length of a status array in MPICH. In Open MPI it is 6.
 constexpr std::int64_t StatusSize = 5;
 
 struct NamedConstant {
@@ -26,21 +26,18 @@ struct NamedConstant {
   mpi::HandleKind Handle = mpi::HandleKind::None;
 };
 
-/// Those of the MPI model, and those that it has no need to know.
+/// Returns every constant that the bindings declare.
 llvm::ArrayRef<NamedConstant> namedConstants();
 
 // These take a name in lower case, and give null if MPI has no such thing.
 const NamedConstant *findNamedConstant(llvm::StringRef Name);
 const mpi::Procedure *findFortranProcedure(llvm::StringRef Name);
 
-/// The constants that `Name`, in any case, is nearest to a misspelling of.
+/// Returns the constants that `Name` may be a misspelling of, ignoring case.
 std::vector<llvm::StringRef> findLookalikes(llvm::StringRef Name);
 
-/// Whether the constant that MPI spells so is of the form `Variable`.
+/// Whether the constant, which must exist, has the form `Variable`.
 bool isAddressConstant(llvm::StringRef Name);
-
-/// The type that `mpi_f08` has for such handles: `MPI_Comm`.
-llvm::StringRef handleTypeName(mpi::HandleKind Kind);
 
 } // namespace mpitidy::fortran
 

@@ -1,7 +1,7 @@
 // The program that writes our `mpif.h`, `mpi` and `mpi_f08` from the MPI model.
 //
-// They declare names and no interfaces: calls are matched against the model
-// itself, which also takes those that a compiler would reject.
+// They declare names and no interfaces. Calls are matched against the model
+// itself, so that calls which a compiler would reject can still be checked.
 
 #include "lib/frontend/flang/bindings/Bindings.h"
 
@@ -25,13 +25,13 @@ static std::string declare(const NamedConstant &Each, bool IsF08) {
     return formatv("logical,parameter::{0}=.false.", Each.Name);
   if (IsF08 && Each.Handle != mpi::HandleKind::None)
     return formatv("type({0}),parameter::{1}={0}({2})",
-                   handleTypeName(Each.Handle), Each.Name, Each.Value);
+                   mpi::handleType(Each.Handle).Name, Each.Name, Each.Value);
   if (Each.Name == "MPI_DISPLACEMENT_CURRENT")
     return formatv("integer(8),parameter::{0}={1}", Each.Name, Each.Value);
   return formatv("integer,parameter::{0}={1}", Each.Name, Each.Value);
 }
 
-/// The lines suit both source forms.
+/// Writes lines that are valid in both fixed and free source form.
 static void writeConstants(raw_ostream &Out, bool IsF08) {
   for (const NamedConstant &Each : namedConstants())
     Out.indent(6) << declare(Each, IsF08) << '\n';
@@ -42,9 +42,8 @@ static void writeConstants(raw_ostream &Out, bool IsF08) {
 
 static void writeTypes(raw_ostream &Out) {
   std::set<StringRef> Handles;
-  for (const NamedConstant &Each : namedConstants())
-    if (Each.Handle != mpi::HandleKind::None)
-      Handles.insert(handleTypeName(Each.Handle));
+  for (const mpi::HandleType &Each : mpi::handleTypes())
+    Handles.insert(Each.Name);
   Out << "module mpi_f08_types\n"
          "type,bind(c)::MPI_Status\n"
          "integer(4)::count_low,count_high,MPI_SOURCE,MPI_TAG,MPI_ERROR\n"

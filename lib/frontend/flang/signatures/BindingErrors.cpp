@@ -13,12 +13,13 @@ using llvm::StringRef;
 
 namespace {
 
-class Inspector {
+class CallChecker {
 public:
-  Inspector(const Matched &Site, const Procedure &Caller, const Spelling &Spell)
+  CallChecker(const Matched &Site, const Procedure &Caller,
+              const Spelling &Spell)
       : Site(Site), Call(*Site.Call), Caller(Caller), Spell(Spell) {}
 
-  std::optional<BindingError> inspect();
+  std::optional<BindingError> findError();
   [[nodiscard]] bool fitsInterface() const;
 
 private:
@@ -69,13 +70,6 @@ static const Expr *withoutSubscripts(const Expr *Given) {
   return Given->is(ExprKind::Subscript) ? Given->Operands[0] : Given;
 }
 
-/// The model has these as integers, as C does.
-static bool isLogical(const mpi::Parameter &Formal) {
-  return llvm::is_contained({"commute", "flag", "high", "is_set", "periods",
-                             "remain_dims", "reorder", "weighted"},
-                            Formal.Name);
-}
-
 static bool isUndeclaredConstant(const Expr &Given) {
   return Given.is(ExprKind::UnknownVariable) && !Given.Name.empty();
 }
@@ -92,12 +86,12 @@ static StringRef ignoredStatus(const mpi::Parameter &Formal) {
                                               : "MPI_STATUS_IGNORE";
 }
 
-BindingError Inspector::make(BindingError::Kind Is) const {
+BindingError CallChecker::make(BindingError::Kind Is) const {
   return {.Is = Is, .Where = Call.Where, .Procedure = Call.Name};
 }
 
-BindingError Inspector::wrongType(StringRef Parameter, const Expr &Given,
-                                  std::string Has, std::string Needs) const {
+BindingError CallChecker::wrongType(StringRef Parameter, const Expr &Given,
+                                    std::string Has, std::string Needs) const {
   BindingError Found = make(BindingError::Kind::ArgumentType);
   Found.Parameter = Parameter;
   Found.Argument = Spell.text(Given.Where);
@@ -109,8 +103,9 @@ BindingError Inspector::wrongType(StringRef Parameter, const Expr &Given,
   return Found;
 }
 
-/// How many arguments of the caller's MPI calls are parts of `Var` and count.
-unsigned Inspector::countUses(const Entity &Var, Use Counts) const {
+/// Counts the arguments of the caller's MPI calls that are parts of `Var` and
+/// satisfy `Counts`.
+unsigned CallChecker::countUses(const Entity &Var, Use Counts) const {
   unsigned Total = 0;
   for (const Expr *Each : Caller.MpiCalls) {
     Matched Other = matchArguments(*Each);
@@ -122,8 +117,9 @@ unsigned Inspector::countUses(const Entity &Var, Use Counts) const {
   return Total;
 }
 
-/// Those that take the error codes of the caller's sound calls.
-std::vector<const Entity *> Inspector::errorVariables() const {
+/// Returns the variables that take the error codes of the caller's complete
+/// calls.
+std::vector<const Entity *> CallChecker::errorVariables() const {
   std::vector<const Entity *> Found;
   for (const Expr *Each : Caller.MpiCalls)
     if (Matched Other = matchArguments(*Each);
@@ -132,8 +128,9 @@ std::vector<const Entity *> Inspector::errorVariables() const {
   return Found;
 }
 
-/// The one that all sound calls pass, or else the one that is there for it.
-const Entity *Inspector::errorVariable() const {
+/// Returns the error variable that all complete calls pass, or else an unused
+/// local that is named like one. Returns null if there is no single candidate.
+const Entity *CallChecker::errorVariable() const {
   std::vector<const Entity *> Errors = errorVariables();
   if (Errors.empty())
     llvm::copy_if(Caller.NamedAsErrors, std::back_inserter(Errors),
@@ -143,16 +140,16 @@ const Entity *Inspector::errorVariable() const {
                            Each->Ty.Kind == 4 && Each->Shape.empty() &&
                            !Each->hasDescriptor();
                   });
-  // One that a block declares is not in scope everywhere.
+  // A variable that a block declares is not in scope everywhere.
   if (Errors.empty() || !llvm::all_equal(Errors) || Errors.front()->IsInBlock ||
       Errors.front()->IsOptional)
     return nullptr;
   return Errors.front();
 }
 
-/// For a call whose error code stands in the last parameter's place. Had it
-/// left out another argument, its status would be among those before.
-bool Inspector::lacksOnlyStatus() const {
+/// Whether the status is what is missing from a call that is one argument
+/// short. If another argument were missing, a status would be among the rest.
+bool CallChecker::lacksOnlyStatus() const {
   const auto &Formals = Site.Called->Parameters;
   if (Formals.empty() || Formals.back().Entries != mpi::Entry::Status ||
       Formals.back().Use != mpi::Access::Out)
@@ -168,10 +165,11 @@ bool Inspector::lacksOnlyStatus() const {
                       IsInPlace);
 }
 
-std::optional<BindingError> Inspector::checkCount() const {
+std::optional<BindingError> CallChecker::checkCount() const {
   bool HasKeywords = llvm::any_of(
       Call.Operands, [](const Expr *Each) { return !Each->Keyword.empty(); });
-  // A scope with `mpif.h` gets MPI's own procedures from no absent module.
+  // A scope that includes `mpif.h` calls the legacy binding, even if it also
+  // uses a module that is not in view.
   bool IsIncluded = Call.Through == Binding::Unknown && Caller.Sees.HasAll &&
                     Site.IsComplete && !HasKeywords;
   Binding Through = IsIncluded ? Binding::Legacy : Call.Through;
@@ -195,7 +193,7 @@ std::optional<BindingError> Inspector::checkCount() const {
   if (!Site.IsComplete || EndsInError) {
     std::vector<StringRef> Names;
     for (const mpi::Parameter &Each : Site.Called->Parameters)
-      if (isInFortran(*Site.Called, Each))
+      if (!Each.IsOnlyInC)
         Names.push_back(Each.Name);
     if (Site.TakesError)
       Names.emplace_back("ierror");
@@ -223,9 +221,10 @@ std::optional<BindingError> Inspector::checkCount() const {
   return Found;
 }
 
-/// Whether each of its `Mentions` is an argument that MPI only reads.
-bool Inspector::isNeverDefined(const Entity &Var, unsigned Mentions,
-                               bool IsAddress) const {
+/// Whether all `Mentions` uses of the variable are arguments that MPI only
+/// reads.
+bool CallChecker::isNeverDefined(const Entity &Var, unsigned Mentions,
+                                 bool IsAddress) const {
   return !Var.IsInitialized &&
          Mentions == countUses(Var, [&](const auto &, const auto &Formal,
                                         const auto &) {
@@ -234,7 +233,7 @@ bool Inspector::isNeverDefined(const Entity &Var, unsigned Mentions,
 }
 
 /// Whether a compiler would take the call if it knew the procedure's interface.
-bool Inspector::fitsInterface() const {
+bool CallChecker::fitsInterface() const {
   if (!Site.IsComplete || !Site.Error ||
       !Site.Error->Ty.is(Category::Integer) || Site.Error->Ty.Kind != 4)
     return false;
@@ -245,21 +244,21 @@ bool Inspector::fitsInterface() const {
       return true;
     bool IsArray = Formal.Passed == mpi::Passing::Array ||
                    Formal.Entries == mpi::Entry::Status;
-    return Actual->Ty.is(isLogical(Formal) ? Category::Logical
-                                           : Category::Integer) &&
+    return Actual->Ty.is(Formal.IsLogical ? Category::Logical
+                                          : Category::Integer) &&
            IsArray == (Actual->Rank > 0) && !this->check(Formal, *Actual);
   };
   return llvm::all_of(llvm::zip_equal(Site.Called->Parameters, Site.Actuals),
                       Fits);
 }
 
-/// Whether the caller would still compile with `use mpi`: its calls fit, and it
-/// has none of MPI's names but in them.
+/// Whether the caller would still compile with `use mpi`: its calls fit their
+/// interfaces, and it uses MPI's names nowhere else.
 static bool canUseModule(const Procedure &Caller, const Spelling &Spell) {
   std::size_t Names = 0;
   for (const Expr *Each : Caller.MpiCalls) {
     Matched Other = matchArguments(*Each);
-    if (!Inspector(Other, Caller, Spell).fitsInterface())
+    if (!CallChecker(Other, Caller, Spell).fitsInterface())
       return false;
     ++Names;
     for (auto [Formal, Actual] :
@@ -285,7 +284,8 @@ static BindingError undeclared(const Expr &Constant, ir::Range Where,
   return Found;
 }
 
-std::optional<BindingError> Inspector::checkDeclared(const Expr &Given) const {
+std::optional<BindingError>
+CallChecker::checkDeclared(const Expr &Given) const {
   if (!isUndeclaredConstant(Given) ||
       !isNeverDefined(*Given.Var, Given.Var->Passes,
                       isAddressConstant(Given.Name)))
@@ -294,7 +294,7 @@ std::optional<BindingError> Inspector::checkDeclared(const Expr &Given) const {
 }
 
 /// Without a declaration, `MPI_Wtime` is an integer function.
-std::optional<BindingError> Inspector::checkResult() const {
+std::optional<BindingError> CallChecker::checkResult() const {
   bool IsClock = Call.Name == "MPI_Wtime" || Call.Name == "MPI_Wtick";
   bool IsMistyped = Call.Ty.is(Category::Integer) ||
                     (Call.Ty.is(Category::Real) && Call.Ty.Kind == 4);
@@ -306,7 +306,8 @@ std::optional<BindingError> Inspector::checkResult() const {
   return Found;
 }
 
-std::optional<BindingError> Inspector::checkSpelling(const Expr &Given) const {
+std::optional<BindingError>
+CallChecker::checkSpelling(const Expr &Given) const {
   const Entity *Var = Given.Var;
   if (!Var->IsImplicit || Var->Kept != Storage::Local || !Var->Shape.empty() ||
       !StringRef(Var->Name).starts_with_insensitive("mpi_") ||
@@ -323,17 +324,18 @@ std::optional<BindingError> Inspector::checkSpelling(const Expr &Given) const {
   return Found;
 }
 
-std::optional<BindingError> Inspector::checkVariable(StringRef Parameter,
-                                                     const Expr &Given) const {
+std::optional<BindingError>
+CallChecker::checkVariable(StringRef Parameter, const Expr &Given) const {
   if (!Given.is(ExprKind::Integer))
     return std::nullopt;
   return wrongType(Parameter, Given, "a constant", "a variable");
 }
 
-std::optional<BindingError> Inspector::checkStatus(const mpi::Parameter &Formal,
-                                                   const Expr &Given) const {
+std::optional<BindingError>
+CallChecker::checkStatus(const mpi::Parameter &Formal,
+                         const Expr &Given) const {
   const Entity *Var = Given.whole();
-  // The memory after a dummy argument or a common variable may be meant.
+  // A dummy argument or a common variable may be the start of a longer array.
   if (!Var || Var->Ty.Parts || Var->hasDescriptor() ||
       (Var->Kept != Storage::Local && Var->Kept != Storage::Static))
     return std::nullopt;
@@ -366,7 +368,8 @@ std::optional<BindingError> Inspector::checkStatus(const mpi::Parameter &Formal,
 /// Unlike in C, the two constants differ, and MPI takes the wrong one for an
 /// array with room for one status.
 std::optional<BindingError>
-Inspector::checkIgnored(const mpi::Parameter &Formal, const Expr &Given) const {
+CallChecker::checkIgnored(const mpi::Parameter &Formal,
+                          const Expr &Given) const {
   if (Formal.Entries != mpi::Entry::Status ||
       Formal.Passed != mpi::Passing::Array ||
       Given.Name != "MPI_STATUS_IGNORE" ||
@@ -385,9 +388,9 @@ static std::string integerOfKind(StringRef Kind) {
   return Kind.empty() ? "integer" : formatv("integer(kind={0})", Kind).str();
 }
 
-/// The kind that a narrow integer must be declared with, if MPI wants it wide
-/// wherever it is passed, and somewhere a conversion would not do.
-std::optional<StringRef> Inspector::evidentKind(const Entity &Var) const {
+/// Returns the kind that a narrow integer must be declared with. MPI must want
+/// it wide wherever it is passed, and take it by reference at least once.
+std::optional<StringRef> CallChecker::evidentKind(const Entity &Var) const {
   if (!Var.Ty.is(Category::Integer) || Var.Ty.Kind == 8 ||
       !Spell.canRedeclare(Var, Caller))
     return std::nullopt;
@@ -402,8 +405,8 @@ std::optional<StringRef> Inspector::evidentKind(const Entity &Var) const {
   return Wide == Var.Passes ? Kind : std::nullopt;
 }
 
-void Inspector::repairKind(BindingError &Found, const mpi::Parameter &Formal,
-                           const Expr &Given, StringRef Kind) const {
+void CallChecker::repairKind(BindingError &Found, const mpi::Parameter &Formal,
+                             const Expr &Given, StringRef Kind) const {
   std::string Text = Spell.text(Given.Where);
   const Expr &Named = *withoutSubscripts(&Given);
   bool IsWidened = Named.is(ExprKind::Variable) && evidentKind(*Named.Var);
@@ -428,7 +431,8 @@ void Inspector::repairKind(BindingError &Found, const mpi::Parameter &Formal,
     Found.Repair = Spell.redeclare({{Named.Var, integerOfKind(Kind)}});
     return;
   }
-  // All that leave one statement get the same edits, which else would conflict.
+  // The fixes for the variables of one declaration must have the same edits, or
+  // they would conflict.
   std::map<ir::Position, Spelling::Retyped> Moved;
   for (const Expr *Each : Caller.MpiCalls)
     for (const Expr *Actual : Each->Operands)
@@ -442,8 +446,9 @@ void Inspector::repairKind(BindingError &Found, const mpi::Parameter &Formal,
 
 /// A record that is nothing but one integer has the layout of that integer, and
 /// one of several may serve as an array.
-std::optional<BindingError> Inspector::checkRecord(const mpi::Parameter &Formal,
-                                                   const Expr &Given) const {
+std::optional<BindingError>
+CallChecker::checkRecord(const mpi::Parameter &Formal,
+                         const Expr &Given) const {
   const Record &Parts = *Given.Ty.Parts;
   bool IsOneInteger = Parts.Members.size() == 1 && !Parts.HasDescriptors &&
                       !Parts.Members.front()->Ty.isFloating() &&
@@ -454,17 +459,19 @@ std::optional<BindingError> Inspector::checkRecord(const mpi::Parameter &Formal,
   if (IsOneInteger || !IsScalar || Call.Through == Binding::Unknown ||
       Formal.Entries == mpi::Entry::Pointer)
     return std::nullopt;
-  std::string Needs = isLogical(Formal) ? "a logical" : "an integer";
+  std::string Needs = Formal.IsLogical ? "a logical" : "an integer";
   if (Formal.Handle != mpi::HandleKind::None)
-    Needs = Call.Through == Binding::F08
-                ? formatv("a type({0})", handleTypeName(Formal.Handle)).str()
-                : "an integer handle";
+    Needs =
+        Call.Through == Binding::F08
+            ? formatv("a type({0})", mpi::handleType(Formal.Handle).Name).str()
+            : "an integer handle";
   return wrongType(Formal.Name, Given, formatv("a type({0})", Parts.Name),
                    Needs);
 }
 
 std::optional<BindingError>
-Inspector::checkInteger(const mpi::Parameter &Formal, const Expr &Given) const {
+CallChecker::checkInteger(const mpi::Parameter &Formal,
+                          const Expr &Given) const {
   std::optional<StringRef> Kind = integerKindOf(*Site.Called, Formal);
   if (!Kind)
     return std::nullopt;
@@ -481,7 +488,7 @@ Inspector::checkInteger(const mpi::Parameter &Formal, const Expr &Given) const {
                       Given.Ty.Kind != (Kind->empty() ? 4 : 8);
   if (!IsReal && !HasOtherKind)
     return std::nullopt;
-  if (isLogical(Formal))
+  if (Formal.IsLogical)
     return wrongType(Formal.Name, Given, describe(Given.Ty), "a logical");
   BindingError Found = wrongType(Formal.Name, Given, describe(Given.Ty),
                                  Kind->empty() ? "a default integer"
@@ -491,8 +498,8 @@ Inspector::checkInteger(const mpi::Parameter &Formal, const Expr &Given) const {
   return Found;
 }
 
-std::optional<BindingError> Inspector::check(const mpi::Parameter &Formal,
-                                             const Expr &Given) const {
+std::optional<BindingError> CallChecker::check(const mpi::Parameter &Formal,
+                                               const Expr &Given) const {
   if (Given.is(ExprKind::MpiConstant))
     return checkIgnored(Formal, Given);
   if (Formal.Use == mpi::Access::Out &&
@@ -503,7 +510,7 @@ std::optional<BindingError> Inspector::check(const mpi::Parameter &Formal,
                                               : checkInteger(Formal, Given);
 }
 
-std::optional<BindingError> Inspector::inspect() {
+std::optional<BindingError> CallChecker::findError() {
   std::optional<BindingError> Found = checkCount();
   if (!Site.IsComplete || Found)
     return Found;
@@ -536,10 +543,11 @@ std::optional<BindingError> Inspector::inspect() {
 std::optional<BindingError> findBindingError(const Matched &Site,
                                              const Procedure &Caller,
                                              const Spelling &Spell) {
-  return Inspector(Site, Caller, Spell).inspect();
+  return CallChecker(Site, Caller, Spell).findError();
 }
 
-/// The first that is read and never passed anywhere, or null.
+/// Returns the first undeclared constant that is read and never passed, or
+/// null.
 static const Expr *findUndeclared(const Expr *Source) {
   if (!Source)
     return nullptr;

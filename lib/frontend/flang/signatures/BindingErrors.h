@@ -9,12 +9,12 @@
 
 namespace mpitidy::fortran {
 
-/// The first thing that is wrong with a call in `Caller`.
+/// Returns the first error in a call that `Caller` makes.
 std::optional<ir::BindingError> findBindingError(const Matched &Site,
                                                  const Procedure &Caller,
                                                  const Spelling &Spell);
 
-/// A constant that `In` lacks, and reads other than as an argument.
+/// Finds an undeclared MPI constant that `In` reads other than as an argument.
 std::optional<ir::BindingError> findUndeclaredRead(const Procedure &In,
                                                    const Spelling &Spell);
 

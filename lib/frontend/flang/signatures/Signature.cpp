@@ -5,45 +5,31 @@
 namespace mpitidy::fortran {
 
 using llvm::StringRef;
-
-bool isInFortran(const mpi::Procedure &Called, const mpi::Parameter &Formal) {
-  return !llvm::any_of(Called.Parameters, [](const auto &Each) {
-    return Each.Name == "argc";
-  }) || (Formal.Name != "argc" && Formal.Name != "argv");
-}
-
-/// C passes these as pointers, and Fortran as integers.
-static bool holdsAttribute(const mpi::Parameter &Formal) {
-  return Formal.Name == "attribute_val" || Formal.Name == "extra_state";
-}
+using mpi::IntegerKind;
 
 std::optional<StringRef> integerKindOf(const mpi::Procedure &Called,
                                        const mpi::Parameter &Formal) {
-  if (Formal.MayBeNarrow)
+  if (Formal.MayBeNarrow || Formal.FortranKind == IntegerKind::None)
     return std::nullopt;
-  StringRef Name = Called.Name;
-  // MPI-1 had no integers but the default ones.
-  bool IsOld = Called.Retired.DeprecatedIn == "2.0";
-  if (Formal.IsWide || holdsAttribute(Formal) || Formal.Name == "baseptr") {
-    if (IsOld)
-      return "";
-    if (Called.IsLargeCount || Name.ends_with("_x") ||
-        Formal.Is == mpi::Role::Count)
-      return "MPI_COUNT_KIND";
-    return Name.starts_with("MPI_File_") && Formal.Name != "extent"
-               ? "MPI_OFFSET_KIND"
-               : "MPI_ADDRESS_KIND";
-  }
-  if (Formal.Passed == mpi::Passing::Value ||
-      Formal.Entries == mpi::Entry::Int || Formal.Entries == mpi::Entry::Handle)
+  if (Called.HasOnlyDefaultIntegers)
     return "";
-  return std::nullopt;
+  switch (Formal.FortranKind) {
+  case IntegerKind::Address:
+    return "MPI_ADDRESS_KIND";
+  case IntegerKind::Offset:
+    return "MPI_OFFSET_KIND";
+  case IntegerKind::Count:
+    return "MPI_COUNT_KIND";
+  default:
+    return "";
+  }
 }
 
 bool canRename(const mpi::Procedure &Called) {
   return !Called.Retired ||
-         llvm::none_of(Called.Parameters, [](const mpi::Parameter &Each) {
-           return Each.IsWide || holdsAttribute(Each);
+         llvm::all_of(Called.Parameters, [](const mpi::Parameter &Each) {
+           return Each.FortranKind == IntegerKind::None ||
+                  Each.FortranKind == IntegerKind::Default;
          });
 }
 
@@ -53,7 +39,7 @@ static Matched matchWith(const Expr &Call, const mpi::Procedure &Called) {
   Made.TakesError = Called.ReturnsError && !Called.IsVariadic;
   std::vector<std::pair<StringRef, const Expr **>> Slots;
   for (auto [Formal, Actual] : llvm::zip_equal(Called.Parameters, Made.Actuals))
-    if (isInFortran(Called, Formal))
+    if (!Formal.IsOnlyInC)
       Slots.emplace_back(Formal.Name, &Actual);
   std::size_t Required = Slots.size();
   const Expr *Error = nullptr;

@@ -11,9 +11,9 @@ namespace mpitidy::fortran {
 struct Matched {
   const Expr *Call = nullptr;
   const mpi::Procedure *Called = nullptr;
-  /// For each parameter of the C binding; null for one that Fortran lacks.
+  /// The argument for each parameter of the C binding, or null if it has none.
   std::vector<const Expr *> Actuals;
-  /// Null if there is none.
+  /// The argument for the error code, or null.
   const Expr *Error = nullptr;
   /// How many arguments Fortran's form has, with the error code.
   unsigned Wanted = 0;
@@ -24,11 +24,9 @@ struct Matched {
 
 Matched matchArguments(const Expr &Call);
 
-/// Whether Fortran's form of the procedure has this parameter.
-bool isInFortran(const mpi::Procedure &Called, const mpi::Parameter &Formal);
-
-/// The constant that gives the kind of a wide integer parameter; empty for a
-/// default integer; nothing for a parameter of any other type.
+/// Returns the constant that gives the kind of a wide integer parameter, an
+/// empty string for a default integer, and nothing for a parameter of another
+/// type.
 std::optional<llvm::StringRef> integerKindOf(const mpi::Procedure &Called,
                                              const mpi::Parameter &Formal);
 

@@ -1,38 +1,36 @@
 // The constants of `mpi4py.MPI`.
 
 #include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/mpi/ConstantValues.h"
 
 namespace mpitidy::frontend::python {
 
-/// The numbers are MPICH's where their values matter. Others only have to
-/// differ, and to be no rank, tag or count.
+/// Gives a constant MPICH's value if programs compute with that value. The
+/// others only have to differ from each other and from any rank, tag or count.
 static std::int64_t valueOf(const mpi::Constant &Named) {
   constexpr std::int64_t FirstArbitrary = 0x4C000000;
   switch (Named.Means) {
   case mpi::Meaning::ProcNull:
   case mpi::Meaning::AnyTag:
+  case mpi::Meaning::AnySource:
+  case mpi::Meaning::Root:
+  case mpi::Meaning::Undefined:
+  case mpi::Meaning::NoPrecede:
+  case mpi::Meaning::NoSucceed:
+    return *mpi::findConstantValue(Named.Name);
+  // These three are addresses in the C binding.
   case mpi::Meaning::InPlace:
     return -1;
-  case mpi::Meaning::AnySource:
-    return -2;
-  case mpi::Meaning::Root:
-    return -3;
-  case mpi::Meaning::Undefined:
-    return -32766;
   case mpi::Meaning::Bottom:
     return 0;
   case mpi::Meaning::Ignore:
     return 1;
-  case mpi::Meaning::NoPrecede:
-    return 8192;
-  case mpi::Meaning::NoSucceed:
-    return 16384;
   default:
     return FirstArbitrary + Named.Identity;
   }
 }
 
-/// One that the source does not spell.
+/// Makes a use of the constant that has no place in the source.
 Code Lowering::constant(StringRef Name) {
   const mpi::Constant &Named = *mpi::findConstant(Name);
   const ir::Type *Ty =
