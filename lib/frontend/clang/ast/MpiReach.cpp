@@ -9,7 +9,8 @@ using namespace clang;
 
 namespace mpitidy::frontend {
 
-/// A wrapper's `-I` makes these look like the user's, C++ bindings and all.
+/// Recognises the headers of MPI's C++ bindings. The `-I` of a compiler wrapper
+/// makes them look like the user's own.
 static bool isMpiHeader(StringRef Path) {
   return llvm::sys::path::filename(Path) == "mpicxx.h" ||
          Path.contains("ompi/mpi/cxx/");
@@ -33,7 +34,7 @@ static const CXXRecordDecl *classOf(QualType T) {
                     : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
 }
 
-/// Whether an instantiation may discard a branch of it.
+/// Whether an instantiation may discard a branch of the template.
 static bool choosesBranches(const FunctionDecl *Pattern) {
   bool Found = false;
   forEachDescendant(Pattern->getBody(), [&](const Stmt *S) {
@@ -44,21 +45,19 @@ static bool choosesBranches(const FunctionDecl *Pattern) {
 }
 
 MpiReach::MpiReach(ASTContext &Context, const MpiNames &Names,
-                   const Conventions &Customs)
-    : Context(Context), Names(Names), Customs(Customs) {
+                   const Conventions &Wrappers)
+    : Context(Context), Names(Names), Wrappers(Wrappers) {
   // An editor narrows the scope, so that system headers are not loaded.
   for (const Decl *D : Context.getTraversalScope())
     visitDeclaration(D);
-  // Both sets grow as they are read.
+  // Visiting a definition may add more patterns.
   std::size_t Done = 0;
   while (Done < Patterns.size())
     if (const FunctionDecl *Pattern = Patterns[Done++];
         !Instantiated.contains(Pattern->getCanonicalDecl()) ||
         choosesBranches(Pattern))
       visitDefinition(Pattern);
-  Done = 0;
-  while (Done < Reaching.size())
-    Reaching.insert_range(Users.lookup(Reaching[Done++]));
+  ReachingMpi = Dependencies.withCallers(CallingMpi.getArrayRef());
 }
 
 std::vector<const FunctionDecl *> MpiReach::roots() const {
@@ -72,7 +71,7 @@ std::vector<const FunctionDecl *> MpiReach::roots() const {
 bool MpiReach::isRoot(const FunctionDecl *Definition) const {
   return Functions.contains(Definition) &&
          (reachesMpi(Definition) ||
-          Misnaming.contains(Definition->getCanonicalDecl()));
+          MisusingConstants.contains(Definition->getCanonicalDecl()));
 }
 
 bool MpiReach::isSystem(const Decl *D) const {
@@ -87,7 +86,7 @@ bool MpiReach::isSystem(const Decl *D) const {
 }
 
 bool MpiReach::reachesMpi(const Decl *D) const {
-  return Reaching.contains(D->getCanonicalDecl());
+  return ReachingMpi.contains(D->getCanonicalDecl());
 }
 
 bool MpiReach::reachesMpi(QualType T) const {
@@ -141,7 +140,8 @@ void MpiReach::visitRecord(const CXXRecordDecl *Class) {
   Class = Class->getDefinition();
   if (!Class || !Visited.insert(Class).second)
     return;
-  // What a library's class runs of the user's, it finds in its arguments.
+  // A library's class can run the user's code only through its template
+  // arguments.
   if (isSystem(Class)) {
     if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
       link(Class, Instance->getTemplateArgs().asArray());
@@ -206,34 +206,35 @@ void MpiReach::visitGlobal(const VarDecl *Var) {
     return;
   visitCode(Var, Init);
   if (Var->getType().isDestructedType())
-    Statics.insert(Var);
+    WithDestructors.insert(Var);
   if (!Context.getLangOpts().CPlusPlus || Var->hasConstantInitialization())
     return;
   forEachDescendant(Init, [&](const Stmt *S) {
     const auto *Callee = dyn_cast_or_null<FunctionDecl>(referencedBy(S));
     if (Callee && !Callee->isTrivial() && !Callee->isConstexpr() &&
         (!isSystem(Callee) || procedureOf(Callee)))
-      Starting.insert(Var);
+      InitializedByCode.insert(Var);
   });
 }
 
 ArrayRef<const VarDecl *> MpiReach::madeAtStart() const {
-  const bool AreAllPlain = llvm::all_of(Starting, [](const VarDecl *Var) {
-    return Var->isFileVarDecl() && !Var->isInvalidDecl() &&
-           !Var->getType()->isReferenceType() &&
-           Var->getTemplateSpecializationKind() == TSK_Undeclared;
-  });
-  if (AreAllPlain && llvm::any_of(Starting, [&](const VarDecl *Var) {
+  const bool AreAllPlain =
+      llvm::all_of(InitializedByCode, [](const VarDecl *Var) {
+        return Var->isFileVarDecl() && !Var->isInvalidDecl() &&
+               !Var->getType()->isReferenceType() &&
+               Var->getTemplateSpecializationKind() == TSK_Undeclared;
+      });
+  if (AreAllPlain && llvm::any_of(InitializedByCode, [&](const VarDecl *Var) {
         return reachesMpi(Var);
       }))
-    return Starting.getArrayRef();
+    return InitializedByCode.getArrayRef();
   return {};
 }
 
 std::vector<const VarDecl *> MpiReach::destroyedAtExit() const {
   std::vector<const VarDecl *> Objects;
   std::vector<const VarDecl *> Locals;
-  for (const VarDecl *Var : Statics)
+  for (const VarDecl *Var : WithDestructors)
     if (Var->hasGlobalStorage() && !Var->isInvalidDecl() &&
         reachesMpi(Var->getType()))
       (Var->isStaticLocal() ? Locals : Objects).push_back(Var);
@@ -263,7 +264,7 @@ void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
       if (const auto *Var = dyn_cast<VarDecl>(D);
           Var && Var->isStaticLocal() && !Var->isTemplated() &&
           Var->getType().isDestructedType())
-        Statics.insert(Var);
+        WithDestructors.insert(Var);
       if (const auto *Cleanup = D->getAttr<CleanupAttr>())
         link(Owner, Cleanup->getFunctionDecl());
     }
@@ -274,12 +275,12 @@ void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
     return;
   if (const mpi::Constant *Constant = Names.constantAt(E);
       Constant && Constant->Retired)
-    Misnaming.insert(Owner);
+    MisusingConstants.insert(Owner);
   if (const auto *Measure = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
       Measure && !Measure->isArgumentType())
     forEachDescendant(Measure->getArgumentExpr(), [&](const Stmt *Part) {
       if (isa<Expr>(Part) && Names.constantAt(cast<Expr>(Part)))
-        Misnaming.insert(Owner);
+        MisusingConstants.insert(Owner);
     });
   if (E->isPRValue())
     link(Owner, E->getType());
@@ -300,8 +301,8 @@ void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
 }
 
 void MpiReach::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
-  if (procedureOf(Callee) || Customs.wrapped(Callee)) {
-    Reaching.insert(Owner);
+  if (procedureOf(Callee) || Wrappers.wrapped(Callee)) {
+    CallingMpi.insert(Owner);
   } else if (!isSystem(Callee)) {
     link(Owner, Callee);
   } else if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
@@ -312,10 +313,7 @@ void MpiReach::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
 }
 
 void MpiReach::link(const Decl *User, const Decl *Used) {
-  auto &Known = Users[Used->getCanonicalDecl()];
-  User = User->getCanonicalDecl();
-  if (Known.empty() || Known.back() != User)
-    Known.push_back(User);
+  Dependencies.addCall(User->getCanonicalDecl(), Used->getCanonicalDecl());
 }
 
 void MpiReach::link(const Decl *User, QualType Used) {

@@ -6,6 +6,7 @@
 #include "lib/frontend/clang/ast/Clang.h"
 #include "lib/frontend/clang/ast/Conventions.h"
 #include "lib/frontend/clang/ast/MpiNames.h"
+#include "lib/ir/CallGraph.h"
 
 #include <vector>
 
@@ -14,14 +15,14 @@ namespace mpitidy::frontend {
 class MpiReach {
 public:
   MpiReach(clang::ASTContext &Context, const MpiNames &Names,
-           const Conventions &Customs);
+           const Conventions &Wrappers);
 
   /// The functions that reach MPI or name a retired constant. A template is
   /// among them if its instantiations leave some of its code out.
   [[nodiscard]] std::vector<const clang::FunctionDecl *> roots() const;
   [[nodiscard]] bool isRoot(const clang::FunctionDecl *Definition) const;
 
-  /// In a system header or one of MPI's own, or built into the compiler.
+  /// Whether it is built in, or declared in a system header or one of MPI's.
   [[nodiscard]] bool isSystem(const clang::Decl *D) const;
   [[nodiscard]] bool reachesMpi(const clang::Decl *D) const;
   /// Whether making, copying, calling or destroying a `T` may reach MPI.
@@ -30,18 +31,20 @@ public:
   [[nodiscard]] bool isAddressTaken(const clang::VarDecl *Var) const;
   [[nodiscard]] bool mayChange(const clang::VarDecl *Var) const;
   /// The static objects whose destructors reach MPI, in the order of their
-  /// making; local ones only if that order is known.
+  /// construction. Static locals are included only if that order is known.
   [[nodiscard]] std::vector<const clang::VarDecl *> destroyedAtExit() const;
   /// The globals whose initialisers run the program's own code, in order.
   [[nodiscard]] llvm::ArrayRef<const clang::VarDecl *>
   initializedByCode() const {
-    return Starting.getArrayRef();
+    return InitializedByCode.getArrayRef();
   }
-  /// Those, if one of them reaches MPI. `main` then begins with them.
+  /// The globals that `main` begins by initialising. They are all those of
+  /// `initializedByCode` if one of them reaches MPI, and otherwise none.
   [[nodiscard]] llvm::ArrayRef<const clang::VarDecl *> madeAtStart() const;
   /// Whether any other code of the program's runs before `main`.
   [[nodiscard]] bool hasStartupCode() const {
-    return HasStartupFunction || Starting.size() > madeAtStart().size();
+    return HasStartupFunction ||
+           InitializedByCode.size() > madeAtStart().size();
   }
 
 private:
@@ -60,25 +63,26 @@ private:
 
   clang::ASTContext &Context;
   const MpiNames &Names;
-  const Conventions &Customs;
+  const Conventions &Wrappers;
   llvm::SetVector<const clang::FunctionDecl *> Functions;
-  /// The definitions in templates, and those of them that have an instance.
+  /// The function definitions in templates, and those that are instantiated.
   llvm::SetVector<const clang::FunctionDecl *> Patterns;
   llvm::DenseSet<const clang::Decl *> Instantiated;
   llvm::DenseSet<const clang::Decl *> Visited;
-  /// For each function, global and class, those that depend on it.
-  llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const clang::Decl *, 2>>
-      Users;
-  llvm::SetVector<const clang::Decl *> Reaching;
-  /// Functions that misuse a constant, whether or not they call MPI.
-  llvm::DenseSet<const clang::Decl *> Misnaming;
+  /// A function, a global or a class "calls" each of those that it depends on.
+  ir::CallGraph<clang::Decl> Dependencies;
+  /// The declarations whose own code names an MPI procedure or a wrapper.
+  llvm::SetVector<const clang::Decl *> CallingMpi;
+  llvm::DenseSet<const clang::Decl *> ReachingMpi;
+  /// The functions that may misuse a constant, whether or not they call MPI.
+  llvm::DenseSet<const clang::Decl *> MisusingConstants;
   bool HasSkippedBodies = false;
-  llvm::SetVector<const clang::VarDecl *> Statics;
+  llvm::SetVector<const clang::VarDecl *> WithDestructors;
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;
   llvm::DenseSet<const clang::VarDecl *> Changed;
   mutable llvm::DenseMap<clang::FileID, bool> MpiHeaders;
   bool HasStartupFunction = false;
-  llvm::SetVector<const clang::VarDecl *> Starting;
+  llvm::SetVector<const clang::VarDecl *> InitializedByCode;
 };
 
 } // namespace mpitidy::frontend

@@ -1,6 +1,7 @@
 #include "lib/frontend/clang/lowering/Unit.h"
 
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/ir/CallGraph.h"
 
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
@@ -121,18 +122,15 @@ void Unit::lowerStartup() {
 
 // The survey cannot see the calls that stand in for a library's templates.
 void Unit::markCallersOfMpi() {
-  llvm::DenseMap<const ir::Function *, llvm::SmallVector<const ir::Function *>>
-      Callers;
-  llvm::SetVector<const ir::Function *> Reaching;
+  ir::CallGraph<ir::Function> Calls;
+  llvm::SmallVector<const ir::Function *> Known;
   for (const ir::Function &Function : Module.Functions)
     if (Function.ReachesMpi)
-      Reaching.insert(&Function);
+      Known.push_back(&Function);
   for (const ir::Node &Node : Module.Nodes)
     if (Node.Callee && Node.Owner)
-      Callers[Node.Callee].push_back(Node.Owner);
-  std::size_t Done = 0;
-  while (Done < Reaching.size())
-    Reaching.insert_range(Callers.lookup(Reaching[Done++]));
+      Calls.addCall(Node.Owner, Node.Callee);
+  const auto Reaching = Calls.withCallers(Known);
   for (ir::Function &Function : Module.Functions)
     Function.ReachesMpi = Reaching.contains(&Function);
 }

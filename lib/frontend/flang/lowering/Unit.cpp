@@ -2,6 +2,7 @@
 
 #include "lib/frontend/flang/lowering/Body.h"
 #include "lib/frontend/flang/signatures/BindingErrors.h"
+#include "lib/ir/CallGraph.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -14,20 +15,18 @@ constexpr unsigned FarthestImport = 4;
 static llvm::DenseSet<const Procedure *>
 findMpiUsers(llvm::ArrayRef<const Procedure *> Roots) {
   llvm::SetVector<const Procedure *> All(llvm::from_range, Roots);
-  llvm::DenseMap<const Procedure *, std::vector<const Procedure *>> Callers;
-  llvm::SetVector<const Procedure *> Users;
+  ir::CallGraph<Procedure> Calls;
+  llvm::SmallVector<const Procedure *> Users;
   for (std::size_t Next = 0; Next < All.size(); ++Next) {
     const Procedure *Each = All[Next];
     if (!Each->MpiCalls.empty())
-      Users.insert(Each);
+      Users.push_back(Each);
     for (const Procedure *Callee : Each->Callees) {
       All.insert(Callee);
-      Callers[Callee].push_back(Each);
+      Calls.addCall(Each, Callee);
     }
   }
-  for (std::size_t Next = 0; Next < Users.size(); ++Next)
-    Users.insert_range(Callers[Users[Next]]);
-  return {Users.begin(), Users.end()};
+  return Calls.withCallers(Users);
 }
 
 /// The errors in a procedure that could be parsed are missing include files.
