@@ -4,12 +4,13 @@
 #include "checks/support/api/Check.h"
 #include "checks/support/edits/PrefixSum.h"
 #include "checks/support/messages/Wording.h"
-#include "lib/analysis/Recurrences.h"
+#include "lib/analysis/PrefixSums.h"
 #include "lib/engine/events/Overlap.h"
 
 namespace mpitidy::checks {
 
 using namespace engine;
+using analysis::SumMistake;
 using llvm::formatv;
 
 static llvm::StringRef peerWord(const Footprint &Touched) {
@@ -68,7 +69,8 @@ static Fault *findFault(const MpiCall &Call, const Footprint &Touched,
     if (WouldFit && Call.exceeds(Each.end(), In.Available, Amounts)) {
       Fault *Found = Warn(describeOverrun(Touched, Each, Unit));
       Found->figures(Each.end(), In.Available);
-      // Blocks that fill the buffer and start late leave it at any count.
+      // Blocks that need the whole buffer and do not begin at its start overrun
+      // it with any number of processes.
       if (Table.Bytes == In.Available &&
           Call.exceeds(Touched.Blocks.front().begin(), 0))
         Found->Excess.reset();
@@ -80,10 +82,10 @@ static Fault *findFault(const MpiCall &Call, const Footprint &Touched,
                           peerWord(Touched), Each.Peer,
                           In.describe("the buffer")));
   }
-  // Programs do send one element to several ranks, such as a halo. It is a slip
-  // if the buffer has just the room for all blocks side by side.
+  // Programs do send one element to several ranks, such as a halo. An overlap
+  // is a mistake if the buffer has just the room for all blocks side by side.
   bool IsTight = Table.Bytes == In.Available;
-  if (!Touched.Receives && !IsTight && !Table.repeatsCounts())
+  if (!Touched.Receives && !IsTight && !Table.shows(SumMistake::RepeatsCounts))
     return nullptr;
   for (auto [Index, Later] : llvm::enumerate(Touched.Blocks)) {
     for (const Block &Earlier :
@@ -105,7 +107,8 @@ static Fault *findFault(const MpiCall &Call, const Footprint &Touched,
                !Table.isRight() && Table.sumsCountsOf(PrefixSum(Call, Other));
       });
   if (IsTight && !Table.Bytes.constant() &&
-      (Table.addsOwnCount() || Table.repeatsCounts() || SumsOtherSide))
+      (Table.shows(SumMistake::AddsOwnCount) ||
+       Table.shows(SumMistake::RepeatsCounts) || SumsOtherSide))
     return Warn(
         formatv("the displacements are not the running sum of the counts, so "
                 "blocks of unequal length overlap or leave {0}",
@@ -133,20 +136,20 @@ void checkDisplacements(const MpiCall &Call, Reporter &Report) {
 
 void checkRunningSums(const ir::Function &Owner, Reporter &Report) {
   for (const analysis::BrokenSum &Each : analysis::findBrokenSums(Owner)) {
-    bool LosesTotal = Each.Is == analysis::BrokenSum::Kind::LosesTotal;
+    bool IsNoSum = Each.Is != SumMistake::AddsOwnCount;
     Fault &Found =
         Report
             .warn(Each.Call->Where,
                   formatv("'{0}' is not the running sum of '{1}', so {2}",
                           nameIn(*Each.Displacements), nameIn(*Each.Counts),
-                          LosesTotal ? "the blocks overlap"
-                                     : "blocks of unequal length overlap"))
+                          IsNoSum ? "the blocks overlap"
+                                  : "blocks of unequal length overlap"))
             .note(Each.Store->Where,
-                  LosesTotal ? "this leaves out the displacement before it"
-                             : "this adds a block's own count, not that of the "
-                               "block before it");
+                  IsNoSum ? "this leaves out the displacement before it"
+                          : "this adds a block's own count, not that of the "
+                            "block before it");
     Found.Culprit = Each.Call;
-    Found.SuitsTwo = Each.SuitsTwo;
+    Found.SuitsTwo = Each.Is == SumMistake::LosesTotal;
   }
 }
 

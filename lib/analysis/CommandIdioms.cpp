@@ -1,5 +1,6 @@
 #include "lib/analysis/CommandIdioms.h"
 
+#include "lib/analysis/AccessPath.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::analysis {
@@ -13,8 +14,8 @@ CommandIdioms::CommandIdioms(const ir::Module &Unit) {
     ir::forEachNode(*Owner.Body, [&](const ir::Node &Each) {
       if (Each.is(NodeKind::Address))
         ++Uses[Each.Var];
-      else if (Each.is(NodeKind::Store) && Each.operand(0).Var)
-        --Uses[Each.operand(0).Var];
+      else if (Each.is(NodeKind::Store) && variableWrittenBy(Each))
+        --Uses[variableWrittenBy(Each)];
       else if (Each.is(NodeKind::Loop))
         findCommandWaits(Each);
     });
@@ -36,7 +37,8 @@ void CommandIdioms::findCommandWaits(const ir::Node &Loop) {
       Work.append(Next.Operands);
   }
   for (const ir::Node *Each : Calls)
-    if (const ir::Variable *Command = Each->operand(0).unconverted().Var;
+    if (const ir::Variable *Command =
+            AccessPath(Each->operand(0)).wholeVariable();
         Command && Command->Ty->isIntegral() && Tested.contains(Command))
       CommandWaits.insert(Each);
 }

@@ -14,7 +14,7 @@ class CommandIdioms {
 public:
   explicit CommandIdioms(const ir::Module &Unit);
 
-  /// Whether the local is named just once, other than to be assigned.
+  /// Whether it is a local that is used exactly once, not counting assignments.
   [[nodiscard]] bool isUsedOnce(const ir::Variable &Var) const {
     return !Var.IsGlobal && Uses.lookup(&Var) == 1;
   }

@@ -1,5 +1,6 @@
 #include "lib/analysis/LateReads.h"
 
+#include "lib/analysis/AccessPath.h"
 #include "lib/mpi/Procedure.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -17,13 +18,26 @@ namespace {
 
 /// The part of a variable that an address lies in, whatever its subscripts.
 struct Part {
+  /// Stands for following a pointer among the selectors.
+  static constexpr llvm::StringLiteral Pointee = "*";
+
   const ir::Variable *Var = nullptr;
-  /// The members and the pointers on the way.
-  std::string Path;
+  /// The names of the members on the way, and `Pointee` for each pointer.
+  llvm::SmallVector<llvm::StringRef, 2> Selectors;
 
   bool operator==(const Part &) const = default;
+
+  /// Whether `Other` is this part or a member of it.
+  [[nodiscard]] bool contains(const Part &Other) const {
+    llvm::ArrayRef<llvm::StringRef> Rest = Other.Selectors;
+    return Var == Other.Var &&
+           Rest.take_front(Selectors.size()).equals(Selectors) &&
+           (Rest.size() == Selectors.size() ||
+            Rest[Selectors.size()] != Pointee);
+  }
 };
 
+/// A nonblocking receive whose buffer the compiler may have a stale copy of.
 struct Pending {
   Part Buffer;
   /// Where the request is kept, or else the window.
@@ -49,7 +63,7 @@ private:
   void callMpi(const ir::Node &Call);
 
   std::vector<Pending> Open;
-  /// By the label that they go on at.
+  /// The receives that were open at a jump, by the label that it goes to.
   std::map<std::int64_t, std::vector<Pending>> Jumped;
   bool IsRepeating = false;
 };
@@ -57,38 +71,37 @@ private:
 } // namespace
 
 static Part partOf(const ir::Node &Address) {
-  if (Address.is(NodeKind::Address))
-    return {Address.Var};
-  if (!llvm::is_contained({NodeKind::Convert, NodeKind::Index, NodeKind::Member,
-                           NodeKind::Load},
-                          Address.Kind))
-    return {};
-  Part Inner = partOf(Address.operand(0));
-  if (Address.is(NodeKind::Member) && !Address.Name.empty())
-    Inner.Path += "." + Address.Name;
-  if (Address.is(NodeKind::Load) && Address.Ty->is(ir::TypeKind::Pointer))
-    Inner.Path += "*";
-  return Inner;
+  using Kind = AccessPath::Step::Kind;
+  AccessPath Path(Address);
+  Part Found{Path.variable()};
+  for (const AccessPath::Step &Each : Path.steps()) {
+    // These lead to memory that is not the variable's own.
+    if (Each.is(Kind::ListData) || Each.is(Kind::Pack))
+      return {};
+    if (Each.is(Kind::Member) && !Each.At->Name.empty())
+      Found.Selectors.push_back(Each.At->Name);
+    else if (Each.is(Kind::Load) && Each.At->Ty->is(ir::TypeKind::Pointer))
+      Found.Selectors.push_back(Part::Pointee);
+  }
+  return Found;
 }
 
 /// Whether the memory is the variable's own, and not what a member points to.
 static bool mayBeCached(const Part &Buffer) {
   return Buffer.Var && Buffer.Var->MayBeCached &&
-         (Buffer.Path == "*" || !llvm::is_contained(Buffer.Path, '*'));
+         (Buffer.Selectors.size() == 1 ||
+          !llvm::is_contained(Buffer.Selectors, Part::Pointee));
 }
 
 void Scanner::read(const ir::Node &Address, const ir::Node &Use) {
   if (Open.empty())
     return;
   Part Read = partOf(Address);
-  for (const Pending &Each : Open) {
-    bool IsInside = Read.Path == Each.Buffer.Path ||
-                    Read.Path.starts_with(Each.Buffer.Path + ".");
-    if (Each.Completion && Read.Var == Each.Buffer.Var && IsInside &&
+  for (const Pending &Each : Open)
+    if (Each.Completion && Each.Buffer.contains(Read) &&
         llvm::none_of(
             Found, [&](const LateRead &Old) { return Old.Buffer == Read.Var; }))
       Found.push_back({Read.Var, Each.Receive, Each.Completion, &Use});
-  }
 }
 
 void Scanner::complete(const ir::Node &Call) {
@@ -156,11 +169,10 @@ void Scanner::scan(const ir::Node &Next) {
   if (Next.is(NodeKind::Load) || Next.is(NodeKind::Update) ||
       Next.is(Builtin::Read) || Next.is(Builtin::Sum)) {
     read(Next.operand(0), Next);
-  } else if (Next.is(NodeKind::Store) &&
-             Next.operand(0).is(NodeKind::Address)) {
-    // What it has received is gone, so no later read can miss it.
+  } else if (const ir::Variable *Assigned = variableWrittenBy(Next)) {
+    // The received data is overwritten, so no later read can miss it.
     std::erase_if(Open, [&](const Pending &Each) {
-      return Each.Completion && Each.Buffer.Var == Next.operand(0).Var;
+      return Each.Completion && Each.Buffer.Var == Assigned;
     });
   } else if (Next.is(Builtin::Copy)) {
     read(Next.operand(1), Next);

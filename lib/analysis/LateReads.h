@@ -1,4 +1,5 @@
-// Reads of variables that MPI has written in a call which was not given them.
+// Finds reads of a receive buffer after a wait. The wait is not given the
+// buffer, so the compiler does not know that it has changed.
 //
 // This is about what a compiler sees of one function, so it follows the text
 // and needs no run.
@@ -17,7 +18,7 @@ struct LateRead {
   const ir::Node *Use = nullptr;
 };
 
-/// The first for each variable that `MayBeCached`.
+/// Returns the first such read of each variable that `MayBeCached`.
 std::vector<LateRead> findLateReads(const ir::Function &In);
 
 } // namespace mpitidy::analysis

@@ -1,6 +1,8 @@
 #include "lib/analysis/ModuleIndex.h"
 
+#include "lib/analysis/AccessPath.h"
 #include "lib/analysis/Polling.h"
+#include "lib/ir/CallGraph.h"
 #include "lib/ir/Search.h"
 #include "lib/mpi/Target.h"
 
@@ -11,71 +13,115 @@ namespace mpitidy::analysis {
 using ir::NodeKind;
 
 ModuleIndex::ModuleIndex(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
-  for (const ir::Node &Each : Unit.Nodes) {
-    if (Each.is(NodeKind::Call) || Each.is(NodeKind::IndirectCall) ||
-        Each.is(NodeKind::MpiCall))
-      Calls.push_back(&Each);
-    if (Each.Callee)
-      Uses[Each.Callee].push_back(&Each);
-    if (Each.is(NodeKind::MpiCall)) {
-      const mpi::Procedure *Found = mpi::findProcedure(Each.Name);
-      if (Found && Each.Operands.size() >= Found->Parameters.size()) {
-        Procedures[&Each] = Found;
-        Effects.insert(Found->Does);
-        Places[Found->BaseName].push_back(&Each);
-      }
-    } else if (Each.is(NodeKind::MpiConstant)) {
-      if (const mpi::Constant *Found = mpi::findConstant(Each.Name)) {
-        Found = &mpi::onTarget(*Found, Unit);
-        Constants[&Each] = Found;
-        Values[{Found->Means, Found->Handle}] = Each.number();
-        if (Found->Handle != mpi::HandleKind::None && Each.number() != 0)
-          Handles[Each.number()] = Found;
-      }
-    }
+  collectNodes();
+  for (const ir::Node *Each : Nodes) {
+    if (Each->is(NodeKind::MpiCall))
+      indexMpiCall(*Each);
+    else if (Each->is(NodeKind::MpiConstant))
+      indexConstant(*Each);
   }
   for (const ir::Function &Each : Unit.Functions)
     if (Each.Body)
       findLabels(*Each.Body);
-
-  auto IsUnseen = [](const ir::Function *Callee) {
-    return !Callee || (!Callee->Body && !Callee->IsInert);
-  };
-  Communicating = withCallers([&](const ir::Node &Each) {
-    return Each.is(NodeKind::MpiCall) || Each.is(NodeKind::IndirectCall) ||
-           (Each.is(NodeKind::Call) && IsUnseen(Each.Callee));
-  });
-  for (const ir::Function &Each : Unit.Functions)
-    if (IsUnseen(&Each))
-      Communicating.insert(&Each);
-  Collective = withCallers([&](const ir::Node &Each) {
-    return procedure(Each) && procedure(Each)->IsCollective;
-  });
-  for (const ir::Function *Each : withCallers([&](const ir::Node &Call) {
-         return procedure(Call) &&
-                procedure(Call)->Does == mpi::Effect::Finalize;
-       }))
-    FinalizesAside |=
-        !Each->IsEntry && (!hasCallers(*Each) ||
-                           llvm::any_of(Uses.at(Each), [](const ir::Node *Use) {
-                             return Use->is(NodeKind::FunctionAddress) ||
-                                    Use->Implicit;
-                           }));
+  followCalls();
+  findDetachedReferences();
 }
 
-/// The functions that hold such a call, and all that call those.
-llvm::DenseSet<const ir::Function *> ModuleIndex::withCallers(
-    llvm::function_ref<bool(const ir::Node &)> IsWanted) const {
-  llvm::DenseSet<const ir::Function *> Found;
-  llvm::SmallVector<const ir::Node *> Work;
-  for (const ir::Node *Each : Calls)
-    if (IsWanted(*Each))
-      Work.push_back(Each);
-  while (!Work.empty())
-    if (const ir::Function *Owner = Work.pop_back_val()->Owner;
-        Owner && Found.insert(Owner).second)
-      Work.append(Uses.lookup(Owner));
-  return Found;
+void ModuleIndex::collectNodes() {
+  // A node that only reads may be the operand of several others.
+  llvm::DenseSet<const ir::Node *> Seen;
+  auto Collect = [&](const ir::Node *Tree) {
+    for (llvm::SmallVector<const ir::Node *, 32> Work{Tree}; !Work.empty();) {
+      const ir::Node *Next = Work.pop_back_val();
+      if (!Next || !Seen.insert(Next).second)
+        continue;
+      Nodes.push_back(Next);
+      llvm::append_range(Work, llvm::reverse(Next->Operands));
+    }
+  };
+  for (const ir::Function &Each : Unit.Functions)
+    Collect(Each.Body);
+  for (const ir::Variable &Each : Unit.Variables)
+    Collect(Each.Initializer);
+}
+
+void ModuleIndex::indexMpiCall(const ir::Node &Call) {
+  const mpi::Procedure *Found = mpi::findProcedure(Call.Name);
+  if (!Found || Call.Operands.size() < Found->Parameters.size())
+    return;
+  Procedures[&Call] = Found;
+  Effects.insert(Found->Does);
+  CallsByProcedure[Found->BaseName].push_back(&Call);
+}
+
+void ModuleIndex::indexConstant(const ir::Node &Use) {
+  const mpi::Constant *Named = mpi::findConstant(Use.Name);
+  if (!Named)
+    return;
+  const mpi::Constant &Found = mpi::onTarget(*Named, Unit);
+  Constants[&Use] = &Found;
+  Values[{Found.Means, Found.Handle}] = Use.number();
+  if (Found.Handle != mpi::HandleKind::None && Use.number() != 0)
+    Handles[Use.number()] = &Found;
+}
+
+static bool isOutOfView(const ir::Function *Callee) {
+  return !Callee || (!Callee->Body && !Callee->IsInert);
+}
+
+void ModuleIndex::followCalls() {
+  ir::CallGraph<ir::Function> Graph;
+  // Destructors, and functions whose address is taken, may run at exit.
+  llvm::DenseSet<const ir::Function *> MayRunAtExit;
+  for (const ir::Node *Each : Nodes) {
+    if (!Each->Callee)
+      continue;
+    Referenced.insert(Each->Callee);
+    if (Each->is(NodeKind::FunctionAddress) || Each->Implicit)
+      MayRunAtExit.insert(Each->Callee);
+    if (Each->Owner)
+      Graph.addCall(Each->Owner, Each->Callee);
+  }
+  auto Reaching = [&](llvm::function_ref<bool(const ir::Node &)> IsWanted) {
+    llvm::SmallVector<const ir::Function *> Owners;
+    for (const ir::Node *Each : Nodes)
+      if (Each->Owner && IsWanted(*Each))
+        Owners.push_back(Each->Owner);
+    return Graph.withCallers(Owners);
+  };
+  auto ReachingMpi =
+      [&](llvm::function_ref<bool(const mpi::Procedure &)> IsWanted) {
+        return Reaching([&](const ir::Node &Each) {
+          return Each.is(NodeKind::MpiCall) && procedure(Each) &&
+                 IsWanted(*procedure(Each));
+        });
+      };
+
+  Communicating = Reaching([](const ir::Node &Each) {
+    return Each.is(NodeKind::MpiCall) || Each.is(NodeKind::IndirectCall) ||
+           (Each.is(NodeKind::Call) && isOutOfView(Each.Callee));
+  });
+  for (const ir::Function &Each : Unit.Functions)
+    if (isOutOfView(&Each))
+      Communicating.insert(&Each);
+  Collective = ReachingMpi(
+      [](const mpi::Procedure &Called) { return Called.IsCollective; });
+  auto Finalizing = ReachingMpi([](const mpi::Procedure &Called) {
+    return Called.Does == mpi::Effect::Finalize;
+  });
+  MayFinalizeAtExit = llvm::any_of(Finalizing, [&](const ir::Function *Each) {
+    return !Each->IsEntry &&
+           (!hasCallers(*Each) || MayRunAtExit.contains(Each));
+  });
+}
+
+/// The Python front end says that a function has callers by taking its address
+/// in a node that no body holds.
+void ModuleIndex::findDetachedReferences() {
+  if (Unit.WrittenIn == ir::SourceLanguage::Python)
+    for (const ir::Node &Each : Unit.Nodes)
+      if (Each.Callee)
+        Referenced.insert(Each.Callee);
 }
 
 ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {
@@ -101,11 +147,9 @@ ModuleIndex::countersOf(const ir::Node &Loop) {
   auto [Known, IsNew] = Counters.try_emplace(&Loop);
   if (IsNew)
     ir::forEachNode(Loop, [&](const ir::Node &Each) {
-      if ((Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
-          Each.Ty->is(ir::TypeKind::Integer) &&
-          Each.operand(0).is(NodeKind::Address) &&
-          !Each.operand(0).Var->IsGlobal)
-        Known->second.insert(Each.operand(0).Var);
+      if (const ir::Variable *Var = variableWrittenBy(Each);
+          Var && !Var->IsGlobal && Each.Ty->is(ir::TypeKind::Integer))
+        Known->second.insert(Var);
     });
   return Known->second.getArrayRef();
 }
@@ -155,15 +199,16 @@ bool ModuleIndex::mayPair(const ir::Node &Call, const ir::Node &Other) const {
 
 bool ModuleIndex::hasNoCounterpart(const ir::Node &Call) const {
   return llvm::none_of(
-      Places.at(procedure(Call)->BaseName),
+      CallsByProcedure.at(procedure(Call)->BaseName),
       [&](const ir::Node *Other) { return mayPair(Call, *Other); });
 }
 
 bool ModuleIndex::hasNoCounterpartElsewhere(const ir::Node &Call) const {
-  return llvm::none_of(
-      Places.at(procedure(Call)->BaseName), [&](const ir::Node *Other) {
-        return Other->Owner != Call.Owner && mayPair(Call, *Other);
-      });
+  return llvm::none_of(CallsByProcedure.at(procedure(Call)->BaseName),
+                       [&](const ir::Node *Other) {
+                         return Other->Owner != Call.Owner &&
+                                mayPair(Call, *Other);
+                       });
 }
 
 } // namespace mpitidy::analysis

@@ -1,4 +1,4 @@
-// What all runs over one unit need to know of it, worked out once.
+// Facts about one unit that all its runs need, computed once.
 
 #ifndef MPITIDY_LIB_ANALYSIS_MODULEINDEX_H
 #define MPITIDY_LIB_ANALYSIS_MODULEINDEX_H
@@ -23,15 +23,18 @@ public:
   explicit ModuleIndex(const ir::Module &Unit);
 
   [[nodiscard]] const ir::Module &unit() const { return Unit; }
+  /// The nodes of all function bodies and initialisers, each once.
+  [[nodiscard]] llvm::ArrayRef<const ir::Node *> nodes() const { return Nodes; }
+  /// Returns null for an unknown procedure, or a call that lacks arguments.
   [[nodiscard]] const mpi::Procedure *procedure(const ir::Node &Call) const {
     return Procedures.lookup(&Call);
   }
   [[nodiscard]] const mpi::Constant *constant(const ir::Node &Use) const {
     return Constants.lookup(&Use);
   }
-  /// The predefined handle that this library gives that value.
+  /// The predefined handle that has this value in the unit, or null.
   [[nodiscard]] const mpi::Constant *handleWithValue(std::int64_t Value) const;
-  /// What this library makes of a constant that the unit names.
+  /// The value of the constant with this meaning, if the unit names it.
   [[nodiscard]] std::optional<std::int64_t> valueOf(mpi::Meaning Means,
                                                     mpi::HandleKind Kind) const;
   /// Whether two calls of one procedure could be parts of one operation.
@@ -39,14 +42,14 @@ public:
   /// Whether no call at another place in the unit could be part of the same
   /// collective operation.
   [[nodiscard]] bool hasNoCounterpart(const ir::Node &Call) const;
-  /// Likewise for the calls in other functions than its own.
+  /// Like `hasNoCounterpart`, but looks only at the calls in other functions.
   [[nodiscard]] bool hasNoCounterpartElsewhere(const ir::Node &Call) const;
   [[nodiscard]] bool calls(mpi::Effect Does) const {
     return Effects.contains(Does);
   }
   /// Whether a handler or a destructor may call `MPI_Finalize` after `main`.
-  [[nodiscard]] bool mayFinalizeAtExit() const { return FinalizesAside; }
-  /// Whether a call of it may reach MPI, in view or out of it.
+  [[nodiscard]] bool mayFinalizeAtExit() const { return MayFinalizeAtExit; }
+  /// Whether calling it may reach MPI, as any code out of view may.
   [[nodiscard]] bool mayCommunicate(const ir::Function *Callee) const {
     return !Callee || Communicating.contains(Callee);
   }
@@ -61,7 +64,7 @@ public:
   /// The integer locals that a loop assigns by name.
   llvm::ArrayRef<const ir::Variable *> countersOf(const ir::Node &Loop);
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const {
-    return Uses.contains(&Callee);
+    return Referenced.contains(&Callee);
   }
   /// Whether compile errors may have changed the order of its statements.
   [[nodiscard]] bool isUnreliable(const ir::Function &Root) const {
@@ -78,28 +81,33 @@ public:
   llvm::DenseSet<const ir::Function *> TooCostly;
 
 private:
+  void collectNodes();
+  void indexMpiCall(const ir::Node &Call);
+  void indexConstant(const ir::Node &Use);
   void findLabels(const ir::Node &Root);
-  [[nodiscard]] llvm::DenseSet<const ir::Function *>
-  withCallers(llvm::function_ref<bool(const ir::Node &)> IsWanted) const;
+  void followCalls();
+  void findDetachedReferences();
 
   const ir::Module &Unit;
+  std::vector<const ir::Node *> Nodes;
   llvm::DenseMap<const ir::Node *, const mpi::Procedure *> Procedures;
   llvm::DenseMap<const ir::Node *, const mpi::Constant *> Constants;
   std::map<std::int64_t, const mpi::Constant *> Handles;
   std::map<std::pair<mpi::Meaning, mpi::HandleKind>, std::int64_t> Values;
-  /// The calls of all forms of a procedure.
-  llvm::StringMap<llvm::SmallVector<const ir::Node *, 2>> Places;
-  /// The nodes that call or name each function.
-  llvm::DenseMap<const ir::Function *, llvm::SmallVector<const ir::Node *, 2>>
-      Uses;
+  /// The calls of all the forms of a procedure, by its base name.
+  llvm::StringMap<llvm::SmallVector<const ir::Node *, 2>> CallsByProcedure;
+  /// The functions that the unit calls or takes the address of.
+  llvm::DenseSet<const ir::Function *> Referenced;
+  /// The functions that may reach any MPI call, and those that reach a
+  /// collective one.
   llvm::DenseSet<const ir::Function *> Communicating;
   llvm::DenseSet<const ir::Function *> Collective;
   llvm::DenseMap<const ir::Node *, LoopEffects> Loops;
   llvm::DenseMap<const ir::Node *, llvm::SetVector<const ir::Variable *>>
       Counters;
-  std::vector<const ir::Node *> Calls;
   std::set<mpi::Effect> Effects;
-  bool FinalizesAside = false;
+  bool MayFinalizeAtExit = false;
+  /// Each statement that holds a label, paired with that label.
   llvm::DenseSet<std::pair<const ir::Node *, std::int64_t>> Labels;
 };
 

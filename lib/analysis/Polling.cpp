@@ -1,11 +1,13 @@
 #include "lib/analysis/Polling.h"
+
+#include "lib/analysis/AccessPath.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::analysis {
 
 using ir::NodeKind;
 
-/// The `flag` of `!flag` and of `flag == 0`, or null.
+/// Returns `flag` for `!flag` and for `flag == 0`; otherwise null.
 static const ir::Variable *awaitedFlag(const ir::Node &Condition) {
   const ir::Node &Test = Condition.unconverted();
   bool IsZeroTest = Test.is(NodeKind::Binary) &&
@@ -14,8 +16,7 @@ static const ir::Variable *awaitedFlag(const ir::Node &Condition) {
                     Test.operand(1).unconverted().number() == 0;
   if (!IsZeroTest && !Test.is(NodeKind::Not))
     return nullptr;
-  const ir::Node &Tested = Test.operand(0).unconverted();
-  return Tested.is(NodeKind::Load) ? Tested.operand(0).Var : nullptr;
+  return variableReadBy(Test.operand(0));
 }
 
 /// Returns false if the tree may leave the loop, communicate or set the flag,
@@ -37,7 +38,7 @@ static bool findOnlyCall(const ModuleIndex &Unit, const ir::Node &Tree,
       Tree.is(ir::Builtin::Exit) || Tree.is(ir::Builtin::Abort) ||
       (Tree.is(NodeKind::Address) && Tree.Var == &Flag))
     return false;
-  if (Tree.is(NodeKind::Load) && Tree.operand(0).Var == &Flag)
+  if (variableReadBy(Tree) == &Flag)
     return true;
   bool Branches = Tree.is(NodeKind::If) || Tree.is(NodeKind::Loop) ||
                   Tree.is(NodeKind::Try) || Tree.is(NodeKind::And) ||
@@ -50,7 +51,7 @@ static bool findOnlyCall(const ModuleIndex &Unit, const ir::Node &Tree,
 /// Whether the loop assigns to a variable that the call's arguments name.
 static bool changesArguments(const ir::Node &Tree, const ir::Node &Call) {
   if (Tree.is(NodeKind::Store) || Tree.is(NodeKind::Update))
-    if (const ir::Variable *Var = Tree.operand(0).Var;
+    if (const ir::Variable *Var = variableWrittenBy(Tree);
         Var ? names(Call, *Var) : !Tree.Ty->is(ir::TypeKind::Real))
       return true;
   return llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {

@@ -7,8 +7,8 @@
 
 namespace mpitidy::analysis {
 
-/// The loop's call with a flag, if the loop ends just when that is set and does
-/// nothing else that another rank could notice; or null.
+/// Returns the MPI call whose flag ends the loop, or null. The loop must have
+/// no other exit, and do nothing else that another rank could notice.
 const ir::Node *findPoll(const ModuleIndex &Unit, const ir::Node &Loop);
 
 } // namespace mpitidy::analysis

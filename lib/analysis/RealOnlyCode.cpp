@@ -1,5 +1,7 @@
 #include "lib/analysis/RealOnlyCode.h"
 
+#include "lib/analysis/AccessPath.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::analysis {
@@ -28,8 +30,8 @@ bool RealOnlyCode::collect(const ir::Node &Tree, Effects &Found,
   case NodeKind::Store:
   case NodeKind::Update:
     if (!isReal(*Tree.Ty)) {
-      const ir::Variable *Var = Tree.operand(0).Var;
-      if (!Tree.operand(0).is(NodeKind::Address) || Var->IsGlobal)
+      const ir::Variable *Var = variableWrittenBy(Tree);
+      if (!Var || Var->IsGlobal)
         return false;
       if (!llvm::is_contained(Found.Changed, Var))
         Found.Changed.push_back(Var);

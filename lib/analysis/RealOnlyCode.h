@@ -1,5 +1,5 @@
 // Recognises the code that only computes with reals, which is most of a
-// scientific program and none of the engine's concern.
+// scientific program and which the engine can step over.
 
 #ifndef MPITIDY_LIB_ANALYSIS_REALONLYCODE_H
 #define MPITIDY_LIB_ANALYSIS_REALONLYCODE_H
@@ -17,8 +17,9 @@ class RealOnlyCode {
 public:
   using Variables = llvm::SmallVector<const ir::Variable *, 4>;
 
-  /// If the loop changes nothing but reals and local scalars, and ends only by
-  /// its condition: those scalars. Otherwise null.
+  /// Returns the local scalars that the loop changes. Returns null if it
+  /// changes anything but those and reals, or has an exit other than its
+  /// condition.
   const Variables *scalarsChangedBy(const ir::Node &Loop);
   /// Whether a call changes nothing but reals.
   bool changesOnlyReals(const ir::Function &Callee);

@@ -1,5 +1,7 @@
 #include "lib/analysis/RowTable.h"
 
+#include "lib/analysis/AccessPath.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::analysis {
@@ -11,10 +13,10 @@ using ir::NodeKind;
 static bool findOnlyStore(const ir::Node &Tree, const ir::Variable &Counter,
                           const ir::Node *&Found) {
   if (Tree.is(NodeKind::Store) || Tree.is(NodeKind::Update)) {
-    const ir::Node &Address = Tree.operand(0);
-    if (Address.Var == &Counter)
+    const ir::Variable *Written = variableWrittenBy(Tree);
+    if (Written == &Counter)
       return false;
-    if (Tree.Ty->is(ir::TypeKind::Pointer) && !Address.is(NodeKind::Address))
+    if (Tree.Ty->is(ir::TypeKind::Pointer) && !Written)
       return Tree.is(NodeKind::Store) && !std::exchange(Found, &Tree);
   }
   if (Tree.Kind >= NodeKind::Call)
@@ -27,18 +29,17 @@ static bool findOnlyStore(const ir::Node &Tree, const ir::Variable &Counter,
 
 const ir::Node *findRowStore(const ir::Node &Loop) {
   const ir::Node &Step = Loop.operand(2);
-  if (!Step.is(NodeKind::Update) || !Step.operand(0).Var ||
+  const ir::Variable *Counter = variableWrittenBy(Step);
+  if (!Counter || !Step.is(NodeKind::Update) ||
       Step.Op > ir::Operator::Subtract ||
       !Step.operand(1).unconverted().is(NodeKind::Integer))
     return nullptr;
-  const ir::Variable &Counter = *Step.operand(0).Var;
   const ir::Node *Found = nullptr;
-  if (!findOnlyStore(Loop.operand(1), Counter, Found) || !Found ||
+  if (!findOnlyStore(Loop.operand(1), *Counter, Found) || !Found ||
       !Found->operand(0).is(NodeKind::Index))
     return nullptr;
-  const ir::Node &Index = Found->operand(0).operand(1).unconverted();
-  return Index.is(NodeKind::Load) && Index.operand(0).Var == &Counter ? Found
-                                                                      : nullptr;
+  return variableReadBy(Found->operand(0).operand(1)) == Counter ? Found
+                                                                 : nullptr;
 }
 
 } // namespace mpitidy::analysis

@@ -7,8 +7,8 @@
 
 namespace mpitidy::analysis {
 
-/// The loop's store of a pointer at its own counter, if no later iteration can
-/// undo what an earlier one stored; or null.
+/// Returns the loop's store of a pointer to `a[counter]`, or null. No iteration
+/// may be able to undo what an earlier one has stored.
 const ir::Node *findRowStore(const ir::Node &Loop);
 
 } // namespace mpitidy::analysis

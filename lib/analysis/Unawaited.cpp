@@ -1,4 +1,6 @@
 #include "lib/analysis/Unawaited.h"
+
+#include "lib/analysis/AccessPath.h"
 #include "lib/ir/Search.h"
 #include "lib/mpi/Procedure.h"
 
@@ -11,17 +13,22 @@ using ir::Builtin;
 using ir::Node;
 using ir::NodeKind;
 
-/// The node that names the variable in which an address lies, or through which
-/// it is reached; null if there is more than one pointer on the way.
+/// For `&r`, `&r[i]`, `&p[i]` and `&list[i]`, returns the node that names the
+/// variable. Returns null if a member or a second pointer is on the way.
 static const Node *holderOf(const Node &Address) {
-  const Node *Part = &Address.unconverted();
-  while (Part->is(NodeKind::Index))
-    Part = &Part->operand(0).unconverted();
-  if (Part->is(NodeKind::Load) || Part->is(Builtin::ListData))
-    Part = &Part->operand(0).unconverted();
-  return Part->is(NodeKind::Address) ? Part : nullptr;
+  using Kind = AccessPath::Step::Kind;
+  AccessPath Path(Address);
+  llvm::ArrayRef<AccessPath::Step> Steps = Path.steps();
+  if (!Steps.empty() &&
+      (Steps.front().is(Kind::Load) || Steps.front().is(Kind::ListData)))
+    Steps = Steps.drop_front();
+  bool AreSubscripts = llvm::all_of(Steps, [](const AccessPath::Step &Each) {
+    return Each.is(Kind::Subscript);
+  });
+  return Path.variable() && AreSubscripts ? &Path.base() : nullptr;
 }
 
+/// Whether the statement certainly ends the program as a failure.
 static bool fails(const Node &Statement, unsigned CallsLeft = 2) {
   if (Statement.is(NodeKind::Call))
     return CallsLeft > 0 && Statement.Callee && Statement.Callee->Body &&
@@ -43,7 +50,7 @@ static bool fails(const Node &Statement, unsigned CallsLeft = 2) {
                        }));
 }
 
-/// Whether it is the arm that a constant condition leaves out.
+/// Whether `If` has a constant condition that never selects `Arm`.
 static bool isSwitchedOff(const Node &If, const Node &Arm) {
   if (!If.is(NodeKind::If))
     return false;
@@ -54,14 +61,16 @@ static bool isSwitchedOff(const Node &If, const Node &Arm) {
 
 namespace {
 
-class Reader {
+/// Visits a body in the order of its text, and records what happens to each
+/// variable that may hold requests.
+class RequestScanner {
 public:
-  void read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed);
+  void scan(const Node &Tree, const Node *OutermostLoop, bool IsExempt);
   [[nodiscard]] std::vector<UnawaitedStart>
-  conclude(const ir::Function &Owner) const;
+  results(const ir::Function &Owner) const;
 
 private:
-  struct Story {
+  struct HolderState {
     /// The first start that no completion can follow, so far.
     const Node *Start = nullptr;
     /// The outermost loop around the latest completion.
@@ -69,20 +78,20 @@ private:
     bool HasEscaped = false;
   };
 
-  void readMpiCall(const Node &Call, const Node *OutermostLoop, bool IsDoomed);
-  void explain(const Node &Address) { Explained.insert(holderOf(Address)); }
-  void explainTest(const Node &Value);
+  void scanMpiCall(const Node &Call, const Node *OutermostLoop, bool IsExempt);
+  void allow(const Node &Address) { Harmless.insert(holderOf(Address)); }
+  void allowTest(const Node &Value);
 
-  llvm::MapVector<const ir::Variable *, Story> Stories;
-  /// The uses of variables that hand no request on.
-  llvm::DenseSet<const Node *> Explained;
+  llvm::MapVector<const ir::Variable *, HolderState> Holders;
+  /// The uses of variables through which no request can escape.
+  llvm::DenseSet<const Node *> Harmless;
   bool JumpsBack = false;
 };
 
 } // namespace
 
-void Reader::readMpiCall(const Node &Call, const Node *OutermostLoop,
-                         bool IsDoomed) {
+void RequestScanner::scanMpiCall(const Node &Call, const Node *OutermostLoop,
+                                 bool IsExempt) {
   const mpi::Procedure *Called = mpi::findProcedure(Call.Name);
   if (!Called)
     return;
@@ -90,72 +99,74 @@ void Reader::readMpiCall(const Node &Call, const Node *OutermostLoop,
     const Node *Holder = holderOf(*Given);
     if (Formal.Handle != mpi::HandleKind::Request || !Holder)
       continue;
-    Explained.insert(Holder);
-    Story &Told = Stories[Holder->Var];
+    Harmless.insert(Holder);
+    HolderState &State = Holders[Holder->Var];
     if (Formal.Use != mpi::Access::Out) {
-      Told.Start = nullptr;
-      Told.CompletedIn = OutermostLoop;
-    } else if (Called->Runs == mpi::Mode::Nonblocking && !Told.Start &&
-               !IsDoomed &&
-               (!OutermostLoop || Told.CompletedIn != OutermostLoop)) {
-      Told.Start = &Call;
+      State.Start = nullptr;
+      State.CompletedIn = OutermostLoop;
+    } else if (Called->Runs == mpi::Mode::Nonblocking && !State.Start &&
+               !IsExempt &&
+               (!OutermostLoop || State.CompletedIn != OutermostLoop)) {
+      State.Start = &Call;
     }
   }
 }
 
-void Reader::explainTest(const Node &Value) {
+void RequestScanner::allowTest(const Node &Value) {
   if (const Node &Bare = Value.unconverted();
       Bare.is(NodeKind::Load) && Bare.Ty->is(ir::TypeKind::Pointer))
-    explain(Bare);
+    allow(Bare);
 }
 
-void Reader::read(const Node &Tree, const Node *OutermostLoop, bool IsDoomed) {
-  if (Tree.is(NodeKind::Address) && !Explained.contains(&Tree)) {
-    Stories[Tree.Var].HasEscaped = true;
+void RequestScanner::scan(const Node &Tree, const Node *OutermostLoop,
+                          bool IsExempt) {
+  if (Tree.is(NodeKind::Address) && !Harmless.contains(&Tree)) {
+    Holders[Tree.Var].HasEscaped = true;
   } else if (Tree.is(NodeKind::MpiCall)) {
-    readMpiCall(Tree, OutermostLoop, IsDoomed);
+    scanMpiCall(Tree, OutermostLoop, IsExempt);
   } else if (Tree.is(NodeKind::Store)) {
     const Node &Stored = Tree.operand(1).unconverted();
     if (Tree.Ty->is(ir::TypeKind::Pointer) ? ir::isFreshMemory(Stored)
                                            : Stored.is(NodeKind::MpiConstant))
-      explain(Tree.operand(0));
+      allow(Tree.operand(0));
   } else if (ir::isTest(Tree)) {
-    explainTest(Tree.operand(0));
+    allowTest(Tree.operand(0));
   } else if (Tree.is(NodeKind::Builtin) &&
              llvm::is_contained({Builtin::Free, Builtin::ListCreate,
                                  Builtin::ListSize, Builtin::ListResize,
                                  Builtin::ListReserve, Builtin::ListAppend},
                                 Tree.Does)) {
-    explain(Tree.operand(0));
+    allow(Tree.operand(0));
   }
   // In `kept = requests = malloc(…)`, something else gets the pointer too.
   if (Tree.is(NodeKind::Store) || Tree.is(NodeKind::Call))
     for (const Node *Operand : Tree.Operands)
       if (const Node &Inner = Operand->unconverted();
           Inner.is(NodeKind::Store) && holderOf(Inner.operand(0)))
-        Stories[holderOf(Inner.operand(0))->Var].HasEscaped = true;
+        Holders[holderOf(Inner.operand(0))->Var].HasEscaped = true;
   JumpsBack |= Tree.JumpedBackTo;
   if (Tree.is(NodeKind::Loop) && !OutermostLoop)
     OutermostLoop = &Tree;
-  // Nothing need be completed on the way to an abort.
-  IsDoomed |= Tree.is(NodeKind::Block) && fails(Tree);
+  // A request that is started on the way to an abort need not be completed.
+  IsExempt |= Tree.is(NodeKind::Block) && fails(Tree);
   for (const Node *Operand : Tree.Operands)
-    read(*Operand, OutermostLoop, IsDoomed || isSwitchedOff(Tree, *Operand));
+    scan(*Operand, OutermostLoop, IsExempt || isSwitchedOff(Tree, *Operand));
 }
 
-std::vector<UnawaitedStart> Reader::conclude(const ir::Function &Owner) const {
+std::vector<UnawaitedStart>
+RequestScanner::results(const ir::Function &Owner) const {
   std::vector<UnawaitedStart> All;
-  for (const auto &[Var, Told] : Stories)
-    if (Told.Start && !Told.HasEscaped && !JumpsBack && !Var->IsGlobal &&
+  for (const auto &[Var, State] : Holders)
+    if (State.Start && !State.HasEscaped && !JumpsBack && !Var->IsGlobal &&
         !Var->Name.empty() && Var->Slot >= Owner.ParameterCount)
-      All.push_back({Told.Start, Var});
+      All.push_back({State.Start, Var});
   return All;
 }
 
 std::vector<UnawaitedStart> findUnawaited(const ir::Function &Owner) {
-  Reader Text;
-  Text.read(*Owner.Body, nullptr, /*IsDoomed=*/false);
-  return Text.conclude(Owner);
+  RequestScanner Scanner;
+  Scanner.scan(*Owner.Body, nullptr, /*IsExempt=*/false);
+  return Scanner.results(Owner);
 }
 
 } // namespace mpitidy::analysis

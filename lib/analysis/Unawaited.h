@@ -1,7 +1,9 @@
 // Finds requests that nothing after their start could complete.
 //
-// It reads the function's text and not a run, so it needs no count of a loop
-// and no index to be known.
+// It reads the function's text, so it also covers code that no run reaches and
+// loops and indices that a run cannot follow. In return, it gives up on any
+// variable that is passed on. `engine::LeakFinder` finds the other lost
+// requests.
 
 #ifndef MPITIDY_LIB_ANALYSIS_UNAWAITED_H
 #define MPITIDY_LIB_ANALYSIS_UNAWAITED_H
@@ -12,11 +14,11 @@ namespace mpitidy::analysis {
 
 struct UnawaitedStart {
   const ir::Node *Start = nullptr;
-  /// A local that is the request, or the only way to it.
+  /// The local that holds the request, or is the only pointer to it.
   const ir::Variable *Holder = nullptr;
 };
 
-/// The first for each variable.
+/// Returns the first such start for each variable.
 std::vector<UnawaitedStart> findUnawaited(const ir::Function &Owner);
 
 } // namespace mpitidy::analysis

@@ -2,10 +2,12 @@
 
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
+#include "lib/analysis/AccessPath.h"
 
 namespace mpitidy::checks {
 
 using namespace engine;
+using analysis::SumMistake;
 using ir::NodeKind;
 using llvm::formatv;
 
@@ -31,11 +33,20 @@ PrefixSum::PrefixSum(const MpiCall &Reached, const Footprint &Touched)
   }
 }
 
-bool PrefixSum::addsOwnCount() const {
-  for (std::size_t Index = 1; Index < Given.size(); ++Index)
-    if (Given[Index] - Given[Index - 1] != Counts[Index])
-      return false;
-  return !isRight();
+bool PrefixSum::shows(SumMistake Mistake) const {
+  switch (Mistake) {
+  case SumMistake::RepeatsCounts:
+    return Given == Counts;
+  case SumMistake::LosesTotal:
+    return Given.front() == 0 &&
+           llvm::equal(llvm::drop_begin(Given), llvm::drop_end(Counts));
+  case SumMistake::AddsOwnCount:
+    for (std::size_t Index = 1; Index < Given.size(); ++Index)
+      if (Given[Index] - Given[Index - 1] != Counts[Index])
+        return false;
+    return !isRight();
+  }
+  llvm_unreachable("unknown mistake");
 }
 
 bool PrefixSum::isScaledBy(std::int64_t Factor) const {
@@ -59,14 +70,15 @@ bool PrefixSum::isComputed() const { return !Entries.back().spelling(); }
 
 ir::Edits PrefixSum::rewriteLiterals() const {
   ir::Edits Edits;
-  // Numbers are no repair where the counts can be other numbers.
+  // Literal displacements are a repair only if the counts are literals too.
   bool CountsAreLiteral =
       llvm::all_of(Reached.entries(*Touched.Count), [](const Operand &Each) {
         return Each.spelling() && isConstant(*Each.spelling());
       });
   // With room to spare, the gaps may be meant.
-  bool MeansNoGaps =
-      Bytes == Touched.Memory.Available || repeatsCounts() || addsOwnCount();
+  bool MeansNoGaps = Bytes == Touched.Memory.Available ||
+                     shows(SumMistake::RepeatsCounts) ||
+                     shows(SumMistake::AddsOwnCount);
   if (!CountsAreLiteral || !MeansNoGaps)
     return {};
   for (auto [Entry, Wanted] : llvm::zip(Entries, Expected)) {
@@ -117,34 +129,30 @@ static bool areNumberedAlike(const Footprint &Touched,
 /// Turns `d[i] = d[i - 1] + c[i]` into `d[i] = d[i - 1] + c[i - 1]`.
 ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Language) const {
   const ir::Node *Spelled = loopExpression();
-  if (!Spelled || Given.front() != 0)
+  auto Added = Spelled ? analysis::elementsAddedBy(*Spelled) : std::nullopt;
+  if (!Added || Given.front() != 0)
     return {};
-  const ir::Node &Sum = Spelled->unconverted();
-  if (!Sum.is(NodeKind::Binary) || Sum.Op != ir::Operator::Add)
-    return {};
-  const ir::Node *Previous = nullptr;
-  const ir::Node *Own = nullptr;
+  auto [Previous, Own] = *Added;
   std::string Written = nameIn(Entries.back().Source->operand(0));
-  for (const ir::Node *Operand : Sum.Operands) {
-    const ir::Node &Read = Operand->unconverted();
-    if (Read.is(NodeKind::Load) && Read.operand(0).is(NodeKind::Index))
-      (nameIn(Read) == Written ? Previous : Own) = Read.operand(0).Operands[1];
-  }
-  std::string Index = Previous && Own ? Language.text(Previous->Where) : "";
-  return Index.empty() ? ir::Edits() : ir::Edits{{Own->Where, Index}};
+  if (nameIn(*Own) == Written)
+    std::swap(Previous, Own);
+  if (nameIn(*Previous) != Written || nameIn(*Own) == Written)
+    return {};
+  std::string Index = Language.text(Previous->operand(1).Where);
+  return Index.empty() ? ir::Edits()
+                       : ir::Edits{{Own->operand(1).Where, Index}};
 }
 
 /// Turns `d[i] = c[i - 1]` into `d[i] = d[i - 1] + c[i - 1]`.
 ir::Edits PrefixSum::addPreviousDisplacement(const ir::Syntax &Language) const {
   const ir::Node *Spelled = loopExpression();
-  if (!Spelled || !Spelled->is(NodeKind::Load) ||
-      !Spelled->operand(0).is(NodeKind::Index))
+  const ir::Node *Count = Spelled ? analysis::elementReadBy(*Spelled) : nullptr;
+  if (!Count || Spelled->is(NodeKind::Convert))
     return {};
   const ir::Node &Written = Entries.back().Source->operand(0);
   std::string Previous =
       Written.is(NodeKind::Index)
-          ? Language.withIndex(
-                Written, Language.text(Spelled->operand(0).operand(1).Where))
+          ? Language.withIndex(Written, Language.text(Count->operand(1).Where))
           : "";
   if (Previous.empty())
     return {};
@@ -168,20 +176,20 @@ static const ir::Node *statementBefore(const ir::Node &Tree,
 ir::Edits PrefixSum::storeBeforeAdding(const ir::Syntax &Language) const {
   const ir::Node *Spelled = loopExpression();
   const ir::Node *Store = Entries.back().Source;
-  if (!Spelled || !Spelled->unconverted().is(NodeKind::Load) ||
-      Entries.front().Source != Store)
+  const ir::Variable *Sum =
+      Spelled ? analysis::variableReadBy(*Spelled) : nullptr;
+  if (!Sum || Entries.front().Source != Store)
     return {};
-  const ir::Variable *Sum = Spelled->unconverted().operand(0).Var;
   const ir::Node *Add = statementBefore(*Store->Owner->Body, *Store);
-  if (!Sum || !Add || !Add->is(NodeKind::Update) ||
-      Add->operand(0).Var != Sum || Language.text(Add->Where).empty() ||
-      Language.text(Store->Where).empty())
+  if (!Add || !Add->is(NodeKind::Update) ||
+      analysis::variableWrittenBy(*Add) != Sum ||
+      Language.text(Add->Where).empty() || Language.text(Store->Where).empty())
     return {};
   return {{Add->Where, Language.text(Store->Where)},
           {Store->Where, Language.text(Add->Where)}};
 }
 
-/// Turns the elements that a w-collective was given into bytes.
+/// Scales the displacements of a w-collective from elements to bytes.
 ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Language) const {
   const ir::Node *Spelled = loopExpression();
   const ir::Type *Element = Touched.Memory.Element;
@@ -208,7 +216,8 @@ ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
   if (!Touched.Type)
     return addSizeOf(Language);
   const ir::Node *Writer = Entries.back().Source;
-  bool IsInclusive = addsOwnCount() && Given.front() == Counts.front();
+  bool IsInclusive =
+      shows(SumMistake::AddsOwnCount) && Given.front() == Counts.front();
   // The program may take the last of such sums for the total.
   if (IsInclusive && Touched.Displacements->Holds.Target->WasRead)
     return {};
@@ -218,10 +227,9 @@ ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
                : storeBeforeAdding(Language);
   if (!areNumberedAlike(Touched, Language))
     return {};
-  if (addsOwnCount())
+  if (shows(SumMistake::AddsOwnCount))
     return addPreviousCount(Language);
-  if (Given.front() == 0 &&
-      llvm::equal(llvm::drop_begin(Given), llvm::drop_end(Counts)))
+  if (shows(SumMistake::LosesTotal))
     return addPreviousDisplacement(Language);
   return {};
 }

@@ -1,10 +1,11 @@
-// Holds displacements against the running sum of their counts, and repairs the
-// usual ways of getting that sum wrong.
+// Compares the displacements that a run has computed with the running sum of
+// their counts, and repairs the usual mistakes.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_EDITS_PREFIXSUM_H
 #define MPITIDY_CHECKS_SUPPORT_EDITS_PREFIXSUM_H
 
 #include "checks/support/api/Check.h"
+#include "lib/analysis/PrefixSums.h"
 
 namespace mpitidy::checks {
 
@@ -13,23 +14,23 @@ public:
   /// The footprint must be placed and complete.
   PrefixSum(const engine::MpiCall &Reached, const engine::Footprint &Touched);
 
-  /// What the blocks take up side by side.
+  /// The bytes that the blocks take up side by side.
   engine::Integer Bytes = 0;
 
   [[nodiscard]] bool isRight() const { return Given == Expected; }
-  /// The displacements are the counts themselves.
-  [[nodiscard]] bool repeatsCounts() const { return Given == Counts; }
-  /// The displacements are the running sum of the counts of `Other`.
+  /// Whether the displacements are what that mistake gives. Equal or zero
+  /// counts can fit several mistakes.
+  [[nodiscard]] bool shows(analysis::SumMistake Mistake) const;
+  /// Whether the displacements are the running sum of the counts of `Other`.
   [[nodiscard]] bool sumsCountsOf(const PrefixSum &Other) const {
     return Given == Other.Expected;
   }
-  /// Each step is the block's own count, not that of the block before.
-  [[nodiscard]] bool addsOwnCount() const;
 
-  /// A loop or an algorithm gives them, not a statement for each.
+  /// Whether a loop or an algorithm computes the displacements, as opposed to
+  /// one statement for each.
   [[nodiscard]] bool isComputed() const;
 
-  /// Adds the figures and, where one is evident, the repair.
+  /// Adds a note with the values and, where one is evident, the repair.
   void explain(Fault &Found, const ir::Syntax &Language) const;
 
 private:

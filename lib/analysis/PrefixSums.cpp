@@ -1,4 +1,6 @@
-#include "lib/analysis/Recurrences.h"
+#include "lib/analysis/PrefixSums.h"
+
+#include "lib/analysis/AccessPath.h"
 #include "lib/ir/Search.h"
 #include "lib/mpi/Procedure.h"
 
@@ -17,16 +19,16 @@ struct Subscript {
   std::int64_t Shift = 0;
 };
 
-/// All that a function does with one array before a call.
-struct Handling {
-  /// The stores, but for those to its first entry.
+/// Everything that a function does with one array before a call.
+struct ArrayUses {
+  /// The stores to any entry but the first.
   llvm::SmallVector<const Node *, 1> Stores;
   /// MPI receives into it.
   bool IsReceived = false;
   /// Something else may set an entry past the first.
   bool MayChange = false;
-  /// Its variable is pointed at memory that was there before.
-  bool IsBorrowed = false;
+  /// Its variable is set to memory that other code may also reach.
+  bool IsAliased = false;
   /// A function is called after the first of the stores.
   bool CallFollows = false;
 };
@@ -34,9 +36,9 @@ struct Handling {
 } // namespace
 
 static std::optional<Subscript> subscriptOf(const Node &Index) {
+  if (const ir::Variable *Counter = variableReadBy(Index))
+    return Subscript{Counter};
   const Node &Bare = Index.unconverted();
-  if (Bare.is(NodeKind::Load) && Bare.operand(0).is(NodeKind::Address))
-    return Subscript{Bare.operand(0).Var};
   if (!Bare.is(NodeKind::Binary) ||
       (Bare.Op != ir::Operator::Add && Bare.Op != ir::Operator::Subtract))
     return std::nullopt;
@@ -55,35 +57,72 @@ static bool isEntryOf(const Node &Address, const Node &Array) {
          ir::isSameTree(Address.operand(0), Array);
 }
 
-/// How far behind `At` the entry of `Array` lies that `Value` reads.
-static std::optional<std::int64_t> lagOf(const Node &Value, const Node &Array,
+/// Returns by how many entries `Element` lies before `Array[At]`, if it is an
+/// entry of that array with the same counter.
+static std::optional<std::int64_t> lagOf(const Node &Element, const Node &Array,
                                          Subscript At) {
-  const Node &Bare = Value.unconverted();
-  if (!Bare.is(NodeKind::Load) || !isEntryOf(Bare.operand(0), Array))
+  if (!isEntryOf(Element, Array))
     return std::nullopt;
-  std::optional<Subscript> Read = subscriptOf(Bare.operand(0).operand(1));
+  std::optional<Subscript> Read = subscriptOf(Element.operand(1));
   return Read && Read->Counter == At.Counter
              ? std::optional(At.Shift - Read->Shift)
              : std::nullopt;
 }
 
-/// The variable that is the array, or holds it or points to it; or null.
-static const ir::Variable *holderOf(const Node &Array) {
-  return Array.Operands.empty() ? Array.Var
-                                : Array.operand(0).unconverted().Var;
+std::optional<std::pair<const Node *, const Node *>>
+elementsAddedBy(const Node &Value) {
+  const Node &Sum = Value.unconverted();
+  if (!Sum.is(NodeKind::Binary) || Sum.Op != ir::Operator::Add)
+    return std::nullopt;
+  const Node *Left = elementReadBy(Sum.operand(0));
+  const Node *Right = elementReadBy(Sum.operand(1));
+  return Left && Right ? std::optional(std::pair(Left, Right)) : std::nullopt;
 }
 
-/// Of what lies between the start of `From` and `Call`.
-static Handling handlingOf(const Node &Array, const Node &From,
-                           const Node &Call) {
-  Handling Found;
+/// Classifies the value that a loop stores in `Displacements[At]`.
+static std::optional<SumMistake> mistakeIn(const Node &Value,
+                                           const Node &Counts,
+                                           const Node &Displacements,
+                                           Subscript At) {
+  if (const Node *Element = elementReadBy(Value)) {
+    std::optional<std::int64_t> Lag = lagOf(*Element, Counts, At);
+    if (Lag == 0)
+      return SumMistake::RepeatsCounts;
+    if (Lag == 1)
+      return SumMistake::LosesTotal;
+  }
+  auto AddsOwnCount = [&](const Node *Previous, const Node *Count) {
+    return lagOf(*Previous, Displacements, At) == 1 &&
+           lagOf(*Count, Counts, At) == 0;
+  };
+  if (auto Added = elementsAddedBy(Value);
+      Added && (AddsOwnCount(Added->first, Added->second) ||
+                AddsOwnCount(Added->second, Added->first)))
+    return SumMistake::AddsOwnCount;
+  return std::nullopt;
+}
+
+/// Returns the variable that is the array, holds it or points to it; or null.
+static const ir::Variable *holderOf(const Node &Array) {
+  // An accessor, as in `table.data()`, is one step from its object.
+  if (Array.is(NodeKind::Call) && !Array.Operands.empty())
+    return AccessPath(Array.operand(0)).wholeVariable();
+  AccessPath Path(Array);
+  return Path.steps().size() <= 1 ? Path.variable() : nullptr;
+}
+
+/// Collects the uses of `Array` from the start of `From` up to `Call`.
+static ArrayUses findUses(const Node &Array, const Node &From,
+                          const Node &Call) {
+  ArrayUses Found;
   const ir::Variable *Holder = holderOf(Array);
-  llvm::DenseSet<const Node *> Explained;
-  auto Explain = [&](const Node &Use) {
+  // These mentions of the array are understood. Any other may change it.
+  llvm::DenseSet<const Node *> Understood;
+  auto Understand = [&](const Node &Use) {
     const Node &Bare = Use.unconverted();
-    Explained.insert(&Bare);
+    Understood.insert(&Bare);
     if (ir::isSameTree(Bare, Array) && !Bare.Operands.empty())
-      Explained.insert(&Bare.operand(0).unconverted());
+      Understood.insert(&Bare.operand(0).unconverted());
   };
   bool HasBegun = false;
   ir::anyNode(*Call.Owner->Body, [&](const Node &Each) {
@@ -91,21 +130,21 @@ static Handling handlingOf(const Node &Array, const Node &From,
     if (!HasBegun || &Each == &Call)
       return HasBegun;
     bool Writes = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
-    bool Prepares = Found.Stores.empty() && !Each.Operands.empty() && Holder &&
-                    Each.operand(0).Var == Holder;
+    bool SetsUpArray = Found.Stores.empty() && !Each.Operands.empty() &&
+                       Holder && Each.operand(0).Var == Holder;
     if ((Writes || Each.is(NodeKind::Load)) &&
         isEntryOf(Each.operand(0), Array)) {
-      Explain(Each.operand(0).operand(0));
+      Understand(Each.operand(0).operand(0));
       if (Writes && !ir::isSameTree(ir::arrayOf(Each.operand(0)), Array))
         Found.Stores.push_back(&Each);
-    } else if (Each.is(NodeKind::Store) && Prepares) {
-      Explain(Each.operand(0));
-      Found.IsBorrowed |= !ir::isFreshMemory(Each.operand(1));
+    } else if (Each.is(NodeKind::Store) && SetsUpArray) {
+      Understand(Each.operand(0));
+      Found.IsAliased |= !ir::isFreshMemory(Each.operand(1));
     } else if (Each.is(ir::Builtin::Free) || Each.is(ir::Builtin::ListSize) ||
                ir::isTest(Each) ||
-               (Each.is(NodeKind::Builtin) && Prepares &&
+               (Each.is(NodeKind::Builtin) && SetsUpArray &&
                 !ir::isSameTree(Each, Array))) {
-      Explain(Each.operand(0));
+      Understand(Each.operand(0));
     } else if (const mpi::Procedure *Called =
                    Each.is(NodeKind::MpiCall) ? mpi::findProcedure(Each.Name)
                                               : nullptr) {
@@ -113,7 +152,7 @@ static Handling handlingOf(const Node &Array, const Node &From,
            llvm::zip(Called->Parameters, Each.Operands)) {
         if (!ir::isSameTree(ir::arrayOf(*Given), Array))
           continue;
-        Explain(ir::arrayOf(*Given));
+        Understand(ir::arrayOf(*Given));
         Found.IsReceived |=
             Formal.Use != mpi::Access::In && !Called->find(mpi::Role::Op);
         Found.MayChange |=
@@ -121,7 +160,7 @@ static Handling handlingOf(const Node &Array, const Node &From,
       }
     } else if (Each.is(NodeKind::Call) || Each.is(NodeKind::IndirectCall)) {
       Found.CallFollows |= !Found.Stores.empty();
-    } else if (!Each.is(NodeKind::Convert) && !Explained.contains(&Each)) {
+    } else if (!Each.is(NodeKind::Convert) && !Understood.contains(&Each)) {
       Found.MayChange |= ir::isSameTree(Each, Array) ||
                          (Each.is(NodeKind::Address) && Each.Var == Holder);
     }
@@ -130,8 +169,8 @@ static Handling handlingOf(const Node &Array, const Node &From,
   return Found;
 }
 
-/// The loop that makes the store in each of its trips. Null if it has a fixed
-/// bound, since that may be meant for two processes.
+/// Returns the loop that makes the store in each iteration. Returns null if its
+/// bound is a literal, since such a loop may be meant for two processes.
 static const Node *fillingLoop(const Node &Store, const ir::Variable &Counter) {
   const Node *Found = nullptr;
   ir::forEachNode(*Store.Owner->Body, [&](const Node &Loop) {
@@ -149,9 +188,9 @@ static const Node *fillingLoop(const Node &Store, const ir::Variable &Counter) {
   return Found;
 }
 
-/// Whether the last store is not all: its loop has another, or a branch
-/// chooses between it and another.
-static bool hasCompany(const Handling &Table, const Node &Loop) {
+/// Whether the loop of the last store holds another store, or a branch chooses
+/// between that loop and another store.
+static bool hasOtherStore(const ArrayUses &Table, const Node &Loop) {
   return llvm::any_of(llvm::drop_end(Table.Stores), [&](const Node *Other) {
     return ir::contains(Loop, *Other) ||
            ir::anyNode(*Loop.Owner->Body, [&](const Node &If) {
@@ -162,45 +201,40 @@ static bool hasCompany(const Handling &Table, const Node &Loop) {
   });
 }
 
-static std::optional<BrokenSum> examine(const Node &Call,
-                                        const mpi::Transfer &Rule,
-                                        const ir::Function &Owner) {
+static std::optional<BrokenSum> findBrokenSum(const Node &Call,
+                                              const mpi::Transfer &Rule,
+                                              const ir::Function &Owner) {
   const Node &Counts = ir::arrayOf(Call.operand(*Rule.Count));
-  const Node &Places = ir::arrayOf(Call.operand(*Rule.Displacements));
-  const ir::Variable *Holder = holderOf(Places);
+  const Node &Displacements = ir::arrayOf(Call.operand(*Rule.Displacements));
+  const ir::Variable *Holder = holderOf(Displacements);
   if (!Holder || Holder->IsGlobal)
     return std::nullopt;
-  Handling Table = handlingOf(Places, *Owner.Body, Call);
-  // A call may finish a table that others can reach too.
-  bool IsShared = Table.IsBorrowed || Holder->Slot < Owner.ParameterCount;
+  ArrayUses Table = findUses(Displacements, *Owner.Body, Call);
+  // A later call may finish filling an array that other code can reach.
+  bool IsShared = Table.IsAliased || Holder->Slot < Owner.ParameterCount;
   if (Table.MayChange || Table.IsReceived || (IsShared && Table.CallFollows) ||
       Table.Stores.empty() || !Table.Stores.back()->is(NodeKind::Store))
     return std::nullopt;
   const Node &Store = *Table.Stores.back();
-  const Node &Sum = Store.operand(1).unconverted();
   std::optional<Subscript> At = subscriptOf(Store.operand(0).operand(1));
   const Node *Loop = At ? fillingLoop(Store, *At->Counter) : nullptr;
-  if (!Loop || hasCompany(Table, *Loop))
+  if (!Loop || hasOtherStore(Table, *Loop))
     return std::nullopt;
   // In a counting sort, the counts hold the starts for a while.
-  if (Handling Later = handlingOf(Counts, *Loop, Call);
+  if (ArrayUses Later = findUses(Counts, *Loop, Call);
       Later.MayChange || Later.IsReceived || !Later.Stores.empty())
     return std::nullopt;
-  BrokenSum Found{BrokenSum::Kind::LosesTotal, &Call, &Counts, &Places, &Store};
-  if (std::optional<std::int64_t> Lag = lagOf(Sum, Counts, *At);
-      Lag == 0 || Lag == 1) {
-    Found.SuitsTwo = Lag == 1;
-    return Found;
-  }
-  Found.Is = BrokenSum::Kind::AddsOwnCount;
-  if (Sum.is(NodeKind::Binary) && Sum.Op == ir::Operator::Add)
-    for (unsigned Side : {0U, 1U})
-      if (lagOf(Sum.operand(Side), Places, *At) == 1 &&
-          lagOf(Sum.operand(1 - Side), Counts, *At) == 0)
-        if (Handling Sizes = handlingOf(Counts, *Owner.Body, Call);
-            Sizes.IsReceived && !Sizes.MayChange && Sizes.Stores.empty())
-          return Found;
-  return std::nullopt;
+  std::optional<SumMistake> Mistake =
+      mistakeIn(Store.operand(1), Counts, Displacements, *At);
+  if (!Mistake)
+    return std::nullopt;
+  // Counts that the function computes may all be equal. Those that other ranks
+  // have sent need not be.
+  if (Mistake == SumMistake::AddsOwnCount)
+    if (ArrayUses Sizes = findUses(Counts, *Owner.Body, Call);
+        !Sizes.IsReceived || Sizes.MayChange || !Sizes.Stores.empty())
+      return std::nullopt;
+  return BrokenSum{*Mistake, &Call, &Counts, &Displacements, &Store};
 }
 
 std::vector<BrokenSum> findBrokenSums(const ir::Function &Owner) {
@@ -212,9 +246,9 @@ std::vector<BrokenSum> findBrokenSums(const ir::Function &Owner) {
       return;
     for (const mpi::Transfer &Each : Called->Transfers)
       if (Each.Form == mpi::Transfer::Shape::Varying)
-        if (std::optional<BrokenSum> Found = examine(Call, Each, Owner);
-            Found && llvm::none_of(All, [&](const BrokenSum &Told) {
-              return Told.Store == Found->Store;
+        if (std::optional<BrokenSum> Found = findBrokenSum(Call, Each, Owner);
+            Found && llvm::none_of(All, [&](const BrokenSum &Earlier) {
+              return Earlier.Store == Found->Store;
             }))
           All.push_back(*Found);
   });
