@@ -1,8 +1,51 @@
 #include "lib/engine/divergence/DivergentCollectives.h"
+
+#include "lib/analysis/AccessPath.h"
 #include "lib/engine/divergence/RankSpecificCalls.h"
-#include "lib/engine/memory/Region.h"
+#include "lib/engine/trace/Trace.h"
 
 namespace mpitidy::engine {
+
+static void notePass(Trace *Log, const ir::Node &Site, const llvm::Twine &Why) {
+  if (Log)
+    Log->note(Site, Site.Name +
+                        " is under a test of the rank, but is not "
+                        "reported as divergent: " +
+                        Why);
+}
+
+/// For a collective under a test of the rank: says why that test may keep no
+/// rank away that has to come, or returns null.
+const char *DivergentCollectives::whyExempt(const MpiCall &Reached,
+                                            const OpenBranches &Under,
+                                            const OpenBranches &Arms) const {
+  const Communicator *Comm = Reached.participants();
+  const Argument *Root = Reached.argument(mpi::Role::Root);
+  if (!Arms.RankTest)
+    return "the test guards a jump or a return, and does not enclose the call";
+  if (Under.GuessedAt > Arms.RankTestedAt)
+    return "an unknown condition after the test may keep every rank away";
+  if (!Comm)
+    return "it is not known which processes take part";
+  if (Comm->Is == Communicator::Kind::Inter || Reached.mayBeInter() ||
+      (Root && Root->Holds.Named))
+    return "its communicator may be an intercommunicator";
+  if (!Comm->Rank.symbol() || Reached.range(Comm->Size).High < 2)
+    return "its communicator may hold only the ranks that come here";
+  if (Reached.number(mpi::Role::Root).has(FromRank))
+    return "its root is computed from the rank";
+  if (isAmongNeighbors(Reached.Called))
+    return "only neighbours take part in it";
+  if (sendsCommand(Unit, Reached))
+    return "it seems to send a command to workers that wait elsewhere";
+  if (isForWorkersOnly(Unit, Reached))
+    return "it seems to be written for the ranks that are not the root";
+  if (Arms.StoredRank && !(Reached.argument(mpi::Role::Comm) &&
+                           Stored.isRankIn(*Arms.StoredRank, Reached)))
+    return "the tested variable is not known to hold the rank in its "
+           "communicator";
+  return nullptr;
+}
 
 void DivergentCollectives::meet(const MpiCall &Reached,
                                 const OpenBranches &Under,
@@ -12,42 +55,45 @@ void DivergentCollectives::meet(const MpiCall &Reached,
   // The collectives of a window or a file have an order of their own.
   const Argument *Given = Reached.argument(mpi::Role::Comm);
   Visits.push_back(
-      {&Reached.Site,
-       Under.RankTest || !Suspects.empty() ? Reached.constraints()
-                                           : Constraints(),
-       Under,
-       /*IsUnseen=*/false, Given ? Reached.Comm : nullptr, Arms.Since,
-       !Visited.insert(Reached.Context.placeOf(Reached.Site)).second,
-       Reached.number(mpi::Role::Root).has(FromRank)});
+      {.Site = &Reached.Site,
+       .Known = Under.RankTest || !Suspects.empty() ? Reached.constraints()
+                                                    : Constraints(),
+       .Under = Under,
+       .Comm = Given ? Reached.Comm : nullptr,
+       .InnermostBranch = Arms.Since,
+       .IsRepeat =
+           !Visited.insert(Reached.Context.placeOf(Reached.Site)).second,
+       .TakesRank = Reached.number(mpi::Role::Root).has(FromRank)});
   if (Under.RankTest)
     UnderRankTest.insert(&Reached.Site);
-  const Communicator *Comm = Reached.participants();
-  const Argument *Root = Reached.argument(mpi::Role::Root);
-  // After the test, a guess may be what keeps every rank away.
-  if (!Arms.RankTest || Under.GuessedAt > Arms.RankTestedAt || !Comm ||
-      Comm->Is == Communicator::Kind::Inter || Reached.mayBeInter() ||
-      !Comm->Rank.symbol() || Reached.range(Comm->Size).High < 2 ||
-      (Root && Root->Holds.Named) || Visits.back().TakesRank ||
-      isAmongNeighbors(Reached.Called) || sendsCommand(Unit, Reached) ||
-      isForWorkersOnly(Unit, Reached))
+  Trace *Log = Under.RankTest ? Reached.plan().Log : nullptr;
+  if (const char *Why = whyExempt(Reached, Under, Arms)) {
+    notePass(Log, Reached.Site, Why);
     return;
-  if (Arms.StoredRank && !(Given && Stored.isRankIn(*Arms.StoredRank, Reached)))
-    return;
-  Integer Rank = Arms.StoredRank ? Integer(*Arms.StoredRank) : Comm->Rank;
+  }
+  Integer Rank = Arms.StoredRank ? Integer(*Arms.StoredRank)
+                                 : Reached.participants()->Rank;
   DivergentCollective Found{Reached.Context.placeOf(Reached.Site),
                             &Reached.Called, Arms.RankTest};
   Interval Ranks = Reached.range(Rank);
   // A stored rank is negative until it is asked for, or outside a group.
-  if (Ranks.High < 0)
+  if (Ranks.High < 0) {
+    notePass(Log, Reached.Site, "the test selects a negative rank");
     return;
+  }
   if (Ranks.isSingle() || Reached.constraints().decide(Rank) == true)
     Found.Rank = Ranks.isSingle() ? Ranks.Low : 0;
   Integer Distance =
       Rank - (Found.Rank ? *Found.Rank : Reached.number(mpi::Role::Root));
-  if (std::optional<bool> IsOther = Reached.constraints().decide(Distance)) {
-    Found.IsLeftOut = *IsOther;
-    Suspects.push_back({Found, Distance, Visits.size() - 1});
+  std::optional<bool> IsOther = Reached.constraints().decide(Distance);
+  if (!IsOther) {
+    notePass(Log, Reached.Site,
+             "the test singles out neither one rank of its communicator nor "
+             "its root");
+    return;
   }
+  Found.IsLeftOut = *IsOther;
+  Suspects.push_back({Found, Distance, Visits.size() - 1, Log});
 }
 
 void DivergentCollectives::meet(const ir::Node &Site,
@@ -60,7 +106,7 @@ void DivergentCollectives::meet(const ir::Node &Site,
       llvm::any_of(Site.Operands, [](const ir::Node *Each) {
         return Each->Ty->is(ir::TypeKind::Handle);
       });
-  // What is given a format and values only prints.
+  // A function that is given a format and values is taken only to print.
   bool Prints = llvm::any_of(Site.Operands, [&](const ir::Node *Each) {
     return Each != Site.Operands.back() &&
            Each->unconverted().is(ir::NodeKind::String) &&
@@ -80,31 +126,37 @@ void DivergentCollectives::meetAbort(const Constraints &Known,
     Visits.push_back({.Known = Known, .Under = Under, .Aborts = true});
 }
 
+/// Whether two calls of the procedure name a common buffer, or need none.
 static bool shareData(const mpi::Procedure &Called, const ir::Node &A,
                       const ir::Node &B) {
+  auto NameIn = [](const ir::Node &Call, const mpi::Transfer &Data) {
+    return analysis::AccessPath(Call.operand(Data.Buffer)).name();
+  };
   return Called.Transfers.empty() ||
          llvm::any_of(Called.Transfers, [&](const mpi::Transfer &Mine) {
-           std::string Name = nameIn(A.operand(Mine.Buffer));
+           llvm::StringRef Name = NameIn(A, Mine);
            return !Name.empty() &&
-                  llvm::any_of(
-                      Called.Transfers, [&](const mpi::Transfer &Theirs) {
-                        return nameIn(B.operand(Theirs.Buffer)) == Name;
-                      });
+                  llvm::any_of(Called.Transfers,
+                               [&](const mpi::Transfer &Theirs) {
+                                 return NameIn(B, Theirs) == Name;
+                               });
          });
 }
 
-/// Whether only the ranks that miss the lone collective get here. That needs no
-/// branch around the place if the others have aborted on their way.
+/// Whether `Known` holds only at the ranks that miss the divergent collective.
+/// That needs no enclosing branch if the other ranks have aborted on their way.
 static bool isForOthers(const Constraints &Known, const Integer &Distance,
                         const DivergentCollective &Divergent) {
   return Known.decide(Distance) == !Divergent.IsLeftOut;
 }
 
-bool DivergentCollectives::mayAnswer(const Visit &Other,
-                                     const Suspect &Divergent) const {
+/// Whether the ranks that miss the suspect may come to `Other`, and there
+/// either take part in the same collective or end the program.
+bool DivergentCollectives::mayMatch(const Visit &Other,
+                                    const Suspect &Divergent) const {
   if (Other.Known.decide(Divergent.Distance) == Divergent.Found.IsLeftOut)
     return false;
-  // Some ranks may be parked while another says why the program fails.
+  // Some ranks may wait here while another reports an error and aborts.
   if (Other.Aborts)
     return &Other > &Visits[Divergent.At] &&
            Other.Under.Since <=
@@ -127,34 +179,87 @@ bool DivergentCollectives::mayAnswer(const Visit &Other,
           shareData(*Divergent.Found.Called, Site, *Other.Site));
 }
 
-/// The other ranks' part lies between the collectives that all ranks make.
-bool DivergentCollectives::isAnswered(const Suspect &Divergent) const {
+/// Returns a visit that may match the suspect, or null. It must lie between the
+/// nearest collectives that all ranks make on the same communicator.
+const DivergentCollectives::Visit *
+DivergentCollectives::findMatch(const Suspect &Divergent) const {
+  assert(Divergent.At < Visits.size() && "a suspect is a visit of this run");
   const Visit &Own = Visits[Divergent.At];
-  unsigned Around = Own.Under.AroundRankTest;
-  auto MayAnswer = [&](const Visit &Other) {
-    return mayAnswer(Other, Divergent);
-  };
   auto IsCommon = [&](const Visit &Other) {
     return Own.Comm && Other.Comm == Own.Comm && !Other.Under.RankTest &&
-           !Other.TakesRank && (Other.Inside == 0 || Other.Inside == Around) &&
+           !Other.TakesRank &&
+           (Other.InnermostBranch == 0 ||
+            Other.InnermostBranch == Own.Under.AroundRankTest) &&
            !isForOthers(Other.Known, Divergent.Distance, Divergent.Found);
   };
+  auto Search = [&](auto &&Range) -> const Visit * {
+    for (const Visit &Other : Range) {
+      if (IsCommon(Other))
+        break;
+      if (mayMatch(Other, Divergent))
+        return &Other;
+    }
+    return nullptr;
+  };
   llvm::ArrayRef<Visit> All = Visits;
-  return llvm::any_of(All.drop_front(Divergent.At).take_until(IsCommon),
-                      MayAnswer) ||
-         std::any_of(All.take_front(Divergent.At).rbegin(),
-                     std::find_if(All.take_front(Divergent.At).rbegin(),
-                                  All.rend(), IsCommon),
-                     MayAnswer);
+  llvm::ArrayRef<Visit> Earlier = All.take_front(Divergent.At);
+  const Visit *Later = Search(All.drop_front(Divergent.At));
+  return Later ? Later : Search(llvm::reverse(Earlier));
+}
+
+/// Returns a call in another function that is under a test of the rank and may
+/// be the other ranks' part of the collective, or null.
+const ir::Node *DivergentCollectives::findMatchElsewhere(
+    const DivergentCollective &Found) const {
+  const ir::Node &Site = *Found.Where.front();
+  for (const ir::Node *Other : UnderRankTest)
+    if (Other->Owner != Site.Owner &&
+        Unit.procedure(*Other)->BaseName == Found.Called->BaseName &&
+        Unit.mayPair(Site, *Other))
+      return Other;
+  return nullptr;
+}
+
+void DivergentCollectives::traceOutcome(const Suspect &Divergent,
+                                        const Visit *Match,
+                                        bool IsComplete) const {
+  Trace *Log = Divergent.Log;
+  const ir::Node &Site = *Divergent.Found.Where.front();
+  if (Match && Match->Aborts) {
+    notePass(Log, Site, "the other ranks may abort the program");
+  } else if (Match) {
+    notePass(Log, Site,
+             Match->IsUnseen
+                 ? "the other ranks may match it in a call out of view"
+                 : "the other ranks may come to a matching call");
+    Log->note(*Match->Site, "this call may match the guarded " + Site.Name);
+  } else if (!IsComplete) {
+    notePass(Log, Site,
+             "the run has spent its budget, or the source has errors");
+  } else if (Excused.contains(&Site)) {
+    notePass(Log, Site, "it was matched on another path that leads to it");
+  } else if (const ir::Node *Other = findMatchElsewhere(Divergent.Found)) {
+    notePass(Log, Site,
+             "'" + Other->Owner->Name +
+                 "' has a matching call under a test of the rank");
+  } else {
+    Log->note(Site, Site.Name +
+                        " is under a test of the rank and unmatched; it "
+                        "is divergent unless a function that runs later "
+                        "has a matching call");
+  }
 }
 
 void DivergentCollectives::endRun(bool IsComplete) {
   for (const Suspect &Divergent : Suspects) {
     const ir::Node *Site = Divergent.Found.Where.front();
-    if (isAnswered(Divergent))
+    const Visit *Match = findMatch(Divergent);
+    if (Match)
       Excused.insert(Site);
     else if (IsComplete)
-      Unanswered.try_emplace(Site, Divergent.Found);
+      Unmatched.try_emplace(Site, Divergent.Found);
+    if (Divergent.Log)
+      traceOutcome(Divergent, Match, IsComplete);
   }
   Visits.clear();
   Visited.clear();
@@ -163,13 +268,8 @@ void DivergentCollectives::endRun(bool IsComplete) {
 
 std::vector<DivergentCollective> DivergentCollectives::conclude() const {
   std::vector<DivergentCollective> All;
-  for (const auto &[Site, Found] : Unanswered)
-    if (!Excused.contains(Site) &&
-        llvm::none_of(UnderRankTest, [&](const ir::Node *Other) {
-          return Other->Owner != Site->Owner &&
-                 Unit.procedure(*Other)->BaseName == Found.Called->BaseName &&
-                 Unit.mayPair(*Site, *Other);
-        }))
+  for (const auto &[Site, Found] : Unmatched)
+    if (!Excused.contains(Site) && !findMatchElsewhere(Found))
       All.push_back(Found);
   return All;
 }

@@ -1,7 +1,8 @@
 // Finds collectives that a test of the rank keeps some ranks away from.
 //
-// Matching a world needs all its code in view. This needs only that nothing
-// which the other ranks alone run could be their part of the collective.
+// Matching the ranks of a world needs all their code in view. This needs only
+// the symbolic run: a guarded collective is divergent if the other ranks come
+// to nothing that could be their part of it.
 
 #ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_DIVERGENTCOLLECTIVES_H
 #define MPITIDY_LIB_ENGINE_DIVERGENCE_DIVERGENTCOLLECTIVES_H
@@ -11,6 +12,7 @@
 #include "lib/engine/events/OpenBranches.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace mpitidy::engine {
 
@@ -19,15 +21,16 @@ public:
   explicit DivergentCollectives(const analysis::ModuleIndex &Unit)
       : Stored(Unit), Unit(Unit) {}
 
-  /// `Arms` is the part of `Under` that is due to the branches around it.
+  /// Records an MPI call. `Under` has all the open branches, and `Arms` those
+  /// that enclose the call.
   void meet(const MpiCall &Reached, const OpenBranches &Under,
             const OpenBranches &Arms);
-  /// For a call out of view that may communicate.
+  /// Records a call out of view that may communicate.
   void meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
             const Constraints &Known, const OpenBranches &Under);
   void meetAbort(const Constraints &Known, const OpenBranches &Under);
   void endRun(bool IsComplete);
-  /// Once every function has run.
+  /// Returns the findings. Call it after every function has run.
   [[nodiscard]] std::vector<DivergentCollective> conclude() const;
 
   const StoredRanks Stored;
@@ -41,8 +44,8 @@ private:
     bool IsUnseen = false;
     /// For a collective: its communicator, and the innermost branch around it.
     const Communicator *Comm = nullptr;
-    unsigned Inside = 0;
-    /// A loop has come to it before.
+    unsigned InnermostBranch = 0;
+    /// An earlier iteration of a loop has made the same call.
     bool IsRepeat = false;
     /// It is given the rank, as an argument or as the root.
     bool TakesRank = false;
@@ -50,27 +53,37 @@ private:
     bool Aborts = false;
   };
 
+  /// A collective that one rank makes alone, or that all ranks but one make.
   struct Suspect {
     DivergentCollective Found;
-    /// Zero at the rank that the test names.
+    /// This is zero exactly at the rank that the test singles out.
     Integer Distance;
-    /// Its place among the visits.
+    /// Its index in `Visits`.
     std::size_t At = 0;
+    /// The trace of its run, or null.
+    Trace *Log = nullptr;
   };
 
-  [[nodiscard]] bool mayAnswer(const Visit &Other,
-                               const Suspect &Divergent) const;
-  [[nodiscard]] bool isAnswered(const Suspect &Divergent) const;
+  [[nodiscard]] const char *whyExempt(const MpiCall &Reached,
+                                      const OpenBranches &Under,
+                                      const OpenBranches &Arms) const;
+  [[nodiscard]] bool mayMatch(const Visit &Other,
+                              const Suspect &Divergent) const;
+  [[nodiscard]] const Visit *findMatch(const Suspect &Divergent) const;
+  [[nodiscard]] const ir::Node *
+  findMatchElsewhere(const DivergentCollective &Found) const;
+  void traceOutcome(const Suspect &Divergent, const Visit *Match,
+                    bool IsComplete) const;
 
   const analysis::ModuleIndex &Unit;
-  /// Of the current run.
+  // These describe the current run.
   std::vector<Visit> Visits;
   std::set<Place> Visited;
   std::vector<Suspect> Suspects;
-  /// Of all runs. A call is excused for good if any run excuses it.
-  llvm::MapVector<const ir::Node *, DivergentCollective> Unanswered;
+  // These describe all runs so far. One run's match excuses a call for good.
+  llvm::MapVector<const ir::Node *, DivergentCollective> Unmatched;
   llvm::DenseSet<const ir::Node *> Excused;
-  llvm::DenseSet<const ir::Node *> UnderRankTest;
+  llvm::SetVector<const ir::Node *> UnderRankTest;
 };
 
 } // namespace mpitidy::engine

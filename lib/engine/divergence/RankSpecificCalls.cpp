@@ -1,4 +1,7 @@
 #include "lib/engine/divergence/RankSpecificCalls.h"
+
+#include "lib/analysis/AccessPath.h"
+
 namespace mpitidy::engine {
 
 using ir::NodeKind;
@@ -7,7 +10,8 @@ bool sendsCommand(const analysis::ModuleIndex &Unit, const MpiCall &Made) {
   if (Made.isRoot() != true || Made.footprints().size() != 1)
     return false;
   const ir::Variable *Var =
-      Made.footprints().front().Buffer->Source->unconverted().Var;
+      analysis::AccessPath(*Made.footprints().front().Buffer->Source)
+          .wholeVariable();
   return Var && Unit.Commands.isUsedOnce(*Var);
 }
 

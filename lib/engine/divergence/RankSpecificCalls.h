@@ -16,6 +16,7 @@ bool sendsCommand(const analysis::ModuleIndex &Unit, const MpiCall &Made);
 /// where workers wait for their next command.
 bool isForWorkersOnly(const analysis::ModuleIndex &Unit, const MpiCall &Made);
 
+/// Whether it is a neighbourhood collective.
 bool isAmongNeighbors(const mpi::Procedure &Called);
 
 } // namespace mpitidy::engine

@@ -1,4 +1,6 @@
 #include "lib/engine/divergence/StoredRanks.h"
+
+#include "lib/analysis/AccessPath.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::engine {
@@ -8,7 +10,7 @@ using ir::NodeKind;
 constexpr llvm::StringLiteral World = "MPI_COMM_WORLD";
 
 /// `m_myRank`, `g_my_rank` and `my_rank_` are all `myrank`.
-static std::string plain(llvm::StringRef Name) {
+static std::string normalized(llvm::StringRef Name) {
   if (!Name.consume_front("m_"))
     Name.consume_front("g_");
   std::string Letters = Name.lower();
@@ -16,29 +18,35 @@ static std::string plain(llvm::StringRef Name) {
   return Letters;
 }
 
-/// These could be nothing else.
+/// Whether the name could mean nothing but the rank of the process.
 static bool namesProcess(llvm::StringRef Name) {
   return llvm::is_contained({"mpirank", "mympirank", "worldrank", "myworldrank",
                              "rankworld", "mype", "myproc"},
-                            plain(Name));
+                            normalized(Name));
 }
 
 /// A member that is just `rank` is often an owner's or a tensor's. `me` and
 /// `my_id` are left out, since even a global of that name is often a thread's.
 static bool namesRank(llvm::StringRef Name, bool IsMember) {
-  return plain(Name) == "myrank" || (!IsMember && plain(Name) == "rank");
+  return normalized(Name) == "myrank" ||
+         (!IsMember && normalized(Name) == "rank");
 }
 
 StoredRanks::Holder StoredRanks::holderAt(const ir::Node &Address) {
-  if (Address.is(NodeKind::Member) && !Address.Name.empty())
-    if (const ir::Type *Record = Address.operand(0).Ty->Element)
-      return {Record, Address.Name};
-  if (Address.is(NodeKind::Address) && Address.Var->IsGlobal)
-    return {nullptr, Address.Var->Name};
+  // An access through a cast may be to a value of another type.
+  if (Address.is(NodeKind::Convert))
+    return {};
+  analysis::AccessPath Path(Address);
+  if (const ir::Node *Member = Path.wholeMember())
+    if (const ir::Type *Record = Member->operand(0).Ty->Element)
+      return {&Record->canonical(), Member->Name};
+  if (const ir::Variable *Var = Path.wholeVariable(); Var && Var->IsGlobal)
+    return {nullptr, Var->Name};
   return {};
 }
 
-/// Empty for a local, which is another communicator in each function.
+/// Returns an empty holder for a local, since that may be another communicator
+/// in each function.
 StoredRanks::Holder
 StoredRanks::communicatorOf(const ir::Node &Argument) const {
   const ir::Node &Bare = Argument.unconverted();
@@ -55,16 +63,24 @@ void StoredRanks::noteOutputs(const ir::Node &Site,
       continue;
     ++Writes[holderAt(Address)];
     if (Formal.Is == mpi::Role::Buffer && Address.Ty->Element)
-      ++Writes[{Address.Ty->Element, ""}];
+      ++Writes[{&Address.Ty->Element->canonical(), ""}];
   }
 }
 
+void StoredRanks::noteAssignment(const ir::Node &Store) {
+  // A communicator that is written twice is not trusted. In Fortran, neither is
+  // one that the source assigns once.
+  bool CountsTwice =
+      Unit.unit().WrittenIn == ir::SourceLanguage::Fortran && !Store.Implicit;
+  Writes[holderAt(Store.operand(0))] += CountsTwice ? 2 : 1;
+}
+
 StoredRanks::StoredRanks(const analysis::ModuleIndex &Unit) : Unit(Unit) {
-  for (const ir::Node &Each : Unit.unit().Nodes) {
+  for (const ir::Node &Each : llvm::make_pointee_range(Unit.nodes())) {
     if (Each.is(NodeKind::Update) ||
         (Each.is(NodeKind::Store) &&
          !Each.operand(1).unconverted().is(NodeKind::Integer)))
-      ++Writes[holderAt(Each.operand(0))];
+      noteAssignment(Each);
     const mpi::Procedure *Called =
         Each.is(NodeKind::MpiCall) ? Unit.procedure(Each) : nullptr;
     if (Called && Called->Does != mpi::Effect::CommRank) {
@@ -72,7 +88,7 @@ StoredRanks::StoredRanks(const analysis::ModuleIndex &Unit) : Unit(Unit) {
     } else if (Called) {
       Holder Comm = communicatorOf(Each.operand(0));
       Holder &Known =
-          Asked.try_emplace(holderAt(Each.operand(1).unconverted()), Comm)
+          RankIn.try_emplace(holderAt(Each.operand(1).unconverted()), Comm)
               .first->second;
       if (Known != Comm)
         Known = {};
@@ -88,15 +104,16 @@ const Symbol *StoredRanks::find(const Integer &Truth) const {
       return find(Factor.Left);
     Holder Kept = Factor.ReadFrom ? holderAt(*Factor.ReadFrom) : Holder();
     if (Factor.By == Symbol::Rule::Free && !Kept.Name.empty() &&
-        (Asked.contains(Kept) || namesProcess(Kept.Name) ||
+        (RankIn.contains(Kept) || namesProcess(Kept.Name) ||
          namesRank(Kept.Name, Kept.Record != nullptr)))
       return &Factor;
   }
   return nullptr;
 }
 
-/// What is a call's root or count is the same at all ranks.
-static bool isShared(const Symbol &Stored, const MpiCall &Made) {
+/// Whether the value is also an argument of the call, such as its root or its
+/// count. It is then the same at all ranks, and so is no rank.
+static bool isUniform(const Symbol &Stored, const MpiCall &Made) {
   return llvm::any_of(Made.arguments(), [&](const Argument &Each) {
     return llvm::any_of(Each.Holds.Number.terms(), [&](const Term &Part) {
       return !Each.Holds.Target && llvm::is_contained(Part.factors(), &Stored);
@@ -112,21 +129,21 @@ bool StoredRanks::isRankIn(const Symbol &Stored, const MpiCall &Made) const {
   if (Comm.Name.empty() || Writes.contains(Kept) ||
       (Kept.Record && Writes.contains({Kept.Record, ""})) ||
       (CommWrites != Writes.end() && CommWrites->second > 1) ||
-      isShared(Stored, Made))
+      isUniform(Stored, Made))
     return false;
   // The rank in one object's communicator says nothing of another's.
   if (Comm.Record &&
       (!Kept.Record || !ir::isSameTree(Stored.ReadFrom->operand(0),
                                        Given.operand(0).operand(0))))
     return false;
-  if (auto Known = Asked.find(Kept); Known != Asked.end())
+  if (auto Known = RankIn.find(Kept); Known != RankIn.end())
     return Known->second == Comm;
   // A thread's own record may have a `my_rank` too.
   if (Comm.Name == World)
     return namesProcess(Kept.Name) || !Kept.Record;
   return Comm.Record &&
-         llvm::is_contained({"comm", "mpicomm"}, plain(Comm.Name)) &&
-         !llvm::StringRef(plain(Kept.Name)).contains("world");
+         llvm::is_contained({"comm", "mpicomm"}, normalized(Comm.Name)) &&
+         !llvm::StringRef(normalized(Kept.Name)).contains("world");
 }
 
 } // namespace mpitidy::engine

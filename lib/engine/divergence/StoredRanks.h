@@ -24,6 +24,7 @@ public:
 private:
   /// A global, or a member of all objects of one type. Empty for anything else.
   struct Holder {
+    /// The canonical type, so that all its spellings give the same holder.
     const ir::Type *Record = nullptr;
     llvm::StringRef Name;
 
@@ -35,14 +36,15 @@ private:
 
   static Holder holderAt(const ir::Node &Address);
   [[nodiscard]] Holder communicatorOf(const ir::Node &Argument) const;
+  void noteAssignment(const ir::Node &Store);
   void noteOutputs(const ir::Node &Site, const mpi::Procedure &Called);
 
   const analysis::ModuleIndex &Unit;
-  /// For each holder that the unit gives to `MPI_Comm_rank`: the communicator,
-  /// or nothing if there are several.
-  std::map<Holder, Holder> Asked;
-  /// How many other places give each holder a value. Those that receive a
-  /// whole record are counted with an empty name.
+  /// The communicator for each holder that the unit passes to `MPI_Comm_rank`.
+  /// It is empty if there are several.
+  std::map<Holder, Holder> RankIn;
+  /// How many other places write each holder. A receive into a whole record is
+  /// counted under an empty name.
   std::map<Holder, unsigned> Writes;
 };
 
