@@ -1,41 +1,71 @@
-// Memory that MPI goes on using, and what the program does to it meanwhile.
+#include "lib/engine/lifetimes/InFlightBuffers.h"
 
 #include "lib/engine/events/Overlap.h"
-#include "lib/engine/lifetimes/Lifetimes.h"
 
 namespace mpitidy::engine {
 
 using ir::Builtin;
-using Act = ResourceFault::Kind;
+using Access = ResourceFault::Kind;
 
-/// Of the operations on one object, an access is held against the newest.
+/// An access is compared with only this many of an object's newest users.
 constexpr std::size_t MostUsers = 64;
 
-void Lifetimes::holdBuffers(const MpiCall &Made, Resource &User) {
+/// A broadcast at an unknown rank may be the root's, which only reads.
+static bool certainlyWrites(const Footprint &Touched) {
+  return Touched.Receives &&
+         (!Touched.Sends || Touched.Rule->Moves == mpi::Transfer::Flow::Both);
+}
+
+/// Returns the rank at the other end, or 0 if there is none or it is a named
+/// constant.
+static Integer partnerOf(const MpiCall &Made, const Footprint &Touched) {
+  if (!Touched.Rule->Partner)
+    return 0;
+  const Value &Partner = Made.arguments()[*Touched.Rule->Partner].Holds;
+  return Partner.Named ? Integer(0) : Partner.number();
+}
+
+void InFlightBuffers::hold(Resource &User, InFlightBuffer InFlight) {
+  assert(InFlight.Target && "only known memory is followed");
+  InFlight.Target->WasInFlight = true;
+  Users[InFlight.Target].push_back(&User);
+  User.Buffers.push_back(std::move(InFlight));
+}
+
+/// Says why the memory cannot be followed while it is in flight, or returns
+/// null.
+static const char *whyNotFollowed(const Footprint &Touched) {
+  if (!Touched.Buffer->Holds.Target)
+    return "it is not known what the pointer points to";
+  if (Touched.Matters != Significance::Sure)
+    return "this rank may not use it";
+  if (Touched.Type && Touched.Type->HasAddresses)
+    return "its datatype holds absolute addresses";
+  return nullptr;
+}
+
+void InFlightBuffers::holdBuffers(const MpiCall &Made, Resource &User) {
   for (const Footprint &Each : Made.footprints()) {
-    Object *Target = Each.Buffer->Holds.Target;
-    if (!Target || Each.Matters != Significance::Sure ||
-        (Each.Type && Each.Type->HasAddresses))
+    if (const char *Why = whyNotFollowed(Each)) {
+      if (Each.Matters != Significance::None)
+        Table.Log.note(User, &Made.Site,
+                       "is followed without its argument '" +
+                           Each.Buffer->Formal->Name + "': " + Why);
       continue;
-    InFlightBuffer &InFlight = User.Buffers.emplace_back(
-        InFlightBuffer{Target, Each.Memory.Offset, Each.Blocks});
-    if (Each.Rule->Partner &&
-        !Made.arguments()[*Each.Rule->Partner].Holds.Named)
-      InFlight.Partner = Made.arguments()[*Each.Rule->Partner].Holds.number();
-    InFlight.Name = Each.Memory.Name;
-    // A broadcast at a rank that is not known may be the root's.
-    InFlight.IsWritten =
-        Each.Receives &&
-        (!Each.Sends || Each.Rule->Moves == mpi::Transfer::Flow::Both);
-    InFlight.IsShared = !Each.TypeHandle ||
-                        Each.Rule->Form == mpi::Transfer::Shape::Partitioned;
-    Target->WasInFlight = true;
-    Users[Target].push_back(&User);
+    }
+    hold(User,
+         {.Target = Each.Buffer->Holds.Target,
+          .Offset = Each.Memory.Offset,
+          .Blocks = Each.Blocks,
+          .Partner = partnerOf(Made, Each),
+          .Name = Each.Memory.Name,
+          .IsWritten = certainlyWrites(Each),
+          .IsShared = !Each.TypeHandle ||
+                      Each.Rule->Form == mpi::Transfer::Shape::Partitioned});
   }
 }
 
-/// The counts, displacements and datatypes of a collective.
-void Lifetimes::holdArrays(const MpiCall &Made, Resource &User) {
+void InFlightBuffers::holdArrays(const MpiCall &Made, Resource &User) {
   // mpi4py passes copies, and keeps them itself.
   if (Unit.unit().WrittenIn == ir::SourceLanguage::Python)
     return;
@@ -45,18 +75,16 @@ void Lifetimes::holdArrays(const MpiCall &Made, Resource &User) {
         !Target || !Each.entryType() || Each.Matters != Significance::Sure)
       continue;
     Region In = Made.region(Each);
-    User.Buffers.push_back({.Target = Target,
-                            .Offset = In.Offset,
-                            .Blocks = {Block::ofBytes(Made.entriesNeeded(Each) *
-                                                      Each.entryType()->Size)},
-                            .Name = In.Name,
-                            .IsFixed = true});
-    Target->WasInFlight = true;
-    Users[Target].push_back(&User);
+    hold(User, {.Target = Target,
+                .Offset = In.Offset,
+                .Blocks = {Block::ofBytes(Made.entriesNeeded(Each) *
+                                          Each.entryType()->Size)},
+                .Name = In.Name,
+                .IsFixed = true});
   }
 }
 
-/// The first handle that the call is given, and its kind.
+/// Returns the first handle that the call is given, and its kind.
 static std::pair<Value, mpi::HandleKind> holderIn(const MpiCall &Made) {
   for (const Argument &Each : Made.arguments())
     if (Each.Formal->Handle != mpi::HandleKind::None)
@@ -64,65 +92,86 @@ static std::pair<Value, mpi::HandleKind> holderIn(const MpiCall &Made) {
   return {};
 }
 
-void Lifetimes::attach(const MpiCall &Made, Stage Is) {
-  Resource &Kept = make(mpi::HandleKind::None, &Made);
+void InFlightBuffers::attach(const MpiCall &Made, Stage Is) {
+  Resource &Kept = Table.add(mpi::HandleKind::None, &Made);
   std::tie(Kept.Holder, Kept.HolderKind) = holderIn(Made);
   holdBuffers(Made, Kept);
-  update(Kept, {.Is = Is,
-                .By = &Made.Site,
-                .Since = Here.moment(),
-                .HoldsBuffers = true});
+  Status First = Table.startedBy(Made.Site, Is);
+  First.HoldsBuffers = true;
+  Table.update(Kept, First);
 }
 
-void Lifetimes::detach(const MpiCall &Made) {
+void InFlightBuffers::detach(const MpiCall &Made) {
   auto [Given, Kind] = holderIn(Made);
   // A handle from outside may be a copy of any other.
   auto IsKnown = [&](const Value &Handle) {
-    return Handle.Named || (find(Handle) && find(Handle)->MadeBy);
+    return Handle.Named || (Table.find(Handle) && Table.find(Handle)->MadeBy);
   };
-  ResourceStates Before = Heap.Now.Resources;
+  ResourceStates Before = Table.snapshot();
   for (const auto &[Id, Was] : Before.entries()) {
-    const Resource &Each = All[Id];
+    const Resource &Each = Table[Id];
     if (Was.HoldsBuffers && Each.Kind == mpi::HandleKind::None &&
         Each.HolderKind == Kind &&
         (!IsKnown(Given) || !IsKnown(Each.Holder) || Given.sameAs(Each.Holder)))
-      update(Each, {});
+      Table.update(Each, {});
   }
 }
 
-bool Lifetimes::hasBuffersInFlight() const {
+bool InFlightBuffers::any() const {
   return llvm::any_of(Heap.Now.Resources.entries(), [&](const auto &Entry) {
     return Entry.second.is(Stage::Active) && Entry.second.HoldsBuffers &&
-           !All[Entry.first].Buffers.empty() &&
-           status(All[Entry.first]).HoldsBuffers;
+           !Table[Entry.first].Buffers.empty() &&
+           Table.status(Table[Entry.first]).HoldsBuffers;
   });
 }
 
-void Lifetimes::reportConflict(
-    const Object &Target, Act How, const ir::Node *Use,
+/// Whether the program may do that to the buffer while its user is in `Now`.
+static bool isAllowed(Access How, const InFlightBuffer &InFlight,
+                      const Resource &User, const Status &Now) {
+  if ((How == Access::Read && !InFlight.IsWritten) ||
+      (InFlight.IsShared && How <= Access::Written))
+    return true;
+  // The memory of an inactive persistent request may be released after its last
+  // use. If the request is started again, that start reports the fault.
+  return Now.is(Stage::Inactive) &&
+         (!InFlight.IsFixed || How == Access::Released ||
+          (How == Access::Expired && User.WasStarted));
+}
+
+void InFlightBuffers::reportConflict(
+    const Object &Target, Access How, const ir::Node *Use,
     llvm::function_ref<bool(const InFlightBuffer &)> Hits) {
   if (!Heap.Now.Live)
     return;
-  for (const Resource *Each :
-       llvm::ArrayRef(Users[&Target]).take_back(MostUsers)) {
-    Status Now = status(*Each);
-    bool IsAtRest = Now.is(Stage::Inactive);
-    if (!(Now.HoldsBuffers || IsAtRest) ||
-        (Each->Window && (Each->Window->hasEscaped() ||
-                          status(*Each->Window).is(Stage::Freed) ||
-                          status(*Each->Window).is(Stage::Unknown))))
+  Table.traceLosses(Use);
+  llvm::ArrayRef<const Resource *> All = Users[&Target];
+  if (All.size() > MostUsers)
+    Table.Log.note(*All.front(), Use,
+                   "is not compared with this access: only the " +
+                       llvm::Twine(MostUsers) +
+                       " newest operations on an object are");
+  for (const Resource *Each : All.take_back(MostUsers)) {
+    Status Now = Table.status(*Each);
+    if (!Now.HoldsBuffers && !Now.is(Stage::Inactive))
       continue;
+    if (const Resource *Window = Each->Window;
+        Window &&
+        (Window->hasEscaped() || Table.status(*Window).is(Stage::Freed) ||
+         Table.status(*Window).is(Stage::Unknown))) {
+      Table.Log.note(*Each, Use,
+                     "is not compared with this access: its window is freed "
+                     "or not followed");
+      continue;
+    }
     for (const InFlightBuffer &InFlight : Each->Buffers) {
-      bool IsAllowed = (How == Act::Read && !InFlight.IsWritten) ||
-                       (InFlight.IsShared && How <= Act::Written);
-      // Memory may go once the last round is over. If it is freed before that,
-      // the next start finds out.
-      if (IsAtRest)
-        IsAllowed |= !InFlight.IsFixed || How == Act::Released ||
-                     (How == Act::Expired && Each->WasStarted);
-      if (InFlight.Target == &Target && !IsAllowed &&
-          Heap.Now.Known.range(InFlight.Partner).High >= 0 && Hits(InFlight) &&
-          report(How, *Each, Use, &InFlight))
+      if (InFlight.Target != &Target || isAllowed(How, InFlight, *Each, Now) ||
+          Heap.Now.Known.range(InFlight.Partner).High < 0)
+        continue;
+      if (!Hits(InFlight))
+        Table.Log.note(*Each, Use,
+                       "uses the same object as this access, but they are not "
+                       "known to overlap");
+      else if (Faults.report(How, *Each, Use, &InFlight))
         return;
     }
   }
@@ -135,8 +184,8 @@ static bool overlaps(const Constraints &Known, const InFlightBuffer &InFlight,
   });
 }
 
-void Lifetimes::touchBytes(const Value &At, const Integer &Bytes, Act How,
-                           const ir::Node &Use) {
+void InFlightBuffers::accessBytes(const Value &At, const Integer &Bytes,
+                                  Access How, const ir::Node &Use) {
   const Constraints &Known = Heap.Now.Known;
   reportConflict(*At.Target, How, &Use, [&](const InFlightBuffer &InFlight) {
     return overlaps(Known, InFlight, Known.simplify(At.Number),
@@ -144,7 +193,7 @@ void Lifetimes::touchBytes(const Value &At, const Integer &Bytes, Act How,
   });
 }
 
-void Lifetimes::touch(const MpiCall &Made) {
+void InFlightBuffers::accessByCall(const MpiCall &Made) {
   for (const Footprint &Each : Made.footprints()) {
     const Object *Target = Each.Memory.Target;
     // A persistent request uses its buffer only once it is started.
@@ -152,16 +201,10 @@ void Lifetimes::touch(const MpiCall &Made) {
         Each.Matters != Significance::Sure ||
         Made.Called.Runs == mpi::Mode::Persistent)
       continue;
-    bool Writes =
-        Each.Receives &&
-        (!Each.Sends || Each.Rule->Moves == mpi::Transfer::Flow::Both);
+    bool Writes = certainlyWrites(Each);
     // Of two partners that are not known, one may always be `MPI_PROC_NULL`.
-    bool MayBeIdle =
-        Each.Rule->Partner &&
-        !Made.arguments()[*Each.Rule->Partner].Holds.Named &&
-        Made.range(Made.arguments()[*Each.Rule->Partner].Holds.number()).Low <
-            0;
-    reportConflict(*Target, Writes ? Act::Written : Act::Read, &Made.Site,
+    bool MayBeIdle = Made.range(partnerOf(Made, Each)).Low < 0;
+    reportConflict(*Target, Writes ? Access::Written : Access::Read, &Made.Site,
                    [&](const InFlightBuffer &InFlight) {
                      if (MayBeIdle && Made.range(InFlight.Partner).Low < 0 &&
                          Unit.valueOf(mpi::Meaning::ProcNull, {}))
@@ -175,7 +218,8 @@ void Lifetimes::touch(const MpiCall &Made) {
   }
 }
 
-void Lifetimes::touch(const Object &Whole, Act How, const ir::Node *Use) {
+void InFlightBuffers::accessWhole(const Object &Whole, Access How,
+                                  const ir::Node *Use) {
   if (Whole.WasInFlight)
     reportConflict(Whole, How, Use, [&](const InFlightBuffer &InFlight) {
       return llvm::any_of(InFlight.Blocks, [&](const Block &Each) {
@@ -184,17 +228,18 @@ void Lifetimes::touch(const Object &Whole, Act How, const ir::Node *Use) {
     });
 }
 
-void Lifetimes::touchList(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
+void InFlightBuffers::accessList(const ir::Node &Site,
+                                 llvm::ArrayRef<Value> Given) {
   ir::Type Pointer{
       .Kind = ir::TypeKind::Pointer, .Size = 8, .Element = Site.Element};
   const Object *Elements = Heap.load(Given[0], Pointer).Target;
   std::int64_t Stride = Site.Element->Size;
   if (Site.is(Builtin::ListAssign))
-    touch(Given[1], Given[2].number() * Stride, Act::Read, Site);
+    access(Given[1], Given[2].number() * Stride, Access::Read, Site);
   if (!Elements || !Elements->WasInFlight)
     return;
   if (Site.is(Builtin::ListAssign)) {
-    touch(*Elements, Act::Written, &Site);
+    accessWhole(*Elements, Access::Written, &Site);
     return;
   }
   bool Grows = Site.is(Builtin::ListAppend) ||
@@ -204,15 +249,16 @@ void Lifetimes::touchList(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
                        .Low > 0;
   if (Grows && Elements->is(Object::Kind::Elements) && !Elements->MayHaveRoom &&
       !Elements->Escaped && !Elements->IsShared && Elements->Spare == 0)
-    touch(*Elements, Act::Moved, &Site);
+    accessWhole(*Elements, Access::Moved, &Site);
 }
 
-void Lifetimes::touch(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
+void InFlightBuffers::accessByBuiltin(const ir::Node &Site,
+                                      llvm::ArrayRef<Value> Given) {
   bool Frees = Site.is(Builtin::Free) || Site.is(Builtin::Reallocate);
-  if (Frees && Given[0].Target && All.size() > 1) {
+  if (Frees && Given[0].Target && Table.nextId() > LibraryId + 1) {
     bool IsDestructor = Site.Implicit && Site.is(Builtin::Free);
-    Act How = Site.is(Builtin::Free) ? Act::Released : Act::Moved;
-    touch(*Given[0].Target, IsDestructor ? Act::Expired : How, &Site);
+    Access How = Site.is(Builtin::Free) ? Access::Released : Access::Moved;
+    accessWhole(*Given[0].Target, IsDestructor ? Access::Expired : How, &Site);
     if (Site.is(Builtin::Free) && !Given[0].Target->IsShared)
       Heap.modify(*Given[0].Target).FreedBy = &Site;
   }
@@ -221,35 +267,35 @@ void Lifetimes::touch(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
   auto Elements = [&] { return Given[1].number() * Site.Element->Size; };
   switch (Site.Does) {
   case Builtin::Copy:
-    touch(Given[1], Given[2].number(), Act::Read, Site);
+    access(Given[1], Given[2].number(), Access::Read, Site);
     [[fallthrough]];
   case Builtin::SetBytes:
-    touch(Given[0], Given[2].number(), Act::Written, Site);
+    access(Given[0], Given[2].number(), Access::Written, Site);
     break;
   case Builtin::Fill:
   case Builtin::Iota:
-    touch(Given[0], Elements(), Act::Written, Site);
+    access(Given[0], Elements(), Access::Written, Site);
     break;
   case Builtin::InclusiveScan:
   case Builtin::ExclusiveScan:
-    touch(Given[2], Elements(), Act::Written, Site);
+    access(Given[2], Elements(), Access::Written, Site);
     [[fallthrough]];
   case Builtin::Sum:
   case Builtin::Read:
-    touch(Given[0], Elements(), Act::Read, Site);
+    access(Given[0], Elements(), Access::Read, Site);
     break;
   case Builtin::Overwrite:
     if (Site.WritesFirst)
-      touch(Given[0], 1, Act::Written, Site);
+      access(Given[0], 1, Access::Written, Site);
     break;
   case Builtin::StringLength:
-    touch(Given[0], 1, Act::Read, Site);
+    access(Given[0], 1, Access::Read, Site);
     break;
   case Builtin::ListResize:
   case Builtin::ListReserve:
   case Builtin::ListAppend:
   case Builtin::ListAssign:
-    touchList(Site, Given);
+    accessList(Site, Given);
     break;
   default:
     break;

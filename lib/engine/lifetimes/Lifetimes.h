@@ -1,13 +1,14 @@
 // Follows each of one rank's resources from its making to its end.
+//
+// This is the interface that the interpreter and the runtime use. It hands each
+// event to the class in this folder that is responsible for it.
 
 #ifndef MPITIDY_LIB_ENGINE_LIFETIMES_LIFETIMES_H
 #define MPITIDY_LIB_ENGINE_LIFETIMES_LIFETIMES_H
 
-#include "lib/analysis/ModuleIndex.h"
-#include "lib/engine/events/MpiCall.h"
-#include "lib/engine/events/Observer.h"
-
-#include <deque>
+#include "lib/engine/lifetimes/EpochTracker.h"
+#include "lib/engine/lifetimes/HandleTracker.h"
+#include "lib/engine/lifetimes/LibraryTracker.h"
 
 namespace mpitidy::engine {
 
@@ -15,141 +16,102 @@ class Lifetimes {
 public:
   Lifetimes(Memory &Heap, const analysis::ModuleIndex &Unit,
             const RunPlan &Plan, const Path &Here, Observer &Watcher);
+  Lifetimes(const Lifetimes &) = delete;
 
-  // Lifetimes.cpp: handles, and the library.
+  // Questions about resources.
 
-  /// Begins the run.
-  void start();
-  [[nodiscard]] const Resource &library() const { return All.front(); }
+  [[nodiscard]] const Resource &library() const { return Table.library(); }
   [[nodiscard]] Resource *find(const Value &Handle) const {
-    return ByName.lookup(Handle.number().symbol());
+    return Table.find(Handle);
   }
-  /// Makes a resource for a handle that came from out of view; null if the
-  /// value is no symbol.
-  Resource *adopt(const Value &Handle, mpi::HandleKind Kind);
-  /// Makes the resource whose handle `Made` gives out through `Output`.
-  Resource &create(const MpiCall &Made, const Argument &Output, bool MayBeNull);
+  /// The last resource of this kind whose handle the run has seen made, or
+  /// null.
   [[nodiscard]] Resource *newest(mpi::HandleKind Kind);
-  /// Unknown unless it holds here for certain.
-  [[nodiscard]] Status status(const Resource &Of) const;
-  void set(const Resource &Of, Stage Now, const ir::Node &By);
+  /// The id that the next resource gets.
+  [[nodiscard]] unsigned nextId() const { return Table.nextId(); }
+  [[nodiscard]] Status status(const Resource &Of) const {
+    return Table.status(Of);
+  }
+  [[nodiscard]] std::optional<AwaitedRequests>
+  awaitedBy(const MpiCall &Made) const {
+    return Requests.awaitedBy(Made);
+  }
+  [[nodiscard]] bool hasBuffersInFlight() const { return Buffers.any(); }
+  [[nodiscard]] bool leavesWork(unsigned Moment, unsigned FirstId) const {
+    return Leaks.leavesWork(Moment, FirstId);
+  }
+
+  // The effects of an MPI call.
+
+  Resource *adopt(const Value &Handle, mpi::HandleKind Kind) {
+    return Table.adopt(Handle, Kind);
+  }
+  Resource &create(const MpiCall &Made, const Argument &Output,
+                   bool MayBeNull) {
+    return Handles.create(Made, Output, MayBeNull);
+  }
+  void set(const Resource &Of, Stage Now, const ir::Node &By) {
+    Table.setStage(Of, Now, By);
+  }
+  void sendHandles(const MpiCall &Made) { Handles.escapeSent(Made); }
   /// Applies what the call does to the resources that it is given.
   void apply(const MpiCall &Made);
-  /// The handles among the data that the call sends go out of view.
-  void sendHandles(const MpiCall &Made);
-  /// The call has made its resource only if its result is 0.
-  void dependOn(const MpiCall &Made, const Value &Result);
-  /// Forgets the resources of a call that is wrong, as its effect is unknown.
+  void dependOn(const MpiCall &Made, const Value &Result) {
+    Handles.dependOn(Made, Result);
+  }
+  /// Forgets the resources of a wrong call, since its effect is unknown.
   void distrust(const MpiCall &Made, Soundness Judged);
-  /// Code out of view runs.
-  void passUnseen(bool MayNotReturn);
-  /// Makes the status of all resources unknown, or of those of one kind.
-  void forget(std::optional<mpi::HandleKind> Kind = std::nullopt);
 
-  // Requests.cpp
+  // Accesses to memory that MPI may be using.
 
-  /// The requests that a completion call is certain to wait for, and how many
-  /// of them; or nothing if they are not all known.
-  [[nodiscard]] std::optional<std::pair<std::vector<Resource *>, std::size_t>>
-  awaitedBy(const MpiCall &Made) const;
-
-  // Loans.cpp
-
-  /// Whether MPI is using any memory that the program must leave alone.
-  [[nodiscard]] bool hasBuffersInFlight() const;
-  /// The program reads or writes `Bytes` from `At`.
   void touch(const Value &At, const Integer &Bytes, ResourceFault::Kind How,
              const ir::Node &Use) {
-    if (At.Target && At.Target->WasInFlight)
-      touchBytes(At, Bytes, How, Use);
+    Buffers.access(At, Bytes, How, Use);
   }
-  /// Likewise for all the buffers of a call, and for what a builtin does.
-  void touch(const MpiCall &Made);
-  void touch(const ir::Node &Site, llvm::ArrayRef<Value> Given);
-  /// The whole object goes away, or is written.
-  void touch(const Object &Whole, ResourceFault::Kind How, const ir::Node *Use);
+  void touch(const Object &Whole, ResourceFault::Kind How,
+             const ir::Node *Use) {
+    Buffers.accessWhole(Whole, How, Use);
+  }
+  void touch(const MpiCall &Made) { Buffers.accessByCall(Made); }
+  void touch(const ir::Node &Site, llvm::ArrayRef<Value> Given) {
+    Buffers.accessByBuiltin(Site, Given);
+  }
 
-  // Losses.cpp
+  // The flow of control.
 
-  /// The id that the next resource gets.
-  [[nodiscard]] unsigned nextId() const { return All.size(); }
-  /// Reports the resources from `FirstId` on of which no handle is left but
-  /// `Kept`.
+  /// Begins the run.
+  void start() { Library.startRun(*Plan.Root); }
+  /// Code out of view runs.
+  void passUnseen(bool MayNotReturn);
+  /// Forgets all resources, at a loop or a label whose states cannot be joined.
+  void forget();
+  /// At the end of a call or an iteration, reports the resources from `FirstId`
+  /// on that are lost. `Kept` is the result of the call.
   void findLosses(unsigned FirstId, ResourceFault::Kind How, const ir::Node *At,
-                  const Value &Kept = {});
-  /// Forgets those from `FirstId` on that a callee made on some paths only: its
-  /// caller may know that they are not taken.
+                  const Value &Kept = {}) {
+    Leaks.findUnreachable(FirstId, How, At, Kept);
+  }
+  /// Forgets the resources from `FirstId` on that a callee has made on some
+  /// paths only, since its caller may know that those paths are not taken.
   void forgetPartial(unsigned FirstId);
-  /// Whether an iteration that began at `Moment` has left a resource in a state
-  /// that the next may trip over.
-  [[nodiscard]] bool leavesWork(unsigned Moment, unsigned FirstId) const;
+  /// The root function returns.
+  void findUnwaited() { Leaks.findUnreadRequests(Requests.hasEndedAny()); }
+  void abandonSince(unsigned Moment) { Leaks.abandonSince(Moment); }
   /// The program ends, and not as a failure.
   void endProgram(const ir::Node &At);
-  /// Reports requests that were put where nothing ever looks again.
-  void findUnwaited();
-  /// The path fails, so what it has started since then need not be completed.
-  void abandonSince(unsigned Moment);
 
 private:
-  Resource &make(mpi::HandleKind Kind, const MpiCall *Made);
-  void name(Resource &Of, const Argument &Holder, std::int64_t Index,
-            Interval Range);
-  void update(const Resource &Of, Status Now);
-  void applyToLibrary(const MpiCall &Made);
-  void commit(const MpiCall &Made);
-  void release(const MpiCall &Made);
-  void storeNull(const MpiCall &Made, const Argument &Holder,
-                 std::int64_t Index);
-
-  // Requests.cpp
-  void begin(const MpiCall &Made, Resource &Request);
-  void startRequests(const MpiCall &Made);
-  void complete(const MpiCall &Made);
-  void completeAll(const MpiCall &Made, const Argument &Given);
-  void completeAny(const MpiCall &Made, const Argument &Given);
-  void test(const MpiCall &Made, const Argument &Given);
-  void markReady(const MpiCall &Made);
-  void forgetAmongOthers();
-  [[nodiscard]] std::vector<Operand> requestsOf(const MpiCall &Made) const;
-
-  // Epochs.cpp
-  void synchronize(const MpiCall &Made);
-  void transfer(const MpiCall &Made);
-  void settle(const Resource &Window, const Integer *Target);
-
-  // Loans.cpp
-  void holdBuffers(const MpiCall &Made, Resource &User);
-  void holdArrays(const MpiCall &Made, Resource &User);
-  /// For memory that a handle holds, or the process, until a call takes it
-  /// back.
-  void attach(const MpiCall &Made, Stage Is);
-  void detach(const MpiCall &Made);
-  void touchBytes(const Value &At, const Integer &Bytes,
-                  ResourceFault::Kind How, const ir::Node &Use);
-  void touchList(const ir::Node &Site, llvm::ArrayRef<Value> Given);
-  void reportConflict(const Object &Target, ResourceFault::Kind How,
-                      const ir::Node *Use,
-                      llvm::function_ref<bool(const InFlightBuffer &)> Hits);
-
-  // Losses.cpp
-  [[nodiscard]] bool isOutstanding(const Resource &Of) const;
-  [[nodiscard]] bool isHeld(const Resource &Of) const;
-  [[nodiscard]] bool mayBeLeftByError(const Resource &Of) const;
-  void noteOverwriting(const MpiCall &Made, const Resource &Old);
-  void findOutliving(const MpiCall &Finalize);
-  bool report(ResourceFault::Kind How, const Resource &Of, const ir::Node *At,
-              const InFlightBuffer *InFlight = nullptr);
-
   Memory &Heap;
-  const analysis::ModuleIndex &Unit;
   const RunPlan &Plan;
-  const Path &Here;
-  Observer &Watcher;
-  std::deque<Resource> All;
-  llvm::DenseMap<const Symbol *, Resource *> ByName;
-  llvm::DenseMap<const Object *, llvm::SmallVector<const Resource *, 2>> Users;
-  /// Some path has completed or freed a request, or has said that none does.
-  bool HandledRequests = false;
+  // Each of these uses only those above it.
+  ResourceTable Table;
+  ResourceReporter Faults;
+  LibraryTracker Library;
+  LeakFinder Leaks;
+  InFlightBuffers Buffers;
+  EpochTracker Windows;
+  RequestTracker Requests;
+  HandleTracker Handles;
 };
 
 } // namespace mpitidy::engine

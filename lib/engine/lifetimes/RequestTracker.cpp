@@ -1,6 +1,4 @@
-// Requests, and every way to start and to complete them.
-
-#include "lib/engine/lifetimes/Lifetimes.h"
+#include "lib/engine/lifetimes/RequestTracker.h"
 
 namespace mpitidy::engine {
 
@@ -13,14 +11,16 @@ static const Argument &requestArgument(const MpiCall &Made) {
   return One ? *One : *Made.argument(Role::Requests);
 }
 
-void Lifetimes::begin(const MpiCall &Made, Resource &Request) {
-  holdBuffers(Made, Request);
-  holdArrays(Made, Request);
+void RequestTracker::begin(const MpiCall &Made, Resource &Request) {
+  assert(Request.Kind == HandleKind::Request && Request.IsOwned &&
+         "only the request of an operation is started");
+  Buffers.holdBuffers(Made, Request);
+  Buffers.holdArrays(Made, Request);
   if (const Argument *Result = Made.argument(Role::Result);
       Result && Result->Formal->IsKept)
-    if (Resource *Unfinished = find(Made.scalar(*Result)))
+    if (Resource *Unfinished = Table.find(Made.scalar(*Result)))
       Unfinished->MadeWith = &Request;
-  Status First{Stage::Active, &Made.Site, Here.moment()};
+  Status First = Table.startedBy(Made.Site, Stage::Active);
   if (Request.isPersistent())
     First.Is = Stage::Inactive;
   else
@@ -30,43 +30,44 @@ void Lifetimes::begin(const MpiCall &Made, Resource &Request) {
         Each.Moves == mpi::Transfer::Flow::Send && !Unit.unit().HasTasks)
       Request.Partitions = Made.number(Role::Length).constant().value_or(0);
   if (const Argument *Window = Made.argument(Role::Window))
-    Request.Window = adopt(Window->Holds, HandleKind::Window);
-  update(Request, First);
+    Request.Window = Table.adopt(Window->Holds, HandleKind::Window);
+  Table.update(Request, First);
 }
 
-/// Empty unless each is null or a request that the run has seen made.
-std::vector<Operand> Lifetimes::requestsOf(const MpiCall &Made) const {
+/// Returns the call's request handles if each is null or a request that the run
+/// has seen made. Otherwise it returns none.
+std::vector<Operand> RequestTracker::requestsOf(const MpiCall &Made) const {
   std::vector<Operand> Given = Made.handles(requestArgument(Made));
   bool AllKnown = llvm::all_of(Given, [&](const Operand &Each) {
-    const Resource *Request = find(Each.Holds);
+    const Resource *Request = Table.find(Each.Holds);
     return Request ? Request->IsOwned && Request->Kind == HandleKind::Request
                    : Each.Holds.means(mpi::Meaning::Null);
   });
   return AllKnown ? Given : std::vector<Operand>();
 }
 
-std::optional<std::pair<std::vector<Resource *>, std::size_t>>
-Lifetimes::awaitedBy(const MpiCall &Made) const {
+std::optional<AwaitedRequests>
+RequestTracker::awaitedBy(const MpiCall &Made) const {
   std::vector<Operand> Given = requestsOf(Made);
   if (Made.mayFail() || (Given.empty() && Made.number(Role::Length) != 0))
     return std::nullopt;
   std::vector<Resource *> Awaited;
   for (const Operand &Each : Given)
-    if (Resource *Request = find(Each.Holds))
+    if (Resource *Request = Table.find(Each.Holds))
       Awaited.push_back(Request);
   if (Made.Called.Does == Effect::CompleteAll)
     return std::pair(Awaited, Awaited.size());
   llvm::erase_if(Awaited, [&](const Resource *Each) {
-    return status(*Each).is(Stage::Inactive);
+    return Table.status(*Each).is(Stage::Inactive);
   });
   if (Awaited.empty())
     return std::pair(Awaited, 0);
-  // Those that earlier calls completed are not known, but their number is.
-  std::int64_t Among = status(*Awaited.front()).ActiveAmong;
+  // It is known how many of them earlier calls have completed, but not which.
+  std::int64_t Among = Table.status(*Awaited.front()).ActiveAmong;
   if (Made.Called.Does != Effect::CompleteAny ||
       llvm::any_of(Awaited,
                    [&](const Resource *Each) {
-                     Status Now = status(*Each);
+                     Status Now = Table.status(*Each);
                      return !Now.is(Stage::Active) || Now.Flag ||
                             Now.IsPartial || Now.ActiveAmong != Among;
                    }) ||
@@ -75,59 +76,89 @@ Lifetimes::awaitedBy(const MpiCall &Made) const {
   return std::pair(Awaited, Among ? Awaited.size() - Among + 1 : 1);
 }
 
-/// What is done to one of several may tell which of them are still active.
-void Lifetimes::forgetAmongOthers() {
-  ResourceStates Before = Heap.Now.Resources;
-  for (const auto &[Id, Was] : Before.entries())
-    if (Was.ActiveAmong)
-      update(All[Id], {});
+/// For a call that is given an unknown handle, which may be a copy of any
+/// other.
+void RequestTracker::forgetAll(const MpiCall &Made) {
+  Table.forgetAll(HandleKind::Request, &Made.Site,
+                  "it may be among the requests of this call, which are not "
+                  "all known");
 }
 
-void Lifetimes::completeAll(const MpiCall &Made, const Argument &Given) {
+/// After `MPI_Waitany`, it is only known how many of its requests are active.
+/// Any other use of one of them makes that number unknown.
+void RequestTracker::forgetPartlyCompleted(const MpiCall &Made) {
+  ResourceStates Before = Table.snapshot();
+  for (const auto &[Id, Was] : Before.entries())
+    if (Was.ActiveAmong)
+      Table.forget(Table[Id], &Made.Site,
+                   "it is not known which requests an earlier wait has "
+                   "completed");
+}
+
+void RequestTracker::beforeFree(const MpiCall &Made, const Resource *Freed) {
+  if (Made.arguments().front().Formal->Handle == HandleKind::Request) {
+    HasEndedAny = true;
+    if (!Freed || !Freed->MadeBy)
+      forgetAll(Made);
+  }
+  // A request may also be passed, wrongly, to the free of another kind.
+  if (!Freed)
+    return;
+  if (Table.status(*Freed).ActiveAmong)
+    forgetPartlyCompleted(Made);
+  if (Freed->wasAwaitedInVain() && Table.status(*Freed).is(Stage::Inactive))
+    Faults.report(ResourceFault::Kind::NeverStarted, *Freed, Freed->WaitedBy);
+}
+
+void RequestTracker::completeAll(const MpiCall &Made, const Argument &Given) {
   for (auto [Index, Each] : llvm::enumerate(Made.handles(Given))) {
-    Resource *Request = find(Each.Holds);
+    Resource *Request = Table.find(Each.Holds);
     if (!Request)
       continue;
-    Status Was = status(*Request);
+    assert(Request->Kind == HandleKind::Request && Request->IsOwned &&
+           "`complete` has checked the handles");
+    Status Was = Table.status(*Request);
     if (Was.ActiveAmong)
-      forgetAmongOthers();
+      forgetPartlyCompleted(Made);
     if (!Request->isPersistent()) {
-      set(*Request, Stage::Completed, Made.Site);
-      storeNull(Made, Given, static_cast<std::int64_t>(Index));
+      Table.setStage(*Request, Stage::Completed, Made.Site);
+      Table.storeNullHandle(Made, Given, static_cast<std::int64_t>(Index));
     } else if (Was.is(Stage::Inactive)) {
       Request->WaitedBy = &Made.Site;
       Request->WaitedInto = Made.arguments().back().Holds.Target;
     } else {
-      set(*Request, Stage::Inactive, Made.Site);
+      Table.setStage(*Request, Stage::Inactive, Made.Site);
     }
   }
 }
 
-void Lifetimes::completeAny(const MpiCall &Made, const Argument &Given) {
+void RequestTracker::completeAny(const MpiCall &Made, const Argument &Given) {
   auto Awaited = awaitedBy(Made);
   if (Awaited && Awaited->first.size() == Awaited->second) {
     completeAll(Made, Given);
     return;
   }
   if (!Awaited)
-    forgetAmongOthers();
+    forgetPartlyCompleted(Made);
   for (auto [Index, Each] : llvm::enumerate(Made.handles(Given))) {
-    Resource *Request = find(Each.Holds);
-    if (!Request || status(*Request).is(Stage::Inactive))
+    Resource *Request = Table.find(Each.Holds);
+    if (!Request || Table.status(*Request).is(Stage::Inactive))
       continue;
-    Status Next;
     if (Awaited) {
-      Next = {Stage::Active, &Made.Site, Here.moment()};
+      Status Next = Table.startedBy(Made.Site, Stage::Active);
       Next.ActiveAmong =
           static_cast<std::int64_t>(Awaited->first.size() - Awaited->second);
+      Table.update(*Request, Next);
+    } else {
+      Table.forget(*Request, &Made.Site,
+                   "this call may or may not complete it");
     }
-    update(*Request, Next);
     if (!Request->isPersistent())
-      name(*Request, Given, static_cast<std::int64_t>(Index), {});
+      Table.storeHandle(*Request, Given, static_cast<std::int64_t>(Index), {});
   }
 }
 
-void Lifetimes::test(const MpiCall &Made, const Argument &Given) {
+void RequestTracker::test(const MpiCall &Made, const Argument &Given) {
   const Symbol &Flag = Heap.Algebra.create({0, 1});
   const Argument &Output = *Made.argument(Role::Flag);
   if (Output.entryType())
@@ -136,46 +167,48 @@ void Lifetimes::test(const MpiCall &Made, const Argument &Given) {
   else
     Flag.Escaped = true;
   for (auto [Index, Each] : llvm::enumerate(Made.handles(Given))) {
-    Resource *Request = find(Each.Holds);
-    Status Next = Request ? status(*Request) : Status();
+    Resource *Request = Table.find(Each.Holds);
+    Status Next = Request ? Table.status(*Request) : Status();
     if (!Request || Next.is(Stage::Inactive))
       continue;
     if (Next.ActiveAmong)
-      forgetAmongOthers();
+      forgetPartlyCompleted(Made);
     Next.Flag = &Flag;
-    update(*Request,
-           Next.is(Stage::Active) && !Next.ActiveAmong ? Next : Status());
-    // Its handle may now be null.
+    if (Next.is(Stage::Active) && !Next.ActiveAmong)
+      Table.update(*Request, Next);
+    else
+      Table.forget(*Request, &Made.Site,
+                   "this test may or may not complete it");
+    // The handle may now be null, so it gets a value without a range.
     if (!Request->isPersistent())
-      name(*Request, Given, static_cast<std::int64_t>(Index), {});
+      Table.storeHandle(*Request, Given, static_cast<std::int64_t>(Index), {});
   }
 }
 
-void Lifetimes::complete(const MpiCall &Made) {
+void RequestTracker::complete(const MpiCall &Made) {
   const Argument &Given = requestArgument(Made);
-  HandledRequests = true;
+  HasEndedAny = true;
   Effect Does = Made.Called.Does;
   bool MayChangeHandles = Given.Formal->Use != mpi::Access::In;
   if (Made.number(Role::Length) == 0)
     return;
   std::vector<Operand> Requests = requestsOf(Made);
   if (Requests.empty()) {
-    // A handle that is not known may be a copy of any.
-    forget(HandleKind::Request);
+    forgetAll(Made);
     if (MayChangeHandles)
       Heap.forget(Given.Holds, Made.entriesNeeded(Given) *
                                    (Given.entryType() ? Given.entryType()->Size
                                                       : Integer()));
   } else if (!MayChangeHandles) {
-    // They may be complete now, but the program must still say so.
+    // The operations may be complete now, but the requests still need a wait.
     for (const Operand &Each : Requests) {
-      const Resource *Request = find(Each.Holds);
+      const Resource *Request = Table.find(Each.Holds);
       if (!Request)
         continue;
-      Status Next = status(*Request);
+      Status Next = Table.status(*Request);
       Next.HoldsBuffers &= Does == Effect::Cancel;
       Next.Unready = 0;
-      update(*Request, Next);
+      Table.update(*Request, Next);
     }
   } else if (Made.mayFail() &&
              (Does == Effect::CompleteAll || Requests.size() == 1)) {
@@ -187,30 +220,31 @@ void Lifetimes::complete(const MpiCall &Made) {
   }
 }
 
-void Lifetimes::startRequests(const MpiCall &Made) {
+void RequestTracker::start(const MpiCall &Made) {
   std::vector<Operand> Requests = requestsOf(Made);
   if (Requests.empty())
-    forget(HandleKind::Request);
+    forgetAll(Made);
   for (const Operand &Each : Requests) {
-    Resource *Request = find(Each.Holds);
+    Resource *Request = Table.find(Each.Holds);
     if (!Request || !Request->isPersistent())
       continue;
     Request->WasStarted = true;
-    set(*Request, Stage::Active, Made.Site);
+    Table.setStage(*Request, Stage::Active, Made.Site);
     Status Next = Heap.Now.Resources.find(Request->Id);
     Next.HoldsBuffers = true;
     Next.Unready = Request->Partitions;
-    update(*Request, Next);
+    Table.update(*Request, Next);
     for (const InFlightBuffer &InFlight : Request->Buffers)
       if (const ir::Node *Freed = Heap.contents(*InFlight.Target)->FreedBy)
-        report(ResourceFault::Kind::Released, *Request, Freed, &InFlight);
+        Faults.report(ResourceFault::Kind::Released, *Request, Freed,
+                      &InFlight);
   }
 }
 
-void Lifetimes::markReady(const MpiCall &Made) {
-  const Resource *Request = find(requestArgument(Made).Holds);
+void RequestTracker::markReady(const MpiCall &Made) {
+  const Resource *Request = Table.find(requestArgument(Made).Holds);
   if (!Request) {
-    forget(HandleKind::Request);
+    forgetAll(Made);
     return;
   }
   llvm::SmallVector<Integer, 2> Ends;
@@ -219,14 +253,14 @@ void Lifetimes::markReady(const MpiCall &Made) {
       Ends.push_back(Each.Holds.number());
   Integer Marked =
       Ends.empty() ? Made.number(Role::Length) : Ends.back() - Ends.front() + 1;
-  Status Next = status(*Request);
+  Status Next = Table.status(*Request);
   // Threads mark their own partitions, and the run is only one of them.
   bool IsCounted =
       Marked.constant() && (Ends.empty() || Ends.front().constant());
   Next.Unready =
       IsCounted ? std::max<std::int64_t>(Next.Unready - *Marked.constant(), 0)
                 : 0;
-  update(*Request, Next);
+  Table.update(*Request, Next);
 }
 
 } // namespace mpitidy::engine

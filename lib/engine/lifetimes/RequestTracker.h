@@ -1,0 +1,57 @@
+// Follows requests through every way to start and to complete them.
+
+#ifndef MPITIDY_LIB_ENGINE_LIFETIMES_REQUESTTRACKER_H
+#define MPITIDY_LIB_ENGINE_LIFETIMES_REQUESTTRACKER_H
+
+#include "lib/engine/lifetimes/InFlightBuffers.h"
+
+namespace mpitidy::engine {
+
+/// The requests that a call waits for, and how many of them must complete.
+using AwaitedRequests = std::pair<std::vector<Resource *>, std::size_t>;
+
+class RequestTracker {
+public:
+  RequestTracker(Memory &Heap, const analysis::ModuleIndex &Unit,
+                 ResourceTable &Table, ResourceReporter &Faults,
+                 InFlightBuffers &Buffers)
+      : Heap(Heap), Unit(Unit), Table(Table), Faults(Faults), Buffers(Buffers) {
+  }
+
+  /// Gives a request that the call has just made its first status.
+  void begin(const MpiCall &Made, Resource &Request);
+  /// Applies `MPI_Start` or `MPI_Startall`.
+  void start(const MpiCall &Made);
+  /// Applies a wait, a test, a cancellation or a query of a status.
+  void complete(const MpiCall &Made);
+  /// Applies `MPI_Pready` and its variants.
+  void markReady(const MpiCall &Made);
+  /// Applies what a call that frees a handle means for requests. `Freed` is
+  /// null if the handle is unknown.
+  void beforeFree(const MpiCall &Made, const Resource *Freed);
+
+  /// Returns nothing unless all the requests are known and the call must wait.
+  [[nodiscard]] std::optional<AwaitedRequests>
+  awaitedBy(const MpiCall &Made) const;
+  /// Whether any path so far has tried to complete or free a request.
+  [[nodiscard]] bool hasEndedAny() const { return HasEndedAny; }
+
+private:
+  [[nodiscard]] std::vector<Operand> requestsOf(const MpiCall &Made) const;
+  void completeAll(const MpiCall &Made, const Argument &Given);
+  void completeAny(const MpiCall &Made, const Argument &Given);
+  void test(const MpiCall &Made, const Argument &Given);
+  void forgetAll(const MpiCall &Made);
+  void forgetPartlyCompleted(const MpiCall &Made);
+
+  Memory &Heap;
+  const analysis::ModuleIndex &Unit;
+  ResourceTable &Table;
+  ResourceReporter &Faults;
+  InFlightBuffers &Buffers;
+  bool HasEndedAny = false;
+};
+
+} // namespace mpitidy::engine
+
+#endif
