@@ -24,7 +24,7 @@ ModuleIndex::ModuleIndex(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
     if (Each.Body)
       findLabels(*Each.Body);
   followCalls();
-  findDetachedReferences();
+  indexDetachedNodes();
 }
 
 void ModuleIndex::collectNodes() {
@@ -115,13 +115,18 @@ void ModuleIndex::followCalls() {
   });
 }
 
-/// The Python front end says that a function has callers by taking its address
-/// in a node that no body holds.
-void ModuleIndex::findDetachedReferences() {
-  if (Unit.WrittenIn == ir::SourceLanguage::Python)
-    for (const ir::Node &Each : Unit.Nodes)
-      if (Each.Callee)
-        Referenced.insert(Each.Callee);
+/// The Python front end leaves two facts in nodes that no body holds: that a
+/// function has callers, and that the source names a constant such as
+/// `MPI_THREAD_MULTIPLE`.
+void ModuleIndex::indexDetachedNodes() {
+  if (Unit.WrittenIn != ir::SourceLanguage::Python)
+    return;
+  for (const ir::Node &Each : Unit.Nodes) {
+    if (Each.Callee)
+      Referenced.insert(Each.Callee);
+    else if (Each.is(NodeKind::MpiConstant))
+      indexConstant(Each);
+  }
 }
 
 ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {

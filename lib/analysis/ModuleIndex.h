@@ -86,7 +86,7 @@ private:
   void indexConstant(const ir::Node &Use);
   void findLabels(const ir::Node &Root);
   void followCalls();
-  void findDetachedReferences();
+  void indexDetachedNodes();
 
   const ir::Module &Unit;
   std::vector<const ir::Node *> Nodes;
