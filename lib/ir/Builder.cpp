@@ -31,6 +31,8 @@ const Type *TypeTable::pointerTo(const Type *Element, bool IsConstant) {
     Type &Made = create(TypeKind::Pointer, Element->Name + " *", WordSize);
     Made.Element = Element;
     Made.PointsToConstant = IsConstant;
+    if (Element->Canonical || IsConstant)
+      Made.Canonical = pointerTo(&Element->canonical());
     Known = &Made;
   }
   return Known;
@@ -45,6 +47,8 @@ const Type *TypeTable::arrayOf(const Type *Element, std::int64_t Length) {
         Length < 0 ? 0 : llvm::checkedMul(Element->Size, Length).value_or(0));
     Made.Element = Element;
     Made.Length = Length;
+    if (Element->Canonical)
+      Made.Canonical = arrayOf(Element->Canonical, Length);
     Known = &Made;
   }
   return Known;
@@ -67,18 +71,22 @@ Node *Builder::make(NodeKind Kind, const Type *Ty, Operands From) {
 }
 
 Node *Builder::action(NodeKind Kind, Operands From) {
-  return make(Kind, Types.Nothing, From);
+  return make(Kind, BasicTypes.nothing(), From);
+}
+
+Node *Builder::copy(const Node *Original) {
+  return &Into.Nodes.emplace_back(*Original);
 }
 
 Node *Builder::spelled(const Node *Value, Range Where) {
-  Node &Copy = Into.Nodes.emplace_back(*Value);
-  Copy.Implicit = false;
-  Copy.Where = Where;
-  return &Copy;
+  Node *Copy = copy(Value);
+  Copy->Implicit = false;
+  Copy->Where = Where;
+  return Copy;
 }
 
 Node *Builder::integer(std::int64_t Value, const Type *Ty) {
-  Node *Made = make(NodeKind::Integer, Ty ? Ty : Types.Index);
+  Node *Made = make(NodeKind::Integer, Ty ? Ty : BasicTypes.difference());
   Made->setNumber(Value);
   return Made;
 }
@@ -87,11 +95,26 @@ Node *Builder::unknown(const Type *Ty, Operands Read) {
   return make(NodeKind::Unknown, Ty, Read);
 }
 
+Node *Builder::call(const Function *Callee, const Type *Ty,
+                    Operands Arguments) {
+  Node *Made = make(NodeKind::Call, Ty, Arguments);
+  Made->Callee = Callee;
+  Made->NameWhere = NameHere;
+  return Made;
+}
+
 Node *Builder::builtin(Builtin Does, const Type *Ty, Operands From,
                        const Type *Element) {
   Node *Made = make(NodeKind::Builtin, Ty, From);
   Made->Does = Does;
   Made->Element = Element;
+  Made->NameWhere = NameHere;
+  return Made;
+}
+
+Node *Builder::convert(const Node *Value, const Type *Ty) {
+  Node *Made = make(NodeKind::Convert, Ty, {Value});
+  Made->Where = Value->Where;
   return Made;
 }
 
@@ -103,7 +126,7 @@ Node *Builder::binary(Operator Op, const Node *Left, const Node *Right,
 }
 
 Node *Builder::compare(Operator Op, const Node *Left, const Node *Right) {
-  return binary(Op, Left, Right, Types.Truth);
+  return binary(Op, Left, Right, BasicTypes.boolean());
 }
 
 static std::optional<std::int64_t> fold(Operator Op, std::int64_t Left,
@@ -136,7 +159,7 @@ const Node *Builder::compute(Operator Op, const Node *Left, const Node *Right) {
     return Left;
   if ((Op == Operator::Add && A == 0) || (Op == Operator::Multiply && A == 1))
     return Right;
-  return binary(Op, Left, Right, Types.Index);
+  return binary(Op, Left, Right, BasicTypes.difference());
 }
 
 const Node *Builder::compute(Operator Op, const Node *Left,
@@ -148,21 +171,21 @@ Variable *Builder::local(const Type *Ty) {
   Variable &Made = Into.Variables.emplace_back();
   Made.Ty = Ty;
   Made.Where = Here;
-  Made.Slot = Slots++;
+  Made.Slot = Owner ? Owner->Locals.size() : Slots++;
   if (Owner)
     Owner->Locals.push_back(&Made);
   return &Made;
 }
 
 Node *Builder::address(const Variable *Var) {
-  Node *Made = make(NodeKind::Address, Types.pointerTo(Var->Ty));
+  Node *Made = make(NodeKind::Address, BasicTypes.pointerTo(Var->Ty));
   Made->Var = Var;
   return Made;
 }
 
 Node *Builder::member(const Node *Record, llvm::StringRef Name,
                       std::int64_t Offset, const Type *Ty) {
-  Node *Made = make(NodeKind::Member, Types.pointerTo(Ty), {Record});
+  Node *Made = make(NodeKind::Member, BasicTypes.pointerTo(Ty), {Record});
   Made->Name = Name;
   Made->setOffset(Offset);
   return Made;
@@ -171,7 +194,7 @@ Node *Builder::member(const Node *Record, llvm::StringRef Name,
 Node *Builder::index(const Node *Pointer, const Node *Steps, const Node *Stride,
                      const Type *Element) {
   Node *Made =
-      make(NodeKind::Index, Types.pointerTo(Element), {Pointer, Steps});
+      make(NodeKind::Index, BasicTypes.pointerTo(Element), {Pointer, Steps});
   if (Stride->is(NodeKind::Integer))
     Made->setStride(Stride->number());
   else
@@ -182,9 +205,7 @@ Node *Builder::index(const Node *Pointer, const Node *Steps, const Node *Stride,
 const Node *Builder::pointTo(const Node *Pointer, const Type *Element) {
   if (Pointer->Ty->Element == Element)
     return Pointer;
-  Node *Made = make(NodeKind::Convert, Types.pointerTo(Element), {Pointer});
-  Made->Where = Pointer->Where;
-  return Made;
+  return convert(Pointer, BasicTypes.pointerTo(Element));
 }
 
 Node *Builder::load(const Node *Address, const Type *Ty) {
@@ -195,9 +216,28 @@ Node *Builder::store(const Node *Address, const Node *Value, const Type *Ty) {
   return make(NodeKind::Store, Ty, {Address, Value});
 }
 
+Node *Builder::update(const Node *Address, Operator Op, const Node *Value,
+                      const Type *Ty) {
+  Node *Made = make(NodeKind::Update, Ty, {Address, Value});
+  Made->Op = Op;
+  return Made;
+}
+
 Node *Builder::lifetime(NodeKind Kind, const Variable *Var, Operands From) {
   Node *Made = action(Kind, From);
   Made->Var = Var;
+  return Made;
+}
+
+Node *Builder::label(std::int64_t Number) {
+  Node *Made = action(NodeKind::Label);
+  Made->setLabel(Number);
+  return Made;
+}
+
+Node *Builder::jump(std::int64_t Label) {
+  Node *Made = action(NodeKind::Goto);
+  Made->setLabel(Label);
   return Made;
 }
 

@@ -13,7 +13,7 @@ lowerClang(clang::ASTContext &Context, clang::Preprocessor &Macros,
   auto Module = std::make_unique<ir::Module>();
   Unit Lowering(Context, Macros, Declared, Errors, *Module);
   Lowering.lower();
-  Module->CxxBindingUses = findCxxBindingUses(Context, Lowering.Facts);
+  Module->CxxBindingUses = findCxxBindingUses(Context, Lowering.Reach);
   Module->Language = makeSyntax(Context, Macros, Lowering.TypeOf.takeOrigins());
   return Module;
 }

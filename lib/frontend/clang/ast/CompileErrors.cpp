@@ -63,8 +63,8 @@ bool CompileErrors::lacksMacroIn(SourceRange Tokens) const {
   return countAmong(MissingMacros, Tokens, Sources) > 0;
 }
 
-/// A name on its own can be nothing else. One with arguments is taken for a
-/// function unless it is in capitals.
+/// An unknown name that is a statement on its own can only be a macro. One with
+/// arguments is taken for a function unless it is in capitals.
 bool CompileErrors::mayBeStatementMacro(SourceLocation At) const {
   llvm::SmallVector<Token, 2> Two;
   scan(At, [&](const Token &Next) {
@@ -93,7 +93,7 @@ void CompileErrors::noteDeclarators(SourceLocation At) {
              Next.isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
     const bool Separates = Depth == 0 && Next.is(tok::comma) && !Names.empty();
     InInitializer = Next.is(tok::equal) || (InInitializer && !Separates);
-    // The second is for `T (*rows)[3]`.
+    // A type may also be followed by a parenthesis, as in `T (*rows)[3]`.
     FollowsType =
         Depth == 0
             ? Separates ||

@@ -16,14 +16,14 @@ public:
                 llvm::ArrayRef<clang::SourceLocation> Errors);
 
   [[nodiscard]] bool empty() const { return Places.empty(); }
-  /// The errors in the text that the tokens are expanded from.
+  /// The number of errors in the text that the tokens are expanded from.
   [[nodiscard]] std::size_t countIn(clang::SourceRange Tokens) const;
   [[nodiscard]] bool liesIn(clang::SourceRange Tokens) const {
     return countIn(Tokens) > 0;
   }
   /// Whether the text includes a file that was not found.
   [[nodiscard]] bool lacksFileIn(clang::SourceRange Tokens) const;
-  /// Whether it has an unknown name that may be a macro for a statement.
+  /// Whether the text has an unknown name that may be a macro for a statement.
   [[nodiscard]] bool lacksMacroIn(clang::SourceRange Tokens) const;
   /// Whether the name at `Use` may mean a variable whose declaration the
   /// parser dropped, and not `Found`.
@@ -36,7 +36,7 @@ public:
   /// may have taken its statements for others.
   [[nodiscard]] bool leaveParenthesesUnpaired(clang::SourceRange Tokens) const;
 
-  /// Those of the text, and of the macros that it names. With no `End`, the
+  /// The words of the text, and of the macros that it names. With no `End`, the
   /// text ends at a semicolon.
   [[nodiscard]] Words wordsBetween(clang::SourceLocation Begin,
                                    clang::SourceLocation End) const;
@@ -50,7 +50,7 @@ private:
 
   clang::Preprocessor &Macros;
   const clang::SourceManager &Sources;
-  /// Outside macros, and sorted.
+  /// The places of the errors, outside macros and sorted.
   std::vector<clang::SourceLocation> Places;
   std::vector<clang::SourceLocation> MissingFiles;
   std::vector<clang::SourceLocation> MissingMacros;

@@ -15,7 +15,7 @@ static const auto *entryFor(const Table &Names, const FunctionDecl *Function) {
   return Found == Names.end() ? nullptr : &*Found;
 }
 
-/// A body in view says more than a name does.
+/// A body in view overrules any guess from a name.
 static bool isKnownByNameAlone(const FunctionDecl *Function) {
   const FunctionDecl *Definition = Function->getDefinition();
   return !Definition ||
@@ -43,7 +43,7 @@ bool Conventions::suits(QualType T, const mpi::Parameter &Formal) const {
 
 bool Conventions::beginsLike(const FunctionDecl *Function,
                              const mpi::Procedure &Procedure) const {
-  // What `true` means is the wrapper's own affair.
+  // A `bool` result is not MPI's error code, and `true` may mean anything.
   const QualType Result = Function->getReturnType();
   return (Result->isVoidType() || Result->isScalarType()) &&
          !Result->isBooleanType() &&

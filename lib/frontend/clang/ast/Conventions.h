@@ -1,5 +1,5 @@
-// What a function stands for, by an option, an attribute, or its name and its
-// parameters.
+// Recognises wrappers, allocators and functions that never return: by an
+// option, by an attribute, or by their names and parameters.
 
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_AST_CONVENTIONS_H
 #define MPITIDY_LIB_FRONTEND_CLANG_AST_CONVENTIONS_H
@@ -14,14 +14,15 @@ public:
   Conventions(const DeclaredFunctions &Declared, Types &TypeOf)
       : Declared(Declared), TypeOf(TypeOf) {}
 
-  /// The MPI procedure that it is checked as; null for MPI's own.
+  /// The MPI procedure that a wrapper is checked as; null for any other
+  /// function, and for MPI's own.
   [[nodiscard]] const mpi::Procedure *
   wrapped(const clang::FunctionDecl *Function) const;
   /// The parameters whose product is the size of the memory that it returns;
   /// empty if it is no allocator.
   [[nodiscard]] llvm::SmallVector<unsigned, 2>
   sizeFactors(const clang::FunctionDecl *Function) const;
-  /// False if it may count elements or pages, for all that is said of it.
+  /// False if nothing rules out that the allocator counts elements or pages.
   [[nodiscard]] bool countsBytes(const clang::FunctionDecl *Allocator) const;
   [[nodiscard]] std::optional<unsigned>
   freedParameter(const clang::FunctionDecl *Function) const;

@@ -8,7 +8,8 @@
 
 namespace mpitidy::frontend {
 
-/// Those in the user's code; of several on one line, only the outermost.
+/// Returns the uses in the user's code. Of several on one line, only the
+/// outermost counts.
 std::vector<ir::CxxBindingUse> findCxxBindingUses(clang::ASTContext &Context,
                                                   const MpiReach &Facts);
 

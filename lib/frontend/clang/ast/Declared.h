@@ -10,12 +10,12 @@
 
 namespace mpitidy::frontend {
 
-/// A name is a function's own, or its qualified one.
+/// A key is the plain or the qualified name of a function.
 struct DeclaredFunctions {
   llvm::StringMap<const mpi::Procedure *> Wrappers;
-  /// The places, from 0, of the parameters whose product is the size in bytes.
+  /// The indices of the parameters whose product is the size in bytes.
   llvm::StringMap<llvm::SmallVector<unsigned, 2>> Allocators;
-  /// The place of the parameter that is freed.
+  /// The index of the parameter that is freed.
   llvm::StringMap<unsigned> Deallocators;
   llvm::StringSet<> NoReturn;
 };

@@ -6,7 +6,7 @@ using namespace clang;
 
 namespace mpitidy::frontend {
 
-/// Constants that are addresses get numbers from here on, which no library
+/// Constants that are addresses are numbered from this value, which no library
 /// uses.
 constexpr std::int64_t FirstSyntheticValue = 0x7A000000;
 
@@ -60,7 +60,7 @@ const mpi::Constant *MpiNames::expandedTo(SourceRange Tokens) const {
       End = Sources.getImmediateSpellingLoc(End);
       continue;
     }
-    // Of two expansions, the inner one is the later.
+    // Of two nested expansions, the inner one has the greater `FileID`.
     const FileID BeginIn = Sources.getFileID(Begin);
     const FileID EndIn = Sources.getFileID(End);
     if (!(BeginIn < EndIn) &&

@@ -59,14 +59,15 @@ public:
         T->getTemplateName().getAsTemplateDecl());
     return !Alias || !Owner.affects(Alias->getTemplatedDecl());
   }
-  // An object of the library's is declared with its arguments in view.
+  // The declaration of a library's object shows its template arguments as they
+  // were written.
   bool
   VisitSubstTemplateTypeParmType(const SubstTemplateTypeParmType *T) override {
     return isInStd(T->getAssociatedDecl()) ||
            !Owner.mayBeGuess(T->getReplacementType());
   }
 
-  // The statements in these are judged one by one.
+  // The statements inside these expressions are judged one by one.
   bool TraverseLambdaExpr(const LambdaExpr * /*E*/) override { return true; }
   bool TraverseStmtExpr(const StmtExpr *E) override {
     return E->getType()->isVoidType() || E->getSubStmt()->body_empty() ||
@@ -122,7 +123,7 @@ bool Taint::affects(const TypeSourceInfo *Written) {
 bool Taint::affects(const Decl *D) {
   if (isa<EnumConstantDecl>(D))
     D = cast<EnumDecl>(D->getDeclContext());
-  // Entered first, since a declaration may mention itself.
+  // The entry is made first, since a declaration may mention itself.
   if (const auto [Entry, IsNew] = Known.try_emplace(D, false); !IsNew)
     return Entry->second;
   const bool Result = D->isInvalidDecl() || examine(D);

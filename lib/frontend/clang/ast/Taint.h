@@ -12,9 +12,10 @@ class Taint {
 public:
   Taint(clang::ASTContext &Context, const CompileErrors &Errors);
 
-  /// Whether its type, its value or what it names may be a guess.
+  /// Whether the type of `E`, its value or what it names may be a guess.
   bool affects(const clang::Expr *E);
-  /// Whether it is a record, or an array of them, whose layout may be a guess.
+  /// Whether `T` is a record, or an array of records, whose layout may be a
+  /// guess.
   bool affectsLayout(clang::QualType T);
 
 private:
@@ -31,8 +32,8 @@ private:
 
   const CompileErrors &Errors;
   llvm::DenseMap<const clang::Decl *, bool> Known;
-  /// What broken aliases and enumerations stand for. A template's instance
-  /// does not record which name its argument was given by.
+  /// The types that broken aliases and enumerations stand for. A template's
+  /// instance does not record which name its argument was given by.
   llvm::DenseSet<const clang::Type *> Guessed;
 };
 

@@ -68,6 +68,34 @@ static QualType withoutLibraryAliases(QualType T) {
   return T.getUnqualifiedType();
 }
 
+/// Drops typedefs and qualifiers at every level of pointers and arrays. A
+/// reference counts as a pointer, as it does in the IR.
+static QualType bareType(ASTContext &Context, QualType T) {
+  T = T.getCanonicalType();
+  if (T->isDependentType())
+    return T;
+  if (T->isPointerType() || T->isReferenceType())
+    return Context.getPointerType(bareType(Context, T->getPointeeType()));
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(T))
+    return Context.getConstantArrayType(
+        bareType(Context, Array->getElementType()), Array->getSize(), nullptr,
+        ArraySizeModifier::Normal, 0);
+  if (const ArrayType *Array = Context.getAsArrayType(T))
+    return Context.getIncompleteArrayType(
+        bareType(Context, Array->getElementType()), ArraySizeModifier::Normal,
+        0);
+  return T.getAtomicUnqualifiedType();
+}
+
+/// The handle that `T` is, points to or is an array of; or empty.
+static StringRef handleIn(QualType T) {
+  if (const StringRef Name = handleName(T); !Name.empty())
+    return Name;
+  if (const ArrayType *Array = T->getAsArrayTypeUnsafe())
+    return handleIn(Array->getElementType());
+  return T->getPointeeType().isNull() ? "" : handleIn(T->getPointeeType());
+}
+
 Types::Types(ASTContext &Context, ir::Module &Module, Taint &Tainted)
     : Context(Context), Module(Module), Tainted(Tainted),
       Written(Context.getPrintingPolicy()), Canonical(Written) {
@@ -83,7 +111,8 @@ const ir::Type *Types::lower(QualType T) {
   T = T.isNull() ? Context.VoidTy : T.getAtomicUnqualifiedType();
   if (const ir::Type *Known = Lowered.lookup(T))
     return Known;
-  // Entered before it is filled, since a record may point to itself.
+  // The type is registered before it is filled in, since a record may point to
+  // itself.
   ir::Type &Result = Module.Types.emplace_back();
   Lowered[T] = &Result;
   T = withoutLibraryAliases(T);
@@ -98,6 +127,7 @@ const ir::Type *Types::lower(QualType T) {
       StringRef(Result.Name).contains("::__"))
     Result.Name = T.getCanonicalType().getAsString(Written);
   Result.Size = sizeOf(T);
+  unifySpellings(Result, T);
   if (!T->isDependentType() && !T->containsErrors())
     describe(Result, T);
   if (Result.Size > 0 &&
@@ -105,6 +135,14 @@ const ir::Type *Types::lower(QualType T) {
     Result.Alignment =
         Context.getTypeAlignInChars(T.getCanonicalType()).getQuantity();
   return &Result;
+}
+
+// MPICH's handles are typedefs of `int`, but they are types of their own here.
+void Types::unifySpellings(ir::Type &Result, QualType T) {
+  auto [First, IsNew] = FirstSpellings.try_emplace(
+      {bareType(Context, T).getTypePtr(), handleIn(T)}, &Result);
+  if (!IsNew)
+    Result.Canonical = First->second;
 }
 
 void Types::describeTarget() {
@@ -125,7 +163,7 @@ void Types::describeTarget() {
   Add("wchar_t", Context.getWideCharType());
   Add("int64_t", Context.LongLongTy);
   Add("uint64_t", Context.UnsignedLongLongTy);
-  // These are whatever mpi.h makes them.
+  // mpi.h defines these types.
   for (const StringRef Name : {"MPI_Aint", "MPI_Offset", "MPI_Count"})
     if (const auto *Alias = Context.getTranslationUnitDecl()
                                 ->lookup(&Context.Idents.get(Name))
@@ -247,6 +285,7 @@ const ir::Type *Types::pointerToHolderOf(const FieldDecl *Field) {
       opaqueField(Own->Size, Rest)};
   ir::Type &Pointer = Module.Types.emplace_back(*Alone);
   Pointer.Element = &Holder;
+  Pointer.Canonical = nullptr;
   return &Pointer;
 }
 

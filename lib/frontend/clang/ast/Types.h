@@ -5,49 +5,54 @@
 
 #include "lib/frontend/clang/ast/Clang.h"
 #include "lib/frontend/clang/ast/Taint.h"
-#include "lib/ir/Module.h"
+#include "lib/ir/Builder.h"
 
 namespace mpitidy::frontend {
 
 /// The Clang type that each IR type came from.
 using TypeOrigins = llvm::DenseMap<const ir::Type *, clang::QualType>;
 
-class Types {
+class Types final : public ir::TypeSource {
 public:
   Types(clang::ASTContext &Context, ir::Module &Module, Taint &Tainted);
 
   const ir::Type *lower(clang::QualType T);
   const ir::Type *pointerTo(clang::QualType T);
-  const ir::Type *pointerTo(const ir::Type *Ty) {
+  const ir::Type *pointerTo(const ir::Type *Ty) override {
     return pointerTo(Origins.lookup(Ty));
   }
 
-  const ir::Type *nothing() { return lower(Context.VoidTy); }
-  const ir::Type *boolean() { return lower(Context.BoolTy); }
+  const ir::Type *nothing() override { return lower(Context.VoidTy); }
+  const ir::Type *boolean() override { return lower(Context.BoolTy); }
   const ir::Type *integer() { return lower(Context.IntTy); }
   const ir::Type *size() { return lower(Context.getSizeType()); }
-  const ir::Type *difference() { return lower(Context.getPointerDiffType()); }
+  const ir::Type *difference() override {
+    return lower(Context.getPointerDiffType());
+  }
 
-  /// In bytes; 0 where it is not a known constant.
+  /// The size in bytes, or 0 if it is not a known constant.
   [[nodiscard]] std::int64_t sizeOf(clang::QualType T) const;
-  /// In bytes; none if the record has no layout.
+  /// The offset in bytes, if the record has a layout.
   [[nodiscard]] std::optional<std::int64_t>
   offsetOf(const clang::FieldDecl *Field) const;
-  /// The same for a direct base that is not virtual.
+  /// The offset of a direct base class, unless it is virtual.
   [[nodiscard]] std::optional<std::int64_t>
   offsetOf(const clang::CXXBaseSpecifier &Base, clang::QualType Derived) const;
 
-  /// For a member of a class template: a pointer to a record that begins with
-  /// it and goes on in an unknown way, or to the member if more of the same may
-  /// follow.
+  /// A class template has no layout. For one of its members, this is a pointer
+  /// to a record that begins with the member and continues with unknown bytes.
+  /// If the next member may continue an array, it is a pointer to the member
+  /// alone.
   const ir::Type *pointerToHolderOf(const clang::FieldDecl *Field);
   /// Fills in the module's `TargetTypes`.
   void describeTarget();
   TypeOrigins takeOrigins() { return std::move(Origins); }
 
 private:
-  /// Null if its layout is not known.
+  /// Returns null unless `T` is a record whose layout is known.
   [[nodiscard]] const clang::RecordDecl *knownRecord(clang::QualType T) const;
+  /// Links `Result` to the type that all spellings of `T` share.
+  void unifySpellings(ir::Type &Result, clang::QualType T);
   void describe(ir::Type &Result, clang::QualType T);
   void describeClass(ir::Type &Result, clang::QualType T);
   void addFields(ir::Type &Result, const clang::RecordDecl *Record);
@@ -59,6 +64,9 @@ private:
   clang::PrintingPolicy Written;
   clang::PrintingPolicy Canonical;
   llvm::DenseMap<clang::QualType, const ir::Type *> Lowered;
+  /// The first spelling that was lowered stands for the others.
+  std::map<std::pair<const clang::Type *, llvm::StringRef>, const ir::Type *>
+      FirstSpellings;
   TypeOrigins Origins;
 };
 

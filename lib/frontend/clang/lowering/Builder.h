@@ -1,114 +1,99 @@
-// Makes the nodes of one function or initialiser.
+// Extends the IR's builder with Clang's types, and with values that are used
+// more than once.
 
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_LOWERING_BUILDER_H
 #define MPITIDY_LIB_FRONTEND_CLANG_LOWERING_BUILDER_H
 
 #include "lib/frontend/clang/ast/Types.h"
-#include "lib/ir/Module.h"
+#include "lib/ir/Builder.h"
 
 namespace mpitidy::frontend {
-
-class Builder;
 
 /// Nodes that run one after another.
 using Steps = llvm::SmallVector<ir::Node *, 4>;
 using Operands = llvm::ArrayRef<ir::Node *>;
 
-/// A value that can be used many times. Calling it makes a new node, since no
-/// node has two parents.
+/// A value that only reads, and so can be used many times. Each call yields a
+/// copy of its root, which the caller may change.
 class Saved {
 public:
   Saved() = default;
-  Saved(Builder &Maker, const ir::Node *Pattern)
-      : Maker(&Maker), Pattern(Pattern) {}
+  Saved(ir::Builder &Make, const ir::Node *Value) : Make(&Make), Value(Value) {}
 
-  ir::Node *operator()() const;
-  explicit operator bool() const { return Pattern != nullptr; }
+  ir::Node *operator()() const { return Make->copy(Value); }
+  explicit operator bool() const { return Value != nullptr; }
 
 private:
-  Builder *Maker = nullptr;
-  const ir::Node *Pattern = nullptr;
+  ir::Builder *Make = nullptr;
+  const ir::Node *Value = nullptr;
 };
 
-/// New nodes are implicit and stand at `Here`.
-class Builder {
+class Builder : public ir::Builder {
 public:
   /// `Owner` is null for a global's initialiser.
   Builder(ir::Module &Module, Types &TypeOf, ir::Function *Owner)
-      : Module(Module), TypeOf(TypeOf), Owner(Owner) {}
+      : ir::Builder(Module, TypeOf, Owner), TypeOf(TypeOf) {}
 
-  ir::Range Here;
-  /// The name in the call that is being lowered.
-  ir::Range NameHere;
+  using ir::Builder::address;
+  using ir::Builder::binary;
+  using ir::Builder::builtin;
 
-  ir::Node *make(ir::NodeKind Kind, const ir::Type *Ty, Operands From = {});
-  /// A node that yields nothing.
-  ir::Node *action(ir::NodeKind Kind, Operands From = {});
-  ir::Node *clone(const ir::Node &Original);
-  /// Takes `Part` out of a tree that will not be used.
-  ir::Node *reuse(const ir::Node &Part);
+  using ir::Builder::member;
 
-  ir::Node *integer(std::int64_t Value, const ir::Type *Ty);
   /// An integer of type `size_t`.
   ir::Node *size(std::int64_t Value) { return integer(Value, TypeOf.size()); }
   /// What value-initialisation gives a scalar.
   ir::Node *zero(const ir::Type *Ty) { return integer(0, Ty); }
-  ir::Node *unknown(const ir::Type *Ty, Operands From = {});
   /// A call that may change whatever `Reached` leads to.
-  ir::Node *opaque(const ir::Type *Ty, Operands Reached);
-  ir::Node *call(const ir::Function *Callee, const ir::Type *Ty,
-                 Operands Arguments);
-  ir::Node *builtin(ir::Builtin Does, const ir::Type *Ty, Operands From,
-                    const ir::Type *Element = nullptr);
+  ir::Node *opaque(const ir::Type *Ty, Operands Reached) {
+    return call(nullptr, Ty, Reached);
+  }
+  /// A builtin that yields nothing.
   ir::Node *builtin(ir::Builtin Does, Operands From) {
     return builtin(Does, TypeOf.nothing(), From);
   }
 
+  /// These yield a pointer to `T` with its qualifiers, which an IR type lacks.
   ir::Node *address(const ir::Variable *Var, clang::QualType T);
-  ir::Node *member(ir::Node *Record, llvm::StringRef Name, std::int64_t Offset,
-                   clang::QualType T);
-  ir::Node *index(ir::Node *Pointer, ir::Node *Index, std::int64_t Stride);
-  ir::Node *load(ir::Node *Address, const ir::Type *Ty);
-  ir::Node *store(ir::Node *Address, ir::Node *Value, const ir::Type *Ty);
-  ir::Node *update(ir::Node *Address, ir::Operator Op, ir::Node *Value,
-                   const ir::Type *Ty);
+  ir::Node *member(const ir::Node *Record, llvm::StringRef Name,
+                   std::int64_t Offset, clang::QualType T);
+  /// Yields the type of `Pointer`.
+  ir::Node *index(const ir::Node *Pointer, const ir::Node *Index,
+                  std::int64_t Stride);
 
-  ir::Node *convert(ir::Node *Value, const ir::Type *Ty);
-  /// Converts only if the representation differs.
+  /// Converts `Value` only if its representation differs from that of `Ty`.
   ir::Node *adapt(ir::Node *Value, const ir::Type *Ty);
   /// Yields the type of `Left`, or `bool` for a comparison.
-  ir::Node *binary(ir::Operator Op, ir::Node *Left, ir::Node *Right);
-  ir::Node *negate(ir::Node *Value);
-  ir::Node *when(ir::Node *Condition, ir::Node *Then);
+  ir::Node *binary(ir::Operator Op, const ir::Node *Left,
+                   const ir::Node *Right);
+  ir::Node *negate(const ir::Node *Value);
+  ir::Node *when(const ir::Node *Condition, const ir::Node *Then);
 
-  ir::Node *block(Operands All);
-  /// A block, unless there is only one step.
-  ir::Node *sequence(Operands All);
+  ir::Node *block(Operands All) { return action(ir::NodeKind::Block, All); }
+  /// Yields the value of the last step. A single step needs no block.
+  ir::Node *sequence(llvm::ArrayRef<ir::Node *> All);
   /// Runs `Before`, then yields `Last`.
   ir::Node *then(Steps &Before, ir::Node *Last);
   /// Runs `Body(i)` for each `i` from `First` up to `End`.
   ir::Node *repeat(ir::Node *First, ir::Node *End,
                    llvm::function_ref<ir::Node *(Saved)> Body);
 
-  ir::Variable *local(const ir::Type *Ty);
-  ir::Node *lifetime(ir::NodeKind Kind, const ir::Variable *Var);
+  /// Takes `Part` out of a tree that will not be used.
+  ir::Node *reuse(const ir::Node &Part);
   /// Promises that nothing is stored in `Var` after its first value.
   void freeze(const ir::Variable *Var) { Frozen.insert(Var); }
   /// Evaluates `Value` once, in `Before` if that takes a temporary.
   Saved save(ir::Node *Value, Steps &Before);
-  /// Like `save`, for uses with no write between them; this more often needs
-  /// no temporary.
+  /// Like `save`, for uses that have no write between them. A value that only
+  /// reads then needs no temporary.
   Saved share(ir::Node *Value, Steps &Before);
-  /// For a value that the caller knows to be the same each time.
+  /// Wraps a value that the caller knows to be the same each time.
   Saved fixed(const ir::Node *Value) { return {*this, Value}; }
 
 private:
   [[nodiscard]] bool isStable(const ir::Node &Value) const;
-  ir::Node *address(const ir::Variable *Var);
 
-  ir::Module &Module;
   Types &TypeOf;
-  ir::Function *Owner;
   llvm::DenseSet<const ir::Variable *> Frozen;
 };
 

@@ -1,7 +1,12 @@
-// Calls of MPI, of the user's functions and of unknown ones.
+#include "lib/frontend/clang/lowering/Calls.h"
 
-#include "lib/frontend/clang/lowering/Body.h"
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Objects.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Recovery.h"
+#include "lib/frontend/clang/lowering/Values.h"
+#include "lib/frontend/clang/lowering/Virtual.h"
 
 using namespace clang;
 
@@ -10,42 +15,6 @@ namespace mpitidy::frontend {
 using ir::Builtin;
 using ir::Node;
 using ir::NodeKind;
-
-static SourceLocation nameIn(const CallExpr *Call) {
-  const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();
-  if (const auto *Name = dyn_cast<DeclRefExpr>(Callee))
-    return Name->getLocation();
-  if (const auto *Member = dyn_cast<MemberExpr>(Callee))
-    return Member->getMemberLoc();
-  return Callee->getExprLoc();
-}
-
-/// Whether `Call` runs its callee, and no function that overrides it.
-static bool isDirect(const Invocation &Call) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
-  if (!Method || !Method->isVirtual() || !Call.Object)
-    return true;
-  if (const auto *Site = dyn_cast<CXXMemberCallExpr>(Call.Site))
-    if (const auto *Member =
-            dyn_cast<MemberExpr>(Site->getCallee()->IgnoreParens());
-        Member && Member->hasQualifier())
-      return true;
-  const CXXMethodDecl *Final =
-      Method->getDevirtualizedMethod(Call.Object, /*IsAppleKext=*/false);
-  return Final && Final->getCanonicalDecl() == Method->getCanonicalDecl();
-}
-
-/// The IR has no `va_arg`, so it cannot follow writes through these.
-static bool passesPointerToEllipsis(const Invocation &Call) {
-  return llvm::any_of(
-      Call.Given.drop_front(std::min<std::size_t>(Call.Callee->getNumParams(),
-                                                  Call.Given.size())),
-      [](const Expr *Extra) {
-        const QualType T = Extra->getType();
-        return T->isPointerType() && !T->getPointeeType().isConstQualified() &&
-               !isa<StringLiteral>(Extra->IgnoreParenImpCasts());
-      });
-}
 
 QualType Invocation::objectType() const {
   if (!Object)
@@ -69,19 +38,31 @@ llvm::SmallVector<const Expr *> Invocation::written() const {
   return All;
 }
 
-Node *Body::object(const Invocation &Call) {
-  return Call.Object->getType()->isPointerType() ? value(Call.Object)
-                                                 : address(Call.Object);
+Node *CallLowering::object(const Invocation &Call) {
+  return Call.Object->getType()->isPointerType()
+             ? Code.Values.value(Call.Object)
+             : Code.Places.address(Call.Object);
 }
 
-Node *Body::unknownResult(const Invocation &Call, Steps &Before, Operands Run) {
-  Node *Result = spelled(Make.unknown(resultType(Call.Site), Run));
+Node *CallLowering::unknownResult(const Invocation &Call, Steps &Before,
+                                  Operands Run) {
+  Node *Result = spelled(Make.unknown(Code.Values.resultType(Call.Site), Run));
   if (!Call.Result)
     return Make.then(Before, Result);
   if (!Run.empty())
     Before.push_back(Result);
-  return Make.then(Before, makeUnknown(Call.Result, Context.getBaseElementType(
-                                                        Call.Site->getType())));
+  return Make.then(
+      Before, Code.Memory.makeUnknown(Call.Result, Context.getBaseElementType(
+                                                       Call.Site->getType())));
+}
+
+static SourceLocation nameIn(const CallExpr *Call) {
+  const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Callee))
+    return Name->getLocation();
+  if (const auto *Member = dyn_cast<MemberExpr>(Callee))
+    return Member->getMemberLoc();
+  return Callee->getExprLoc();
 }
 
 /// The outcome of `typeid(A) == typeid(B)`, by which templates pick a datatype.
@@ -104,9 +85,9 @@ static std::optional<bool> compareTypes(const CallExpr *E,
          (Test->getOperator() == OO_EqualEqual);
 }
 
-Node *Body::call(const CallExpr *E, Saved Result) {
+Node *CallLowering::call(const CallExpr *E, Saved Result) {
   if (const std::optional<bool> Holds = compareTypes(E, Context))
-    return Make.integer(*Holds, resultType(E));
+    return Make.integer(*Holds, Code.Values.resultType(E));
   const llvm::SaveAndRestore Name(Make.NameHere, rangeOf(nameIn(E)));
   const FunctionDecl *Callee = E->getDirectCallee();
   if (!Callee)
@@ -124,7 +105,22 @@ Node *Body::call(const CallExpr *E, Saved Result) {
   return invoke(Call);
 }
 
-Node *Body::invoke(const Invocation &Call) {
+/// Whether `Call` runs its callee itself, and not a function that overrides it.
+static bool isDirect(const Invocation &Call) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+  if (!Method || !Method->isVirtual() || !Call.Object)
+    return true;
+  if (const auto *Site = dyn_cast<CXXMemberCallExpr>(Call.Site))
+    if (const auto *Member =
+            dyn_cast<MemberExpr>(Site->getCallee()->IgnoreParens());
+        Member && Member->hasQualifier())
+      return true;
+  const CXXMethodDecl *Final =
+      Method->getDevirtualizedMethod(Call.Object, /*IsAppleKext=*/false);
+  return Final && Final->getCanonicalDecl() == Method->getCanonicalDecl();
+}
+
+Node *CallLowering::invoke(const Invocation &Call) {
   const FunctionDecl *Callee = Call.Callee;
   if (Node *Mpi = callMpi(Call))
     return Mpi;
@@ -133,36 +129,38 @@ Node *Body::invoke(const Invocation &Call) {
   if (Callee->isTrivial() && Call.Object && Call.op() == OO_Equal &&
       !isScalar(Call.objectType())) {
     Node *To = object(Call);
-    return spelled(copyBytes(To, address(Call.Given[0]), Call.objectType()));
+    return spelled(Code.Memory.copyBytes(To, Code.Places.address(Call.Given[0]),
+                                         Call.objectType()));
   }
   if (isa<CXXDestructorDecl>(Callee) && Call.Object && isDirect(Call)) {
     Steps All;
-    if (Node *End = destroy(Make.save(object(Call), All), Call.objectType()))
+    if (Node *End = Code.Objects.destroy(Make.save(object(Call), All),
+                                         Call.objectType()))
       All.push_back(End);
     return Make.block(All);
   }
 
   Node *Result = nullptr;
-  if (!Whole.definitionOf(Callee)) {
-    Result = library::call(*this, Call);
+  if (!TheUnit.definitionOf(Callee)) {
+    Result = library::call(Code, Call);
     if (!Result && (Callee->isConstexpr() || Callee->getBuiltinID() != 0))
-      Result = folded(Call.Site);
+      Result = Code.Values.folded(Call.Site);
     if (!Result)
-      Result = library::callAllocator(*this, Call);
+      Result = library::callAllocator(Code, Call);
     if (!Result)
-      Result = library::callHarmless(*this, Call);
+      Result = library::callHarmless(Code, Call);
   } else {
-    Result = library::callAllocator(*this, Call);
+    Result = library::callAllocator(Code, Call);
   }
   if (!Result)
-    Result = callPlainly(Call, isDirect(Call));
-  if (!Whole.Customs.neverReturns(Callee) || Result->is(Builtin::Abort) ||
+    Result = callFunction(Call, isDirect(Call));
+  if (!TheUnit.Convention.neverReturns(Callee) || Result->is(Builtin::Abort) ||
       Result->is(Builtin::Exit))
     return Result;
   return Make.block({Result, Make.builtin(Builtin::Abort, {})});
 }
 
-Node *Body::callMpi(const Invocation &Call) {
+Node *CallLowering::callMpi(const Invocation &Call) {
   const mpi::Procedure *Procedure = procedureOf(Call.Callee);
   if (!Procedure || Call.Result)
     return nullptr;
@@ -172,15 +170,16 @@ Node *Body::callMpi(const Invocation &Call) {
     return nullptr;
   Steps Passed;
   for (const Expr *E : Call.Given)
-    Passed.push_back(argument(E));
-  Node *Result = Make.make(NodeKind::MpiCall, resultType(Call.Site), Passed);
+    Passed.push_back(Code.Values.argument(E));
+  Node *Result =
+      Make.make(NodeKind::MpiCall, Code.Values.resultType(Call.Site), Passed);
   Result->Name = Call.name();
   Result->NameWhere = Make.NameHere;
   return spelled(Result);
 }
 
-Node *Body::callWrapper(const Invocation &Call) {
-  const mpi::Procedure *Procedure = Whole.Customs.wrapped(Call.Callee);
+Node *CallLowering::callWrapper(const Invocation &Call) {
+  const mpi::Procedure *Procedure = TheUnit.Convention.wrapped(Call.Callee);
   if (!Procedure || Call.Result ||
       Call.Given.size() < Procedure->Parameters.size())
     return nullptr;
@@ -190,20 +189,22 @@ Node *Body::callWrapper(const Invocation &Call) {
     Before.push_back(object(Call));
   for (const Expr *E : Call.Given)
     (Passed.size() < Procedure->Parameters.size() ? Passed : Before)
-        .push_back(argument(E));
-  // One that starts MPI is apt to note the rank in a global.
+        .push_back(Code.Values.argument(E));
+  // A wrapper that starts MPI is likely to store the rank in a global.
   if (Procedure->Does == mpi::Effect::Init)
-    Before.push_back(Make.call(Whole.quietFunction(), TypeOf.nothing(), {}));
-  Node *Result = Make.make(NodeKind::MpiCall, resultType(Call.Site), Passed);
+    Before.push_back(Make.call(TheUnit.inertFunction(), TypeOf.nothing(), {}));
+  Node *Result =
+      Make.make(NodeKind::MpiCall, Code.Values.resultType(Call.Site), Passed);
   Result->Name = Procedure->Name;
   Result->NameWhere = {};
   Result->CallsWrapper = true;
-  Result->IsGuessed = Whole.Customs.isGuessed(Call.Callee);
+  Result->IsGuessed = TheUnit.Convention.isGuessed(Call.Callee);
   return Make.then(Before, spelled(Result));
 }
 
-// What a function without a body may change depends on these types.
-Node *Body::pass(Node *Value, QualType Parameter) {
+// Converts a pointer to the constness of its parameter, which tells the engine
+// what a function without a body may change.
+Node *CallLowering::pass(Node *Value, QualType Parameter) {
   if (!Parameter->isReferenceType() && !Parameter->isPointerType())
     return Value;
   QualType Target = Parameter->getPointeeType();
@@ -217,8 +218,21 @@ Node *Body::pass(Node *Value, QualType Parameter) {
   return Make.convert(Value, TypeOf.pointerTo(Target));
 }
 
-Node *Body::callPlainly(const Invocation &Call, bool KnowsCallee) {
-  const FunctionDecl *Definition = Whole.definitionOf(Call.Callee);
+/// The IR has no `va_arg`, so it cannot follow writes through variable
+/// arguments.
+static bool passesPointerToEllipsis(const Invocation &Call) {
+  return llvm::any_of(
+      Call.Given.drop_front(std::min<std::size_t>(Call.Callee->getNumParams(),
+                                                  Call.Given.size())),
+      [](const Expr *Extra) {
+        const QualType T = Extra->getType();
+        return T->isPointerType() && !T->getPointeeType().isConstQualified() &&
+               !isa<StringLiteral>(Extra->IgnoreParenImpCasts());
+      });
+}
+
+Node *CallLowering::callFunction(const Invocation &Call, bool KnowsCallee) {
+  const FunctionDecl *Definition = TheUnit.definitionOf(Call.Callee);
   const FunctionDecl *Callee = Definition ? Definition : Call.Callee;
   if (Definition && (Call.Given.size() < Callee->getNumParams() ||
                      passesPointerToEllipsis(Call)))
@@ -233,9 +247,9 @@ Node *Body::callPlainly(const Invocation &Call, bool KnowsCallee) {
   if (Call.Object) {
     Node *Self = object(Call);
     if (!isDirect(Call) && !Callee->isVariadic() &&
-        Whole.Facts.reachesMpi(Callee)) {
+        TheUnit.Reach.reachesMpi(Callee)) {
       const Saved Object = Make.save(Self, Before);
-      Overrider = overrider(cast<CXXMethodDecl>(Callee), Object);
+      Overrider = Code.Virtuals.overrider(cast<CXXMethodDecl>(Callee), Object);
       Self = Object();
     }
     Passed.push_back(
@@ -243,7 +257,7 @@ Node *Body::callPlainly(const Invocation &Call, bool KnowsCallee) {
                    : pass(Self, cast<CXXMethodDecl>(Callee)->getThisType()));
   }
   for (const auto [Index, E] : llvm::enumerate(Call.Given)) {
-    Node *Value = argument(E);
+    Node *Value = Code.Values.argument(E);
     if (Index < Callee->getNumParams()) {
       const QualType Wanted = Callee->getParamDecl(Index)->getType();
       if (!IsFollowed)
@@ -255,31 +269,33 @@ Node *Body::callPlainly(const Invocation &Call, bool KnowsCallee) {
   }
   if (Overrider) {
     Passed.insert(Passed.begin(), Overrider);
-    return Make.then(Before, spelled(Make.make(NodeKind::IndirectCall,
-                                               resultType(Call.Site), Passed)));
+    return Make.then(
+        Before, spelled(Make.make(NodeKind::IndirectCall,
+                                  Code.Values.resultType(Call.Site), Passed)));
   }
-  return Make.then(
-      Before, spelled(Make.call(KnowsCallee ? Whole.function(Callee) : nullptr,
-                                resultType(Call.Site), Passed)));
+  return Make.then(Before, spelled(Make.call(
+                               KnowsCallee ? TheUnit.function(Callee) : nullptr,
+                               Code.Values.resultType(Call.Site), Passed)));
 }
 
-Node *Body::callIndirectly(const CallExpr *E, Saved Result) {
+Node *CallLowering::callIndirectly(const CallExpr *E, Saved Result) {
   const Expr *Callee = E->getCallee();
   if (isa<CXXPseudoDestructorExpr>(Callee->IgnoreParens()))
     return Make.block({});
   if (!Callee->getType()->isFunctionPointerType())
-    return opaque(E, Result);
+    return Code.Recovery.opaque(E, Result);
   const auto *Prototype =
       Callee->getType()->getPointeeType()->getAs<FunctionProtoType>();
-  Steps Passed{value(Callee)};
+  Steps Passed{Code.Values.value(Callee)};
   if (Result)
     Passed.push_back(Result());
   for (const Expr *Given : E->arguments())
-    Passed.push_back(argument(Given));
+    Passed.push_back(Code.Values.argument(Given));
   // Without a full prototype the arguments may not suit the function.
   if (!Prototype || Prototype->isVariadic())
-    return spelled(Make.opaque(resultType(E), Passed));
-  Node *Call = Make.make(NodeKind::IndirectCall, resultType(E), Passed);
+    return spelled(Make.opaque(Code.Values.resultType(E), Passed));
+  Node *Call =
+      Make.make(NodeKind::IndirectCall, Code.Values.resultType(E), Passed);
   Call->NameWhere = Make.NameHere;
   return spelled(Call);
 }

@@ -1,9 +1,21 @@
-// Models of the C and C++ libraries, in terms of the IR's builtins.
+// Models of the C and C++ libraries, in terms of the IR's builtins. They are
+// defined in `../models`, in the files that the comments below name.
+//
+// To model one more function:
+// - For a C function that acts like one with a model, add its name to
+//   `modelOf` in CLibrary.cpp. For a new behaviour, add a `Model` there too.
+// - For one that only writes through its arguments, add its header to
+//   `isHarmlessHeader` in Harmless.cpp.
+// - For a function or a method of `std`, add a case to the `call…` function of
+//   its family. A new family gets a file, a declaration here, and an entry in
+//   `call` in Utilities.cpp; a new class also gets a `StdClass`.
+// Lower each argument at most once, with `Code.Values` or `Code.Places`, and
+// make nodes with `Code.Make`. Tests of the IR are in test/frontend.
 
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_LOWERING_LIBRARYMODELS_H
 #define MPITIDY_LIB_FRONTEND_CLANG_LOWERING_LIBRARYMODELS_H
 
-#include "lib/frontend/clang/lowering/Body.h"
+#include "lib/frontend/clang/lowering/Calls.h"
 
 /// A model returns null, having lowered nothing, for a call that it does not
 /// know. Otherwise its node yields what the call does: the address for a
@@ -17,16 +29,12 @@ ir::Node *callC(Body &Code, const Invocation &Call);
 /// The project's own functions that allocate and free.
 ir::Node *callAllocator(Body &Code, const Invocation &Call);
 
-// Virtual.cpp
-/// Whether `Base` is an ancestor with virtual functions at the same address.
-bool beginsWith(clang::QualType Derived, clang::QualType Base);
-
 // Harmless.cpp
 /// Streams, clocks and others that change only what they are given.
 ir::Node *callHarmless(Body &Code, const Invocation &Call);
 /// Whether a function without a body is a standard library's, and is given no
 /// code of the program's to run.
-bool isInert(const MpiReach &Facts, const clang::FunctionDecl *Callee);
+bool isInert(const MpiReach &Reach, const clang::FunctionDecl *Callee);
 /// Runs the arguments, applies `Writes` to what the callee may change through
 /// them, and gives an unknown result.
 ir::Node *changeArguments(Body &Code, const Invocation &Call,
@@ -72,9 +80,9 @@ ir::Node *callUtility(Body &Code, const Invocation &Call);
 ir::Node *extremum(Body &Code, const clang::CallExpr *Call);
 ir::Node *constructPair(Body &Code, Saved Place, clang::QualType T,
                         Arguments From);
-/// Null unless `T` is a class that has a model and `From` suits it.
+/// Returns null unless `T` is a class that has a model and `From` suits it.
 ir::Node *construct(Body &Code, Saved Place, clang::QualType T, Arguments From);
-/// Tries each model.
+/// Tries the models of `std` and of the C library in turn.
 ir::Node *call(Body &Code, const Invocation &Call);
 
 } // namespace mpitidy::frontend::library

@@ -1,6 +1,11 @@
 // The built-in operators.
 
-#include "lib/frontend/clang/lowering/Body.h"
+#include "lib/frontend/clang/ast/Expressions.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Recovery.h"
+#include "lib/frontend/clang/lowering/Scopes.h"
+#include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;
 
@@ -10,43 +15,107 @@ using ir::Node;
 using ir::NodeKind;
 using ir::Operator;
 
-std::optional<Operator> operatorOf(BinaryOperatorKind Kind) {
-  switch (Kind) {
-  case BO_Add:
-    return Operator::Add;
-  case BO_Sub:
-    return Operator::Subtract;
-  case BO_Mul:
-    return Operator::Multiply;
-  case BO_Div:
-    return Operator::Divide;
-  case BO_Rem:
-    return Operator::Remainder;
-  case BO_Shl:
-    return Operator::ShiftLeft;
-  case BO_Shr:
-    return Operator::ShiftRight;
-  case BO_And:
-    return Operator::BitAnd;
-  case BO_Or:
-    return Operator::BitOr;
-  case BO_Xor:
-    return Operator::BitXor;
-  case BO_EQ:
-    return Operator::Equal;
-  case BO_NE:
-    return Operator::NotEqual;
-  case BO_LT:
-    return Operator::Less;
-  case BO_LE:
-    return Operator::LessEqual;
-  case BO_GT:
-    return Operator::Greater;
-  case BO_GE:
-    return Operator::GreaterEqual;
+Node *OperatorLowering::unary(const UnaryOperator *E) {
+  const Expr *Operand = E->getSubExpr();
+  const ir::Type *Ty = TypeOf.lower(E->getType());
+  if (E->isIncrementDecrementOp())
+    return modify(E, Code.Places.address(Operand));
+  switch (E->getOpcode()) {
+  case UO_AddrOf:
+    return Code.Places.address(Operand);
+  case UO_Plus:
+    return Code.Values.value(Operand);
+  case UO_Minus:
+    // C has no negative literals, but users take `-1` for one.
+    if (Node *Literal =
+            isa<IntegerLiteral>(Operand) ? Code.Values.folded(E) : nullptr)
+      return Literal;
+    return Make.negate(Code.Values.value(Operand));
+  case UO_Not:
+    return Make.binary(Operator::BitXor, Code.Values.value(Operand),
+                       Make.adapt(Make.integer(-1, TypeOf.integer()), Ty));
+  case UO_LNot:
+    return Make.make(NodeKind::Not, Ty, {Code.Values.value(Operand)});
   default:
-    return std::nullopt;
+    return Make.unknown(Ty, {Code.Values.effect(Operand)});
   }
+}
+
+Node *OperatorLowering::binary(const BinaryOperator *E) {
+  const ir::Type *Ty = TypeOf.lower(E->getType());
+  if (E->isAssignmentOp())
+    return modify(E, Code.Places.address(E->getLHS()));
+  if (E->isCommaOp())
+    return Make.sequence(
+        {Code.Values.effect(E->getLHS()), Code.Values.value(E->getRHS())});
+  if (E->isLogicalOp())
+    return Make.make(
+        E->getOpcode() == BO_LAnd ? NodeKind::And : NodeKind::Or, Ty,
+        {Code.Values.value(E->getLHS()), Code.Temporaries.conditionally([&] {
+           return Code.Values.value(E->getRHS());
+         })});
+  if (E->isAdditiveOp() && (E->getLHS()->getType()->isPointerType() ||
+                            E->getRHS()->getType()->isPointerType()))
+    return pointerArithmetic(E);
+  const std::optional<Operator> Op = operatorOf(E->getOpcode());
+  if (!Op)
+    return Code.Recovery.opaque(E);
+  Node *Left = Code.Values.value(E->getLHS());
+  Node *Result = Make.binary(*Op, Left, Code.Values.value(E->getRHS()));
+  Result->Ty = Ty;
+  return Result;
+}
+
+Node *OperatorLowering::pointerArithmetic(const BinaryOperator *E) {
+  const Expr *Pointer = E->getLHS();
+  const Expr *Other = E->getRHS();
+  if (!Pointer->getType()->isPointerType())
+    std::swap(Pointer, Other);
+  const QualType Element = Pointer->getType()->getPointeeType();
+  Node *Left = Code.Values.value(Pointer);
+  Node *Right = Code.Values.value(Other);
+  if (Other->getType()->isPointerType())
+    return Code.Memory.distance(Right, Left, Element);
+  return E->getOpcode() == BO_Add ? Code.Memory.advance(Left, Right, Element)
+                                  : Code.Memory.retreat(Left, Right, Element);
+}
+
+Node *OperatorLowering::modify(const Expr *E, Node *Place) {
+  const Expr *Changed = modifiedBy(E);
+  const QualType T = Changed->getType();
+  const ir::Type *Ty = TypeOf.lower(T);
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  const Expr *Right = Binary ? Binary->getRHS() : nullptr;
+  if (Changed->refersToBitField()) {
+    Steps Run{Make.convert(Place, TypeOf.boolean())};
+    if (Right)
+      Run.push_back(Code.Values.value(Right));
+    return Make.unknown(Ty, Run);
+  }
+  if (Binary && Binary->getOpcode() == BO_Assign) {
+    if (isScalar(T))
+      return spelled(Make.store(Place, Code.Values.value(Right), Ty));
+    return spelled(Code.Memory.copyBytes(
+        Place, Code.Places.address(Right->IgnoreParenLValueCasts()), T));
+  }
+  if (!isScalar(T))
+    return Right ? Make.block({Code.Values.effect(Right),
+                               Code.Memory.forget(Place, T)})
+                 : Code.Memory.forget(Place, T);
+  if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E))
+    return spelled(compoundAssignment(Compound, Place));
+
+  const auto *Unary = cast<UnaryOperator>(E);
+  const Operator Op =
+      Unary->isIncrementOp() ? Operator::Add : Operator::Subtract;
+  if (T->isBooleanType())
+    return Code.Memory.forget(Place, T);
+  Node *Result = T->isPointerType()
+                     ? Code.Memory.movePointer(
+                           Place, Op, Make.integer(1, TypeOf.difference()), T)
+                     : Make.update(Place, Op, Make.integer(1, Ty), Ty);
+  Result->YieldsOld = Unary->isPostfix();
+  return spelled(Result);
 }
 
 /// Whether the low bits of the result depend on the operands' low bits alone.
@@ -57,121 +126,16 @@ static bool ignoresWidth(Operator Op) {
                             Op);
 }
 
-const Expr *modifiedBy(const Expr *E) {
-  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
-    return Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
-  const auto *Binary = dyn_cast<BinaryOperator>(E);
-  return Binary && Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
-}
-
-Node *Body::unary(const UnaryOperator *E) {
-  const Expr *Operand = E->getSubExpr();
-  const ir::Type *Ty = TypeOf.lower(E->getType());
-  if (E->isIncrementDecrementOp())
-    return modify(E, address(Operand));
-  switch (E->getOpcode()) {
-  case UO_AddrOf:
-    return address(Operand);
-  case UO_Plus:
-    return value(Operand);
-  case UO_Minus:
-    // C has no negative literals, but its users think so.
-    if (Node *Literal = isa<IntegerLiteral>(Operand) ? folded(E) : nullptr)
-      return Literal;
-    return Make.negate(value(Operand));
-  case UO_Not:
-    return Make.binary(Operator::BitXor, value(Operand),
-                       Make.adapt(Make.integer(-1, TypeOf.integer()), Ty));
-  case UO_LNot:
-    return Make.make(NodeKind::Not, Ty, {value(Operand)});
-  default:
-    return Make.unknown(Ty, {effect(Operand)});
-  }
-}
-
-Node *Body::binary(const BinaryOperator *E) {
-  const ir::Type *Ty = TypeOf.lower(E->getType());
-  if (E->isAssignmentOp())
-    return modify(E, address(E->getLHS()));
-  if (E->isCommaOp())
-    return Make.sequence({effect(E->getLHS()), value(E->getRHS())});
-  if (E->isLogicalOp())
-    return Make.make(E->getOpcode() == BO_LAnd ? NodeKind::And : NodeKind::Or,
-                     Ty, {value(E->getLHS()), conditionally([&] {
-                            return value(E->getRHS());
-                          })});
-  if (E->isAdditiveOp() && (E->getLHS()->getType()->isPointerType() ||
-                            E->getRHS()->getType()->isPointerType()))
-    return pointerArithmetic(E);
-  const std::optional<Operator> Op = operatorOf(E->getOpcode());
-  if (!Op)
-    return opaque(E);
-  Node *Left = value(E->getLHS());
-  Node *Result = Make.binary(*Op, Left, value(E->getRHS()));
-  Result->Ty = Ty;
-  return Result;
-}
-
-Node *Body::pointerArithmetic(const BinaryOperator *E) {
-  const Expr *Pointer = E->getLHS();
-  const Expr *Other = E->getRHS();
-  if (!Pointer->getType()->isPointerType())
-    std::swap(Pointer, Other);
-  const QualType Element = Pointer->getType()->getPointeeType();
-  Node *Left = value(Pointer);
-  Node *Right = value(Other);
-  if (Other->getType()->isPointerType())
-    return distance(Right, Left, Element);
-  return E->getOpcode() == BO_Add ? advance(Left, Right, Element)
-                                  : retreat(Left, Right, Element);
-}
-
-Node *Body::modify(const Expr *E, Node *Place) {
-  const Expr *Changed = modifiedBy(E);
-  const QualType T = Changed->getType();
-  const ir::Type *Ty = TypeOf.lower(T);
-  const auto *Binary = dyn_cast<BinaryOperator>(E);
-  const Expr *Right = Binary ? Binary->getRHS() : nullptr;
-  if (Changed->refersToBitField()) {
-    Steps Run{Make.convert(Place, TypeOf.boolean())};
-    if (Right)
-      Run.push_back(value(Right));
-    return Make.unknown(Ty, Run);
-  }
-  if (Binary && Binary->getOpcode() == BO_Assign) {
-    if (isScalar(T))
-      return spelled(Make.store(Place, value(Right), Ty));
-    return spelled(
-        copyBytes(Place, address(Right->IgnoreParenLValueCasts()), T));
-  }
-  if (!isScalar(T))
-    return Right ? Make.block({effect(Right), forget(Place, T)})
-                 : forget(Place, T);
-  if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E))
-    return spelled(combine(Compound, Place));
-
-  const auto *Unary = cast<UnaryOperator>(E);
-  const Operator Op =
-      Unary->isIncrementOp() ? Operator::Add : Operator::Subtract;
-  if (T->isBooleanType())
-    return forget(Place, T);
-  Node *Result =
-      T->isPointerType()
-          ? movePointer(Place, Op, Make.integer(1, TypeOf.difference()), T)
-          : Make.update(Place, Op, Make.integer(1, Ty), Ty);
-  Result->YieldsOld = Unary->isPostfix();
-  return spelled(Result);
-}
-
-Node *Body::combine(const CompoundAssignOperator *E, Node *Place) {
+Node *OperatorLowering::compoundAssignment(const CompoundAssignOperator *E,
+                                           Node *Place) {
   const QualType T = E->getLHS()->getType();
   const ir::Type *Ty = TypeOf.lower(T);
   const Operator Op =
       operatorOf(BinaryOperator::getOpForCompoundAssignment(E->getOpcode()))
           .value_or(Operator::Add);
-  Node *Right = value(E->getRHS());
+  Node *Right = Code.Values.value(E->getRHS());
   if (T->isPointerType())
-    return movePointer(Place, Op, Right, T);
+    return Code.Memory.movePointer(Place, Op, Right, T);
 
   const QualType Computed = E->getComputationLHSType();
   if (isSameType(Computed, T))
@@ -185,23 +149,6 @@ Node *Body::combine(const CompoundAssignOperator *E, Node *Place) {
   return Make.then(
       Before,
       Make.store(Object(), Make.adapt(Make.binary(Op, Old, Right), Ty), Ty));
-}
-
-Node *Body::movePointer(Node *Place, Operator Op, Node *Count, QualType T) {
-  const QualType Element = elementOf(T);
-  Node *Result = nullptr;
-  if (Element->isVariablyModifiedType()) {
-    Result = Make.update(
-        Place, Op,
-        Make.binary(Operator::Multiply, Make.adapt(Count, TypeOf.difference()),
-                    Make.adapt(sizeOf(Element), TypeOf.difference())),
-        TypeOf.lower(T));
-    Result->setStride(1);
-  } else {
-    Result = Make.update(Place, Op, Count, TypeOf.lower(T));
-    Result->setStride(std::max<std::int64_t>(TypeOf.sizeOf(Element), 1));
-  }
-  return Result;
 }
 
 } // namespace mpitidy::frontend

@@ -1,6 +1,9 @@
-// The lives of local variables and temporaries.
+#include "lib/frontend/clang/lowering/Scopes.h"
 
-#include "lib/frontend/clang/lowering/Body.h"
+#include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/Initializers.h"
+#include "lib/frontend/clang/lowering/Objects.h"
+#include "lib/frontend/clang/lowering/Variables.h"
 
 using namespace clang;
 
@@ -9,94 +12,7 @@ namespace mpitidy::frontend {
 using ir::Node;
 using ir::NodeKind;
 
-void Body::declare(const Decl *D, Steps &Out) {
-  if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
-    fixLengths(Alias->getUnderlyingType(), Out);
-  const auto *Var = dyn_cast<VarDecl>(D);
-  if (!Var)
-    return;
-  const llvm::SaveAndRestore Here(
-      Make.Here,
-      Var->isImplicit() ? Make.Here : rangeOf(Var->getSourceRange()));
-  Scopes.back().Names.push_back(Var);
-  fixLengths(Var->getType(), Out);
-  if (Var->hasGlobalStorage())
-    declareStatic(Var, Out);
-  else
-    declareLocal(Var, Out);
-  if (const auto *Parts = dyn_cast<DecompositionDecl>(Var))
-    for (const BindingDecl *Binding : Parts->flat_bindings())
-      if (const VarDecl *Holder = Binding->getHoldingVar())
-        declare(Holder, Out);
-}
-
-// Elsewhere the elided copy cannot be seen, and the variable keeps its name.
-bool Body::livesInResult(const VarDecl *Var) const {
-  return ResultPlace && Var->isNRVOVariable() && !Var->isTemplated() &&
-         runsUserDestructor(Var->getType());
-}
-
-void Body::declareLocal(const VarDecl *Var, Steps &Out) {
-  const QualType T = Var->getType();
-  Saved Place = ResultPlace;
-  ir::Variable *Local = nullptr;
-  if (!livesInResult(Var)) {
-    Local = Make.local(TypeOf.lower(T));
-    Whole.describe(*Local, Var);
-    Node *Start = spelled(Make.lifetime(NodeKind::Declare, Local));
-    if (T->isVariableArrayType())
-      Start->Operands.push_back(sizeOf(T));
-    Out.push_back(Start);
-    Place = Make.fixed(Make.address(Local, T));
-  }
-  if (T->isReferenceType())
-    Make.freeze(Local);
-  Storage[Var] = T->isReferenceType()
-                     ? Make.fixed(Make.load(Place(), TypeOf.lower(T)))
-                     : Place;
-
-  if (const Expr *Init = Var->getInit(); Init && !Var->isExceptionVariable())
-    Out.push_back(fullExpression([&] { return initialize(Place, T, Init); }));
-  else if (Var->isExceptionVariable() || Var->isCXXForRangeDecl() ||
-           Var->isInvalidDecl() || lostInitializer(Var))
-    Out.push_back(makeUnknown(Place, T));
-
-  if (!Local || T->isReferenceType() || T->isDependentType())
-    return;
-  Cleanup End{Place, T};
-  if (Whole.Facts.isAddressTaken(Var) && !Var->isImplicit())
-    End.Ends = Local;
-  if (const auto *Handler = Var->getAttr<CleanupAttr>())
-    End.Handler = Handler->getFunctionDecl();
-  if (End.Ends || End.Handler || T.isDestructedType())
-    Scopes.back().Cleanups.push_back(End);
-}
-
-void Body::declareStatic(const VarDecl *Var, Steps &Out) {
-  if (!Whole.isInitializedLate(Var))
-    return;
-  const QualType T = Var->getType();
-  const Saved Done =
-      Make.fixed(Make.address(Whole.hiddenFlag(Var), Context.BoolTy));
-  const ir::Type *Bool = TypeOf.boolean();
-  Node *Start = fullExpression([&] {
-    return initialize(Make.fixed(Make.address(Whole.global(Var), T)), T,
-                      Var->getInit());
-  });
-  Out.push_back(Make.when(
-      Make.make(NodeKind::Not, Bool, {Make.load(Done(), Bool)}),
-      Make.block({Start, Make.store(Done(), Make.integer(1, Bool), Bool)})));
-}
-
-// The bounds keep the values that they have at the declaration.
-void Body::fixLengths(QualType T, Steps &Out) {
-  for (; !T.isNull() && T->isVariablyModifiedType(); T = elementOf(T))
-    if (const VariableArrayType *Array = Context.getAsVariableArrayType(T);
-        Array && Array->getSizeExpr() && !Pinned.contains(Array->getSizeExpr()))
-      pin(Array->getSizeExpr(), Out);
-}
-
-void Body::closeScope(Steps &Out) {
+void ScopeStack::close(Steps &Out) {
   const bool IsReachable = Out.empty() || !(Out.back()->is(NodeKind::Return) ||
                                             Out.back()->is(NodeKind::Goto));
   if (IsReachable)
@@ -104,24 +20,47 @@ void Body::closeScope(Steps &Out) {
   Scopes.pop_back();
 }
 
-void Body::unwind(std::size_t Depth, Steps &Out) {
+void ScopeStack::unwind(std::size_t Depth, Steps &Out) {
   for (std::size_t I = Scopes.size(); I > Depth; --I)
     cleanUp(Scopes[I - 1].Cleanups, Out);
 }
 
-void Body::cleanUp(ArrayRef<Cleanup> Cleanups, Steps &Out) {
+std::size_t ScopeStack::depthOf(const Stmt *S) const {
+  const auto Holds = [&](const Scope &Around) {
+    bool Found = false;
+    if (Around.Extent)
+      forEachDescendant(Around.Extent,
+                        [&](const Stmt *Each) { Found |= Each == S; });
+    return Found;
+  };
+  std::size_t Depth = Scopes.size();
+  while (Depth > 0 && !Holds(Scopes[Depth - 1]))
+    --Depth;
+  return Depth;
+}
+
+llvm::SmallVector<const VarDecl *> ScopeStack::variables() const {
+  llvm::SmallVector<const VarDecl *> All;
+  for (const Scope &Around : Scopes)
+    for (const VarDecl *Var : Around.Names)
+      if (Code.Variables.isVisible(Var))
+        All.push_back(Var);
+  return All;
+}
+
+void ScopeStack::cleanUp(ArrayRef<Cleanup> Cleanups, Steps &Out) {
   for (const Cleanup &Object : llvm::reverse(Cleanups)) {
     Steps End;
     if (Object.Handler)
-      End.push_back(Make.call(Whole.function(Object.Handler), TypeOf.nothing(),
-                              {Object.Place()}));
-    if (Node *Destruction = destroy(Object.Place, Object.Type))
+      End.push_back(Make.call(TheUnit.function(Object.Handler),
+                              TypeOf.nothing(), {Object.Place()}));
+    if (Node *Destruction = Code.Objects.destroy(Object.Place, Object.Type))
       End.push_back(Destruction);
-    if (Object.Ends)
-      End.push_back(Make.lifetime(NodeKind::EndOfLife, Object.Ends));
-    if (Object.Made)
+    if (Object.Variable)
+      End.push_back(Make.lifetime(NodeKind::EndOfLife, Object.Variable));
+    if (Object.Guard)
       Out.push_back(
-          Make.when(Make.load(Make.address(Object.Made, Context.BoolTy),
+          Make.when(Make.load(Make.address(Object.Guard, Context.BoolTy),
                               TypeOf.boolean()),
                     Make.block(End)));
     else
@@ -129,18 +68,19 @@ void Body::cleanUp(ArrayRef<Cleanup> Cleanups, Steps &Out) {
   }
 }
 
-Node *Body::fullExpression(llvm::function_ref<Node *()> Lower, bool KeepValue) {
-  const llvm::SaveAndRestore Outer(Temporaries, FullExpression());
+Node *TemporaryLowering::fullExpression(llvm::function_ref<Node *()> Lower,
+                                        bool KeepValue) {
+  const llvm::SaveAndRestore Outer(Current, FullExpression());
   Node *Result = Lower();
-  if (Temporaries.Cleanups.empty())
+  if (Current.Cleanups.empty())
     return Result;
 
   Steps All;
-  for (const Cleanup &Object : Temporaries.Cleanups) {
-    if (!Object.Made)
+  for (const Cleanup &Object : Current.Cleanups) {
+    if (!Object.Guard)
       continue;
-    All.push_back(Make.lifetime(NodeKind::Declare, Object.Made));
-    All.push_back(Make.store(Make.address(Object.Made, Context.BoolTy),
+    All.push_back(Make.lifetime(NodeKind::Declare, Object.Guard));
+    All.push_back(Make.store(Make.address(Object.Guard, Context.BoolTy),
                              Make.zero(TypeOf.boolean()), TypeOf.boolean()));
   }
   Saved Value;
@@ -148,44 +88,44 @@ Node *Body::fullExpression(llvm::function_ref<Node *()> Lower, bool KeepValue) {
     Value = Make.save(Result, All);
   else
     All.push_back(Result);
-  cleanUp(Temporaries.Cleanups, All);
+  Code.Scopes.cleanUp(Current.Cleanups, All);
   return KeepValue ? Make.then(All, Value()) : Make.block(All);
 }
 
-Node *Body::conditionally(llvm::function_ref<Node *()> Lower) {
-  ++Temporaries.Conditions;
+Node *TemporaryLowering::conditionally(llvm::function_ref<Node *()> Lower) {
+  ++Current.Conditions;
   Node *Result = Lower();
-  --Temporaries.Conditions;
+  --Current.Conditions;
   return Result;
 }
 
-Saved Body::temporary(QualType T, Steps &Before) {
+Saved TemporaryLowering::declare(QualType T, Steps &Before) {
   const ir::Variable *Var = Make.local(TypeOf.lower(T));
   Before.push_back(Make.lifetime(NodeKind::Declare, Var));
   return Make.fixed(Make.address(Var, T));
 }
 
-void Body::endWithExpression(Cleanup Temporary, Steps &Out) {
-  if (Temporaries.Conditions > 0) {
+void TemporaryLowering::endWithExpression(Cleanup Temporary, Steps &Out) {
+  if (Current.Conditions > 0) {
     const ir::Type *Bool = TypeOf.boolean();
-    Temporary.Made = Make.local(Bool);
-    Out.push_back(Make.store(Make.address(Temporary.Made, Context.BoolTy),
+    Temporary.Guard = Make.local(Bool);
+    Out.push_back(Make.store(Make.address(Temporary.Guard, Context.BoolTy),
                              Make.integer(1, Bool), Bool));
   }
-  Temporaries.Cleanups.push_back(Temporary);
+  Current.Cleanups.push_back(Temporary);
 }
 
-Node *Body::materialize(const Expr *E, bool LastsForScope) {
+Node *TemporaryLowering::materialize(const Expr *E, bool LastsForScope) {
   const QualType T = E->getType();
   Steps All;
-  const Saved Place = temporary(T, All);
+  const Saved Place = declare(T, All);
   const Cleanup End{Place, T, All.front()->Var};
-  All.push_back(initialize(Place, T, E));
+  All.push_back(Code.Initializers.initialize(Place, T, E));
   if (T.isDestructedType()) {
     if (!LastsForScope)
       endWithExpression(End, All);
-    else if (Temporaries.Conditions == 0)
-      Scopes.back().Cleanups.push_back(End);
+    else if (Current.Conditions == 0)
+      Code.Scopes.addCleanup(End);
   }
   return Make.then(All, Place());
 }

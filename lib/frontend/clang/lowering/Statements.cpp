@@ -1,7 +1,14 @@
-// Control flow.
+#include "lib/frontend/clang/lowering/Statements.h"
 
 #include "lib/frontend/clang/ast/Uses.h"
-#include "lib/frontend/clang/lowering/Body.h"
+#include "lib/frontend/clang/lowering/Initializers.h"
+#include "lib/frontend/clang/lowering/Jumps.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Recovery.h"
+#include "lib/frontend/clang/lowering/Scopes.h"
+#include "lib/frontend/clang/lowering/Values.h"
+#include "lib/frontend/clang/lowering/Variables.h"
 
 using namespace clang;
 
@@ -12,7 +19,8 @@ using ir::Node;
 using ir::NodeKind;
 using ir::Operator;
 
-/// C declares an unknown function by itself, so this draws no error.
+/// Whether `E` may use a macro that was never defined. C declares an unknown
+/// function implicitly, so that draws no error.
 static bool mayCallMacro(const Expr *E) {
   const auto *Call = dyn_cast<CallExpr>(E);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
@@ -22,126 +30,132 @@ static bool mayCallMacro(const Expr *E) {
 
 // Compound statements are flattened, so that labels stand as far out as they
 // can.
-void Body::statement(const Stmt *S, Steps &Out) {
+void StatementLowering::lower(const Stmt *S, Steps &Out) {
   if (!S)
     return;
-  const auto Here = at(S);
+  const auto Here = Code.at(S);
   if (const auto *E = dyn_cast<Expr>(S)) {
-    Out.push_back(fullExpression([&] { return effect(E); }));
-    if (Whole.Errors.lacksMacroIn(E->getBeginLoc()) ||
-        (Whole.hasErrors() && mayCallMacro(E)))
-      coverUnseen(Out);
+    Out.push_back(
+        Code.Temporaries.fullExpression([&] { return Code.Values.effect(E); }));
+    if (TheUnit.Errors.lacksMacroIn(E->getBeginLoc()) ||
+        (TheUnit.hasErrors() && mayCallMacro(E)))
+      Code.Gaps.coverUnseen(Out);
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
-    openScope(S);
-    statements(Block, Out);
+    Code.Scopes.open(S);
+    lowerEach(Block, Out);
     Make.Here = rangeOf(Block->getRBracLoc());
-    closeScope(Out);
+    Code.Scopes.close(Out);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
     for (const Decl *D : Declarations->decls())
-      declare(D, Out);
+      Code.Variables.declare(D, Out);
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
-    branch(If, Out);
+    lowerIf(If, Out);
   } else if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S)) {
-    loop(S, Out);
+    lowerLoop(S, Out);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
-    select(Switch, Out);
+    lowerSwitch(Switch, Out);
   } else if (isa<SwitchCase, LabelStmt>(S)) {
-    Out.push_back(label(S));
-    PlacedLabels.insert(S);
-    statement(isa<LabelStmt>(S) ? cast<LabelStmt>(S)->getSubStmt()
-                                : cast<SwitchCase>(S)->getSubStmt(),
-              Out);
-  } else if (isa<BreakStmt, ContinueStmt>(S)) {
-    leave(isa<BreakStmt>(S) ? Break : Continue, Out);
+    Code.Jumps.place(S, Out);
+    lower(isa<LabelStmt>(S) ? cast<LabelStmt>(S)->getSubStmt()
+                            : cast<SwitchCase>(S)->getSubStmt(),
+          Out);
+  } else if (isa<BreakStmt>(S)) {
+    Code.Jumps.lowerBreak(Out);
+  } else if (isa<ContinueStmt>(S)) {
+    Code.Jumps.lowerContinue(Out);
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
-    jump(Goto->getLabel(), Out);
+    Code.Jumps.lowerGoto(Goto->getLabel(), Out);
   } else if (const auto *Computed = dyn_cast<IndirectGotoStmt>(S)) {
-    jumpIndirectly(Computed, Out);
+    Code.Jumps.lowerComputedGoto(
+        [&] { return condition(Computed->getTarget(), nullptr); }, Out);
   } else if (const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(S)) {
-    statement(Coroutine->getBody(), Out);
+    lower(Coroutine->getBody(), Out);
   } else if (const auto *End = dyn_cast<CoreturnStmt>(S)) {
     if (const Expr *Result = End->getOperand())
-      Out.push_back(fullExpression([&] { return handOver(Result); }));
-    unwind(0, Out);
+      Out.push_back(Code.Temporaries.fullExpression(
+          [&] { return Code.Recovery.escape(Result); }));
+    Code.Scopes.unwind(0, Out);
     Out.push_back(spelled(Make.action(NodeKind::Return)));
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
-    giveBack(Return, Out);
+    lowerReturn(Return, Out);
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
-    statement(Attributed->getSubStmt(), Out);
+    lower(Attributed->getSubStmt(), Out);
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
-    attempt(Try, Out);
+    lowerTry(Try, Out);
   } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
-    parallel(Directive, Out);
+    lowerOpenMp(Directive, Out);
   } else if (const auto *Asm = dyn_cast<AsmStmt>(S)) {
-    assembly(Asm, Out);
+    lowerAssembly(Asm, Out);
   } else if (isa<NullStmt>(S)) {
     // The parser leaves one in place of a branch that did not compile.
-    coverGap(S->getBeginLoc(), SourceLocation(), Out);
+    Code.Gaps.coverGap(S->getBeginLoc(), SourceLocation(), Out);
   } else {
-    Out.push_back(opaque(S));
+    Out.push_back(Code.Recovery.opaque(S));
   }
 }
 
-void Body::statements(const CompoundStmt *Block, Steps &Out,
-                      const Stmt *Except) {
+void StatementLowering::lowerEach(const CompoundStmt *Block, Steps &Out,
+                                  const Stmt *Except) {
   SourceLocation Previous = Block->getLBracLoc();
   for (const Stmt *S : Block->body()) {
-    if (Whole.hasErrors() && S->getBeginLoc().isValid()) {
-      coverGap(Previous, S->getBeginLoc(), Out);
+    if (TheUnit.hasErrors() && S->getBeginLoc().isValid()) {
+      Code.Gaps.coverGap(Previous, S->getBeginLoc(), Out);
       const auto *Directive = dyn_cast<OMPExecutableDirective>(S);
       Previous = Directive && Directive->hasAssociatedStmt()
                      ? Directive->getRawStmt()->getEndLoc()
                      : S->getEndLoc();
     }
-    coverMacro(S, Out);
+    Code.Gaps.coverMacro(S, Out);
     if (S != Except)
-      statement(S, Out);
+      lower(S, Out);
   }
-  coverGap(Previous, Block->getRBracLoc(), Out);
+  Code.Gaps.coverGap(Previous, Block->getRBracLoc(), Out);
 }
 
-Node *Body::scoped(const Stmt *S) {
-  const auto Here = at(S);
+Node *StatementLowering::scoped(const Stmt *S) {
+  const auto Here = Code.at(S);
   Steps Out;
-  openScope(S);
-  statement(S, Out);
-  closeScope(Out);
+  Code.Scopes.open(S);
+  lower(S, Out);
+  Code.Scopes.close(Out);
   return Make.block(Out);
 }
 
-Node *Body::condition(const Expr *E, const DeclStmt *Variable) {
+Node *StatementLowering::condition(const Expr *E, const DeclStmt *Variable) {
   if (!E)
     return Make.integer(1, TypeOf.boolean());
   Steps Before;
-  statement(Variable, Before);
+  lower(Variable, Before);
   return Make.then(
-      Before, fullExpression([&] { return value(E); }, /*KeepValue=*/true));
+      Before, Code.Temporaries.fullExpression(
+                  [&] { return Code.Values.value(E); }, /*KeepValue=*/true));
 }
 
-void Body::branch(const IfStmt *If, Steps &Out) {
-  openScope(If);
-  statement(If->getInit(), Out);
-  statement(If->getConditionVariableDeclStmt(), Out);
+void StatementLowering::lowerIf(const IfStmt *If, Steps &Out) {
+  Code.Scopes.open(If);
+  lower(If->getInit(), Out);
+  lower(If->getConditionVariableDeclStmt(), Out);
   if (If->isConsteval()) {
-    statement(If->isNegatedConsteval() ? If->getThen() : If->getElse(), Out);
+    lower(If->isNegatedConsteval() ? If->getThen() : If->getElse(), Out);
   } else if (const auto Taken = If->getNondiscardedCase(Context);
-             Taken && !Whole.Tainted.affects(If->getCond())) {
-    statement(*Taken, Out);
+             Taken && !TheUnit.Tainted.affects(If->getCond())) {
+    lower(*Taken, Out);
   } else {
     Steps Parts{condition(If->getCond(), nullptr), scoped(If->getThen())};
     if (If->getElse())
       Parts.push_back(scoped(If->getElse()));
     Out.push_back(spelled(Make.action(NodeKind::If, Parts)));
   }
-  closeScope(Out);
+  Code.Scopes.close(Out);
 }
 
-void Body::loop(const Stmt *S, Steps &Out) {
-  openScope(S);
+void StatementLowering::lowerLoop(const Stmt *S, Steps &Out) {
+  Code.Scopes.open(S);
   if (const auto *For = dyn_cast<ForStmt>(S)) {
-    statement(For->getInit(), Out);
-    if (Whole.hasErrors() && !For->getInit() && For->getCond())
-      coverGap(For->getLParenLoc(), For->getCond()->getBeginLoc(), Out);
+    lower(For->getInit(), Out);
+    if (TheUnit.hasErrors() && !For->getInit() && For->getCond())
+      Code.Gaps.coverGap(For->getLParenLoc(), For->getCond()->getBeginLoc(),
+                         Out);
     iterate(condition(For->getCond(), For->getConditionVariableDeclStmt()),
             nullptr, For->getBody(), For->getInc(), Out);
   } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
@@ -165,53 +179,56 @@ void Body::loop(const Stmt *S, Steps &Out) {
     for (const Stmt *Part : std::initializer_list<const Stmt *>{
              Each->getInit(), Each->getRangeStmt(), Each->getBeginStmt(),
              Each->getEndStmt()})
-      statement(Part, Out);
+      lower(Part, Out);
     iterate(condition(Each->getCond(), nullptr), Each->getLoopVarStmt(),
             Each->getBody(), Each->getInc(), Out);
   } else {
     iterateUnknown(Each, Out);
   }
-  closeScope(Out);
+  Code.Scopes.close(Out);
 }
 
-/// For a range whose type depends on a template argument, or did not compile.
-void Body::iterateUnknown(const CXXForRangeStmt *Each, Steps &Out) {
-  statement(Each->getInit(), Out);
-  statement(Each->getRangeStmt(), Out);
+/// Lowers a loop over a range whose type depends on a template argument, or did
+/// not compile.
+void StatementLowering::iterateUnknown(const CXXForRangeStmt *Each,
+                                       Steps &Out) {
+  lower(Each->getInit(), Out);
+  lower(Each->getRangeStmt(), Out);
   iterate(Make.unknown(TypeOf.boolean()), Each->getLoopVarStmt(),
           Each->getBody(), nullptr, Out);
 }
 
-void Body::iterate(Node *Condition, const Stmt *Element, const Stmt *Repeated,
-                   const Expr *Step, Steps &Out) {
-  Exit After{++LabelCount, Scopes.size()};
-  Exit Next{++LabelCount, Scopes.size()};
+void StatementLowering::iterate(Node *Condition, const Stmt *Element,
+                                const Stmt *Repeated, const Expr *Step,
+                                Steps &Out) {
+  JumpLowering::Exit After = Code.Jumps.newExit();
+  JumpLowering::Exit Next = Code.Jumps.newExit();
   Steps Pass;
   {
-    const llvm::SaveAndRestore OuterBreak(Break, &After);
-    const llvm::SaveAndRestore OuterContinue(Continue, &Next);
-    openScope(Repeated);
-    statement(Element, Pass);
-    statement(Repeated, Pass);
-    closeScope(Pass);
+    const auto OuterBreak = Code.Jumps.breakTo(After);
+    const auto OuterContinue = Code.Jumps.continueTo(Next);
+    Code.Scopes.open(Repeated);
+    lower(Element, Pass);
+    lower(Repeated, Pass);
+    Code.Scopes.close(Pass);
   }
   if (Next.IsUsed)
-    Pass.push_back(numbered(NodeKind::Label, Next.Label));
+    Pass.push_back(Make.label(Next.Label));
   Steps Advance;
-  statement(Step, Advance);
+  lower(Step, Advance);
   Out.push_back(spelled(Make.action(
       NodeKind::Loop, {Condition, Make.block(Pass), Make.sequence(Advance)})));
   if (After.IsUsed)
-    Out.push_back(numbered(NodeKind::Label, After.Label));
+    Out.push_back(Make.label(After.Label));
 }
 
-void Body::select(const SwitchStmt *Switch, Steps &Out) {
-  openScope(Switch);
-  statement(Switch->getInit(), Out);
+void StatementLowering::lowerSwitch(const SwitchStmt *Switch, Steps &Out) {
+  Code.Scopes.open(Switch);
+  lower(Switch->getInit(), Out);
   const Saved Chosen = Make.share(
       condition(Switch->getCond(), Switch->getConditionVariableDeclStmt()),
       Out);
-  Exit After{++LabelCount, Scopes.size()};
+  JumpLowering::Exit After = Code.Jumps.newExit();
   std::int64_t Otherwise = After.Label;
 
   llvm::SmallVector<const SwitchCase *> Cases;
@@ -219,16 +236,17 @@ void Body::select(const SwitchStmt *Switch, Steps &Out) {
        Case = Case->getNextSwitchCase())
     Cases.push_back(Case);
   for (const SwitchCase *Marked : llvm::reverse(Cases)) {
-    const std::int64_t Number = label(Marked)->label();
+    const std::int64_t Number = Code.Jumps.labelOf(Marked)->label();
     const auto *Case = dyn_cast<CaseStmt>(Marked);
     if (!Case) {
       Otherwise = Number;
       continue;
     }
-    const auto Here = at(Case->getLHS());
+    const auto Here = Code.at(Case->getLHS());
     const auto Compare = [&](Operator Op, const Expr *Bound) {
       Node *Left = Chosen();
-      return Make.binary(Op, Left, Make.adapt(value(Bound), Left->Ty));
+      return Make.binary(Op, Left,
+                         Make.adapt(Code.Values.value(Bound), Left->Ty));
     };
     Node *Matches =
         Case->getRHS()
@@ -236,112 +254,44 @@ void Body::select(const SwitchStmt *Switch, Steps &Out) {
                         {Compare(Operator::GreaterEqual, Case->getLHS()),
                          Compare(Operator::LessEqual, Case->getRHS())})
             : Compare(Operator::Equal, Case->getLHS());
-    Out.push_back(Make.when(Matches, numbered(NodeKind::Goto, Number)));
+    Out.push_back(Make.when(Matches, Make.jump(Number)));
   }
-  Out.push_back(numbered(NodeKind::Goto, Otherwise));
+  Out.push_back(Make.jump(Otherwise));
 
-  const llvm::SaveAndRestore OuterBreak(Break, &After);
-  statement(Switch->getBody(), Out);
+  const auto OuterBreak = Code.Jumps.breakTo(After);
+  lower(Switch->getBody(), Out);
   // A case may stand in code that was not lowered.
   for (const SwitchCase *Case : Cases)
-    if (PlacedLabels.insert(Case).second)
-      Out.push_back(label(Case));
-  Out.push_back(numbered(NodeKind::Label, After.Label));
-  closeScope(Out);
+    Code.Jumps.place(Case, Out);
+  Out.push_back(Make.label(After.Label));
+  Code.Scopes.close(Out);
 }
 
-void Body::leave(Exit *To, Steps &Out) {
-  if (!To) {
-    Out.push_back(Make.builtin(Builtin::Abort, {}));
-    return;
-  }
-  To->IsUsed = true;
-  unwind(To->Depth, Out);
-  Out.push_back(spelled(numbered(NodeKind::Goto, To->Label)));
-}
-
-void Body::jump(const LabelDecl *To, Steps &Out) {
-  const LabelStmt *Marked = To->getStmt();
-  const auto HoldsLabel = [&](const Scope &Around) {
-    bool Found = false;
-    if (Around.Extent)
-      forEachDescendant(Around.Extent,
-                        [&](const Stmt *S) { Found |= S == Marked; });
-    return Found;
-  };
-  std::size_t Depth = Scopes.size();
-  while (Depth > 0 && !HoldsLabel(Scopes[Depth - 1]))
-    --Depth;
-  // A path that cannot be followed ends, which keeps every check silent.
-  if (Depth == 0) {
-    Out.push_back(Make.builtin(Builtin::Abort, {}));
-    return;
-  }
-  unwind(Depth, Out);
-  Node *Label = label(Marked);
-  if (PlacedLabels.contains(Marked))
-    Label->JumpedBackTo = true;
-  Out.push_back(spelled(numbered(NodeKind::Goto, Label->label())));
-}
-
-// Any number will do that is the same in the initialiser of a static table.
-Node *Body::labelAddress(const LabelDecl *Label) {
-  return Make.integer(Label->getLocation().getRawEncoding(),
-                      TypeOf.lower(Context.VoidPtrTy));
-}
-
-void Body::jumpIndirectly(const IndirectGotoStmt *Goto, Steps &Out) {
-  const ir::Type *Ty = TypeOf.lower(Context.VoidPtrTy);
-  if (!Dispatch.Target)
-    Dispatch = {Make.local(Ty), ++LabelCount};
-  Out.push_back(Make.lifetime(NodeKind::Declare, Dispatch.Target));
-  Out.push_back(Make.store(Make.address(Dispatch.Target, Context.VoidPtrTy),
-                           condition(Goto->getTarget(), nullptr), Ty));
-  Out.push_back(spelled(numbered(NodeKind::Goto, Dispatch.Label)));
-}
-
-// All computed jumps share it, or an interpreter's would grow quadratically.
-void Body::dispatch(const Stmt *Code, Steps &Out) {
-  llvm::SetVector<const LabelDecl *> Taken;
-  forEachDescendant(Code, [&](const Stmt *S) {
-    if (const auto *Address = dyn_cast<AddrLabelExpr>(S);
-        Address && PlacedLabels.contains(Address->getLabel()->getStmt()))
-      Taken.insert(Address->getLabel());
-  });
-  const std::int64_t End = ++LabelCount;
-  Out.push_back(numbered(NodeKind::Goto, End));
-  Out.push_back(numbered(NodeKind::Label, Dispatch.Label));
-  for (const LabelDecl *Each : Taken) {
-    Node *Label = label(Each->getStmt());
-    Label->JumpedBackTo = true;
-    Node *Wanted = Make.load(Make.address(Dispatch.Target, Context.VoidPtrTy),
-                             Dispatch.Target->Ty);
-    Out.push_back(
-        Make.when(Make.binary(Operator::Equal, Wanted, labelAddress(Each)),
-                  numbered(NodeKind::Goto, Label->label())));
-  }
-  Out.push_back(Make.builtin(Builtin::Abort, {}));
-  Out.push_back(numbered(NodeKind::Label, End));
-}
-
-void Body::giveBack(const ReturnStmt *Return, Steps &Out) {
+void StatementLowering::lowerReturn(const ReturnStmt *Return, Steps &Out) {
   const Expr *E = Return->getRetValue();
-  const QualType T = Source ? Source->getReturnType() : Context.VoidTy;
+  const QualType T =
+      Code.Source ? Code.Source->getReturnType() : Context.VoidTy;
   const VarDecl *InPlace = Return->getNRVOCandidate();
   Node *Result = nullptr;
   if (E && (T->isDependentType() || T->isUndeducedType()))
-    Out.push_back(fullExpression([&] { return handOver(E); }));
+    Out.push_back(Code.Temporaries.fullExpression(
+        [&] { return Code.Recovery.escape(E); }));
   else if (E && isScalar(T))
-    Result = fullExpression(
-        [&] { return T->isReferenceType() ? address(E) : value(E); },
+    Result = Code.Temporaries.fullExpression(
+        [&] {
+          return T->isReferenceType() ? Code.Places.address(E)
+                                      : Code.Values.value(E);
+        },
         /*KeepValue=*/true);
-  else if (E && !(InPlace && livesInResult(InPlace)))
-    Out.push_back(fullExpression([&] {
-      return ResultPlace ? initialize(ResultPlace, T, E) : effect(E);
+  else if (E && !(InPlace && Code.Variables.livesInResult(InPlace)))
+    Out.push_back(Code.Temporaries.fullExpression([&] {
+      return Code.Variables.ResultPlace ? Code.Initializers.initialize(
+                                              Code.Variables.ResultPlace, T, E)
+                                        : Code.Values.effect(E);
     }));
 
   Steps Cleanups;
-  unwind(0, Cleanups);
+  Code.Scopes.unwind(0, Cleanups);
   if (Result && !Cleanups.empty())
     Result = Make.save(Result, Out)();
   Out.append(Cleanups);
@@ -349,39 +299,148 @@ void Body::giveBack(const ReturnStmt *Return, Steps &Out) {
       Make.action(NodeKind::Return, Result ? Operands(Result) : Operands())));
 }
 
-Node *Body::label(const Stmt *Marked) {
-  Node *&Label = Labels[Marked];
-  if (!Label) {
-    const auto Here = at(Marked);
-    Label = numbered(NodeKind::Label, ++LabelCount);
-  }
-  return Label;
-}
-
-Node *Body::numbered(NodeKind Kind, std::int64_t Number) {
-  Node *Result = Make.action(Kind);
-  Result->setLabel(Number);
-  return Result;
-}
-
-Node *Body::statementValue(const StmtExpr *E, Saved Place) {
+Node *StatementLowering::statementExpression(const StmtExpr *E, Saved Place) {
   const CompoundStmt *Block = E->getSubStmt();
   const QualType T = E->getType();
   const bool Yields = !T->isVoidType() && !Block->body_empty();
   const Expr *Last = Yields ? dyn_cast<Expr>(Block->body_back()) : nullptr;
   Steps Out;
   if (Yields && !Place)
-    Place = temporary(T, Out);
-  openScope(Block);
-  statements(Block, Out, Last);
+    Place = Code.Temporaries.declare(T, Out);
+  Code.Scopes.open(Block);
+  lowerEach(Block, Out, Last);
   if (Last)
-    Out.push_back(fullExpression([&] { return initialize(Place, T, Last); }));
+    Out.push_back(Code.Temporaries.fullExpression(
+        [&] { return Code.Initializers.initialize(Place, T, Last); }));
   else if (Yields)
-    Out.push_back(makeUnknown(Place, T));
-  closeScope(Out);
+    Out.push_back(Code.Memory.makeUnknown(Place, T));
+  Code.Scopes.close(Out);
   return Yields && isScalar(T)
              ? Make.then(Out, Make.load(Place(), TypeOf.lower(T)))
              : Make.block(Out);
+}
+
+static llvm::SetVector<const VarDecl *> changedIn(const Stmt *S) {
+  llvm::SetVector<const VarDecl *> Changed;
+  forEachUse(S, [&](const VarDecl *Var, Use How) {
+    if (How >= Use::Write &&
+        !Var->getType().getNonReferenceType().isConstQualified())
+      Changed.insert(Var);
+  });
+  return Changed;
+}
+
+void StatementLowering::forgetChanged(const Stmt *S, Steps &Out) {
+  for (const VarDecl *Var : changedIn(S))
+    if (Code.Variables.isVisible(Var) && !isInStd(Var))
+      Out.push_back(Code.Memory.forget(Code.Variables.named(Var),
+                                       Var->getType().getNonReferenceType()));
+}
+
+/// Whether control never runs off the end of `S`.
+static bool endsAbruptly(const Stmt *S) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return !Block->body_empty() && endsAbruptly(Block->body_back());
+  if (const auto *E = dyn_cast<Expr>(S))
+    S = E->IgnoreImplicit();
+  if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const mpi::Procedure *Mpi = Callee ? procedureOf(Callee) : nullptr;
+    return Mpi ? Mpi->Does == mpi::Effect::Abort
+               : Callee && Callee->isNoReturn();
+  }
+  return isa<CXXThrowExpr, ReturnStmt>(S);
+}
+
+void StatementLowering::lowerTry(const CXXTryStmt *Try, Steps &Out) {
+  Steps Parts{scoped(Try->getTryBlock())};
+  // Ordinary runs enter no handler, so what a handler may write is unknown
+  // after the statement.
+  Steps After;
+  for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
+    const CXXCatchStmt *Handler = Try->getHandler(I);
+    if (!endsAbruptly(Handler->getHandlerBlock()))
+      forgetChanged(Handler->getHandlerBlock(), After);
+    Steps Caught;
+    Code.Scopes.open(Handler);
+    if (const VarDecl *Exception = Handler->getExceptionDecl())
+      Code.Variables.declare(Exception, Caught);
+    lower(Handler->getHandlerBlock(), Caught);
+    Code.Scopes.close(Caught);
+    // The handler of a constructor's or a destructor's function-try-block
+    // throws again.
+    if (isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(Code.Source) &&
+        Code.Source->getBody() == Try)
+      Caught.push_back(Make.builtin(Builtin::Abort, {}));
+    Parts.push_back(Make.block(Caught));
+  }
+  Out.push_back(spelled(Make.action(ir::NodeKind::Try, Parts)));
+  Out.append(After);
+}
+
+/// What the clauses of `Directive` give each thread its own copy of.
+static llvm::SmallVector<const Expr *>
+copiedBy(const OMPExecutableDirective *Directive) {
+  llvm::SmallVector<const Expr *> Copied;
+  for (const OMPClause *Clause : Directive->clauses())
+    if (isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause,
+            OMPReductionClause, OMPInReductionClause, OMPLinearClause>(Clause))
+      for (const Stmt *Item : Clause->children())
+        if (const auto *E = dyn_cast_or_null<Expr>(Item))
+          Copied.push_back(E->IgnoreParenImpCasts());
+  return Copied;
+}
+
+void StatementLowering::lowerOpenMp(const OMPExecutableDirective *Directive,
+                                    Steps &Out) {
+  if (!Directive->hasAssociatedStmt() || Directive->isStandaloneDirective())
+    return;
+  const Stmt *Region = Directive->getRawStmt();
+  // An unknown number of threads pass through an atomic or a critical region,
+  // one at a time.
+  Steps After;
+  if (isa<OMPAtomicDirective, OMPCriticalDirective>(Directive))
+    forEachUse(Region, [&](const VarDecl *Var, Use How) {
+      const QualType T = Var->getType().getNonReferenceType();
+      if (How == Use::Write && Code.Variables.isVisible(Var) &&
+          T->isArithmeticType())
+        After.push_back(Code.Memory.forget(Code.Variables.named(Var), T));
+    });
+  lower(Region, Out);
+  Out.append(After);
+
+  const auto Changed = changedIn(Region);
+  for (const Expr *Item : copiedBy(Directive)) {
+    if (const auto *Section = dyn_cast<ArraySectionExpr>(Item)) {
+      if (!Section->getBase()->hasPlaceholderType())
+        Out.push_back(Make.builtin(Builtin::Overwrite,
+                                   {Code.Values.argument(Section->getBase())}));
+    } else if (const auto *Name = dyn_cast<DeclRefExpr>(Item)) {
+      const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
+      if (Var && Code.Variables.isVisible(Var) &&
+          Changed.contains(Var->getCanonicalDecl()))
+        Out.push_back(
+            Code.Memory.forget(Code.Variables.named(Var), Item->getType()));
+    }
+  }
+}
+
+void StatementLowering::lowerAssembly(const AsmStmt *Asm, Steps &Out) {
+  Steps Reached;
+  for (const Expr *Operand : Asm->outputs())
+    Reached.push_back(Code.Places.address(Operand));
+  for (const Expr *Operand : Asm->inputs())
+    Reached.push_back(Code.Values.argument(Operand));
+  if (!Reached.empty())
+    Out.push_back(Make.opaque(TypeOf.nothing(), Reached));
+  if (const auto *Gnu = dyn_cast<GCCAsmStmt>(Asm)) {
+    for (const AddrLabelExpr *To : Gnu->labels()) {
+      Steps Jump;
+      Code.Jumps.lowerGoto(To->getLabel(), Jump);
+      Out.push_back(
+          Make.when(Make.unknown(TypeOf.boolean()), Make.block(Jump)));
+    }
+  }
 }
 
 } // namespace mpitidy::frontend

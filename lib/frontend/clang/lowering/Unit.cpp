@@ -10,7 +10,7 @@ using namespace clang;
 namespace mpitidy::frontend {
 
 /// Whether `Code` gives the same result whenever it runs, and needs no frame.
-static bool isTimeless(const ir::Node &Code, const ir::Variable *Target) {
+static bool isConstantCode(const ir::Node &Code, const ir::Variable *Target) {
   using ir::NodeKind;
   if (llvm::is_contained({NodeKind::Call, NodeKind::IndirectCall,
                           NodeKind::MpiCall, NodeKind::Declare,
@@ -28,13 +28,13 @@ static bool isTimeless(const ir::Node &Code, const ir::Variable *Target) {
       return false;
   }
   return llvm::all_of(Code.Operands, [&](const ir::Node *Operand) {
-    return isTimeless(*Operand, Target);
+    return isConstantCode(*Operand, Target);
   });
 }
 
-/// Whether it is a template, or its declaration did not compile. Its body can
-/// then be checked, but is not what any call runs.
-static bool isSketch(const FunctionDecl *Definition) {
+/// The body of a template or of an invalid declaration can be checked, but is
+/// not what any call runs.
+static bool isTemplateOrInvalid(const FunctionDecl *Definition) {
   return Definition->isDependentContext() || Definition->isInvalidDecl();
 }
 
@@ -62,11 +62,12 @@ Unit::Unit(ASTContext &Context, Preprocessor &Macros,
            ir::Module &Module)
     : Context(Context), Module(Module), Errors(Macros, ErrorsAt),
       Tainted(Context, Errors), TypeOf(Context, Module, Tainted),
-      Names(Context, Macros), Customs(Declared, TypeOf),
-      Facts(Context, Names, Customs) {}
+      Names(Context, Macros), Convention(Declared, TypeOf),
+      Reach(Context, Names, Convention), Symbols(Context) {}
 
-/// Looks at the text, since the parser drops these pragmas without `-fopenmp`.
-/// Threads that mark partitions ready each mark their own.
+/// Whether the function has OpenMP tasks or sections, or threads that each mark
+/// their own partition ready. This searches the text, since the parser drops
+/// the pragmas without `-fopenmp`.
 static bool hasTasks(const FunctionDecl *Function) {
   const ASTContext &Context = Function->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
@@ -80,9 +81,9 @@ static bool hasTasks(const FunctionDecl *Function) {
 
 void Unit::lower() {
   Module.MpiVersion = Names.version();
-  Module.HasStartupCode = Facts.hasStartupCode();
+  Module.HasStartupCode = Reach.hasStartupCode();
   Module.HasErrors = Errors.leaveBracesUnpaired();
-  for (const FunctionDecl *Root : Facts.roots()) {
+  for (const FunctionDecl *Root : Reach.roots()) {
     function(Root);
     Module.HasTasks |= hasTasks(Root);
   }
@@ -94,20 +95,21 @@ void Unit::lower() {
       Globals.lookup(Var->getCanonicalDecl())->Initializer = Initializer;
     } else {
       ir::Function *Target = Functions.lookup(Next->getCanonicalDecl());
-      Target->Body = Body(*this, Target).function(cast<FunctionDecl>(Next));
+      Target->Body = lowerFunction(*this, *Target, cast<FunctionDecl>(Next));
     }
   }
   markCallersOfMpi();
   TypeOf.describeTarget();
 }
 
-/// Gives the initialisers that `main` does not begin with a function.
+/// Makes a function for each initialiser that reaches MPI, unless `main` runs
+/// them.
 void Unit::lowerStartup() {
-  if (!Facts.madeAtStart().empty() &&
+  if (!Reach.madeAtStart().empty() &&
       llvm::any_of(Module.Functions, std::mem_fn(&ir::Function::IsEntry)))
     return;
-  for (const VarDecl *Var : Facts.initializedByCode()) {
-    if (!Var->isFileVarDecl() || Var->isInvalidDecl() || !Facts.reachesMpi(Var))
+  for (const VarDecl *Var : Reach.initializedByCode()) {
+    if (!Var->isFileVarDecl() || Var->isInvalidDecl() || !Reach.reachesMpi(Var))
       continue;
     ir::Function &Made = Module.Functions.emplace_back();
     Made.Name = "initializer of " + Var->getQualifiedNameAsString();
@@ -115,7 +117,7 @@ void Unit::lowerStartup() {
     Made.ReachesMpi = true;
     Made.IsInstantiation =
         isTemplateInstantiation(Var->getTemplateSpecializationKind());
-    Made.Body = Body(*this, &Made).startup(Var);
+    Made.Body = lowerStartupCode(*this, Made, Var);
   }
 }
 
@@ -139,7 +141,7 @@ void Unit::markCallersOfMpi() {
 
 const FunctionDecl *Unit::definitionOf(const FunctionDecl *Function) const {
   const FunctionDecl *Definition = Function->getDefinition();
-  if (!Definition || isSketch(Definition) || Definition->isWeak())
+  if (!Definition || isTemplateOrInvalid(Definition) || Definition->isWeak())
     return nullptr;
   // Clang gives an implicit destructor its empty body only if it must.
   if (!Definition->getBody() &&
@@ -149,7 +151,7 @@ const FunctionDecl *Unit::definitionOf(const FunctionDecl *Function) const {
   if (Method && Method->isLambdaStaticInvoker() &&
       Method->getParent()->isGenericLambda())
     return nullptr;
-  if (!Facts.isSystem(Definition))
+  if (!Reach.isSystem(Definition))
     return Definition;
   if (!Method || !Method->isDefaulted())
     return nullptr;
@@ -166,7 +168,7 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
   Result = &Module.Functions.emplace_back();
   const FunctionDecl *Definition = definitionOf(Declared);
   if (const FunctionDecl *Written = Declared->getDefinition();
-      Written && isSketch(Written) && Facts.isRoot(Written))
+      Written && isTemplateOrInvalid(Written) && Reach.isRoot(Written))
     Definition = Written;
   if (Definition)
     Pending.push_back(Declared = Definition);
@@ -180,14 +182,15 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
     Name << "lambda";
   else
     Declared->getNameForDiagnostic(Name, Policy, /*Qualified=*/true);
+  Result->Linked = Symbols.symbolOf(Declared);
   Result->Where = rangeOf(Declared->getLocation());
   Result->IsEntry = Definition && Declared->isMain();
-  Result->ReachesMpi = Facts.reachesMpi(Declared) || procedureOf(Declared);
+  Result->ReachesMpi = Reach.reachesMpi(Declared) || procedureOf(Declared);
   Result->IsOpaqueToCallers =
-      Definition && (isSketch(Definition) ||
+      Definition && (isTemplateOrInvalid(Definition) ||
                      isa_and_nonnull<CoroutineBodyStmt>(Definition->getBody()));
   Result->IsInert =
-      !Definition && !Result->ReachesMpi && library::isInert(Facts, Declared);
+      !Definition && !Result->ReachesMpi && library::isInert(Reach, Declared);
   for (const DeclContext *In = Declared; In; In = In->getParent())
     if (const auto *Outer = dyn_cast<FunctionDecl>(In))
       Result->IsInstantiation |=
@@ -195,13 +198,13 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
   return Result;
 }
 
-const ir::Function *Unit::quietFunction() {
-  if (!Quiet) {
-    Quiet = &Module.Functions.emplace_back();
-    Quiet->Name = "quiet";
-    Quiet->IsInert = true;
+const ir::Function *Unit::inertFunction() {
+  if (!Inert) {
+    Inert = &Module.Functions.emplace_back();
+    Inert->Name = "quiet";
+    Inert->IsInert = true;
   }
-  return Quiet;
+  return Inert;
 }
 
 const ir::Variable *Unit::global(const VarDecl *Declared) {
@@ -211,6 +214,7 @@ const ir::Variable *Unit::global(const VarDecl *Declared) {
   Declared = bestDeclaration(Declared);
   Result = &Module.Variables.emplace_back();
   Result->Ty = TypeOf.lower(Declared->getType());
+  Result->Linked = Symbols.symbolOf(Declared);
   Result->IsGlobal = true;
   Result->NeverChanges = neverChanges(Declared);
   describe(*Result, Declared);
@@ -218,12 +222,13 @@ const ir::Variable *Unit::global(const VarDecl *Declared) {
   return Result;
 }
 
-const ir::Variable *Unit::hiddenFlag(const VarDecl *Static) {
-  const ir::Variable *&Known = Flags[Static];
+const ir::Variable *Unit::guardOf(const VarDecl *Static) {
+  const ir::Variable *&Known = Guards[Static];
   if (Known)
     return Known;
   ir::Variable &Flag = Module.Variables.emplace_back();
   Known = &Flag;
+  Flag.Linked = Symbols.guardOf(Static);
   Flag.Ty = TypeOf.boolean();
   Flag.IsGlobal = true;
   Flag.Initializer = Builder(Module, TypeOf, nullptr).block({});
@@ -240,6 +245,16 @@ bool Unit::isInitializedLate(const VarDecl *Var) const {
                                        Var->getType()->isReferenceType()));
 }
 
+bool Unit::lostInitializer(const VarDecl *Var) const {
+  if (!hasErrors() || Var->getEndLoc().isInvalid())
+    return false;
+  const SourceManager &Sources = Context.getSourceManager();
+  const std::optional<Token> Next =
+      Lexer::findNextToken(Sources.getExpansionRange(Var->getEndLoc()).getEnd(),
+                           Sources, Context.getLangOpts());
+  return !Next || !Next->isOneOf(tok::semi, tok::comma);
+}
+
 bool Unit::neverChanges(const VarDecl *Var) const {
   const QualType T = Context.getBaseElementType(Var->getType());
   if (T.isVolatileQualified() || isInitializedLate(Var))
@@ -250,7 +265,7 @@ bool Unit::neverChanges(const VarDecl *Var) const {
   if (T.isConstQualified() || T->isReferenceType())
     return true;
   return (Var->isStaticLocal() || !Var->isExternallyVisible()) &&
-         !hasErrors() && !Facts.mayChange(Var) && T.isPODType(Context);
+         !hasErrors() && !Reach.mayChange(Var) && T.isPODType(Context);
 }
 
 const ir::Node *Unit::initializerOf(const VarDecl *Var) {
@@ -261,22 +276,23 @@ const ir::Node *Unit::initializerOf(const VarDecl *Var) {
   const Expr *Init = Var->getAnyInitializer(Initialized);
   if (!Init) {
     if (!Var->hasDefinition() || !Var->hasGlobalStorage() ||
-        Body(*this, nullptr).lostInitializer(Var))
+        lostInitializer(Var))
       return nullptr;
     return Builder(Module, TypeOf, nullptr).block({});
   }
   if (Init->isInstantiationDependent() || Var->getType()->isDependentType() ||
       Tainted.affects(Init))
     return nullptr;
-  // A local is here as a constant that a lambda uses without capturing it.
+  // A local gets here only as a constant that a lambda uses without capturing
+  // it.
   if (!Var->hasGlobalStorage() && !Var->isUsableInConstantExpressions(Context))
     return nullptr;
 
   const ir::Variable *Target = global(Var);
-  const ir::Node *Code = Body(*this, nullptr).initializer(Initialized);
-  if (isTimeless(*Code, Target))
+  const ir::Node *Code = lowerInitializer(*this, Initialized);
+  if (isConstantCode(*Code, Target))
     return Code;
-  return Body(*this, nullptr).foldedInitializer(Initialized);
+  return lowerFoldedInitializer(*this, Initialized);
 }
 
 void Unit::describe(ir::Variable &Var, const VarDecl *Declared) {

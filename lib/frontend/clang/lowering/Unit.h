@@ -6,6 +6,7 @@
 #include "lib/frontend/clang/ast/CompileErrors.h"
 #include "lib/frontend/clang/ast/MpiNames.h"
 #include "lib/frontend/clang/ast/MpiReach.h"
+#include "lib/frontend/clang/ast/Symbols.h"
 #include "lib/frontend/clang/ast/Types.h"
 #include "lib/ir/Module.h"
 
@@ -22,27 +23,29 @@ public:
   /// Lowers the functions that reach MPI, and all that they name.
   void lower();
 
-  /// These return at once; bodies and initialisers follow later.
+  /// These declare the function or the global. Its body or initialiser is
+  /// lowered later.
   const ir::Function *function(const clang::FunctionDecl *Declared);
   const ir::Variable *global(const clang::VarDecl *Declared);
   /// Stands for code that may change what it can reach, but calls no MPI.
-  const ir::Function *quietFunction();
-  /// A global that starts as false and that the source cannot name.
-  const ir::Variable *hiddenFlag(const clang::VarDecl *Static);
+  const ir::Function *inertFunction();
+  /// A global that tells whether the static local has been initialised.
+  const ir::Variable *guardOf(const clang::VarDecl *Static);
 
-  /// Null unless the class has virtual functions that are followed.
+  /// Returns null unless the class has virtual functions that are followed.
   const ir::Variable *virtualTable(const clang::CXXRecordDecl *Class);
-  /// Its offset in the tables of all classes that have or override it.
-  std::int64_t slotOf(const clang::CXXMethodDecl *Method);
 
   /// The definition that calls to `Function` follow, or null.
   [[nodiscard]] const clang::FunctionDecl *
   definitionOf(const clang::FunctionDecl *Function) const;
   /// Whether a static local gets its value only when control reaches it.
   [[nodiscard]] bool isInitializedLate(const clang::VarDecl *Var) const;
+  /// Whether the source gives `Var` an initialiser that did not compile.
+  [[nodiscard]] bool lostInitializer(const clang::VarDecl *Var) const;
   /// Fills in the name and the source ranges.
   void describe(ir::Variable &Var, const clang::VarDecl *Declared);
-  /// If so, statements may be missing from the syntax tree.
+  /// Whether the unit did not compile, so that statements may be missing from
+  /// the AST.
   [[nodiscard]] bool hasErrors() const {
     return Context.getDiagnostics().hasUncompilableErrorOccurred();
   }
@@ -53,8 +56,8 @@ public:
   Taint Tainted;
   Types TypeOf;
   MpiNames Names;
-  Conventions Customs;
-  MpiReach Facts;
+  Conventions Convention;
+  MpiReach Reach;
 
 private:
   [[nodiscard]] bool neverChanges(const clang::VarDecl *Var) const;
@@ -63,17 +66,18 @@ private:
   void markCallersOfMpi();
   bool sharesDeclaration(const clang::VarDecl *Var);
 
+  SymbolNamer Symbols;
   llvm::DenseMap<const clang::Decl *, ir::Function *> Functions;
   llvm::DenseMap<const clang::Decl *, ir::Variable *> Globals;
-  llvm::DenseMap<const clang::VarDecl *, const ir::Variable *> Flags;
+  llvm::DenseMap<const clang::VarDecl *, const ir::Variable *> Guards;
   llvm::DenseMap<const clang::Decl *, const ir::Variable *> Tables;
-  llvm::DenseMap<const clang::Decl *, std::int64_t> Slots;
+
   /// For each scope, how many variables each of its declarations has.
   llvm::DenseMap<const clang::DeclContext *,
                  llvm::DenseMap<clang::SourceLocation, unsigned>>
       Declarators;
   std::deque<const clang::Decl *> Pending;
-  ir::Function *Quiet = nullptr;
+  ir::Function *Inert = nullptr;
 };
 
 } // namespace mpitidy::frontend

@@ -1,9 +1,6 @@
-// Virtual calls that may reach MPI.
-//
-// An object of a class with one line of ancestors points to a table of those
-// functions. In any other the pointer is unknown, and so are the calls.
+#include "lib/frontend/clang/lowering/Virtual.h"
 
-#include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Variables.h"
 
 using namespace clang;
 
@@ -12,29 +9,30 @@ namespace mpitidy::frontend {
 using ir::Node;
 using ir::NodeKind;
 
-constexpr std::int64_t SlotSize = 8;
-
-/// The class and its ancestors, if all begin at its address; or nothing.
+/// The class and its ancestors, if they all begin at its address; otherwise
+/// empty.
 static llvm::SmallVector<const CXXRecordDecl *>
-lineOf(const CXXRecordDecl *Class) {
-  llvm::SmallVector<const CXXRecordDecl *> Line;
+inheritanceChain(const CXXRecordDecl *Class) {
+  llvm::SmallVector<const CXXRecordDecl *> Chain;
   while (Class && Class->hasDefinition() && !Class->isInvalidDecl() &&
          Class->getNumBases() <= 1 && Class->getNumVBases() == 0) {
-    Line.push_back(Class);
+    Chain.push_back(Class);
     if (Class->getNumBases() == 0)
-      return Line;
+      return Chain;
     Class = Class->bases_begin()->getType()->getAsCXXRecordDecl();
     if (Class && Class->hasDefinition() && !Class->isDynamicClass())
-      return Line;
+      return Chain;
   }
   return {};
 }
 
-bool library::beginsWith(QualType Derived, QualType Base) {
+bool beginsWith(QualType Derived, QualType Base) {
   return !Derived.isNull() && !Base.isNull() &&
-         llvm::is_contained(lineOf(Derived->getAsCXXRecordDecl()),
+         llvm::is_contained(inheritanceChain(Derived->getAsCXXRecordDecl()),
                             Base->getAsCXXRecordDecl());
 }
+
+constexpr std::int64_t SlotSize = 8;
 
 static const CXXMethodDecl *firstDeclared(const CXXMethodDecl *Method) {
   while (Method->size_overridden_methods() > 0)
@@ -42,18 +40,29 @@ static const CXXMethodDecl *firstDeclared(const CXXMethodDecl *Method) {
   return Method->getCanonicalDecl();
 }
 
-std::int64_t Unit::slotOf(const CXXMethodDecl *Method) {
-  return Slots.try_emplace(firstDeclared(Method), Slots.size()).first->second *
-         SlotSize;
+/// The offset of `Method` in the tables of all classes that have or override
+/// it. Virtual functions are counted in the order of their first declarations,
+/// from the root class on, so every unit gives the same offset.
+static std::int64_t slotOf(const CXXMethodDecl *Method) {
+  const CXXMethodDecl *First = firstDeclared(Method);
+  std::int64_t Earlier = 0;
+  for (const CXXRecordDecl *Class : inheritanceChain(First->getParent())) {
+    for (const CXXMethodDecl *Each : Class->methods()) {
+      if (Each == First)
+        break;
+      Earlier += Each->isVirtual() && Each->size_overridden_methods() == 0;
+    }
+  }
+  return Earlier * SlotSize;
 }
 
 const ir::Variable *Unit::virtualTable(const CXXRecordDecl *Class) {
   if (auto [Known, IsNew] = Tables.try_emplace(Class); !IsNew)
     return Known->second;
   std::map<std::int64_t, const CXXMethodDecl *> Finals;
-  for (const CXXRecordDecl *Each : lineOf(Class))
+  for (const CXXRecordDecl *Each : inheritanceChain(Class))
     for (const CXXMethodDecl *Method : Each->methods())
-      if (Method->isVirtual() && Facts.reachesMpi(firstDeclared(Method)))
+      if (Method->isVirtual() && Reach.reachesMpi(firstDeclared(Method)))
         Finals.try_emplace(slotOf(Method), Method);
   if (Finals.empty())
     return nullptr;
@@ -75,15 +84,17 @@ const ir::Variable *Unit::virtualTable(const CXXRecordDecl *Class) {
   return Tables[Class] = &Table;
 }
 
-void Body::setVirtualTable(const CXXRecordDecl *Class, Steps &Out) {
+void VirtualCallLowering::setVirtualTable(const CXXRecordDecl *Class,
+                                          Steps &Out) {
   if (!Class->isDynamicClass())
     return;
   const ir::Type *Pointer = TypeOf.lower(Context.VoidPtrTy);
   const auto Set = [&](std::int64_t Offset, Node *Table) {
-    Out.push_back(Make.store(Make.member(This(), "", Offset, Context.VoidPtrTy),
-                             Table, Pointer));
+    Out.push_back(Make.store(
+        Make.member(Code.Variables.This(), "", Offset, Context.VoidPtrTy),
+        Table, Pointer));
   };
-  if (const ir::Variable *Table = Whole.virtualTable(Class)) {
+  if (const ir::Variable *Table = TheUnit.virtualTable(Class)) {
     Set(0, Make.address(Table, Context.VoidTy));
     return;
   }
@@ -94,21 +105,23 @@ void Body::setVirtualTable(const CXXRecordDecl *Class, Steps &Out) {
       Set(*Offset, Make.unknown(Pointer));
 }
 
-Node *Body::overrider(const CXXMethodDecl *Method, Saved Object) {
-  if (lineOf(Method->getParent()).empty() ||
-      !Whole.Facts.reachesMpi(firstDeclared(Method)))
+Node *VirtualCallLowering::overrider(const CXXMethodDecl *Method,
+                                     Saved Object) {
+  if (inheritanceChain(Method->getParent()).empty() ||
+      !TheUnit.Reach.reachesMpi(firstDeclared(Method)))
     return nullptr;
   const ir::Type *Pointer = TypeOf.lower(Context.VoidPtrTy);
   const auto Table = [&] {
     return Make.load(Make.member(Object(), "", 0, Context.VoidPtrTy), Pointer);
   };
-  // An object that is initialised as a constant has zeros there.
-  return Make.make(NodeKind::If, Pointer,
-                   {Table(),
-                    Make.load(Make.member(Table(), "", Whole.slotOf(Method),
-                                          Context.VoidPtrTy),
-                              Pointer),
-                    Make.unknown(Pointer)});
+  // An object that is initialised as a constant has a null pointer in place of
+  // its table.
+  return Make.make(
+      NodeKind::If, Pointer,
+      {Table(),
+       Make.load(Make.member(Table(), "", slotOf(Method), Context.VoidPtrTy),
+                 Pointer),
+       Make.unknown(Pointer)});
 }
 
 } // namespace mpitidy::frontend

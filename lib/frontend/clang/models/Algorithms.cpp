@@ -2,6 +2,8 @@
 
 #include "lib/frontend/clang/ast/Uses.h"
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;
 
@@ -28,7 +30,7 @@ static bool isInert(const Body &Code, const Expr *E) {
       classify(T) == StdClass::SelfContained ||
       classify(T) == StdClass::Complex)
     return true;
-  if (!Class || Code.Whole.Facts.reachesMpi(T))
+  if (!Class || Code.TheUnit.Reach.reachesMpi(T))
     return false;
   if (!Class->isLambda())
     return isInStd(Class) && Class->isEmpty();
@@ -46,7 +48,7 @@ static bool isInert(const Body &Code, const Expr *E) {
   forEachDescendant(Lambda, [&](const Stmt *S) {
     if (const auto *Call = dyn_cast<CallExpr>(S))
       Inert &= Call->getDirectCallee() &&
-               Code.Whole.Facts.isSystem(Call->getDirectCallee());
+               Code.TheUnit.Reach.isSystem(Call->getDirectCallee());
   });
   return Inert;
 }
@@ -88,8 +90,8 @@ private:
   }
 
   void takeInput() {
-    First = Make.share(Code.value(Given[0]), All);
-    Node *End = Code.value(Given[1]);
+    First = Make.share(Code.Values.value(Given[0]), All);
+    Node *End = Code.Values.value(Given[1]);
     Count =
         Make.share(isPosition(Given[1]) ? countFrom(Code, First, End, Element)
                                         : Make.adapt(End, Code.TypeOf.size()),
@@ -102,16 +104,17 @@ private:
     return spelled(Make.builtin(Does, Ty, From, Code.TypeOf.lower(Element)));
   }
 
-  /// Most return the end of what they wrote.
+  /// Most algorithms return the end of what they wrote.
   Node *finish(Node *Work, Saved Output) {
     All.push_back(Work);
     return Call.Site->getType()->isVoidType()
                ? Make.sequence(All)
-               : Make.then(All, Code.advance(Output(), Count(), Element));
+               : Make.then(All,
+                           Code.Memory.advance(Output(), Count(), Element));
   }
 
   Node *element(const Expr *E) {
-    return Make.adapt(Code.value(E), Code.TypeOf.lower(Element));
+    return Make.adapt(Code.Values.value(E), Code.TypeOf.lower(Element));
   }
 
   Node *fill(Builtin Does) {
@@ -128,11 +131,11 @@ private:
         !isPlainData(Element, Code.Context))
       return nullptr;
     takeInput();
-    const Saved Output = Make.share(Code.value(Given[2]), All);
+    const Saved Output = Make.share(Code.Values.value(Given[2]), All);
     Node *Bytes =
-        Make.binary(Operator::Multiply, Count(), Code.sizeOf(Element));
+        Make.binary(Operator::Multiply, Count(), Code.Memory.sizeOf(Element));
     return finish(spelled(Make.builtin(
-                      Builtin::Copy, Code.resultType(Call.Site),
+                      Builtin::Copy, Code.Values.resultType(Call.Site),
                       {Output(), First(), Bytes}, Code.TypeOf.lower(Element))),
                   Output);
   }
@@ -141,17 +144,17 @@ private:
     if (!(adds(2) || adds(3)) || !Call.Site->getType()->isIntegerType())
       return nullptr;
     takeInput();
-    const ir::Type *Ty = Code.resultType(Call.Site);
-    return Make.then(
-        All, apply(Builtin::Sum, Ty,
-                   {Given.size() > 2 ? Code.value(Given[2]) : Make.zero(Ty)}));
+    const ir::Type *Ty = Code.Values.resultType(Call.Site);
+    return Make.then(All, apply(Builtin::Sum, Ty,
+                                {Given.size() > 2 ? Code.Values.value(Given[2])
+                                                  : Make.zero(Ty)}));
   }
 
   Node *scan(Builtin Does, std::size_t Needed) {
     if (!adds(Needed) || !writesSameType())
       return nullptr;
     takeInput();
-    const Saved Output = Make.share(Code.value(Given[2]), All);
+    const Saved Output = Make.share(Code.Values.value(Given[2]), All);
     Steps More{Output()};
     if (Does == Builtin::ExclusiveScan)
       More.push_back(element(Given[3]));
@@ -172,8 +175,8 @@ private:
 
 constexpr std::size_t WritesNothing = -1;
 
-/// The place of the first argument that the algorithm writes through; none if
-/// `Call` is not known as an algorithm.
+/// The index of the first argument that the algorithm writes through; none if
+/// `Call` is not a known algorithm.
 static std::optional<std::size_t> firstOutput(const Invocation &Call) {
   std::size_t Last = 0;
   for (const auto [Index, E] : llvm::enumerate(Call.Given))
@@ -223,7 +226,7 @@ Node *callAlgorithm(Body &Code, const Invocation &Call) {
   Steps Written;
   const bool YieldsPosition = isPointerLike(Call.Site->getType());
   for (const auto [Index, E] : llvm::enumerate(Call.Given)) {
-    const Saved Value = Code.Make.share(Code.argument(E), All);
+    const Saved Value = Code.Make.share(Code.Values.argument(E), All);
     if (Index >= *Output && isPosition(E) && E->isPRValue() &&
         !elementOf(E->getType()).isConstQualified() &&
         (Written.empty() || Call.name() == "swap_ranges"))
@@ -239,7 +242,7 @@ Node *callAlgorithm(Body &Code, const Invocation &Call) {
                            Call.name());
     All.push_back(Write);
   }
-  return Code.unknownResult(Call, All, Run);
+  return Code.Calls.unknownResult(Call, All, Run);
 }
 
 } // namespace mpitidy::frontend::library

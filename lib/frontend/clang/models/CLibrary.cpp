@@ -1,6 +1,9 @@
 // The C library and the compiler's builtins.
 
+#include "lib/frontend/clang/ast/Expressions.h"
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;
 
@@ -119,7 +122,7 @@ class CallModel {
 public:
   CallModel(Body &Code, const Invocation &Call)
       : Code(Code), Make(Code.Make), Call(Call),
-        Ty(Code.resultType(Call.Site)) {}
+        Ty(Code.Values.resultType(Call.Site)) {}
 
   Node *lower(Model Kind) {
     switch (Kind) {
@@ -166,7 +169,7 @@ public:
   }
 
 private:
-  Node *given(unsigned Index) { return Code.value(Call.Given[Index]); }
+  Node *given(unsigned Index) { return Code.Values.value(Call.Given[Index]); }
   Node *size(unsigned Index) {
     return Make.adapt(given(Index), Code.TypeOf.size());
   }
@@ -190,7 +193,7 @@ private:
     const Saved First = Make.save(given(0), All);
     for (const Expr *E : Call.Given.drop_front())
       if (E->HasSideEffects(Code.Context))
-        All.push_back(Code.effect(E));
+        All.push_back(Code.Values.effect(E));
     Node *Write = spelled(Make.builtin(Builtin::Overwrite, {First()}));
     Write->WritesFirst = plainName(Call.name()).ends_with("cpy");
     All.push_back(Write);
@@ -200,7 +203,7 @@ private:
   Node *pure() {
     Steps Passed;
     for (const Expr *E : Call.Given)
-      Passed.push_back(Code.argument(E));
+      Passed.push_back(Code.Values.argument(E));
     Node *Result = yield(Builtin::Pure, Passed);
     Result->Name = plainName(Call.name());
     return Result;
@@ -217,8 +220,8 @@ private:
           (Made->getNumArgs() == 1 || Made->getArg(1)->isDefaultArgument()))
         Text = Made->getArg(0);
     Steps Passed{isList(Text->getType())
-                     ? firstOf(Code, Code.address(Text), Text->getType())
-                     : Code.value(Text)};
+                     ? firstOf(Code, Code.Places.address(Text), Text->getType())
+                     : Code.Values.value(Text)};
     Steps All;
     if (Call.Given.size() > 1)
       if (Node *End = given(1); !End->unconverted().is(NodeKind::Integer))

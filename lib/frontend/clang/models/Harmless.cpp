@@ -1,6 +1,8 @@
 // Library functions that neither communicate nor keep what they are given.
 
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Values.h"
 
 #include "llvm/Support/Path.h"
 
@@ -79,7 +81,7 @@ static bool mayCallBack(const Body &Code, QualType T) {
   const StdClass Class = classify(T);
   return Class == StdClass::Callable ||
          (Class == StdClass::None && T->getAsCXXRecordDecl()) ||
-         Code.Whole.Facts.reachesMpi(T);
+         Code.TheUnit.Reach.reachesMpi(T);
 }
 
 /// Whether a callee could keep `E`, or change something through it.
@@ -111,7 +113,7 @@ static bool isHarmlessCxx(Body &Code, const Invocation &Call) {
   if (Method && isSelfContained(Class))
     return true;
   if (Method && (classify(Class) == StdClass::Callable ||
-                 (!Method->isConst() && Code.Whole.Facts.reachesMpi(Class))))
+                 (!Method->isConst() && Code.TheUnit.Reach.reachesMpi(Class))))
     return false;
   if (Call.Object && (!Method->isConst() || Call.op() == OO_Call))
     return false;
@@ -138,10 +140,12 @@ static bool fillsFirstArgument(const Invocation &Call) {
 
 Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
   Builder &Make = Code.Make;
-  // A pointer may lead to an argument, unless it is the stream of a chain.
+  // A pointer that the call returns may point into an argument, unless it is
+  // the stream of a chain of `<<` or `>>`.
   const bool YieldsStream = classify(Call.Site->getType()) == StdClass::Stream;
   const bool YieldsPointer =
-      !YieldsStream && Code.resultType(Call.Site)->is(ir::TypeKind::Pointer);
+      !YieldsStream &&
+      Code.Values.resultType(Call.Site)->is(ir::TypeKind::Pointer);
   Steps Before;
   Steps Changes;
   Steps Run;
@@ -152,11 +156,11 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
       Run.push_back(Value);
       return;
     }
-    // What precedes it must run first.
+    // The arguments before this one must run first.
     Before.append(Run);
     Run.clear();
     const Saved Place = Make.save(Value, Before);
-    Node *Change = isList(Target) ? Code.forget(Place(), Target)
+    Node *Change = isList(Target) ? Code.Memory.forget(Place(), Target)
                                   : spelled(Make.builtin(Writes, {Place()}));
     if (Changes.empty() && Change->is(Builtin::Overwrite))
       Change->WritesFirst = fillsFirstArgument(Call);
@@ -168,7 +172,7 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
     const QualType T = Call.objectType();
     const bool Changed = !cast<CXXMethodDecl>(Call.Callee)->isConst() &&
                          classify(T) != StdClass::Stream;
-    Take(Code.object(Call), Changed ? T : QualType());
+    Take(Code.Calls.object(Call), Changed ? T : QualType());
   }
   for (const auto [Index, E] : llvm::enumerate(Call.Given)) {
     // `printf` only reads what follows its format.
@@ -177,19 +181,19 @@ Node *changeArguments(Body &Code, const Invocation &Call, Builtin Writes) {
                          Call.Callee->hasAttr<FormatAttr>();
     if (!E->isDefaultArgument() &&
         !E->IgnoreImpCasts()->getType()->isFunctionType())
-      Take(Code.argument(E), IsExtra ? QualType() : writableThrough(E));
+      Take(Code.Values.argument(E), IsExtra ? QualType() : writableThrough(E));
   }
   if (YieldsStream && !Run.empty()) {
     Before.push_back(Make.unknown(Code.TypeOf.nothing(), Run));
     Run.clear();
   }
   Before.append(Changes);
-  return Code.unknownResult(Call, Before, Run);
+  return Code.Calls.unknownResult(Call, Before, Run);
 }
 
-bool isInert(const MpiReach &Facts, const FunctionDecl *Callee) {
+bool isInert(const MpiReach &Reach, const FunctionDecl *Callee) {
   const StringRef Name = identifierOf(Callee);
-  if (!Facts.isSystem(Callee) || Name.contains("jmp") ||
+  if (!Reach.isSystem(Callee) || Name.contains("jmp") ||
       !(isInStd(Callee) || isInHarmlessHeader(Callee) ||
         Name.starts_with("getopt")))
     return false;
@@ -197,7 +201,7 @@ bool isInert(const MpiReach &Facts, const FunctionDecl *Callee) {
     T = T.getNonReferenceType();
     return T->isFunctionType() || T->isFunctionPointerType() ||
            T->isMemberPointerType() || classify(T) == StdClass::Callable ||
-           Facts.reachesMpi(T);
+           Reach.reachesMpi(T);
   };
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   return !(Method && (Method->isVirtual() ||

@@ -1,6 +1,11 @@
 // std::vector and std::string.
 
+#include "lib/frontend/clang/lowering/Initializers.h"
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Objects.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;
 
@@ -84,7 +89,7 @@ public:
     All.push_back(spelled(apply(Does, More)));
   }
   Node *count(const Expr *E) {
-    return Make.adapt(Code.value(E), Code.TypeOf.size());
+    return Make.adapt(Code.Values.value(E), Code.TypeOf.size());
   }
 
   /// Gives a new list the elements between the braces; false if `From` is
@@ -101,15 +106,15 @@ public:
       return false;
     const Saved Count = Make.fixed(Make.size(Values->getNumInits()));
     run(Builtin::ListResize, {Count()});
-    All.push_back(
-        Code.initializeElements(Make.fixed(data()), Element, Values, Count));
+    All.push_back(Code.Initializers.initializeElements(Make.fixed(data()),
+                                                       Element, Values, Count));
     return true;
   }
 
   void assign(Contents Form, Arguments From, bool IsNew) {
     if (Form == Contents::Copies) {
       if (!IsNew) {
-        Code.pinValue(From[0], All);
+        Code.Values.pinValue(From[0], All);
         if (From.size() > 1 && isScalar(Element))
           pinValue(From[1]);
         clear();
@@ -117,7 +122,7 @@ public:
       resize(From, /*IsEmpty=*/true);
     } else if (Form == Contents::Range && From[0]->isXValue() &&
                isSameType(From[0]->getType(), T)) {
-      const Saved Other = Make.save(Code.address(From[0]), All);
+      const Saved Other = Make.save(Code.Places.address(From[0]), All);
       run(Builtin::ListSwap, {Other()});
       if (!IsNew)
         All.push_back(listOperation(Code, Builtin::ListResize, T,
@@ -134,8 +139,8 @@ public:
   }
 
   Node *destroyElements() {
-    return Code.destroyElements(Make.fixed(data()), Make.fixed(size()),
-                                Element);
+    return Code.Objects.destroyElements(Make.fixed(data()), Make.fixed(size()),
+                                        Element);
   }
 
   /// `From` is a length and perhaps a value.
@@ -147,12 +152,12 @@ public:
     }
     const Saved Length = Make.save(count(From[0]), All);
     if (From.size() > 1)
-      Code.pin(From[1], All);
+      Code.Values.pin(From[1], All);
     const Saved Old = Make.save(IsEmpty ? Make.size(0) : size(), All);
     run(Builtin::ListResize, {Length()});
     if (From.size() == 1 && (Element.isTrivialType(Code.Context) ||
                              classify(Element) == StdClass::Complex)) {
-      Node *Zeros = Code.clear(
+      Node *Zeros = Code.Memory.clear(
           IsEmpty ? data() : at(Old()),
           bytes(IsEmpty ? Length()
                         : Make.binary(Operator::Subtract, Length(), Old())));
@@ -163,17 +168,18 @@ public:
       return;
     }
     All.push_back(Make.repeat(Old(), Length(), [&](Saved Index) {
-      return Code.emplace(Make.fixed(at(Index())), Element, From.drop_front());
+      return Code.Objects.emplace(Make.fixed(at(Index())), Element,
+                                  From.drop_front());
     }));
   }
 
   /// Yields the address of the new element.
   Node *append(Arguments From) {
-    // The arguments may speak of the list as it was.
+    // The arguments may read the list, so they run before it grows.
     for (const Expr *E : From)
       pinValue(E);
     const Saved Slot = Make.save(spelled(apply(Builtin::ListAppend)), All);
-    All.push_back(Code.emplace(Slot, Element, From));
+    All.push_back(Code.Objects.emplace(Slot, Element, From));
     return Slot();
   }
 
@@ -182,7 +188,8 @@ public:
         {Make.binary(Operator::Subtract, size(), Make.size(1))});
   }
 
-  /// `From` follows the position. Yields the first new element.
+  /// `From` holds the arguments after the position. Yields the first new
+  /// element.
   Node *insert(const Expr *Position, Contents Form, Arguments From) {
     const Saved Offset = offsetOf(Position);
     Run Added;
@@ -205,7 +212,8 @@ public:
                        {at(Offset()), Added.Count(), scalar(From.back())},
                        Code.TypeOf.lower(Element)));
     else if (From.size() == 1)
-      All.push_back(Code.emplace(Make.fixed(at(Offset())), Element, From));
+      All.push_back(
+          Code.Objects.emplace(Make.fixed(at(Offset())), Element, From));
     else
       All.push_back(Make.builtin(Builtin::Overwrite, {at(Offset())}));
     return at(Offset());
@@ -234,24 +242,25 @@ private:
 
   Node *data() { return apply(Builtin::ListData); }
   Node *size() { return apply(Builtin::ListSize); }
-  Node *at(Node *Index) { return Code.advance(data(), Index, Element); }
+  Node *at(Node *Index) { return Code.Memory.advance(data(), Index, Element); }
   Node *bytes(Node *Count) {
-    return Make.binary(Operator::Multiply, Count, Code.sizeOf(Element));
+    return Make.binary(Operator::Multiply, Count, Code.Memory.sizeOf(Element));
   }
   Node *scalar(Arguments From) {
     const ir::Type *Ty = Code.TypeOf.lower(Element);
-    return From.empty() ? Make.zero(Ty) : Make.adapt(Code.value(From[0]), Ty);
+    return From.empty() ? Make.zero(Ty)
+                        : Make.adapt(Code.Values.value(From[0]), Ty);
   }
   void pinValue(const Expr *E) {
     if (isScalar(E->getType()) && isScalar(Element))
-      Code.pinValue(E, All);
+      Code.Values.pinValue(E, All);
     else
-      Code.pin(E, All);
+      Code.Values.pin(E, All);
   }
   Saved offsetOf(const Expr *Position) {
-    return Make.save(
-        countFrom(Code, Make.fixed(data()), Code.value(Position), Element),
-        All);
+    return Make.save(countFrom(Code, Make.fixed(data()),
+                               Code.Values.value(Position), Element),
+                     All);
   }
   Node *copyElements(Node *To, Node *From, Node *Count) {
     return Make.builtin(Builtin::Copy, To->Ty, {To, From, bytes(Count)});
@@ -269,16 +278,16 @@ private:
     Run Result{.Element = elementOf(Given)};
     Node *Count = nullptr;
     if (Form == Contents::Range) {
-      const Saved Range = Make.save(Code.address(From[0]), All);
+      const Saved Range = Make.save(Code.Places.address(From[0]), All);
       Result.First = Make.fixed(firstOf(Code, Range(), Given));
       Count = lengthOf(Code, Range(), Given);
     } else {
-      Result.First = Make.share(Code.value(From[0]), All);
+      Result.First = Make.share(Code.Values.value(From[0]), All);
       const auto *Literal =
           dyn_cast<StringLiteral>(From[0]->IgnoreParenImpCasts());
       if (Form == Contents::TwoIterators)
-        Count =
-            countFrom(Code, Result.First, Code.value(From[1]), Result.Element);
+        Count = countFrom(Code, Result.First, Code.Values.value(From[1]),
+                          Result.Element);
       else if (From.size() == 2)
         Count = count(From[1]);
       else if (Literal && !Literal->getBytes().contains('\0'))
@@ -300,7 +309,7 @@ private:
     // Copied bytes would share what the elements own, so these are unknown.
     run(Builtin::ListResize, {Make.size(0)});
     run(Builtin::ListResize, {From.Count()});
-    if (Code.Whole.Facts.reachesMpi(Element))
+    if (Code.TheUnit.Reach.reachesMpi(Element))
       All.push_back(Make.opaque(Code.TypeOf.nothing(), {From.First(), data()}));
   }
 
@@ -326,7 +335,7 @@ static Node *insertOrErase(Body &Code, const Invocation &Call) {
   const Contents Form = IsOne ? Contents::Copies : contentsOf(T, Added);
   if (Call.name() == "insert" && Form == Contents::Unknown)
     return nullptr;
-  List Self(Code, Code.object(Call), T);
+  List Self(Code, Code.Calls.object(Call), T);
   return Self.finish(Call.name() == "erase"
                          ? Self.erase(Given)
                          : Self.insert(Given[0], Form, Added));
@@ -381,8 +390,9 @@ Node *callList(Body &Code, const Invocation &Call) {
       llvm::is_contained({"reserve", "clear", "swap", "shrink_to_fit"}, Name);
   const bool Assigns =
       Name == "assign" && contentsOf(T, Given) != Contents::Unknown;
-  // The others may destroy elements, which then must not call MPI.
-  if (!IsSimple && Code.Whole.Facts.reachesMpi(T))
+  // The other methods may destroy elements, whose destructors must then not
+  // call MPI.
+  if (!IsSimple && Code.TheUnit.Reach.reachesMpi(T))
     return nullptr;
   if (!IsSimple && !Assigns && Name != "resize" && Name != "pop_back") {
     // A vector may be given handles to keep, or hand out reverse iterators.
@@ -390,7 +400,7 @@ Node *callList(Body &Code, const Invocation &Call) {
                                            : nullptr;
   }
 
-  List Self(Code, Code.object(Call), T);
+  List Self(Code, Code.Calls.object(Call), T);
   if (Appends) {
     Node *Added = Self.append(Given);
     return Self.finish(Call.Site->isGLValue() ? Added : nullptr);
@@ -402,7 +412,7 @@ Node *callList(Body &Code, const Invocation &Call) {
   else if (Name == "reserve" && !Given.empty())
     Self.run(Builtin::ListReserve, {Self.count(Given[0])});
   else if (Name == "swap")
-    Self.run(Builtin::ListSwap, {Code.address(Given[0])});
+    Self.run(Builtin::ListSwap, {Code.Places.address(Given[0])});
   else if (Name == "clear")
     Self.clear();
   else if (Name == "pop_back")

@@ -1,6 +1,12 @@
 // Classes that stand for a pointer: iterators and smart pointers.
 
+#include "lib/frontend/clang/ast/Expressions.h"
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Objects.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Values.h"
+#include "lib/frontend/clang/lowering/Virtual.h"
 
 using namespace clang;
 
@@ -25,15 +31,15 @@ static Node *changeIterator(Body &Code, const Invocation &Call) {
   const OverloadedOperatorKind Op = Call.op();
   const bool ByOne = Op == OO_PlusPlus || Op == OO_MinusMinus;
   Steps All;
-  const Saved Place = Make.save(Code.object(Call), All);
+  const Saved Place = Make.save(Code.Calls.object(Call), All);
   Node *Value = ByOne ? Make.integer(1, Code.TypeOf.difference())
-                      : Code.value(Call.Given[0]);
+                      : Code.Values.value(Call.Given[0]);
   const bool Adds = Op == OO_PlusPlus || Op == OO_PlusEqual;
   Node *Change = spelled(
       Op == OO_Equal
           ? Make.store(Place(), Value, Code.TypeOf.lower(T))
-          : Code.movePointer(Place(), Adds ? Operator::Add : Operator::Subtract,
-                             Value, T));
+          : Code.Memory.movePointer(
+                Place(), Adds ? Operator::Add : Operator::Subtract, Value, T));
   Change->YieldsOld = Call.Site->isPRValue();
   All.push_back(Change);
   return Change->YieldsOld ? Make.sequence(All) : Make.then(All, Place());
@@ -47,17 +53,18 @@ static Node *callOnIterator(Body &Code, const Invocation &Call) {
     return nullptr;
   const QualType T = Call.Given[0]->getType();
   if (Name == "advance") {
-    Node *Place = Code.address(Call.Given[0]);
-    return Code.movePointer(Place, Operator::Add, Code.value(Call.Given[1]), T);
+    Node *Place = Code.Places.address(Call.Given[0]);
+    return Code.Memory.movePointer(Place, Operator::Add,
+                                   Code.Values.value(Call.Given[1]), T);
   }
   if (Name != "next" && Name != "prev" && Name != "distance")
     return nullptr;
-  Node *First = Code.value(Call.Given[0]);
-  Node *Second = Code.value(Call.Given[1]);
+  Node *First = Code.Values.value(Call.Given[0]);
+  Node *Second = Code.Values.value(Call.Given[1]);
   if (Name == "distance")
-    return Code.distance(First, Second, elementOf(T));
-  return Name == "next" ? Code.advance(First, Second, elementOf(T))
-                        : Code.retreat(First, Second, elementOf(T));
+    return Code.Memory.distance(First, Second, elementOf(T));
+  return Name == "next" ? Code.Memory.advance(First, Second, elementOf(T))
+                        : Code.Memory.retreat(First, Second, elementOf(T));
 }
 
 static const ir::Type *heldType(Body &Code, QualType T) {
@@ -86,8 +93,9 @@ static Saved take(Body &Code, QualType T, Arguments From, Steps &All) {
   const QualType Given = From[0]->getType();
   Saved Other;
   if (isSmartPointer(Given))
-    Other = Make.save(Code.address(From[0]), All);
-  Node *Pointer = Other ? held(Code, Other(), Given) : Code.value(From[0]);
+    Other = Make.save(Code.Places.address(From[0]), All);
+  Node *Pointer =
+      Other ? held(Code, Other(), Given) : Code.Values.value(From[0]);
   // Another base class may lie anywhere in the object.
   if (!isSameType(elementOf(Given), elementOf(T)))
     Pointer = beginsWith(elementOf(Given), elementOf(T))
@@ -111,10 +119,10 @@ static Node *makeOwned(Body &Code, const Invocation &Call) {
     return nullptr;
 
   Steps All;
-  Node *Bytes = Code.sizeOf(Element);
+  Node *Bytes = Code.Memory.sizeOf(Element);
   Saved Count;
   if (IsArray) {
-    Count = Make.save(Code.value(Call.Given[0]), All);
+    Count = Make.save(Code.Values.value(Call.Given[0]), All);
     Bytes = Make.binary(Operator::Multiply, Count(), Bytes);
   }
   const bool IsZeroed =
@@ -125,11 +133,12 @@ static Node *makeOwned(Body &Code, const Invocation &Call) {
                     heldType(Code, T), {Bytes}, Code.TypeOf.lower(Element))),
                 All);
   if (Initializes && !IsArray)
-    All.push_back(Code.emplace(Memory, Element, Call.Given));
+    All.push_back(Code.Objects.emplace(Memory, Element, Call.Given));
   else if (Initializes && !IsZeroed)
     All.push_back(Make.repeat(Make.size(0), Count(), [&](Saved Index) {
-      return Code.emplace(Make.fixed(Code.advance(Memory(), Index(), Element)),
-                          Element, {});
+      return Code.Objects.emplace(
+          Make.fixed(Code.Memory.advance(Memory(), Index(), Element)), Element,
+          {});
     }));
   return Make.then(All, hold(Code, Call.Result(), T, Memory()));
 }
@@ -142,8 +151,8 @@ static Node *compareSmartPointers(Body &Code, const Invocation &Call) {
   Steps Sides;
   for (const Expr *E : Call.Given)
     Sides.push_back(isSmartPointer(E->getType())
-                        ? held(Code, Code.address(E), E->getType())
-                        : Code.value(E));
+                        ? held(Code, Code.Places.address(E), E->getType())
+                        : Code.Values.value(E));
   return Code.Make.binary(*Op, Sides[0], Sides[1]);
 }
 
@@ -161,22 +170,23 @@ Node *callIterator(Body &Code, const Invocation &Call) {
   if (Call.Object && !cast<CXXMethodDecl>(Call.Callee)->isConst())
     return changeIterator(Code, Call);
   if (All.size() == 1)
-    return Op == OO_Star || Op == OO_Arrow ? Code.value(All[0]) : nullptr;
+    return Op == OO_Star || Op == OO_Arrow ? Code.Values.value(All[0])
+                                           : nullptr;
 
   const std::optional<Operator> Comparison = comparisonOf(Op);
   if (!Comparison && Op != OO_Plus && Op != OO_Minus && Op != OO_Subscript)
     return nullptr;
-  Node *Left = Code.value(All[0]);
-  Node *Right = Code.value(All[1]);
+  Node *Left = Code.Values.value(All[0]);
+  Node *Right = Code.Values.value(All[1]);
   if (Comparison)
     return Code.Make.binary(*Comparison, Left, Right);
   if (!IsIterator(All[0]))
-    return Code.advance(Right, Left, elementOf(All[1]->getType()));
+    return Code.Memory.advance(Right, Left, elementOf(All[1]->getType()));
   const QualType Element = elementOf(All[0]->getType());
   if (IsIterator(All[1]))
-    return Code.distance(Right, Left, Element);
-  return Op == OO_Minus ? Code.retreat(Left, Right, Element)
-                        : Code.advance(Left, Right, Element);
+    return Code.Memory.distance(Right, Left, Element);
+  return Op == OO_Minus ? Code.Memory.retreat(Left, Right, Element)
+                        : Code.Memory.advance(Left, Right, Element);
 }
 
 Node *constructSmartPointer(Body &Code, Saved Place, QualType T,
@@ -188,8 +198,8 @@ Node *constructSmartPointer(Body &Code, Saved Place, QualType T,
   Steps All;
   const Saved Pointer = take(Code, T, From, All);
   if (From.size() == 2)
-    All.push_back(
-        Code.Make.unknown(Code.TypeOf.nothing(), {Code.argument(From[1])}));
+    All.push_back(Code.Make.unknown(Code.TypeOf.nothing(),
+                                    {Code.Values.argument(From[1])}));
   return Code.Make.then(All, hold(Code, Place(), T, Pointer()));
 }
 
@@ -200,8 +210,8 @@ Node *destroySmartPointer(Body &Code, Saved Place, QualType T) {
   Node *Pointer = held(Code, Place(), T);
   if (classify(T) == StdClass::UniquePointer &&
       classify(typeArgument(T, 1)) == StdClass::Other)
-    return Code.release(Pointer, elementOf(T),
-                        typeArgument(T, 0)->isArrayType());
+    return Code.Objects.lowerDelete(Pointer, elementOf(T),
+                                    typeArgument(T, 0)->isArrayType());
   return Code.Make.when(held(Code, Place(), T),
                         Code.Make.opaque(Code.TypeOf.nothing(), {Pointer}));
 }
@@ -220,12 +230,14 @@ Node *callSmartPointer(Body &Code, const Invocation &Call) {
   Builder &Make = Code.Make;
   const OverloadedOperatorKind Op = Call.op();
   if (Name == "get" || Op == OO_Star || Op == OO_Arrow)
-    return held(Code, Code.object(Call), T);
+    return held(Code, Code.Calls.object(Call), T);
   if (isa<CXXConversionDecl>(Call.Callee))
-    return Make.adapt(held(Code, Code.object(Call), T), Code.TypeOf.boolean());
+    return Make.adapt(held(Code, Code.Calls.object(Call), T),
+                      Code.TypeOf.boolean());
   if (Op == OO_Subscript) {
-    Node *First = held(Code, Code.object(Call), T);
-    return Code.advance(First, Code.value(Call.Given[0]), elementOf(T));
+    Node *First = held(Code, Code.Calls.object(Call), T);
+    return Code.Memory.advance(First, Code.Values.value(Call.Given[0]),
+                               elementOf(T));
   }
   const auto Written = Call.written();
   const Arguments Given = Arguments(Written).drop_front();
@@ -234,7 +246,7 @@ Node *callSmartPointer(Body &Code, const Invocation &Call) {
     return nullptr;
 
   Steps All;
-  const Saved Place = Make.save(Code.object(Call), All);
+  const Saved Place = Make.save(Code.Calls.object(Call), All);
   const Saved New = take(Code, T, Given, All);
   Saved Result = Place;
   if (Name == "release")

@@ -1,6 +1,9 @@
 // What arrays, lists and views have in common: a first element and a length.
 
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;
 
@@ -11,7 +14,8 @@ using ir::Node;
 using ir::NodeKind;
 using ir::Operator;
 
-/// Views have a layout of our own, since only these models look inside.
+/// A view is laid out as a pointer and then a length, whatever the library
+/// does, since only these models look inside.
 static Node *viewPart(Body &Code, Node *View, QualType T, bool Length) {
   const ASTContext &Context = Code.Context;
   return Length
@@ -64,18 +68,19 @@ static Node *subview(Body &Code, const Invocation &Call, Access How,
                      Saved Range, QualType T) {
   Builder &Make = Code.Make;
   Steps All;
-  const Saved Given = Make.share(Code.value(Call.Given[0]), All);
+  const Saved Given = Make.share(Code.Values.value(Call.Given[0]), All);
   const auto Rest = [&] {
     return Make.binary(Operator::Subtract, lengthOf(Code, Range(), T), Given());
   };
   Node *First = firstOf(Code, Range(), T);
   if (How != Access::Prefix)
-    First = Code.advance(First, How == Access::Part ? Given() : Rest(),
-                         elementOf(T));
+    First = Code.Memory.advance(First, How == Access::Part ? Given() : Rest(),
+                                elementOf(T));
   Node *Length = Given();
   if (How == Access::Part)
-    Length =
-        Call.Given[1]->isDefaultArgument() ? Rest() : Code.value(Call.Given[1]);
+    Length = Call.Given[1]->isDefaultArgument()
+                 ? Rest()
+                 : Code.Values.value(Call.Given[1]);
   return Make.then(
       All, makeView(Code, Call.Result, Call.Site->getType(), First, Length));
 }
@@ -120,7 +125,7 @@ Node *countFrom(Body &Code, Saved First, Node *Last, QualType Element) {
            isSameValue(End.operand(0).unconverted(), Start->unconverted()))
     Count = Code.Make.reuse(End.operand(1));
   else
-    Count = Code.distance(Start, Last, Element);
+    Count = Code.Memory.distance(Start, Last, Element);
   return Code.Make.adapt(Count, Code.TypeOf.size());
 }
 
@@ -144,15 +149,15 @@ Node *constructView(Body &Code, Saved Place, QualType T, Arguments From) {
   const QualType Given = From[0]->getType();
   Steps All;
   if (From.size() == 1 && isContiguous(Given)) {
-    const Saved Range = Make.save(Code.address(From[0]), All);
+    const Saved Range = Make.save(Code.Places.address(From[0]), All);
     return Make.then(All,
                      makeView(Code, Place, T, firstOf(Code, Range(), Given),
                               lengthOf(Code, Range(), Given)));
   }
   if (From.size() != 2 || !(isPointerLike(Given) || Given->isArrayType()))
     return nullptr;
-  const Saved First = Make.share(Code.value(From[0]), All);
-  Node *Length = Code.value(From[1]);
+  const Saved First = Make.share(Code.Values.value(From[0]), All);
+  Node *Length = Code.Values.value(From[1]);
   if (Length->Ty->is(ir::TypeKind::Pointer))
     Length = countFrom(Code, First, Length, elementOf(T));
   return Make.then(All, makeView(Code, Place, T, First(), Length));
@@ -172,12 +177,14 @@ Node *callRange(Body &Code, const Invocation &Call) {
     return nullptr;
 
   Builder &Make = Code.Make;
-  Node *Address = Call.Object ? Code.object(Call) : Code.address(Call.Given[0]);
+  Node *Address = Call.Object ? Code.Calls.object(Call)
+                              : Code.Places.address(Call.Given[0]);
   if (How == Access::Begin)
     return firstOf(Code, Address, T);
   if (How == Access::At) {
     Node *First = firstOf(Code, Address, T);
-    return Code.advance(First, Code.value(Call.Given[0]), Element);
+    return Code.Memory.advance(First, Code.Values.value(Call.Given[0]),
+                               Element);
   }
   Steps All;
   const Saved Range = Make.share(Address, All);
@@ -186,24 +193,25 @@ Node *callRange(Body &Code, const Invocation &Call) {
   Node *Length = lengthOf(Code, Range(), T);
   switch (How) {
   case Access::Size:
-    return Make.then(All, Make.adapt(Length, Code.resultType(Call.Site)));
+    return Make.then(All,
+                     Make.adapt(Length, Code.Values.resultType(Call.Site)));
   case Access::Bytes:
-    return Make.then(
-        All, Make.binary(Operator::Multiply, Length, Code.sizeOf(Element)));
+    return Make.then(All, Make.binary(Operator::Multiply, Length,
+                                      Code.Memory.sizeOf(Element)));
   case Access::Empty:
     return Make.then(All, Make.binary(Operator::Equal, Length, Make.size(0)));
   case Access::Fill:
     return Make.then(All,
                      spelled(Make.builtin(Builtin::Fill, Code.TypeOf.nothing(),
                                           {firstOf(Code, Range(), T), Length,
-                                           Code.value(Call.Given[0])},
+                                           Code.Values.value(Call.Given[0])},
                                           Code.TypeOf.lower(Element))));
   case Access::Back:
     Length = Make.binary(Operator::Subtract, Length, Make.size(1));
     [[fallthrough]];
   default:
-    return Make.then(All,
-                     Code.advance(firstOf(Code, Range(), T), Length, Element));
+    return Make.then(
+        All, Code.Memory.advance(firstOf(Code, Range(), T), Length, Element));
   }
 }
 

@@ -1,6 +1,11 @@
-// std::move, swap, min, max and pair, and the way in to all the models.
+// std::move, swap, min, max and pair, and the dispatch to all the models.
 
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Memory.h"
+#include "lib/frontend/clang/lowering/Objects.h"
+#include "lib/frontend/clang/lowering/Places.h"
+#include "lib/frontend/clang/lowering/Scopes.h"
+#include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;
 
@@ -18,20 +23,20 @@ static Node *swapObjects(Body &Code, Arguments Given) {
   Builder &Make = Code.Make;
   const QualType T = Given[0]->getType();
   if (isList(T))
-    return spelled(
-        listOperation(Code, Builtin::ListSwap, T,
-                      {Code.address(Given[0]), Code.address(Given[1])}));
+    return spelled(listOperation(
+        Code, Builtin::ListSwap, T,
+        {Code.Places.address(Given[0]), Code.Places.address(Given[1])}));
   if (!isPlainData(T, Code.Context) && !isSmartPointer(T))
     return nullptr;
   Steps All;
-  const Saved Left = Make.save(Code.address(Given[0]), All);
-  const Saved Right = Make.save(Code.address(Given[1]), All);
-  const Saved Spare = Code.temporary(T, All);
+  const Saved Left = Make.save(Code.Places.address(Given[0]), All);
+  const Saved Right = Make.save(Code.Places.address(Given[1]), All);
+  const Saved Spare = Code.Temporaries.declare(T, All);
   const ir::Type *Ty = Code.TypeOf.lower(T);
   for (const auto &[To, From] : {std::pair(Spare, Left), std::pair(Left, Right),
                                  std::pair(Right, Spare)})
     All.push_back(isScalar(T) ? Make.store(To(), Make.load(From(), Ty), Ty)
-                              : Code.copyBytes(To(), From(), T));
+                              : Code.Memory.copyBytes(To(), From(), T));
   return Make.block(All);
 }
 
@@ -41,9 +46,9 @@ static Node *exchange(Body &Code, Arguments Given) {
     return nullptr;
   Builder &Make = Code.Make;
   Steps All;
-  const Saved Place = Make.save(Code.address(Given[0]), All);
+  const Saved Place = Make.save(Code.Places.address(Given[0]), All);
   const Saved Old = Make.save(Make.load(Place(), Code.TypeOf.lower(T)), All);
-  All.push_back(Code.emplace(Place, T, Given[1]));
+  All.push_back(Code.Objects.emplace(Place, T, Given[1]));
   return Make.then(All, Old());
 }
 
@@ -64,12 +69,12 @@ static Node *part(Body &Code, const Invocation &Call) {
   const Expr *Whole = Call.Given[0];
   const QualType T = Whole->getType();
   if (classify(T) == StdClass::Array)
-    return Code.advance(firstOf(Code, Code.address(Whole), T),
-                        Code.Make.size(Index), elementOf(T));
+    return Code.Memory.advance(firstOf(Code, Code.Places.address(Whole), T),
+                               Code.Make.size(Index), elementOf(T));
   const auto Parts = partsOf(T);
   if (Parts.size() != 2 || Parts[Index]->getType()->isReferenceType())
     return nullptr;
-  return Code.field(Code.address(Whole), Parts[Index]);
+  return Code.Places.field(Code.Places.address(Whole), Parts[Index]);
 }
 
 Node *extremum(Body &Code, const CallExpr *Call) {
@@ -92,9 +97,9 @@ Node *extremum(Body &Code, const CallExpr *Call) {
     return nullptr;
   const Operator Op =
       identifierOf(Callee) == "min" ? Operator::Minimum : Operator::Maximum;
-  Node *Result = Code.value(Given[0]);
+  Node *Result = Code.Values.value(Given[0]);
   for (const Expr *E : Given.drop_front())
-    Result = Code.Make.binary(Op, Result, Code.value(E));
+    Result = Code.Make.binary(Op, Result, Code.Values.value(E));
   return Result;
 }
 
@@ -107,9 +112,9 @@ Node *constructPair(Body &Code, Saved Place, QualType T, Arguments From) {
     return nullptr;
   Steps All;
   for (const auto [Index, Part] : llvm::enumerate(Parts))
-    All.push_back(Code.emplace(Code.Make.fixed(Code.field(Place(), Part)),
-                               Part->getType(),
-                               From.empty() ? From : From.slice(Index, 1)));
+    All.push_back(Code.Objects.emplace(
+        Code.Make.fixed(Code.Places.field(Place(), Part)), Part->getType(),
+        From.empty() ? From : From.slice(Index, 1)));
   return Code.Make.block(All);
 }
 
@@ -119,8 +124,8 @@ Node *callUtility(Body &Code, const Invocation &Call) {
   if (const QualType T = Call.objectType();
       Call.op() == OO_Equal && classify(T) == StdClass::Pair &&
       isSameType(T, Given[0]->getType()) && isPlainData(T, Code.Context)) {
-    Node *To = Code.object(Call);
-    return Code.copyBytes(To, Code.address(Given[0]), T);
+    Node *To = Code.Calls.object(Call);
+    return Code.Memory.copyBytes(To, Code.Places.address(Given[0]), T);
   }
   if (!isFreeInStd(Call.Callee))
     return nullptr;
@@ -128,7 +133,7 @@ Node *callUtility(Body &Code, const Invocation &Call) {
       llvm::is_contained({"move", "forward", "move_if_noexcept", "as_const",
                           "addressof", "__addressof"},
                          Name))
-    return Code.address(Given[0]);
+    return Code.Places.address(Given[0]);
   if (Given.size() == 1 && Name == "get")
     return part(Code, Call);
   if (Given.size() == 2 && Name == "swap")
@@ -142,7 +147,7 @@ Node *callUtility(Body &Code, const Invocation &Call) {
   if (!Value || Call.Site->isPRValue())
     return Value;
   Steps All;
-  const Saved Copy = Code.temporary(Call.Site->getType(), All);
+  const Saved Copy = Code.Temporaries.declare(Call.Site->getType(), All);
   All.push_back(Code.Make.store(Copy(), Value, Value->Ty));
   return Code.Make.then(All, Copy());
 }

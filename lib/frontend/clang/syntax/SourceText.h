@@ -13,7 +13,7 @@ public:
   explicit SourceText(clang::Preprocessor &Macros)
       : Macros(Macros), Sources(Macros.getSourceManager()) {}
 
-  /// These are empty if `Where` is not one stretch of one file.
+  /// These are empty or false unless `Where` is one stretch of one file.
   [[nodiscard]] llvm::StringRef text(ir::Range Where) const;
   [[nodiscard]] llvm::SmallVector<clang::Token> tokens(ir::Range Where) const;
   [[nodiscard]] bool canEdit(ir::Range Where) const;
