@@ -19,16 +19,17 @@ using frontend::LoweredFile;
 using frontend::Source;
 using llvm::StringRef;
 
-/// A file with what it uses.
+/// A parsed file, with the files whose modules it uses.
 struct Entry {
   enum class Stage : std::uint8_t { Scanning, Scanned, Read };
 
   ParsedFile File;
   Stage Reached = Stage::Scanning;
   std::vector<Entry *> Uses;
-  /// It or a module that it uses names an MPI procedure.
+  /// The file or a module that it uses names an MPI procedure.
   bool MayReachMpi = false;
-  /// All its errors if it cannot: whether it is read then depends on others.
+  /// The errors from scanning. Only these are reported for a file that cannot
+  /// reach MPI, since it is parsed only if another file needs it.
   std::vector<ParsedFile::Error> ScanErrors;
 };
 
@@ -64,7 +65,8 @@ private:
   Sources Texts;
   std::vector<Source> Project;
   ModuleSources Index;
-  /// They are never freed: that takes long, and one may have crashed.
+  /// Workspaces are never freed, since that takes long and Flang may have
+  /// crashed in one.
   std::map<std::array<int, 6>, Workspace *> Spaces;
   /// The file that Flang is working on, and those that it has crashed on.
   std::string Busy;
@@ -111,7 +113,7 @@ Entry &FortranFrontend::scan(Workspace &Space, const Source &File) {
         llvm::is_contained(Own, Name) ? std::nullopt : sourceOf(Name, File);
     if (!Defining)
       continue;
-    // In a cycle of files, one must do without the other.
+    // If files use each other's modules, one of them is read without the other.
     if (Entry &Used = scan(Space, *Defining);
         Used.Reached != Entry::Stage::Scanning) {
       Made.Uses.push_back(&Used);
@@ -134,7 +136,7 @@ void FortranFrontend::read(Workspace &Space, Entry &Scanned) {
   Space.Flang.read(Scanned.File, Used);
 }
 
-/// Null only if Flang crashes outside any file of the project.
+/// Returns null only if Flang crashes outside any file of the project.
 const Entry *FortranFrontend::load(const Source &File) {
   DefaultKinds Kinds = Dialect(File.Path, File.Flags).Kinds;
   Workspace *&Space = Spaces[{Kinds.Integer, Kinds.Real, Kinds.Double,
@@ -147,7 +149,8 @@ const Entry *FortranFrontend::load(const Source &File) {
     if (Loaded->MayReachMpi)
       read(*Space, *Loaded);
   };
-  // The others start again without the file that was the cause.
+  // After a crash, the other files are read again without the one that caused
+  // it.
   while (!llvm::CrashRecoveryContext().RunSafely(Load)) {
     Space = nullptr;
     if (!Fatal.insert(Busy).second)
@@ -156,7 +159,8 @@ const Entry *FortranFrontend::load(const Source &File) {
   return Loaded;
 }
 
-/// Where an include file with the name of `Included` would have been preferred.
+/// Records the paths at which a file with the name of `Included` would have
+/// been preferred to it.
 static void addRivals(const ParsedFile &File, const SourceText &Included,
                       std::vector<std::string> &Rivals) {
   std::vector<std::string> Folders = File.Rules.IncludeFolders;

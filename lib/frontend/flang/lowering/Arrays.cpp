@@ -1,6 +1,11 @@
-// Array expressions and constructors. Only vectors of integers have values.
+#include "lib/frontend/flang/lowering/Arrays.h"
 
-#include "lib/frontend/flang/lowering/Body.h"
+#include "lib/frontend/flang/lowering/Assignments.h"
+#include "lib/frontend/flang/lowering/Escapes.h"
+#include "lib/frontend/flang/lowering/Geometry.h"
+#include "lib/frontend/flang/lowering/Places.h"
+#include "lib/frontend/flang/lowering/Statements.h"
+#include "lib/frontend/flang/lowering/Values.h"
 
 namespace mpitidy::fortran {
 
@@ -32,15 +37,16 @@ bool isElementwise(const Expr &Source) {
   return Source.isDesignator();
 }
 
-Value Body::constructorCount(const Expr &Constructor) {
+Value ArrayLowering::constructorCount(const Expr &Constructor) {
   Value Total = Make.integer(0);
   for (const Expr *Each : Constructor.Operands) {
     Value Count = Make.integer(1);
     if (Each->is(ExprKind::ImpliedDo)) {
-      Value Step =
-          Each->Operands[3] ? value(Each->operand(3)) : Make.integer(1);
-      Value Span = Make.compute(Operator::Subtract, value(Each->operand(2)),
-                                value(Each->operand(1)));
+      Value Step = Each->Operands[3] ? Code.Values.value(Each->operand(3))
+                                     : Make.integer(1);
+      Value Span =
+          Make.compute(Operator::Subtract, Code.Values.value(Each->operand(2)),
+                       Code.Values.value(Each->operand(1)));
       Value Trips = Make.compute(Operator::Divide,
                                  Make.compute(Operator::Add, Span, Step), Step);
       Count =
@@ -69,20 +75,20 @@ static const Expr *shapeGivenTo(const Expr &Source) {
   return IsList ? &Shape : nullptr;
 }
 
-llvm::SmallVector<Value, 3> Body::countsOf(const Expr &Source) {
+llvm::SmallVector<Value, 3> ArrayLowering::countsOf(const Expr &Source) {
   llvm::SmallVector<Value, 3> Counts;
   if (Source.Rank == 0 || Source.Ty.is(Category::Unknown) ||
       !hasNoCall(&Source))
     return Counts;
   if (Source.isDesignator()) {
-    for (const Axis &Each : place(Source).shape())
-      Counts.push_back(countOf(Each));
+    for (const Axis &Each : Code.Places.place(Source).shape())
+      Counts.push_back(Code.Geometry.countOf(Each));
   } else if (Source.is(ExprKind::Constructor)) {
     if (llvm::all_of(Source.Operands, isCountable))
       Counts.push_back(constructorCount(Source));
   } else if (const Expr *Shape = shapeGivenTo(Source)) {
     for (const Expr *Each : Shape->Operands)
-      Counts.push_back(value(*Each));
+      Counts.push_back(Code.Values.value(*Each));
   } else if (Source.is(ExprKind::Intrinsic) && Source.Name == "transpose" &&
              Source.Operands.size() == 1) {
     Counts = countsOf(Source.operand(0));
@@ -95,10 +101,11 @@ llvm::SmallVector<Value, 3> Body::countsOf(const Expr &Source) {
   return Counts;
 }
 
-Body::Elements Body::elementsOf(const Expr &Source) {
-  const ir::Type *Ty = scalarType(Source.Ty);
+Elements ArrayLowering::elementsOf(const Expr &Source) {
+  const ir::Type *Ty = Layouts.scalar(Source.Ty);
   if (Source.Rank == 0)
-    return [Same = save(value(Source))](Value) { return Same; };
+    return
+        [Same = Make.save(Code.Values.value(Source))](Value) { return Same; };
   if (Source.is(ExprKind::Parentheses))
     return elementsOf(Source.operand(0));
   if (Source.is(ExprKind::Binary))
@@ -107,70 +114,72 @@ Body::Elements Body::elementsOf(const Expr &Source) {
       return Make.binary(Op, Left(At), Right(At), Ty);
     };
   return [this, Ty, From = materialize(Source)](Value At) {
-    return From.Address ? Make.load(elementAt(From, At), Ty) : Make.unknown(Ty);
+    return From.Address ? Make.load(Code.Geometry.elementAt(From, At), Ty)
+                        : Make.unknown(Ty);
   };
 }
 
-void Body::construct(const Place &Target, const Expr &Constructor) {
-  const ir::Type *Ty = scalarType(Target.Ty);
+void ArrayLowering::construct(const Place &Target, const Expr &Constructor) {
+  const ir::Type *Ty = Layouts.scalar(Target.Ty);
   auto Put = [&](Value At, Value Item) {
-    ir::Node *Made = Make.store(elementAt(Target, At), Item, Ty);
+    ir::Node *Made = Make.store(Code.Geometry.elementAt(Target, At), Item, Ty);
     Made->Implicit = false;
-    emit(Made);
+    Make.emit(Made);
   };
   if (llvm::all_of(Constructor.Operands,
                    [](const Expr *Each) { return Each->Rank == 0; })) {
     for (auto [Index, Each] : llvm::enumerate(Constructor.Operands))
       Put(Make.integer(static_cast<std::int64_t>(Index)),
-          valueAs(*Each, Target.Ty));
+          Code.Values.valueAs(*Each, Target.Ty));
     return;
   }
-  Value Filled = temporary(Make.integer(0));
+  Value Filled = Make.temporary(Make.integer(0));
   auto Append = [&](Value Item) {
     Put(Make.load(Filled, Types.Index), Item);
-    emit(Make.make(NodeKind::Update, Types.Index, {Filled, Make.integer(1)}));
+    Make.emit(Make.update(Filled, Operator::Add, Make.integer(1), Types.Index));
   };
   for (const Expr *Each : Constructor.Operands) {
     if (Each->is(ExprKind::ImpliedDo)) {
-      countThrough(Each->Operands, [&] {
+      Code.Statements.countedLoop(Each->Operands, [&] {
         for (const Expr *Item : itemsOf(*Each))
-          Append(valueAs(*Item, Target.Ty));
+          Append(Code.Values.valueAs(*Item, Target.Ty));
       });
     } else if (Each->Rank == 0) {
-      Append(valueAs(*Each, Target.Ty));
+      Append(Code.Values.valueAs(*Each, Target.Ty));
     } else {
       llvm::SmallVector<Value, 3> Counts = countsOf(*Each);
       Elements Items = elementsOf(*Each);
-      repeat(Counts.empty() ? Make.unknown(Types.Index) : Counts.front(),
-             [&](Value At) { Append(Items(At)); });
+      Make.repeat(Counts.empty() ? Make.unknown(Types.Index) : Counts.front(),
+                  [&](Value At) { Append(Items(At)); });
     }
   }
 }
 
-/// What `trim` or `pack` gives is a copy, of whatever size. Another function
-/// may return a pointer.
-Place Body::unknownResult(const Expr &Source) {
+/// The result of an intrinsic such as `trim` or `pack` is a new object of
+/// unknown size. Any other function may return a pointer.
+Place ArrayLowering::unknownResult(const Expr &Source) {
   Place Made{.Ty = Source.Ty};
-  touch(Source);
+  Code.Values.evaluate(Source);
   if (!Source.is(ExprKind::Intrinsic) || Source.Name == "null")
     return Made;
-  const ir::Type *Element = Shapes.element(Source.Ty);
+  const ir::Type *Element = Layouts.element(Source.Ty);
   if (Source.Ty.is(Category::Character))
-    Made.Length = save(Make.unknown(Types.Index));
+    Made.Length = Make.save(Make.unknown(Types.Index));
   for (int Each = 0; Each < Source.Rank; ++Each)
-    Made.Axes.push_back({Make.integer(1), save(Make.unknown(Types.Index))});
-  setStrides(Made);
+    Made.Axes.push_back(
+        {Make.integer(1), Make.save(Make.unknown(Types.Index))});
+  Code.Geometry.setStrides(Made);
   Made.Address = Made.Root =
-      save(Make.builtin(Builtin::Allocate, Types.pointerTo(Element),
-                        {Make.unknown(Types.Index)}, Element));
+      Make.save(Make.builtin(Builtin::Allocate, Types.pointerTo(Element),
+                             {Make.unknown(Types.Index)}, Element));
   return Made;
 }
 
-Place Body::materialize(const Expr &Source) {
+Place ArrayLowering::materialize(const Expr &Source) {
   if (Source.isDesignator())
-    return place(Source);
+    return Code.Places.place(Source);
   Place Made{.Ty = Source.Ty};
-  const ir::Type *Element = Shapes.element(Source.Ty);
+  const ir::Type *Element = Layouts.element(Source.Ty);
   llvm::SmallVector<Value, 3> Counts = countsOf(Source);
   if (Source.is(ExprKind::Text) && Source.Ty.is(Category::Character)) {
     ir::Node *Text = Make.make(NodeKind::String, Types.pointerTo(Element));
@@ -183,22 +192,23 @@ Place Body::materialize(const Expr &Source) {
     // A value that is not followed may hold handles, or point to anything.
     if (Source.Ty.isFloating() || Source.Ty.is(Category::Character))
       return unknownResult(Source);
-    if (Value Reached = exposure(Source))
-      release(Reached);
+    if (Value Reached = Code.Escapes.reachableThrough(Source))
+      Code.Escapes.escape(Reached);
   } else if (Counts.empty()) {
     const ir::Variable *Copy = Make.local(Element);
-    emit(Make.lifetime(NodeKind::Declare, Copy));
+    Make.emit(Make.lifetime(NodeKind::Declare, Copy));
     Made.Address = Made.Root = Make.address(Copy);
-    assign(Made, Source, nullptr);
+    Code.Assignments.assign(Made, Source, nullptr);
   } else {
     for (Value Each : Counts)
-      Made.Axes.push_back({Make.integer(1), save(Each)});
-    setStrides(Made);
-    Made.Address = Made.Root = save(Make.builtin(
+      Made.Axes.push_back({Make.integer(1), Make.save(Each)});
+    Code.Geometry.setStrides(Made);
+    Made.Address = Made.Root = Make.save(Make.builtin(
         Builtin::Allocate, Types.pointerTo(Element),
-        {Make.compute(Operator::Multiply, elementCount(Made), Element->Size)},
+        {Make.compute(Operator::Multiply, Code.Geometry.elementCount(Made),
+                      Element->Size)},
         Element));
-    assign(Made, Source, nullptr);
+    Code.Assignments.assign(Made, Source, nullptr);
   }
   return Made;
 }

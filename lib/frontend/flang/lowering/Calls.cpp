@@ -1,7 +1,12 @@
-// Calls of the program's own procedures, and of those out of view.
+#include "lib/frontend/flang/lowering/Calls.h"
 
 #include "lib/frontend/flang/bindings/Bindings.h"
-#include "lib/frontend/flang/lowering/Body.h"
+#include "lib/frontend/flang/lowering/Arrays.h"
+#include "lib/frontend/flang/lowering/Escapes.h"
+#include "lib/frontend/flang/lowering/Geometry.h"
+#include "lib/frontend/flang/lowering/MpiCalls.h"
+#include "lib/frontend/flang/lowering/Values.h"
+#include "lib/frontend/flang/lowering/Variables.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -50,23 +55,25 @@ static std::optional<std::vector<const Expr *>> match(const Expr &Call) {
   return Actuals;
 }
 
-Value Body::call(const Expr &Call) {
+Value CallLowering::call(const Expr &Call) {
   llvm::SaveAndRestore Here(Make.Here, Call.Where ? Call.Where : Make.Here);
-  llvm::SaveAndRestore Outer(AfterCall, Steps());
+  llvm::SaveAndRestore Outer(AfterCall, std::vector<Value>());
   if (Call.is(ExprKind::MpiCall)) {
-    Value Result = callMpi(Call);
-    llvm::append_range(*Out, AfterCall);
+    Value Result = Code.MpiCalls.lower(Call);
+    Make.emit(AfterCall);
     return Result;
   }
   if (Call.Callee)
     if (std::optional<std::vector<const Expr *>> Actuals = match(Call))
       return follow(Call, *Actuals);
-  return callUnseen(Call.Operands,
-                    Call.IsSubroutine ? Types.Nothing : scalarType(Call.Ty),
-                    !Call.HasImplicitInterface);
+  return Code.Escapes.callOpaque(Call.Operands,
+                                 Call.IsSubroutine ? Types.Nothing
+                                                   : Layouts.scalar(Call.Ty),
+                                 !Call.HasImplicitInterface);
 }
 
-Value Body::follow(const Expr &Call, llvm::ArrayRef<const Expr *> Actuals) {
+Value CallLowering::follow(const Expr &Call,
+                           llvm::ArrayRef<const Expr *> Actuals) {
   llvm::SmallVector<Value, 8> Arguments;
   llvm::SmallVector<Value> Lengths;
   for (auto [Actual, Dummy] : llvm::zip_equal(Actuals, Call.Callee->Dummies)) {
@@ -81,18 +88,27 @@ Value Body::follow(const Expr &Call, llvm::ArrayRef<const Expr *> Actuals) {
   const Entity *Result = Call.Callee->Result;
   bool Yields = Result && Result->Ty.isIntegral() && Call.Rank == 0;
   ir::Node *Made =
-      Make.make(NodeKind::Call, Yields ? scalarType(Result->Ty) : Types.Nothing,
-                Arguments);
-  Made->Callee = Whole.function(*Call.Callee);
+      Make.call(TheUnit.function(*Call.Callee),
+                Yields ? Layouts.scalar(Result->Ty) : Types.Nothing, Arguments);
   Made->NameWhere = Call.NameWhere;
   Made->Implicit = false;
-  Value Given = Yields ? save(Made) : Make.unknown(scalarType(Call.Ty));
+  Value Given =
+      Yields ? Make.save(Made) : Make.unknown(Layouts.scalar(Call.Ty));
   if (!Yields)
-    emit(Made);
-  // Only MPI can still hold the copies.
+    Make.emit(Made);
+  // The end of the copies matters only if MPI may still be using them.
   if (Made->Callee->ReachesMpi)
-    llvm::append_range(*Out, AfterCall);
+    Make.emit(AfterCall);
   return Given;
+}
+
+Value CallLowering::endOfCopy(Value Address, const Expr &Actual) {
+  ir::Node *Made = Address->is(NodeKind::Address)
+                       ? Make.lifetime(NodeKind::EndOfLife, Address->Var)
+                       : Make.builtin(Builtin::Free, Types.Nothing, {Address});
+  Made->Name = TheUnit.Syntax.text(Actual.Where);
+  Made->Where = Actual.Where;
+  return Made;
 }
 
 /// Compilers keep constant expressions in static memory.
@@ -103,18 +119,61 @@ static bool readsVariable(const Expr *Source) {
                               llvm::any_of(Source->Operands, readsVariable));
 }
 
-Value Body::endOfCopy(Value Address, const Expr &Actual) {
-  ir::Node *Made = Address->is(NodeKind::Address)
-                       ? Make.lifetime(NodeKind::EndOfLife, Address->Var)
-                       : Make.builtin(Builtin::Free, Types.Nothing, {Address});
-  Made->Name = Whole.Spell.text(Actual.Where);
-  Made->Where = Actual.Where;
+void CallLowering::endAfterCall(const Expr &Actual, const Place &Given) {
+  if (!Actual.isDesignator() && Given.Address && readsVariable(&Actual))
+    AfterCall.push_back(endOfCopy(Given.Address, Actual));
+}
+
+ir::Node *CallLowering::pack(Value First, llvm::ArrayRef<Value> Dimensions,
+                             const Expr &Source, bool MayBeWritten) {
+  const ir::Type *Element = First->Ty->Element;
+  // Diagnostics name the copy after the text of the section.
+  llvm::SmallVector<Value, 10> Parts{
+      Make.member(First, TheUnit.Syntax.text(Source.Where), 0, Element)};
+  llvm::append_range(Parts, Dimensions);
+  ir::Node *Made = Make.builtin(Builtin::Pack, First->Ty, Parts, Element);
+  Made->Where = Source.Where;
+  Made->MayWrite = MayBeWritten;
   return Made;
 }
 
-void Body::endAfterCall(const Expr &Actual, const Place &Given) {
-  if (!Actual.isDesignator() && Given.Address && readsVariable(&Actual))
-    AfterCall.push_back(endOfCopy(Given.Address, Actual));
+/// Returns the vector subscript of a designator of rank 1, or null.
+static const Expr *soleVectorIn(const Expr &Designator) {
+  if (!Designator.is(ExprKind::Subscript) || Designator.Rank != 1)
+    return nullptr;
+  for (const Expr *Each : llvm::drop_begin(Designator.Operands))
+    if (Each->Rank > 0 && !Each->is(ExprKind::Triplet))
+      return Each;
+  return nullptr;
+}
+
+Value CallLowering::contiguous(const Place &Of, const Expr &Source,
+                               bool MayBeWritten,
+                               llvm::StringRef UnlessSupported) {
+  const ir::Type *Element = Layouts.element(Of.Ty);
+  // The elements that a vector subscript selects have no stride, so every
+  // binding copies them.
+  if (const Expr *Vector = soleVectorIn(Source);
+      Vector && Of.Root && !Of.Ty.is(Category::Character)) {
+    llvm::SmallVector<Value, 3> Counts = Code.Arrays.countsOf(*Vector);
+    Value Count = Counts.empty() ? Make.unknown(Types.Index) : Counts.front();
+    return pack(Make.pointTo(Of.Root, Element), {Count, Count, Make.integer(0)},
+                Source, MayBeWritten);
+  }
+  if (!Of.Address)
+    return unknownAddress(Of);
+  Value First = Make.pointTo(Of.Address, Element);
+  if (Of.IsContiguous)
+    return First;
+  llvm::SmallVector<Value, 9> Dimensions;
+  if (Of.Length)
+    llvm::append_values(Dimensions, Of.Length, Of.Length, Make.integer(1));
+  for (const Axis &Each : Of.Axes)
+    llvm::append_values(Dimensions, Each.Count, Each.Extent, Each.Stride);
+  ir::Node *Made = pack(First, Dimensions, Source, MayBeWritten);
+  Made->Name = UnlessSupported;
+  TheUnit.Syntax.noteSection(Source);
+  return Made;
 }
 
 /// Whether the engine can tell that the section has gaps, or that it has none.
@@ -129,32 +188,32 @@ static bool showsItsGaps(const Place &Section) {
 }
 
 /// For a dummy argument that has no strides, the compiler closes the gaps.
-Value Body::passCopy(const Expr &Actual, const Place &Given,
-                     const Entity &Dummy) {
+Value CallLowering::passCopy(const Expr &Actual, const Place &Given,
+                             const Entity &Dummy) {
   Value Passed = contiguous(Given, Actual, !Dummy.IsReadOnly);
-  if (!Passed->is(Builtin::Pack) || !Given.Address || !hasSize(Given.Ty) ||
-      !showsItsGaps(Given))
+  if (!Passed->is(Builtin::Pack) || !Given.Address ||
+      !Layouts.hasSize(Given.Ty) || !showsItsGaps(Given))
     return Passed;
-  Passed = save(Passed);
+  Passed = Make.save(Passed);
   Value IsCopy =
-      Make.compare(ir::Operator::NotEqual, Passed, save(Given.Address));
+      Make.compare(ir::Operator::NotEqual, Passed, Make.save(Given.Address));
   AfterCall.push_back(
       Make.action(NodeKind::If, {IsCopy, endOfCopy(Passed, Actual)}));
   return Passed;
 }
 
-Value Body::unknownAddress(const Place &Of) {
+Value CallLowering::unknownAddress(const Place &Of) {
   const ir::Type *Element =
-      Of.Ty.IsPolymorphic ? Types.Nothing : Shapes.element(Of.Ty);
+      Of.Ty.IsPolymorphic ? Types.Nothing : Layouts.element(Of.Ty);
   ir::Node *Made = Make.unknown(Types.pointerTo(Element));
   if (Of.Root)
     Made->Operands.push_back(Of.Root);
   return Made;
 }
 
-Value Body::passDescriptor(const Place &Given, const Expr &Actual,
-                           const Entity &Dummy) {
-  const ir::Type *Ty = Shapes.storage(Dummy);
+Value CallLowering::passDescriptor(const Place &Given, const Expr &Actual,
+                                   const Entity &Dummy) {
+  const ir::Type *Ty = Layouts.storage(Dummy);
   const ir::Type *Pointer = Types.pointerTo(Ty);
   if (!Given.Address)
     return Make.unknown(Pointer, {unknownAddress(Given)});
@@ -169,29 +228,30 @@ Value Body::passDescriptor(const Place &Given, const Expr &Actual,
                        : Given.Descriptor;
   }
   const ir::Variable *Made = Make.local(Ty);
-  emit(Make.lifetime(NodeKind::Declare, Made));
+  Make.emit(Make.lifetime(NodeKind::Declare, Made));
   Place Described = Given;
   if (NeedsCopy) {
     Described.Address = passCopy(Actual, Given, Dummy);
     Described.Axes = Given.shape();
-    setStrides(Described);
+    Code.Geometry.setStrides(Described);
   }
-  fillDescriptor(Make.address(Made), Described);
+  Code.Geometry.fillDescriptor(Make.address(Made), Described);
   return Make.address(Made);
 }
 
-Value Body::pass(const Expr &Actual, const Entity &Dummy, Value &Length) {
-  const ir::Type *Pointer = Types.pointerTo(Shapes.storage(Dummy));
+Value CallLowering::pass(const Expr &Actual, const Entity &Dummy,
+                         Value &Length) {
+  const ir::Type *Pointer = Types.pointerTo(Layouts.storage(Dummy));
   if (Actual.is(ExprKind::MpiConstant) && isAddressConstant(Actual.Name))
     return Dummy.hasDescriptor() ? Make.unknown(Pointer)
-                                 : constant(Actual, Pointer);
-  Place Given = materialize(Actual);
+                                 : Code.Values.constant(Actual, Pointer);
+  Place Given = Code.Arrays.materialize(Actual);
   endAfterCall(Actual, Given);
   // Reading the bounds of an absent argument would end the path.
   const Entity *Var = Actual.is(ExprKind::Variable) ? Actual.Var : nullptr;
   if (Var && Var->IsOptional && Given.Address &&
       Var->hasDescriptor() != Dummy.hasDescriptor())
-    return Make.unknown(Pointer, {addressOf(*Var)});
+    return Make.unknown(Pointer, {Code.Variables.addressOf(*Var)});
   if (!Var || !Var->IsOptional || !Var->hasDescriptor())
     Length = Given.Length;
   if (Dummy.Kept == Storage::Unknown)
@@ -200,87 +260,6 @@ Value Body::pass(const Expr &Actual, const Entity &Dummy, Value &Length) {
   if (Dummy.hasDescriptor())
     return passDescriptor(Given, Actual, Dummy);
   return passCopy(Actual, Given, Dummy);
-}
-
-Value Body::exposure(const Expr &Source, bool WithDescriptor) {
-  if (Source.isDesignator()) {
-    const Entity *Base = Source.base();
-    if (Base && Base->Kept == Storage::Constant)
-      return nullptr;
-    Place Reached = place(Source);
-    bool IsOptional = Source.is(ExprKind::Variable) && Source.Var->IsOptional;
-    if (Reached.Descriptor && (WithDescriptor || IsOptional))
-      return Reached.Descriptor;
-    return Reached.Address ? Reached.Address : Reached.Root;
-  }
-  if (Source.Rank == 0 && Source.Ty.isIntegral())
-    return value(Source);
-  if (!Source.is(ExprKind::Structure) && !Source.is(ExprKind::Constructor) &&
-      !Source.is(ExprKind::Parentheses)) {
-    touch(Source);
-    return nullptr;
-  }
-  release(Source.Operands);
-  return nullptr;
-}
-
-Value Body::callUnseen(llvm::ArrayRef<const Expr *> Arguments,
-                       const ir::Type *Ty, bool WithDescriptors) {
-  llvm::SmallVector<Value, 8> Reached;
-  for (const Expr *Each : Arguments)
-    if (Value Exposed = exposure(*Each, WithDescriptors))
-      Reached.push_back(Exposed);
-  Value Made = Make.make(NodeKind::Call, Ty, Reached);
-  if (Ty != Types.Nothing)
-    return save(Made);
-  emit(Made);
-  return Make.unknown(Shapes.integer(4));
-}
-
-void Body::release(llvm::ArrayRef<Value> Reached) {
-  ir::Node *Made = Make.action(NodeKind::Call, Reached);
-  Made->Callee = Whole.inert();
-  emit(Made);
-}
-
-void Body::release(llvm::ArrayRef<const Expr *> Sources) {
-  llvm::SmallVector<Value> Reached;
-  for (const Expr *Each : Sources)
-    if (Value Exposed = exposure(*Each))
-      Reached.push_back(Exposed);
-  release(Reached);
-}
-
-void Body::callIntrinsic(const Expr &Call) {
-  if (Call.Name == "exit") {
-    emit(Make.builtin(
-        Builtin::Exit, Types.Nothing,
-        {Call.Operands.empty() ? Make.integer(0) : value(Call.operand(0))}));
-  } else if (Call.Name == "abort") {
-    emit(Make.builtin(Builtin::Abort, Types.Nothing, {}));
-  } else if (Call.Name == "move_alloc" || Call.Name == "c_f_pointer" ||
-             Call.Name == "c_f_procpointer") {
-    release(Call.Operands);
-  } else if (Call.Name == "random_number" && !Call.Operands.empty()) {
-    define(place(Call.operand(0)));
-  } else if (Call.Name == "mpi_sizeof" && Call.Operands.size() > 1 &&
-             Call.operand(1).Keyword.empty() &&
-             !Call.operand(0).Ty.is(Category::Character)) {
-    for (const Expr *Each : llvm::drop_begin(Call.Operands))
-      define(place(*Each));
-    if (Place Size = place(Call.operand(1)); Size.Address && Size.isNumber())
-      emit(Make.store(Size.Address,
-                      sizeInBytes(Call.operand(0).Ty, Make.integer(1)),
-                      scalarType(Size.Ty)));
-  } else if (Call.Name != "mpi_f_sync_reg") {
-    // Which of the arguments it defines is not known, so none counts as a use.
-    for (const Expr *Each : Call.Operands) {
-      if (Each->isDesignator())
-        forget(place(*Each));
-      else
-        touch(*Each);
-    }
-  }
 }
 
 } // namespace mpitidy::fortran

@@ -10,7 +10,8 @@ namespace mpitidy::fortran {
 using ir::TypeKind;
 
 constexpr std::int64_t WordSize = 8;
-/// In bytes. A record with a larger member is opaque, so no offset overflows.
+/// A record with a member of more bytes than this is opaque, so that no offset
+/// overflows.
 constexpr std::int64_t LargestMember = std::int64_t{1} << 48;
 
 Layout::Layout(ir::Module &Into) : Types(Into) {
@@ -31,7 +32,7 @@ ir::Type *Layout::makeScalar(const Type &Of) {
   auto Named = [&](TypeKind Kind, llvm::StringRef Word, std::int64_t Size) {
     return &Types.create(Kind, llvm::formatv("{0}({1})", Word, Of.Kind), Size);
   };
-  // The extended kind is padded, and the other short one is two bytes too.
+  // Kind 10 is padded to 16 bytes, and kind 3 has two bytes.
   std::int64_t RealSize =
       Of.Kind == 3 ? 2 : static_cast<std::int64_t>(llvm::PowerOf2Ceil(Of.Kind));
   switch (Of.Is) {
@@ -69,9 +70,22 @@ const ir::Type *Layout::element(const Type &Of) {
                            Of.Spelling);
     Made->HasFixedPrecision = !Of.IsConfigurable;
     Made->IsInteroperable = Of.IsInteroperable;
+    // The spellings of a type agree in category and kind.
+    const ir::Type *First =
+        FirstSpellings.try_emplace({Of.Is, Of.Kind}, Made).first->second;
+    if (First != Made)
+      Made->Canonical = First;
     Known = Made;
   }
   return Known;
+}
+
+const ir::Type *Layout::scalar(const Type &Of) {
+  return Of.isIntegral() || Of.isFloating() ? element(Of) : integer(4);
+}
+
+bool Layout::hasSize(const Type &Of) {
+  return element(Of)->Size > 0 && !Of.IsPolymorphic;
 }
 
 std::int64_t Layout::stride(const Type &Of) {
@@ -86,12 +100,19 @@ const ir::Type *Layout::descriptorOf(const Type &Of, std::size_t Rank) {
   if (Rank > 0)
     Size = descriptor::lower(Rank);
   const ir::Type *Pointer = Types.pointerTo(element(Of));
+  return descriptorOf(Pointer, Size);
+}
+
+const ir::Type *Layout::descriptorOf(const ir::Type *Pointer,
+                                     std::int64_t Size) {
   const ir::Type *&Known = Descriptors[{Pointer, Size}];
   if (!Known) {
     ir::Type &Made = Types.create(TypeKind::Record, "descriptor", Size);
     Made.Fields.push_back({"", Pointer, 0});
     for (std::int64_t At = WordSize; At < Size; At += WordSize)
       Made.Fields.push_back({"", Types.Index, At});
+    if (Pointer->Canonical)
+      Made.Canonical = descriptorOf(Pointer->Canonical, Size);
     Known = &Made;
   }
   return Known;

@@ -8,8 +8,9 @@
 
 namespace mpitidy::fortran {
 
-/// Where an allocatable, a pointer or an assumed-shape array keeps its parts,
-/// after the address of its first element. Each is an `Index`.
+/// The offsets of the parts of a descriptor, which an allocatable, a pointer
+/// and an assumed-shape array have. The address of the first element comes
+/// first, and each other part is an `Index`.
 namespace descriptor {
 constexpr std::int64_t Length = 8;
 constexpr std::int64_t lower(std::size_t Axis) {
@@ -25,19 +26,25 @@ public:
 
   ir::TypeTable Types;
 
-  /// One element; for a string, one character. Opaque if the layout is unknown.
+  /// The type of one element, or of one character of a string. It is opaque if
+  /// the layout is unknown.
   const ir::Type *element(const Type &Of);
+  /// The type of a value. One that is no number counts as an integer, since it
+  /// may be used as one or as a condition.
+  const ir::Type *scalar(const Type &Of);
+  /// Whether the size of an element is known.
+  bool hasSize(const Type &Of);
   const ir::Type *integer(int Bytes);
-  /// Unsigned, and narrower than a default integer.
+  /// An unsigned type that is narrower than a default integer.
   const ir::Type *natural() const { return Natural; }
   /// The distance between elements, which is made up if it is unknown.
   std::int64_t stride(const Type &Of);
-  /// All of a variable: its descriptor, if it has one.
+  /// The type of a whole variable, which is its descriptor if it has one.
   const ir::Type *storage(const Entity &Of);
   const ir::Type *descriptorOf(const Type &Of, std::size_t Rank);
   const ir::Type *record(const Record &Of);
   std::int64_t offsetOf(const Entity &Member);
-  /// The same in every binding.
+  /// The record that stands for a status in every binding.
   const ir::Type *status() const { return Status; }
 
 private:
@@ -48,10 +55,13 @@ private:
   };
 
   ir::Type *makeScalar(const Type &Of);
+  const ir::Type *descriptorOf(const ir::Type *Pointer, std::int64_t Size);
   const Placed &place(const Record &Of);
 
   std::map<std::tuple<Category, int, std::string, bool, bool>, const ir::Type *>
       Scalars;
+  /// The first spelling that was lowered stands for the others.
+  std::map<std::pair<Category, int>, const ir::Type *> FirstSpellings;
   std::map<std::pair<const ir::Type *, std::int64_t>, const ir::Type *>
       Descriptors;
   std::map<const Record *, Placed> Records;

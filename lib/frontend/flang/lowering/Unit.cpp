@@ -7,8 +7,8 @@
 
 namespace mpitidy::fortran {
 
-/// Farther into other files a call is out of view, or each file of a project
-/// would cost as much as all of it.
+/// Calls are followed only this deep into other files, or each file of a
+/// project would cost as much as the whole project.
 constexpr unsigned FarthestImport = 4;
 
 static llvm::DenseSet<const Procedure *>
@@ -44,7 +44,7 @@ static void markGaps(ir::Function &Made, const Procedure &Source,
 }
 
 void Unit::lower() {
-  // One in another include file has no place among the statements.
+  // An error inside an include file cannot be placed among the statements.
   Module.HasErrors = llvm::any_of(File.Errors, [&](const auto &Each) {
     return !File.Texts.front()->holds(Each.Where.Begin);
   });
@@ -56,17 +56,18 @@ void Unit::lower() {
     Pending Next = Queue.front();
     Distance = Next.Target->IsImported ? Next.Distance : 0;
     if (Distance <= FarthestImport)
-      Body(*this, Next.Target).lower(*Next.Source);
+      lowerProcedure(*this, *Next.Target, *Next.Source);
   }
   for (const Procedure *Each : File.Procedures) {
-    // That MPI is not in scope is one fault, best shown at a call.
+    // A procedure that lacks MPI's names gets one finding, preferably at a
+    // call.
     bool IsShown =
         llvm::any_of(Module.BindingErrors, [&](const ir::BindingError &Known) {
           ir::Position At = Known.Where.Begin & ~InMacro;
           return Known.Is == ir::BindingError::Kind::UndeclaredConstant &&
                  At >= Each->Whole.Begin && At <= Each->Whole.End;
         });
-    if (auto Found = IsShown ? std::nullopt : findUndeclaredRead(*Each, Spell))
+    if (auto Found = IsShown ? std::nullopt : findUndeclaredRead(*Each, Syntax))
       Module.BindingErrors.push_back(*Found);
   }
 }
@@ -76,6 +77,7 @@ const ir::Function *Unit::function(const Procedure &Callee) {
   if (!Known) {
     Known = &Module.Functions.emplace_back();
     Known->Name = Callee.Name;
+    Known->Linked = Callee.Linked;
     Known->Where = Callee.Where;
     Known->IsEntry = Callee.IsMain;
     Known->ReachesMpi = ReachMpi.contains(&Callee);
@@ -112,20 +114,21 @@ static bool isSameLayout(const ir::Type &A, const ir::Type &B) {
 
 const ir::Variable *Unit::commonBlock(const Record &Common) {
   ir::Variable *&Known = CommonBlocks[Common.Name];
-  const ir::Type *Ty = Shapes.record(Common);
+  const ir::Type *Ty = Layouts.record(Common);
   if (!Known) {
     Known = global(Ty);
     Known->Name = Common.Name;
+    Known->Linked = Common.Linked;
     Known->Where = Common.Members.front()->Where;
   }
-  // Each procedure divides it as it likes. It may see only part of the blank
-  // one, and of one that ends in an array like `work(1)`.
+  // Each procedure may divide a common block differently. It may see only part
+  // of the blank one, and of one that ends in an array like `work(1)`.
   const std::vector<Bounds> &Last = Common.Members.back()->Shape;
   bool IsOpenEnded =
       Common.Name == "//" ||
       (!Last.empty() && Last.back().Upper && Last.back().Upper->Folded == 1);
   if (IsOpenEnded || !isSameLayout(*Known->Ty, *Ty))
-    Known->Ty = Shapes.Types.Nothing;
+    Known->Ty = Layouts.Types.Nothing;
   return Known;
 }
 

@@ -14,12 +14,12 @@ namespace mpitidy::fortran {
 /// What the procedures of one file share while they are lowered.
 class Unit {
 public:
-  Unit(ir::Module &Module, const ParsedFile &File, Spelling &Spell)
-      : Module(Module), File(File), Spell(Spell), Shapes(Module) {}
+  Unit(ir::Module &Module, const ParsedFile &File, Spelling &Syntax)
+      : Module(Module), File(File), Syntax(Syntax), Layouts(Module) {}
 
   void lower();
 
-  /// The function, whose body comes later if at all.
+  /// Declares the function. Its body is lowered later, if at all.
   const ir::Function *function(const Procedure &Callee);
   /// A function out of view that neither communicates nor calls back.
   const ir::Function *inert();
@@ -28,9 +28,10 @@ public:
 
   ir::Module &Module;
   const ParsedFile &File;
-  Spelling &Spell;
-  Layout Shapes;
-  // Internal procedures reach their host's entries of these as globals.
+  Spelling &Syntax;
+  Layout Layouts;
+  // The storage of variables and of their assumed lengths and bounds. What an
+  // internal procedure uses of its host's is stored in globals.
   llvm::DenseMap<const Entity *, const ir::Variable *> Variables;
   llvm::DenseMap<const Entity *, const ir::Variable *> AssumedLengths;
   /// Bounds and lengths keep the values that they had on entry.

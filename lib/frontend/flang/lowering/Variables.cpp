@@ -1,6 +1,10 @@
-// Where variables live, and how they begin and end.
+#include "lib/frontend/flang/lowering/Variables.h"
 
-#include "lib/frontend/flang/lowering/Body.h"
+#include "lib/frontend/flang/lowering/Allocations.h"
+#include "lib/frontend/flang/lowering/Arrays.h"
+#include "lib/frontend/flang/lowering/Assignments.h"
+#include "lib/frontend/flang/lowering/Geometry.h"
+#include "lib/frontend/flang/lowering/Values.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -19,78 +23,70 @@ static bool isCopiedOnEntry(const Entity &Var) {
   return Var.IsByValue && isPlainScalar(Var) && !Var.IsOptional;
 }
 
-static bool isAutomatic(const Entity &Var) {
-  return Var.Kept == Storage::Local && !Var.hasDescriptor() &&
-         !constantCount(Var);
-}
-
-/// Whether its IR variable holds its address, not its value.
-static bool isIndirect(const Entity &Var) {
-  return Var.Kept == Storage::Dummy ? !isCopiedOnEntry(Var)
-                                    : Var.IsCaptured && isAutomatic(Var);
-}
-
-/// Each dummy argument is passed as an address, and assumed lengths follow.
-void Body::receiveArguments() {
+void VariableLowering::receiveArguments() {
   llvm::SmallVector<ir::Variable *> Addresses;
-  for (const Entity *Each : Own->Dummies)
+  for (const Entity *Each : Code.Definition->Dummies)
     Addresses.push_back(Make.local(
-        Types.pointerTo(Each ? Shapes.storage(*Each) : Types.Nothing)));
+        Types.pointerTo(Each ? Layouts.storage(*Each) : Types.Nothing)));
   llvm::SmallVector<std::pair<const Entity *, ir::Variable *>> Lengths;
-  for (const Entity *Each : Own->Dummies)
+  for (const Entity *Each : Code.Definition->Dummies)
     if (Each && Each->hasAssumedLength())
       Lengths.emplace_back(Each, Make.local(Types.Index));
-  Function->ParameterCount = Function->Locals.size();
+  Code.Function->ParameterCount = Code.Function->Locals.size();
 
   auto Read = [&](const ir::Variable *Var) {
     return Make.load(Make.address(Var), Var->Ty);
   };
-  for (auto [Dummy, Parameter] : llvm::zip_equal(Own->Dummies, Addresses)) {
+  for (auto [Dummy, Parameter] :
+       llvm::zip_equal(Code.Definition->Dummies, Addresses)) {
     if (!Dummy || !isFollowed(*Dummy)) {
       // The procedure may change it in ways that are not followed.
-      emit(Make.unknown(Parameter->Ty, {Read(Parameter)}));
+      Make.emit(Make.unknown(Parameter->Ty, {Read(Parameter)}));
     } else if (isCopiedOnEntry(*Dummy)) {
       const ir::Variable *Copy = variable(*Dummy);
-      emit(Make.store(Make.address(Copy), Make.load(Read(Parameter), Copy->Ty),
-                      Copy->Ty));
+      Make.emit(Make.store(Make.address(Copy),
+                           Make.load(Read(Parameter), Copy->Ty), Copy->Ty));
     } else if (Dummy->IsCaptured) {
-      emit(Make.store(Make.address(variable(*Dummy)), Read(Parameter),
-                      Parameter->Ty));
+      Make.emit(Make.store(Make.address(variable(*Dummy)), Read(Parameter),
+                           Parameter->Ty));
     } else {
       Parameter->Name = Dummy->Name;
       Parameter->Where = Dummy->Where;
-      Whole.Variables[Dummy] = Parameter;
+      TheUnit.Variables[Dummy] = Parameter;
     }
   }
   for (auto [Dummy, Parameter] : Lengths) {
-    const ir::Variable *&Kept = Whole.AssumedLengths[Dummy];
+    const ir::Variable *&Kept = TheUnit.AssumedLengths[Dummy];
     if (!Kept)
-      Kept = Dummy->IsCaptured ? Whole.global(Types.Index) : Parameter;
+      Kept = Dummy->IsCaptured ? TheUnit.global(Types.Index) : Parameter;
     if (Kept != Parameter)
-      emit(Make.store(Make.address(Kept), Read(Parameter), Types.Index));
+      Make.emit(Make.store(Make.address(Kept), Read(Parameter), Types.Index));
   }
-  for (const Entity *Each : Own->Captured)
+  for (const Entity *Each : Code.Definition->Captured)
     placeOf(*Each);
-  for (const Entity *Each : Own->Dummies)
+  for (const Entity *Each : Code.Definition->Dummies)
     if (Each && Each->IsWriteOnly && isFollowed(*Each))
       clearOnEntry(*Each);
 }
 
 /// `INTENT(OUT)` deallocates, and gives components their defaults again.
-void Body::clearOnEntry(const Entity &Dummy) {
+void VariableLowering::clearOnEntry(const Entity &Dummy) {
   bool IsFreed = Dummy.Shaped == Form::Allocatable;
   if (!IsFreed && !(Dummy.Ty.Parts && Dummy.Ty.Parts->HasDefaults))
     return;
   llvm::SaveAndRestore Here(Make.Here, Dummy.Where);
   Place Given = placeOf(Dummy);
-  auto Clear = [&] { IsFreed ? deallocate(Given) : forget(Given); };
+  auto Clear = [&] {
+    IsFreed ? Code.Allocations.deallocate(Given)
+            : Code.Assignments.forget(Given);
+  };
   if (Dummy.IsOptional)
-    when(addressOf(Dummy), Clear);
+    Make.when(addressOf(Dummy), Clear);
   else
     Clear();
 }
 
-bool Body::isFollowed(const Entity &Var) const {
+bool VariableLowering::isFollowed(const Entity &Var) const {
   // Only an `entry` statement has such a dummy argument.
   if (Var.Kept == Storage::Dummy)
     return Var.Owner && llvm::is_contained(Var.Owner->Dummies, &Var);
@@ -100,18 +96,30 @@ bool Body::isFollowed(const Entity &Var) const {
          (!Var.IsResult || isPlainScalar(Var));
 }
 
-ir::Variable *Body::allot(const Entity &Var, const ir::Type *Ty) {
-  return Var.IsCaptured ? Whole.global(Ty) : Make.local(Ty);
+ir::Variable *VariableLowering::createStorage(const Entity &Var,
+                                              const ir::Type *Ty) {
+  return Var.IsCaptured ? TheUnit.global(Ty) : Make.local(Ty);
 }
 
-const ir::Variable *Body::variable(const Entity &Var) {
-  if (const ir::Variable *Known = Whole.Variables.lookup(&Var))
+static bool isAutomatic(const Entity &Var) {
+  return Var.Kept == Storage::Local && !Var.hasDescriptor() &&
+         !constantCount(Var);
+}
+
+/// Whether the IR variable of `Var` holds its address, and not its value.
+static bool isIndirect(const Entity &Var) {
+  return Var.Kept == Storage::Dummy ? !isCopiedOnEntry(Var)
+                                    : Var.IsCaptured && isAutomatic(Var);
+}
+
+const ir::Variable *VariableLowering::variable(const Entity &Var) {
+  if (const ir::Variable *Known = TheUnit.Variables.lookup(&Var))
     return Known;
   bool IsStatic = Var.Kept == Storage::Static || Var.Kept == Storage::Constant;
-  const ir::Type *Ty = Shapes.storage(Var);
+  const ir::Type *Ty = Layouts.storage(Var);
   if (isIndirect(Var))
     Ty = Types.pointerTo(Ty);
-  ir::Variable *Made = IsStatic ? Whole.global(Ty) : allot(Var, Ty);
+  ir::Variable *Made = IsStatic ? TheUnit.global(Ty) : createStorage(Var, Ty);
   Made->Name = Var.Name;
   Made->Where = Var.Where;
   Made->MayBeCached = Var.Owner && Var.Kept != Storage::Dummy &&
@@ -119,11 +127,12 @@ const ir::Variable *Body::variable(const Entity &Var) {
                       !Var.IsCaptured;
   if (Var.isAlone() && Var.Shape.empty() && Var.Length)
     Made->LengthWhere = Var.Length->Where;
-  Whole.Variables[&Var] = Made;
-  Whole.Spell.noteVariable(*Made, Var);
+  TheUnit.Variables[&Var] = Made;
+  TheUnit.Syntax.noteVariable(*Made, Var);
   if (IsStatic) {
+    Made->Linked = Var.Linked;
     Made->NeverChanges = Var.Kept == Storage::Constant;
-    Made->Initializer = Body(Whole, nullptr).initializer(Var);
+    Made->Initializer = lowerInitializer(TheUnit, Var);
   }
   return Made;
 }
@@ -133,46 +142,47 @@ static bool isFollowedValue(const Entity &Var) {
          constantCount(Var) && isElementwise(*Var.Value);
 }
 
-/// Whether it is one record, which starts with the defaults of its type.
+/// Whether `Var` is a single record that starts with the defaults of its type.
 static bool hasOnlyDefaults(const Entity &Var) {
   return Var.Ty.is(Category::Derived) && Var.Ty.Parts->HasDefaults &&
          Var.Shape.empty() && !Var.hasDescriptor() && !Var.IsInitialized &&
          Var.Kept != Storage::Unknown;
 }
 
-void Body::giveDefaults(const Place &Fresh, unsigned Depth) {
+void VariableLowering::initializeDefaults(const Place &Fresh, unsigned Depth) {
   // A type that holds itself is an error, but one that Flang lets through.
   constexpr unsigned Deepest = 4;
   if (Depth == 0)
-    forget(Fresh);
-  if (!Fresh.Address || Depth == Deepest || !hasSize(Fresh.Ty))
+    Code.Assignments.forget(Fresh);
+  if (!Fresh.Address || Depth == Deepest || !Layouts.hasSize(Fresh.Ty))
     return;
   for (const Entity *Each : Fresh.Ty.Parts->Members) {
-    Value Address = Make.member(Fresh.Address, Each->Name,
-                                Shapes.offsetOf(*Each), Shapes.storage(*Each));
+    Value Address =
+        Make.member(Fresh.Address, Each->Name, Layouts.offsetOf(*Each),
+                    Layouts.storage(*Each));
     if (Each->Shaped == Form::Allocatable)
-      nullify(Address, Each->Ty);
+      Code.Geometry.nullify(Address, Each->Ty);
     else if (isFollowedValue(*Each))
-      assign(placeAt(Address, *Each), *Each->Value, nullptr);
+      Code.Assignments.assign(placeAt(Address, *Each), *Each->Value, nullptr);
     else if (hasOnlyDefaults(*Each))
-      giveDefaults(placeAt(Address, *Each), Depth + 1);
+      initializeDefaults(placeAt(Address, *Each), Depth + 1);
   }
 }
 
-/// Null unless its values are ones that the engine follows.
-Value Body::initializer(const Entity &Var) {
+Value VariableLowering::initializer(const Entity &Var) {
   Make.Here = Var.Where;
   if (Var.Shaped == Form::Allocatable)
-    return block([&] {
+    return Make.block([&] {
       Value Descriptor = addressOf(Var);
-      emit(Make.builtin(Builtin::Forget, Types.Nothing, {Descriptor}));
-      nullify(Descriptor, Var.Ty);
+      Make.emit(Make.builtin(Builtin::Forget, Types.Nothing, {Descriptor}));
+      Code.Geometry.nullify(Descriptor, Var.Ty);
     });
   if (hasOnlyDefaults(Var))
-    return block([&] { giveDefaults(placeOf(Var)); });
+    return Make.block([&] { initializeDefaults(placeOf(Var)); });
   if (!isFollowedValue(Var))
     return nullptr;
-  return block([&] { assign(placeOf(Var), *Var.Value, nullptr); });
+  return Make.block(
+      [&] { Code.Assignments.assign(placeOf(Var), *Var.Value, nullptr); });
 }
 
 static llvm::SmallVector<const Expr *> varyingBounds(const Entity &Var) {
@@ -183,19 +193,19 @@ static llvm::SmallVector<const Expr *> varyingBounds(const Entity &Var) {
   return All;
 }
 
-void Body::saveBounds(const Entity &Var) {
+void VariableLowering::saveBounds(const Entity &Var) {
   for (const Expr *Each : varyingBounds(Var)) {
-    if (!Whole.SavedBounds.contains(Each))
-      Whole.SavedBounds[Each] = allot(Var, Types.Index);
-    Value Kept = Make.address(Whole.SavedBounds[Each]);
-    emit(Make.store(Kept, value(*Each), Types.Index));
+    if (!TheUnit.SavedBounds.contains(Each))
+      TheUnit.SavedBounds[Each] = createStorage(Var, Types.Index);
+    Value Kept = Make.address(TheUnit.SavedBounds[Each]);
+    Make.emit(Make.store(Kept, Code.Values.value(*Each), Types.Index));
   }
 }
 
-Value Body::bound(const Expr *Given, std::int64_t Otherwise) {
+Value VariableLowering::bound(const Expr *Given, std::int64_t Otherwise) {
   if (!Given || Given->Folded)
     return Make.integer(Given ? *Given->Folded : Otherwise);
-  const ir::Variable *Kept = Whole.SavedBounds.lookup(Given);
+  const ir::Variable *Kept = TheUnit.SavedBounds.lookup(Given);
   return Kept ? Make.load(Make.address(Kept), Types.Index)
               : Make.unknown(Types.Index);
 }
@@ -206,61 +216,76 @@ static bool mayBeMpiConstant(const Entity &Var) {
          llvm::StringRef(Var.Name).starts_with_insensitive("mpi");
 }
 
-void Body::declareLocal(const Entity &Var) {
+void VariableLowering::declareLocal(const Entity &Var) {
   const ir::Variable *Made = variable(Var);
   Place Own = placeAt(addressOf(Var), Var);
   if (isAutomatic(Var)) {
     Value Bytes =
-        Make.compute(Operator::Multiply, elementCount(Own), elementBytes(Own));
-    if (Shapes.element(Var.Ty)->Size == 0)
+        Make.compute(Operator::Multiply, Code.Geometry.elementCount(Own),
+                     Code.Geometry.elementBytes(Own));
+    if (Layouts.element(Var.Ty)->Size == 0)
       Bytes = Make.unknown(Types.Index);
-    emit(Var.IsCaptured
-             ? Make.store(Make.address(Made),
-                          Make.builtin(Builtin::Allocate, Made->Ty, {Bytes},
-                                       Shapes.element(Var.Ty)),
-                          Made->Ty)
-             : Make.lifetime(NodeKind::Declare, Made, {Bytes}));
+    Make.emit(Var.IsCaptured
+                  ? Make.store(Make.address(Made),
+                               Make.builtin(Builtin::Allocate, Made->Ty,
+                                            {Bytes}, Layouts.element(Var.Ty)),
+                               Made->Ty)
+                  : Make.lifetime(NodeKind::Declare, Made, {Bytes}));
   } else if (!Made->IsGlobal) {
-    emit(Make.lifetime(NodeKind::Declare, Made));
+    Make.emit(Make.lifetime(NodeKind::Declare, Made));
   }
 
   if (Var.Shaped == Form::Allocatable)
-    nullify(Own.Descriptor, Var.Ty);
+    Code.Geometry.nullify(Own.Descriptor, Var.Ty);
   else if (Var.Shaped == Form::Pointer)
-    emit(Make.builtin(Builtin::Forget, Types.Nothing, {Own.Descriptor}));
+    Make.emit(Make.builtin(Builtin::Forget, Types.Nothing, {Own.Descriptor}));
   else if (Var.Value)
-    assign(Own, *Var.Value, nullptr);
+    Code.Assignments.assign(Own, *Var.Value, nullptr);
   else if (hasOnlyDefaults(Var))
-    giveDefaults(Own);
+    initializeDefaults(Own);
   else if (Var.IsInitialized || mayBeMpiConstant(Var) ||
            (Var.Ty.Parts && Var.Ty.Parts->HasDefaults))
-    forget(Own);
+    Code.Assignments.forget(Own);
 }
 
-void Body::enter(const Entity &Var) {
+void VariableLowering::enter(const Entity &Var) {
   llvm::SaveAndRestore Here(Make.Here, Var.Where);
   saveBounds(Var);
   if (Var.Kept == Storage::Local)
     declareLocal(Var);
 }
 
-void Body::leave(const Entity &Var) {
+void VariableLowering::enterScope(const Entity &Var) {
+  if (Var.Kept == Storage::Associated)
+    Associated[&Var] =
+        Code.Geometry.freeze(Code.Arrays.materialize(*Var.Value));
+  else if (Entered.insert(&Var).second)
+    enter(Var);
+}
+
+void VariableLowering::leaveProcedure() {
+  for (const Entity *Each : std::vector(Locals))
+    leave(*Each);
+}
+
+void VariableLowering::leave(const Entity &Var) {
   if (Var.Kept != Storage::Local || !isFollowed(Var) || Var.IsCaptured)
     return;
   Value Address = addressOf(Var);
   if (Var.Ty.Parts && Var.Ty.Parts->HasFinalizer && Var.Shaped != Form::Pointer)
-    emit(Make.action(NodeKind::Call, {Address}));
+    Make.emit(Make.action(NodeKind::Call, {Address}));
   else if (Var.Shaped == Form::Allocatable)
-    emit(Make.builtin(Builtin::Free, Types.Nothing, {placeOf(Var).Address}));
-  // One that no call was given has nothing to end.
+    Make.emit(
+        Make.builtin(Builtin::Free, Types.Nothing, {placeOf(Var).Address}));
+  // The end of a variable's life matters only if a call was given it.
   if (Var.Passes > 0)
-    emit(Make.lifetime(NodeKind::EndOfLife, variable(Var)));
+    Make.emit(Make.lifetime(NodeKind::EndOfLife, variable(Var)));
 }
 
-Value Body::addressOf(const Entity &Var) {
+Value VariableLowering::addressOf(const Entity &Var) {
   if (Var.Kept == Storage::Common)
-    return Make.member(Make.address(Whole.commonBlock(*Var.PartOf)), Var.Name,
-                       Shapes.offsetOf(Var), Shapes.storage(Var));
+    return Make.member(Make.address(TheUnit.commonBlock(*Var.PartOf)), Var.Name,
+                       Layouts.offsetOf(Var), Layouts.storage(Var));
   const ir::Variable *Home = variable(Var);
   if (!isIndirect(Var))
     return Make.address(Home);
@@ -270,44 +295,45 @@ Value Body::addressOf(const Entity &Var) {
   return Address;
 }
 
-Place Body::placeOf(const Entity &Var) {
+Place VariableLowering::placeOf(const Entity &Var) {
   if (!isFollowed(Var))
     return {.Ty = Var.Ty};
   if (Var.Kept == Storage::Associated)
     return Associated[&Var];
   bool IsOnStack = Var.Kept == Storage::Local || Var.Kept == Storage::Dummy;
-  if (IsOnStack && Var.Owner == Own && Entered.insert(&Var).second) {
-    // Its bounds may bring in other variables, which must come first.
-    Value Entry = block([&] { enter(Var); });
-    llvm::append_range(Prologue, Entry->Operands);
+  if (IsOnStack && Var.Owner == Code.Definition &&
+      Entered.insert(&Var).second) {
+    // The bounds of `Var` may use other variables, which must be declared
+    // first.
+    Make.extendPrologue([&] { enter(Var); });
     Locals.push_back(&Var);
   } else if (IsOnStack && Var.IsCaptured) {
     for (const Expr *Each : varyingBounds(Var))
-      if (!Whole.SavedBounds.contains(Each))
-        Whole.SavedBounds[Each] = Whole.global(Types.Index);
-    if (Var.hasAssumedLength() && !Whole.AssumedLengths.contains(&Var))
-      Whole.AssumedLengths[&Var] = Whole.global(Types.Index);
-  } else if (IsOnStack && Var.Owner != Own) {
+      if (!TheUnit.SavedBounds.contains(Each))
+        TheUnit.SavedBounds[Each] = TheUnit.global(Types.Index);
+    if (Var.hasAssumedLength() && !TheUnit.AssumedLengths.contains(&Var))
+      TheUnit.AssumedLengths[&Var] = TheUnit.global(Types.Index);
+  } else if (IsOnStack && Var.Owner != Code.Definition) {
     return {.Ty = Var.Ty};
   }
   return placeAt(addressOf(Var), Var);
 }
 
-/// The variable or component `Var`, whose storage is at `Address`.
-Place Body::placeAt(Value Address, const Entity &Var) {
+Place VariableLowering::placeAt(Value Address, const Entity &Var) {
   Place Made{.Address = Address, .Ty = Var.Ty};
-  Whole.Spell.noteArray(Var);
+  TheUnit.Syntax.noteArray(Var);
   auto Part = [&](std::int64_t Offset) {
-    return Make.load(descriptorPart(Address, Offset), Types.Index);
+    return Make.load(Code.Geometry.descriptorPart(Address, Offset),
+                     Types.Index);
   };
   if (Var.hasDescriptor()) {
-    const ir::Type *Pointer = Types.pointerTo(Shapes.element(Var.Ty));
+    const ir::Type *Pointer = Types.pointerTo(Layouts.element(Var.Ty));
     Made.Descriptor = Address;
     Made.Address = Make.load(Make.member(Address, "", 0, Pointer), Pointer);
   }
   Made.Root = Made.Address;
 
-  if (const ir::Variable *Length = Whole.AssumedLengths.lookup(&Var))
+  if (const ir::Variable *Length = TheUnit.AssumedLengths.lookup(&Var))
     Made.Length = Make.load(Make.address(Length), Types.Index);
   else if (Var.Length)
     Made.Length = bound(Var.Length, 1);
@@ -337,7 +363,7 @@ Place Body::placeAt(Value Address, const Entity &Var) {
   Made.IsContiguous = Var.Shape.empty() || Var.IsContiguous ||
                       !Var.hasDescriptor() || Var.Shaped == Form::Allocatable;
   if (Made.IsContiguous)
-    setStrides(Made);
+    Code.Geometry.setStrides(Made);
   return Made;
 }
 

@@ -2,6 +2,7 @@
 
 #include "lib/frontend/flang/bindings/Bindings.h"
 #include "lib/frontend/flang/reader/Reader.h"
+#include "lib/frontend/flang/reader/Symbols.h"
 
 namespace mpitidy::fortran {
 
@@ -110,6 +111,7 @@ template <typename Unit> void Reader::readProcedure(const Unit &Definition) {
   Procedure &Made = procedure(*Own);
   Made.IsMain = IsMain;
   Made.HasBody = true;
+  Made.Linked = symbolOf(*Own);
   Made.Where = Locate.range(Name);
   Made.Name = Locate.text(Name);
   if (Made.Name.empty())
@@ -183,13 +185,36 @@ const Procedure *Reader::definitionOf(const Symbol &Called) {
   return &procedure(*Named->scope());
 }
 
+/// Returns null for a generic name and for a call through a pointer or a dummy
+/// procedure.
+const ExternalProcedure *Reader::externalOf(const Symbol &Called) {
+  const auto *Details = Called.detailsIf<semantics::SubprogramDetails>();
+  bool IsExternal = Called.attrs().test(Attr::EXTERNAL) ||
+                    (Details && Details->isInterface());
+  if (!IsExternal || semantics::IsDummy(Called) ||
+      semantics::IsPointer(Called) || Context.HasError(Called))
+    return nullptr;
+  const ExternalProcedure *&Known = Externals[&Called];
+  if (Known)
+    return Known;
+  ExternalProcedure &Made = Into.Externals.emplace_back();
+  Made.Name = Called.name().ToString();
+  Made.Linked = symbolOf(Called);
+  if (const Symbol *Interface = semantics::FindSubprogram(Called))
+    if (const auto *Own = Interface->detailsIf<semantics::SubprogramDetails>())
+      for (const Symbol *Each : Own->dummyArgs())
+        Made.Keywords.push_back(Each ? Each->name().ToString() : "*");
+  return Known = &Made;
+}
+
 const MpiNames &Reader::namesIn(const Scope &Own) {
   auto [Known, IsNew] = Visible.try_emplace(&Own);
   MpiNames &Names = Known->second;
   if (!IsNew || Own.IsTopLevel())
     return Names;
   Names = namesIn(Own.parent());
-  // No `only` list would name this.
+  // No `only` list names this constant, so a scope that sees it sees all of
+  // MPI.
   constexpr llvm::StringLiteral Rare = "mpi_combiner_f90_complex";
   auto Found = Own.find({Rare.data(), Rare.size()});
   Names.HasAll |= Found != Own.end();
@@ -260,7 +285,7 @@ void Reader::declare(const parser::SpecificationPart &Part, const Scope &Own) {
         declare(Set);
 }
 
-/// Null unless it is an integer or a handle.
+/// Returns null unless the constant is an integer or a handle.
 const Expr *Reader::readConstant(const parser::DataStmtConstant &Source) {
   if (const auto *Named = getIf<parser::Designator>(Source)) {
     const Expr &Made = read(*Named);
@@ -331,7 +356,7 @@ void Reader::declare(const parser::SpecificationConstruct &Next) {
     declare(*Interfaces);
 }
 
-/// Only those of procedures that a submodule defines matter.
+/// Only the interfaces of procedures that a submodule defines matter.
 void Reader::declare(const parser::InterfaceBlock &Interfaces) {
   auto Visit = [&](const auto &Body) {
     const auto &[Heading, Specification, End] = Body.t;
@@ -651,6 +676,7 @@ const Record *Reader::commonBlock(const Symbol &Common) {
   Record &Made = Into.Records.emplace_back();
   Records[&Common] = &Made;
   Made.Name = "/" + Common.name().ToString() + "/";
+  Made.Linked = symbolOf(Common);
   for (const auto &Each : Common.get<semantics::CommonBlockDetails>().objects())
     Made.Members.push_back(&entity(*Each));
   return &Made;
@@ -750,7 +776,7 @@ lengthParameter(const parser::IntrinsicTypeSpec &Spec) {
   return getIf<parser::TypeParamValue>(Selector);
 }
 
-/// Null unless an expression gives it.
+/// Returns null unless an expression gives the length.
 const Expr *Reader::lengthIn(const parser::IntrinsicTypeSpec &Spec) {
   const parser::TypeParamValue *Given = lengthParameter(Spec);
   const auto *Length = Given ? getIf<parser::Expr>(*Given) : nullptr;
@@ -808,6 +834,8 @@ Entity &Reader::entity(const Symbol &Named) {
   if (Made.Ty.is(Category::Character))
     findLength(Made, Object, Declared);
   findStorage(Made, Object);
+  if (Made.Kept == Storage::Static || Made.Kept == Storage::Constant)
+    Made.Linked = symbolOf(Object);
   if (Declared.Value) {
     Made.Value = &read(*Declared.Value);
     Made.IsUnreliable |=

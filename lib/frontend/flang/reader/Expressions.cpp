@@ -150,7 +150,8 @@ Expr &Reader::read(const parser::Expr &Source) {
   }
   if (Made.Ty.is(Category::Integer) && Made.Rank == 0 && !Made.IsMisfolded)
     Made.Folded = evaluate::ToInt64(*Typed);
-  // A test of a precision, say, which the engine could not evaluate.
+  // Flang can fold conditions that the engine cannot, such as a test of a
+  // precision.
   if (Made.Ty.is(Category::Logical) && Made.Rank == 0 && !Made.IsMisfolded &&
       !Made.KeepsForm)
     if (auto Truth =
@@ -197,7 +198,7 @@ Expr &Reader::read(const parser::DataRef &Source) {
   return make(ExprKind::UnknownVariable, {});
 }
 
-/// Null if the name is an ordinary one after all.
+/// Returns null if the name does not stand for one of MPI's constants.
 Expr *Reader::readMpiName(const Symbol &Named, parser::CharBlock Source) {
   const NamedConstant *Known = findNamedConstant(textOf(Named.name()));
   bool IsConstant = Named.attrs().test(Attr::PARAMETER);
@@ -243,7 +244,7 @@ Expr &Reader::read(const parser::Name &Source) {
   const Symbol &Named = Source.symbol->GetUltimate();
   if (Expr *OfMpi = readMpiName(Named, Source.source))
     return *OfMpi;
-  // Only for integers is Flang's list of kinds gfortran's.
+  // Flang and gfortran have the same list of kinds only for integers.
   if (llvm::StringRef Name = textOf(Named.name());
       Name.ends_with("_kinds") && !Name.ends_with("integer_kinds") &&
       isFromCompiler(Named))
@@ -350,7 +351,8 @@ void Reader::notePassing(const Expr &Given) {
 Entity *Reader::ownVariable(const Expr &Given) {
   const Entity *Var =
       Given.is(ExprKind::UnknownVariable) ? Given.Var : Given.base();
-  // What is known of a module's must not depend on who has used it so far.
+  // What is known of a module's variable must not depend on which files have
+  // used it so far.
   return Var && Var->Owner ? const_cast<Entity *>(Var) : nullptr;
 }
 
@@ -500,6 +502,12 @@ Expr &Reader::read(const parser::Call &Source) {
   const parser::ProcedureDesignator &Designator = std::get<0>(Source.t);
   if (const auto *Name = getIf<parser::Name>(Designator)) {
     findCallee(Made, *Name);
+    if (Made.is(ExprKind::Call) && !Made.Callee && Name->symbol) {
+      // A name without an interface may come from an absent module.
+      const Symbol &Called = Name->symbol->GetUltimate();
+      if (Called.HasExplicitInterface() || Made.HasImplicitInterface)
+        Made.External = externalOf(Called);
+    }
     // The result of a function from an absent module has a guessed type.
     Made.IsUnreliable |=
         Made.is(ExprKind::Call) &&

@@ -16,7 +16,7 @@ public:
 
   ir::Range range(parser::CharBlock Source);
   ir::Position position(parser::Provenance At);
-  /// As it is written; empty if it is not in one file.
+  /// The text as the file has it; empty if it is not in one file.
   llvm::StringRef text(parser::CharBlock Source);
   bool isInBindings(parser::CharBlock Source);
   const SourceText &textOfFile(const parser::SourceFile &File);
@@ -43,7 +43,7 @@ private:
   using Scope = semantics::Scope;
   using Exprs = std::vector<const Expr *>;
 
-  /// What the statements that declare a name say, as expressions.
+  /// The parts of the statements that declare one name.
   struct Declaration {
     const parser::DeclarationTypeSpec *TypeSpec = nullptr;
     const parser::ArraySpec *Shape = nullptr;
@@ -70,6 +70,7 @@ private:
   void describe(Procedure &Made, const Scope &Own);
   Procedure &procedure(const Scope &Own);
   const Procedure *definitionOf(const Symbol &Called);
+  const ExternalProcedure *externalOf(const Symbol &Called);
   const MpiNames &namesIn(const Scope &Own);
   void declare(const parser::SpecificationPart &Part, const Scope &Own);
   void declare(const parser::SpecificationConstruct &Next);
@@ -175,9 +176,10 @@ private:
   llvm::DenseMap<const Symbol *, Entity *> Entities;
   llvm::DenseMap<const Symbol *, const Record *> Records;
   llvm::DenseMap<const Scope *, Procedure *> Procedures;
+  llvm::DenseMap<const Symbol *, const ExternalProcedure *> Externals;
   std::map<const Symbol *, Declaration> Declarations;
   std::map<const Scope *, MpiNames> Visible;
-  /// Those in which a name may come from something absent.
+  /// The scopes in which a name may come from an absent module or include file.
   llvm::DenseSet<const Scope *> OpenScopes;
 
   ParsedFile *File = nullptr;
@@ -186,7 +188,7 @@ private:
   ir::Range Here;
   std::vector<Construct> Constructs;
   bool IsAttached = false;
-  /// Above every label that a program can write.
+  /// Generated labels are above every label that a program can write.
   std::int64_t NextLabel = 100000;
 };
 

@@ -183,7 +183,8 @@ void Session::scan(ParsedFile &File) {
   Options.isFixedForm = Rules.IsFixedForm;
   if (Rules.IsFixedForm)
     Options.fixedFormColumns = static_cast<int>(Rules.Width);
-  // Ours come first, since a library's own `mpif.h` may not parse.
+  // The bundled bindings come first, since a library's own `mpif.h` may not
+  // parse.
   Options.searchDirectories = {Own->Texts.BindingsFolder};
   llvm::append_range(Options.searchDirectories, Rules.IncludeFolders);
   Options.searchDirectories.emplace_back(MPITIDY_FLANG_MODULES);
@@ -202,7 +203,8 @@ void Session::scan(ParsedFile &File) {
   Own->takeErrors(File);
 }
 
-/// Keeps a file's meaning apart from the order in which others were read.
+/// Hides all modules but those of `Used`, so that a file's meaning does not
+/// depend on the order in which others were read.
 void Session::State::showOnly(llvm::ArrayRef<const ParsedFile *> Used) {
   semantics::Scope &Global = Context.globalScope();
   while (!Global.empty())
@@ -310,7 +312,7 @@ void Session::read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used) {
   Own->Read.read(Program, File);
   File.IsParsed = true;
 
-  // Only what other files can use needs its parse tree any more.
+  // The parse tree is kept only if other files can use what it declares.
   bool IsUsable = false;
   for (const parser::ProgramUnit &Each : Program.v) {
     IsUsable |= getIf<parser::Submodule>(Each) != nullptr;

@@ -20,14 +20,13 @@ struct ParsedFile {
   std::string Path;
   Dialect Rules;
 
-  // From `scan`.
-  /// It and the files that it includes.
+  // `Session::scan` fills in these.
   std::vector<const SourceText *> Texts;
   /// Its text after preprocessing, in lower case.
   llvm::StringRef Cooked;
   std::vector<Error> Errors;
 
-  // From `read`.
+  // `Session::read` fills in these.
   bool IsParsed = false;
   std::vector<const Procedure *> Procedures;
   std::vector<std::string> AbsentModules;

@@ -193,8 +193,9 @@ void Reader::read(const parser::CallStmt &Next) {
 void Reader::read(const parser::StopStmt &Next) {
   const auto &[Kind, Code, Quiet] = Next.t;
   const Expr *Status = Code ? readAny(Code->v) : nullptr;
-  // `stop` is also how programs fail, with a message or without. So it ends a
-  // program only after `MPI_Finalize`, or as the first at its outermost level.
+  // Programs also use `stop` to fail, with or without a message. So it counts
+  // as success only after `MPI_Finalize`, or if it is the first `stop` at the
+  // program's outermost level.
   auto Before = std::find_if(
       Statements->rbegin(), Statements->rend(), [](const Stmt &Each) {
         return Each.Kind == StmtKind::Stop || Each.Kind == StmtKind::Fail ||
@@ -484,7 +485,7 @@ void Reader::wrapInLoops(Block &Body, const parser::ConcurrentHeader &Header) {
   }
 }
 
-/// It is a loop, if it sets integers that it does not read.
+/// A `forall` becomes a loop if it sets integers that it does not read.
 void Reader::read(const parser::ForallStmt &Next) {
   Block Body = collect([&] { readMasked(Next); });
   Stmt &Only = Body.front();
@@ -589,7 +590,7 @@ void Reader::read(const parser::CaseConstruct &Next) {
   });
 }
 
-/// The name that such a construct gives its selector stays unknown.
+/// The associate name of a `select type` or a `select rank` stays unknown.
 template <typename T> void Reader::readSelect(const T &Next) {
   const auto &First = std::get<0>(Next.t);
   begin(First);
@@ -604,7 +605,7 @@ template <typename T> void Reader::readSelect(const T &Next) {
             std::move(Body);
       }
     });
-    // The cases are taken to cover whatever the selector can be.
+    // The cases are assumed to cover every value of the selector.
     Block Rest = collect([&] { add(StmtKind::Fail); });
     append(*Statements, chain(std::move(Arms), std::move(Rest)));
     begin(std::get<2>(Next.t));

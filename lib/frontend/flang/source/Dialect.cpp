@@ -73,7 +73,7 @@ Dialect::Dialect(StringRef File, llvm::ArrayRef<std::string> Flags) {
   }
   Width = IsFixedForm ? FixedWidth : FreeWidth;
   Kinds = findKinds(Flags);
-  // That of OpenMP 4.5, which gfortran reports.
+  // gfortran reports the date of OpenMP 4.5.
   if (HasOpenMp)
     Macros.emplace(Macros.begin(), "_OPENMP", "201511");
 }

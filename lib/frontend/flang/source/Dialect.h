@@ -16,7 +16,7 @@ struct DefaultKinds {
   int Integer = 4;
   int Real = 4;
   int Double = 8;
-  /// What the kinds that a program states become.
+  /// The kinds that flags such as `-freal-4-real-8` promote explicit kinds to.
   int Integer4 = 4;
   int Real4 = 4;
   int Real8 = 8;
@@ -36,7 +36,7 @@ struct Dialect {
   Dialect(llvm::StringRef File, llvm::ArrayRef<std::string> Flags);
 
   std::vector<std::string> IncludeFolders;
-  /// One with no value is undefined.
+  /// A macro with no value comes from `-U`.
   std::vector<std::pair<std::string, std::optional<std::string>>> Macros;
   DefaultKinds Kinds;
   bool IsFixedForm = false;

@@ -7,9 +7,9 @@
 
 namespace mpitidy::fortran {
 
-/// Holds for the rest of the process.
+/// The choice holds for the rest of the process.
 void makeFlangReadFrom(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
-/// The disk, until then.
+/// The file system that Flang reads, which is the real one by default.
 llvm::vfs::FileSystem &flangFiles();
 
 } // namespace mpitidy::fortran

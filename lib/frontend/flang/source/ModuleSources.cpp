@@ -91,8 +91,8 @@ ModuleSources::ModuleSources(llvm::ArrayRef<Source> Project) {
           Definitions[Name].push_back(Each);
 }
 
-/// The larger, the nearer: shared folders, then few others, then a file that is
-/// built, then equal flags.
+/// Ranks a definition for a user; larger is nearer. Shared folders count most,
+/// then few other folders, then that the file is built, then equal flags.
 static auto nearness(const Source &Definition, const Source &User) {
   namespace path = llvm::sys::path;
   StringRef Its = path::parent_path(Definition.Path);

@@ -12,7 +12,7 @@ namespace mpitidy::fortran {
 /// The modules that preprocessed text uses, each once. A submodule is named
 /// `ancestor:name`.
 std::vector<std::string> modulesUsedIn(llvm::StringRef Cooked);
-/// Takes text as it is written too.
+/// The modules that `Text` defines. It need not be preprocessed.
 std::vector<std::string> modulesDefinedIn(llvm::StringRef Text,
                                           bool IsFixedForm);
 
@@ -31,7 +31,7 @@ public:
   /// are equally near.
   [[nodiscard]] const frontend::Source *
   find(const std::string &Module, const frontend::Source &User) const;
-  /// Differs whenever `find` could.
+  /// A text for the cache, which changes whenever a result of `find` could.
   [[nodiscard]] std::string describe() const;
 
 private:

@@ -14,7 +14,8 @@ namespace {
 
 struct Statement {
   StringRef Text;
-  /// Without its label and blanks, so that both source forms read alike.
+  /// The text without its label and blanks, so that both source forms read
+  /// alike.
   std::string Packed;
 };
 
@@ -89,7 +90,8 @@ StringRef unitAround(StringRef Cooked, const char *At) {
     if (Words == "contains" && !areBindings(Rest))
       Open.back().IsPastContains = true;
     const bool IsInModule = Open.size() == 2 && Open.front().IsModule;
-    // What follows an `end` too many is the rest of the same unit.
+    // After a surplus `end`, the statements that follow still belong to the
+    // same unit.
     const bool GoesOn = !Rest.empty() && !mayBeginUnit(Rest.front()) &&
                         (Open.size() == 1 || !endsUnit(Rest.front()));
     if (!Ends || GoesOn)

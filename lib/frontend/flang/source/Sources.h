@@ -23,7 +23,7 @@ struct SourceText {
   std::string Path;
   std::string Bytes;
   ir::Position First = 0;
-  /// It is one of the MPI bindings that we supply.
+  /// The file is one of the MPI bindings that come with mpi-tidy.
   bool IsBinding = false;
 
   [[nodiscard]] bool holds(ir::Position At) const {

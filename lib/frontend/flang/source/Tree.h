@@ -6,7 +6,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_FLANG_SOURCE_TREE_H
 #define MPITIDY_LIB_FRONTEND_FLANG_SOURCE_TREE_H
 
-#include "lib/ir/Node.h"
+#include "lib/ir/Module.h"
 
 #include <deque>
 #include <optional>
@@ -35,9 +35,10 @@ enum class Category : std::uint8_t {
 struct Type {
   Category Is = Category::Unknown;
   int Kind = 0;
-  /// For derived types and handles.
+  /// The definition of a derived type or a handle type.
   const Record *Parts = nullptr;
-  /// As it is declared, in lower case; empty if it is not.
+  /// The text of the type in its declaration, in lower case; empty for an
+  /// implicit type.
   std::string Spelling;
   /// Its kind is a constant or a macro that the project chooses.
   bool IsConfigurable = false;
@@ -61,18 +62,21 @@ struct Type {
 /// A derived type or a common block.
 struct Record {
   std::string Name;
+  /// The symbol of a common block.
+  ir::Symbol Linked;
   /// In storage order, a parent type first.
   std::vector<const Entity *> Members;
   bool IsHandle = false;
   bool HasFinalizer = false;
-  /// A new variable of this type has values in it.
+  /// A new variable of this type has initialised components.
   bool HasDefaults = false;
   /// An assignment does more than copy its bytes.
   bool HasDescriptors = false;
 };
 
 enum class Storage : std::uint8_t {
-  /// It may be anything: it comes from an absent module, or shares its memory.
+  /// The entity is not followed: it comes from an absent module, or shares its
+  /// memory with other names.
   Unknown,
   Local,
   Dummy,
@@ -81,12 +85,12 @@ enum class Storage : std::uint8_t {
   Constant,
   Common,
   Component,
-  /// Another name for its `Value`.
+  /// An associate name, which stands for its `Value`.
   Associated,
 };
 
 enum class Form : std::uint8_t {
-  /// Scalars and assumed-size arrays too.
+  /// Includes scalars and assumed-size arrays.
   Explicit,
   AssumedShape,
   Allocatable,
@@ -100,22 +104,24 @@ struct Bounds {
 };
 
 struct Entity {
-  /// As its declaration spells it.
+  /// The name as its declaration spells it.
   std::string Name;
+  /// The symbol of a variable or a constant that has static storage.
+  ir::Symbol Linked;
   ir::Range Where;
   Type Ty;
   Storage Kept = Storage::Unknown;
   Form Shaped = Form::Explicit;
   std::vector<Bounds> Shape;
-  /// For characters; null if it is assumed or deferred.
+  /// The length of a string; null if it is assumed or deferred.
   const Expr *Length = nullptr;
   /// Its initial or constant value, if that is known.
   const Expr *Value = nullptr;
-  /// For components and members of common blocks.
+  /// The derived type or the common block that it is a member of.
   const Record *PartOf = nullptr;
   Procedure *Owner = nullptr;
 
-  /// The statement that gives its type, and the type in that.
+  /// The statement that declares its type, and the type specifier there.
   ir::Range Statement;
   ir::Range TypeWhere;
   /// How many names that statement declares.
@@ -137,8 +143,8 @@ struct Entity {
   /// An internal procedure uses it.
   bool IsCaptured = false;
   bool IsInBlock = false;
-  /// How often it is named, and how often that is where its kind must stay as
-  /// it is, as in an argument. Counted for a procedure's own variables.
+  /// `Uses` counts the mentions of a procedure's own variable. `Passes` counts
+  /// those that need its kind to stay as it is, such as actual arguments.
   unsigned Uses = 0;
   unsigned Passes = 0;
 
@@ -153,7 +159,7 @@ struct Entity {
 
 /// How many elements it has, if that is a constant.
 std::optional<std::int64_t> constantElements(const Entity &Of);
-/// The same, where a string counts its characters.
+/// Like `constantElements`, but a string counts its characters.
 std::optional<std::int64_t> constantCount(const Entity &Of);
 
 enum class ExprKind : std::uint8_t {
@@ -162,7 +168,7 @@ enum class ExprKind : std::uint8_t {
   /// Memory that nothing is known of. It may be part of its operands. `Name` is
   /// set for an MPI constant that implicit typing has made the variable `Var`.
   UnknownVariable,
-  /// `Folded`; logicals too.
+  /// The integer or logical constant `Folded`.
   Integer,
   /// The literal `Name`.
   Text,
@@ -210,18 +216,26 @@ enum class Binding : std::uint8_t {
   Unknown,
 };
 
+/// A procedure that a call names, but that no file in view defines.
+struct ExternalProcedure {
+  std::string Name;
+  ir::Symbol Linked;
+  /// The names of its dummy arguments, if it has an explicit interface.
+  std::vector<std::string> Keywords;
+};
+
 struct Expr {
   ExprKind Kind = ExprKind::Unknown;
   ir::Operator Op = ir::Operator::Add;
   Binding Through = Binding::Legacy;
   /// Something in it is unknown, so Flang's type and value may be guesses.
   bool IsUnreliable = false;
-  /// Its value alone would not say all: it holds an MPI constant or `sizeof`.
+  /// It must not be folded, since it holds an MPI constant or `sizeof`.
   bool KeepsForm = false;
   /// Flang's value for it is wrong: it holds the index of an implied loop, or
   /// the size of a derived or a promoted type.
   bool IsMisfolded = false;
-  /// For calls.
+  /// These two describe a call.
   bool IsSubroutine = false;
   bool HasImplicitInterface = false;
   int Rank = 0;
@@ -232,6 +246,8 @@ struct Expr {
   std::string Keyword;
   const Entity *Var = nullptr;
   const Procedure *Callee = nullptr;
+  /// Set in place of `Callee` if the linker will find the definition.
+  const ExternalProcedure *External = nullptr;
   std::vector<const Expr *> Operands;
   ir::Range Where;
   ir::Range NameWhere;
@@ -244,7 +260,7 @@ struct Expr {
     return is(ExprKind::UnknownVariable) ||
            (Kind >= ExprKind::Variable && Kind <= ExprKind::Substring);
   }
-  /// The entity that it is the whole of, or null.
+  /// The variable or component that it names without subscripts, or null.
   [[nodiscard]] const Entity *whole() const {
     return is(ExprKind::Variable) || is(ExprKind::Component) ? Var : nullptr;
   }
@@ -257,7 +273,7 @@ struct Expr {
   }
 };
 
-/// Whether it can be evaluated twice. Takes null too.
+/// Whether `Source`, which may be null, can be evaluated twice.
 bool hasNoCall(const Expr *Source);
 /// Whether `Source` may read what is assigned to a part of `Base`.
 bool mayRead(const Expr *Source, const Entity *Base);
@@ -277,7 +293,8 @@ enum class StmtKind : std::uint8_t {
   Input,
   /// (variables…) get unknown values.
   Define,
-  /// (variable, value), for some of their elements.
+  /// (variable, value): an assignment to some elements, in a `where` or a
+  /// `forall`.
   Mask,
   /// (variable, source or null, length or null, lower bound or null, upper
   /// bound, …).
@@ -313,7 +330,8 @@ struct Stmt {
   Block Body;
   Block Otherwise;
   std::vector<const Entity *> Entities;
-  /// It has a label or is the action of an `if`, so nothing can go beside it.
+  /// It has a label or is the action of an `if`, so no statement can be
+  /// inserted next to it.
   bool IsAttached = false;
   /// An allocation takes only the shape of its source.
   bool IsMold = false;
@@ -326,14 +344,15 @@ struct Stmt {
 /// The names from MPI that a scope can use.
 struct MpiNames {
   bool HasAll = false;
-  /// In lower case, where it has not all.
+  /// The visible names in lower case, unless `HasAll` is set.
   std::vector<std::string> Some;
 };
 
 struct Procedure {
   std::string Name;
+  ir::Symbol Linked;
   ir::Range Where;
-  /// Its first statement, its last, and all of it.
+  /// The ranges of its first statement, its last statement and its whole text.
   ir::Range Heading;
   ir::Range Ending;
   ir::Range Whole;
@@ -363,6 +382,7 @@ struct Tree {
   std::deque<Entity> Entities;
   std::deque<Expr> Exprs;
   std::deque<Procedure> Procedures;
+  std::deque<ExternalProcedure> Externals;
 };
 
 } // namespace mpitidy::fortran

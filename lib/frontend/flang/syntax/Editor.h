@@ -34,8 +34,8 @@ private:
                  Replacements &Done);
 
   UnitText Text;
-  /// By the position of a line: the texts that earlier fixes put into it, with
-  /// how much longer each makes it.
+  /// For each line, by its position: the texts that earlier fixes put into it,
+  /// and how much longer each makes it.
   std::map<ir::Position, std::set<std::tuple<unsigned, std::string, int>>>
       Grown;
 };

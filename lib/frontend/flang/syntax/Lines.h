@@ -13,9 +13,10 @@ constexpr unsigned Margin = 6;
 /// Offsets into one file.
 struct Line {
   unsigned Begin = 0;
-  /// Before any comment, sequence number and trailing blanks.
+  /// The end of the code, before any comment, sequence number and trailing
+  /// blanks.
   unsigned CodeEnd = 0;
-  /// Before the line break.
+  /// The end of the line, before its line break.
   unsigned End = 0;
   /// A character literal goes on to or comes from another line.
   bool SplitsLiteral = false;
@@ -29,12 +30,13 @@ struct UnitText {
   const ParsedFile &File;
   std::vector<const SourceText *> All;
 
-  /// Null unless both ends are in one of the user's files.
+  /// Returns null unless both ends are in one of the user's files.
   [[nodiscard]] const SourceText *find(ir::Range Where) const;
-  /// Across lines too; empty if a macro has a part in either end.
+  /// The text of the range, which may span lines; empty if a macro has a part
+  /// in either end.
   [[nodiscard]] llvm::StringRef bytes(ir::Range Where) const;
   [[nodiscard]] Line lineAt(const SourceText &In, unsigned Offset) const;
-  /// The innermost one around the position, or null.
+  /// The innermost procedure around the position, or null.
   [[nodiscard]] const Procedure *procedureAt(ir::Position At) const;
 };
 

@@ -315,7 +315,8 @@ Edits Spelling::markAsynchronous(
   if (Var.isAlone() && canEdit(Var.TypeWhere) &&
       Text.bytes({Var.TypeWhere.End, Var.Where.Begin}).contains("::"))
     return {{Var.TypeWhere, ", " + Word, Edit::Place::After}};
-  // Neighbours get the same edit, as two at one place would conflict.
+  // Variables that are declared together get the same edit, as two edits at one
+  // place would conflict.
   std::vector<StringRef> Names;
   for (const ir::Variable *Each : Marked)
     if (Entities.at(Each)->Statement == Var.Statement)
@@ -372,7 +373,8 @@ Edits Spelling::redeclare(llvm::ArrayRef<Retyped> All) const {
   if (All.size() == First.NamesInStatement)
     return {{First.TypeWhere, All.front().NewType}};
 
-  // Each moves to a statement of its own, if one line holds what that needs.
+  // Each variable moves to a statement of its own, if one line holds all that
+  // this statement needs.
   StringRef Head =
       Text.bytes({First.TypeWhere.End, First.Statement.End}).substr(1);
   StringRef Attributes =
@@ -396,7 +398,7 @@ Edits Spelling::redeclare(llvm::ArrayRef<Retyped> All) const {
     if (!Own.contains('=') && Own.ends_with("/"))
       return {};
     Added += formatv("\n{0}{1} :: {2}", NewType, Attributes, Own);
-    // It takes one comma along.
+    // The entity is removed together with one comma.
     StringRef Before = Code.slice(Around.Begin, Begin).rtrim();
     StringRef After = Code.substr(*End).ltrim(", ");
     if (Before.ends_with(",") && Around.Begin + Before.size() > Taken)

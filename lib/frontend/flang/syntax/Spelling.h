@@ -39,7 +39,8 @@ public:
   [[nodiscard]] const Dialect &rules() const { return Text.File.Rules; }
   [[nodiscard]] ir::Edits appendArgument(const Expr &Call,
                                          const std::string &Argument) const;
-  /// How often it is written there, in any case and outside comments.
+  /// How often the name is written in the range, in any case and outside
+  /// comments.
   [[nodiscard]] std::size_t countMentions(ir::Range Where,
                                           llvm::StringRef LowerCase) const;
   /// Whether a statement in the text of `In` declares it for `In` alone.
