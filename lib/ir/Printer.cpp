@@ -121,9 +121,11 @@ public:
   explicit Printer(llvm::raw_ostream &Out) : Out(Out) {}
 
   void global(const Variable &Var) {
+    linkage(Var.Linked);
     Out << "global " << nameOf(Var) << ": " << Var.Ty->Name;
     if (Var.NeverChanges)
       Out << " constant";
+    symbol(Var.Linked, Var.Name);
     if (Var.Initializer) {
       Out << " = ";
       node(*Var.Initializer);
@@ -132,12 +134,14 @@ public:
   }
 
   void function(const Function &Fn) {
+    linkage(Fn.Linked);
     Out << (Fn.Body ? "function " : "external ") << Fn.Name << '(';
     llvm::ListSeparator Comma;
     for (unsigned I = 0; I < Fn.ParameterCount; ++I)
       Out << Comma << nameOf(*Fn.Locals[I]) << ": " << Fn.Locals[I]->Ty->Name;
     Out << ')' << (Fn.IsEntry ? " entry" : "") << (Fn.ReachesMpi ? " mpi" : "")
         << (Fn.IsInstantiation ? " instantiation" : "");
+    symbol(Fn.Linked, Fn.Name);
     if (Fn.Body) {
       Out << ' ';
       node(*Fn.Body);
@@ -146,6 +150,17 @@ public:
   }
 
 private:
+  /// External linkage is the default, and is not shown.
+  void linkage(const Symbol &Linked) {
+    if (!Linked.Name.empty() && Linked.Links != Linkage::External)
+      Out << (Linked.Links == Linkage::Internal ? "internal " : "mergeable ");
+  }
+
+  void symbol(const Symbol &Linked, llvm::StringRef Name) {
+    if (!Linked.Name.empty() && Linked.Name != Name)
+      Out << " symbol " << Linked.Name;
+  }
+
   void node(const Node &N) {
     if (N.is(NodeKind::Block)) {
       block(N);

@@ -42,7 +42,6 @@ private:
 } // namespace
 
 Node *FunctionLowering::lower(const FunctionDecl *Definition) {
-
   Make.Here = rangeOf(Definition->getLocation());
   Steps Out;
   const Stmt *Written = Definition->getBody();

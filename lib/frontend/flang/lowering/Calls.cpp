@@ -66,10 +66,11 @@ Value CallLowering::call(const Expr &Call) {
   if (Call.Callee)
     if (std::optional<std::vector<const Expr *>> Actuals = match(Call))
       return follow(Call, *Actuals);
-  return Code.Escapes.callOpaque(Call.Operands,
-                                 Call.IsSubroutine ? Types.Nothing
-                                                   : Layouts.scalar(Call.Ty),
-                                 !Call.HasImplicitInterface);
+  const ir::Type *Ty =
+      Call.IsSubroutine ? Types.Nothing : Layouts.scalar(Call.Ty);
+  if (Call.External)
+    return Code.Escapes.callExternal(Call, Ty);
+  return Code.Escapes.callOpaque(Call.Operands, Ty, !Call.HasImplicitInterface);
 }
 
 Value CallLowering::follow(const Expr &Call,

@@ -21,7 +21,6 @@ static bool stops(const Stmt &Next) {
 }
 
 void StatementLowering::lowerProcedure(const Procedure &Source) {
-
   Make.Here = Source.Where;
   Code.Variables.receiveArguments();
   Make.endPrologue();

@@ -88,6 +88,16 @@ const ir::Function *Unit::function(const Procedure &Callee) {
   return Known;
 }
 
+const ir::Function *Unit::external(const ExternalProcedure &Callee) {
+  ir::Function *&Known = Externals[Callee.Linked.Name];
+  if (!Known) {
+    Known = &Module.Functions.emplace_back();
+    Known->Name = Callee.Name;
+    Known->Linked = Callee.Linked;
+  }
+  return Known;
+}
+
 const ir::Function *Unit::inert() {
   if (!Inert) {
     Inert = &Module.Functions.emplace_back();

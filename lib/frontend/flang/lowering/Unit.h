@@ -21,6 +21,8 @@ public:
 
   /// Declares the function. Its body is lowered later, if at all.
   const ir::Function *function(const Procedure &Callee);
+  /// Declares a function that has a symbol, but no body.
+  const ir::Function *external(const ExternalProcedure &Callee);
   /// A function out of view that neither communicates nor calls back.
   const ir::Function *inert();
   ir::Variable *global(const ir::Type *Ty);
@@ -50,6 +52,8 @@ private:
   std::deque<Pending> Queue;
   unsigned Distance = 0;
   ir::Function *Inert = nullptr;
+  /// The key is the symbol, since each procedure declares its externals anew.
+  std::map<std::string, ir::Function *> Externals;
   std::map<std::string, ir::Variable *> CommonBlocks;
 };
 
