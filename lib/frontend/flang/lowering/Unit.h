@@ -14,13 +14,15 @@ namespace mpitidy::fortran {
 /// What the procedures of one file share while they are lowered.
 class Unit {
 public:
-  Unit(ir::Module &Module, const ParsedFile &File, Spelling &Spell)
-      : Module(Module), File(File), Spell(Spell), Shapes(Module) {}
+  Unit(ir::Module &Module, const ParsedFile &File, Spelling &Syntax)
+      : Module(Module), File(File), Syntax(Syntax), Layouts(Module) {}
 
   void lower();
 
-  /// The function, whose body comes later if at all.
+  /// Declares the function. Its body is lowered later, if at all.
   const ir::Function *function(const Procedure &Callee);
+  /// Declares a function that has a symbol, but no body.
+  const ir::Function *external(const ExternalProcedure &Callee);
   /// A function out of view that neither communicates nor calls back.
   const ir::Function *inert();
   ir::Variable *global(const ir::Type *Ty);
@@ -28,9 +30,10 @@ public:
 
   ir::Module &Module;
   const ParsedFile &File;
-  Spelling &Spell;
-  Layout Shapes;
-  // Internal procedures reach their host's entries of these as globals.
+  Spelling &Syntax;
+  Layout Layouts;
+  // The storage of variables and of their assumed lengths and bounds. What an
+  // internal procedure uses of its host's is stored in globals.
   llvm::DenseMap<const Entity *, const ir::Variable *> Variables;
   llvm::DenseMap<const Entity *, const ir::Variable *> AssumedLengths;
   /// Bounds and lengths keep the values that they had on entry.
@@ -49,6 +52,8 @@ private:
   std::deque<Pending> Queue;
   unsigned Distance = 0;
   ir::Function *Inert = nullptr;
+  /// The key is the symbol, since each procedure declares its externals anew.
+  std::map<std::string, ir::Function *> Externals;
   std::map<std::string, ir::Variable *> CommonBlocks;
 };
 
