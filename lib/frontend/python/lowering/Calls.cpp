@@ -332,7 +332,7 @@ Value Lowering::callFunction(const Value &Callee, const Arguments &Given) {
   const Tree &Definition = *Callee.Definition;
   Bound Parameters;
   if (CallStack.size() >= DeepestCall ||
-      File.Into.Nodes.size() - FirstNode >
+      Drafted.Arena.Nodes.size() >
           (Root.IsEntry ? MostNodesInScript : MostNodesAlone) ||
       llvm::is_contained(CallStack, &Definition) ||
       File.Text.namesOf(Definition).Yields ||
@@ -341,21 +341,24 @@ Value Lowering::callFunction(const Value &Callee, const Arguments &Given) {
     All.push_back(Callee);
     return callUnseen(All);
   }
-  ir::Function &Copy = File.Into.Functions.emplace_back();
+  ir::Function &Copy = Drafted.Arena.Functions.emplace_back();
   Copy.Name = Definition.is(Form::Lambda) ? "<lambda>" : Definition.Text;
   Copy.Where = Definition.Where;
+  Copy.Linked = File.symbolOf(Definition);
   Copy.IsInlined = true;
+  for (Value &Argument : llvm::make_second_range(Parameters))
+    Argument = settle(Argument);
   ir::Node *Call = Make->action(NodeKind::Call);
   Call->Callee = &Copy;
   Call->Implicit = false;
   emit(Call);
 
   ir::Function &Caller = *Current;
-  std::size_t FirstVariable = File.Into.Variables.size();
+  std::size_t FirstVariable = Drafted.Arena.Variables.size();
   Exit Return;
-  ir::Builder Own(File.Into, Types, &Copy);
+  ir::Builder Own(Drafted.Arena, Types, &Copy);
   // Code that a decorator writes is shown at its call.
-  Own.Here = Make->Here;
+  Own.Here = Definition.Where ? Definition.Where : Make->Here;
   llvm::SaveAndRestore Builder(Make, &Own);
   llvm::SaveAndRestore Owner(Current, &Copy);
   llvm::SaveAndRestore Inside(Active, {&Callee, &Return});
@@ -382,9 +385,18 @@ Value Lowering::callFunction(const Value &Callee, const Arguments &Given) {
     });
     Tails.push_back(Each.Tail);
   }
-  join(std::move(Return.Arrivals));
+  {
+    llvm::SaveAndRestore AtCall(Own.Here, Call->Where);
+    join(std::move(Return.Arrivals));
+  }
   releaseHandles(Definition, FirstVariable, Tails);
-  return takeYielded();
+  Value Result = takeYielded();
+  Code Scalar = Result.Elements ? Result.Elements->Data : Result.Number;
+  if (Scalar && !Result.Presence && Scalar->is(NodeKind::Load))
+    if (const ir::Variable *Var = Scalar->operand(0).Var;
+        Var && Var->Slot >= FirstVariable)
+      Drafted.Results[&Copy] = Var;
+  return Result;
 }
 
 static void findVariables(const Value &Held,
@@ -405,7 +417,7 @@ void Lowering::releaseHandles(const Tree &Definition, std::size_t FirstVariable,
   for (const Value &Held : llvm::make_second_range(Recalled))
     findVariables(Held, Kept);
   for (const ir::Variable &Var :
-       llvm::drop_begin(File.Into.Variables, FirstVariable)) {
+       llvm::drop_begin(Drafted.Arena.Variables, FirstVariable)) {
     if (Var.Ty != File.Handle || Kept.contains(&Var) ||
         !Released.insert(&Var).second)
       continue;

@@ -14,9 +14,7 @@ ir::Node *Lowering::blockOf(function_ref<void()> Fill) {
 }
 
 ir::Variable *Lowering::temporary(const ir::Type *Ty) {
-  ir::Variable *Made = RootBuilder.local(Ty);
-  Made->IsOutermost = true;
-  return Made;
+  return RootBuilder.local(Ty);
 }
 
 Code Lowering::read(const ir::Variable *Var) {

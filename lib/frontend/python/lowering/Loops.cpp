@@ -320,7 +320,7 @@ void Lowering::runOnce(const Tree &Loop) {
 }
 
 void Lowering::runLoop(const Tree &Statement) {
-  if (File.Into.Nodes.size() - FirstNode > MostNodes) {
+  if (Drafted.Arena.Nodes.size() > MostNodes) {
     skip(Statement);
     return;
   }
@@ -359,7 +359,7 @@ void Lowering::runLoop(const Tree &Statement) {
 
 /// A generator is taken to be used up at once.
 Value Lowering::comprehend(const Tree &Expression) {
-  if (File.Into.Nodes.size() - FirstNode > MostNodes ||
+  if (Drafted.Arena.Nodes.size() > MostNodes ||
       LoopDepth + Expression.Children.size() - 1 > DeepestLoop + 1)
     return skip(Expression);
   Value Made = container(Kind::List, Value::tuple({}));

@@ -401,7 +401,8 @@ private:
 
   Unit &File;
   ir::TypeTable &Types;
-  ir::Function &Root;
+  Draft Drafted;
+  ir::Function &Root = Drafted.Root;
   ir::Builder RootBuilder;
   /// These change inside an inlined call.
   ir::Function *Current = &Root;
@@ -428,7 +429,6 @@ private:
   unsigned UnseenCalls = 0;
   unsigned KnownBuffers = 0;
   unsigned UnknownBuffers = 0;
-  std::size_t FirstNode;
 
   std::deque<Value> Values;
   std::deque<Object> Objects;

@@ -258,7 +258,7 @@ void Lowering::bind(StringRef Name, Value New) {
                                 Current == &Root && Root.IsEntry))) {
     const_cast<ir::Variable *>(Var)->Name = Name;
     if (IsFixed && Active.Statement && Active.Statement->is(Form::Assign))
-      File.Spelled.Homes[Var] = Current;
+      Drafted.Homes[Var] = Current;
   }
   if (Objects[Home].IsOpen)
     escape(New);

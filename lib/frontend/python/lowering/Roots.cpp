@@ -6,9 +6,8 @@
 namespace mpitidy::frontend::python {
 
 Lowering::Lowering(Unit &File)
-    : File(File), Types(File.Types), Root(File.Into.Functions.emplace_back()),
-      RootBuilder(File.Into, Types, &Root), Out(block()),
-      FirstNode(File.Into.Nodes.size()) {
+    : File(File), Types(File.Types), RootBuilder(Drafted.Arena, Types, &Root),
+      Out(block()) {
   Root.Body = Out;
   create({});
   create({.Scope = &File.Text.Module});
@@ -16,6 +15,7 @@ Lowering::Lowering(Unit &File)
 
 void Lowering::lowerScript() {
   Root.Name = "__main__";
+  Root.Linked = {File.ModuleName + ".<script>", ir::Linkage::External};
   Root.IsEntry = true;
   const Tree &Module = File.Text.Module;
   if (File.Started.Is == Startup::By::Import) {
@@ -36,10 +36,12 @@ void Lowering::lowerScript() {
       return true;
     });
   prune(Root);
+  File.Lifted.add(Drafted);
 }
 
 void Lowering::lowerImport() {
   Root.Name = "<module>";
+  Root.Linked = {File.ModuleName + ".<module>", ir::Linkage::External};
   IsImport = true;
   run(File.Text.Module);
   // The importer goes on with all that the module has made.
@@ -50,12 +52,14 @@ void Lowering::lowerImport() {
     callUnseen({});
   }
   prune(Root);
+  File.Lifted.add(Drafted);
 }
 
 void Lowering::lowerAlone(const Outline::Definition &Defined) {
   const Tree &Function = *Defined.Function;
   Root.Name = Function.is(Form::Lambda) ? "<lambda>" : Function.Text;
   Root.Where = Function.Where;
+  Root.Linked = File.symbolOf(Function);
   emit(Prologue = block());
   Objects[ModuleScope].IsOpen = true;
   for (const Tree *Outer : Defined.Within)
@@ -64,14 +68,8 @@ void Lowering::lowerAlone(const Outline::Definition &Defined) {
   Scope = create({.Scope = &Function, .Parent = Scope});
   for (const Tree &Parameter : Function[0].Children)
     bind(StringRef(Parameter.Text).ltrim('*'), {});
-  // Its callers have copies of it, and yet may know what it does not.
-  if (File.Text.mentions(Function.Text) || Function.Text.starts_with("__") ||
-      Function.is(Form::Lambda) || !Function[1].Children.empty())
-    ir::Builder(File.Into, Types, nullptr)
-        .make(NodeKind::FunctionAddress, File.Pointer)
-        ->Callee = &Root;
 
-  std::size_t FirstVariable = File.Into.Variables.size();
+  std::size_t FirstVariable = Drafted.Arena.Variables.size();
   Exit Return;
   Active = {&Self, &Return};
   CallStack.push_back(&Function);
@@ -89,6 +87,9 @@ void Lowering::lowerAlone(const Outline::Definition &Defined) {
   if (Function.is(Form::Function) && File.Text.runsOnce(Function))
     releaseHandles(Function, FirstVariable, Tails);
   prune(Root);
+  const ir::Function &Made = File.Lifted.add(Drafted);
+  if (File.Text.mayBeCalled(Function))
+    File.addFunctionObject(Made);
 }
 
 } // namespace mpitidy::frontend::python

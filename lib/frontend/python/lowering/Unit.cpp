@@ -2,6 +2,8 @@
 
 #include "lib/frontend/python/lowering/Lowering.h"
 
+#include "llvm/Support/Path.h"
+
 namespace mpitidy::frontend::python {
 
 using ir::TypeKind;
@@ -15,9 +17,19 @@ static const ir::Type *makeStatus(ir::TypeTable &Types) {
   return &Made;
 }
 
-Unit::Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled)
-    : Into(Into), Spelled(Spelled), Text(Root), Started(findStartup(Text)),
-      Types(Into), Pointer(Types.pointerTo(Types.Nothing)),
+/// The name under which a file's neighbours import it.
+static StringRef moduleNameOf(StringRef Path) {
+  namespace path = llvm::sys::path;
+  StringRef Folder = path::filename(path::parent_path(Path));
+  return path::stem(Path) == "__init__" && !Folder.empty() ? Folder
+                                                           : path::stem(Path);
+}
+
+Unit::Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled,
+           StringRef Path)
+    : Into(Into), Spelled(Spelled), ModuleName(moduleNameOf(Path)), Text(Root),
+      Started(findStartup(Text)), Types(Into),
+      Pointer(Types.pointerTo(Types.Nothing)),
       Handle(&Types.create(TypeKind::Handle, "handle", Types.Index->Size)),
       Status(makeStatus(Types)), Library(Into.Functions.emplace_back()) {
   Library.Name = "<library>";
@@ -41,11 +53,36 @@ const ir::Type *Unit::typeOf(const Dtype *Elements) {
   return ElementTypes[Elements] = &Made;
 }
 
+const ir::Type &Unit::builtinClass(StringRef Name) {
+  const ir::Type *&Known = Classes[Name];
+  if (!Known)
+    Known = &Types.create(TypeKind::Owner, Name.str(), Pointer->Size);
+  return *Known;
+}
+
+ir::Symbol Unit::symbolOf(const Tree &Function) const {
+  return {ModuleName + "." + Text.qualifiedName(Function).str(),
+          Text.isImportable(Function) ? ir::Linkage::External
+                                      : ir::Linkage::Internal};
+}
+
+void Unit::addFunctionObject(const ir::Function &Defined) {
+  ir::Variable &Object = Into.Variables.emplace_back();
+  Object.Name = Defined.Name + ".__code__";
+  Object.Linked = {Defined.Linked.Name + ".__code__", Defined.Linked.Links};
+  Object.Ty = Pointer;
+  Object.IsGlobal = true;
+  ir::Builder Make(Into, Types, nullptr);
+  ir::Node *Address = Make.make(NodeKind::FunctionAddress, Pointer);
+  Address->Callee = &Defined;
+  Object.Initializer = Make.store(Make.address(&Object), Address, Pointer);
+}
+
 std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source) {
   auto Module = std::make_unique<ir::Module>();
   auto Spelled = std::make_unique<Spelling>(Source);
   Module->WrittenIn = ir::SourceLanguage::Python;
-  Unit File(Root, *Module, *Spelled);
+  Unit File(Root, *Module, *Spelled, Source.file().Path);
   Module->Language = std::move(Spelled);
   Source.MpiName = File.Text.MpiName;
   // mpi4py asks for MPI_THREAD_MULTIPLE, so any thread may communicate.

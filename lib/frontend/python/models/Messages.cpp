@@ -62,7 +62,7 @@ Code Lowering::bufferOperand(const Value &Buffer, const Value &Whole) {
   // Where it is in a specification that has a name, that may serve elsewhere.
   if (Whole.Spelled && Buffer.where().Begin >= Whole.where().Begin &&
       Buffer.where().End <= Whole.where().End)
-    File.Spelled.Views[Pack] = Buffer.where();
+    Drafted.FixRanges[Pack] = Buffer.where();
   return Pack;
 }
 
@@ -347,8 +347,7 @@ StringRef Lowering::classWithoutBuffer(const Value &Given,
 
 /// To the checks, it is a container that is passed in place of its elements.
 Lowering::Message Lowering::refusedMessage(const Value &Given) {
-  ir::Type &Class = Types.create(
-      ir::TypeKind::Owner, classWithoutBuffer(Given).str(), File.Pointer->Size);
+  const ir::Type &Class = File.builtinClass(classWithoutBuffer(Given));
   llvm::SaveAndRestore At(Make->Here, ir::Range());
   return {Make->spelled(allocate(literal(Class.Size), &Class), Given.where()),
           literal(1), nullptr, implied(unknown(File.Handle))};

@@ -22,7 +22,7 @@ Code Lowering::emitMpi(StringRef Procedure, ArrayRef<Code> Operands,
   Communications += Called.Does != mpi::Effect::CommRank &&
                     Called.Does != mpi::Effect::CommSize;
   if (Active.Statement)
-    File.Spelled.Statements[Call] = Active.Statement->Where;
+    Drafted.FixRanges[Call] = Active.Statement->Where;
   emit(Call);
   return Call;
 }
@@ -109,7 +109,7 @@ const ir::Variable *Lowering::nameRank(const Value &Comm, Bound &Given) {
         return !Each.is(Form::Name) && !Each.is(Form::Attribute);
       }))
     return nullptr;
-  ir::Variable *Rank = Make->local(Types.Index);
+  ir::Variable *Rank = temporary(Types.Index);
   Rank->Name = File.Spelled.text(Comm.where()) + ".Get_rank()";
   emit(Make->lifetime(NodeKind::Declare, Rank));
   emitMpi("MPI_Comm_rank", {implied(token(Comm)), Make->address(Rank)});

@@ -315,7 +315,7 @@ Maybe Lowering::accumulate(const Value &From, const Value *Named) {
       (Whole->is(Form::Expression) ||
        ((*Whole)[0].Children.size() == 1 && (*Whole)[0][0].is(Form::Target) &&
         File.Text.Mentions.lookup((*Whole)[0][0].Text) == 1)))
-    File.Spelled.Summed[Scan] = From.where();
+    Drafted.FixRanges[Scan] = From.where();
   // The numbers serve as displacements, but may be reals for all that is known.
   Made.IsGuessed =
       Items->Sample.IsGathered || (From.Elements && From.Elements->IsGuessed);

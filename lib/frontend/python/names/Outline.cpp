@@ -42,6 +42,7 @@ bool mayCommunicate(const Tree &Part) {
 Outline::Outline(const Tree &Module) : Module(Module), Guesses(Module) {
   std::vector<const Tree *> Within;
   survey(Module, Within);
+  qualify(Module, "");
   Sequences.erase("");
   MayRebindGlobals =
       mentions("globals") || mentions("exec") ||
@@ -54,6 +55,31 @@ Outline::Outline(const Tree &Module) : Module(Module), Guesses(Module) {
     return !Each.opensScope() && !Each.is(Form::For) && !Each.is(Form::While) &&
            !Each.is(Form::Comprehension);
   });
+}
+
+void Outline::qualify(const Tree &Part, const std::string &Prefix) {
+  std::string Inner = Prefix;
+  if (Part.opensScope()) {
+    Inner += Part.is(Form::Lambda) ? "<lambda>" : Part.Text;
+    if (unsigned Count = ++Namesakes[Inner]; Count > 1)
+      Inner += "@" + std::to_string(Count);
+    QualifiedNames[&Part] = Inner;
+    Inner += Part.is(Form::Class) ? "." : ".<locals>.";
+  }
+  for (const Tree &Child : Part.Children)
+    qualify(Child, Inner);
+}
+
+bool Outline::isImportable(const Tree &Function) const {
+  StringRef Name = qualifiedName(Function);
+  return Name.find_first_of("<@") == StringRef::npos &&
+         Namesakes.lookup(Name) == 1;
+}
+
+bool Outline::mayBeCalled(const Tree &Function) const {
+  bool IsDecorated = !Function[1].Children.empty();
+  return mentions(Function.Text) || Function.Text.starts_with("__") ||
+         Function.is(Form::Lambda) || IsDecorated;
 }
 
 void Outline::surveyNumbers(const Tree &Part) {

@@ -66,6 +66,14 @@ public:
   /// Whether the function is all or a part of the script's own course, and so
   /// runs once.
   [[nodiscard]] bool runsOnce(const Tree &Function) const;
+  /// Whether the file may call the function, by name or otherwise.
+  [[nodiscard]] bool mayBeCalled(const Tree &Function) const;
+  /// The function's `__qualname__`, with `@N` after the Nth of that name.
+  [[nodiscard]] llvm::StringRef qualifiedName(const Tree &Function) const {
+    return QualifiedNames.at(&Function);
+  }
+  /// Whether another file can reach the function by its qualified name.
+  [[nodiscard]] bool isImportable(const Tree &Function) const;
   [[nodiscard]] bool mentions(llvm::StringRef Name) const {
     return Mentions.contains(Name);
   }
@@ -103,6 +111,7 @@ public:
   std::string MpiName;
 
 private:
+  void qualify(const Tree &Part, const std::string &Prefix);
   void surveyNumbers(const Tree &Part);
   void surveyFailures(const Tree &Part);
   void survey(const Tree &Part, std::vector<const Tree *> &Within);
@@ -110,6 +119,9 @@ private:
   std::map<const Tree *, Names> Known;
   std::map<const Tree *, std::vector<const Tree *>> Rebinding;
   std::vector<Definition> Definitions;
+  std::map<const Tree *, std::string> QualifiedNames;
+  /// How many functions and classes have each `__qualname__`.
+  llvm::StringMap<unsigned> Namesakes;
   std::map<const Tree *, llvm::StringRef> LambdaNames;
   /// The class of each method.
   std::map<const Tree *, const Tree *> Classes;

@@ -173,8 +173,11 @@ ir::Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
 ir::Edits Spelling::callOnNextLine(const ir::Node &Statement,
                                    StringRef Procedure,
                                    const ir::Node &Address) const {
-  ir::Range Whole = Statements.lookup(&Statement);
-  if (!Whole || Homes.lookup(Address.Var) != Statement.Owner)
+  ir::Range Whole = FixRanges.lookup(&Statement);
+  // A handle that outlives its function is set through a parameter of its name.
+  const ir::Variable *Var =
+      Address.is(ir::NodeKind::Load) ? Address.operand(0).Var : Address.Var;
+  if (!Whole || !Nameable.contains(Var))
     return {};
   StringRef Bytes = Source.file().Bytes;
   StringRef Before = Bytes.take_front(Whole.Begin - 1);
@@ -182,20 +185,20 @@ ir::Edits Spelling::callOnNextLine(const ir::Node &Statement,
   StringRef After = Bytes.drop_front(Whole.End);
   StringRef Rest = After.take_front(After.find_first_of("\r\n"));
   // The parser gives names in UTF-8, whatever the file is written in.
-  if (!Bytes.contains(Address.Var->Name) || !Indent.ltrim(" \t").empty() ||
+  if (!Bytes.contains(Var->Name) || !Indent.ltrim(" \t").empty() ||
       !(Rest.ltrim().empty() || Rest.ltrim().starts_with("#")))
     return {};
   StringRef Newline = Bytes.detectEOL();
   ir::Range Line{Whole.Begin,
                  static_cast<ir::Position>(Whole.End + Rest.size())};
   return {{Line,
-           llvm::formatv("{0}{1}{2}.{3}()", Newline, Indent, Address.Var->Name,
+           llvm::formatv("{0}{1}{2}.{3}()", Newline, Indent, Var->Name,
                          methodName(Procedure)),
            ir::Edit::Place::After}};
 }
 
 ir::Edits Spelling::useExclusiveScan(const ir::Node &Scan) const {
-  StringRef Counts = Source.text(Summed.lookup(&Scan));
+  StringRef Counts = Source.text(FixRanges.lookup(&Scan));
   if (Counts.empty())
     return {};
   StringRef Bytes = Source.file().Bytes;
@@ -208,7 +211,7 @@ ir::Edits Spelling::useExclusiveScan(const ir::Node &Scan) const {
 }
 
 ir::Edits Spelling::useCopy(const ir::Node &Pack) const {
-  ir::Range View = Views.lookup(&Pack);
+  ir::Range View = FixRanges.lookup(&Pack);
   StringRef Text = Source.text(View);
   if (Text.empty())
     return {};

@@ -48,14 +48,12 @@ class Spelling : public ir::Syntax {
 public:
   explicit Spelling(SourceText &Source) : Source(Source) {}
 
-  /// The simple statement that an MPI call is part of.
-  llvm::DenseMap<const ir::Node *, ir::Range> Statements;
-  /// The function in which the name of a handle's variable always means it.
-  llvm::DenseMap<const ir::Variable *, const ir::Function *> Homes;
-  /// The expressions that yield the views which `Pack` nodes stand for.
-  llvm::DenseMap<const ir::Node *, ir::Range> Views;
-  /// The names of the counts that `InclusiveScan` nodes sum.
-  llvm::DenseMap<const ir::Node *, ir::Range> Summed;
+  /// The source that a fix for a node needs, besides the node's own: for an MPI
+  /// call its simple statement, for a `Pack` the expression of its view, and
+  /// for an `InclusiveScan` the name of its counts.
+  llvm::DenseMap<const ir::Node *, ir::Range> FixRanges;
+  /// The variables whose names mean them throughout their function's source.
+  llvm::DenseSet<const ir::Variable *> Nameable;
 
   /// The datatype at `Edited` must stay the same as another.
   void noteTwin(ir::Range Edited, ir::Range Other);
