@@ -87,8 +87,7 @@ bool RealOnlyCode::changesOnlyReals(const ir::Function &Callee) {
   if (auto [Known, IsNew] = Functions.try_emplace(&Callee, false); !IsNew)
     return Known->second;
   Effects Found;
-  bool OnlyReals =
-      Callee.Body && !Callee.IsInlined && collect(*Callee.Body, Found, 0);
+  bool OnlyReals = Callee.Body && collect(*Callee.Body, Found, 0);
   return Functions[&Callee] = OnlyReals;
 }
 

@@ -58,9 +58,6 @@ struct Variable {
   /// For a global: gives zeroed storage its first value, and touches nothing
   /// else. Null if that value is not known here.
   const Node *Initializer = nullptr;
-  /// For a local: it is one of the function at which the run began, whichever
-  /// inlined function names it.
-  bool IsOutermost = false;
 };
 
 struct Function {
@@ -84,8 +81,8 @@ struct Function {
   bool IsInstantiation = false;
   /// Another unit defines it, and answers for what needs no caller.
   bool IsImported = false;
-  /// It is a copy made for one call, and shares the variables of its caller.
-  bool IsInlined = false;
+  /// It assumes what its callers pass, so it is only run through them.
+  bool IsSpecialization = false;
   /// Its body is checked, but does not tell what a call does: it is a
   /// coroutine's, a template's, or one that has lost a jump.
   bool IsOpaqueToCallers = false;

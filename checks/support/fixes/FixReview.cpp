@@ -56,11 +56,11 @@ bool FixReview::restsOn(const Proposal &Fix, const ir::Node &Guess) const {
       llvm::none_of(Fix.Edits, IsThere))
     return false;
   // What the callers pass overrules the name of a parameter.
-  return !Guess.Owner || Guess.Owner->IsInlined ||
+  return !Guess.Owner || Guess.Owner->IsSpecialization ||
          llvm::none_of(Unit.Nodes, [&](const ir::Node &Copy) {
            return Copy.Kind == Guess.Kind && Copy.Where == Guess.Where &&
                   Copy.Name == Guess.Name && !Copy.IsGuessed &&
-                  Copy.Owner->IsInlined;
+                  Copy.Owner->IsSpecialization;
          });
 }
 

@@ -23,10 +23,10 @@ static bool hasSideEffect(const ir::Node &Each) {
            !Each.Implicit;
   if (!Each.is(NodeKind::Call))
     return Each.is(NodeKind::IndirectCall) || Each.is(NodeKind::MpiCall);
-  // An accessor only returns a value. An inlined body may have lost the
+  // An accessor only returns a value. A specialization may have lost the
   // statements that mean nothing to MPI.
   const ir::Function *Callee = Each.Callee;
-  return !Callee || !Callee->Body || Callee->IsInlined ||
+  return !Callee || !Callee->Body || Callee->IsSpecialization ||
          ir::anyNode(*Callee->Body, [](const ir::Node &Part) {
            return Part.is(NodeKind::Call) || hasSideEffect(Part);
          });

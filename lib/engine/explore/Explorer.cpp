@@ -358,7 +358,8 @@ explore(const ir::Module &Unit, const ExploreOptions &Options,
   analysis::ModuleIndex Index(Unit);
   DivergentCollectives Tests(Index);
   for (const ir::Function &Root : Unit.Functions) {
-    if (Root.Body && Root.ReachesMpi && !Root.IsInlined && IsRoot(Root)) {
+    if (Root.Body && Root.ReachesMpi && !Root.IsSpecialization &&
+        IsRoot(Root)) {
       ++Stats["functions"];
       if (std::optional<Cutoff> Cut =
               Explorer(Index, Root, Options.ProcessCounts, Watcher, Tests,

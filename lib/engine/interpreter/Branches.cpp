@@ -245,8 +245,7 @@ Value Interpreter::branch(const ir::Node &If) {
 }
 
 void Interpreter::forgetFrame() {
-  bool Shares = frame().Of && frame().Of->IsInlined;
-  for (Object *Local : (Shares ? Frames.front() : frame()).Locals)
+  for (Object *Local : frame().Locals)
     if (Local)
       Heap.forget(*Local);
   Heap.forgetEscaped();

@@ -14,9 +14,6 @@ constexpr unsigned DeepestCall = 16;
 constexpr std::uint64_t MostStepsAside = 3000;
 
 bool Interpreter::canFollow(const ir::Function &Callee) const {
-  // Its caller goes on with the variables that it sets.
-  if (Callee.IsInlined)
-    return true;
   return Callee.Body && !Callee.IsOpaqueToCallers &&
          Frames.size() < DeepestCall && Ended.Steps < SummarizeFrom &&
          !Unit.TooCostly.contains(&Callee) &&

@@ -229,7 +229,7 @@ Object &Interpreter::objectOf(const ir::Variable &Var) {
     Object *Known = Globals.lookup(&Var);
     return Known ? *Known : createGlobal(Var);
   }
-  auto &Locals = (Var.IsOutermost ? Frames.front() : frame()).Locals;
+  auto &Locals = frame().Locals;
   if (Locals.size() <= Var.Slot)
     Locals.resize(Var.Slot + 1);
   Object *&Known = Locals[Var.Slot];

@@ -345,7 +345,7 @@ Value Lowering::callFunction(const Value &Callee, const Arguments &Given) {
   Copy.Name = Definition.is(Form::Lambda) ? "<lambda>" : Definition.Text;
   Copy.Where = Definition.Where;
   Copy.Linked = File.symbolOf(Definition);
-  Copy.IsInlined = true;
+  Copy.IsSpecialization = true;
   for (Value &Argument : llvm::make_second_range(Parameters))
     Argument = settle(Argument);
   ir::Node *Call = Make->action(NodeKind::Call);
