@@ -1,6 +1,7 @@
 #include "lib/frontend/python/Frontend.h"
 
-#include "lib/frontend/python/lowering/Unit.h"
+#include "lib/frontend/python/lowering/Roots.h"
+#include "lib/frontend/python/models/Library.h"
 #include "lib/frontend/python/parser/Parser.h"
 #include "lib/frontend/python/syntax/Spelling.h"
 
@@ -40,7 +41,7 @@ public:
       Result.Errors.push_back({Text->locate(Root->Where), Root->Text});
     } else {
       Start = Clock::now();
-      Result.Module = lowerUnit(*Root, *Text);
+      Result.Module = lowerUnit(*Root, *Text, libraryModels());
       Result.Lowering = Clock::now() - Start;
     }
     Result.Map = std::move(Text);

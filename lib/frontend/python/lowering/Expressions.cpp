@@ -1,24 +1,85 @@
-// Expressions, attributes and subscripts.
+#include "lib/frontend/python/lowering/Expressions.h"
 
-#include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/frontend/python/lowering/Calls.h"
+#include "lib/frontend/python/lowering/Definitions.h"
+#include "lib/frontend/python/lowering/Names.h"
+#include "lib/frontend/python/lowering/Operators.h"
+#include "lib/frontend/python/lowering/Statements.h"
+#include "lib/frontend/python/tables/Methods.h"
+#include "lib/frontend/python/values/Arrays.h"
+#include "lib/frontend/python/values/Joins.h"
+#include "lib/frontend/python/values/Lists.h"
+#include "lib/frontend/python/values/Tokens.h"
 
 namespace mpitidy::frontend::python {
 
-Value Lowering::evaluate(const Tree &Expression) {
-  llvm::SaveAndRestore At(Make->Here,
-                          Expression.Where ? Expression.Where : Make->Here);
-  Value Result = evaluateBare(Expression);
-  Result.Spelled = &Expression;
-  return Result;
+/// A display of a tuple, a list, a set or a dictionary, or a slice.
+static Value evaluateItems(Lowering &L, const Tree &Display) {
+  Value All = Value::tuple({});
+  bool IsKnown = !Display.is(Form::Set);
+  for (const Tree &Each : Display.Children) {
+    Value Item =
+        L.Env.materialize(evaluate(L, Each.is(Form::Starred) ? Each[0] : Each));
+    bool IsKey = Display.is(Form::Dict) && All.Items.size() % 2 == 0;
+    if (Value Held = L.Env.contentsOf(Item); Each.is(Form::Starred) &&
+                                             Held.is(Kind::Tuple) &&
+                                             !Item.is(Kind::Dictionary)) {
+      llvm::append_range(All.Items, Held.Items);
+      continue;
+    }
+    IsKnown &= !Each.is(Form::Starred) && (!IsKey || Item.constant() ||
+                                           (Item.is(Kind::Text) && Item.Name));
+    All.Items.push_back(std::move(Item));
+  }
+  if (!IsKnown) {
+    L.Outside.escape(All);
+    All = {.IsPlain = llvm::all_of(All.Items, std::mem_fn(&Value::isData))};
+  }
+  if (Display.is(Form::Slice))
+    All.Is = Kind::Slice;
+  if (Display.is(Form::List) || Display.is(Form::Dict))
+    return L.Env.container(
+        Display.is(Form::List) ? Kind::List : Kind::Dictionary, All);
+  return All;
 }
 
-Value Lowering::evaluateBare(const Tree &Expression) {
+/// A list with starred items, such as `[0, *rest]`.
+static Value spliceList(Lowering &L, const Tree &Display) {
+  Value Made = L.Env.container(Kind::List, Value::tuple({}));
+  for (const Tree &Each : Display.Children) {
+    if (Each.is(Form::Starred))
+      extendList(L.Env, Made, evaluate(L, Each[0]));
+    else
+      appendItem(L.Env, Made, evaluate(L, Each));
+  }
+  return Made;
+}
+
+/// `and` or `or`, from the operand `First` on.
+static Value evaluateLogical(Lowering &L, const Tree &Expression,
+                             std::size_t First) {
+  llvm::SaveAndRestore NoStatement(L.Emit.Statement, {});
+  Value Left = evaluate(L, Expression[First]);
+  if (First + 1 == Expression.Children.size())
+    return Left;
+  Left = L.Env.materialize(Left);
+  Code Holds = truthOf(L.Env, Left);
+  return branch(
+      L.Env, Expression.Text == "And" ? Holds : L.Emit.negate(Holds),
+      [&] { return evaluateLogical(L, Expression, First + 1); },
+      [&] { return Left; });
+}
+
+static Value evaluateByForm(Lowering &L, const Tree &Expression) {
+  Emitter &Emit = L.Emit;
+  Environment &Env = L.Env;
   auto Literal = [&](std::int64_t Number) {
     return Value{.Is = Kind::Integer,
                  .IsWeak = true,
                  .IsTruth = Expression.is(Form::Truth),
                  .IsNatural = Number >= 0,
-                 .Number = Make->spelled(literal(Number), Expression.Where)};
+                 .Number =
+                     Emit.spelled(Emit.literal(Number), Expression.Where)};
   };
   switch (Expression.Is) {
   case Form::Absent:
@@ -33,274 +94,206 @@ Value Lowering::evaluateBare(const Tree &Expression) {
             .Type = Expression.Text == "j" ? findDtype("complex") : nullptr};
   case Form::Text:
     return {.Is = Kind::Text,
-            .Number = literal(std::ssize(Expression.Text)),
+            .Number = Emit.literal(std::ssize(Expression.Text)),
             .Name = Expression.Text};
   case Form::Bytes: {
-    Value Length = Value::integer(literal(std::stoll(Expression.Text)));
-    Value Made = makeBytes(findDtype("uint8"), Length);
-    fillArray(*Made.Elements, {});
+    Value Length = Value::integer(Emit.literal(std::stoll(Expression.Text)));
+    Value Made = makeBytes(Env, findDtype("uint8"), Length);
+    fillArray(Env, *Made.Elements, {});
     return Made;
   }
   case Form::Ellipsis:
     return Value::library("builtins.Ellipsis");
   case Form::Format:
     for (const Tree &Each : Expression.Children)
-      if (Value Part = evaluate(Each); Part.is(Kind::Array))
-        readArray(*Part.Elements);
+      if (Value Part = evaluate(L, Each); Part.is(Kind::Array))
+        readArray(Emit, *Part.Elements);
     return Value::of(Kind::Text);
   case Form::Name:
-    return lookUp(Expression.Text);
+    return lookUp(L, Expression.Text);
   case Form::Attribute:
-    return attribute(evaluate(Expression[0]), Expression.Text);
+    return getAttribute(L, evaluate(L, Expression[0]), Expression.Text);
   case Form::Subscript: {
-    Value Whole = evaluate(Expression[0]);
-    return subscript(Whole, evaluate(Expression[1]));
+    Value Whole = evaluate(L, Expression[0]);
+    return getSubscript(L, Whole, evaluate(L, Expression[1]));
   }
   case Form::Call:
-    return call(Expression);
+    return evaluateCall(L, Expression);
   case Form::Lambda:
-    return define(Expression);
+    return define(L, Expression);
   case Form::Walrus: {
-    Value New = settle(evaluate(Expression[1]));
-    assign(Expression[0], New);
+    Value New = Env.materialize(evaluate(L, Expression[1]));
+    assignTarget(L, Expression[0], New);
     return New;
   }
   case Form::Unary:
     if (Expression.Text == "Not")
-      return Value::truth(condition(Expression));
+      return Value::truth(evaluateCondition(L, Expression));
     if (Expression.Text == "USub" && Expression[0].is(Form::Integer))
       return Literal(-std::stoll(Expression[0].Text));
-    return unary(Expression.Text, evaluate(Expression[0]));
+    return unaryOperator(L, Expression.Text, evaluate(L, Expression[0]));
   case Form::Binary: {
-    Value Left = evaluate(Expression[0]);
-    return binary(Expression.Text, Left, evaluate(Expression[1]));
+    Value Left = evaluate(L, Expression[0]);
+    return binaryOperator(L, Expression.Text, Left, evaluate(L, Expression[1]));
   }
   case Form::Logical:
-    return logical(Expression, 0);
+    return evaluateLogical(L, Expression, 0);
   case Form::Compare:
-    return compareChain(Expression, evaluate(Expression[0]), 1);
+    return compareChain(L, Expression, evaluate(L, Expression[0]), 1);
   case Form::Conditional: {
-    llvm::SaveAndRestore NoStatement(Active.Statement, {});
-    return choose(
-        condition(Expression[0]), [&] { return evaluate(Expression[1]); },
-        [&] { return evaluate(Expression[2]); });
+    llvm::SaveAndRestore NoStatement(Emit.Statement, {});
+    return branch(
+        Env, evaluateCondition(L, Expression[0]),
+        [&] { return evaluate(L, Expression[1]); },
+        [&] { return evaluate(L, Expression[2]); });
   }
   case Form::List:
     if (llvm::any_of(Expression.Children,
                      [](const Tree &Each) { return Each.is(Form::Starred); }))
-      return spliceList(Expression);
+      return spliceList(L, Expression);
     [[fallthrough]];
   case Form::Slice:
   case Form::Tuple:
   case Form::Set:
   case Form::Dict:
-    return evaluateItems(Expression);
+    return evaluateItems(L, Expression);
   case Form::Comprehension:
-    return comprehend(Expression);
+    return L.Loops.lowerComprehension(Expression);
   case Form::Yield:
-    return callUnseen(evaluate(Expression[0]));
+    return L.Outside.callUnseen(evaluate(L, Expression[0]));
   default:
-    return skip(Expression);
+    return skipCode(L, Expression);
   }
 }
 
-Value Lowering::evaluateItems(const Tree &Display) {
-  Value All = Value::tuple({});
-  bool IsKnown = !Display.is(Form::Set);
-  for (const Tree &Each : Display.Children) {
-    Value Item = settle(evaluate(Each.is(Form::Starred) ? Each[0] : Each));
-    bool IsKey = Display.is(Form::Dict) && All.Items.size() % 2 == 0;
-    if (Value Held = contentsOf(Item); Each.is(Form::Starred) &&
-                                       Held.is(Kind::Tuple) &&
-                                       !Item.is(Kind::Dictionary)) {
-      llvm::append_range(All.Items, Held.Items);
-      continue;
-    }
-    IsKnown &= !Each.is(Form::Starred) && (!IsKey || Item.constant() ||
-                                           (Item.is(Kind::Text) && Item.Name));
-    All.Items.push_back(std::move(Item));
-  }
-  if (!IsKnown) {
-    escape(All);
-    All = {.IsPlain = llvm::all_of(All.Items, std::mem_fn(&Value::isData))};
-  }
-  if (Display.is(Form::Slice))
-    All.Is = Kind::Slice;
-  if (Display.is(Form::List) || Display.is(Form::Dict))
-    return container(Display.is(Form::List) ? Kind::List : Kind::Dictionary,
-                     All);
-  return All;
+Value evaluate(Lowering &L, const Tree &Expression) {
+  llvm::SaveAndRestore At(L.Emit.Here,
+                          Expression.Where ? Expression.Where : L.Emit.Here);
+  Value Result = evaluateByForm(L, Expression);
+  Result.Spelled = &Expression;
+  return Result;
 }
 
-/// `[0, *rest]`.
-Value Lowering::spliceList(const Tree &Display) {
-  Value Made = container(Kind::List, Value::tuple({}));
-  for (const Tree &Each : Display.Children) {
-    if (Each.is(Form::Starred))
-      callListMethod(Made, "extend", {.Positional = {evaluate(Each[0])}});
-    else
-      append(Made, evaluate(Each));
-  }
-  return Made;
-}
-
-Value Lowering::logical(const Tree &Expression, std::size_t First) {
-  llvm::SaveAndRestore NoStatement(Active.Statement, {});
-  Value Left = evaluate(Expression[First]);
-  if (First + 1 == Expression.Children.size())
-    return Left;
-  Left = settle(Left);
-  Code Holds = truth(Left);
-  return choose(
-      Expression.Text == "And" ? Holds : negate(Holds),
-      [&] { return logical(Expression, First + 1); }, [&] { return Left; });
-}
-
-Code Lowering::conjoin(Code Left, bool IsAnd, function_ref<Code()> Right) {
-  if (std::optional<std::int64_t> Known = ir::literalValue(Left))
-    return (*Known != 0) == IsAnd ? Right() : Left;
-  State Before = Now;
-  Code Second = nullptr;
-  ir::Node *Steps = blockOf([&] { Second = Right(); });
-  if (Now.Live && Now.Slots == Before.Slots) {
-    if (!Steps->Operands.empty()) {
-      Steps->Operands.push_back(Second);
-      Steps->Ty = Second->Ty;
-      Second = Steps;
-    }
-    return Make->make(IsAnd ? NodeKind::And : NodeKind::Or, Types.Truth,
-                      {Left, Second});
-  }
-  std::vector<Arrival> Paths{{std::move(Now), Steps}, {Before, block()}};
-  within(Paths[0], [&] { set(Yielded, Value::truth(Second)); });
-  within(Paths[1], [&] { set(Yielded, Value::truth(literal(!IsAnd))); });
-  emit(Make->action(NodeKind::If, {IsAnd ? Left : negate(Left), Paths[0].Tail,
-                                   Paths[1].Tail}));
-  join(std::move(Paths));
-  return truth(takeYielded());
-}
-
-Code Lowering::condition(const Tree &Expression) {
-  llvm::SaveAndRestore At(Make->Here,
-                          Expression.Where ? Expression.Where : Make->Here);
+Code evaluateCondition(Lowering &L, const Tree &Expression) {
+  Emitter &Emit = L.Emit;
+  llvm::SaveAndRestore At(Emit.Here,
+                          Expression.Where ? Expression.Where : Emit.Here);
   if (Expression.is(Form::Unary, "Not"))
-    return negate(condition(Expression[0]));
+    return Emit.negate(evaluateCondition(L, Expression[0]));
   if (!Expression.is(Form::Logical)) {
-    Value Tested = evaluate(Expression);
+    Value Tested = evaluate(L, Expression);
     // A container that is not followed may fill or empty between two tests.
     bool MayChange = Tested.is(Kind::Unknown) && Expression.is(Form::Name) &&
-                     File.Text.HasMethodsCalled.contains(Expression.Text);
-    return MayChange ? unknown() : truth(Tested);
+                     L.File.Text.HasMethodsCalled.contains(Expression.Text);
+    return MayChange ? Emit.unknown() : truthOf(L.Env, Tested);
   }
-  Code All = condition(Expression[0]);
+  Code All = evaluateCondition(L, Expression[0]);
   for (const Tree &Each : llvm::drop_begin(Expression.Children))
-    All =
-        conjoin(All, Expression.Text == "And", [&] { return condition(Each); });
+    All = shortCircuit(L.Env, All, Expression.Text == "And",
+                       [&] { return evaluateCondition(L, Each); });
   return All;
 }
 
-Value Lowering::attribute(const Value &Owner, StringRef Name) {
-  if (Owner.is(Kind::Library)) {
-    const Dtype *Type = dtypeOf(Owner);
-    Maybe Found = Type ? describeDtype(*Type, Name) : std::nullopt;
-    return Found ? *Found : libraryMember(*Owner.Name, Name);
-  }
-  if (Owner.is(Kind::Array))
-    return arrayAttribute(Owner, Name);
+Value getAttribute(Lowering &L, const Value &Owner, StringRef Name) {
+  if (Maybe Found = L.Library.attribute(L, Owner, Name))
+    return *Found;
   if (Owner.is(Kind::Integer) && Name == "value")
     return Owner;
-  if (Owner.is(Kind::Status))
-    return statusField(Owner, Name);
+
   if (Owner.is(Kind::Instance) && Name == "__dict__") {
-    escape(Owner);
-    forgetData(Owner.Object);
+    L.Outside.escape(Owner);
+    L.Outside.forgetData(Owner.Object);
   }
   if (Owner.is(Kind::Instance) || (Owner.is(Kind::Unknown) && Owner.Object)) {
-    if (const Value *Found = find({Owner.Object, Name}))
+    if (const Value *Found = L.Env.find({Owner.Object, Name}))
       return *Found;
-    Missed.insert({Owner.Object, Name});
+    L.Env.ReadUnbound.insert({Owner.Object, Name});
   }
-  if (Maybe Found = recallAttribute(Owner, Name))
+  if (Maybe Found =
+          L.Setup ? L.Setup->attributeOfSelf(Owner, Name) : std::nullopt)
     return *Found;
-  if (Maybe Found = mpiProperty(Owner, Name))
+  if (Maybe Found = L.Library.handleProperty(L, Owner, Name))
     return *Found;
   if (Owner.is(Kind::Instance) || Owner.is(Kind::Class)) {
     Maybe Found = findInClass(
-        Owner.is(Kind::Class) ? Owner : *Objects[Owner.Object].Class, Name,
-        Owner);
+        L, Owner.is(Kind::Class) ? Owner : *L.Env.object(Owner.Object).Class,
+        Name, Owner);
     if (Found && Found->is(Kind::Function) &&
         Found->Definition->isDecorated("property"))
-      return callFunction(*Found, {});
+      return L.Calls.call(*Found, {});
     return Found.value_or(Value());
   }
   if (Owner.IsOptions || (Owner.is(Kind::Unknown) && Owner.Number &&
-                          File.Text.isCommunicator(Name)))
-    return {.IsPlain = Owner.IsOptions, .Number = pure(Name, token(Owner))};
-  // A method of it can be called from anywhere.
+                          L.File.Text.isCommunicator(Name)))
+    return {.IsPlain = Owner.IsOptions,
+            .Number = L.Emit.pure(Name, tokenOf(L.Emit, Owner))};
+  // The attribute may be a bound method, which can be called from anywhere.
   if (!Owner.is(Kind::Handle) || isMethodName(Name) || Name == "free")
-    escape(Owner);
+    L.Outside.escape(Owner);
   return {.IsPlain = Owner.isData() && !Owner.is(Kind::List)};
 }
 
-void Lowering::setAttribute(const Value &Owner, StringRef Name,
-                            const Value &New) {
+void setAttribute(Lowering &L, const Value &Owner, StringRef Name,
+                  const Value &New) {
+  Environment &Env = L.Env;
   bool HasSlots =
       Owner.is(Kind::Instance) || (Owner.is(Kind::Unknown) && Owner.Object);
   if (Owner.is(Kind::Instance) &&
-      findInClass(*Objects[Owner.Object].Class, Name, Owner)
+      findInClass(L, *Env.object(Owner.Object).Class, Name, Owner)
           .value_or(Value())
           .is(Kind::Function)) {
-    callUnseen({Owner, New});
+    L.Outside.callUnseen({Owner, New});
     return;
   }
-  if (!HasSlots || Objects[Owner.Object].IsOpen)
-    escape(New);
+  if (!HasSlots || Env.object(Owner.Object).IsOpen)
+    L.Outside.escape(New);
   if (HasSlots)
-    set({Owner.Object, Name}, settle(New));
+    Env.set({Owner.Object, Name}, Env.materialize(New));
   else if (Owner.is(Kind::Array))
-    forgetArray(Owner);
+    L.Outside.forgetArray(Owner);
   else
-    escape(Owner);
+    L.Outside.escape(Owner);
 }
 
-Value Lowering::subscript(const Value &Whole, const Value &Index) {
+Value getSubscript(Lowering &L, const Value &Whole, const Value &Index) {
+  Environment &Env = L.Env;
   switch (Whole.Is) {
   case Kind::Array:
-    return indexArray(Whole, Index, /*Loads=*/true);
+    return indexArray(Env, Whole, Index, /*Loads=*/true);
   case Kind::List:
   case Kind::Tuple:
   case Kind::Range:
-    return Index.is(Kind::Slice) ? sliceList(Whole, Index)
-                                 : listItem(Whole, Index);
+    return Index.is(Kind::Slice) ? sliceList(Env, Whole, Index)
+                                 : listItem(Env, Whole, Index);
   case Kind::Dictionary:
-    return listItem(Whole, Index);
+    return listItem(Env, Whole, Index);
   case Kind::Text:
     return Value::of(Kind::Text);
   case Kind::Instance:
-    return callSpecial(Whole, "__getitem__", {.Positional = {Index}});
+    return callSpecial(L, Whole, "__getitem__", {.Positional = {Index}});
   default:
     if (Whole.is(Kind::Library, "numpy.s_"))
       return Index;
     if (Whole.is(Kind::Library, "sys.argv") && Index.constant())
       return {.IsPlain = true,
               .IsOptions = true,
-              .Number = pure("argv", Index.Number)};
-    // Reading an item is no call, but whoever calls the item may be.
+              .Number = L.Emit.pure("argv", Index.Number)};
+    // Reading an item runs no code, but the item may be a function.
     return {.IsPlain = Whole.isData()};
   }
 }
 
-void Lowering::setSubscript(const Value &Whole, const Value &Index,
-                            const Value &New) {
+void setSubscript(Lowering &L, const Value &Whole, const Value &Index,
+                  const Value &New) {
   if (Whole.is(Kind::Array)) {
-    setArrayItem(Whole, Index, New);
+    setArrayItem(L.Env, Whole, Index, New);
   } else if (Whole.is(Kind::List) || Whole.is(Kind::Dictionary)) {
-    setListItem(Whole, Index, settle(New));
+    setListItem(L.Env, Whole, Index, L.Env.materialize(New));
   } else if (Whole.is(Kind::Instance)) {
-    callSpecial(Whole, "__setitem__", {.Positional = {Index, New}});
+    callSpecial(L, Whole, "__setitem__", {.Positional = {Index, New}});
   } else {
-    escape(New);
-    clobber();
+    L.Outside.escape(New);
+    L.Outside.clobber();
   }
 }
 

@@ -1,95 +1,88 @@
-// The two ways in: a script, and a function on its own.
+#include "lib/frontend/python/lowering/Roots.h"
 
 #include "lib/frontend/python/lowering/Lowering.h"
-#include "lib/frontend/python/lowering/Pruning.h"
+#include "lib/frontend/python/lowering/Process.h"
+#include "lib/frontend/python/lowering/Statements.h"
 
 namespace mpitidy::frontend::python {
 
-Lowering::Lowering(Unit &File)
-    : File(File), Types(File.Types), RootBuilder(Drafted.Arena, Types, &Root),
-      Out(block()) {
-  Root.Body = Out;
-  create({});
-  create({.Scope = &File.Text.Module});
-}
-
-void Lowering::lowerScript() {
+static void lowerScript(Unit &File, const Models &Library) {
+  Lowering L(File, Library, RootKind::Script);
+  ir::Function &Root = L.Emit.Drafted.Root;
   Root.Name = "__main__";
   Root.Linked = {File.ModuleName + ".<script>", ir::Linkage::External};
   Root.IsEntry = true;
   const Tree &Module = File.Text.Module;
   if (File.Started.Is == Startup::By::Import) {
-    Make->Here = File.Started.Import->Where;
-    initialize();
+    L.Emit.Here = File.Started.Import->Where;
+    initializeMpi(L.Emit);
   }
-  run(Module);
-  if (Now.Live && Root.ReachesMpi) {
+  lowerStatement(L, Module);
+  if (L.Env.Now.Live && Root.ReachesMpi) {
     // The end of the script is shown at its last statement.
-    Make->Here = Module.Children.back().Where;
-    finalize();
+    L.Emit.Here = Module.Children.back().Where;
+    finalizeMpi(L.Env);
     if (File.Started.Is == Startup::By::Script)
-      emit(Make->action(NodeKind::Return));
+      L.Emit.add(L.Emit.action(NodeKind::Return));
   }
-  for (const Value &Escaped : EscapedCode)
+  for (const Value &Escaped : L.Outside.escapedCode())
     walk(*Escaped.Definition, [&](const Tree &Each) {
       File.Private.erase(&Each);
       return true;
     });
-  prune(Root);
-  File.Lifted.add(Drafted);
+  File.add(L.Emit.Drafted);
 }
 
-void Lowering::lowerImport() {
+static void lowerImport(Unit &File, const Models &Library) {
+  Lowering L(File, Library, RootKind::Import);
+  ir::Function &Root = L.Emit.Drafted.Root;
   Root.Name = "<module>";
   Root.Linked = {File.ModuleName + ".<module>", ir::Linkage::External};
-  IsImport = true;
-  run(File.Text.Module);
+  lowerStatement(L, File.Text.Module);
   // The importer goes on with all that the module has made.
-  if (Now.Live) {
-    for (auto [Where, Held] : State(Now).Slots)
+  if (L.Env.Now.Live) {
+    for (auto [Where, Held] : State(L.Env.Now).Slots)
       if (Where.first == ModuleScope)
-        escape(*Held);
-    callUnseen({});
+        L.Outside.escape(*Held);
+    L.Outside.callUnseen({});
   }
-  prune(Root);
-  File.Lifted.add(Drafted);
+  File.add(L.Emit.Drafted);
 }
 
-void Lowering::lowerAlone(const Outline::Definition &Defined) {
+static void lowerAlone(Unit &File, const Models &Library,
+                       const Outline::Definition &Defined) {
+  Lowering L(File, Library, RootKind::Function);
   const Tree &Function = *Defined.Function;
-  Root.Name = Function.is(Form::Lambda) ? "<lambda>" : Function.Text;
-  Root.Where = Function.Where;
-  Root.Linked = File.symbolOf(Function);
-  emit(Prologue = block());
-  Objects[ModuleScope].IsOpen = true;
+  File.describe(Function, L.Emit.Drafted.Root);
+  L.Setup.emplace(L);
+  unsigned Scope = ModuleScope;
+  L.Env.object(Scope).IsOpen = true;
   for (const Tree *Outer : Defined.Within)
-    Scope = create({.Scope = Outer, .Parent = Scope, .IsOpen = true});
-  Value Self{.Is = Kind::Function, .Object = Scope, .Definition = &Function};
-  Scope = create({.Scope = &Function, .Parent = Scope});
-  for (const Tree &Parameter : Function[0].Children)
-    bind(StringRef(Parameter.Text).ltrim('*'), {});
-
-  std::size_t FirstVariable = Drafted.Arena.Variables.size();
-  Exit Return;
-  Active = {&Self, &Return};
-  CallStack.push_back(&Function);
-  run(Function[2]);
-  leave(Return);
-  std::vector<ir::Node *> Tails;
-  for (Arrival &Each : Return.Arrivals) {
-    within(Each, [&] {
-      escape(takeYielded());
-      // Its caller may call the functions that it has handed on.
-      forgetShared();
-    });
-    Tails.push_back(Each.Tail);
-  }
-  if (Function.is(Form::Function) && File.Text.runsOnce(Function))
-    releaseHandles(Function, FirstVariable, Tails);
-  prune(Root);
-  const ir::Function &Made = File.Lifted.add(Drafted);
+    Scope = L.Env.create({.Scope = Outer, .Parent = Scope, .IsOpen = true});
+  L.Calls.lowerRoot(
+      {.Is = Kind::Function, .Object = Scope, .Definition = &Function});
+  const ir::Function &Made = File.add(L.Emit.Drafted);
   if (File.Text.mayBeCalled(Function))
     File.addFunctionObject(Made);
+}
+
+std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source,
+                                      const Models &Library) {
+  auto Module = std::make_unique<ir::Module>();
+  auto Spelled = std::make_unique<Spelling>(Source);
+  Module->WrittenIn = ir::SourceLanguage::Python;
+  Unit File(Root, *Module, *Spelled, Source.file().Path);
+  Module->Language = std::move(Spelled);
+  Source.MpiName = File.Text.MpiName;
+  // mpi4py asks for MPI_THREAD_MULTIPLE, so any thread may communicate.
+  Module->HasTasks =
+      File.Text.mentions("Thread") || File.Text.mentions("ThreadPoolExecutor");
+  lowerScript(File, Library);
+  if (File.Text.hasCodeForImport())
+    lowerImport(File, Library);
+  for (const Outline::Definition &Each : File.Text.definitionsWithMpi())
+    lowerAlone(File, Library, Each);
+  return Module;
 }
 
 } // namespace mpitidy::frontend::python

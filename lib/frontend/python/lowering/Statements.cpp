@@ -1,233 +1,139 @@
-// Statements other than loops.
+#include "lib/frontend/python/lowering/Statements.h"
 
-#include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/frontend/python/lowering/Calls.h"
+#include "lib/frontend/python/lowering/Definitions.h"
+#include "lib/frontend/python/lowering/Expressions.h"
+#include "lib/frontend/python/lowering/Iteration.h"
+#include "lib/frontend/python/lowering/Names.h"
+#include "lib/frontend/python/lowering/Operators.h"
+#include "lib/frontend/python/lowering/Process.h"
+#include "lib/frontend/python/tables/Methods.h"
+#include "lib/frontend/python/values/Arrays.h"
+#include "lib/frontend/python/values/Joins.h"
+#include "lib/frontend/python/values/Lists.h"
 
 namespace mpitidy::frontend::python {
 
-static Value nothing() { return Value::of(Kind::None); }
-
-void Lowering::run(const Tree &Statement) {
-  if (!Now.Live)
-    return;
-  llvm::SaveAndRestore At(Make->Here,
-                          Statement.Where ? Statement.Where : Make->Here);
-  llvm::SaveAndRestore Compound(Active.Statement, {});
-  switch (Statement.Is) {
-  case Form::Group:
-    for (const Tree &Each : Statement.Children)
-      run(Each);
-    break;
-  case Form::If:
-    choose(
-        condition(Statement[0]),
-        [&] {
-          run(Statement[1]);
-          return nothing();
-        },
-        [&] {
-          run(Statement[2]);
-          return nothing();
-        });
-    break;
-  case Form::For:
-  case Form::While:
-    runLoop(Statement);
-    break;
-  case Form::Try:
-    runTry(Statement);
-    break;
-  case Form::With:
-    runWith(Statement, Statement[0].Children);
-    break;
-  case Form::Function:
-  case Form::Class:
-    runDefinition(Statement);
-    break;
-  case Form::Break:
-  case Form::Continue:
-    if (Exit *To = Statement.is(Form::Break) ? Active.Break : Active.Continue)
-      leave(*To);
-    break;
-  case Form::Return:
-    set(Yielded, Statement[0] ? settle(evaluate(Statement[0])) : nothing());
-    if (Active.Return)
-      leave(*Active.Return);
-    break;
-  default: {
-    unsigned FirstObject = Objects.size();
-    runSimple(Statement);
-    collect(FirstObject);
-  }
-  }
-}
-
-void Lowering::runSimple(const Tree &Statement) {
-  switch (Statement.Is) {
-  case Form::Expression:
-    Active.Statement = &Statement;
-    // A method that is only named goes nowhere.
-    evaluate(Statement[0].is(Form::Attribute) && isMethodName(Statement[0].Text)
-                 ? Statement[0][0]
-                 : Statement[0]);
-    break;
-  case Form::Assign: {
-    Active.Statement = &Statement;
-    Value New = settle(evaluate(Statement[1]));
-    for (const Tree &Target : Statement[0].Children)
-      assign(Target, New);
-    break;
-  }
-  case Form::Update:
-    update(Statement);
-    break;
-  case Form::Delete:
-    for (const Tree &Target : Statement.Children)
-      if (!Target.is(Form::Subscript))
-        assign(Target, {});
-      else if (Value Whole = evaluate(Target[0]); Whole.is(Kind::Array))
-        forgetArray(Whole);
-      else
-        escape(Whole);
-    break;
-  case Form::Import:
-    if (Statement[0])
-      bind(Statement[0].Text, import(Statement.Text));
-    else
-      importAll(Statement.Text);
-    break;
-  case Form::Assert: {
-    Code Holds = condition(Statement[0]);
-    if (ir::literalValue(Holds) == 0)
-      stop(nullptr);
-    else
-      emit(Make->action(
-          NodeKind::If,
-          {negate(Holds), Make->builtin(Builtin::Abort, Types.Nothing, {})}));
-    break;
-  }
-  case Form::Raise:
-    if (mayCommunicate(Statement))
-      evaluate(Statement[0]);
-    stop(nullptr);
-    break;
-  case Form::Global:
-  case Form::Nonlocal:
-    break;
-  default:
-    skip(Statement);
-  }
-}
-
-void Lowering::assign(const Tree &Target, const Value &New) {
-  switch (Target.Is) {
-  case Form::Target:
-    bind(Target.Text, New);
-    break;
-  case Form::Member:
-    setAttribute(evaluate(Target[0]), Target.Text, New);
-    break;
-  case Form::Subscript: {
-    Value Whole = evaluate(Target[0]);
-    setSubscript(Whole, evaluate(Target[1]), New);
-    break;
-  }
-  case Form::Tuple:
-  case Form::List:
-    unpack(Target, New);
-    break;
-  case Form::Starred:
-    assign(Target[0], New);
-    break;
-  default:
-    escape(New);
-  }
-}
-
-void Lowering::unpack(const Tree &Targets, const Value &Whole) {
+static void unpack(Lowering &L, const Tree &Targets, const Value &Whole) {
   bool IsStarred = llvm::any_of(Targets.Children, [](const Tree &Each) {
     return Each.is(Form::Starred);
   });
   if (IsStarred)
-    escape(Whole);
-  Iteration Over = iterationOver(IsStarred ? Value::plain() : Whole);
+    L.Outside.escape(Whole);
+  Iteration Over = iterationOver(L, IsStarred ? Value::plain() : Whole);
   std::vector<Value> Items = Over.Items.value_or(std::vector<Value>());
   for (std::int64_t Index = 0;
        !Over.Items && Index < std::ssize(Targets.Children); ++Index)
-    Items.push_back(IsStarred ? Value() : settle(Over.At(literal(Index))));
+    Items.push_back(IsStarred
+                        ? Value()
+                        : L.Env.materialize(Over.At(L.Emit.literal(Index))));
   Items.resize(Targets.Children.size());
   for (auto [Target, Item] : llvm::zip(Targets.Children, Items))
-    assign(Target, Item);
+    assignTarget(L, Target, Item);
 }
 
-void Lowering::update(const Tree &Statement) {
+void assignTarget(Lowering &L, const Tree &Target, const Value &New) {
+  switch (Target.Is) {
+  case Form::Target:
+    bindName(L, Target.Text, New);
+    break;
+  case Form::Member:
+    setAttribute(L, evaluate(L, Target[0]), Target.Text, New);
+    break;
+  case Form::Subscript: {
+    Value Whole = evaluate(L, Target[0]);
+    setSubscript(L, Whole, evaluate(L, Target[1]), New);
+    break;
+  }
+  case Form::Tuple:
+  case Form::List:
+    unpack(L, Target, New);
+    break;
+  case Form::Starred:
+    assignTarget(L, Target[0], New);
+    break;
+  default:
+    L.Outside.escape(New);
+  }
+}
+
+/// An augmented assignment, such as `+=`.
+static void lowerUpdate(Lowering &L, const Tree &Statement) {
+  OutsideCode &Outside = L.Outside;
   const Tree &Target = Statement[0];
-  Value Whole = Target.is(Form::Target) ? Value() : evaluate(Target[0]);
-  Value Index =
-      Target.is(Form::Subscript) ? settle(evaluate(Target[1])) : Value();
+  Value Whole = Target.is(Form::Target) ? Value() : evaluate(L, Target[0]);
+  Value Index = Target.is(Form::Subscript)
+                    ? L.Env.materialize(evaluate(L, Target[1]))
+                    : Value();
   Value Old;
   if (Target.is(Form::Target))
-    Old = lookUp(Target.Text);
+    Old = lookUp(L, Target.Text);
   else if (Target.is(Form::Member))
-    Old = attribute(Whole, Target.Text);
+    Old = getAttribute(L, Whole, Target.Text);
   else
-    Old = subscript(Whole, Index);
-  Value Operand = evaluate(Statement[1]);
+    Old = getSubscript(L, Whole, Index);
+  Value Operand = evaluate(L, Statement[1]);
 
   // Arrays and lists change in place.
   if (Old.is(Kind::Array) && Old.Elements->IsNumPy) {
     if (Operand.is(Kind::Array))
-      readArray(*Operand.Elements);
-    fillArray(*Old.Elements, Old.Elements->mayHoldIntegers()
-                                 ? binary(Statement.Text, Old, Operand)
-                                 : Value());
+      readArray(L.Emit, *Operand.Elements);
+    fillArray(L.Env, *Old.Elements,
+              Old.Elements->mayHoldIntegers()
+                  ? binaryOperator(L, Statement.Text, Old, Operand)
+                  : Value());
     return;
   }
   if (Old.is(Kind::List) && Statement.Text == "Add") {
-    callListMethod(Old, "extend", {.Positional = {Operand}});
+    extendList(L.Env, Old, Operand);
     return;
   }
   if (Old.is(Kind::List) || Old.is(Kind::Dictionary)) {
-    escape(Old);
-    escape(Operand);
+    Outside.escape(Old);
+    Outside.escape(Operand);
     return;
   }
   if (Old.is(Kind::Array))
-    forgetArray(Old);
+    Outside.forgetArray(Old);
   if (Old.is(Kind::Unknown) || Old.is(Kind::Array)) {
-    escape(Operand.is(Kind::Array) ? Value() : Operand);
-    clobber();
+    Outside.escape(Operand.is(Kind::Array) ? Value() : Operand);
+    Outside.clobber();
   }
-  Value New = binary(Statement.Text, Old, Operand);
+  Value New = binaryOperator(L, Statement.Text, Old, Operand);
   if (Target.is(Form::Target))
-    bind(Target.Text, New);
+    bindName(L, Target.Text, New);
   else if (Target.is(Form::Member))
-    setAttribute(Whole, Target.Text, New);
+    setAttribute(L, Whole, Target.Text, New);
   else
-    setSubscript(Whole, Index, New);
+    setSubscript(L, Whole, Index, New);
 }
 
 /// Decorators, defaults and a class's body run where they are defined. That
 /// matters only if they communicate, since their values are found on demand.
-void Lowering::runDefinition(const Tree &Definition) {
+static void lowerDefinition(Lowering &L, const Tree &Definition) {
   auto Acts = [](const Tree &Part) {
     return !Part.opensScope() && mayCommunicate(Part);
   };
   for (const Tree &Decorator : Definition[1].Children)
     if (Acts(Decorator))
-      escape(evaluate(Decorator));
+      L.Outside.escape(evaluate(L, Decorator));
   if (Definition.is(Form::Function)) {
     for (const Tree &Parameter : Definition[0].Children)
       if (Acts(Parameter[0]))
-        escape(evaluate(Parameter[0]));
+        L.Outside.escape(evaluate(L, Parameter[0]));
   } else if (llvm::any_of(Definition[2].Children, Acts)) {
     llvm::SaveAndRestore Inside(
-        Scope, create({.Scope = &Definition, .Parent = Scope, .IsOpen = true}));
+        L.Env.Scope,
+        L.Env.create(
+            {.Scope = &Definition, .Parent = L.Env.Scope, .IsOpen = true}));
     for (const Tree &Each : Definition[2].Children)
       if (!Each.opensScope())
-        run(Each);
+        lowerStatement(L, Each);
   }
-  bind(Definition.Text, define(Definition));
+  bindName(L, Definition.Text, define(L, Definition));
 }
+
+static Value nothing() { return Value::of(Kind::None); }
 
 static bool isUnexpected(const Tree &Handler) {
   static constexpr StringRef Unexpected[] = {
@@ -255,160 +161,222 @@ static bool namesRefusal(const Tree &Exceptions) {
   });
 }
 
-void Lowering::runTry(const Tree &Statement) {
+static void lowerTry(Lowering &L, const Tree &Statement) {
+  Emitter &Emit = L.Emit;
+  Environment &Env = L.Env;
   std::vector<const Tree *> Handlers;
   for (const Tree &Each : Statement[1].Children)
     if (!isDeadEnd(Each) || mayCommunicate(Each))
       Handlers.push_back(&Each);
-  auto Finally = [&] { run(Statement[3]); };
-  Active.Cleanups.emplace_back(Finally);
+  auto Finally = [&] { lowerStatement(L, Statement[3]); };
+  L.Active.Cleanups.emplace_back(Finally);
   bool Communicates = false;
   auto Succeed = [&] {
-    unsigned Before = Communications;
-    bool Expected = ExpectsRefusal;
-    ExpectsRefusal |= llvm::any_of(
+    unsigned Before = Emit.communications();
+    bool Expected = L.ExpectsRefusal;
+    L.ExpectsRefusal |= llvm::any_of(
         Handlers, [](const Tree *Each) { return namesRefusal((*Each)[0]); });
-    run(Statement[0]);
-    ExpectsRefusal = Expected;
-    Communicates = Communications != Before;
-    run(Statement[2]);
+    lowerStatement(L, Statement[0]);
+    L.ExpectsRefusal = Expected;
+    Communicates = Emit.communications() != Before;
+    lowerStatement(L, Statement[2]);
     return nothing();
   };
-  // A handler comes after any part of the body.
+  // Any part of the body may have run before a handler.
   auto Fail = [&] {
     if (Communicates) {
-      skip(Statement[0]);
+      skipCode(L, Statement[0]);
     } else {
-      escapeNames(Statement[0], Scope);
-      clobber();
-      for (const auto &Each : File.Text.namesOf(Statement[0]).Bound)
-        if (const Value *Old = find({scopeOf(Each.first, Scope), Each.first});
+      L.Outside.escapeNames(Statement[0], Env.Scope);
+      L.Outside.clobber();
+      for (const auto &Each : L.File.Text.namesOf(Statement[0]).Bound)
+        if (const Value *Old =
+                Env.find({Env.scopeOf(Each.first, Env.Scope), Each.first});
             !Old || !Old->is(Kind::Handle))
-          bind(Each.first, Value::plain());
+          bindName(L, Each.first, Value::plain());
     }
     std::function<Value(ArrayRef<const Tree *>)> Handle = [&](auto Rest) {
-      return choose(
-          Rest.size() == 1 ? literal(1) : unknown(),
+      return branch(
+          Env, Rest.size() == 1 ? Emit.literal(1) : Emit.unknown(),
           [&] {
-            assign((*Rest[0])[1], Value::plain());
-            run((*Rest[0])[2]);
-            if (Now.Live && isUnexpected(*Rest[0]))
-              stop(nullptr);
+            assignTarget(L, (*Rest[0])[1], Value::plain());
+            lowerStatement(L, (*Rest[0])[2]);
+            if (Env.Now.Live && isUnexpected(*Rest[0]))
+              stopProgram(L, nullptr);
             return nothing();
           },
           [&] { return Handle(Rest.drop_front()); });
     };
     return Handle(Handlers);
   };
-  choose(Handlers.empty() ? literal(1) : unknown(), Succeed, Fail);
-  Active.Cleanups.pop_back();
+  branch(Env, Handlers.empty() ? Emit.literal(1) : Emit.unknown(), Succeed,
+         Fail);
+  L.Active.Cleanups.pop_back();
   Finally();
 }
 
-void Lowering::runWith(const Tree &Statement, ArrayRef<Tree> Managers) {
+static void lowerWith(Lowering &L, const Tree &Statement,
+                      ArrayRef<Tree> Managers) {
   if (Managers.empty()) {
-    run(Statement[1]);
+    lowerStatement(L, Statement[1]);
     return;
   }
   const Tree &Item = Managers.consume_front();
   if (expectsException(Item[0])) {
-    skip(Statement);
+    skipCode(L, Statement);
     return;
   }
-  // It is a `try` whose handler does nothing.
+  // `contextlib.suppress` is a `try` whose handler does nothing.
   if (Item[0].is(Form::Call) && lastName(Item[0][0]) == "suppress") {
-    choose(
-        unknown(),
+    branch(
+        L.Env, L.Emit.unknown(),
         [&] {
           llvm::SaveAndRestore Expected(
-              ExpectsRefusal, ExpectsRefusal || namesRefusal(Item[0]));
-          runWith(Statement, Managers);
+              L.ExpectsRefusal, L.ExpectsRefusal || namesRefusal(Item[0]));
+          lowerWith(L, Statement, Managers);
           return nothing();
         },
         [&] {
-          skip(Statement);
+          skipCode(L, Statement);
           return nothing();
         });
     return;
   }
-  Value Manager = evaluate(Item[0]);
-  Value Entered =
-      Manager.isData() ? Value::plain() : callSpecial(Manager, "__enter__", {});
+  Value Manager = evaluate(L, Item[0]);
+  Value Entered = Manager.isData() ? Value::plain()
+                                   : callSpecial(L, Manager, "__enter__", {});
   if (Item[1])
-    assign(Item[1], Entered);
+    assignTarget(L, Item[1], Entered);
   if (Manager.isData()) {
-    runWith(Statement, Managers);
+    lowerWith(L, Statement, Managers);
     return;
   }
   auto Close = [&] {
-    if (Now.Live)
-      callSpecial(Manager, "__exit__", {std::vector(3, nothing())});
+    if (L.Env.Now.Live)
+      callSpecial(L, Manager, "__exit__", {std::vector(3, nothing())});
   };
-  Active.Cleanups.emplace_back(Close);
-  runWith(Statement, Managers);
-  Active.Cleanups.pop_back();
+  L.Active.Cleanups.emplace_back(Close);
+  lowerWith(L, Statement, Managers);
+  L.Active.Cleanups.pop_back();
   Close();
 }
 
-void Lowering::leave(Exit &To) {
-  const Value *Result = find(Yielded);
-  llvm::SaveAndRestore Pending(Active.Cleanups);
-  while (Active.Cleanups.size() > To.Cleanups) {
-    function_ref<void()> Cleanup = Active.Cleanups.back();
-    Active.Cleanups.pop_back();
-    Cleanup();
+static void lowerSimple(Lowering &L, const Tree &Statement) {
+  Emitter &Emit = L.Emit;
+  switch (Statement.Is) {
+  case Form::Expression:
+    Emit.Statement = &Statement;
+    // A method that is named but not called does not let its object escape.
+    evaluate(L,
+             Statement[0].is(Form::Attribute) && isMethodName(Statement[0].Text)
+                 ? Statement[0][0]
+                 : Statement[0]);
+    break;
+  case Form::Assign: {
+    Emit.Statement = &Statement;
+    Value New = L.Env.materialize(evaluate(L, Statement[1]));
+    for (const Tree &Target : Statement[0].Children)
+      assignTarget(L, Target, New);
+    break;
   }
-  if (!Now.Live)
-    return;
-  if (Result)
-    Now.Slots[Yielded] = Result;
-  ir::Node *Tail = block();
-  ir::Node *Jump = Make->action(To.Label ? NodeKind::Goto : NodeKind::Return);
-  if (To.Label)
-    Jump->setLabel(To.Label);
-  emit(Tail);
-  emit(Jump);
-  To.Arrivals.push_back({std::exchange(Now, {.Live = false}), Tail});
-}
-
-void Lowering::arrive(Exit &At) {
-  if (At.Arrivals.empty())
-    return;
-  ir::Node *Tail = block();
-  ir::Node *Label = Make->action(NodeKind::Label);
-  Label->setLabel(At.Label);
-  emit(Tail);
-  emit(Label);
-  At.Arrivals.push_back({std::move(Now), Tail});
-  join(std::exchange(At.Arrivals, {}));
-}
-
-/// Ends the program, with an exception if there is no `Status`.
-void Lowering::stop(const Value *Status) {
-  // On its way out, an exit runs the `finally` blocks.
-  if (Status && (Status->is(Kind::None) || Status->constant() == 0) &&
-      Active.Cleanups.empty() && CallStack.size() <= 1) {
-    if (Root.IsEntry)
-      finalize();
-    emit(Make->builtin(Builtin::Exit, Types.Nothing, literal(0)));
-  } else {
-    emit(Make->builtin(Builtin::Abort, Types.Nothing, {}));
+  case Form::Update:
+    lowerUpdate(L, Statement);
+    break;
+  case Form::Delete:
+    for (const Tree &Target : Statement.Children)
+      if (!Target.is(Form::Subscript))
+        assignTarget(L, Target, {});
+      else if (Value Whole = evaluate(L, Target[0]); Whole.is(Kind::Array))
+        L.Outside.forgetArray(Whole);
+      else
+        L.Outside.escape(Whole);
+    break;
+  case Form::Import:
+    if (Statement[0])
+      bindName(L, Statement[0].Text, importModule(L, Statement.Text));
+    else
+      importAll(L, Statement.Text);
+    break;
+  case Form::Assert: {
+    Code Holds = evaluateCondition(L, Statement[0]);
+    if (ir::literalValue(Holds) == 0)
+      stopProgram(L, nullptr);
+    else
+      Emit.add(Emit.action(
+          NodeKind::If, {Emit.negate(Holds),
+                         Emit.builtin(Builtin::Abort, L.Types.Nothing, {})}));
+    break;
   }
-  Now.Live = false;
+  case Form::Raise:
+    if (mayCommunicate(Statement))
+      evaluate(L, Statement[0]);
+    stopProgram(L, nullptr);
+    break;
+  case Form::Global:
+  case Form::Nonlocal:
+    break;
+  default:
+    skipCode(L, Statement);
+  }
 }
 
-void Lowering::initialize() {
-  emitMpi("MPI_Init", {unknown(File.Pointer), unknown(File.Pointer)});
-}
-
-/// mpi4py does so when the interpreter exits, unless the program has.
-void Lowering::finalize() {
-  bool MayHave = File.Text.mentions("Finalize");
-  if (File.Text.mentions("atexit") ||
-      (MayHave && File.Started.Is == Startup::By::Import))
-    callUnseen({});
-  if (!MayHave && File.Started.Is != Startup::By::Script)
-    emitMpi("MPI_Finalize", {});
+void lowerStatement(Lowering &L, const Tree &Statement) {
+  Environment &Env = L.Env;
+  if (!Env.Now.Live)
+    return;
+  llvm::SaveAndRestore At(L.Emit.Here,
+                          Statement.Where ? Statement.Where : L.Emit.Here);
+  llvm::SaveAndRestore Compound(L.Emit.Statement, {});
+  switch (Statement.Is) {
+  case Form::Group:
+    for (const Tree &Each : Statement.Children)
+      lowerStatement(L, Each);
+    break;
+  case Form::If:
+    branch(
+        Env, evaluateCondition(L, Statement[0]),
+        [&] {
+          lowerStatement(L, Statement[1]);
+          return nothing();
+        },
+        [&] {
+          lowerStatement(L, Statement[2]);
+          return nothing();
+        });
+    break;
+  case Form::For:
+  case Form::While:
+    L.Loops.lowerLoop(Statement);
+    break;
+  case Form::Try:
+    lowerTry(L, Statement);
+    break;
+  case Form::With:
+    lowerWith(L, Statement, Statement[0].Children);
+    break;
+  case Form::Function:
+  case Form::Class:
+    lowerDefinition(L, Statement);
+    break;
+  case Form::Break:
+  case Form::Continue:
+    if (JumpTarget *To =
+            Statement.is(Form::Break) ? L.Active.Break : L.Active.Continue)
+      L.Active.jump(Env, *To);
+    break;
+  case Form::Return:
+    Env.set(ResultSlot, Statement[0]
+                            ? Env.materialize(evaluate(L, Statement[0]))
+                            : nothing());
+    if (L.Active.Return)
+      L.Active.jump(Env, *L.Active.Return);
+    break;
+  default: {
+    unsigned FirstObject = Env.objectCount();
+    lowerSimple(L, Statement);
+    Env.collect(FirstObject);
+  }
+  }
 }
 
 } // namespace mpitidy::frontend::python

@@ -1,119 +1,116 @@
-// NumPy's functions that join, repeat, split and multiply arrays.
+#include "lib/frontend/python/models/Assembly.h"
 
-#include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/frontend/python/values/Arrays.h"
+#include "lib/frontend/python/values/Lists.h"
 
 namespace mpitidy::frontend::python {
 
-/// Only for integers in one dimension, as displacements are.
-Maybe Lowering::concatenate(ArrayRef<Value> Parts) {
+/// Joins integers in one dimension, as programs do to make displacements.
+static Maybe concatenate(Environment &Env, ArrayRef<Value> Parts) {
+  Emitter &Emit = Env.Emit;
   std::vector<Sequence> All;
   const Dtype *Type = nullptr;
-  Code Length = literal(0);
+  Code Length = Emit.literal(0);
   bool IsGuessed = false;
   for (const Value &Each : Parts) {
-    Value Whole = Each.is(Kind::Integer) ? Value::tuple({settle(Each)}) : Each;
-    std::optional<Sequence> Items = sequenceOf(Whole);
-    if (!Items || !Items->Sample.is(Kind::Integer))
+    Value Whole =
+        Each.is(Kind::Integer) ? Value::tuple({Env.materialize(Each)}) : Each;
+    std::optional<Sequence> Items = sequenceOf(Env, Whole);
+    if (!Items || !Items->ItemType.is(Kind::Integer))
       return std::nullopt;
-    const Dtype *Own = (Each.Elements ? Each : Items->Sample).dtype();
+    const Dtype *Own = (Each.Elements ? Each : Items->ItemType).dtype();
     Type = All.empty() ? Own : promote(Type, Own);
     IsGuessed |= Each.Elements && Each.Elements->IsGuessed;
-    Length = compute(Operator::Add, Length, Items->Length);
+    Length = Emit.apply(Operator::Add, Length, Items->Length);
     All.push_back(*Items);
   }
   if (!Type)
     return std::nullopt;
-  View Made = allocateArray(describe(Type, Length));
+  View Made = allocateArray(Emit, describeArray(Emit, Type, Length));
   Made.IsGuessed = IsGuessed;
-  Code Done = literal(0);
+  Code Done = Emit.literal(0);
   for (const Sequence &Each : All) {
-    copyItems(Each, element(Made.Data, Done, File.typeOf(Type)),
-              File.typeOf(Type));
-    Done = compute(Operator::Add, Done, Each.Length);
+    copyItems(Emit, Each, Emit.element(Made.Data, Done, Env.Types.of(Type)),
+              Env.Types.of(Type));
+    Done = Emit.apply(Operator::Add, Done, Each.Length);
   }
   return Value::array(std::move(Made));
 }
 
-/// A new array with all the elements of the parts. Only a line has a shape.
-Maybe Lowering::stack(ArrayRef<Value> Parts, bool KeepsLines) {
+/// A new array with all the elements of the parts. It has a shape only if
+/// `KeepsOneAxis` is set and each part has one axis.
+static Maybe stackArrays(Environment &Env, ArrayRef<Value> Parts,
+                         bool KeepsOneAxis) {
+  Emitter &Emit = Env.Emit;
   const Dtype *Type = Parts.empty() ? nullptr : Parts[0].dtype();
-  Code Size = literal(0);
+  Code Size = Emit.literal(0);
   for (const Value &Each : Parts) {
     const View *Own = Each.Elements.get();
     if (!Own || Own->IsGuessed)
       return std::nullopt;
     Type = promote(Type, Own->Type);
-    Size = compute(Operator::Add, Size, Own->Size);
-    KeepsLines &= Own->shape().size() == 1;
+    Size = Emit.apply(Operator::Add, Size, Own->Size);
+    KeepsOneAxis &= Own->shape().size() == 1;
   }
   if (!Type)
     return std::nullopt;
-  callHarmless(Parts, /*OnlyReads=*/true);
-  View Made = describe(Type, Size);
-  if (!KeepsLines) {
+  Env.Outside.callHarmless(Parts, /*OnlyReads=*/true);
+  View Made = describeArray(Emit, Type, Size);
+  if (!KeepsOneAxis) {
     Made.Axes.clear();
     Made.HasShape = false;
-    Made.Laid = View::Order::Unknown;
+    Made.Layout = View::Order::Unknown;
   }
-  return Value::array(allocateArray(std::move(Made)));
+  return Value::array(allocateArray(Emit, std::move(Made)));
 }
 
-/// `tile` and `repeat` of a number or of a line.
-Maybe Lowering::repeat(const Value &Unit, const Value &Times) {
+/// `tile` and `repeat` of a number, or of an array with one axis.
+static Maybe repeatArray(Environment &Env, const Value &Unit,
+                         const Value &Times) {
+  Emitter &Emit = Env.Emit;
   const View *Own = Unit.Elements.get();
   if (!Times.is(Kind::Integer) || !Unit.dtype() ||
       (Own && (Own->shape().size() != 1 || Own->IsGuessed)))
     return std::nullopt;
   View Made = allocateArray(
-      describe(Unit.dtype(), compute(Operator::Multiply, Times.Number,
-                                     Own ? Own->Size : literal(1))));
+      Emit, describeArray(Emit, Unit.dtype(),
+                          Emit.apply(Operator::Multiply, Times.Number,
+                                     Own ? Own->Size : Emit.literal(1))));
   if (Own)
-    readArray(*Own);
+    readArray(Emit, *Own);
   else if (Made.mayHoldIntegers())
-    fillArray(Made, Unit);
+    fillArray(Env, Made, Unit);
   return Value::array(std::move(Made));
 }
 
-/// `Left @ Right`, for vectors and matrices.
-Value Lowering::multiplyMatrices(const View &Left, const View &Right) {
-  std::vector<Code> Rows = Left.shape();
-  std::vector<Code> Columns = Right.shape();
-  const Dtype *Type = promote(Left.Type, Right.Type);
-  if (!Type || Left.IsGuessed || Right.IsGuessed || Rows.empty() ||
-      Rows.size() > 2 || Columns.empty() || Columns.size() > 2)
-    return Value::plain();
-  Rows.pop_back();
-  llvm::append_range(Rows, llvm::drop_begin(Columns));
-  if (Rows.empty())
-    return Type->isIntegral() ? Value::plain() : Value::real(Type);
-  return Value::array(allocateArray(describe(Type, Rows)));
-}
-
-Maybe Lowering::assemble(StringRef Name, const Arguments &Given) {
+Maybe assemble(Environment &Env, StringRef Name, const Arguments &Given) {
   static constexpr StringRef Stackers[] = {"vstack", "stack", "column_stack"};
   ArrayRef<Value> All = Given.Positional;
   if (!Given.Named.empty())
     return std::nullopt;
-  if (Value Parts = contentsOf(All[0]); Given.are(1) && Parts.is(Kind::Tuple)) {
+  if (Value Parts = Env.contentsOf(All[0]);
+      Given.are(1) && Parts.is(Kind::Tuple)) {
     if (llvm::is_contained(Stackers, Name))
-      return stack(Parts.Items, /*KeepsLines=*/false);
+      return stackArrays(Env, Parts.Items, /*KeepsOneAxis=*/false);
     if (Name == "concatenate" || Name == "hstack") {
-      Maybe Numbers = concatenate(Parts.Items);
-      return Numbers ? Numbers : stack(Parts.Items, /*KeepsLines=*/true);
+      Maybe Numbers = concatenate(Env, Parts.Items);
+      return Numbers ? Numbers
+                     : stackArrays(Env, Parts.Items, /*KeepsOneAxis=*/true);
     }
   }
   if (Given.are(2) && Name == "append")
-    return concatenate(All);
+    return concatenate(Env, All);
   if (Given.are(3) && Name == "insert" && All[1].constant() == 0 &&
       All[0].dtype() == findDtype("int64"))
-    return concatenate({All[2], All[0]});
+    return concatenate(Env, {All[2], All[0]});
   if (Given.are(2) && (Name == "tile" || Name == "repeat"))
-    return repeat(All[0], All[1]);
+    return repeatArray(Env, All[0], All[1]);
   if (Given.are(2) && (Name == "array_split" || Name == "split") &&
       All[1].is(Kind::Integer))
-    return container(
-        Kind::List,
-        newRun(All[1].Number, {callHarmless(All[0], /*OnlyReads=*/false)}));
+    return Env.container(Kind::List,
+                         newDynamicList(Env.Emit, All[1].Number,
+                                        {Env.Outside.callHarmless(
+                                            All[0], /*OnlyReads=*/false)}));
   return std::nullopt;
 }
 

@@ -1,235 +1,234 @@
-// Python's built-in functions and its standard library.
+#include "lib/frontend/python/models/Builtins.h"
 
-#include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/frontend/python/lowering/Operators.h"
+#include "lib/frontend/python/models/Scalars.h"
+#include "lib/frontend/python/values/Arrays.h"
+#include "lib/frontend/python/values/Lists.h"
+#include "lib/frontend/python/values/Tokens.h"
 
 namespace mpitidy::frontend::python {
 
-/// The functions that neither change nor keep an array that they are given.
-static bool onlyReads(StringRef Name) {
-  static constexpr StringRef Readers =
-      "abs absolute all allclose amax amin any argmax argmin argsort "
-      "array_equal "
-      "assert_allclose assert_array_equal bincount bool ceil concatenate cos "
-      "count_nonzero cumsum diff dot dumps exp float floor format histogram "
-      "hstack "
-      "int isclose list log max mean min nonzero norm outer print prod repeat "
-      "repr "
-      "round save savetxt set sin sorted sqrt std str sum tile tuple unique "
-      "vstack "
-      "where write";
-  return Name.starts_with("math.") || Name.starts_with("logging.") ||
-         llvm::is_contained(llvm::split(Readers, ' '), Name.rsplit('.').second);
+static Value weakInteger(Emitter &Emit, Code Number) {
+  return {.Is = Kind::Integer, .IsWeak = true, .Number = Emit.hold(Number)};
 }
 
-Value Lowering::callLibrary(StringRef Name, const Arguments &Given) {
-  auto [Module, Function] = Name.rsplit('.');
-  if (Name.starts_with("mpi4py.MPI"))
-    return callMpiFunction(Name.drop_front(StringRef("mpi4py.MPI.").size()),
-                           Given);
-  if (Name == "sys.exit" || Name == "builtins.exit" ||
-      Name == "builtins.quit" || Name == "os._exit" || Name == "os.abort") {
-    Value None = Value::of(Kind::None);
-    const Value *Status = Given.Positional.empty() ? &None : Given.find(0);
-    stop(Module == "os" ? nullptr : Status);
-    return {};
+Maybe makeRange(Environment &Env, Kind Is, ArrayRef<Value> Given) {
+  Emitter &Emit = Env.Emit;
+  if (Given.empty() || Given.size() > 3)
+    return std::nullopt;
+  Value Made = Value::of(Is);
+  Made.Items = {Value::natural(Emit.literal(0)), Value(),
+                weakInteger(Emit, Emit.literal(1))};
+  for (auto [Index, Each] : llvm::enumerate(Given)) {
+    Value &Item = Made.Items[Given.size() == 1 ? 1 : Index];
+    Item = Is == Kind::Range ? weakInteger(Emit, tokenOf(Emit, Each))
+                             : Env.materialize(Each);
+    Item.IsNatural = Each.is(Kind::Integer) && Each.IsNatural;
   }
-  Maybe Result;
-  if (Given.IsComplete && Module == "builtins")
-    Result = callBuiltin(Function, Given);
-  else if (Given.IsComplete && Module.starts_with("numpy"))
-    Result = callNumPy(Name.split('.').second, Given);
-  else if (Name == "array.array" && Given.IsComplete && Given.find(0))
-    Result = makeBytes(dtypeOf(*Given.find(0)),
-                       Given.find(1) ? *Given.find(1) : Value());
-  else if (Name == "itertools.accumulate" && Given.IsComplete)
-    Result = runningSums(Given);
-  else if (Module == "math" && Given.are(1) && Given.IsComplete)
-    Result = Function == "floor" || Function == "ceil"
-                 ? round(Function, Given.Positional[0])
-                 : computeReal(Function, Given.Positional[0]);
-  if (Result) {
-    Result->IsWeak |= Module == "math" && Result->is(Kind::Real);
-    return *Result;
-  }
-  if (Name == "time.time" || Name == "time.perf_counter" ||
-      Name == "random.random")
-    return {.Is = Kind::Real, .IsWeak = true};
-  if (Name == "builtins.print" || Name == "builtins.str") {
-    for (const Value &Each : Given.all())
-      if (Each.is(Kind::Array))
-        readArray(*Each.Elements);
-    return Value::of(Function == "str" ? Kind::Text : Kind::None);
-  }
-  // NumPy's functions take their output as a further argument.
-  bool HasOutput =
-      Given.named("out") ||
-      (Module == "numpy" && Given.Positional.size() > 1 &&
-       Given.Positional.back().Elements && Function != "allclose" &&
-       Function != "array_equal" && Function != "dot");
-  Value Unknown = callHarmless(Given.all(), onlyReads(Name) && !HasOutput);
-  const Value *Output =
-      Name == "numpy.copyto" ? Given.find(0, "dst") : Given.named("out");
-  if (Module == "numpy" && Output && Output->Elements && !Output->Presence &&
-      !Given.named("where") && Given.IsComplete)
-    fillArray(*Output->Elements, Value::plain());
-  Unknown.IsPlain |= Module.starts_with("numpy") || Module == "math";
-  return Unknown;
+  return Made;
 }
 
-Maybe Lowering::total(const Value &Whole) {
-  Value Held = contentsOf(Whole);
+Maybe sumOf(Lowering &L, const Value &Whole) {
+  Emitter &Emit = L.Emit;
+  Value Held = L.Env.contentsOf(Whole);
   if (Held.is(Kind::Tuple) && !Whole.is(Kind::Dictionary)) {
-    Value Sum = Value::integer(literal(0));
+    Value Sum = Value::integer(Emit.literal(0));
     Sum.IsWeak = true;
     for (const Value &Each : Held.Items)
-      Sum = binary("Add", Sum, Each);
+      Sum = binaryOperator(L, "Add", Sum, Each);
     return Sum;
   }
-  std::optional<Sequence> All = sequenceOf(Whole);
-  if (!All || !All->Element->isIntegral() || !All->Sample.mayBeInteger())
+  std::optional<Sequence> All = sequenceOf(L.Env, Whole);
+  if (!All || !All->Element->isIntegral() || !All->ItemType.mayBeInteger())
     return std::nullopt;
-  Code Sum =
-      hold(Make->builtin(Builtin::Sum, Types.Index,
-                         {All->Data, All->Length, literal(0)}, All->Element));
-  return All->Sample.is(Kind::Integer) ? Value{.Is = Kind::Integer,
-                                               .IsWeak = All->Sample.IsWeak,
-                                               .Number = Sum}
-                                       : Value::plain(Sum);
+  Code Sum = Emit.hold(Emit.builtin(Builtin::Sum, L.Types.Index,
+                                    {All->Data, All->Length, Emit.literal(0)},
+                                    All->Element));
+  return All->ItemType.is(Kind::Integer) ? Value{.Is = Kind::Integer,
+                                                 .IsWeak = All->ItemType.IsWeak,
+                                                 .Number = Sum}
+                                         : Value::plain(Sum);
 }
 
-/// `itertools.accumulate`, as a list.
-Maybe Lowering::runningSums(const Arguments &Given) {
-  const Value *Initial = Given.named("initial");
-  if (Given.Positional.size() != 1 || Given.Named.size() != (Initial ? 1 : 0) ||
-      (Initial && Initial->constant() != 0))
-    return std::nullopt;
-  std::optional<Sequence> Items = sequenceOf(Given.Positional[0]);
-  if (!Items || !(Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
-    return std::nullopt;
-  Code Leading = literal(Initial ? 1 : 0);
-  Value Made =
-      newRun(compute(Operator::Add, Items->Length, Leading), {Items->Sample});
-  Code Data = sequenceOf(Made)->Data;
-  if (Initial)
-    emit(Make->store(Data, literal(0), Types.Index));
-  emit(Make->builtin(
-      Builtin::InclusiveScan, Types.Nothing,
-      {Items->Data, Items->Length, element(Data, Leading, Types.Index)},
-      Items->Element));
-  return container(Kind::List, Made);
+/// `isinstance(Object, Class)`, or null if it is not known.
+static Code isInstance(Emitter &Emit, const Value &Object, const Value &Class) {
+  static constexpr std::pair<StringRef, Kind> Classes[] = {
+      {"numpy.ndarray", Kind::Array},
+      {"builtins.list", Kind::List},
+      {"builtins.dict", Kind::Dictionary},
+      {"builtins.str", Kind::Text}};
+  // `MPI.IN_PLACE` passes for an array with no shape.
+  if (Object.is(Kind::Unknown) || Object.is(Kind::Library) ||
+      (Object.Elements && !Object.Elements->HasShape))
+    return nullptr;
+  for (auto [Name, Is] : Classes) {
+    if (!Class.is(Kind::Library, Name))
+      continue;
+    if (!Object.is(Is) || (Object.Elements && !Object.Elements->IsNumPy))
+      return Emit.literal(0);
+    return Emit.negate(isNone(Emit, Object));
+  }
+  return nullptr;
 }
 
-Maybe Lowering::callBuiltin(StringRef Name, const Arguments &Given) {
-  auto Integer = [&](Code Number) {
-    return Value{.Is = Kind::Integer, .IsWeak = true, .Number = hold(Number)};
-  };
-  if (Name == "dict" && Given.Positional.empty())
-    return dictionaryOf(Given);
+/// `min` and `max` of two integers.
+static Value callExtreme(Emitter &Emit, Operator Op, const Value &A,
+                         const Value &B) {
+  Value Extreme =
+      weakInteger(Emit, Emit.apply(Op, tokenOf(Emit, A), tokenOf(Emit, B)));
+  Extreme.IsWeak = A.IsWeak && B.IsWeak;
+  Extreme.IsTruth = A.IsTruth && B.IsTruth;
+  Extreme.IsNatural = A.IsNatural && B.IsNatural;
+  return A.is(Kind::Integer) && B.is(Kind::Integer)
+             ? Extreme
+             : Value::plain(Extreme.Number);
+}
+
+static Value callLen(Environment &Env, const Value &Whole) {
+  Emitter &Emit = Env.Emit;
+  if (Whole.is(Kind::Library, "sys.argv"))
+    return weakInteger(Emit, Emit.input("len(sys.argv)", {}));
+  if (Whole.is(Kind::Instance))
+    Env.Outside.callUnseen(Whole);
+  Code Length = lengthOf(Env, Whole);
+  return Value::natural(Emit.hold(
+      Length ? Length
+             : Emit.apply(Operator::Maximum, Emit.unknown(), Emit.literal(0))));
+}
+
+static Value callInt(Emitter &Emit, const Value &From) {
+  if (From.is(Kind::Real) && !From.Items.empty())
+    return weakInteger(Emit, Emit.apply(Operator::Divide, From.Items[0].Number,
+                                        From.Items[1].Number));
+  if (Maybe Whole = wholeNumber(Emit, From))
+    return *Whole;
+  if (From.IsOptions)
+    return weakInteger(Emit, Emit.input("int", From.Number));
+  if (From.is(Kind::Array))
+    readArray(Emit, *From.Elements);
+  return weakInteger(Emit, From.mayBeInteger() ? tokenOf(Emit, From)
+                                               : Emit.unknown());
+}
+
+static Maybe callAbs(Emitter &Emit, const Value &From) {
+  if (From.is(Kind::Real) && !From.isComplex())
+    return Value{.Is = Kind::Real, .IsWeak = From.IsWeak, .Type = From.Type};
+  if (!From.is(Kind::Integer))
+    return std::nullopt;
+  Code Number = Emit.hold(From.Number);
+  Value Made = weakInteger(
+      Emit,
+      Emit.apply(Operator::Maximum, Number,
+                 Emit.apply(Operator::Subtract, Emit.literal(0), Number)));
+  Made.IsWeak = From.IsWeak;
+  return Made;
+}
+
+static Maybe callTuple(Environment &Env, const Value &From) {
+  Value Held = Env.contentsOf(From);
+  if (Held.is(Kind::Tuple) && !From.is(Kind::Dictionary))
+    return Held;
+  // A tuple's length must be known here, so a list stands in for any other.
+  if (Held.is(Kind::DynamicList) || Held.is(Kind::Array))
+    if (std::optional<Sequence> Items = sequenceOf(Env, From);
+        Items &&
+        (Items->ItemType.is(Kind::Integer) || Items->ItemType.IsGathered))
+      return listFrom(Env, From);
+  return std::nullopt;
+}
+
+static Maybe callWithOne(Lowering &L, StringRef Name, const Value &Only) {
+  Emitter &Emit = L.Emit;
+  Environment &Env = L.Env;
+  if (Name == "abs")
+    return callAbs(Emit, Only);
+  if (Name == "bool")
+    return Value::truth(Emit.negate(Emit.negate(truthOf(Env, Only))));
+  if (Name == "bytearray" || Name == "bytes")
+    return makeBytes(Env, findDtype("uint8"), Only);
+  if (Name == "float" && !Only.is(Kind::Array))
+    return Value{.Is = Kind::Real, .IsWeak = true};
+  if (Name == "int")
+    return callInt(Emit, Only);
+  if (Name == "len")
+    return callLen(Env, Only);
+  if (Name == "list")
+    return listFrom(Env, Only);
+  if (Name == "sum")
+    return sumOf(L, Only);
+  if (Name == "tuple")
+    return callTuple(Env, Only);
+  return std::nullopt;
+}
+
+static Maybe callWithTwoIntegers(Lowering &L, StringRef Name, const Value &A,
+                                 const Value &B) {
+  Environment &Env = L.Env;
+  if (Name == "min" || Name == "max")
+    return callExtreme(
+        L.Emit, Name == "min" ? Operator::Minimum : Operator::Maximum, A, B);
+  if (Name != "divmod")
+    return std::nullopt;
+  Value Left = Env.materialize(A);
+  Value Right = Env.materialize(B);
+  return Value::tuple(
+      {Env.materialize(binaryOperator(L, "FloorDiv", Left, Right)),
+       Env.materialize(binaryOperator(L, "Mod", Left, Right))});
+}
+
+Maybe callBuiltin(Lowering &L, StringRef Name, const Arguments &Given) {
+  ArrayRef<Value> All = Given.Positional;
+  if (Name == "dict" && All.empty())
+    return dictionaryOf(L.Env, Given);
   if (!Given.Named.empty())
     return std::nullopt;
-  ArrayRef<Value> All = Given.Positional;
-  bool AreIntegers = llvm::all_of(All, std::mem_fn(&Value::mayBeInteger));
   if (Name == "isinstance" && All.size() == 2)
-    if (Code Known = isInstance(All[0], All[1]))
+    if (Code Known = isInstance(L.Emit, All[0], All[1]))
       return Value::truth(Known);
   if (Name == "isinstance" || Name == "hasattr")
-    return Value::truth(hold(unknown(Types.Truth)));
+    return Value::truth(L.Emit.hold(L.Emit.unknown(L.Types.Truth)));
   if (Name == "complex")
     return Value{
         .Is = Kind::Real, .IsWeak = true, .Type = findDtype("complex")};
   if (Name == "type" || Name == "id")
     return Value();
-  if ((Name == "range" || Name == "slice") && !All.empty() && All.size() <= 3) {
-    Value Made = Value::of(Name == "range" ? Kind::Range : Kind::Slice);
-    Made.Items = {Value::natural(literal(0)), Value(), Integer(literal(1))};
-    for (auto [Index, Each] : llvm::enumerate(All)) {
-      Value &Item = Made.Items[All.size() == 1 ? 1 : Index];
-      Item = Name == "range" ? Integer(token(Each)) : settle(Each);
-      Item.IsNatural = Each.is(Kind::Integer) && Each.IsNatural;
-    }
-    return Made;
-  }
-  if (Name == "divmod" && All.size() == 2 && AreIntegers) {
-    Value Left = settle(All[0]);
-    Value Right = settle(All[1]);
-    return Value::tuple({settle(binary("FloorDiv", Left, Right)),
-                         settle(binary("Mod", Left, Right))});
-  }
-  if ((Name == "min" || Name == "max") && All.size() == 2 && AreIntegers) {
-    Value Extreme =
-        Integer(compute(Name == "min" ? Operator::Minimum : Operator::Maximum,
-                        token(All[0]), token(All[1])));
-    Extreme.IsWeak = All[0].IsWeak && All[1].IsWeak;
-    Extreme.IsTruth = All[0].IsTruth && All[1].IsTruth;
-    Extreme.IsNatural = All[0].IsNatural && All[1].IsNatural;
-    return All[0].is(Kind::Integer) && All[1].is(Kind::Integer)
-               ? Extreme
-               : Value::plain(Extreme.Number);
-  }
-  if (All.empty() && Name == "list")
-    return container(Kind::List, Value::tuple({}));
-  if (All.size() != 1)
-    return std::nullopt;
-
-  const Value &Only = All[0];
-  if (Name == "len") {
-    if (Only.is(Kind::Library, "sys.argv"))
-      return Integer(input("len(sys.argv)", {}));
-    if (Only.is(Kind::Instance))
-      callUnseen(Only);
-    Code Length = lengthOf(Only);
-    return Value::natural(hold(
-        Length ? Length : compute(Operator::Maximum, unknown(), literal(0))));
-  }
-  if (Name == "int") {
-    if (Only.is(Kind::Real) && !Only.Items.empty())
-      return Integer(compute(Operator::Divide, Only.Items[0].Number,
-                             Only.Items[1].Number));
-    if (Maybe Whole = wholeNumber(Only))
-      return Whole;
-    if (Only.IsOptions)
-      return Integer(input("int", Only.Number));
-    if (Only.is(Kind::Array))
-      readArray(*Only.Elements);
-    return Integer(Only.mayBeInteger() ? token(Only) : unknown());
-  }
-  if (Name == "float" && !Only.is(Kind::Array))
-    return Value{.Is = Kind::Real, .IsWeak = true};
-  if (Name == "bool")
-    return Value::truth(negate(negate(truth(Only))));
-  if (Name == "abs" && Only.is(Kind::Integer)) {
-    Code Number = hold(Only.Number);
-    Value Made =
-        Integer(compute(Operator::Maximum, Number,
-                        compute(Operator::Subtract, literal(0), Number)));
-    Made.IsWeak = Only.IsWeak;
-    return Made;
-  }
-  if (Name == "abs" && Only.is(Kind::Real) && !Only.isComplex())
-    return Value{.Is = Kind::Real, .IsWeak = Only.IsWeak, .Type = Only.Type};
-  if (Name == "sum")
-    return total(Only);
-  if (Name == "list")
-    return listFrom(Only);
-  if (Name == "tuple" && contentsOf(Only).is(Kind::Tuple) &&
-      !Only.is(Kind::Dictionary))
-    return contentsOf(Only);
-  // There is no tuple of a length that only a run can tell; a list will do.
-  if (Value Held = contentsOf(Only);
-      Name == "tuple" && (Held.is(Kind::Run) || Held.is(Kind::Array)))
-    if (std::optional<Sequence> Items = sequenceOf(Only);
-        Items && (Items->Sample.is(Kind::Integer) || Items->Sample.IsGathered))
-      return listFrom(Only);
-  if (Name == "bytearray" || Name == "bytes")
-    return makeBytes(findDtype("uint8"), Only);
-  return std::nullopt;
+  if (Name == "range" || Name == "slice")
+    return makeRange(L.Env, Name == "range" ? Kind::Range : Kind::Slice, All);
+  if (Name == "list" && All.empty())
+    return L.Env.container(Kind::List, Value::tuple({}));
+  if (All.size() == 2 && All[0].mayBeInteger() && All[1].mayBeInteger())
+    return callWithTwoIntegers(L, Name, All[0], All[1]);
+  return All.size() == 1 ? callWithOne(L, Name, All[0]) : std::nullopt;
 }
 
-/// A number that the user chooses, and gives to every rank.
-Code Lowering::input(StringRef Name, ArrayRef<Code> From) {
-  ir::Node *Made = Make->builtin(Builtin::ParseInput, Types.Index, From);
-  Made->Name = Name;
-  return Made;
+Value callListMethod(Environment &Env, const Value &Whole, StringRef Name,
+                     const Arguments &Given) {
+  if (Whole.is(Kind::List)) {
+    if (Name == "append" && Given.are(1)) {
+      appendItem(Env, Whole, Given.Positional[0]);
+      return Value::of(Kind::None);
+    }
+    if (Name == "extend" && Given.are(1))
+      return extendList(Env, Whole, Given.Positional[0]);
+    if (Name == "clear" && !Env.contentsOf(Whole).is(Kind::Unknown)) {
+      Env.set({Whole.Object, Contents}, Value::tuple({}));
+      return Value::of(Kind::None);
+    }
+    if (Name == "copy")
+      return listFrom(Env, Whole);
+  }
+  if (Value Held = Env.contentsOf(Whole);
+      Whole.is(Kind::Dictionary) && Held.is(Kind::Tuple) &&
+      (Name == "keys" || Name == "values" || Name == "items")) {
+    Value All = Value::tuple({});
+    for (ArrayRef<Value> Rest = Held.Items; !Rest.empty();
+         Rest = Rest.drop_front(2))
+      All.Items.push_back(Name == "items" ? Value::tuple(Rest.take_front(2))
+                                          : Rest[Name == "values"]);
+    return All;
+  }
+  return callUnmodelledMethod(Env, Whole, Given.all(),
+                              Name == "index" || Name == "count");
 }
 
 } // namespace mpitidy::frontend::python

@@ -1,6 +1,4 @@
-// The constants of `mpi4py.MPI`.
-
-#include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/frontend/python/models/Constants.h"
 
 namespace mpitidy::frontend::python {
 
@@ -32,23 +30,22 @@ static std::int64_t valueOf(const mpi::Constant &Named) {
   }
 }
 
-/// One that the source does not spell.
-Code Lowering::constant(StringRef Name) {
+Code Emitter::constant(StringRef Name) {
   const mpi::Constant &Named = *mpi::findConstant(Name);
   const ir::Type *Ty =
-      Named.Handle == HandleKind::None ? Types.Index : File.Handle;
+      Named.Handle == HandleKind::None ? Types.Index : Types.Handle;
   bool IsAddress = Named.Means == mpi::Meaning::InPlace ||
                    Named.Means == mpi::Meaning::Bottom ||
                    Named.Means == mpi::Meaning::Ignore;
-  ir::Node *Made =
-      Make->make(NodeKind::MpiConstant, IsAddress ? File.Pointer : Ty);
+  ir::Node *Made = make(NodeKind::MpiConstant, IsAddress ? Types.Pointer : Ty);
   Made->Name = Name;
   Made->setNumber(valueOf(Named));
   Made->Where = {};
+  Made->Owner = Current;
   return Made;
 }
 
-Maybe Lowering::mpiMember(StringRef Name) {
+Maybe mpiMember(Emitter &Emit, StringRef Name) {
   static constexpr std::pair<StringRef, StringRef> Synonyms[] = {
       {"BOOL", "C_BOOL"},           {"SIGNED_INT", "INT"},
       {"SIGNED_SHORT", "SHORT"},    {"SIGNED_LONG", "LONG"},
@@ -67,18 +64,18 @@ Maybe Lowering::mpiMember(StringRef Name) {
       Named->Means == mpi::Meaning::Ignore || Named == &mpi::pickleDatatype()) {
     bool IsNumber = Name.upper() == Name && !Name.contains("WEIGHT") &&
                     !Name.starts_with("_") && !Name.starts_with("BUFFER");
-    return IsNumber ? Maybe(Value::plain(pure(Name))) : std::nullopt;
+    return IsNumber ? Maybe(Value::plain(Emit.pure(Name))) : std::nullopt;
   }
-  Code Made = Make->spelled(constant(Named->Name), Make->Here);
+  Code Made = Emit.spelled(Emit.constant(Named->Name), Emit.Here);
   if (Named->Handle != HandleKind::None)
     return Value::handle(Named->Handle, Made);
-  if (Made->Ty != File.Pointer)
+  if (Made->Ty != Emit.Types.Pointer)
     return Value::integer(Made);
   // As an empty array, it can share a variable with the buffers of other ranks.
   return Value::array({.Data = Made,
-                       .Size = literal(0),
-                       .ItemSize = literal(1),
-                       .Datatype = constant("MPI_BYTE"),
+                       .Size = Emit.literal(0),
+                       .ItemSize = Emit.literal(1),
+                       .Datatype = Emit.constant("MPI_BYTE"),
                        .HasShape = false});
 }
 

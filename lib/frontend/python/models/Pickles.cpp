@@ -1,87 +1,118 @@
-// The lower-case methods. Each becomes its capitalised twin, on buffers that
-// hold the tokens of the objects, so that numbers arrive as they were sent.
+#include "lib/frontend/python/models/Pickles.h"
 
-#include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/frontend/python/models/Buffers.h"
+#include "lib/frontend/python/models/Invocation.h"
+#include "lib/frontend/python/values/Arrays.h"
+#include "lib/frontend/python/values/Joins.h"
+#include "lib/frontend/python/values/Lists.h"
+#include "lib/frontend/python/values/Tokens.h"
 
 namespace mpitidy::frontend::python {
 
 using mpi::Role;
 
-/// The buffer that `irecv` makes if it is given none.
+/// The size of the buffer that `irecv` makes if it is given none.
 constexpr std::int64_t DefaultRoom = 32768;
-
-static const Dtype *pickleType() { return findDtype("pickled object"); }
-
-/// Containers may hold themselves.
+/// Containers may hold themselves, so only this many levels are measured.
 constexpr unsigned DeepestObject = 2;
 
-Code Lowering::leastPickledBytes(const Value &Object, unsigned Depth) {
-  Value Held = contentsOf(Object);
+/// A lower bound on the size of the object's pickle.
+static Code leastPickledBytes(Environment &Env, const Value &Object,
+                              unsigned Depth = 0) {
+  Emitter &Emit = Env.Emit;
+  Value Held = Env.contentsOf(Object);
   if (Object.Presence && Depth > 0)
-    return literal(0);
+    return Emit.literal(0);
   if (const View *Own = Held.Elements.get())
     return Own->Type && Own->Type->Name == "object"
                ? Own->Size
-               : compute(Operator::Multiply, Own->Size, Own->ItemSize);
+               : Emit.apply(Operator::Multiply, Own->Size, Own->ItemSize);
   if (Held.is(Kind::Text) && Held.Number)
     return Held.Number;
   // A real takes nine bytes and an integer two. Anything else may be the same
   // object again.
-  if (Held.is(Kind::Run) && !Held.Items.empty()) {
+  if (Held.is(Kind::DynamicList) && !Held.Items.empty()) {
     const Value &Item = Held.Items[0];
     std::int64_t Whole = Item.is(Kind::Integer) && !Item.IsTruth ? 2 : 1;
-    return compute(Operator::Multiply, lengthOf(Held),
-                   literal(Item.is(Kind::Real) && Item.IsWeak ? 9 : Whole));
+    return Emit.apply(
+        Operator::Multiply, lengthOf(Env, Held),
+        Emit.literal(Item.is(Kind::Real) && Item.IsWeak ? 9 : Whole));
   }
-  Code Largest = literal(0);
+  Code Largest = Emit.literal(0);
   if (Held.is(Kind::Tuple) && Depth < DeepestObject)
     for (const Value &Each : Held.Items)
-      if (Code Own = leastPickledBytes(Each, Depth + 1);
+      if (Code Own = leastPickledBytes(Env, Each, Depth + 1);
           ir::literalValue(Own) != 0)
-        Largest = hold(compute(Operator::Maximum, Largest, Own));
+        Largest = Emit.hold(Emit.apply(Operator::Maximum, Largest, Own));
   return Largest;
 }
 
-Value Lowering::pickles(Code Count) {
-  return Value::array(allocateArray(describe(pickleType(), Count)));
+static const Dtype *pickleType() { return findDtype("pickled object"); }
+
+static Value allocatePickles(Emitter &Emit, Code Count) {
+  return Value::array(
+      allocateArray(Emit, describeArray(Emit, pickleType(), Count)));
 }
 
-/// Only a message can be too long for what receives it.
-Value Lowering::pickle(const Value &Object, bool HasSize) {
+/// A buffer with the object's token. `HasSize` makes it as long as the pickle
+/// at least is, which matters only to a point-to-point message.
+static Value pickle(Environment &Env, const Value &Object, bool HasSize) {
+  Emitter &Emit = Env.Emit;
   if (Object.is(Kind::Array))
-    readArray(*Object.Elements);
-  Code Count = literal(1);
+    readArray(Emit, *Object.Elements);
+  Code Count = Emit.literal(1);
   if (HasSize && !Object.Presence)
-    Count = compute(Operator::Add, Count,
-                    compute(Operator::Divide, leastPickledBytes(Object),
-                            literal(pickleType()->Size)));
-  Value Made = pickles(Count);
-  emit(Make->store(Made.Elements->Data,
-                   Object.is(Kind::Handle) ? unknown() : token(Object),
-                   File.typeOf(pickleType())));
+    Count =
+        Emit.apply(Operator::Add, Count,
+                   Emit.apply(Operator::Divide, leastPickledBytes(Env, Object),
+                              Emit.literal(pickleType()->Size)));
+  Value Made = allocatePickles(Emit, Count);
+  Emit.addStore(Made.Elements->Data,
+                Object.is(Kind::Handle) ? Emit.unknown()
+                                        : tokenOf(Emit, Object),
+                Env.Types.of(pickleType()));
   return Made;
 }
 
-Value Lowering::roomForPickle(const Method &Called, const Value &Owner,
-                              const Value &Buffer) {
+/// A buffer with the objects of a sequence, one for each rank.
+static Value pickleEach(Environment &Env, const Value &Objects) {
+  Value Held = Env.contentsOf(Objects);
+  if (!Held.is(Kind::DynamicList) && !Held.is(Kind::Tuple))
+    return {};
+  Value Made = allocatePickles(Env.Emit, lengthOf(Env, Objects));
+  if (std::optional<Sequence> Items = sequenceOf(Env, Objects);
+      Items && Items->ItemType.mayBeInteger())
+    copyItems(Env.Emit, *Items, Made.Elements->Data,
+              Env.Types.of(pickleType()));
+  Made.Presence = Objects.Presence;
+  Made.Spelled = Objects.Spelled;
+  return Made;
+}
+
+/// The buffer into which `recv` or `irecv` receives.
+static Value roomForPickle(Environment &Env, const Method &Called,
+                           const Value &Owner, const Value &Buffer) {
+  Emitter &Emit = Env.Emit;
   // A wrapper of a communicator, or an option, may have another default.
   Code Bytes = nullptr;
   if (Called.Calls->Runs == mpi::Mode::Blocking || Buffer.Presence ||
       !Owner.is(Kind::Handle))
-    return pickles(unknown());
-  if (Buffer.is(Kind::None) && !File.Text.mentions("irecv_bufsz") &&
-      !File.Text.AttributeStores.contains("irecv_bufsz"))
-    Bytes = literal(DefaultRoom);
+    return allocatePickles(Emit, Emit.unknown());
+  if (Buffer.is(Kind::None) && !Env.File.Text.mentions("irecv_bufsz") &&
+      !Env.File.Text.AttributeStores.contains("irecv_bufsz"))
+    Bytes = Emit.literal(DefaultRoom);
   else if (Buffer.is(Kind::Integer))
     Bytes = Buffer.Number;
   else if (Buffer.is(Kind::Array))
-    Bytes = leastPickledBytes(Buffer);
+    Bytes = leastPickledBytes(Env, Buffer);
   if (!Bytes)
-    return pickles(unknown());
-  Code Unit = literal(pickleType()->Size);
-  return pickles(compute(
-      Operator::Divide,
-      compute(Operator::Add, Bytes, literal(pickleType()->Size - 1)), Unit));
+    return allocatePickles(Emit, Emit.unknown());
+  Code Unit = Emit.literal(pickleType()->Size);
+  return allocatePickles(
+      Emit, Emit.apply(Operator::Divide,
+                       Emit.apply(Operator::Add, Bytes,
+                                  Emit.literal(pickleType()->Size - 1)),
+                       Unit));
 }
 
 /// Whether the operation does to tokens what Python's does to objects.
@@ -94,8 +125,10 @@ static bool reducesNumbers(const Value &Op) {
          Named->Means <= mpi::Meaning::Maximum;
 }
 
-Maybe Lowering::callPickling(const Method &Called, const Value &Owner,
-                             const Arguments &Given) {
+Maybe callPickling(Lowering &L, const Method &Called, const Value &Owner,
+                   const Arguments &Given) {
+  Emitter &Emit = L.Emit;
+  Environment &Env = L.Env;
   const mpi::Procedure &Procedure = *Called.Calls;
   bool IsMessage = Procedure.Kind == mpi::Family::PointToPoint;
   Method Twin = Called;
@@ -110,11 +143,11 @@ Maybe Lowering::callPickling(const Method &Called, const Value &Owner,
   if (!IsMessage)
     std::erase_if(Twin.Parameters,
                   [](const auto &Each) { return Each.Name == "recvbuf"; });
-  std::optional<Bound> All = match(Twin, Given);
+  std::optional<Bindings> All = bindArguments(Emit, Twin, Given);
   if (!All)
     return std::nullopt;
   if (Procedure.Transfers.empty()) {
-    Value Result = invoke(Called, Owner, *All);
+    Value Result = invokeMpi(L, Called, Owner, *All);
     bool Tests = Procedure.find(Role::Flag).has_value();
     if (Called.Of != HandleKind::Request)
       return Result;
@@ -127,45 +160,46 @@ Maybe Lowering::callPickling(const Method &Called, const Value &Owner,
     return Value::plain();
   }
 
-  Value Self = settle(Owner);
+  Value Self = Env.materialize(Owner);
   if (All->contains("op") && !reducesNumbers((*All)["op"]))
-    escape(std::exchange((*All)["op"], {}));
+    L.Outside.escape(std::exchange((*All)["op"], {}));
   if (All->contains("root"))
-    (*All)["root"] = settle((*All)["root"]);
-  Value One = Value::integer(literal(1));
+    (*All)["root"] = Env.materialize((*All)["root"]);
+  Value One = Value::integer(Emit.literal(1));
   Maybe Arrived;
   for (const mpi::Transfer &Rule : Procedure.Transfers) {
     Value &Buffer = (*All)[Procedure.Parameters[Rule.Buffer].Name];
     bool Sends = Rule.Moves != mpi::Transfer::Flow::Receive;
     bool IsTable = Rule.Form == mpi::Transfer::Shape::PerPeer;
     if (Sends && IsTable)
-      Buffer = pickleEach(Buffer);
+      Buffer = pickleEach(Env, Buffer);
     else if (Sends)
-      Buffer = pickle(Buffer, IsMessage);
+      Buffer = pickle(Env, Buffer, IsMessage);
     else if (IsMessage)
-      Buffer = roomForPickle(Called, Self, Buffer);
+      Buffer = roomForPickle(Env, Called, Self, Buffer);
     else
-      Buffer = pickles(IsTable ? countPeers(Self) : literal(1));
+      Buffer = allocatePickles(Emit, IsTable ? countPeers(Emit, Self)
+                                             : Emit.literal(1));
     if (Rule.Moves != mpi::Transfer::Flow::Send)
       Arrived = Buffer;
     if (IsTable)
       Buffer = Value::tuple(
           {Buffer, One,
-           Value::handle(HandleKind::Datatype, constant("MPI_PICKLE"))});
+           Value::handle(HandleKind::Datatype, Emit.constant("MPI_PICKLE"))});
   }
-  Value Result = invoke(Called, Self, *All);
+  Value Result = invokeMpi(L, Called, Self, *All);
   if (!Arrived || Procedure.Runs != mpi::Mode::Blocking)
     return Result;
 
   const mpi::Transfer &Last = Procedure.Transfers.back();
-  Sequence Objects = *sequenceOf(*Arrived);
-  Objects.Sample = {.IsPlain = true, .IsGathered = true};
+  Sequence Objects = *sequenceOf(Env, *Arrived);
+  Objects.ItemType = {.IsPlain = true, .IsGathered = true};
   auto Take = [&] {
     if (Last.Form != mpi::Transfer::Shape::PerPeer)
-      return itemOf(Objects, literal(0));
-    Value List = newRun(Objects.Length, {Objects.Sample});
-    copyItems(Objects, sequenceOf(List)->Data, Types.Index);
-    return container(Kind::List, List);
+      return itemOf(Emit, Objects, Emit.literal(0));
+    Value List = newDynamicList(Emit, Objects.Length, {Objects.ItemType});
+    copyItems(Emit, Objects, sequenceOf(Env, List)->Data, L.Types.Index);
+    return Env.container(Kind::List, List);
   };
   if (!Procedure.Parameters[Last.Buffer].RootOnly)
     return Take();
@@ -173,23 +207,11 @@ Maybe Lowering::callPickling(const Method &Called, const Value &Owner,
   const Value &Root = (*All)["root"];
   if (Root.Number && Root.Number->is(NodeKind::MpiConstant))
     return Value::plain();
-  return choose(
-      compute(Operator::Equal, ask("MPI_Comm_rank", Self), token(Root)), Take,
-      [] { return Value::of(Kind::None); });
-}
-
-/// The objects of a sequence, one for each rank.
-Value Lowering::pickleEach(const Value &Objects) {
-  Value Held = contentsOf(Objects);
-  if (!Held.is(Kind::Run) && !Held.is(Kind::Tuple))
-    return {};
-  Value Made = pickles(lengthOf(Objects));
-  if (std::optional<Sequence> Items = sequenceOf(Objects);
-      Items && Items->Sample.mayBeInteger())
-    copyItems(*Items, Made.Elements->Data, File.typeOf(pickleType()));
-  Made.Presence = Objects.Presence;
-  Made.Spelled = Objects.Spelled;
-  return Made;
+  return branch(Env,
+                Emit.apply(Operator::Equal,
+                           queryHandle(Emit, "MPI_Comm_rank", Self),
+                           tokenOf(Emit, Root)),
+                Take, [] { return Value::of(Kind::None); });
 }
 
 } // namespace mpitidy::frontend::python

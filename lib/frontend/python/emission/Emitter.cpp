@@ -1,0 +1,201 @@
+#include "lib/frontend/python/emission/Emitter.h"
+
+#include "lib/frontend/python/tables/Methods.h"
+
+namespace mpitidy::frontend::python {
+
+Emitter::Emitter(Unit &File) : Emitter(File, std::make_unique<Draft>()) {}
+
+Emitter::Emitter(Unit &File, std::unique_ptr<Draft> Fresh)
+    : Builder(Fresh->Arena, File.Types, nullptr), File(File), Types(File.Types),
+      Drafted(*Fresh), Owned(std::move(Fresh)) {
+  Drafted.Root.Body = Out;
+}
+
+ir::Node *Emitter::addBuiltin(Builtin Does, ArrayRef<Code> Given,
+                              const ir::Type *Element) {
+  ir::Node *Made = builtin(Does, Types.Nothing, Given, Element);
+  add(Made);
+  return Made;
+}
+
+Code Emitter::callMpi(StringRef Procedure, ArrayRef<Code> Given,
+                      bool IsGuessed) {
+  ir::Node *Call = make(NodeKind::MpiCall, Types.Index, Given);
+  Call->Name = Procedure;
+  Call->Implicit = false;
+  Call->IsGuessed = IsGuessed;
+  Current->ReachesMpi = true;
+  const mpi::Procedure &Called = *mpi::findProcedure(Procedure);
+  Communications += Called.Does != mpi::Effect::CommRank &&
+                    Called.Does != mpi::Effect::CommSize;
+  if (Statement)
+    Drafted.FixRanges[Call] = Statement->Where;
+  add(Call);
+  return Call;
+}
+
+void Emitter::callUnknown() {
+  ++Communications;
+  ++UnknownCalls;
+  add(action(NodeKind::Call));
+}
+
+void Emitter::forEachIndex(Code Limit, function_ref<void(Code)> Body) {
+  ir::Variable *Counter = temporary(Types.Index);
+  write(Counter, literal(0));
+  add(action(NodeKind::Loop, {compare(Operator::Less, read(Counter), Limit),
+                              blockOf([&] { Body(read(Counter)); }),
+                              make(NodeKind::Update, Types.Index,
+                                   {address(Counter), literal(1)})}));
+}
+
+ir::Node *Emitter::blockOf(function_ref<void()> Fill) {
+  ir::Node *Made = block();
+  extend(Made, Fill);
+  return Made;
+}
+
+void Emitter::extend(ir::Node *Block, function_ref<void()> Fill) {
+  llvm::SaveAndRestore Inside(Out, Block);
+  Fill();
+}
+
+void Emitter::extendRoot(ir::Node *Block, function_ref<void()> Fill) {
+  llvm::SaveAndRestore At(Here, isInRoot() ? Here : OutermostCall);
+  llvm::SaveAndRestore InRoot(Current, &Drafted.Root);
+  llvm::SaveAndRestore NoStatement(Statement, {});
+  extend(Block, Fill);
+}
+
+void Emitter::callNew(ir::Function &Callee, function_ref<void()> Fill) {
+  ir::Node *Call = action(NodeKind::Call);
+  Call->Callee = &Callee;
+  Call->Implicit = false;
+  add(Call);
+
+  ir::Function &Caller = *Current;
+  llvm::SaveAndRestore From(OutermostCall, isInRoot() ? Here : OutermostCall);
+  // Code that a decorator writes is shown at its call.
+  llvm::SaveAndRestore At(Here, Callee.Where ? Callee.Where : Here);
+  llvm::SaveAndRestore InCallee(Current, &Callee);
+  llvm::SaveAndRestore NoStatement(Statement, {});
+  Callee.Body = blockOf(Fill);
+  Caller.ReachesMpi |= Callee.ReachesMpi;
+}
+
+ir::Variable *Emitter::declare(const ir::Type *Ty) {
+  ir::Variable *Made = temporary(Ty);
+  add(lifetime(NodeKind::Declare, Made));
+  return Made;
+}
+
+Code Emitter::read(const ir::Variable *Var) {
+  return load(address(Var), Var->Ty);
+}
+
+void Emitter::write(const ir::Variable *Var, Code New) {
+  addStore(address(Var), New, Var->Ty);
+}
+
+Code Emitter::copy(Code Computed, const ir::Type *Ty, StringRef Name) {
+  ir::Variable *Var = temporary(Ty);
+  Var->Name = Name;
+  write(Var, Computed);
+  return read(Var);
+}
+
+Code Emitter::hold(Code Computed) {
+  if (Computed->is(NodeKind::Integer) || Computed->is(NodeKind::MpiConstant) ||
+      (Computed->is(NodeKind::Load) && Computed->operand(0).Var))
+    return Computed;
+  if (Computed->Ty->is(ir::TypeKind::Pointer))
+    return copy(Computed, Types.Pointer);
+  return copy(Computed,
+              Computed->Ty == Types.Handle ? Types.Handle : Types.Index);
+}
+
+Code Emitter::allocate(Code Bytes, const ir::Type *Element) {
+  return hold(
+      builtin(Builtin::Allocate, Types.pointerTo(Element), Bytes, Element));
+}
+
+Code Emitter::implied(Code Computed) {
+  bool IsSpelled = !Computed->Implicit;
+  ir::Node *Made =
+      spelled(IsSpelled ? copy(Computed, Computed->Ty) : Computed, {});
+  Made->Implicit = true;
+  return Made;
+}
+
+Code Emitter::literal(std::int64_t Number) {
+  ir::Node *Made = integer(Number);
+  Made->Where = {};
+  Made->Owner = Current;
+  return Made;
+}
+
+Code Emitter::pure(StringRef Name, ArrayRef<Code> Given) {
+  ir::Node *Made = builtin(Builtin::Pure, Types.Index, Given);
+  Made->Name = Name;
+  return Made;
+}
+
+Code Emitter::input(StringRef Name, ArrayRef<Code> From) {
+  ir::Node *Made = builtin(Builtin::ParseInput, Types.Index, From);
+  Made->Name = Name;
+  return Made;
+}
+
+static std::optional<std::int64_t> fold(Operator Op, std::int64_t Left,
+                                        std::int64_t Right) {
+  switch (Op) {
+  case Operator::Remainder:
+    return Right > 0 ? std::optional(Left % Right) : std::nullopt;
+  case Operator::Minimum:
+    return std::min(Left, Right);
+  case Operator::Equal:
+    return Left == Right;
+  case Operator::NotEqual:
+    return Left != Right;
+  case Operator::Less:
+    return Left < Right;
+  case Operator::LessEqual:
+    return Left <= Right;
+  case Operator::Greater:
+    return Left > Right;
+  case Operator::GreaterEqual:
+    return Left >= Right;
+  default:
+    return std::nullopt;
+  }
+}
+
+Code Emitter::apply(Operator Op, Code Left, Code Right) {
+  std::optional<std::int64_t> A = ir::literalValue(Left);
+  std::optional<std::int64_t> B = ir::literalValue(Right);
+  if (auto Folded = A && B ? fold(Op, *A, *B) : std::nullopt)
+    return literal(*Folded);
+  if (Op == Operator::Multiply && (A == 0 || B == 0))
+    return literal(0);
+  return Op >= Operator::Equal ? compare(Op, Left, Right)
+                               : compute(Op, Left, Right);
+}
+
+Code Emitter::negate(Code Test) {
+  if (std::optional<std::int64_t> Known = ir::literalValue(Test))
+    return literal(*Known == 0);
+  return make(NodeKind::Not, Types.Truth, Test);
+}
+
+Code Emitter::select(Code Test, Code Then, Code Else) {
+  if (std::optional<std::int64_t> Known = ir::literalValue(Test))
+    return *Known ? Then : Else;
+  return make(NodeKind::If, Then->Ty, {Test, Then, Else});
+}
+
+Code Emitter::element(Code First, Code Index, const ir::Type *Element) {
+  return index(First, Index, literal(Element->Size), Element);
+}
+
+} // namespace mpitidy::frontend::python

@@ -1,0 +1,51 @@
+#include "lib/frontend/python/emission/Unit.h"
+
+#include "lib/frontend/python/emission/Pruning.h"
+
+#include "llvm/Support/Path.h"
+
+namespace mpitidy::frontend::python {
+
+/// The name under which the files beside it import a file.
+static llvm::StringRef moduleNameOf(llvm::StringRef Path) {
+  namespace path = llvm::sys::path;
+  llvm::StringRef Folder = path::filename(path::parent_path(Path));
+  return path::stem(Path) == "__init__" && !Folder.empty() ? Folder
+                                                           : path::stem(Path);
+}
+
+Unit::Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled,
+           llvm::StringRef Path)
+    : Spelled(Spelled), ModuleName(moduleNameOf(Path)), Text(Root),
+      Started(findStartup(Text)), Types(Into),
+      Library(Into.Functions.emplace_back()), Into(Into) {
+  Library.Name = "<library>";
+  Library.IsInert = true;
+}
+
+void Unit::describe(const Tree &Definition, ir::Function &Drafted) const {
+  Drafted.Name = Definition.is(Form::Lambda) ? "<lambda>" : Definition.Text;
+  Drafted.Where = Definition.Where;
+  Drafted.Linked = {ModuleName + "." + Text.qualifiedName(Definition).str(),
+                    Text.isImportable(Definition) ? ir::Linkage::External
+                                                  : ir::Linkage::Internal};
+}
+
+const ir::Function &Unit::add(const Draft &Finished) {
+  prune(Finished.Root);
+  return Lifted.add(Finished);
+}
+
+void Unit::addFunctionObject(const ir::Function &Defined) {
+  ir::Variable &Object = Into.Variables.emplace_back();
+  Object.Name = Defined.Name + ".__code__";
+  Object.Linked = {Defined.Linked.Name + ".__code__", Defined.Linked.Links};
+  Object.Ty = Types.Pointer;
+  Object.IsGlobal = true;
+  ir::Builder Make(Into, Types, nullptr);
+  ir::Node *Address = Make.make(ir::NodeKind::FunctionAddress, Object.Ty);
+  Address->Callee = &Defined;
+  Object.Initializer = Make.store(Make.address(&Object), Address, Object.Ty);
+}
+
+} // namespace mpitidy::frontend::python

@@ -1,0 +1,49 @@
+// One Python file on its way into the IR.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_EMISSION_UNIT_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_EMISSION_UNIT_H
+
+#include "lib/frontend/python/emission/Lifting.h"
+#include "lib/frontend/python/emission/Types.h"
+#include "lib/frontend/python/names/Outline.h"
+#include "lib/frontend/python/names/Startup.h"
+
+#include "llvm/Support/StringSaver.h"
+
+namespace mpitidy::frontend::python {
+
+/// What the roots of a file share.
+class Unit {
+public:
+  Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled,
+       llvm::StringRef Path);
+
+  /// A draft's function for a `def` or a lambda, with its name and symbol.
+  void describe(const Tree &Definition, ir::Function &Drafted) const;
+  /// Prunes a finished draft, and adds its functions to the module.
+  const ir::Function &add(const Draft &Finished);
+  /// Adds the global that stands for the object which a `def` makes. It holds
+  /// the function's address, and so shows that the function may have callers.
+  void addFunctionObject(const ir::Function &Defined);
+
+  Spelling &Spelled;
+  const std::string ModuleName;
+  Outline Text;
+  const Startup Started;
+  PythonTypes Types;
+  /// Stands for any code out of view that does not communicate.
+  ir::Function &Library;
+  /// The functions that a script calls as soon as it is loaded, and hands to no
+  /// other code. No other file would import it for their sake.
+  llvm::DenseSet<const Tree *> Private;
+  llvm::BumpPtrAllocator Arena;
+  llvm::UniqueStringSaver Strings{Arena};
+
+private:
+  ir::Module &Into;
+  Lifter Lifted{Into, Types, Spelled};
+};
+
+} // namespace mpitidy::frontend::python
+
+#endif

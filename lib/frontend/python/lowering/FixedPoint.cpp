@@ -1,0 +1,150 @@
+#include "lib/frontend/python/lowering/FixedPoint.h"
+
+#include "lib/frontend/python/values/Phis.h"
+
+namespace mpitidy::frontend::python {
+
+/// A loop is lowered again while the types at its head change.
+constexpr unsigned MostTries = 4;
+
+/// Widens the phis of the slots whose values at the end of an iteration do not
+/// fit them. Returns whether all did. The objects from `FirstNewObject` on are
+/// made in the loop.
+static bool widenHead(Environment &Env, std::map<Slot, Value> &Phis,
+                      const State &Head, unsigned FirstNewObject,
+                      PhiBuilder &Merge, bool IsLastTry) {
+  bool Fits = true;
+  for (unsigned Before = Env.Changes - 1; Fits && Before != Env.Changes;) {
+    Before = Env.Changes;
+    for (auto [Where, Old] : Head.Slots) {
+      const Value *Found = Env.find(Where);
+      Value New = Found ? *Found : Value();
+      if (Found == Old || Merge.assign(*Old, New, nullptr))
+        continue;
+      Fits = false;
+      Phis[Where] = IsLastTry ? Value() : Merge.widenSlot(Where, *Old, New);
+    }
+  }
+  // A slot that is read before it is set gets its value from an earlier
+  // iteration.
+  for (Slot Where : Env.ReadUnbound) {
+    if (!Head.Slots.contains(Where) && Env.find(Where) &&
+        Where.first < FirstNewObject) {
+      Phis[Where] = {};
+      Fits = false;
+    }
+  }
+  return Fits;
+}
+
+/// Returns phis for the slots that an iteration is the first to set and that
+/// are read after the loop.
+static std::map<Slot, Value> carryOut(Environment &Env, const Tree &Whole,
+                                      const State &Head) {
+  PhiBuilder Merge(Env, /*IsLoop=*/true);
+  std::map<Slot, Value> Carried;
+  Copies All;
+  for (auto [Where, Held] : State(Env.Now).Slots) {
+    const Object &Owner = Env.object(Where.first);
+    if (Head.Slots.contains(Where) || Where == ResultSlot)
+      continue;
+    if (Owner.Scope &&
+        Env.File.Text.namesOf(*Owner.Scope).reads(Where.second) ==
+            Env.File.Text.namesOf(Whole).reads(Where.second))
+      continue;
+    Value Phi = Held->is(Kind::Unknown) ? Value{.IsPlain = Held->IsPlain}
+                                        : Merge.generalize(*Held);
+    if (Owner.IsOpen)
+      Phi = {};
+    Merge.assign(Phi, *Held, &All);
+    Carried.emplace(Where, std::move(Phi));
+  }
+  emitCopies(Env.Emit, All, /*MayOverlap=*/false);
+  return Carried;
+}
+
+void lowerToFixedPoint(Lowering &L, const Tree &Whole,
+                       function_ref<Code()> Test, function_ref<void()> Body,
+                       Code Step, JumpTarget &Break) {
+  Emitter &Emit = L.Emit;
+  Environment &Env = L.Env;
+  llvm::SaveAndRestore Deeper(Env.LoopDepth, Env.LoopDepth + 1);
+  State Before = Env.Now;
+  unsigned FirstNewObject = Env.objectCount();
+  PhiBuilder Merge(Env, /*IsLoop=*/true);
+  std::map<Slot, Value> Phis;
+  for (const auto &Each : L.File.Text.namesOf(Whole).Bound) {
+    Slot Where{Env.scopeOf(Each.first, Env.Scope), Each.first};
+    if (const Value *Old = Env.find(Where);
+        Old && (Old->mayBeInteger() || Old->is(Kind::Handle)))
+      Phis[Where] = Merge.generalize(*Old);
+  }
+  for (unsigned Try = 1;; ++Try) {
+    Env.Now = Before;
+    Break.Edges.clear();
+    std::size_t Returns = L.Active.returnCount();
+    ir::Node *Entry = Emit.blockOf([&] {
+      for (unsigned Earlier = Env.Changes - 1; Earlier != Env.Changes;) {
+        Earlier = Env.Changes;
+        for (auto &[Where, Phi] : Phis)
+          if (const Value *Old = Env.find(Where);
+              Old && !Merge.assign(Phi, *Old, nullptr)) {
+            Phi = {};
+            ++Env.Changes;
+          }
+      }
+      Copies All;
+      for (const auto &[Where, Phi] : Phis) {
+        if (const Value *Old = Env.find(Where))
+          Merge.assign(Phi, *Old, &All);
+        Env.set(Where, Phi);
+      }
+      emitCopies(Emit, All, /*MayOverlap=*/false);
+    });
+    State Head = Env.Now;
+
+    Code Holds = nullptr;
+    ir::Node *Testing = Emit.blockOf([&] { Holds = Test(); });
+    if (!Testing->Operands.empty()) {
+      Testing->Operands.push_back(Holds);
+      Testing->Ty = Holds->Ty;
+    }
+    State Done = Env.Now;
+    Done.Live &= ir::literalValue(Holds).value_or(0) == 0;
+    bool Fits = true;
+    std::map<Slot, Value> Carried;
+    ir::Node *Trip = Emit.blockOf([&] {
+      Body();
+      if (!Env.Now.Live)
+        return;
+      Fits =
+          widenHead(Env, Phis, Head, FirstNewObject, Merge, Try >= MostTries);
+      if (!Fits)
+        return;
+      Carried = carryOut(Env, Whole, Head);
+      Copies All;
+      for (const auto &[Where, Phi] : Phis)
+        if (const Value *New = Env.find(Where); New && New != Head.Slots[Where])
+          Merge.assign(Phi, *New, &All);
+      emitCopies(Emit, All, /*MayOverlap=*/true);
+    });
+    if (!Fits) {
+      L.Active.keepReturns(Returns);
+      continue;
+    }
+    Emit.add(Entry);
+    Emit.add(Emit.action(NodeKind::Loop,
+                         {Testing->Operands.empty() ? Holds : Testing, Trip,
+                          Step ? Step : Emit.block()}));
+    Env.Now = std::move(Done);
+    for (const auto &[Where, Phi] : Carried) {
+      const Value *Kept = Env.keep(Phi);
+      Env.Now.Slots.emplace(Where, Kept);
+      for (Edge &Each : Break.Edges)
+        Each.AtEnd.Slots.emplace(Where, Kept);
+    }
+    return;
+  }
+}
+
+} // namespace mpitidy::frontend::python

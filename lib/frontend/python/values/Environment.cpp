@@ -1,0 +1,119 @@
+#include "lib/frontend/python/values/Environment.h"
+
+namespace mpitidy::frontend::python {
+
+/// A value with more parts than this is not followed.
+constexpr std::size_t MostParts = 1024;
+
+Environment::Environment(Emitter &Emit)
+    : Emit(Emit), File(Emit.File), Types(Emit.Types) {
+  // Object 0 stands for no object, and `ModuleScope` follows it.
+  create({});
+  create({.Scope = &File.Text.Module});
+}
+
+unsigned Environment::create(Object Made) {
+  Objects.push_back(Made);
+  return objectCount() - 1;
+}
+
+unsigned Environment::scopeOf(StringRef Name, unsigned From) {
+  for (; From != ModuleScope; From = object(From).Parent) {
+    const Names &Own = File.Text.namesOf(*object(From).Scope);
+    if (Own.Globals.contains(Name))
+      break;
+    if (Own.owns(Name))
+      return From;
+  }
+  return ModuleScope;
+}
+
+const Value *Environment::find(Slot Wanted) const {
+  auto Found = Now.Slots.find(Wanted);
+  return Found == Now.Slots.end() ? nullptr : Found->second;
+}
+
+static std::size_t countParts(const Value &Whole) {
+  std::size_t Count = 1;
+  for (const Value &Each : Whole.Items)
+    Count += countParts(Each);
+  return Count;
+}
+
+void Environment::set(Slot Changed, Value New) {
+  if (countParts(New) > MostParts)
+    Outside.escape(std::exchange(New, {}));
+  ++Changes;
+  Now.Slots[Changed] = keep(std::move(New));
+}
+
+Value Environment::takeResult() {
+  const Value *Found = find(ResultSlot);
+  Now.Slots.erase(ResultSlot);
+  return Found ? *Found : Value::of(Kind::None);
+}
+
+void Environment::erase(unsigned Owner) {
+  if (!object(Owner).IsCaptured)
+    Now.Slots.erase(Now.Slots.lower_bound({Owner, ""}),
+                    Now.Slots.lower_bound({Owner + 1, ""}));
+}
+
+void Environment::collect(unsigned FirstObject) {
+  auto IsRoot = [&](unsigned Owner) {
+    return Owner < FirstObject || object(Owner).Scope || object(Owner).IsOpen;
+  };
+  std::set<unsigned> Unreached;
+  for (auto Each = Now.Slots.lower_bound({FirstObject, ""});
+       Each != Now.Slots.end(); ++Each)
+    if (!IsRoot(Each->first.first))
+      Unreached.insert(Each->first.first);
+  if (Unreached.empty())
+    return;
+  std::vector<const Value *> Work;
+  for (auto [Where, Held] : Now.Slots)
+    if (IsRoot(Where.first))
+      Work.push_back(Held);
+  while (!Work.empty() && !Unreached.empty()) {
+    const Value &Next = *Work.back();
+    Work.pop_back();
+    llvm::append_range(Work, llvm::make_pointer_range(Next.Items));
+    if (Next.Object >= FirstObject && Unreached.erase(Next.Object))
+      for (auto Each = Now.Slots.lower_bound({Next.Object, ""});
+           Each != Now.Slots.end() && Each->first.first == Next.Object; ++Each)
+        Work.push_back(Each->second);
+  }
+  for (unsigned Each : Unreached)
+    erase(Each);
+}
+
+Value Environment::materialize(Value Lazy) {
+  if (Lazy.is(Kind::Unknown) && !Lazy.Number)
+    Lazy.Number = Emit.unknown();
+  if (Lazy.is(Kind::Unknown) && !Lazy.Object && !Lazy.IsPlain)
+    Lazy.Object = create({.IsOpen = true});
+  if (Lazy.Number)
+    Lazy.Number = Emit.hold(Lazy.Number);
+  return Lazy;
+}
+
+Value Environment::container(Kind Is, Value Held) {
+  Value Made{.Is = Is, .Object = create({.IsList = Is == Kind::List})};
+  set({Made.Object, Contents}, std::move(Held));
+  return Made;
+}
+
+Value Environment::contentsOf(const Value &Whole) const {
+  if (!Whole.is(Kind::List) && !Whole.is(Kind::Dictionary))
+    return Whole;
+  const Value *Held = find({Whole.Object, Contents});
+  return Held ? *Held : Value();
+}
+
+void Environment::within(Edge &Path, function_ref<void()> Work) {
+  std::swap(Now, Path.AtEnd);
+  Emit.extend(Path.Tail, Work);
+  std::swap(Now, Path.AtEnd);
+}
+
+} // namespace mpitidy::frontend::python

@@ -1,0 +1,54 @@
+// What code out of view can reach, and what it may do to that.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_VALUES_ESCAPES_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_VALUES_ESCAPES_H
+
+#include "lib/frontend/python/values/Value.h"
+
+namespace mpitidy::frontend::python {
+
+class Environment;
+
+/// Stands for all the code that is not followed.
+class OutsideCode {
+public:
+  OutsideCode(Environment &Env, Emitter &Emit) : Env(Env), Emit(Emit) {}
+
+  /// From here on, code out of view may reach the value.
+  void escape(const Value &Lost);
+  /// Escapes the variables that `Part` reads, as the scope `From` has them.
+  void escapeNames(const Tree &Part, unsigned From);
+
+  /// A call that may do anything with its arguments, and may communicate.
+  Value callUnseen(ArrayRef<Value> Given);
+  /// A call of a library that knows nothing of MPI, but may call back.
+  Value callHarmless(ArrayRef<Value> Given, bool OnlyReads);
+  /// A write through an unknown view, which may change any escaped array.
+  void clobber();
+
+  /// Forgets all that escaped functions and open objects allow to be changed.
+  void forgetShared();
+  /// Forgets an object's variables or attributes. Those that hold handles or
+  /// code are taken to stay.
+  void forgetData(unsigned Owner);
+  /// The array's shape or dtype changes in place, so each of its names gets the
+  /// value `Becomes`.
+  void forgetArray(const Value &Array, const Value &Becomes = Value::plain());
+
+  /// The functions and classes that code out of view may call.
+  [[nodiscard]] ArrayRef<Value> escapedCode() const { return EscapedCode; }
+
+private:
+  void runEscaped(const Value &Defined);
+
+  Environment &Env;
+  Emitter &Emit;
+  std::vector<Value> EscapedCode;
+  /// The instances and closures that `escape` is inside of, which ends cycles.
+  std::set<std::pair<const Tree *, unsigned>> Escaping;
+  bool IntegersHaveEscaped = false;
+};
+
+} // namespace mpitidy::frontend::python
+
+#endif

@@ -1,0 +1,29 @@
+// The integers that stand for values in the IR, and the tests on them.
+//
+// A value's token is its number if it is an integer or a handle. Any other
+// token serves only to tell values apart.
+
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_VALUES_TOKENS_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_VALUES_TOKENS_H
+
+#include "lib/frontend/python/values/Environment.h"
+
+namespace mpitidy::frontend::python {
+
+/// Stands for the `__name__` of a module that is imported.
+constexpr llvm::StringLiteral NotMain = "<not __main__>";
+
+/// The token of any value. It is unknown if the value has no number.
+Code tokenOf(Emitter &Emit, const Value &Of);
+/// A token for an MPI call, marked with the expression that a fix may replace.
+Code operandFor(Emitter &Emit, const Value &Given, const ir::Type *Ty);
+/// `Of is None`.
+Code isNone(Emitter &Emit, const Value &Of);
+/// Nonzero where `bool(Of)` is true.
+Code truthOf(Environment &Env, const Value &Of);
+/// `Left == Right`, for values other than arrays.
+Code areEqual(Environment &Env, const Value &Left, const Value &Right);
+
+} // namespace mpitidy::frontend::python
+
+#endif
