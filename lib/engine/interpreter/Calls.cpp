@@ -14,6 +14,9 @@ constexpr unsigned DeepestCall = 16;
 constexpr std::uint64_t MostStepsAside = 3000;
 
 bool Interpreter::canFollow(const ir::Function &Callee) const {
+  // No other run checks it, and its front end has bounded its size and depth.
+  if (Callee.IsSpecialization)
+    return true;
   return Callee.Body && !Callee.IsOpaqueToCallers &&
          Frames.size() < DeepestCall && Ended.Steps < SummarizeFrom &&
          !Unit.TooCostly.contains(&Callee) &&

@@ -28,6 +28,11 @@ PROGRAMS = {
     "globals": "g0 = 1\n"
     + "".join(f"g{i + 1} = g{i} + 1\n" for i in range(5000))
     + "def f(): comm.send(0, g5000)\n",
+    "costly-setup": "def make(): return np.zeros(4, dtype='f')\n"
+    "def setup():\n t = np.zeros(60, dtype='i')\n"
+    + " for i in range(10):\n  for j in range(6): t[i * 6 + j] = j\n" * 8
+    + " return make()\n"
+    "comm.Bcast([setup(), 5, MPI.FLOAT])  # mpi-buffer-size: 5\n",
     "endless": "def spin():\n while True:\n  comm.Iprobe()\n",
 }
 
