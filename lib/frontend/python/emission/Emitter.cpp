@@ -1,14 +1,12 @@
 #include "lib/frontend/python/emission/Emitter.h"
 
-#include "lib/frontend/python/tables/Methods.h"
+#include "lib/mpi/Procedure.h"
 
 namespace mpitidy::frontend::python {
 
-Emitter::Emitter(Unit &File) : Emitter(File, std::make_unique<Draft>()) {}
-
-Emitter::Emitter(Unit &File, std::unique_ptr<Draft> Fresh)
-    : Builder(Fresh->Arena, File.Types, nullptr), File(File), Types(File.Types),
-      Drafted(*Fresh), Owned(std::move(Fresh)) {
+Emitter::Emitter(Unit &File, Draft &Drafted)
+    : Builder(Drafted.Arena, File.Types, nullptr), File(File),
+      Types(File.Types), Drafted(Drafted) {
   Drafted.Root.Body = Out;
 }
 

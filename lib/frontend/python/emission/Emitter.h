@@ -27,7 +27,7 @@ using Code = const ir::Node *;
 /// A builder with a current function and a current block.
 class Emitter : public ir::Builder {
 public:
-  explicit Emitter(Unit &File);
+  Emitter(Unit &File, Draft &Drafted);
 
   // These add a statement to the current block.
 
@@ -110,9 +110,6 @@ public:
   const Tree *Statement = nullptr;
 
 private:
-  Emitter(Unit &File, std::unique_ptr<Draft> Fresh);
-
-  std::unique_ptr<Draft> Owned;
   ir::Function *Current = &Drafted.Root;
   ir::Node *Out = block();
   /// The call in the root that has led to the current function.

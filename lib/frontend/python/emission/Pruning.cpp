@@ -65,7 +65,8 @@ private:
     }
   }
 
-  /// Such a test, as of the size, tells the engine which worlds to try.
+  /// Whether it tests what MPI has answered, such as the size. Even with empty
+  /// arms, such a test tells the engine which worlds to try.
   [[nodiscard]] bool testsAnswer(const ir::Node &Test) const {
     return (Test.Var && Answers.contains(Test.Var)) ||
            llvm::any_of(Test.Operands, [&](const ir::Node *Each) {

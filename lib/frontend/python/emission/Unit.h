@@ -18,7 +18,8 @@ public:
   Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled,
        llvm::StringRef Path);
 
-  /// A draft's function for a `def` or a lambda, with its name and symbol.
+  /// Gives a function the name, the position and the symbol of a `def` or a
+  /// lambda.
   void describe(const Tree &Definition, ir::Function &Drafted) const;
   /// Prunes a finished draft, and adds its functions to the module.
   const ir::Function &add(const Draft &Finished);

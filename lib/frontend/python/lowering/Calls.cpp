@@ -52,7 +52,8 @@ static Arguments evaluateArguments(Lowering &L, const Tree &Call) {
       }
     } else if (Each.is(Form::Generator) &&
                (llvm::is_contained(Consumers, lastName(Call[0])) ||
-                // These stop early, which matters only if it communicates.
+                // Others may stop early, which matters only if the generator
+                // communicates.
                 !L.File.Text.namesOf(Each).NamesMpiMethod)) {
       Given.Positional.push_back(L.Loops.lowerComprehension(Each));
     } else if (Each.is(Form::Generator) && !expectsException(Call)) {

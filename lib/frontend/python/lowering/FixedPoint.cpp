@@ -7,35 +7,89 @@ namespace mpitidy::frontend::python {
 /// A loop is lowered again while the types at its head change.
 constexpr unsigned MostTries = 4;
 
-/// Widens the phis of the slots whose values at the end of an iteration do not
-/// fit them. Returns whether all did. The objects from `FirstNewObject` on are
-/// made in the loop.
-static bool widenHead(Environment &Env, std::map<Slot, Value> &Phis,
-                      const State &Head, unsigned FirstNewObject,
-                      PhiBuilder &Merge, bool IsLastTry) {
-  bool Fits = true;
-  for (unsigned Before = Env.Changes - 1; Fits && Before != Env.Changes;) {
-    Before = Env.Changes;
-    for (auto [Where, Old] : Head.Slots) {
-      const Value *Found = Env.find(Where);
-      Value New = Found ? *Found : Value();
-      if (Found == Old || Merge.assign(*Old, New, nullptr))
-        continue;
-      Fits = false;
-      Phis[Where] = IsLastTry ? Value() : Merge.widenSlot(Where, *Old, New);
+namespace {
+
+/// The phis at the head of one loop. They only get wider from try to try.
+class LoopHead {
+public:
+  /// The integers and handles that the loop binds are phis from the start.
+  LoopHead(Environment &Env, const Tree &Whole) : Env(Env) {
+    for (const auto &Each : Env.File.Text.namesOf(Whole).Bound) {
+      Slot Where{Env.scopeOf(Each.first, Env.Scope), Each.first};
+      if (const Value *Old = Env.find(Where);
+          Old && (Old->mayBeInteger() || Old->is(Kind::Handle)))
+        Phis[Where] = Merge.generalize(*Old);
     }
   }
-  // A slot that is read before it is set gets its value from an earlier
-  // iteration.
-  for (Slot Where : Env.ReadUnbound) {
-    if (!Head.Slots.contains(Where) && Env.find(Where) &&
-        Where.first < FirstNewObject) {
-      Phis[Where] = {};
-      Fits = false;
+
+  /// Assigns the phis before the loop, and puts them into their slots.
+  void enter() {
+    for (unsigned Before = Env.Changes - 1; Before != Env.Changes;) {
+      Before = Env.Changes;
+      for (auto &[Where, Phi] : Phis)
+        if (const Value *Old = Env.find(Where);
+            Old && !Merge.assign(Phi, *Old, nullptr)) {
+          Phi = {};
+          ++Env.Changes;
+        }
     }
+    Copies All;
+    for (const auto &[Where, Phi] : Phis) {
+      if (const Value *Old = Env.find(Where))
+        Merge.assign(Phi, *Old, &All);
+      Env.set(Where, Phi);
+    }
+    emitCopies(Env.Emit, All, /*MayOverlap=*/false);
+    Head = Env.Now;
   }
-  return Fits;
-}
+
+  /// Widens the phis of the slots whose values at the end of an iteration do
+  /// not fit them. Returns whether all did.
+  bool widen(bool IsLastTry) {
+    bool Fits = true;
+    for (unsigned Before = Env.Changes - 1; Fits && Before != Env.Changes;) {
+      Before = Env.Changes;
+      for (auto [Where, Old] : Head.Slots) {
+        const Value *Found = Env.find(Where);
+        Value New = Found ? *Found : Value();
+        if (Found == Old || Merge.assign(*Old, New, nullptr))
+          continue;
+        Fits = false;
+        Phis[Where] = IsLastTry ? Value() : Merge.widenSlot(Where, *Old, New);
+      }
+    }
+    // A slot that is read before it is set has an earlier iteration's value.
+    for (Slot Where : Env.ReadUnbound) {
+      if (!Head.Slots.contains(Where) && Env.find(Where) &&
+          Where.first < FirstNewObject) {
+        Phis[Where] = {};
+        Fits = false;
+      }
+    }
+    return Fits;
+  }
+
+  /// Assigns the phis at the end of an iteration.
+  void repeat() {
+    Copies All;
+    for (const auto &[Where, Phi] : Phis)
+      if (const Value *New = Env.find(Where); New && New != Head.Slots[Where])
+        Merge.assign(Phi, *New, &All);
+    emitCopies(Env.Emit, All, /*MayOverlap=*/true);
+  }
+
+  [[nodiscard]] const State &state() const { return Head; }
+
+private:
+  Environment &Env;
+  PhiBuilder Merge{Env, /*IsLoop=*/true};
+  /// The objects from this one on are made in the loop.
+  const unsigned FirstNewObject = Env.objectCount();
+  std::map<Slot, Value> Phis;
+  State Head;
+};
+
+} // namespace
 
 /// Returns phis for the slots that an iteration is the first to set and that
 /// are read after the loop.
@@ -70,38 +124,12 @@ void lowerToFixedPoint(Lowering &L, const Tree &Whole,
   Environment &Env = L.Env;
   llvm::SaveAndRestore Deeper(Env.LoopDepth, Env.LoopDepth + 1);
   State Before = Env.Now;
-  unsigned FirstNewObject = Env.objectCount();
-  PhiBuilder Merge(Env, /*IsLoop=*/true);
-  std::map<Slot, Value> Phis;
-  for (const auto &Each : L.File.Text.namesOf(Whole).Bound) {
-    Slot Where{Env.scopeOf(Each.first, Env.Scope), Each.first};
-    if (const Value *Old = Env.find(Where);
-        Old && (Old->mayBeInteger() || Old->is(Kind::Handle)))
-      Phis[Where] = Merge.generalize(*Old);
-  }
+  LoopHead Head(Env, Whole);
   for (unsigned Try = 1;; ++Try) {
     Env.Now = Before;
     Break.Edges.clear();
     std::size_t Returns = L.Active.returnCount();
-    ir::Node *Entry = Emit.blockOf([&] {
-      for (unsigned Earlier = Env.Changes - 1; Earlier != Env.Changes;) {
-        Earlier = Env.Changes;
-        for (auto &[Where, Phi] : Phis)
-          if (const Value *Old = Env.find(Where);
-              Old && !Merge.assign(Phi, *Old, nullptr)) {
-            Phi = {};
-            ++Env.Changes;
-          }
-      }
-      Copies All;
-      for (const auto &[Where, Phi] : Phis) {
-        if (const Value *Old = Env.find(Where))
-          Merge.assign(Phi, *Old, &All);
-        Env.set(Where, Phi);
-      }
-      emitCopies(Emit, All, /*MayOverlap=*/false);
-    });
-    State Head = Env.Now;
+    ir::Node *Entry = Emit.blockOf([&] { Head.enter(); });
 
     Code Holds = nullptr;
     ir::Node *Testing = Emit.blockOf([&] { Holds = Test(); });
@@ -117,16 +145,11 @@ void lowerToFixedPoint(Lowering &L, const Tree &Whole,
       Body();
       if (!Env.Now.Live)
         return;
-      Fits =
-          widenHead(Env, Phis, Head, FirstNewObject, Merge, Try >= MostTries);
+      Fits = Head.widen(/*IsLastTry=*/Try >= MostTries);
       if (!Fits)
         return;
-      Carried = carryOut(Env, Whole, Head);
-      Copies All;
-      for (const auto &[Where, Phi] : Phis)
-        if (const Value *New = Env.find(Where); New && New != Head.Slots[Where])
-          Merge.assign(Phi, *New, &All);
-      emitCopies(Emit, All, /*MayOverlap=*/true);
+      Carried = carryOut(Env, Whole, Head.state());
+      Head.repeat();
     });
     if (!Fits) {
       L.Active.keepReturns(Returns);

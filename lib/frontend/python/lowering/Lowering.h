@@ -33,7 +33,8 @@ struct Lowering {
   const RootKind Root;
 
   PythonTypes &Types = File.Types;
-  Emitter Emit{File};
+  Draft Drafted;
+  Emitter Emit{File, Drafted};
   Environment Env{Emit};
   OutsideCode &Outside = Env.Outside;
   Specializer Calls{*this};

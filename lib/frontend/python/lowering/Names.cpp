@@ -65,7 +65,7 @@ void bindName(Lowering &L, StringRef Name, Value New) {
         L.Root == RootKind::Script))) {
     const_cast<ir::Variable *>(Var)->Name = Name;
     if (IsFixed && Emit.Statement && Emit.Statement->is(Form::Assign))
-      Emit.Drafted.Homes[Var] = &Emit.function();
+      L.Drafted.Homes[Var] = &Emit.function();
   }
   if (Env.object(Home).IsOpen)
     L.Outside.escape(New);

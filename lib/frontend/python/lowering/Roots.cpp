@@ -8,7 +8,7 @@ namespace mpitidy::frontend::python {
 
 static void lowerScript(Unit &File, const Models &Library) {
   Lowering L(File, Library, RootKind::Script);
-  ir::Function &Root = L.Emit.Drafted.Root;
+  ir::Function &Root = L.Drafted.Root;
   Root.Name = "__main__";
   Root.Linked = {File.ModuleName + ".<script>", ir::Linkage::External};
   Root.IsEntry = true;
@@ -30,12 +30,12 @@ static void lowerScript(Unit &File, const Models &Library) {
       File.Private.erase(&Each);
       return true;
     });
-  File.add(L.Emit.Drafted);
+  File.add(L.Drafted);
 }
 
 static void lowerImport(Unit &File, const Models &Library) {
   Lowering L(File, Library, RootKind::Import);
-  ir::Function &Root = L.Emit.Drafted.Root;
+  ir::Function &Root = L.Drafted.Root;
   Root.Name = "<module>";
   Root.Linked = {File.ModuleName + ".<module>", ir::Linkage::External};
   lowerStatement(L, File.Text.Module);
@@ -46,14 +46,14 @@ static void lowerImport(Unit &File, const Models &Library) {
         L.Outside.escape(*Held);
     L.Outside.callUnseen({});
   }
-  File.add(L.Emit.Drafted);
+  File.add(L.Drafted);
 }
 
 static void lowerAlone(Unit &File, const Models &Library,
                        const Outline::Definition &Defined) {
   Lowering L(File, Library, RootKind::Function);
   const Tree &Function = *Defined.Function;
-  File.describe(Function, L.Emit.Drafted.Root);
+  File.describe(Function, L.Drafted.Root);
   L.Setup.emplace(L);
   unsigned Scope = ModuleScope;
   L.Env.object(Scope).IsOpen = true;
@@ -61,7 +61,7 @@ static void lowerAlone(Unit &File, const Models &Library,
     Scope = L.Env.create({.Scope = Outer, .Parent = Scope, .IsOpen = true});
   L.Calls.lowerRoot(
       {.Is = Kind::Function, .Object = Scope, .Definition = &Function});
-  const ir::Function &Made = File.add(L.Emit.Drafted);
+  const ir::Function &Made = File.add(L.Drafted);
   if (File.Text.mayBeCalled(Function))
     File.addFunctionObject(Made);
 }

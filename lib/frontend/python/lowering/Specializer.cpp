@@ -79,7 +79,7 @@ Value Specializer::call(const Value &Callee, const Arguments &Given) {
   if (L.Root == RootKind::Script && !L.File.Text.mentions("__name__"))
     L.File.Private.insert(&Definition);
 
-  Draft &Drafted = L.Emit.Drafted;
+  Draft &Drafted = L.Drafted;
   ir::Function &Made = Drafted.Arena.Functions.emplace_back();
   L.File.describe(Definition, Made);
   Made.IsSpecialization = true;
@@ -98,7 +98,7 @@ Value Specializer::lowerBody(const Value &Callee, const Bindings &Parameters,
                              ir::Range Call) {
   Environment &Env = L.Env;
   const Tree &Definition = *Callee.Definition;
-  std::size_t FirstVariable = L.Emit.Drafted.Arena.Variables.size();
+  std::size_t FirstVariable = L.Drafted.Arena.Variables.size();
   JumpTarget Return;
   llvm::SaveAndRestore Inside(L.Active, {&Callee, &Return});
   llvm::SaveAndRestore Local(
@@ -135,7 +135,7 @@ void Specializer::lowerRoot(const Value &Function) {
   for (const Tree &Parameter : Definition[0].Children)
     bindName(L, StringRef(Parameter.Text).ltrim('*'), {});
 
-  std::size_t FirstVariable = L.Emit.Drafted.Arena.Variables.size();
+  std::size_t FirstVariable = L.Drafted.Arena.Variables.size();
   JumpTarget Return;
   llvm::SaveAndRestore Inside(L.Active, {&Function, &Return});
   CallStack.push_back(&Definition);
@@ -176,7 +176,7 @@ void Specializer::releaseHandles(const Tree &Definition,
     for (const Value &Held : L.Setup->globals())
       findVariables(Held, Kept);
   for (const ir::Variable &Var :
-       llvm::drop_begin(Emit.Drafted.Arena.Variables, FirstVariable)) {
+       llvm::drop_begin(L.Drafted.Arena.Variables, FirstVariable)) {
     if (Var.Ty != L.Types.Handle || Kept.contains(&Var) ||
         !Released.insert(&Var).second)
       continue;

@@ -184,6 +184,80 @@ static const Dtype *withScalar(const Dtype *Type, const Value &Scalar) {
   return IsWidest || IsSmall ? Type : nullptr;
 }
 
+/// `Other` is an array or a number. Null unless all versions of NumPy agree.
+static const Dtype *resultDtype(StringRef Op, const View &Own,
+                                const Value &Other) {
+  if (comparisonNamed(Op))
+    return Own.Type && Own.Type->isNumeric() ? findDtype("bool") : nullptr;
+  const View *Second = Other.Elements.get();
+  // NumPy 1 takes an array with no axes for a scalar, and NumPy 2 does not.
+  if (Second && Own.Type != Second->Type &&
+      Own.shape().empty() != Second->shape().empty())
+    return nullptr;
+  const Dtype *Type =
+      Second ? promote(Own.Type, Second->Type) : withScalar(Own.Type, Other);
+  if (Type && Type->isIntegral() && Op == "Div")
+    return findDtype("float64");
+  return Type && Type->Kind == ir::TypeKind::Bool ? nullptr : Type;
+}
+
+static View broadcast(Emitter &Emit, const View &A, const View &B,
+                      const Dtype *Type) {
+  std::vector<Code> Long = A.shape();
+  std::vector<Code> Short = B.shape();
+  if (Long.size() < Short.size())
+    std::swap(Long, Short);
+  // Along each axis they are equal, or one of them is 1.
+  for (auto [Mine, Theirs] :
+       llvm::zip(llvm::reverse(Long), llvm::reverse(Short)))
+    if (ir::literalValue(Theirs) != 1)
+      Mine = ir::literalValue(Mine) == 1
+                 ? Theirs
+                 : Emit.apply(Operator::Maximum, Mine, Theirs);
+  View Both = describeArray(Emit, Type, Long);
+  Both.IsGuessed = A.IsGuessed || B.IsGuessed;
+  Both.Layout = A.Layout == B.Layout ? A.Layout : Order::Unknown;
+  return Both;
+}
+
+static bool holdsIntegers(const Value &Operand) {
+  return Operand.is(Kind::Integer) ||
+         (Operand.Elements && Operand.dtype() && Operand.dtype()->isIntegral());
+}
+
+/// Sets the elements of a result if they may be counts or displacements.
+static void computeElements(Environment &Env, StringRef Op, const Value &Left,
+                            const Value &Right, const Value &Result) {
+  Emitter &Emit = Env.Emit;
+  std::optional<Operator> Comparison = comparisonNamed(Op);
+  if (!holdsIntegers(Result) || (Result.dtype()->Size < 4 && !Comparison) ||
+      !holdsIntegers(Left) || !holdsIntegers(Right))
+    return;
+  std::optional<Sequence> To = sequenceOf(Env, Result);
+  std::optional<Sequence> A = sequenceOf(Env, Left);
+  std::optional<Sequence> B = sequenceOf(Env, Right);
+  if (!To || Left.is(Kind::Array) != A.has_value() ||
+      Right.is(Kind::Array) != B.has_value() ||
+      (!Comparison && Op != "Add" && Op != "Sub" && Op != "Mult" &&
+       Op != "FloorDiv"))
+    return;
+  Code Scalar = nullptr;
+  Code Length = To->Length;
+  if (A && B)
+    Length = Emit.hold(Emit.apply(Operator::Minimum, A->Length, B->Length));
+  else
+    Scalar = Emit.hold((A ? Right : Left).Number);
+  Emit.forEachIndex(Length, [&](Code Index) {
+    Code First = A ? tokenOf(Emit, itemOf(Emit, *A, Index)) : Scalar;
+    Code Last = B ? tokenOf(Emit, itemOf(Emit, *B, Index)) : Scalar;
+    Code Element = Comparison ? Emit.make(NodeKind::Convert, To->Element,
+                                          Emit.apply(*Comparison, First, Last))
+                              : integerOperator(Emit, Op, First, Last);
+    Emit.addStore(Emit.element(To->Data, Index, To->Element), Element,
+                  To->Element);
+  });
+}
+
 Value computeArray(Environment &Env, StringRef Op, const Value &Left,
                    const Value &Right) {
   Emitter &Emit = Env.Emit;
@@ -208,69 +282,11 @@ Value computeArray(Environment &Env, StringRef Op, const Value &Left,
       !(Other.isNumber() ||
         (Second && Second->IsNumPy && Own.HasShape && Second->HasShape)))
     return Value::plain();
-  const Dtype *Type =
-      Second ? promote(Own.Type, Second->Type) : withScalar(Own.Type, Other);
-  // NumPy 1 takes an array with no axes for a scalar, and NumPy 2 does not.
-  if (Second && Own.Type != Second->Type &&
-      Own.shape().empty() != Second->shape().empty())
-    Type = nullptr;
-  std::optional<Operator> Comparison = comparisonNamed(Op);
-  if (Comparison)
-    Type = Own.Type && Own.Type->isNumeric() ? findDtype("bool") : nullptr;
-  else if (Type && Type->isIntegral() && Op == "Div")
-    Type = findDtype("float64");
-  else if (Type && Type->Kind == ir::TypeKind::Bool)
-    Type = nullptr;
-
-  View Model = Own;
-  if (Second) {
-    std::vector<Code> Long = Own.shape();
-    std::vector<Code> Short = Second->shape();
-    if (Long.size() < Short.size())
-      std::swap(Long, Short);
-    // Along each axis they are equal, or one of them is 1.
-    for (auto [Mine, Theirs] :
-         llvm::zip(llvm::reverse(Long), llvm::reverse(Short)))
-      if (ir::literalValue(Theirs) != 1)
-        Mine = ir::literalValue(Mine) == 1
-                   ? Theirs
-                   : Emit.apply(Operator::Maximum, Mine, Theirs);
-    Model = describeArray(Emit, Type, Long);
-    Model.IsGuessed = Own.IsGuessed || Second->IsGuessed;
-    Model.Layout = Own.Layout == Second->Layout ? Own.Layout : Order::Unknown;
-  }
+  const Dtype *Type = resultDtype(Op, Own, Other);
+  View Model = Second ? broadcast(Emit, Own, *Second, Type) : Own;
   Value Made = Value::array(allocateLike(Emit, Model, Type));
-  auto IsWhole = [](const Value &Each) {
-    return Each.is(Kind::Integer) ||
-           (Each.Elements && Each.dtype() && Each.dtype()->isIntegral());
-  };
-  if (!Type || !Type->isIntegral() || (Type->Size < 4 && !Comparison) ||
-      !IsWhole(Left) || !IsWhole(Right) ||
-      ir::literalValue(Model.Size) > MostElementsComputed)
-    return Made;
-
-  // Short arrays of integers may be counts or displacements, so compute them.
-  std::optional<Sequence> To = sequenceOf(Env, Made);
-  std::optional<Sequence> A = sequenceOf(Env, Left);
-  std::optional<Sequence> B = sequenceOf(Env, Right);
-  if (!To || Left.is(Kind::Array) != A.has_value() ||
-      Right.is(Kind::Array) != B.has_value() ||
-      (!Comparison && Op != "Add" && Op != "Sub" && Op != "Mult" &&
-       Op != "FloorDiv"))
-    return Made;
-  Code Scalar = Second ? nullptr : Emit.hold(Other.Number);
-  Code Length = To->Length;
-  if (Second)
-    Length = Emit.hold(Emit.apply(Operator::Minimum, A->Length, B->Length));
-  Emit.forEachIndex(Length, [&](Code Index) {
-    Code First = A ? tokenOf(Emit, itemOf(Emit, *A, Index)) : Scalar;
-    Code Last = B ? tokenOf(Emit, itemOf(Emit, *B, Index)) : Scalar;
-    Code Result = Comparison ? Emit.make(NodeKind::Convert, To->Element,
-                                         Emit.apply(*Comparison, First, Last))
-                             : integerOperator(Emit, Op, First, Last);
-    Emit.addStore(Emit.element(To->Data, Index, To->Element), Result,
-                  To->Element);
-  });
+  if (ir::literalValue(Model.Size) <= MostElementsComputed)
+    computeElements(Env, Op, Left, Right, Made);
   return Made;
 }
 

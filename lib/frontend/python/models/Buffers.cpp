@@ -55,7 +55,7 @@ Code bufferOperand(Lowering &L, const Value &Buffer, const Value &Whole) {
   // in a variable may be used elsewhere too.
   if (Whole.Spelled && Buffer.where().Begin >= Whole.where().Begin &&
       Buffer.where().End <= Whole.where().End)
-    Emit.Drafted.FixRanges[Pack] = Buffer.where();
+    L.Drafted.FixRanges[Pack] = Buffer.where();
   return Pack;
 }
 
@@ -195,6 +195,174 @@ static bool mayBeNone(const Value &Count, const Outline &Text) {
          !(Count.Spelled && Text.isNumber(*Count.Spelled));
 }
 
+/// mpi4py 4 takes None for `MPI.IN_PLACE`, and mpi4py 3 does not.
+static bool mayBeInPlace(const mpi::Transfer &Rule) {
+  return Rule.MayBeInPlace != mpi::Transfer::InPlace::Never;
+}
+
+static Code nullOperand(Emitter &Emit, const Value &Given) {
+  return Emit.spelled(Emit.integer(0, Emit.Types.Pointer), Given.where());
+}
+
+namespace {
+
+/// Fills in what a specification tells, or mpi4py infers from its array.
+class BufferDescriber {
+public:
+  BufferDescriber(Lowering &L, Specification Parsed, const mpi::Transfer &Rule,
+                  const Value &Comm, Message &Made)
+      : L(L), Parts(std::move(Parsed)), Rule(Rule), Comm(Comm), Made(Made) {}
+
+  /// `Whole` is the specification as the program gives it.
+  void describe(const Value &Whole) {
+    describeDatatype();
+    Code Entries = Parts.Count.is(Kind::None) ? countEntries() : nullptr;
+    if (Rule.Displacements)
+      placeBlocks(L.Env, Parts, Entries, [&] { return peers(); }, Made);
+    else
+      describeCount(Entries);
+    if (Buffer.is(Kind::None) && !Entries && !mayBeInPlace(Rule))
+      Made.Address = nullOperand(Emit, Whole);
+    if (isKnown())
+      describeAddress(Whole);
+    else
+      loseBuffer();
+  }
+
+private:
+  [[nodiscard]] bool isKnown() const { return Array && !Array->IsGuessed; }
+  [[nodiscard]] bool isInferred() const { return Made.Stated.is(Kind::None); }
+
+  Code extent() {
+    if (!Extent)
+      Extent =
+          isInferred() && Array ? Array->ItemSize : extentOf(Emit, Made.Stated);
+    return Extent;
+  }
+
+  /// Asking for the size commits a helper to a number of processes, so it is
+  /// done only on demand.
+  Code peers() {
+    bool IsOfAll = Rule.Peers == mpi::Length::Rule::Processes ||
+                   Rule.Peers == mpi::Length::Rule::LocalProcesses;
+    if (!Peers)
+      Peers = IsOfAll ? countPeers(Emit, Comm) : Emit.hold(Emit.unknown());
+    return Peers;
+  }
+
+  void describeDatatype() {
+    Value &Stated = Made.Stated = Parts.Datatype;
+    // A type code such as "d" may stand for the datatype.
+    if (const Dtype *Coded = dtypeOf(L.Env, Stated);
+        Coded && Coded->isNumeric()) {
+      Stated = Value::handle(
+          HandleKind::Datatype,
+          Emit.spelled(Emit.constant(Coded->Datatype), Stated.where()));
+      Stated.Spelled = Parts.Datatype.Spelled;
+    }
+    if (isKnown())
+      Made.Held = Array->Type;
+    if (!isInferred() && !Stated.Presence)
+      Made.Datatype = operandFor(Emit, Stated, L.Types.Handle);
+    else if (isInferred() && isKnown())
+      Made.Datatype = Emit.implied(Array->Datatype);
+  }
+
+  /// How many entries of the datatype the whole array holds.
+  Code countEntries() {
+    if (!isKnown())
+      return Emit.hold(Emit.unknown());
+    if (isInferred())
+      return Array->Size;
+    Code Bytes = Emit.apply(Operator::Multiply, Array->Size, Array->ItemSize);
+    return Emit.hold(Emit.apply(Operator::Divide, Bytes, extent()));
+  }
+
+  /// `Entries` is null if the program gives the count.
+  void describeCount(Code Entries) {
+    if (!Parts.Displacement.is(Kind::None) && Array) {
+      Code Skipped = Emit.hold(tokenOf(Emit, Parts.Displacement));
+      View Rest = *Array;
+      Rest.Data =
+          Emit.index(Array->Data, Skipped, extent(), L.Types.of(Array->Type));
+      Buffer.Elements = std::make_shared<View>(std::move(Rest));
+      if (Entries)
+        Entries = Emit.apply(Operator::Subtract, Entries, Skipped);
+    }
+    if (Entries && Rule.Form == Shape::PerPeer)
+      Entries = Emit.apply(Operator::Divide, Entries, peers());
+    Made.Count = Entries ? Emit.implied(Entries)
+                         : operandFor(Emit, Parts.Count, L.Types.Index);
+    if (!mayBeNone(Parts.Count, L.File.Text))
+      return;
+    Code IsNone = Emit.compare(Operator::Equal, Emit.hold(Made.Count),
+                               tokenOf(Emit, Value::of(Kind::None)));
+    Made.Count = Emit.spelled(Emit.select(IsNone, Emit.unknown(), Made.Count),
+                              Parts.Count.where());
+  }
+
+  void loseBuffer() {
+    L.Loops.noteBuffer(/*IsKnown=*/false);
+    L.Outside.escape(Buffer);
+    // All callers of a private function are in view. So this root, which does
+    // not know the buffer, must not hold back a fix of the datatype.
+    if (L.Root == RootKind::Function &&
+        L.File.Private.contains(L.Calls.callStack().front()) &&
+        Made.Datatype->is(NodeKind::MpiConstant))
+      Made.Datatype = Emit.constant(Made.Datatype->Name);
+  }
+
+  void describeAddress(const Value &Whole) {
+    if (Array->Type != findDtype("pickled object"))
+      L.Loops.noteBuffer(/*IsKnown=*/true);
+    if (Rule.Form == Shape::Single && !Rule.Displacements &&
+        Parts.Displacement.is(Kind::None) &&
+        isJustTooShort(*Array, Parts.Count, Made.Stated)) {
+      // With a separate array of that length, the engine sees the overrun.
+      llvm::SaveAndRestore At(Emit.Here, Buffer.where());
+      L.Outside.escape(Buffer);
+      Buffer.Elements =
+          std::make_shared<View>(allocateLike(Emit, *Array, Array->Type));
+    }
+    Made.Address = bufferOperand(L, Buffer, Whole);
+    // A `Pack` must stay the argument itself, for the check to find it.
+    if (Array->IsStrided)
+      return;
+    if (Whole.Presence)
+      allowNone(Whole.Presence, Whole);
+    if (Buffer.Presence && !(Whole.Presence && Whole.is(Kind::Array)))
+      allowNone(Buffer.Presence, Whole);
+  }
+
+  /// Makes the operands fit the paths on which `Presence` is 0.
+  void allowNone(Code Presence, const Value &Whole) {
+    const ir::Type *Pointer = L.Types.Pointer;
+    Code Absent =
+        mayBeInPlace(Rule) ? Emit.unknown(Pointer) : Emit.integer(0, Pointer);
+    Code Either = Emit.select(Presence, Made.Address, Absent);
+    Made.Address =
+        Emit.spelled(Emit.copy(Either, Pointer, nameOf(Buffer)), Whole.where());
+    if (!Rule.Displacements && mayBeInPlace(Rule))
+      Made.Count =
+          Emit.implied(Emit.select(Presence, Made.Count, Emit.unknown()));
+  }
+
+  Lowering &L;
+  Emitter &Emit = L.Emit;
+  const Specification Parts;
+  const mpi::Transfer &Rule;
+  const Value &Comm;
+  Message &Made;
+  /// The array that the program gives, or null.
+  const View *const Array = Parts.Buffer.Elements.get();
+  /// The part of it that MPI gets.
+  Value Buffer = Parts.Buffer;
+  Code Extent = nullptr;
+  Code Peers = nullptr;
+};
+
+} // namespace
+
 Message describeBuffer(Lowering &L, const Value &Given,
                        const mpi::Transfer &Rule, const Value &Comm) {
   Emitter &Emit = L.Emit;
@@ -206,125 +374,16 @@ Message describeBuffer(Lowering &L, const Value &Given,
   const ir::Type *Table = Types.pointerTo(Types.Index);
   Message Made{Unknown(Types.Pointer), Unknown(IsVector ? Table : Types.Index),
                Unknown(Table), Unknown(Types.Handle)};
-  // mpi4py 4 takes None for MPI.IN_PLACE, and mpi4py 3 does not.
-  bool MayBeInPlace = Rule.MayBeInPlace != mpi::Transfer::InPlace::Never;
-  Code Null = Emit.integer(0, Types.Pointer);
-  if (Given.is(Kind::None) && !MayBeInPlace && !IsVector)
-    return {Emit.spelled(Null, Given.where()), Emit.literal(1),
-            Made.Displacements, Emit.constant("MPI_BYTE")};
+  if (Given.is(Kind::None) && !mayBeInPlace(Rule) && !IsVector)
+    return {nullOperand(Emit, Given), Emit.literal(1), Made.Displacements,
+            Emit.constant("MPI_BYTE")};
   std::optional<Specification> Parts =
       parseSpecification(L.Env, Given, IsVector);
-  if (!Parts || Rule.Form == Shape::VaryingTypes) {
+  if (Parts && Rule.Form != Shape::VaryingTypes) {
+    BufferDescriber(L, std::move(*Parts), Rule, Comm, Made).describe(Given);
+  } else {
     L.Loops.noteBuffer(/*IsKnown=*/false);
     L.Outside.escape(Given);
-    return Made;
-  }
-
-  const View *Own = Parts->Buffer.Elements.get();
-  Value Datatype = Parts->Datatype;
-  if (const Dtype *Coded = dtypeOf(L.Env, Datatype);
-      Coded && Coded->isNumeric()) {
-    Datatype = Value::handle(
-        HandleKind::Datatype,
-        Emit.spelled(Emit.constant(Coded->Datatype), Datatype.where()));
-    Datatype.Spelled = Parts->Datatype.Spelled;
-  }
-  bool IsInferred = Datatype.is(Kind::None);
-  Made.Stated = Datatype;
-  if (Own && !Own->IsGuessed)
-    Made.Held = Own->Type;
-  if (!IsInferred && !Datatype.Presence)
-    Made.Datatype = operandFor(Emit, Datatype, Types.Handle);
-  else if (IsInferred && Own && !Own->IsGuessed)
-    Made.Datatype = Emit.implied(Own->Datatype);
-  Code Extent = nullptr;
-  auto Unit = [&] {
-    if (!Extent)
-      Extent = IsInferred && Own ? Own->ItemSize : extentOf(Emit, Datatype);
-    return Extent;
-  };
-  // Asking for the size would commit a helper to a number of processes.
-  Code Peers = nullptr;
-  auto CountPeers = [&] {
-    bool IsOfAll = Rule.Peers == mpi::Length::Rule::Processes ||
-                   Rule.Peers == mpi::Length::Rule::LocalProcesses;
-    if (!Peers)
-      Peers = IsOfAll ? countPeers(Emit, Comm) : Emit.hold(Emit.unknown());
-    return Peers;
-  };
-  Code Entries = nullptr;
-  if (Parts->Count.is(Kind::None) && (!Own || Own->IsGuessed))
-    Entries = Emit.hold(Emit.unknown());
-  else if (Parts->Count.is(Kind::None) && IsInferred)
-    Entries = Own->Size;
-  else if (Parts->Count.is(Kind::None))
-    Entries = Emit.hold(Emit.apply(
-        Operator::Divide,
-        Emit.apply(Operator::Multiply, Own->Size, Own->ItemSize), Unit()));
-
-  Value Buffer = Parts->Buffer;
-  if (IsVector) {
-    placeBlocks(L.Env, *Parts, Entries, CountPeers, Made);
-  } else {
-    if (!Parts->Displacement.is(Kind::None) && Own) {
-      Code Skipped = Emit.hold(tokenOf(Emit, Parts->Displacement));
-      View Rest = *Own;
-      Rest.Data = Emit.index(Own->Data, Skipped, Unit(), Types.of(Own->Type));
-      Buffer.Elements = std::make_shared<View>(std::move(Rest));
-      if (Entries)
-        Entries = Emit.apply(Operator::Subtract, Entries, Skipped);
-    }
-    if (Entries && Rule.Form == Shape::PerPeer)
-      Entries = Emit.apply(Operator::Divide, Entries, CountPeers());
-    Made.Count = Entries ? Emit.implied(Entries)
-                         : operandFor(Emit, Parts->Count, Types.Index);
-    if (mayBeNone(Parts->Count, L.File.Text))
-      Made.Count = Emit.spelled(
-          Emit.select(Emit.compare(Operator::Equal, Emit.hold(Made.Count),
-                                   tokenOf(Emit, Value::of(Kind::None))),
-                      Emit.unknown(), Made.Count),
-          Parts->Count.where());
-  }
-  if (Buffer.is(Kind::None) && !Entries && !MayBeInPlace)
-    Made.Address = Emit.spelled(Null, Given.where());
-  if (!Own || Own->IsGuessed) {
-    L.Loops.noteBuffer(/*IsKnown=*/false);
-    L.Outside.escape(Buffer);
-    // All callers of a private function are in view. So this run, which does
-    // not know the buffer, must not hold back a fix of the datatype.
-    if (L.Root == RootKind::Function &&
-        L.File.Private.contains(L.Calls.callStack().front()) &&
-        Made.Datatype->is(NodeKind::MpiConstant))
-      Made.Datatype = Emit.constant(Made.Datatype->Name);
-    return Made;
-  }
-  if (Own->Type != findDtype("pickled object"))
-    L.Loops.noteBuffer(/*IsKnown=*/true);
-  if (Rule.Form == Shape::Single && !IsVector &&
-      Parts->Displacement.is(Kind::None) &&
-      isJustTooShort(*Own, Parts->Count, Datatype)) {
-    // Pass a separate array of that length, so that the engine sees the
-    // overrun.
-    llvm::SaveAndRestore At(Emit.Here, Buffer.where());
-    L.Outside.escape(Buffer);
-    Buffer.Elements =
-        std::make_shared<View>(allocateLike(Emit, *Own, Own->Type));
-  }
-  Made.Address = bufferOperand(L, Buffer, Given);
-  // A `Pack` must stay the argument itself, for the check to find it.
-  for (Code Presence : {Given.Presence, Buffer.Presence}) {
-    if (!Presence || Own->IsStrided)
-      continue;
-    Code Absent = MayBeInPlace ? Emit.unknown(Types.Pointer) : Null;
-    Made.Address =
-        Emit.spelled(Emit.copy(Emit.select(Presence, Made.Address, Absent),
-                               Types.Pointer, nameOf(Buffer)),
-                     Given.where());
-    if (!IsVector && MayBeInPlace)
-      Made.Count =
-          Emit.implied(Emit.select(Presence, Made.Count, Emit.unknown()));
-    if (Given.is(Kind::Array))
-      break;
   }
   return Made;
 }

@@ -73,7 +73,6 @@ static const ir::Variable *nameRank(Environment &Env, const Value &Comm,
     return nullptr;
   ir::Variable *Rank = Emit.declare(Env.Types.Index);
   Rank->Name = Env.File.Spelled.text(Comm.where()) + ".Get_rank()";
-
   Emit.callMpi("MPI_Comm_rank",
                {Emit.implied(tokenOf(Emit, Comm)), Emit.address(Rank)});
   return Rank;
@@ -93,33 +92,63 @@ Code statusOperand(Environment &Env, const Value *Given, bool AreSeveral) {
 
 namespace {
 
-/// What a call gives back through its arguments.
-struct Outputs {
-  std::vector<Value> Results;
-  /// Each is a handle's variable, and its entry in the array that MPI is given.
-  std::vector<std::pair<Code, Code>> CopiedBack;
-};
+/// Makes the operands of one call that are no buffers, and keeps what the call
+/// gives back through them.
+class OperandBuilder {
+public:
+  explicit OperandBuilder(Lowering &L) : L(L) {}
 
-} // namespace
+  /// Sets the operands that are still null.
+  void complete(const Method &Called, const Value &Self, const Bindings &Given,
+                std::vector<Code> &Operands) {
+    bool HasUsedSelf = false;
+    for (auto [Formal, Operand] :
+         llvm::zip(Called.Calls->Parameters, Operands)) {
+      auto Found = Given.find(Formal.Name);
+      const Value *Argument = Found == Given.end() ? nullptr : &Found->second;
+      if (!Argument && !Operand && Formal.Handle == Called.Of &&
+          Formal.Use != Access::Out && !std::exchange(HasUsedSelf, true))
+        Argument = &Self;
+      if (Operand || (!Argument && Formal.Is == Role::Length))
+        continue;
+      if (Formal.Entries == mpi::Entry::Status)
+        Operand = statusOperand(Env, Argument, Formal.Passed == Passing::Array);
+      else
+        Operand =
+            Argument ? input(Formal, *Argument) : output(*Called.Calls, Formal);
+      if (Argument && Argument->is(Kind::Function))
+        L.Outside.escape(*Argument);
+    }
+    for (Code &Operand : Operands)
+      if (!Operand)
+        Operand = Emit.implied(Length ? Length : Emit.unknown());
+  }
 
-Value invokeMpi(Lowering &L, const Method &Called, const Value &Owner,
-                Bindings Given) {
-  Emitter &Emit = L.Emit;
-  Environment &Env = L.Env;
-  PythonTypes &Types = L.Types;
-  const mpi::Procedure &Procedure = *Called.Calls;
-  std::vector<Code> Operands(Procedure.Parameters.size());
-  Value Self = Owner.is(Kind::Library) ? Value() : Env.materialize(Owner);
-  describeTransfers(L, Procedure, Given, Self, Operands);
-  if (Given.contains("target"))
-    describeTarget(Env, Procedure, Given["target"], Operands);
-  if (Given.contains("filetype") && Given["filetype"].is(Kind::None))
-    Given["filetype"] = Given["etype"];
+  /// Takes the outputs after the call, and returns them as mpi4py does.
+  Value takeOutputs() {
+    for (auto [Handle, Entry] : CopiedBack)
+      Emit.write(Handle->operand(0).Var, Emit.load(Entry, Types.Index));
+    if (Results.size() > 1)
+      return Value::tuple(std::move(Results));
+    return Results.empty() ? Value::plain() : Results.front();
+  }
 
-  Outputs Answers;
-  Code Length = nullptr;
-  bool HasUsedSelf = false;
-  auto PassArray = [&](const mpi::Parameter &Formal, const Value &Argument) {
+private:
+  Code input(const mpi::Parameter &Formal, const Value &Argument) {
+    if (Formal.Passed == Passing::Array)
+      return inputArray(Formal, Argument);
+    if (Formal.Passed == Passing::Reference)
+      return cellOf(Emit, Argument);
+    if (Formal.Passed != Passing::Value)
+      return Emit.implied(Emit.unknown(Types.Pointer));
+    if (Argument.is(Kind::None))
+      return Emit.implied(Emit.unknown());
+    return operandFor(Emit, Argument,
+                      Formal.Handle == HandleKind::None ? Types.Index
+                                                        : Types.Handle);
+  }
+
+  Code inputArray(const mpi::Parameter &Formal, const Value &Argument) {
     std::optional<Sequence> All =
         Argument.Presence ? std::nullopt : sequenceOf(Env, Argument);
     if (!Length)
@@ -132,18 +161,19 @@ Value invokeMpi(Lowering &L, const Method &Called, const Value &Owner,
         Formal.Use == Access::InOut && Held.is(Kind::Tuple))
       for (auto [Index, Each] : llvm::enumerate(Held.Items))
         if (Each.is(Kind::Handle) && Each.Number->is(NodeKind::Load))
-          Answers.CopiedBack.emplace_back(
+          CopiedBack.emplace_back(
               Each.Number,
               Emit.element(All->Data,
                            Emit.literal(static_cast<std::int64_t>(Index)),
                            Types.Index));
     return arrayOperand(Emit, Argument, *All);
-  };
-  auto Receive = [&](const mpi::Parameter &Formal) -> Code {
+  }
+
+  Code output(const mpi::Procedure &Called, const mpi::Parameter &Formal) {
     if (Formal.Passed == Passing::Array) {
       Value All = newDynamicList(Emit, Emit.hold(Emit.unknown()),
                                  {{.Is = Kind::Integer, .IsWeak = true}});
-      Answers.Results.push_back(Env.container(Kind::List, All));
+      Results.push_back(Env.container(Kind::List, All));
       Length = Emit.literal(MostDimensions);
       return Emit.copy(sequenceOf(Env, All)->Data,
                        Types.pointerTo(Types.Index));
@@ -153,64 +183,55 @@ Value invokeMpi(Lowering &L, const Method &Called, const Value &Owner,
     if (Formal.Handle == HandleKind::Request)
       L.Calls.noteRequest(Var);
     if (Formal.Entries != mpi::Entry::Pointer)
-      Answers.Results.push_back(
-          IsHandle
-              ? Value::handle(Formal.Handle, Emit.read(Var))
-              : Value{.Is = Kind::Integer,
-                      .IsWeak = true,
-                      .IsTruth = Formal.Is == Role::Flag,
-                      .IsNatural = Procedure.Does == mpi::Effect::CommRank ||
-                                   Procedure.Does == mpi::Effect::CommSize,
-                      .Number = Emit.read(Var)});
+      Results.push_back(
+          IsHandle ? Value::handle(Formal.Handle, Emit.read(Var))
+                   : Value{.Is = Kind::Integer,
+                           .IsWeak = true,
+                           .IsTruth = Formal.Is == Role::Flag,
+                           .IsNatural = Called.Does == mpi::Effect::CommRank ||
+                                        Called.Does == mpi::Effect::CommSize,
+                           .Number = Emit.read(Var)});
     return Emit.address(Var);
-  };
-  for (auto [Formal, Operand] : llvm::zip(Procedure.Parameters, Operands)) {
-    auto Found = Given.find(Formal.Name);
-    const Value *Argument = Found == Given.end() ? nullptr : &Found->second;
-    if (!Argument && !Operand && Formal.Handle == Called.Of &&
-        Formal.Use != Access::Out && !std::exchange(HasUsedSelf, true))
-      Argument = &Self;
-    if (Operand || (!Argument && Formal.Is == Role::Length))
-      continue;
-    if (Formal.Entries == mpi::Entry::Status)
-      Operand = statusOperand(Env, Argument, Formal.Passed == Passing::Array);
-    else if (!Argument)
-      Operand = Receive(Formal);
-    else if (Formal.Passed == Passing::Array)
-      Operand = PassArray(Formal, *Argument);
-    else if (Formal.Passed == Passing::Reference)
-      Operand = cellOf(Emit, *Argument);
-    else if (Formal.Passed != Passing::Value || Argument->is(Kind::None))
-      Operand = Emit.implied(Emit.unknown(
-          Formal.Passed == Passing::Value ? Types.Index : Types.Pointer));
-    else
-      Operand = operandFor(Emit, *Argument,
-                           Formal.Handle == HandleKind::None ? Types.Index
-                                                             : Types.Handle);
-    if (Argument && Argument->is(Kind::Function))
-      L.Outside.escape(*Argument);
   }
-  for (Code &Operand : Operands)
-    if (!Operand)
-      Operand = Emit.implied(Length ? Length : Emit.unknown());
+
+  Lowering &L;
+  Emitter &Emit = L.Emit;
+  Environment &Env = L.Env;
+  PythonTypes &Types = L.Types;
+  /// The length of the call's arrays, which mpi4py passes for the program.
+  Code Length = nullptr;
+  std::vector<Value> Results;
+  /// Each is a handle's variable, and its entry in the array that MPI is given.
+  std::vector<std::pair<Code, Code>> CopiedBack;
+};
+
+} // namespace
+
+Value invokeMpi(Lowering &L, const Method &Called, const Value &Owner,
+                Bindings Given) {
+  const mpi::Procedure &Procedure = *Called.Calls;
+  std::vector<Code> Operands(Procedure.Parameters.size());
+  Value Self = Owner.is(Kind::Library) ? Value() : L.Env.materialize(Owner);
+  describeTransfers(L, Procedure, Given, Self, Operands);
+  if (Given.contains("target"))
+    describeTarget(L.Env, Procedure, Given["target"], Operands);
+  if (Given.contains("filetype") && Given["filetype"].is(Kind::None))
+    Given["filetype"] = Given["etype"];
+  OperandBuilder Others(L);
+  Others.complete(Called, Self, Given, Operands);
+
   const ir::Variable *Rank =
-      Procedure.find(Role::Root) ? nameRank(Env, Owner, Given) : nullptr;
+      Procedure.find(Role::Root) ? nameRank(L.Env, Owner, Given) : nullptr;
   bool IsGuessed = Owner.is(Kind::Unknown) &&
                    !(Owner.Spelled &&
                      L.File.Text.Guesses.isAnnotated(lastName(*Owner.Spelled)));
-  Emit.callMpi(Procedure.Name, Operands, IsGuessed);
+  L.Emit.callMpi(Procedure.Name, Operands, IsGuessed);
   if (Rank)
-    Emit.add(Emit.lifetime(NodeKind::EndOfLife, Rank));
-  for (auto [Handle, Entry] : Answers.CopiedBack)
-    Emit.write(Handle->operand(0).Var, Emit.load(Entry, Types.Index));
-
+    L.Emit.add(L.Emit.lifetime(NodeKind::EndOfLife, Rank));
+  Value Result = Others.takeOutputs();
   if (Procedure.Does == mpi::Effect::Abort)
-    Env.Now.Live = false;
-  if (Procedure.Does == mpi::Effect::TypeCommit)
-    return Self;
-  if (Answers.Results.size() > 1)
-    return Value::tuple(std::move(Answers.Results));
-  return Answers.Results.empty() ? Value::plain() : Answers.Results.front();
+    L.Env.Now.Live = false;
+  return Procedure.Does == mpi::Effect::TypeCommit ? Self : Result;
 }
 
 } // namespace mpitidy::frontend::python

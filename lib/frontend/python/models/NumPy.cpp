@@ -288,6 +288,41 @@ Maybe cumulativeSum(Environment &Env, const Value &From, const Value *Named) {
   return Value::array(std::move(Made));
 }
 
+/// `eye`, `identity` and `linspace`.
+static Maybe makeRegular(Environment &Env, StringRef Name,
+                         const Arguments &Given) {
+  Emitter &Emit = Env.Emit;
+  ArrayRef<Value> All = Given.Positional;
+  const Value *Named = Given.named("dtype");
+  bool IsComplex =
+      Name == "linspace" &&
+      llvm::any_of(All.take_front(2), std::mem_fn(&Value::isComplex));
+  const Dtype *Real =
+      Named ? dtypeOf(Env, *Named) : findDtype(IsComplex ? "complex" : "float");
+  std::optional<std::vector<Code>> Shape;
+  if ((Name == "eye" || Name == "identity") && All.size() == 1 &&
+      !Given.named("M") && !Given.named("order"))
+    Shape = std::vector(2, Emit.hold(tokenOf(Emit, All[0])));
+  else if (Name == "linspace" && Given.find(2, "num") && All.size() >= 2 &&
+           All.size() <= 3 && !Given.named("retstep") &&
+           llvm::all_of(All.take_front(2), std::mem_fn(&Value::IsWeak)))
+    Shape = shapeFrom(Env, *Given.find(2, "num"));
+  if (Shape)
+    return Value::array(allocateArray(Emit, describeArray(Emit, Real, *Shape)));
+  return std::nullopt;
+}
+
+/// `np.dtype(…)`.
+static Maybe makeDtype(Environment &Env, const Arguments &Given) {
+  const Value &From = Given.Positional[0];
+  const Value *Aligned = Given.find(1, "align");
+  const Dtype *Type = dtypeOf(Env, From);
+  if (From.is(Kind::List) && Aligned)
+    Type = Aligned->constant() ? recordOf(Env, From, Aligned->constant() != 0)
+                               : nullptr;
+  return Type ? Maybe(dtypeValue(Env.File, *Type)) : std::nullopt;
+}
+
 Maybe callNumPy(Lowering &L, StringRef Name, const Arguments &Given) {
   Emitter &Emit = L.Emit;
   Environment &Env = L.Env;
@@ -320,15 +355,8 @@ Maybe callNumPy(Lowering &L, StringRef Name, const Arguments &Given) {
   if (llvm::is_contained(Methods, Name) && All[0].is(Kind::Array) &&
       All.size() <= 2)
     return callArrayMethod(L, All[0], Name, {All.drop_front(), Given.Named});
-  if (Name == "dtype") {
-    const Value *Aligned = Given.find(1, "align");
-    const Dtype *Type = dtypeOf(Env, All[0]);
-    if (All[0].is(Kind::List) && Aligned)
-      Type = Aligned->constant()
-                 ? recordOf(Env, All[0], Aligned->constant() != 0)
-                 : nullptr;
-    return Type ? Maybe(dtypeValue(L.File, *Type)) : std::nullopt;
-  }
+  if (Name == "dtype")
+    return makeDtype(Env, Given);
   if (Given.are(2) && Name == "dot" && All[0].Elements && All[1].Elements &&
       !All[0].Elements->shape().empty())
     return computeArray(Env, "MatMult", All[0], All[1]);
@@ -351,23 +379,7 @@ Maybe callNumPy(Lowering &L, StringRef Name, const Arguments &Given) {
   if (Name == "cumsum" && All.size() == 1 &&
       Given.Named.size() == (Named ? 1 : 0))
     return cumulativeSum(Env, All[0], Named);
-
-  bool IsComplex =
-      Name == "linspace" &&
-      llvm::any_of(All.take_front(2), std::mem_fn(&Value::isComplex));
-  const Dtype *Real =
-      Named ? dtypeOf(Env, *Named) : findDtype(IsComplex ? "complex" : "float");
-  std::optional<std::vector<Code>> Shape;
-  if ((Name == "eye" || Name == "identity") && All.size() == 1 &&
-      !Given.named("M") && !Given.named("order"))
-    Shape = std::vector(2, Emit.hold(tokenOf(Emit, All[0])));
-  else if (Name == "linspace" && Given.find(2, "num") && All.size() >= 2 &&
-           All.size() <= 3 && !Given.named("retstep") &&
-           llvm::all_of(All.take_front(2), std::mem_fn(&Value::IsWeak)))
-    Shape = shapeFrom(Env, *Given.find(2, "num"));
-  if (Shape)
-    return Value::array(allocateArray(Emit, describeArray(Emit, Real, *Shape)));
-  return std::nullopt;
+  return makeRegular(Env, Name, Given);
 }
 
 } // namespace mpitidy::frontend::python

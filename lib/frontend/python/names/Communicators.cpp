@@ -8,12 +8,12 @@ namespace mpitidy::frontend::python {
 
 using llvm::StringRef;
 
-/// The methods that give a communicator away.
-static constexpr StringRef Telltales[] = {
+/// An object on which one of these is called is taken for a communicator.
+static constexpr StringRef CommunicatorMethods[] = {
     "Get_rank", "Allreduce", "Bcast",     "Isend",     "Sendrecv",  "Gatherv",
     "Scatterv", "Alltoall",  "Alltoallv", "Allgather", "Allgatherv"};
 
-/// A longer chain of assignments and calls says nothing of its last names.
+/// Evidence is followed through at most this many assignments and calls.
 constexpr unsigned LongestChain = 16;
 
 static bool endsInComm(StringRef Name) {
@@ -75,10 +75,10 @@ void Communicators::findDefinitions(const Tree &Part, const Tree *Class) {
 
 void Communicators::noteMethod(const Tree &Attribute, const Tree *Class) {
   StringRef Name = lastName(Attribute[0]);
-  if (!llvm::is_contained(Telltales, Attribute.Text) || Name.empty() ||
-      Name == "self" || Name.contains_insensitive("group"))
+  if (!llvm::is_contained(CommunicatorMethods, Attribute.Text) ||
+      Name.empty() || Name == "self" || Name.contains_insensitive("group"))
     return;
-  // A wrapper calls the method that it has itself on the real thing.
+  // If a class has the method and also calls it, it wraps a real communicator.
   if (isOwnMethod(Attribute.Text) &&
       !(Class && hasMethod(*Class, Attribute.Text)))
     Ambiguous.insert(Name);
@@ -124,7 +124,7 @@ void Communicators::findEvidence(const Tree &Part, const Tree *Class) {
     findEvidence(Child, Part.is(Form::Class) ? &Part : Class);
 }
 
-/// Returns whether more is now known of `Name`.
+/// Passes what is known of `Source` on to `Name`. Returns whether that is news.
 bool Communicators::follow(StringRef Name, const Tree &Source) {
   if (Source.is(Form::Conditional) || Source.is(Form::Logical)) {
     bool Grows = false;
@@ -137,7 +137,7 @@ bool Communicators::follow(StringRef Name, const Tree &Source) {
   bool IsOwn = FromOwnClass.contains(From);
   if (Source.is(Form::Call)) {
     IsOwn = OwnClasses.contains(lastName(Source[0]));
-    // `Split` and its like make a communicator of a communicator.
+    // Methods such as `Split` make a communicator from a communicator.
     if (!IsOwn && Source[0].is(Form::Attribute))
       From = lastName(Source[0][0]);
   }

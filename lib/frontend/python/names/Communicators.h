@@ -34,10 +34,10 @@ private:
   bool follow(llvm::StringRef Name, const Tree &Source);
 
   bool ImportsMpi4py = false;
-  /// The file's classes, but for those that extend or forward to MPI's.
+  /// The file's classes, except those that extend or forward to MPI's.
   llvm::StringSet<> OwnClasses;
   llvm::StringSet<> OwnMethods;
-  /// By the name that they are called by: the parameters that a call gives.
+  /// The parameters that a call supplies, by the name of the function or class.
   llvm::StringMap<std::vector<llvm::ArrayRef<Tree>>> Parameters;
   /// Each variable, attribute and parameter, with an expression that it gets.
   std::vector<std::pair<llvm::StringRef, const Tree *>> Flows;
@@ -45,9 +45,11 @@ private:
   /// The names that are annotated or used as only a communicator can be.
   llvm::StringSet<> Proven;
   llvm::StringSet<> Annotated;
-  /// Those whose telltale methods one of the file's classes has too.
+  /// The names used with a communicator's method that a class of the file has
+  /// too.
   llvm::StringSet<> Ambiguous;
-  /// Those that get something of MPI's, and an object of the file's classes.
+  /// The names that are given a value of MPI's, and those given an object of
+  /// the file's classes.
   llvm::StringSet<> FromMpi;
   llvm::StringSet<> FromOwnClass;
 };

@@ -16,9 +16,9 @@ namespace mpitidy::frontend::python {
 
 /// The names of a module, a function, a comprehension or a statement.
 struct Names {
-  /// The statements that bind each, outside nested functions and classes.
+  /// The statements that bind each name, outside nested functions and classes.
   std::map<llvm::StringRef, std::vector<const Tree *>> Bound;
-  /// How often each is read, in nested functions too.
+  /// How often each name is read, in nested functions too.
   std::map<llvm::StringRef, unsigned> Read;
   std::set<llvm::StringRef> Globals;
   std::set<llvm::StringRef> Nonlocals;
@@ -37,7 +37,7 @@ struct Names {
   }
 };
 
-/// Whether its code calls MPI only through functions that it is given.
+/// Whether the module calls MPI only through functions that it is given.
 bool isHarmlessModule(llvm::StringRef Path);
 
 /// Whether it is a call such as `assertRaises(…)`.
@@ -56,15 +56,15 @@ public:
   [[nodiscard]] bool isCommunicator(llvm::StringRef Name) const {
     return Guesses.contains(Name);
   }
-  /// Whether the file computes with it, and never asks if it is `None`.
+  /// Whether the file computes with the value, and never asks if it is `None`.
   [[nodiscard]] bool isNumber(const Tree &Expression) const;
   /// What the constructor of the method's class always gives the attribute, if
   /// nothing else in the file sets it; or null.
   const Tree *onlyValueOf(llvm::StringRef Attribute, const Tree &Method);
   /// Whether any function has a variable of that name.
   bool isLocalAnywhere(llvm::StringRef Name);
-  /// Whether the function is all or a part of the script's own course, and so
-  /// runs once.
+  /// Whether the function is `main`, or is called once by the script's own
+  /// statements, outside loops.
   [[nodiscard]] bool runsOnce(const Tree &Function) const;
   /// Whether the file may call the function, by name or otherwise.
   [[nodiscard]] bool mayBeCalled(const Tree &Function) const;
@@ -78,17 +78,19 @@ public:
     return Mentions.contains(Name);
   }
 
-  /// Those in the function or class that declare names `global` or `nonlocal`.
+  /// The functions in a function or class that declare names `global` or
+  /// `nonlocal`.
   const std::vector<const Tree *> &functionsThatRebind(const Tree &Part);
 
   struct Definition {
     const Tree *Function;
     /// The functions and comprehensions around it, outermost first.
     std::vector<const Tree *> Within;
-    /// For a lambda, that of the variable that it is assigned to, if any.
+    /// A lambda has the name of the variable that it is assigned to, if any.
     llvm::StringRef Name;
   };
-  /// Those that name an MPI method, or a function that does.
+  /// The functions and lambdas that name an MPI method, or a function that
+  /// does.
   std::vector<Definition> definitionsWithMpi();
 
   /// Whether an import of the file runs code that the script does not.
@@ -105,7 +107,7 @@ public:
   llvm::StringSet<> Sequences;
   /// The modules of `from … import *`.
   std::vector<llvm::StringRef> Wildcards;
-  /// It uses `globals`, `exec` or all the names of a module out of view.
+  /// The file uses `globals`, `exec` or all the names of a module out of view.
   bool MayRebindGlobals = false;
   /// How the module's own statements import `mpi4py.MPI`.
   std::string MpiName;

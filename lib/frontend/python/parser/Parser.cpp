@@ -16,8 +16,8 @@ constexpr const char *Script =
 #include "DumpTree.inc"
     ;
 
-// LLVM can give a child only files, and starting one for each source would cost
-// more than all the rest.
+// LLVM can redirect a child only to files, and not to pipes. Starting one
+// interpreter for each source would cost more than the analysis.
 std::unique_ptr<Parser> Parser::start(const std::string &Program) {
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)

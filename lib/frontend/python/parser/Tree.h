@@ -31,14 +31,14 @@ struct Tree {
   }
   const Tree &operator[](std::size_t Index) const { return Children[Index]; }
   explicit operator bool() const { return Is != Form::Absent; }
-  /// For a function or a class.
+  /// Whether a function or a class has that decorator.
   [[nodiscard]] bool isDecorated(llvm::StringRef With) const;
   [[nodiscard]] bool opensScope() const {
     return is(Form::Function) || is(Form::Lambda) || is(Form::Class);
   }
 };
 
-/// Nothing if that is no tree.
+/// Nothing if the lines do not describe a tree.
 std::optional<Tree> readTree(llvm::StringRef Lines);
 
 /// Visits parents first, and their children if `Visit` returns true.

@@ -163,7 +163,7 @@ std::string Spelling::chooseBuffer(StringRef Left, StringRef Right,
 ir::Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
                               const ir::Node &Address) const {
   ir::Edits Line = callOnNextLine(Statement, Procedure, Address);
-  // `Commit` yields its datatype, so that needs no name.
+  // `Commit` returns its datatype, so it can be chained where there is no name.
   if (Line.empty() && Procedure == "MPI_Type_commit" &&
       Source.text(Statement.Where).ends_with(")"))
     return {{Statement.Where, ".Commit()", ir::Edit::Place::After}};
@@ -238,7 +238,7 @@ std::string Spelling::reword(StringRef Message, ir::Range Where) const {
          "method"}})
     if (std::size_t At = Text.find(InC); At != std::string::npos)
       Text.replace(At, InC.size(), Own);
-  // The parameters of the C binding, unless the program has such a name too.
+  // The C binding's parameters are renamed, unless the program has such a name.
   for (auto [InC, Own] :
        {std::pair<StringRef, StringRef>{"'array_of_", "'"}, {"_addr'", "'"}})
     if (std::size_t At = Text.find(InC);

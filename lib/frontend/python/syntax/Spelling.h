@@ -37,7 +37,7 @@ private:
 
   /// The other datatypes of the reductions that a datatype is given to.
   llvm::DenseMap<ir::Position, std::vector<ir::Range>> Twins;
-  /// The name of that other datatype, where mpi4py infers it.
+  /// The name of a reduction's other datatype, where mpi4py infers that.
   llvm::DenseMap<ir::Position, llvm::StringRef> Inferred;
   /// The edits that turn a `Sendrecv` into a `Sendrecv_replace`.
   llvm::DenseMap<ir::Position, ir::Edits> Exchanges;

@@ -75,7 +75,8 @@ void OutsideCode::escapeNames(const Tree &Part, unsigned From) {
         escape(*Found);
 }
 
-/// It may run now, and use and change the variables around it.
+/// An escaped function may run here, and use and change the variables around
+/// it.
 void OutsideCode::runEscaped(const Value &Defined) {
   escapeNames(*Defined.Definition, Defined.Object);
   auto Forget = [&](const Tree &Function) {

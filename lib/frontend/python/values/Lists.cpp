@@ -466,7 +466,7 @@ Maybe combineLists(Environment &Env, StringRef Op, const Value &Left,
     Value All = Value::tuple({});
     for (std::int64_t Done = 0; Done < *Times; ++Done)
       llvm::append_range(All.Items, Held.Items);
-    // One literal in the source is now several items.
+    // One literal in the source gives several items, so no fix may change it.
     for (Value &Each : All.Items)
       Each.Spelled = nullptr;
     return Left.is(Kind::List) ? Env.container(Kind::List, All) : All;
