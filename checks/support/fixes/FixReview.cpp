@@ -58,11 +58,11 @@ bool FixReview::restsOn(const Proposal &Fix, const ir::Node &Guess) const {
     return false;
   // A guess from a parameter's name does not count if a caller has shown what
   // the parameter is.
-  return !Guess.Owner || Guess.Owner->IsInlined ||
+  return !Guess.Owner || Guess.Owner->IsSpecialization ||
          llvm::none_of(Unit.Nodes, [&](const ir::Node &Copy) {
            return Copy.Kind == Guess.Kind && Copy.Where == Guess.Where &&
                   Copy.Name == Guess.Name && !Copy.IsGuessed &&
-                  Copy.Owner->IsInlined;
+                  Copy.Owner->IsSpecialization;
          });
 }
 

@@ -14,8 +14,8 @@ constexpr unsigned DeepestCall = 16;
 constexpr std::uint64_t MostStepsAside = 3000;
 
 bool Interpreter::canFollow(const ir::Function &Callee) const {
-  // Its caller goes on with the variables that it sets.
-  if (Callee.IsInlined)
+  // No other run checks it, and its front end has bounded its size and depth.
+  if (Callee.IsSpecialization)
     return true;
   return Callee.Body && !Callee.IsOpaqueToCallers &&
          Frames.size() < DeepestCall && Ended.Steps < SummarizeFrom &&

@@ -1,14 +1,14 @@
-// What code that is not followed may do.
+#include "lib/frontend/python/values/Escapes.h"
 
-#include "lib/frontend/python/lowering/Lowering.h"
+#include "lib/frontend/python/values/Arrays.h"
+#include "lib/frontend/python/values/Environment.h"
 
 namespace mpitidy::frontend::python {
 
-/// From here on, code out of view may reach it.
-void Lowering::escape(const Value &Lost) {
+void OutsideCode::escape(const Value &Lost) {
   auto Release = [&](Code Held) {
     if (!Held->is(NodeKind::MpiConstant))
-      emit(Make->unknown(File.Pointer, Held));
+      Emit.add(Emit.unknown(Emit.Types.Pointer, Held));
   };
   switch (Lost.Is) {
   case Kind::Array:
@@ -17,10 +17,9 @@ void Lowering::escape(const Value &Lost) {
       Release(Lost.Elements->Data);
     }
     break;
-  case Kind::Run:
-    // The engine follows what has escaped only when unknown code runs.
-    emit(Make->builtin(Builtin::ListForget, Types.Nothing, Lost.Number,
-                       Types.Index));
+  case Kind::DynamicList:
+    // The engine would forget an escaped list only at the next unknown call.
+    Emit.addBuiltin(Builtin::ListForget, Lost.Number, Emit.Types.Index);
     break;
   case Kind::Handle:
   case Kind::Status:
@@ -28,18 +27,19 @@ void Lowering::escape(const Value &Lost) {
     break;
   case Kind::List:
   case Kind::Dictionary:
-    if (Value Held = contentsOf(Lost); !Held.is(Kind::Unknown)) {
+    if (Value Held = Env.contentsOf(Lost); !Held.is(Kind::Unknown)) {
       bool IsPlain = llvm::all_of(Held.Items, std::mem_fn(&Value::isData));
-      set({Lost.Object, Contents}, {.IsPlain = IsPlain});
+      Env.set({Lost.Object, Contents}, {.IsPlain = IsPlain});
       escape(Held);
     }
     break;
   case Kind::Instance:
     if (Escaping.insert({nullptr, Lost.Object}).second) {
-      Objects[Lost.Object].IsOpen = true;
-      escape(*Objects[Lost.Object].Class);
-      for (auto Each = Now.Slots.lower_bound({Lost.Object, ""});
-           Each != Now.Slots.end() && Each->first.first == Lost.Object; ++Each)
+      Env.object(Lost.Object).IsOpen = true;
+      escape(*Env.object(Lost.Object).Class);
+      for (auto Each = Env.Now.Slots.lower_bound({Lost.Object, ""});
+           Each != Env.Now.Slots.end() && Each->first.first == Lost.Object;
+           ++Each)
         escape(*Each->second);
       Escaping.erase({nullptr, Lost.Object});
     }
@@ -67,81 +67,102 @@ void Lowering::escape(const Value &Lost) {
   }
 }
 
-void Lowering::escapeNames(const Tree &Part, unsigned From) {
-  const Names &Own = File.Text.namesOf(Part);
+void OutsideCode::escapeNames(const Tree &Part, unsigned From) {
+  const Names &Own = Emit.File.Text.namesOf(Part);
   for (StringRef Name : llvm::make_first_range(Own.Read))
     if (!Part.opensScope() || !Own.owns(Name))
-      if (const Value *Found = find({scopeOf(Name, From), Name}))
+      if (const Value *Found = Env.find({Env.scopeOf(Name, From), Name}))
         escape(*Found);
 }
 
-/// It may run now, and use and change the variables around it.
-void Lowering::escapeCode(const Value &Defined) {
+/// An escaped function may run here, and use and change the variables around
+/// it.
+void OutsideCode::runEscaped(const Value &Defined) {
   escapeNames(*Defined.Definition, Defined.Object);
   auto Forget = [&](const Tree &Function) {
-    const Names &Own = File.Text.namesOf(Function);
+    const Names &Own = Emit.File.Text.namesOf(Function);
     for (const auto *Shared : {&Own.Globals, &Own.Nonlocals}) {
       for (StringRef Name : *Shared) {
         Slot Changed{Shared == &Own.Globals ? ModuleScope
-                                            : scopeOf(Name, Defined.Object),
+                                            : Env.scopeOf(Name, Defined.Object),
                      Name};
-        if (const Value *Old = find(Changed); Old && Own.Bound.contains(Name)) {
+        if (const Value *Old = Env.find(Changed);
+            Old && Own.Bound.contains(Name)) {
           escape(*Old);
-          set(Changed, {});
+          Env.set(Changed, {});
         }
       }
     }
   };
-  for (const Tree *Each : File.Text.functionsThatRebind(*Defined.Definition))
+  for (const Tree *Each :
+       Emit.File.Text.functionsThatRebind(*Defined.Definition))
     Forget(*Each);
 }
 
-void Lowering::forgetShared() {
-  // More may escape meanwhile.
+void OutsideCode::forgetShared() {
+  // The list may grow during this loop.
   for (std::size_t Next = 0; Next < EscapedCode.size();)
-    escapeCode(Value(EscapedCode[Next++]));
-  for (auto [Where, Held] : Now.Slots) {
-    const Object &Owner = Objects[Where.first];
-    bool StaysAsMade = Owner.Class &&
-                       File.Text.AttributeStores.lookup(Where.second) <= 1 &&
-                       (Held->is(Kind::Handle) || Held->is(Kind::Array) ||
-                        Held->is(Kind::Integer));
+    runEscaped(Value(EscapedCode[Next++]));
+  for (auto [Where, Held] : Env.Now.Slots) {
+    const Object &Owner = Env.object(Where.first);
+    bool StaysAsMade =
+        Owner.Class &&
+        Emit.File.Text.AttributeStores.lookup(Where.second) <= 1 &&
+        (Held->is(Kind::Handle) || Held->is(Kind::Array) ||
+         Held->is(Kind::Integer));
     bool IsForgotten = Held->is(Kind::Unknown) && !Held->Number;
     if (Owner.IsOpen && !Owner.Scope && !StaysAsMade && !IsForgotten)
-      set(Where, {});
+      Env.set(Where, {});
   }
 }
 
-/// Code out of view may bind its variables or attributes anew. Those that hold
-/// handles or code are taken to stay.
-void Lowering::forgetData(unsigned Owner) {
-  for (auto Each = Now.Slots.lower_bound({Owner, ""});
-       Each != Now.Slots.end() && Each->first.first == Owner; ++Each) {
+void OutsideCode::forgetData(unsigned Owner) {
+  for (auto Each = Env.Now.Slots.lower_bound({Owner, ""});
+       Each != Env.Now.Slots.end() && Each->first.first == Owner; ++Each) {
     if (Each->second->isData() && !Each->second->is(Kind::Library)) {
       escape(*Each->second);
-      set(Each->first, {});
+      Env.set(Each->first, {});
     }
   }
 }
 
-/// A call that may do anything with its arguments, and may communicate.
-Value Lowering::callUnseen(ArrayRef<Value> Given) {
+static bool holdsView(const Value &Holder, const View *Wanted) {
+  return Holder.Elements.get() == Wanted ||
+         llvm::any_of(Holder.Items, [&](const Value &Each) {
+           return holdsView(Each, Wanted);
+         });
+}
+
+static Value replaceView(Value Holder, const View *Old, const Value &New) {
+  for (Value &Each : Holder.Items)
+    Each = replaceView(Each, Old, New);
+  if (Holder.Elements.get() != Old)
+    return Holder;
+  return Holder.Presence ? Value::plain() : New;
+}
+
+void OutsideCode::forgetArray(const Value &Array, const Value &Becomes) {
+  escape(Array);
+  const View *Old = Array.Elements.get();
+  for (auto [Where, Held] : Env.Now.Slots)
+    if (holdsView(*Held, Old))
+      Env.set(Where, replaceView(*Held, Old, Becomes));
+}
+
+Value OutsideCode::callUnseen(ArrayRef<Value> Given) {
   for (const Value &Each : Given) {
-    // Unlike NumPy's arrays, the others are made to grow.
+    // Unlike a NumPy array, a `bytearray` or an `array.array` may be resized.
     if (Each.Elements && !Each.Elements->IsNumPy)
       forgetArray(Each);
     else
       escape(Each);
   }
   forgetShared();
-  ++Communications;
-  ++UnseenCalls;
-  emit(Make->action(NodeKind::Call));
+  Emit.callUnknown();
   return {};
 }
 
-/// A call of a library that knows nothing of MPI, but may call back.
-Value Lowering::callHarmless(ArrayRef<Value> Given, bool OnlyReads) {
+Value OutsideCode::callHarmless(ArrayRef<Value> Given, bool OnlyReads) {
   bool CallsBack = llvm::any_of(Given, [&](const Value &Each) {
     return Each.is(Kind::Function) || (Each.is(Kind::Instance) && !OnlyReads);
   });
@@ -150,7 +171,7 @@ Value Lowering::callHarmless(ArrayRef<Value> Given, bool OnlyReads) {
   bool Writes = false;
   bool IsPlain = true;
   for (const Value &Each : Given) {
-    Value Held = contentsOf(Each);
+    Value Held = Env.contentsOf(Each);
     bool HoldsScalars = llvm::all_of(Held.Items, [](const Value &Item) {
       return Item.isData() && !Item.Elements && !Item.Object &&
              Item.Items.empty();
@@ -158,7 +179,7 @@ Value Lowering::callHarmless(ArrayRef<Value> Given, bool OnlyReads) {
     IsPlain &=
         Held.isData() && llvm::all_of(Held.Items, std::mem_fn(&Value::isData));
     if (Each.is(Kind::Array) && OnlyReads)
-      readArray(*Each.Elements);
+      readArray(Emit, *Each.Elements);
     // What only reads a container may still hand out its items.
     else if (!OnlyReads || !HoldsScalars || Each.is(Kind::Instance))
       escape(Each);
@@ -170,25 +191,12 @@ Value Lowering::callHarmless(ArrayRef<Value> Given, bool OnlyReads) {
   return {.IsPlain = IsPlain};
 }
 
-/// Something is written through a view that is not known.
-void Lowering::clobber() {
+void OutsideCode::clobber() {
   if (!IntegersHaveEscaped)
     return;
-  ir::Node *Call = Make->action(NodeKind::Call);
-  Call->Callee = &File.Library;
-  emit(Call);
-}
-
-/// Steps over code as if it were a call out of view.
-Value Lowering::skip(const Tree &Part) {
-  escapeNames(Part, Scope);
-  callUnseen({});
-  for (StringRef Name : llvm::make_first_range(File.Text.namesOf(Part).Bound)) {
-    if (const Value *Old = find({scopeOf(Name, Scope), Name}))
-      escape(*Old);
-    bind(Name, {});
-  }
-  return {};
+  ir::Node *Call = Emit.action(NodeKind::Call);
+  Call->Callee = &Emit.File.Library;
+  Emit.add(Call);
 }
 
 } // namespace mpitidy::frontend::python

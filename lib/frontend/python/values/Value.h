@@ -3,19 +3,14 @@
 // Python's types are found by following the program. What only a run can tell,
 // such as a length, is an IR expression that reads temporaries.
 
-#ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_VALUE_H
-#define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_VALUE_H
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_VALUES_VALUE_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_VALUES_VALUE_H
 
-#include "lib/frontend/python/parser/Tree.h"
-#include "lib/frontend/python/tables/Dtype.h"
-#include "lib/ir/Builder.h"
-#include "lib/mpi/Constant.h"
+#include "lib/frontend/python/emission/Emitter.h"
 
 #include <memory>
 
 namespace mpitidy::frontend::python {
-
-using Code = const ir::Node *;
 
 /// A NumPy array, an `array.array`, or bytes.
 struct View {
@@ -31,16 +26,19 @@ struct View {
   /// Whether the last axis or the first runs fastest.
   enum class Order : std::uint8_t { Rows, Columns, Unknown };
 
-  /// Null unless it is the same on all paths.
+  /// The dtype; null unless it is known and the same on all paths.
   const Dtype *Type = nullptr;
   Code Data = nullptr;
+  /// The number of elements.
   Code Size = nullptr;
   Code ItemSize = nullptr;
+  /// The datatype that mpi4py infers for it.
   Code Datatype = nullptr;
   std::vector<Axis> Axes;
-  Order Laid = Order::Rows;
+  Order Layout = Order::Rows;
+  /// If not, the number of axes is unknown and `Axes` is empty.
   bool HasShape = true;
-  /// It may have gaps. Any other has none, or its `Data` is unknown.
+  /// It may have gaps. A view without this flag has none, or an unknown `Data`.
   bool IsStrided = false;
   bool IsNumPy = true;
   /// It is cut from another array, which may go on behind it.
@@ -48,7 +46,7 @@ struct View {
   /// Its type and shape are good enough for counts, but not for a buffer.
   bool IsGuessed = false;
 
-  /// Whether the engine may know its elements.
+  /// Whether the engine may know its elements. It follows no reals.
   [[nodiscard]] bool mayHoldIntegers() const {
     return !Type || Type->isIntegral() || Type->Record;
   }
@@ -63,20 +61,22 @@ struct View {
 
 struct Value {
   enum class Kind : std::uint8_t {
-    /// `Number`, if set, tells it from others, and is its value if it is an
-    /// integer or a handle.
+    /// `Number`, if set, is its token.
     Unknown,
     None,
     Integer,
-    /// Or a complex number. `Items` may be two integers whose quotient it is.
+    /// A real or a complex number. `Items` may be two integers whose quotient
+    /// it is.
     Real,
     /// `Number`, if set, is its length.
     Text,
-    /// A module that cannot call MPI behind our back, or a part of one: `Name`.
+    /// A library that calls MPI only where it is modelled, or a member of one.
+    /// `Name` is its dotted path.
     Library,
-    /// `Definition`, made in the scope `Object`. `Items` has a method's object.
+    /// `Definition`, made in the scope `Object`. For a bound method, `Items`
+    /// are its object and its class.
     Function,
-    /// Likewise. `Items` has its base.
+    /// `Definition`, made in the scope `Object`. `Items` has its base.
     Class,
     /// These have an identity, `Object`, and keep their contents in slots.
     Instance,
@@ -84,8 +84,8 @@ struct Value {
     Dictionary,
     Tuple,
     /// The contents of a list whose length only a run can tell. `Number` is the
-    /// address of an IR list; `Items` has one of the elements, without code.
-    Run,
+    /// address of an IR list; `Items` has the item type, a value without code.
+    DynamicList,
     /// `Items` are the start, the stop and the step.
     Range,
     Slice,
@@ -103,27 +103,31 @@ struct Value {
   bool IsOptions = false;
   /// For an unknown value: another rank has sent it.
   bool IsGathered = false;
-  /// For a number: it is Python's, and leaves an array the precision it has.
+  /// For a number: it is Python's own, so NumPy keeps an array's precision when
+  /// it combines the two.
   bool IsWeak = false;
+  /// For an integer: it is a `bool`.
   bool IsTruth = false;
   /// For an integer: it is never negative. For a range: nor is its length.
   bool IsNatural = false;
-  /// For a run: it has only `None` in it.
-  bool IsVacant = false;
+  /// For a dynamic list.
+  bool HoldsOnlyNone = false;
   mpi::HandleKind Handle = mpi::HandleKind::None;
   unsigned Object = 0;
   /// For a number: its dtype, if it is NumPy's or complex. For a part of a
   /// library: the dtype that it is, unless its `Name` says so.
   const Dtype *Type = nullptr;
   Code Number = nullptr;
-  /// Set if it may be `None`: 0 where it is.
+  /// Null unless the value may be `None`. It is then 0 on the paths where it
+  /// is.
   Code Presence = nullptr;
-  /// For a text, if it is known.
-  std::optional<llvm::StringRef> Name;
+  /// The characters of a text, if they are known, or the path of a library.
+  std::optional<StringRef> Name;
   const Tree *Definition = nullptr;
   std::vector<Value> Items;
   std::shared_ptr<const View> Elements;
-  /// The expression that has last yielded it.
+  /// The last expression that evaluated to it, for fixes and for guesses by
+  /// name.
   const Tree *Spelled = nullptr;
 
   static Value of(Kind Is, Code Number = nullptr) {
@@ -147,7 +151,7 @@ struct Value {
   static Value plain(Code Number = nullptr) {
     return {.IsPlain = true, .Number = Number};
   }
-  static Value library(llvm::StringRef Name) {
+  static Value library(StringRef Name) {
     return {.Is = Kind::Library, .Name = Name};
   }
   static Value real(const Dtype *Type) {
@@ -165,7 +169,7 @@ struct Value {
   }
 
   [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
-  [[nodiscard]] bool is(Kind Other, llvm::StringRef Named) const {
+  [[nodiscard]] bool is(Kind Other, StringRef Named) const {
     return Is == Other && Name == Named;
   }
   [[nodiscard]] bool mayBeInteger() const {
@@ -188,7 +192,7 @@ struct Value {
     return Type || !IsWeak ? Type
                            : findDtype(is(Kind::Integer) ? "int64" : "float64");
   }
-  /// Whether it is data that runs no code of the program's.
+  /// Whether using it runs none of the program's own code.
   [[nodiscard]] bool isData() const {
     if (is(Kind::Unknown))
       return IsPlain;
@@ -203,22 +207,27 @@ struct Value {
   }
 };
 
-/// What a call is given.
+using Kind = Value::Kind;
+using Maybe = std::optional<Value>;
+/// The arguments of a call, by the names of the parameters.
+using Bindings = std::map<StringRef, Value>;
+
+/// The arguments of a call, as the caller writes them.
 struct Arguments {
   std::vector<Value> Positional;
-  std::vector<std::pair<llvm::StringRef, Value>> Named;
+  std::vector<std::pair<StringRef, Value>> Named;
   /// False if some came by `*` or `**`, and cannot be told apart.
   bool IsComplete = true;
 
-  /// Null if it is not given.
+  /// The argument with that position or keyword; null if it is not given.
   [[nodiscard]] const Value *find(std::size_t Index,
-                                  llvm::StringRef Name = "") const {
+                                  StringRef Name = "") const {
     for (const auto &[Keyword, Given] : Named)
       if (Keyword == Name)
         return &Given;
     return Index < Positional.size() ? &Positional[Index] : nullptr;
   }
-  [[nodiscard]] const Value *named(llvm::StringRef Name) const {
+  [[nodiscard]] const Value *named(StringRef Name) const {
     return find(Positional.size(), Name);
   }
   [[nodiscard]] bool are(std::size_t Count) const {
