@@ -37,20 +37,21 @@ Integer Block::end() const {
 }
 
 /// Whether a neighbour may be `MPI_PROC_NULL`, whose block is left alone.
-bool MpiCall::isSilentPeer(const mpi::Transfer &Rule, std::int64_t Peer) const {
+static bool mayBeNullNeighbor(const MpiCall &Call, const mpi::Transfer &Rule,
+                              std::int64_t Peer) {
   bool IsNeighbor = Rule.Peers == mpi::Length::Rule::InNeighbors ||
                     Rule.Peers == mpi::Length::Rule::OutNeighbors;
-  return IsNeighbor && Comm->Shape != mpi::Topology::DistributedGraph &&
-         Comm->neighbor(Peer / 2, Peer % 2 ? 1 : -1).value_or(-1) < 0;
+  return IsNeighbor && Call.Comm->Shape != mpi::Topology::DistributedGraph &&
+         Call.Comm->neighbor(Peer / 2, Peer % 2 ? 1 : -1).value_or(-1) < 0;
 }
 
-void MpiCall::placeBlocks(Footprint &Found) {
+static void placeBlocks(const MpiCall &Call, Footprint &Found) {
   bool OwnTypes = Found.Rule->Form == Shape::VaryingTypes;
-  std::vector<Operand> Counts = entries(*Found.Count);
-  std::vector<Operand> Places = entries(*Found.Displacements);
+  std::vector<Operand> Counts = Call.entries(*Found.Count);
+  std::vector<Operand> Places = Call.entries(*Found.Displacements);
   std::vector<Operand> Types;
   if (OwnTypes)
-    Types = entries(*Found.TypeHandle);
+    Types = Call.entries(*Found.TypeHandle);
   Found.IsComplete = !Counts.empty() && Places.size() == Counts.size() &&
                      (!OwnTypes || Types.size() == Counts.size());
   if (!Found.IsComplete)
@@ -58,19 +59,19 @@ void MpiCall::placeBlocks(Footprint &Found) {
   Integer Extent = Found.Type ? Found.Type->Extent : Integer();
   Integer Unit = OwnTypes ? 1 : Extent;
   for (std::int64_t Peer = 0; Peer < std::ssize(Counts); ++Peer) {
-    if (isSilentPeer(*Found.Rule, Peer))
+    if (mayBeNullNeighbor(Call, *Found.Rule, Peer))
       continue;
-    Found.Blocks.push_back({Counts[Peer].Holds.number(),
-                            Places[Peer].Holds.number() * Unit,
-                            OwnTypes ? datatype(Types[Peer].Holds) : Found.Type,
-                            Peer, Counts[Peer], Places[Peer]});
+    Found.Blocks.push_back(
+        {Counts[Peer].Holds.number(), Places[Peer].Holds.number() * Unit,
+         OwnTypes ? Call.datatype(Types[Peer].Holds) : Found.Type, Peer,
+         Counts[Peer], Places[Peer]});
   }
 }
 
-void MpiCall::findBlocks(Footprint &Found) {
+static void findBlocks(const MpiCall &Call, Footprint &Found) {
   const mpi::Transfer &Rule = *Found.Rule;
   if (Found.isPlaced()) {
-    placeBlocks(Found);
+    placeBlocks(Call, Found);
     return;
   }
   Block Only{Found.Count ? Found.Count->Holds.number() : 1, 0, Found.Type};
@@ -79,35 +80,36 @@ void MpiCall::findBlocks(Footprint &Found) {
   // A reduction in place takes all its input from the receive buffer.
   Shape Form = Rule.Form;
   Integer Peers = Found.Peers;
-  if (!Footprints.empty() &&
-      Footprints[0].Buffer->Holds.means(Meaning::InPlace) &&
-      Footprints[0].Count == Found.Count) {
-    Form = Footprints[0].Rule->Form;
-    Peers = Footprints[0].Peers;
+  if (!Call.footprints().empty() &&
+      Call.footprints()[0].Buffer->Holds.means(Meaning::InPlace) &&
+      Call.footprints()[0].Count == Found.Count) {
+    Form = Call.footprints()[0].Rule->Form;
+    Peers = Call.footprints()[0].Peers;
   }
   if (Form == Shape::PerPeer) {
     for (std::int64_t Last = Peers.constant().value_or(0);
-         Last > 0 && isSilentPeer(Rule, Last - 1); --Last)
+         Last > 0 && mayBeNullNeighbor(Call, Rule, Last - 1); --Last)
       Peers = Last - 1;
     Only.Count = Only.Count * Peers;
   } else if (Form == Shape::Partitioned) {
-    Only.Count = Only.Count * number(Role::Length);
+    Only.Count = Only.Count * Call.number(Role::Length);
   } else if (Form == Shape::SumOfCounts) {
-    std::vector<Operand> Counts = entries(*Found.Count);
+    std::vector<Operand> Counts = Call.entries(*Found.Count);
     Only.Count = Counts.empty() ? Integer() : Integer(0).with(FromSize);
     for (const Operand &Each : Counts)
       Only.Count = Only.Count + Each.Holds.number();
   } else if (Form == Shape::OwnCount) {
     std::optional<std::int64_t> Rank =
-        Comm ? Comm->Rank.constant() : std::nullopt;
-    Only.Count = Rank ? entry(*Found.Count, *Rank).Holds.number() : Integer();
+        Call.Comm ? Call.Comm->Rank.constant() : std::nullopt;
+    Only.Count =
+        Rank ? Call.entry(*Found.Count, *Rank).Holds.number() : Integer();
   }
   Found.Blocks.push_back(std::move(Only));
 }
 
-Resource::Exposure MpiCall::targetExposure() const {
-  const Resource *Window = resource(argument(Role::Window)->Holds);
-  std::int64_t Rank = number(Role::Destination).constant().value_or(-1);
+static Resource::Exposure targetExposure(const MpiCall &Call) {
+  const Resource *Window = Call.resource(Call.argument(Role::Window)->Holds);
+  std::int64_t Rank = Call.number(Role::Destination).constant().value_or(-1);
   if (!Window || Rank < 0 || Rank >= std::ssize(Window->Exposures))
     return {};
   return Window->Exposures[Rank];
@@ -118,7 +120,7 @@ std::optional<Block> MpiCall::targetBlock() const {
   if (!Displacement || !Footprints.back().matters())
     return std::nullopt;
   // The atomic calls have one datatype for both ends, and no count.
-  Block Target{1, Displacement->Holds.number() * targetExposure().Unit,
+  Block Target{1, Displacement->Holds.number() * targetExposure(*this).Unit,
                Footprints.back().Type};
   for (const Argument &Each :
        llvm::drop_begin(Arguments, Displacement->Index)) {
@@ -130,7 +132,7 @@ std::optional<Block> MpiCall::targetBlock() const {
   return Target;
 }
 
-Integer MpiCall::targetRoom() const { return targetExposure().Bytes; }
+Integer MpiCall::targetRoom() const { return targetExposure(*this).Bytes; }
 
 Footprint MpiCall::footprintOf(const mpi::Transfer &Rule) {
   auto At = [&](std::optional<unsigned> Index) {
@@ -186,7 +188,7 @@ Footprint MpiCall::footprintOf(const mpi::Transfer &Rule) {
     Found.Matters = Significance::None;
   if (Found.Matters == Significance::None)
     return Found;
-  findBlocks(Found);
+  findBlocks(*this, Found);
   llvm::erase_if(Found.Blocks, [&](const Block &Each) {
     return range(Each.Count).High <= 0 || Each.bytes() == 0;
   });

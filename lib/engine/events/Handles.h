@@ -42,8 +42,8 @@ struct Datatype {
   std::vector<Member> Members;
   /// The extent that it was given, if it was resized.
   std::optional<Operand> GivenExtent;
-  /// The object whose absolute addresses its displacements are.
-  Object *Anchor = nullptr;
+  /// If its displacements are absolute addresses in one object: that object.
+  const Object *Anchor = nullptr;
   /// Some figure of it was given in bytes, and so suits only its basic type.
   bool UsesBytes = false;
   /// It may reach from a buffer into other objects.

@@ -2,6 +2,7 @@
 
 #include "lib/engine/events/MpiCall.h"
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/events/MpiLibrary.h"
 #include "lib/engine/memory/Layout.h"
 
@@ -14,9 +15,6 @@ using mpi::Meaning;
 using mpi::Role;
 using Rule = mpi::Length::Rule;
 
-/// Longer argument arrays are not read.
-constexpr std::int64_t MostEntries = 256;
-
 const ir::Type *Argument::entryType() const {
   const ir::Type *Pointee = Source->Ty->Element;
   return hasLayout(Pointee) ? &withoutArrays(*Pointee) : nullptr;
@@ -28,10 +26,31 @@ bool Argument::spellsSpecialRank() const {
          !Holds.Number.has(FromSize) && !Holds.Number.has(FromRank);
 }
 
+/// A helper's partner is no reason for a world: the helper may be meant for
+/// just the ranks at which it is right.
+static bool dependsOnWorld(const MpiCall &Call) {
+  auto Depends = [](const Argument &Each) {
+    const Integer &Number = Each.Holds.Number;
+    if (Each.Formal->Is == Role::Source || Each.Formal->Is == Role::Destination)
+      return false;
+    return Number.has(FromRank) || Each.Formal->Is == Role::Root ||
+           (Each.Formal->Passed == mpi::Passing::Array &&
+            Each.Formal->Entries == mpi::Entry::Int);
+  };
+  return Call.plan().Root->IsEntry ||
+         Call.Called.Kind == mpi::Family::Collective ||
+         llvm::any_of(Call.arguments(), Depends) ||
+         llvm::any_of(Call.footprints(), [](const Footprint &Each) {
+           return Each.Memory.Bytes.has(FromRank);
+         });
+}
+
 MpiCall::MpiCall(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
                  const mpi::Procedure &Called, llvm::ArrayRef<Value> Given,
                  const CallContext &Context)
     : Site(Site), Called(Called), Context(Context), Heap(Heap), Mpi(Mpi) {
+  assert(Given.size() >= Called.Parameters.size() &&
+         "a call with too few arguments is not resolved");
   for (auto [Index, Formal] : llvm::enumerate(Called.Parameters)) {
     Argument &Made = Arguments.emplace_back();
     Made.Holds = Given[Index];
@@ -59,7 +78,7 @@ MpiCall::MpiCall(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
   for (auto [Each, Weight] : llvm::zip(Arguments, Used))
     Each.Matters = std::min(Each.Matters, Weight.value_or(Significance::Sure));
 
-  Mpi.Ended.DependsOnWorld = Mpi.Ended.DependsOnWorld || dependsOnWorld();
+  Mpi.Ended.DependsOnWorld = Mpi.Ended.DependsOnWorld || dependsOnWorld(*this);
 
   // A function that is not the whole program may be meant for some ranks only,
   // unless it takes part in a collective.
@@ -148,22 +167,19 @@ void MpiCall::weighRoot() {
   }
 }
 
-/// A helper's partner is no reason for a world: the helper may be meant for
-/// just the ranks at which it is right.
-bool MpiCall::dependsOnWorld() const {
-  auto Depends = [](const Argument &Each) {
-    const Integer &Number = Each.Holds.Number;
-    if (Each.Formal->Is == Role::Source || Each.Formal->Is == Role::Destination)
-      return false;
-    return Number.has(FromRank) || Each.Formal->Is == Role::Root ||
-           (Each.Formal->Passed == mpi::Passing::Array &&
-            Each.Formal->Entries == mpi::Entry::Int);
-  };
-  return plan().Root->IsEntry || Called.Kind == mpi::Family::Collective ||
-         llvm::any_of(Arguments, Depends) ||
-         llvm::any_of(Footprints, [](const Footprint &Each) {
-           return Each.Memory.Bytes.has(FromRank);
-         });
+static std::int64_t tabulatedEntries(const MpiCall &Call,
+                                     const Argument &Array) {
+  llvm::SmallPtrSet<const ir::Node *, 8> Writers;
+  std::int64_t Count = 0;
+  for (; Count < limits::ArgumentEntries && Array.Holds.Target; ++Count) {
+    Operand Next = Call.entry(Array, Count);
+    if (!Next.Source)
+      break;
+    if (!Next.spelling() || !Writers.insert(Next.Source).second ||
+        Next.Holds.Number.has(FromSize))
+      return 0;
+  }
+  return Count;
 }
 
 /// A rank that the program names says how many processes it expects.
@@ -179,7 +195,7 @@ void MpiCall::noteRanks() {
       Mpi.Ended.imply(*Each.Holds.constant() + 1);
     if (Each.Formal->Needs.By == Rule::Processes &&
         Each.Matters != Significance::None)
-      Tabulated = std::max(Tabulated, tabulatedEntries(Each));
+      Tabulated = std::max(Tabulated, tabulatedEntries(*this, Each));
   }
   Mpi.Ended.imply(Tabulated);
 }
@@ -223,6 +239,26 @@ const ir::Variable *MpiCall::rankVariable() const {
   return nullptr;
 }
 
+static Integer lengthInGraph(const MpiCall &Call, Rule By) {
+  const std::vector<std::int64_t> &Index = Call.Comm->GraphIndex;
+  if (Index.empty())
+    return {};
+  if (By == Rule::GraphNodes)
+    return std::ssize(Index);
+  if (By == Rule::GraphEdges)
+    return Index.back();
+  std::int64_t Node = Call.number(Role::Rank).constant().value_or(-1);
+  if (By != Rule::GraphNeighbors)
+    return {};
+  if (Node >= 0 && Node < std::ssize(Index))
+    return Index[Node] - (Node > 0 ? Index[Node - 1] : 0);
+  // Any node has as many as the one that has fewest.
+  std::int64_t Fewest = Index.front();
+  for (auto [Before, After] : llvm::zip(Index, llvm::drop_begin(Index)))
+    Fewest = std::min(Fewest, After - Before);
+  return Fewest;
+}
+
 Integer MpiCall::lengthBy(Rule By) const {
   if (!Comm)
     return {};
@@ -238,28 +274,8 @@ Integer MpiCall::lengthBy(Rule By) const {
   case Rule::Dimensions:
     return Comm->Dimensions;
   default:
-    return lengthInGraph(By);
+    return lengthInGraph(*this, By);
   }
-}
-
-Integer MpiCall::lengthInGraph(Rule By) const {
-  const std::vector<std::int64_t> &Index = Comm->GraphIndex;
-  if (Index.empty())
-    return {};
-  if (By == Rule::GraphNodes)
-    return std::ssize(Index);
-  if (By == Rule::GraphEdges)
-    return Index.back();
-  std::int64_t Node = number(Role::Rank).constant().value_or(-1);
-  if (By != Rule::GraphNeighbors)
-    return {};
-  if (Node >= 0 && Node < std::ssize(Index))
-    return Index[Node] - (Node > 0 ? Index[Node - 1] : 0);
-  // Any node has as many as the one that has fewest.
-  std::int64_t Fewest = Index.front();
-  for (auto [Before, After] : llvm::zip(Index, llvm::drop_begin(Index)))
-    Fewest = std::min(Fewest, After - Before);
-  return Fewest;
 }
 
 Value MpiCall::scalar(const Argument &Given) const {
@@ -314,8 +330,8 @@ std::vector<Operand> MpiCall::entries(const Argument &Array) const {
   std::int64_t Count = entriesNeeded(Array).constant().value_or(0);
   const ir::Type *Entry = Array.entryType();
   std::vector<Operand> All;
-  if (Count <= 0 || Count > MostEntries || !Entry || !Array.Holds.Target ||
-      Heap.isInvalid(Array.Holds, Count * Entry->Size))
+  if (Count <= 0 || Count > limits::ArgumentEntries || !Entry ||
+      !Array.Holds.Target || Heap.isInvalid(Array.Holds, Count * Entry->Size))
     return All;
   for (std::int64_t Index = 0; Index < Count; ++Index)
     All.push_back(entry(Array, Index));
@@ -330,20 +346,6 @@ std::vector<std::int64_t> MpiCall::constants(const Argument &Array) const {
     All.push_back(*Each.Holds.constant());
   }
   return All;
-}
-
-std::int64_t MpiCall::tabulatedEntries(const Argument &Array) const {
-  llvm::SmallPtrSet<const ir::Node *, 8> Writers;
-  std::int64_t Count = 0;
-  for (; Count < MostEntries && Array.Holds.Target; ++Count) {
-    Operand Next = entry(Array, Count);
-    if (!Next.Source)
-      break;
-    if (!Next.spelling() || !Writers.insert(Next.Source).second ||
-        Next.Holds.Number.has(FromSize))
-      return 0;
-  }
-  return Count;
 }
 
 const Datatype *MpiCall::datatype(const Value &Handle) const {

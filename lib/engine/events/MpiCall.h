@@ -171,18 +171,10 @@ public:
 private:
   void weighRoot();
   void noteRanks();
-  [[nodiscard]] bool dependsOnWorld() const;
-  [[nodiscard]] std::int64_t tabulatedEntries(const Argument &Array) const;
   [[nodiscard]] Integer lengthBy(mpi::Length::Rule By) const;
-  [[nodiscard]] Integer lengthInGraph(mpi::Length::Rule By) const;
 
   // Footprint.cpp
-  [[nodiscard]] Resource::Exposure targetExposure() const;
   Footprint footprintOf(const mpi::Transfer &Rule);
-  void findBlocks(Footprint &Found);
-  void placeBlocks(Footprint &Found);
-  [[nodiscard]] bool isSilentPeer(const mpi::Transfer &Rule,
-                                  std::int64_t Peer) const;
 
   Memory &Heap;
   MpiLibrary &Mpi;

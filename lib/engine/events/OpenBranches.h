@@ -3,14 +3,13 @@
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_OPENBRANCHES_H
 #define MPITIDY_LIB_ENGINE_EVENTS_OPENBRANCHES_H
 
+#include "lib/engine/symbolic/Integer.h"
 #include "lib/ir/Node.h"
 
 #include <algorithm>
 #include <cstdint>
 
 namespace mpitidy::engine {
-
-struct Symbol;
 
 struct OpenBranches {
   enum class Kind : std::uint8_t { None, Input, Opaque };

@@ -1,11 +1,10 @@
 #include "lib/engine/events/Overlap.h"
 
+#include "lib/engine/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::engine {
-
-constexpr std::size_t MostRuns = 256;
-constexpr std::int64_t FarthestByte = std::int64_t{1} << 56;
 
 using Span = std::pair<std::int64_t, std::int64_t>;
 
@@ -15,16 +14,18 @@ static std::vector<Span> spansOf(const Block &Of, const Integer &Shift) {
   std::optional<std::int64_t> Begin = (Of.begin() + Shift).constant();
   std::optional<std::int64_t> End = (Of.end() + Shift).constant();
   std::optional<std::int64_t> Start = (Of.Offset + Shift).constant();
-  if (!Begin || !End || !Start || *Begin < -FarthestByte || *End > FarthestByte)
+  if (!Begin || !End || !Start || *Begin < -limits::Offset ||
+      *End > limits::Offset)
     return Spans;
   if (Of.Type->isDense())
     return {{*Begin, *End}};
   const mpi::TypeMap *Map = Of.Type->Map.get();
   for (std::int64_t Index = 0;
-       Map && Index < Of.Count.constant() && Spans.size() < MostRuns; ++Index)
+       Map && Index < Of.Count.constant() && Spans.size() < limits::TypeMapRuns;
+       ++Index)
     Map->forEachRun(*Start + Index * Map->extent(), [&](const auto &Run) {
       Spans.emplace_back(Run.Offset, Run.Offset + Run.Count * Run.Basic->Size);
-      return Spans.size() < MostRuns;
+      return Spans.size() < limits::TypeMapRuns;
     });
   return Spans;
 }

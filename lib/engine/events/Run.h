@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_ENGINE_EVENTS_RUN_H
 
 #include "lib/engine/symbolic/Interval.h"
+#include "lib/engine/trace/Trace.h"
 #include "lib/ir/Module.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -19,10 +20,6 @@ namespace mpitidy::engine {
 /// The arm to take at some branches on input. At any other, both are joined.
 using Scenario = llvm::SmallVector<std::pair<const ir::Node *, bool>, 4>;
 
-class Trace;
-class Network;
-class DivergentCollectives;
-
 struct RunPlan {
   const ir::Function *Root = nullptr;
   /// The size of the world, or 0 to leave size and rank symbolic.
@@ -31,10 +28,6 @@ struct RunPlan {
   Scenario Choices;
   /// In steps, each about one node executed.
   std::uint64_t Budget = 0;
-  /// Null unless all the ranks of a world run together.
-  Network *Net = nullptr;
-  /// Null but for the first, symbolic run of a function.
-  DivergentCollectives *Tests = nullptr;
   /// Exceptions are thrown and caught. In other runs, a `throw` ends its path.
   bool EntersHandlers = false;
   /// Null unless `--trace` names the root.

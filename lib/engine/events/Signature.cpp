@@ -1,11 +1,11 @@
 #include "lib/engine/events/Signature.h"
 
+#include "lib/engine/Limits.h"
+
 namespace mpitidy::engine {
 
 using mpi::Content;
 using Run = mpi::TypeMap::Run;
-
-constexpr std::size_t MostRuns = 256;
 
 static bool readAlike(const mpi::Constant &A, const mpi::Constant &B) {
   // A complex is two reals.
@@ -30,12 +30,12 @@ static std::vector<Run> runsOf(const Payload &Data) {
     return {
         {0, Data.bytes().constant().value_or(Type.Basic->Size), Type.Basic}};
   std::int64_t Count = Data.Count.constant().value_or(1);
-  for (std::int64_t Index = 0;
-       Type.Map && Type.Size != 0 && Index < Count && Runs.size() < MostRuns;
+  for (std::int64_t Index = 0; Type.Map && Type.Size != 0 && Index < Count &&
+                               Runs.size() < limits::TypeMapRuns;
        ++Index)
     Type.Map->forEachRun(0, [&](const Run &Each) {
       Runs.push_back({0, Each.Count * Each.Basic->Size, Each.Basic});
-      return Runs.size() < MostRuns;
+      return Runs.size() < limits::TypeMapRuns;
     });
   return Runs;
 }

@@ -62,6 +62,8 @@ struct Operation {
 
   Kind Is = Kind::Send;
   Progress State = Progress::Pending;
+  /// For `--trace`: why it is hidden.
+  llvm::StringRef HiddenBecause;
   /// Its rank has gone on without it.
   bool IsReleased = false;
   bool WasAwaited = false;
@@ -101,6 +103,12 @@ struct Operation {
   /// A split's; a window's displacement unit is its `Key`.
   Integer Color;
   Integer Key;
+
+  /// Takes it out of matching. The first reason is the one that is kept.
+  void hide(llvm::StringRef Because) {
+    if (std::exchange(State, Progress::Hidden) != Progress::Hidden)
+      HiddenBecause = Because;
+  }
 
   [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
   [[nodiscard]] const ir::Node &site() const { return *Where.front(); }
@@ -143,6 +151,14 @@ struct Deadlock {
   [[nodiscard]] bool isCycle() const { return Chain.back().For != nullptr; }
 };
 
+/// For `--trace`: why the engine gave something up, and where if that is known.
+struct Explanation {
+  llvm::StringRef Why;
+  const ir::Node *At = nullptr;
+
+  explicit operator bool() const { return !Why.empty(); }
+};
+
 struct Traffic {
   int Processes = 0;
   /// The run began with the program.
@@ -165,6 +181,16 @@ struct Traffic {
   /// is not there.
   bool IsVoid = false;
   Scenario Chosen;
+  /// Why `IsVoid` is set, and why matching stopped before the ranks did.
+  Explanation VoidBecause;
+  Explanation AbandonedBecause;
+  /// `Stuck` was reset because another order of arrival does not hang.
+  bool HungInFirstOrder = false;
+
+  void makeVoid(llvm::StringRef Why, const ir::Node *At = nullptr) {
+    if (!std::exchange(IsVoid, true))
+      VoidBecause = {Why, At};
+  }
 };
 
 } // namespace mpitidy::engine

@@ -1,16 +1,12 @@
 #include "lib/engine/events/TypeFit.h"
 
+#include "lib/engine/Limits.h"
 #include "lib/mpi/Target.h"
 
 namespace mpitidy::engine {
 
 using ir::TypeKind;
 using mpi::Content;
-
-/// Layouts repeat, so a clash that exists shows early.
-constexpr int MostLeaves = 256;
-constexpr std::int64_t MostElements = 4;
-constexpr std::int64_t FarthestOffset = std::int64_t{1} << 48;
 
 static std::int64_t scalarSize(const mpi::Constant &Basic) {
   return Basic.Holds == Content::Complex ? Basic.Size / 2 : Basic.Size;
@@ -64,9 +60,9 @@ std::optional<TypeConflict> findTypeConflict(const mpi::TypeMap &Map,
                                              const ir::Type &Enclosing,
                                              std::int64_t Offset,
                                              std::int64_t Limit) {
-  if (Enclosing.Size <= 0 || Map.trueEnd() > FarthestOffset ||
-      Map.trueBegin() < -FarthestOffset ||
-      std::abs(Map.extent()) > FarthestOffset)
+  if (Enclosing.Size <= 0 || Map.trueEnd() > limits::DatatypeOffset ||
+      Map.trueBegin() < -limits::DatatypeOffset ||
+      std::abs(Map.extent()) > limits::DatatypeOffset)
     return std::nullopt;
   std::optional<TypeConflict> Found;
   int Leaves = 0;
@@ -75,7 +71,8 @@ std::optional<TypeConflict> findTypeConflict(const mpi::TypeMap &Map,
     std::int64_t End =
         std::min(Limit, Next.Offset + Next.Count * Next.Basic->Size);
     for (std::int64_t At = std::max<std::int64_t>(Next.Offset, 0);
-         Next.Offset >= 0 && At < End && Step > 0 && ++Leaves < MostLeaves;) {
+         Next.Offset >= 0 && At < End && Step > 0 &&
+         ++Leaves < limits::Leaves;) {
       std::int64_t Within = At % Enclosing.Size;
       Leaf There = leafAt(Enclosing, Within);
       if (std::optional<TypeConflict::Kind> Is =
@@ -89,7 +86,7 @@ std::optional<TypeConflict> findTypeConflict(const mpi::TypeMap &Map,
         break;
       At += std::max(Step, (There.RunEnd - Within) / Step * Step);
     }
-    return ++Leaves < MostLeaves;
+    return ++Leaves < limits::Leaves;
   };
   // Elements that touch are one run, however many they are.
   if (Map.size() == Map.extent()) {
@@ -100,14 +97,14 @@ std::optional<TypeConflict> findTypeConflict(const mpi::TypeMap &Map,
       return ++Runs < 2;
     });
     if (Runs == 1) {
-      Only.Count *= std::min(Count, FarthestOffset /
+      Only.Count *= std::min(Count, limits::DatatypeOffset /
                                         std::max<std::int64_t>(Map.size(), 1));
       Visit(Only);
       return Found;
     }
   }
-  for (std::int64_t Index = 0; Index < std::min(Count, MostElements) && !Found;
-       ++Index)
+  for (std::int64_t Index = 0;
+       Index < std::min(Count, limits::ElementsExamined) && !Found; ++Index)
     Map.forEachRun(Offset + Index * Map.extent(), Visit);
   return Found;
 }
@@ -142,7 +139,7 @@ std::optional<TypeConflict> findTypeConflict(const MpiCall &Reached,
     if (!Map || (!Start && !IsUniform && InBytes))
       continue;
     std::int64_t Offset = InBytes && !IsUniform ? *Start : 0;
-    if (Offset < 0 || Offset > FarthestOffset)
+    if (Offset < 0 || Offset > limits::DatatypeOffset)
       continue;
     if (auto Found = findTypeConflict(*Map, Count, *In.Enclosing,
                                       In.Phase + Offset, Limit))

@@ -9,39 +9,17 @@
 
 namespace mpitidy::engine {
 
-// Budgets, in steps.
-constexpr std::uint64_t SymbolicBudget = 400000;
-constexpr std::uint64_t RankBudget = 60000;
-/// No world starts once a function has used this much, and no scenario once it
-/// has used a third of it.
-constexpr std::uint64_t FunctionBudget = 1200000;
-/// A function with this many nodes gets more, so that sheer length does not
-/// keep its runs from its end.
-constexpr std::uint64_t LongFunction = RankBudget / 4;
-constexpr std::uint64_t MostNodesAllowedFor = 150000;
-/// The ranks of all the small, larger and extra worlds, and a few to spare.
-constexpr std::uint64_t RunsAllowedFor = 80;
-
-/// Past this, a scenario gets no further world once one has shown nothing, or
-/// two if it is among the first two scenarios.
-constexpr std::uint64_t FewWorldsFrom = 40000;
-
+/// The process counts that are always tried.
 constexpr std::array SmallCounts{2, 3, 4};
+/// These are added if the small counts leave something open.
 constexpr std::array LargerCounts{8, 9};
 /// The ranks are said to fail together only if they do at these counts too.
 constexpr std::array ExtraCounts{5, 6, 7, 12, 16};
-constexpr unsigned MostArrivalOrders = 32;
-constexpr std::size_t MostExitsChosen = 8;
-constexpr std::size_t MostExitsTaken = 3;
-constexpr std::size_t MostImpliedCounts = 8;
-constexpr std::size_t MostBranchesChosen = 4;
-/// Of a larger world only the first, middle and last ranks run.
-constexpr int LargestWholeWorld = 16;
 
 namespace {
 
-/// For a run that is made for its traffic alone.
-class Bystander : public Observer {
+/// Observes a run that is made only to see how its operations match.
+class SilentObserver : public Observer {
 public:
   Soundness onCall(const MpiCall & /*Reached*/) override {
     return Soundness::Sound;
@@ -59,9 +37,9 @@ public:
 };
 
 /// Passes on only what concerns calls that the ordinary runs did not reach.
-class Newcomers : public Bystander {
+class UnreachedCallFilter : public SilentObserver {
 public:
-  Newcomers(Observer &Watcher, const RunResult &Ordinary)
+  UnreachedCallFilter(Observer &Watcher, const RunResult &Ordinary)
       : Watcher(Watcher), Ordinary(Ordinary) {}
 
   Soundness onCall(const MpiCall &Reached) override {
@@ -85,14 +63,15 @@ private:
 class Explorer {
 public:
   Explorer(analysis::ModuleIndex &Unit, const ir::Function &Root,
-           llvm::ArrayRef<int> Given, Observer &Watcher,
-           DivergentCollectives &Tests, Statistics &Stats)
-      : Unit(Unit), Root(Root), Given(Given), Watcher(Watcher), Tests(Tests),
-        Stats(Stats) {
+           llvm::ArrayRef<int> GivenCounts, Observer &Watcher,
+           DivergentCollectives &Divergence, Statistics &Stats,
+           TraceWriter *Writer)
+      : Unit(Unit), Root(Root), GivenCounts(GivenCounts), Watcher(Watcher),
+        Divergence(Divergence), Stats(Stats), Writer(Writer) {
     std::uint64_t Nodes = 0;
     ir::forEachNode(*Root.Body, [&](const ir::Node & /*Each*/) { ++Nodes; });
-    if (Nodes > LongFunction)
-      Allowance = std::min(Nodes, MostNodesAllowedFor);
+    if (Nodes > limits::LongFunctionNodes)
+      ExtraSteps = std::min(Nodes, limits::NodesWithExtraSteps);
   }
 
   std::optional<Cutoff> explore() {
@@ -100,6 +79,9 @@ public:
     runChoices();
     if (Seen.PassedHandlers && firstUnreached())
       runHandlers();
+    if (Writer)
+      if (const ir::Node *Call = firstUnreached())
+        Writer->unreached(*Call);
     if (const ir::Node *Call = RanOut ? firstUnreached() : nullptr)
       return Cutoff{&Root, Call};
     return LeftUnmatched ? std::optional(Cutoff{&Root}) : std::nullopt;
@@ -109,12 +91,12 @@ private:
   void runChoices() {
     RunResult Base = Seen;
     llvm::ArrayRef<const ir::Node *> Branches =
-        Base.InputBranches.getArrayRef().take_front(MostBranchesChosen);
+        Base.InputBranches.getArrayRef().take_front(limits::BranchesChosen);
     // Programs fall back on their defaults all at once, when given no input.
     std::vector<Scenario> Scenarios;
-    // Behind an early exit, no call is known to be made.
+    // Calls after an early exit are certain only where that is not taken.
     Scenario Staying(
-        llvm::ArrayRef(Base.InputExits).take_front(MostExitsChosen));
+        llvm::ArrayRef(Base.InputExits).take_front(limits::ExitsChosen));
     llvm::erase_if(Staying, [&](const auto &Exit) {
       return llvm::is_contained(Branches, Exit.first);
     });
@@ -128,15 +110,18 @@ private:
       }
     }
     for (std::size_t Taken = 0;
-         Taken < std::min(Staying.size(), MostExitsTaken); ++Taken) {
+         Taken < std::min(Staying.size(), limits::ExitsTaken); ++Taken) {
       Scenario &Leaving = Scenarios.emplace_back(Staying);
       Leaving[Taken].second = !Leaving[Taken].second;
     }
-    for (const Scenario &Choices : Scenarios) {
-      if (Steps > FunctionBudget / 3)
-        ++Stats["given up: choices of input"];
-      else
-        runScenario(Choices);
+    for (auto [Index, Choices] : llvm::enumerate(Scenarios)) {
+      if (Steps > limits::StepsBeforeLastScenario) {
+        Stats["given up: choices of input"] += Scenarios.size() - Index;
+        remark("no further choice of input is run: the function has used too "
+               "many steps");
+        return;
+      }
+      runScenario(Choices);
     }
   }
 
@@ -156,21 +141,23 @@ private:
   /// Exceptions have a run of their own. They make much unknown, which would
   /// hide the faults of the ordinary paths.
   void runHandlers() {
-    Newcomers Filter(Watcher, Seen);
-    Symbols Algebra;
-    RunPlan Plan{.Root = &Root,
-                 .Budget = budget(SymbolicBudget),
-                 .EntersHandlers = true};
-    RunResult Ended = Interpreter(Unit, Plan, Algebra, Filter).run();
+    UnreachedCallFilter Filter(Watcher, Seen);
+    RunResult Ended = runAlone({.Root = &Root,
+                                .Budget = budget(limits::SymbolicRunSteps),
+                                .EntersHandlers = true},
+                               Filter);
+    if (Writer)
+      Writer->endSymbolicRun(Ended,
+                             "symbolic run that enters exception handlers");
     count(Ended);
     RanOut |= Ended.BudgetSpent;
     Watcher.onWorld({});
     Watcher.onScenario(/*IsWholeStory=*/false);
   }
 
-  /// A run grows thrifty halfway through its budget.
+  /// The extra steps are doubled, since a run economises halfway through.
   [[nodiscard]] std::uint64_t budget(std::uint64_t Usual) const {
-    return Usual + 2 * Allowance;
+    return Usual + 2 * ExtraSteps;
   }
 
   void count(const RunResult &Ended) {
@@ -189,13 +176,22 @@ private:
       ++Stats["given up: runs out of steps"];
   }
 
-  RunResult runAlone(const RunPlan &Plan) {
+  RunResult runAlone(RunPlan Plan, Observer &Told,
+                     DivergentCollectives *Collector = nullptr) {
     Symbols Algebra;
-    return Interpreter(Unit, Plan, Algebra, Watcher).run();
+    if (Writer)
+      Writer->attach(Plan, Algebra);
+    return Interpreter(Plan, {Unit, Algebra, Told, nullptr, Collector}).run();
+  }
+
+  void remark(const llvm::Twine &What) {
+    if (Writer)
+      Writer->remark(What);
   }
 
   [[nodiscard]] std::uint64_t stepsLeft() const {
-    std::uint64_t Whole = FunctionBudget + RunsAllowedFor * Allowance;
+    std::uint64_t Whole =
+        limits::FunctionSteps + limits::RunsWithExtraSteps * ExtraSteps;
     return Whole - std::min(Steps, Whole);
   }
 
@@ -205,29 +201,30 @@ private:
     int Last = Each.Processes - 1;
     for (int Rank : {0, 1, 2, Each.Processes / 2, Last - 1, Last}) {
       Each.Rank = Rank;
-      if (Ends.emplace_back(runAlone(Each)).Rejected)
+      if (Ends.emplace_back(runAlone(Each, Watcher)).Rejected)
         break;
     }
     return Ends;
   }
 
-  /// A hang counts only if the ranks come to one whatever each wildcard takes.
+  /// A deadlock counts only if it occurs whichever sender each wildcard takes.
   void tryOtherOrders(const RunPlan &Each, ArrivalOrder &Order,
                       Traffic &First) {
     for (unsigned Tried = 1; !First.DeadlockIsUncertain && Order.advance();
          ++Tried) {
-      if (Tried == MostArrivalOrders || stepsLeft() == 0) {
+      if (Tried == limits::ArrivalOrders || stepsLeft() == 0) {
         ++Stats["given up: orders of arrival"];
         First.DeadlockIsUncertain = true;
         return;
       }
-      Bystander Nobody;
+      SilentObserver Nobody;
       WorldRun Again(Unit, Each, Order, Nobody);
       for (const RunResult &Ended : Again.run(stepsLeft()))
         count(Ended);
       const Traffic &Other = Again.traffic();
       if (!Other.Stuck || Other.DeadlockIsUncertain || Other.IsVoid) {
         First.Stuck.reset();
+        First.HungInFirstOrder = true;
         return;
       }
       First.Stuck->NeedsNoBuffering |= Other.Stuck->NeedsNoBuffering;
@@ -236,16 +233,17 @@ private:
 
   /// Returns whether the program accepts that many processes.
   bool runWorld(const Scenario &Choices, World Whole) {
-    RunPlan Each{&Root, Whole.Processes, 0, Choices, budget(RankBudget)};
-    Whole.IsSampled = Whole.Processes > LargestWholeWorld;
+    RunPlan Each{&Root, Whole.Processes, 0, Choices,
+                 budget(limits::RankRunSteps)};
+    Whole.IsSampled = Whole.Processes > limits::ProcessesRunTogether;
     ArrivalOrder Order;
     std::optional<WorldRun> Together;
     std::vector<RunResult> Ends;
     if (stepsLeft() > 0)
-      Ends =
-          Whole.IsSampled
-              ? runSample(Each)
-              : Together.emplace(Unit, Each, Order, Watcher).run(stepsLeft());
+      Ends = Whole.IsSampled
+                 ? runSample(Each)
+                 : Together.emplace(Unit, Each, Order, Watcher, Writer)
+                       .run(stepsLeft());
     for (RunResult &Ended : Ends) {
       count(Ended);
       Whole.Rejected |= Ended.Rejected;
@@ -267,6 +265,8 @@ private:
     }
     if (!Whole.Rejected)
       ++(Whole.IsPartial ? PartialWorlds : WholeWorlds);
+    if (Writer)
+      Writer->endWorld(Whole);
     Watcher.onWorld(Whole);
     return !Whole.Rejected && !Whole.WentWrong;
   }
@@ -274,13 +274,15 @@ private:
   void guessWorlds(const Scenario &Choices, bool AskedForRank) {
     int Accepted = 0;
     auto IsSettled = [&] {
-      return Steps > FewWorldsFrom && Accepted >= (ScenariosRun < 2 ? 2 : 1) &&
-             !Watcher.hasSuspects();
+      return Steps > limits::StepsBeforeFewWorlds &&
+             Accepted >= (ScenariosRun < 2 ? 2 : 1) && !Watcher.hasSuspects();
     };
     for (int Processes : SmallCounts) {
       Accepted += runWorld(Choices, {Processes});
       if (IsSettled()) {
         ++Stats["given up: larger worlds of a costly function"];
+        remark("no larger world is run: the function is costly, and nothing is "
+               "suspect");
         return;
       }
     }
@@ -289,8 +291,8 @@ private:
     if (Accepted > 0 && Implied.empty() && !Watcher.needsMoreWorlds())
       return;
     Implied.insert(LargerCounts.begin(), LargerCounts.end());
-    // The largest has room for whatever the others would have had.
-    while (Implied.size() > MostImpliedCounts)
+    // The largest count is kept, since it has every rank that the others have.
+    while (Implied.size() > limits::ImpliedCounts)
       Implied.erase(std::prev(Implied.end(), 2));
     for (int Processes : Implied)
       runWorld(Choices, {Processes});
@@ -303,21 +305,30 @@ private:
   }
 
   void runScenario(const Scenario &Choices) {
+    if (Writer)
+      Writer->beginScenario(Choices);
     RunResult Symbolic =
         runAlone({.Root = &Root,
                   .Choices = Choices,
-                  .Budget = budget(SymbolicBudget),
-                  .Tests = Choices.empty() ? &Tests : nullptr});
+                  .Budget = budget(limits::SymbolicRunSteps)},
+                 Watcher, Choices.empty() ? &Divergence : nullptr);
+    if (Writer)
+      Writer->endSymbolicRun(Symbolic, "symbolic run");
     count(Symbolic);
     RanOut |= Symbolic.BudgetSpent;
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;
     bool NeedsWorlds = Symbolic.HasWorld && Symbolic.DependsOnWorld;
+    if (!NeedsWorlds && Choices.empty())
+      remark(Symbolic.HasWorld ? "no world is run: nothing but the partners of "
+                                 "messages depends on the rank or the size"
+                               : "no world is run: the function relies on no "
+                                 "communicator's rank or size");
     // The user's counts are those of `MPI_COMM_WORLD`, not of its parts.
-    if (NeedsWorlds && (Given.empty() || Symbolic.WorldIsUnnamed))
+    if (NeedsWorlds && (GivenCounts.empty() || Symbolic.WorldIsUnnamed))
       guessWorlds(Choices, Symbolic.AskedForRank);
     else if (NeedsWorlds)
-      for (int Processes : Given)
+      for (int Processes : GivenCounts)
         runWorld(Choices, {Processes, /*IsGiven=*/true});
     // A world that is cut short also excuses what the others suspect.
     if (Choices.empty())
@@ -330,14 +341,16 @@ private:
 
   analysis::ModuleIndex &Unit;
   const ir::Function &Root;
-  llvm::ArrayRef<int> Given;
+  llvm::ArrayRef<int> GivenCounts;
   Observer &Watcher;
-  DivergentCollectives &Tests;
+  DivergentCollectives &Divergence;
   Statistics &Stats;
+  /// Null unless the function is traced.
+  TraceWriter *Writer;
   std::uint64_t Steps = 0;
   unsigned ScenariosRun = 0;
-  /// The steps that the length of the function adds to each run.
-  std::uint64_t Allowance = 0;
+  /// The steps that a long function gets in addition, one for each node.
+  std::uint64_t ExtraSteps = 0;
   unsigned WholeWorlds = 0;
   unsigned PartialWorlds = 0;
   /// A symbolic run has spent its budget.
@@ -350,25 +363,54 @@ private:
 
 } // namespace
 
+/// Why the function has no runs of its own; empty if it has.
+static llvm::StringRef whyNotRun(const ir::Function &Candidate) {
+  if (!Candidate.Body)
+    return "its body is in another unit, or is not needed because it reaches "
+           "no MPI call";
+  if (!Candidate.ReachesMpi)
+    return "it reaches no MPI call in this unit";
+  return Candidate.IsInlined ? "it is run only as a part of its callers" : "";
+}
+
+/// Makes sure that a traced function which exists gets a heading.
+static void traceWithoutRuns(const ir::Module &Unit,
+                             const ExploreOptions &Options) {
+  for (const ir::Function &Each : Unit.Functions) {
+    if (Options.Trace->tell() > 0 || !isCalled(Unit, Each, Options.Traced))
+      continue;
+    llvm::StringRef Why = whyNotRun(Each);
+    TraceWriter(Unit, Each, *Options.Trace)
+        .remark("no runs: " +
+                (Why.empty() ? "it is checked with the file that defines it"
+                             : Why));
+  }
+}
+
 std::vector<Cutoff>
 explore(const ir::Module &Unit, const ExploreOptions &Options,
         Observer &Watcher, Statistics &Stats,
         llvm::function_ref<bool(const ir::Function &)> IsRoot) {
   std::vector<Cutoff> Cutoffs;
   analysis::ModuleIndex Index(Unit);
-  DivergentCollectives Tests(Index);
+  DivergentCollectives Divergence(Index);
+  bool IsTracing = Options.Trace && !Options.Traced.empty();
   for (const ir::Function &Root : Unit.Functions) {
-    if (Root.Body && Root.ReachesMpi && !Root.IsInlined && IsRoot(Root)) {
-      ++Stats["functions"];
-      if (std::optional<Cutoff> Cut =
-              Explorer(Index, Root, Options.ProcessCounts, Watcher, Tests,
-                       Stats)
-                  .explore())
-        Cutoffs.push_back(*Cut);
-    }
+    if (!whyNotRun(Root).empty() || !IsRoot(Root))
+      continue;
+    ++Stats["functions"];
+    std::optional<TraceWriter> Writer;
+    if (IsTracing && isCalled(Unit, Root, Options.Traced))
+      Writer.emplace(Unit, Root, *Options.Trace);
+    Explorer Runs(Index, Root, Options.ProcessCounts, Watcher, Divergence,
+                  Stats, Writer ? &*Writer : nullptr);
+    if (std::optional<Cutoff> Cut = Runs.explore())
+      Cutoffs.push_back(*Cut);
   }
+  if (IsTracing)
+    traceWithoutRuns(Unit, Options);
   if (!Unit.HasErrors && Options.ProcessCounts != llvm::ArrayRef{1})
-    for (const DivergentCollective &Each : Tests.conclude())
+    for (const DivergentCollective &Each : Divergence.conclude())
       Watcher.onDivergentCollective(Each);
   return Cutoffs;
 }

@@ -4,15 +4,16 @@
 namespace mpitidy::engine {
 
 WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
-                   ArrivalOrder &Order, Observer &Watcher)
+                   ArrivalOrder &Order, Observer &Watcher, TraceWriter *Writer)
     : Net(Each.Processes, Each.Root->IsEntry, Order) {
   for (int Rank = 0; Rank < Each.Processes; ++Rank) {
     RunPlan &Own = Plans.emplace_back(Each);
     Own.Rank = Rank;
-    Own.Net = &Net;
-    Ranks.emplace_back(Unit, Own, Algebra, Watcher);
+    if (Writer)
+      Writer->attach(Own, Algebra);
+    Ranks.emplace_back(Own, Surroundings{Unit, Algebra, Watcher, &Net});
   }
-  // Other threads may serve what one waits for.
+  // Another thread may complete what a rank waits for.
   if (Unit.isUnreliable(*Each.Root) || Unit.unit().HasTasks ||
       Unit.valueOf(mpi::Meaning::ThreadMultiple, {}))
     Net.distrustOrder();
@@ -25,7 +26,7 @@ std::vector<RunResult> WorldRun::run(std::uint64_t Budget) {
   for (Interpreter &Rank : Ranks) {
     Fibers.emplace_back([&] {
       if (Net.IsCancelled || Steps > Budget) {
-        Net.abandon();
+        Net.abandon("the function has spent its steps");
         return;
       }
       RunResult Ended = Rank.run();
@@ -34,12 +35,12 @@ std::vector<RunResult> WorldRun::run(std::uint64_t Budget) {
         return;
       if (Ended.Rejected) {
         Net.IsCancelled = true;
-        Net.abandon();
+        Net.abandon("the program rejects this count");
       }
       Ends.push_back(std::move(Ended));
     });
   }
-  // The lowest rank that can go on does, so that it is the one to be named.
+  // The lowest rank that can run goes first, so that findings name it.
   while (!llvm::all_of(Fibers, std::mem_fn(&Fiber::hasEnded))) {
     int Next = 0;
     while (Next < std::ssize(Fibers) &&

@@ -3,18 +3,21 @@
 #ifndef MPITIDY_LIB_ENGINE_EXPLORE_WORLDRUN_H
 #define MPITIDY_LIB_ENGINE_EXPLORE_WORLDRUN_H
 
+#include "lib/engine/explain/TraceWriter.h"
 #include "lib/engine/interpreter/Interpreter.h"
 
 namespace mpitidy::engine {
 
 class WorldRun {
 public:
-  /// `Each` is the plan of every rank, but for the rank itself.
+  /// `Each` is the plan of every rank, except for its `Rank`. `Writer` is null
+  /// unless the world is traced.
   WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
-           ArrivalOrder &Order, Observer &Watcher);
+           ArrivalOrder &Order, Observer &Watcher,
+           TraceWriter *Writer = nullptr);
 
-  /// Returns how the ranks ended that began. Once they have used `Budget`
-  /// steps in all, no other begins.
+  /// Returns the results of the ranks that ran. Once those that have ended have
+  /// used `Budget` steps together, no further rank starts.
   std::vector<RunResult> run(std::uint64_t Budget);
   [[nodiscard]] Traffic &traffic() { return Net.Found; }
 

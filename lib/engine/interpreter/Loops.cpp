@@ -1,8 +1,6 @@
-// Loops: unrolled, summarised, or stepped over.
+#include "lib/engine/interpreter/Loops.h"
 
 #include "lib/analysis/RowTable.h"
-#include "lib/engine/interpreter/Interpreter.h"
-#include "lib/engine/memory/Arithmetic.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -12,220 +10,221 @@ namespace mpitidy::engine {
 using ir::NodeKind;
 using ir::Operator;
 
-/// How many iterations are unrolled of a loop that fills arrays or calls MPI,
-/// and of any other.
-constexpr std::int64_t MostTrips = 66;
-constexpr std::int64_t MostIdleTrips = 10;
-constexpr std::uint64_t MostStepsUnrolled = 12000;
-constexpr std::uint64_t MostIdleSteps = 1500;
-constexpr unsigned MostWidenings = 5;
-constexpr std::uint64_t MostProbeSteps = 20000;
+void Loops::run(const ir::Node &Loop) {
+  if (!skipRealOnly(Loop) && !summarizeAtOnce(Loop))
+    unroll(Loop);
+}
 
 /// A sum over the ranks fills no array, and still gives a buffer its size.
-std::int64_t Interpreter::idleTrips() const {
-  return std::clamp<std::int64_t>(Plan.Processes, MostIdleTrips, MostTrips);
+std::int64_t Loops::scalarIterations() const {
+  return std::clamp<std::int64_t>(Run.Plan.Processes, limits::ScalarIterations,
+                                  limits::Iterations);
 }
 
-/// Runs code that is otherwise stepped over, for the memory that it touches.
-void Interpreter::probe(llvm::function_ref<void()> Run) {
-  if (ProbeSteps > MostProbeSteps)
-    return;
-  llvm::SaveAndRestore Probing(IsProbing, true);
-  llvm::SaveAndRestore Inside(frame().Arms);
-  llvm::SaveAndRestore Thrift(SummarizeFrom,
-                              Ended.Steps + MostProbeSteps - ProbeSteps);
-  RunResult Before = Ended;
-  State Kept = Heap.Now;
-  Run();
-  // What a fault found meanwhile has made unknown is not to be found again.
-  if (Heap.Now.Live)
-    Kept.Resources = Heap.Now.Resources;
-  Heap.Now = std::move(Kept);
-  ProbeSteps += Ended.Steps - Before.Steps;
-  Ended = std::move(Before);
+void Loops::probeIteration(const ir::Node &Loop) {
+  OpenBranches Open = test(Run, Loop.operand(0)).Open;
+  Open.GuessedAt = 0;
+  Run.Stack.top().Enclosing |= Open;
+  Run.evaluate(Loop.operand(1));
 }
 
-void Interpreter::probeTrip(const ir::Node &Loop) {
-  State Done;
-  OpenBranches Found = test(Loop.operand(0), Done);
-  Found.GuessedAt = 0;
-  frame().Arms |= Found;
-  evaluate(Loop.operand(1));
-}
-
-/// For `for (…; i < bound; ++i)`, where the bound is `Gap` beyond `i`.
-void Interpreter::probeLastTrip(const ir::Node &Loop, const Integer &Gap) {
+/// The `i` of `for (…; i < bound; ++i)`, if the body leaves it alone.
+static const ir::Variable *unitCounterOf(const ir::Node &Loop) {
   const ir::Node &Test = Loop.operand(0).unconverted();
   const ir::Node &Step = Loop.operand(2);
   if (!Test.is(NodeKind::Binary) || !Step.is(NodeKind::Update) ||
       (Test.Op != Operator::Less && Test.Op != Operator::LessEqual) ||
-      Step.Op != Operator::Add || !Step.Ty->isIntegral() || Gap.isLost())
-    return;
+      Step.Op != Operator::Add || !Step.Ty->isIntegral())
+    return nullptr;
   const ir::Variable *Counter = Step.operand(0).Var;
   const ir::Node &Compared = Test.operand(0).unconverted();
   const ir::Node &Stride = Step.operand(1).unconverted();
   if (!Counter || !Compared.is(NodeKind::Load) ||
       Compared.operand(0).Var != Counter || !Stride.is(NodeKind::Integer) ||
-      Stride.number() != 1 ||
-      ir::anyNode(Loop.operand(1), [&](const ir::Node &Each) {
-        return (Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
-               Each.operand(0).Var == Counter;
-      }))
+      Stride.number() != 1)
+    return nullptr;
+  bool IsAssigned = ir::anyNode(Loop.operand(1), [&](const ir::Node &Each) {
+    return (Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
+           Each.operand(0).Var == Counter;
+  });
+  return IsAssigned ? nullptr : Counter;
+}
+
+/// `Gap` is the distance from the counter to its bound.
+void Loops::probeLastIteration(const ir::Node &Loop, const Integer &Gap) {
+  const ir::Variable *Counter = unitCounterOf(Loop);
+  if (!Counter || Gap.isLost())
     return;
-  Integer Trips = Gap + (Test.Op == Operator::LessEqual);
-  if (!Heap.Now.Known.assumeWithin(Trips, Interval::atLeast(1)))
+  const ir::Node &Step = Loop.operand(2);
+  Integer Iterations =
+      Gap + (Loop.operand(0).unconverted().Op == Operator::LessEqual);
+  if (!Heap.Now.Known.assumeWithin(Iterations, Interval::atLeast(1)))
     return;
-  Value At = Value::pointer(&objectOf(*Counter));
-  Integer Last = Heap.load(At, *Step.Ty).number() + Trips - 1;
-  for (const ir::Variable *Var : *Unit.RealOnly.scalarsChangedBy(Loop))
-    Heap.forget(objectOf(*Var));
+  Value At = Value::pointer(&Vars.objectOf(*Counter));
+  Integer Last = Heap.load(At, *Step.Ty).number() + Iterations - 1;
+  for (const ir::Variable *Var : *Run.Unit.RealOnly.scalarsChangedBy(Loop))
+    Heap.forget(Vars.objectOf(*Var));
   if (!Last.isLost()) {
     Heap.store(At, Value::integer(Last), *Step.Ty, &Step);
-    frame().Arms.Since = ++Moment;
-    probeTrip(Loop);
+    Run.Stack.top().Enclosing.Since = Run.Here.nextMoment();
+    probeIteration(Loop);
   }
 }
 
 /// Steps over a loop that computes reals, unless it is a short one that may
 /// count something or show an array to be too short.
-bool Interpreter::skipRealOnlyLoop(const ir::Node &Loop) {
+bool Loops::skipRealOnly(const ir::Node &Loop) {
   const analysis::RealOnlyCode::Variables *Changed =
-      Unit.RealOnly.scalarsChangedBy(Loop);
-  if (!Changed || !Heap.Now.Live || isAwaited(Loop))
+      Run.Unit.RealOnly.scalarsChangedBy(Loop);
+  if (!Changed || !Heap.Now.Live || Pending.leadsInto(Loop))
     return false;
   State Before = Heap.Now;
-  LastGap = {};
-  evaluate(Loop.operand(0));
+  Integer Gap = Values.measureGap([&] { Run.evaluate(Loop.operand(0)); });
   Heap.Now = std::move(Before);
-  Integer Gap = LastGap;
-  std::int64_t Limit = idleTrips();
-  if (LastGap.constant() &&
-      Interval{-Limit, Limit}.contains(*LastGap.constant()) &&
-      Ended.Steps < SummarizeFrom && !IsProbing)
+  std::int64_t Limit = scalarIterations();
+  if (Gap.constant() && Interval{-Limit, Limit}.contains(*Gap.constant()) &&
+      Run.Budget.stepsToSpare() > 0 && !Run.Budget.isProbing())
     return false;
-  // The ends of an array are where its halo is.
-  if (Mpi.Lives.hasBuffersInFlight()) {
-    probe([&] { probeTrip(Loop); });
-    probe([&] { probeLastTrip(Loop, Gap); });
+  // A halo lies at the ends of its array, which these iterations touch.
+  if (Run.Mpi.Lives.hasBuffersInFlight()) {
+    Run.probe([&] { probeIteration(Loop); });
+    Run.probe([&] { probeLastIteration(Loop, Gap); });
   }
+  CauseScope Why(Heap.Algebra.Origins, Cause::Kind::SkippedLoop);
   for (const ir::Variable *Var : *Changed)
-    Heap.forget(objectOf(*Var));
+    Heap.forget(Vars.objectOf(*Var));
   return true;
 }
 
-/// Tests the condition before an iteration. A loop that may or may not run is
-/// taken to run, and its first iteration to be one that the ranks make
-/// together.
-OpenBranches Interpreter::enterTrip(const ir::Node &Loop, std::int64_t Trip,
-                                    State &Exit) {
-  if (Trip == 1 && Mpi.Link && Heap.Now.Live && Unit.effectsOf(Loop).CallsMpi &&
-      !openBranches().HidesCalls)
-    Mpi.Link->shareInput();
-  State Done;
-  OpenBranches Found = test(Loop.operand(0), Done);
-  joinInto(Exit, std::move(Done));
-  Found.GuessedAt = 0;
-  if (Found && Trip == 1 && Plan.Net && !openBranches().HidesCalls) {
-    Found.HidesCalls = false;
-    // Otherwise it is shared only by ranks that test the very same value.
-    const ir::Node &Test = Loop.operand(0).unconverted();
-    bool IsShared = (Test.is(NodeKind::Binary) &&
-                     Test.operand(0).Ty->is(ir::TypeKind::Real)) ||
-                    Unit.effectsOf(Loop).CallsCollective;
-    if (Found.is(OpenBranches::Kind::Input))
-      Plan.Net->noteInputLoop();
-    else
-      Premise = llvm::hash_combine(Premise, IsShared ? llvm::hash_value(&Loop)
-                                                     : LastTruth.hash()) |
-                1;
-    Plan.Net->assume(Plan.Rank, Premise);
-  }
-  frame().Arms |= Found;
-  return Found;
+/// Tells the other ranks that this one takes a loop to run which may not.
+void Loops::assumeEntered(const ir::Node &Loop, const Split &Tested) {
+  assert(!Tested.Undecided.empty() && "an open branch has an undecided part");
+  // All ranks enter a loop that tests reals or calls a collective. They share
+  // any other only if they test the very same value.
+  const ir::Node &Test = Loop.operand(0).unconverted();
+  bool IsShared = (Test.is(NodeKind::Binary) &&
+                   Test.operand(0).Ty->is(ir::TypeKind::Real)) ||
+                  Run.Unit.effectsOf(Loop).CallsCollective;
+  std::size_t &Premise = Run.Here.Premise;
+  if (Tested.Open.is(OpenBranches::Kind::Input))
+    Run.Net->noteInputLoop();
+  else
+    Premise =
+        llvm::hash_combine(Premise, IsShared ? llvm::hash_value(&Loop)
+                                             : Tested.Undecided.back().hash()) |
+        1;
+  Run.Net->assume(Run.Plan.Rank, Premise);
 }
 
-/// What an inner loop of such a nest computes is lost anyway, and each level
-/// that is first unrolled multiplies the cost.
-bool Interpreter::summarizeAtOnce(const ir::Node &Loop) {
-  if (!IsInIdleLoop || !Heap.Now.Live || Loop.TestsLast || isAwaited(Loop) ||
-      Mpi.Lives.hasBuffersInFlight())
-    return false;
-  llvm::SaveAndRestore Inside(frame().Arms);
+/// Tests the condition before an iteration, and returns whether it was
+/// undecided. Such a loop is taken to run, and the ranks are taken to make its
+/// first iteration together.
+bool Loops::enterIteration(const ir::Node &Loop, bool IsFirst, State &Exit) {
+  if (IsFirst && Run.Mpi.Link && Heap.Now.Live &&
+      Run.Unit.effectsOf(Loop).CallsMpi && !Run.Stack.openBranches().HidesCalls)
+    Run.Mpi.Link->shareInput();
+  Split Tested = test(Run, Loop.operand(0));
+  Heap.join(Exit, std::move(Tested.Otherwise));
+  OpenBranches &Open = Tested.Open;
+  Open.GuessedAt = 0;
+  if (Open && IsFirst && Run.Net && !Run.Stack.openBranches().HidesCalls) {
+    Open.HidesCalls = false;
+    assumeEntered(Loop, Tested);
+  }
+  if (Narrator *Teller = Run.narrator(); Teller && Open)
+    Teller->undecidedLoop(Loop, Tested.Undecided);
+  Run.Stack.top().Enclosing |= Open;
+  return static_cast<bool>(Open);
+}
+
+void Loops::unroll(const ir::Node &Loop) {
+  Frame &Top = Run.Stack.top();
+  const auto Effects = Run.Unit.effectsOf(Loop);
+  const std::uint64_t FirstStep = Run.Budget.steps();
+  const std::uint64_t FirstEffect = Run.UsefulEffects;
+  const unsigned FirstVersion = Heap.version();
+  const unsigned FirstResource = Run.Mpi.Lives.nextId();
+  const unsigned FirstMoment = Run.Here.nextMoment();
+  const OpenBranches::Kind Outside = Top.openBranches().Is;
+  llvm::SaveAndRestore Computing(IsInComputeLoop);
+  llvm::SaveAndRestore Inside(Top.Enclosing);
+  llvm::SaveAndRestore Counted(Run.Here.LoopTraits);
+  llvm::SaveAndRestore Assumed(Run.Here.Premise);
+  llvm::SaveAndRestore Polled(Poll, {Effects.Poll, false});
   State Head = Heap.Now;
   State Exit;
-  for (const ir::Variable *Var : Unit.countersOf(Loop))
-    if (Object &Counter = objectOf(*Var); Heap.isAlive(Counter))
+  bool IsOpenEnded = false;
+  for (std::int64_t Done = 1;; ++Done) {
+    Integer Gap = Values.measureGap([&] {
+      if (Done > 1 || !Loop.TestsLast)
+        IsOpenEnded |= enterIteration(Loop, Done == 1, Exit);
+    });
+    IsInComputeLoop |= IsOpenEnded && !Effects.CallsMpi;
+    Run.Here.LoopTraits |= Gap.traits() & FromSize;
+    Run.evaluate(Loop.operand(1));
+    Run.evaluate(Loop.operand(2));
+    if (!Heap.Now.Live)
+      break;
+    if (Done > 1)
+      Run.Mpi.Lives.findLosses(FirstResource, ResourceFault::Kind::LostInLoop,
+                               &Loop);
+
+    // A loop that counts towards a bound says at once how long it will be.
+    bool WasUseful = Run.UsefulEffects != FirstEffect;
+    bool IsScalar = !WasUseful && !(Run.Net && Effects.CallsMpi);
+    std::int64_t Limit = IsScalar ? scalarIterations() : limits::Iterations;
+    std::uint64_t Allowed =
+        IsScalar ? limits::ScalarUnrolledSteps : limits::UnrolledSteps;
+    std::int64_t Left =
+        std::abs(std::clamp(Gap.constant().value_or(1), -Limit - 1, Limit + 1));
+    std::uint64_t Expected =
+        (Run.Budget.steps() - FirstStep) / Done * (Done + Left);
+    bool MayEndAnyTime = !Gap.constant() && Top.openBranches().Is > Outside;
+    bool IsTooLong = IsOpenEnded || MayEndAnyTime || Done + Left > Limit + 1 ||
+                     (Left > 1 && Expected > Allowed);
+    bool IsOverBudget = Run.Budget.stepsToSpare() < 0;
+    // What one iteration leaves undone shows only in the next.
+    if (!IsOverBudget &&
+        (!IsTooLong || (Done == 1 && WasUseful &&
+                        Run.Mpi.Lives.leavesWork(FirstMoment, FirstResource))))
+      continue;
+    if (Narrator *Teller = Run.narrator(); Teller && !IsOpenEnded)
+      Teller->summarizedLoop(Loop, Done,
+                             IsOverBudget    ? "the run is short of steps"
+                             : MayEndAnyTime ? "it may end at any time"
+                                             : "it is too long to unroll");
+    summarizeKeepingRow(Loop, FirstVersion,
+                        Head.Live ? std::move(Head) : State(Heap.Now), Exit);
+    break;
+  }
+  Heap.Now = std::move(Exit);
+}
+
+/// Inside a loop that only computes, the results of an inner loop are lost
+/// anyway, and each level that is unrolled first multiplies the cost.
+bool Loops::summarizeAtOnce(const ir::Node &Loop) {
+  if (!IsInComputeLoop || !Heap.Now.Live || Loop.TestsLast ||
+      Pending.leadsInto(Loop) || Run.Mpi.Lives.hasBuffersInFlight())
+    return false;
+  llvm::SaveAndRestore Inside(Run.Stack.top().Enclosing);
+  State Head = Heap.Now;
+  State Exit;
+  for (const ir::Variable *Var : Run.Unit.countersOf(Loop))
+    if (Object &Counter = Vars.objectOf(*Var); Heap.isAlive(Counter))
       Heap.forget(Counter);
   summarize(Loop, std::move(Head), Exit);
   Heap.Now = std::move(Exit);
   return true;
 }
 
-void Interpreter::loop(const ir::Node &Loop) {
-  if (skipRealOnlyLoop(Loop) || summarizeAtOnce(Loop))
-    return;
-  llvm::SaveAndRestore Idle(IsInIdleLoop);
-  State Head = Heap.Now;
-  State Exit;
-  std::uint64_t FirstStep = Ended.Steps;
-  std::uint64_t FirstEvent = Events;
-  unsigned FirstResource = Mpi.Lives.nextId();
-  unsigned FirstMoment = ++Moment;
-  llvm::SaveAndRestore Inside(frame().Arms);
-  llvm::SaveAndRestore Counted(LoopTraits);
-  llvm::SaveAndRestore Assumed(Premise);
-  llvm::SaveAndRestore Poll(Polling, {Unit.effectsOf(Loop).Poll, false});
-  OpenBranches::Kind Outside = frame().openBranches().Is;
-  bool IsOpenEnded = false;
-  for (std::int64_t Trips = 1;; ++Trips) {
-    LastGap = {};
-    if (Trips > 1 || !Loop.TestsLast)
-      IsOpenEnded |= static_cast<bool>(enterTrip(Loop, Trips, Exit));
-    IsInIdleLoop |= IsOpenEnded && !Unit.effectsOf(Loop).CallsMpi;
-    std::optional<std::int64_t> Gap = LastGap.constant();
-    LoopTraits |= LastGap.traits() & FromSize;
-    evaluate(Loop.operand(1));
-    evaluate(Loop.operand(2));
-    if (!Heap.Now.Live)
-      break;
-    if (Trips > 1)
-      Mpi.Lives.findLosses(FirstResource, ResourceFault::Kind::LostInLoop,
-                           &Loop);
-
-    // A loop that counts towards a bound says at once how long it will be.
-    bool IsIdle =
-        Events == FirstEvent && !(Plan.Net && Unit.effectsOf(Loop).CallsMpi);
-    std::int64_t Limit = IsIdle ? idleTrips() : MostTrips;
-    std::uint64_t Allowed = IsIdle ? MostIdleSteps : MostStepsUnrolled;
-    std::int64_t Left =
-        std::abs(std::clamp(Gap.value_or(1), -Limit - 1, Limit + 1));
-    std::uint64_t Expected = (Ended.Steps - FirstStep) / Trips * (Trips + Left);
-    bool MayEndAnyTime = !Gap && frame().openBranches().Is > Outside;
-    bool IsTooLong = IsOpenEnded || MayEndAnyTime || Trips + Left > Limit + 1 ||
-                     (Left > 1 && Expected > Allowed);
-    // What one iteration leaves undone shows only in the next.
-    if (Ended.Steps > SummarizeFrom ||
-        (IsTooLong && (Trips > 1 || Events == FirstEvent ||
-                       !Mpi.Lives.leavesWork(FirstMoment, FirstResource)))) {
-      summarizeKeepingRow(Loop, Head.Live ? std::move(Head) : State(Heap.Now),
-                          Exit);
-      break;
-    }
-  }
-  Heap.Now = std::move(Exit);
-}
-
-/// A summary forgets every entry of a table, but the first row of a matrix is
-/// the one that programs hand to MPI.
-void Interpreter::summarizeKeepingRow(const ir::Node &Loop, State Head,
-                                      State &Exit) {
+/// A summary forgets every entry of a table of row pointers. The first is put
+/// back, because it is the one that programs hand to MPI.
+void Loops::summarizeKeepingRow(const ir::Node &Loop, unsigned FirstVersion,
+                                State Head, State &Exit) {
   const ir::Node *Store = analysis::findRowStore(Loop);
-  Value Table = LastRowStore.first == Store ? LastRowStore.second : Value();
-  Value Row;
-  const ir::Node *Writer = nullptr;
-  if (Store && Table.Target)
-    Row = Heap.load(Value::pointer(Table.Target), *Store->Ty, &Writer);
-  bool Keeps = Row.Target && Writer == Store && !Row.Target->IsShared;
+  Object *Table = Store ? Heap.findWrittenBy(*Store, FirstVersion) : nullptr;
+  Value Row = Table ? Heap.load(Value::pointer(Table), *Store->Ty) : Value();
+  bool Keeps = Row.Target && !Row.Target->IsShared;
   llvm::IntrusiveRefCntPtr<Contents> Held =
       Keeps ? Heap.contents(*Row.Target) : nullptr;
   summarize(Loop, std::move(Head), Exit);
@@ -233,29 +232,29 @@ void Interpreter::summarizeKeepingRow(const ir::Node &Loop, State Head,
     return;
   std::swap(Heap.Now, Exit);
   Heap.begin(*Row.Target, Held->Bytes, Heap.unknownCell(), Held->SizedBy);
-  Heap.store(Value::pointer(Table.Target), Row, *Store->Ty, Store);
+  Heap.store(Value::pointer(Table), Row, *Store->Ty, Store);
   std::swap(Heap.Now, Exit);
 }
 
-/// Runs the loop for all remaining iterations at once. `Head` is the state
-/// before an earlier one.
-void Interpreter::summarize(const ir::Node &Loop, State Head, State &Exit) {
-  frame().Arms |= OpenBranches::at(++Moment, OpenBranches::Kind::Opaque);
-  IsInIdleLoop |= !Unit.effectsOf(Loop).CallsMpi;
+/// Runs all the remaining iterations at once, and joins the paths that leave
+/// into `Exit`. `Head` is the state before an earlier iteration.
+void Loops::summarize(const ir::Node &Loop, State Head, State &Exit) {
+  Run.Stack.top().Enclosing |= Run.Here.guess();
+  IsInComputeLoop |= !Run.Unit.effectsOf(Loop).CallsMpi;
   LoopVersions Versions;
   Heap.widen(Head, Versions);
   for (unsigned Round = 1;; ++Round) {
+    bool IsLast = Round == limits::WideningRounds;
     Heap.Now = Head;
-    if (Round == MostWidenings) {
-      forgetFrame();
-      Mpi.Lives.forget();
+    if (IsLast) {
+      Vars.forgetAll();
+      Run.Mpi.Lives.forget();
     }
-    State Done;
-    test(Loop.operand(0), Done);
-    evaluate(Loop.operand(1));
-    evaluate(Loop.operand(2));
-    if (Round == MostWidenings || !Heap.widen(Head, Versions)) {
-      joinInto(Exit, std::move(Done));
+    Split Tested = test(Run, Loop.operand(0));
+    Run.evaluate(Loop.operand(1));
+    Run.evaluate(Loop.operand(2));
+    if (IsLast || !Heap.widen(Head, Versions)) {
+      Heap.join(Exit, std::move(Tested.Otherwise));
       return;
     }
   }

@@ -45,7 +45,7 @@ bool Network::dropUnfounded() {
             return Ranks[Other].Premises.contains(Each->Premise);
           }))
         continue;
-      hide(*Each);
+      hide(*Each, "it is in a loop that its partner may not run");
       Dropped = true;
     }
   }
@@ -128,6 +128,7 @@ static bool mayBePrimed(const Deadlock &Stuck) {
 }
 
 void Network::resolveStall() {
+  assert(!IsAbandoned && "no rank waits once matching has stopped");
   if (matchWildcard() || dropUnfounded())
     return;
   std::optional<Deadlock> Cycle = Buffered ? std::nullopt : findDeadlock(true);
@@ -141,7 +142,9 @@ void Network::resolveStall() {
     return;
   }
   Found.Stuck = findDeadlock(false);
-  abandon();
+  abandon(Found.Stuck ? "no rank can go on"
+                      : "some ranks wait in a collective that the others may "
+                        "have made in code that is not certain or not in view");
 }
 
 /// Whether the rank makes a call like `Wanted` that no meeting has had.
@@ -159,6 +162,8 @@ bool Network::comesLater(const Operation &Wanted, int Rank,
 /// that the next rank never comes to, or else a message.
 void Network::blame(Deadlock &Stuck) const {
   std::vector<BlockedRank> &Chain = Stuck.Chain;
+  assert(!Chain.empty() && Chain.front().For &&
+         "a deadlock has a rank that waits");
   auto Suspicion = [&](const BlockedRank &Each) {
     int Next = &Each == &Chain.back() ? Chain.front().Rank : (&Each + 1)->Rank;
     if (Each.For->is(Kind::Collective))
@@ -197,8 +202,13 @@ void Network::weighLeftovers() {
 }
 
 void Network::conclude() {
+  assert(llvm::all_of(
+             Ranks, [](const Process &Each) { return Each.Awaited.empty(); }) &&
+         "all ranks have ended");
   weighLeftovers();
   if (IsUnordered) {
+    Found.AbandonedBecause = {"threads, tasks or compile errors leave the "
+                              "order of the calls unknown"};
     Found.Stuck.reset();
     Found.Mismatch.reset();
     Found.Unreceived.clear();

@@ -1,15 +1,11 @@
 #include "lib/engine/matching/Delivery.h"
+#include "lib/engine/Limits.h"
 #include "lib/engine/events/Signature.h"
 #include "lib/engine/memory/Layout.h"
 
 namespace mpitidy::engine {
 
 using mpi::Meaning;
-
-constexpr std::size_t MostSpans = 64;
-constexpr std::int64_t MostBytesCarried = std::int64_t{1} << 32;
-constexpr std::int64_t MostNumbersReduced = 64;
-constexpr std::int64_t MostBytesSearched = 1024;
 
 /// The first stretches of memory that the parcel covers, as offsets from the
 /// start of its object and lengths, in the order in which they are sent.
@@ -20,24 +16,25 @@ spansOf(Memory &Heap, const Payload &Data) {
   std::int64_t Start = Data.At.Number.constant().value_or(-1);
   std::int64_t Bytes = Data.bytes().constant().value_or(0);
   // The engine follows no reals.
-  if (!Target || Data.At.MaybeNull || Start < 0 || Start > MostBytesCarried ||
-      Bytes <= 0 || Bytes > MostBytesCarried || !Data.Type->Map ||
-      Data.Type->Anchor ||
+  if (!Target || Data.At.MaybeNull || Start < 0 ||
+      Start > limits::BytesCarried || Bytes <= 0 ||
+      Bytes > limits::BytesCarried || !Data.Type->Map || Data.Type->Anchor ||
       (Target->Element && !Target->Element->isIntegral() &&
        !Target->Element->is(ir::TypeKind::Record)))
     return Spans;
   const mpi::TypeMap &Map = *Data.Type->Map;
-  if (std::abs(Map.extent()) > MostBytesCarried || Map.trueBegin() < 0 ||
-      Map.trueEnd() > MostBytesCarried)
+  if (std::abs(Map.extent()) > limits::BytesCarried || Map.trueBegin() < 0 ||
+      Map.trueEnd() > limits::BytesCarried)
     return Spans;
   if (Data.Type->Basic && Data.Type->Predefined && Data.Type->isDense())
     Spans.emplace_back(Start, Bytes);
   else
     for (std::int64_t Index = 0;
-         Index < Data.Count.constant() && Spans.size() < MostSpans; ++Index)
+         Index < Data.Count.constant() && Spans.size() < limits::SpansCarried;
+         ++Index)
       Map.forEachRun(Start + Index * Map.extent(), [&](const auto &Run) {
         Spans.emplace_back(Run.Offset, Run.Count * Run.Basic->Size);
-        return Spans.size() < MostSpans;
+        return Spans.size() < limits::SpansCarried;
       });
   if (llvm::any_of(Spans, [&](const auto &Span) {
         return Heap.isInvalid(Value::pointer(Data.At.Target, Span.first),
@@ -135,7 +132,7 @@ static void reduce(Memory &Heap, const Operation &Own) {
   if (!Own.Op || Parts.empty() || !Element || !Element->isIntegral() ||
       !Result.Type || !Result.Type->Predefined ||
       Result.Type->Size != Element->Size ||
-      Result.Count.constant().value_or(0) > MostNumbersReduced ||
+      Result.Count.constant().value_or(0) > limits::ElementsReduced ||
       llvm::any_of(Parts, [&](const Operation *Each) {
         return Each->Op != Own.Op || !Each->Data.Values ||
                compareSignatures(Each->Data, Result);
@@ -193,7 +190,7 @@ void markRemotePointers(Memory &Heap, const MpiCall &Made,
       (Made.Called.Kind != mpi::Family::PointToPoint && Made.isRoot() != false))
     return;
   std::int64_t End = std::min({Made.leastOf(Received.Blocks[0].Count),
-                               Record->Size, MostBytesSearched});
+                               Record->Size, limits::BytesSearchedForPointers});
   for (std::int64_t At = 0; At < End;) {
     Leaf There = leafAt(*Record, At);
     if (There.Ty && There.Ty->is(ir::TypeKind::Pointer) &&

@@ -1,6 +1,7 @@
 #include "lib/engine/matching/Fiber.h"
 
 #include <array>
+#include <cassert>
 #include <vector>
 
 namespace mpitidy::engine {
@@ -38,10 +39,16 @@ void Fiber::enter() {
 }
 
 void Fiber::resume() {
+  assert(!Running && "fibers do not resume each other");
+  assert(!HasEnded && "an ended fiber has no stack to go back to");
   Running = this;
   swapcontext(&Resumer, &Own);
+  Running = nullptr;
 }
 
-void Fiber::suspend() { swapcontext(&Running->Own, &Running->Resumer); }
+void Fiber::suspend() {
+  assert(Running && "only a fiber can be suspended");
+  swapcontext(&Running->Own, &Running->Resumer);
+}
 
 } // namespace mpitidy::engine

@@ -32,8 +32,12 @@ void Network::compare(const Operation &Earlier, const Operation &Later) {
       !IsSameKind || (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer);
   if (AreInStep && Differ)
     Found.Mismatch = {&Earlier, &Later};
-  if (!AreInStep || Differ)
-    abandon();
+  if (!AreInStep)
+    abandon("the ranks may be at different collectives, as some may have made "
+            "others that are not certain or not in view",
+            &Later.site());
+  else if (Differ)
+    abandon("the ranks disagree on a collective", &Later.site());
 }
 
 void Network::postCollective(Operation &Made) {
@@ -49,13 +53,18 @@ void Network::postCollective(Operation &Made) {
   }
   Made.Before = std::exchange(Own.Skips[&Among], {});
   std::size_t Place = Among.placeOf(Made.Rank);
+  assert(Place < Among.Members.size() &&
+         "a rank calls collectives only on its own communicators");
   std::size_t Number = Among.Entered[Place]++;
+  assert(Number <= Among.Collectives.size() &&
+         "each member enters the collectives in order");
   if (Number == Among.Collectives.size())
     Among.Collectives.emplace_back().Parts.resize(Among.Members.size());
   CollectiveMatch &At = Among.Collectives[Number];
   for (const Operation *Other : At.Parts)
     if (Other && !IsAbandoned)
       compare(*Other, Made);
+  assert(!At.Parts[Place] && "a member enters a collective once");
   Made.At = &At;
   At.Parts[Place] = &Made;
   if (IsAbandoned || llvm::is_contained(At.Parts, nullptr))

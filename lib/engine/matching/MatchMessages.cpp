@@ -1,5 +1,6 @@
 // Matches sends with receives by communicator, source, tag and order.
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/matching/Network.h"
 
 namespace mpitidy::engine {
@@ -7,8 +8,8 @@ namespace mpitidy::engine {
 using Progress = Operation::Progress;
 using Kind = Operation::Kind;
 
-/// Beyond this many pending operations at one rank, matching costs too much.
-constexpr std::size_t MostPending = 512;
+constexpr llvm::StringLiteral MayMatchHidden =
+    "it may pair with another operation that is not matched";
 
 /// For operations that are not hidden, whether they do match.
 static bool mayMatch(const Operation &A, const Operation &B) {
@@ -20,9 +21,9 @@ static bool mayMatch(const Operation &A, const Operation &B) {
 }
 
 /// What it may match is no longer known to match anything else, and so on.
-void Network::hide(Operation &Unsure) {
+void Network::hide(Operation &Unsure, llvm::StringRef Because) {
   IsLoose = true;
-  Unsure.State = Progress::Hidden;
+  Unsure.hide(Because);
   for (std::vector<Operation *> Work{&Unsure}; !Work.empty();) {
     const Operation &Next = *Work.back();
     Work.pop_back();
@@ -39,7 +40,7 @@ void Network::hide(Operation &Unsure) {
         for (Operation *Other : *Queue) {
           if (IsNew && Other->State == Progress::Pending &&
               mayMatch(Next, *Other)) {
-            Other->State = Progress::Hidden;
+            Other->hide(MayMatchHidden);
             Work.push_back(Other);
           }
         }
@@ -56,16 +57,18 @@ void Network::postMessage(Operation &Made) {
       llvm::any_of(HiddenMessages, [&](const Operation *Other) {
         return mayMatch(Made, *Other);
       })) {
-    hide(Made);
+    hide(Made, MayMatchHidden);
     return;
   }
+  assert((!Made.is(Kind::Send) || (Made.Peer && Made.Tag)) &&
+         "a pending send has a destination and a tag");
   Made.IsReleased = Made.Called->Does == mpi::Effect::BufferedSend;
   int Receiver = Made.is(Kind::Send) ? *Made.Peer : Made.Rank;
   std::vector<Operation *> &Queue =
       Made.is(Kind::Send) ? Ranks[Receiver].Sends : Ranks[Receiver].Receives;
   Queue.push_back(&Made);
-  if (Queue.size() > MostPending)
-    abandon();
+  if (Queue.size() > limits::PendingOperations)
+    abandon("too many operations are pending at one rank", &Made.site());
   else
     matchAll(Receiver);
 }
@@ -97,9 +100,17 @@ std::vector<Network::Pair> Network::possibleMatches(int Rank,
 }
 
 void Network::match(Operation &Receive, Operation &Send) {
+  assert(Receive.State == Progress::Pending &&
+         Send.State == Progress::Pending &&
+         "the queues hold only pending operations");
+  assert(Send.is(Kind::Send) && mayMatch(Receive, Send) &&
+         "the envelopes agree");
   // After different calls out of view, either may be one too early or late.
   if (Receive.Unseen != Send.Unseen || !agreeOnPremises(Receive, Send)) {
-    hide(Receive);
+    hide(Receive, Receive.Unseen != Send.Unseen
+                      ? "its rank and the sender have made different calls "
+                        "that may communicate and are not followed"
+                      : "it is in a loop that the sender may not run");
     return;
   }
   Process &Own = Ranks[Receive.Rank];
@@ -139,7 +150,8 @@ bool Network::matchWildcard() {
                   !llvm::is_contained(llvm::make_second_range(Pairs), Each);
   // A rank that ran ahead may offer a message that cannot be there yet.
   if (IsLoose && Receive->Among->Members.size() > 2)
-    hide(*Receive);
+    hide(*Receive, "it takes any source, and not all the messages that could "
+                   "arrive are known");
   else
     match(*Receive, *Send);
   matchAll(Receive->Rank);

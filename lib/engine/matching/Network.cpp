@@ -60,12 +60,19 @@ CommGroup &Network::commGroupApart(const CommGroup &Parent,
 }
 
 Operation &Network::post(Operation Made) {
+  assert(Made.Rank >= 0 && Made.Rank < Found.Processes &&
+         "the rank is one of the world's");
+  assert(Made.State != Operation::Progress::Matched &&
+         "only the network matches operations");
+  assert((Made.Among || Made.State == Operation::Progress::Hidden) &&
+         "a pending operation has a known communicator");
   Operation &Posted = Found.Operations.emplace_back(std::move(Made));
   const Process &Own = Ranks[Posted.Rank];
   Posted.Unseen = Own.Unseen;
   IsLoose |= Posted.State == Operation::Progress::Hidden;
   if (IsAbandoned || Own.HasLeft)
-    Posted.State = Operation::Progress::Hidden;
+    Posted.hide(IsAbandoned ? "matching has stopped"
+                            : "its rank has called MPI_Finalize");
   else if (Posted.is(Operation::Kind::Collective))
     postCollective(Posted);
   else
@@ -78,6 +85,7 @@ void Network::await(const BlockedRank &At, std::vector<Operation *> Awaited,
   Process &Own = Ranks[At.Rank];
   if (Own.HasLeft)
     return;
+  assert(Own.Awaited.empty() && "a rank waits in one call at a time");
   for (Operation *Each : Awaited)
     Each->WasAwaited = true;
   Own.At = At;
@@ -85,6 +93,7 @@ void Network::await(const BlockedRank &At, std::vector<Operation *> Awaited,
   Own.Needed = Needed;
   if (!canRun(At.Rank))
     Fiber::suspend();
+  assert(canRun(At.Rank) && "a rank is resumed only once its wait is over");
   Own.Awaited.clear();
   Own.Needed = 0;
 }
@@ -138,7 +147,7 @@ void Network::weighChoices() {
   bool ReadApart = Diverge(&Process::Inputs);
   if ((ReadApart && HasInputLoop) ||
       ((ReadApart || HasVagueChoice) && Diverge(&Process::Choices)))
-    abandon();
+    abandon("the ranks may have read different input");
 }
 
 void Network::leave(const BlockedRank &At) {
@@ -153,6 +162,9 @@ void Network::distrustOrder() {
     Each.HadUnseen = true;
 }
 
-void Network::abandon() { IsAbandoned = true; }
+void Network::abandon(llvm::StringRef Why, const ir::Node *At) {
+  if (!std::exchange(IsAbandoned, true))
+    Found.AbandonedBecause = {Why, At};
+}
 
 } // namespace mpitidy::engine

@@ -59,12 +59,12 @@ public:
   void leave(const BlockedRank &At);
   [[nodiscard]] bool hasLeft(int Rank) const { return Ranks[Rank].HasLeft; }
   /// Nothing is matched from now on.
-  void abandon();
+  void abandon(llvm::StringRef Why, const ir::Node *At = nullptr);
   [[nodiscard]] bool isAbandoned() const { return IsAbandoned; }
   /// Whether no code out of view can have sent or taken a message of the rank.
   [[nodiscard]] bool isInView(int Rank) const { return !Ranks[Rank].HadUnseen; }
 
-  // Stalls.cpp: what happens when they cannot go on.
+  // Deadlocks.cpp: what happens when they cannot go on.
 
   [[nodiscard]] bool canRun(int Rank) const;
   /// Lets at least one rank go on, when none can.
@@ -99,23 +99,23 @@ private:
   // Network.cpp
   void weighChoices();
 
-  // Messages.cpp
+  // MatchMessages.cpp
   void postMessage(Operation &Made);
-  void hide(Operation &Unsure);
+  void hide(Operation &Unsure, llvm::StringRef Because);
   [[nodiscard]] std::vector<Pair> possibleMatches(int Rank,
                                                   bool OfWildcards) const;
   void match(Operation &Receive, Operation &Send);
   void matchAll(int Rank);
   bool matchWildcard();
 
-  // Meetings.cpp
+  // MatchCollectives.cpp
   void postCollective(Operation &Made);
   [[nodiscard]] bool agreeOnPremises(const Operation &A,
                                      const Operation &B) const;
   void compare(const Operation &Earlier, const Operation &Later);
   [[nodiscard]] bool isSurelyAbsent(const Operation &Waiting, int Rank) const;
 
-  // Stalls.cpp
+  // Deadlocks.cpp
   [[nodiscard]] std::vector<Operation *> blocking(int Rank) const;
   bool dropUnfounded();
   bool release(llvm::function_ref<bool(const Operation &)> MayGoOn);

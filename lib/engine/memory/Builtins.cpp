@@ -1,5 +1,6 @@
 #include "lib/engine/memory/Builtins.h"
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/memory/Arithmetic.h"
 #include "lib/engine/memory/Layout.h"
 #include "lib/engine/memory/Views.h"
@@ -11,9 +12,6 @@ namespace mpitidy::engine {
 using ir::Builtin;
 using ir::NodeKind;
 using Arguments = llvm::ArrayRef<Value>;
-
-/// Algorithms over more elements than this leave unknown values.
-constexpr std::int64_t LongestRange = 128;
 
 Value allocate(Memory &Heap, const ir::Node &Call, const Integer &Bytes,
                const Cell &Background) {
@@ -49,7 +47,7 @@ static Value runTotal(Memory &Heap, const ir::Node &Call, Arguments Given) {
   Integer Length = Heap.Now.Known.simplify(toInteger(Heap, Given[1]));
   std::int64_t Count = Length.constant().value_or(-1);
   if (!Element.isIntegral() || !Written || !Written->isIntegral() ||
-      Count < 0 || Count > LongestRange) {
+      Count < 0 || Count > limits::AlgorithmElements) {
     if (!Call.is(Builtin::Sum))
       Heap.forget(Output, Written ? Length * Written->Size : Integer());
     return Heap.fresh(*Call.Ty);

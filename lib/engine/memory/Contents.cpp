@@ -18,6 +18,7 @@ static auto firstEndingAfter(Cells &All, std::int64_t Offset) {
 }
 
 Cell Contents::pieceAt(std::int64_t Begin, std::int64_t End) const {
+  assert(Begin <= End && "a piece does not run backwards");
   const Cell *Next = firstEndingAfter(Cells, Begin);
   if (Next == Cells.end())
     return cut(Background, Begin, End);

@@ -74,18 +74,28 @@ void Memory::closeEscaped() {
   }
 }
 
+void Memory::forgetAgain(Object &Whole) {
+  const Contents &Held = *peek(Whole);
+  unsigned Earlier = Held.Cells.empty() ? Held.Background.Version : 0;
+  forget(Whole);
+  if (Algebra.Origins && Earlier)
+    Algebra.Origins->inherit(peek(Whole)->Background.Version, Earlier);
+}
+
 void Memory::forgetEscaped() {
   closeEscaped();
-  Now.Epoch = ++LastVersion;
+  Now.Epoch = Algebra.newVersion();
   for (auto [Id, Held] : llvm::enumerate(Now.Objects)) {
     Object &Each = All[Id];
     if (!Held || Each.IsConstant)
       continue;
     // A list's elements keep their size, which pointers to them still rely on.
-    if (Each.IsShared && !Each.is(Object::Kind::Elements))
+    if (Each.IsShared && !Each.is(Object::Kind::Elements)) {
       Held = nullptr;
-    else if (Each.Escaped || Each.IsShared)
-      forget(Each);
+      Each.DroppedAt = Now.Epoch;
+    } else if (Each.Escaped || Each.IsShared) {
+      forgetAgain(Each);
+    }
   }
 }
 
@@ -102,11 +112,12 @@ bool Memory::holds(const Symbol &Wanted) const {
 void Memory::forgetAliasesOf(const Object &Written) {
   if (!Written.IsShared || Written.is(Object::Kind::Global))
     return;
+  CauseScope Why(Algebra.Origins, Cause::Kind::Alias);
   for (auto [Id, Held] : llvm::enumerate(Now.Objects)) {
     Object &Each = All[Id];
     if (Held && Each.Escaped && !Each.IsConstant && &Each != &Written &&
         !Each.is(Object::Kind::Foreign))
-      forget(Each);
+      forgetAgain(Each);
   }
 }
 

@@ -42,6 +42,8 @@ public:
 
   /// Returns whether `Into` lost anything.
   bool join(State &Into, const State &Other) {
+    assert(Into.Live && Other.Live && "a dead path adds nothing to a join");
+    assert(&Into != &Other && "a state is joined with another");
     Into.Known.join(Other.Known);
     Changed |= Into.Resources.join(Other.Resources, Versions != nullptr);
     Into.Objects.resize(std::max(Into.Objects.size(), Other.Objects.size()));
@@ -51,12 +53,14 @@ public:
       llvm::IntrusiveRefCntPtr<Contents> &Mine = Into.Objects[Id];
       if (Mine.get() == Theirs)
         continue;
-      const Object &Each = Heap.All[Id];
+      Object &Each = Heap.All[Id];
       // One path has forgotten it already, and the new epoch says as much.
       if (Into.Epoch != Other.Epoch && (!Mine || !Theirs) && Each.IsShared &&
           !Each.IsConstant && !Each.is(Object::Kind::Elements)) {
         losePointers(Mine ? *Mine : *Theirs);
         Changed |= Mine != nullptr;
+        if (!Each.DroppedAt)
+          Each.DroppedAt = Mine ? Other.Epoch : Into.Epoch;
         Mine = nullptr;
         continue;
       }
@@ -81,9 +85,10 @@ private:
 
   unsigned newVersion() {
     Changed = true;
+    unsigned Version = Heap.Algebra.newVersion();
     if (Versions)
-      Versions->insert(Heap.LastVersion + 1);
-    return ++Heap.LastVersion;
+      Versions->insert(Version);
+    return Version;
   }
 
   Cell join(const Cell &A, const Cell &B) {
@@ -146,11 +151,13 @@ private:
   bool Changed = false;
 };
 
-void Memory::join(State Other) {
-  if (!Now.Live)
-    Now = std::move(Other);
+void Memory::join(State Other) { join(Now, std::move(Other)); }
+
+void Memory::join(State &Into, State Other) {
+  if (!Into.Live)
+    Into = std::move(Other);
   else if (Other.Live)
-    Joiner(*this, nullptr).join(Now, Other);
+    Joiner(*this, nullptr).join(Into, Other);
 }
 
 bool Memory::widen(State &Head, LoopVersions &Versions) {

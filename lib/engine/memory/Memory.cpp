@@ -2,6 +2,7 @@
 
 #include "lib/engine/memory/Memory.h"
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/memory/Layout.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,9 +11,6 @@ namespace mpitidy::engine {
 
 using ir::TypeKind;
 using Kind = Value::Kind;
-
-/// Beyond this an object is forgotten, which keeps copies and joins cheap.
-constexpr unsigned MostCells = 512;
 
 Object &Memory::create(Object::Kind Is, const ir::Type *Element) {
   Object *Made = nullptr;
@@ -50,6 +48,7 @@ void Memory::end(Object &Dead) {
 }
 
 void Memory::release(Object &Local) {
+  assert(Local.is(Object::Kind::Local) && "only a frame's objects are reused");
   end(Local);
   if (!Local.AddressTaken)
     Unused.push_back(&Local);
@@ -83,6 +82,10 @@ llvm::IntrusiveRefCntPtr<Contents> Memory::contents(const Object &Of,
   if (!Made || !Of.IsShared) {
     Made = llvm::makeIntrusiveRefCnt<Contents>();
     Made->Background = unknownCell();
+    if (Algebra.Origins && Of.IsShared)
+      Algebra.Origins->inherit(Made->Background.Version,
+                               Of.DroppedAt || !Of.Initial ? Of.DroppedAt
+                                                           : Epoch);
     Made->Bytes = SharedSizes.lookup(Of.Id);
     Made->Stamp = ++LastVersion;
   }
@@ -119,8 +122,9 @@ Integer Memory::addressOf(const Value &Pointer) {
     return Pointer.Number;
   if (!Target->Address) {
     Symbol &Made = Algebra.create();
-    Made.AddressOf = Target;
+    Made.AddressOf = Target->Id;
     Target->Address = &Made;
+    Pointees[&Made] = Target;
   }
   return Integer(*Target->Address) + Pointer.Number;
 }
@@ -131,10 +135,6 @@ Value Memory::pointerAt(const Integer &Address, const ir::Type &PointerType) {
   if (Address.constant())
     return Value::pointer(nullptr, Address, View);
   const Symbol *Whole = Address.symbol();
-  // The ranks of a world share their symbols, but not their objects.
-  if (Object *Known = Whole ? Whole->AddressOf : nullptr;
-      Known && Known->Id < All.size() && &All[Known->Id] == Known)
-    return Value::pointer(Known, 0, View);
   if (!Whole)
     Whole = &Algebra.create();
   Object *&Pointee = Pointees[Whole];
@@ -143,6 +143,18 @@ Value Memory::pointerAt(const Integer &Address, const ir::Type &PointerType) {
     Pointee->Address = Whole;
   }
   return Value::pointer(Pointee, 0, View);
+}
+
+Object *Memory::findWrittenBy(const ir::Node &Writer, unsigned Version) {
+  Object *Newest = nullptr;
+  for (auto [Id, Held] : llvm::enumerate(Now.Objects)) {
+    if (Held && Held->Stamp > Version &&
+        Held->pieceAt(0, Writer.Ty->Size).Writer == &Writer) {
+      Newest = &All[Id];
+      Version = Held->Stamp;
+    }
+  }
+  return Newest;
 }
 
 bool Memory::isInvalid(const Value &Pointer, std::int64_t Bytes) {
@@ -167,6 +179,8 @@ Value Memory::read(const Cell &Piece, const Integer &Offset,
       return fresh(Ty);
     Integer Read = Algebra.function(Piece.Version, Offset + Piece.Shift,
                                     Ty.Size, rangeOf(Ty));
+    if (Algebra.Origins)
+      Algebra.Origins->inherit(*Read.symbol(), Piece.Version);
     return WantsPointer ? pointerAt(Read, Ty) : Value::integer(Read);
   }
   const Value &Held = Piece.Holds;
@@ -182,10 +196,11 @@ Value Memory::read(const Cell &Piece, const Integer &Offset,
 }
 
 /// Offsets so large that sums of them could overflow count as unknown.
-static std::optional<std::int64_t> modest(const Integer &Offset) {
-  constexpr std::int64_t Limit = std::int64_t{1} << 56;
+static std::optional<std::int64_t> smallConstant(const Integer &Offset) {
   std::optional<std::int64_t> Known = Offset.constant();
-  return Known && *Known > -Limit && *Known < Limit ? Known : std::nullopt;
+  return Known && *Known > -limits::Offset && *Known < limits::Offset
+             ? Known
+             : std::nullopt;
 }
 
 /// The engine follows no reals, so objects made of them have nothing to lose.
@@ -203,7 +218,7 @@ Value Memory::load(const Value &From, const ir::Type &Ty,
   llvm::IntrusiveRefCntPtr<Contents> Held = contents(*From.Target);
   Integer Offset = Now.Known.simplify(From.Number);
   Cell Piece = Cell::unknown(Held->Stamp);
-  if (std::optional<std::int64_t> At = modest(Offset)) {
+  if (std::optional<std::int64_t> At = smallConstant(Offset)) {
     Cell Found = Held->pieceAt(*At, *At + Ty.Size);
     if (Found.End == *At + Ty.Size && (Found.Version || !Found.isUnknown()))
       Piece = std::move(Found);
@@ -228,7 +243,7 @@ Value Memory::load(const Value &From, const ir::Type &Ty,
 }
 
 void Memory::write(Object &Into, const Cell &Written) {
-  if (contents(Into)->Cells.size() >= MostCells)
+  if (contents(Into)->Cells.size() >= limits::Cells)
     forget(Into);
   Contents &Held = modify(Into);
   if (Written.isUnknown())
@@ -255,6 +270,7 @@ void Memory::fill(const Value &To, const Integer &Bytes, const Cell &Pattern) {
     return;
   if (!To.Target) {
     lose(Pattern.Holds);
+    CauseScope Why(Algebra.Origins, Cause::Kind::Alias);
     if (!To.is(Kind::Pointer))
       forgetEscaped();
     return;
@@ -262,8 +278,8 @@ void Memory::fill(const Value &To, const Integer &Bytes, const Cell &Pattern) {
   Object &Into = *To.Target;
   forgetAliasesOf(Into);
   Integer Offset = Now.Known.simplify(To.Number);
-  std::optional<std::int64_t> Begin = modest(Offset);
-  std::optional<std::int64_t> Length = modest(Bytes);
+  std::optional<std::int64_t> Begin = smallConstant(Offset);
+  std::optional<std::int64_t> Length = smallConstant(Bytes);
   if (Begin && Length) {
     write(Into, Pattern.over(*Begin, *Begin + *Length));
   } else if (Begin == 0 && Bytes == contents(Into)->Bytes) {
@@ -296,9 +312,9 @@ void Memory::forget(Object &Whole) {
 }
 
 void Memory::copy(const Value &To, const Value &From, const Integer &Bytes) {
-  std::optional<std::int64_t> Source = modest(From.Number);
-  std::optional<std::int64_t> Target = modest(To.Number);
-  std::optional<std::int64_t> Length = modest(Bytes);
+  std::optional<std::int64_t> Source = smallConstant(From.Number);
+  std::optional<std::int64_t> Target = smallConstant(To.Number);
+  std::optional<std::int64_t> Length = smallConstant(Bytes);
   if (!From.Target || !To.Target || !Source || !Target || !Length) {
     escape(From, /*ReadOnly=*/true);
     forget(To, Bytes);

@@ -53,6 +53,8 @@ struct Object {
   const Symbol *Address = nullptr;
   /// Set if it lies in another process: the call that received its address.
   const ir::Node *ReceivedBy = nullptr;
+  /// For a shared object: the epoch that last dropped its contents, or 0.
+  unsigned DroppedAt = 0;
 
   [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
 };
@@ -97,13 +99,22 @@ public:
 
   [[nodiscard]] llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of);
   Contents &modify(Object &Of);
+  /// The contents that the path has for the object, or null. Unlike `contents`
+  /// and `load`, it changes nothing.
+  [[nodiscard]] const Contents *peek(const Object &Of) const {
+    return Of.Id < Now.Objects.size() ? Now.Objects[Of.Id].get() : nullptr;
+  }
   /// Grows whenever anything is written.
   [[nodiscard]] unsigned version() const { return LastVersion; }
-  Cell unknownCell() { return Cell::unknown(++LastVersion); }
+  Cell unknownCell() { return Cell::unknown(Algebra.newVersion()); }
 
   /// An unknown value of the type, as a new symbol or a new object.
   Value fresh(const ir::Type &Ty);
   Integer addressOf(const Value &Pointer);
+  /// The object of this rank that has the address, or null.
+  [[nodiscard]] const Object *objectAt(const Symbol &Address) const {
+    return Pointees.lookup(&Address);
+  }
   Value pointerAt(const Integer &Address, const ir::Type &PointerType);
   /// Whether the bytes are certainly outside the object, or behind null.
   [[nodiscard]] bool isInvalid(const Value &Pointer, std::int64_t Bytes);
@@ -133,11 +144,16 @@ public:
     return Of.Id < Now.Objects.size() && Now.Objects[Of.Id] &&
            !Now.Objects[Of.Id]->FreedBy;
   }
+  /// Of the objects that have changed since `Version`: the newest whose first
+  /// scalar the store `Writer` wrote, or null.
+  [[nodiscard]] Object *findWrittenBy(const ir::Node &Writer, unsigned Version);
   /// Whether any object that is still there holds the symbol.
   [[nodiscard]] bool holds(const Symbol &Wanted) const;
 
   /// Makes `Now` stand for its own paths and those of `Other`.
   void join(State Other);
+  /// Makes `Into` stand for its own paths and those of `Other`.
+  void join(State &Into, State Other);
   Value join(const Value &A, const Value &B, const ir::Type &Ty);
   /// Forgets in `Head` whatever differs in `Now`, the state after one more
   /// iteration. Returns whether there was any such thing.
@@ -154,11 +170,15 @@ private:
   /// used.
   static void lose(const Value &Dropped);
   static void losePointers(const Contents &Dropped);
+  /// Like `forget`, but an object that was unknown already keeps its cause.
+  void forgetAgain(Object &Whole);
   void forgetAliasesOf(const Object &Written);
   void closeEscaped();
 
   std::deque<Object> All;
   std::vector<Object *> Unused;
+  /// The objects by their addresses. The ranks of a world share their symbols,
+  /// but not their objects.
   llvm::DenseMap<const Symbol *, Object *> Pointees;
   llvm::DenseMap<std::pair<unsigned, unsigned>,
                  llvm::IntrusiveRefCntPtr<Contents>>

@@ -1,5 +1,6 @@
 #include "lib/engine/memory/Region.h"
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/memory/Layout.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -36,10 +37,8 @@ std::string nameIn(const ir::Node &Address) {
 
 static Integer memberRoom(const ir::Type &Record, std::int64_t Start,
                           const ir::Type &Scalar) {
-  // An array of records may have any number of them.
-  constexpr int MostMembers = 256;
   std::int64_t At = Start;
-  for (int Seen = 0; Seen < MostMembers && At < Record.Size; ++Seen) {
+  for (int Seen = 0; Seen < limits::Leaves && At < Record.Size; ++Seen) {
     Leaf There = leafAt(Record, At);
     bool IsAlike = There.Ty && There.Ty->Size == Scalar.Size &&
                    There.Ty->isIntegral() == Scalar.isIntegral() &&

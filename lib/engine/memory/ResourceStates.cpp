@@ -1,9 +1,8 @@
 #include "lib/engine/memory/ResourceStates.h"
 
-namespace mpitidy::engine {
+#include "lib/engine/Limits.h"
 
-/// Beyond this the older half is dropped, which keeps joins cheap.
-constexpr std::size_t MostEntries = 512;
+namespace mpitidy::engine {
 
 std::optional<bool> Epochs::locks(const Integer *Target,
                                   const Constraints &Known) const {
@@ -92,8 +91,8 @@ ResourceStates::Shared &ResourceStates::modify() {
 void ResourceStates::set(unsigned Id, const Status &Now) {
   Shared &Own = modify();
   Own.ById[Id] = Now;
-  if (Own.ById.size() > MostEntries)
-    Own.dropBefore(std::next(Own.ById.begin(), MostEntries / 2)->first);
+  if (Own.ById.size() > limits::Resources)
+    Own.dropBefore(std::next(Own.ById.begin(), limits::Resources / 2)->first);
 }
 
 bool ResourceStates::join(const ResourceStates &Other, bool IsLoopHead) {

@@ -9,6 +9,8 @@
 
 namespace mpitidy::engine {
 
+struct Object;
+
 struct Value {
   enum class Kind : std::uint8_t {
     /// Nothing that the engine follows, such as a real.

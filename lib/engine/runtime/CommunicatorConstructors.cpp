@@ -138,7 +138,8 @@ void Runtime::share(const MpiCall &Made, Resource &New) {
              Parent && !Made.Called.IsCollective) {
     // Those that are not sure to make it would be waited for in vain.
     if (!Made.Context.IsDefinite)
-      Link->Net.abandon();
+      Link->Net.abandon("it is not certain which ranks make a communicator",
+                        &Made.Site);
     New.Shared = &Link->Net.commGroupApart(*Parent, Members, Plan.Rank);
   }
   if (Own && Own->State == Operation::Progress::Matched &&

@@ -10,6 +10,7 @@ using mpi::Meaning;
 using mpi::Role;
 
 Communicator &Runtime::unknownCommunicator(Communicator::Kind Is) {
+  CauseScope Why(Heap.Algebra.Origins, Cause::Kind::Communicator);
   Communicator &Made = Communicators.emplace_back();
   Made.Is = Is;
   Made.MayBeOfSession = Unit.calls(Effect::SessionInit);

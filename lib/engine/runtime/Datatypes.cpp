@@ -69,11 +69,11 @@ static void repeat(Datatype &Type, const Datatype &Old, const Integer &Count,
 
 /// The map's blocks, if all are known. Offsets are in units of `Unit` bytes.
 static std::optional<std::vector<TypeMap::Block>>
-blocksOf(Datatype &Type, llvm::ArrayRef<Datatype::Member> Members,
-         const Integer &Unit) {
+blocksOf(const Memory &Heap, Datatype &Type,
+         llvm::ArrayRef<Datatype::Member> Members, const Integer &Unit) {
   if (Members.empty())
     return std::nullopt;
-  Object *Anchor = Members.front().Offset.Holds.number().anchor();
+  const Symbol *Anchor = Members.front().Offset.Holds.number().anchor();
   std::vector<TypeMap::Block> Blocks;
   for (const Datatype::Member &Each : Members) {
     Integer Offset = Each.Offset.Holds.number() * Unit;
@@ -87,7 +87,7 @@ blocksOf(Datatype &Type, llvm::ArrayRef<Datatype::Member> Members,
   }
   if (Blocks.size() != Members.size())
     return std::nullopt;
-  Type.Anchor = Anchor;
+  Type.Anchor = Anchor ? Heap.objectAt(*Anchor) : nullptr;
   return Blocks;
 }
 
@@ -188,7 +188,7 @@ static void resize(Datatype &Type, const Datatype &Old, const MpiCall &Made) {
 
 /// Fills in a datatype that has one old type.
 static void derive(Datatype &Type, const Datatype &Old, const MpiCall &Made,
-                   Runtime &Mpi) {
+                   Runtime &Mpi, const Memory &Heap) {
   Type.Basic = Old.Basic;
   Type.BasicSource =
       Old.Predefined ? *Made.argument(Role::OldType) : Old.BasicSource;
@@ -222,7 +222,7 @@ static void derive(Datatype &Type, const Datatype &Old, const MpiCall &Made,
   default: {
     std::vector<Datatype::Member> Members = membersOf(Made, Mpi);
     Type.HasAddresses |= Members.empty() && InBytes;
-    if (auto Blocks = blocksOf(Type, Members, Unit))
+    if (auto Blocks = blocksOf(Heap, Type, Members, Unit))
       setMap(Type, TypeMap::indexed(*Blocks));
   }
   }
@@ -244,10 +244,10 @@ const Datatype *Runtime::construct(const MpiCall &Made) {
     Type.Struct = &Type;
     Type.Members = membersOf(Made, *this);
     Type.HasAddresses = Type.Members.empty();
-    if (auto Blocks = blocksOf(Type, Type.Members, 1))
+    if (auto Blocks = blocksOf(Heap, Type, Type.Members, 1))
       setMap(Type, TypeMap::structure(*Blocks));
   } else if (Old) {
-    derive(Type, *Old, Made, *this);
+    derive(Type, *Old, Made, *this, Heap);
   }
   return &Type;
 }

@@ -20,23 +20,27 @@ void Endpoint::shareInput() {
   if (Own.assumeInputOf(Net.Input) && Net.Input.assumeInputOf(Own)) {
     Heap.Now.Known = std::move(Own);
   } else {
-    Net.Found.IsVoid = true;
-    Net.abandon();
+    Net.Found.makeVoid("no input leads all the ranks the ways that they took");
+    Net.abandon("the ranks disagree on the input");
   }
 }
 
 Operation Endpoint::describe(const MpiCall &Made, Kind Is) const {
-  return {.Is = Is,
-          .State = IsCertain && Among ? Progress::Pending : Progress::Hidden,
-          .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
-          .Called = &Made.Called,
-          .Where = Made.Context.placeOf(Made.Site),
-          .Rank = Rank,
-          .Among = Among,
-          .Premise = Made.Context.Premise};
+  Operation Part{.Is = Is,
+                 .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
+                 .Called = &Made.Called,
+                 .Where = Made.Context.placeOf(Made.Site),
+                 .Rank = Rank,
+                 .Among = Among,
+                 .Premise = Made.Context.Premise};
+  if (!IsCertain)
+    Part.hide(UncertainBecause);
+  else if (!Among)
+    Part.hide("the members of its communicator are not known");
+  return Part;
 }
 
-static Payload parcelOf(const Footprint &Data) {
+static Payload payloadOf(const Footprint &Data) {
   return {Data.Count->Holds.number(), Data.Type, Data.Buffer->Holds};
 }
 
@@ -55,24 +59,29 @@ std::optional<Operation> Endpoint::describeMessage(const MpiCall &Made,
   if (Place >= 0 && Place < Size)
     Part.Peer = Among->Members[Place];
   // A rank that is computed and out of range is no wildcard, nor null.
-  Net.Found.IsVoid |= Among && Made.Context.IsDefinite &&
-                      Peer.Holds.constant() && !Part.Peer &&
-                      !Peer.Holds.Named && !Peer.spellsSpecialRank();
+  if (Among && Made.Context.IsDefinite && Peer.Holds.constant() && !Part.Peer &&
+      !Peer.Holds.Named && !Peer.spellsSpecialRank())
+    Net.Found.makeVoid("the partner is not a rank of the communicator",
+                       &Made.Site);
   if (Tag.Holds.constant() >= 0)
     Part.Tag = Tag.Holds.constant();
   // On an intercommunicator, its own rank names a process of the other group.
   bool MayBeRemote =
       Part.Peer == Rank && Made.Comm->Is != Communicator::Kind::Intra;
-  if ((!Part.Peer && (Sends || !Peer.Holds.means(Meaning::AnySource))) ||
-      (!Part.Tag && (Sends || !Tag.Holds.means(Meaning::AnyTag))) ||
-      MayBeRemote || Made.mayFail())
-    Part.State = Progress::Hidden;
+  if (!Part.Peer && (Sends || !Peer.Holds.means(Meaning::AnySource)))
+    Part.hide("its partner is not a known rank");
+  else if (!Part.Tag && (Sends || !Tag.Holds.means(Meaning::AnyTag)))
+    Part.hide("its tag is not known");
+  else if (MayBeRemote)
+    Part.hide("its communicator may be an intercommunicator");
+  else if (Made.mayFail())
+    Part.hide("it may find no message");
   Part.SuitsAnyCount |=
       Peer.Holds.Number.has(FromSize) ||
       (Peer.Holds.Number.has(FromRank) && Made.Context.RankWasBounded);
   if (!Made.footprints().empty() && HasSoundData)
     Part.Data =
-        parcelOf(Sends ? Made.footprints().front() : Made.footprints().back());
+        payloadOf(Sends ? Made.footprints().front() : Made.footprints().back());
   return Part;
 }
 
@@ -94,6 +103,8 @@ void Endpoint::issue(const MpiCall &Made, std::vector<Operation> All) {
 
 void Endpoint::await(const MpiCall &Made, std::vector<Operation *> Awaited,
                      std::size_t Needed) {
+  // The other ranks change the current cause while this one waits.
+  CauseScope Own(Heap.Algebra.Origins, {Cause::Kind::Node, &Made.Site});
   Net.await({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called},
             std::move(Awaited), Needed);
   shareInput();
@@ -122,7 +133,7 @@ void Endpoint::receiveProbed(const MpiCall &Made) {
     if (!Message || Message->Operations.empty() || !IsCertain || !HasSoundData)
       continue;
     Operation &Receive = *Message->Operations.front();
-    Receive.Data = parcelOf(Made.footprints().front());
+    Receive.Data = payloadOf(Made.footprints().front());
     Receive.Called = &Made.Called;
     Receive.Where = Made.Context.placeOf(Made.Site);
     if (Made.Called.Runs == Mode::Blocking)
@@ -145,7 +156,7 @@ void Endpoint::start(const MpiCall &Made) {
     for (Operation &Part : All) {
       Part.Premise = Made.Context.Premise;
       if (!IsCertain)
-        Part.State = Progress::Hidden;
+        Part.hide(UncertainBecause);
     }
     issue(Made, std::move(All));
     Request->Operations = std::exchange(Posted, {});
@@ -153,7 +164,7 @@ void Endpoint::start(const MpiCall &Made) {
   // It may start any persistent request that the rank has.
   for (auto &[Request, All] : Patterns) {
     for (Operation Part : AllKnown ? std::vector<Operation>() : All) {
-      Part.State = Progress::Hidden;
+      Part.hide("it is not known which persistent requests are started");
       Net.post(std::move(Part));
     }
   }
@@ -189,13 +200,22 @@ void Endpoint::complete(const MpiCall &Made) {
   }
 }
 
+/// Empty if the rank certainly makes the call, and makes it once.
+static llvm::StringRef whyUncertain(const MpiCall &Made, Soundness Judged) {
+  if (!Made.Context.IsDefinite)
+    return "it depends on a branch or a loop that is not decided";
+  if (Judged == Soundness::Wrong)
+    return "a check has found the call itself wrong";
+  return Made.Context.WentWrong ? "its rank has gone wrong outside MPI" : "";
+}
+
 void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
   Posted.clear();
   Arrivals.clear();
   Collective = nullptr;
   HasSoundData = Judged == Soundness::Sound;
-  IsCertain = Made.Context.IsDefinite && Judged != Soundness::Wrong &&
-              !Made.Context.WentWrong;
+  UncertainBecause = whyUncertain(Made, Judged);
+  IsCertain = UncertainBecause.empty();
   Effect Does = Made.Called.Does;
   bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
   if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
@@ -214,7 +234,7 @@ void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
   } else if (Does >= Effect::CompleteAll && Does <= Effect::CompleteSome) {
     complete(Made);
   } else if (Does == Effect::Cancel) {
-    Net.abandon();
+    Net.abandon("an operation may be cancelled", &Made.Site);
   } else if (Does == Effect::Finalize && Made.Context.IsDefinite) {
     shareInput();
     Net.leave({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called});

@@ -64,6 +64,7 @@ private:
   int Rank;
   /// Of the call being performed.
   bool IsCertain = false;
+  llvm::StringRef UncertainBecause;
   bool HasSoundData = false;
   CommGroup *Among = nullptr;
   const Operation *Collective = nullptr;

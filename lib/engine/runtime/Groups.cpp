@@ -52,7 +52,7 @@ std::optional<Ranks> Runtime::groupMadeBy(const MpiCall &Made) {
   // A place that is not there says that the program is meant for more ranks.
   if (!Other && Does <= Effect::GroupExclude && Made.Context.IsDefinite &&
       !Made.constants(Made.arguments()[2]).empty())
-    Link->Net.Found.IsVoid = true;
+    Link->Net.Found.makeVoid("the group has no such rank", &Made.Site);
   if (!Other || Does == Effect::GroupInclude)
     return Other;
   if (Does == Effect::GroupUnion) {

@@ -13,7 +13,7 @@ using Shape = mpi::Transfer::Shape;
 
 /// What a buffer holds for each of `Peers` ranks.
 static std::vector<Payload>
-parcelsOf(const MpiCall &Made, const Footprint &Data, std::int64_t Peers) {
+payloadsOf(const MpiCall &Made, const Footprint &Data, std::int64_t Peers) {
   std::vector<Payload> All(Peers);
   for (std::int64_t Peer = 0; Peer < Peers; ++Peer) {
     Payload &Each = All[Peer];
@@ -47,7 +47,7 @@ static void describeReduction(const MpiCall &Made, Operation &Part) {
     Part.Data.Count = Sent.Blocks.front().Count;
   if (Sent.Rule->Form == Shape::Single &&
       Received.Matters == Significance::Sure)
-    Part.Expected = parcelsOf(Made, Received, std::ssize(Part.Among->Members));
+    Part.Expected = payloadsOf(Made, Received, std::ssize(Part.Among->Members));
 }
 
 void Endpoint::describeData(const MpiCall &Made, Operation &Part) {
@@ -61,7 +61,7 @@ void Endpoint::describeData(const MpiCall &Made, Operation &Part) {
   auto Side = [&](const Footprint &Data, bool Applies) {
     return Applies && (IsRoot || !Data.Buffer->Formal->RootOnly) &&
                    !Data.Buffer->Holds.means(Meaning::InPlace)
-               ? parcelsOf(Made, Data, Size)
+               ? payloadsOf(Made, Data, Size)
                : std::vector<Payload>();
   };
   const Footprint &Sent = Made.footprints().front();
@@ -88,11 +88,13 @@ void Endpoint::takePart(const MpiCall &Made) {
   if (Root && Root->Holds.Named)
     Part.Among = nullptr;
   if (!Part.Among)
-    Part.State = Operation::Progress::Hidden;
+    Part.hide("it is on an intercommunicator");
   if (Root && Part.Among && Root->Holds.constant() >= 0) {
     if (Root->Holds.constant() < std::ssize(Among->Members))
       Part.Peer = Among->Members[*Root->Holds.constant()];
-    Net.Found.IsVoid |= !Part.Peer && Made.Context.IsDefinite;
+    if (!Part.Peer && Made.Context.IsDefinite)
+      Net.Found.makeVoid("the root is not a rank of the communicator",
+                         &Made.Site);
     Part.SuitsAnyCount |= Root->Holds.Number.has(FromSize);
   }
   Part.SuitsAnyCount |= Made.Comm && Made.Comm->FitsAnyCount;

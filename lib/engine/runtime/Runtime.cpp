@@ -16,11 +16,11 @@ using mpi::Role;
 
 Runtime::Runtime(Memory &Heap, const analysis::ModuleIndex &Unit,
                  const RunPlan &Plan, const Path &Here, Observer &Watcher,
-                 RunResult &Ended)
+                 RunResult &Ended, Network *Net)
     : MpiLibrary(Unit, Plan, Here, Ended),
       Lives(Heap, Unit, Plan, Here, Watcher), Heap(Heap) {
-  if (Plan.Net)
-    Link.emplace(Heap, *this, *Plan.Net, Plan.Rank);
+  if (Net)
+    Link.emplace(Heap, *this, *Net, Plan.Rank);
 }
 
 const mpi::Constant *Runtime::predefined(const Value &Handle) const {
@@ -220,7 +220,7 @@ void Runtime::applyEffect(const MpiCall &Made) {
     const Value &Location = Made.argument(Role::Location)->Holds;
     Heap.escape(Location);
     if (Location.Target && Location.Target->Address)
-      Location.Target->Address->AddressOf = Location.Target;
+      Location.Target->Address->AddressOf = Location.Target->Id;
     answer(Made, Role::Result, Heap.addressOf(Location));
     break;
   }

@@ -13,8 +13,9 @@ namespace mpitidy::engine {
 
 class Runtime final : public MpiLibrary {
 public:
+  /// `Net` is null unless all the ranks of a world run together.
   Runtime(Memory &Heap, const analysis::ModuleIndex &Unit, const RunPlan &Plan,
-          const Path &Here, Observer &Watcher, RunResult &Ended);
+          const Path &Here, Observer &Watcher, RunResult &Ended, Network *Net);
 
   /// Applies the call to memory, and returns its result.
   Value perform(const MpiCall &Made, Soundness Judged);

@@ -1,5 +1,6 @@
 // Cartesian topologies.
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/runtime/Runtime.h"
 
 namespace mpitidy::engine {
@@ -8,8 +9,6 @@ using mpi::Effect;
 using mpi::HandleKind;
 using mpi::Meaning;
 using mpi::Role;
-
-constexpr std::int64_t MostDimensions = 16;
 
 std::vector<std::int64_t> Communicator::coordinatesOf(std::int64_t Of) const {
   std::vector<std::int64_t> Coordinates(Grid.size());
@@ -54,7 +53,6 @@ static std::vector<std::int64_t> balance(std::int64_t Nodes, std::size_t Count,
 }
 
 void Runtime::createDimensions(const MpiCall &Made) {
-  constexpr std::int64_t MostNodes = 1 << 16;
   const Argument &Grid = *Made.argument(Role::Grid);
   Integer Nodes = Made.number(Role::ProcessCount);
   std::vector<std::int64_t> Given = Made.constants(Grid);
@@ -63,8 +61,8 @@ void Runtime::createDimensions(const MpiCall &Made) {
     if (Fixed != 0)
       Left = Fixed > 0 && Left % Fixed == 0 ? Left / Fixed : 0;
   std::size_t Free = llvm::count(Given, 0);
-  if (Left <= 0 || Left > MostNodes || Free == 0 ||
-      std::ssize(Given) > MostDimensions) {
+  if (Left <= 0 || Left > limits::GridProcesses || Free == 0 ||
+      std::ssize(Given) > limits::GridDimensions) {
     forgetOutputs(Made);
     return;
   }
@@ -113,7 +111,7 @@ Communicator *Runtime::createCartesian(const MpiCall &Made, bool &MayBeNull) {
                         Parent.Members.begin() + *Size.constant());
   else if (IsKnown && Link && Made.Context.IsDefinite &&
            !Parent.Members.empty())
-    Link->Net.Found.IsVoid = true;
+    Link->Net.Found.makeVoid("the grid needs more processes", &Made.Site);
   MayBeNull = !IsKnown;
   return &Cart;
 }

@@ -1,5 +1,7 @@
 #include "lib/engine/symbolic/Constraints.h"
 
+#include "lib/engine/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <numeric>
@@ -7,9 +9,6 @@
 namespace mpitidy::engine {
 
 using Rule = Symbol::Rule;
-
-/// Symbols nest as deep as a loop runs; only the top levels repay a look.
-constexpr unsigned DeepestSymbol = 4;
 
 namespace {
 
@@ -64,7 +63,7 @@ Constraints::Constraint &Constraints::record(const Integer &Form) {
 Interval Constraints::derivedRange(const Symbol &Variable,
                                    unsigned Depth) const {
   if (Variable.By == Rule::Free || Variable.By == Rule::Other ||
-      Depth >= DeepestSymbol)
+      Depth >= limits::SymbolDepth)
     return {};
   if (Variable.By == Rule::IsZero) {
     std::optional<bool> NonZero = decide(Variable.Left, Depth + 1);

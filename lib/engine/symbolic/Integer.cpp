@@ -1,13 +1,13 @@
 #include "lib/engine/symbolic/Integer.h"
 
+#include "lib/engine/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
 
 namespace mpitidy::engine {
-
-constexpr unsigned MostTerms = 40;
 
 static bool comesFirst(const Symbol *A, const Symbol *B) {
   return A->Id < B->Id;
@@ -37,7 +37,7 @@ static Integer collect(std::int64_t Constant,
   bool TooLarge = llvm::any_of(Sums, [](const Term &Sum) {
     return Sum.Coefficient < -Interval::Infinity;
   });
-  if (TooLarge || Sums.size() > MostTerms)
+  if (TooLarge || Sums.size() > limits::Terms)
     return {};
   return {Constant, Sums};
 }
@@ -72,14 +72,15 @@ const Symbol *Integer::symbol() const {
   return Only.Coefficient == 1 && !Only.Factors[1] ? Only.Factors[0] : nullptr;
 }
 
-Object *Integer::anchor() const {
+const Symbol *Integer::anchor() const {
   const Symbol *Address = (*this - Offset).symbol();
-  return Address ? Address->AddressOf : nullptr;
+  return Address && Address->AddressOf ? Address : nullptr;
 }
 
 bool Integer::hasAddress() const {
-  return llvm::any_of(
-      terms(), [](const Term &Each) { return Each.Factors[0]->AddressOf; });
+  return llvm::any_of(terms(), [](const Term &Each) {
+    return Each.Factors[0]->AddressOf.has_value();
+  });
 }
 
 bool Integer::isInput() const {

@@ -18,7 +18,6 @@
 
 namespace mpitidy::engine {
 
-struct Object;
 struct Symbol;
 
 /// What went into an integer. Arithmetic passes these on.
@@ -64,8 +63,9 @@ public:
   }
   /// The symbol, if this is one symbol and nothing else.
   [[nodiscard]] const Symbol *symbol() const;
-  /// The object whose address it is, give or take a number; or null.
-  [[nodiscard]] Object *anchor() const;
+  /// If it is an object's address plus a constant: that address. Otherwise
+  /// null.
+  [[nodiscard]] const Symbol *anchor() const;
   /// Whether the address of an object is part of it.
   [[nodiscard]] bool hasAddress() const;
   /// Whether the user can choose every symbol in it.
@@ -127,8 +127,8 @@ struct Symbol {
   Interval Range;
   /// The user chooses it, so a branch on it can go either way.
   bool IsInput = false;
-  /// Set if it is the address of this object.
-  mutable Object *AddressOf = nullptr;
+  /// If it is the address of an object: that object's id in its own rank.
+  mutable std::optional<unsigned> AddressOf;
   /// The first variable that held it, for messages.
   mutable std::string Name;
   /// The address at which the program first read it.

@@ -16,6 +16,8 @@ Symbol &Symbols::create(Interval Range) {
   Symbol &Made = All.emplace_back();
   Made.Id = All.size();
   Made.Range = Range;
+  if (Origins)
+    Origins->record(Made, Origins->Current);
   return Made;
 }
 

@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_ENGINE_SYMBOLIC_SYMBOLS_H
 
 #include "lib/engine/symbolic/Integer.h"
+#include "lib/engine/symbolic/Provenance.h"
 #include "lib/ir/Node.h"
 
 #include <deque>
@@ -21,7 +22,16 @@ public:
   static constexpr unsigned ArgumentsVersion = 2;
   /// The newest version of unknown bytes.
   unsigned LastVersion = ArgumentsVersion;
+  /// Null unless the run is traced.
+  Provenance *Origins = nullptr;
 
+  /// A version for bytes that have just become unknown.
+  unsigned newVersion() {
+    ++LastVersion;
+    if (Origins)
+      Origins->record(LastVersion, Origins->Current);
+    return LastVersion;
+  }
   Symbol &create(Interval Range = {});
   Integer fresh(Interval Range = {}) { return Integer(create(Range)); }
 

@@ -1,0 +1,56 @@
+#include "lib/engine/interpreter/CurrentPath.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::engine {
+
+/// What one rank takes the input to be holds for the others too.
+const Scenario &CurrentPath::choices() const {
+  return Net ? Net->Found.Chosen : OwnChoices;
+}
+
+Certainty CurrentPath::certainty() const {
+  auto Guesses = [](const Frame &Each) {
+    return Each.openBranches().is(OpenBranches::Kind::Opaque);
+  };
+  if (ScenarioMayHaveStopped ||
+      llvm::any_of(llvm::drop_begin(Stack.frames()), Guesses))
+    return Certainty::CallerDependent;
+  if (!Guesses(Stack.frames().front()))
+    return Certainty::Sure;
+  return choices().empty() ? Certainty::Guessed : Certainty::CallerDependent;
+}
+
+CallContext CurrentPath::context() const {
+  return {.Stack = Stack.sites(),
+          .Locals = Stack.frames().back().Locals,
+          .Chosen = choices(),
+          .Reached = certainty(),
+          .RankWasTested = (TestedTraits & FromRank) != 0,
+          .RankWasBounded = RankWasBounded,
+          .IsInLoopOverRanks = LoopTraits != 0,
+          .WentWrong = Ended.WentWrong,
+          .IsDefinite = !Stack.openBranches().HidesCalls,
+          .Premise = Premise};
+}
+
+bool CurrentPath::followsFrom(const Status &Earlier, bool PastReturns) const {
+  OpenBranches Open;
+  for (const Frame &Each : Stack.frames()) {
+    Open |= Each.Enclosing;
+    // What a function does after an early return is meant to be reached.
+    for (const PendingJump &Away : Each.Jumps)
+      if (Away.Label != PendingJump::ReturnLabel ||
+          Each.EnteredAt > Earlier.Since || !PastReturns)
+        Open |= Away.Under;
+  }
+  return !ScenarioMayHaveStopped &&
+         (Earlier.IsPartial ? Open.Since : Open.GuessedAt) <= Earlier.Since;
+}
+
+void CurrentPath::mayStopUnseen() {
+  Ended.MayHaveRejected |= (TestedTraits & FromSize) != 0;
+  ScenarioMayHaveStopped |= !choices().empty();
+}
+
+} // namespace mpitidy::engine

@@ -1,0 +1,57 @@
+// What a run has tested, chosen and assumed on its way to the current node.
+
+#ifndef MPITIDY_LIB_ENGINE_INTERPRETER_CURRENTPATH_H
+#define MPITIDY_LIB_ENGINE_INTERPRETER_CURRENTPATH_H
+
+#include "lib/engine/events/Path.h"
+#include "lib/engine/interpreter/CallStack.h"
+#include "lib/engine/matching/Network.h"
+
+namespace mpitidy::engine {
+
+class CurrentPath final : public Path {
+public:
+  CurrentPath(const CallStack &Stack, RunResult &Ended, const Network *Net)
+      : Stack(Stack), Ended(Ended), Net(Net) {}
+
+  [[nodiscard]] CallContext context() const override;
+  [[nodiscard]] bool followsFrom(const Status &Earlier,
+                                 bool PastReturns) const override;
+  [[nodiscard]] unsigned moment() const override { return Moment; }
+  [[nodiscard]] Certainty certainty() const;
+
+  /// Returns a moment that is later than all before.
+  unsigned nextMoment() { return ++Moment; }
+  /// Opens a branch about whose condition nothing is known.
+  [[nodiscard]] OpenBranches guess() {
+    return OpenBranches::at(nextMoment(), OpenBranches::Kind::Opaque);
+  }
+  /// The program may end here in code that is not followed, or on a condition
+  /// that is not known.
+  void mayStopUnseen();
+
+  /// The choices of the scenario that this rank has made.
+  Scenario OwnChoices;
+  /// The traits of all the conditions that `if` statements have tested.
+  std::uint8_t TestedTraits = 0;
+  /// `FromSize` inside a loop that the size bounds, and otherwise 0.
+  std::uint8_t LoopTraits = 0;
+  /// See the members of `CallContext` with these names.
+  std::size_t Premise = 0;
+  bool RankWasBounded = false;
+  /// The number of branches around the current node, decided ones included.
+  unsigned BranchDepth = 0;
+
+private:
+  [[nodiscard]] const Scenario &choices() const;
+
+  const CallStack &Stack;
+  RunResult &Ended;
+  const Network *Net;
+  unsigned Moment = 0;
+  bool ScenarioMayHaveStopped = false;
+};
+
+} // namespace mpitidy::engine
+
+#endif
