@@ -14,14 +14,14 @@ struct Block {
   Integer Offset = 0;
   /// Null if unknown.
   const Datatype *Type = nullptr;
-  /// For the calls that place each peer's block.
+  /// In a call with displacements: the peer whose block this is.
   std::int64_t Peer = -1;
   Operand GivenCount;
   Operand GivenDisplacement;
 
   static Block ofBytes(const Integer &Length);
 
-  /// Bytes of data; it touches nothing if they are 0.
+  /// The bytes of data, without gaps. A block with none touches no memory.
   [[nodiscard]] Integer bytes() const;
   /// The first byte that it touches, and the one after the last.
   [[nodiscard]] Integer begin() const;

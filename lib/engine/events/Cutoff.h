@@ -10,8 +10,8 @@ namespace mpitidy::engine {
 /// A function whose runs ran out of steps before they had checked its calls.
 struct Cutoff {
   const ir::Function *In = nullptr;
-  /// The first call that no run came to. Null if each call was checked, but
-  /// the ranks were not matched to the end.
+  /// The first call that no run reached. Null if every call was checked, but
+  /// matching did not finish.
   const ir::Node *Unreached = nullptr;
 };
 

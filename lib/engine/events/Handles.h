@@ -11,7 +11,7 @@
 
 namespace mpitidy::engine {
 
-/// Figures are in bytes, and lost where they are not known.
+/// Sizes and bounds are in bytes, and are lost where they are not known.
 struct Datatype {
   /// One block of a struct datatype.
   struct Member {
@@ -28,7 +28,7 @@ struct Datatype {
   const mpi::Constant *Basic = nullptr;
   Operand BasicSource;
   /// Null unless every argument of every constructor is a known number. With an
-  /// `Anchor`, its offsets are from the start of that.
+  /// `Anchor`, its offsets count from the start of that object.
   mpi::TypeMap::Ref Map;
   Integer Size;
   Integer LowerBound;
@@ -37,14 +37,15 @@ struct Datatype {
   Integer TrueEnd;
 
   const ir::Node *Constructor = nullptr;
-  /// The struct datatype that it is, or that it repeats or resizes.
+  /// The struct datatype that this one is, repeats or resizes; or null.
   const Datatype *Struct = nullptr;
   std::vector<Member> Members;
   /// The extent that it was given, if it was resized.
   std::optional<Operand> GivenExtent;
   /// If its displacements are absolute addresses in one object: that object.
   const Object *Anchor = nullptr;
-  /// Some figure of it was given in bytes, and so suits only its basic type.
+  /// A stride, a displacement or an extent was given in bytes, which ties it to
+  /// the size of its basic type.
   bool UsesBytes = false;
   /// It may reach from a buffer into other objects.
   bool HasAddresses = false;
@@ -61,14 +62,15 @@ struct Communicator {
   Kind Is = Kind::Unknown;
   Integer Size;
   Integer Rank;
-  /// The size of the group that the ranks in its calls name.
+  /// The number of processes that its calls can name: the size of the remote
+  /// group, if it has one.
   Integer Peers;
   /// Its processes by their ranks in the run's world; empty if not known.
   std::vector<int> Members;
   /// The program has asked for its rank or its size.
   bool Asked = false;
-  /// Once the program has asked, where `Is` is unknown: 1 on the paths where it
-  /// is an intercommunicator, and 0 on the others.
+  /// If `Is` is unknown and the program has tested it: a symbol that is 1 on
+  /// the paths with an intercommunicator, and 0 on the others.
   Integer IsInter;
   /// It may come from a session, and so outlive `MPI_Finalize`.
   bool MayBeOfSession = false;
@@ -79,7 +81,8 @@ struct Communicator {
   Integer Dimensions;
   std::vector<Integer> Grid;
   std::vector<bool> Periodic;
-  /// It is a part of a grid that is computed from the size.
+  /// It is a part of a grid whose shape is computed from the number of
+  /// processes.
   bool FitsAnyCount = false;
   Integer InDegree;
   Integer OutDegree;

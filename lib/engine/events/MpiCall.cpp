@@ -26,8 +26,9 @@ bool Argument::spellsSpecialRank() const {
          !Holds.Number.has(FromSize) && !Holds.Number.has(FromRank);
 }
 
-/// A helper's partner is no reason for a world: the helper may be meant for
-/// just the ranks at which it is right.
+/// Whether worlds would show more of the call than the symbolic run. A partner
+/// alone does not count outside the entry function, which may be called only at
+/// the ranks where that partner is right.
 static bool dependsOnWorld(const MpiCall &Call) {
   auto Depends = [](const Argument &Each) {
     const Integer &Number = Each.Holds.Number;
@@ -60,8 +61,8 @@ MpiCall::MpiCall(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
     Made.Formal = &Formal;
   }
   Comm = Mpi.communicatorOf(*this);
-  weighRoot();
-  noteRanks();
+  resolveRoot();
+  noteImpliedCounts();
 
   // An argument of a transfer matters as much as the transfers that use it.
   llvm::SmallVector<std::optional<Significance>, 16> Used(Arguments.size());
@@ -113,7 +114,7 @@ const Communicator *MpiCall::participants() const {
   return nullptr;
 }
 
-void MpiCall::weighRoot() {
+void MpiCall::resolveRoot() {
   const Argument *Root = argument(Role::Root);
   if (!Root || !Comm)
     return;
@@ -150,7 +151,7 @@ void MpiCall::weighRoot() {
   else if (!IsRoot && plan().Processes != 0)
     AtRoot = Significance::Possible;
 
-  // Across an intercommunicator each rank has one side of the call, or none.
+  // On an intercommunicator, a rank only sends, only receives, or does neither.
   bool MayLackOwnPart = mayBeInter() && !IsRoot;
   bool HasRootPart =
       llvm::any_of(Called.Parameters,
@@ -183,7 +184,7 @@ static std::int64_t tabulatedEntries(const MpiCall &Call,
 }
 
 /// A rank that the program names says how many processes it expects.
-void MpiCall::noteRanks() {
+void MpiCall::noteImpliedCounts() {
   for (const Argument &Each : Arguments) {
     Role Is = Each.Formal->Is;
     bool NamesRank = Is == Role::Root || Is == Role::Destination ||
@@ -224,7 +225,7 @@ Region MpiCall::regionBehind(const Argument &Pointer) const {
 }
 
 const ir::Variable *MpiCall::rankVariable() const {
-  // Only those whose address was taken are known to have left their scope.
+  // The end of a scope is known only for variables whose address was taken.
   for (Object *Local : Context.Locals) {
     if (!Local || !Local->AddressTaken || !Comm || Local->Var->Name.empty())
       continue;
@@ -252,7 +253,8 @@ static Integer lengthInGraph(const MpiCall &Call, Rule By) {
     return {};
   if (Node >= 0 && Node < std::ssize(Index))
     return Index[Node] - (Node > 0 ? Index[Node - 1] : 0);
-  // Any node has as many as the one that has fewest.
+  // An unknown node has at least as many neighbours as the node with the
+  // fewest.
   std::int64_t Fewest = Index.front();
   for (auto [Before, After] : llvm::zip(Index, llvm::drop_begin(Index)))
     Fewest = std::min(Fewest, After - Before);

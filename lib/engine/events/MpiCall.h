@@ -13,13 +13,14 @@ namespace mpitidy::engine {
 
 class MpiLibrary;
 
-/// Whether MPI looks at an argument. Between the extremes it matters only at
-/// the root, and this rank may or may not be that.
+/// Whether MPI uses an argument. The two middle values are for an argument that
+/// matters only at the root, if this rank may or may not be the root.
 enum class Significance : std::uint8_t {
   None,
-  /// Enough to report its type, which is the same at every rank.
+  /// The rank may be the root. That suffices to report a wrong type, which is
+  /// the same at every rank.
   Possible,
-  /// The root has no other call in view to make.
+  /// The unit has no other call that the root could make instead.
   Likely,
   Sure,
 };
@@ -29,7 +30,7 @@ struct Argument : Operand {
   const mpi::Parameter *Formal = nullptr;
   Significance Matters = Significance::Sure;
 
-  /// What the procedure takes it to point to; null if that is nothing.
+  /// The type of the entries that it points to, or null.
   [[nodiscard]] const ir::Type *entryType() const;
   [[nodiscard]] bool matters() const { return Matters >= Significance::Likely; }
   /// Whether it is a partner written as -1 or -2, which are `MPI_PROC_NULL` and
@@ -54,9 +55,9 @@ struct Footprint {
   bool Receives = false;
   /// The number of peers, for the shapes that have a block for each.
   Integer Peers;
-  /// Those that may touch memory.
+  /// The blocks that may touch memory.
   llvm::SmallVector<Block, 1> Blocks;
-  /// There are no blocks but these.
+  /// All the blocks are known.
   bool IsComplete = true;
 
   [[nodiscard]] bool matters() const { return Matters >= Significance::Likely; }
@@ -83,11 +84,12 @@ public:
   [[nodiscard]] llvm::ArrayRef<Footprint> footprints() const {
     return Footprints;
   }
-  /// The first with this role, or null.
+  /// The first argument with this role, or null.
   [[nodiscard]] const Argument *argument(mpi::Role Wanted) const;
-  /// Its value; lost if there is no such argument.
+  /// The value of that argument; lost if there is none.
   [[nodiscard]] Integer number(mpi::Role Wanted) const;
-  /// Whether it only tests for something, and the program may go on without.
+  /// Whether the call only tests for an event, and the program may go on if
+  /// that has not happened.
   [[nodiscard]] bool mayFail() const {
     return argument(mpi::Role::Flag) && !Context.IsPolled;
   }
@@ -96,13 +98,15 @@ public:
 
   /// Whether `Comm` is certainly an intercommunicator here.
   [[nodiscard]] bool isInter() const;
-  /// Whether it is, or the program has asked and not ruled it out.
+  /// Whether `Comm` is an intercommunicator, or the program has tested for one
+  /// and may have found one.
   [[nodiscard]] bool mayBeInter() const;
-  /// The communicator whose processes all make a collective call: its own, or
-  /// that which its window or file was made on. Null if unknown.
+  /// The communicator whose processes all take part in a collective call: the
+  /// call's own, or the one that its window or file was made on. Null if
+  /// unknown.
   [[nodiscard]] const Communicator *participants() const;
 
-  /// Whether the ranks that are not the root have this call to make too.
+  /// Whether the ranks other than the root make this very call too.
   [[nodiscard]] bool isForAllRanks() const { return IsForAllRanks; }
   /// A variable in scope that holds the rank in `Comm`, or null.
   [[nodiscard]] const ir::Variable *rankVariable() const;
@@ -114,19 +118,22 @@ public:
   [[nodiscard]] Integer targetRoom() const;
 
   [[nodiscard]] Region region(const Argument &Pointer) const;
-  /// What the pointer or list that the argument points to points to in turn.
+  /// For the address of a pointer or a list: the memory that this pointer or
+  /// list refers to.
   [[nodiscard]] Region regionBehind(const Argument &Pointer) const;
-  /// How many entries MPI uses of an array or may use at most, or 1 of a
-  /// reference.
+  /// The number of entries that MPI uses of an array, or may use at most. It is
+  /// 1 for a reference.
   [[nodiscard]] Integer entriesNeeded(const Argument &Pointer) const;
-  /// For an array whose length is a capacity: how many entries MPI has for it.
+  /// For an array whose length is a capacity: the number of entries that MPI
+  /// has to return.
   [[nodiscard]] Integer entriesOffered(const Argument &Array) const;
   /// The number that an argument is or points to.
   [[nodiscard]] Value scalar(const Argument &Given) const;
   [[nodiscard]] Operand entry(const Argument &Array, std::int64_t Index) const;
-  /// Those that MPI uses; empty unless their number is known and all exist.
+  /// The entries that MPI uses; empty unless their number is known and all
+  /// exist.
   [[nodiscard]] std::vector<Operand> entries(const Argument &Array) const;
-  /// Likewise, but empty unless each is a known number.
+  /// The values of those entries; empty unless each is a known number.
   [[nodiscard]] std::vector<std::int64_t>
   constants(const Argument &Array) const;
   /// The length of an array with an entry for each process, if each entry is
@@ -139,7 +146,7 @@ public:
 
   /// What is behind a handle that the run has seen made or used, or null.
   [[nodiscard]] const Resource *resource(const Value &Handle) const;
-  /// The state of that, and of the library itself, before the call.
+  /// The states of a resource and of the library itself, before the call.
   [[nodiscard]] Status status(const Value &Handle) const;
   [[nodiscard]] Status status(const Resource &Of) const;
   [[nodiscard]] Status libraryStatus() const;
@@ -147,8 +154,8 @@ public:
   [[nodiscard]] bool unitNames(mpi::Meaning Constant) const;
   /// Whether the unit starts MPI through a session anywhere.
   [[nodiscard]] bool usesSessions() const;
-  /// Whether the call follows wherever that state arises, with no guess
-  /// between.
+  /// Whether every path from where that state arose leads to this call, with no
+  /// opaque branch between.
   [[nodiscard]] bool followsFrom(const Status &Cause) const;
   /// The handle that an argument is or points to, or those of its array.
   [[nodiscard]] std::vector<Operand> handles(const Argument &Given) const;
@@ -159,18 +166,17 @@ public:
     return Heap.Now.Known;
   }
   [[nodiscard]] Interval range(const Integer &Number) const;
-  /// The least that an amount of data can be if it is not nothing.
+  /// The least value of an amount of data, given that it is positive.
   [[nodiscard]] std::int64_t leastOf(const Integer &Amount) const;
-  /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
-  /// can happen.
+  /// See `Constraints::exceeds`.
   [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
                              llvm::ArrayRef<Integer> Amounts = {}) const {
     return constraints().exceeds(A, B, Amounts);
   }
 
 private:
-  void weighRoot();
-  void noteRanks();
+  void resolveRoot();
+  void noteImpliedCounts();
   [[nodiscard]] Integer lengthBy(mpi::Length::Rule By) const;
 
   // Footprint.cpp

@@ -1,4 +1,4 @@
-// What the engine tells of its runs.
+// The interface through which the engine shows its runs to the checks.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_OBSERVER_H
 #define MPITIDY_LIB_ENGINE_EVENTS_OBSERVER_H
@@ -19,7 +19,7 @@ struct World {
   bool MayHaveRejected = false;
   /// It is so large that only some of its ranks ran.
   bool IsSampled = false;
-  /// The budget ran out before its end.
+  /// The budget ran out before all its ranks had ended.
   bool IsPartial = false;
   /// It was run only to see whether the ranks work together at this count.
   bool IsExtra = false;
@@ -34,10 +34,10 @@ struct RemotePointerUse {
   const ir::Node &Use;
 };
 
-/// How far the engine may build on a call.
+/// What the checks think of a call, and so how far the engine may rely on it.
 enum class Soundness : std::uint8_t {
   Sound,
-  /// Its partners are right, but not what it says of the data.
+  /// Its partners are right, but its buffer, count or datatype is not.
   WrongData,
   Wrong,
 };
@@ -49,7 +49,7 @@ struct DivergentCollective {
   const ir::Node *Test = nullptr;
   /// The rank that the test names; empty if that is the call's root.
   std::optional<std::int64_t> Rank;
-  /// That rank is the one that does not come.
+  /// That rank is the one that skips the call, not the only one that makes it.
   bool IsLeftOut = false;
 };
 
@@ -58,10 +58,10 @@ public:
   virtual ~Observer() = default;
 
   virtual Soundness onCall(const MpiCall &Reached) = 0;
-  /// Returns whether it is a fault, which is then told only once.
+  /// Returns whether it is a fault. The engine then does not show it again.
   virtual bool onResourceFault(const ResourceFault &Misuse) = 0;
   virtual void onRemotePointerUse(const RemotePointerUse &Made) = 0;
-  /// Follows the calls of all its ranks.
+  /// Called after all the calls of a world, or of a symbolic run.
   virtual void onWorld(const World &Finished) = 0;
   /// Whether the scenario's worlds so far have shown a fault that the symbolic
   /// run did not, or have missed a call that it reached.
@@ -70,10 +70,11 @@ public:
   [[nodiscard]] virtual bool hasSuspects() const = 0;
   /// Whether the ranks fail to work together in all of the worlds so far.
   [[nodiscard]] virtual bool suspectsTraffic() const = 0;
-  /// Follows all the worlds of one scenario of one function. It is the whole
-  /// story if no caller in view could guard it.
+  /// Called after all the worlds of one scenario of one function.
+  /// `IsWholeStory` says that the function has no caller in view that could
+  /// guard it.
   virtual void onScenario(bool IsWholeStory) = 0;
-  /// Follows all the scenarios of all the functions.
+  /// Called after all the scenarios of all the functions.
   virtual void onDivergentCollective(const DivergentCollective &Found) = 0;
 };
 

@@ -1,4 +1,4 @@
-// Why other paths are still open beside the one being followed.
+// A summary of the undecided branches on which the current path depends.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_OPENBRANCHES_H
 #define MPITIDY_LIB_ENGINE_EVENTS_OPENBRANCHES_H
@@ -15,17 +15,19 @@ struct OpenBranches {
   enum class Kind : std::uint8_t { None, Input, Opaque };
 
   Kind Is = Kind::None;
-  /// A rank may or may not make the calls on this path.
+  /// It is not certain that a rank makes the calls on this path.
   bool HidesCalls = false;
-  /// The moment of the newest branch, and of the newest that was a guess. That
-  /// a loop runs twice is none.
+  /// The moments of the newest branch and of the newest opaque one. A loop's
+  /// condition does not count as opaque. See `Path::moment`.
   unsigned Since = 0;
   unsigned GuessedAt = 0;
-  /// The newest branch on a rank, its moment, and that of the branch around it.
+  /// The condition of the newest branch on a rank, its moment, and the moment
+  /// of the branch that encloses it.
   const ir::Node *RankTest = nullptr;
   unsigned RankTestedAt = 0;
   unsigned AroundRankTest = 0;
-  /// What that branch tests, if it is a rank that was asked for out of view.
+  /// The symbol that this condition tests, if it is a rank that other code has
+  /// stored in a global or a member.
   const Symbol *StoredRank = nullptr;
 
   static OpenBranches at(unsigned Moment, Kind Is) {

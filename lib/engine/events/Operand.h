@@ -10,13 +10,13 @@ namespace mpitidy::engine {
 /// An argument, or an entry of an argument array.
 struct Operand {
   Value Holds;
-  /// The argument, or for an entry whatever stored it.
+  /// The argument's node, or for an entry the node that stored it.
   const ir::Node *Source = nullptr;
   bool IsEntry = false;
 
   /// The expression that gave the value; in a loop it gives others too.
   [[nodiscard]] const ir::Node *expression() const;
-  /// The same, if it gives this argument or entry and no other.
+  /// That expression, if it gives only this argument or entry; otherwise null.
   [[nodiscard]] const ir::Node *spelling() const;
 };
 

@@ -8,8 +8,9 @@
 
 namespace mpitidy::engine {
 
-/// Whether they certainly do, unless one is empty. `Shift` is the distance in
-/// bytes from the buffer of `A` to that of `B`. Strided blocks may interleave.
+/// Whether the blocks certainly overlap, provided that neither is empty.
+/// `Shift` is the distance in bytes from the buffer of `A` to that of `B`.
+/// Strided blocks may interleave without overlapping.
 bool mustOverlap(const Constraints &Known, const Block &A, const Block &B,
                  const Integer &Shift = 0);
 

@@ -1,4 +1,4 @@
-// What the interpreter knows of the way by which it came to where it is.
+// What the interpreter knows of the path that leads to the current node.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_PATH_H
 #define MPITIDY_LIB_ENGINE_EVENTS_PATH_H
@@ -27,9 +27,10 @@ struct CallContext {
   bool IsInLoopOverRanks = false;
   /// The run has already gone wrong outside MPI.
   bool WentWrong = false;
-  /// The rank comes here just once, if `Premise` holds.
+  /// The rank certainly reaches the call, provided that `Premise` holds.
   bool IsDefinite = false;
-  /// Stands for the loops that are taken to be entered; 0 if there are none.
+  /// A hash of the enclosing loops that are assumed to run although their
+  /// conditions are undecided; 0 if there are none.
   std::size_t Premise = 0;
   /// A loop repeats the call until it sets its flag.
   bool IsPolled = false;
@@ -46,12 +47,11 @@ public:
   virtual ~Path() = default;
 
   [[nodiscard]] virtual CallContext context() const = 0;
-  /// Whether the program comes here wherever `Cause` arises, but for what the
-  /// input selects: no branch since then was a guess. With `PastReturns`, going
-  /// on past an early return is none.
+  /// Whether every path from where `Earlier` arose leads here, apart from
+  /// branches on input. With `PastReturns`, early returns are ignored too.
   [[nodiscard]] virtual bool followsFrom(const Status &Earlier,
                                          bool PastReturns) const = 0;
-  /// The number of guesses and calls so far, which orders them.
+  /// A logical clock. It advances at each undecided branch, loop and call.
   [[nodiscard]] virtual unsigned moment() const = 0;
 };
 

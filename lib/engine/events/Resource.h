@@ -1,4 +1,4 @@
-// What MPI keeps for a program, and the ways in which a program mistreats it.
+// The resources that MPI keeps for a program, and the faults in their use.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_RESOURCE_H
 #define MPITIDY_LIB_ENGINE_EVENTS_RESOURCE_H
@@ -18,19 +18,19 @@ struct InFlightBuffer {
   /// From the start of the object to the buffer argument.
   Integer Offset;
   llvm::SmallVector<Block, 1> Blocks;
-  /// The other end, which may turn out to be `MPI_PROC_NULL`.
+  /// The rank at the other end, which may turn out to be `MPI_PROC_NULL`.
   Integer Partner = 0;
   std::string Name;
   bool IsWritten = false;
   /// The program may use it meanwhile, and must only keep it alive.
   bool IsShared = false;
-  /// It must not change even while its persistent request is at rest.
+  /// It must not change even while its persistent request is inactive.
   bool IsFixed = false;
 };
 
-/// What holds on every path for the thing behind a handle. The library, an
-/// attached buffer, a split collective and a one-sided transfer are resources
-/// without a handle.
+/// The object behind a handle. This has what is true of it on every path, and
+/// `Status` has the rest. The library, an attached buffer, a split collective
+/// and a one-sided transfer are resources without a handle.
 struct Resource {
   /// How much memory one process has in a window.
   struct Exposure {
@@ -62,7 +62,8 @@ struct Resource {
   std::map<mpi::Entry, Integer> Envelope;
   /// The request that must complete before it is used, or null.
   const Resource *MadeWith = nullptr;
-  /// That of a communicator, window or file, and the ranks that share it.
+  /// For a communicator, a window or a file: its communicator, and the ranks
+  /// that share it.
   Communicator *Comm = nullptr;
   CommGroup *Shared = nullptr;
   /// A group's processes, by their ranks in the run's world.
@@ -76,13 +77,13 @@ struct Resource {
   /// memory, or no kind if the process does.
   Value Holder;
   mpi::HandleKind HolderKind = mpi::HandleKind::None;
-  /// What a request or a message stands for now.
+  /// The operations that a request or a message currently stands for.
   llvm::SmallVector<Operation *, 1> Operations;
   /// For a partitioned send, if known.
   std::int64_t Partitions = 0;
   /// For a persistent request, on any path.
   bool WasStarted = false;
-  /// A wait for it while it was at rest, and where that put the status.
+  /// A wait for it while it was inactive, and the object that got the status.
   const ir::Node *WaitedBy = nullptr;
   const Object *WaitedInto = nullptr;
 
@@ -102,17 +103,17 @@ struct Resource {
   }
 };
 
-/// Something that certainly befalls a resource that the run has seen made.
+/// A certain misuse of a resource that the run has seen made.
 struct ResourceFault {
   enum class Kind : std::uint8_t {
-    // What the program does to memory that it has lent.
+    // What the program does to a buffer that MPI is still using.
     Read,
     Written,
     Released,
     Moved,
     Expired,
 
-    // How it loses the resource itself.
+    // How the program leaks the resource.
     /// A call puts another handle where the only copy was.
     Overwritten,
     /// No copy of its handle outlives a call, or an iteration.
@@ -129,7 +130,7 @@ struct ResourceFault {
   Status Was;
   /// Where it happens; null for the end of the root function.
   const ir::Node *At = nullptr;
-  /// Null unless it befalls memory.
+  /// Null unless the fault concerns a buffer.
   const InFlightBuffer *InFlight = nullptr;
   const RunPlan &Plan;
   CallContext Context;

@@ -43,22 +43,23 @@ struct RunResult {
   bool WentWrong = false;
   /// After a test of the size, it may have stopped out of view.
   bool MayHaveRejected = false;
-  /// It has a communicator for a world to stand for.
+  /// It relies on a communicator whose size a world can fix.
   bool HasWorld = false;
-  /// A world would tell more than symbols do.
+  /// Concrete ranks and sizes would decide more than symbols do.
   bool DependsOnWorld = false;
   /// The world stands for a communicator that need not be `MPI_COMM_WORLD`.
   bool WorldIsUnnamed = false;
   /// Branches on input whose arms leave different states.
   llvm::SmallSetVector<const ir::Node *, 4> InputBranches;
-  /// Branches on input of which one arm leaves early, and whether the condition
-  /// holds for the other.
+  /// Branches on input of which one arm leaves early, each with the value of
+  /// the condition that selects the other arm.
   Scenario InputExits;
   bool AskedForRank = false;
   bool PassedHandlers = false;
-  /// The calls in the root function at or through which it came to MPI.
+  /// The calls in the root function that are, or lead to, an MPI call that was
+  /// reached.
   llvm::DenseSet<const ir::Node *> Reached;
-  /// Process counts that the program's own figures point to.
+  /// The process counts that the program's literals suggest.
   std::set<int> ImpliedCounts;
 
   void imply(std::int64_t Processes) {
@@ -72,10 +73,11 @@ struct RunResult {
 enum class Certainty : std::uint8_t {
   /// It can: every branch on the way was known, or is the user's to choose.
   Sure,
-  /// The root function took an arm of a branch that may depend on anything, so
-  /// only what is wrong in every state is known to be wrong.
+  /// The root function is in an arm of an opaque branch, so only a fault that
+  /// every state of the call has is certain.
   Guessed,
-  /// Such a branch may depend on what a caller passed or the scenario chose.
+  /// An opaque branch on the way may depend on what a caller passed or the
+  /// scenario chose.
   CallerDependent,
 };
 

@@ -76,7 +76,7 @@ std::optional<SignatureMismatch> compareSignatures(const Payload &Sent,
   for (const Payload *Each : {&Sent, &Expected})
     if (!Each->Count.constant())
       Amounts.push_back(Each->Count);
-  // Against a number, an amount that is not known may well be the right one.
+  // A symbolic amount may well equal the number on the other side.
   if (Amounts.size() == 1)
     return std::nullopt;
   if (Constraints().exceeds(Sent.bytes(), Expected.bytes(), Amounts))

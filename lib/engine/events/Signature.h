@@ -7,7 +7,7 @@
 
 namespace mpitidy::engine {
 
-/// Where two type signatures part.
+/// The first difference between two type signatures.
 struct SignatureMismatch {
   enum class Kind : std::uint8_t { OtherType, MoreSent, LessSent };
 
@@ -17,8 +17,9 @@ struct SignatureMismatch {
   const mpi::Constant *Expected = nullptr;
 };
 
-/// Empty unless they certainly differ, if neither is empty by chance. Bytes
-/// match anything, and so do datatypes that are laid out and read alike.
+/// Empty unless the signatures certainly differ, given that symbolic counts are
+/// positive. Bytes match anything, and so do datatypes with the same
+/// representation.
 std::optional<SignatureMismatch> compareSignatures(const Payload &Sent,
                                                    const Payload &Expected);
 

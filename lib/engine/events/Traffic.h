@@ -15,7 +15,7 @@ namespace mpitidy::engine {
 struct CollectiveMatch;
 struct Operation;
 
-/// The data that one side gives or expects.
+/// The data that one side sends or expects.
 struct Payload {
   /// Lost if there is no such data, or it is not known.
   Integer Count;
@@ -37,17 +37,19 @@ struct Payload {
 /// traffic, ranks are those of the world.
 struct CommGroup {
   std::vector<int> Members;
-  /// Its collective operations, and how many of them each member has come to.
+  /// Its collective operations, and how many of them each member has entered.
   std::deque<CollectiveMatch> Collectives;
   std::vector<std::size_t> Entered;
 
-  /// The rank that a member has in the team, or its size for any other.
+  /// The rank that a member has in the group, or the group's size for any other
+  /// process.
   [[nodiscard]] std::size_t placeOf(int Rank) const {
     return llvm::find(Members, Rank) - Members.begin();
   }
 };
 
-/// The collectives that a rank may have made since its last certain one.
+/// The names of the collectives that a rank may or may not have called since
+/// its last certain one.
 using Skipped = std::set<llvm::StringRef>;
 
 /// One rank's part in a message or a collective.
@@ -56,7 +58,8 @@ struct Operation {
   enum class Progress : std::uint8_t {
     Pending,
     Matched,
-    /// It may or may not happen, or may match one that is like that.
+    /// It is left out of matching, because it is uncertain or may pair with an
+    /// uncertain one.
     Hidden,
   };
 
@@ -64,43 +67,49 @@ struct Operation {
   Progress State = Progress::Pending;
   /// For `--trace`: why it is hidden.
   llvm::StringRef HiddenBecause;
-  /// Its rank has gone on without it.
+  /// Its rank has stopped waiting for it, as when a send is buffered.
   bool IsReleased = false;
   bool WasAwaited = false;
-  /// Its partner or its being made follows from the size, whatever that is.
+  /// Its partner, or the loop around it, is computed from the size, so the
+  /// program means it for any process count.
   bool SuitsAnyCount = false;
-  /// In a helper: a call elsewhere may be the part of a rank that returns.
+  /// Outside the entry function: a rank that returns without it may take part
+  /// through a call elsewhere.
   bool MayBeJoinedLater = false;
   const mpi::Procedure *Called = nullptr;
   Place Where;
   int Rank = 0;
   /// Null if unknown.
   CommGroup *Among = nullptr;
-  /// The loops that it takes to be entered, and the calls out of view that its
-  /// rank has made since all ranks last met; both 0 if there are none.
+  /// Hashes of the loops that are assumed to run, and of the calls out of view
+  /// that its rank has made since the last collective of all ranks. Each is 0
+  /// if there are none.
   std::size_t Premise = 0;
   std::size_t Unseen = 0;
 
   /// For a message. These are empty for a wildcard, or if they are unknown.
   std::optional<int> Peer;
   std::optional<std::int64_t> Tag;
-  /// For a reduction too; for a window, its bytes.
+  /// The data of a message or a reduction. For the creation of a window,
+  /// `Count` is its size in bytes.
   Payload Data;
   const Operation *Partner = nullptr;
 
   /// For a collective. `Peer` is its root.
   CollectiveMatch *At = nullptr;
   Skipped Before;
-  /// By the other side's place in the team; empty if there is no such side.
+  /// By the other side's rank in the group; empty if there is no such side.
   std::vector<Payload> Sent;
   std::vector<Payload> Expected;
   /// The operation of a reduction if it is predefined, and whether it is known
   /// to be the program's own.
   const mpi::Constant *Op = nullptr;
   bool HasOwnOp = false;
-  /// What it sends and what it expects may be for another group.
+  /// The communicator may be an intercommunicator, so that what it sends and
+  /// what it expects need not agree.
   bool MayBeRemote = false;
-  /// A split's; a window's displacement unit is its `Key`.
+  /// The arguments of a split. For the creation of a window, `Key` is the
+  /// displacement unit.
   Integer Color;
   Integer Key;
 
@@ -119,15 +128,15 @@ struct Operation {
   [[nodiscard]] bool mayEndEarly() const;
 };
 
-/// One collective operation of a team.
+/// One collective operation of a group.
 struct CollectiveMatch {
-  /// By place in the team; null for those that have not come.
+  /// By rank in the group; null for the members that have not entered it.
   std::vector<Operation *> Parts;
-  /// The teams that it makes, by their members.
+  /// The groups that it makes, by their members.
   std::map<std::vector<int>, CommGroup *> DerivedGroups;
 };
 
-/// What one rank does when none can go on.
+/// Where one rank is when no rank can go on.
 struct BlockedRank {
   int Rank = 0;
   /// Null if it has ended.
@@ -145,7 +154,7 @@ struct Deadlock {
   /// It does not happen if MPI buffers a send or leaves a collective early.
   bool NeedsNoBuffering = false;
 
-  /// The first waits in a collective that the second never comes to.
+  /// The first rank waits in a collective that the second never calls.
   bool IsSkippedCollective = false;
 
   [[nodiscard]] bool isCycle() const { return Chain.back().For != nullptr; }
@@ -163,14 +172,14 @@ struct Traffic {
   int Processes = 0;
   /// The run began with the program.
   bool IsWholeProgram = false;
-  /// In the order of their making.
+  /// In the order in which they were posted.
   std::deque<Operation> Operations;
-  /// The receives whose send is known, and the collectives that all came to.
+  /// The matched receives, and the collectives that all members entered.
   std::vector<const Operation *> Received;
   std::vector<const CollectiveMatch *> Held;
-  /// At most one of these says why the ranks did not all end well.
-  /// Two ranks come to different collectives, or name different roots; the
-  /// likelier culprit is first.
+  /// At most one of the next three says why the ranks did not all end well. In
+  /// a mismatch, two ranks call different collectives or name different roots,
+  /// and the likelier culprit is first.
   std::optional<std::pair<const Operation *, const Operation *>> Mismatch;
   std::optional<Deadlock> Stuck;
   std::vector<const Operation *> Unreceived;
@@ -186,6 +195,8 @@ struct Traffic {
   Explanation AbandonedBecause;
   /// `Stuck` was reset because another order of arrival does not hang.
   bool HungInFirstOrder = false;
+  /// Some rank has run code out of view that may communicate.
+  bool HasUnseenCalls = false;
 
   void makeVoid(llvm::StringRef Why, const ir::Node *At = nullptr) {
     if (!std::exchange(IsVoid, true))

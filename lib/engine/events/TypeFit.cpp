@@ -36,7 +36,8 @@ compare(const mpi::Constant &Basic, const Leaf &There, std::int64_t Within) {
   case TypeKind::Owner:
     return TypeConflict::Kind::Indirect;
   case TypeKind::Pointer:
-    // An address may be sent as bytes or as a number, to be used at home.
+    // An address may be sent as bytes or as a number, for its own process to
+    // use later.
     if (Basic.Holds == Content::Bytes)
       return std::nullopt;
     return TypeConflict::Kind::Indirect;
@@ -133,7 +134,8 @@ std::optional<TypeConflict> findTypeConflict(const MpiCall &Reached,
       Map = mpi::TypeMap::predefined(*Each.Type->Basic);
       Count = 1;
     }
-    // A displacement in extents is as good as none; one in bytes may not be.
+    // A displacement in extents keeps the alignment of the elements, but one in
+    // bytes may not.
     std::optional<std::int64_t> Start = Each.Offset.constant();
     bool InBytes = Touched.Rule->Form == mpi::Transfer::Shape::VaryingTypes;
     if (!Map || (!Start && !IsUniform && InBytes))

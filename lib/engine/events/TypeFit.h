@@ -31,14 +31,14 @@ struct TypeConflict {
 /// scalar type are. Signedness makes no difference.
 bool isLaidOutAs(const mpi::Constant &Basic, const ir::Type &Scalar);
 
-/// The first clash of `Count` elements that begin `Offset` bytes into an array
-/// of `Enclosing`, looking no further than `Limit` bytes into it.
+/// The first conflict in `Count` elements that begin `Offset` bytes into an
+/// array of `Enclosing`, looking no further than `Limit` bytes into it.
 std::optional<TypeConflict>
 findTypeConflict(const mpi::TypeMap &Map, std::int64_t Count,
                  const ir::Type &Enclosing, std::int64_t Offset,
                  std::int64_t Limit = Interval::Infinity);
 
-/// The first clash in the elements that the call certainly touches.
+/// The first conflict in the elements that the call certainly touches.
 std::optional<TypeConflict> findTypeConflict(const MpiCall &Reached,
                                              const Footprint &Touched);
 

@@ -196,6 +196,8 @@ private:
     if (Used == Call.footprints().end())
       return Name.str();
     const Region &Memory = Used->Memory;
+    if (Used->Type && Used->Type->Predefined == &mpi::pickleDatatype())
+      return "an object";
     if (!Memory.Target)
       return scalar(Given.Holds, HandleKind::None, Name);
     std::string Text = size(Memory, Name);
@@ -204,7 +206,7 @@ private:
               number(Memory.Offset, "the index into " + Name.str());
     if (Given.Matters != Significance::Sure)
       Text += ", perhaps ignored";
-    return formatv("{0} ({1})", Name, Text);
+    return Name == Given.Formal->Name ? Text : formatv("{0} ({1})", Name, Text);
   }
 
   const MpiCall &Call;

@@ -11,11 +11,11 @@ using ir::NodeKind;
 using llvm::formatv;
 
 void Narrator::mpiCall(const MpiCall &Reached) {
-  Unknowns Why(Log, *Heap.Algebra.Origins);
+  Unknowns Why(Log, *Heap.Algebra.Origins, Plan.Processes == 0);
   std::string Text = Log.mpiName(Reached.Called.Name, Reached.Site) + "(" +
                      describeArguments(Reached, Heap, Log, Why) + ")";
   if (!Reached.Context.Stack.empty())
-    Text += ", through the call at " + Log.line(*Reached.Context.Stack.front());
+    Text += ", via " + Log.line(*Reached.Context.Stack.front());
   Log.note(Reached.Site, Text, Why.sentences());
 }
 
@@ -30,7 +30,7 @@ void Narrator::undecided(const ir::Node &Statement,
   const ir::Node &Condition = Statement.operand(0);
   std::string Text =
       Condition.Where == Statement.Where ? "" : Log.quote(Condition.Where);
-  Unknowns Why(Log, *Heap.Algebra.Origins);
+  Unknowns Why(Log, *Heap.Algebra.Origins, Plan.Processes == 0);
   for (const Integer &Each : Parts)
     Why.explain(Each, "a value in it");
   Log.note(Statement,
@@ -70,8 +70,8 @@ void Narrator::outOfSteps(const ir::Node &At, bool IsTooDeep) {
   if (IsTooDeep)
     Log.note(At, "the run ends here, as the code is nested too deeply");
   else
-    Log.note(At,
-             formatv("the run ends here, as its {0} steps are spent", Budget));
+    Log.note(At, formatv("the run ends here, as its {0} steps are spent",
+                         Plan.Budget));
 }
 
 } // namespace mpitidy::engine

@@ -13,7 +13,7 @@ namespace mpitidy::engine {
 class Narrator {
 public:
   Narrator(const RunPlan &Plan, analysis::ModuleIndex &Unit, const Memory &Heap)
-      : Log(*Plan.Log), Budget(Plan.Budget), Unit(Unit), Heap(Heap) {}
+      : Log(*Plan.Log), Plan(Plan), Unit(Unit), Heap(Heap) {}
 
   void note(const ir::Node &At, const llvm::Twine &What) { Log.note(At, What); }
   void mpiCall(const MpiCall &Reached);
@@ -32,7 +32,7 @@ private:
                  llvm::StringRef Consequence);
 
   Trace &Log;
-  std::uint64_t Budget;
+  const RunPlan &Plan;
   analysis::ModuleIndex &Unit;
   const Memory &Heap;
   bool HasRunOut = false;

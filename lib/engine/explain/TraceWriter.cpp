@@ -6,6 +6,9 @@
 
 namespace mpitidy::engine {
 
+/// Ends the heading of a run of which only a part is printed.
+constexpr const char *OnlyNew = ", where it differs\n";
+
 static std::string withoutTemplateArguments(llvm::StringRef Name) {
   std::string Plain;
   unsigned Depth = 0;
@@ -53,6 +56,17 @@ void TraceWriter::attach(RunPlan &Plan, Symbols &Algebra) {
     Algebra.Origins = &Origins.emplace_back();
 }
 
+void TraceWriter::flushRepeats() {
+  if (!Repeats.empty())
+    Out << '\n' << llvm::join(Repeats, ", ") << " processes: nothing new\n";
+  Repeats.clear();
+}
+
+llvm::raw_ostream &TraceWriter::beginSection() {
+  flushRepeats();
+  return Out << '\n';
+}
+
 void TraceWriter::clearRuns() {
   Ranks.clear();
   Origins.clear();
@@ -75,6 +89,7 @@ std::string TraceWriter::select(llvm::ArrayRef<Trace::Entry> Entries,
                                 Detail Wanted, unsigned Indent) {
   std::string Text;
   llvm::raw_string_ostream Lines(Text);
+  llvm::ArrayRef<std::string> JustSaid;
   for (const Trace::Entry &Each : Entries) {
     bool IsNew =
         Printed.insert(Each.Text + llvm::join(Each.Details, "\n")).second;
@@ -88,7 +103,9 @@ std::string TraceWriter::select(llvm::ArrayRef<Trace::Entry> Entries,
       Lines << " [and " << Each.Dropped << " more here]";
     Lines << '\n';
     for (const std::string &Sentence : Each.Details)
-      Lines.indent(Indent + 4) << Sentence << '\n';
+      if (!llvm::is_contained(JustSaid, Sentence))
+        Lines.indent(Indent + 4) << Sentence << '\n';
+    JustSaid = Each.Details;
   }
   return Text;
 }
@@ -96,42 +113,60 @@ std::string TraceWriter::select(llvm::ArrayRef<Trace::Entry> Entries,
 void TraceWriter::endSymbolicRun(const RunResult &Ended,
                                  llvm::StringRef Heading) {
   assert(Ranks.size() == 1 && "a symbolic run stands for all ranks");
-  Out << '\n'
-      << Heading << (Printed.empty() ? "" : ", where it differs") << '\n';
-  Out << select(Ranks.begin()->second.entries(),
-                Printed.empty() ? Detail::All : Detail::New, 2);
-  Out << "  outcome: " << (Ended.BudgetSpent ? "cut short" : "complete")
-      << " after " << Ended.Steps << " steps\n";
+  bool IsFirst = Printed.empty();
+  std::string Text = select(Ranks.begin()->second.entries(),
+                            IsFirst ? Detail::All : Detail::New, 2);
   clearRuns();
+  if (!IsFirst && Text.empty() && !Ended.BudgetSpent) {
+    beginSection() << Heading << ": nothing new\n";
+    return;
+  }
+  beginSection() << Heading << (IsFirst ? "\n" : OnlyNew) << Text
+                 << "  outcome: "
+                 << (Ended.BudgetSpent ? "cut short" : "complete") << " after "
+                 << Ended.Steps << " steps\n";
+}
+
+std::string TraceWriter::selectRanks(Detail Wanted, bool IsGiven) {
+  std::string Text;
+  std::string Previous;
+  for (const auto &[Rank, Log] : Ranks) {
+    Detail Own = Rank < 2 || IsGiven ? Wanted : Detail::NewShapes;
+    std::string Lines = select(Log.entries(), Own, 4);
+    if (!Lines.empty()) {
+      Text += "  rank " + std::to_string(Rank);
+      Text += Lines == Previous ? ": the same\n"
+                                : (Own == Wanted ? "\n" : OnlyNew) + Lines;
+    }
+    Previous = std::move(Lines);
+  }
+  return Text;
 }
 
 void TraceWriter::endWorld(const World &Finished) {
-  Detail First = HasWorld          ? Detail::NewShapes
-                 : IsFirstScenario ? Detail::All
-                                   : Detail::New;
-  if (Finished.IsGiven && IsFirstScenario)
-    First = Detail::All;
-  Out << '\n'
-      << Finished.Processes
-      << (Finished.Processes == 1 ? " process" : " processes")
-      << (First == Detail::All ? "" : ", where it differs") << '\n';
-  for (const auto &[Rank, Log] : Ranks) {
-    Detail Wanted = Rank < 2 || Finished.IsGiven ? First : Detail::NewShapes;
-    if (std::string Text = select(Log.entries(), Wanted, 4); !Text.empty())
-      Out << "  rank " << Rank << (Wanted == First ? "" : ", where it differs")
-          << '\n'
-          << Text;
-  }
-  bool IsDiscarded = Finished.Rejected || Finished.WentWrong;
-  if (Finished.Exchanged && !IsDiscarded)
-    if (std::string Text =
-            select(describeMatches(*Finished.Exchanged, Speller), First, 4);
-        !Text.empty())
-      Out << "  matching\n" << Text;
-  for (const std::string &Line : describeOutcome(Finished, Speller))
-    Out << "  outcome: " << Line << '\n';
-  HasWorld |= !IsDiscarded;
+  Detail Wanted = Detail::NewShapes;
+  if (!HasWorld || Finished.IsGiven)
+    Wanted = IsFirstScenario ? Detail::All : Detail::New;
+  std::string Text = selectRanks(Wanted, Finished.IsGiven);
   clearRuns();
+  bool IsDiscarded = Finished.Rejected || Finished.WentWrong;
+  HasWorld |= !IsDiscarded;
+  if (Finished.Exchanged && !IsDiscarded)
+    if (std::string Lines =
+            select(describeMatches(*Finished.Exchanged, Speller), Wanted, 4);
+        !Lines.empty())
+      Text += "  matching\n" + Lines;
+  std::vector<std::string> Before =
+      std::exchange(Outcome, describeOutcome(Finished, Speller));
+  if (Text.empty() && Outcome == Before) {
+    Repeats.push_back(std::to_string(Finished.Processes));
+    return;
+  }
+  beginSection() << Finished.Processes
+                 << (Finished.Processes == 1 ? " process" : " processes")
+                 << (Wanted == Detail::All ? "\n" : OnlyNew) << Text;
+  for (const std::string &Line : Outcome)
+    Out << "  outcome: " << Line << '\n';
 }
 
 void TraceWriter::beginScenario(const Scenario &Choices) {
@@ -139,7 +174,8 @@ void TraceWriter::beginScenario(const Scenario &Choices) {
   HasWorld = false;
   if (Choices.empty())
     return;
-  Out << "\nagain, for input with which\n";
+  Outcome.clear();
+  beginSection() << "again, for input with which\n";
   for (auto [If, Holds] : Choices) {
     std::string Text = Speller.quote(If->operand(0).Where);
     Out << "  " << Speller.line(*If) << ": "
@@ -153,7 +189,7 @@ void TraceWriter::unreached(const ir::Node &Call) {
 }
 
 void TraceWriter::remark(const llvm::Twine &What) {
-  Out << '\n' << What << '\n';
+  beginSection() << What << '\n';
 }
 
 } // namespace mpitidy::engine

@@ -25,6 +25,8 @@ public:
   /// Prints the function's heading.
   TraceWriter(const ir::Module &Unit, const ir::Function &Root,
               llvm::raw_ostream &Out);
+  TraceWriter(const TraceWriter &) = delete;
+  ~TraceWriter() { flushRepeats(); }
 
   /// Makes the run that is about to begin a traced one.
   void attach(RunPlan &Plan, Symbols &Algebra);
@@ -49,6 +51,9 @@ private:
 
   [[nodiscard]] std::string select(llvm::ArrayRef<Trace::Entry> Entries,
                                    Detail Wanted, unsigned Indent);
+  [[nodiscard]] std::string selectRanks(Detail Wanted, bool IsGiven);
+  llvm::raw_ostream &beginSection();
+  void flushRepeats();
   void clearRuns();
 
   const ir::Module &Unit;
@@ -61,6 +66,10 @@ private:
   std::deque<Provenance> Origins;
   llvm::StringSet<> Printed;
   llvm::StringSet<> PrintedShapes;
+  /// The outcome of the last world that was printed.
+  std::vector<std::string> Outcome;
+  /// The process counts since then that have added nothing.
+  std::vector<std::string> Repeats;
   bool IsFirstScenario = true;
   /// The current scenario has had a world that was not discarded.
   bool HasWorld = false;

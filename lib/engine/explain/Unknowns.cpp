@@ -2,6 +2,7 @@
 
 #include "lib/engine/Limits.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mpitidy::engine {
@@ -17,7 +18,8 @@ static std::string calleeOf(const Trace &Log, const ir::Node &Call) {
   std::string Spelled = Call.NameWhere ? Log.quote(Call.NameWhere) : "";
   if (Call.Callee && Call.Callee->Body)
     return "'" + Call.Callee->Name + "'";
-  if (!Spelled.empty())
+  // The name of an operator says too little.
+  if (llvm::any_of(Spelled, llvm::isAlpha))
     return Spelled;
   if (Call.Callee && Call.Callee->Where)
     return "'" + Call.Callee->Name + "'";
@@ -94,7 +96,7 @@ static std::string describeCause(const Trace &Log, Cause Why) {
   case Cause::Kind::Alias:
     return "a store through an unknown pointer may change it";
   case Cause::Kind::SkippedLoop:
-    return "it changes in a loop over reals, which is stepped over";
+    return "it changes in a loop that only computes, which is stepped over";
   case Cause::Kind::VariableArguments:
     return calleeOf(Log, *Why.At) +
            " may write it through its variable arguments";
@@ -110,8 +112,12 @@ void Unknowns::add(std::string Sentence) {
 }
 
 void Unknowns::explain(Cause Why, llvm::StringRef Subject) {
+  // A symbolic run has no known rank or size, which needs no saying.
+  if (Why.Is == Cause::Kind::Communicator && IsSymbolic)
+    return;
   if (Why.Is == Cause::Kind::Communicator)
-    add(formatv("{0} is a rank or a size that this run does not fix", Subject));
+    add(formatv("{0} depends on a communicator whose members are not known",
+                Subject));
   else if (Why.Is == Cause::Kind::Outside || !Why.At)
     add(formatv("{0} is unknown: it comes from outside the traced function",
                 Subject));
@@ -123,8 +129,11 @@ void Unknowns::explain(Cause Why, llvm::StringRef Subject) {
 void Unknowns::explain(const Symbol &Unknown, llvm::StringRef Subject) {
   if (Visited.size() == SymbolsPerLine || !Visited.insert(&Unknown).second)
     return;
-  std::string Name =
-      Unknown.Name.empty() ? Subject.str() : "'" + Unknown.Name + "'";
+  std::string Name = Unknown.Name.empty() ? "" : "'" + Unknown.Name + "'";
+  if (Name.empty() && Unknown.ReadFrom && !Unknown.ReadFrom->Implicit)
+    Name = Log.quote(Unknown.ReadFrom->Where);
+  if (Name.empty())
+    Name = Subject;
   if (Unknown.By != Symbol::Rule::Free) {
     explain(Unknown.Left, Name);
     explain(Unknown.Right, Name);

@@ -15,8 +15,8 @@ std::string describeObstacle(const Trace &Log, Cause Why);
 /// value that has no name of its own.
 class Unknowns {
 public:
-  Unknowns(const Trace &Log, const Provenance &Origins)
-      : Log(Log), Origins(Origins) {}
+  Unknowns(const Trace &Log, const Provenance &Origins, bool IsSymbolic)
+      : Log(Log), Origins(Origins), IsSymbolic(IsSymbolic) {}
 
   /// Explains each symbol that the number is computed from.
   void explain(const Integer &Number, llvm::StringRef Subject);
@@ -34,6 +34,7 @@ private:
 
   const Trace &Log;
   const Provenance &Origins;
+  bool IsSymbolic;
   llvm::DenseSet<const Symbol *> Visited;
   std::vector<std::string> Sentences;
 };

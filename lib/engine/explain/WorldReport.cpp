@@ -110,6 +110,9 @@ static std::string describe(const Traffic &Exchanged, const Trace &Log) {
   if (Exchanged.MessagesAreUncertain)
     return "all ranks end, but code out of view may send or receive the "
            "messages that are left";
+  if (Exchanged.HasUnseenCalls)
+    return "all ranks end, but the calls that are not followed may hide a "
+           "mismatch";
   bool AreAllMatched =
       llvm::all_of(Exchanged.Operations, [](const Operation &Each) {
         return Each.State == Progress::Matched;

@@ -35,8 +35,9 @@ static std::vector<int> awaitedRanks(const Operation &Waiting) {
   return Others.empty() ? std::vector{Waiting.Rank} : Others;
 }
 
-/// Hides the messages that wait in a loop which their partners may not share.
-bool Network::dropUnfounded() {
+/// Hides the awaited messages in loops that their partners are not assumed to
+/// run.
+bool Network::hideUnsharedLoops() {
   bool Dropped = false;
   for (int Rank = 0; Rank < Found.Processes; ++Rank) {
     for (Operation *Each : blocking(Rank)) {
@@ -70,12 +71,13 @@ bool Network::release(llvm::function_ref<bool(const Operation &)> MayGoOn) {
 /// Follows who waits for whom, to a cycle or to a rank that has ended.
 std::optional<Deadlock> Network::findDeadlock(bool OnlyCycle) const {
   Deadlock Stuck;
-  Stuck.NeedsNoBuffering = WasHasty;
+  Stuck.NeedsNoBuffering = WildcardChoseEarly;
   std::vector<int> Next(Found.Processes, -1);
   for (int Rank = 0; Rank < Found.Processes; ++Rank) {
     BlockedRank &At = Stuck.Everyone.emplace_back(Ranks[Rank].At);
     std::vector<Operation *> Open = blocking(Rank);
-    // What no buffering can end says most about a rank.
+    // Prefer an operation that buffering cannot complete, since its wait is
+    // certain.
     llvm::stable_sort(Open, [](const Operation *A, const Operation *B) {
       return A->mayEndEarly() < B->mayEndEarly();
     });
@@ -107,7 +109,8 @@ std::optional<Deadlock> Network::findDeadlock(bool OnlyCycle) const {
         const BlockedRank &At = Stuck.Chain.emplace_back(Stuck.Everyone[Rank]);
         Stuck.NeedsNoBuffering |= At.For && At.For->mayEndEarly();
       }
-      // Any sender ends the wait of a wildcard, so all must be held for good.
+      // Any sender ends the wait of a wildcard, so the deadlock is certain only
+      // if no rank can go on by buffering.
       if (llvm::any_of(Stuck.Chain, [](const BlockedRank &At) {
             return At.For && !At.For->Peer && !At.For->is(Kind::Collective);
           }))
@@ -119,7 +122,8 @@ std::optional<Deadlock> Network::findDeadlock(bool OnlyCycle) const {
   return std::nullopt;
 }
 
-/// A ring of receives at one place may have been primed out of view.
+/// Whether the cycle is a ring of receives at one call, which a send out of
+/// view may have started.
 static bool mayBePrimed(const Deadlock &Stuck) {
   return llvm::all_of(Stuck.Chain, [&](const BlockedRank &Each) {
     return !Each.For->is(Kind::Send) &&
@@ -129,7 +133,7 @@ static bool mayBePrimed(const Deadlock &Stuck) {
 
 void Network::resolveStall() {
   assert(!IsAbandoned && "no rank waits once matching has stopped");
-  if (matchWildcard() || dropUnfounded())
+  if (matchWildcard() || hideUnsharedLoops())
     return;
   std::optional<Deadlock> Cycle = Buffered ? std::nullopt : findDeadlock(true);
   if (release([](const Operation &Each) { return Each.mayEndEarly(); }) ||
@@ -147,7 +151,8 @@ void Network::resolveStall() {
                         "have made in code that is not certain or not in view");
 }
 
-/// Whether the rank makes a call like `Wanted` that no meeting has had.
+/// Whether `Wanted` was matched, or the rank makes a hidden call of the same
+/// procedure.
 bool Network::comesLater(const Operation &Wanted, int Rank,
                          bool AtSamePlace) const {
   return Wanted.State == Progress::Matched ||
@@ -158,8 +163,8 @@ bool Network::comesLater(const Operation &Wanted, int Rank,
          });
 }
 
-/// Turns a cycle so that it begins with the likeliest culprit: a collective
-/// that the next rank never comes to, or else a message.
+/// Rotates a cycle so that it begins with the likeliest culprit: a collective
+/// that the next rank never calls, or else a message.
 void Network::blame(Deadlock &Stuck) const {
   std::vector<BlockedRank> &Chain = Stuck.Chain;
   assert(!Chain.empty() && Chain.front().For &&
@@ -180,7 +185,7 @@ void Network::blame(Deadlock &Stuck) const {
 
 /// With code out of view, a message that is left over may mean that the others
 /// were paired one too early or too late.
-void Network::weighLeftovers() {
+void Network::classifyLeftovers() {
   Found.MessagesAreUncertain = llvm::any_of(Overdue, [](const Operation *Each) {
     // A receive that the run never waits for may be meant for the next round.
     return Each->State != Progress::Matched ||
@@ -205,7 +210,7 @@ void Network::conclude() {
   assert(llvm::all_of(
              Ranks, [](const Process &Each) { return Each.Awaited.empty(); }) &&
          "all ranks have ended");
-  weighLeftovers();
+  classifyLeftovers();
   if (IsUnordered) {
     Found.AbandonedBecause = {"threads, tasks or compile errors leave the "
                               "order of the calls unknown"};

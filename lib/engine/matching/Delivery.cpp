@@ -7,8 +7,8 @@ namespace mpitidy::engine {
 
 using mpi::Meaning;
 
-/// The first stretches of memory that the parcel covers, as offsets from the
-/// start of its object and lengths, in the order in which they are sent.
+/// The first spans of memory that the payload covers, in the order in which
+/// they are sent. Each is an offset into the object and a length.
 static std::vector<std::pair<std::int64_t, std::int64_t>>
 spansOf(Memory &Heap, const Payload &Data) {
   std::vector<std::pair<std::int64_t, std::int64_t>> Spans;
@@ -44,7 +44,7 @@ spansOf(Memory &Heap, const Payload &Data) {
   return Spans;
 }
 
-/// Whether it means the same in another process.
+/// Whether the value means the same in another process.
 static bool canTravel(const Cell &Piece) {
   if (Piece.isUnknown())
     return Piece.Version != 0;
@@ -169,7 +169,7 @@ void deliverCollective(Memory &Heap, const Operation &Own) {
     return;
   }
   std::size_t Place = Own.Among->placeOf(Own.Rank);
-  // A table with a number from each rank is made for however many there are.
+  // A table with a number from each rank depends on the number of ranks.
   bool IsTable =
       Own.Called->Transfers.back().Form != mpi::Transfer::Shape::Single;
   for (auto [Other, Expected] : llvm::zip(Own.At->Parts, Own.Expected))

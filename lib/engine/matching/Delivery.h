@@ -8,13 +8,13 @@
 
 namespace mpitidy::engine {
 
-/// Sets the `Values` of a parcel from the memory that it lies in.
+/// Sets the `Values` of a payload from the memory that it lies in.
 void pack(Memory &Heap, Payload &Sent);
 /// Writes what is known of the data to where it is expected, if it fits, and
 /// adds `Traits` to its numbers.
 void unpack(Memory &Heap, const Payload &Sent, const Payload &Expected,
             const ir::Node &Site, unsigned Traits = 0);
-/// Writes all that a rank gets from a collective that has been held.
+/// Writes all that a rank receives from a collective that has matched.
 void deliverCollective(Memory &Heap, const Operation &Own);
 
 /// Marks the pointers in a record that arrives as bytes as another process's.

@@ -10,7 +10,7 @@ namespace mpitidy::engine {
 struct Fiber::Stack {
   std::array<char, std::size_t{8} << 20> Bytes;
 
-  /// Those of ended fibers, whose pages are in memory already.
+  /// The stacks of ended fibers, whose pages are in memory already.
   static thread_local std::vector<std::unique_ptr<Stack>> Spare;
 };
 
@@ -21,16 +21,16 @@ static thread_local Fiber *Running = nullptr;
 Fiber::Fiber(std::function<void()> Body) : Body(std::move(Body)) {
   if (Stack::Spare.empty())
     Stack::Spare.push_back(std::make_unique_for_overwrite<Stack>());
-  Room = std::move(Stack::Spare.back());
+  OwnStack = std::move(Stack::Spare.back());
   Stack::Spare.pop_back();
   getcontext(&Own);
-  Own.uc_stack.ss_sp = Room->Bytes.data();
-  Own.uc_stack.ss_size = Room->Bytes.size();
+  Own.uc_stack.ss_sp = OwnStack->Bytes.data();
+  Own.uc_stack.ss_size = OwnStack->Bytes.size();
   Own.uc_link = &Resumer;
   makecontext(&Own, enter, 0);
 }
 
-Fiber::~Fiber() { Stack::Spare.push_back(std::move(Room)); }
+Fiber::~Fiber() { Stack::Spare.push_back(std::move(OwnStack)); }
 
 void Fiber::enter() {
   Fiber &Self = *Running;

@@ -28,7 +28,7 @@ private:
   static void enter();
 
   std::function<void()> Body;
-  std::unique_ptr<Stack> Room;
+  std::unique_ptr<Stack> OwnStack;
   ucontext_t Own{};
   ucontext_t Resumer{};
   bool HasEnded = false;

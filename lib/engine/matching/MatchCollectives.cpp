@@ -1,4 +1,4 @@
-// Lines up the collective calls of a team's members.
+// Lines up the collective calls of a group's members.
 
 #include "lib/engine/matching/Network.h"
 
@@ -11,8 +11,8 @@ bool Network::agreeOnPremises(const Operation &A, const Operation &B) const {
          Ranks[B.Rank].Premises.contains(A.Premise);
 }
 
-/// Gives up unless the two are parts of one collective. If they should be and
-/// cannot, that is a clash.
+/// Stops matching unless the two are parts of one collective. If the ranks are
+/// certainly in step and the calls differ, that is a mismatch.
 void Network::compare(const Operation &Earlier, const Operation &Later) {
   llvm::StringRef First = Earlier.Called->BaseName;
   llvm::StringRef Second = Later.Called->BaseName;
@@ -79,7 +79,8 @@ void Network::postCollective(Operation &Made) {
   }
 }
 
-/// Whether a rank that has not come to a collective cannot have made it unseen.
+/// Whether a rank that has not entered the collective certainly has not called
+/// it out of view either.
 bool Network::isSurelyAbsent(const Operation &Waiting, int Rank) const {
   const Process &Other = Ranks[Rank];
   auto Skips = Other.Skips.find(Waiting.Among);

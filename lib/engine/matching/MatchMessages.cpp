@@ -11,7 +11,8 @@ using Kind = Operation::Kind;
 constexpr llvm::StringLiteral MayMatchHidden =
     "it may pair with another operation that is not matched";
 
-/// For operations that are not hidden, whether they do match.
+/// Whether the envelopes may agree. For operations that are not hidden, that is
+/// exact.
 static bool mayMatch(const Operation &A, const Operation &B) {
   return A.is(Kind::Send) != B.is(Kind::Send) &&
          (!A.Among || !B.Among || A.Among == B.Among) &&
@@ -20,9 +21,9 @@ static bool mayMatch(const Operation &A, const Operation &B) {
          (!A.Tag || !B.Tag || A.Tag == B.Tag);
 }
 
-/// What it may match is no longer known to match anything else, and so on.
+/// Hides the operation and, transitively, every pending one that it may match.
 void Network::hide(Operation &Unsure, llvm::StringRef Because) {
-  IsLoose = true;
+  MayHaveRunAhead = true;
   Unsure.hide(Because);
   for (std::vector<Operation *> Work{&Unsure}; !Work.empty();) {
     const Operation &Next = *Work.back();
@@ -73,8 +74,9 @@ void Network::postMessage(Operation &Made) {
     matchAll(Receiver);
 }
 
-/// A receive takes the first send of a rank that suits it, unless an earlier
-/// receive has a claim on that. Of those that name a source, one is enough.
+/// A receive takes each rank's first matching send, unless an earlier receive
+/// matches that too. For receives that name a source, only the first pair is
+/// returned.
 std::vector<Network::Pair> Network::possibleMatches(int Rank,
                                                     bool OfWildcards) const {
   std::vector<Pair> Pairs;
@@ -105,7 +107,8 @@ void Network::match(Operation &Receive, Operation &Send) {
          "the queues hold only pending operations");
   assert(Send.is(Kind::Send) && mayMatch(Receive, Send) &&
          "the envelopes agree");
-  // After different calls out of view, either may be one too early or late.
+  // After different calls out of view, either side may belong to an earlier or
+  // a later message.
   if (Receive.Unseen != Send.Unseen || !agreeOnPremises(Receive, Send)) {
     hide(Receive, Receive.Unseen != Send.Unseen
                       ? "its rank and the sender have made different calls "
@@ -138,7 +141,7 @@ bool Network::matchWildcard() {
   if (Pairs.empty())
     return false;
   unsigned Taken = 0;
-  if (Pairs.size() > 1 && !IsLoose) {
+  if (Pairs.size() > 1 && !MayHaveRunAhead) {
     if (PicksMade == Order.Picks.size())
       Order.Picks.push_back({0, static_cast<unsigned>(Pairs.size())});
     Taken = Order.Picks[PicksMade++].Taken % Pairs.size();
@@ -146,10 +149,11 @@ bool Network::matchWildcard() {
   auto [Receive, Send] = Pairs[Taken];
   for (int Rank = 0; Rank < Found.Processes; ++Rank)
     for (const Operation *Each : blocking(Rank))
-      WasHasty |= Each->mayEndEarly() && Rank != Receive->Rank &&
-                  !llvm::is_contained(llvm::make_second_range(Pairs), Each);
+      WildcardChoseEarly |=
+          Each->mayEndEarly() && Rank != Receive->Rank &&
+          !llvm::is_contained(llvm::make_second_range(Pairs), Each);
   // A rank that ran ahead may offer a message that cannot be there yet.
-  if (IsLoose && Receive->Among->Members.size() > 2)
+  if (MayHaveRunAhead && Receive->Among->Members.size() > 2)
     hide(*Receive, "it takes any source, and not all the messages that could "
                    "arrive are known");
   else

@@ -23,7 +23,7 @@ bool ArrivalOrder::advance() {
 }
 
 Network::Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order)
-    : Order(Order), IsLoose(!IsWholeProgram) {
+    : Order(Order), MayHaveRunAhead(!IsWholeProgram) {
   Found.Processes = Processes;
   Found.IsWholeProgram = IsWholeProgram;
   std::vector<int> Members;
@@ -31,10 +31,10 @@ Network::Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order)
     Members.push_back(Rank);
     Ranks.push_back({.At = {Rank}, .HadUnseen = !IsWholeProgram});
   }
-  commGroup(std::move(Members));
+  createGroup(std::move(Members));
 }
 
-CommGroup &Network::commGroup(std::vector<int> Members) {
+CommGroup &Network::createGroup(std::vector<int> Members) {
   CommGroup &Made = CommGroups.emplace_back();
   Made.Entered.resize(Members.size());
   Made.Members = std::move(Members);
@@ -45,17 +45,18 @@ CommGroup &Network::derivedGroup(CollectiveMatch &Parent,
                                  const std::vector<int> &Members) {
   CommGroup *&Known = Parent.DerivedGroups[Members];
   if (!Known)
-    Known = &commGroup(Members);
+    Known = &createGroup(Members);
   return *Known;
 }
 
-/// For a constructor that only the members call, each in its own time.
-CommGroup &Network::commGroupApart(const CommGroup &Parent,
-                                   const std::vector<int> &Members, int Rank) {
-  std::deque<CommGroup *> &Made = Apart[{&Parent, Members}];
-  std::size_t Number = ApartMade[{&Parent, Members, Rank}]++;
+/// For a constructor that only the members call. Each member's n-th call gets
+/// the same group.
+CommGroup &Network::localGroup(const CommGroup &Parent,
+                               const std::vector<int> &Members, int Rank) {
+  std::deque<CommGroup *> &Made = LocalGroups[{&Parent, Members}];
+  std::size_t Number = LocalGroupsMade[{&Parent, Members, Rank}]++;
   if (Number == Made.size())
-    Made.push_back(&commGroup(Members));
+    Made.push_back(&createGroup(Members));
   return *Made[Number];
 }
 
@@ -69,7 +70,7 @@ Operation &Network::post(Operation Made) {
   Operation &Posted = Found.Operations.emplace_back(std::move(Made));
   const Process &Own = Ranks[Posted.Rank];
   Posted.Unseen = Own.Unseen;
-  IsLoose |= Posted.State == Operation::Progress::Hidden;
+  MayHaveRunAhead |= Posted.State == Operation::Progress::Hidden;
   if (IsAbandoned || Own.HasLeft)
     Posted.hide(IsAbandoned ? "matching has stopped"
                             : "its rank has called MPI_Finalize");
@@ -105,7 +106,8 @@ void Network::passUnseen(int Rank, const ir::Node &Site, bool MaySend) {
   constexpr std::size_t Spread = 1000003;
   Own.Unseen = (Own.Unseen * Spread + Site.Where.Begin) * 2 + 1;
   Own.HadUnseen |= MaySend;
-  IsLoose = true;
+  Found.HasUnseenCalls = true;
+  MayHaveRunAhead = true;
 }
 
 void Network::assume(int Rank, std::size_t Premise) {
@@ -119,7 +121,7 @@ void Network::noteInput(int Rank, const Symbol *Read) {
 
 void Network::noteInputLoop() {
   HasInputLoop = true;
-  weighChoices();
+  checkInputAgrees();
 }
 
 void Network::noteChoice(int Rank, Scenario::value_type Choice,
@@ -127,13 +129,13 @@ void Network::noteChoice(int Rank, Scenario::value_type Choice,
   if (!llvm::is_contained(Found.Chosen, Choice))
     Found.Chosen.push_back(Choice);
   Ranks[Rank].Choices.insert(Choice.first);
-  HasVagueChoice |= !LeavesConstraints;
-  weighChoices();
+  HasUnrecordedChoice |= !LeavesConstraints;
+  checkInputAgrees();
 }
 
 /// Gives up if ranks may have taken the input for different things. Those that
 /// read the same file each have symbols of their own for it.
-void Network::weighChoices() {
+void Network::checkInputAgrees() {
   auto Diverge = [&](auto Process::*Part) {
     return llvm::any_of(Ranks, [&](const Process &A) {
       return llvm::any_of(Ranks, [&](const Process &B) {
@@ -146,7 +148,7 @@ void Network::weighChoices() {
     return;
   bool ReadApart = Diverge(&Process::Inputs);
   if ((ReadApart && HasInputLoop) ||
-      ((ReadApart || HasVagueChoice) && Diverge(&Process::Choices)))
+      ((ReadApart || HasUnrecordedChoice) && Diverge(&Process::Choices)))
     abandon("the ranks may have read different input");
 }
 
@@ -157,7 +159,7 @@ void Network::leave(const BlockedRank &At) {
 }
 
 void Network::distrustOrder() {
-  IsUnordered = IsLoose = true;
+  IsUnordered = MayHaveRunAhead = true;
   for (Process &Each : Ranks)
     Each.HadUnseen = true;
 }

@@ -10,7 +10,7 @@
 
 namespace mpitidy::engine {
 
-/// The sender that each wildcard takes, among those that it could.
+/// Which of its possible senders each wildcard receive takes.
 struct ArrivalOrder {
   struct Pick {
     unsigned Taken = 0;
@@ -25,40 +25,45 @@ struct ArrivalOrder {
 
 class Network {
 public:
-  /// In a helper, messages may be under way before the run and after it.
+  /// Unless the run is the whole program, messages may be under way before it
+  /// and after it.
   Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order);
 
   // Network.cpp: what the ranks do.
 
   CommGroup &everyone() { return CommGroups.front(); }
-  CommGroup &commGroup(std::vector<int> Members);
-  /// The same team for all that ask with these members and this parent.
+  CommGroup &createGroup(std::vector<int> Members);
+  /// Returns the same group to all the ranks that ask with these arguments.
   CommGroup &derivedGroup(CollectiveMatch &Parent,
                           const std::vector<int> &Members);
-  CommGroup &commGroupApart(const CommGroup &Parent,
-                            const std::vector<int> &Members, int Rank);
-  /// Takes `Made` on, as pending or as hidden.
+  CommGroup &localGroup(const CommGroup &Parent,
+                        const std::vector<int> &Members, int Rank);
+  /// Adds a pending or hidden operation, and matches it if it can.
   Operation &post(Operation Made);
   /// Suspends the rank until `Needed` of the operations are over.
   void await(const BlockedRank &At, std::vector<Operation *> Awaited,
              std::size_t Needed);
-  /// The rank runs code that may communicate, or only take part in collectives.
+  /// The rank runs code out of view that may call collectives and, with
+  /// `MaySend`, may send and receive too.
   void passUnseen(int Rank, const ir::Node &Site, bool MaySend);
+  /// The rank assumes that the loops which `Premise` stands for do run.
   void assume(int Rank, std::size_t Premise);
-  /// The rank reads input; and some rank takes a loop that input bounds to run.
+  /// The rank reads input.
   void noteInput(int Rank, const Symbol *Read);
+  /// Some rank assumes that a loop runs whose bound is input.
   void noteInputLoop();
-  /// It takes an arm of a branch on input, of which `Input` may not say all.
+  /// The rank takes the scenario's arm of a branch on input. Without
+  /// `LeavesConstraints`, `Input` cannot record all that this implies.
   void noteChoice(int Rank, Scenario::value_type Choice,
                   bool LeavesConstraints);
   /// A rank may have gone past a call at which it would have waited.
-  void loosen() { IsLoose = true; }
+  void noteRunAhead() { MayHaveRunAhead = true; }
   /// A rank's calls may run side by side, or some may be missing from the IR.
   void distrustOrder();
-  /// The rank makes no more operations.
+  /// The rank has finalized MPI or returned, and posts no more operations.
   void leave(const BlockedRank &At);
   [[nodiscard]] bool hasLeft(int Rank) const { return Ranks[Rank].HasLeft; }
-  /// Nothing is matched from now on.
+  /// Stops matching, and lets all ranks run to their ends.
   void abandon(llvm::StringRef Why, const ir::Node *At = nullptr);
   [[nodiscard]] bool isAbandoned() const { return IsAbandoned; }
   /// Whether no code out of view can have sent or taken a message of the rank.
@@ -67,13 +72,13 @@ public:
   // Deadlocks.cpp: what happens when they cannot go on.
 
   [[nodiscard]] bool canRun(int Rank) const;
-  /// Lets at least one rank go on, when none can.
+  /// When all ranks wait: lets at least one go on.
   void resolveStall();
   /// Completes `Found`, once all ranks have ended.
   void conclude();
 
   Traffic Found;
-  /// The ranks are to end at once.
+  /// The ranks must end at once, because one has rejected the process count.
   bool IsCancelled = false;
   /// What all ranks take the input to be.
   Constraints Input;
@@ -87,17 +92,21 @@ private:
     /// The pending sends to it, and its own pending receives.
     std::vector<Operation *> Sends;
     std::vector<Operation *> Receives;
+    /// See `Operation::Unseen`.
     std::size_t Unseen = 0;
+    /// Code out of view may have sent or received for it.
     bool HadUnseen = false;
     std::map<const CommGroup *, Skipped> Skips;
     std::set<std::size_t> Premises{0};
+    /// The ids of the input symbols that it has read.
     std::set<unsigned> Inputs;
     std::set<const ir::Node *> Choices;
   };
+  /// A receive and a send.
   using Pair = std::pair<Operation *, Operation *>;
 
   // Network.cpp
-  void weighChoices();
+  void checkInputAgrees();
 
   // MatchMessages.cpp
   void postMessage(Operation &Made);
@@ -117,36 +126,39 @@ private:
 
   // Deadlocks.cpp
   [[nodiscard]] std::vector<Operation *> blocking(int Rank) const;
-  bool dropUnfounded();
+  bool hideUnsharedLoops();
   bool release(llvm::function_ref<bool(const Operation &)> MayGoOn);
   [[nodiscard]] std::optional<Deadlock> findDeadlock(bool OnlyCycle) const;
   [[nodiscard]] bool comesLater(const Operation &Wanted, int Rank,
                                 bool AtSamePlace) const;
   void blame(Deadlock &Stuck) const;
-  void weighLeftovers();
+  void classifyLeftovers();
 
   ArrivalOrder &Order;
   std::size_t PicksMade = 0;
   std::deque<Process> Ranks;
   std::deque<CommGroup> CommGroups;
+  /// For `localGroup`: the groups by parent and members, and how many of them
+  /// each rank has made.
   std::map<std::pair<const CommGroup *, std::vector<int>>,
            std::deque<CommGroup *>>
-      Apart;
+      LocalGroups;
   std::map<std::tuple<const CommGroup *, std::vector<int>, int>, std::size_t>
-      ApartMade;
-  /// One of each sort of message that may or may not be there.
+      LocalGroupsMade;
+  /// One hidden message for each envelope that any has.
   std::vector<const Operation *> HiddenMessages;
   /// The first cycle that the ranks got out of by buffering.
   std::optional<Deadlock> Buffered;
-  /// Those that their ranks went on without, as code out of view may serve
-  /// them.
+  /// The operations that ranks stopped waiting for, because code out of view
+  /// may complete them.
   std::vector<const Operation *> Overdue;
-  bool IsLoose = false;
+  /// See `noteRunAhead` and `distrustOrder`.
+  bool MayHaveRunAhead = false;
   bool IsUnordered = false;
   bool HasInputLoop = false;
-  bool HasVagueChoice = false;
+  bool HasUnrecordedChoice = false;
   /// A wildcard took a message while buffering could have offered it another.
-  bool WasHasty = false;
+  bool WildcardChoseEarly = false;
   bool IsAbandoned = false;
 };
 

@@ -70,8 +70,8 @@ static Integer comparePointers(Memory &Heap, Operator Op, const Value &Left,
   return Heap.Algebra.apply(Op, Heap.addressOf(Left), Heap.addressOf(Right));
 }
 
-/// The upper half of a 64-bit unsigned type is kept as negative numbers, which
-/// only wrapping arithmetic treats rightly.
+/// The upper half of a 64-bit unsigned type is represented by negative numbers,
+/// for which an operator that depends on the sign would give a wrong result.
 static bool isBeyondModel(Operator Op, const Integer &Left,
                           const Integer &Right, const ir::Type &Ty) {
   bool IsHuge =

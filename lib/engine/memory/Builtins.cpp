@@ -71,8 +71,8 @@ static Value runTotal(Memory &Heap, const ir::Node &Call, Arguments Given) {
   return Heap.fresh(*Call.Ty);
 }
 
-/// The same result for the same arguments, while what they point to is the
-/// same.
+/// Gives equal results for equal arguments, as long as the memory that they
+/// point to is unchanged.
 static Value callPure(Memory &Heap, const ir::Node &Call, Arguments Given,
                       Interval Range) {
   std::uint64_t Tag = llvm::xxh3_64bits(Call.Name);

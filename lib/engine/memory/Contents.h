@@ -11,10 +11,12 @@ namespace mpitidy::engine {
 struct Cell {
   std::int64_t Begin = 0;
   std::int64_t End = Interval::Infinity;
-  /// The size of each copy, or 0 if any part reads the same, as zeros do.
+  /// The size of one copy of the value, or 0 if every part reads the same, as
+  /// zeros do.
   std::int64_t Width = 0;
   Value Holds;
-  /// For unknown bytes: equal versions hold equal bytes, `Shift` further on.
+  /// Identifies unknown bytes: the byte at an offset is the one that this
+  /// version has at that offset plus `Shift`.
   unsigned Version = 0;
   std::int64_t Shift = 0;
   const ir::Node *Writer = nullptr;
@@ -48,23 +50,25 @@ struct Cell {
   }
 };
 
-/// Shared between paths until one of them writes.
+/// The size and the bytes of an object. Paths share it until one of them
+/// writes.
 struct Contents : llvm::RefCountedBase<Contents> {
   /// What the bytes outside the cells hold.
   Cell Background;
-  /// In order, and disjoint.
+  /// Sorted by offset, and disjoint.
   llvm::SmallVector<Cell, 1> Cells;
   /// The object's size; lost if it is not known.
   Integer Bytes;
   /// Changes with every write.
   unsigned Stamp = 0;
-  /// What last set the size, and what reserved room beyond it.
+  /// The nodes that last set the size, that reserved capacity beyond it, and
+  /// that freed the object; each may be null.
   const ir::Node *SizedBy = nullptr;
   const ir::Node *ReservedBy = nullptr;
   const ir::Node *FreedBy = nullptr;
 
-  /// The stretch from `Begin` to `End` or to the first change before it. One
-  /// that splits a value is unknown, with version 0.
+  /// The cell that starts at `Begin` and ends at `End`, or earlier where the
+  /// value changes. A cell that splits a value is unknown, with version 0.
   [[nodiscard]] Cell pieceAt(std::int64_t Begin, std::int64_t End) const;
   /// All the pieces from `Begin` to `End`.
   [[nodiscard]] llvm::SmallVector<Cell, 4> pieces(std::int64_t Begin,

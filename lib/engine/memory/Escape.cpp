@@ -6,7 +6,7 @@
 
 namespace mpitidy::engine {
 
-static void loseNumber(const Value &Dropped) {
+static void markHandleEscaped(const Value &Dropped) {
   if (const Symbol *Whole = Dropped.Number.symbol())
     Whole->Escaped = true;
 }
@@ -18,26 +18,26 @@ static void expose(const Contents &Held, Visitor Visit) {
     if (Each.Holds.Target)
       Visit(*Each.Holds.Target);
     else
-      loseNumber(Each.Holds);
+      markHandleEscaped(Each.Holds);
   };
   Expose(Held.Background);
   llvm::for_each(Held.Cells, Expose);
 }
 
-void Memory::lose(const Value &Dropped) {
+void Memory::markEscaped(const Value &Dropped) {
   if (Dropped.Target)
     Dropped.Target->Escaped = true;
   else
-    loseNumber(Dropped);
+    markHandleEscaped(Dropped);
 }
 
-void Memory::losePointers(const Contents &Dropped) {
+void Memory::markContentsEscaped(const Contents &Dropped) {
   expose(Dropped, [](Object &Pointee) { Pointee.Escaped = true; });
 }
 
 void Memory::escape(const Value &Pointer, bool ReadOnly) {
   if (!ReadOnly || !Pointer.Target) {
-    lose(Pointer);
+    markEscaped(Pointer);
     return;
   }
   // A constant list has constant elements, but a constant pointer may point to

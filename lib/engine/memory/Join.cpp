@@ -8,8 +8,8 @@ namespace mpitidy::engine {
 
 using Kind = Value::Kind;
 
-/// One value that serves for both, where the other is of no use to a correct
-/// program: one that is uninitialised, or null beside a real pointer.
+/// Returns `B` to stand for both values if a correct program cannot use `A`,
+/// because that is uninitialised, or null beside a real pointer.
 static std::optional<Value> preferUsable(const Value &A, const Value &B) {
   if (A.is(Kind::Uninitialized))
     return B;
@@ -54,10 +54,11 @@ public:
       if (Mine.get() == Theirs)
         continue;
       Object &Each = Heap.All[Id];
-      // One path has forgotten it already, and the new epoch says as much.
+      // One path has dropped its contents already, and the new epoch makes them
+      // unknown.
       if (Into.Epoch != Other.Epoch && (!Mine || !Theirs) && Each.IsShared &&
           !Each.IsConstant && !Each.is(Object::Kind::Elements)) {
-        losePointers(Mine ? *Mine : *Theirs);
+        markContentsEscaped(Mine ? *Mine : *Theirs);
         Changed |= Mine != nullptr;
         if (!Each.DroppedAt)
           Each.DroppedAt = Mine ? Other.Epoch : Into.Epoch;
@@ -108,8 +109,8 @@ private:
         }
       }
     }
-    lose(A.Holds);
-    lose(B.Holds);
+    markEscaped(A.Holds);
+    markEscaped(B.Holds);
     if (A.isUnknown() && isGeneral(A.Version))
       return A;
     return Cell::unknown(newVersion()).over(A.Begin, A.End);
@@ -174,8 +175,8 @@ Value Memory::join(const Value &A, const Value &B, const ir::Type &Ty) {
     return *Kept;
   if (std::optional<Value> Kept = preferUsable(B, A))
     return *Kept;
-  lose(A);
-  lose(B);
+  markEscaped(A);
+  markEscaped(B);
   return fresh(Ty);
 }
 

@@ -20,7 +20,8 @@ struct Leaf {
   /// Null for padding.
   const ir::Type *Ty = nullptr;
   std::int64_t Begin = 0;
-  /// The bounds of the array of such leaves that it is in, or its own.
+  /// The bounds of the array that the leaf is an element of, or else its own
+  /// bounds.
   std::int64_t RunBegin = 0;
   std::int64_t RunEnd = 0;
   /// The members that lead to it, as `pos.x`.
@@ -30,9 +31,9 @@ struct Leaf {
 /// `Offset` must be less than the size of `Ty`.
 Leaf leafAt(const ir::Type &Ty, std::int64_t Offset);
 
-/// The bytes that a write may touch in an object made of `Element`, if it goes
-/// through a pointer to `View` at `Offset` and either that or its length is not
-/// known.
+/// The range of bytes that a write with an unknown offset or length may touch.
+/// The object is made of `Element`, and the write goes through a pointer to
+/// `View` at `Offset`.
 std::pair<std::int64_t, std::int64_t> reach(const ir::Type *Element,
                                             const Integer &Offset,
                                             const ir::Type *View,

@@ -1,4 +1,5 @@
-// A list holds a pointer to an object of its elements, whose size is its own.
+// A list holds a pointer to a separate object for its elements, whose size
+// gives the list's length.
 
 #include "lib/engine/memory/Arithmetic.h"
 #include "lib/engine/memory/Builtins.h"

@@ -75,7 +75,8 @@ llvm::IntrusiveRefCntPtr<Contents> Memory::contents(const Object &Of,
     return In.Objects[Of.Id];
   if (Of.Initial && (Of.IsConstant || In.Epoch == 0))
     return Of.Initial;
-  // A dead object reads differently each time; a shared one, each epoch.
+  // A dead object has new unknown contents at each read, and a shared one in
+  // each epoch.
   unsigned Epoch = Of.IsConstant ? 0 : In.Epoch;
   llvm::IntrusiveRefCntPtr<Contents> &Made =
       Untouched[{Of.Id, Of.IsShared ? Epoch : 0}];
@@ -189,7 +190,7 @@ Value Memory::read(const Cell &Piece, const Integer &Offset,
   if (Held.is(Kind::Integer) && WantsPointer)
     return pointerAt(Held.Number, Ty);
   if (!WantsPointer && (Held.is(Kind::Pointer) || Held.is(Kind::Function))) {
-    lose(Held);
+    markEscaped(Held);
     return fresh(Ty);
   }
   return Held;
@@ -225,12 +226,13 @@ Value Memory::load(const Value &From, const ir::Type &Ty,
   } else if (Held->Cells.empty()) {
     Piece = Held->Background;
   } else {
-    // It may be any of the entries, and whatever is done with it is not seen.
+    // The load may yield any entry, and the engine cannot follow what is done
+    // with it.
     for (const Cell &Each : Held->Cells)
       if (Each.Width == Ty.Size &&
           (Each.Holds.Target || !Ty.is(TypeKind::Integer) ||
            !From.Target->Element || From.Target->Element->isIntegral()))
-        lose(Each.Holds);
+        markEscaped(Each.Holds);
   }
   bool IsDefault = Piece.Holds.is(Kind::Uninitialized) ||
                    (Piece.Width == 0 && !Piece.isUnknown());
@@ -248,7 +250,7 @@ void Memory::write(Object &Into, const Cell &Written) {
   Contents &Held = modify(Into);
   if (Written.isUnknown())
     for (const Cell &Old : Held.pieces(Written.Begin, Written.End))
-      lose(Old.Holds);
+      markEscaped(Old.Holds);
   Held.write(Written);
 }
 
@@ -269,7 +271,7 @@ void Memory::fill(const Value &To, const Integer &Bytes, const Cell &Pattern) {
   if (Bytes == 0)
     return;
   if (!To.Target) {
-    lose(Pattern.Holds);
+    markEscaped(Pattern.Holds);
     CauseScope Why(Algebra.Origins, Cause::Kind::Alias);
     if (!To.is(Kind::Pointer))
       forgetEscaped();
@@ -286,7 +288,7 @@ void Memory::fill(const Value &To, const Integer &Bytes, const Cell &Pattern) {
     forget(Into);
     modify(Into).Background = Pattern;
   } else {
-    lose(Pattern.Holds);
+    markEscaped(Pattern.Holds);
     auto [From, Until] =
         reach(Into.Element, Offset, To.View, Length.has_value());
     if (From == -Interval::Infinity ||
@@ -306,7 +308,7 @@ void Memory::forget(const Value &At, const Integer &Bytes) {
 
 void Memory::forget(Object &Whole) {
   Contents &Held = modify(Whole);
-  losePointers(Held);
+  markContentsEscaped(Held);
   Held.Cells.clear();
   Held.Background = unknownCell();
 }

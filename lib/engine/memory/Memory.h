@@ -16,7 +16,8 @@
 
 namespace mpitidy::engine {
 
-/// What holds for an object on every path.
+/// A variable or an allocation. This has what is true of it on every path, and
+/// `Contents` has the rest.
 struct Object {
   enum class Kind : std::uint8_t {
     Local,
@@ -31,27 +32,29 @@ struct Object {
 
   unsigned Id = 0;
   Kind Is = Kind::Local;
-  /// What it is made of, one after another; null until something tells.
+  /// The type of its elements; null until a use shows that.
   const ir::Type *Element = nullptr;
   const ir::Variable *Var = nullptr;
-  /// Elements that follow a list's own and may be read: a terminator.
+  /// The number of readable elements after a list's last: 1 for a string's
+  /// terminator.
   std::int64_t Spare = 0;
   /// Code out of view can reach it.
   bool Escaped = false;
-  /// It was there before the run, so a path that has not touched it has it too.
+  /// It existed before the run, so every path has it, even one that has not
+  /// touched it.
   bool IsShared = false;
   bool IsConstant = false;
   bool AddressTaken = false;
   /// The program itself has read from it.
   bool WasRead = false;
-  /// MPI has at some time gone on using it after a call.
+  /// At some point it was the buffer of an operation that outlived its call.
   bool WasInFlight = false;
   /// For a list's elements: they may be able to grow without moving.
   bool MayHaveRoom = false;
-  /// What a shared object holds until something out of view may have run.
+  /// The contents of a shared object until code out of view may have run.
   llvm::IntrusiveRefCntPtr<Contents> Initial;
   const Symbol *Address = nullptr;
-  /// Set if it lies in another process: the call that received its address.
+  /// If the object lies in another process: the call that received its address.
   const ir::Node *ReceivedBy = nullptr;
   /// For a shared object: the epoch that last dropped its contents, or 0.
   unsigned DroppedAt = 0;
@@ -67,11 +70,13 @@ struct State {
   ResourceStates Resources;
   /// By object id. Null where an object is dead, or shared and untouched.
   std::vector<llvm::IntrusiveRefCntPtr<Contents>> Objects;
-  /// 0 until code out of view may have changed the shared objects.
+  /// Changes whenever code out of view may have changed the shared objects, and
+  /// is 0 until then.
   unsigned Epoch = 0;
 };
 
-/// The versions that stand for "any iteration" in the head of one loop.
+/// The versions that widening has made at the head of one loop. They stand for
+/// the bytes of any iteration.
 using LoopVersions = llvm::SmallDenseSet<unsigned, 16>;
 
 class Memory {
@@ -90,11 +95,11 @@ public:
   void begin(Object &Fresh, const Integer &Bytes, const Cell &Background,
              const ir::Node *SizedBy = nullptr);
   void end(Object &Dead);
-  /// Ends it and, if no pointer to it was ever made, reuses its id.
+  /// Ends a local and, if its address was never taken, lets its id be reused.
   void release(Object &Local);
   /// Makes what `Now` holds the initial contents of shared objects.
   void shareAll(bool AsConstants);
-  /// The size of a shared object that has no initial contents.
+  /// Sets the size that a shared object has while it is untouched.
   void setSharedSize(Object &Shared, const Integer &Bytes);
 
   [[nodiscard]] llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of);
@@ -121,21 +126,22 @@ public:
 
   Value load(const Value &From, const ir::Type &Ty,
              const ir::Node **Writer = nullptr);
-  /// The value at `Offset`, where `Piece` lies.
+  /// Reads a value from `Piece`, which is the cell at `Offset`.
   Value read(const Cell &Piece, const Integer &Offset, const ir::Type &Ty);
   void store(const Value &To, const Value &Stored, const ir::Type &Ty,
              const ir::Node *Writer);
   /// Repeats `Pattern` over `Bytes` from `To`.
   void fill(const Value &To, const Integer &Bytes, const Cell &Pattern);
   void copy(const Value &To, const Value &From, const Integer &Bytes);
-  /// Makes `Bytes` from `At` unknown. Where they are lost, it is the rest of
-  /// the array or member that `At` points into.
+  /// Makes `Bytes` from `At` unknown. If `Bytes` is lost, that extends to the
+  /// end of the array or member that `At` points into.
   void forget(const Value &At, const Integer &Bytes = {});
   /// Makes the whole of an object unknown.
   void forget(Object &Whole);
 
-  /// Notes that code out of view may now reach what `Pointer` does. With
-  /// `ReadOnly`, it may change only what pointers stored there reach.
+  /// Notes that code out of view may reach the target of `Pointer`. With
+  /// `ReadOnly`, it cannot change the target itself, only what pointers in the
+  /// target lead to.
   void escape(const Value &Pointer, bool ReadOnly = false);
   /// Forgets all that code out of view could change.
   void forgetEscaped();
@@ -147,7 +153,7 @@ public:
   /// Of the objects that have changed since `Version`: the newest whose first
   /// scalar the store `Writer` wrote, or null.
   [[nodiscard]] Object *findWrittenBy(const ir::Node &Writer, unsigned Version);
-  /// Whether any object that is still there holds the symbol.
+  /// Whether any live object holds the symbol.
   [[nodiscard]] bool holds(const Symbol &Wanted) const;
 
   /// Makes `Now` stand for its own paths and those of `Other`.
@@ -164,12 +170,12 @@ private:
 
   llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of,
                                               const State &In);
-  /// Writes over known offsets, or the whole background if `Written` is all.
+  /// Writes a cell whose offsets are known.
   void write(Object &Into, const Cell &Written);
-  /// A pointer or a handle that the engine drops may still be there, and be
-  /// used.
-  static void lose(const Value &Dropped);
-  static void losePointers(const Contents &Dropped);
+  /// Lets a pointer or a handle escape when the engine forgets it, since the
+  /// program may still have it.
+  static void markEscaped(const Value &Dropped);
+  static void markContentsEscaped(const Contents &Dropped);
   /// Like `forget`, but an object that was unknown already keeps its cause.
   void forgetAgain(Object &Whole);
   void forgetAliasesOf(const Object &Written);

@@ -18,14 +18,15 @@ struct Region {
   Integer Available;
   /// What the pointer points to, without array dimensions; null if unknown.
   const ir::Type *Element = nullptr;
-  /// The outermost type known to lie around the pointer, and the pointer's
-  /// offset in it. It is `Element` unless the pointer is to a member.
+  /// The outermost type known to enclose the target, and the pointer's offset
+  /// in that type. It is `Element` unless the pointer is to a member.
   const ir::Type *Enclosing = nullptr;
   std::int64_t Phase = 0;
-  /// For a member: the bytes that it and its neighbours of the same type take
-  /// up, if something else comes after them.
+  /// For a member: the bytes up to the next member of another type. Lost if
+  /// there is no such member.
   Integer MemberRoom;
-  /// Where the object got its size, and where it got room beyond that.
+  /// Where the object got its size, and where capacity beyond that was
+  /// reserved.
   ir::Range SizedAt;
   const ir::Node *SizedBy = nullptr;
   const ir::Node *ReservedBy = nullptr;

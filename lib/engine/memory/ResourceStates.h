@@ -21,13 +21,14 @@ enum class Stage : std::uint8_t {
   /// An operation that has not been completed.
   Active,
   Completed,
-  /// The library after `MPI_Finalize` too.
+  /// A freed handle, or the library after `MPI_Finalize`.
   Freed,
 };
 
 /// How one process has synchronised a window. Nothing is known by default.
 struct Epochs {
-  /// One-sided calls may follow the last fence, and one has.
+  /// Whether the last fence has opened an epoch, and whether a one-sided call
+  /// has been made in it.
   std::optional<bool> Fenced;
   std::optional<bool> Issued;
   /// Between `MPI_Win_start` and `complete`, and between `post` and `wait`.
@@ -35,7 +36,8 @@ struct Epochs {
   std::optional<bool> Posted;
   std::optional<bool> LockedAll;
   llvm::SmallVector<Integer, 0> Locked;
-  /// Whether other targets may be locked too, and those that are not.
+  /// Whether targets outside `Locked` may be locked too, and the targets that
+  /// certainly are not.
   bool MayHoldOthers = true;
   llvm::SmallVector<Integer, 0> Unlocked;
 
@@ -46,7 +48,7 @@ struct Epochs {
   /// Whether `MPI_Win_lock` holds the target, or any if that is null.
   [[nodiscard]] std::optional<bool> locks(const Integer *Target,
                                           const Constraints &Known) const;
-  /// Whether that or `MPI_Win_lock_all` does.
+  /// Whether `MPI_Win_lock` or `MPI_Win_lock_all` holds the target.
   [[nodiscard]] std::optional<bool> isPassive(const Integer *Target,
                                               const Constraints &Known) const;
   bool operator==(const Epochs &) const = default;
@@ -54,7 +56,7 @@ struct Epochs {
 
 struct Status {
   Stage Is = Stage::Unknown;
-  /// The call that brought it about, and the moment of that.
+  /// The call that led to this stage, and its moment.
   const ir::Node *By = nullptr;
   unsigned Since = 0;
   /// The run has seen the resource made, so a path that has no status of it
@@ -66,12 +68,13 @@ struct Status {
   bool HoldsBuffers = false;
   /// For the library: code out of view has run since `MPI_Init`.
   bool MayHaveEnded = false;
-  /// It holds only if this is 0: the flag of a request's test, or the result of
-  /// opening a file.
+  /// If set, the status holds only where this symbol is 0. It is the flag of a
+  /// request's test, or the result of opening a file.
   const Symbol *Flag = nullptr;
-  /// If not 0, it is one of several requests of which this many are active.
+  /// If not 0, the request belongs to a set of which this many are active, and
+  /// it is not known which.
   std::int64_t ActiveAmong = 0;
-  /// The partitions that are known to be still not ready.
+  /// The number of partitions that are certainly not ready yet.
   std::int64_t Unready = 0;
   Epochs Open;
 
@@ -86,14 +89,15 @@ public:
   [[nodiscard]] const Entries &entries() const;
   [[nodiscard]] Status find(unsigned Id) const;
   void set(unsigned Id, const Status &Now);
-  /// Keeps what holds on the paths of both, and returns whether that is less
-  /// than it held. The head of a loop takes on no new resources.
+  /// Keeps what holds in both, and returns whether anything was lost. The head
+  /// of a loop takes on no new resources.
   bool join(const ResourceStates &Other, bool IsLoopHead);
 
 private:
   struct Shared : llvm::RefCountedBase<Shared> {
     Entries ById;
-    /// Older resources have been dropped, but for the library, whose id is 0.
+    /// Resources with lower ids have been dropped, except the library, whose id
+    /// is 0.
     unsigned FirstKept = 0;
 
     void dropBefore(unsigned Id);

@@ -17,7 +17,7 @@ struct Value {
     Unknown,
     /// Read from memory that nothing has written.
     Uninitialized,
-    /// Handles too.
+    /// An integer or a handle.
     Integer,
     Pointer,
     Function,
@@ -30,14 +30,14 @@ struct Value {
   bool Recast = false;
   /// The integer, or the pointer's offset in bytes.
   Integer Number;
-  /// Null for a pointer that is a mere number, such as null itself.
+  /// Null if the pointer is only a number, such as the null pointer.
   Object *Target = nullptr;
   /// The last type other than void that the pointer pointed to.
   const ir::Type *View = nullptr;
   const ir::Function *Callee = nullptr;
   /// The MPI constant that it is a copy of.
   const mpi::Constant *Named = nullptr;
-  /// Where it was spelled or computed; copies keep it.
+  /// The node that spelled or computed the value. Copies keep it.
   const ir::Node *Origin = nullptr;
 
   static Value integer(Integer Number) {

@@ -30,8 +30,8 @@ static Gaps findGaps(const Constraints &Known, llvm::ArrayRef<Dimension> All,
     return Gaps::None;
   Gaps Found = Gaps::None;
   Integer Packed = ElementSize;
-  // Of the dimensions so far: one is cut to a single element, one to a part,
-  // and all are whole.
+  // Whether some earlier dimension is cut to a single element, whether some is
+  // cut to a part, and whether all are whole.
   bool IsSliced = false;
   bool IsCut = false;
   bool IsWhole = true;
@@ -44,7 +44,7 @@ static Gaps findGaps(const Constraints &Known, llvm::ArrayRef<Dimension> All,
                         Packed == ElementSize;
       if (IsSliced || ((IsCut || IsApart) && HasSeveral))
         return Gaps::Some;
-      // The strides of an array from out of view are most likely plain.
+      // An array from out of view is taken to be contiguous.
       if (!IsWhole || Each.Stride.isLost() || IsApart)
         Found = Gaps::Unknown;
     }

@@ -1,4 +1,4 @@
-// Attributes, whose callbacks run the program's code inside MPI's calls.
+#include "lib/engine/runtime/Attributes.h"
 
 #include "lib/engine/runtime/Runtime.h"
 
@@ -8,30 +8,29 @@ namespace mpitidy::engine {
 
 using mpi::Role;
 
-void Runtime::createKeyval(const MpiCall &Made) {
+void Attributes::createKeyval(const MpiCall &Made) {
   if (llvm::any_of(Made.arguments(), [](const Argument &Each) {
         return Each.Formal->Is == Role::AttributeCallback &&
                !Each.Holds.Named && !Each.Holds.isNull();
       }))
     return;
-  Integer Key = Heap.Algebra.fresh();
+  Integer Key = Mpi.Heap.Algebra.fresh();
   PlainKeyvals.insert(Key.symbol());
-  answer(Made, Role::Keyval, Key);
+  Mpi.answer(Made, Role::Keyval, Key);
 }
 
-void Runtime::setAttribute(const MpiCall &Made) {
-  HasAttributeCallbacks |=
-      !PlainKeyvals.contains(Made.number(Role::Keyval).symbol());
+void Attributes::set(const MpiCall &Made) {
+  HasCallbacks |= !PlainKeyvals.contains(Made.number(Role::Keyval).symbol());
 }
 
-/// They are not followed, so they count as a call out of view.
-void Runtime::runAttributeCallbacks(const MpiCall &Made) {
-  if (!HasAttributeCallbacks || !Made.Called.RunsAttributeCallbacks)
+/// The callbacks are not followed, so they count as a call out of view.
+void Attributes::runCallbacks(const MpiCall &Made) {
+  if (!HasCallbacks || !Made.Called.RunsAttributeCallbacks)
     return;
-  Heap.forgetEscaped();
-  Lives.passUnseen(/*MayNotReturn=*/false);
-  if (Link)
-    Link->Net.passUnseen(Plan.Rank, Made.Site, /*MaySend=*/true);
+  Mpi.Heap.forgetEscaped();
+  Mpi.Lives.passUnseen(/*MayNotReturn=*/false);
+  if (Mpi.Link)
+    Mpi.Link->Net.passUnseen(Mpi.Plan.Rank, Made.Site, /*MaySend=*/true);
 }
 
 } // namespace mpitidy::engine

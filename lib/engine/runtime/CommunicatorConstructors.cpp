@@ -1,6 +1,6 @@
-// The communicators that constructors make, and the ranks that share them.
+#include "lib/engine/runtime/CommunicatorConstructors.h"
 
-#include "lib/engine/runtime/Runtime.h"
+#include "lib/engine/runtime/Topologies.h"
 
 namespace mpitidy::engine {
 
@@ -10,19 +10,8 @@ using mpi::Meaning;
 using mpi::Role;
 using Kind = Communicator::Kind;
 
-/// Null if this rank is not one of them.
-Communicator *Runtime::communicatorAmong(std::vector<int> Members) {
-  auto Own = llvm::find(Members, Plan.Rank);
-  if (Own == Members.end())
-    return nullptr;
-  Communicator &Made = unknownCommunicator(Kind::Intra);
-  Made.Peers = Made.Size = Integer(std::ssize(Members)).with(FromSize);
-  Made.Rank = Integer(Own - Members.begin()).with(FromRank);
-  Made.Members = std::move(Members);
-  return &Made;
-}
-
-/// Empty unless every rank's colour is known, and the keys of those that count.
+/// Empty unless the colours of all ranks are known, and the keys of those with
+/// this rank's colour.
 static std::vector<int> membersOfSplit(const Operation &Own) {
   std::vector<const Operation *> Alike;
   for (const Operation *Each : Own.At->Parts) {
@@ -41,46 +30,46 @@ static std::vector<int> membersOfSplit(const Operation &Own) {
   return Members;
 }
 
-Communicator *Runtime::split(const MpiCall &Made, bool &MayBeNull) {
+static Communicator *split(Runtime &Mpi, const MpiCall &Made, bool &MayBeNull) {
   const Value &Color = Made.argument(Role::Color)->Holds;
   if (Color.means(Meaning::Undefined))
     return nullptr;
   bool IsIntra = Made.Comm->Is == Kind::Intra;
   MayBeNull = Made.range(Color.number()).Low < 0 &&
-              Unit.valueOf(Meaning::Undefined, {});
-  const Operation *Own = Link ? Link->collective() : nullptr;
+              Mpi.Unit.valueOf(Meaning::Undefined, {});
+  const Operation *Own = Mpi.Link ? Mpi.Link->collective() : nullptr;
   std::vector<int> Members;
   if (Own && Own->State == Operation::Progress::Matched && !MayBeNull)
     Members = membersOfSplit(*Own);
   if (Members.empty())
-    return &unknownCommunicator(IsIntra ? Kind::Intra : Kind::Unknown);
-  return communicatorAmong(std::move(Members));
+    return &Mpi.Comms.createUnknown(IsIntra ? Kind::Intra : Kind::Unknown);
+  return Mpi.Comms.createAmong(std::move(Members));
 }
 
 /// Null if this rank gets `MPI_COMM_NULL`.
-Communicator *Runtime::constructCommunicator(const MpiCall &Made,
-                                             bool &MayBeNull) {
+static Communicator *constructCommunicator(Runtime &Mpi, const MpiCall &Made,
+                                           bool &MayBeNull) {
   Effect Does = Made.Called.Does;
   if (Does == Effect::IntercommCreate)
-    return &unknownCommunicator(Kind::Inter);
+    return &Mpi.Comms.createUnknown(Kind::Inter);
   if (!Made.Comm)
-    return &unknownCommunicator(Kind::Unknown);
+    return &Mpi.Comms.createUnknown(Kind::Unknown);
   const Communicator &Parent = *Made.Comm;
   switch (Does) {
   case Effect::CommDup:
     MayBeNull = false;
     return Made.Comm;
   case Effect::CommSplit:
-    return split(Made, MayBeNull);
+    return split(Mpi, Made, MayBeNull);
   case Effect::CartCreate:
-    return createCartesian(Made, MayBeNull);
+    return createCartesian(Mpi, Made, MayBeNull);
   case Effect::CartSub:
     MayBeNull = false;
-    return cutCartesian(Made);
+    return cutCartesian(Mpi, Made);
   case Effect::GraphCreate:
   case Effect::GraphCreateAdjacent: {
     MayBeNull = false;
-    Communicator &Graph = unknownCommunicator(Kind::Intra);
+    Communicator &Graph = Mpi.Comms.createUnknown(Kind::Intra);
     Graph.Peers = Graph.Size = Parent.Size;
     Graph.Members = Parent.Members;
     if (!Parent.Members.empty())
@@ -93,24 +82,26 @@ Communicator *Runtime::constructCommunicator(const MpiCall &Made,
     return &Graph;
   }
   case Effect::CommCreate:
-    if (const Resource *Group = Lives.find(Made.argument(Role::Group)->Holds);
+    if (const Resource *Group =
+            Mpi.Lives.find(Made.argument(Role::Group)->Holds);
         Group && Group->Members && !Parent.Members.empty()) {
       MayBeNull = false;
-      return communicatorAmong(*Group->Members);
+      return Mpi.Comms.createAmong(*Group->Members);
     }
     [[fallthrough]];
   default:
-    return &unknownCommunicator(Parent.Is == Kind::Intra ? Kind::Intra
-                                                         : Kind::Unknown);
+    return &Mpi.Comms.createUnknown(Parent.Is == Kind::Intra ? Kind::Intra
+                                                             : Kind::Unknown);
   }
 }
 
-void Runtime::createCommunicator(const MpiCall &Made, const Argument &Output) {
+void createCommunicator(Runtime &Mpi, const MpiCall &Made,
+                        const Argument &Output) {
   bool MayBeNull = true;
-  Communicator *Comm = constructCommunicator(Made, MayBeNull);
+  Communicator *Comm = constructCommunicator(Mpi, Made, MayBeNull);
   if (!Comm) {
-    answer(&Output,
-           constantMeaning(Heap, Unit, Meaning::Null, HandleKind::Comm));
+    Mpi.answer(&Output, constantMeaning(Mpi.Heap, Mpi.Unit, Meaning::Null,
+                                        HandleKind::Comm));
     return;
   }
   if (Comm != Made.Comm) {
@@ -121,26 +112,25 @@ void Runtime::createCommunicator(const MpiCall &Made, const Argument &Output) {
     if (const Argument *Index = Made.argument(Role::GraphIndex))
       Comm->GraphIndex = Made.constants(*Index);
   }
-  Resource &New = Lives.create(Made, Output, MayBeNull);
+  Resource &New = Mpi.Lives.create(Made, Output, MayBeNull);
   New.Comm = Comm;
-  share(Made, New);
+  assignGroup(Mpi, Made, New);
 }
 
-/// Gives a new communicator, window or file the team that the others get too.
-void Runtime::share(const MpiCall &Made, Resource &New) {
-  if (!Link || !New.Comm || New.Comm->Members.empty())
+void assignGroup(Runtime &Mpi, const MpiCall &Made, Resource &New) {
+  if (!Mpi.Link || !New.Comm || New.Comm->Members.empty())
     return;
   const std::vector<int> &Members = New.Comm->Members;
-  const Operation *Own = Link->collective();
+  const Operation *Own = Mpi.Link->collective();
   if (Own) {
-    New.Shared = &Link->Net.derivedGroup(*Own->At, Members);
-  } else if (const CommGroup *Parent = commGroupOf(Made).first;
+    New.Shared = &Mpi.Link->Net.derivedGroup(*Own->At, Members);
+  } else if (const CommGroup *Parent = Mpi.Comms.groupOf(Made).first;
              Parent && !Made.Called.IsCollective) {
-    // Those that are not sure to make it would be waited for in vain.
+    // The other members would wait in vain for a rank that may not make it.
     if (!Made.Context.IsDefinite)
-      Link->Net.abandon("it is not certain which ranks make a communicator",
-                        &Made.Site);
-    New.Shared = &Link->Net.commGroupApart(*Parent, Members, Plan.Rank);
+      Mpi.Link->Net.abandon("it is not certain which ranks make a communicator",
+                            &Made.Site);
+    New.Shared = &Mpi.Link->Net.localGroup(*Parent, Members, Mpi.Plan.Rank);
   }
   if (Own && Own->State == Operation::Progress::Matched &&
       New.Kind == HandleKind::Window)

@@ -1,8 +1,4 @@
-// Builds datatypes: with a true type map where the arguments are numbers, and
-// with symbolic bounds where they are not.
-
-#include "lib/engine/events/MpiCall.h"
-#include "lib/engine/runtime/Runtime.h"
+#include "lib/engine/runtime/Datatypes.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,10 +9,11 @@ using mpi::Meaning;
 using mpi::Role;
 using mpi::TypeMap;
 
-/// Takes the figures from the map, keeping what the symbolic ones came from.
+/// Takes the size and the bounds from the map, and keeps the traits of the
+/// symbolic ones.
 static void setMap(Datatype &Type, TypeMap::Ref Map) {
   if (!Map) {
-    // Symbolic figures that are numbers came from illegal arguments.
+    // A negative size comes from illegal arguments.
     if (Type.Size.constant().value_or(0) < 0)
       Type.Size = Type.Extent = Type.TrueEnd = {};
     return;
@@ -31,18 +28,13 @@ static void setMap(Datatype &Type, TypeMap::Ref Map) {
   Type.TrueEnd = Integer(Type.Map->trueEnd()).with(Type.TrueEnd.traits());
 }
 
-const Datatype *Runtime::datatype(const Value &Handle) {
-  const mpi::Constant *Named = predefined(Handle);
-  if (!Named) {
-    const Resource *Behind = Lives.find(Handle);
-    return Behind ? Behind->Type : nullptr;
-  }
+const Datatype *Datatypes::predefined(const mpi::Constant *Named) {
   if (Named->Handle != mpi::HandleKind::Datatype ||
       Named->Means == Meaning::Null)
     return nullptr;
-  const Datatype *&Known = PredefinedTypes[Named];
+  const Datatype *&Known = Predefined[Named];
   if (!Known) {
-    Datatype &Made = Datatypes.emplace_back();
+    Datatype &Made = All.emplace_back();
     Made.Predefined = Made.Basic = Named;
     setMap(Made, TypeMap::predefined(*Named));
     Known = &Made;
@@ -92,8 +84,7 @@ blocksOf(const Memory &Heap, Datatype &Type,
 }
 
 /// The blocks of an indexed or a struct datatype; empty if one is out of view.
-static std::vector<Datatype::Member> membersOf(const MpiCall &Made,
-                                               Runtime &Mpi) {
+static std::vector<Datatype::Member> membersOf(const MpiCall &Made) {
   std::vector<Operand> Offsets =
       Made.entries(*Made.argument(Role::Displacements));
   auto Column = [&](Role Many, Role One) {
@@ -106,7 +97,7 @@ static std::vector<Datatype::Member> membersOf(const MpiCall &Made,
   std::vector<Datatype::Member> Members;
   if (Lengths.size() == Offsets.size() && Types.size() == Offsets.size())
     for (auto [Length, Offset, Handle] : llvm::zip(Lengths, Offsets, Types))
-      Members.push_back({Length, Offset, Handle, Mpi.datatype(Handle.Holds)});
+      Members.push_back({Length, Offset, Handle, Made.datatype(Handle.Holds)});
   return Members;
 }
 
@@ -188,7 +179,7 @@ static void resize(Datatype &Type, const Datatype &Old, const MpiCall &Made) {
 
 /// Fills in a datatype that has one old type.
 static void derive(Datatype &Type, const Datatype &Old, const MpiCall &Made,
-                   Runtime &Mpi, const Memory &Heap) {
+                   const Memory &Heap) {
   Type.Basic = Old.Basic;
   Type.BasicSource =
       Old.Predefined ? *Made.argument(Role::OldType) : Old.BasicSource;
@@ -220,7 +211,7 @@ static void derive(Datatype &Type, const Datatype &Old, const MpiCall &Made,
     resize(Type, Old, Made);
     return;
   default: {
-    std::vector<Datatype::Member> Members = membersOf(Made, Mpi);
+    std::vector<Datatype::Member> Members = membersOf(Made);
     Type.HasAddresses |= Members.empty() && InBytes;
     if (auto Blocks = blocksOf(Heap, Type, Members, Unit))
       setMap(Type, TypeMap::indexed(*Blocks));
@@ -228,26 +219,26 @@ static void derive(Datatype &Type, const Datatype &Old, const MpiCall &Made,
   }
 }
 
-const Datatype *Runtime::construct(const MpiCall &Made) {
+const Datatype *Datatypes::construct(const MpiCall &Made) {
   Effect Does = Made.Called.Does;
   if (Does < Effect::TypeDup || Does > Effect::TypeResized)
     return nullptr;
   const Argument *Given = Made.argument(Role::OldType);
-  const Datatype *Old = Given ? datatype(Given->Holds) : nullptr;
+  const Datatype *Old = Given ? Made.datatype(Given->Holds) : nullptr;
   if (Does == Effect::TypeDup && Old)
     return Old;
-  Datatype &Type = Datatypes.emplace_back();
+  Datatype &Type = All.emplace_back();
   Type.Constructor = &Made.Site;
   if (Made.number(Role::Length) == 0 && Does <= Effect::TypeStruct) {
     setMap(Type, TypeMap::indexed({}));
   } else if (Does == Effect::TypeStruct) {
     Type.Struct = &Type;
-    Type.Members = membersOf(Made, *this);
+    Type.Members = membersOf(Made);
     Type.HasAddresses = Type.Members.empty();
     if (auto Blocks = blocksOf(Heap, Type, Type.Members, 1))
       setMap(Type, TypeMap::structure(*Blocks));
   } else if (Old) {
-    derive(Type, *Old, Made, *this, Heap);
+    derive(Type, *Old, Made, Heap);
   }
   return &Type;
 }

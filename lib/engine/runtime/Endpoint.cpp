@@ -58,7 +58,8 @@ std::optional<Operation> Endpoint::describeMessage(const MpiCall &Made,
   std::int64_t Size = Among ? std::ssize(Among->Members) : 0;
   if (Place >= 0 && Place < Size)
     Part.Peer = Among->Members[Place];
-  // A rank that is computed and out of range is no wildcard, nor null.
+  // A computed rank that is out of range is neither a wildcard nor
+  // `MPI_PROC_NULL`.
   if (Among && Made.Context.IsDefinite && Peer.Holds.constant() && !Part.Peer &&
       !Peer.Holds.Named && !Peer.spellsSpecialRank())
     Net.Found.makeVoid("the partner is not a rank of the communicator",
@@ -122,7 +123,7 @@ void Endpoint::sendAndReceive(const MpiCall &Made) {
   // Partitioned operations match only each other.
   else if (Made.footprints().front().Rule->Form !=
            mpi::Transfer::Shape::Partitioned)
-    NewPatterns = std::move(All);
+    NewPersistent = std::move(All);
 }
 
 void Endpoint::receiveProbed(const MpiCall &Made) {
@@ -150,9 +151,9 @@ void Endpoint::start(const MpiCall &Made) {
     AllKnown &= Request && Request->isPersistent();
     if (!Request)
       continue;
-    std::vector<Operation> All = Patterns[Request];
+    std::vector<Operation> All = Persistent[Request];
     if (All.empty())
-      Net.loosen();
+      Net.noteRunAhead();
     for (Operation &Part : All) {
       Part.Premise = Made.Context.Premise;
       if (!IsCertain)
@@ -162,13 +163,13 @@ void Endpoint::start(const MpiCall &Made) {
     Request->Operations = std::exchange(Posted, {});
   }
   // It may start any persistent request that the rank has.
-  for (auto &[Request, All] : Patterns) {
+  for (auto &[Request, All] : Persistent) {
     for (Operation Part : AllKnown ? std::vector<Operation>() : All) {
       Part.hide("it is not known which persistent requests are started");
       Net.post(std::move(Part));
     }
   }
-  if (!AllKnown && (Patterns.empty() || !Net.isInView(Rank)))
+  if (!AllKnown && (Persistent.empty() || !Net.isInView(Rank)))
     Net.passUnseen(Rank, Made.Site, /*MaySend=*/true);
 }
 
@@ -179,7 +180,7 @@ void Endpoint::complete(const MpiCall &Made) {
       (!WaitsForAll && llvm::any_of(Awaited->first, [](const Resource *Each) {
         return Each->Operations.size() != 1;
       }))) {
-    Net.loosen();
+    Net.noteRunAhead();
     return;
   }
   std::vector<Operation *> All;
@@ -219,14 +220,14 @@ void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
   Effect Does = Made.Called.Does;
   bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
   if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
-    auto [Shared, IsApart] = Mpi.commGroupOf(Made);
+    auto [Shared, IsOtherGroup] = Mpi.Comms.groupOf(Made);
     Among = Shared;
-    if (IsApart || (Does == Effect::Probe && Made.mayFail()))
-      Net.loosen();
+    if (IsOtherGroup || (Does == Effect::Probe && Made.mayFail()))
+      Net.noteRunAhead();
     else if (IsMessage)
       sendAndReceive(Made);
     else
-      takePart(Made);
+      postCollective(Made);
   } else if (IsMessage) {
     receiveProbed(Made);
   } else if (Does == Effect::Start) {
@@ -240,7 +241,7 @@ void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
     Net.leave({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called});
   } else if (Made.Called.Kind == mpi::Family::OneSided ||
              Does == Effect::RequestStatus || Does == Effect::CommCreate) {
-    Net.loosen();
+    Net.noteRunAhead();
   }
 }
 
@@ -298,7 +299,7 @@ void Endpoint::deliver(const MpiCall &Made) {
       continue;
     if (Resource *New = Mpi.Lives.newest(Kind)) {
       if (New->isPersistent())
-        Patterns[New] = std::exchange(NewPatterns, {});
+        Persistent[New] = std::exchange(NewPersistent, {});
       else
         New->Operations = Posted;
     }

@@ -20,8 +20,8 @@ public:
   /// Posts what the call sends, receives or takes part in, and waits if the
   /// call does.
   void communicate(const MpiCall &Made, Soundness Judged);
-  /// Writes what the operations that have now ended bring, once the call's
-  /// other effects are applied.
+  /// Writes the data and the statuses of the operations that the call has
+  /// completed. It comes after the call's other effects.
   void deliver(const MpiCall &Made);
   /// The collective that the call being performed is a certain part of, or
   /// null.
@@ -55,14 +55,14 @@ private:
              std::size_t Needed);
   void writeStatus(const MpiCall &Made, const Arrival &Came);
 
-  // Collectives.cpp
-  void takePart(const MpiCall &Made);
+  // PostCollectives.cpp
+  void postCollective(const MpiCall &Made);
   void describeData(const MpiCall &Made, Operation &Part);
 
   Memory &Heap;
   Runtime &Mpi;
   int Rank;
-  /// Of the call being performed.
+  /// These describe the call being performed.
   bool IsCertain = false;
   llvm::StringRef UncertainBecause;
   bool HasSoundData = false;
@@ -71,9 +71,10 @@ private:
   llvm::SmallVector<Operation *, 1> Posted;
   llvm::SmallVector<Arrival, 2> Arrivals;
   /// What each persistent request posts when it is started.
-  llvm::MapVector<const Resource *, std::vector<Operation>> Patterns;
-  std::vector<Operation> NewPatterns;
-  /// By the symbol that stands for it in a status.
+  llvm::MapVector<const Resource *, std::vector<Operation>> Persistent;
+  std::vector<Operation> NewPersistent;
+  /// The length of each received message, by the symbol that stands for it in a
+  /// status.
   llvm::DenseMap<const Symbol *, Integer> MessageBytes;
 };
 

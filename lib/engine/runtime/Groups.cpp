@@ -1,6 +1,4 @@
-// Groups, as lists of the ranks of the run's world.
-
-#include "lib/engine/runtime/Runtime.h"
+#include "lib/engine/runtime/Groups.h"
 
 namespace mpitidy::engine {
 
@@ -8,7 +6,8 @@ using mpi::Effect;
 using mpi::Role;
 using Ranks = std::vector<int>;
 
-/// The members that the call names by their places; nothing if one is unknown.
+/// The members that the call names by their ranks in `Old`; empty if one is
+/// unknown.
 static std::optional<Ranks> namedBy(const MpiCall &Made, const Ranks &Old) {
   const Argument &Given = Made.arguments()[2];
   std::vector<std::int64_t> Places = Made.constants(Given);
@@ -17,7 +16,7 @@ static std::optional<Ranks> namedBy(const MpiCall &Made, const Ranks &Old) {
   auto IsMember = [&](std::int64_t Place) {
     return Place >= 0 && Place < std::ssize(Old);
   };
-  // Single places are ranges of one.
+  // A single rank is treated as a range of one.
   std::size_t Width = Given.Formal->Needs.Factor;
   Ranks Named;
   for (std::size_t Next = 0; Next < Places.size(); Next += Width) {
@@ -34,14 +33,14 @@ static std::optional<Ranks> namedBy(const MpiCall &Made, const Ranks &Old) {
   return Named;
 }
 
-std::optional<Ranks> Runtime::groupMadeBy(const MpiCall &Made) {
+std::optional<Ranks> groupMadeBy(Runtime &Mpi, const MpiCall &Made) {
   Effect Does = Made.Called.Does;
   if (Does == Effect::CommGroup && !Made.Comm->Members.empty())
     return Made.Comm->Members;
   if (Does < Effect::GroupInclude || Does > Effect::GroupDifference)
     return std::nullopt;
   auto MembersOf = [&](unsigned Index) {
-    const Resource *Group = Lives.find(Made.arguments()[Index].Holds);
+    const Resource *Group = Mpi.Lives.find(Made.arguments()[Index].Holds);
     return Group ? Group->Members : std::nullopt;
   };
   std::optional<Ranks> Own = MembersOf(0);
@@ -49,10 +48,11 @@ std::optional<Ranks> Runtime::groupMadeBy(const MpiCall &Made) {
     return std::nullopt;
   std::optional<Ranks> Other =
       Does <= Effect::GroupExclude ? namedBy(Made, *Own) : MembersOf(1);
-  // A place that is not there says that the program is meant for more ranks.
+  // A rank outside the group shows that the program is meant for more
+  // processes.
   if (!Other && Does <= Effect::GroupExclude && Made.Context.IsDefinite &&
       !Made.constants(Made.arguments()[2]).empty())
-    Link->Net.Found.makeVoid("the group has no such rank", &Made.Site);
+    Mpi.Link->Net.Found.makeVoid("the group has no such rank", &Made.Site);
   if (!Other || Does == Effect::GroupInclude)
     return Other;
   if (Does == Effect::GroupUnion) {
@@ -68,20 +68,21 @@ std::optional<Ranks> Runtime::groupMadeBy(const MpiCall &Made) {
   return Own;
 }
 
-void Runtime::answerAboutGroup(const MpiCall &Made) {
-  const Resource *Group = Lives.find(Made.argument(Role::Group)->Holds);
+void answerAboutGroup(Runtime &Mpi, const MpiCall &Made) {
+  const Resource *Group = Mpi.Lives.find(Made.argument(Role::Group)->Holds);
   if (!Group || !Group->Members)
     return;
   const Ranks &Members = *Group->Members;
-  auto Own = llvm::find(Members, Plan.Rank);
+  auto Own = llvm::find(Members, Mpi.Plan.Rank);
   if (Made.Called.Does == Effect::GroupSize)
-    answer(Made, Role::Result, Integer(std::ssize(Members)).with(FromSize));
+    Mpi.answer(Made, Role::Result, Integer(std::ssize(Members)).with(FromSize));
   else if (Own != Members.end())
-    answer(Made, Role::Result, Integer(Own - Members.begin()).with(FromRank));
+    Mpi.answer(Made, Role::Result,
+               Integer(Own - Members.begin()).with(FromRank));
   else
-    answer(Made.argument(Role::Result),
-           constantMeaning(Heap, Unit, mpi::Meaning::Undefined,
-                           mpi::HandleKind::None));
+    Mpi.answer(Made.argument(Role::Result),
+               constantMeaning(Mpi.Heap, Mpi.Unit, mpi::Meaning::Undefined,
+                               mpi::HandleKind::None));
 }
 
 } // namespace mpitidy::engine

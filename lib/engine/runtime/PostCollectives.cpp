@@ -82,7 +82,7 @@ void Endpoint::describeData(const MpiCall &Made, Operation &Part) {
   }
 }
 
-void Endpoint::takePart(const MpiCall &Made) {
+void Endpoint::postCollective(const MpiCall &Made) {
   Operation Part = describe(Made, Operation::Kind::Collective);
   const Argument *Root = Made.argument(Role::Root);
   if (Root && Root->Holds.Named)
@@ -99,13 +99,13 @@ void Endpoint::takePart(const MpiCall &Made) {
   }
   Part.SuitsAnyCount |= Made.Comm && Made.Comm->FitsAnyCount;
   if (Part.State == Operation::Progress::Pending) {
-    // A master may call a helper while its workers wait in another.
-    bool IsInHelper = !Made.plan().Root->IsEntry;
+    // A master may call one function while its workers wait in another.
+    bool IsOutsideEntry = !Made.plan().Root->IsEntry;
     bool MayBeForSome =
-        IsInHelper && (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) ||
-                       isForWorkersOnly(Mpi.Unit, Made));
+        IsOutsideEntry && (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) ||
+                           isForWorkersOnly(Mpi.Unit, Made));
     Part.MayBeJoinedLater =
-        MayBeForSome || (IsInHelper && sendsCommand(Mpi.Unit, Made));
+        MayBeForSome || (IsOutsideEntry && sendsCommand(Mpi.Unit, Made));
     HasSoundData &=
         !MayBeForSome || Part.Peer != Rank ||
         (Made.Context.RankWasTested && !isForWorkersOnly(Mpi.Unit, Made));

@@ -5,6 +5,9 @@
 #include "lib/engine/matching/Delivery.h"
 #include "lib/engine/memory/Arithmetic.h"
 #include "lib/engine/memory/Builtins.h"
+#include "lib/engine/runtime/CommunicatorConstructors.h"
+#include "lib/engine/runtime/Groups.h"
+#include "lib/engine/runtime/Topologies.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -17,8 +20,8 @@ using mpi::Role;
 Runtime::Runtime(Memory &Heap, const analysis::ModuleIndex &Unit,
                  const RunPlan &Plan, const Path &Here, Observer &Watcher,
                  RunResult &Ended, Network *Net)
-    : MpiLibrary(Unit, Plan, Here, Ended),
-      Lives(Heap, Unit, Plan, Here, Watcher), Heap(Heap) {
+    : MpiLibrary(Unit, Plan, Here, Ended), Heap(Heap),
+      Lives(Heap, Unit, Plan, Here, Watcher) {
   if (Net)
     Link.emplace(Heap, *this, *Net, Plan.Rank);
 }
@@ -36,6 +39,13 @@ HandleKind Runtime::kindOf(const Value &Handle) const {
     return Handle.Named->Handle;
   const Resource *Behind = Lives.find(Handle);
   return Behind && Behind->MadeBy ? Behind->Kind : HandleKind::None;
+}
+
+const Datatype *Runtime::datatype(const Value &Handle) {
+  if (const mpi::Constant *Named = predefined(Handle))
+    return Types.predefined(Named);
+  const Resource *Behind = Lives.find(Handle);
+  return Behind ? Behind->Type : nullptr;
 }
 
 void Runtime::answer(const Argument *Output, const Value &Answer) {
@@ -126,10 +136,10 @@ static std::map<mpi::Entry, Integer> envelopeOf(const MpiCall &Made) {
 void Runtime::createHandle(const MpiCall &Made, const Argument &Output) {
   switch (Output.Formal->Handle) {
   case HandleKind::Comm:
-    createCommunicator(Made, Output);
+    createCommunicator(*this, Made, Output);
     break;
   case HandleKind::Datatype: {
-    const Datatype *Built = construct(Made);
+    const Datatype *Built = Types.construct(Made);
     Resource &New = Lives.create(Made, Output, /*MayBeNull=*/!Built);
     New.Type = Built;
     if (Built && !Made.Called.IsLargeCount)
@@ -137,8 +147,8 @@ void Runtime::createHandle(const MpiCall &Made, const Argument &Output) {
     break;
   }
   case HandleKind::Group: {
-    // An empty one is predefined.
-    std::optional<std::vector<int>> Members = groupMadeBy(Made);
+    // An empty group is the predefined `MPI_GROUP_EMPTY`.
+    std::optional<std::vector<int>> Members = groupMadeBy(*this, Made);
     bool MayBeEmpty =
         Made.Called.Does != Effect::CommGroup && (!Members || Members->empty());
     Resource &Group = Lives.create(Made, Output, MayBeEmpty);
@@ -152,7 +162,7 @@ void Runtime::createHandle(const MpiCall &Made, const Argument &Output) {
     Resource &New =
         Lives.create(Made, Output, Output.Formal->Handle == HandleKind::File);
     New.Comm = Made.Comm;
-    share(Made, New);
+    assignGroup(*this, Made, New);
     break;
   }
   default:
@@ -186,7 +196,8 @@ void Runtime::answerCount(const MpiCall &Made, const Datatype *Type) {
     answer(Made, Role::Result, Count);
   } else if (Type && Type->Predefined &&
              !Made.unitNames(mpi::Meaning::Undefined)) {
-    // The program counts what it expects, and does not look for anything else.
+    // A program that never names `MPI_UNDEFINED` expects a whole number of
+    // elements.
     answer(Made, Role::Result, Heap.Algebra.fresh(Interval::atLeast(0)));
   }
 }
@@ -248,7 +259,7 @@ void Runtime::applyEffect(const MpiCall &Made) {
     accessStatus(Made);
     break;
   case Effect::KeyvalCreate:
-    createKeyval(Made);
+    Cached.createKeyval(Made);
     break;
   case Effect::TypeExtent:
     answer(Made, Role::LowerBound, Type ? Type->LowerBound : Integer());
@@ -265,13 +276,13 @@ void Runtime::applyEffect(const MpiCall &Made) {
   case Effect::Measure:
     answer(Result, Value::integer(Heap.Algebra.fresh(Interval::atLeast(0))));
     if (Made.Called.Does == Effect::GroupSize)
-      answerAboutGroup(Made);
+      answerAboutGroup(*this, Made);
     break;
   case Effect::GroupRank:
-    answerAboutGroup(Made);
+    answerAboutGroup(*this, Made);
     break;
   default:
-    performOnCommunicator(Made);
+    Comms.answerQuery(Made);
   }
 }
 
@@ -289,13 +300,14 @@ Value Runtime::perform(const MpiCall &Made, Soundness Judged) {
     Lives.touch(Made);
   // `MPI_Finalize` deletes attributes first, while all of MPI still works.
   if (Does == Effect::Finalize)
-    runAttributeCallbacks(Made);
+    Cached.runCallbacks(Made);
   Lives.sendHandles(Made);
   if (Link)
     Link->communicate(Made, Judged);
-  // It reads what the common effects would forget.
+  // `MPI_Dims_create` reads the array that `forgetOutputs` would forget.
   if (Does == Effect::DimsCreate) {
-    createDimensions(Made);
+    if (!createDimensions(*this, Made))
+      forgetOutputs(Made);
   } else if (Does == Effect::Init) {
     // The arguments of the program stay the user's to choose.
     if (Made.arguments().size() > 2)
@@ -311,12 +323,13 @@ Value Runtime::perform(const MpiCall &Made, Soundness Judged) {
     markRemotePointers(Heap, Made, Each);
   Lives.apply(Made);
   if (Does != Effect::Finalize)
-    runAttributeCallbacks(Made);
+    Cached.runCallbacks(Made);
   if (Does == Effect::AttributeSet)
-    setAttribute(Made);
+    Cached.set(Made);
   if (Judged != Soundness::Sound) {
     Lives.distrust(Made, Judged);
-    // Or else the program's own check of the data would pass for a guard.
+    // Forget the data, so that the program's own check of it does not pass for
+    // a guard that rejects the world.
     for (const Footprint &Each : Made.footprints())
       if (Each.Receives && Each.Memory.Target)
         Heap.forget(*Each.Buffer->Holds.Target);

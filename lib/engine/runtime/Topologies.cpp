@@ -1,7 +1,6 @@
-// Cartesian topologies.
+#include "lib/engine/runtime/Topologies.h"
 
 #include "lib/engine/Limits.h"
-#include "lib/engine/runtime/Runtime.h"
 
 namespace mpitidy::engine {
 
@@ -52,7 +51,7 @@ static std::vector<std::int64_t> balance(std::int64_t Nodes, std::size_t Count,
   return {};
 }
 
-void Runtime::createDimensions(const MpiCall &Made) {
+bool createDimensions(Runtime &Mpi, const MpiCall &Made) {
   const Argument &Grid = *Made.argument(Role::Grid);
   Integer Nodes = Made.number(Role::ProcessCount);
   std::vector<std::int64_t> Given = Made.constants(Grid);
@@ -62,25 +61,24 @@ void Runtime::createDimensions(const MpiCall &Made) {
       Left = Fixed > 0 && Left % Fixed == 0 ? Left / Fixed : 0;
   std::size_t Free = llvm::count(Given, 0);
   if (Left <= 0 || Left > limits::GridProcesses || Free == 0 ||
-      std::ssize(Given) > limits::GridDimensions) {
-    forgetOutputs(Made);
-    return;
-  }
+      std::ssize(Given) > limits::GridDimensions)
+    return false;
   std::vector<std::int64_t> Factors = balance(Left, Free, Left);
   auto Next = Factors.begin();
   const ir::Type &Entry = *Grid.entryType();
   for (auto [Index, Fixed] : llvm::enumerate(Given))
     if (Fixed == 0)
-      Heap.store(
+      Mpi.Heap.store(
           Grid.Holds.movedBy(static_cast<std::int64_t>(Index) * Entry.Size),
           Value::integer(Integer(*Next++).with(Nodes.traits())), Entry,
           &Made.Site);
+  return true;
 }
 
-/// Null for a rank that is left out.
-Communicator *Runtime::createCartesian(const MpiCall &Made, bool &MayBeNull) {
+Communicator *createCartesian(Runtime &Mpi, const MpiCall &Made,
+                              bool &MayBeNull) {
   const Communicator &Parent = *Made.Comm;
-  Communicator &Cart = unknownCommunicator(Communicator::Kind::Intra);
+  Communicator &Cart = Mpi.Comms.createUnknown(Communicator::Kind::Intra);
   Cart.Dimensions = Made.number(Role::Length);
   Cart.InDegree = Cart.OutDegree = Cart.Dimensions * 2;
   const Argument &Grid = *Made.argument(Role::Grid);
@@ -91,7 +89,7 @@ Communicator *Runtime::createCartesian(const MpiCall &Made, bool &MayBeNull) {
   for (const Operand &Each : Lengths)
     Size = Size * (Each.Holds.constant() > 0 ? Each.Holds.Number : Integer());
   if (Size.constant() && !Size.has(FromSize))
-    Ended.imply(*Size.constant());
+    Mpi.Ended.imply(*Size.constant());
 
   bool IsKnown = Size.constant() && Parent.Rank.constant();
   if (IsKnown && Parent.Rank.constant() >= Size.constant())
@@ -109,19 +107,19 @@ Communicator *Runtime::createCartesian(const MpiCall &Made, bool &MayBeNull) {
   if (IsKnown && Size.constant() <= std::ssize(Parent.Members))
     Cart.Members.assign(Parent.Members.begin(),
                         Parent.Members.begin() + *Size.constant());
-  else if (IsKnown && Link && Made.Context.IsDefinite &&
+  else if (IsKnown && Mpi.Link && Made.Context.IsDefinite &&
            !Parent.Members.empty())
-    Link->Net.Found.makeVoid("the grid needs more processes", &Made.Site);
+    Mpi.Link->Net.Found.makeVoid("the grid needs more processes", &Made.Site);
   MayBeNull = !IsKnown;
   return &Cart;
 }
 
-Communicator *Runtime::cutCartesian(const MpiCall &Made) {
+Communicator *cutCartesian(Runtime &Mpi, const MpiCall &Made) {
   const Communicator &Parent = *Made.Comm;
   std::vector<std::int64_t> Remains = Made.constants(Made.arguments()[1]);
   if (Parent.Members.empty() || Remains.empty() ||
       Remains.size() != Parent.Grid.size())
-    return &unknownCommunicator(Communicator::Kind::Intra);
+    return &Mpi.Comms.createUnknown(Communicator::Kind::Intra);
   std::vector<std::int64_t> Own = Parent.coordinatesOf(*Parent.Rank.constant());
   std::vector<int> Members;
   for (auto [Place, Member] : llvm::enumerate(Parent.Members))
@@ -133,7 +131,7 @@ Communicator *Runtime::cutCartesian(const MpiCall &Made) {
               return IsKept || Mine == Theirs;
             }))
       Members.push_back(Member);
-  Communicator &Part = *communicatorAmong(std::move(Members));
+  Communicator &Part = *Mpi.Comms.createAmong(std::move(Members));
   for (auto [Index, IsKept] : llvm::enumerate(Remains)) {
     if (IsKept) {
       Part.Grid.push_back(Parent.Grid[Index]);
@@ -161,14 +159,16 @@ static Integer rankAt(const Communicator &Comm,
   return Found.with(FromRank);
 }
 
-void Runtime::answerAboutGrid(const MpiCall &Made, const Communicator &Comm) {
+void answerAboutGrid(Runtime &Mpi, const MpiCall &Made,
+                     const Communicator &Comm) {
   const Argument *Coordinates = Made.argument(Role::Coordinates);
   if (Made.Called.Does == Effect::CartRank) {
-    answer(Made, Role::Result, rankAt(Comm, Made.constants(*Coordinates)));
+    Mpi.answer(Made, Role::Result, rankAt(Comm, Made.constants(*Coordinates)));
   } else if (Made.Called.Does == Effect::CartDimensions) {
-    answer(Made, Role::Result,
-           Comm.Dimensions.isLost() ? Heap.Algebra.fresh(Interval::atLeast(0))
-                                    : Comm.Dimensions);
+    Mpi.answer(Made, Role::Result,
+               Comm.Dimensions.isLost()
+                   ? Mpi.Heap.Algebra.fresh(Interval::atLeast(0))
+                   : Comm.Dimensions);
   } else if (Made.Called.Does == Effect::CartCoords) {
     std::optional<std::int64_t> Of = Made.argument(Role::Rank)
                                          ? Made.number(Role::Rank).constant()
@@ -179,8 +179,8 @@ void Runtime::answerAboutGrid(const MpiCall &Made, const Communicator &Comm) {
       return;
     Value To = Coordinates->Holds;
     for (std::int64_t Coordinate : Comm.coordinatesOf(*Of)) {
-      Heap.store(To, Value::integer(Integer(Coordinate).with(FromRank)), *Entry,
-                 &Made.Site);
+      Mpi.Heap.store(To, Value::integer(Integer(Coordinate).with(FromRank)),
+                     *Entry, &Made.Site);
       To = To.movedBy(Entry->Size);
     }
   } else if (Made.Called.Does == Effect::CartShift) {
@@ -188,16 +188,17 @@ void Runtime::answerAboutGrid(const MpiCall &Made, const Communicator &Comm) {
     std::optional<std::int64_t> Steps = Made.number(Role::Stride).constant();
     if (!Along || !Steps)
       return;
-    // A neighbour is there, or is null, at any count.
+    // A neighbour is valid or `MPI_PROC_NULL` whatever the process count.
     for (auto [Output, Sign] :
          {std::pair(Role::Result, -1), {Role::SecondResult, 1}})
       if (std::optional<std::int64_t> Found =
               Comm.neighbor(*Along, Sign * *Steps))
-        answer(Made.argument(Output),
-               *Found < 0 ? constantMeaning(Heap, Unit, Meaning::ProcNull,
-                                            HandleKind::None)
-                          : Value::integer(Integer(*Found).with(
-                                FromRank | (Comm.Size.traits() & FromSize))));
+        Mpi.answer(Made.argument(Output),
+                   *Found < 0
+                       ? constantMeaning(Mpi.Heap, Mpi.Unit, Meaning::ProcNull,
+                                         HandleKind::None)
+                       : Value::integer(Integer(*Found).with(
+                             FromRank | (Comm.Size.traits() & FromSize))));
   }
 }
 

@@ -200,7 +200,8 @@ bool Constraints::assumeWithin(const Integer &Value, Interval Bounds) {
   }
   if (Narrow.isEmpty())
     return false;
-  // A test needs no fact of its own: its value follows from its operand's.
+  // A test needs no constraint of its own, as its value follows from its
+  // operand's.
   const Symbol *Test = Form.symbol();
   if (!Test || (Test->By != Rule::IsZero && Test->By != Rule::IsNatural))
     record(Form).Bounds = Narrow;

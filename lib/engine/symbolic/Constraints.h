@@ -24,24 +24,25 @@ public:
   /// These return false if the assumption contradicts what is known.
   [[nodiscard]] bool assume(const Integer &Condition, bool Holds);
   [[nodiscard]] bool assumeWithin(const Integer &Value, Interval Bounds);
-  /// Takes `Amount` for a quantity of data that is not empty: it is positive,
-  /// and so is each factor if it is a product.
+  /// Assumes that an amount of data is not empty: it is positive, and so is
+  /// each factor if it is a product.
   [[nodiscard]] bool assumeSome(const Integer &Amount);
 
   /// Adds what `Other` knows of the program's input.
   [[nodiscard]] bool assumeInputOf(const Constraints &Other);
 
-  /// Whether `A > B` whenever none of the `Amounts` of data is empty, and that
-  /// can happen.
+  /// Whether `A > B` holds provided that all the `Amounts` of data are
+  /// positive, and they can be.
   [[nodiscard]] bool exceeds(const Integer &A, const Integer &B,
                              llvm::ArrayRef<Integer> Amounts = {}) const;
 
-  /// Keeps what `Other` knows too.
+  /// Keeps only the constraints that `Other` has too.
   void join(const Constraints &Other);
 
 private:
   struct Constraint {
-    /// No constant, no common factor, and a positive first coefficient.
+    /// The polynomial in normal form: it has no constant, no common factor, and
+    /// a positive first coefficient.
     Integer Form;
     /// Its first symbol, by which it is looked up.
     const Symbol *First = nullptr;

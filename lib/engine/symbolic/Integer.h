@@ -20,7 +20,8 @@ namespace mpitidy::engine {
 
 struct Symbol;
 
-/// What went into an integer. Arithmetic passes these on.
+/// Flags that record what an integer was computed from. Arithmetic passes them
+/// on to its results.
 enum Trait : std::uint8_t {
   FromSize = 1 << 0,
   FromRank = 1 << 1,
@@ -36,7 +37,7 @@ enum Trait : std::uint8_t {
 
 struct Term {
   std::int64_t Coefficient = 0;
-  /// In the order of their ids, then nulls.
+  /// Sorted by id, and padded with nulls.
   std::array<const Symbol *, 4> Factors{};
 
   [[nodiscard]] llvm::ArrayRef<const Symbol *> factors() const;
@@ -105,7 +106,7 @@ private:
 
 /// One value that a run does not know.
 struct Symbol {
-  /// How it is computed from `Left` and `Right`.
+  /// How the symbol is computed from `Left` and `Right`. A `Free` one is not.
   enum class Rule : std::uint8_t {
     Free,
     Quotient,
@@ -133,13 +134,14 @@ struct Symbol {
   mutable std::string Name;
   /// The address at which the program first read it.
   mutable const ir::Node *ReadFrom = nullptr;
-  /// For what is left of an address: the store that first kept it.
+  /// If it is an address that was cut to fewer bits: the first store of it.
   mutable const ir::Node *KeptBy = nullptr;
   /// A copy of it has gone where the engine does not follow.
   mutable bool Escaped = false;
   /// The program itself has read it from memory.
   mutable bool WasRead = false;
-  /// Kept, since most reads of memory yield just one symbol.
+  /// The symbol as an `Integer`. It is cached because most loads yield just one
+  /// symbol.
   mutable Integer Itself;
 };
 

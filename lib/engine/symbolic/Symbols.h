@@ -1,4 +1,4 @@
-// Makes symbols, so that the same question gets the same symbol twice.
+// Makes symbols, and gives equal computations the same symbol.
 
 #ifndef MPITIDY_LIB_ENGINE_SYMBOLIC_SYMBOLS_H
 #define MPITIDY_LIB_ENGINE_SYMBOLIC_SYMBOLS_H
@@ -15,12 +15,14 @@ namespace mpitidy::engine {
 /// The values that a scalar of this type can have, where that is worth knowing.
 Interval rangeOf(const ir::Type &Ty);
 
-/// The ranks of a world share one, so that a value means the same at each.
+/// The ranks of a world share one instance, so that a symbol means the same at
+/// each.
 class Symbols {
 public:
   /// The version of the program's arguments, which every rank gets alike.
   static constexpr unsigned ArgumentsVersion = 2;
-  /// The newest version of unknown bytes.
+  /// The newest version. Unknown bytes carry a version, and equal versions hold
+  /// equal bytes.
   unsigned LastVersion = ArgumentsVersion;
   /// Null unless the run is traced.
   Provenance *Origins = nullptr;
