@@ -121,6 +121,8 @@ void Unknowns::explain(Cause Why, llvm::StringRef Subject) {
   else if (Why.Is == Cause::Kind::Outside || !Why.At)
     add(formatv("{0} is unknown: it comes from outside the traced function",
                 Subject));
+  else if (!Why.At->Where)
+    add(formatv("{0} is unknown: {1}", Subject, describeCause(Log, Why)));
   else
     add(formatv("{0} is unknown since {1}: {2}", Subject, Log.line(*Why.At),
                 describeCause(Log, Why)));

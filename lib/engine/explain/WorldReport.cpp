@@ -71,14 +71,25 @@ static std::string describe(const Explanation &Given, const Trace &Log) {
                   : Given.Why.str();
 }
 
+/// Names only the first rank at each call, so that a ring reads the same in
+/// every world.
 static std::string describe(const Deadlock &Stuck, const Trace &Log) {
   std::vector<std::string> Parts;
-  for (const BlockedRank &Each : Stuck.Chain)
-    Parts.push_back(
-        Each.For ? formatv("rank {0} waits in {1}", Each.Rank,
-                           callOf(*Each.Called, *Each.Where.front(), Log))
-                       .str()
-                 : formatv("rank {0} has ended", Each.Rank).str());
+  for (const BlockedRank &Each : Stuck.Chain) {
+    auto IsAlike = [&](const BlockedRank &Other) {
+      return Other.Where == Each.Where;
+    };
+    if (&*llvm::find_if(Stuck.Chain, IsAlike) != &Each)
+      continue;
+    if (!Each.For) {
+      Parts.push_back(formatv("rank {0} has ended", Each.Rank));
+      continue;
+    }
+    Parts.push_back(formatv(
+        "rank {0} {1} in {2}", Each.Rank,
+        llvm::count_if(Stuck.Chain, IsAlike) > 1 ? "and others wait" : "waits",
+        callOf(*Each.Called, *Each.Where.front(), Log)));
+  }
   return (Stuck.NeedsNoBuffering ? "the ranks hang unless MPI buffers: "
                                  : "the ranks hang: ") +
          llvm::join(Parts, ", ");

@@ -188,11 +188,12 @@ void Loops::unroll(const ir::Node &Loop) {
         (!IsTooLong || (Done == 1 && WasUseful &&
                         Run.Mpi.Lives.leavesWork(FirstMoment, FirstResource))))
       continue;
-    if (Narrator *Teller = Run.narrator(); Teller && !IsOpenEnded)
+    if (Narrator *Teller = Run.narrator(); Teller && !IsOpenEnded) {
+      llvm::StringRef Why =
+          MayEndAnyTime ? "it may end at any time" : "it is too long to unroll";
       Teller->summarizedLoop(Loop, Done,
-                             IsOverBudget    ? "the run is short of steps"
-                             : MayEndAnyTime ? "it may end at any time"
-                                             : "it is too long to unroll");
+                             IsOverBudget ? "the run is short of steps" : Why);
+    }
     summarizeKeepingRow(Loop, FirstVersion,
                         Head.Live ? std::move(Head) : State(Heap.Now), Exit);
     break;
