@@ -35,7 +35,7 @@ static void report(llvm::StringRef Name, const mpi::Retirement &Retired,
 void checkDeprecated(const ir::Module &Unit, Reporter &Report) {
   for (const ir::CxxBindingUse &Each : Unit.CxxBindingUses)
     report(Each.Name, mpi::CxxBindings, Each.Where, {}, Report);
-  for (const ir::Node &Each : Unit.Nodes) {
+  for (const ir::Node &Each : Unit.nodes()) {
     if (Each.Owner && Each.Owner->IsImported)
       continue;
     if (Each.is(ir::NodeKind::MpiCall)) {

@@ -26,7 +26,7 @@ static bool readsConstant(const ir::Node &Value, llvm::StringRef Constant) {
 /// where it is false.
 static bool isGuarded(const MpiCall &Call, llvm::StringRef Constant) {
   bool IsTested = false;
-  for (const ir::Node &Each : Call.unit().Nodes) {
+  for (const ir::Node &Each : Call.unit().nodes()) {
     IsTested |= readsConstant(Each, Constant);
     if (!Each.is(NodeKind::If))
       continue;

@@ -129,7 +129,7 @@ void checkPortability(const MpiCall &Call, Reporter &Report) {
 }
 
 void checkHandleSizes(const ir::Module &Unit, Reporter &Report) {
-  for (const ir::Node &Each : Unit.Nodes) {
+  for (const ir::Node &Each : Unit.nodes()) {
     if (!Each.is(ir::NodeKind::SizeOf) || Each.Operands.empty())
       continue;
     const mpi::Constant *Named = mpi::findConstant(Each.operand(0).Name);

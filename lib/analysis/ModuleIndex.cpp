@@ -13,36 +13,16 @@ namespace mpitidy::analysis {
 using ir::NodeKind;
 
 ModuleIndex::ModuleIndex(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
-  collectNodes();
-  for (const ir::Node *Each : Nodes) {
-    if (Each->is(NodeKind::MpiCall))
-      indexMpiCall(*Each);
-    else if (Each->is(NodeKind::MpiConstant))
-      indexConstant(*Each);
+  for (const ir::Node &Each : Unit.nodes()) {
+    if (Each.is(NodeKind::MpiCall))
+      indexMpiCall(Each);
+    else if (Each.is(NodeKind::MpiConstant))
+      indexConstant(Each);
   }
   for (const ir::Function &Each : Unit.Functions)
     if (Each.Body)
       findLabels(*Each.Body);
   followCalls();
-  indexDetachedNodes();
-}
-
-void ModuleIndex::collectNodes() {
-  // A node that only reads may be the operand of several others.
-  llvm::DenseSet<const ir::Node *> Seen;
-  auto Collect = [&](const ir::Node *Tree) {
-    for (llvm::SmallVector<const ir::Node *, 32> Work{Tree}; !Work.empty();) {
-      const ir::Node *Next = Work.pop_back_val();
-      if (!Next || !Seen.insert(Next).second)
-        continue;
-      Nodes.push_back(Next);
-      llvm::append_range(Work, llvm::reverse(Next->Operands));
-    }
-  };
-  for (const ir::Function &Each : Unit.Functions)
-    Collect(Each.Body);
-  for (const ir::Variable &Each : Unit.Variables)
-    Collect(Each.Initializer);
 }
 
 void ModuleIndex::indexMpiCall(const ir::Node &Call) {
@@ -73,20 +53,20 @@ void ModuleIndex::followCalls() {
   ir::CallGraph<ir::Function> Graph;
   // Destructors, and functions whose address is taken, may run at exit.
   llvm::DenseSet<const ir::Function *> MayRunAtExit;
-  for (const ir::Node *Each : Nodes) {
-    if (!Each->Callee)
+  for (const ir::Node &Each : Unit.nodes()) {
+    if (!Each.Callee)
       continue;
-    Referenced.insert(Each->Callee);
-    if (Each->is(NodeKind::FunctionAddress) || Each->Implicit)
-      MayRunAtExit.insert(Each->Callee);
-    if (Each->Owner)
-      Graph.addCall(Each->Owner, Each->Callee);
+    Referenced.insert(Each.Callee);
+    if (Each.is(NodeKind::FunctionAddress) || Each.Implicit)
+      MayRunAtExit.insert(Each.Callee);
+    if (Each.Owner)
+      Graph.addCall(Each.Owner, Each.Callee);
   }
   auto Reaching = [&](llvm::function_ref<bool(const ir::Node &)> IsWanted) {
     llvm::SmallVector<const ir::Function *> Owners;
-    for (const ir::Node *Each : Nodes)
-      if (Each->Owner && IsWanted(*Each))
-        Owners.push_back(Each->Owner);
+    for (const ir::Node &Each : Unit.nodes())
+      if (Each.Owner && IsWanted(Each))
+        Owners.push_back(Each.Owner);
     return Graph.withCallers(Owners);
   };
   auto ReachingMpi =
@@ -113,20 +93,6 @@ void ModuleIndex::followCalls() {
     return !Each->IsEntry &&
            (!hasCallers(*Each) || MayRunAtExit.contains(Each));
   });
-}
-
-/// The Python front end leaves two facts in nodes that no body holds: that a
-/// function has callers, and that the source names a constant such as
-/// `MPI_THREAD_MULTIPLE`.
-void ModuleIndex::indexDetachedNodes() {
-  if (Unit.WrittenIn != ir::SourceLanguage::Python)
-    return;
-  for (const ir::Node &Each : Unit.Nodes) {
-    if (Each.Callee)
-      Referenced.insert(Each.Callee);
-    else if (Each.is(NodeKind::MpiConstant))
-      indexConstant(Each);
-  }
 }
 
 ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {

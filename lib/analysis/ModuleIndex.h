@@ -23,8 +23,6 @@ public:
   explicit ModuleIndex(const ir::Module &Unit);
 
   [[nodiscard]] const ir::Module &unit() const { return Unit; }
-  /// The nodes of all function bodies and initialisers, each once.
-  [[nodiscard]] llvm::ArrayRef<const ir::Node *> nodes() const { return Nodes; }
   /// Returns null for an unknown procedure, or a call that lacks arguments.
   [[nodiscard]] const mpi::Procedure *procedure(const ir::Node &Call) const {
     return Procedures.lookup(&Call);
@@ -81,15 +79,12 @@ public:
   llvm::DenseSet<const ir::Function *> TooCostly;
 
 private:
-  void collectNodes();
   void indexMpiCall(const ir::Node &Call);
   void indexConstant(const ir::Node &Use);
   void findLabels(const ir::Node &Root);
   void followCalls();
-  void indexDetachedNodes();
 
   const ir::Module &Unit;
-  std::vector<const ir::Node *> Nodes;
   llvm::DenseMap<const ir::Node *, const mpi::Procedure *> Procedures;
   llvm::DenseMap<const ir::Node *, const mpi::Constant *> Constants;
   std::map<std::int64_t, const mpi::Constant *> Handles;

@@ -58,6 +58,14 @@ bool RealOnlyCode::collect(const ir::Node &Tree, Effects &Found,
         !Tree.is(Builtin::ListSize) && !Tree.is(Builtin::Read))
       return false;
     break;
+  case NodeKind::Unknown:
+    // Code out of view may keep a handle, or a pointer that it may also yield.
+    if (llvm::any_of(Tree.Operands, [&](const ir::Node *Operand) {
+          return Operand->Ty->is(ir::TypeKind::Handle) ||
+                 Tree.Ty->is(ir::TypeKind::Pointer);
+        }))
+      return false;
+    break;
   case NodeKind::IndirectCall:
   case NodeKind::MpiCall:
     return false;

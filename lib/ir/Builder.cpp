@@ -60,7 +60,7 @@ std::optional<std::int64_t> literalValue(const Node *Value) {
 }
 
 Node *Builder::make(NodeKind Kind, const Type *Ty, Operands From) {
-  Node &Made = Into.Nodes.emplace_back();
+  Node &Made = Into.NodeArena.emplace_back();
   Made.Kind = Kind;
   Made.Ty = Ty;
   Made.Operands.assign(From.begin(), From.end());
@@ -75,7 +75,7 @@ Node *Builder::action(NodeKind Kind, Operands From) {
 }
 
 Node *Builder::copy(const Node *Original) {
-  return &Into.Nodes.emplace_back(*Original);
+  return &Into.NodeArena.emplace_back(*Original);
 }
 
 Node *Builder::spelled(const Node *Value, Range Where) {

@@ -6,6 +6,8 @@
 #include "lib/ir/Node.h"
 #include "lib/ir/Syntax.h"
 
+#include "llvm/ADT/iterator.h"
+
 #include <deque>
 #include <map>
 #include <memory>
@@ -134,7 +136,9 @@ enum class SourceLanguage : std::uint8_t { C, Fortran, Python };
 struct Module {
   std::deque<Type> Types;
   std::deque<Variable> Variables;
-  std::deque<Node> Nodes;
+  /// It also holds the nodes that a front end made and dropped: search
+  /// `nodes()`.
+  std::deque<Node> NodeArena;
   std::deque<Function> Functions;
   /// Code that may change globals runs before the entry function.
   bool HasStartupCode = false;
@@ -154,6 +158,14 @@ struct Module {
   std::vector<CxxBindingUse> CxxBindingUses;
   /// C++ counts as C.
   SourceLanguage WrittenIn = SourceLanguage::C;
+  /// What `nodes()` found on its first call.
+  mutable std::vector<const Node *> NodesInUse;
+
+  /// Each node of the functions' bodies and the globals' initialisers, once.
+  /// The module must be finished.
+  [[nodiscard]] llvm::iterator_range<
+      llvm::pointee_iterator<const Node *const *>>
+  nodes() const;
 };
 
 } // namespace mpitidy::ir

@@ -98,7 +98,10 @@ struct Type {
 
 /// The type without its array dimensions.
 inline const Type &withoutArrays(const Type &Ty) {
-  return Ty.is(TypeKind::Array) ? withoutArrays(*Ty.Element) : Ty;
+  const Type *Inner = &Ty;
+  while (Inner->is(TypeKind::Array))
+    Inner = Inner->Element;
+  return *Inner;
 }
 
 } // namespace mpitidy::ir

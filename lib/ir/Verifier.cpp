@@ -150,8 +150,9 @@ static llvm::StringRef faultOf(const Node &Each, const Function *Owner) {
     return "a node belongs to another function";
   if (llvm::is_contained({Address, Declare, EndOfLife}, Each.Kind) && !Each.Var)
     return "a node names no variable";
-  if (Each.Var && !Each.Var->IsGlobal &&
-      (!Owner || Each.Var->Slot >= Owner->Locals.size() ||
+  // An initialiser may have temporaries, which no function lists.
+  if (Owner && Each.Var && !Each.Var->IsGlobal &&
+      (Each.Var->Slot >= Owner->Locals.size() ||
        Owner->Locals[Each.Var->Slot] != Each.Var))
     return "a node names a local of another function";
   if ((Each.is(Declare) || Each.is(EndOfLife)) && Each.Var->IsGlobal)

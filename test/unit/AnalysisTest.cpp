@@ -20,7 +20,7 @@ protected:
   ir::Node *make(NodeKind Kind,
                  std::initializer_list<const ir::Node *> Operands = {},
                  llvm::StringRef Name = "") {
-    ir::Node &Made = Unit.Nodes.emplace_back();
+    ir::Node &Made = Unit.NodeArena.emplace_back();
     Made.Kind = Kind;
     Made.Ty = &Opaque;
     Made.Name = Name;

@@ -13,8 +13,7 @@ constexpr LanguageTraits Fortran{.Datatypes = mpi::Language::Fortran,
                                  .BottomSync = "MPI_F_sync_reg",
                                  .SubscriptEnd = ")",
                                  .HasErrorArgument = true,
-                                 .RedeclaresToRetype = true,
-                                 .NamesIgnoreCase = true};
+                                 .RedeclaresToRetype = true};
 
 constexpr LanguageTraits Python{.RefusesStridedBuffers = true,
                                 .CopiesShareHandle = true,

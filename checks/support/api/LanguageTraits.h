@@ -36,7 +36,6 @@ struct LanguageTraits {
   bool KeepsVariables = true;
   /// Other code may import even the file that starts the program.
   bool MainMayBeImported = false;
-  bool NamesIgnoreCase = false;
 };
 
 /// Needs no syntax tree, so it serves a stored module too.

@@ -59,7 +59,7 @@ static auto mentionsOf(const ir::Module &Unit, llvm::StringRef Name) {
 /// The owner of the last node that begins before `At`.
 static const ir::Function *functionAt(const ir::Module &Unit, ir::Position At) {
   const ir::Node *Nearest = nullptr;
-  for (const ir::Node &Each : Unit.Nodes)
+  for (const ir::Node &Each : Unit.nodes())
     if (Each.Where && Each.Owner && Each.Where.Begin <= At &&
         (!Nearest || Nearest->Where.Begin < Each.Where.Begin))
       Nearest = &Each;

@@ -59,7 +59,7 @@ bool FixReview::restsOn(const Proposal &Fix, const ir::Node &Guess) const {
   // A guess from a parameter's name does not count if a caller has shown what
   // the parameter is.
   return !Guess.Owner || Guess.Owner->IsSpecialization ||
-         llvm::none_of(Unit.Nodes, [&](const ir::Node &Copy) {
+         llvm::none_of(Unit.nodes(), [&](const ir::Node &Copy) {
            return Copy.Kind == Guess.Kind && Copy.Where == Guess.Where &&
                   Copy.Name == Guess.Name && !Copy.IsGuessed &&
                   Copy.Owner->IsSpecialization;
@@ -67,7 +67,7 @@ bool FixReview::restsOn(const Proposal &Fix, const ir::Node &Guess) const {
 }
 
 void FixReview::findGuesses(Proposal &Fix) const {
-  for (const ir::Node &Each : Unit.Nodes)
+  for (const ir::Node &Each : Unit.nodes())
     if (Each.IsGuessed && restsOn(Fix, Each))
       Fix.object(Applicability::Manual,
                  formatv("what the call at {0} does, as it is known only by "

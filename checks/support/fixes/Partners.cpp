@@ -137,7 +137,7 @@ bool Partners::handlersCommunicate() const {
                   : Each.Callee && Each.Callee->ReachesMpi;
   };
   if (!HandlersCommunicate)
-    HandlersCommunicate = llvm::any_of(Unit.Nodes, [&](const ir::Node &Each) {
+    HandlersCommunicate = llvm::any_of(Unit.nodes(), [&](const ir::Node &Each) {
       return Each.is(ir::NodeKind::Try) &&
              llvm::any_of(llvm::drop_begin(Each.Operands),
                           [&](const ir::Node *Handler) {
@@ -204,7 +204,7 @@ Partners::Found Partners::of(const Side &Mine) const {
     if (mayMatch(Mine, Theirs) &&
         (!IsNarrowed || Seen->second.Sites.contains(Theirs.Site)))
       Result.Sides.push_back(&Theirs);
-  for (const ir::Node &Each : Unit.Nodes)
+  for (const ir::Node &Each : Unit.nodes())
     if (Each.is(ir::NodeKind::MpiCall) && !Visited.contains(&Each) &&
         !IsNarrowed)
       if (const mpi::Procedure *Called = mpi::findProcedure(Each.Name);
@@ -223,7 +223,7 @@ bool Partners::joinsOtherPrograms() const {
   static constexpr llvm::StringRef Joiners[] = {
       "MPI_Comm_spawn",  "MPI_Comm_spawn_multiple", "MPI_Comm_get_parent",
       "MPI_Comm_accept", "MPI_Comm_connect",        "MPI_Comm_join"};
-  return llvm::any_of(Unit.Nodes, [](const ir::Node &Each) {
+  return llvm::any_of(Unit.nodes(), [](const ir::Node &Each) {
     return Each.is(ir::NodeKind::MpiCall) &&
            llvm::is_contained(Joiners, Each.Name);
   });

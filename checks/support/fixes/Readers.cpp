@@ -14,12 +14,12 @@ using llvm::formatv;
 bool isWholeProgram(const ir::Module &Unit) {
   return !traitsOf(Unit).MainMayBeImported &&
          llvm::any_of(Unit.Functions, std::mem_fn(&ir::Function::IsEntry)) &&
-         llvm::none_of(Unit.Nodes, isUnknownCall);
+         llvm::none_of(Unit.nodes(), isUnknownCall);
 }
 
 /// Whether the edit only changes what one MPI call is given.
 static bool isInMpiCall(const Proposal &Fix, const ir::Edit &Change) {
-  return llvm::any_of(Fix.unit().Nodes, [&](const ir::Node &Each) {
+  return llvm::any_of(Fix.unit().nodes(), [&](const ir::Node &Each) {
     return (Each.is(NodeKind::MpiCall) || isBindingError(Fix.unit(), Each)) &&
            Fix.encloses(Each.Where, Change.Where);
   });
@@ -58,7 +58,7 @@ ValueFlow flowOf(const Proposal &Fix) {
     for (const ir::Variable &Each : Fix.unit().Variables)
       if (redeclares(Fix, Change, Each))
         Flow.addVariable(Each);
-    for (const ir::Node &Each : Fix.unit().Nodes) {
+    for (const ir::Node &Each : Fix.unit().nodes()) {
       bool Stores = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
       if (Change.How == ir::Edit::Place::Instead &&
           Each.Where == Change.Where && !Each.is(NodeKind::Address))

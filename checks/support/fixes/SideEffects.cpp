@@ -33,7 +33,7 @@ static bool hasSideEffect(const ir::Node &Each) {
 }
 
 bool dropsSideEffect(const Proposal &Fix) {
-  return llvm::any_of(Fix.unit().Nodes, [&](const ir::Node &Each) {
+  return llvm::any_of(Fix.unit().nodes(), [&](const ir::Node &Each) {
     return llvm::any_of(Fix.Edits, [&](const ir::Edit &Change) {
       // An edit that rewrites the whole call still makes it.
       if (Change.How != ir::Edit::Place::Instead ||

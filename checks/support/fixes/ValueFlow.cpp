@@ -114,7 +114,7 @@ void ValueFlow::step(const ir::Node &Each) {
 void ValueFlow::spread() {
   for (std::size_t Known = -1; Known != size();) {
     Known = size();
-    for (const ir::Node &Each : Unit.Nodes)
+    for (const ir::Node &Each : Unit.nodes())
       step(Each);
   }
 }
@@ -129,7 +129,7 @@ static bool holdsMember(const ir::Type &Ty,
 }
 
 const ir::Node *ValueFlow::findUnknownReader() const {
-  for (const ir::Node &Each : Unit.Nodes) {
+  for (const ir::Node &Each : Unit.nodes()) {
     if (isUnknownCall(Each) && !isBindingError(Unit, Each) &&
         llvm::any_of(Each.Operands, [&](const ir::Node *Given) {
           return reaches(*Given) ||

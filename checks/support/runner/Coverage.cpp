@@ -55,7 +55,7 @@ void Coverage::observe(const engine::MpiCall &Reached) {
 
 void Coverage::addTo(engine::Statistics &Stats, const ir::Module &Unit) const {
   std::set<ir::Position> Written;
-  for (const ir::Node &Each : Unit.Nodes)
+  for (const ir::Node &Each : Unit.nodes())
     if (Each.is(ir::NodeKind::MpiCall))
       Written.insert(Each.Where.Begin);
   Stats["call sites"] += Written.size();

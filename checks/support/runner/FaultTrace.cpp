@@ -1,18 +1,11 @@
 #include "checks/support/runner/FaultTrace.h"
 
-#include "checks/support/api/LanguageTraits.h"
+#include "lib/engine/explain/TraceWriter.h"
 
 namespace mpitidy::checks {
 
 bool FaultTrace::isTraced(const ir::Function *Root) const {
-  if (!Root || Traced.empty())
-    return false;
-  llvm::StringRef Name = Root->Name;
-  bool EndsWithIt = traitsOf(Unit).NamesIgnoreCase
-                        ? Name.consume_back_insensitive(Traced)
-                        : Name.consume_back(Traced);
-  return EndsWithIt &&
-         (Name.empty() || Name.ends_with("::") || Name.ends_with("."));
+  return Root && !Traced.empty() && engine::isNamed(Unit, *Root, Traced);
 }
 
 llvm::SmallVector<FaultTrace::Fate *, 2>

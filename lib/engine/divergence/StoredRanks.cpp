@@ -67,20 +67,12 @@ void StoredRanks::noteOutputs(const ir::Node &Site,
   }
 }
 
-void StoredRanks::noteAssignment(const ir::Node &Store) {
-  // A communicator that is written twice is not trusted. In Fortran, neither is
-  // one that the source assigns once.
-  bool CountsTwice =
-      Unit.unit().WrittenIn == ir::SourceLanguage::Fortran && !Store.Implicit;
-  Writes[holderAt(Store.operand(0))] += CountsTwice ? 2 : 1;
-}
-
 StoredRanks::StoredRanks(const analysis::ModuleIndex &Unit) : Unit(Unit) {
-  for (const ir::Node &Each : llvm::make_pointee_range(Unit.nodes())) {
+  for (const ir::Node &Each : Unit.unit().nodes()) {
     if (Each.is(NodeKind::Update) ||
         (Each.is(NodeKind::Store) &&
          !Each.operand(1).unconverted().is(NodeKind::Integer)))
-      noteAssignment(Each);
+      ++Writes[holderAt(Each.operand(0))];
     const mpi::Procedure *Called =
         Each.is(NodeKind::MpiCall) ? Unit.procedure(Each) : nullptr;
     if (Called && Called->Does != mpi::Effect::CommRank) {

@@ -36,7 +36,6 @@ private:
 
   static Holder holderAt(const ir::Node &Address);
   [[nodiscard]] Holder communicatorOf(const ir::Node &Argument) const;
-  void noteAssignment(const ir::Node &Store);
   void noteOutputs(const ir::Node &Site, const mpi::Procedure &Called);
 
   const analysis::ModuleIndex &Unit;

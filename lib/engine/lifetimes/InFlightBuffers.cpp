@@ -1,14 +1,12 @@
 #include "lib/engine/lifetimes/InFlightBuffers.h"
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/events/Overlap.h"
 
 namespace mpitidy::engine {
 
 using ir::Builtin;
 using Access = ResourceFault::Kind;
-
-/// An access is compared with only this many of an object's newest users.
-constexpr std::size_t MostUsers = 64;
 
 /// A broadcast at an unknown rank may be the root's, which only reads.
 static bool certainlyWrites(const Footprint &Touched) {
@@ -145,12 +143,12 @@ void InFlightBuffers::reportConflict(
     return;
   Table.traceLosses(Use);
   llvm::ArrayRef<const Resource *> All = Users[&Target];
-  if (All.size() > MostUsers)
+  if (All.size() > limits::UsersOfObject)
     Table.Log.note(*All.front(), Use,
                    "is not compared with this access: only the " +
-                       llvm::Twine(MostUsers) +
+                       llvm::Twine(limits::UsersOfObject) +
                        " newest operations on an object are");
-  for (const Resource *Each : All.take_back(MostUsers)) {
+  for (const Resource *Each : All.take_back(limits::UsersOfObject)) {
     Status Now = Table.status(*Each);
     if (!Now.HoldsBuffers && !Now.is(Stage::Inactive))
       continue;

@@ -1,4 +1,4 @@
-// Lines up the collective calls of a team's members.
+// Lines up the collective calls of a group's members.
 
 #include "lib/engine/matching/Network.h"
 
@@ -11,8 +11,8 @@ bool Network::agreeOnPremises(const Operation &A, const Operation &B) const {
          Ranks[B.Rank].Premises.contains(A.Premise);
 }
 
-/// Gives up unless the two are parts of one collective. If they should be and
-/// cannot, that is a clash.
+/// Stops matching unless the two are parts of one collective. If the ranks are
+/// certainly in step and the calls differ, that is a mismatch.
 void Network::compare(const Operation &Earlier, const Operation &Later) {
   llvm::StringRef First = Earlier.Called->BaseName;
   llvm::StringRef Second = Later.Called->BaseName;
@@ -32,8 +32,12 @@ void Network::compare(const Operation &Earlier, const Operation &Later) {
       !IsSameKind || (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer);
   if (AreInStep && Differ)
     Found.Mismatch = {&Earlier, &Later};
-  if (!AreInStep || Differ)
-    abandon();
+  if (!AreInStep)
+    abandon("the ranks may be at different collectives, as some may have made "
+            "others that are not certain or not in view",
+            &Later.site());
+  else if (Differ)
+    abandon("the ranks disagree on a collective", &Later.site());
 }
 
 void Network::postCollective(Operation &Made) {
@@ -49,13 +53,18 @@ void Network::postCollective(Operation &Made) {
   }
   Made.Before = std::exchange(Own.Skips[&Among], {});
   std::size_t Place = Among.placeOf(Made.Rank);
+  assert(Place < Among.Members.size() &&
+         "a rank calls collectives only on its own communicators");
   std::size_t Number = Among.Entered[Place]++;
+  assert(Number <= Among.Collectives.size() &&
+         "each member enters the collectives in order");
   if (Number == Among.Collectives.size())
     Among.Collectives.emplace_back().Parts.resize(Among.Members.size());
   CollectiveMatch &At = Among.Collectives[Number];
   for (const Operation *Other : At.Parts)
     if (Other && !IsAbandoned)
       compare(*Other, Made);
+  assert(!At.Parts[Place] && "a member enters a collective once");
   Made.At = &At;
   At.Parts[Place] = &Made;
   if (IsAbandoned || llvm::is_contained(At.Parts, nullptr))
@@ -70,7 +79,8 @@ void Network::postCollective(Operation &Made) {
   }
 }
 
-/// Whether a rank that has not come to a collective cannot have made it unseen.
+/// Whether a rank that has not entered the collective certainly has not called
+/// it out of view either.
 bool Network::isSurelyAbsent(const Operation &Waiting, int Rank) const {
   const Process &Other = Ranks[Rank];
   auto Skips = Other.Skips.find(Waiting.Among);

@@ -1,5 +1,6 @@
 // Matches sends with receives by communicator, source, tag and order.
 
+#include "lib/engine/Limits.h"
 #include "lib/engine/matching/Network.h"
 
 namespace mpitidy::engine {
@@ -7,10 +8,11 @@ namespace mpitidy::engine {
 using Progress = Operation::Progress;
 using Kind = Operation::Kind;
 
-/// Beyond this many pending operations at one rank, matching costs too much.
-constexpr std::size_t MostPending = 512;
+constexpr llvm::StringLiteral MayMatchHidden =
+    "it may pair with another operation that is not matched";
 
-/// For operations that are not hidden, whether they do match.
+/// Whether the envelopes may agree. For operations that are not hidden, that is
+/// exact.
 static bool mayMatch(const Operation &A, const Operation &B) {
   return A.is(Kind::Send) != B.is(Kind::Send) &&
          (!A.Among || !B.Among || A.Among == B.Among) &&
@@ -19,10 +21,10 @@ static bool mayMatch(const Operation &A, const Operation &B) {
          (!A.Tag || !B.Tag || A.Tag == B.Tag);
 }
 
-/// What it may match is no longer known to match anything else, and so on.
-void Network::hide(Operation &Unsure) {
-  IsLoose = true;
-  Unsure.State = Progress::Hidden;
+/// Hides the operation and, transitively, every pending one that it may match.
+void Network::hide(Operation &Unsure, llvm::StringRef Because) {
+  MayHaveRunAhead = true;
+  Unsure.hide(Because);
   for (std::vector<Operation *> Work{&Unsure}; !Work.empty();) {
     const Operation &Next = *Work.back();
     Work.pop_back();
@@ -39,7 +41,7 @@ void Network::hide(Operation &Unsure) {
         for (Operation *Other : *Queue) {
           if (IsNew && Other->State == Progress::Pending &&
               mayMatch(Next, *Other)) {
-            Other->State = Progress::Hidden;
+            Other->hide(MayMatchHidden);
             Work.push_back(Other);
           }
         }
@@ -56,22 +58,25 @@ void Network::postMessage(Operation &Made) {
       llvm::any_of(HiddenMessages, [&](const Operation *Other) {
         return mayMatch(Made, *Other);
       })) {
-    hide(Made);
+    hide(Made, MayMatchHidden);
     return;
   }
+  assert((!Made.is(Kind::Send) || (Made.Peer && Made.Tag)) &&
+         "a pending send has a destination and a tag");
   Made.IsReleased = Made.Called->Does == mpi::Effect::BufferedSend;
   int Receiver = Made.is(Kind::Send) ? *Made.Peer : Made.Rank;
   std::vector<Operation *> &Queue =
       Made.is(Kind::Send) ? Ranks[Receiver].Sends : Ranks[Receiver].Receives;
   Queue.push_back(&Made);
-  if (Queue.size() > MostPending)
-    abandon();
+  if (Queue.size() > limits::PendingOperations)
+    abandon("too many operations are pending at one rank", &Made.site());
   else
     matchAll(Receiver);
 }
 
-/// A receive takes the first send of a rank that suits it, unless an earlier
-/// receive has a claim on that. Of those that name a source, one is enough.
+/// A receive takes each rank's first matching send, unless an earlier receive
+/// matches that too. For receives that name a source, only the first pair is
+/// returned.
 std::vector<Network::Pair> Network::possibleMatches(int Rank,
                                                     bool OfWildcards) const {
   std::vector<Pair> Pairs;
@@ -97,9 +102,18 @@ std::vector<Network::Pair> Network::possibleMatches(int Rank,
 }
 
 void Network::match(Operation &Receive, Operation &Send) {
-  // After different calls out of view, either may be one too early or late.
+  assert(Receive.State == Progress::Pending &&
+         Send.State == Progress::Pending &&
+         "the queues hold only pending operations");
+  assert(Send.is(Kind::Send) && mayMatch(Receive, Send) &&
+         "the envelopes agree");
+  // After different calls out of view, either side may belong to an earlier or
+  // a later message.
   if (Receive.Unseen != Send.Unseen || !agreeOnPremises(Receive, Send)) {
-    hide(Receive);
+    hide(Receive, Receive.Unseen != Send.Unseen
+                      ? "its rank and the sender have made different calls "
+                        "that may communicate and are not followed"
+                      : "it is in a loop that the sender may not run");
     return;
   }
   Process &Own = Ranks[Receive.Rank];
@@ -127,7 +141,7 @@ bool Network::matchWildcard() {
   if (Pairs.empty())
     return false;
   unsigned Taken = 0;
-  if (Pairs.size() > 1 && !IsLoose) {
+  if (Pairs.size() > 1 && !MayHaveRunAhead) {
     if (PicksMade == Order.Picks.size())
       Order.Picks.push_back({0, static_cast<unsigned>(Pairs.size())});
     Taken = Order.Picks[PicksMade++].Taken % Pairs.size();
@@ -135,11 +149,13 @@ bool Network::matchWildcard() {
   auto [Receive, Send] = Pairs[Taken];
   for (int Rank = 0; Rank < Found.Processes; ++Rank)
     for (const Operation *Each : blocking(Rank))
-      WasHasty |= Each->mayEndEarly() && Rank != Receive->Rank &&
-                  !llvm::is_contained(llvm::make_second_range(Pairs), Each);
+      WildcardChoseEarly |=
+          Each->mayEndEarly() && Rank != Receive->Rank &&
+          !llvm::is_contained(llvm::make_second_range(Pairs), Each);
   // A rank that ran ahead may offer a message that cannot be there yet.
-  if (IsLoose && Receive->Among->Members.size() > 2)
-    hide(*Receive);
+  if (MayHaveRunAhead && Receive->Among->Members.size() > 2)
+    hide(*Receive, "it takes any source, and not all the messages that could "
+                   "arrive are known");
   else
     match(*Receive, *Send);
   matchAll(Receive->Rank);

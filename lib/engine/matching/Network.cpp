@@ -23,7 +23,7 @@ bool ArrivalOrder::advance() {
 }
 
 Network::Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order)
-    : Order(Order), IsLoose(!IsWholeProgram) {
+    : Order(Order), MayHaveRunAhead(!IsWholeProgram) {
   Found.Processes = Processes;
   Found.IsWholeProgram = IsWholeProgram;
   std::vector<int> Members;
@@ -31,10 +31,10 @@ Network::Network(int Processes, bool IsWholeProgram, ArrivalOrder &Order)
     Members.push_back(Rank);
     Ranks.push_back({.At = {Rank}, .HadUnseen = !IsWholeProgram});
   }
-  commGroup(std::move(Members));
+  createGroup(std::move(Members));
 }
 
-CommGroup &Network::commGroup(std::vector<int> Members) {
+CommGroup &Network::createGroup(std::vector<int> Members) {
   CommGroup &Made = CommGroups.emplace_back();
   Made.Entered.resize(Members.size());
   Made.Members = std::move(Members);
@@ -45,27 +45,35 @@ CommGroup &Network::derivedGroup(CollectiveMatch &Parent,
                                  const std::vector<int> &Members) {
   CommGroup *&Known = Parent.DerivedGroups[Members];
   if (!Known)
-    Known = &commGroup(Members);
+    Known = &createGroup(Members);
   return *Known;
 }
 
-/// For a constructor that only the members call, each in its own time.
-CommGroup &Network::commGroupApart(const CommGroup &Parent,
-                                   const std::vector<int> &Members, int Rank) {
-  std::deque<CommGroup *> &Made = Apart[{&Parent, Members}];
-  std::size_t Number = ApartMade[{&Parent, Members, Rank}]++;
+/// For a constructor that only the members call. Each member's n-th call gets
+/// the same group.
+CommGroup &Network::localGroup(const CommGroup &Parent,
+                               const std::vector<int> &Members, int Rank) {
+  std::deque<CommGroup *> &Made = LocalGroups[{&Parent, Members}];
+  std::size_t Number = LocalGroupsMade[{&Parent, Members, Rank}]++;
   if (Number == Made.size())
-    Made.push_back(&commGroup(Members));
+    Made.push_back(&createGroup(Members));
   return *Made[Number];
 }
 
 Operation &Network::post(Operation Made) {
+  assert(Made.Rank >= 0 && Made.Rank < Found.Processes &&
+         "the rank is one of the world's");
+  assert(Made.State != Operation::Progress::Matched &&
+         "only the network matches operations");
+  assert((Made.Among || Made.State == Operation::Progress::Hidden) &&
+         "a pending operation has a known communicator");
   Operation &Posted = Found.Operations.emplace_back(std::move(Made));
   const Process &Own = Ranks[Posted.Rank];
   Posted.Unseen = Own.Unseen;
-  IsLoose |= Posted.State == Operation::Progress::Hidden;
+  MayHaveRunAhead |= Posted.State == Operation::Progress::Hidden;
   if (IsAbandoned || Own.HasLeft)
-    Posted.State = Operation::Progress::Hidden;
+    Posted.hide(IsAbandoned ? "matching has stopped"
+                            : "its rank has called MPI_Finalize");
   else if (Posted.is(Operation::Kind::Collective))
     postCollective(Posted);
   else
@@ -78,6 +86,7 @@ void Network::await(const BlockedRank &At, std::vector<Operation *> Awaited,
   Process &Own = Ranks[At.Rank];
   if (Own.HasLeft)
     return;
+  assert(Own.Awaited.empty() && "a rank waits in one call at a time");
   for (Operation *Each : Awaited)
     Each->WasAwaited = true;
   Own.At = At;
@@ -85,6 +94,7 @@ void Network::await(const BlockedRank &At, std::vector<Operation *> Awaited,
   Own.Needed = Needed;
   if (!canRun(At.Rank))
     Fiber::suspend();
+  assert(canRun(At.Rank) && "a rank is resumed only once its wait is over");
   Own.Awaited.clear();
   Own.Needed = 0;
 }
@@ -96,7 +106,8 @@ void Network::passUnseen(int Rank, const ir::Node &Site, bool MaySend) {
   constexpr std::size_t Spread = 1000003;
   Own.Unseen = (Own.Unseen * Spread + Site.Where.Begin) * 2 + 1;
   Own.HadUnseen |= MaySend;
-  IsLoose = true;
+  Found.HasUnseenCalls = true;
+  MayHaveRunAhead = true;
 }
 
 void Network::assume(int Rank, std::size_t Premise) {
@@ -110,7 +121,7 @@ void Network::noteInput(int Rank, const Symbol *Read) {
 
 void Network::noteInputLoop() {
   HasInputLoop = true;
-  weighChoices();
+  checkInputAgrees();
 }
 
 void Network::noteChoice(int Rank, Scenario::value_type Choice,
@@ -118,13 +129,13 @@ void Network::noteChoice(int Rank, Scenario::value_type Choice,
   if (!llvm::is_contained(Found.Chosen, Choice))
     Found.Chosen.push_back(Choice);
   Ranks[Rank].Choices.insert(Choice.first);
-  HasVagueChoice |= !LeavesConstraints;
-  weighChoices();
+  HasUnrecordedChoice |= !LeavesConstraints;
+  checkInputAgrees();
 }
 
 /// Gives up if ranks may have taken the input for different things. Those that
 /// read the same file each have symbols of their own for it.
-void Network::weighChoices() {
+void Network::checkInputAgrees() {
   auto Diverge = [&](auto Process::*Part) {
     return llvm::any_of(Ranks, [&](const Process &A) {
       return llvm::any_of(Ranks, [&](const Process &B) {
@@ -137,8 +148,8 @@ void Network::weighChoices() {
     return;
   bool ReadApart = Diverge(&Process::Inputs);
   if ((ReadApart && HasInputLoop) ||
-      ((ReadApart || HasVagueChoice) && Diverge(&Process::Choices)))
-    abandon();
+      ((ReadApart || HasUnrecordedChoice) && Diverge(&Process::Choices)))
+    abandon("the ranks may have read different input");
 }
 
 void Network::leave(const BlockedRank &At) {
@@ -148,11 +159,14 @@ void Network::leave(const BlockedRank &At) {
 }
 
 void Network::distrustOrder() {
-  IsUnordered = IsLoose = true;
+  IsUnordered = MayHaveRunAhead = true;
   for (Process &Each : Ranks)
     Each.HadUnseen = true;
 }
 
-void Network::abandon() { IsAbandoned = true; }
+void Network::abandon(llvm::StringRef Why, const ir::Node *At) {
+  if (!std::exchange(IsAbandoned, true))
+    Found.AbandonedBecause = {Why, At};
+}
 
 } // namespace mpitidy::engine

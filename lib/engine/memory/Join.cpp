@@ -8,8 +8,8 @@ namespace mpitidy::engine {
 
 using Kind = Value::Kind;
 
-/// One value that serves for both, where the other is of no use to a correct
-/// program: one that is uninitialised, or null beside a real pointer.
+/// Returns `B` to stand for both values if a correct program cannot use `A`,
+/// because that is uninitialised, or null beside a real pointer.
 static std::optional<Value> preferUsable(const Value &A, const Value &B) {
   if (A.is(Kind::Uninitialized))
     return B;
@@ -42,6 +42,8 @@ public:
 
   /// Returns whether `Into` lost anything.
   bool join(State &Into, const State &Other) {
+    assert(Into.Live && Other.Live && "a dead path adds nothing to a join");
+    assert(&Into != &Other && "a state is joined with another");
     Into.Known.join(Other.Known);
     Changed |= Into.Resources.join(Other.Resources, Versions != nullptr);
     Into.Objects.resize(std::max(Into.Objects.size(), Other.Objects.size()));
@@ -51,12 +53,15 @@ public:
       llvm::IntrusiveRefCntPtr<Contents> &Mine = Into.Objects[Id];
       if (Mine.get() == Theirs)
         continue;
-      const Object &Each = Heap.All[Id];
-      // One path has forgotten it already, and the new epoch says as much.
+      Object &Each = Heap.All[Id];
+      // One path has dropped its contents already, and the new epoch makes them
+      // unknown.
       if (Into.Epoch != Other.Epoch && (!Mine || !Theirs) && Each.IsShared &&
           !Each.IsConstant && !Each.is(Object::Kind::Elements)) {
-        losePointers(Mine ? *Mine : *Theirs);
+        markContentsEscaped(Mine ? *Mine : *Theirs);
         Changed |= Mine != nullptr;
+        if (!Each.DroppedAt)
+          Each.DroppedAt = Mine ? Other.Epoch : Into.Epoch;
         Mine = nullptr;
         continue;
       }
@@ -81,9 +86,10 @@ private:
 
   unsigned newVersion() {
     Changed = true;
+    unsigned Version = Heap.Algebra.newVersion();
     if (Versions)
-      Versions->insert(Heap.LastVersion + 1);
-    return ++Heap.LastVersion;
+      Versions->insert(Version);
+    return Version;
   }
 
   Cell join(const Cell &A, const Cell &B) {
@@ -103,8 +109,8 @@ private:
         }
       }
     }
-    lose(A.Holds);
-    lose(B.Holds);
+    markEscaped(A.Holds);
+    markEscaped(B.Holds);
     if (A.isUnknown() && isGeneral(A.Version))
       return A;
     return Cell::unknown(newVersion()).over(A.Begin, A.End);
@@ -146,11 +152,13 @@ private:
   bool Changed = false;
 };
 
-void Memory::join(State Other) {
-  if (!Now.Live)
-    Now = std::move(Other);
+void Memory::join(State Other) { join(Now, std::move(Other)); }
+
+void Memory::join(State &Into, State Other) {
+  if (!Into.Live)
+    Into = std::move(Other);
   else if (Other.Live)
-    Joiner(*this, nullptr).join(Now, Other);
+    Joiner(*this, nullptr).join(Into, Other);
 }
 
 bool Memory::widen(State &Head, LoopVersions &Versions) {
@@ -167,8 +175,8 @@ Value Memory::join(const Value &A, const Value &B, const ir::Type &Ty) {
     return *Kept;
   if (std::optional<Value> Kept = preferUsable(B, A))
     return *Kept;
-  lose(A);
-  lose(B);
+  markEscaped(A);
+  markEscaped(B);
   return fresh(Ty);
 }
 

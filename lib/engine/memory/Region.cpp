@@ -1,5 +1,8 @@
 #include "lib/engine/memory/Region.h"
 
+#include "lib/analysis/AccessPath.h"
+
+#include "lib/engine/Limits.h"
 #include "lib/engine/memory/Layout.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -18,28 +21,13 @@ const ir::Node &withoutPointerCasts(const ir::Node &Argument) {
 }
 
 std::string nameIn(const ir::Node &Address) {
-  switch (Address.Kind) {
-  case NodeKind::Address:
-    return Address.Var->Name;
-  case NodeKind::Member:
-    return Address.Name.empty() ? nameIn(Address.operand(0)) : Address.Name;
-  case NodeKind::Convert:
-  case NodeKind::Index:
-  case NodeKind::Load:
-    return nameIn(Address.operand(0));
-  default:
-    return Address.is(ir::Builtin::ListData) || Address.is(ir::Builtin::Pack)
-               ? nameIn(Address.operand(0))
-               : "";
-  }
+  return analysis::AccessPath(Address).name().str();
 }
 
 static Integer memberRoom(const ir::Type &Record, std::int64_t Start,
                           const ir::Type &Scalar) {
-  // An array of records may have any number of them.
-  constexpr int MostMembers = 256;
   std::int64_t At = Start;
-  for (int Seen = 0; Seen < MostMembers && At < Record.Size; ++Seen) {
+  for (int Seen = 0; Seen < limits::Leaves && At < Record.Size; ++Seen) {
     Leaf There = leafAt(Record, At);
     bool IsAlike = There.Ty && There.Ty->Size == Scalar.Size &&
                    There.Ty->isIntegral() == Scalar.isIntegral() &&

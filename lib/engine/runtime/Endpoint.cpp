@@ -20,23 +20,27 @@ void Endpoint::shareInput() {
   if (Own.assumeInputOf(Net.Input) && Net.Input.assumeInputOf(Own)) {
     Heap.Now.Known = std::move(Own);
   } else {
-    Net.Found.IsVoid = true;
-    Net.abandon();
+    Net.Found.makeVoid("no input leads all the ranks the ways that they took");
+    Net.abandon("the ranks disagree on the input");
   }
 }
 
 Operation Endpoint::describe(const MpiCall &Made, Kind Is) const {
-  return {.Is = Is,
-          .State = IsCertain && Among ? Progress::Pending : Progress::Hidden,
-          .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
-          .Called = &Made.Called,
-          .Where = Made.Context.placeOf(Made.Site),
-          .Rank = Rank,
-          .Among = Among,
-          .Premise = Made.Context.Premise};
+  Operation Part{.Is = Is,
+                 .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
+                 .Called = &Made.Called,
+                 .Where = Made.Context.placeOf(Made.Site),
+                 .Rank = Rank,
+                 .Among = Among,
+                 .Premise = Made.Context.Premise};
+  if (!IsCertain)
+    Part.hide(UncertainBecause);
+  else if (!Among)
+    Part.hide("the members of its communicator are not known");
+  return Part;
 }
 
-static Payload parcelOf(const Footprint &Data) {
+static Payload payloadOf(const Footprint &Data) {
   return {Data.Count->Holds.number(), Data.Type, Data.Buffer->Holds};
 }
 
@@ -54,25 +58,31 @@ std::optional<Operation> Endpoint::describeMessage(const MpiCall &Made,
   std::int64_t Size = Among ? std::ssize(Among->Members) : 0;
   if (Place >= 0 && Place < Size)
     Part.Peer = Among->Members[Place];
-  // A rank that is computed and out of range is no wildcard, nor null.
-  Net.Found.IsVoid |= Among && Made.Context.IsDefinite &&
-                      Peer.Holds.constant() && !Part.Peer &&
-                      !Peer.Holds.Named && !Peer.spellsSpecialRank();
+  // A computed rank that is out of range is neither a wildcard nor
+  // `MPI_PROC_NULL`.
+  if (Among && Made.Context.IsDefinite && Peer.Holds.constant() && !Part.Peer &&
+      !Peer.Holds.Named && !Peer.spellsSpecialRank())
+    Net.Found.makeVoid("the partner is not a rank of the communicator",
+                       &Made.Site);
   if (Tag.Holds.constant() >= 0)
     Part.Tag = Tag.Holds.constant();
   // On an intercommunicator, its own rank names a process of the other group.
   bool MayBeRemote =
       Part.Peer == Rank && Made.Comm->Is != Communicator::Kind::Intra;
-  if ((!Part.Peer && (Sends || !Peer.Holds.means(Meaning::AnySource))) ||
-      (!Part.Tag && (Sends || !Tag.Holds.means(Meaning::AnyTag))) ||
-      MayBeRemote || Made.mayFail())
-    Part.State = Progress::Hidden;
+  if (!Part.Peer && (Sends || !Peer.Holds.means(Meaning::AnySource)))
+    Part.hide("its partner is not a known rank");
+  else if (!Part.Tag && (Sends || !Tag.Holds.means(Meaning::AnyTag)))
+    Part.hide("its tag is not known");
+  else if (MayBeRemote)
+    Part.hide("its communicator may be an intercommunicator");
+  else if (Made.mayFail())
+    Part.hide("it may find no message");
   Part.SuitsAnyCount |=
       Peer.Holds.Number.has(FromSize) ||
       (Peer.Holds.Number.has(FromRank) && Made.Context.RankWasBounded);
   if (!Made.footprints().empty() && HasSoundData)
     Part.Data =
-        parcelOf(Sends ? Made.footprints().front() : Made.footprints().back());
+        payloadOf(Sends ? Made.footprints().front() : Made.footprints().back());
   return Part;
 }
 
@@ -94,6 +104,8 @@ void Endpoint::issue(const MpiCall &Made, std::vector<Operation> All) {
 
 void Endpoint::await(const MpiCall &Made, std::vector<Operation *> Awaited,
                      std::size_t Needed) {
+  // The other ranks change the current cause while this one waits.
+  CauseScope Own(Heap.Algebra.Origins, {Cause::Kind::Node, &Made.Site});
   Net.await({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called},
             std::move(Awaited), Needed);
   shareInput();
@@ -111,7 +123,7 @@ void Endpoint::sendAndReceive(const MpiCall &Made) {
   // Partitioned operations match only each other.
   else if (Made.footprints().front().Rule->Form !=
            mpi::Transfer::Shape::Partitioned)
-    NewPatterns = std::move(All);
+    NewPersistent = std::move(All);
 }
 
 void Endpoint::receiveProbed(const MpiCall &Made) {
@@ -122,7 +134,7 @@ void Endpoint::receiveProbed(const MpiCall &Made) {
     if (!Message || Message->Operations.empty() || !IsCertain || !HasSoundData)
       continue;
     Operation &Receive = *Message->Operations.front();
-    Receive.Data = parcelOf(Made.footprints().front());
+    Receive.Data = payloadOf(Made.footprints().front());
     Receive.Called = &Made.Called;
     Receive.Where = Made.Context.placeOf(Made.Site);
     if (Made.Called.Runs == Mode::Blocking)
@@ -139,25 +151,25 @@ void Endpoint::start(const MpiCall &Made) {
     AllKnown &= Request && Request->isPersistent();
     if (!Request)
       continue;
-    std::vector<Operation> All = Patterns[Request];
+    std::vector<Operation> All = Persistent[Request];
     if (All.empty())
-      Net.loosen();
+      Net.noteRunAhead();
     for (Operation &Part : All) {
       Part.Premise = Made.Context.Premise;
       if (!IsCertain)
-        Part.State = Progress::Hidden;
+        Part.hide(UncertainBecause);
     }
     issue(Made, std::move(All));
     Request->Operations = std::exchange(Posted, {});
   }
   // It may start any persistent request that the rank has.
-  for (auto &[Request, All] : Patterns) {
+  for (auto &[Request, All] : Persistent) {
     for (Operation Part : AllKnown ? std::vector<Operation>() : All) {
-      Part.State = Progress::Hidden;
+      Part.hide("it is not known which persistent requests are started");
       Net.post(std::move(Part));
     }
   }
-  if (!AllKnown && (Patterns.empty() || !Net.isInView(Rank)))
+  if (!AllKnown && (Persistent.empty() || !Net.isInView(Rank)))
     Net.passUnseen(Rank, Made.Site, /*MaySend=*/true);
 }
 
@@ -168,7 +180,7 @@ void Endpoint::complete(const MpiCall &Made) {
       (!WaitsForAll && llvm::any_of(Awaited->first, [](const Resource *Each) {
         return Each->Operations.size() != 1;
       }))) {
-    Net.loosen();
+    Net.noteRunAhead();
     return;
   }
   std::vector<Operation *> All;
@@ -189,24 +201,33 @@ void Endpoint::complete(const MpiCall &Made) {
   }
 }
 
+/// Empty if the rank certainly makes the call, and makes it once.
+static llvm::StringRef whyUncertain(const MpiCall &Made, Soundness Judged) {
+  if (!Made.Context.IsDefinite)
+    return "it depends on a branch or a loop that is not decided";
+  if (Judged == Soundness::Wrong)
+    return "a check has found the call itself wrong";
+  return Made.Context.WentWrong ? "its rank has gone wrong outside MPI" : "";
+}
+
 void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
   Posted.clear();
   Arrivals.clear();
   Collective = nullptr;
   HasSoundData = Judged == Soundness::Sound;
-  IsCertain = Made.Context.IsDefinite && Judged != Soundness::Wrong &&
-              !Made.Context.WentWrong;
+  UncertainBecause = whyUncertain(Made, Judged);
+  IsCertain = UncertainBecause.empty();
   Effect Does = Made.Called.Does;
   bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
   if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
-    auto [Shared, IsApart] = Mpi.commGroupOf(Made);
+    auto [Shared, IsOtherGroup] = Mpi.Comms.groupOf(Made);
     Among = Shared;
-    if (IsApart || (Does == Effect::Probe && Made.mayFail()))
-      Net.loosen();
+    if (IsOtherGroup || (Does == Effect::Probe && Made.mayFail()))
+      Net.noteRunAhead();
     else if (IsMessage)
       sendAndReceive(Made);
     else
-      takePart(Made);
+      postCollective(Made);
   } else if (IsMessage) {
     receiveProbed(Made);
   } else if (Does == Effect::Start) {
@@ -214,13 +235,13 @@ void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
   } else if (Does >= Effect::CompleteAll && Does <= Effect::CompleteSome) {
     complete(Made);
   } else if (Does == Effect::Cancel) {
-    Net.abandon();
+    Net.abandon("an operation may be cancelled", &Made.Site);
   } else if (Does == Effect::Finalize && Made.Context.IsDefinite) {
     shareInput();
     Net.leave({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called});
   } else if (Made.Called.Kind == mpi::Family::OneSided ||
              Does == Effect::RequestStatus || Does == Effect::CommCreate) {
-    Net.loosen();
+    Net.noteRunAhead();
   }
 }
 
@@ -278,7 +299,7 @@ void Endpoint::deliver(const MpiCall &Made) {
       continue;
     if (Resource *New = Mpi.Lives.newest(Kind)) {
       if (New->isPersistent())
-        Patterns[New] = std::exchange(NewPatterns, {});
+        Persistent[New] = std::exchange(NewPersistent, {});
       else
         New->Operations = Posted;
     }

@@ -18,10 +18,10 @@
 
 namespace mpitidy::engine {
 
-struct Object;
 struct Symbol;
 
-/// What went into an integer. Arithmetic passes these on.
+/// Flags that record what an integer was computed from. Arithmetic passes them
+/// on to its results.
 enum Trait : std::uint8_t {
   FromSize = 1 << 0,
   FromRank = 1 << 1,
@@ -37,7 +37,7 @@ enum Trait : std::uint8_t {
 
 struct Term {
   std::int64_t Coefficient = 0;
-  /// In the order of their ids, then nulls.
+  /// Sorted by id, and padded with nulls.
   std::array<const Symbol *, 4> Factors{};
 
   [[nodiscard]] llvm::ArrayRef<const Symbol *> factors() const;
@@ -64,8 +64,9 @@ public:
   }
   /// The symbol, if this is one symbol and nothing else.
   [[nodiscard]] const Symbol *symbol() const;
-  /// The object whose address it is, give or take a number; or null.
-  [[nodiscard]] Object *anchor() const;
+  /// If it is an object's address plus a constant: that address. Otherwise
+  /// null.
+  [[nodiscard]] const Symbol *anchor() const;
   /// Whether the address of an object is part of it.
   [[nodiscard]] bool hasAddress() const;
   /// Whether the user can choose every symbol in it.
@@ -105,7 +106,7 @@ private:
 
 /// One value that a run does not know.
 struct Symbol {
-  /// How it is computed from `Left` and `Right`.
+  /// How the symbol is computed from `Left` and `Right`. A `Free` one is not.
   enum class Rule : std::uint8_t {
     Free,
     Quotient,
@@ -127,19 +128,20 @@ struct Symbol {
   Interval Range;
   /// The user chooses it, so a branch on it can go either way.
   bool IsInput = false;
-  /// Set if it is the address of this object.
-  mutable Object *AddressOf = nullptr;
+  /// If it is the address of an object: that object's id in its own rank.
+  mutable std::optional<unsigned> AddressOf;
   /// The first variable that held it, for messages.
   mutable std::string Name;
   /// The address at which the program first read it.
   mutable const ir::Node *ReadFrom = nullptr;
-  /// For what is left of an address: the store that first kept it.
+  /// If it is an address that was cut to fewer bits: the first store of it.
   mutable const ir::Node *KeptBy = nullptr;
   /// A copy of it has gone where the engine does not follow.
   mutable bool Escaped = false;
   /// The program itself has read it from memory.
   mutable bool WasRead = false;
-  /// Kept, since most reads of memory yield just one symbol.
+  /// The symbol as an `Integer`. It is cached because most loads yield just one
+  /// symbol.
   mutable Integer Itself;
 };
 

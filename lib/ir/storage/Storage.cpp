@@ -5,7 +5,6 @@
 #include "lib/ir/storage/SourceTable.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/xxhash.h"
 
 namespace mpitidy::ir {
@@ -37,11 +36,11 @@ public:
   // Structured bindings name every member, so a new one cannot be forgotten.
 
   void transfer(Module &Unit) {
-    auto &[Types, Variables, Nodes, Functions, HasStartupCode, HasTasks,
+    auto &[Types, Variables, NodeArena, Functions, HasStartupCode, HasTasks,
            HasErrors, MpiVersion, TargetTypes, HasForeignMpiHeader, Language,
-           BindingErrors, CxxBindingUses, WrittenIn] = Unit;
+           BindingErrors, CxxBindingUses, WrittenIn, NodesInUse] = Unit;
     // All the parts exist before any is read, as they refer to each other.
-    number(Types, Variables, Functions, Nodes);
+    number(Types, Variables, Functions, NodeArena);
     transferAll<Type, Variable, Function, Node>();
     (*this)(HasStartupCode, HasTasks, HasErrors, MpiVersion, TargetTypes,
             HasForeignMpiHeader, BindingErrors, CxxBindingUses, WrittenIn);
@@ -68,17 +67,17 @@ public:
 
   void transfer(Variable &Var) {
     auto &[Name, Linked, Ty, Where, TypeWhere, LengthWhere, Slot, IsGlobal,
-           NeverChanges, MayBeCached, Initializer, IsOutermost] = Var;
+           NeverChanges, MayBeCached, Initializer] = Var;
     (*this)(Name, Linked, Ty, Where, TypeWhere, LengthWhere, Slot, IsGlobal,
-            NeverChanges, MayBeCached, Initializer, IsOutermost);
+            NeverChanges, MayBeCached, Initializer);
   }
 
   void transfer(Function &Fn) {
     auto &[Name, Linked, Where, Locals, ParameterCount, Body, IsEntry,
-           ReachesMpi, IsInert, IsInstantiation, IsImported, IsInlined,
+           ReachesMpi, IsInert, IsInstantiation, IsImported, IsSpecialization,
            IsOpaqueToCallers, HasGaps, MayLackJumps] = Fn;
     (*this)(Name, Linked, Where, Locals, ParameterCount, Body, IsEntry,
-            ReachesMpi, IsInert, IsInstantiation, IsImported, IsInlined,
+            ReachesMpi, IsInert, IsInstantiation, IsImported, IsSpecialization,
             IsOpaqueToCallers, HasGaps, MayLackJumps);
   }
 
@@ -181,30 +180,13 @@ private:
 
 } // namespace
 
-/// Leaves out the nodes that a front end made and did not use.
 static Tables tablesOf(Module &Unit) {
-  llvm::DenseSet<const Node *> Used;
-  std::vector<const Node *> Work;
   Tables Parts;
-  for (Type &Each : Unit.Types)
-    Parts.Types.push_back(&Each);
-  for (Variable &Each : Unit.Variables) {
-    Parts.Variables.push_back(&Each);
-    Work.push_back(Each.Initializer);
-  }
-  for (Function &Each : Unit.Functions) {
-    Parts.Functions.push_back(&Each);
-    Work.push_back(Each.Body);
-  }
-  while (!Work.empty()) {
-    const Node *Next = Work.back();
-    Work.pop_back();
-    if (Next && Used.insert(Next).second)
-      llvm::append_range(Work, Next->Operands);
-  }
-  for (Node &Each : Unit.Nodes)
-    if (Used.contains(&Each))
-      Parts.Nodes.push_back(&Each);
+  llvm::append_range(Parts.Types, llvm::make_pointer_range(Unit.Types));
+  llvm::append_range(Parts.Variables, llvm::make_pointer_range(Unit.Variables));
+  llvm::append_range(Parts.Functions, llvm::make_pointer_range(Unit.Functions));
+  for (const Node &Each : Unit.nodes())
+    Parts.Nodes.push_back(const_cast<Node *>(&Each));
   return Parts;
 }
 

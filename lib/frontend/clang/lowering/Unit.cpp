@@ -129,7 +129,7 @@ void Unit::markCallersOfMpi() {
   for (const ir::Function &Function : Module.Functions)
     if (Function.ReachesMpi)
       Known.push_back(&Function);
-  for (const ir::Node &Node : Module.Nodes)
+  for (const ir::Node &Node : Module.NodeArena)
     if (Node.Callee && Node.Owner)
       Calls.addCall(Node.Owner, Node.Callee);
   const auto Reaching = Calls.withCallers(Known);

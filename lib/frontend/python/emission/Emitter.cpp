@@ -1,5 +1,6 @@
 #include "lib/frontend/python/emission/Emitter.h"
 
+#include "lib/mpi/ConstantValues.h"
 #include "lib/mpi/Procedure.h"
 
 namespace mpitidy::frontend::python {
@@ -14,6 +15,47 @@ ir::Node *Emitter::addBuiltin(Builtin Does, ArrayRef<Code> Given,
                               const ir::Type *Element) {
   ir::Node *Made = builtin(Does, Types.Nothing, Given, Element);
   add(Made);
+  return Made;
+}
+
+/// Gives a constant MPICH's value if programs compute with that value. The
+/// others only have to differ from each other and from any rank, tag or count.
+static std::int64_t valueOf(const mpi::Constant &Named) {
+  constexpr std::int64_t FirstArbitrary = 0x4C000000;
+  switch (Named.Means) {
+  case mpi::Meaning::ProcNull:
+  case mpi::Meaning::AnyTag:
+  case mpi::Meaning::AnySource:
+  case mpi::Meaning::Root:
+  case mpi::Meaning::Undefined:
+  case mpi::Meaning::NoPrecede:
+  case mpi::Meaning::NoSucceed:
+    return *mpi::findConstantValue(Named.Name);
+  // These three are addresses in the C binding.
+  case mpi::Meaning::InPlace:
+    return -1;
+  case mpi::Meaning::Bottom:
+    return 0;
+  case mpi::Meaning::Ignore:
+    return 1;
+  default:
+    return FirstArbitrary + Named.Identity;
+  }
+}
+
+Code Emitter::constant(StringRef Name) {
+  const mpi::Constant &Named = *mpi::findConstant(Name);
+  const ir::Type *Ty =
+      Named.Handle == HandleKind::None ? Types.Index : Types.Handle;
+  bool IsAddress = Named.Means == mpi::Meaning::InPlace ||
+                   Named.Means == mpi::Meaning::Bottom ||
+                   Named.Means == mpi::Meaning::Ignore;
+  ir::Node *Made = make(NodeKind::MpiConstant, IsAddress ? Types.Pointer : Ty);
+  Made->Name = Name;
+  Made->setNumber(valueOf(Named));
+  Made->Where = {};
+  Made->Owner = Current;
+  File.noteConstant(*Made);
   return Made;
 }
 

@@ -97,7 +97,7 @@ public:
   [[nodiscard]] const ir::Function &function() const { return *Current; }
   [[nodiscard]] bool isInRoot() const { return Current == &Drafted.Root; }
   [[nodiscard]] std::size_t nodeCount() const {
-    return Drafted.Arena.Nodes.size();
+    return Drafted.Arena.NodeArena.size();
   }
   /// Counts the calls so far that may communicate.
   [[nodiscard]] unsigned communications() const { return Communications; }

@@ -4,7 +4,6 @@
 #include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace mpitidy::frontend::python {
 
@@ -20,10 +19,9 @@ namespace {
 class BodyCopier {
 public:
   BodyCopier(const Draft &From, const Closure &Own, ir::Module &Into,
-             ir::TypeTable &Types, const ir::Variable &Outside,
-             ir::Function &Made)
-      : From(From), Own(Own), Into(Into), Types(Types), Outside(Outside),
-        Made(Made), Make(Into, Types, &Made) {}
+             ir::TypeTable &Types, ir::Function &Made)
+      : From(From), Own(Own), Into(Into), Types(Types), Made(Made),
+        Make(Into, Types, &Made) {}
 
   void copyFunction() {
     for (const Usage &Each : llvm::make_filter_range(Own.Captures, isPassed)) {
@@ -133,7 +131,6 @@ private:
         Callee != Own.Callees.end())
       return copyCall(Old, *Callee->second);
 
-    llvm::SaveAndRestore Inside(IsInLoop, IsInLoop || Old.is(NodeKind::Loop));
     llvm::SmallVector<const ir::Node *, 2> Operands;
     for (const ir::Node *Each : Old.Operands) {
       bool IsLifetime =
@@ -148,7 +145,7 @@ private:
     if (Old.is(NodeKind::Return) && Own.Caller)
       Operands.push_back(Own.Result ? read(Variables.at(Own.Result))
                                     : Make.integer(0));
-    ir::Node &New = Into.Nodes.emplace_back(Old);
+    ir::Node &New = Into.NodeArena.emplace_back(Old);
     New.Operands = std::move(Operands);
     New.Owner = &Made;
     New.Var = Variables.lookup(Old.Var);
@@ -157,11 +154,6 @@ private:
           Labels.try_emplace(Old.label(), Labels.size() + 1).first->second);
     if (ir::Range Where = From.FixRanges.lookup(&Old))
       FixRanges[&New] = Where;
-    // The engine steps over a function that writes only its own variables. An
-    // escape is an effect on the caller, so it is shown as a write of a global.
-    if (Old.is(NodeKind::Unknown) && !Old.Operands.empty() && Own.Caller &&
-        !IsInLoop)
-      return Make.store(Make.address(&Outside), &New, Outside.Ty);
     return &New;
   }
 
@@ -169,10 +161,8 @@ private:
   const Closure &Own;
   ir::Module &Into;
   ir::TypeTable &Types;
-  const ir::Variable &Outside;
   ir::Function &Made;
   ir::Builder Make;
-  bool IsInLoop = false;
   // These map the parts of the draft to those of the function.
   llvm::DenseMap<const ir::Node *, const ir::Node *> Copies;
   llvm::DenseMap<const ir::Variable *, const ir::Variable *> Variables;
@@ -231,22 +221,17 @@ static bool hasBranches(const ir::Function &Callee) {
 }
 
 Lifter::Lifter(ir::Module &Into, ir::TypeTable &Types, Spelling &Spelled)
-    : Into(Into), Types(Types), Spelled(Spelled),
-      Outside(Into.Variables.emplace_back()) {
-  Outside.Name = Outside.Linked.Name = "<outside>";
-  Outside.Ty = Types.pointerTo(Types.Nothing);
-  Outside.IsGlobal = true;
-}
+    : Into(Into), Types(Types), Spelled(Spelled) {}
 
 void Lifter::lift(const Draft &From, Closure &Own) {
   for (const auto &[Call, Callee] : Own.Callees)
     lift(From, *Callee);
 
-  std::size_t Nodes = Into.Nodes.size();
+  std::size_t Nodes = Into.NodeArena.size();
   std::size_t Variables = Into.Variables.size();
   ir::Function &Made = Into.Functions.emplace_back(*Own.Source);
   Made.Locals.clear();
-  BodyCopier Copier(From, Own, Into, Types, Outside, Made);
+  BodyCopier Copier(From, Own, Into, Types, Made);
   Copier.copyFunction();
 
   if (Own.Caller) {
@@ -259,7 +244,7 @@ void Lifter::lift(const Draft &From, Closure &Own) {
       if ((IsExclusive && Called.contains(Old)) ||
           !Comparer(Spelled, Copier).isSame(*Old, Made))
         continue;
-      Into.Nodes.resize(Nodes);
+      Into.NodeArena.resize(Nodes);
       Into.Variables.resize(Variables);
       Into.Functions.pop_back();
       Called.insert(Own.Lifted = Old);

@@ -33,8 +33,6 @@ private:
   ir::Module &Into;
   ir::TypeTable &Types;
   Spelling &Spelled;
-  /// Stands for the memory of code out of view.
-  ir::Variable &Outside;
   /// The specializations so far, by the symbol of their Python function.
   llvm::StringMap<std::vector<const ir::Function *>> Specializations;
   /// Those that the draft being added already calls.

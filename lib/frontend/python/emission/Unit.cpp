@@ -48,4 +48,23 @@ void Unit::addFunctionObject(const ir::Function &Defined) {
   Object.Initializer = Make.store(Make.address(&Object), Address, Object.Ty);
 }
 
+void Unit::noteConstant(const ir::Node &Use) {
+  ir::Builder Make(Into, Types, nullptr);
+  if (!Constants) {
+    ir::Variable &Module = Into.Variables.emplace_back();
+    Module.Name = "mpi4py.MPI";
+    Module.Ty = Types.Pointer;
+    Module.IsGlobal = true;
+    Module.Initializer = Constants = Make.action(ir::NodeKind::Block);
+  }
+  if (llvm::any_of(Constants->Operands, [&](const ir::Node *Each) {
+        return Each->Name == Use.Name;
+      }))
+    return;
+  ir::Node *Copy = Make.make(ir::NodeKind::MpiConstant, Use.Ty);
+  Copy->Name = Use.Name;
+  Copy->setNumber(Use.number());
+  Constants->Operands.push_back(Copy);
+}
+
 } // namespace mpitidy::frontend::python

@@ -26,6 +26,9 @@ public:
   /// Adds the global that stands for the object which a `def` makes. It holds
   /// the function's address, and so shows that the function may have callers.
   void addFunctionObject(const ir::Function &Defined);
+  /// Keeps the constant in the module even if the code that names it is pruned.
+  /// The engine asks whether a unit names `MPI_PROC_NULL`, for one.
+  void noteConstant(const ir::Node &Use);
 
   Spelling &Spelled;
   const std::string ModuleName;
@@ -42,6 +45,9 @@ public:
 
 private:
   ir::Module &Into;
+  /// The initialiser of the global `mpi4py.MPI`; null until a constant is
+  /// named.
+  ir::Node *Constants = nullptr;
   Lifter Lifted{Into, Types, Spelled};
 };
 
