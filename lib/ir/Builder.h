@@ -27,7 +27,7 @@ public:
 
 /// Makes each derived type once, for a front end whose parser has no types
 /// with a layout.
-class TypeTable final : public TypeSource {
+class TypeTable : public TypeSource {
 public:
   explicit TypeTable(Module &Into);
 

@@ -113,7 +113,8 @@ TEST_F(AnalysisTest, IndexIgnoresNodesThatNoBodyHolds) {
   call(Unused);
   make(NodeKind::MpiCall, {}, "MPI_Finalize");
   ModuleIndex Index(Unit);
-  EXPECT_THAT(Index.nodes(), ElementsAre(Unused.Body, Shared));
+  EXPECT_THAT(llvm::to_vector(llvm::make_pointer_range(Unit.nodes())),
+              ElementsAre(Unused.Body, Shared));
   EXPECT_FALSE(Index.hasCallers(Unused));
   EXPECT_FALSE(Index.calls(mpi::Effect::Finalize));
 }
