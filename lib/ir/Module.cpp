@@ -7,7 +7,9 @@ namespace mpitidy::ir {
 
 llvm::iterator_range<llvm::pointee_iterator<const Node *const *>>
 Module::nodes() const {
-  if (NodesInUse.empty()) {
+  auto &[Found, ArenaSize] = NodesInUse;
+  if (ArenaSize != NodeArena.size()) {
+    NodesInUse = {{}, NodeArena.size()};
     // A node that only reads may be the operand of several others.
     llvm::DenseSet<const Node *> Seen;
     auto Collect = [&](const Node *Tree) {
@@ -15,7 +17,7 @@ Module::nodes() const {
         const Node *Next = Work.pop_back_val();
         if (!Next || !Seen.insert(Next).second)
           continue;
-        NodesInUse.push_back(Next);
+        Found.push_back(Next);
         llvm::append_range(Work, llvm::reverse(Next->Operands));
       }
     };
@@ -24,7 +26,7 @@ Module::nodes() const {
     for (const Variable &Each : Variables)
       Collect(Each.Initializer);
   }
-  return llvm::make_pointee_range(llvm::ArrayRef(NodesInUse));
+  return llvm::make_pointee_range(llvm::ArrayRef(Found));
 }
 
 } // namespace mpitidy::ir

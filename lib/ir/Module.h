@@ -158,11 +158,11 @@ struct Module {
   std::vector<CxxBindingUse> CxxBindingUses;
   /// C++ counts as C.
   SourceLanguage WrittenIn = SourceLanguage::C;
-  /// What `nodes()` found on its first call.
-  mutable std::vector<const Node *> NodesInUse;
+  /// What `nodes()` last found, and the size of the arena then.
+  mutable std::pair<std::vector<const Node *>, std::size_t> NodesInUse;
 
   /// Each node of the functions' bodies and the globals' initialisers, once.
-  /// The module must be finished.
+  /// They are searched for again only if nodes have been made since.
   [[nodiscard]] llvm::iterator_range<
       llvm::pointee_iterator<const Node *const *>>
   nodes() const;
