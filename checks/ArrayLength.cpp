@@ -78,7 +78,7 @@ static bool checkLength(const MpiCall &Call, const Argument &Array,
   const mpi::Length &Needs = Array.Formal->Needs;
   if (In.ReservedBy) {
     if (Present == 0 && Array.Formal->Use == mpi::Access::Out)
-      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy),
+      Found.fix("resize it", Report.Syntax.useResize(*In.ReservedBy),
                 FixEffect::FillsList, In.ReservedBy->Operands[0]);
   } else if (Needs.By == Rule::Argument && Needed.constant()) {
     const Argument &Count = Call.arguments()[Needs.Index];
@@ -154,7 +154,7 @@ static void checkInitialized(const MpiCall &Call, const Argument &Array,
                          formatv("{0} but entry {1} of {2} is never set",
                                  describeNeed(Call, Array),
                                  static_cast<std::int64_t>(Index) +
-                                     firstSubscript(Report.Language, In.Name),
+                                     firstSubscript(Report.Syntax, In.Name),
                                  In.describe(describe(Array)))),
              In);
     return;
@@ -170,7 +170,7 @@ static void checkReference(const MpiCall &Call, const Argument &Given,
     return;
   std::int64_t Size = Given.entryType()->Size;
   std::string Index = (In.Offset.exactlyDividedBy(Size) +
-                       firstSubscript(Report.Language, In.Name))
+                       firstSubscript(Report.Syntax, In.Name))
                           .str();
   std::string Has =
       quantity(In.Bytes.exactlyDividedBy(Size), "entry", "entries");

@@ -27,7 +27,7 @@ void checkAsynchronous(const ir::Module &Unit, Reporter &Report) {
           .note(Read.Completion->Where, "this changes it unseen")
           .note(Read.Use->Where, "it is read here")
           .fix("add the attribute",
-               Report.Language.markAsynchronous(*Read.Buffer, Buffers),
+               Report.Syntax.markAsynchronous(*Read.Buffer, Buffers),
                FixEffect::OnlyAdds);
   }
 }

@@ -67,33 +67,33 @@ static bool isRootsOwnCall(const MpiCall &Call) {
 /// Makes `Buffer` MPI_IN_PLACE at the root, and `Elsewhere` at the other ranks.
 static ir::Edits inPlaceAtRoot(const MpiCall &Call, const Argument &Buffer,
                                const Argument &Elsewhere,
-                               const ir::Syntax &Language) {
+                               const ir::Syntax &Syntax) {
   const ir::Variable *Rank = Call.rankVariable();
   const Argument &Root = *Call.argument(mpi::Role::Root);
-  std::string Other = repeatableText(Language, Elsewhere);
-  if (!Rank || Other.empty() || repeatableText(Language, Root).empty())
+  std::string Other = repeatableText(Syntax, Elsewhere);
+  if (!Rank || Other.empty() || repeatableText(Syntax, Root).empty())
     return {};
-  std::string RootText = Language.operand(*Root.Source);
+  std::string RootText = Syntax.operand(*Root.Source);
   std::string Choice =
-      Language.chooseBuffer(Rank->Name, RootText, "MPI_IN_PLACE", Other);
+      Syntax.chooseBuffer(Rank->Name, RootText, "MPI_IN_PLACE", Other);
   return Choice.empty()
-             ? Language.chooseCall(Call.Site, *Buffer.Source, Rank->Name,
-                                   RootText, "MPI_IN_PLACE", Other)
+             ? Syntax.chooseCall(Call.Site, *Buffer.Source, Rank->Name,
+                                 RootText, "MPI_IN_PLACE", Other)
              : replace(Buffer, Choice);
 }
 
 static ir::Edits useReplaceForm(const MpiCall &Call, const Footprint &Sent,
                                 const Footprint &Received,
-                                const ir::Syntax &Language) {
+                                const ir::Syntax &Syntax) {
   std::string Name = mpi::replacingForm(Call.Site.Name);
   if (Name.empty() || !isInPlace(Call, Sent, Received))
     return {};
   ir::Range Source = Call.argument(mpi::Role::Source)->Source->Where;
-  if (Language.text(Source).empty())
+  if (Syntax.text(Source).empty())
     return {};
   return {{Call.Site.NameWhere, Name},
           {{Received.Buffer->Source->Where.Begin, Source.End},
-           Language.text(Source)}};
+           Syntax.text(Source)}};
 }
 
 static void reportOverlap(const MpiCall &Call, const Footprint &Sent,
@@ -117,7 +117,7 @@ static void reportOverlap(const MpiCall &Call, const Footprint &Sent,
   InPlace Where = Dropped.Rule->MayBeInPlace;
   if (Where == InPlace::Never)
     Found.fix("send and receive in one buffer",
-              useReplaceForm(Call, Sent, Received, Report.Language),
+              useReplaceForm(Call, Sent, Received, Report.Syntax),
               FixEffect::KeepsMessages);
   else if (!isInPlace(Call, Dropped, DropsSent ? Received : Sent))
     return;
@@ -126,7 +126,7 @@ static void reportOverlap(const MpiCall &Call, const Footprint &Sent,
   else
     Found.fix(
         "use MPI_IN_PLACE at the root",
-        inPlaceAtRoot(Call, *Dropped.Buffer, *Dropped.Buffer, Report.Language),
+        inPlaceAtRoot(Call, *Dropped.Buffer, *Dropped.Buffer, Report.Syntax),
         FixEffect::KeepsMessages);
 }
 
@@ -151,7 +151,7 @@ static void checkInPlace(const MpiCall &Call, const Footprint &Mine,
         (Allowed == InPlace::Everywhere ||
          (Allowed == InPlace::AtRoot && isRootsOwnCall(Call))))
       Found.fix("exchange the buffers",
-                swap(Report.Language, Buffer, *Other->Buffer));
+                swap(Report.Syntax, Buffer, *Other->Buffer));
   } else if (Call.isInter()) {
     Report.warn(Call, Buffer,
                 "MPI_IN_PLACE cannot be used on an intercommunicator");
@@ -165,7 +165,7 @@ static void checkInPlace(const MpiCall &Call, const Footprint &Mine,
     if (HasOtherBuffer && Mine.Count == Other->Count &&
         (Call.plan().Processes != 0 || Call.isRoot() != false))
       Found.fix("use MPI_IN_PLACE at the root only",
-                inPlaceAtRoot(Call, Buffer, *Other->Buffer, Report.Language),
+                inPlaceAtRoot(Call, Buffer, *Other->Buffer, Report.Syntax),
                 FixEffect::KeepsMessages);
   }
 }

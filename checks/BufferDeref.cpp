@@ -71,7 +71,7 @@ static ir::Edits useElements(const MpiCall &Call, const Argument &Buffer,
   if (!IsNamed || !Behind.Target ||
       Call.exceeds(Bytes, Behind.Available, Bytes))
     return {};
-  return Report.Language.useElements(Address, Holder);
+  return Report.Syntax.useElements(Address, Holder);
 }
 
 static void reportHolder(const MpiCall &Call, const Argument &Buffer,

@@ -74,7 +74,7 @@ static const ir::Node *elementCountIn(const Footprint &Touched) {
 }
 
 static ir::Edits countElements(const MpiCall &Call, const Footprint &Touched,
-                               const ir::Syntax &Language) {
+                               const ir::Syntax &Syntax) {
   const Block &Only = Touched.Blocks.front();
   const Region &In = Touched.Memory;
   if (!Only.Count.has(FromSizeOf) || !In.Element ||
@@ -82,22 +82,22 @@ static ir::Edits countElements(const MpiCall &Call, const Footprint &Touched,
       Call.exceeds(Only.Count, In.Available, Only.Count))
     return {};
   if (const ir::Node *Count = elementCountIn(Touched))
-    return replace(*Touched.Count, Language.text(Count->Where));
+    return replace(*Touched.Count, Syntax.text(Count->Where));
 
   if (Touched.Count->Holds.Number == In.Element->Size &&
       Only.Count == In.Available)
     return replace(*Touched.Count, "1");
 
-  std::string Bytes = Language.operand(*Touched.Count->Source);
-  std::string Name = Language.typeName(*In.Element, Call.Site.Where.Begin);
+  std::string Bytes = Syntax.operand(*Touched.Count->Source);
+  std::string Name = Syntax.typeName(*In.Element, Call.Site.Where.Begin);
   if (Only.Count != In.Available || Bytes.empty() || Name.empty())
     return {};
-  return replace(*Touched.Count, Bytes + " / " + Language.sizeOf(Name));
+  return replace(*Touched.Count, Bytes + " / " + Syntax.sizeOf(Name));
 }
 
 /// Takes the count for one rank from the other side of a gather or a scatter.
 static ir::Edits countPerRank(const MpiCall &Call, const Footprint &Touched,
-                              const ir::Syntax &Language) {
+                              const ir::Syntax &Syntax) {
   if (Touched.Rule->Form != Shape::PerPeer || Call.footprints().size() != 2)
     return {};
   const Footprint &Own =
@@ -111,19 +111,19 @@ static ir::Edits countPerRank(const MpiCall &Call, const Footprint &Touched,
   if (Call.range(Touched.Memory.Available - Total * Touched.Type->Extent).Low <
       0)
     return {};
-  return replace(*Touched.Count, repeatableText(Language, *Own.Count));
+  return replace(*Touched.Count, repeatableText(Syntax, *Own.Count));
 }
 
 /// Repairs an allocation that would suffice if it used the element's size.
 static ir::Edits allocateElements(const MpiCall &Call, const Region &In,
                                   const Integer &Needed,
-                                  const ir::Syntax &Language) {
+                                  const ir::Syntax &Syntax) {
   const ir::Node *Made = In.SizedBy;
   if (!Made || !In.Element || Made->Element || In.Enclosing != In.Element ||
       !(Made->is(ir::Builtin::Allocate) ||
         Made->is(ir::Builtin::AllocateZeroed)))
     return {};
-  std::string Name = Language.typeName(*In.Element, Made->Where.Begin);
+  std::string Name = Syntax.typeName(*In.Element, Made->Where.Begin);
   auto FitsWith = [&](std::int64_t Unit) {
     Integer Bytes = In.Bytes.exactlyDividedBy(Unit) * In.Element->Size;
     return !Name.empty() && Unit < In.Element->Size &&
@@ -134,14 +134,14 @@ static ir::Edits allocateElements(const MpiCall &Call, const Region &In,
     for (const ir::Node *Factor : Size.Operands)
       if (Factor->unconverted().is(ir::NodeKind::SizeOf) &&
           FitsWith(Factor->unconverted().size()))
-        return {{Factor->Where, Language.sizeOf(Name)}};
+        return {{Factor->Where, Syntax.sizeOf(Name)}};
   // In another function the size may be a wrapper's parameter, which other
   // callers give in bytes.
-  std::string Count = Language.operand(Made->operand(0));
+  std::string Count = Syntax.operand(Made->operand(0));
   if (In.Bytes.has(FromSizeOf) || Size.Implicit ||
       Made->Owner != Call.Site.Owner || Count.empty() || !FitsWith(1))
     return {};
-  return {{Made->operand(0).Where, Count + " * " + Language.sizeOf(Name)}};
+  return {{Made->operand(0).Where, Count + " * " + Syntax.sizeOf(Name)}};
 }
 
 static std::string describeOverrun(const MpiCall &Call,
@@ -216,18 +216,18 @@ static void checkOverrun(const MpiCall &Call, const Footprint &Touched,
     if (Each.Type->Constructor)
       Found.note(Each.Type->Constructor->Where, "the datatype is built here");
     Found.fix("allocate elements of the right size",
-              allocateElements(Call, In, Each.end(), Report.Language),
+              allocateElements(Call, In, Each.end(), Report.Syntax),
               FixEffect::OnlyAdds);
     if (Touched.isPlaced() || !Touched.Count)
       return;
     noteOrigin(Found, *Touched.Count, "the count");
     Found.fix("count elements, not bytes",
-              countElements(Call, Touched, Report.Language),
+              countElements(Call, Touched, Report.Syntax),
               FixEffect::LowersCount);
     Found.fix("give the count for one rank",
-              countPerRank(Call, Touched, Report.Language));
+              countPerRank(Call, Touched, Report.Syntax));
     if (In.ReservedBy && In.Available == 0 && Touched.Receives)
-      Found.fix("resize it", Report.Language.useResize(*In.ReservedBy),
+      Found.fix("resize it", Report.Syntax.useResize(*In.ReservedBy),
                 FixEffect::FillsList, In.ReservedBy->Operands[0]);
     // Either the count or the buffer is wrong, and the call does not say which.
     std::int64_t Fits =
@@ -245,7 +245,7 @@ static void checkOverrun(const MpiCall &Call, const Footprint &Touched,
               formatv("{0} is in bytes, but MPI counts elements of {1}",
                       describe(*Touched.Count), describe(*In.Element)))
         .fix("count elements, not bytes",
-             countElements(Call, Touched, Report.Language),
+             countElements(Call, Touched, Report.Syntax),
              FixEffect::LowersCount);
 }
 

@@ -18,8 +18,8 @@ static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
   std::string Theirs =
       Other->site().Where == Own->site().Where
           ? ""
-          : " at " + Report.Language.line(Other->site().Where.Begin,
-                                          Own->site().Where.Begin);
+          : " at " + Report.Syntax.line(Other->site().Where.Begin,
+                                        Own->site().Where.Begin);
   auto RootOf = [](const Operation *Each) {
     return Each->Among->placeOf(*Each->Peer);
   };
@@ -40,7 +40,7 @@ static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
   Found.computedFromSize(Own->SuitsAnyCount);
   if (Other->Where != Own->Where)
     noteCall(Found, Other->Where, formatv("rank {0} is here", Other->Rank));
-  Found.Picture = draw({Own, Other}, Found, Report.Language);
+  Found.Picture = draw({Own, Other}, Found, Report.Syntax);
 }
 
 static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
@@ -60,7 +60,7 @@ static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
   noteCall(Found, Absent.Where,
            formatv("rank {0} {1} here instead", Absent.Rank,
                    Absent.For ? "waits" : "ends"));
-  Found.Picture = draw(Stuck, Found, Report.Language);
+  Found.Picture = draw(Stuck, Found, Report.Syntax);
 }
 
 static Fault *compareReductions(const Traffic &Exchanged, const Operation &Own,
@@ -130,7 +130,7 @@ static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Match,
                  formatv("rank {0} is here", Other->Rank));
       Found->Picture = draw(std::vector<const Operation *>(Match.Parts.begin(),
                                                            Match.Parts.end()),
-                            *Found, Report.Language);
+                            *Found, Report.Syntax);
       return;
     }
   }

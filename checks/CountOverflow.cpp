@@ -19,7 +19,7 @@ static bool mayOverflow(const MpiCall &Call, const Operand &Given) {
 /// The large-count form helps only if the value is narrowed at the call, and if
 /// no array argument needs a wider type.
 static ir::Edits useLargeCountForm(const MpiCall &Call,
-                                   const ir::Syntax &Language) {
+                                   const ir::Syntax &Syntax) {
   if (Call.unit().MpiVersion < 4 || !Call.Called.HasLargeCountForm)
     return {};
   std::string Name = mpi::largeCountForm(Call.Site.Name);
@@ -33,7 +33,7 @@ static ir::Edits useLargeCountForm(const MpiCall &Call,
     const ir::Node &Wide = Each.Source->unconverted();
     if (Wide.Ty->Size <= Each.Source->Ty->Size ||
         (!Each.Source->Implicit &&
-         !append(Edits, replace(Each, Language.text(Wide.Where)))))
+         !append(Edits, replace(Each, Syntax.text(Wide.Where)))))
       return {};
   }
   return Edits;
@@ -61,7 +61,7 @@ void checkCountOverflow(const MpiCall &Call, Reporter &Report) {
                               describe(Each)));
       noteOrigin(Found, Given, "the value");
       Found.fix("use the large-count form",
-                useLargeCountForm(Call, Report.Language),
+                useLargeCountForm(Call, Report.Syntax),
                 FixEffect::KeepsMessages);
       return;
     }

@@ -15,7 +15,7 @@ using Kind = Operation::Kind;
 constexpr std::size_t MostRanksNamed = 3;
 
 static std::string describeCycle(const Deadlock &Stuck,
-                                 const ir::Syntax &Language) {
+                                 const ir::Syntax &Syntax) {
   llvm::ArrayRef<BlockedRank> Chain = Stuck.Chain;
   const BlockedRank &First = Chain.front();
   std::string Text = formatv("rank {0} waits here", First.Rank);
@@ -25,9 +25,9 @@ static std::string describeCycle(const Deadlock &Stuck,
   for (const BlockedRank &Each :
        Chain.take_front(MostRanksNamed).drop_front()) {
     ir::Position There = Each.Where.front()->Where.Begin;
-    Text += formatv(" for rank {0}, which waits {1}", Each.Rank,
-                    There == Here ? "here too"
-                                  : "at " + Language.line(There, Here));
+    Text +=
+        formatv(" for rank {0}, which waits {1}", Each.Rank,
+                There == Here ? "here too" : "at " + Syntax.line(There, Here));
   }
   return formatv(Chain.size() > MostRanksNamed
                      ? "{0}, and so on round to rank {1}"
@@ -77,7 +77,7 @@ void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
   Fault &Found = warnAt(
       First.Where, *First.For,
       formatv("{0}, {1}; this {2}", describeWorld(Exchanged),
-              Stuck.isCycle() ? describeCycle(Stuck, Report.Language)
+              Stuck.isCycle() ? describeCycle(Stuck, Report.Syntax)
                               : describeUnmatchedWait(Stuck),
               Stuck.NeedsNoBuffering ? "hangs unless MPI buffers the data"
                                      : "always hangs"),
@@ -98,7 +98,7 @@ void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
   if (!First.For->is(Kind::Send) && !First.For->is(Kind::Collective) &&
       !Stuck.NeedsNoBuffering)
     noteNearMiss(Found, *First.For, Exchanged);
-  Found.Picture = draw(Stuck, Found, Report.Language);
+  Found.Picture = draw(Stuck, Found, Report.Syntax);
 }
 
 } // namespace mpitidy::checks

@@ -26,7 +26,7 @@ static void report(llvm::StringRef Name, const mpi::Retirement &Retired,
     Message += formatv("; use {0}", Retired.Replacement);
   Fault &Found = Report.warn(Where, Message);
   if (Retired.RenameSuffices &&
-      Name.equals_insensitive(Report.Language.text(NameWhere)))
+      Name.equals_insensitive(Report.Syntax.text(NameWhere)))
     Found.fix(formatv("use {0}", Retired.Replacement),
               {{NameWhere, Retired.Replacement.str()}},
               FixEffect::KeepsMessages);

@@ -128,7 +128,7 @@ void checkDisplacements(const MpiCall &Call, Reporter &Report) {
     Fault *Found = findFault(Call, Touched, Table, Unit, Report);
     if (!Found)
       continue;
-    Table.explain(*Found, Report.Language);
+    Table.explain(*Found, Report.Syntax);
     noteSize(*Found, Touched.Memory);
     Found->Picture = draw(Touched, Unit);
   }

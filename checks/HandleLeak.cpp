@@ -42,7 +42,7 @@ static void countUses(const ir::Node &Tree, const ir::Variable &Var, int &Uses,
 /// Frees the handle after its last use, if it lives in a local variable that
 /// only the MPI calls of one straight run of statements use.
 static ir::Edits freeAfterLastUse(const Resource &Lost, const ir::Node &Address,
-                                  const ir::Syntax &Language) {
+                                  const ir::Syntax &Syntax) {
   const ir::Node &Made = Lost.site();
   const mpi::Procedure *Free = mpi::findFreeing(Lost.Kind);
   // A window's memory and a file's pending reads may be in use for longer.
@@ -83,7 +83,7 @@ static ir::Edits freeAfterLastUse(const Resource &Lost, const ir::Node &Address,
   if (Run.size() < (Lost.Kind == HandleKind::Comm ? 2 : 1) ||
       InAll != Arguments || IsRemade || !Run.back()->is(NodeKind::MpiCall))
     return {};
-  return Language.callAfter(*Run.back(), Free->Name, Address);
+  return Syntax.callAfter(*Run.back(), Free->Name, Address);
 }
 
 void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
@@ -115,7 +115,7 @@ void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
       Lost.site().operand(*Lost.MadeBy->find(mpi::Role::Result));
   Found.Repair.Suits = FixScope::AnyState;
   Found.fix("free it after its last use",
-            freeAfterLastUse(Lost, Address, Report.Language),
+            freeAfterLastUse(Lost, Address, Report.Syntax),
             FixEffect::KeepsMessages, &Address);
 }
 

@@ -119,7 +119,7 @@ void checkCommitted(const MpiCall &Call, Reporter &Report) {
       Found.Cause = &Type.site();
       Found.Repair.Suits = FixScope::AnyState;
       Found.fix("commit it",
-                Report.Language.callAfter(
+                Report.Syntax.callAfter(
                     Type.site(), "MPI_Type_commit",
                     Type.site().operand(*Type.MadeBy->find(Role::Result))),
                 FixEffect::OnlyAdds);

@@ -124,8 +124,7 @@ private:
           Other.Formal->Passed == mpi::Passing::Value &&
           Reached.kindOf(Other.Holds) == Given.Formal->Handle &&
           Reached.kindOf(Given.Holds) == Other.Formal->Handle)
-        Found.fix("exchange the arguments",
-                  swap(Report.Language, Given, Other));
+        Found.fix("exchange the arguments", swap(Report.Syntax, Given, Other));
   }
 
   void checkHandle() {
@@ -261,7 +260,7 @@ static void checkArgument(const MpiCall &Call, const Argument &Given,
         ValueCheck(Call, Given, Entry,
                    Formal.Passed == mpi::Passing::Array
                        ? formatv("entry {0} of {1}",
-                                 Index + firstSubscript(Report.Language),
+                                 Index + firstSubscript(Report.Syntax),
                                  describe(Given))
                              .str()
                        : describe(Given),
@@ -286,7 +285,7 @@ static void checkSubarray(const MpiCall &Call, const Argument &Parts,
     Report
         .warn(Call, Parts,
               formatv("in dimension {0} the subarray {1}",
-                      Index + firstSubscript(Report.Language),
+                      Index + firstSubscript(Report.Syntax),
                       HasFigures ? Figures : "ends beyond the array"))
         .figures(End, Size.Holds.Number);
   }

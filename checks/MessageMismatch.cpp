@@ -29,7 +29,7 @@ static void reportMismatch(const Traffic &Exchanged, const Operation &Receive,
   relateToSize(Found, Send.Data, Receive.Data);
   if (Exchanged.MessagesAreUncertain)
     Found.RestsOn = Basis::IncompleteTraffic;
-  Found.Picture = draw({&Send, &Receive}, Found, Report.Language);
+  Found.Picture = draw({&Send, &Receive}, Found, Report.Syntax);
 }
 
 void checkMessages(const Traffic &Exchanged, Reporter &Report) {
@@ -60,7 +60,7 @@ void checkMessages(const Traffic &Exchanged, Reporter &Report) {
                         Report);
   Found.Shows = Symptom::NoPartner;
   Found.computedFromSize(Send.SuitsAnyCount);
-  Found.Picture = draw(&Send, Found, Report.Language);
+  Found.Picture = draw(&Send, Found, Report.Syntax);
 }
 
 /// A one-sided call describes both ends of its message.

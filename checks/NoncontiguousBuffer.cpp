@@ -65,13 +65,13 @@ static void reportRefusal(const MpiCall &Call, const Footprint &Used,
         return &Other != &Used && hasGaps(Other);
       });
   if (CopySuffices && !OtherHasGaps)
-    Found.fix("send a contiguous copy", Report.Language.useCopy(View),
+    Found.fix("send a contiguous copy", Report.Syntax.useCopy(View),
               FixEffect::KeepsMessages);
   if (Found.Fix.empty())
     Found.note(View.Where, "use a contiguous array, and copy between the two");
   // A slice is always an array, but a name may hold something else for another
   // caller.
-  if (Report.Language.text(View.Where)
+  if (Report.Syntax.text(View.Where)
           .ends_with(traitsOf(Call.unit()).SubscriptEnd))
     Found.Repair.Suits = FixScope::AnyInput;
 }
@@ -105,7 +105,7 @@ void checkNoncontiguousBuffer(const MpiCall &Call, Reporter &Report) {
     if (!hasGaps(Each) || !(IsRefused || Each.Buffer->Formal->IsKept) ||
         (!IsRefused && isGuarded(Call, Traits.StridedSupportFlag)))
       continue;
-    std::string Text = Report.Language.text(View.Where);
+    std::string Text = Report.Syntax.text(View.Where);
     std::string Name =
         Text.empty() ? Each.Memory.describe("the buffer") : "'" + Text + "'";
     if (IsRefused) {
@@ -124,7 +124,7 @@ void checkNoncontiguousBuffer(const MpiCall &Call, Reporter &Report) {
                       "true",
                       Name, Call.Called.Name, View.Name)
                   .str());
-    std::string Subarray = Report.Language.subarrayOf(View);
+    std::string Subarray = Report.Syntax.subarrayOf(View);
     Found.note(View.Where,
                Subarray.empty() || !Each.TypeHandle
                    ? "use a contiguous array that lasts until MPI is done"

@@ -67,12 +67,12 @@ static void checkArgument(const MpiCall &Call, const Argument &Given,
 
 /// The name may be a type's or a macro's, as it is in MPICH and in Open MPI.
 static bool isDeclaredAs(const ir::Node &Buffer, llvm::StringRef TypeName,
-                         const ir::Syntax &Language) {
+                         const ir::Syntax &Syntax) {
   if (Buffer.Var)
-    return Language.text(Buffer.Var->TypeWhere) == TypeName ||
+    return Syntax.text(Buffer.Var->TypeWhere) == TypeName ||
            llvm::StringRef(Buffer.Var->Ty->Name).contains(TypeName);
   return !Buffer.Operands.empty() &&
-         isDeclaredAs(Buffer.operand(0), TypeName, Language);
+         isDeclaredAs(Buffer.operand(0), TypeName, Syntax);
 }
 
 static void checkForeignDatatype(const MpiCall &Call, const Footprint &Touched,
@@ -92,7 +92,7 @@ static void checkForeignDatatype(const MpiCall &Call, const Footprint &Touched,
       Element->IsInteroperable ||
       (!Traits.FortranInteger.empty() &&
        isDeclaredAs(*Touched.Buffer->Source, Traits.FortranInteger,
-                    Report.Language)))
+                    Report.Syntax)))
     return;
   // Where the layout differs too, that is the greater fault.
   const mpi::Constant *Own = datatypeOf(*Element);
@@ -140,10 +140,10 @@ void checkHandleSizes(const ir::Module &Unit, Reporter &Report) {
                                         "not of the data that it describes",
                                         Named->Name));
     if (!Named->CType.empty() && Named->Binding == mpi::Language::C &&
-        Report.Language.text(Each.operand(0).Where).find(Named->Name) !=
+        Report.Syntax.text(Each.operand(0).Where).find(Named->Name) !=
             std::string::npos)
       Found.fix("use the C type",
-                {{Each.Where, Report.Language.sizeOf(Named->CType)}});
+                {{Each.Where, Report.Syntax.sizeOf(Named->CType)}});
   }
 }
 

@@ -82,8 +82,7 @@ static bool describes(const Member &Given, const ir::Field &Field) {
 
 /// Repairs the offsets, if the blocks describe the fields in order.
 static ir::Edits useOffsets(llvm::ArrayRef<Member> Members,
-                            const ir::Type &Record,
-                            const ir::Syntax &Language) {
+                            const ir::Type &Record, const ir::Syntax &Syntax) {
   ir::Edits Edits;
   if (Members.size() != Record.Fields.size())
     return {};
@@ -96,7 +95,7 @@ static ir::Edits useOffsets(llvm::ArrayRef<Member> Members,
                     }) > 1;
     if (Given.Offset.Holds.constant() != Field.Offset &&
         (!Spelled || IsShared ||
-         !append(Edits, Language.useOffsetOf(*Spelled, Record, Field))))
+         !append(Edits, Syntax.useOffsetOf(*Spelled, Record, Field))))
       return {};
   }
   return Edits;
@@ -178,13 +177,13 @@ static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
       if (mustOverlap(Call.constraints(), blockOf(Struct.Members[Other]),
                       blockOf(Given)))
         Problem = formatv("overlaps block {0}",
-                          Other + firstSubscript(Report.Language));
+                          Other + firstSubscript(Report.Syntax));
     if (Problem.empty())
       continue;
     Fault &Found = warnAtConstructor(
         Call, Touched, *Struct.Constructor,
         formatv("block {0} of the datatype {1}",
-                Index + firstSubscript(Report.Language), Problem),
+                Index + firstSubscript(Report.Syntax), Problem),
         Report);
     if (llvm::any_of(Record.Fields, [&](const ir::Field &Each) {
           return Offset == Each.Offset - In.Phase;
@@ -197,7 +196,7 @@ static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
       Found.fix("describe the members as they are",
                 useFieldTypes(Struct.Members, Record));
       Found.fix("take the offsets from the compiler",
-                useOffsets(Struct.Members, Record, Report.Language));
+                useOffsets(Struct.Members, Record, Report.Syntax));
     }
     return true;
   }
@@ -234,14 +233,14 @@ static void checkExtent(const MpiCall &Call, const Footprint &Touched,
           Extent, Record.Name, Record.Size),
       Report);
   std::string Name =
-      Report.Language.typeName(Record, Type.Constructor->Where.Begin);
+      Report.Syntax.typeName(Record, Type.Constructor->Where.Begin);
   Found.Repair.AssumesSizes = true;
   if (Type.GivenExtent && !Name.empty())
     Found.fix("use the size of the record",
-              replace(*Type.GivenExtent, Report.Language.sizeOf(Name)));
+              replace(*Type.GivenExtent, Report.Syntax.sizeOf(Name)));
   else if (&Type == Type.Struct)
     Found.fix("resize the datatype",
-              Report.Language.resizeAfter(*Type.Constructor, Record),
+              Report.Syntax.resizeAfter(*Type.Constructor, Record),
               FixEffect::KeepsMessages, Type.Constructor->Operands.back());
 }
 
@@ -265,12 +264,12 @@ static bool checkAbsolute(const MpiCall &Call, const Footprint &Touched,
     return false;
   if (!llvm::all_of(Members, isAbsolute)) {
     noteOrigin(
-        warnAtConstructor(Call, Touched, *Type.Struct->Constructor,
-                          formatv("the displacement of block {0} is an "
-                                  "absolute address, but others are relative",
-                                  Absolute - Members.begin() +
-                                      firstSubscript(Report.Language)),
-                          Report),
+        warnAtConstructor(
+            Call, Touched, *Type.Struct->Constructor,
+            formatv("the displacement of block {0} is an "
+                    "absolute address, but others are relative",
+                    Absolute - Members.begin() + firstSubscript(Report.Syntax)),
+            Report),
         Absolute->Offset, "its displacement");
     return true;
   }

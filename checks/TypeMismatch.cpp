@@ -284,7 +284,7 @@ static void checkWidth(const MpiCall &Call, const Argument &Given,
   if (Var && Var->TypeWhere &&
       llvm::is_contained(Call.Site.Owner->Locals, Var) &&
       In.Enclosing == Held && Held->Size < Entry->Size && Held->isIntegral() &&
-      Report.Language.text(Var->TypeWhere) == Held->Name &&
+      Report.Syntax.text(Var->TypeWhere) == Held->Name &&
       isOnlyIndexed(*Call.Site.Owner->Body, *Var))
     Found.fix(formatv("declare it as {0}", Entry->Name),
               {{Var->TypeWhere, Entry->Name}});

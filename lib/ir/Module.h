@@ -16,7 +16,7 @@
 
 namespace mpitidy::ir {
 
-/// Which units mean the same function or global by one `Symbol::Name`.
+/// Which units mean the same function or global by one `LinkName::Name`.
 enum class Linkage : std::uint8_t {
   /// None but this one: a local, a `static`, an internal procedure.
   Internal,
@@ -28,7 +28,7 @@ enum class Linkage : std::uint8_t {
 };
 
 /// What identifies a function or a global across units.
-struct Symbol {
+struct LinkName {
   /// As the linker has it for C, C++ and Fortran, and `module.name` for Python.
   /// Empty for what no declaration names.
   std::string Name;
@@ -39,7 +39,7 @@ struct Variable {
   /// Empty for a temporary.
   std::string Name;
   /// For a global.
-  Symbol Linked;
+  LinkName Linked;
   const Type *Ty = nullptr;
   /// Its name in its declaration.
   Range Where;
@@ -64,7 +64,7 @@ struct Variable {
 
 struct Function {
   std::string Name;
-  Symbol Linked;
+  LinkName Linked;
   Range Where;
   /// Parameters first, all scalars: the address for an aggregate result, the
   /// object's address, then the declared ones. An aggregate is passed as the
@@ -153,7 +153,7 @@ struct Module {
   std::map<std::string, const Type *, std::less<>> TargetTypes;
   /// Its mpi.h was made for another target: `MPI_Aint` cannot hold an address.
   bool HasForeignMpiHeader = false;
-  std::unique_ptr<Syntax> Language;
+  std::unique_ptr<ir::Syntax> Syntax;
   std::vector<BindingError> BindingErrors;
   std::vector<CxxBindingUse> CxxBindingUses;
   /// C++ counts as C.

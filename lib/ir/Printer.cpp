@@ -151,12 +151,12 @@ public:
 
 private:
   /// External linkage is the default, and is not shown.
-  void linkage(const Symbol &Linked) {
+  void linkage(const LinkName &Linked) {
     if (!Linked.Name.empty() && Linked.Links != Linkage::External)
       Out << (Linked.Links == Linkage::Internal ? "internal " : "mergeable ");
   }
 
-  void symbol(const Symbol &Linked, llvm::StringRef Name) {
+  void symbol(const LinkName &Linked, llvm::StringRef Name) {
     if (!Linked.Name.empty() && Linked.Name != Name)
       Out << " symbol " << Linked.Name;
   }

@@ -243,7 +243,7 @@ static llvm::Error verifyTree(const Module &Unit, const Node *Root,
   if (Fault.empty())
     return llvm::Error::success();
   return malformed("'" + Name + "' at " +
-                       Unit.Language->line(Tree.Culprit->Where.Begin, 0),
+                       Unit.Syntax->line(Tree.Culprit->Where.Begin, 0),
                    Fault);
 }
 
@@ -257,7 +257,7 @@ static llvm::StringRef faultOf(const Function &Fn) {
 }
 
 llvm::Error verify(const Module &Unit) {
-  if (!Unit.Language)
+  if (!Unit.Syntax)
     return malformed("the module", "it has no syntax");
   for (const Type &Each : Unit.Types)
     if (llvm::Error Fault =

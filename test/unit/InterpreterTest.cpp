@@ -75,7 +75,7 @@ TEST_F(InterpreterTest, OnlyABranchOnInputIsSureToGoEitherWay) {
              branch(unknown(), {show(number(2))})});
   ASSERT_THAT(Seen.counts(), ElementsAre(1, 2));
   EXPECT_EQ(Seen.Sends[0].Reached, Certainty::Sure);
-  EXPECT_EQ(Seen.Sends[1].Reached, Certainty::Guessed);
+  EXPECT_EQ(Seen.Sends[1].Reached, Certainty::UnderUnknownBranch);
   EXPECT_FALSE(Seen.Sends[0].IsDefinite);
 }
 

@@ -39,7 +39,7 @@ private:
 class IrTest : public testing::Test {
 protected:
   IrTest() {
-    Unit.Language = std::make_unique<OneFile>();
+    Unit.Syntax = std::make_unique<OneFile>();
     Main.Name = "main";
     Main.Body = Body;
   }
@@ -102,7 +102,7 @@ TEST_F(IrTest, StoredPositionsAreFilesAndOffsets) {
 
   const std::unique_ptr<Module> Copy = llvm::cantFail(read(write(Unit)));
   const Function &Stored = Copy->Functions.front();
-  const Syntax &Sources = *Copy->Language;
+  const Syntax &Sources = *Copy->Syntax;
   auto Where = [&](unsigned Index) {
     return Stored.Body->operand(Index).Where;
   };

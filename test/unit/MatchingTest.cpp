@@ -68,7 +68,7 @@ protected:
   }
   static bool endsWell(const Traffic &Found) {
     return !Found.Stuck && !Found.Mismatch && Found.Unreceived.empty() &&
-           !Found.IsVoid;
+           !Found.CountIsInvalid;
   }
 
   ir::Function &Main = begin("main");
@@ -199,7 +199,7 @@ TEST_F(MatchingTest, SendsHeadToHeadHangOnlyWithoutBuffering) {
 }
 
 TEST_F(MatchingTest, APartnerOutsideTheWorldVoidsIt) {
-  EXPECT_TRUE(run({{send(2)}, {}}).IsVoid);
+  EXPECT_TRUE(run({{send(2)}, {}}).CountIsInvalid);
 }
 
 } // namespace

@@ -81,14 +81,16 @@ protected:
     return Made.Found;
   }
 
-  /// Judges the scenario and then `Lone`, and returns the messages to report.
-  std::vector<std::string> judge(const std::vector<Candidate> &Lone = {}) {
+  /// Judges the scenario and then `Standalone`, and returns the messages to
+  /// report.
+  std::vector<std::string>
+  judge(const std::vector<Candidate> &Standalone = {}) {
     Reasons.clear();
     Policy Rules(Unit, [&](const Candidate &, const Drop &Why) {
       Reasons += titleOf(Why.Under).str() + ": " + Why.Reason.str() + "\n";
     });
     Rules.judge(Scenario);
-    for (const Candidate &Each : Lone)
+    for (const Candidate &Each : Standalone)
       Rules.judge(Each);
     Reported = Rules.conclude();
     std::vector<std::string> Messages;
@@ -98,8 +100,8 @@ protected:
     return Messages;
   }
   /// The reasons for dropping faults; empty if any fault is reported.
-  std::string silence(const std::vector<Candidate> &Lone = {}) {
-    return judge(Lone).empty() ? Reasons : "";
+  std::string silence(const std::vector<Candidate> &Standalone = {}) {
+    return judge(Standalone).empty() ? Reasons : "";
   }
   bool isFixDisputed() {
     judge();
@@ -131,20 +133,20 @@ TEST_F(PolicyTest, SureFaultNeedsNoOtherState) {
 }
 
 TEST_F(PolicyTest, GuessedFaultMustBeInEveryState) {
-  fails(0, Call, Certainty::Guessed);
+  fails(0, Call, Certainty::UnderUnknownBranch);
   EXPECT_THAT(judge(), ElementsAre("0"));
   works(0, Call);
   EXPECT_THAT(silence(), HasSubstr("definite only"));
 }
 
 TEST_F(PolicyTest, StateThatIgnoresTheArgumentIsNoExcuse) {
-  fails(0, Call, Certainty::Guessed).BlamedArgument = 1;
+  fails(0, Call, Certainty::UnderUnknownBranch).BlamedArgument = 1;
   works(0, Call);
   EXPECT_THAT(judge(), ElementsAre("0"));
 }
 
 TEST_F(PolicyTest, GuessedFaultNeedsTheWholeRun) {
-  fails(2, Call, Certainty::Guessed);
+  fails(2, Call, Certainty::UnderUnknownBranch);
   EXPECT_THAT(judge(), ElementsAre("2"));
   world(2).Of.IsPartial = true;
   EXPECT_THAT(silence(), HasSubstr("definite only"));
@@ -219,7 +221,7 @@ TEST_F(PolicyTest, ExtraWorldProvesNothing) {
   fails(3, Call);
   clashes(3, Other);
   EXPECT_THAT(judge(), ElementsAre("3", "3"));
-  world(3).Of.IsExtra = true;
+  world(3).Of.IsForComparison = true;
   EXPECT_THAT(silence(), HasSubstr("only to compare"));
 }
 
@@ -299,9 +301,9 @@ TEST_F(PolicyTest, TrafficFaultMustBeAtEveryCount) {
 TEST_F(PolicyTest, TrafficOfVoidWorldIsNoEvidence) {
   clashes(2, Call);
   communicates(3, Call);
-  world(3).IsVoid = true;
+  world(3).CountIsInvalid = true;
   EXPECT_THAT(judge(), ElementsAre("2"));
-  world(2).IsVoid = true;
+  world(2).CountIsInvalid = true;
   EXPECT_THAT(silence(), HasSubstr("rejects this process count"));
 }
 

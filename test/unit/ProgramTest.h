@@ -21,11 +21,11 @@ public:
     bool IsDefinite = false;
   };
 
-  Soundness onCall(const MpiCall &Call) override {
+  CallValidity onCall(const MpiCall &Call) override {
     if (Call.Called.Name == "MPI_Send")
       Sends.push_back({Call.number(mpi::Role::Count).constant(),
                        Call.Context.Reached, Call.Context.IsDefinite});
-    return Soundness::Sound;
+    return CallValidity::Valid;
   }
   bool onResourceFault(const ResourceFault &) override { return false; }
   void onRemotePointerUse(const RemotePointerUse &) override {}

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace mpitidy::tool {
 
 static std::string placeOf(ir::Range Where, const ir::Module &Unit) {
-  const std::optional<ir::Location> At = Unit.Language->locate(Where.Begin);
+  const std::optional<ir::Location> At = Unit.Syntax->locate(Where.Begin);
   return At ? formatv("{0}:{1}, byte {2}", At->Path, At->Line, At->Offset).str()
             : "nowhere";
 }
@@ -38,13 +38,13 @@ static std::string describe(const ir::Module &Unit,
 }
 
 /// Only the front end knows the language's own names for MPI's.
-static void reword(checks::Finding &Found, const ir::Syntax &Language,
+static void reword(checks::Finding &Found, const ir::Syntax &Syntax,
                    ir::Range Where) {
-  Found.Message = Language.reword(Found.Message, Where);
+  Found.Message = Syntax.reword(Found.Message, Where);
   for (checks::Note &Each : Found.Notes)
-    Each.Message = Language.reword(Each.Message, Where);
+    Each.Message = Syntax.reword(Each.Message, Where);
   for (std::string &Line : Found.Picture)
-    Line = Language.reword(Line, Where);
+    Line = Syntax.reword(Line, Where);
 }
 
 Error testIr(const ir::Module &Unit, const checks::AnalysisOptions &Options) {
@@ -56,7 +56,7 @@ Error testIr(const ir::Module &Unit, const checks::AnalysisOptions &Options) {
   const checks::AnalysisResult Live = checks::analyze(Unit, Options);
   checks::AnalysisResult Stored = checks::analyze(**Copy, Options);
   for (auto [Found, Original] : zip(Stored.Findings, Live.Findings))
-    reword(Found, *Unit.Language, Original.Where);
+    reword(Found, *Unit.Syntax, Original.Where);
   const std::string Before = describe(Unit, Live);
   const std::string After = describe(**Copy, Stored);
   for (auto [Old, New] : zip_longest(split(Before, '\n'), split(After, '\n')))

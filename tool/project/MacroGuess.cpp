@@ -44,7 +44,7 @@ enum class ProposalKind : char {
   Option = 'o',
 };
 
-struct Proposal {
+struct MacroChoice {
   ProposalKind Kind = ProposalKind::None;
   std::vector<std::string> Flags;
 };
@@ -146,7 +146,7 @@ static ConditionalMpi tryWith(Unit Source, ArrayRef<std::string> Flags) {
   return findConditionalMpi(Source, vfs::createPhysicalFileSystem());
 }
 
-static Proposal propose(const Unit &Source) {
+static MacroChoice propose(const Unit &Source) {
   constexpr size_t MostTries = 8;
   std::string MainFile = realPath(Source.File);
   const ConditionalMpi Before = tryWith(Source, {});
@@ -181,9 +181,9 @@ static Proposal propose(const Unit &Source) {
 }
 
 /// A hang or a crash of the preprocessor costs only that unit's proposal.
-static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
-                                        const CommandLine &Args) {
-  std::vector<Proposal> All(Units.size());
+static std::vector<MacroChoice> proposeAll(ArrayRef<const Unit *> Units,
+                                           const CommandLine &Args) {
+  std::vector<MacroChoice> All(Units.size());
   // If no process can be started, the linting that follows reports it.
   consumeError(runIsolated(
       {.Count = Units.size(),
@@ -191,7 +191,7 @@ static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
        .Seconds = Args.Timeout,
        .Run =
            [&](size_t Task) {
-             Proposal Made = propose(*Units[Task]);
+             MacroChoice Made = propose(*Units[Task]);
              return static_cast<char>(Made.Kind) + join(Made.Flags, " ");
            },
        .CleanUp = [] {},
@@ -207,18 +207,18 @@ static std::vector<Proposal> proposeAll(ArrayRef<const Unit *> Units,
   return All;
 }
 
-static std::vector<std::string> choose(std::vector<Proposal> All,
+static std::vector<std::string> choose(std::vector<MacroChoice> All,
                                        bool AnyHasCalls) {
-  AnyHasCalls |= any_of(All, [](const Proposal &Each) {
+  AnyHasCalls |= any_of(All, [](const MacroChoice &Each) {
     return Each.Kind == ProposalKind::HasCalls;
   });
-  std::ranges::stable_sort(All, {}, [](const Proposal &Each) {
+  std::ranges::stable_sort(All, {}, [](const MacroChoice &Each) {
     return std::tuple(Each.Kind != ProposalKind::Switch,
                       none_of(Each.Flags, isNamedAfterMpi), Each.Flags.size());
   });
   std::vector<std::string> Chosen;
   std::set<StringRef> Macros;
-  for (const Proposal &Each : All) {
+  for (const MacroChoice &Each : All) {
     // A proposal that shares a macro with a chosen one is skipped: its other
     // macros are taken for options.
     if ((Each.Kind == ProposalKind::Option &&

@@ -16,7 +16,7 @@ namespace mpitidy::checks {
 /// Collects the faults of one check.
 class Reporter {
 public:
-  explicit Reporter(const ir::Syntax &Language) : Language(Language) {}
+  explicit Reporter(const ir::Syntax &Syntax) : Syntax(Syntax) {}
 
   Fault &warn(ir::Range Where, std::string Message);
   /// Warns at the call, about one of its arguments.
@@ -29,7 +29,7 @@ public:
               std::string Message, const engine::Status &Cause,
               std::string Note);
 
-  const ir::Syntax &Language;
+  const ir::Syntax &Syntax;
   llvm::StringRef Check;
   std::deque<Fault> Faults;
 };

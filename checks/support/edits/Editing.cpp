@@ -12,11 +12,11 @@ ir::Edits replace(const engine::Operand &Old, std::string Text) {
   return {{Old.spelling()->Where, std::move(Text)}};
 }
 
-ir::Edits swap(const ir::Syntax &Language, const engine::Argument &A,
+ir::Edits swap(const ir::Syntax &Syntax, const engine::Argument &A,
                const engine::Argument &B) {
   ir::Edits Edits;
-  if (append(Edits, replace(A, Language.text(B.Source->Where))) &&
-      append(Edits, replace(B, Language.text(A.Source->Where))))
+  if (append(Edits, replace(A, Syntax.text(B.Source->Where))) &&
+      append(Edits, replace(B, Syntax.text(A.Source->Where))))
     return Edits;
   return {};
 }
@@ -63,9 +63,9 @@ static bool isPure(const ir::Node &Tree) {
                       [](const ir::Node *Operand) { return isPure(*Operand); });
 }
 
-std::string repeatableText(const ir::Syntax &Language,
+std::string repeatableText(const ir::Syntax &Syntax,
                            const engine::Argument &Given) {
-  return isPure(*Given.Source) ? Language.text(Given.Source->Where) : "";
+  return isPure(*Given.Source) ? Syntax.text(Given.Source->Where) : "";
 }
 
 const ir::Node *factorBesideSizeOf(const ir::Node &Product,

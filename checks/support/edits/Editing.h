@@ -11,7 +11,7 @@ namespace mpitidy::checks {
 ir::Edits replace(const engine::Operand &Old, std::string Text);
 
 /// Exchanges two arguments.
-ir::Edits swap(const ir::Syntax &Language, const engine::Argument &A,
+ir::Edits swap(const ir::Syntax &Syntax, const engine::Argument &A,
                const engine::Argument &B);
 
 /// Replaces the constant where a function returns or stores it, or else
@@ -22,7 +22,7 @@ ir::Edits replaceConstant(const engine::Operand &Old, const mpi::Constant &New);
 bool isConstant(const ir::Node &Tree);
 
 /// The argument's text, if evaluating it twice is the same as once; or empty.
-std::string repeatableText(const ir::Syntax &Language,
+std::string repeatableText(const ir::Syntax &Syntax,
                            const engine::Argument &Given);
 
 /// In `n * sizeof(T)` with a `T` of `Bytes`, the `n`; or null.

@@ -104,7 +104,7 @@ static const ir::Node *findSizeOfProduct(const ir::Node &Tree,
   return nullptr;
 }
 
-ir::Edits PrefixSum::dropSizeOf(const ir::Syntax &Language) const {
+ir::Edits PrefixSum::dropSizeOf(const ir::Syntax &Syntax) const {
   // A running total in bytes may well be needed in bytes elsewhere.
   const ir::Node *Spelled = loopExpression();
   std::int64_t Extent = *Touched.Type->Extent.constant();
@@ -112,22 +112,22 @@ ir::Edits PrefixSum::dropSizeOf(const ir::Syntax &Language) const {
       Spelled ? findSizeOfProduct(*Spelled, Extent) : nullptr;
 
   std::string Rest =
-      Product ? Language.text(factorBesideSizeOf(*Product, Extent)->Where) : "";
+      Product ? Syntax.text(factorBesideSizeOf(*Product, Extent)->Where) : "";
   return Rest.empty() ? ir::Edits() : ir::Edits{{Product->Where, Rest}};
 }
 
 /// Whether a subscript means the same entry of the counts and the
 /// displacements.
 static bool areNumberedAlike(const Footprint &Touched,
-                             const ir::Syntax &Language) {
+                             const ir::Syntax &Syntax) {
   std::optional<std::int64_t> First =
-      Language.lowerBound(nameIn(*Touched.Count->Source));
+      Syntax.lowerBound(nameIn(*Touched.Count->Source));
   return First &&
-         First == Language.lowerBound(nameIn(*Touched.Displacements->Source));
+         First == Syntax.lowerBound(nameIn(*Touched.Displacements->Source));
 }
 
 /// Turns `d[i] = d[i - 1] + c[i]` into `d[i] = d[i - 1] + c[i - 1]`.
-ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Language) const {
+ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Syntax) const {
   const ir::Node *Spelled = loopExpression();
   auto Added = Spelled ? analysis::elementsAddedBy(*Spelled) : std::nullopt;
   if (!Added || Given.front() != 0)
@@ -138,13 +138,13 @@ ir::Edits PrefixSum::addPreviousCount(const ir::Syntax &Language) const {
     std::swap(Previous, Own);
   if (nameIn(*Previous) != Written || nameIn(*Own) == Written)
     return {};
-  std::string Index = Language.text(Previous->operand(1).Where);
+  std::string Index = Syntax.text(Previous->operand(1).Where);
   return Index.empty() ? ir::Edits()
                        : ir::Edits{{Own->operand(1).Where, Index}};
 }
 
 /// Turns `d[i] = c[i - 1]` into `d[i] = d[i - 1] + c[i - 1]`.
-ir::Edits PrefixSum::addPreviousDisplacement(const ir::Syntax &Language) const {
+ir::Edits PrefixSum::addPreviousDisplacement(const ir::Syntax &Syntax) const {
   const ir::Node *Spelled = loopExpression();
   const ir::Node *Count = Spelled ? analysis::elementReadBy(*Spelled) : nullptr;
   if (!Count || Spelled->is(NodeKind::Convert))
@@ -152,7 +152,7 @@ ir::Edits PrefixSum::addPreviousDisplacement(const ir::Syntax &Language) const {
   const ir::Node &Written = Entries.back().Source->operand(0);
   std::string Previous =
       Written.is(NodeKind::Index)
-          ? Language.withIndex(Written, Language.text(Count->operand(1).Where))
+          ? Syntax.withIndex(Written, Syntax.text(Count->operand(1).Where))
           : "";
   if (Previous.empty())
     return {};
@@ -173,7 +173,7 @@ static const ir::Node *statementBefore(const ir::Node &Tree,
 }
 
 /// Turns `sum += c[i]; d[i] = sum;` into `d[i] = sum; sum += c[i];`.
-ir::Edits PrefixSum::storeBeforeAdding(const ir::Syntax &Language) const {
+ir::Edits PrefixSum::storeBeforeAdding(const ir::Syntax &Syntax) const {
   const ir::Node *Spelled = loopExpression();
   const ir::Node *Store = Entries.back().Source;
   const ir::Variable *Sum =
@@ -183,14 +183,14 @@ ir::Edits PrefixSum::storeBeforeAdding(const ir::Syntax &Language) const {
   const ir::Node *Add = statementBefore(*Store->Owner->Body, *Store);
   if (!Add || !Add->is(NodeKind::Update) ||
       analysis::variableWrittenBy(*Add) != Sum ||
-      Language.text(Add->Where).empty() || Language.text(Store->Where).empty())
+      Syntax.text(Add->Where).empty() || Syntax.text(Store->Where).empty())
     return {};
-  return {{Add->Where, Language.text(Store->Where)},
-          {Store->Where, Language.text(Add->Where)}};
+  return {{Add->Where, Syntax.text(Store->Where)},
+          {Store->Where, Syntax.text(Add->Where)}};
 }
 
 /// Scales the displacements of a w-collective from elements to bytes.
-ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Language) const {
+ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Syntax) const {
   const ir::Node *Spelled = loopExpression();
   const ir::Type *Element = Touched.Memory.Element;
   if (!Spelled || !Element || Element->Size <= 1 ||
@@ -205,16 +205,16 @@ ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Language) const {
                             nameIn(Entries.back().Source->operand(0));
                    }))
     return {};
-  std::string Name = Language.typeName(*Element, Spelled->Where.Begin);
-  std::string Elements = Language.operand(*Spelled);
+  std::string Name = Syntax.typeName(*Element, Spelled->Where.Begin);
+  std::string Elements = Syntax.operand(*Spelled);
   if (Name.empty() || Elements.empty())
     return {};
-  return {{Spelled->Where, Elements + " * " + Language.sizeOf(Name)}};
+  return {{Spelled->Where, Elements + " * " + Syntax.sizeOf(Name)}};
 }
 
-ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
+ir::Edits PrefixSum::repairLoop(const ir::Syntax &Syntax) const {
   if (!Touched.Type)
-    return addSizeOf(Language);
+    return addSizeOf(Syntax);
   const ir::Node *Writer = Entries.back().Source;
   bool IsInclusive =
       shows(SumMistake::AddsOwnCount) && Given.front() == Counts.front();
@@ -223,18 +223,18 @@ ir::Edits PrefixSum::repairLoop(const ir::Syntax &Language) const {
     return {};
   if (IsInclusive && Writer)
     return Writer->is(ir::Builtin::InclusiveScan)
-               ? Language.useExclusiveScan(*Writer)
-               : storeBeforeAdding(Language);
-  if (!areNumberedAlike(Touched, Language))
+               ? Syntax.useExclusiveScan(*Writer)
+               : storeBeforeAdding(Syntax);
+  if (!areNumberedAlike(Touched, Syntax))
     return {};
   if (shows(SumMistake::AddsOwnCount))
-    return addPreviousCount(Language);
+    return addPreviousCount(Syntax);
   if (shows(SumMistake::LosesTotal))
-    return addPreviousDisplacement(Language);
+    return addPreviousDisplacement(Syntax);
   return {};
 }
 
-void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
+void PrefixSum::explain(Fault &Found, const ir::Syntax &Syntax) const {
   const ir::Node *Writer = nullptr;
   for (auto [Entry, Wanted] : llvm::zip(Entries, Expected))
     if (!Writer && Entry.Holds.Number != Wanted)
@@ -267,7 +267,7 @@ void PrefixSum::explain(Fault &Found, const ir::Syntax &Language) const {
   Found.Repair.Suits =
       Edits.empty() ? FixScope::AnyInput : FixScope::FaultyStates;
   if (Edits.empty())
-    Edits = CountsBytes ? dropSizeOf(Language) : repairLoop(Language);
+    Edits = CountsBytes ? dropSizeOf(Syntax) : repairLoop(Syntax);
   Found.fix("start each block where the one before ends", Edits);
 }
 

@@ -31,19 +31,19 @@ public:
   [[nodiscard]] bool isComputed() const;
 
   /// Adds a note with the values and, where one is evident, the repair.
-  void explain(Fault &Found, const ir::Syntax &Language) const;
+  void explain(Fault &Found, const ir::Syntax &Syntax) const;
 
 private:
   [[nodiscard]] bool isScaledBy(std::int64_t Factor) const;
   [[nodiscard]] const ir::Node *loopExpression() const;
   [[nodiscard]] ir::Edits rewriteLiterals() const;
-  [[nodiscard]] ir::Edits repairLoop(const ir::Syntax &Language) const;
-  [[nodiscard]] ir::Edits addSizeOf(const ir::Syntax &Language) const;
-  [[nodiscard]] ir::Edits storeBeforeAdding(const ir::Syntax &Language) const;
+  [[nodiscard]] ir::Edits repairLoop(const ir::Syntax &Syntax) const;
+  [[nodiscard]] ir::Edits addSizeOf(const ir::Syntax &Syntax) const;
+  [[nodiscard]] ir::Edits storeBeforeAdding(const ir::Syntax &Syntax) const;
   [[nodiscard]] ir::Edits
-  addPreviousDisplacement(const ir::Syntax &Language) const;
-  [[nodiscard]] ir::Edits dropSizeOf(const ir::Syntax &Language) const;
-  [[nodiscard]] ir::Edits addPreviousCount(const ir::Syntax &Language) const;
+  addPreviousDisplacement(const ir::Syntax &Syntax) const;
+  [[nodiscard]] ir::Edits dropSizeOf(const ir::Syntax &Syntax) const;
+  [[nodiscard]] ir::Edits addPreviousCount(const ir::Syntax &Syntax) const;
 
   const engine::MpiCall &Reached;
   const engine::Footprint &Touched;

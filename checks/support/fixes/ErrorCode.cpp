@@ -31,7 +31,7 @@ static llvm::StringRef lastArgument(llvm::StringRef Text) {
 
 /// The uses of the variables with this name, by their places in the source.
 static auto mentionsOf(const ir::Module &Unit, llvm::StringRef Name) {
-  std::map<decltype(Unit.Language->shownAt({})), Mention> Found;
+  std::map<decltype(Unit.Syntax->shownAt({})), Mention> Found;
   const std::vector<const ir::Node *> Placed = placedNodes(Unit);
   for (const ir::Node &Each : llvm::make_pointee_range(Placed)) {
     const ir::Node *Target = &Each;
@@ -50,7 +50,7 @@ static auto mentionsOf(const ir::Module &Unit, llvm::StringRef Name) {
     if (!Where || !Target->is(NodeKind::Address) ||
         !Name.equals_insensitive(Target->Var->Name))
       continue;
-    Mention &Known = Found[Unit.Language->shownAt(Where.Begin)];
+    Mention &Known = Found[Unit.Syntax->shownAt(Where.Begin)];
     Known = {Target, std::max(Known.Is, Is)};
   }
   return Found;
@@ -87,7 +87,7 @@ const ir::Variable *findOverwritten(const ir::Module &Unit,
   if (Mentions.empty())
     return nullptr;
   const ir::Variable *Var = Mentions.begin()->second.Address->Var;
-  auto Next = Mentions.upper_bound(Unit.Language->shownAt(Change.Where.End));
+  auto Next = Mentions.upper_bound(Unit.Syntax->shownAt(Change.Where.End));
   bool IsLive = Next != Mentions.end()
                     ? Next->second.Is == Use::Read
                     : Var->IsGlobal || Var->Slot < Owner->ParameterCount;

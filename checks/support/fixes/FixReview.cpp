@@ -21,7 +21,7 @@ class FixReview {
 public:
   FixReview(const ir::Module &Unit, const Observations &Seen,
             llvm::ArrayRef<Candidate> All)
-      : Unit(Unit), Language(*Unit.Language), Seen(Seen), All(All) {}
+      : Unit(Unit), Syntax(*Unit.Syntax), Seen(Seen), All(All) {}
 
   void review(llvm::MutableArrayRef<Candidate> Reported);
 
@@ -35,7 +35,7 @@ private:
   void joinPartners(Proposal &Fix, const Side &Mine, Term Changed);
 
   const ir::Module &Unit;
-  const ir::Syntax &Language;
+  const ir::Syntax &Syntax;
   const Observations &Seen;
   llvm::ArrayRef<Candidate> All;
   std::vector<Proposal> Proposals;
@@ -251,8 +251,8 @@ void FixReview::review(llvm::MutableArrayRef<Candidate> Reported) {
       Whole.Premises.add(Other.Premises);
       Whole.object(Other.Against.Left,
                    formatv("the finding at {0}, which changes with it",
-                           Language.line(Other.fault().Where.Begin,
-                                         Fix.fault().Where.Begin)));
+                           Syntax.line(Other.fault().Where.Begin,
+                                       Fix.fault().Where.Begin)));
     }
     Fault &Found = Fix.Of->Found;
     Found.onlyRepair() = std::move(Whole.Edits);
@@ -261,11 +261,10 @@ void FixReview::review(llvm::MutableArrayRef<Candidate> Reported) {
   }
 }
 
-static void dropUneditableFixes(Finding &Found, const ir::Syntax &Language) {
+static void dropUneditableFixes(Finding &Found, const ir::Syntax &Syntax) {
   auto IsUneditable = [&](const ir::Edits &Fix) {
-    return llvm::any_of(Fix, [&](const ir::Edit &Each) {
-      return !Language.canEdit(Each.Where);
-    });
+    return llvm::any_of(
+        Fix, [&](const ir::Edit &Each) { return !Syntax.canEdit(Each.Where); });
   };
   if (IsUneditable(Found.Fix))
     Found.Fix.clear();
@@ -277,7 +276,7 @@ void reviewFixes(const ir::Module &Unit, const Observations &Seen,
                  llvm::MutableArrayRef<Candidate> Reported,
                  llvm::ArrayRef<Candidate> All) {
   for (Candidate &Each : Reported)
-    dropUneditableFixes(Each.Found, *Unit.Language);
+    dropUneditableFixes(Each.Found, *Unit.Syntax);
   FixReview(Unit, Seen, All).review(Reported);
 }
 

@@ -79,8 +79,8 @@ static bool hasCounts(const Operation &Made) {
 
 void Partners::observe(const engine::World &Finished) {
   const engine::Traffic *Exchanged = Finished.Exchanged;
-  if (!Exchanged || !Exchanged->IsWholeProgram || Exchanged->IsVoid ||
-      Finished.Rejected || Finished.IsExtra)
+  if (!Exchanged || !Exchanged->IsWholeProgram || Exchanged->CountIsInvalid ||
+      Finished.Rejected || Finished.IsForComparison)
     return;
   for (const Operation &Each : Exchanged->Operations) {
     Matches &Known = Matched[&Each.site()];
@@ -152,8 +152,8 @@ bool Partners::followsUnknownCall(const ir::Node &Site) const {
   return llvm::any_of(placedNodes(Unit), [&](const ir::Node *Each) {
     return isUnknownCall(*Each) &&
            (Each->Owner != Site.Owner || !Site.Owner->IsEntry ||
-            Unit.Language->shownAt(Each->Where.Begin) <
-                Unit.Language->shownAt(Site.Where.Begin));
+            Unit.Syntax->shownAt(Each->Where.Begin) <
+                Unit.Syntax->shownAt(Site.Where.Begin));
   });
 }
 

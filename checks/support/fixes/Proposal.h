@@ -31,10 +31,10 @@ struct Proposal {
   }
 
   [[nodiscard]] bool encloses(ir::Range Outer, ir::Range Inner) const {
-    const ir::Syntax &Language = *In->Language;
+    const ir::Syntax &Syntax = *In->Syntax;
     return Outer && Inner &&
-           Language.shownAt(Outer.Begin) <= Language.shownAt(Inner.Begin) &&
-           Language.shownAt(Inner.End) <= Language.shownAt(Outer.End);
+           Syntax.shownAt(Outer.Begin) <= Syntax.shownAt(Inner.Begin) &&
+           Syntax.shownAt(Inner.End) <= Syntax.shownAt(Outer.End);
   }
   [[nodiscard]] bool overlaps(const ir::Edit &Change, ir::Range Text) const {
     return encloses(Text, Change.Where) ||
@@ -43,7 +43,7 @@ struct Proposal {
   }
   /// Where the node is, in words for a note.
   [[nodiscard]] std::string line(const ir::Node &At) const {
-    return In->Language->line(At.Where.Begin, fault().Where.Begin);
+    return In->Syntax->line(At.Where.Begin, fault().Where.Begin);
   }
 };
 

@@ -40,7 +40,7 @@ bool dropsSideEffect(const Proposal &Fix) {
           !Fix.encloses(Change.Where, Each.Where) ||
           Fix.encloses(Each.Where, Fix.fault().Where) || !hasSideEffect(Each))
         return false;
-      std::string Written = Fix.unit().Language->text(Each.Where);
+      std::string Written = Fix.unit().Syntax->text(Each.Where);
       return Written.empty() ||
              llvm::none_of(Fix.Edits, [&](const ir::Edit &Any) {
                return llvm::StringRef(Any.Text).contains(Written);

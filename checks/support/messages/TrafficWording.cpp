@@ -71,15 +71,15 @@ void relateToSize(Fault &Found, const Payload &A, const Payload &B) {
 }
 
 static std::string row(int Rank, const Place &Where, llvm::StringRef Text,
-                       const Fault &Found, const ir::Syntax &Language) {
+                       const Fault &Found, const ir::Syntax &Syntax) {
   std::string Line = Where.empty() ? ""
-                                   : Language.line(Where.front()->Where.Begin,
-                                                   Found.Where.Begin);
+                                   : Syntax.line(Where.front()->Where.Begin,
+                                                 Found.Where.Begin);
   return formatv("rank {0,-2} | {1,-9} | {2}", Rank, Line, Text);
 }
 
 std::vector<std::string> draw(llvm::ArrayRef<const Operation *> Calls,
-                              const Fault &Found, const ir::Syntax &Language) {
+                              const Fault &Found, const ir::Syntax &Syntax) {
   std::vector<const Operation *> Sorted(Calls.take_front(MostRanksDrawn).vec());
   llvm::stable_sort(Sorted, [](const Operation *A, const Operation *B) {
     return A->Rank < B->Rank;
@@ -106,20 +106,20 @@ std::vector<std::string> draw(llvm::ArrayRef<const Operation *> Calls,
     }
     if (Each->Op)
       Text += ", " + Each->Op->Name.str();
-    Lines.push_back(row(Each->Rank, Each->Where, Text, Found, Language));
+    Lines.push_back(row(Each->Rank, Each->Where, Text, Found, Syntax));
   }
   return Lines;
 }
 
 std::vector<std::string> draw(const Deadlock &Stuck, const Fault &Found,
-                              const ir::Syntax &Language) {
+                              const ir::Syntax &Syntax) {
   std::vector<std::string> Lines;
   for (const BlockedRank &Each :
        llvm::ArrayRef(Stuck.Everyone).take_front(MostRanksDrawn)) {
     std::string Text = Each.Called ? Each.Called->Name : "has returned";
     if (Each.For)
       Text = "waits for " + describe(*Each.For);
-    Lines.push_back(row(Each.Rank, Each.Where, Text, Found, Language));
+    Lines.push_back(row(Each.Rank, Each.Where, Text, Found, Syntax));
   }
   return Lines;
 }

@@ -31,10 +31,10 @@ void relateToSize(Fault &Found, const engine::Payload &A,
 
 /// A line for each rank: its call and its data.
 std::vector<std::string> draw(llvm::ArrayRef<const engine::Operation *> Calls,
-                              const Fault &Found, const ir::Syntax &Language);
+                              const Fault &Found, const ir::Syntax &Syntax);
 /// A line for each rank: where it waits, or that it has ended.
 std::vector<std::string> draw(const engine::Deadlock &Stuck, const Fault &Found,
-                              const ir::Syntax &Language);
+                              const ir::Syntax &Syntax);
 
 } // namespace mpitidy::checks
 

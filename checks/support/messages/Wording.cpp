@@ -66,8 +66,8 @@ void noteChoice(Fault &Found, const ir::Node &Branch, bool Holds) {
              formatv("when the input makes this {0}", Holds));
 }
 
-std::int64_t firstSubscript(const ir::Syntax &Language, llvm::StringRef Array) {
-  return Language.lowerBound(Array).value_or(1);
+std::int64_t firstSubscript(const ir::Syntax &Syntax, llvm::StringRef Array) {
+  return Syntax.lowerBound(Array).value_or(1);
 }
 
 void noteSize(Fault &Found, const engine::Region &Memory) {

@@ -34,27 +34,27 @@ static Candidate candidateInText(Fault Found) {
 }
 
 /// Replaces the names of MPI's C binding with those of the unit's language.
-static Finding reword(Finding Found, const ir::Syntax &Language) {
-  Found.Message = Language.reword(Found.Message, Found.Where);
-  Found.Advice = Language.reword(Found.Advice, Found.Where);
+static Finding reword(Finding Found, const ir::Syntax &Syntax) {
+  Found.Message = Syntax.reword(Found.Message, Found.Where);
+  Found.Advice = Syntax.reword(Found.Advice, Found.Where);
   for (Note &Each : Found.Notes)
-    Each.Message = Language.reword(Each.Message, Found.Where);
+    Each.Message = Syntax.reword(Each.Message, Found.Where);
   for (std::string &Line : Found.Picture)
-    Line = Language.reword(Line, Found.Where);
+    Line = Syntax.reword(Line, Found.Where);
   return Found;
 }
 
 AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   AnalysisResult Result;
-  const ir::Syntax &Language = *Unit.Language;
-  CheckSet Checks(Language, Options.Enabled);
+  const ir::Syntax &Syntax = *Unit.Syntax;
+  CheckSet Checks(Syntax, Options.Enabled);
   RunRecords Records(Unit);
-  FaultTrace Fates(Unit, Options.Traced);
+  FaultTrace Decisions(Unit, Options.Traced);
   Policy Rules(Records.ForPolicy,
                [&](const Candidate &Faulty, const Drop &Reason) {
-                 Fates.dropped(Faulty, Reason);
+                 Decisions.dropped(Faulty, Reason);
                });
-  RunObserver Observer(Checks, Rules, Records, Fates);
+  RunObserver Observer(Checks, Rules, Records, Decisions);
 
   llvm::raw_string_ostream Trace(Result.Trace);
   const engine::ExploreOptions Exploring{Options.ProcessCounts, Options.Traced,
@@ -74,12 +74,12 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   std::vector<Candidate> Reported = Rules.conclude();
   reviewFixes(Unit, Records.ForFixes, Reported, Rules.accepted());
   for (const Candidate &Each : Reported) {
-    Fates.reported(Each);
-    Result.Findings.push_back(reword(Each.Found, Language));
+    Decisions.reported(Each);
+    Result.Findings.push_back(reword(Each.Found, Syntax));
   }
-  Fates.print(Trace);
+  Decisions.print(Trace);
   llvm::stable_sort(Result.Findings, [&](const Finding &A, const Finding &B) {
-    return Language.shownAt(A.Where.Begin) < Language.shownAt(B.Where.Begin);
+    return Syntax.shownAt(A.Where.Begin) < Syntax.shownAt(B.Where.Begin);
   });
   return Result;
 }

@@ -9,9 +9,9 @@ constexpr std::array Checks{
 
 llvm::ArrayRef<Check> allChecks() { return Checks; }
 
-CheckSet::CheckSet(const ir::Syntax &Language,
+CheckSet::CheckSet(const ir::Syntax &Syntax,
                    llvm::ArrayRef<llvm::StringRef> Names)
-    : Report(Language) {
+    : Report(Syntax) {
   for (const Check &Each : Checks) {
     if (!llvm::is_contained(Names, Each.Name))
       continue;

@@ -28,7 +28,7 @@ llvm::ArrayRef<Check> allChecks();
 
 class CheckSet {
 public:
-  CheckSet(const ir::Syntax &Language, llvm::ArrayRef<llvm::StringRef> Names);
+  CheckSet(const ir::Syntax &Syntax, llvm::ArrayRef<llvm::StringRef> Names);
 
   /// The topics on which calls are checked.
   [[nodiscard]] auto topics() const { return llvm::make_first_range(OfCalls); }

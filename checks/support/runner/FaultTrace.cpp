@@ -8,8 +8,8 @@ bool FaultTrace::isTraced(const ir::Function *Root) const {
   return Root && !Traced.empty() && engine::isNamed(Unit, *Root, Traced);
 }
 
-llvm::SmallVector<FaultTrace::Fate *, 2>
-FaultTrace::fatesOf(const Candidate &Faulty) {
+llvm::SmallVector<FaultTrace::Decision *, 2>
+FaultTrace::decisionsOn(const Candidate &Faulty) {
   if (!isTraced(Faulty.Root))
     return {};
   const Fault &Found = Faulty.Found;
@@ -20,20 +20,20 @@ FaultTrace::fatesOf(const Candidate &Faulty) {
   return {&Entry.Own, &Log.Shared};
 }
 
-void FaultTrace::seen(const Candidate &Faulty) { fatesOf(Faulty); }
+void FaultTrace::seen(const Candidate &Faulty) { decisionsOn(Faulty); }
 
 void FaultTrace::dropped(const Candidate &Faulty, const Drop &Reason) {
-  for (Fate *Each : fatesOf(Faulty))
+  for (Decision *Each : decisionsOn(Faulty))
     Each->Dropped = Reason;
 }
 
 void FaultTrace::reported(const Candidate &Faulty) {
-  for (Fate *Each : fatesOf(Faulty))
+  for (Decision *Each : decisionsOn(Faulty))
     Each->IsReported = true;
 }
 
 void FaultTrace::print(llvm::raw_ostream &Out) const {
-  const ir::Syntax &Language = *Unit.Language;
+  const ir::Syntax &Syntax = *Unit.Syntax;
   for (const auto &[Root, Subjects] : Roots) {
     Out << "faults that checks saw in '" << Root->Name << "':\n";
     for (const auto &[At, Log] : Subjects) {
@@ -41,12 +41,12 @@ void FaultTrace::print(llvm::raw_ostream &Out) const {
                           ? Superseded
                           : Log.Shared.Dropped.value_or(Superseded);
       for (const auto &[Key, Entry] : Log.Lines) {
-        Out << "  " << Language.line(Entry.Where.Begin, Root->Where.Begin);
+        Out << "  " << Syntax.line(Entry.Where.Begin, Root->Where.Begin);
         for (const ir::Node *Caller : llvm::drop_begin(At.first))
           if (Caller->Where)
             Out << ", from "
-                << Language.line(Caller->Where.Begin, Root->Where.Begin);
-        Out << ": " << Language.reword(Key.second, Entry.Where) << " ["
+                << Syntax.line(Caller->Where.Begin, Root->Where.Begin);
+        Out << ": " << Syntax.reword(Key.second, Entry.Where) << " ["
             << Entry.Check << "]: ";
         Drop Reason = Entry.Own.Dropped.value_or(Fallback);
         if (Entry.Own.IsReported)

@@ -24,7 +24,7 @@ public:
 
 private:
   /// A fault that any run reports counts as reported.
-  struct Fate {
+  struct Decision {
     bool IsReported = false;
     std::optional<Drop> Dropped;
   };
@@ -33,11 +33,11 @@ private:
   struct Line {
     ir::Range Where;
     llvm::StringRef Check;
-    Fate Own;
+    Decision Own;
   };
   struct SubjectLog {
     /// Stands for the faults that the evidence did not keep.
-    Fate Shared;
+    Decision Shared;
     llvm::MapVector<LineKey, Line, std::map<LineKey, unsigned>> Lines;
   };
   using RootLog =
@@ -45,7 +45,7 @@ private:
 
   [[nodiscard]] bool isTraced(const ir::Function *Root) const;
   /// The fates of the fault and of its subject; none if it is not traced.
-  llvm::SmallVector<Fate *, 2> fatesOf(const Candidate &Faulty);
+  llvm::SmallVector<Decision *, 2> decisionsOn(const Candidate &Faulty);
 
   const ir::Module &Unit;
   llvm::StringRef Traced;

@@ -6,12 +6,12 @@
 
 namespace mpitidy::checks {
 
+using engine::CallValidity;
 using engine::Certainty;
 using engine::Significance;
-using engine::Soundness;
 
-static Soundness soundnessAfter(const engine::MpiCall &Reached,
-                                const Fault &Found) {
+static CallValidity validityAfter(const engine::MpiCall &Reached,
+                                  const Fault &Found) {
   bool BlamesData =
       llvm::any_of(Reached.footprints(), [&](const engine::Footprint &Each) {
         return llvm::any_of(
@@ -21,7 +21,7 @@ static Soundness soundnessAfter(const engine::MpiCall &Reached,
               return Part && Part->Index == Found.BlamedArgument;
             });
       });
-  return BlamesData ? Soundness::WrongData : Soundness::Wrong;
+  return BlamesData ? CallValidity::WrongData : CallValidity::Wrong;
 }
 
 static std::uint64_t argumentsThatMatter(const engine::MpiCall &Reached) {
@@ -100,7 +100,7 @@ void RunObserver::recordCall(const engine::MpiCall &Reached, Topic On,
                FollowsAnyway ? Certainty::Sure : State.Reached);
 }
 
-Soundness RunObserver::onCall(const engine::MpiCall &Reached) {
+CallValidity RunObserver::onCall(const engine::MpiCall &Reached) {
   Root = Reached.plan().Root;
   Records.ForFixes.Messages.observe(Reached);
   Records.ForFixes.Text.observe(Reached);
@@ -108,11 +108,11 @@ Soundness RunObserver::onCall(const engine::MpiCall &Reached) {
   int &Largest = Records.ForPolicy.LargestWorld[&Reached.Site];
   Largest = std::max(Largest, Reached.plan().Processes);
 
-  Soundness Judged = Soundness::Sound;
+  CallValidity Judged = CallValidity::Valid;
   for (Topic On : Checks.topics()) {
     std::vector<Fault> Faults = Checks.check(Reached, On);
     if (On.About != Aspect::Independent && !Faults.empty())
-      Judged = std::max(Judged, soundnessAfter(Reached, Faults.front()));
+      Judged = std::max(Judged, validityAfter(Reached, Faults.front()));
     recordCall(Reached, On, std::move(Faults));
   }
   // A world that makes a resource and never misuses it is evidence too.
@@ -157,7 +157,7 @@ void RunObserver::onDivergentCollective(
 }
 
 void RunObserver::recordTraffic(const engine::Traffic &Exchanged) {
-  Running.IsVoid = Exchanged.IsVoid;
+  Running.CountIsInvalid = Exchanged.CountIsInvalid;
   for (Fault &Found : Checks.check(Exchanged)) {
     for (auto [Branch, Holds] : Exchanged.Chosen)
       noteChoice(Found, *Branch, Holds);

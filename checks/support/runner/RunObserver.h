@@ -25,7 +25,7 @@ public:
               FaultTrace &Trace)
       : Checks(Checks), Rules(Rules), Records(Records), Trace(Trace) {}
 
-  engine::Soundness onCall(const engine::MpiCall &Reached) override;
+  engine::CallValidity onCall(const engine::MpiCall &Reached) override;
   bool onResourceFault(const engine::ResourceFault &Misuse) override;
   void onRemotePointerUse(const engine::RemotePointerUse &Made) override;
   void onWorld(const engine::World &Finished) override;

@@ -95,7 +95,7 @@ struct WorldEvidence {
   /// The calls at which some rank sent, received or joined a collective.
   std::set<ir::Position> Communicating;
   /// The program stopped, or named a rank that this world lacks.
-  bool IsVoid = false;
+  bool CountIsInvalid = false;
   /// A rank waited for a persistent request that it never started.
   bool HasUnstartedRequest = false;
 

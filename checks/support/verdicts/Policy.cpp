@@ -1,7 +1,8 @@
-// There are three lists of rules: `CallRules`, `TrafficRules` and `LoneRules`.
-// The first rule of a list that has an opinion decides, and `Policy::conclude`
-// then removes duplicates. To add a rule, write a function like its neighbours,
-// put it in its list, and test both sides of it in test/unit/PolicyTest.cpp.
+// There are three lists of rules: `CallRules`, `TrafficRules` and
+// `StandaloneRules`. The first rule of a list that has an opinion decides, and
+// `Policy::conclude` then removes duplicates. To add a rule, write a function
+// like its neighbours, put it in its list, and test both sides of it in
+// test/unit/PolicyTest.cpp.
 
 #include "checks/support/verdicts/Policy.h"
 
@@ -57,7 +58,7 @@ struct TrafficCase {
 };
 
 /// One fault that belongs to no scenario.
-struct LoneCase {
+struct StandaloneCase {
   const Candidate &Judged;
   llvm::ArrayRef<Candidate> Accepted;
   const UnitEvidence &Unit;
@@ -127,7 +128,7 @@ std::optional<Drop> dismissTraffic(const WorldEvidence &World) {
   const engine::World &Of = World.Of;
   if (Of.Processes == 0 || Of.IsSampled)
     return Drop{ClosedWorld, "not all ranks were run"};
-  if (Of.Rejected || World.IsVoid || (Of.WentWrong && !Of.IsGiven))
+  if (Of.Rejected || World.CountIsInvalid || (Of.WentWrong && !Of.IsGiven))
     return CountDiscarded;
   return std::nullopt;
 }
@@ -136,9 +137,9 @@ std::optional<Drop> dismissTraffic(const WorldEvidence &World) {
 /// all its states is known to be wrong.
 const CallEvidence *findProof(const WorldEvidence &World, const Subject &At) {
   const CallEvidence *Seen = World.find(At);
-  if (!Seen || !Seen->Surest || World.Of.IsExtra)
+  if (!Seen || !Seen->Surest || World.Of.IsForComparison)
     return nullptr;
-  bool InEveryState = Seen->Reached == Certainty::Guessed &&
+  bool InEveryState = Seen->Reached == Certainty::UnderUnknownBranch &&
                       !World.Of.IsPartial &&
                       !Seen->hasStateWithout(Seen->Surest->Found);
   return Seen->Reached == Certainty::Sure || InEveryState ? Seen : nullptr;
@@ -159,7 +160,7 @@ static Worlds plausibleWorlds(const ScenarioEvidence &Scenario,
                               const Subject &At) {
   Worlds Left;
   for (const WorldEvidence &Each : llvm::drop_begin(Scenario.Worlds))
-    if (!Each.Of.Rejected && !Each.Of.IsExtra)
+    if (!Each.Of.Rejected && !Each.Of.IsForComparison)
       Left.push_back(&Each);
   // Going wrong outside MPI rules out no count if it happens at all of them.
   auto WentWrong = [](const WorldEvidence *Each) {
@@ -194,7 +195,7 @@ static Ruling needsProof(const CallCase &Case) {
     if (findProof(Each, Case.At))
       return {};
     const CallEvidence *Seen = Each.find(Case.At);
-    if (Seen && Seen->Surest && !Each.Of.IsExtra)
+    if (Seen && Seen->Surest && !Each.Of.IsForComparison)
       Best = std::min(Best.value_or(Seen->Reached), Seen->Reached);
   }
   if (!Best)
@@ -233,9 +234,9 @@ static Ruling needsPlausibleCount(const CallCase &Case) {
 static bool moreProcessesMayCure(const CallCase &Case) {
   const Fault &First = Case.faultIn(Case.Failing.front());
   const Fault &Last = Case.faultIn(Case.Failing.back());
-  auto Largest =
-      llvm::find_if(llvm::reverse(Case.Scenario.Worlds),
-                    [](const WorldEvidence &Each) { return !Each.Of.IsExtra; });
+  auto Largest = llvm::find_if(
+      llvm::reverse(Case.Scenario.Worlds),
+      [](const WorldEvidence &Each) { return !Each.Of.IsForComparison; });
   return First.Check == Last.Check && Last.Excess &&
          Last.Excess < First.Excess && !Largest->Of.Rejected;
 }
@@ -344,7 +345,7 @@ void Policy::judgeCalls(const ScenarioEvidence &Scenario) {
 static Ruling needsPlausibleWorld(const TrafficCase &Case) {
   if (std::optional<Drop> Reason = dismissTraffic(Case.World))
     return *Reason;
-  return Case.World.Of.IsExtra ? CountOnlyCompared : Ruling();
+  return Case.World.Of.IsForComparison ? CountOnlyCompared : Ruling();
 }
 
 static Ruling needsAllMessagesInView(const TrafficCase &Case) {
@@ -374,7 +375,7 @@ static bool someCountMayWork(const TrafficCase &Case) {
   return anyPlausibleWorld(Case, [&](const WorldEvidence &Other) {
     return Other.TrafficFaults.empty() &&
            (reaches(Other, Case.Found) ||
-            (Other.Of.IsPartial && !Other.Of.IsExtra));
+            (Other.Of.IsPartial && !Other.Of.IsForComparison));
   });
 }
 
@@ -464,7 +465,7 @@ void Policy::judge(const ScenarioEvidence &Scenario) {
 // Rules for a fault that belongs to no scenario
 //===----------------------------------------------------------------------===//
 
-static Ruling rankTestYieldsToWorlds(const LoneCase &Case) {
+static Ruling rankTestYieldsToWorlds(const StandaloneCase &Case) {
   if (Case.Judged.Found.RestsOn == Basis::RankTest &&
       llvm::any_of(Case.Accepted, [](const Candidate &Each) {
         return Each.Found.Shows == Symptom::NoPartner;
@@ -474,7 +475,7 @@ static Ruling rankTestYieldsToWorlds(const LoneCase &Case) {
 }
 
 /// A run describes a fault better, and may have found one of its effects.
-static Ruling textYieldsToRuns(const LoneCase &Case) {
+static Ruling textYieldsToRuns(const StandaloneCase &Case) {
   if (Case.Judged.Found.RestsOn != Basis::Text)
     return {};
   for (const Candidate &Each : Case.Accepted)
@@ -487,7 +488,7 @@ static Ruling textYieldsToRuns(const LoneCase &Case) {
   return {};
 }
 
-static Ruling programMayAssumeTwoProcesses(const LoneCase &Case) {
+static Ruling programMayAssumeTwoProcesses(const StandaloneCase &Case) {
   const Fault &Found = Case.Judged.Found;
   if (Found.Size == SizeRelation::WrongBeyondTwo &&
       Case.Unit.LargestWorld.lookup(Found.BlamedCall) == 2)
@@ -496,17 +497,18 @@ static Ruling programMayAssumeTwoProcesses(const LoneCase &Case) {
   return {};
 }
 
-constexpr std::array LoneRules{
+constexpr std::array StandaloneRules{
     rankTestYieldsToWorlds,
     textYieldsToRuns,
     programMayAssumeTwoProcesses,
 };
 
-void Policy::judge(Candidate Lone) {
-  if (Lone.Where.empty())
-    Placeless.push_back(std::move(Lone));
-  else if (!drops(Lone, reasonIn(decide(LoneRules, {Lone, Accepted, Unit}))))
-    Accepted.push_back(std::move(Lone));
+void Policy::judge(Candidate Standalone) {
+  if (Standalone.Where.empty())
+    WithoutCall.push_back(std::move(Standalone));
+  else if (!drops(Standalone, reasonIn(decide(StandaloneRules,
+                                              {Standalone, Accepted, Unit}))))
+    Accepted.push_back(std::move(Standalone));
 }
 
 //===----------------------------------------------------------------------===//
@@ -593,7 +595,7 @@ std::vector<Candidate> Policy::conclude() {
   }
   // The instantiations of a template share their text.
   std::set<std::pair<ir::Position, llvm::StringRef>> Warned;
-  for (const Candidate &Each : Placeless)
+  for (const Candidate &Each : WithoutCall)
     if (Warned.emplace(Each.Found.Where.Begin, Each.Found.Check).second)
       Reported.push_back(Each);
   return Reported;

@@ -55,7 +55,7 @@ public:
   /// Weighs the worlds of one scenario against each other.
   void judge(const ScenarioEvidence &Scenario);
   /// Judges a fault that belongs to no scenario. Those in the text come last.
-  void judge(Candidate Lone);
+  void judge(Candidate Standalone);
   /// Returns each accepted fault once. Call it after all calls of `judge`.
   std::vector<Candidate> conclude();
 
@@ -72,7 +72,7 @@ private:
   DropListener OnDrop;
   std::vector<Candidate> Accepted;
   /// The faults in the text that blame no call.
-  std::vector<Candidate> Placeless;
+  std::vector<Candidate> WithoutCall;
 };
 
 } // namespace mpitidy::checks

@@ -16,7 +16,6 @@ struct Block {
   const Datatype *Type = nullptr;
   /// In a call with displacements: the peer whose block this is.
   std::int64_t Peer = -1;
-  Operand GivenCount;
   Operand GivenDisplacement;
 
   static Block ofBytes(const Integer &Length);

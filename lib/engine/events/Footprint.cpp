@@ -64,7 +64,7 @@ static void placeBlocks(const MpiCall &Call, Footprint &Found) {
     Found.Blocks.push_back(
         {Counts[Peer].Holds.number(), Places[Peer].Holds.number() * Unit,
          OwnTypes ? Call.datatype(Types[Peer].Holds) : Found.Type, Peer,
-         Counts[Peer], Places[Peer]});
+         Places[Peer]});
   }
 }
 
@@ -75,8 +75,6 @@ static void findBlocks(const MpiCall &Call, Footprint &Found) {
     return;
   }
   Block Only{Found.Count ? Found.Count->Holds.number() : 1, 0, Found.Type};
-  if (Found.Count)
-    Only.GivenCount = *Found.Count;
   // A reduction in place takes all its input from the receive buffer.
   Shape Form = Rule.Form;
   Integer Peers = Found.Peers;
@@ -179,7 +177,7 @@ Footprint MpiCall::footprintOf(const mpi::Transfer &Rule) {
     if (!Each.Holds.Named && !Each.Holds.constant() &&
         range(Each.Holds.number()).Low < 0 &&
         Context.Reached == Certainty::Sure)
-      Context.Reached = Context.Chosen.empty() ? Certainty::Guessed
+      Context.Reached = Context.Chosen.empty() ? Certainty::UnderUnknownBranch
                                                : Certainty::CallerDependent;
   }
 

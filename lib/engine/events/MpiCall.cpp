@@ -85,8 +85,9 @@ MpiCall::MpiCall(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
   // unless it takes part in a collective.
   if (this->Context.Reached == Certainty::Sure && plan().Processes != 0 &&
       !plan().Root->IsEntry && Called.Kind != mpi::Family::Collective)
-    this->Context.Reached = Context.Chosen.empty() ? Certainty::Guessed
-                                                   : Certainty::CallerDependent;
+    this->Context.Reached = Context.Chosen.empty()
+                                ? Certainty::UnderUnknownBranch
+                                : Certainty::CallerDependent;
 }
 
 const ir::Module &MpiCall::unit() const { return Mpi.Unit.unit(); }

@@ -22,7 +22,7 @@ struct World {
   /// The budget ran out before all its ranks had ended.
   bool IsPartial = false;
   /// It was run only to see whether the ranks work together at this count.
-  bool IsExtra = false;
+  bool IsForComparison = false;
   /// Null unless all its ranks ran together.
   const Traffic *Exchanged = nullptr;
 };
@@ -35,8 +35,8 @@ struct RemotePointerUse {
 };
 
 /// What the checks think of a call, and so how far the engine may rely on it.
-enum class Soundness : std::uint8_t {
-  Sound,
+enum class CallValidity : std::uint8_t {
+  Valid,
   /// Its partners are right, but its buffer, count or datatype is not.
   WrongData,
   Wrong,
@@ -57,7 +57,7 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
-  virtual Soundness onCall(const MpiCall &Reached) = 0;
+  virtual CallValidity onCall(const MpiCall &Reached) = 0;
   /// Returns whether it is a fault. The engine then does not show it again.
   virtual bool onResourceFault(const ResourceFault &Misuse) = 0;
   virtual void onRemotePointerUse(const RemotePointerUse &Made) = 0;
@@ -71,9 +71,9 @@ public:
   /// Whether the ranks fail to work together in all of the worlds so far.
   [[nodiscard]] virtual bool suspectsTraffic() const = 0;
   /// Called after all the worlds of one scenario of one function.
-  /// `IsWholeStory` says that the function has no caller in view that could
+  /// `HasNoCallers` says that the function has no caller in view that could
   /// guard it.
-  virtual void onScenario(bool IsWholeStory) = 0;
+  virtual void onScenario(bool HasNoCallers) = 0;
   /// Called after all the scenarios of all the functions.
   virtual void onDivergentCollective(const DivergentCollective &Found) = 0;
 };

@@ -92,7 +92,7 @@ struct Resource {
     return MadeBy && MadeBy->Runs == mpi::Mode::Persistent;
   }
   /// A program that looks at the status may know that it is empty.
-  [[nodiscard]] bool wasAwaitedInVain() const {
+  [[nodiscard]] bool wasWaitedWhileInactive() const {
     return WaitedBy && !WasStarted &&
            !(WaitedInto && (WaitedInto->WasRead || WaitedInto->Escaped));
   }

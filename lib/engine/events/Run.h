@@ -75,7 +75,7 @@ enum class Certainty : std::uint8_t {
   Sure,
   /// The root function is in an arm of an opaque branch, so only a fault that
   /// every state of the call has is certain.
-  Guessed,
+  UnderUnknownBranch,
   /// An opaque branch on the way may depend on what a caller passed or the
   /// scenario chose.
   CallerDependent,

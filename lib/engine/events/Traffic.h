@@ -188,9 +188,10 @@ struct Traffic {
   bool DeadlockIsUncertain = false;
   /// The program is not meant for this world: it stops, or names a rank that
   /// is not there.
-  bool IsVoid = false;
+  bool CountIsInvalid = false;
   Scenario Chosen;
-  /// Why `IsVoid` is set, and why matching stopped before the ranks did.
+  /// Why `CountIsInvalid` is set, and why matching stopped before the ranks
+  /// did.
   Explanation VoidBecause;
   Explanation AbandonedBecause;
   /// `Stuck` was reset because another order of arrival does not hang.
@@ -199,7 +200,7 @@ struct Traffic {
   bool HasUnseenCalls = false;
 
   void makeVoid(llvm::StringRef Why, const ir::Node *At = nullptr) {
-    if (!std::exchange(IsVoid, true))
+    if (!std::exchange(CountIsInvalid, true))
       VoidBecause = {Why, At};
   }
 };

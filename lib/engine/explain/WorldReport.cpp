@@ -20,7 +20,7 @@ static std::string callOf(const Operation &Part, const Trace &Log) {
   return callOf(*Part.Called, Part.site(), Log);
 }
 
-static std::string fateOf(const Operation &Part, const Trace &Log) {
+static std::string matchStatus(const Operation &Part, const Trace &Log) {
   if (Part.State == Progress::Hidden)
     return ("is left out of matching: " + Part.HiddenBecause).str();
   if (Part.State == Progress::Pending)
@@ -45,7 +45,7 @@ std::vector<Trace::Entry> describeMatches(const Traffic &Exchanged,
       Who += " from " + std::to_string(*Each.Peer);
     auto &Known = Ranks[formatv("{0}: {1} {2}", Log.line(Each.site()),
                                 Log.mpiName(Each.Called->Name, Each.site()),
-                                fateOf(Each, Log))
+                                matchStatus(Each, Log))
                             .str()];
     if (!llvm::is_contained(Known, Who))
       Known.push_back(Who);
@@ -96,7 +96,7 @@ static std::string describe(const Deadlock &Stuck, const Trace &Log) {
 }
 
 static std::string describe(const Traffic &Exchanged, const Trace &Log) {
-  if (Exchanged.IsVoid)
+  if (Exchanged.CountIsInvalid)
     return "the program is not meant for this world: " +
            describe(Exchanged.VoidBecause, Log);
   if (Exchanged.Mismatch) {

@@ -21,8 +21,8 @@ namespace {
 /// Observes a run that is made only to see how its operations match.
 class SilentObserver : public Observer {
 public:
-  Soundness onCall(const MpiCall & /*Reached*/) override {
-    return Soundness::Sound;
+  CallValidity onCall(const MpiCall & /*Reached*/) override {
+    return CallValidity::Valid;
   }
   bool onResourceFault(const ResourceFault & /*Misuse*/) override {
     return false;
@@ -32,7 +32,7 @@ public:
   [[nodiscard]] bool needsMoreWorlds() const override { return false; }
   [[nodiscard]] bool hasSuspects() const override { return false; }
   [[nodiscard]] bool suspectsTraffic() const override { return false; }
-  void onScenario(bool /*IsWholeStory*/) override {}
+  void onScenario(bool /*HasNoCallers*/) override {}
   void onDivergentCollective(const DivergentCollective & /*Found*/) override {}
 };
 
@@ -42,10 +42,10 @@ public:
   UnreachedCallFilter(Observer &Watcher, const RunResult &Ordinary)
       : Watcher(Watcher), Ordinary(Ordinary) {}
 
-  Soundness onCall(const MpiCall &Reached) override {
+  CallValidity onCall(const MpiCall &Reached) override {
     return isNew(Reached.Context.placeOf(Reached.Site))
                ? Watcher.onCall(Reached)
-               : Soundness::Sound;
+               : CallValidity::Valid;
   }
   bool onResourceFault(const ResourceFault &Misuse) override {
     return isNew(Misuse.Of.MadeAt) && Watcher.onResourceFault(Misuse);
@@ -152,7 +152,7 @@ private:
     count(Ended);
     RanOut |= Ended.BudgetSpent;
     Watcher.onWorld({});
-    Watcher.onScenario(/*IsWholeStory=*/false);
+    Watcher.onScenario(/*HasNoCallers=*/false);
   }
 
   /// The extra steps are doubled, since a run economises halfway through.
@@ -222,7 +222,7 @@ private:
       for (const RunResult &Ended : Again.run(stepsLeft()))
         count(Ended);
       const Traffic &Other = Again.traffic();
-      if (!Other.Stuck || Other.DeadlockIsUncertain || Other.IsVoid) {
+      if (!Other.Stuck || Other.DeadlockIsUncertain || Other.CountIsInvalid) {
         First.Stuck.reset();
         First.HungInFirstOrder = true;
         return;
@@ -250,7 +250,7 @@ private:
       Whole.WentWrong |= Ended.WentWrong;
       Whole.MayHaveRejected |= Ended.MayHaveRejected;
       Whole.IsPartial |= Ended.BudgetSpent;
-      if (Whole.Processes <= SmallCounts.back() && !Whole.IsExtra)
+      if (Whole.Processes <= SmallCounts.back() && !Whole.IsForComparison)
         Implied.merge(Ended.ImpliedCounts);
     }
     if (!Whole.Rejected &&
@@ -260,7 +260,8 @@ private:
     }
     if (Together) {
       Whole.Exchanged = &Together->traffic();
-      if (Whole.Exchanged->Stuck && !Whole.Rejected && !Whole.Exchanged->IsVoid)
+      if (Whole.Exchanged->Stuck && !Whole.Rejected &&
+          !Whole.Exchanged->CountIsInvalid)
         tryOtherOrders(Each, Order, Together->traffic());
     }
     if (!Whole.Rejected)
@@ -298,10 +299,10 @@ private:
       runWorld(Choices, {Processes});
     // A program that never asks for its rank may be meant to run alone.
     if (!AskedForRank && Watcher.suspectsTraffic())
-      runWorld(Choices, {.Processes = 1, .IsExtra = true});
+      runWorld(Choices, {.Processes = 1, .IsForComparison = true});
     for (int Processes : ExtraCounts)
       if (!Implied.contains(Processes) && Watcher.suspectsTraffic())
-        runWorld(Choices, {.Processes = Processes, .IsExtra = true});
+        runWorld(Choices, {.Processes = Processes, .IsForComparison = true});
   }
 
   void runScenario(const Scenario &Choices) {

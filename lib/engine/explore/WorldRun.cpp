@@ -11,7 +11,7 @@ WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
     Own.Rank = Rank;
     if (Writer)
       Writer->attach(Own, Algebra);
-    Ranks.emplace_back(Own, Surroundings{Unit, Algebra, Watcher, &Net});
+    Ranks.emplace_back(Own, RunContext{Unit, Algebra, Watcher, &Net});
   }
   // Another thread may complete what a rank waits for.
   if (Unit.isUnreliable(*Each.Root) || Unit.unit().HasTasks ||

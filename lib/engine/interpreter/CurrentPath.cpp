@@ -18,7 +18,8 @@ Certainty CurrentPath::certainty() const {
     return Certainty::CallerDependent;
   if (!Guesses(Stack.frames().front()))
     return Certainty::Sure;
-  return choices().empty() ? Certainty::Guessed : Certainty::CallerDependent;
+  return choices().empty() ? Certainty::UnderUnknownBranch
+                           : Certainty::CallerDependent;
 }
 
 CallContext CurrentPath::context() const {

@@ -4,7 +4,7 @@
 
 namespace mpitidy::engine {
 
-Execution::Execution(const RunPlan &Plan, const Surroundings &Around)
+Execution::Execution(const RunPlan &Plan, const RunContext &Around)
     : Plan(Plan), Unit(Around.Unit), Watcher(Around.Watcher), Net(Around.Net),
       Divergence(Around.Divergence), Budget(Plan.Budget), Heap(Around.Algebra),
       Here(Stack, Ended, Net),

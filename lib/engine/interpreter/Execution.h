@@ -13,7 +13,7 @@
 namespace mpitidy::engine {
 
 /// What a run shares with other runs.
-struct Surroundings {
+struct RunContext {
   analysis::ModuleIndex &Unit;
   Symbols &Algebra;
   Observer &Watcher;
@@ -27,7 +27,7 @@ struct Surroundings {
 /// node, and comes back to `evaluate` for their operands.
 class Execution {
 public:
-  Execution(const RunPlan &Plan, const Surroundings &Around);
+  Execution(const RunPlan &Plan, const RunContext &Around);
   Execution(const Execution &) = delete;
   virtual ~Execution() = default;
 

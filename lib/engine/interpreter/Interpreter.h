@@ -14,7 +14,7 @@ namespace mpitidy::engine {
 
 class Interpreter final : Execution {
 public:
-  Interpreter(const RunPlan &Plan, const Surroundings &Around)
+  Interpreter(const RunPlan &Plan, const RunContext &Around)
       : Execution(Plan, Around) {}
 
   /// Runs the root function. May be called once.

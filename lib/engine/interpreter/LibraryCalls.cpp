@@ -56,7 +56,7 @@ Value LibraryCalls::callMpi(const ir::Node &Site,
   MpiCall Resolved(Heap, Run.Mpi, Site, Called, Uncast, Context);
   if (Narrator *Teller = Run.narrator())
     Teller->mpiCall(Resolved);
-  Soundness Judged = Run.Watcher.onCall(Resolved);
+  CallValidity Judged = Run.Watcher.onCall(Resolved);
   if (Run.Divergence)
     Run.Divergence->meet(Resolved, Run.Stack.openBranches(),
                          Run.Stack.enclosingBranches());

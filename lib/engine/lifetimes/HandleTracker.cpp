@@ -121,8 +121,8 @@ void HandleTracker::escapeSent(const MpiCall &Made) {
   }
 }
 
-void HandleTracker::distrust(const MpiCall &Made, Soundness Judged) {
-  assert(Judged != Soundness::Sound && "a sound call has its known effect");
+void HandleTracker::distrust(const MpiCall &Made, CallValidity Judged) {
+  assert(Judged != CallValidity::Valid && "a sound call has its known effect");
   // The operation that the call starts may not use the memory that it names.
   if (Resource &Newest = Table.all().back(); Newest.MadeBy &&
                                              &Newest.site() == &Made.Site &&
@@ -135,14 +135,14 @@ void HandleTracker::distrust(const MpiCall &Made, Soundness Judged) {
     if (Each.Formal->Handle != HandleKind::None)
       for (const Operand &Handle : Made.handles(Each))
         if (const Resource *Behind = Table.find(Handle.Holds);
-            Behind && (Judged == Soundness::Wrong ||
+            Behind && (Judged == CallValidity::Wrong ||
                        !Table.status(*Behind).is(Stage::Usable))) {
           Behind->Names.back()->Escaped = true;
           Table.forget(*Behind, &Made.Site,
                        "this call is wrong, so its effect is unknown");
         }
   // A free that MPI refuses leaves the handle as it was.
-  if (Made.Called.Does == Effect::FreeHandle && Judged == Soundness::Wrong)
+  if (Made.Called.Does == Effect::FreeHandle && Judged == CallValidity::Wrong)
     if (const Argument &Freed = Made.arguments().front(); Freed.entryType())
       Heap.forget(Freed.Holds, Freed.entryType()->Size);
 }

@@ -25,7 +25,7 @@ public:
   /// Lets the handles escape that are among the data which the call sends.
   void escapeSent(const MpiCall &Made);
   /// Forgets the handles of a wrong call, since its effect is unknown.
-  void distrust(const MpiCall &Made, Soundness Judged);
+  void distrust(const MpiCall &Made, CallValidity Judged);
   /// Forgets the resources that code out of view can use without being given a
   /// handle.
   void forgetShared();

@@ -78,7 +78,7 @@ void LeakFinder::findUnfinished(const MpiCall &Finalize) {
     if (Now.is(Stage::Active) || Open.Issued == true || Open.Started == true ||
         Open.Posted == true || Open.isPassive(nullptr, Heap.Now.Known) == true)
       Faults.report(ResourceFault::Kind::Outlived, Each, &Finalize.Site);
-    else if (Each.wasAwaitedInVain())
+    else if (Each.wasWaitedWhileInactive())
       Faults.report(ResourceFault::Kind::NeverStarted, Each, Each.WaitedBy);
   }
 }

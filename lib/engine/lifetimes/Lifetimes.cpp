@@ -78,7 +78,7 @@ void Lifetimes::apply(const MpiCall &Made) {
   }
 }
 
-void Lifetimes::distrust(const MpiCall &Made, Soundness Judged) {
+void Lifetimes::distrust(const MpiCall &Made, CallValidity Judged) {
   Handles.distrust(Made, Judged);
   Library.distrust(Made);
 }

@@ -60,7 +60,7 @@ public:
     Handles.dependOn(Made, Result);
   }
   /// Forgets the resources of a wrong call, since its effect is unknown.
-  void distrust(const MpiCall &Made, Soundness Judged);
+  void distrust(const MpiCall &Made, CallValidity Judged);
 
   // Accesses to memory that MPI may be using.
 

@@ -106,7 +106,8 @@ void RequestTracker::beforeFree(const MpiCall &Made, const Resource *Freed) {
     return;
   if (Table.status(*Freed).ActiveAmong)
     forgetPartlyCompleted(Made);
-  if (Freed->wasAwaitedInVain() && Table.status(*Freed).is(Stage::Inactive))
+  if (Freed->wasWaitedWhileInactive() &&
+      Table.status(*Freed).is(Stage::Inactive))
     Faults.report(ResourceFault::Kind::NeverStarted, *Freed, Freed->WaitedBy);
 }
 

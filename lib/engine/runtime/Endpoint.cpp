@@ -202,19 +202,19 @@ void Endpoint::complete(const MpiCall &Made) {
 }
 
 /// Empty if the rank certainly makes the call, and makes it once.
-static llvm::StringRef whyUncertain(const MpiCall &Made, Soundness Judged) {
+static llvm::StringRef whyUncertain(const MpiCall &Made, CallValidity Judged) {
   if (!Made.Context.IsDefinite)
     return "it depends on a branch or a loop that is not decided";
-  if (Judged == Soundness::Wrong)
+  if (Judged == CallValidity::Wrong)
     return "a check has found the call itself wrong";
   return Made.Context.WentWrong ? "its rank has gone wrong outside MPI" : "";
 }
 
-void Endpoint::communicate(const MpiCall &Made, Soundness Judged) {
+void Endpoint::communicate(const MpiCall &Made, CallValidity Judged) {
   Posted.clear();
   Arrivals.clear();
   Collective = nullptr;
-  HasSoundData = Judged == Soundness::Sound;
+  HasSoundData = Judged == CallValidity::Valid;
   UncertainBecause = whyUncertain(Made, Judged);
   IsCertain = UncertainBecause.empty();
   Effect Does = Made.Called.Does;

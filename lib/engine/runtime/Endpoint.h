@@ -19,7 +19,7 @@ public:
 
   /// Posts what the call sends, receives or takes part in, and waits if the
   /// call does.
-  void communicate(const MpiCall &Made, Soundness Judged);
+  void communicate(const MpiCall &Made, CallValidity Judged);
   /// Writes the data and the statuses of the operations that the call has
   /// completed. It comes after the call's other effects.
   void deliver(const MpiCall &Made);

@@ -286,7 +286,7 @@ void Runtime::applyEffect(const MpiCall &Made) {
   }
 }
 
-Value Runtime::perform(const MpiCall &Made, Soundness Judged) {
+Value Runtime::perform(const MpiCall &Made, CallValidity Judged) {
   const ir::Type &Returned = *Made.Site.Ty;
   Effect Does = Made.Called.Does;
   if (Does == Effect::AddressAdd || Does == Effect::AddressDifference)
@@ -296,7 +296,7 @@ Value Runtime::perform(const MpiCall &Made, Soundness Judged) {
                          Made.arguments()[0].Holds, Made.arguments()[1].Holds,
                          Returned, Returned);
 
-  if (Judged == Soundness::Sound)
+  if (Judged == CallValidity::Valid)
     Lives.touch(Made);
   // `MPI_Finalize` deletes attributes first, while all of MPI still works.
   if (Does == Effect::Finalize)
@@ -326,7 +326,7 @@ Value Runtime::perform(const MpiCall &Made, Soundness Judged) {
     Cached.runCallbacks(Made);
   if (Does == Effect::AttributeSet)
     Cached.set(Made);
-  if (Judged != Soundness::Sound) {
+  if (Judged != CallValidity::Valid) {
     Lives.distrust(Made, Judged);
     // Forget the data, so that the program's own check of it does not pass for
     // a guard that rejects the world.

@@ -19,7 +19,7 @@ public:
           const Path &Here, Observer &Watcher, RunResult &Ended, Network *Net);
 
   /// Applies the call to memory, and returns its result.
-  Value perform(const MpiCall &Made, Soundness Judged);
+  Value perform(const MpiCall &Made, CallValidity Judged);
 
   [[nodiscard]] const mpi::Constant *
   predefined(const Value &Handle) const override;

@@ -37,11 +37,11 @@ std::string Trace::line(const ir::Node &At) const {
   if (!Placed->Where)
     return "an unknown line";
   ir::Position From = Root.Where ? Root.Where.Begin : Placed->Where.Begin;
-  return Unit.Language->line(Placed->Where.Begin, From);
+  return Unit.Syntax->line(Placed->Where.Begin, From);
 }
 
 std::string Trace::quote(ir::Range Where) const {
-  std::string Text = Where ? Unit.Language->text(Where) : "";
+  std::string Text = Where ? Unit.Syntax->text(Where) : "";
   if (Text.empty() || Text.size() > LongestQuote ||
       llvm::is_contained(Text, '\n'))
     return "";
@@ -49,7 +49,7 @@ std::string Trace::quote(ir::Range Where) const {
 }
 
 std::string Trace::mpiName(llvm::StringRef Name, const ir::Node &At) const {
-  return Unit.Language->reword(Name, At.Where);
+  return Unit.Syntax->reword(Name, At.Where);
 }
 
 } // namespace mpitidy::engine

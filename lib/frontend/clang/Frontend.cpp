@@ -14,7 +14,7 @@ lowerClang(clang::ASTContext &Context, clang::Preprocessor &Macros,
   Unit Lowering(Context, Macros, Declared, Errors, *Module);
   Lowering.lower();
   Module->CxxBindingUses = findCxxBindingUses(Context, Lowering.Reach);
-  Module->Language = makeSyntax(Context, Macros, Lowering.TypeOf.takeOrigins());
+  Module->Syntax = makeSyntax(Context, Macros, Lowering.TypeOf.takeOrigins());
   return Module;
 }
 

@@ -248,7 +248,7 @@ LoweredFile FortranFrontend::lower(const Source &File) {
   auto Spell = std::make_unique<Spelling>(Text);
   if (Loaded->MayReachMpi)
     Unit(Module, Loaded->File, *Spell).lower();
-  Module.Language = std::move(Spell);
+  Module.Syntax = std::move(Spell);
   Result.Lowering = Clock::now() - Parsed;
   return Result;
 }

@@ -37,7 +37,7 @@ public:
 
   void transfer(Module &Unit) {
     auto &[Types, Variables, NodeArena, Functions, HasStartupCode, HasTasks,
-           HasErrors, MpiVersion, TargetTypes, HasForeignMpiHeader, Language,
+           HasErrors, MpiVersion, TargetTypes, HasForeignMpiHeader, Syntax,
            BindingErrors, CxxBindingUses, WrittenIn, NodesInUse] = Unit;
     // All the parts exist before any is read, as they refer to each other.
     number(Types, Variables, Functions, NodeArena);
@@ -60,7 +60,7 @@ public:
     (*this)(Name, Ty, Offset, Where);
   }
 
-  void transfer(Symbol &Linked) {
+  void transfer(LinkName &Linked) {
     auto &[Name, Links] = Linked;
     (*this)(Name, Links);
   }
@@ -205,15 +205,15 @@ std::string write(const Module &Unit) {
   Collector(Source);
   Collector.finish();
   std::map<Position, Position> Renumbered;
-  SourceTable Sources(*Unit.Language, Ranges, Renumbered);
+  SourceTable Sources(*Unit.Syntax, Ranges, Renumbered);
   for (const Variable *Each : Parts.Variables)
-    Sources.copyLowerBound(*Unit.Language, Each->Name);
+    Sources.copyLowerBound(*Unit.Syntax, Each->Name);
   for (const Node *Each : Parts.Nodes) {
     if (Each->is(NodeKind::Member))
-      Sources.copyLowerBound(*Unit.Language, Each->Name);
+      Sources.copyLowerBound(*Unit.Syntax, Each->Name);
     if (Each->is(Builtin::Pack))
       Sources.Subarrays[Renumbered.at(Each->Where.Begin)] =
-          Unit.Language->subarrayOf(*Each);
+          Unit.Syntax->subarrayOf(*Each);
   }
 
   std::string Body;
@@ -237,7 +237,7 @@ llvm::Expected<std::unique_ptr<Module>> read(llvm::StringRef Bytes) {
   Reader(*Unit, *Sources);
   if (!Reader.finish())
     return llvm::createStringError("the stored IR is from another build");
-  Unit->Language = std::move(Sources);
+  Unit->Syntax = std::move(Sources);
   if (llvm::Error Fault = verify(*Unit))
     return Fault;
   return Unit;

@@ -249,7 +249,7 @@ void MpiReach::visitCode(const Decl *Owner, const Stmt *Code) {
   Owner = Owner->getCanonicalDecl();
   forEachDescendant(Code, [&](const Stmt *S) { visitStatement(Owner, S); });
   forEachUse(Code, [&](const VarDecl *Var, Use How) {
-    if (How == Use::Lend || How == Use::Expose)
+    if (How == Use::ReadByMpi || How == Use::Expose)
       AddressTaken.insert(Var);
     if (How == Use::Write || How == Use::Expose)
       Changed.insert(Var);

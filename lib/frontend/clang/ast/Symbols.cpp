@@ -49,10 +49,10 @@ std::string SymbolNamer::nameOf(GlobalDecl D) {
   return StringRef(Name).ltrim('\1').str();
 }
 
-ir::Symbol SymbolNamer::symbolOf(const FunctionDecl *Function) {
+ir::LinkName SymbolNamer::symbolOf(const FunctionDecl *Function) {
   if (!canName(Function))
     return {};
-  ir::Symbol Result;
+  ir::LinkName Result;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     Result.Name = nameOf({Constructor, Ctor_Complete});
   else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Function))
@@ -66,19 +66,19 @@ ir::Symbol SymbolNamer::symbolOf(const FunctionDecl *Function) {
   return Result;
 }
 
-ir::Symbol SymbolNamer::symbolOf(const VarDecl *Global) {
+ir::LinkName SymbolNamer::symbolOf(const VarDecl *Global) {
   if (!Global->hasGlobalStorage() || !canName(Global))
     return {};
   const GVALinkage Links = Context.GetGVALinkageForVariable(Global);
-  ir::Symbol Result{nameOf(Global)};
+  ir::LinkName Result{nameOf(Global)};
   if (Links != GVA_Internal)
     Result.Links = Links == GVA_StrongExternal ? ir::Linkage::External
                                                : ir::Linkage::Mergeable;
   return Result;
 }
 
-ir::Symbol SymbolNamer::guardOf(const VarDecl *Static) {
-  ir::Symbol Result = symbolOf(Static);
+ir::LinkName SymbolNamer::guardOf(const VarDecl *Static) {
+  ir::LinkName Result = symbolOf(Static);
   if (!Result.Name.empty()) {
     Result.Name.clear();
     llvm::raw_string_ostream Out(Result.Name);

@@ -17,11 +17,11 @@ public:
 
   /// A constructor or a destructor gets the name of its variant for complete
   /// objects.
-  ir::Symbol symbolOf(const clang::FunctionDecl *Function);
-  ir::Symbol symbolOf(const clang::VarDecl *Global);
+  ir::LinkName symbolOf(const clang::FunctionDecl *Function);
+  ir::LinkName symbolOf(const clang::VarDecl *Global);
   /// The symbol of the flag that tells whether a static local has been
   /// initialised.
-  ir::Symbol guardOf(const clang::VarDecl *Static);
+  ir::LinkName guardOf(const clang::VarDecl *Static);
 
 private:
   std::string nameOf(clang::GlobalDecl D);

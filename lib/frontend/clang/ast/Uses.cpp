@@ -23,7 +23,7 @@ static void walkMpiCall(const CallExpr *Call, UseVisitor Visit) {
     const QualType T = Argument->getType();
     const Expr *Object = addressed(Argument);
     if (Object && T->isPointerType() && T->getPointeeType().isConstQualified())
-      walk(Object, Use::Lend, Visit);
+      walk(Object, Use::ReadByMpi, Visit);
     else
       walk(Argument, Use::Expose, Visit);
   }

@@ -21,7 +21,7 @@ void forEachDescendant(const clang::Stmt *S,
 enum class Use : std::uint8_t {
   Read,
   /// MPI is given its address, to read.
-  Lend,
+  ReadByMpi,
   Write,
   /// Its address is taken, so anything may happen to it.
   Expose,

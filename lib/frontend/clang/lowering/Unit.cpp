@@ -122,7 +122,7 @@ void Unit::lowerStartup() {
   }
 }
 
-// The survey cannot see the calls that stand in for a library's templates.
+// `MpiReach` cannot see the calls that stand in for a library's templates.
 void Unit::markCallersOfMpi() {
   ir::CallGraph<ir::Function> Calls;
   llvm::SmallVector<const ir::Function *> Known;

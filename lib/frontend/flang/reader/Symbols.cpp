@@ -23,7 +23,7 @@ static const semantics::Symbol &firstDeclared(const semantics::Symbol &Named) {
                                                : Named;
 }
 
-ir::Symbol symbolOf(const semantics::Symbol &Named) {
+ir::LinkName symbolOf(const semantics::Symbol &Named) {
   const semantics::Symbol &Declared = firstDeclared(Named);
   const std::string Name = Declared.name().ToString();
   const bool IsCommon = Declared.has<semantics::CommonBlockDetails>();
@@ -50,10 +50,10 @@ ir::Symbol symbolOf(const semantics::Symbol &Named) {
   return {Name, Linkage::Internal};
 }
 
-ir::Symbol symbolOf(const semantics::Scope &Own) {
+ir::LinkName symbolOf(const semantics::Scope &Own) {
   if (Own.kind() == semantics::Scope::Kind::MainProgram)
     return {"MAIN__", Linkage::Internal};
-  return Own.symbol() ? symbolOf(*Own.symbol()) : ir::Symbol();
+  return Own.symbol() ? symbolOf(*Own.symbol()) : ir::LinkName();
 }
 
 } // namespace mpitidy::fortran

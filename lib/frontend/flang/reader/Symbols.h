@@ -9,9 +9,9 @@
 namespace mpitidy::fortran {
 
 /// The symbol of a procedure, a common block, or an object with static storage.
-ir::Symbol symbolOf(const semantics::Symbol &Named);
+ir::LinkName symbolOf(const semantics::Symbol &Named);
 /// The symbol of the procedure or the main program that has this scope.
-ir::Symbol symbolOf(const semantics::Scope &Own);
+ir::LinkName symbolOf(const semantics::Scope &Own);
 
 } // namespace mpitidy::fortran
 

@@ -63,7 +63,7 @@ struct Type {
 struct Record {
   std::string Name;
   /// The symbol of a common block.
-  ir::Symbol Linked;
+  ir::LinkName Linked;
   /// In storage order, a parent type first.
   std::vector<const Entity *> Members;
   bool IsHandle = false;
@@ -107,7 +107,7 @@ struct Entity {
   /// The name as its declaration spells it.
   std::string Name;
   /// The symbol of a variable or a constant that has static storage.
-  ir::Symbol Linked;
+  ir::LinkName Linked;
   ir::Range Where;
   Type Ty;
   Storage Kept = Storage::Unknown;
@@ -219,7 +219,7 @@ enum class Binding : std::uint8_t {
 /// A procedure that a call names, but that no file in view defines.
 struct ExternalProcedure {
   std::string Name;
-  ir::Symbol Linked;
+  ir::LinkName Linked;
   /// The names of its dummy arguments, if it has an explicit interface.
   std::vector<std::string> Keywords;
 };
@@ -350,7 +350,7 @@ struct MpiNames {
 
 struct Procedure {
   std::string Name;
-  ir::Symbol Linked;
+  ir::LinkName Linked;
   ir::Range Where;
   /// The ranges of its first statement, its last statement and its whole text.
   ir::Range Heading;

@@ -5,7 +5,7 @@
 
 #include "lib/frontend/python/emission/Lifting.h"
 #include "lib/frontend/python/emission/Types.h"
-#include "lib/frontend/python/names/Outline.h"
+#include "lib/frontend/python/names/NameTable.h"
 #include "lib/frontend/python/names/Startup.h"
 
 #include "llvm/Support/StringSaver.h"
@@ -32,7 +32,7 @@ public:
 
   Spelling &Spelled;
   const std::string ModuleName;
-  Outline Text;
+  NameTable Text;
   const Startup Started;
   PythonTypes Types;
   /// Stands for any code out of view that does not communicate.

@@ -50,7 +50,7 @@ static void lowerImport(Unit &File, const Models &Library) {
 }
 
 static void lowerAlone(Unit &File, const Models &Library,
-                       const Outline::Definition &Defined) {
+                       const NameTable::Definition &Defined) {
   Lowering L(File, Library, RootKind::Function);
   const Tree &Function = *Defined.Function;
   File.describe(Function, L.Drafted.Root);
@@ -72,7 +72,7 @@ std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source,
   auto Spelled = std::make_unique<Spelling>(Source);
   Module->WrittenIn = ir::SourceLanguage::Python;
   Unit File(Root, *Module, *Spelled, Source.file().Path);
-  Module->Language = std::move(Spelled);
+  Module->Syntax = std::move(Spelled);
   Source.MpiName = File.Text.MpiName;
   // mpi4py asks for MPI_THREAD_MULTIPLE, so any thread may communicate.
   Module->HasTasks =
@@ -80,7 +80,7 @@ std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source,
   lowerScript(File, Library);
   if (File.Text.hasCodeForImport())
     lowerImport(File, Library);
-  for (const Outline::Definition &Each : File.Text.definitionsWithMpi())
+  for (const NameTable::Definition &Each : File.Text.definitionsWithMpi())
     lowerAlone(File, Library, Each);
   return Module;
 }

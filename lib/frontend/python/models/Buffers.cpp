@@ -190,7 +190,7 @@ static bool isJustTooShort(const View &Slice, const Value &Count,
           (Named && Named->Size == Slice.Type->Size));
 }
 
-static bool mayBeNone(const Value &Count, const Outline &Text) {
+static bool mayBeNone(const Value &Count, const NameTable &Text) {
   return Count.is(Kind::Unknown) &&
          !(Count.Spelled && Text.isNumber(*Count.Spelled));
 }

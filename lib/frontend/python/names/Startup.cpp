@@ -20,7 +20,7 @@ static bool importsMpi(const Tree &Part) {
   return Part.is(Form::Import) && Part.Text.starts_with("mpi4py.MPI");
 }
 
-Startup findStartup(const Outline &Text) {
+Startup findStartup(const NameTable &Text) {
   // Another module, or the environment, may set `mpi4py.rc` or start MPI.
   if (!(Text.mentions("Init") || Text.mentions("Init_thread")) ||
       Text.mentions("Is_initialized") || Text.mentions("environ") ||

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_STARTUP_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_STARTUP_H
 
-#include "lib/frontend/python/names/Outline.h"
+#include "lib/frontend/python/names/NameTable.h"
 
 namespace mpitidy::frontend::python {
 
@@ -22,7 +22,7 @@ struct Startup {
   const Tree *Import = nullptr;
 };
 
-Startup findStartup(const Outline &Text);
+Startup findStartup(const NameTable &Text);
 
 } // namespace mpitidy::frontend::python
 

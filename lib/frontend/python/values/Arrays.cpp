@@ -37,7 +37,7 @@ std::optional<std::vector<Code>> shapeFrom(Environment &Env,
 }
 
 /// Whether an unknown value that is given as a shape may have several axes.
-static bool mayBeTuple(const Value &Shape, const Outline &Text) {
+static bool mayBeTuple(const Value &Shape, const NameTable &Text) {
   if (!Shape.is(Kind::Unknown))
     return false;
   if (!Shape.Spelled || Shape.Spelled->is(Form::Binary))

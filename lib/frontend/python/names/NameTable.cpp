@@ -1,4 +1,4 @@
-#include "lib/frontend/python/names/Outline.h"
+#include "lib/frontend/python/names/NameTable.h"
 
 #include "lib/frontend/python/tables/Methods.h"
 
@@ -39,9 +39,9 @@ bool mayCommunicate(const Tree &Part) {
   });
 }
 
-Outline::Outline(const Tree &Module) : Module(Module), Guesses(Module) {
+NameTable::NameTable(const Tree &Module) : Module(Module), Guesses(Module) {
   std::vector<const Tree *> Within;
-  survey(Module, Within);
+  scan(Module, Within);
   qualify(Module, "");
   Sequences.erase("");
   MayRebindGlobals =
@@ -57,7 +57,7 @@ Outline::Outline(const Tree &Module) : Module(Module), Guesses(Module) {
   });
 }
 
-void Outline::qualify(const Tree &Part, const std::string &Prefix) {
+void NameTable::qualify(const Tree &Part, const std::string &Prefix) {
   std::string Inner = Prefix;
   if (Part.opensScope()) {
     Inner += Part.is(Form::Lambda) ? "<lambda>" : Part.Text;
@@ -70,19 +70,19 @@ void Outline::qualify(const Tree &Part, const std::string &Prefix) {
     qualify(Child, Inner);
 }
 
-bool Outline::isImportable(const Tree &Function) const {
+bool NameTable::isImportable(const Tree &Function) const {
   StringRef Name = qualifiedName(Function);
   return Name.find_first_of("<@") == StringRef::npos &&
          Namesakes.lookup(Name) == 1;
 }
 
-bool Outline::mayBeCalled(const Tree &Function) const {
+bool NameTable::mayBeCalled(const Tree &Function) const {
   bool IsDecorated = !Function[1].Children.empty();
   return mentions(Function.Text) || Function.Text.starts_with("__") ||
          Function.is(Form::Lambda) || IsDecorated;
 }
 
-void Outline::surveyNumbers(const Tree &Part) {
+void NameTable::scanNumbers(const Tree &Part) {
   static constexpr StringRef Sized[] = {"zeros", "ones", "empty", "full",
                                         "arange"};
   if (Part.is(Form::Binary)) {
@@ -101,14 +101,14 @@ void Outline::surveyNumbers(const Tree &Part) {
   }
 }
 
-bool Outline::isNumber(const Tree &Expression) const {
+bool NameTable::isNumber(const Tree &Expression) const {
   StringRef Name = lastName(Expression);
   return Expression.is(Form::Binary) ||
          (!Name.empty() && !Expression.is(Form::Subscript) &&
           Computed.contains(Name) && !Tested.contains(Name));
 }
 
-void Outline::surveyFailures(const Tree &Part) {
+void NameTable::scanFailures(const Tree &Part) {
   bool Encloses = Part.is(Form::With) &&
                   llvm::any_of(Part[0].Children, [](const Tree &Item) {
                     return expectsException(Item[0]);
@@ -124,9 +124,9 @@ void Outline::surveyFailures(const Tree &Part) {
   });
 }
 
-void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
-  surveyNumbers(Part);
-  surveyFailures(Part);
+void NameTable::scan(const Tree &Part, std::vector<const Tree *> &Within) {
+  scanNumbers(Part);
+  scanFailures(Part);
   switch (Part.Is) {
   case Form::Attribute:
     if (Part[0].is(Form::Name))
@@ -180,7 +180,7 @@ void Outline::survey(const Tree &Part, std::vector<const Tree *> &Within) {
   if (HasVariables)
     Within.push_back(&Part);
   for (const Tree &Child : Part.Children)
-    survey(Child, Within);
+    scan(Child, Within);
   if (HasVariables)
     Within.pop_back();
 }
@@ -210,7 +210,7 @@ static void collect(const Tree &Part, const Tree &Statement, Names &Into) {
   }
 }
 
-const Names &Outline::namesOf(const Tree &Part) {
+const Names &NameTable::namesOf(const Tree &Part) {
   auto [Entry, IsNew] = Known.try_emplace(&Part);
   Names &Found = Entry->second;
   if (!IsNew)
@@ -233,14 +233,14 @@ const Names &Outline::namesOf(const Tree &Part) {
   return Found;
 }
 
-bool Outline::isBoundOnce(const Tree &Scope, StringRef Name) {
+bool NameTable::isBoundOnce(const Tree &Scope, StringRef Name) {
   const Names &Own = namesOf(Scope);
   return Own.owns(Name) && Own.Bound.at(Name).size() == 1 &&
          !Shared.contains(Name);
 }
 
 const std::vector<const Tree *> &
-Outline::functionsThatRebind(const Tree &Part) {
+NameTable::functionsThatRebind(const Tree &Part) {
   auto [Entry, IsNew] = Rebinding.try_emplace(&Part);
   if (IsNew && !Shared.empty())
     walk(Part, [&](const Tree &Each) {
@@ -252,7 +252,7 @@ Outline::functionsThatRebind(const Tree &Part) {
   return Entry->second;
 }
 
-const Tree *Outline::onlyValueOf(StringRef Attribute, const Tree &Method) {
+const Tree *NameTable::onlyValueOf(StringRef Attribute, const Tree &Method) {
   auto Class = Classes.find(&Method);
   if (Class == Classes.end() || AttributeStores.lookup(Attribute) != 1 ||
       mentions("setattr") || mentions("__dict__"))
@@ -266,18 +266,18 @@ const Tree *Outline::onlyValueOf(StringRef Attribute, const Tree &Method) {
   return nullptr;
 }
 
-bool Outline::isLocalAnywhere(StringRef Name) {
+bool NameTable::isLocalAnywhere(StringRef Name) {
   return llvm::any_of(Definitions, [&](const Definition &Each) {
     return namesOf(*Each.Function).owns(Name);
   });
 }
 
-bool Outline::runsOnce(const Tree &Function) const {
+bool NameTable::runsOnce(const Tree &Function) const {
   return Function.Text == "main" || (Mentions.lookup(Function.Text) == 1 &&
                                      CalledByScript.contains(Function.Text));
 }
 
-std::vector<Outline::Definition> Outline::definitionsWithMpi() {
+std::vector<NameTable::Definition> NameTable::definitionsWithMpi() {
   std::set<const Tree *> Reaching;
   std::set<StringRef> Callable;
   for (bool Grows = true; std::exchange(Grows, false);) {
@@ -315,7 +315,7 @@ static bool isMainTest(const Tree &Test) {
           Test[1][0].is(Form::Text, "__main__"));
 }
 
-bool Outline::hasCodeForImport() const {
+bool NameTable::hasCodeForImport() const {
   bool Found = false;
   walk(Module, [&](const Tree &Each) {
     if (Each.is(Form::If) && isMainTest(Each[0])) {

@@ -1,7 +1,7 @@
 // What the text of a file says about its names, before any of it is followed.
 
-#ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_OUTLINE_H
-#define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_OUTLINE_H
+#ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_NAMETABLE_H
+#define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_NAMETABLE_H
 
 #include "lib/frontend/python/names/Communicators.h"
 #include "lib/frontend/python/parser/Tree.h"
@@ -45,9 +45,9 @@ bool expectsException(const Tree &Call);
 /// Whether it calls a method of MPI's that does more than ask or abort.
 bool mayCommunicate(const Tree &Part);
 
-class Outline {
+class NameTable {
 public:
-  explicit Outline(const Tree &Module);
+  explicit NameTable(const Tree &Module);
 
   const Names &namesOf(const Tree &Part);
   /// Whether no other statement can give the name of that scope another value.
@@ -114,9 +114,9 @@ public:
 
 private:
   void qualify(const Tree &Part, const std::string &Prefix);
-  void surveyNumbers(const Tree &Part);
-  void surveyFailures(const Tree &Part);
-  void survey(const Tree &Part, std::vector<const Tree *> &Within);
+  void scanNumbers(const Tree &Part);
+  void scanFailures(const Tree &Part);
+  void scan(const Tree &Part, std::vector<const Tree *> &Within);
 
   std::map<const Tree *, Names> Known;
   std::map<const Tree *, std::vector<const Tree *>> Rebinding;
