@@ -94,10 +94,15 @@ static ExitCode reportAndFix(const Plan &Planned, LintResult &Linted,
   SourceFiles Sources;
   OldFindings Old = Filter.removeOld(Linted, Sources, Out);
   Verifier.verify(Linted);
-  outs() << Linted.Listing;
+  for (StringRef Rest = Linted.Listing; !Rest.empty();) {
+    auto [Line, After] = Rest.split('\n');
+    outs() << printable(Line) << '\n';
+    Rest = After;
+  }
   if (!Args.Inspect.Traced.empty() && Linted.Listing.empty())
     Out.error("nothing to trace: no function named '" + Args.Inspect.Traced +
-              "' reaches MPI in these files; --dump-ir lists those that do");
+              "' compiles and reaches MPI in these files; --dump-ir lists "
+              "those that do");
   SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Failures(from_range, Out.errors());
   for (const std::string &Failure : Linted.Failures)

@@ -56,7 +56,7 @@ public:
   explicit CurrentInputs(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files)
       : Files(std::move(Files)) {}
 
-  /// What `InputLog::state` would be after a parse that met these now.
+  /// Recomputes `InputLog::state` for these inputs from the files as they are.
   std::string state(llvm::ArrayRef<Input> Inputs);
 
 private:

@@ -15,6 +15,7 @@
 #include "tool/parse/SystemBodies.h"
 #include "tool/preprocessed/Relocation.h"
 #include "tool/results/Cutoffs.h"
+#include "tool/support/Escaping.h"
 #include "tool/support/Paths.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -64,7 +65,8 @@ static checks::AnalysisResult examine(const ir::Module &Module,
   llvm::cantFail(ir::verify(Module));
 #endif
   const std::string Heading =
-      Inspect ? ("// " + shortPath(realPath(Source.File)) + "\n").str() : "";
+      Inspect ? ("// " + printable(shortPath(realPath(Source.File))) + "\n")
+              : "";
   if (Inspect.DumpIr) {
     llvm::raw_string_ostream Out(Result.Listing);
     Out << Heading;

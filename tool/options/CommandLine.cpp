@@ -61,6 +61,9 @@ static StringRef contradictionIn(const CommandLine &Args) {
            "for --output-format with -o";
   if (Args.Inspect.DumpIr && !Args.Inspect.Traced.empty())
     return "--dump-ir makes no run for --trace to print; give one of them";
+  if (Args.Diff && Lists)
+    return "--diff needs standard output for its patch; leave out --dump-ir "
+           "and --trace";
   return "";
 }
 
@@ -160,6 +163,9 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
   if (!Part)
     return reject("'" + ShardText +
                   "' is not a shard; give --shard=I/N with I from 1 to N");
+
+  if (Trace.getNumOccurrences() > (Trace.empty() ? 0 : 1))
+    return reject("give --trace once, with the name of one function");
 
   CommandLine Args{
       .Paths = Paths,

@@ -46,9 +46,9 @@ public:
 
   std::vector<File> Files;
   std::vector<Place> Places;
-  /// For the ranges whose text is in an excerpt, from where they begin.
+  /// The length in bytes of each range whose text lies in an excerpt.
   std::map<Range, unsigned> Lengths;
-  /// For those whose text is not, as when a macro supplies it.
+  /// The text of the other ranges, such as those that a macro supplies.
   std::map<Range, std::string> Texts;
   std::optional<std::int64_t> UsualLowerBound;
   std::map<std::string, std::optional<std::int64_t>, std::less<>> LowerBounds;
