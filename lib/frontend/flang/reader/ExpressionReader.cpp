@@ -1,7 +1,6 @@
-// Expressions, designators and procedure references.
+#include "lib/frontend/flang/reader/ExpressionReader.h"
 
 #include "lib/frontend/flang/bindings/Bindings.h"
-#include "lib/frontend/flang/reader/Reader.h"
 
 namespace mpitidy::fortran {
 
@@ -16,10 +15,11 @@ static Type defaultType(Category Is) {
   return Made;
 }
 
-Expr &Reader::make(ExprKind Kind, parser::CharBlock Source, Exprs Operands) {
-  Expr &Made = Into.Exprs.emplace_back();
+Expr &ExpressionReader::make(ExprKind Kind, parser::CharBlock Source,
+                             Exprs Operands) {
+  Expr &Made = Shared.Into.Exprs.emplace_back();
   Made.Kind = Kind;
-  Made.Where = Locate.range(Source);
+  Made.Where = Shared.Locate.range(Source);
   Made.IsUnreliable = Kind == ExprKind::UnknownVariable;
   for (const Expr *Each : Operands) {
     if (!Each)
@@ -33,14 +33,15 @@ Expr &Reader::make(ExprKind Kind, parser::CharBlock Source, Exprs Operands) {
   return Made;
 }
 
-Expr &Reader::integer(std::int64_t Value) {
+Expr &ExpressionReader::integer(std::int64_t Value) {
   Expr &Made = make(ExprKind::Integer, {});
   Made.Ty = defaultType(Category::Integer);
   Made.Folded = Value;
   return Made;
 }
 
-Expr &Reader::binary(Operator Op, const Expr *Left, const Expr *Right) {
+Expr &ExpressionReader::binary(Operator Op, const Expr *Left,
+                               const Expr *Right) {
   // An operator on a derived type is a call.
   bool IsDefined =
       Left->Ty.is(Category::Derived) || Right->Ty.is(Category::Derived);
@@ -52,7 +53,7 @@ Expr &Reader::binary(Operator Op, const Expr *Left, const Expr *Right) {
   return Made;
 }
 
-Expr &Reader::logical(ExprKind Kind, Exprs Operands) {
+Expr &ExpressionReader::logical(ExprKind Kind, Exprs Operands) {
   Expr &Made = make(Kind, {}, std::move(Operands));
   Made.Ty = defaultType(Category::Logical);
   return Made;
@@ -78,7 +79,7 @@ template <typename T> static constexpr std::optional<Operator> operatorOf() {
   return std::nullopt;
 }
 
-Expr &Reader::readForm(const parser::Expr &Source) {
+Expr &ExpressionReader::readForm(const parser::Expr &Source) {
   using E = parser::Expr;
   auto Visit = [&](const auto &Wrapped) -> Expr & {
     const auto &Node = unwrap(Wrapped);
@@ -130,12 +131,12 @@ Expr &Reader::readForm(const parser::Expr &Source) {
   return std::visit(Visit, Source.u);
 }
 
-Expr &Reader::read(const parser::Expr &Source) {
+Expr &ExpressionReader::read(const parser::Expr &Source) {
   // This also settles which of the references are to arrays.
   if (!Source.typedExpr)
-    Analyzer.Analyze(Source);
+    Shared.Analyzer.Analyze(Source);
   Expr &Made = readForm(Source);
-  Made.Where = Locate.range(Source.source);
+  Made.Where = Shared.Locate.range(Source.source);
   const semantics::SomeExpr *Typed =
       Source.typedExpr && Source.typedExpr->v ? &*Source.typedExpr->v : nullptr;
   Made.IsUnreliable |= !Typed && !Made.isDesignator();
@@ -144,8 +145,8 @@ Expr &Reader::read(const parser::Expr &Source) {
   if (!Made.isDesignator() && !Made.is(ExprKind::MpiConstant)) {
     if (std::optional<evaluate::DynamicType> Dynamic = Typed->GetType())
       Made.Ty = Made.is(ExprKind::MpiCall)
-                    ? typeOf(*Dynamic)
-                    : promote(typeOf(*Dynamic), std::nullopt);
+                    ? Entities.typeOf(*Dynamic)
+                    : Entities.promote(Entities.typeOf(*Dynamic), std::nullopt);
     Made.Rank = std::max(Typed->Rank(), 0);
   }
   if (Made.Ty.is(Category::Integer) && Made.Rank == 0 && !Made.IsMisfolded)
@@ -164,16 +165,16 @@ Expr &Reader::read(const parser::Expr &Source) {
   return Made;
 }
 
-Expr &Reader::read(const parser::Variable &Source) {
+Expr &ExpressionReader::read(const parser::Variable &Source) {
   if (!Source.typedExpr)
-    Analyzer.Analyze(Source);
+    Shared.Analyzer.Analyze(Source);
   if (const auto *Designator = getIf<parser::Designator>(Source))
     return read(*Designator);
   return make(ExprKind::UnknownVariable, Source.GetSource(),
               {&read(getIf<parser::FunctionReference>(Source)->v)});
 }
 
-Expr &Reader::read(const parser::Designator &Source) {
+Expr &ExpressionReader::read(const parser::Designator &Source) {
   Expr *Made = nullptr;
   if (const auto *Part = getIf<parser::Substring>(Source)) {
     const auto &[First, Last] = std::get<1>(Part->t).t;
@@ -184,11 +185,11 @@ Expr &Reader::read(const parser::Designator &Source) {
   } else {
     Made = &read(std::get<parser::DataRef>(Source.u));
   }
-  Made->Where = Locate.range(Source.source);
+  Made->Where = Shared.Locate.range(Source.source);
   return *Made;
 }
 
-Expr &Reader::read(const parser::DataRef &Source) {
+Expr &ExpressionReader::read(const parser::DataRef &Source) {
   if (const auto *Name = getIf<parser::Name>(Source))
     return read(*Name);
   if (const auto *Part = getIf<parser::StructureComponent>(Source))
@@ -199,22 +200,23 @@ Expr &Reader::read(const parser::DataRef &Source) {
 }
 
 /// Returns null if the name does not stand for one of MPI's constants.
-Expr *Reader::readMpiName(const Symbol &Named, parser::CharBlock Source) {
+Expr *ExpressionReader::readMpiName(const Symbol &Named,
+                                    parser::CharBlock Source) {
   const NamedConstant *Known = findNamedConstant(textOf(Named.name()));
   bool IsConstant = Named.attrs().test(Attr::PARAMETER);
   if (!Known || semantics::IsDummy(Named) || Named.owner().IsDerivedType())
     return nullptr;
-  if (!Locate.isInBindings(Named.name())) {
+  if (!Shared.Locate.isInBindings(Named.name())) {
     // Some other `mpif.h` has values of its own.
     bool IsForeign = IsConstant || Known->Is == NamedConstant::Form::Variable;
     bool IsUndeclared = Named.test(Flag::Implicit) && !IsConstant &&
-                        entity(Named).Kept == Storage::Local;
+                        Entities.entity(Named).Kept == Storage::Local;
     if (!IsForeign && !IsUndeclared)
       return nullptr;
     Expr &Made = make(ExprKind::UnknownVariable, Source);
     if (IsUndeclared) {
       Made.Name = Known->Name;
-      Made.Var = &entity(Named);
+      Made.Var = &Entities.entity(Named);
     }
     return &Made;
   }
@@ -230,7 +232,7 @@ Expr *Reader::readMpiName(const Symbol &Named, parser::CharBlock Source) {
   Made.KeepsForm = true;
   if (std::optional<evaluate::DynamicType> Dynamic =
           evaluate::DynamicType::From(Named))
-    Made.Ty = typeOf(*Dynamic);
+    Made.Ty = Entities.typeOf(*Dynamic);
   return &Made;
 }
 
@@ -238,7 +240,7 @@ static bool isImpliedIndex(const semantics::Symbol &Named) {
   return Named.owner().kind() == semantics::Scope::Kind::ImpliedDos;
 }
 
-Expr &Reader::read(const parser::Name &Source) {
+Expr &ExpressionReader::read(const parser::Name &Source) {
   if (!Source.symbol)
     return make(ExprKind::UnknownVariable, Source.source);
   const Symbol &Named = Source.symbol->GetUltimate();
@@ -250,19 +252,20 @@ Expr &Reader::read(const parser::Name &Source) {
       isFromCompiler(Named))
     return make(ExprKind::UnknownVariable, Source.source);
 
-  Entity &Var = entity(Named);
+  Entity &Var = Entities.entity(Named);
   // Flang has the values of its own constants, and of enumerators.
   const Expr *Value = Var.Kept == Storage::Constant ? Var.Value : nullptr;
   if (Value && Var.Shape.empty() && !Var.IsUnreliable &&
       (Value->is(ExprKind::MpiConstant) ||
        (Value->is(ExprKind::Integer) && Var.Ty.is(Category::Logical))))
-    return Into.Exprs.emplace_back(*Value);
+    return Shared.Into.Exprs.emplace_back(*Value);
 
   // A block may add these attributes to its host's variable.
   if (Source.symbol->attrs().HasAny({Attr::ASYNCHRONOUS, Attr::VOLATILE}) &&
       Var.Owner)
     Var.IsSynchronized = true;
-  if (Var.Owner && Current && Var.Owner != Current && !Var.IsCaptured) {
+  if (Var.Owner && Shared.Current && Var.Owner != Shared.Current &&
+      !Var.IsCaptured) {
     Var.IsCaptured = true;
     Var.Owner->Captured.push_back(&Var);
   }
@@ -278,10 +281,11 @@ Expr &Reader::read(const parser::Name &Source) {
   return Made;
 }
 
-Expr &Reader::read(const parser::StructureComponent &Source) {
+Expr &ExpressionReader::read(const parser::StructureComponent &Source) {
   Expr &Whole = read(Source.base);
-  const Entity *Part =
-      Source.component.symbol ? &entity(*Source.component.symbol) : nullptr;
+  const Entity *Part = Source.component.symbol
+                           ? &Entities.entity(*Source.component.symbol)
+                           : nullptr;
   if (Whole.is(ExprKind::MpiConstant) && Whole.Ty.is(Category::Handle)) {
     Whole.Ty = defaultType(Category::Integer);
     return Whole;
@@ -290,7 +294,8 @@ Expr &Reader::read(const parser::StructureComponent &Source) {
   if (!Part || !Part->PartOf || !Whole.Ty.Parts || !Whole.isDesignator())
     return make(ExprKind::UnknownVariable, {}, {&Whole});
   Expr &Made = make(ExprKind::Component, {}, {&Whole});
-  Made.Where = {Whole.Where.Begin, Locate.range(Source.component.source).End};
+  Made.Where = {Whole.Where.Begin,
+                Shared.Locate.range(Source.component.source).End};
   Made.Var = Part;
   Made.Ty = Part->Ty;
   Made.Rank = std::max(Whole.Rank, static_cast<int>(Part->Shape.size()));
@@ -298,7 +303,7 @@ Expr &Reader::read(const parser::StructureComponent &Source) {
   return Made;
 }
 
-Expr &Reader::read(const parser::ArrayElement &Source) {
+Expr &ExpressionReader::read(const parser::ArrayElement &Source) {
   const Expr &Array = read(Source.base);
   Exprs Operands{&Array};
   int Rank = Array.is(ExprKind::Component) ? Array.operand(0).Rank : 0;
@@ -323,7 +328,7 @@ Expr &Reader::read(const parser::ArrayElement &Source) {
   return Made;
 }
 
-Expr &Reader::read(const parser::LiteralConstant &Source) {
+Expr &ExpressionReader::read(const parser::LiteralConstant &Source) {
   const std::optional<parser::KindParam> *Kind = nullptr;
   Expr &Made = make(ExprKind::Unknown, {});
   if (const auto *Truth = getIf<parser::LogicalLiteralConstant>(Source)) {
@@ -342,13 +347,12 @@ Expr &Reader::read(const parser::LiteralConstant &Source) {
   return Made;
 }
 
-void Reader::notePassing(const Expr &Given) {
+static void notePassing(const Expr &Given) {
   if (Entity *Var = ownVariable(Given))
     ++Var->Passes;
 }
 
-/// The variable of a procedure that a designator starts from, or null.
-Entity *Reader::ownVariable(const Expr &Given) {
+Entity *ownVariable(const Expr &Given) {
   const Entity *Var =
       Given.is(ExprKind::UnknownVariable) ? Given.Var : Given.base();
   // What is known of a module's variable must not depend on which files have
@@ -356,7 +360,7 @@ Entity *Reader::ownVariable(const Expr &Given) {
   return Var && Var->Owner ? const_cast<Entity *>(Var) : nullptr;
 }
 
-Expr &Reader::read(const parser::AcValue &Source) {
+Expr &ExpressionReader::read(const parser::AcValue &Source) {
   if (const auto *Item = getIf<parser::Expr>(Source)) {
     Expr &Made = read(*Item);
     notePassing(Made);
@@ -375,7 +379,7 @@ Expr &Reader::read(const parser::AcValue &Source) {
   return Made;
 }
 
-Expr &Reader::read(const parser::StructureConstructor &Source) {
+Expr &ExpressionReader::read(const parser::StructureConstructor &Source) {
   Exprs Parts;
   for (const parser::ComponentSpec &Each : std::get<1>(Source.t)) {
     Expr &Part = read(unwrap(std::get<1>(Each.t).v));
@@ -387,7 +391,7 @@ Expr &Reader::read(const parser::StructureConstructor &Source) {
 }
 
 /// Writes `shape(a)` as `[size(a, 1), size(a, 2)]`, and the bounds likewise.
-void Reader::askEachAxis(Expr &Inquiry) {
+void ExpressionReader::askEachAxis(Expr &Inquiry) {
   if (!llvm::is_contained({"shape", "lbound", "ubound"}, Inquiry.Name) ||
       Inquiry.Operands.size() != 1 || Inquiry.IsUnreliable ||
       !hasNoCall(&Inquiry))
@@ -421,8 +425,8 @@ static bool asksAboutKind(llvm::StringRef Intrinsic) {
                             Intrinsic);
 }
 
-void Reader::findCallee(Expr &Made, const parser::Name &Name) {
-  Made.NameWhere = Locate.range(Name.source);
+void ExpressionReader::findCallee(Expr &Made, const parser::Name &Name) {
+  Made.NameWhere = Shared.Locate.range(Name.source);
   const Symbol *Called = Name.symbol ? &Name.symbol->GetUltimate() : nullptr;
   llvm::StringRef Spelled = textOf(Called ? Called->name() : Name.source);
   if (Called && Called->test(Flag::StmtFunction)) {
@@ -445,14 +449,15 @@ void Reader::findCallee(Expr &Made, const parser::Name &Name) {
     askEachAxis(Made);
     return;
   }
-  Made.Callee = Called ? definitionOf(*Called) : nullptr;
+  Made.Callee = Called ? Procedures.definitionOf(*Called) : nullptr;
   bool IsExternal =
-      !Called || Context.HasError(*Called) ||
+      !Called || Shared.Context.HasError(*Called) ||
       (Called->attrs().test(Attr::EXTERNAL) && !semantics::IsDummy(*Called) &&
        !Called->attrs().test(Attr::BIND_C));
   if (Made.Callee || !IsExternal)
     return;
-  bool MayBeImported = isOpen(Context.FindScope(Name.source));
+  bool MayBeImported =
+      Declarations.isOpen(Shared.Context.FindScope(Name.source));
   Made.HasImplicitInterface =
       Called && !Called->HasExplicitInterface() && !MayBeImported;
 
@@ -462,7 +467,7 @@ void Reader::findCallee(Expr &Made, const parser::Name &Name) {
   } else if (const mpi::Procedure *Known = findFortranProcedure(Spelled)) {
     Made.Kind = ExprKind::MpiCall;
     Made.Name = Known->Name;
-    if (Called && Locate.isInBindings(Called->name()))
+    if (Called && Shared.Locate.isInBindings(Called->name()))
       Made.Through =
           Called->owner().GetName().value_or(Name.source) == "mpi_f08"
               ? Binding::F08
@@ -472,8 +477,9 @@ void Reader::findCallee(Expr &Made, const parser::Name &Name) {
   }
 }
 
-void Reader::findCallee(Expr &Made, const parser::StructureComponent &Bound) {
-  Made.NameWhere = Locate.range(Bound.component.source);
+void ExpressionReader::findCallee(Expr &Made,
+                                  const parser::StructureComponent &Bound) {
+  Made.NameWhere = Shared.Locate.range(Bound.component.source);
   const Expr &Object = read(Bound.base);
   Made.Operands.insert(Made.Operands.begin(), &Object);
   Made.IsUnreliable |= Object.IsUnreliable;
@@ -482,10 +488,10 @@ void Reader::findCallee(Expr &Made, const parser::StructureComponent &Bound) {
       Named ? Named->detailsIf<semantics::ProcBindingDetails>() : nullptr;
   if (Details && Object.Ty.Parts && !Object.Ty.IsPolymorphic &&
       !Details->passName() && !Named->attrs().test(Attr::NOPASS))
-    Made.Callee = definitionOf(Details->symbol().GetUltimate());
+    Made.Callee = Procedures.definitionOf(Details->symbol().GetUltimate());
 }
 
-Expr &Reader::read(const parser::Call &Source) {
+Expr &ExpressionReader::read(const parser::Call &Source) {
   Exprs Arguments;
   for (const parser::ActualArgSpec &Each : std::get<1>(Source.t)) {
     const auto &[Keyword, Actual] = Each.t;
@@ -506,24 +512,25 @@ Expr &Reader::read(const parser::Call &Source) {
       // A name without an interface may come from an absent module.
       const Symbol &Called = Name->symbol->GetUltimate();
       if (Called.HasExplicitInterface() || Made.HasImplicitInterface)
-        Made.External = externalOf(Called);
+        Made.External = Procedures.externalOf(Called);
     }
     // The result of a function from an absent module has a guessed type.
     Made.IsUnreliable |=
         Made.is(ExprKind::Call) &&
-        (Made.Callee ? Made.Callee->Result &&
-                           Made.Callee->Result->Ty.is(Category::Unknown)
-                     : isOpen(Context.FindScope(Name->source)));
+        (Made.Callee
+             ? Made.Callee->Result &&
+                   Made.Callee->Result->Ty.is(Category::Unknown)
+             : Declarations.isOpen(Shared.Context.FindScope(Name->source)));
   } else {
     findCallee(Made, unwrap(getIf<parser::ProcComponentRef>(Designator)->v));
   }
   Made.Rank = 0;
   if (Made.Name != "size")
     llvm::for_each(llvm::make_pointee_range(Arguments), notePassing);
-  if (Current && Made.Callee)
-    Current->Callees.push_back(Made.Callee);
-  if (Current && Made.is(ExprKind::MpiCall))
-    Current->MpiCalls.push_back(&Made);
+  if (Shared.Current && Made.Callee)
+    Shared.Current->Callees.push_back(Made.Callee);
+  if (Shared.Current && Made.is(ExprKind::MpiCall))
+    Shared.Current->MpiCalls.push_back(&Made);
   return Made;
 }
 

@@ -1,6 +1,4 @@
-// Executable statements and constructs.
-
-#include "lib/frontend/flang/reader/Reader.h"
+#include "lib/frontend/flang/reader/StatementReader.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -8,7 +6,7 @@ namespace mpitidy::fortran {
 
 using ir::Operator;
 
-Stmt &Reader::add(StmtKind Kind, Exprs Operands) {
+Stmt &StatementReader::add(StmtKind Kind, Exprs Operands) {
   Stmt &Made = Statements->emplace_back();
   Made.Kind = Kind;
   Made.Where = Here;
@@ -24,19 +22,20 @@ Stmt &Reader::add(StmtKind Kind, Exprs Operands) {
   return Made;
 }
 
-void Reader::beginAt(parser::CharBlock Source) {
-  Context.set_location(Source);
+void StatementReader::beginAt(parser::CharBlock Source) {
+  Shared.Context.set_location(Source);
   llvm::StringRef Unlabelled = textOf(Source).ltrim("0123456789 ");
-  Here = Locate.range({Unlabelled.data(), Unlabelled.size()});
+  Here = Shared.Locate.range({Unlabelled.data(), Unlabelled.size()});
 }
 
-template <typename T> void Reader::begin(const parser::Statement<T> &Next) {
+template <typename T>
+void StatementReader::begin(const parser::Statement<T> &Next) {
   beginAt(Next.source);
   if (Next.label)
     add(StmtKind::Label).Label = static_cast<std::int64_t>(*Next.label);
 }
 
-template <typename Work> Block Reader::collect(Work Fill) {
+template <typename Work> Block StatementReader::collect(Work Fill) {
   Block Made;
   llvm::SaveAndRestore Inside(Statements, &Made);
   llvm::SaveAndRestore Place(Here);
@@ -45,8 +44,8 @@ template <typename Work> Block Reader::collect(Work Fill) {
 }
 
 template <typename Work>
-void Reader::construct(const std::optional<parser::Name> &Name, bool IsLoop,
-                       Work Fill) {
+void StatementReader::construct(const std::optional<parser::Name> &Name,
+                                bool IsLoop, Work Fill) {
   Constructs.push_back({Name ? Name->source : parser::CharBlock(), IsLoop});
   Fill();
   if (Constructs.back().Exit)
@@ -54,7 +53,8 @@ void Reader::construct(const std::optional<parser::Name> &Name, bool IsLoop,
   Constructs.pop_back();
 }
 
-void Reader::leave(const std::optional<parser::Name> &Name, bool Cycles) {
+void StatementReader::leave(const std::optional<parser::Name> &Name,
+                            bool Cycles) {
   for (Construct &Each : llvm::reverse(Constructs)) {
     if (Name ? Each.Name != Name->source : !Each.IsLoop)
       continue;
@@ -67,29 +67,32 @@ void Reader::leave(const std::optional<parser::Name> &Name, bool Cycles) {
   add(StmtKind::Fail);
 }
 
-void Reader::jumpPerhaps(parser::Label Target) {
+void StatementReader::jumpPerhaps(parser::Label Target) {
   Block Jump = collect(
       [&] { add(StmtKind::Goto).Label = static_cast<std::int64_t>(Target); });
-  add(StmtKind::If, {&make(ExprKind::Unknown, {})}).Body = std::move(Jump);
+  add(StmtKind::If, {&Expressions.make(ExprKind::Unknown, {})}).Body =
+      std::move(Jump);
 }
 
-void Reader::readBody(const parser::Block &All,
-                      std::optional<parser::Label> End) {
+void StatementReader::readBody(const parser::Block &All,
+                               std::optional<parser::Label> End) {
+  Statements = &Shared.Current->Body;
   read(All);
   if (End)
     add(StmtKind::Label).Label = static_cast<std::int64_t>(*End);
 }
 
-void Reader::read(const parser::Block &All) {
+void StatementReader::read(const parser::Block &All) {
   for (const parser::ExecutionPartConstruct &Each : All) {
     if (const auto *Next = getIf<parser::ExecutableConstruct>(Each))
       read(*Next);
     else if (getIf<parser::EntryStmt>(Each))
-      add(StmtKind::Label).Label = Current->Entries.emplace_back(NextLabel++);
+      add(StmtKind::Label).Label =
+          Shared.Current->Entries.emplace_back(NextLabel++);
   }
 }
 
-void Reader::read(const parser::ExecutableConstruct &Next) {
+void StatementReader::read(const parser::ExecutableConstruct &Next) {
   using Action = parser::Statement<parser::ActionStmt>;
   if (const auto *Plain = std::get_if<Action>(&Next.u)) {
     begin(*Plain);
@@ -113,7 +116,7 @@ void Reader::read(const parser::ExecutableConstruct &Next) {
   } else if (const auto *Where = getIf<parser::WhereConstruct>(Next)) {
     begin(std::get<0>(Where->t));
     add(StmtKind::Evaluate,
-        {readAny(std::get<1>(std::get<0>(Where->t).statement.t))});
+        {Expressions.readAny(std::get<1>(std::get<0>(Where->t).statement.t))});
     readMasked(*Where);
   } else if (const auto *Forall = getIf<parser::ForallConstruct>(Next)) {
     begin(std::get<0>(Forall->t));
@@ -125,13 +128,13 @@ void Reader::read(const parser::ExecutableConstruct &Next) {
   }
 }
 
-void Reader::read(const parser::ActionStmt &Next) {
+void StatementReader::read(const parser::ActionStmt &Next) {
   if (const auto *Assignment = getIf<parser::AssignmentStmt>(Next)) {
     read(*Assignment);
   } else if (const auto *Call = getIf<parser::CallStmt>(Next)) {
     read(*Call);
   } else if (const auto *If = getIf<parser::IfStmt>(Next)) {
-    const Expr *Condition = readAny(std::get<0>(If->t));
+    const Expr *Condition = Expressions.readAny(std::get<0>(If->t));
     Block Then = collect([&] {
       llvm::SaveAndRestore Attached(IsAttached, true);
       beginAt(std::get<1>(If->t).source);
@@ -139,7 +142,7 @@ void Reader::read(const parser::ActionStmt &Next) {
     });
     add(StmtKind::If, {Condition}).Body = std::move(Then);
   } else if (const auto *Where = getIf<parser::WhereStmt>(Next)) {
-    add(StmtKind::Evaluate, {readAny(std::get<0>(Where->t))});
+    add(StmtKind::Evaluate, {Expressions.readAny(std::get<0>(Where->t))});
     readMasked(*Where);
   } else if (const auto *Forall = getIf<parser::ForallStmt>(Next)) {
     read(*Forall);
@@ -150,35 +153,36 @@ void Reader::read(const parser::ActionStmt &Next) {
   }
 }
 
-void Reader::read(const parser::AssignmentStmt &Next) {
-  const Expr *Target = readAny(std::get<0>(Next.t));
-  const Expr *Value = readAny(std::get<1>(Next.t));
+void StatementReader::read(const parser::AssignmentStmt &Next) {
+  const Expr *Target = Expressions.readAny(std::get<0>(Next.t));
+  const Expr *Value = Expressions.readAny(std::get<1>(Next.t));
   if (Target->Ty.is(Category::Derived) || Value->Ty.is(Category::Derived)) {
-    const evaluate::Assignment *Typed = Analyzer.Analyze(Next);
+    const evaluate::Assignment *Typed = Shared.Analyzer.Analyze(Next);
     if (!Typed || std::holds_alternative<evaluate::ProcedureRef>(Typed->u)) {
-      add(StmtKind::Evaluate, {&make(ExprKind::Call, {}, {Target, Value})});
+      add(StmtKind::Evaluate,
+          {&Expressions.make(ExprKind::Call, {}, {Target, Value})});
       return;
     }
   }
   add(StmtKind::Assign, {Target, Value});
 }
 
-void Reader::read(const parser::PointerAssignmentStmt &Next) {
+void StatementReader::read(const parser::PointerAssignmentStmt &Next) {
   const auto &[Pointer, Bounds, Target] = Next.t;
-  Exprs Both{readAny(Pointer), readAny(Target)};
+  Exprs Both{Expressions.readAny(Pointer), Expressions.readAny(Target)};
   if (std::visit([](const auto &Given) { return Given.empty(); }, Bounds.u))
     add(StmtKind::Point, std::move(Both));
   else
     add(StmtKind::Alias, std::move(Both));
 }
 
-void Reader::read(const parser::CallStmt &Next) {
+void StatementReader::read(const parser::CallStmt &Next) {
   // The analysis replaces a generic name with the specific one.
   const auto *Name = getIf<parser::Name>(std::get<0>(Next.call.t));
   if (!Name || (Name->symbol &&
                 Name->symbol->GetUltimate().has<semantics::GenericDetails>()))
-    Analyzer.Analyze(Next);
-  Expr &Made = read(Next.call);
+    Shared.Analyzer.Analyze(Next);
+  Expr &Made = Expressions.read(Next.call);
   Made.Where = {Made.NameWhere.Begin, Here.End};
   Made.IsSubroutine = true;
   add(StmtKind::Evaluate, {&Made});
@@ -190,9 +194,9 @@ void Reader::read(const parser::CallStmt &Next) {
       Buffer->IsSynchronized = true;
 }
 
-void Reader::read(const parser::StopStmt &Next) {
+void StatementReader::read(const parser::StopStmt &Next) {
   const auto &[Kind, Code, Quiet] = Next.t;
-  const Expr *Status = Code ? readAny(Code->v) : nullptr;
+  const Expr *Status = Code ? Expressions.readAny(Code->v) : nullptr;
   // Programs also use `stop` to fail, with or without a message. So it counts
   // as success only after `MPI_Finalize`, or if it is the first `stop` at the
   // program's outermost level.
@@ -202,23 +206,25 @@ void Reader::read(const parser::StopStmt &Next) {
                (Each.Kind == StmtKind::Evaluate &&
                 Each.operand(0).Name == "MPI_Finalize");
       });
-  bool IsPlanned = Before == Statements->rend()
-                       ? Current->IsMain && Statements == &Current->Body
-                       : Before->Kind == StmtKind::Evaluate;
+  bool IsPlanned =
+      Before == Statements->rend()
+          ? Shared.Current->IsMain && Statements == &Shared.Current->Body
+          : Before->Kind == StmtKind::Evaluate;
   bool Succeeds = Status && Status->Folded ? Status->Folded == 0 : IsPlanned;
   add(Kind == parser::StopStmt::Kind::Stop && Succeeds ? StmtKind::Stop
                                                        : StmtKind::Fail);
 }
 
-void Reader::readJump(const parser::ActionStmt &Next) {
+void StatementReader::readJump(const parser::ActionStmt &Next) {
   auto Jump = [&](parser::Label Target) {
     add(StmtKind::Goto).Label = static_cast<std::int64_t>(Target);
   };
   auto JumpIf = [&](Operator Op, const Expr *Value, std::int64_t Bound,
                     parser::Label Target) {
     Block Then = collect([&] { Jump(Target); });
-    add(StmtKind::If, {&binary(Op, Value, &integer(Bound))}).Body =
-        std::move(Then);
+    add(StmtKind::If,
+        {&Expressions.binary(Op, Value, &Expressions.integer(Bound))})
+        .Body = std::move(Then);
   };
   if (const auto *Goto = getIf<parser::GotoStmt>(Next)) {
     Jump(Goto->v);
@@ -231,66 +237,68 @@ void Reader::readJump(const parser::ActionStmt &Next) {
   } else if (const auto *Stop = getIf<parser::StopStmt>(Next)) {
     read(*Stop);
   } else if (const auto *Computed = getIf<parser::ComputedGotoStmt>(Next)) {
-    const Expr *Choice = readAny(std::get<1>(Computed->t));
+    const Expr *Choice = Expressions.readAny(std::get<1>(Computed->t));
     std::int64_t Number = 0;
     for (parser::Label Each : std::get<0>(Computed->t))
       JumpIf(Operator::Equal, Choice, ++Number, Each);
   } else if (const auto *Signed = getIf<parser::ArithmeticIfStmt>(Next)) {
     const auto &[Tested, Negative, Zero, Positive] = Signed->t;
-    const Expr *Value = readAny(Tested);
+    const Expr *Value = Expressions.readAny(Tested);
     JumpIf(Operator::Less, Value, 0, Negative);
     JumpIf(Operator::Equal, Value, 0, Zero);
     Jump(Positive);
   } else if (const auto *Assign = getIf<parser::AssignStmt>(Next)) {
     auto Target = static_cast<std::int64_t>(std::get<0>(Assign->t));
-    Current->AssignedLabels.push_back(Target);
-    add(StmtKind::Assign, {&read(std::get<1>(Assign->t)), &integer(Target)});
+    Shared.Current->AssignedLabels.push_back(Target);
+    add(StmtKind::Assign, {&Expressions.read(std::get<1>(Assign->t)),
+                           &Expressions.integer(Target)});
   } else if (const auto *Assigned = getIf<parser::AssignedGotoStmt>(Next)) {
     const auto &[Name, Listed] = Assigned->t;
     std::vector<std::int64_t> Targets(Listed.begin(), Listed.end());
-    for (std::int64_t Each : Listed.empty() ? Current->AssignedLabels : Targets)
-      JumpIf(Operator::Equal, &read(Name), Each, Each);
+    for (std::int64_t Each :
+         Listed.empty() ? Shared.Current->AssignedLabels : Targets)
+      JumpIf(Operator::Equal, &Expressions.read(Name), Each, Each);
     add(StmtKind::Fail);
   } else if (getIf<parser::FailImageStmt>(Next)) {
     add(StmtKind::Fail);
   }
 }
 
-template <typename T> const Expr *Reader::readObject(const T &Object) {
+template <typename T> const Expr *StatementReader::readObject(const T &Object) {
   if (const auto *Name = getIf<parser::Name>(Object))
-    return &read(*Name);
-  return &read(*getIf<parser::StructureComponent>(Object));
+    return &Expressions.read(*Name);
+  return &Expressions.read(*getIf<parser::StructureComponent>(Object));
 }
 
-void Reader::read(const parser::AllocateStmt &Next) {
+void StatementReader::read(const parser::AllocateStmt &Next) {
   const auto &[Spec, Allocations, Options] = Next.t;
   const Expr *Source = nullptr;
   const Expr *Mold = nullptr;
   const Expr *Status = nullptr;
   for (const parser::AllocOpt &Each : Options) {
     if (const auto *Copied = getIf<parser::AllocOpt::Source>(Each))
-      Source = readAny(Copied->v);
+      Source = Expressions.readAny(Copied->v);
     else if (const auto *Shaped = getIf<parser::AllocOpt::Mold>(Each))
-      Mold = readAny(Shaped->v);
+      Mold = Expressions.readAny(Shaped->v);
     else if (const auto *Report = getIf<parser::StatOrErrmsg>(Each))
       if (const auto *Stat = getIf<parser::StatVariable>(*Report))
-        Status = readAny(Stat->v);
+        Status = Expressions.readAny(Stat->v);
   }
   const auto *Plain = Spec ? getIf<parser::IntrinsicTypeSpec>(*Spec) : nullptr;
-  const Expr *Length = Plain ? lengthIn(*Plain) : nullptr;
+  const Expr *Length = Plain ? Entities.lengthIn(*Plain) : nullptr;
   for (const parser::Allocation &Each : Allocations) {
     Exprs Operands{readObject(std::get<0>(Each.t)), Source ? Source : Mold,
                    Length};
     for (const parser::AllocateShapeSpec &Bounds : std::get<1>(Each.t))
-      llvm::append_values(Operands, readAny(std::get<0>(Bounds.t)),
-                          readAny(std::get<1>(Bounds.t)));
+      llvm::append_values(Operands, Expressions.readAny(std::get<0>(Bounds.t)),
+                          Expressions.readAny(std::get<1>(Bounds.t)));
     add(StmtKind::Allocate, std::move(Operands)).IsMold = !Source;
   }
   if (Status)
-    add(StmtKind::Assign, {Status, &integer(0)});
+    add(StmtKind::Assign, {Status, &Expressions.integer(0)});
 }
 
-void Reader::readMemory(const parser::ActionStmt &Next) {
+void StatementReader::readMemory(const parser::ActionStmt &Next) {
   if (const auto *Allocate = getIf<parser::AllocateStmt>(Next)) {
     read(*Allocate);
   } else if (const auto *Free = getIf<parser::DeallocateStmt>(Next)) {
@@ -298,7 +306,8 @@ void Reader::readMemory(const parser::ActionStmt &Next) {
       add(StmtKind::Deallocate, {readObject(Each)});
     for (const parser::StatOrErrmsg &Each : std::get<1>(Free->t))
       if (const auto *Stat = getIf<parser::StatVariable>(Each))
-        add(StmtKind::Assign, {readAny(Stat->v), &integer(0)});
+        add(StmtKind::Assign,
+            {Expressions.readAny(Stat->v), &Expressions.integer(0)});
   } else if (const auto *Nullify = getIf<parser::NullifyStmt>(Next)) {
     for (const parser::PointerObject &Each : Nullify->v)
       add(StmtKind::Nullify, {readObject(Each)});
@@ -307,28 +316,31 @@ void Reader::readMemory(const parser::ActionStmt &Next) {
   }
 }
 
-template <typename T> void Reader::readItems(const std::list<T> &Items) {
+template <typename T>
+void StatementReader::readItems(const std::list<T> &Items) {
   using Loop =
       std::conditional_t<std::is_same_v<T, parser::InputItem>,
                          parser::InputImpliedDo, parser::OutputImpliedDo>;
   for (const T &Each : Items) {
     if (const auto *Variable = getIf<parser::Variable>(Each)) {
-      add(StmtKind::Input, {&read(*Variable)});
+      add(StmtKind::Input, {&Expressions.read(*Variable)});
     } else if (const auto *Value = getIf<parser::Expr>(Each)) {
-      add(StmtKind::Evaluate, {&read(*Value)});
+      add(StmtKind::Evaluate, {&Expressions.read(*Value)});
     } else {
       const auto &Implied = getIf<Loop>(Each)->t;
       const parser::IoImpliedDoControl &Bounds = std::get<1>(Implied);
       Block Body = collect([&] { readItems(std::get<0>(Implied)); });
-      add(StmtKind::Do, {readAny(Bounds.name), readAny(Bounds.lower),
-                         readAny(Bounds.upper), readAny(Bounds.step)})
+      add(StmtKind::Do,
+          {Expressions.readAny(Bounds.name), Expressions.readAny(Bounds.lower),
+           Expressions.readAny(Bounds.upper), Expressions.readAny(Bounds.step)})
           .Body = std::move(Body);
     }
   }
 }
 
 /// Of an I/O statement's specifiers, only those that define or jump matter.
-template <typename T> void Reader::readSpecifiers(const std::list<T> &All) {
+template <typename T>
+void StatementReader::readSpecifiers(const std::list<T> &All) {
   using Inquiry = parser::InquireSpec;
   std::vector<parser::Label> Targets;
   auto Visit = [&](const auto &Spec) {
@@ -340,10 +352,10 @@ template <typename T> void Reader::readSpecifiers(const std::list<T> &All) {
                                        parser::MsgVariable, parser::IdVariable,
                                        parser::ConnectSpec::Newunit,
                                        parser::IoControlSpec::Size>::value)
-      add(StmtKind::Define, {readAny(Spec.v)});
+      add(StmtKind::Define, {Expressions.readAny(Spec.v)});
     else if constexpr (llvm::is_one_of<S, Inquiry::CharVar, Inquiry::IntVar,
                                        Inquiry::LogVar>::value)
-      add(StmtKind::Define, {readAny(std::get<1>(Spec.t))});
+      add(StmtKind::Define, {Expressions.readAny(std::get<1>(Spec.t))});
   };
   for (const T &Each : All)
     std::visit(Visit, Each.u);
@@ -351,14 +363,15 @@ template <typename T> void Reader::readSpecifiers(const std::list<T> &All) {
     jumpPerhaps(Each);
 }
 
-void Reader::readTransfer(const parser::ActionStmt &Next) {
+void StatementReader::readTransfer(const parser::ActionStmt &Next) {
   if (const auto *Print = getIf<parser::PrintStmt>(Next)) {
     readItems(std::get<1>(Print->t));
   } else if (const auto *Write = getIf<parser::WriteStmt>(Next)) {
     readItems(Write->items);
     if (const auto *Unit =
             Write->iounit ? getIf<parser::Variable>(*Write->iounit) : nullptr)
-      if (const Expr &Text = read(*Unit); Text.Ty.is(Category::Character))
+      if (const Expr &Text = Expressions.read(*Unit);
+          Text.Ty.is(Category::Character))
         add(StmtKind::Define, {&Text});
     readSpecifiers(Write->controls);
   } else if (const auto *Read = getIf<parser::ReadStmt>(Next)) {
@@ -372,7 +385,7 @@ void Reader::readTransfer(const parser::ActionStmt &Next) {
       if (Group)
         for (const Symbol &Member : Group->objects())
           add(StmtKind::Define,
-              {&read(
+              {&Expressions.read(
                   parser::Name{Name->source, const_cast<Symbol *>(&Member)})});
     }
     readSpecifiers(Read->controls);
@@ -395,7 +408,7 @@ void Reader::readTransfer(const parser::ActionStmt &Next) {
       readSpecifiers(*Specs);
     else
       add(StmtKind::Define,
-          {readAny(
+          {Expressions.readAny(
               std::get<0>(getIf<parser::InquireStmt::Iolength>(*Inquire)->t))});
   }
 }
@@ -403,17 +416,17 @@ void Reader::readTransfer(const parser::ActionStmt &Next) {
 template <typename T> using Alternatives = decltype(T::u);
 
 /// Finds the assignments in a `where` or a `forall`.
-template <typename T> void Reader::readMasked(const T &Next) {
+template <typename T> void StatementReader::readMasked(const T &Next) {
   auto ReadAll = [&](const auto &All) {
     for (const auto &Each : All)
       readMasked(unwrap(Each));
   };
   if constexpr (std::is_same_v<T, parser::AssignmentStmt>) {
-    add(StmtKind::Mask,
-        {readAny(std::get<0>(Next.t)), readAny(std::get<1>(Next.t))});
+    add(StmtKind::Mask, {Expressions.readAny(std::get<0>(Next.t)),
+                         Expressions.readAny(std::get<1>(Next.t))});
   } else if constexpr (std::is_same_v<T, parser::PointerAssignmentStmt>) {
-    add(StmtKind::Alias,
-        {readAny(std::get<0>(Next.t)), readAny(std::get<2>(Next.t))});
+    add(StmtKind::Alias, {Expressions.readAny(std::get<0>(Next.t)),
+                          Expressions.readAny(std::get<2>(Next.t))});
   } else if constexpr (llvm::is_detected<Alternatives, T>::value) {
     std::visit([&](const auto &Each) { readMasked(unwrap(Each)); }, Next.u);
   } else if constexpr (llvm::is_one_of<T, parser::WhereStmt,
@@ -443,11 +456,11 @@ static void append(Block &To, Block More) {
   std::move(More.begin(), More.end(), std::back_inserter(To));
 }
 
-void Reader::read(const parser::IfConstruct &Next) {
+void StatementReader::read(const parser::IfConstruct &Next) {
   const auto &First = std::get<0>(Next.t);
   auto AddArm = [&](const parser::ScalarLogicalExpr &Test,
                     const parser::Block &Body) {
-    const Expr *Condition = readAny(Test);
+    const Expr *Condition = Expressions.readAny(Test);
     Block Then = collect([&] { read(Body); });
     add(StmtKind::If, {Condition}).Body = std::move(Then);
   };
@@ -470,23 +483,25 @@ void Reader::read(const parser::IfConstruct &Next) {
   });
 }
 
-void Reader::wrap(Block &Body, StmtKind Kind, Exprs Operands) {
+void StatementReader::wrap(Block &Body, StmtKind Kind, Exprs Operands) {
   Body =
       collect([&] { add(Kind, std::move(Operands)).Body = std::move(Body); });
 }
 
-void Reader::wrapInLoops(Block &Body, const parser::ConcurrentHeader &Header) {
-  if (const Expr *Mask = readAny(std::get<2>(Header.t)))
+void StatementReader::wrapInLoops(Block &Body,
+                                  const parser::ConcurrentHeader &Header) {
+  if (const Expr *Mask = Expressions.readAny(std::get<2>(Header.t)))
     wrap(Body, StmtKind::If, {Mask});
   for (const parser::ConcurrentControl &Each : std::get<1>(Header.t)) {
     const auto &[Index, From, To, Step] = Each.t;
     wrap(Body, StmtKind::Do,
-         {readAny(Index), readAny(From), readAny(To), readAny(Step)});
+         {Expressions.readAny(Index), Expressions.readAny(From),
+          Expressions.readAny(To), Expressions.readAny(Step)});
   }
 }
 
 /// A `forall` becomes a loop if it sets integers that it does not read.
-void Reader::read(const parser::ForallStmt &Next) {
+void StatementReader::read(const parser::ForallStmt &Next) {
   Block Body = collect([&] { readMasked(Next); });
   Stmt &Only = Body.front();
   const parser::ConcurrentHeader &Header = unwrap(std::get<0>(Next.t));
@@ -503,7 +518,7 @@ void Reader::read(const parser::ForallStmt &Next) {
   append(*Statements, std::move(Body));
 }
 
-void Reader::read(const parser::DoConstruct &Next) {
+void StatementReader::read(const parser::DoConstruct &Next) {
   using Control = parser::LoopControl;
   const auto &First = std::get<0>(Next.t);
   const std::optional<Control> &Given = Next.GetLoopControl();
@@ -520,11 +535,13 @@ void Reader::read(const parser::DoConstruct &Next) {
     if (!Given) {
       wrap(Body, StmtKind::While, {});
     } else if (const auto *Test = getIf<parser::Expr>(*Given)) {
-      wrap(Body, StmtKind::While, {&read(*Test)});
+      wrap(Body, StmtKind::While, {&Expressions.read(*Test)});
     } else if (const auto *Bounds = getIf<Control::Bounds>(*Given)) {
       wrap(Body, StmtKind::Do,
-           {readAny(Bounds->name), readAny(Bounds->lower),
-            readAny(Bounds->upper), readAny(Bounds->step)});
+           {Expressions.readAny(Bounds->name),
+            Expressions.readAny(Bounds->lower),
+            Expressions.readAny(Bounds->upper),
+            Expressions.readAny(Bounds->step)});
     } else {
       wrapInLoops(Body, std::get<0>(getIf<Control::Concurrent>(*Given)->t));
     }
@@ -532,18 +549,20 @@ void Reader::read(const parser::DoConstruct &Next) {
   });
 }
 
-const Expr *Reader::matches(const Expr &Selector,
-                            const parser::CaseValueRange &Case) {
+const Expr *StatementReader::matches(const Expr &Selector,
+                                     const parser::CaseValueRange &Case) {
   const auto *Range = getIf<parser::CaseValueRange::Range>(Case);
   if (!Range)
-    return &binary(Operator::Equal, &Selector,
-                   readAny(*getIf<parser::Expr>(Case)));
+    return &Expressions.binary(Operator::Equal, &Selector,
+                               Expressions.readAny(*getIf<parser::Expr>(Case)));
   Exprs Tests;
-  if (const Expr *Least = readAny(std::get<0>(Range->t)))
-    Tests.push_back(&binary(Operator::GreaterEqual, &Selector, Least));
-  if (const Expr *Most = readAny(std::get<1>(Range->t)))
-    Tests.push_back(&binary(Operator::LessEqual, &Selector, Most));
-  return Tests.size() == 1 ? Tests.front() : &logical(ExprKind::And, Tests);
+  if (const Expr *Least = Expressions.readAny(std::get<0>(Range->t)))
+    Tests.push_back(
+        &Expressions.binary(Operator::GreaterEqual, &Selector, Least));
+  if (const Expr *Most = Expressions.readAny(std::get<1>(Range->t)))
+    Tests.push_back(&Expressions.binary(Operator::LessEqual, &Selector, Most));
+  return Tests.size() == 1 ? Tests.front()
+                           : &Expressions.logical(ExprKind::And, Tests);
 }
 
 /// Makes `Name` stand for `Selector`.
@@ -556,12 +575,13 @@ static void associate(Entity &Name, const Expr &Selector, Procedure *Owner) {
   Name.IsUnreliable = Selector.IsUnreliable;
 }
 
-void Reader::read(const parser::CaseConstruct &Next) {
+void StatementReader::read(const parser::CaseConstruct &Next) {
   const auto &First = std::get<0>(Next.t);
   begin(First);
-  Entity &Saved = Into.Entities.emplace_back();
-  associate(Saved, *readAny(std::get<1>(First.statement.t)), Current);
-  Expr &Selector = make(ExprKind::Variable, {});
+  Entity &Saved = Shared.Into.Entities.emplace_back();
+  associate(Saved, *Expressions.readAny(std::get<1>(First.statement.t)),
+            Shared.Current);
+  Expr &Selector = Expressions.make(ExprKind::Variable, {});
   Selector.Var = &Saved;
   Selector.Ty = Saved.Ty;
   construct(std::get<0>(First.statement.t), /*IsLoop=*/false, [&] {
@@ -578,7 +598,8 @@ void Reader::read(const parser::CaseConstruct &Next) {
         }
         const Expr *Test = nullptr;
         for (const parser::CaseValueRange &Case : *Cases)
-          Test = Test ? &logical(ExprKind::Or, {Test, matches(Selector, Case)})
+          Test = Test ? &Expressions.logical(ExprKind::Or,
+                                             {Test, matches(Selector, Case)})
                       : matches(Selector, Case);
         add(StmtKind::If, {Test}).Body = std::move(Body);
       }
@@ -591,17 +612,17 @@ void Reader::read(const parser::CaseConstruct &Next) {
 }
 
 /// The associate name of a `select type` or a `select rank` stays unknown.
-template <typename T> void Reader::readSelect(const T &Next) {
+template <typename T> void StatementReader::readSelect(const T &Next) {
   const auto &First = std::get<0>(Next.t);
   begin(First);
   add(StmtKind::Alias,
-      {std::visit([&](const auto &Given) { return readAny(Given); },
+      {std::visit([&](const auto &Given) { return Expressions.readAny(Given); },
                   std::get<parser::Selector>(First.statement.t).u)});
   construct(std::get<0>(First.statement.t), /*IsLoop=*/false, [&] {
     Block Arms = collect([&] {
       for (const auto &Each : std::get<1>(Next.t)) {
         Block Body = collect([&] { read(std::get<1>(Each.t)); });
-        add(StmtKind::If, {&make(ExprKind::Unknown, {})}).Body =
+        add(StmtKind::If, {&Expressions.make(ExprKind::Unknown, {})}).Body =
             std::move(Body);
       }
     });
@@ -612,18 +633,19 @@ template <typename T> void Reader::readSelect(const T &Next) {
   });
 }
 
-void Reader::read(const parser::AssociateConstruct &Next) {
+void StatementReader::read(const parser::AssociateConstruct &Next) {
   const auto &First = std::get<0>(Next.t);
   begin(First);
   std::vector<const Entity *> Names;
   for (const parser::Association &Each : std::get<1>(First.statement.t)) {
     const auto &[Name, Selector] = Each.t;
     const Expr *Given = std::visit(
-        [&](const auto &Value) { return readAny(Value); }, Selector.u);
+        [&](const auto &Value) { return Expressions.readAny(Value); },
+        Selector.u);
     if (!Name.symbol)
       continue;
-    associate(entity(*Name.symbol), *Given, Current);
-    Names.push_back(&entity(*Name.symbol));
+    associate(Entities.entity(*Name.symbol), *Given, Shared.Current);
+    Names.push_back(&Entities.entity(*Name.symbol));
   }
   construct(std::get<0>(First.statement.t), /*IsLoop=*/false, [&] {
     Block Body = collect([&] { read(std::get<parser::Block>(Next.t)); });
@@ -634,17 +656,17 @@ void Reader::read(const parser::AssociateConstruct &Next) {
   });
 }
 
-void Reader::read(const parser::BlockConstruct &Next) {
+void StatementReader::read(const parser::BlockConstruct &Next) {
   const auto &First = std::get<0>(Next.t);
   begin(First);
-  const Scope &Own = Context.FindScope(std::get<3>(Next.t).source);
-  declare(std::get<1>(Next.t).v, Own);
+  const Scope &Own = Shared.Context.FindScope(std::get<3>(Next.t).source);
+  Declarations.declare(std::get<1>(Next.t).v, Own);
   std::vector<const Entity *> Locals;
   if (Own.kind() == Scope::Kind::BlockConstruct)
     for (const Symbol &Each : Own.GetSymbols())
       if (Each.has<semantics::ObjectEntityDetails>() &&
-          entity(Each).Kept == Storage::Local)
-        Locals.push_back(&entity(Each));
+          Entities.entity(Each).Kept == Storage::Local)
+        Locals.push_back(&Entities.entity(Each));
   construct(First.statement.v, /*IsLoop=*/false, [&] {
     Block Body = collect([&] { read(std::get<parser::Block>(Next.t)); });
     Stmt &Made = add(StmtKind::Scope);

@@ -1,0 +1,34 @@
+// Maps Flang's scopes and symbols to the procedures of the tree.
+
+#ifndef MPITIDY_LIB_FRONTEND_FLANG_READER_PROCEDURETABLE_H
+#define MPITIDY_LIB_FRONTEND_FLANG_READER_PROCEDURETABLE_H
+
+#include "lib/frontend/flang/reader/ReaderContext.h"
+
+namespace mpitidy::fortran {
+
+/// Makes each procedure when it is first asked for, since a call may come
+/// before the definition.
+class ProcedureTable {
+public:
+  using Symbol = semantics::Symbol;
+  using Scope = semantics::Scope;
+
+  explicit ProcedureTable(ReaderContext &Shared) : Shared(Shared) {}
+
+  Procedure &procedure(const Scope &Own);
+  /// Returns null unless a file that has been parsed defines the procedure.
+  const Procedure *definitionOf(const Symbol &Called);
+  /// Returns null for a generic name and for a call through a pointer or a
+  /// dummy procedure.
+  const ExternalProcedure *externalOf(const Symbol &Called);
+
+private:
+  ReaderContext &Shared;
+  llvm::DenseMap<const Scope *, Procedure *> Procedures;
+  llvm::DenseMap<const Symbol *, const ExternalProcedure *> Externals;
+};
+
+} // namespace mpitidy::fortran
+
+#endif

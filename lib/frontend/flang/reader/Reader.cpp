@@ -1,0 +1,148 @@
+#include "lib/frontend/flang/reader/Reader.h"
+
+#include "lib/frontend/flang/reader/ParseTree.h"
+#include "lib/frontend/flang/reader/Symbols.h"
+
+namespace mpitidy::fortran {
+
+using semantics::Attr;
+
+Reader::Reader(semantics::SemanticsContext &Context, Locator &Locate,
+               Tree &Into)
+    : Shared(Context, Locate, Into), Procedures(Shared),
+      Declarations(Shared, Entities, Expressions),
+      Entities(Shared, Procedures, Declarations, Expressions),
+      Expressions(Shared, Procedures, Declarations, Entities),
+      Statements(Shared, Declarations, Entities, Expressions) {}
+
+void Reader::read(const parser::Program &Program, ParsedFile &From) {
+  Shared.File = &From;
+  auto Allowed = Shared.Analyzer.AllowWholeAssumedSizeArray();
+  // A module may come after its users.
+  for (const parser::ProgramUnit &Each : Program.v)
+    if (const auto *Module = getIf<parser::Module>(Each))
+      readModule(*Module);
+  for (const parser::ProgramUnit &Each : Program.v) {
+    if (const auto *Submodule = getIf<parser::Submodule>(Each))
+      readModule(*Submodule);
+    else if (const auto *Main = getIf<parser::MainProgram>(Each))
+      readProcedure(*Main);
+  }
+  readProcedures(Program.v);
+}
+
+template <typename Unit> void Reader::readModule(const Unit &Module) {
+  const Scope *Own = scopeOf(nameIn(unwrap(std::get<0>(Module.t))));
+  if (!Own)
+    return;
+  // Flang makes up an empty ancestor for a submodule that has none.
+  if (Own->IsSubmodule() && (Own->parent().empty() || Own->parent().IsGlobal()))
+    Declarations.markOpen(*Own);
+  Declarations.declare(std::get<parser::SpecificationPart>(Module.t), *Own);
+  if (const auto &Contained = std::get<2>(Module.t))
+    readProcedures(std::get<1>(Contained->t));
+}
+
+template <typename List> void Reader::readProcedures(const List &All) {
+  for (const auto &Each : All) {
+    if (const auto *Function = getIf<parser::FunctionSubprogram>(Each))
+      readProcedure(*Function);
+    else if (const auto *Routine = getIf<parser::SubroutineSubprogram>(Each))
+      readProcedure(*Routine);
+    else if (const auto *Part = getIf<parser::SeparateModuleSubprogram>(Each))
+      readProcedure(*Part);
+  }
+}
+
+template <typename Unit> void Reader::readProcedure(const Unit &Definition) {
+  constexpr bool IsMain = std::is_same_v<Unit, parser::MainProgram>;
+  const auto &[Heading, Specification, Execution, Contained, End] =
+      Definition.t;
+  const Scope *Own = &Shared.Context.FindScope(End.source);
+  parser::CharBlock First = Own->sourceRange();
+  parser::CharBlock Name;
+  if constexpr (IsMain) {
+    if (Heading) {
+      First = Heading->source;
+      Name = Heading->statement.v.source;
+    }
+  } else {
+    First = Heading.source;
+    Name = nameIn(Heading.statement).source;
+  }
+  if (Own->kind() !=
+      (IsMain ? Scope::Kind::MainProgram : Scope::Kind::Subprogram))
+    return;
+
+  Procedure &Made = Procedures.procedure(*Own);
+  Made.IsMain = IsMain;
+  Made.HasBody = true;
+  Made.Linked = symbolOf(*Own);
+  Made.Where = Shared.Locate.range(Name);
+  Made.Name = Shared.Locate.text(Name);
+  if (Made.Name.empty())
+    Made.Name = Name.empty() ? "main" : Name.ToString();
+  if (!Name.empty())
+    Made.Heading = Shared.Locate.range(First);
+  Made.Ending = Shared.Locate.range(End.source);
+  Made.Whole = {Shared.Locate.range(First).Begin, Made.Ending.End};
+  Shared.File->Procedures.push_back(&Made);
+
+  Shared.Current = &Made;
+  if constexpr (std::is_same_v<Unit, parser::FunctionSubprogram>) {
+    const auto *Details =
+        Own->symbol()->detailsIf<semantics::SubprogramDetails>();
+    for (const parser::PrefixSpec &Each : std::get<0>(Heading.statement.t))
+      if (const auto *Spec = getIf<parser::DeclarationTypeSpec>(Each);
+          Spec && Details && Details->isFunction())
+        Declarations.declareResult(Details->result(), *Spec);
+  }
+  if constexpr (std::is_same_v<Unit, parser::SeparateModuleSubprogram>)
+    Declarations.inheritInterface(*Own);
+  Declarations.declare(Specification, *Own);
+  describe(Made, *Own);
+  Statements.readBody(Execution.v, End.label);
+  if (Contained)
+    readProcedures(std::get<1>(Contained->t));
+  Shared.Current = nullptr;
+}
+
+void Reader::describe(Procedure &Made, const Scope &Own) {
+  Made.Sees = namesIn(Own);
+  for (const auto &[Name, Named] : Own)
+    if (textOf(Name).contains("err") &&
+        Named->has<semantics::ObjectEntityDetails>() &&
+        !Shared.Locate.isInBindings(Name))
+      Made.NamedAsErrors.push_back(&Entities.entity(*Named));
+  const auto *Details =
+      Own.symbol() ? Own.symbol()->detailsIf<semantics::SubprogramDetails>()
+                   : nullptr;
+  if (!Details)
+    return;
+  Made.IsElemental = Own.symbol()->attrs().test(Attr::ELEMENTAL);
+  for (const Symbol *Each : Details->dummyArgs())
+    Made.Dummies.push_back(Each ? &Entities.entity(*Each) : nullptr);
+  if (Details->isFunction())
+    Made.Result = &Entities.entity(Details->result());
+}
+
+const MpiNames &Reader::namesIn(const Scope &Own) {
+  auto [Known, IsNew] = Visible.try_emplace(&Own);
+  MpiNames &Names = Known->second;
+  if (!IsNew || Own.IsTopLevel())
+    return Names;
+  Names = namesIn(Own.parent());
+  // No `only` list names this constant, so a scope that sees it sees all of
+  // MPI.
+  constexpr llvm::StringLiteral Rare = "mpi_combiner_f90_complex";
+  auto Found = Own.find({Rare.data(), Rare.size()});
+  Names.HasAll |= Found != Own.end();
+  if (!Names.HasAll)
+    for (const auto &[Name, Named] : Own)
+      if (textOf(Name).starts_with("mpi_") &&
+          Shared.Locate.isInBindings(Named->GetUltimate().name()))
+        Names.Some.push_back(Name.ToString());
+  return Names;
+}
+
+} // namespace mpitidy::fortran
