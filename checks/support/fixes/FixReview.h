@@ -9,7 +9,7 @@
 
 namespace mpitidy::checks {
 
-/// What the runs have shown of the unit's calls.
+/// The facts that the runs have shown about the unit's calls.
 struct Observations {
   explicit Observations(const ir::Module &Unit) : Messages(Unit) {}
 

@@ -220,12 +220,14 @@ Partners::Found Partners::of(const Side &Mine) const {
 }
 
 bool Partners::joinsOtherPrograms() const {
-  static constexpr llvm::StringRef Joiners[] = {
-      "MPI_Comm_spawn",  "MPI_Comm_spawn_multiple", "MPI_Comm_get_parent",
-      "MPI_Comm_accept", "MPI_Comm_connect",        "MPI_Comm_join"};
   return llvm::any_of(Unit.nodes(), [](const ir::Node &Each) {
-    return Each.is(ir::NodeKind::MpiCall) &&
-           llvm::is_contained(Joiners, Each.Name);
+    const mpi::Procedure *Called = Each.is(ir::NodeKind::MpiCall)
+                                       ? mpi::findProcedure(Each.Name)
+                                       : nullptr;
+    // A remote group that a rank or a group identifies is connected already.
+    return Called && Called->Does == mpi::Effect::IntercommCreate &&
+           !Called->find(mpi::Role::RemoteRank) &&
+           !Called->find(mpi::Role::Group);
   });
 }
 

@@ -13,10 +13,11 @@
 
 namespace mpitidy::checks {
 
-/// What the partners of a call must agree on.
+/// A property on which the partners of a call must agree.
 enum class Term : std::uint8_t { Datatype, Count, Operation, InPlace };
 
-/// What one call site sends or receives, over all the states that were seen.
+/// The data that one call site sends or receives, over all the states that were
+/// seen.
 struct Side {
   const ir::Node *Site = nullptr;
   const mpi::Procedure *Called = nullptr;
@@ -45,7 +46,7 @@ public:
     const ir::Node *Unreached = nullptr;
     /// Runs of the whole program have shown that there are no others.
     bool AreProven = false;
-    /// It needs a partner, and none is in view.
+    /// The call needs a partner, and none is in view.
     bool AreMissing = false;
   };
   [[nodiscard]] Found of(const Side &Mine) const;
@@ -63,7 +64,8 @@ public:
   static std::vector<std::string> procedureNames(const Side &Mine);
 
 private:
-  /// What one site was matched with in the worlds of the whole program.
+  /// The calls that one site was matched with in the worlds of the whole
+  /// program.
   struct Matches {
     std::set<const ir::Node *> Sites;
     bool AreComplete = true;

@@ -1,6 +1,7 @@
 #include "checks/support/fixes/Readers.h"
 
 #include "checks/support/api/LanguageTraits.h"
+#include "lib/mpi/Procedure.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -100,9 +101,10 @@ static Applicability trustGiven(const ir::Node &Each, const Fault &Found,
       return Applicability::Suggested;
   }
   // A free runs the callbacks of the handle's attributes.
-  const llvm::StringRef Name = Each.Name;
-  bool SetsAttribute = Each.is(NodeKind::MpiCall) && Found.Repair.Changes &&
-                       (Name.ends_with("_set_attr") || Name == "MPI_Attr_put");
+  const mpi::Procedure *Called =
+      Each.is(NodeKind::MpiCall) ? mpi::findProcedure(Each.Name) : nullptr;
+  bool SetsAttribute = Called && Called->Does == mpi::Effect::AttributeSet &&
+                       Found.Repair.Changes;
   return (Each.is(NodeKind::Binary) && Gets(ir::TypeKind::Handle)) ||
                  (SetsAttribute && Flow.reaches(Each.operand(0)))
              ? Applicability::Suggested

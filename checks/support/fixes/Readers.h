@@ -8,7 +8,7 @@
 
 namespace mpitidy::checks {
 
-/// Where the values that the fix changes can go.
+/// Finds where the values that the fix changes can go.
 ValueFlow flowOf(const Proposal &Fix);
 
 /// Objects to the readers that are out of view or can notice the change, and

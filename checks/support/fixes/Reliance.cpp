@@ -55,9 +55,8 @@ void Reliance::observe(const engine::MpiCall &Reached) {
     // A view makes the whole layout of a datatype part of the file's format,
     // and its size may be used for anything.
     if (const engine::Datatype *View = Reached.datatype(Each.Holds);
-        View &&
-        (Reached.argument(Role::File) ||
-         llvm::StringRef(Reached.Called.Name).starts_with("MPI_Type_size")))
+        View && (Reached.argument(Role::File) ||
+                 Reached.Called.Does == mpi::Effect::TypeSize))
       relyOn(*View, User);
   }
   for (const engine::Footprint &Each : Reached.footprints()) {
