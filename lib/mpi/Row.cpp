@@ -67,8 +67,8 @@ constexpr RoleWord RoleWords[] = {
     {"BlockLengths", Role::BlockLengths, "big"},
     {"Stride", Role::Stride, "big"},
     {"OldType", Role::OldType, "datatype"},
-    {"LowerBound", Role::LowerBound, "aint"},
-    {"Extent", Role::Extent, "aint"},
+    {"LowerBound", Role::LowerBound, "aint/count"},
+    {"Extent", Role::Extent, "aint/count"},
     {"Sizes", Role::Sizes, "big"},
     {"SubSizes", Role::SubSizes, "big"},
     {"Starts", Role::Starts, "big"},
@@ -83,7 +83,7 @@ constexpr RoleWord RoleWords[] = {
     {"Direction", Role::Direction},
     {"GraphIndex", Role::GraphIndex},
     {"Bytes", Role::Bytes, "aint"},
-    {"DisplacementUnit", Role::DisplacementUnit, "big"},
+    {"DisplacementUnit", Role::DisplacementUnit, "int/aint"},
     {"TargetDisplacement", Role::TargetDisplacement, "aint"},
     {"FileOffset", Role::FileOffset, "offset"},
     {"Keyval", Role::Keyval},
@@ -132,7 +132,7 @@ static StringRef glossary(StringRef Name) {
               "target_count"},
              "Count")
       .Cases({"sendcounts", "recvcounts"}, "Counts")
-      .Cases({"displs", "sdispls", "rdispls"}, "Displacements")
+      .Cases({"displs", "sdispls", "rdispls"}, "Displacements:int/aint")
       .Cases({"datatype", "sendtype", "recvtype", "origin_datatype",
               "result_datatype", "target_datatype"},
              "Datatype")
@@ -265,10 +265,10 @@ static StringRef parseAttributes(Parameter &Into, StringRef Attributes) {
   return Stated.empty() ? Implied : Stated;
 }
 
-static IntegerKind fortranKindOf(const Parameter &Parsed, const TypeWord &Type,
-                                 bool IsLargeCount) {
+static IntegerKind fortranKindOf(const Parameter &Parsed,
+                                 const TypeWord &Type) {
   if (Type.FortranKind != IntegerKind::None)
-    return IsLargeCount ? IntegerKind::Count : Type.FortranKind;
+    return Type.FortranKind;
   const bool IsInteger = Parsed.Passed == Passing::Value ||
                          Parsed.Entries == Entry::Int ||
                          Parsed.Entries == Entry::Handle;
@@ -295,7 +295,9 @@ static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
   StringRef Type =
       parseAttributes(Parsed, Attributes.empty() ? glossary(Name) : Attributes);
   if (Type == "big")
-    Type = IsLargeCount ? "count" : "int";
+    Type = "int/count";
+  if (const auto [Small, Wide] = Type.split('/'); !Wide.empty())
+    Type = IsLargeCount ? Wide : Small;
   const TypeWord &Meant = lookUp(TypeWords, Type);
   Parsed.Handle = Meant.Handle;
   Parsed.IsWide = Meant.Entries == Entry::Wide;
@@ -311,7 +313,7 @@ static Parameter parseParameter(StringRef Word, bool IsLargeCount) {
     Parsed.Passed = Passing::Reference;
   if (Parsed.Passed != Passing::Value)
     Parsed.Entries = Meant.Entries;
-  Parsed.FortranKind = fortranKindOf(Parsed, Meant, IsLargeCount);
+  Parsed.FortranKind = fortranKindOf(Parsed, Meant);
   return Parsed;
 }
 

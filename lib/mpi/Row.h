@@ -31,7 +31,8 @@
 //
 //   int                   the default
 //   aint, offset, count   `MPI_Aint`, `MPI_Offset`, `MPI_Count`
-//   big                   `int`, but `count` in the `_c` form
+//   int/aint, aint/count  the first, but the second in the `_c` form
+//   big                   short for `int/count`
 //   either                `count`, but `int` in some versions of the standard
 //   untyped, pointer      a `void *`, and a `void **` declared as a `void *`
 //   state, address        the same two, where Fortran takes an address integer

@@ -36,6 +36,20 @@ TEST(BindingFacts, FortranKinds) {
   EXPECT_FALSE(formal("MPI_Init_thread", "required").IsOnlyInC);
 }
 
+TEST(BindingFacts, FortranKindsOfLargeCountForms) {
+  using enum IntegerKind;
+  EXPECT_EQ(formal("MPI_File_read_at_c", "offset").FortranKind, Offset);
+  EXPECT_EQ(formal("MPI_Win_create_c", "size").FortranKind, Address);
+  EXPECT_EQ(formal("MPI_Win_create_c", "disp_unit").FortranKind, Address);
+  EXPECT_EQ(formal("MPI_Win_create", "disp_unit").FortranKind, Default);
+  EXPECT_EQ(formal("MPI_Put_c", "target_disp").FortranKind, Address);
+  EXPECT_EQ(formal("MPI_Gatherv_c", "displs").FortranKind, Address);
+  EXPECT_EQ(formal("MPI_Gatherv_c", "recvcounts").FortranKind, Count);
+  EXPECT_EQ(formal("MPI_Type_get_extent_c", "extent").FortranKind, Count);
+  EXPECT_EQ(formal("MPI_Type_get_extent", "extent").FortranKind, Address);
+  EXPECT_EQ(formal("MPI_Pack_external_c", "outsize").FortranKind, Count);
+}
+
 TEST(BindingFacts, OwnedHandles) {
   EXPECT_TRUE(formal("MPI_Isend", "request").IsOwned);
   EXPECT_TRUE(formal("MPI_Comm_dup", "newcomm").IsOwned);
