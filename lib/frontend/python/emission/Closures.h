@@ -10,10 +10,10 @@
 
 namespace mpitidy::frontend::python {
 
-/// What a function and its callees do with one variable.
+/// The uses of one variable by a function and its callees.
 struct Usage {
   const ir::Variable *Var = nullptr;
-  /// How many of those functions name it.
+  /// The number of those functions that name the variable.
   unsigned Users = 0;
   bool Reads = false;
   bool Writes = false;

@@ -78,7 +78,9 @@ Code Emitter::callMpi(StringRef Procedure, ArrayRef<Code> Given,
 void Emitter::callUnknown() {
   ++Communications;
   ++UnknownCalls;
-  add(action(NodeKind::Call));
+  ir::Node *Call = action(NodeKind::Call);
+  Call->NameWhere = NameHere;
+  add(Call);
 }
 
 void Emitter::forEachIndex(Code Limit, function_ref<void(Code)> Body) {
@@ -173,6 +175,11 @@ Code Emitter::literal(std::int64_t Number) {
   Made->Where = {};
   Made->Owner = Current;
   return Made;
+}
+
+Code Emitter::unknownFrom(const Tree *Origin, const ir::Type *Ty) {
+  llvm::SaveAndRestore At(Here, Origin && Origin->Where ? Origin->Where : Here);
+  return unknown(Ty);
 }
 
 Code Emitter::pure(StringRef Name, ArrayRef<Code> Given) {

@@ -66,9 +66,9 @@ public:
   ir::Variable *declare(const ir::Type *Ty);
   Code read(const ir::Variable *Var);
   void write(const ir::Variable *Var, Code New);
-  /// Computes it into a new temporary, and returns a read of that.
+  /// Computes the value into a new temporary, and returns a read of that.
   Code copy(Code Computed, const ir::Type *Ty, StringRef Name = "");
-  /// Computes it here. The result can be used any number of times.
+  /// Computes the value here. The result can be used any number of times.
   Code hold(Code Computed);
   /// Allocates here, and returns a read of the address.
   Code allocate(Code Bytes, const ir::Type *Element);
@@ -83,6 +83,9 @@ public:
   Code constant(StringRef Name);
   using Builder::unknown;
   Code unknown() { return unknown(Types.Index); }
+  /// An unknown value that `--trace` blames on `Origin`, or on the current
+  /// position if that is null.
+  Code unknownFrom(const Tree *Origin, const ir::Type *Ty);
   /// An unknown number that is the same at every rank, and every time.
   Code pure(StringRef Name, ArrayRef<Code> Given = {});
   /// A number that the user chooses, and gives to every rank.

@@ -35,7 +35,7 @@ private:
   Spelling &Spelled;
   /// The specializations so far, by the symbol of their Python function.
   llvm::StringMap<std::vector<const ir::Function *>> Specializations;
-  /// Those that the draft being added already calls.
+  /// The specializations that the draft being added already calls.
   llvm::DenseSet<const ir::Function *> Called;
 };
 

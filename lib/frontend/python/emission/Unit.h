@@ -12,7 +12,7 @@
 
 namespace mpitidy::frontend::python {
 
-/// What the roots of a file share.
+/// The state that the roots of a file share.
 class Unit {
 public:
   Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled,

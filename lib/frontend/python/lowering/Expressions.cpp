@@ -171,6 +171,8 @@ Value evaluate(Lowering &L, const Tree &Expression) {
                           Expression.Where ? Expression.Where : L.Emit.Here);
   Value Result = evaluateByForm(L, Expression);
   Result.Spelled = &Expression;
+  if (Result.is(Kind::Unknown) && !Result.Origin)
+    Result.Origin = &Expression;
   return Result;
 }
 

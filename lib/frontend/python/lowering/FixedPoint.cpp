@@ -1,11 +1,9 @@
 #include "lib/frontend/python/lowering/FixedPoint.h"
 
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Phis.h"
 
 namespace mpitidy::frontend::python {
-
-/// A loop is lowered again while the types at its head change.
-constexpr unsigned MostTries = 4;
 
 namespace {
 
@@ -145,7 +143,7 @@ void lowerToFixedPoint(Lowering &L, const Tree &Whole,
       Body();
       if (!Env.Now.Live)
         return;
-      Fits = Head.widen(/*IsLastTry=*/Try >= MostTries);
+      Fits = Head.widen(/*IsLastTry=*/Try >= limits::FixedPointTries);
       if (!Fits)
         return;
       Carried = carryOut(Env, Whole, Head.state());

@@ -1,4 +1,4 @@
-// Where `return`, `break` and `continue` lead in one call of a function.
+// The targets of `return`, `break` and `continue` in one call of a function.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_FRAME_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_FRAME_H
@@ -22,7 +22,7 @@ struct Frame {
   JumpTarget *Return = nullptr;
   JumpTarget *Break = nullptr;
   JumpTarget *Continue = nullptr;
-  /// These lower the pending `finally` blocks and `__exit__` methods.
+  /// Callbacks that lower the pending `finally` blocks and `__exit__` methods.
   std::vector<function_ref<void()>> Cleanups;
 
   JumpTarget newTarget(Emitter &Emit) const {

@@ -3,6 +3,7 @@
 #include "lib/frontend/python/lowering/Expressions.h"
 #include "lib/frontend/python/lowering/Lowering.h"
 #include "lib/frontend/python/lowering/Names.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Lists.h"
 
 namespace mpitidy::frontend::python {
@@ -16,7 +17,7 @@ Iteration iterationByIndex(Lowering &L, const Value &Items, Code Length) {
 Iteration iterationOver(Lowering &L, const Value &Iterable) {
   Value Held = L.Env.contentsOf(Iterable);
   if (Held.is(Kind::Tuple) && !Iterable.is(Kind::Dictionary) &&
-      Held.Items.size() <= MostItemsUnrolled)
+      Held.Items.size() <= limits::UnrolledItems)
     return {Held.Items};
   // A loop does not need a negative length to be clamped to zero.
   Held.IsNatural = Held.is(Kind::Range);
@@ -30,9 +31,14 @@ Iteration iterationOver(Lowering &L, const Value &Iterable) {
   bool IsPlain = Held.isData();
   bool Runs = !IsPlain && !Iterable.is(Kind::List);
   L.Outside.escape(Iterable);
-  return {std::nullopt, nullptr, [&L, IsPlain, Runs](Code) {
-            return Runs ? L.Outside.callUnseen({}) : Value{.IsPlain = IsPlain};
-          }};
+  auto Next = [&L, IsPlain, Runs, Origin = Iterable.Spelled,
+               Where = Iterable.where()](Code) {
+    llvm::SaveAndRestore Named(L.Emit.NameHere, Where);
+    if (Runs)
+      L.Outside.callUnseen({});
+    return Value{.IsPlain = IsPlain, .Origin = Origin};
+  };
+  return {std::nullopt, nullptr, Next, Iterable.Spelled};
 }
 
 Iteration iterationOver(Lowering &L, const Tree &Iterable) {
@@ -63,7 +69,7 @@ Iteration iterationOver(Lowering &L, const Tree &Iterable) {
     Code Own =
         Each.Items ? L.Emit.literal(std::ssize(*Each.Items)) : Each.Length;
     if (!Own)
-      return {std::nullopt, nullptr, Row};
+      return {std::nullopt, nullptr, Row, Each.Origin};
     Length = Length ? L.Emit.apply(Operator::Minimum, Length, Own) : Own;
   }
   if (llvm::any_of(Parts, [](const Iteration &Each) { return !Each.Items; }))

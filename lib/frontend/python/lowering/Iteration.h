@@ -9,15 +9,14 @@ namespace mpitidy::frontend::python {
 
 struct Lowering;
 
-/// A loop over at most this many known items may be unrolled.
-constexpr std::size_t MostItemsUnrolled = 12;
-
 /// Either the items, or how many there are and how to get one.
 struct Iteration {
   std::optional<std::vector<Value>> Items;
   /// Null if it is not known.
   Code Length = nullptr;
   std::function<Value(Code)> At;
+  /// The iterable whose length is unknown, for `--trace`; it may be null.
+  const Tree *Origin = nullptr;
 };
 
 /// Takes the first `Length` items by their subscripts.

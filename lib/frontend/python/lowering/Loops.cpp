@@ -5,25 +5,17 @@
 #include "lib/frontend/python/lowering/Lowering.h"
 #include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/lowering/Statements.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Joins.h"
 #include "lib/frontend/python/values/Lists.h"
 
 namespace mpitidy::frontend::python {
 
-constexpr std::size_t MostSyntaxUnrolled = 1500;
-/// Inside this many loops, the iterations of another are not followed.
-constexpr unsigned DeepestLoop = 4;
-/// Beyond this many nodes in a function, further loops are stepped over.
-constexpr std::size_t MostNodes = 300000;
-/// Unrolled loops, one inside another, make at most this many copies of their
-/// code, with this many nodes of syntax in all.
-constexpr std::size_t MostUnrolledCopies = 32;
-
 bool LoopLowering::mayUnroll(const Tree &Whole, std::size_t Length) {
   std::size_t Copied = UnrolledCopies * Length;
   return Length <= 1 ||
-         (Length <= MostItemsUnrolled && Copied <= MostUnrolledCopies &&
-          Copied * L.File.Text.namesOf(Whole).Size <= MostSyntaxUnrolled);
+         (Length <= limits::UnrolledItems && Copied <= limits::UnrolledCopies &&
+          Copied * L.File.Text.namesOf(Whole).Size <= limits::UnrolledSyntax);
 }
 
 void LoopLowering::iterate(const Tree &Whole, const Iteration &Over,
@@ -48,7 +40,9 @@ void LoopLowering::iterate(const Tree &Whole, const Iteration &Over,
   }
   ir::Variable *Counter = Emit.temporary(L.Types.Index);
   Emit.write(Counter, Emit.literal(0));
-  Code Length = Over.Length ? Over.Length : Emit.hold(Emit.unknown());
+  Code Length = Over.Length
+                    ? Over.Length
+                    : Emit.hold(Emit.unknownFrom(Over.Origin, L.Types.Index));
   lowerToFixedPoint(
       L, Whole,
       [&] { return Emit.compare(Operator::Less, Emit.read(Counter), Length); },
@@ -124,11 +118,11 @@ static void lowerOneIteration(Lowering &L, const Tree &Loop) {
 void LoopLowering::lowerLoop(const Tree &Statement) {
   Emitter &Emit = L.Emit;
   Environment &Env = L.Env;
-  if (Emit.nodeCount() > MostNodes) {
+  if (Emit.nodeCount() > limits::NodesBeforeLastLoop) {
     skipCode(L, Statement);
     return;
   }
-  if (Env.LoopDepth >= DeepestLoop ||
+  if (Env.LoopDepth >= limits::LoopDepth ||
       (OpaqueLoops.contains(&Statement) && Env.LoopDepth > 0)) {
     lowerOneIteration(L, Statement);
     return;
@@ -165,8 +159,8 @@ void LoopLowering::lowerLoop(const Tree &Statement) {
 Value LoopLowering::lowerComprehension(const Tree &Expression) {
   Emitter &Emit = L.Emit;
   Environment &Env = L.Env;
-  if (Emit.nodeCount() > MostNodes ||
-      Env.LoopDepth + Expression.Children.size() - 1 > DeepestLoop + 1)
+  if (Emit.nodeCount() > limits::NodesBeforeLastLoop ||
+      Env.LoopDepth + Expression.Children.size() - 1 > limits::LoopDepth + 1)
     return skipCode(L, Expression);
   Value Made = Env.container(Kind::List, Value::tuple({}));
   unsigned Inner = Env.create({.Scope = &Expression, .Parent = Env.Scope});

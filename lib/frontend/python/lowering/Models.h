@@ -1,5 +1,5 @@
-// What the lowering asks about code that is not in the file: Python's builtins,
-// its standard library, NumPy and mpi4py.
+// The interface to the models of code that is not in the file: Python's
+// builtins, its standard library, NumPy and mpi4py.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_MODELS_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_MODELS_H

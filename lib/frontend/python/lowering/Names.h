@@ -11,7 +11,7 @@ namespace mpitidy::frontend::python {
 Value lookUp(Lowering &L, StringRef Name);
 /// Assigns to a name in the current scope.
 void bindName(Lowering &L, StringRef Name, Value New);
-/// What importing a dotted path yields. Only a library is known.
+/// The value that importing a dotted path yields. Only a library is known.
 Value importModule(Lowering &L, StringRef Path);
 /// `from Module import *`.
 void importAll(Lowering &L, StringRef Module);

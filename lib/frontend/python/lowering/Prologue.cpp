@@ -5,13 +5,11 @@
 #include "lib/frontend/python/lowering/Lowering.h"
 #include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/names/Wildcards.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Arrays.h"
 #include "lib/frontend/python/values/Dtypes.h"
 
 namespace mpitidy::frontend::python {
-
-/// Each global may need another, and they are computed by recursion.
-constexpr std::size_t MostGlobals = 200;
 
 Prologue::Prologue(Lowering &L) : L(L), Block(L.Emit.block()) {
   L.Emit.add(Block);
@@ -59,7 +57,7 @@ static Maybe assumeArray(Lowering &L, const Tree &Made) {
 
 Value Prologue::global(StringRef Name) {
   if (auto [Known, IsNew] = Globals.try_emplace(Name);
-      !IsNew || Globals.size() > MostGlobals)
+      !IsNew || Globals.size() > limits::Globals)
     return Known->second;
   llvm::SaveAndRestore AtModule(L.Env.Scope, ModuleScope);
   llvm::SaveAndRestore Untouched(L.Env.Now, State());

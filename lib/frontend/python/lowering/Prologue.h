@@ -1,4 +1,4 @@
-// What a function that is lowered alone may assume of the code around it.
+// Sets up the globals and outer variables of a function that is lowered alone.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_PROLOGUE_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_PROLOGUE_H

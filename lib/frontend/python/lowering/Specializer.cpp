@@ -4,16 +4,11 @@
 #include "lib/frontend/python/lowering/Lowering.h"
 #include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/lowering/Statements.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Joins.h"
 #include "lib/frontend/python/values/Lists.h"
 
 namespace mpitidy::frontend::python {
-
-/// A call is followed to this depth, while its caller has fewer nodes than
-/// this. A function on its own gets less, since there are many of them.
-constexpr std::size_t DeepestCall = 10;
-constexpr std::size_t MostNodesInScript = 120000;
-constexpr std::size_t MostNodesAlone = 12000;
 
 /// Returns false if the arguments do not fit the parameters, or cannot be told
 /// apart.
@@ -49,9 +44,10 @@ static bool matchParameters(Lowering &L, const Value &Callee,
 }
 
 bool Specializer::canFollow(const Tree &Definition) const {
-  return CallStack.size() < DeepestCall &&
-         L.Emit.nodeCount() <= (L.Root == RootKind::Script ? MostNodesInScript
-                                                           : MostNodesAlone) &&
+  return CallStack.size() < limits::CallDepth &&
+         L.Emit.nodeCount() <= (L.Root == RootKind::Script
+                                    ? limits::SpecializedNodesInScript
+                                    : limits::SpecializedNodesInFunction) &&
          !llvm::is_contained(CallStack, &Definition) &&
          !L.File.Text.namesOf(Definition).Yields;
 }
@@ -133,7 +129,7 @@ void Specializer::lowerRoot(const Value &Function) {
   const Tree &Definition = *Function.Definition;
   Env.Scope = Env.create({.Scope = &Definition, .Parent = Function.Object});
   for (const Tree &Parameter : Definition[0].Children)
-    bindName(L, StringRef(Parameter.Text).ltrim('*'), {});
+    bindName(L, StringRef(Parameter.Text).ltrim('*'), {.Origin = &Parameter});
 
   std::size_t FirstVariable = L.Drafted.Arena.Variables.size();
   JumpTarget Return;

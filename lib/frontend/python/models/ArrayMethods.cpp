@@ -4,6 +4,7 @@
 #include "lib/frontend/python/models/Builtins.h"
 #include "lib/frontend/python/models/NumPy.h"
 #include "lib/frontend/python/models/Scalars.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Arrays.h"
 #include "lib/frontend/python/values/Dtypes.h"
 #include "lib/frontend/python/values/Lists.h"
@@ -14,9 +15,6 @@
 namespace mpitidy::frontend::python {
 
 using Order = View::Order;
-
-/// A longer array holds data, and not a count for each rank.
-constexpr std::int64_t MostElementsComputed = 64;
 
 Value arrayAttribute(Environment &Env, const Value &Array, StringRef Name) {
   const View &Own = *Array.Elements;
@@ -285,7 +283,7 @@ Value computeArray(Environment &Env, StringRef Op, const Value &Left,
   const Dtype *Type = resultDtype(Op, Own, Other);
   View Model = Second ? broadcast(Emit, Own, *Second, Type) : Own;
   Value Made = Value::array(allocateLike(Emit, Model, Type));
-  if (ir::literalValue(Model.Size) <= MostElementsComputed)
+  if (ir::literalValue(Model.Size) <= limits::ComputedElements)
     computeElements(Env, Op, Left, Right, Made);
   return Made;
 }

@@ -363,13 +363,44 @@ private:
 
 } // namespace
 
+/// The text that `--trace` blames for an unknown value, or null. A callee cites
+/// only its own text, so that its calls can still share a specialization.
+static const Tree *originOf(Lowering &L, const Value &Given) {
+  auto MayCite = [&](const Tree &Part) {
+    if (L.Emit.isInRoot())
+      return true;
+    ir::Range Own = L.Calls.callStack().back()->Where;
+    return Part.Where.Begin >= Own.Begin && Part.Where.End <= Own.End;
+  };
+  for (const Tree *Each : {Given.Origin, Given.Spelled})
+    if (Each && MayCite(*Each))
+      return Each;
+  return nullptr;
+}
+
+/// An argument that is unknown because `Given` is. The value has a range for
+/// `--trace`, and the block around it has none, which keeps fixes away.
+static Code unknownOperand(Lowering &L, const Value &Given,
+                           const ir::Type *Ty) {
+  ir::Node *Made = L.Emit.make(NodeKind::Block, Ty,
+                               L.Emit.unknownFrom(originOf(L, Given), Ty));
+  Made->Where = {};
+  return Made;
+}
+
 Message describeBuffer(Lowering &L, const Value &Given,
                        const mpi::Transfer &Rule, const Value &Comm) {
   Emitter &Emit = L.Emit;
   PythonTypes &Types = L.Types;
   bool IsVector = Rule.Displacements.has_value();
+  std::optional<Specification> Parts =
+      parseSpecification(L.Env, Given, IsVector);
   auto Unknown = [&](const ir::Type *Ty) {
-    return Emit.implied(Emit.unknown(Ty));
+    bool IsOptionalDatatype =
+        Ty == Types.Handle && Parts && Parts->Datatype.Presence;
+    if (IsOptionalDatatype)
+      return unknownOperand(L, Parts->Datatype, Ty);
+    return unknownOperand(L, Parts ? Parts->Buffer : Given, Ty);
   };
   const ir::Type *Table = Types.pointerTo(Types.Index);
   Message Made{Unknown(Types.Pointer), Unknown(IsVector ? Table : Types.Index),
@@ -377,8 +408,6 @@ Message describeBuffer(Lowering &L, const Value &Given,
   if (Given.is(Kind::None) && !mayBeInPlace(Rule) && !IsVector)
     return {nullOperand(Emit, Given), Emit.literal(1), Made.Displacements,
             Emit.constant("MPI_BYTE")};
-  std::optional<Specification> Parts =
-      parseSpecification(L.Env, Given, IsVector);
   if (Parts && Rule.Form != Shape::VaryingTypes) {
     BufferDescriber(L, std::move(*Parts), Rule, Comm, Made).describe(Given);
   } else {

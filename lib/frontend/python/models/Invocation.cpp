@@ -3,6 +3,7 @@
 #include "lib/frontend/python/models/Buffers.h"
 #include "lib/frontend/python/models/Constants.h"
 #include "lib/frontend/python/models/Transfers.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Lists.h"
 #include "lib/frontend/python/values/Tokens.h"
 
@@ -11,9 +12,6 @@ namespace mpitidy::frontend::python {
 using mpi::Access;
 using mpi::Passing;
 using mpi::Role;
-
-/// No grid of processes has more dimensions.
-constexpr std::int64_t MostDimensions = 8;
 
 std::optional<Bindings> bindArguments(Emitter &Emit, const Method &Called,
                                       const Arguments &Given) {
@@ -174,7 +172,7 @@ private:
       Value All = newDynamicList(Emit, Emit.hold(Emit.unknown()),
                                  {{.Is = Kind::Integer, .IsWeak = true}});
       Results.push_back(Env.container(Kind::List, All));
-      Length = Emit.literal(MostDimensions);
+      Length = Emit.literal(limits::GridDimensions);
       return Emit.copy(sequenceOf(Env, All)->Data,
                        Types.pointerTo(Types.Index));
     }

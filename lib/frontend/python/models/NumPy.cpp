@@ -4,6 +4,7 @@
 #include "lib/frontend/python/models/Assembly.h"
 #include "lib/frontend/python/models/Builtins.h"
 #include "lib/frontend/python/models/Scalars.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Arrays.h"
 #include "lib/frontend/python/values/Dtypes.h"
 #include "lib/frontend/python/values/Lists.h"
@@ -12,10 +13,6 @@
 namespace mpitidy::frontend::python {
 
 using Order = View::Order;
-
-/// Lists may hold themselves, and so be nested without end.
-constexpr std::size_t MostAxes = 8;
-constexpr std::size_t MostLeaves = 4096;
 
 /// The functions of `numpy.random`, which its generators have as methods.
 static Maybe makeRandom(Environment &Env, StringRef Name,
@@ -113,7 +110,8 @@ Value convertToArray(Environment &Env, const Value &From, const Value *Named,
       llvm::append_range(Inner, Held.Items);
     }
     Leaves = std::move(Inner);
-    IsKnown &= Shape.size() <= MostAxes && Leaves.size() <= MostLeaves;
+    IsKnown &= Shape.size() <= limits::NestedAxes &&
+               Leaves.size() <= limits::NestedLeaves;
   }
   const Dtype *Type = Leaves.empty() ? nullptr : Leaves[0].dtype();
   for (const Value &Each : Leaves)

@@ -2,6 +2,7 @@
 
 #include "lib/frontend/python/models/Buffers.h"
 #include "lib/frontend/python/models/Invocation.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Arrays.h"
 #include "lib/frontend/python/values/Joins.h"
 #include "lib/frontend/python/values/Lists.h"
@@ -13,8 +14,6 @@ using mpi::Role;
 
 /// The size of the buffer that `irecv` makes if it is given none.
 constexpr std::int64_t DefaultRoom = 32768;
-/// Containers may hold themselves, so only this many levels are measured.
-constexpr unsigned DeepestObject = 2;
 
 /// A lower bound on the size of the object's pickle.
 static Code leastPickledBytes(Environment &Env, const Value &Object,
@@ -39,7 +38,7 @@ static Code leastPickledBytes(Environment &Env, const Value &Object,
         Emit.literal(Item.is(Kind::Real) && Item.IsWeak ? 9 : Whole));
   }
   Code Largest = Emit.literal(0);
-  if (Held.is(Kind::Tuple) && Depth < DeepestObject)
+  if (Held.is(Kind::Tuple) && Depth < limits::PickleDepth)
     for (const Value &Each : Held.Items)
       if (Code Own = leastPickledBytes(Env, Each, Depth + 1);
           ir::literalValue(Own) != 0)

@@ -1,5 +1,5 @@
-// What libraries say about numbers and dtypes, where programs branch on it or
-// size their buffers by it.
+// Models the queries about numbers and dtypes on which programs branch, or by
+// which they size their buffers.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_MODELS_SCALARS_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_MODELS_SCALARS_H

@@ -1,5 +1,6 @@
 #include "lib/frontend/python/names/Communicators.h"
 
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/tables/Methods.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,9 +13,6 @@ using llvm::StringRef;
 static constexpr StringRef CommunicatorMethods[] = {
     "Get_rank", "Allreduce", "Bcast",     "Isend",     "Sendrecv",  "Gatherv",
     "Scatterv", "Alltoall",  "Alltoallv", "Allgather", "Allgatherv"};
-
-/// Evidence is followed through at most this many assignments and calls.
-constexpr unsigned LongestChain = 16;
 
 static bool endsInComm(StringRef Name) {
   return Name.ends_with_insensitive("comm") ||
@@ -43,8 +41,8 @@ Communicators::Communicators(const Tree &Module) {
   findDefinitions(Module, nullptr);
   findEvidence(Module, nullptr);
   bool Grows = !OwnClasses.empty();
-  for (unsigned Round = 0; std::exchange(Grows, false) && Round < LongestChain;
-       ++Round)
+  for (unsigned Round = 0;
+       std::exchange(Grows, false) && Round < limits::EvidenceChain; ++Round)
     for (auto [Name, Source] : Flows)
       Grows |= follow(Name, *Source);
 }

@@ -1,5 +1,5 @@
-// Which names of a file stand for communicators, where their values are not
-// known. Evidence comes first, and the spelling of the name last.
+// Finds the names of a file that stand for communicators, where their values
+// are not known. Evidence comes first, and the spelling of the name last.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_COMMUNICATORS_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_COMMUNICATORS_H

@@ -1,4 +1,4 @@
-// What the text of a file says about its names, before any of it is followed.
+// Facts about a file's names, gathered from its text before it is lowered.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_NAMETABLE_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_NAMETABLE_H
@@ -22,7 +22,7 @@ struct Names {
   std::map<llvm::StringRef, unsigned> Read;
   std::set<llvm::StringRef> Globals;
   std::set<llvm::StringRef> Nonlocals;
-  /// How many nodes its tree has.
+  /// The number of nodes in the syntax tree.
   std::size_t Size = 0;
   bool Yields = false;
   bool NamesMpiMethod = false;
@@ -40,9 +40,9 @@ struct Names {
 /// Whether the module calls MPI only through functions that it is given.
 bool isHarmlessModule(llvm::StringRef Path);
 
-/// Whether it is a call such as `assertRaises(…)`.
+/// Whether the node is a call such as `assertRaises(…)`.
 bool expectsException(const Tree &Call);
-/// Whether it calls a method of MPI's that does more than ask or abort.
+/// Whether the code calls a method of MPI's that does more than ask or abort.
 bool mayCommunicate(const Tree &Part);
 
 class NameTable {
@@ -58,8 +58,8 @@ public:
   }
   /// Whether the file computes with the value, and never asks if it is `None`.
   [[nodiscard]] bool isNumber(const Tree &Expression) const;
-  /// What the constructor of the method's class always gives the attribute, if
-  /// nothing else in the file sets it; or null.
+  /// The value that the constructor of the method's class always gives the
+  /// attribute, if nothing else in the file sets it; or null.
   const Tree *onlyValueOf(llvm::StringRef Attribute, const Tree &Method);
   /// Whether any function has a variable of that name.
   bool isLocalAnywhere(llvm::StringRef Name);
@@ -134,7 +134,7 @@ private:
   /// and those that are tested for `None` or for truth.
   llvm::StringSet<> Computed;
   llvm::StringSet<> Tested;
-  /// What the module's own statements call, outside loops.
+  /// The names that the module's own statements call, outside loops.
   llvm::StringSet<> CalledByScript;
   /// The names in any `global` or `nonlocal`.
   llvm::StringSet<> Shared;

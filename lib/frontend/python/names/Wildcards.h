@@ -1,4 +1,4 @@
-// Which module a name comes from under `from … import *`.
+// Finds the module that a name comes from under `from … import *`.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_WILDCARDS_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_WILDCARDS_H

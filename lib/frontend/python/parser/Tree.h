@@ -20,7 +20,7 @@ enum class Form : std::uint8_t {
 
 struct Tree {
   Form Is = Form::Absent;
-  /// Its first and its last byte, counted from 1.
+  /// The first and the last byte of the node, counted from 1.
   ir::Range Where;
   std::string Text;
   std::vector<Tree> Children;

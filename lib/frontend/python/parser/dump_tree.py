@@ -88,7 +88,7 @@ FIELDS = {
 
 
 def tree(form: str, text: str = "", children: Sequence[str] = ()) -> str:
-    """One that has no place in the source."""
+    """A tree that has no place in the source."""
     return f"{form} 0 0 {len(children)} {text}\n{''.join(children)}"
 
 
@@ -193,7 +193,10 @@ class Converter:
             return self.convert(node.value, depth)
         else:
             form, text, children = self.special(node, name, depth)
+        return self.placed(node, form, text, children)
 
+    def placed(self, node: Any, form: str, text: str, children: list[str]) -> str:
+        """A tree with the position of the node, if that has one."""
         last = getattr(node, "end_lineno", None)
         if not last or not self.has_positions:
             return tree(form, text, children)
@@ -270,7 +273,7 @@ class Converter:
             if argument:
                 name, annotation = argument.arg, argument.annotation
             parts = [self.convert(default, depth), self.convert(annotation, depth)]
-            return tree("Parameter", stars + name, parts)
+            return self.placed(argument, "Parameter", stars + name, parts)
 
         ordered = given.posonlyargs + given.args
         defaults: list[Any] = [None] * (len(ordered) - len(given.defaults))

@@ -11,12 +11,12 @@ namespace mpitidy::frontend::python {
 
 struct Dtype {
   llvm::StringRef Name;
-  /// Its other names and codes, with spaces between.
+  /// The dtype's other names and codes, with spaces between.
   llvm::StringRef Synonyms;
   ir::TypeKind Kind = ir::TypeKind::Opaque;
   std::int64_t Size = 0;
   llvm::StringRef CType;
-  /// What mpi4py infers for it; empty for objects and records.
+  /// The datatype that mpi4py infers; empty for objects and records.
   llvm::StringRef Datatype;
   const ir::Type *Record = nullptr;
 

@@ -1,13 +1,12 @@
 #include "lib/frontend/python/values/Dtypes.h"
 
+#include "lib/frontend/python/tables/Limits.h"
+
 #include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace mpitidy::frontend::python {
-
-/// No record that a program sends has a longer array in it.
-constexpr std::int64_t LongestField = 1 << 24;
 
 static std::int64_t alignTo(std::int64_t Offset, std::int64_t Alignment) {
   return llvm::divideCeilSigned(Offset, Alignment) * Alignment;
@@ -20,7 +19,7 @@ static std::optional<std::int64_t> countOf(const Value &Shape) {
        Shape.is(Kind::Tuple) ? ArrayRef(Shape.Items) : ArrayRef(Shape))
     Count = Count ? llvm::checkedMul(*Count, Each.constant().value_or(0))
                   : std::nullopt;
-  return Count > 0 && Count <= LongestField ? Count : std::nullopt;
+  return Count > 0 && Count <= limits::FieldElements ? Count : std::nullopt;
 }
 
 const Dtype *recordOf(Environment &Env, const Value &List, bool IsAligned) {

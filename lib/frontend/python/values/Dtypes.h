@@ -1,4 +1,4 @@
-// Which dtype a value names.
+// Finds the dtype that a value names.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_VALUES_DTYPES_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_VALUES_DTYPES_H

@@ -1,9 +1,8 @@
 #include "lib/frontend/python/values/Environment.h"
 
-namespace mpitidy::frontend::python {
+#include "lib/frontend/python/tables/Limits.h"
 
-/// A value with more parts than this is not followed.
-constexpr std::size_t MostParts = 1024;
+namespace mpitidy::frontend::python {
 
 Environment::Environment(Emitter &Emit)
     : Emit(Emit), File(Emit.File), Types(Emit.Types) {
@@ -41,7 +40,7 @@ static std::size_t countParts(const Value &Whole) {
 }
 
 void Environment::set(Slot Changed, Value New) {
-  if (countParts(New) > MostParts)
+  if (countParts(New) > limits::ValueParts)
     Outside.escape(std::exchange(New, {}));
   ++Changes;
   Now.Slots[Changed] = keep(std::move(New));
@@ -89,7 +88,7 @@ void Environment::collect(unsigned FirstObject) {
 
 Value Environment::materialize(Value Lazy) {
   if (Lazy.is(Kind::Unknown) && !Lazy.Number)
-    Lazy.Number = Emit.unknown();
+    Lazy.Number = Emit.unknownFrom(Lazy.Origin, Types.Index);
   if (Lazy.is(Kind::Unknown) && !Lazy.Object && !Lazy.IsPlain)
     Lazy.Object = create({.IsOpen = true});
   if (Lazy.Number)

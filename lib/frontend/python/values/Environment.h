@@ -40,7 +40,7 @@ struct State {
 /// A path that leads to a join.
 struct Edge {
   State AtEnd;
-  /// Its last block, which gets its assignments to phis.
+  /// The path's last block, which gets its assignments to phis.
   ir::Node *Tail;
 };
 

@@ -1,4 +1,4 @@
-// What code out of view can reach, and what it may do to that.
+// Tracks the values that code out of view can reach, and its effects on them.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_VALUES_ESCAPES_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_VALUES_ESCAPES_H

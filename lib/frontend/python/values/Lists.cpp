@@ -1,12 +1,10 @@
 #include "lib/frontend/python/values/Lists.h"
 
 #include "lib/frontend/python/emission/Arithmetic.h"
+#include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Tokens.h"
 
 namespace mpitidy::frontend::python {
-
-/// A list that grows longer than this becomes a dynamic one.
-constexpr std::int64_t MostItems = 32;
 
 Value dictionaryOf(Environment &Env, const Arguments &Given) {
   Value All = Value::tuple({});
@@ -371,7 +369,7 @@ void setListItem(Environment &Env, const Value &List, const Value &Index,
 
 void appendItem(Environment &Env, const Value &List, const Value &Item) {
   Value Held = Env.contentsOf(List);
-  if (Held.is(Kind::Tuple) && std::ssize(Held.Items) < MostItems) {
+  if (Held.is(Kind::Tuple) && std::ssize(Held.Items) < limits::ListItems) {
     Held.Items.push_back(Env.materialize(Item));
     Env.set({List.Object, Contents}, Held);
   } else if (admit(Env, List, Item)) {
@@ -462,7 +460,8 @@ Maybe combineLists(Environment &Env, StringRef Op, const Value &Left,
       !Right.mayBeInteger())
     return std::nullopt;
   if (std::optional<std::int64_t> Times = Right.constant();
-      Times && *Times <= MostItems / std::max(std::ssize(Held.Items), 1L)) {
+      Times &&
+      *Times <= limits::ListItems / std::max(std::ssize(Held.Items), 1L)) {
     Value All = Value::tuple({});
     for (std::int64_t Done = 0; Done < *Times; ++Done)
       llvm::append_range(All.Items, Held.Items);

@@ -13,7 +13,7 @@ struct Sequence {
   Code Data = nullptr;
   Code Length = nullptr;
   const ir::Type *Element = nullptr;
-  /// What each item is like. It has no code.
+  /// The type of each item, as a value without code.
   Value ItemType;
 };
 

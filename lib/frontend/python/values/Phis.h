@@ -10,7 +10,8 @@
 
 namespace mpitidy::frontend::python {
 
-/// Each is a read of a phi's temporary, and the code that a path assigns to it.
+/// Each pair is a read of a phi's temporary, and the code that a path assigns
+/// to it.
 using Copies = std::vector<std::pair<Code, Code>>;
 
 /// Makes the phis of one join, or of the head of one loop.

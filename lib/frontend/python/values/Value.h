@@ -1,7 +1,7 @@
-// What is known of a Python value while its function is lowered.
+// The abstract value of a Python expression while its function is lowered.
 //
-// Python's types are found by following the program. What only a run can tell,
-// such as a length, is an IR expression that reads temporaries.
+// Python's types are found by following the program. A fact that only a run can
+// tell, such as a length, is an IR expression that reads temporaries.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_VALUES_VALUE_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_VALUES_VALUE_H
@@ -20,7 +20,7 @@ struct View {
     /// the distance between its elements, in elements.
     Code Extent = nullptr;
     Code Stride = nullptr;
-    /// An index has taken it out of the shape.
+    /// An index has taken the axis out of the shape.
     bool IsDropped = false;
   };
   /// Whether the last axis or the first runs fastest.
@@ -32,21 +32,22 @@ struct View {
   /// The number of elements.
   Code Size = nullptr;
   Code ItemSize = nullptr;
-  /// The datatype that mpi4py infers for it.
+  /// The datatype that mpi4py infers for the array.
   Code Datatype = nullptr;
   std::vector<Axis> Axes;
   Order Layout = Order::Rows;
-  /// If not, the number of axes is unknown and `Axes` is empty.
+  /// Without a shape, the number of axes is unknown and `Axes` is empty.
   bool HasShape = true;
-  /// It may have gaps. A view without this flag has none, or an unknown `Data`.
+  /// The view may have gaps. A view without this flag has none, or an unknown
+  /// `Data`.
   bool IsStrided = false;
   bool IsNumPy = true;
-  /// It is cut from another array, which may go on behind it.
+  /// The view is cut from another array, which may go on behind it.
   bool IsPart = false;
-  /// Its type and shape are good enough for counts, but not for a buffer.
+  /// The type and the shape are good enough for counts, but not for a buffer.
   bool IsGuessed = false;
 
-  /// Whether the engine may know its elements. It follows no reals.
+  /// Whether the engine may know the elements. It follows no reals.
   [[nodiscard]] bool mayHoldIntegers() const {
     return !Type || Type->isIntegral() || Type->Record;
   }
@@ -78,7 +79,8 @@ struct Value {
     Function,
     /// `Definition`, made in the scope `Object`. `Items` has its base.
     Class,
-    /// These have an identity, `Object`, and keep their contents in slots.
+    /// The next three have an identity, `Object`, and keep their contents in
+    /// slots.
     Instance,
     List,
     Dictionary,
@@ -126,9 +128,12 @@ struct Value {
   const Tree *Definition = nullptr;
   std::vector<Value> Items;
   std::shared_ptr<const View> Elements;
-  /// The last expression that evaluated to it, for fixes and for guesses by
+  /// The last expression that gave the value, for fixes and for guesses by
   /// name.
   const Tree *Spelled = nullptr;
+  /// For an unknown value: the parameter or the first expression that gave it,
+  /// for `--trace`.
+  const Tree *Origin = nullptr;
 
   static Value of(Kind Is, Code Number = nullptr) {
     return {.Is = Is, .Number = Number};
@@ -192,7 +197,7 @@ struct Value {
     return Type || !IsWeak ? Type
                            : findDtype(is(Kind::Integer) ? "int64" : "float64");
   }
-  /// Whether using it runs none of the program's own code.
+  /// Whether using the value runs none of the program's own code.
   [[nodiscard]] bool isData() const {
     if (is(Kind::Unknown))
       return IsPlain;
