@@ -25,7 +25,7 @@ enum class HandleKind : std::uint8_t {
   Session,
 };
 
-/// What MPI says about all the handles of one kind.
+/// The rules for all the handles of one kind.
 struct HandleType {
   HandleKind Kind = HandleKind::None;
   /// The name of the type in C and in `mpi_f08`, such as `MPI_Comm`.
@@ -89,7 +89,7 @@ enum class Meaning : std::uint8_t {
   LogicalOr,
 };
 
-/// What a predefined datatype says about the bytes that it covers.
+/// The kind of data that a predefined datatype covers.
 enum class Content : std::uint8_t {
   /// Not a datatype, or one that covers nothing.
   None,
@@ -127,7 +127,7 @@ struct Constant {
   llvm::StringRef Name;
   HandleKind Handle = HandleKind::None;
   Meaning Means = Meaning::Other;
-  /// Its index in `constants()`. Synonyms share the index of the first.
+  /// The constant's index in `constants()`. Synonyms share that of the first.
   unsigned Identity = 0;
   Retirement Retired;
 

@@ -1,4 +1,4 @@
-// What each MPI procedure does with its arguments.
+// Describes each MPI procedure and its use of its arguments.
 
 #ifndef MPITIDY_LIB_MPI_PROCEDURE_H
 #define MPITIDY_LIB_MPI_PROCEDURE_H
@@ -121,7 +121,7 @@ enum class Passing : std::uint8_t {
   Untyped,
 };
 
-/// What the entries of an array, or the target of a reference, must be.
+/// The type of the entries of an array, or of the target of a reference.
 enum class Entry : std::uint8_t {
   Other,
   Int,
@@ -177,7 +177,7 @@ struct Length {
   const Constant *Limit = nullptr;
   /// The argument is only the array's capacity, and MPI may use less.
   bool IsCapacity = false;
-  /// How many entries it does use, if the capacity allows.
+  /// The number of entries that MPI does use, if the capacity allows.
   Rule Used = Rule::Unknown;
   /// In C, a terminator follows that many characters.
   bool ExcludesTerminator = false;
@@ -204,7 +204,7 @@ struct Parameter {
   bool IsOwned = false;
   /// The null handle is legal here; for an array of numbers, a null pointer.
   bool MayBeNull = false;
-  /// It matters at the root alone.
+  /// The argument matters at the root alone.
   bool RootOnly = false;
   /// MPI goes on using what it points to after the call returns.
   bool IsKept = false;
@@ -262,7 +262,7 @@ struct Transfer {
   std::optional<unsigned> Tag;
 };
 
-/// What the engine must know of a procedure beyond the roles of its arguments.
+/// The behaviour of a procedure that the roles of its arguments do not tell.
 enum class Effect : std::uint8_t {
   None,
   Init,
@@ -336,7 +336,7 @@ enum class Effect : std::uint8_t {
   /// A reduction over the ranks up to the caller's.
   Scan,
 
-  /// It completes only once its receive is posted…
+  /// A send that completes only once its receive is posted…
   SynchronousSend,
   /// …or whether that is posted or not. Other sends may do either.
   BufferedSend,
@@ -394,7 +394,7 @@ enum class Mode : std::uint8_t { Blocking, Nonblocking, Persistent };
 /// The virtual topology of a communicator.
 enum class Topology : std::uint8_t { None, Cartesian, Graph, DistributedGraph };
 
-/// What a procedure's communicator must be.
+/// The kind of communicator that a procedure needs.
 enum class Requirement : std::uint8_t {
   None,
   Intra,
@@ -418,13 +418,13 @@ struct Procedure {
   bool IsCollective = false;
   /// No process returns before all have made the call, if it moves any data.
   bool Synchronizes = false;
-  /// It may be called before `MPI_Init` and after `MPI_Finalize`.
+  /// The procedure may be called before `MPI_Init` and after `MPI_Finalize`.
   bool WorksAnytime = false;
-  /// It belongs to the tool interface, where a null pointer declines a result.
+  /// In the tool interface, a null pointer declines a result.
   bool IsForTools = false;
-  /// It may copy or delete attributes, which runs their callbacks.
+  /// The call may copy or delete attributes, which runs their callbacks.
   bool RunsAttributeCallbacks = false;
-  /// Its source and tag may be `MPI_ANY_SOURCE` and `MPI_ANY_TAG`.
+  /// The source and the tag may be `MPI_ANY_SOURCE` and `MPI_ANY_TAG`.
   bool TakesWildcards = true;
   Requirement Requires = Requirement::None;
   /// The topology of the communicator that it makes; `None` for a duplicate.
@@ -433,7 +433,7 @@ struct Procedure {
   llvm::StringRef StatusMember;
   bool IsLargeCount = false;
   bool HasLargeCountForm = false;
-  /// It dates from MPI-1, so Fortran takes default integers for all kinds.
+  /// The procedure dates from MPI-1, so Fortran takes only default integers.
   bool HasOnlyDefaultIntegers = false;
   bool IsVariadic = false;
   /// The result is an error code.

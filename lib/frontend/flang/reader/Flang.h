@@ -32,7 +32,7 @@ template <typename T> using Constrained = decltype(T::thing);
 template <typename T> using Owned = decltype(std::declval<T>().value());
 template <typename T> using Stated = decltype(T::statement);
 
-/// What lies under the wrappers that only state a constraint or own a part.
+/// The node under the wrappers that only state a constraint or own a part.
 template <typename T> const auto &unwrap(const T &Node) {
   if constexpr (llvm::is_detected<Constrained, T>::value)
     return unwrap(Node.thing);

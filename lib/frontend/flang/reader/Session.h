@@ -22,7 +22,7 @@ struct ParsedFile {
 
   // `Session::scan` fills in these.
   std::vector<const SourceText *> Texts;
-  /// Its text after preprocessing, in lower case.
+  /// The file's text after preprocessing, in lower case.
   llvm::StringRef Cooked;
   std::vector<Error> Errors;
 
