@@ -36,7 +36,8 @@ enum class NodeKind : std::uint8_t {
   /// The address of a string literal of `size()` bytes with the text `Name`.
   String,
   /// Runs its operands and yields an unknown value. Writes nothing. A pointer
-  /// among the operands may be what it yields.
+  /// among the operands may be what it yields. `Name` is set if it stands for
+  /// the parameter of that name.
   Unknown,
 
   /// The address of `Var`.

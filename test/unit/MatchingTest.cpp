@@ -62,6 +62,7 @@ protected:
   /// The calls of each send and of its receive, in the order of matching.
   static std::vector<std::pair<Code, Code>> pairs(const Traffic &Found) {
     std::vector<std::pair<Code, Code>> Pairs;
+    Pairs.reserve(Found.Received.size());
     for (const Operation *Each : Found.Received)
       Pairs.emplace_back(&Each->Partner->site(), &Each->site());
     return Pairs;
@@ -82,13 +83,13 @@ private:
 };
 
 TEST_F(MatchingTest, MessagesDoNotOvertakeEachOther) {
-  Code First = send(1, number(0), "MPI_Bsend");
-  Code Second = send(1, number(0), "MPI_Bsend");
-  Code Earlier = receive(0);
-  Code Later = receive(0);
-  const Traffic &Found = run({{First, Second}, {Earlier, Later}});
+  Code SendA = send(1, number(0), "MPI_Bsend");
+  Code SendB = send(1, number(0), "MPI_Bsend");
+  Code RecvA = receive(0);
+  Code RecvB = receive(0);
+  const Traffic &Found = run({{SendA, SendB}, {RecvA, RecvB}});
   EXPECT_THAT(pairs(Found),
-              ElementsAre(Pair(First, Earlier), Pair(Second, Later)));
+              ElementsAre(Pair(SendA, RecvA), Pair(SendB, RecvB)));
   EXPECT_TRUE(endsWell(Found));
 }
 
@@ -126,15 +127,15 @@ TEST_F(MatchingTest, AnUnknownTagHidesWhatItMayMatch) {
 }
 
 TEST_F(MatchingTest, AWildcardTakesEachSenderInSomeOrderOfArrival) {
-  Code First = receiveAny();
-  Code Second = receiveAny();
+  Code RecvA = receiveAny();
+  Code RecvB = receiveAny();
   Code FromOne = send(0);
   Code FromTwo = send(0);
-  EXPECT_THAT(pairs(run({{First, Second}, {FromOne}, {FromTwo}})),
-              ElementsAre(Pair(FromOne, First), Pair(FromTwo, Second)));
+  EXPECT_THAT(pairs(run({{RecvA, RecvB}, {FromOne}, {FromTwo}})),
+              ElementsAre(Pair(FromOne, RecvA), Pair(FromTwo, RecvB)));
   ASSERT_TRUE(Order.advance());
   EXPECT_THAT(pairs(runAgain()),
-              ElementsAre(Pair(FromTwo, First), Pair(FromOne, Second)));
+              ElementsAre(Pair(FromTwo, RecvA), Pair(FromOne, RecvB)));
   EXPECT_FALSE(Order.advance());
 }
 

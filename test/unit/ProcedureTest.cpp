@@ -34,6 +34,14 @@ static void expectSoundTransfer(const Procedure &Callee, const Transfer &Data) {
               Callee.find(Role::Root));
 }
 
+static std::string keptBy(llvm::StringRef Name) {
+  std::string Kept;
+  for (const Parameter &Each : findProcedure(Name)->Parameters)
+    if (Each.IsKept)
+      Kept += Each.Name.str() + " ";
+  return Kept;
+}
+
 namespace {
 
 TEST(Procedure, EveryRowIsConsistent) {
@@ -139,14 +147,6 @@ TEST(Procedure, ArraysAndStringsSayWhatTheyNeed) {
             3U);
   EXPECT_EQ(findProcedure("MPI_Error_string")->Parameters[1].Needs.Limit,
             findConstant("MPI_MAX_ERROR_STRING"));
-}
-
-static std::string keptBy(llvm::StringRef Name) {
-  std::string Kept;
-  for (const Parameter &Each : findProcedure(Name)->Parameters)
-    if (Each.IsKept)
-      Kept += Each.Name.str() + " ";
-  return Kept;
 }
 
 TEST(Procedure, OperationsKeepWhatTheyNeed) {

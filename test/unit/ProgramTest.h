@@ -39,6 +39,7 @@ public:
   /// Empty where the count was not known.
   std::vector<std::optional<std::int64_t>> counts() const {
     std::vector<std::optional<std::int64_t>> Counts;
+    Counts.reserve(Sends.size());
     for (const Send &Each : Sends)
       Counts.push_back(Each.Count);
     return Counts;

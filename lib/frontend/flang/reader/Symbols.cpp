@@ -17,14 +17,14 @@ static std::string moduleName(const semantics::Scope &Module) {
 
 /// A submodule defines a separate module procedure under the name that its
 /// interface has.
-static const semantics::Symbol &firstDeclared(const semantics::Symbol &Named) {
-  const auto *Details = Named.detailsIf<semantics::SubprogramDetails>();
-  return Details && Details->moduleInterface() ? *Details->moduleInterface()
+static const semantics::Symbol *firstDeclared(const semantics::Symbol *Named) {
+  const auto *Details = Named->detailsIf<semantics::SubprogramDetails>();
+  return Details && Details->moduleInterface() ? Details->moduleInterface()
                                                : Named;
 }
 
 ir::LinkName symbolOf(const semantics::Symbol &Named) {
-  const semantics::Symbol &Declared = firstDeclared(Named);
+  const semantics::Symbol &Declared = *firstDeclared(&Named);
   const std::string Name = Declared.name().ToString();
   const bool IsCommon = Declared.has<semantics::CommonBlockDetails>();
   // Each unit that names a common block or a constant defines it.

@@ -227,6 +227,7 @@ static Maybe arange(Environment &Env, const Arguments &Given) {
            }))
     Type = findDtype("float64");
   std::vector<Value> Bounds;
+  Bounds.reserve(Given.Positional.size());
   for (const Value &Each : Given.Positional)
     Bounds.push_back(wholeNumber(Emit, Each).value_or(Each));
   if (!llvm::all_of(Bounds, std::mem_fn(&Value::mayBeInteger)))
