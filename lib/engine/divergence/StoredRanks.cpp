@@ -61,10 +61,33 @@ void StoredRanks::noteOutputs(const ir::Node &Site,
     const ir::Node &Address = Given->unconverted();
     if (Formal.Use == mpi::Access::In)
       continue;
-    ++Writes[holderAt(Address)];
+    Writes[holderAt(Address)].push_back(&Site);
     if (Formal.Is == mpi::Role::Buffer && Address.Ty->Element)
-      ++Writes[{&Address.Ty->Element->canonical(), ""}];
+      Writes[{&Address.Ty->Element->canonical(), ""}].push_back(&Site);
   }
+}
+
+/// Whether the callee is in view, and does nothing with the parameter but read
+/// what it points to.
+static bool onlyReadsThrough(const ir::Function *Callee, unsigned Index) {
+  if (!Callee || !Callee->Body || Index >= Callee->ParameterCount)
+    return false;
+  const ir::Variable *Parameter = Callee->Locals[Index];
+  unsigned Uses = 0;
+  unsigned Reads = 0;
+  ir::forEachNode(*Callee->Body, [&](const ir::Node &Each) {
+    Uses += Each.is(NodeKind::Address) && Each.Var == Parameter;
+    Reads += Each.is(NodeKind::Load) &&
+             analysis::variableReadBy(Each.operand(0)) == Parameter;
+  });
+  return Uses == Reads;
+}
+
+void StoredRanks::noteAddressesPassed(const ir::Node &Call) {
+  for (const ir::Node *Given : Call.Operands)
+    if (Holder Passed = holderAt(Given->unconverted());
+        !Passed.Name.empty() && !Given->Ty->PointsToConstant)
+      PassedTo[Passed].push_back(&Call);
 }
 
 StoredRanks::StoredRanks(const analysis::ModuleIndex &Unit) : Unit(Unit) {
@@ -72,16 +95,18 @@ StoredRanks::StoredRanks(const analysis::ModuleIndex &Unit) : Unit(Unit) {
     if (Each.is(NodeKind::Update) ||
         (Each.is(NodeKind::Store) &&
          !Each.operand(1).unconverted().is(NodeKind::Integer)))
-      ++Writes[holderAt(Each.operand(0))];
+      Writes[holderAt(Each.operand(0))].push_back(&Each);
+    if (Each.is(NodeKind::Call) || Each.is(NodeKind::IndirectCall))
+      noteAddressesPassed(Each);
     const mpi::Procedure *Called =
         Each.is(NodeKind::MpiCall) ? Unit.procedure(Each) : nullptr;
     if (Called && Called->Does != mpi::Effect::CommRank) {
       noteOutputs(Each, *Called);
     } else if (Called) {
       Holder Comm = communicatorOf(Each.operand(0));
-      Holder &Known =
-          RankIn.try_emplace(holderAt(Each.operand(1).unconverted()), Comm)
-              .first->second;
+      Holder Kept = holderAt(Each.operand(1).unconverted());
+      Queries[Kept].push_back(&Each);
+      Holder &Known = RankIn.try_emplace(Kept, Comm).first->second;
       if (Known != Comm)
         Known = {};
     }
@@ -113,15 +138,66 @@ static bool isUniform(const Symbol &Stored, const MpiCall &Made) {
   });
 }
 
+/// Whether `Second` comes after `First` in the tree, and not in another arm of
+/// the same branch.
+static bool precedes(const ir::Node &Tree, const ir::Node &First,
+                     const ir::Node &Second) {
+  auto OperandWith = [&](const ir::Node &Part) {
+    return llvm::find_if(Tree.Operands, [&](const ir::Node *Each) {
+      return ir::contains(*Each, Part);
+    });
+  };
+  const auto *Earlier = OperandWith(First);
+  const auto *Later = OperandWith(Second);
+  if (Later == Tree.Operands.end() || Earlier > Later)
+    return false;
+  if (Earlier == Later)
+    return precedes(**Later, First, Second);
+  return !Tree.is(NodeKind::If) || Earlier == Tree.Operands.begin();
+}
+
+/// Whether `Comm` may come to hold another communicator than the one whose rank
+/// is in `Kept`. Functions may run in any order, so a write is harmless only if
+/// its own function goes on to ask for the rank.
+bool StoredRanks::mayChangeAfterQuery(Holder Comm, Holder Kept) const {
+  auto In = [](const NodesByHolder &Map, Holder Key) {
+    auto Found = Map.find(Key);
+    return Found == Map.end() ? llvm::ArrayRef<const ir::Node *>()
+                              : llvm::ArrayRef(Found->second);
+  };
+  auto IsBeforeQuery = [&](const ir::Node *Write) {
+    // A global's initialiser runs before any function.
+    return !Write->Owner ||
+           llvm::any_of(In(Queries, Kept), [&](const ir::Node *Query) {
+             return Query->Owner == Write->Owner &&
+                    precedes(*Write->Owner->Body, *Write, *Query);
+           });
+  };
+  // No collective follows a free, so a free puts no other communicator there.
+  auto IsHarmlessWrite = [&](const ir::Node *Write) {
+    const mpi::Procedure *Called = Unit.procedure(*Write);
+    return (Called && Called->Does == mpi::Effect::FreeHandle) ||
+           IsBeforeQuery(Write);
+  };
+  auto IsHarmlessCall = [&](const ir::Node *Call) {
+    return IsBeforeQuery(Call) ||
+           llvm::all_of(llvm::enumerate(Call->Operands), [&](auto Given) {
+             return holderAt(Given.value()->unconverted()) != Comm ||
+                    onlyReadsThrough(Call->Callee, Given.index());
+           });
+  };
+  return In(Writes, Comm).size() > 1 ||
+         !llvm::all_of(In(Writes, Comm), IsHarmlessWrite) ||
+         !llvm::all_of(In(PassedTo, Comm), IsHarmlessCall);
+}
+
 bool StoredRanks::isRankIn(const Symbol &Stored, const MpiCall &Made) const {
   const ir::Node &Given = Made.argument(mpi::Role::Comm)->Source->unconverted();
   Holder Kept = holderAt(*Stored.ReadFrom);
   Holder Comm = communicatorOf(Given);
-  auto CommWrites = Writes.find(Comm);
   if (Comm.Name.empty() || Writes.contains(Kept) ||
       (Kept.Record && Writes.contains({Kept.Record, ""})) ||
-      (CommWrites != Writes.end() && CommWrites->second > 1) ||
-      isUniform(Stored, Made))
+      mayChangeAfterQuery(Comm, Kept) || isUniform(Stored, Made))
     return false;
   // The rank in one object's communicator says nothing of another's.
   if (Comm.Record &&

@@ -37,14 +37,23 @@ private:
   static Holder holderAt(const ir::Node &Address);
   [[nodiscard]] Holder communicatorOf(const ir::Node &Argument) const;
   void noteOutputs(const ir::Node &Site, const mpi::Procedure &Called);
+  void noteAddressesPassed(const ir::Node &Call);
+  [[nodiscard]] bool mayChangeAfterQuery(Holder Comm, Holder Kept) const;
+
+  using NodesByHolder =
+      std::map<Holder, llvm::SmallVector<const ir::Node *, 1>>;
 
   const analysis::ModuleIndex &Unit;
   /// The communicator for each holder that the unit passes to `MPI_Comm_rank`.
   /// It is empty if there are several.
   std::map<Holder, Holder> RankIn;
-  /// How many other places write each holder. A receive into a whole record is
-  /// counted under an empty name.
-  std::map<Holder, unsigned> Writes;
+  /// The calls of `MPI_Comm_rank`, by the holder of their result.
+  NodesByHolder Queries;
+  /// The other places that write each holder. A receive into a whole record is
+  /// listed under an empty name.
+  NodesByHolder Writes;
+  /// The calls that are given a holder's address, and may write through it.
+  NodesByHolder PassedTo;
 };
 
 } // namespace mpitidy::engine
