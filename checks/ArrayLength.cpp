@@ -3,6 +3,7 @@
 #include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
+#include "lib/engine/Limits.h"
 
 namespace mpitidy::checks {
 
@@ -33,7 +34,6 @@ static std::string describeNeed(const MpiCall &Call, const Argument &Array) {
 /// their entries are set.
 static std::optional<std::int64_t> commonLength(const MpiCall &Call,
                                                 unsigned Count) {
-  constexpr std::int64_t Longest = 256;
   std::optional<std::int64_t> Common;
   for (const Argument &Each : Call.arguments()) {
     const mpi::Length &Needs = Each.Formal->Needs;
@@ -45,7 +45,8 @@ static std::optional<std::int64_t> commonLength(const MpiCall &Call,
         lengthOf(Call, Each)
             .exactlyDividedBy(Each.entryType()->Size * Needs.Factor)
             .constant();
-    if (Length <= 0 || Length > Longest || (Common && Length != Common))
+    if (Length <= 0 || Length > engine::limits::ArgumentEntries ||
+        (Common && Length != Common))
       return std::nullopt;
     for (std::int64_t Index = 0;
          Index < *Length && Each.Formal->Use != mpi::Access::Out; ++Index)

@@ -58,8 +58,7 @@ static void checkHandle(const MpiCall &Call, const Argument &Given,
     Report.warn(Call, Given, Message)
         .note(Handle.Origin->Where, "it is " + Ended + " here")
         .Cause = Handle.Origin;
-  } else if (Frees && Call.Context.Reached == Certainty::Sure && Named &&
-             Named->Means != mpi::Meaning::Null &&
+  } else if (Frees && Named && Named->Means != mpi::Meaning::Null &&
              Named->Handle == Given.Formal->Handle &&
              // MPI returns these as results, which the program must free.
              Named->Handle != HandleKind::Group &&
@@ -67,6 +66,7 @@ static void checkHandle(const MpiCall &Call, const Argument &Given,
     Fault &Found = Report.warn(
         Call, Given,
         formatv("{0} is predefined and must not be freed", Named->Name));
+    Found.RestsOn = Basis::TestableProperty;
     if (Handle.Origin)
       Found.note(Handle.Origin->Where, "the handle comes from here");
   }

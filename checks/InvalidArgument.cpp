@@ -349,8 +349,7 @@ static llvm::StringRef unmetRequirement(const MpiCall &Call) {
 }
 
 static void checkCommunicator(const MpiCall &Call, Reporter &Report) {
-  // An unknown condition on the way may test the kind of communicator.
-  if (!Call.Comm || Call.Context.Reached != Certainty::Sure)
+  if (!Call.Comm)
     return;
   llvm::StringRef Needed = unmetRequirement(Call);
   if (Needed.empty())
@@ -365,6 +364,7 @@ static void checkCommunicator(const MpiCall &Call, Reporter &Report) {
       Call, Given,
       formatv("{0} needs {1}, which {2} {3}", Call.Called.Name, Needed, Name,
               Needed.ends_with("topology") ? "does not have" : "is not"));
+  Found.RestsOn = Basis::TestableProperty;
   if (Behind && Behind->MadeBy)
     Found.note(Behind->site().Where, "the communicator is made here");
 }

@@ -35,7 +35,7 @@ static void reportMismatch(const Traffic &Exchanged, const Operation &Receive,
 void checkMessages(const Traffic &Exchanged, Reporter &Report) {
   // A wrong call disagrees with each of its partners, and is one fault.
   std::set<ir::Position> Mismatched;
-  // So are messages in the wrong order between two ranks with one tag.
+  // Messages in the wrong order between two ranks with one tag are one fault.
   std::set<std::tuple<int, int, std::int64_t>> Channels;
   for (const Operation *Receive : Exchanged.Received) {
     const Operation &Send = *Receive->Partner;

@@ -51,7 +51,7 @@ public:
   [[nodiscard]] bool mayCommunicate(const ir::Function *Callee) const {
     return !Callee || Communicating.contains(Callee);
   }
-  /// What a loop, or a function that it calls, may do.
+  /// The possible effects of a loop, with those of the functions it calls.
   struct LoopEffects {
     bool CallsMpi = false;
     bool CallsCollective = false;
@@ -75,8 +75,6 @@ public:
 
   RealOnlyCode RealOnly;
   CommandIdioms Commands;
-  /// Functions that have nothing to do with MPI and cost too much to follow.
-  llvm::DenseSet<const ir::Function *> TooCostly;
 
 private:
   void indexMpiCall(const ir::Node &Call);

@@ -15,7 +15,7 @@
 
 namespace mpitidy::analysis {
 
-/// What a program has in place of `d[i] = d[i - 1] + c[i - 1]`.
+/// The mistake that a program makes in place of `d[i] = d[i - 1] + c[i - 1]`.
 enum class SumMistake : std::uint8_t {
   /// `d[i] = c[i]`.
   RepeatsCounts,

@@ -9,6 +9,8 @@ namespace mpitidy::analysis {
 using ir::Builtin;
 using ir::NodeKind;
 
+/// Bounds the recursion of the search. Deeper code is taken to change more than
+/// reals.
 constexpr unsigned DeepestTree = 200;
 
 struct RealOnlyCode::Effects {

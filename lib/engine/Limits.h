@@ -34,7 +34,7 @@ constexpr std::uint64_t RunsWithExtraSteps = 80;
 /// Copying or joining a state costs one step for this many objects.
 constexpr std::size_t ObjectsPerStep = 16;
 /// A callee that does not reach MPI is summarised after this many steps, and
-/// is never followed again if it takes twice as many.
+/// the same root never follows it again if it takes twice as many.
 constexpr std::uint64_t NonMpiCallSteps = 3000;
 /// A run may spend this many on looking for uses of in-flight buffers in code
 /// that it otherwise steps over.
@@ -64,6 +64,9 @@ constexpr unsigned CallDepth = 16;
 /// 64 entries.
 constexpr std::int64_t Iterations = 66;
 constexpr std::uint64_t UnrolledSteps = 12000;
+/// Loops over more ranks than this are not unrolled, so a larger world knows
+/// little but its ranks.
+constexpr int LargestExactWorld = 64;
 /// Any other loop yields only a few scalars, so it gets less.
 constexpr std::int64_t ScalarIterations = 10;
 constexpr std::uint64_t ScalarUnrolledSteps = 1500;

@@ -126,6 +126,30 @@ TEST_F(PolicyTest, DismissesWorldsStateAfterGoingWrongOutsideMpi) {
   EXPECT_FALSE(dismissState({}, {.Processes = 2}));
 }
 
+TEST_F(PolicyTest, TestablePropertyNeedsASurePath) {
+  Fault Found;
+  EXPECT_FALSE(dismissFault(Found, {.Reached = Certainty::UnderUnknownBranch}));
+  Found.RestsOn = Basis::TestableProperty;
+  EXPECT_TRUE(dismissFault(Found, {.Reached = Certainty::UnderUnknownBranch}));
+  EXPECT_TRUE(dismissFault(Found, {.Reached = Certainty::CallerDependent}));
+  EXPECT_FALSE(dismissFault(Found, {.Reached = Certainty::Sure}));
+}
+
+TEST_F(PolicyTest, DismissesDoubtfulMisuses) {
+  EXPECT_FALSE(dismissMisuse(engine::Doubt::None));
+  EXPECT_TRUE(dismissMisuse(engine::Doubt::UnknownCondition));
+  EXPECT_TRUE(dismissMisuse(engine::Doubt::MayBeErrorPath));
+  EXPECT_TRUE(dismissMisuse(engine::Doubt::MayBeMeantToFail));
+}
+
+TEST_F(PolicyTest, FaultOfAnEarlierCallIsSureOnAnyPath) {
+  Fault Found;
+  const engine::CallContext State{.Reached = Certainty::CallerDependent};
+  EXPECT_EQ(certaintyOf(Found, State), Certainty::CallerDependent);
+  Found.RestsOn = Basis::EarlierCall;
+  EXPECT_EQ(certaintyOf(Found, State), Certainty::Sure);
+}
+
 TEST_F(PolicyTest, SureFaultNeedsNoOtherState) {
   fails(0, Call);
   works(0, Call);
@@ -152,9 +176,11 @@ TEST_F(PolicyTest, GuessedFaultNeedsTheWholeRun) {
   EXPECT_THAT(silence(), HasSubstr("definite only"));
 }
 
-TEST_F(PolicyTest, LatentFaultWaitsForASureState) {
+TEST_F(PolicyTest, CallerDependentFaultNeedsASureState) {
   fails(0, Call, Certainty::CallerDependent);
-  EXPECT_THAT(silence(), HasSubstr("latent faults"));
+  EXPECT_THAT(silence(), HasSubstr("a callee makes the call under an unknown"));
+  evidence(0, Call).Surest->NeedsInput = true;
+  EXPECT_THAT(silence(), HasSubstr("may rule out the chosen input"));
   fails(0, Call);
   EXPECT_THAT(judge(), ElementsAre("0"));
 }
@@ -344,6 +370,24 @@ TEST_F(PolicyTest, ScenarioHasOneMissingPartner) {
   clashes(3, Other);
   EXPECT_THAT(judge(), ElementsAre("2"));
   EXPECT_THAT(Reasons, HasSubstr("at least as well supported"));
+}
+
+TEST_F(PolicyTest, RankTestNeedsOtherRanks) {
+  Candidate Divergent = faultAt({Other}, "divergent");
+  Unit.RunsAlone = true;
+  EXPECT_THAT(judge({Divergent}), ElementsAre("divergent"));
+  Divergent.Found.RestsOn = Basis::RankTest;
+  EXPECT_THAT(silence({Divergent}), HasSubstr("count that was given is 1"));
+}
+
+TEST_F(PolicyTest, RankTestYieldsToACounterpart) {
+  Candidate Divergent = faultAt({Other}, "divergent");
+  Divergent.Found.RestsOn = Basis::RankTest;
+  EXPECT_THAT(judge({Divergent}), ElementsAre("divergent"));
+  Divergent.MatchedBy = engine::Counterpart::OnAnotherPath;
+  EXPECT_THAT(silence({Divergent}), HasSubstr("another path"));
+  Divergent.MatchedBy = engine::Counterpart::InAnotherFunction;
+  EXPECT_THAT(silence({Divergent}), HasSubstr("another function"));
 }
 
 TEST_F(PolicyTest, RankTestYieldsToAWorld) {

@@ -1,4 +1,4 @@
-// What a check is given, and how it reports.
+// The inputs of a check, and the means by which it reports.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_API_CHECK_H
 #define MPITIDY_CHECKS_SUPPORT_API_CHECK_H

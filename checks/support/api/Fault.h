@@ -1,4 +1,4 @@
-// What a check says about a fault, beyond the text that the user sees.
+// A check's description of a fault, beyond the text that the user sees.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_API_FAULT_H
 #define MPITIDY_CHECKS_SUPPORT_API_FAULT_H
@@ -9,10 +9,13 @@
 
 namespace mpitidy::checks {
 
-/// What the claim of a fault rests on.
+/// The evidence on which the claim of a fault rests.
 enum class Basis : std::uint8_t {
   /// The state of the run at the fault, and so the path that led there.
   Run,
+  /// A property of a handle that any unknown condition on the way may have
+  /// tested, such as the kind of a communicator.
+  TestableProperty,
   /// An earlier call from which the fault follows, whatever path led to that.
   EarlierCall,
   /// The messages in view. Unseen code or another order of arrival may add to
@@ -32,7 +35,7 @@ enum class Symptom : std::uint8_t {
   NoPartner,
 };
 
-/// What a fault has to do with the number of processes.
+/// The relation of a fault to the number of processes.
 enum class SizeRelation : std::uint8_t {
   Unknown,
   /// The code computes both sides of the conflict from the communicator's size,
@@ -44,13 +47,13 @@ enum class SizeRelation : std::uint8_t {
   WrongBeyondTwo,
 };
 
-/// What a fix does that its edits do not show.
+/// The effect of a fix, which its edits do not show.
 enum class FixEffect : std::uint8_t {
-  /// It may change messages, and any code that reads the edited values.
+  /// The fix may change messages, and any code that reads the edited values.
   Any,
-  /// It rewrites a call, which sends and receives the same data afterwards.
+  /// The fix rewrites a call, which still sends and receives the same data.
   KeepsMessages,
-  /// It adds room or a guarantee that no correct program can notice.
+  /// The fix adds room or a guarantee that no correct program can notice.
   OnlyAdds,
   /// A receive that had room for the old count has room for the new.
   LowersCount,
@@ -60,15 +63,15 @@ enum class FixEffect : std::uint8_t {
 
 /// The states of the call for which a fix is known to be right.
 enum class FixScope : std::uint8_t {
-  /// Only those that have the fault.
+  /// Only the states that have the fault.
   FaultyStates,
-  /// Also those of other inputs and process counts.
+  /// Also the states of other inputs and process counts.
   AnyInput,
-  /// Also those that are free of the fault in the same run.
+  /// Also the states that are free of the fault in the same run.
   AnyState,
 };
 
-/// What the review of fixes must know about a fault's edits.
+/// The facts about a fault's edits that the review of fixes needs.
 struct FixFacts {
   FixEffect Effect = FixEffect::Any;
   FixScope Suits = FixScope::FaultyStates;

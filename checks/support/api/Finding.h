@@ -33,9 +33,9 @@ struct Finding {
   std::vector<Note> Notes;
   /// Lines that draw the fault, for a terminal.
   std::vector<std::string> Picture;
-  /// What `Fix` does, for the note that carries it if it is withheld.
+  /// Describes `Fix`, for the note that carries it if it is withheld.
   std::string Advice;
-  /// These two describe `onlyRepair()`.
+  /// `Trust` and the next member describe `onlyRepair()`.
   Applicability Trust = Applicability::Safe;
   FixPremises Premises;
 

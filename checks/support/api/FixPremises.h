@@ -1,4 +1,4 @@
-// What a fix takes for granted about text that the IR does not show.
+// The assumptions of a fix about text that the IR does not show.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_API_FIXPREMISES_H
 #define MPITIDY_CHECKS_SUPPORT_API_FIXPREMISES_H
@@ -11,21 +11,21 @@ namespace mpitidy::checks {
 
 /// How far an edit can be trusted, from most to least.
 enum class Applicability : std::uint8_t {
-  /// It is on the warning, and `--fix` applies it.
+  /// The fix is on the warning, and `--fix` applies it.
   Safe,
-  /// It is on a note, and `--fix-notes` applies it.
+  /// The fix is on a note, and `--fix-notes` applies it.
   Suggested,
-  /// It is on a note, and no option applies it: it may change one side of a
-  /// message only, or it rests on a guess.
+  /// The fix is on a note, and no option applies it: it may change one side of
+  /// a message only, or it rests on a guess.
   Manual,
-  /// It would do harm, and is not shown.
+  /// The fix would do harm, and is not shown.
   None,
 };
 
 /// A reason to trust a fix less.
 struct Objection {
   Applicability Left = Applicability::Safe;
-  /// What the user must look at; it completes "first check".
+  /// The thing that the user must look at; it completes "first check".
   std::string Check;
 
   /// The note for an edit that does what `Advice` says, which may have an

@@ -1,45 +1,14 @@
-// How the source languages and their MPI bindings differ, as far as checks
-// care.
+// Lets checks ask for a language's traits without a qualifier.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_API_LANGUAGETRAITS_H
 #define MPITIDY_CHECKS_SUPPORT_API_LANGUAGETRAITS_H
 
-#include "lib/ir/Module.h"
-#include "lib/mpi/Constant.h"
+#include "lib/analysis/LanguageTraits.h"
 
 namespace mpitidy::checks {
 
-struct LanguageTraits {
-  /// The language whose predefined datatypes describe the program's types, or
-  /// `Any` if the binding borrows those of all languages.
-  mpi::Language Datatypes = mpi::Language::Any;
-  /// The name of the type that matches a Fortran `INTEGER` from outside
-  /// Fortran, or empty.
-  llvm::StringRef FortranInteger;
-  /// The constant that says whether MPI takes a strided buffer without a copy,
-  /// or empty.
-  llvm::StringRef StridedSupportFlag;
-  /// The procedure that tells the compiler of an access through `MPI_BOTTOM`;
-  /// empty if the compiler needs no telling.
-  llvm::StringRef BottomSync;
-  /// The token that closes a subscript.
-  llvm::StringRef SubscriptEnd = "]";
-  /// The binding raises an error for a strided buffer instead of copying it.
-  bool RefusesStridedBuffers = false;
-  /// Copies of a handle are one object, so releasing one makes them all null.
-  bool CopiesShareHandle = false;
-  /// An MPI call stores its error code in its last argument.
-  bool HasErrorArgument = false;
-  /// A fix changes a variable's type by declaring it in a statement of its own.
-  bool RedeclaresToRetype = false;
-  /// Each variable of the source is one variable of the IR.
-  bool KeepsVariables = true;
-  /// Other code may import even the file that starts the program.
-  bool MainMayBeImported = false;
-};
-
-/// Needs no syntax tree, so it serves a stored module too.
-const LanguageTraits &traitsOf(const ir::Module &Unit);
+using analysis::LanguageTraits;
+using analysis::traitsOf;
 
 } // namespace mpitidy::checks
 

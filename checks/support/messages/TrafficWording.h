@@ -12,7 +12,7 @@ namespace mpitidy::checks {
 std::string describeWorld(const engine::Traffic &Exchanged);
 /// `4 MPI_INT`, or `2 of a derived datatype (48 bytes)`.
 std::string describe(const engine::Payload &Data);
-/// What each side has where they differ.
+/// Describes the data of each side at the place where the two differ.
 std::pair<std::string, std::string>
 describe(const engine::SignatureMismatch &Differs, const engine::Payload &Sent,
          const engine::Payload &Expected);

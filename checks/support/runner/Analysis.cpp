@@ -4,6 +4,7 @@
 #include "lib/engine/explore/Explorer.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mpitidy::checks {
 
@@ -44,11 +45,23 @@ static Finding reword(Finding Found, const ir::Syntax &Syntax) {
   return Found;
 }
 
+static void traceDisabledChecks(llvm::ArrayRef<llvm::StringRef> Enabled,
+                                llvm::raw_ostream &Trace) {
+  std::vector<llvm::StringRef> Disabled = checkNames();
+  llvm::erase_if(Disabled, [&](llvm::StringRef Name) {
+    return !Name.starts_with("mpi-") || llvm::is_contained(Enabled, Name);
+  });
+  if (!Disabled.empty())
+    Trace << "default checks that are switched off: "
+          << llvm::join(Disabled, ", ") << '\n';
+}
+
 AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
   AnalysisResult Result;
   const ir::Syntax &Syntax = *Unit.Syntax;
   CheckSet Checks(Syntax, Options.Enabled);
   RunRecords Records(Unit);
+  Records.ForPolicy.RunsAlone = Options.ProcessCounts == std::vector{1};
   FaultTrace Decisions(Unit, Options.Traced);
   Policy Rules(Records.ForPolicy,
                [&](const Candidate &Faulty, const Drop &Reason) {
@@ -78,6 +91,8 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
     Result.Findings.push_back(reword(Each.Found, Syntax));
   }
   Decisions.print(Trace);
+  if (!Result.Trace.empty())
+    traceDisabledChecks(Options.Enabled, Trace);
   llvm::stable_sort(Result.Findings, [&](const Finding &A, const Finding &B) {
     return Syntax.shownAt(A.Where.Begin) < Syntax.shownAt(B.Where.Begin);
   });

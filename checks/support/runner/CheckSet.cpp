@@ -22,9 +22,12 @@ CheckSet::CheckSet(const ir::Syntax &Syntax,
   }
 }
 
-std::vector<Fault> CheckSet::check(const engine::MpiCall &Reached, Topic On) {
+std::vector<Fault>
+CheckSet::check(const engine::MpiCall &Reached, Topic On,
+                llvm::function_ref<bool(const Fault &)> IsDismissed) {
   for (const Check *Each : OfCalls.at(On)) {
     call(*Each, Reached);
+    llvm::erase_if(Report.Faults, IsDismissed);
     if (!Report.Faults.empty())
       break;
   }

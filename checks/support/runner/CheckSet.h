@@ -32,8 +32,10 @@ public:
 
   /// The topics on which calls are checked.
   [[nodiscard]] auto topics() const { return llvm::make_first_range(OfCalls); }
-  /// The faults of the topic's first check that finds any.
-  std::vector<Fault> check(const engine::MpiCall &Reached, Topic On);
+  /// The faults of the topic's first check that finds any which are not
+  /// dismissed.
+  std::vector<Fault> check(const engine::MpiCall &Reached, Topic On,
+                           llvm::function_ref<bool(const Fault &)> IsDismissed);
 
   /// The faults that all checks find in an event or a unit.
   template <typename Input> std::vector<Fault> check(const Input &Shown) {

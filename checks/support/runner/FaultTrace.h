@@ -27,6 +27,8 @@ private:
   struct Decision {
     bool IsReported = false;
     std::optional<Drop> Dropped;
+    /// The unknown condition that the reason for dropping it blames, or null.
+    const ir::Node *Condition = nullptr;
   };
   /// The position and the message of a fault.
   using LineKey = std::pair<ir::Position, std::string>;
@@ -44,6 +46,9 @@ private:
       llvm::MapVector<Subject, SubjectLog, std::map<Subject, unsigned>>;
 
   [[nodiscard]] bool isTraced(const ir::Function *Root) const;
+  [[nodiscard]] static std::string verdictOn(const Line &Entry,
+                                             const SubjectLog &Log,
+                                             const engine::Trace &Speller);
   /// The fates of the fault and of its subject; none if it is not traced.
   llvm::SmallVector<Decision *, 2> decisionsOn(const Candidate &Faulty);
 

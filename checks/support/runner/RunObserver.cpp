@@ -7,7 +7,6 @@
 namespace mpitidy::checks {
 
 using engine::CallValidity;
-using engine::Certainty;
 using engine::Significance;
 
 static CallValidity validityAfter(const engine::MpiCall &Reached,
@@ -52,12 +51,13 @@ static Candidate candidateIn(const engine::CallContext &State,
           .Found = std::move(Found),
           .Root = Run.Root,
           .Processes = Run.Processes,
-          .NeedsInput = !State.Chosen.empty()};
+          .NeedsInput = !State.Chosen.empty(),
+          .UnknownCondition = State.UnknownCondition};
 }
 
 void RunObserver::recordFaults(std::vector<Candidate> Faults,
                                const engine::CallContext &State,
-                               const engine::RunPlan &Run, Certainty Reached) {
+                               const engine::RunPlan &Run) {
   std::optional<Drop> Dismissed = dismissState(State, Run);
   for (const Candidate &Each : Faults)
     if (Dismissed)
@@ -67,6 +67,7 @@ void RunObserver::recordFaults(std::vector<Candidate> Faults,
   if (Dismissed)
     return;
   CallEvidence &Seen = Running.Calls[{Faults.front().Where, Faults.front().On}];
+  engine::Certainty Reached = certaintyOf(Faults.front().Found, State);
   Seen.add(std::move(Faults.front()), Reached, Run.Rank);
 }
 
@@ -82,7 +83,6 @@ void RunObserver::recordCall(const engine::MpiCall &Reached, Topic On,
   }
   if (Faults.empty())
     return;
-  bool FollowsAnyway = Faults.front().RestsOn == Basis::EarlierCall;
   std::vector<Candidate> Candidates;
   for (Fault &Found : Faults) {
     // A datatype that is built wrongly is one fault, whoever uses it.
@@ -96,8 +96,7 @@ void RunObserver::recordCall(const engine::MpiCall &Reached, Topic On,
     Candidates.push_back(candidateIn(State, Reached.plan(), At,
                                      std::move(Found), Reached.Site.Where));
   }
-  recordFaults(std::move(Candidates), State, Reached.plan(),
-               FollowsAnyway ? Certainty::Sure : State.Reached);
+  recordFaults(std::move(Candidates), State, Reached.plan());
 }
 
 CallValidity RunObserver::onCall(const engine::MpiCall &Reached) {
@@ -110,7 +109,17 @@ CallValidity RunObserver::onCall(const engine::MpiCall &Reached) {
 
   CallValidity Judged = CallValidity::Valid;
   for (Topic On : Checks.topics()) {
-    std::vector<Fault> Faults = Checks.check(Reached, On);
+    auto IsDismissed = [&](const Fault &Found) {
+      const engine::CallContext &State = Reached.Context;
+      std::optional<Drop> Reason = dismissFault(Found, State);
+      if (Reason)
+        Trace.dropped(candidateIn(State, Reached.plan(),
+                                  {State.placeOf(Reached.Site), On}, Found,
+                                  Found.Where),
+                      *Reason);
+      return Reason.has_value();
+    };
+    std::vector<Fault> Faults = Checks.check(Reached, On, IsDismissed);
     if (On.About != Aspect::Independent && !Faults.empty())
       Judged = std::max(Judged, validityAfter(Reached, Faults.front()));
     recordCall(Reached, On, std::move(Faults));
@@ -124,6 +133,7 @@ bool RunObserver::onResourceFault(const engine::ResourceFault &Misuse) {
   const engine::CallContext &State = Misuse.Context;
   std::vector<Candidate> Candidates;
   for (Fault &Found : Checks.check(Misuse)) {
+    Found.RestsOn = Basis::EarlierCall;
     Found.computedFromSize(State.IsInLoopOverRanks);
     for (const ir::Node *Caller : llvm::reverse(State.Stack))
       Found.note(Caller->Where, "reached from here");
@@ -131,12 +141,16 @@ bool RunObserver::onResourceFault(const engine::ResourceFault &Misuse) {
                                      {Misuse.Of.MadeAt, {Aspect::Lifetime}},
                                      Found, Found.Where));
   }
+  if (std::optional<Drop> Reason = dismissMisuse(Misuse.Doubted)) {
+    for (const Candidate &Each : Candidates)
+      Trace.dropped(Each, *Reason);
+    return false;
+  }
   if (Candidates.empty())
     return false;
   Running.HasUnstartedRequest |=
       Misuse.Is == engine::ResourceFault::Kind::NeverStarted;
-  // The engine raises this event only for what certainly happens.
-  recordFaults(std::move(Candidates), State, Misuse.Plan, Certainty::Sure);
+  recordFaults(std::move(Candidates), State, Misuse.Plan);
   return true;
 }
 
@@ -153,7 +167,8 @@ void RunObserver::onDivergentCollective(
                           .On = {Aspect::Partners},
                           .Found = std::move(Found),
                           .Root = Divergent.Where.back()->Owner,
-                          .AssumesAllRanks = true});
+                          .AssumesAllRanks = true,
+                          .MatchedBy = Divergent.MatchedBy});
 }
 
 void RunObserver::recordTraffic(const engine::Traffic &Exchanged) {

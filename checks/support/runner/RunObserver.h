@@ -10,7 +10,7 @@
 
 namespace mpitidy::checks {
 
-/// What the runs of a unit leave behind, apart from faults.
+/// The records that the runs of a unit leave, apart from faults.
 struct RunRecords {
   explicit RunRecords(const ir::Module &Unit) : ForFixes(Unit) {}
 
@@ -44,7 +44,7 @@ private:
   /// Traces the faults of one state, and keeps the first if the state counts.
   void recordFaults(std::vector<Candidate> Faults,
                     const engine::CallContext &State,
-                    const engine::RunPlan &Run, engine::Certainty Reached);
+                    const engine::RunPlan &Run);
   [[nodiscard]] bool hasTrafficFaults() const;
 
   CheckSet &Checks;

@@ -20,7 +20,7 @@ enum class Aspect : std::uint8_t {
   Arguments,
   /// Whether earlier calls have prepared its handles.
   Readiness,
-  /// What becomes of the resource that it makes.
+  /// The fate of the resource that it makes.
   Lifetime,
   /// Its partners at other ranks.
   Partners,
@@ -50,12 +50,17 @@ struct Candidate {
   const ir::Function *Root = nullptr;
   /// The process count that shows it, or 0 if any does.
   int Processes = 0;
-  /// It arises only for some inputs.
+  /// The fault arises only for some inputs.
   bool NeedsInput = false;
-  /// It arises only if all ranks call a function that is not the whole program.
+  /// The fault needs all ranks to call a function that is not the whole
+  /// program.
   bool AssumesAllRanks = false;
   /// Other states of the same call may need the code as it is.
   bool FixIsDisputed = false;
+  /// For a divergent collective.
+  engine::Counterpart MatchedBy = engine::Counterpart::None;
+  /// See `CallContext::UnknownCondition`.
+  const ir::Node *UnknownCondition = nullptr;
 };
 
 /// All the states of one subject in one world.
@@ -114,12 +119,14 @@ struct ScenarioEvidence {
   bool HasNoCallers = false;
 };
 
-/// What all the runs of a unit have shown.
+/// The evidence that all the runs of a unit share.
 struct UnitEvidence {
   /// The calls that found their partners in a faultless run of a whole program.
   std::set<ir::Position> MatchedInProgram;
   /// The largest process count at which each call was reached.
   llvm::DenseMap<const ir::Node *, int> LargestWorld;
+  /// The user has said that the program runs with one process only.
+  bool RunsAlone = false;
 };
 
 } // namespace mpitidy::checks

@@ -2,9 +2,12 @@
 // `StandaloneRules`. The first rule of a list that has an opinion decides, and
 // `Policy::conclude` then removes duplicates. To add a rule, write a function
 // like its neighbours, put it in its list, and test both sides of it in
-// test/unit/PolicyTest.cpp.
+// test/unit/PolicyTest.cpp. The `dismiss` functions apply earlier, while a run
+// is under way, because the rest of the run depends on their answers.
 
 #include "checks/support/verdicts/Policy.h"
+
+#include "lib/engine/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -14,6 +17,7 @@
 namespace mpitidy::checks {
 
 using engine::Certainty;
+using engine::limits::LargestExactWorld;
 using enum Principle;
 
 namespace {
@@ -70,8 +74,6 @@ llvm::StringRef titleOf(Principle Applied) {
   switch (Applied) {
   case DefiniteOnly:
     return "definite only";
-  case LatentFaults:
-    return "latent faults wait for a caller";
   case ProcessCounts:
     return "a program may assume a process count";
   case WorldsOverrule:
@@ -103,10 +105,6 @@ static std::optional<Drop> reasonIn(const Ruling &Made) {
 // What counts as evidence
 //===----------------------------------------------------------------------===//
 
-/// Loops over more ranks than this are not unrolled, so a larger world knows
-/// little but its ranks.
-constexpr int LargestExactWorld = 64;
-
 constexpr Drop CountDiscarded{
     ProcessCounts, "the program rejects this process count, goes wrong at it "
                    "outside MPI, or has tables for a larger one"};
@@ -122,6 +120,38 @@ std::optional<Drop> dismissState(const engine::CallContext &State,
     return Drop{ProcessCounts, "at this process count the program has already "
                                "gone wrong outside MPI"};
   return std::nullopt;
+}
+
+std::optional<Drop> dismissFault(const Fault &Found,
+                                 const engine::CallContext &State) {
+  if (Found.RestsOn == Basis::TestableProperty &&
+      State.Reached != Certainty::Sure)
+    return Drop{DefiniteOnly,
+                "an unknown condition on the way may test the handle",
+                /*BlamesCondition=*/true};
+  return std::nullopt;
+}
+
+std::optional<Drop> dismissMisuse(engine::Doubt Doubted) {
+  switch (Doubted) {
+  case engine::Doubt::None:
+    return std::nullopt;
+  case engine::Doubt::UnknownCondition:
+    return Drop{DefiniteOnly,
+                "an unknown condition decides whether the program comes here",
+                /*BlamesCondition=*/true};
+  case engine::Doubt::MayBeErrorPath:
+    return Drop{DefiniteOnly,
+                "another path releases it, and this one may handle an error"};
+  case engine::Doubt::MayBeMeantToFail:
+    return Drop{DefiniteOnly, "its handle is never used and MPI may return "
+                              "errors, so the call may be meant to fail"};
+  }
+  llvm_unreachable("every doubt has a rule");
+}
+
+Certainty certaintyOf(const Fault &Found, const engine::CallContext &State) {
+  return Found.RestsOn == Basis::EarlierCall ? Certainty::Sure : State.Reached;
 }
 
 std::optional<Drop> dismissTraffic(const WorldEvidence &World) {
@@ -190,21 +220,26 @@ CallCase::CallCase(const ScenarioEvidence &Scenario, const Subject &At)
 //===----------------------------------------------------------------------===//
 
 static Ruling needsProof(const CallCase &Case) {
-  std::optional<Certainty> Best;
+  const CallEvidence *Best = nullptr;
   for (const WorldEvidence &Each : Case.Scenario.Worlds) {
     if (findProof(Each, Case.At))
       return {};
     const CallEvidence *Seen = Each.find(Case.At);
-    if (Seen && Seen->Surest && !Each.Of.IsForComparison)
-      Best = std::min(Best.value_or(Seen->Reached), Seen->Reached);
+    if (Seen && Seen->Surest && !Each.Of.IsForComparison &&
+        (!Best || Seen->Reached < Best->Reached))
+      Best = Seen;
   }
   if (!Best)
     return CountOnlyCompared;
-  if (Best == Certainty::CallerDependent)
-    return Drop{LatentFaults, "an unknown condition on the way may depend on "
-                              "what a caller passes or on the chosen input"};
-  return Drop{DefiniteOnly, "the call may not be made in this state, and not "
-                            "all of its states are known to have the fault"};
+  llvm::StringRef Reason = "the call may not be made in this state, and not "
+                           "all of its states are known to have the fault";
+  if (Best->Reached == Certainty::CallerDependent)
+    Reason = Best->Surest->NeedsInput
+                 ? "an unknown condition or code out of view may rule out the "
+                   "chosen input"
+                 : "a callee makes the call under an unknown condition, which "
+                   "may rule out what its caller passes";
+  return Drop{DefiniteOnly, Reason, /*BlamesCondition=*/true};
 }
 
 /// A symbolic run takes a count or a partner that differs by rank for one that
@@ -465,6 +500,26 @@ void Policy::judge(const ScenarioEvidence &Scenario) {
 // Rules for a fault that belongs to no scenario
 //===----------------------------------------------------------------------===//
 
+static Ruling rankTestNeedsOtherRanks(const StandaloneCase &Case) {
+  if (Case.Judged.Found.RestsOn == Basis::RankTest && Case.Unit.RunsAlone)
+    return Drop{ProcessCounts, "the only process count that was given is 1"};
+  return {};
+}
+
+static Ruling rankTestYieldsToCounterpart(const StandaloneCase &Case) {
+  switch (Case.Judged.MatchedBy) {
+  case engine::Counterpart::None:
+    return {};
+  case engine::Counterpart::OnAnotherPath:
+    return Drop{DefiniteOnly, "it is matched on another path that leads to it"};
+  case engine::Counterpart::InAnotherFunction:
+    return Drop{
+        ClosedWorld,
+        "another function has a matching call under a test of the rank"};
+  }
+  llvm_unreachable("every counterpart has a rule");
+}
+
 static Ruling rankTestYieldsToWorlds(const StandaloneCase &Case) {
   if (Case.Judged.Found.RestsOn == Basis::RankTest &&
       llvm::any_of(Case.Accepted, [](const Candidate &Each) {
@@ -498,8 +553,8 @@ static Ruling programMayAssumeTwoProcesses(const StandaloneCase &Case) {
 }
 
 constexpr std::array StandaloneRules{
-    rankTestYieldsToWorlds,
-    textYieldsToRuns,
+    rankTestNeedsOtherRanks,      rankTestYieldsToCounterpart,
+    rankTestYieldsToWorlds,       textYieldsToRuns,
     programMayAssumeTwoProcesses,
 };
 

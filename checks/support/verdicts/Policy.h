@@ -13,7 +13,6 @@ namespace mpitidy::checks {
 /// The principle under which a fault is dropped.
 enum class Principle : std::uint8_t {
   DefiniteOnly,
-  LatentFaults,
   ProcessCounts,
   WorldsOverrule,
   ClosedWorld,
@@ -27,6 +26,8 @@ struct Drop {
   Principle Under = Principle::DefiniteOnly;
   /// A clause for `--trace`.
   llvm::StringRef Reason;
+  /// The reason is an unknown condition, which `--trace` should name.
+  bool BlamesCondition = false;
 };
 
 /// The evidence keeps one fault for each subject. This is why the others go.
@@ -36,6 +37,16 @@ constexpr Drop Superseded{Principle::OneWarning,
 /// Why one state of a run is no evidence, either for a fault or against it.
 std::optional<Drop> dismissState(const engine::CallContext &State,
                                  const engine::RunPlan &Run);
+/// Why a fault at a call is no evidence. The call's later checks then run as if
+/// it had not been found.
+std::optional<Drop> dismissFault(const Fault &Found,
+                                 const engine::CallContext &State);
+/// Why a misuse of a resource is no evidence. The engine then goes on following
+/// the resource.
+std::optional<Drop> dismissMisuse(engine::Doubt Doubted);
+/// How certain a fault is that a check has found in this state.
+engine::Certainty certaintyOf(const Fault &Found,
+                              const engine::CallContext &State);
 /// Why a world's messages and collectives are no evidence.
 std::optional<Drop> dismissTraffic(const WorldEvidence &World);
 /// The subject's evidence if this world alone proves a fault there, or null.

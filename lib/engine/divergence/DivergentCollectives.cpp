@@ -8,10 +8,10 @@ namespace mpitidy::engine {
 
 static void notePass(Trace *Log, const ir::Node &Site, const llvm::Twine &Why) {
   if (Log)
-    Log->note(Site, Site.Name +
-                        " is under a test of the rank, but is not "
-                        "reported as divergent: " +
-                        Why);
+    Log->noteReason(Site, Site.Name +
+                              " is under a test of the rank, but is not "
+                              "reported as divergent: " +
+                              Why);
 }
 
 /// For a collective under a test of the rank: says why that test may keep no
@@ -232,7 +232,8 @@ void DivergentCollectives::traceOutcome(const Suspect &Divergent,
              Match->IsUnseen
                  ? "the other ranks may match it in a call out of view"
                  : "the other ranks may come to a matching call");
-    Log->note(*Match->Site, "this call may match the guarded " + Site.Name);
+    Log->noteReason(*Match->Site,
+                    "this call may match the guarded " + Site.Name);
   } else if (!IsComplete) {
     notePass(Log, Site,
              "the run has spent its budget, or the source has errors");
@@ -243,9 +244,10 @@ void DivergentCollectives::traceOutcome(const Suspect &Divergent,
              "'" + Other->Owner->Name +
                  "' has a matching call under a test of the rank");
   } else {
-    Log->note(Site, Site.Name +
+    Log->noteReason(Site,
+                    Site.Name +
                         " is under a test of the rank and unmatched; it "
-                        "is divergent unless a function that runs later "
+                        "is divergent unless a function that is analysed later "
                         "has a matching call");
   }
 }
@@ -268,9 +270,13 @@ void DivergentCollectives::endRun(bool IsComplete) {
 
 std::vector<DivergentCollective> DivergentCollectives::conclude() const {
   std::vector<DivergentCollective> All;
-  for (const auto &[Site, Found] : Unmatched)
-    if (!Excused.contains(Site) && !findMatchElsewhere(Found))
-      All.push_back(Found);
+  for (const auto &[Site, Found] : Unmatched) {
+    DivergentCollective &Added = All.emplace_back(Found);
+    if (Excused.contains(Site))
+      Added.MatchedBy = Counterpart::OnAnotherPath;
+    else if (findMatchElsewhere(Found))
+      Added.MatchedBy = Counterpart::InAnotherFunction;
+  }
   return All;
 }
 

@@ -30,7 +30,8 @@ public:
             const Constraints &Known, const OpenBranches &Under);
   void meetAbort(const Constraints &Known, const OpenBranches &Under);
   void endRun(bool IsComplete);
-  /// Returns the findings. Call it after every function has run.
+  /// Returns the collectives that some run left unmatched. Call it after every
+  /// function has run.
   [[nodiscard]] std::vector<DivergentCollective> conclude() const;
 
   const StoredRanks Stored;
@@ -47,9 +48,9 @@ private:
     unsigned InnermostBranch = 0;
     /// An earlier iteration of a loop has made the same call.
     bool IsRepeat = false;
-    /// It is given the rank, as an argument or as the root.
+    /// The call is given the rank, as an argument or as the root.
     bool TakesRank = false;
-    /// It ends the program, and with it every wait.
+    /// The call ends the program, and with it every wait.
     bool Aborts = false;
   };
 
@@ -76,11 +77,11 @@ private:
                     bool IsComplete) const;
 
   const analysis::ModuleIndex &Unit;
-  // These describe the current run.
+  // The state of the current run.
   std::vector<Visit> Visits;
   std::set<Place> Visited;
   std::vector<Suspect> Suspects;
-  // These describe all runs so far. One run's match excuses a call for good.
+  // The results of all runs so far. One run's match excuses a call for good.
   llvm::MapVector<const ir::Node *, DivergentCollective> Unmatched;
   llvm::DenseSet<const ir::Node *> Excused;
   llvm::SetVector<const ir::Node *> UnderRankTest;

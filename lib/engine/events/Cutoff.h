@@ -1,4 +1,4 @@
-// What a spent budget has left unchecked.
+// The code that a spent budget has left unchecked.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_CUTOFF_H
 #define MPITIDY_LIB_ENGINE_EVENTS_CUTOFF_H

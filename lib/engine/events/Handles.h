@@ -1,4 +1,4 @@
-// What the engine knows of the objects behind MPI's handles.
+// The engine's model of the objects behind MPI's handles.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_HANDLES_H
 #define MPITIDY_LIB_ENGINE_EVENTS_HANDLES_H
@@ -47,7 +47,7 @@ struct Datatype {
   /// A stride, a displacement or an extent was given in bytes, which ties it to
   /// the size of its basic type.
   bool UsesBytes = false;
-  /// It may reach from a buffer into other objects.
+  /// The datatype may reach from a buffer into other objects.
   bool HasAddresses = false;
 
   /// Whether its elements fill their extent, so that blocks of it have no gaps.
@@ -65,14 +65,14 @@ struct Communicator {
   /// The number of processes that its calls can name: the size of the remote
   /// group, if it has one.
   Integer Peers;
-  /// Its processes by their ranks in the run's world; empty if not known.
+  /// The processes, by their ranks in the run's world; empty if not known.
   std::vector<int> Members;
   /// The program has asked for its rank or its size.
   bool Asked = false;
   /// If `Is` is unknown and the program has tested it: a symbol that is 1 on
   /// the paths with an intercommunicator, and 0 on the others.
   Integer IsInter;
-  /// It may come from a session, and so outlive `MPI_Finalize`.
+  /// The communicator may come from a session, and so outlive `MPI_Finalize`.
   bool MayBeOfSession = false;
 
   /// Empty if unknown.
@@ -81,8 +81,8 @@ struct Communicator {
   Integer Dimensions;
   std::vector<Integer> Grid;
   std::vector<bool> Periodic;
-  /// It is a part of a grid whose shape is computed from the number of
-  /// processes.
+  /// The communicator is a part of a grid whose shape is computed from the
+  /// number of processes.
   bool FitsAnyCount = false;
   Integer InDegree;
   Integer OutDegree;

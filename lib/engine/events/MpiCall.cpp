@@ -2,6 +2,7 @@
 
 #include "lib/engine/events/MpiCall.h"
 
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/engine/Limits.h"
 #include "lib/engine/events/MpiLibrary.h"
 #include "lib/engine/memory/Layout.h"
@@ -314,7 +315,7 @@ Integer MpiCall::entriesNeeded(const Argument &Pointer) const {
   if (Length.Formal->RootOnly && !Pointer.Formal->RootOnly && !Length.matters())
     return {};
   bool AddsTerminator =
-      Needs.ExcludesTerminator && unit().WrittenIn == ir::SourceLanguage::C;
+      Needs.ExcludesTerminator && analysis::traitsOf(unit()).TerminatesStrings;
   return scalar(Length).number() * Needs.Factor + (AddsTerminator ? 1 : 0);
 }
 

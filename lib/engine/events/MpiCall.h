@@ -43,7 +43,7 @@ struct Argument : Operand {
 struct Footprint {
   const mpi::Transfer *Rule = nullptr;
   const Argument *Buffer = nullptr;
-  /// These are null where the procedure has no such argument.
+  /// Each is null if the procedure has no such argument.
   const Argument *Count = nullptr;
   const Argument *Displacements = nullptr;
   const Argument *TypeHandle = nullptr;
@@ -144,7 +144,7 @@ public:
   [[nodiscard]] const mpi::Constant *predefined(const Value &Handle) const;
   [[nodiscard]] mpi::HandleKind kindOf(const Value &Handle) const;
 
-  /// What is behind a handle that the run has seen made or used, or null.
+  /// The resource behind a handle that the run has seen made or used, or null.
   [[nodiscard]] const Resource *resource(const Value &Handle) const;
   /// The states of a resource and of the library itself, before the call.
   [[nodiscard]] Status status(const Value &Handle) const;

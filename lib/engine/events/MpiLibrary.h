@@ -1,4 +1,4 @@
-// What a call may ask of the MPI library, as one rank sees it.
+// The questions that a call may ask of the MPI library, as one rank sees it.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_MPILIBRARY_H
 #define MPITIDY_LIB_ENGINE_EVENTS_MPILIBRARY_H

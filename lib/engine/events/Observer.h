@@ -17,11 +17,11 @@ struct World {
   bool Rejected = false;
   bool WentWrong = false;
   bool MayHaveRejected = false;
-  /// It is so large that only some of its ranks ran.
+  /// The world is so large that only some of its ranks ran.
   bool IsSampled = false;
   /// The budget ran out before all its ranks had ended.
   bool IsPartial = false;
-  /// It was run only to see whether the ranks work together at this count.
+  /// The count was tried only to see whether the ranks work together at it.
   bool IsForComparison = false;
   /// Null unless all its ranks ran together.
   const Traffic *Exchanged = nullptr;
@@ -34,12 +34,21 @@ struct RemotePointerUse {
   const ir::Node &Use;
 };
 
-/// What the checks think of a call, and so how far the engine may rely on it.
+/// The checks' verdict on a call, and so how far the engine may rely on it.
 enum class CallValidity : std::uint8_t {
   Valid,
-  /// Its partners are right, but its buffer, count or datatype is not.
+  /// The call's partners are right, but its buffer, count or datatype is not.
   WrongData,
   Wrong,
+};
+
+/// Where the ranks that miss a guarded collective may make their part of it.
+enum class Counterpart : std::uint8_t {
+  None,
+  /// Another path or caller that leads to the call has a match for it.
+  OnAnotherPath,
+  /// Another function has a matching call under a test of the rank.
+  InAnotherFunction,
 };
 
 /// A collective that a test of the rank keeps some ranks away from.
@@ -49,8 +58,9 @@ struct DivergentCollective {
   const ir::Node *Test = nullptr;
   /// The rank that the test names; empty if that is the call's root.
   std::optional<std::int64_t> Rank;
-  /// That rank is the one that skips the call, not the only one that makes it.
+  /// The named rank skips the call, rather than being alone in making it.
   bool IsLeftOut = false;
+  Counterpart MatchedBy = Counterpart::None;
 };
 
 class Observer {
@@ -58,7 +68,8 @@ public:
   virtual ~Observer() = default;
 
   virtual CallValidity onCall(const MpiCall &Reached) = 0;
-  /// Returns whether it is a fault. The engine then does not show it again.
+  /// Returns whether it counts as a fault. The engine then does not show it
+  /// again.
   virtual bool onResourceFault(const ResourceFault &Misuse) = 0;
   virtual void onRemotePointerUse(const RemotePointerUse &Made) = 0;
   /// Called after all the calls of a world, or of a symbolic run.

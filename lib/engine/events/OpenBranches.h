@@ -15,7 +15,7 @@ struct OpenBranches {
   enum class Kind : std::uint8_t { None, Input, Opaque };
 
   Kind Is = Kind::None;
-  /// It is not certain that a rank makes the calls on this path.
+  /// A rank may or may not make the calls on this path.
   bool HidesCalls = false;
   /// The moments of the newest branch and of the newest opaque one. A loop's
   /// condition does not count as opaque. See `Path::moment`.
@@ -29,6 +29,8 @@ struct OpenBranches {
   /// The symbol that this condition tests, if it is a rank that other code has
   /// stored in a global or a member.
   const Symbol *StoredRank = nullptr;
+  /// For `--trace`: one of the opaque conditions, or null.
+  const ir::Node *UnknownCondition = nullptr;
 
   static OpenBranches at(unsigned Moment, Kind Is) {
     return {Is, true, Moment, Is == Kind::Opaque ? Moment : 0};
@@ -45,7 +47,8 @@ struct OpenBranches {
             Newer.RankTest,
             Newer.RankTestedAt,
             Newer.AroundRankTest,
-            Newer.StoredRank};
+            Newer.StoredRank,
+            B.UnknownCondition ? B.UnknownCondition : A.UnknownCondition};
   }
   OpenBranches &operator|=(const OpenBranches &Other) {
     return *this = *this | Other;

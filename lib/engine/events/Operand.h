@@ -16,7 +16,7 @@ struct Operand {
 
   /// The expression that gave the value; in a loop it gives others too.
   [[nodiscard]] const ir::Node *expression() const;
-  /// That expression, if it gives only this argument or entry; otherwise null.
+  /// Returns `expression()` if that gives only this operand, or else null.
   [[nodiscard]] const ir::Node *spelling() const;
 };
 

@@ -1,4 +1,4 @@
-// What the interpreter knows of the path that leads to the current node.
+// The interpreter's knowledge of the path that leads to the current node.
 
 #ifndef MPITIDY_LIB_ENGINE_EVENTS_PATH_H
 #define MPITIDY_LIB_ENGINE_EVENTS_PATH_H
@@ -19,9 +19,12 @@ struct CallContext {
   /// The choices of the scenario that have been made so far.
   llvm::ArrayRef<Scenario::value_type> Chosen;
   Certainty Reached = Certainty::Sure;
+  /// For `--trace`: a condition that makes the path uncertain, or null. One in
+  /// a callee is preferred.
+  const ir::Node *UnknownCondition = nullptr;
   /// The program has branched on a rank, so it is written for all of them.
   bool RankWasTested = false;
-  /// It has compared a rank with the size, so it is written for any size.
+  /// The program has compared a rank with the size, so it suits any size.
   bool RankWasBounded = false;
   /// The size bounds a loop around this place.
   bool IsInLoopOverRanks = false;

@@ -24,7 +24,7 @@ struct InFlightBuffer {
   bool IsWritten = false;
   /// The program may use it meanwhile, and must only keep it alive.
   bool IsShared = false;
-  /// It must not change even while its persistent request is inactive.
+  /// The memory must not change even while its persistent request is inactive.
   bool IsFixed = false;
 };
 
@@ -51,10 +51,10 @@ struct Resource {
   /// The program must free or complete it.
   bool IsOwned = false;
   bool MayBeNull = false;
-  /// It has been freed or completed, on any path.
+  /// Some path has freed or completed the resource.
   mutable bool WasEnded = false;
 
-  /// It may belong to a session, which `MPI_Finalize` does not end.
+  /// The resource may belong to a session, which `MPI_Finalize` does not end.
   bool MayBeOfSession = false;
 
   const Datatype *Type = nullptr;
@@ -103,10 +103,23 @@ struct Resource {
   }
 };
 
-/// A certain misuse of a resource that the run has seen made.
+/// A reason why a misuse of a resource may not happen, or may be intended.
+enum class Doubt : std::uint8_t {
+  None,
+  /// An unknown condition lies between the call that led to the resource's
+  /// status and the misuse.
+  UnknownCondition,
+  /// The resource is lost on a path that may handle an error, and is released
+  /// on another.
+  MayBeErrorPath,
+  /// The handle is never used, and MPI may return errors.
+  MayBeMeantToFail,
+};
+
+/// A misuse of a resource that the run has seen made.
 struct ResourceFault {
   enum class Kind : std::uint8_t {
-    // What the program does to a buffer that MPI is still using.
+    // The misuses of a buffer that MPI is still using.
     Read,
     Written,
     Released,
@@ -119,7 +132,7 @@ struct ResourceFault {
     /// No copy of its handle outlives a call, or an iteration.
     LostInCall,
     LostInLoop,
-    /// It is still there at `MPI_Finalize`, or at the program's end.
+    /// The resource remains at `MPI_Finalize`, or at the program's end.
     Outlived,
     /// A persistent request ends that was waited for and never started.
     NeverStarted,
@@ -134,6 +147,7 @@ struct ResourceFault {
   const InFlightBuffer *InFlight = nullptr;
   const RunPlan &Plan;
   CallContext Context;
+  Doubt Doubted = Doubt::None;
 };
 
 } // namespace mpitidy::engine

@@ -32,18 +32,21 @@ struct RunPlan {
   bool EntersHandlers = false;
   /// Null unless `--trace` names the root.
   Trace *Log = nullptr;
+  /// The callees that reach no MPI call and have cost too much to follow. The
+  /// runs of one root share the set. If it is null, none is remembered.
+  llvm::DenseSet<const ir::Function *> *TooCostly = nullptr;
 };
 
 struct RunResult {
   std::uint64_t Steps = 0;
   bool BudgetSpent = false;
-  /// A guard of the program's own stopped it.
+  /// A guard of the program's own stopped the run.
   bool Rejected = false;
-  /// It certainly went wrong outside MPI, as by writing past an array.
+  /// The program certainly went wrong outside MPI, as by writing past an array.
   bool WentWrong = false;
   /// After a test of the size, it may have stopped out of view.
   bool MayHaveRejected = false;
-  /// It relies on a communicator whose size a world can fix.
+  /// The root relies on a communicator whose size a world can fix.
   bool HasWorld = false;
   /// Concrete ranks and sizes would decide more than symbols do.
   bool DependsOnWorld = false;
@@ -71,7 +74,7 @@ struct RunResult {
 
 /// How sure the engine is that the program can get here in this state.
 enum class Certainty : std::uint8_t {
-  /// It can: every branch on the way was known, or is the user's to choose.
+  /// Every branch on the way was known, or is the user's to choose.
   Sure,
   /// The root function is in an arm of an opaque branch, so only a fault that
   /// every state of the call has is certain.

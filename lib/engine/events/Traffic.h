@@ -22,7 +22,7 @@ struct Payload {
   const Datatype *Type = nullptr;
   /// Where it lies in the memory of its own rank.
   Value At;
-  /// What is known of the bytes that are sent, packed; may be null.
+  /// The known parts of the bytes that are sent, packed; may be null.
   llvm::IntrusiveRefCntPtr<const Contents> Values = nullptr;
 
   [[nodiscard]] Integer bytes() const {
@@ -37,7 +37,7 @@ struct Payload {
 /// traffic, ranks are those of the world.
 struct CommGroup {
   std::vector<int> Members;
-  /// Its collective operations, and how many of them each member has entered.
+  /// The group's collectives, and how many of them each member has entered.
   std::deque<CollectiveMatch> Collectives;
   std::vector<std::size_t> Entered;
 
@@ -58,8 +58,8 @@ struct Operation {
   enum class Progress : std::uint8_t {
     Pending,
     Matched,
-    /// It is left out of matching, because it is uncertain or may pair with an
-    /// uncertain one.
+    /// The operation is left out of matching, because it is uncertain or may
+    /// pair with an uncertain one.
     Hidden,
   };
 
@@ -67,11 +67,14 @@ struct Operation {
   Progress State = Progress::Pending;
   /// For `--trace`: why it is hidden.
   llvm::StringRef HiddenBecause;
-  /// Its rank has stopped waiting for it, as when a send is buffered.
+  /// The rank has stopped waiting for it, as when a send is buffered.
   bool IsReleased = false;
+  /// For `--trace`: the code out of view that may hold its partner, if it was
+  /// released for that reason and the place is known.
+  const ir::Node *ReleasedFor = nullptr;
   bool WasAwaited = false;
-  /// Its partner, or the loop around it, is computed from the size, so the
-  /// program means it for any process count.
+  /// The partner, or the enclosing loop, is computed from the size, so the
+  /// program is meant for any process count.
   bool SuitsAnyCount = false;
   /// Outside the entry function: a rank that returns without it may take part
   /// through a call elsewhere.
@@ -151,7 +154,7 @@ struct Deadlock {
   std::vector<BlockedRank> Chain;
   /// By rank.
   std::vector<BlockedRank> Everyone;
-  /// It does not happen if MPI buffers a send or leaves a collective early.
+  /// The ranks go on if MPI buffers a send or leaves a collective early.
   bool NeedsNoBuffering = false;
 
   /// The first rank waits in a collective that the second never calls.

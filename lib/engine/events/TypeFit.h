@@ -13,14 +13,14 @@ struct TypeConflict {
   enum class Kind : std::uint8_t {
     /// A number of another kind or width is there.
     OtherType,
-    /// It begins in padding or in the middle of a number.
+    /// An element begins in padding or in the middle of a number.
     Misplaced,
     /// A pointer is there, or an object that owns memory elsewhere.
     Indirect,
   };
 
   Kind Is = Kind::OtherType;
-  /// What the datatype has there, and what the memory has.
+  /// The types that the datatype and the memory have there.
   const mpi::Constant *Expected = nullptr;
   Leaf Found;
   /// Bytes from the start of the region's enclosing type.

@@ -13,26 +13,6 @@ using mpi::Passing;
 
 constexpr std::int64_t EntriesShown = 8;
 
-static llvm::StringRef nameOf(Stage Is) {
-  switch (Is) {
-  case Stage::Unknown:
-    return "state unknown";
-  case Stage::Inactive:
-    return "inactive";
-  case Stage::Uncommitted:
-    return "not committed";
-  case Stage::Usable:
-    return "usable";
-  case Stage::Active:
-    return "active";
-  case Stage::Completed:
-    return "completed";
-  case Stage::Freed:
-    return "freed";
-  }
-  llvm_unreachable("every stage has a name");
-}
-
 namespace {
 
 class ArgumentPrinter {
@@ -128,9 +108,7 @@ private:
     const Contents *Held = contentsOf(Target);
     std::int64_t Start = Array.Holds.Number.constant().value_or(-1);
     if (!Held) {
-      Why.explainBytes(Target.DroppedAt || !Target.Initial ? Target.DroppedAt
-                                                           : Heap.Now.Epoch,
-                       Name);
+      Why.explain(Heap.causeOfUntouched(Target, Heap.Now.Epoch), Name);
       return "unknown";
     }
     if (!Entry || Start < 0 || Start > limits::Offset) {

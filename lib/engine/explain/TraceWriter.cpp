@@ -1,5 +1,6 @@
 #include "lib/engine/explain/TraceWriter.h"
 
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/engine/explain/WorldReport.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -25,19 +26,31 @@ static std::string withoutTemplateArguments(llvm::StringRef Name) {
   return Plain;
 }
 
+/// Whether `Name` is `module::procedure` for a function whose own name lacks
+/// its module's. Only its symbol has that.
+static bool isNamedWithModule(llvm::StringRef Own, llvm::StringRef Symbol,
+                              llvm::StringRef Name) {
+  auto [Module, Procedure] = Name.split("::");
+  return !Procedure.empty() && Procedure == Own &&
+         Symbol.starts_with(("__" + Module + "_").str());
+}
+
 bool isNamed(const ir::Module &Unit, const ir::Function &Candidate,
              llvm::StringRef Name) {
-  llvm::StringRef Own = Candidate.Name;
-  if (Unit.WrittenIn == ir::SourceLanguage::Fortran)
-    return Own.equals_insensitive(Name) ||
-           (Candidate.IsEntry && Name.equals_insensitive("main"));
+  auto Folded = [&](llvm::StringRef Text) {
+    return analysis::traitsOf(Unit).IgnoresCase ? Text.lower() : Text.str();
+  };
+  bool IsAbsolute = Name.consume_front("::");
+  std::string Wanted = Folded(Name);
+  std::string Own = Folded(Candidate.Name);
   auto EndsInName = [&](llvm::StringRef Qualified) {
-    return Qualified.consume_back(Name) &&
-           (Qualified.empty() || Qualified.ends_with("::") ||
-            Qualified.ends_with("."));
+    return Qualified.consume_back(Wanted) &&
+           (Qualified.empty() || (!IsAbsolute && (Qualified.ends_with("::") ||
+                                                  Qualified.ends_with("."))));
   };
   return EndsInName(Own) || EndsInName(withoutTemplateArguments(Own)) ||
-         (Candidate.IsEntry && Name == "main");
+         isNamedWithModule(Own, Candidate.Linked.Name, Wanted) ||
+         (Candidate.IsEntry && Wanted == "main");
 }
 
 TraceWriter::TraceWriter(const ir::Module &Unit, const ir::Function &Root,

@@ -30,7 +30,7 @@ public:
 
   /// Makes the run that is about to begin a traced one.
   void attach(RunPlan &Plan, Symbols &Algebra);
-  /// These print the runs that have been attached since the last such call.
+  /// Each prints the runs that have been attached since the last such call.
   void endSymbolicRun(const RunResult &Ended, llvm::StringRef Heading);
   void endWorld(const World &Finished);
 
@@ -45,7 +45,7 @@ private:
     All,
     /// The entries that have not been printed before.
     New,
-    /// Those that are new in more than their numbers.
+    /// The entries that are new in more than their numbers.
     NewShapes,
   };
 

@@ -14,6 +14,13 @@ using llvm::formatv;
 constexpr std::size_t SymbolsPerLine = 64;
 constexpr std::size_t SentencesPerLine = 8;
 
+/// Whether the source names the callee, as opposed to a front end that has made
+/// it up to stand for some operation.
+static bool hasNamedCallee(const ir::Node &Call) {
+  return Call.Callee &&
+         (Call.Callee->Where || !Call.Callee->Linked.Name.empty());
+}
+
 static std::string calleeOf(const Trace &Log, const ir::Node &Call) {
   std::string Spelled = Call.NameWhere ? Log.quote(Call.NameWhere) : "";
   if (Call.Callee && Call.Callee->Body)
@@ -21,7 +28,7 @@ static std::string calleeOf(const Trace &Log, const ir::Node &Call) {
   // The name of an operator says too little.
   if (llvm::any_of(Spelled, llvm::isAlpha))
     return Spelled;
-  if (Call.Callee && Call.Callee->Where)
+  if (hasNamedCallee(Call))
     return "'" + Call.Callee->Name + "'";
   Spelled = Log.quote(Call.Where);
   return Spelled.empty() ? "the code there" : Spelled;
@@ -33,9 +40,8 @@ std::string describeObstacle(const Trace &Log, Cause Why) {
   case Cause::Kind::NoBody:
     if (Why.At->is(NodeKind::IndirectCall))
       return "the target of " + Callee + " is not known";
-    return Callee + (Why.At->Callee && Why.At->Callee->Where
-                         ? " has no body in this unit"
-                         : " is not modelled");
+    return Callee + (hasNamedCallee(*Why.At) ? " has no body in this unit"
+                                             : " is not modelled");
   case Cause::Kind::OpaqueBody:
     return Callee + " is a template, a coroutine or has compile errors";
   case Cause::Kind::Recursion:
@@ -118,9 +124,11 @@ void Unknowns::explain(Cause Why, llvm::StringRef Subject) {
   if (Why.Is == Cause::Kind::Communicator)
     add(formatv("{0} depends on a communicator whose members are not known",
                 Subject));
-  else if (Why.Is == Cause::Kind::Outside || !Why.At)
+  else if (Why.Is == Cause::Kind::Outside)
     add(formatv("{0} is unknown: it comes from outside the traced function",
                 Subject));
+  else if (!Why.At)
+    add(formatv("{0} is unknown: its origin was not recorded", Subject));
   else if (!Why.At->Where)
     add(formatv("{0} is unknown: {1}", Subject, describeCause(Log, Why)));
   else

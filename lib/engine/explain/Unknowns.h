@@ -22,6 +22,7 @@ public:
   void explain(const Integer &Number, llvm::StringRef Subject);
   /// Explains bytes whose version is `Version`.
   void explainBytes(unsigned Version, llvm::StringRef Subject);
+  void explain(Cause Why, llvm::StringRef Subject);
   void add(std::string Sentence);
 
   [[nodiscard]] llvm::ArrayRef<std::string> sentences() const {
@@ -30,7 +31,6 @@ public:
 
 private:
   void explain(const Symbol &Unknown, llvm::StringRef Subject);
-  void explain(Cause Why, llvm::StringRef Subject);
 
   const Trace &Log;
   const Provenance &Origins;

@@ -29,26 +29,42 @@ static std::string matchStatus(const Operation &Part, const Trace &Log) {
                       : "is joined by all members";
 }
 
+/// Says why a rank went on although the operation was still pending.
+static std::string releaseStatus(const Operation &Part, const Trace &Log) {
+  std::string Text = "blocks until no rank can go on, and is let past because ";
+  if (Part.mayEndEarly())
+    return Text + "MPI may buffer its message";
+  Text += Part.ReleasedFor
+              ? "code out of view at " + Log.line(*Part.ReleasedFor)
+              : "code out of view";
+  return Text + (Part.is(Operation::Kind::Send) ? " may receive its message"
+                                                : " may have sent its message");
+}
+
 std::vector<Trace::Entry> describeMatches(const Traffic &Exchanged,
                                           const Trace &Log) {
   llvm::MapVector<std::string, std::vector<std::string>,
                   llvm::StringMap<unsigned>>
       Ranks;
-  for (const Operation &Each : Exchanged.Operations) {
-    // A matched receive is shown with its send.
-    if (Each.is(Operation::Kind::Receive) && Each.Partner)
-      continue;
+  auto Add = [&](const Operation &Each, const std::string &Status) {
     std::string Who = std::to_string(Each.Rank);
     if (Each.is(Operation::Kind::Send) && Each.Peer)
       Who += " to " + std::to_string(*Each.Peer);
     else if (!Each.is(Operation::Kind::Collective) && Each.Peer)
       Who += " from " + std::to_string(*Each.Peer);
-    auto &Known = Ranks[formatv("{0}: {1} {2}", Log.line(Each.site()),
-                                Log.mpiName(Each.Called->Name, Each.site()),
-                                matchStatus(Each, Log))
-                            .str()];
+    auto &Known =
+        Ranks[formatv("{0}: {1} {2}", Log.line(Each.site()),
+                      Log.mpiName(Each.Called->Name, Each.site()), Status)
+                  .str()];
     if (!llvm::is_contained(Known, Who))
       Known.push_back(Who);
+  };
+  for (const Operation &Each : Exchanged.Operations) {
+    if (Each.IsReleased)
+      Add(Each, releaseStatus(Each, Log));
+    // A matched receive is shown with its send.
+    if (!Each.is(Operation::Kind::Receive) || !Each.Partner)
+      Add(Each, matchStatus(Each, Log));
   }
   std::vector<Trace::Entry> Entries;
   for (auto &[Text, Who] : Ranks) {

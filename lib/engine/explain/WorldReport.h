@@ -12,7 +12,7 @@ namespace mpitidy::engine {
 std::vector<Trace::Entry> describeMatches(const Traffic &Exchanged,
                                           const Trace &Log);
 
-/// What came of the world, and why it was discarded if it was.
+/// Says how the world ended, or why it was discarded.
 std::vector<std::string> describeOutcome(const World &Finished,
                                          const Trace &Log);
 

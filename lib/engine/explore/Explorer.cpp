@@ -179,6 +179,7 @@ private:
   RunResult runAlone(RunPlan Plan, Observer &Told,
                      DivergentCollectives *Collector = nullptr) {
     Symbols Algebra;
+    Plan.TooCostly = &TooCostly;
     if (Writer)
       Writer->attach(Plan, Algebra);
     return Interpreter(Plan, {Unit, Algebra, Told, nullptr, Collector}).run();
@@ -235,6 +236,7 @@ private:
   bool runWorld(const Scenario &Choices, World Whole) {
     RunPlan Each{&Root, Whole.Processes, 0, Choices,
                  budget(limits::RankRunSteps)};
+    Each.TooCostly = &TooCostly;
     Whole.IsSampled = Whole.Processes > limits::ProcessesRunTogether;
     ArrivalOrder Order;
     std::optional<WorldRun> Together;
@@ -358,6 +360,8 @@ private:
   bool RanOut = false;
   bool LeftUnmatched = false;
   std::set<int> Implied;
+  /// See `RunPlan::TooCostly`.
+  llvm::DenseSet<const ir::Function *> TooCostly;
   /// The branches on input, the handlers and the calls that any run has met.
   RunResult Seen;
 };
@@ -411,9 +415,8 @@ explore(const ir::Module &Unit, const ExploreOptions &Options,
   }
   if (IsTracing)
     traceWithoutRuns(Unit, Options);
-  if (!Unit.HasErrors && Options.ProcessCounts != llvm::ArrayRef{1})
-    for (const DivergentCollective &Each : Divergence.conclude())
-      Watcher.onDivergentCollective(Each);
+  for (const DivergentCollective &Each : Divergence.conclude())
+    Watcher.onDivergentCollective(Each);
   return Cutoffs;
 }
 

@@ -98,6 +98,7 @@ Value runBranch(Execution &Run, const Jumps &Pending, const ir::Node &If) {
     noteInputBranch(Run.Ended, If, !AfterThen.Live, !Heap.Now.Live);
   if (BothGoOn)
     Result = Yields ? Heap.join(Then, Else, *If.Ty) : Value();
+  Run.Mpi.Lives.traceJoin(AfterThen, &If, Heap.Now, &If);
   Heap.join(std::move(AfterThen));
   return Result;
 }

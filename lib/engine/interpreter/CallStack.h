@@ -19,6 +19,8 @@ struct PendingJump {
   State Waiting;
   /// The branches that were open where it jumped.
   OpenBranches Under;
+  /// For `--trace`: the first statement that jumped, or null.
+  const ir::Node *From = nullptr;
 };
 
 struct Frame {
@@ -72,7 +74,8 @@ public:
 
   /// All the undecided branches on which reaching the current node depends.
   [[nodiscard]] OpenBranches openBranches() const;
-  /// Those that enclose the current node, without the earlier exits.
+  /// The undecided branches that enclose the current node, without the earlier
+  /// exits.
   [[nodiscard]] OpenBranches enclosingBranches() const;
 
 private:

@@ -15,7 +15,7 @@ std::optional<Cause::Kind> Calls::obstacleTo(const ir::Function *Callee) const {
     return Cause::Kind::Recursion;
   if (Run.Stack.depth() >= limits::CallDepth)
     return Cause::Kind::Depth;
-  if (Run.Unit.TooCostly.contains(Callee))
+  if (Run.Plan.TooCostly && Run.Plan.TooCostly->contains(Callee))
     return Cause::Kind::Cost;
   if (Run.Budget.stepsToSpare() <= 0)
     return Cause::Kind::Budget;
@@ -77,8 +77,9 @@ Value Calls::follow(const ir::Node &Site, const ir::Function &Callee,
   } else {
     std::uint64_t Before = Run.Budget.steps();
     Run.Budget.ration(limits::NonMpiCallSteps, Enter);
-    if (Run.Budget.steps() - Before > 2 * limits::NonMpiCallSteps)
-      Run.Unit.TooCostly.insert(&Callee);
+    if (Run.Plan.TooCostly &&
+        Run.Budget.steps() - Before > 2 * limits::NonMpiCallSteps)
+      Run.Plan.TooCostly->insert(&Callee);
   }
   return Result.is(Value::Kind::Unknown) ? Heap.fresh(*Site.Ty) : Result;
 }
@@ -117,8 +118,11 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
     return {};
   }
   unsigned Followed = Obstacle ? 0 : Callee->ParameterCount;
-  for (unsigned Index = Followed; Index < Arguments.size(); ++Index)
+  for (unsigned Index = Followed; Index < Arguments.size(); ++Index) {
+    CauseScope Why(Heap.Algebra.Origins,
+                   Obstacle.value_or(Cause::Kind::VariableArguments));
     Heap.escape(Arguments[Index], Operands[Index]->Ty->PointsToConstant);
+  }
   return Obstacle ? stepOver(Site, Callee, Arguments, *Obstacle)
                   : follow(Site, *Callee, Arguments);
 }

@@ -13,6 +13,8 @@ static OpenBranches openBranch(Execution &Run, const ir::Node &Condition,
   OpenBranches Open = OpenBranches::at(
       Run.Here.nextMoment(),
       Truth.isInput() ? OpenBranches::Kind::Input : OpenBranches::Kind::Opaque);
+  if (Open.is(OpenBranches::Kind::Opaque))
+    Open.UnknownCondition = &Condition;
   if (Run.Divergence && !Truth.has(FromRank))
     Open.StoredRank = Run.Divergence->Stored.find(Truth);
   if (Truth.has(FromRank) || Open.StoredRank) {

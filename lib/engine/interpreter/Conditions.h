@@ -7,7 +7,7 @@
 
 namespace mpitidy::engine {
 
-/// What testing a condition has left beside the current state.
+/// The results of testing a condition, apart from the current state.
 struct Split {
   /// The paths on which the condition is false.
   State Otherwise;

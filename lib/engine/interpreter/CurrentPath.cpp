@@ -4,7 +4,7 @@
 
 namespace mpitidy::engine {
 
-/// What one rank takes the input to be holds for the others too.
+/// All the ranks of a world have the same input, so they share their choices.
 const Scenario &CurrentPath::choices() const {
   return Net ? Net->Found.Chosen : OwnChoices;
 }
@@ -23,15 +23,17 @@ Certainty CurrentPath::certainty() const {
 }
 
 CallContext CurrentPath::context() const {
+  OpenBranches Open = Stack.openBranches();
   return {.Stack = Stack.sites(),
           .Locals = Stack.frames().back().Locals,
           .Chosen = choices(),
           .Reached = certainty(),
+          .UnknownCondition = Open.UnknownCondition,
           .RankWasTested = (TestedTraits & FromRank) != 0,
           .RankWasBounded = RankWasBounded,
           .IsInLoopOverRanks = LoopTraits != 0,
           .WentWrong = Ended.WentWrong,
-          .IsDefinite = !Stack.openBranches().HidesCalls,
+          .IsDefinite = !Open.HidesCalls,
           .Premise = Premise};
 }
 
@@ -39,7 +41,7 @@ bool CurrentPath::followsFrom(const Status &Earlier, bool PastReturns) const {
   OpenBranches Open;
   for (const Frame &Each : Stack.frames()) {
     Open |= Each.Enclosing;
-    // What a function does after an early return is meant to be reached.
+    // The code after an early return is meant to be reached.
     for (const PendingJump &Away : Each.Jumps)
       if (Away.Label != PendingJump::ReturnLabel ||
           Each.EnteredAt > Earlier.Since || !PastReturns)

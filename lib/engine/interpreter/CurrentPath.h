@@ -1,4 +1,4 @@
-// What a run has tested, chosen and assumed on its way to the current node.
+// A run's tests, choices and assumptions on its way to the current node.
 
 #ifndef MPITIDY_LIB_ENGINE_INTERPRETER_CURRENTPATH_H
 #define MPITIDY_LIB_ENGINE_INTERPRETER_CURRENTPATH_H

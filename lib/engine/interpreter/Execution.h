@@ -12,7 +12,7 @@
 
 namespace mpitidy::engine {
 
-/// What a run shares with other runs.
+/// The objects that a run shares with other runs.
 struct RunContext {
   analysis::ModuleIndex &Unit;
   Symbols &Algebra;

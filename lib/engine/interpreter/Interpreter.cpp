@@ -10,7 +10,8 @@ namespace mpitidy::engine {
 using ir::NodeKind;
 using ir::TypeKind;
 
-/// They are unknown. Those of a program are the same at every rank.
+/// Returns unknown arguments. A program's command line is the same at every
+/// rank.
 llvm::SmallVector<Value, 8> Interpreter::rootArguments() {
   const ir::Function &Root = *Plan.Root;
   llvm::SmallVector<Value, 8> Arguments;
@@ -44,7 +45,7 @@ void Interpreter::leaveWorld() {
 RunResult Interpreter::run() {
   assert(Budget.steps() == 0 && "an interpreter makes one run");
   const ir::Function &Root = *Plan.Root;
-  CauseScope Start(Heap.Algebra.Origins, Cause());
+  CauseScope Start(Heap.Algebra.Origins, Cause{Cause::Kind::Outside});
   Heap.DistrustsDefaults = Unit.isUnreliable(Root);
   Heap.Now.Live = true;
   Heap.Now.Epoch = Vars.firstEpoch();
@@ -54,7 +55,7 @@ RunResult Interpreter::run() {
   Functions.enter(Root, nullptr, rootArguments());
   assert(Stack.depth() == 0 && Nesting == 0 && Here.BranchDepth == 0 &&
          "all frames and branches are closed at the end of a run");
-  // What it has collected refers to this run's symbols, which are about to go.
+  // The visits that were collected refer to this run's symbols, which end here.
   if (Divergence)
     Divergence->endRun(!Budget.isSpent() && !Unit.isUnreliable(Root));
   if (Net)
@@ -175,7 +176,7 @@ Value Interpreter::dispatch(const ir::Node &Next) {
   case NodeKind::Call:
     return Functions.call(Next, Next.Callee, Next.Operands);
   case NodeKind::IndirectCall: {
-    // What is called may be an object that holds pointers of its own.
+    // The callee may be an object that holds pointers of its own.
     Value Callee = evaluate(Next.operand(0));
     Heap.escape(Callee);
     return Functions.call(Next, Callee.Callee,

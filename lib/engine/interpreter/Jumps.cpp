@@ -26,11 +26,17 @@ void Jumps::jump(std::int64_t Label) {
   // The state at such a label already covers this visit.
   if (llvm::is_contained(Top.LabelsPassed, Label))
     return;
+  const Provenance *Origins = Heap.Algebra.Origins;
+  const ir::Node *From = Origins ? Origins->Current.At : nullptr;
+  // The jump that ends a function is often not in the source.
+  if (From && !From->Where)
+    From = nullptr;
   if (PendingJump *Earlier = Top.jumpTo(Label)) {
+    Run.Mpi.Lives.traceJoin(Earlier->Waiting, Earlier->From, Leaving, From);
     Heap.join(Earlier->Waiting, std::move(Leaving));
     Earlier->Under |= Under;
   } else {
-    Top.Jumps.push_back({Label, std::move(Leaving), Under});
+    Top.Jumps.push_back({Label, std::move(Leaving), Under, From});
   }
 }
 
@@ -43,6 +49,7 @@ void Jumps::arriveAt(std::int64_t Label) {
   // The paths that have already run to the end are not joined here.
   if (Top.IsRevisited)
     Top.Departed |= Arriving->Under;
+  Run.Mpi.Lives.traceJoin(Arriving->Waiting, Arriving->From, Heap.Now, nullptr);
   Heap.join(std::move(Arriving->Waiting));
   Top.Jumps.erase(Arriving);
 }

@@ -183,7 +183,7 @@ void Loops::unroll(const ir::Node &Loop) {
     bool IsTooLong = IsOpenEnded || MayEndAnyTime || Done + Left > Limit + 1 ||
                      (Left > 1 && Expected > Allowed);
     bool IsOverBudget = Run.Budget.stepsToSpare() < 0;
-    // What one iteration leaves undone shows only in the next.
+    // An operation that one iteration leaves open conflicts only with the next.
     if (!IsOverBudget &&
         (!IsTooLong || (Done == 1 && WasUseful &&
                         Run.Mpi.Lives.leavesWork(FirstMoment, FirstResource))))

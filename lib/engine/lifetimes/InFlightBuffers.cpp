@@ -1,5 +1,6 @@
 #include "lib/engine/lifetimes/InFlightBuffers.h"
 
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/engine/Limits.h"
 #include "lib/engine/events/Overlap.h"
 
@@ -64,8 +65,7 @@ void InFlightBuffers::holdBuffers(const MpiCall &Made, Resource &User) {
 }
 
 void InFlightBuffers::holdArrays(const MpiCall &Made, Resource &User) {
-  // mpi4py passes copies, and keeps them itself.
-  if (Unit.unit().WrittenIn == ir::SourceLanguage::Python)
+  if (analysis::traitsOf(Unit.unit()).CopiesArgumentArrays)
     return;
   for (const Argument &Each : Made.arguments()) {
     Object *Target = Each.Holds.Target;

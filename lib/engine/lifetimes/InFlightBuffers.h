@@ -26,7 +26,7 @@ public:
   /// Whether MPI is using any memory that the program must leave alone.
   [[nodiscard]] bool any() const;
 
-  // These report an access that conflicts with MPI's use of the memory.
+  // Each of the following reports an access that conflicts with MPI's own.
 
   /// The program reads or writes `Bytes` from `At`.
   void access(const Value &At, const Integer &Bytes, ResourceFault::Kind How,

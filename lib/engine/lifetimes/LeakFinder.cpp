@@ -27,18 +27,16 @@ void LeakFinder::checkOverwritten(const MpiCall &Made, const Resource &Old) {
     Faults.report(ResourceFault::Kind::Overwritten, Old, &Made.Site);
 }
 
-/// Returns null unless the resource may be lost only on an error path.
-const char *LeakFinder::whyLeakIsExcused(const Resource &Of) const {
+Doubt LeakFinder::doubtAboutLeak(const Resource &Of) const {
   // A resource that a summarised loop makes keeps a status only on the paths
   // that return early.
   if (Table.status(Of).IsPartial && Of.WasEnded)
-    return "another path releases it, and this one may handle an error";
+    return Doubt::MayBeErrorPath;
   if (Of.Kind != HandleKind::Request && !Of.Names.empty() &&
       !Of.Names.front()->WasRead &&
       Unit.valueOf(mpi::Meaning::ErrorsReturn, HandleKind::Errhandler))
-    return "its handle is never used and MPI may return errors, so the call "
-           "may be meant to fail";
-  return nullptr;
+    return Doubt::MayBeMeantToFail;
+  return Doubt::None;
 }
 
 void LeakFinder::findUnreachable(unsigned FirstId, ResourceFault::Kind How,
@@ -54,11 +52,7 @@ void LeakFinder::findUnreachable(unsigned FirstId, ResourceFault::Kind How,
     const Resource &Each = Table[Id];
     if (!isOutstanding(Each) || Table.find(Kept) == &Each || isReachable(Each))
       continue;
-    if (const char *Why = whyLeakIsExcused(Each))
-      Table.Log.note(Each, At,
-                     llvm::Twine("is lost, but this is not reported: ") + Why);
-    else
-      Faults.report(How, Each, At);
+    Faults.report(How, Each, At, /*InFlight=*/nullptr, doubtAboutLeak(Each));
   }
 }
 

@@ -41,7 +41,7 @@ public:
 private:
   [[nodiscard]] bool isOutstanding(const Resource &Of) const;
   [[nodiscard]] bool isReachable(const Resource &Of) const;
-  [[nodiscard]] const char *whyLeakIsExcused(const Resource &Of) const;
+  [[nodiscard]] Doubt doubtAboutLeak(const Resource &Of) const;
   [[nodiscard]] const char *whyMayBeCompleted(const Resource &Request,
                                               bool HasEndedAny) const;
 

@@ -81,6 +81,13 @@ public:
 
   /// Begins the run.
   void start() { Library.startRun(*Plan.Root); }
+  /// Tells the trace that two paths are about to be joined. Each comes from a
+  /// jump or a branch, or from null if it falls through.
+  void traceJoin(const State &One, const ir::Node *OneFrom, const State &Other,
+                 const ir::Node *OtherFrom) {
+    if (Table.Log.isOn() && One.Live && Other.Live)
+      Table.Log.compare({One.Resources, OneFrom}, {Other.Resources, OtherFrom});
+  }
   /// Code out of view runs.
   void passUnseen(bool MayNotReturn);
   /// Forgets all resources, at a loop or a label whose states cannot be joined.

@@ -5,7 +5,7 @@ namespace mpitidy::engine {
 using Kind = ResourceFault::Kind;
 
 bool ResourceReporter::report(Kind How, const Resource &Of, const ir::Node *At,
-                              const InFlightBuffer *InFlight) {
+                              const InFlightBuffer *InFlight, Doubt Doubted) {
   assert((InFlight != nullptr) == (How <= Kind::Expired) &&
          "exactly the faults of memory name a buffer");
   assert((At || How == Kind::Expired || How == Kind::LostInCall) &&
@@ -17,16 +17,11 @@ bool ResourceReporter::report(Kind How, const Resource &Of, const ir::Node *At,
   bool MayBeIdle = InFlight && Heap.Now.Known.range(InFlight->Partner).Low < 0;
   Was.IsPartial |= MayBeIdle && InFlight->IsWritten && How == Kind::Written &&
                    !At->is(ir::NodeKind::MpiCall);
-  if (!Here.followsFrom(Was, /*PastReturns=*/!MayBeIdle && !Was.IsPartial)) {
-    Table.Log.note(Of, At,
-                   llvm::Twine(InFlight ? "still uses this memory"
-                                        : "is left unfinished") +
-                       ", but this is not reported: an unknown condition "
-                       "decides whether the program comes here");
-    return false;
-  }
+  if (Doubted == Doubt::None &&
+      !Here.followsFrom(Was, /*PastReturns=*/!MayBeIdle && !Was.IsPartial))
+    Doubted = Doubt::UnknownCondition;
   if (!Watcher.onResourceFault(
-          {How, Of, Was, At, InFlight, Plan, Here.context()}))
+          {How, Of, Was, At, InFlight, Plan, Here.context(), Doubted}))
     return false;
 
   for (const Symbol *Name : Of.Names)

@@ -14,11 +14,11 @@ public:
                    Observer &Watcher, ResourceTable &Table)
       : Heap(Heap), Plan(Plan), Here(Here), Watcher(Watcher), Table(Table) {}
 
-  /// Reports the fault if it follows from the resource's status with no guess
-  /// between. Returns whether the observer took it for a fault; the resource is
-  /// then no longer followed.
+  /// Shows the misuse to the observer, and returns whether that counts it as a
+  /// fault. If so, the resource is no longer followed.
   bool report(ResourceFault::Kind How, const Resource &Of, const ir::Node *At,
-              const InFlightBuffer *InFlight = nullptr);
+              const InFlightBuffer *InFlight = nullptr,
+              Doubt Doubted = Doubt::None);
   /// Reports that a request is never completed, whatever its status says.
   void reportNeverCompleted(const Resource &Request);
 

@@ -68,8 +68,7 @@ const char *ResourceTable::whyUnknown(const Resource &Of,
   if (Unit.isUnreliable(*Plan.Root))
     return "a compile error may have changed the order of the statements";
   if (!hasEnded(Stored) && Of.hasEscaped())
-    return "its handle was passed to code out of view, or stored where the "
-           "run lost track of it";
+    return "its handle has escaped";
   if (Stored.IsPartial && !Here.followsFrom(Stored, /*PastReturns=*/false))
     return "only some of the paths that lead here have made it";
   // If nothing has looked at the flag of a test, the test is taken to fail.
@@ -137,10 +136,19 @@ void ResourceTable::traceLosses(const ir::Node *At) {
     return;
   const ResourceStates::Entries &Stored = Heap.Now.Resources.entries();
   // A resource without an entry was made on another path than this one.
-  for (const Resource *Each : llvm::to_vector(Log.followed()))
-    if (auto Entry = Stored.find(Each->Id); Entry != Stored.end())
-      if (const char *Why = whyUnknown(*Each, Entry->second))
-        Log.noteLoss(*Each, At, Why);
+  for (const Resource *Each : llvm::to_vector(Log.followed())) {
+    auto Entry = Stored.find(Each->Id);
+    const char *Why =
+        Entry == Stored.end() ? nullptr : whyUnknown(*Each, Entry->second);
+    if (!Why)
+      continue;
+    // Only the first note on a loss is kept, so the more exact ones go first.
+    if (Entry->second.is(Stage::Unknown))
+      Log.noteJoin(*Each);
+    else if (!hasEnded(Entry->second) && Each->hasEscaped())
+      Log.noteEscape(*Each, At, *Heap.Algebra.Origins);
+    Log.noteLoss(*Each, At, Why);
+  }
 }
 
 } // namespace mpitidy::engine

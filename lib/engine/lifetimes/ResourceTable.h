@@ -58,8 +58,8 @@ public:
   /// Moves the resource to a stage, and drops the details of its status.
   void setStage(const Resource &Of, Stage Now, const ir::Node &By);
 
-  // These make statuses unknown. `At` may be null; it and `Why` go to the
-  // trace.
+  // Both functions make statuses unknown. `At` may be null; it and `Why` go to
+  // the trace.
   void forget(const Resource &Of, const ir::Node *At, const llvm::Twine &Why);
   /// Forgets all resources of one kind, or of any kind, but not the library.
   void forgetAll(std::optional<mpi::HandleKind> Kind, const ir::Node *At,

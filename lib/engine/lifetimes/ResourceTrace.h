@@ -32,10 +32,33 @@ public:
   }
   /// Notes the loss of a resource, unless that has been done already.
   void noteLoss(const Resource &Of, const ir::Node *At, const llvm::Twine &Why);
+  /// Notes the loss of a resource whose handle has escaped, where it did so.
+  void noteEscape(const Resource &Of, const ir::Node *At,
+                  const Provenance &Origins);
+
+  /// One of two paths that are about to be joined.
+  struct Arrival {
+    const ResourceStates &States;
+    /// The jump or the branch that it comes from; null if it falls through.
+    const ir::Node *From = nullptr;
+  };
+  /// Remembers the resources on whose stages the paths disagree.
+  void compare(Arrival One, Arrival Other);
+  /// Notes the loss of a resource at the join that `compare` found for it, if
+  /// there is one.
+  void noteJoin(const Resource &Of);
 
 private:
+  struct Disagreement {
+    const ir::Node *At = nullptr;
+    /// The stages on the path through `At`, and on the other.
+    Stage Here = Stage::Unknown;
+    Stage Elsewhere = Stage::Unknown;
+  };
+
   const RunPlan &Plan;
   llvm::SetVector<const Resource *> Followed;
+  llvm::DenseMap<const Resource *, Disagreement> Disagreements;
 };
 
 } // namespace mpitidy::engine

@@ -60,9 +60,13 @@ bool Network::release(llvm::function_ref<bool(const Operation &)> MayGoOn) {
       if (Each->is(Kind::Collective) || !MayGoOn(*Each))
         continue;
       Released = Each->IsReleased = true;
-      if (llvm::any_of(awaitedRanks(*Each),
-                       [&](int Other) { return !isInView(Other); }))
-        Overdue.push_back(Each);
+      std::vector<int> Others = awaitedRanks(*Each);
+      auto Unseen =
+          llvm::find_if(Others, [&](int Other) { return !isInView(Other); });
+      if (Unseen == Others.end())
+        continue;
+      Each->ReleasedFor = Ranks[*Unseen].UnseenCall;
+      Overdue.push_back(Each);
     }
   }
   return Released;

@@ -106,6 +106,8 @@ void Network::passUnseen(int Rank, const ir::Node &Site, bool MaySend) {
   constexpr std::size_t Spread = 1000003;
   Own.Unseen = (Own.Unseen * Spread + Site.Where.Begin) * 2 + 1;
   Own.HadUnseen |= MaySend;
+  if (MaySend)
+    Own.UnseenCall = &Site;
   Found.HasUnseenCalls = true;
   MayHaveRunAhead = true;
 }

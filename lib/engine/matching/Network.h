@@ -80,7 +80,7 @@ public:
   Traffic Found;
   /// The ranks must end at once, because one has rejected the process count.
   bool IsCancelled = false;
-  /// What all ranks take the input to be.
+  /// The constraints on the input that all ranks share.
   Constraints Input;
 
 private:
@@ -96,6 +96,8 @@ private:
     std::size_t Unseen = 0;
     /// Code out of view may have sent or received for it.
     bool HadUnseen = false;
+    /// The latest call that may have done so, or null.
+    const ir::Node *UnseenCall = nullptr;
     std::map<const CommGroup *, Skipped> Skips;
     std::set<std::size_t> Premises{0};
     /// The ids of the input symbols that it has read.

@@ -1,4 +1,4 @@
-// What the IR's builtins do to memory.
+// The effects of the IR's builtins on memory.
 
 #ifndef MPITIDY_LIB_ENGINE_MEMORY_BUILTINS_H
 #define MPITIDY_LIB_ENGINE_MEMORY_BUILTINS_H

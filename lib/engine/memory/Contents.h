@@ -1,4 +1,4 @@
-// What one object holds on one path.
+// The contents of one object on one path.
 
 #ifndef MPITIDY_LIB_ENGINE_MEMORY_CONTENTS_H
 #define MPITIDY_LIB_ENGINE_MEMORY_CONTENTS_H
@@ -53,7 +53,7 @@ struct Cell {
 /// The size and the bytes of an object. Paths share it until one of them
 /// writes.
 struct Contents : llvm::RefCountedBase<Contents> {
-  /// What the bytes outside the cells hold.
+  /// The value of the bytes outside the cells.
   Cell Background;
   /// Sorted by offset, and disjoint.
   llvm::SmallVector<Cell, 1> Cells;

@@ -6,33 +6,38 @@
 
 namespace mpitidy::engine {
 
-static void markHandleEscaped(const Value &Dropped) {
-  if (const Symbol *Whole = Dropped.Number.symbol())
-    Whole->Escaped = true;
+static void markHandleEscaped(const Value &Dropped, Provenance *Origins) {
+  const Symbol *Whole = Dropped.Number.symbol();
+  if (!Whole)
+    return;
+  Whole->Escaped = true;
+  if (Origins)
+    Origins->recordEscape(*Whole);
 }
 
 /// Visits what the contents point to. The handles among them escape.
 template <typename Visitor>
-static void expose(const Contents &Held, Visitor Visit) {
+static void expose(const Contents &Held, Provenance *Origins, Visitor Visit) {
   auto Expose = [&](const Cell &Each) {
     if (Each.Holds.Target)
       Visit(*Each.Holds.Target);
     else
-      markHandleEscaped(Each.Holds);
+      markHandleEscaped(Each.Holds, Origins);
   };
   Expose(Held.Background);
   llvm::for_each(Held.Cells, Expose);
 }
 
-void Memory::markEscaped(const Value &Dropped) {
+void Memory::markEscaped(const Value &Dropped) const {
   if (Dropped.Target)
     Dropped.Target->Escaped = true;
   else
-    markHandleEscaped(Dropped);
+    markHandleEscaped(Dropped, Algebra.Origins);
 }
 
-void Memory::markContentsEscaped(const Contents &Dropped) {
-  expose(Dropped, [](Object &Pointee) { Pointee.Escaped = true; });
+void Memory::markContentsEscaped(const Contents &Dropped) const {
+  expose(Dropped, Algebra.Origins,
+         [](Object &Pointee) { Pointee.Escaped = true; });
 }
 
 void Memory::escape(const Value &Pointer, bool ReadOnly) {
@@ -44,7 +49,7 @@ void Memory::escape(const Value &Pointer, bool ReadOnly) {
   // anything.
   llvm::SmallVector<Object *> Constant{Pointer.Target};
   for (unsigned Next = 0; Next < Constant.size(); ++Next)
-    expose(*contents(*Constant[Next]), [&](Object &Pointee) {
+    expose(*contents(*Constant[Next]), Algebra.Origins, [&](Object &Pointee) {
       bool Owned = Pointee.is(Object::Kind::Elements) &&
                    Constant[Next]->Element &&
                    Constant[Next]->Element->is(ir::TypeKind::List);
@@ -67,7 +72,7 @@ void Memory::closeEscaped() {
     unsigned Id = Work.pop_back_val();
     if (Id >= Now.Objects.size() || !Now.Objects[Id])
       continue;
-    expose(*Now.Objects[Id], [&](Object &Pointee) {
+    expose(*Now.Objects[Id], Algebra.Origins, [&](Object &Pointee) {
       if (!std::exchange(Pointee.Escaped, true))
         Work.push_back(Pointee.Id);
     });

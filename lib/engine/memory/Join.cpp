@@ -58,7 +58,7 @@ public:
       // unknown.
       if (Into.Epoch != Other.Epoch && (!Mine || !Theirs) && Each.IsShared &&
           !Each.IsConstant && !Each.is(Object::Kind::Elements)) {
-        markContentsEscaped(Mine ? *Mine : *Theirs);
+        Heap.markContentsEscaped(Mine ? *Mine : *Theirs);
         Changed |= Mine != nullptr;
         if (!Each.DroppedAt)
           Each.DroppedAt = Mine ? Other.Epoch : Into.Epoch;
@@ -109,8 +109,8 @@ private:
         }
       }
     }
-    markEscaped(A.Holds);
-    markEscaped(B.Holds);
+    Heap.markEscaped(A.Holds);
+    Heap.markEscaped(B.Holds);
     if (A.isUnknown() && isGeneral(A.Version))
       return A;
     return Cell::unknown(newVersion()).over(A.Begin, A.End);

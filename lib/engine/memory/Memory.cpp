@@ -69,6 +69,18 @@ void Memory::setSharedSize(Object &Shared, const Integer &Bytes) {
   SharedSizes[Shared.Id] = Bytes;
 }
 
+Cause Memory::causeOfUntouched(const Object &Shared, unsigned Epoch) const {
+  const Provenance &Origins = *Algebra.Origins;
+  if (Shared.DroppedAt)
+    return Origins.causeOf(Shared.DroppedAt);
+  // The contents are unknown for the same reason as the pointer to them.
+  if (Shared.is(Object::Kind::Foreign) && Shared.Address)
+    return Origins.causeOf(*Shared.Address);
+  if (Shared.Initial && Epoch > Symbols::ArgumentsVersion)
+    return Origins.causeOf(Epoch);
+  return {Cause::Kind::Outside};
+}
+
 llvm::IntrusiveRefCntPtr<Contents> Memory::contents(const Object &Of,
                                                     const State &In) {
   if (Of.Id < In.Objects.size() && In.Objects[Of.Id])
@@ -84,9 +96,8 @@ llvm::IntrusiveRefCntPtr<Contents> Memory::contents(const Object &Of,
     Made = llvm::makeIntrusiveRefCnt<Contents>();
     Made->Background = unknownCell();
     if (Algebra.Origins && Of.IsShared)
-      Algebra.Origins->inherit(Made->Background.Version,
-                               Of.DroppedAt || !Of.Initial ? Of.DroppedAt
-                                                           : Epoch);
+      Algebra.Origins->record(Made->Background.Version,
+                              causeOfUntouched(Of, Epoch));
     Made->Bytes = SharedSizes.lookup(Of.Id);
     Made->Stamp = ++LastVersion;
   }

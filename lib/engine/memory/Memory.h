@@ -40,8 +40,8 @@ struct Object {
   std::int64_t Spare = 0;
   /// Code out of view can reach it.
   bool Escaped = false;
-  /// It existed before the run, so every path has it, even one that has not
-  /// touched it.
+  /// The object existed before the run, so every path has it, even one that has
+  /// not touched it.
   bool IsShared = false;
   bool IsConstant = false;
   bool AddressTaken = false;
@@ -112,6 +112,10 @@ public:
   /// Grows whenever anything is written.
   [[nodiscard]] unsigned version() const { return LastVersion; }
   Cell unknownCell() { return Cell::unknown(Algebra.newVersion()); }
+  /// In a traced run: why the contents of a shared object are unknown, if the
+  /// path has not touched it in this epoch.
+  [[nodiscard]] Cause causeOfUntouched(const Object &Shared,
+                                       unsigned Epoch) const;
 
   /// An unknown value of the type, as a new symbol or a new object.
   Value fresh(const ir::Type &Ty);
@@ -174,8 +178,8 @@ private:
   void write(Object &Into, const Cell &Written);
   /// Lets a pointer or a handle escape when the engine forgets it, since the
   /// program may still have it.
-  static void markEscaped(const Value &Dropped);
-  static void markContentsEscaped(const Contents &Dropped);
+  void markEscaped(const Value &Dropped) const;
+  void markContentsEscaped(const Contents &Dropped) const;
   /// Like `forget`, but an object that was unknown already keeps its cause.
   void forgetAgain(Object &Whole);
   void forgetAliasesOf(const Object &Written);

@@ -16,7 +16,7 @@ struct Region {
   /// unknown.
   Integer Bytes;
   Integer Available;
-  /// What the pointer points to, without array dimensions; null if unknown.
+  /// The type of the elements, without array dimensions; null if unknown.
   const ir::Type *Element = nullptr;
   /// The outermost type known to enclose the target, and the pointer's offset
   /// in that type. It is `Element` unless the pointer is to a member.

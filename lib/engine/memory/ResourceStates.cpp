@@ -4,6 +4,26 @@
 
 namespace mpitidy::engine {
 
+llvm::StringRef nameOf(Stage Is) {
+  switch (Is) {
+  case Stage::Unknown:
+    return "state unknown";
+  case Stage::Inactive:
+    return "inactive";
+  case Stage::Uncommitted:
+    return "not committed";
+  case Stage::Usable:
+    return "usable";
+  case Stage::Active:
+    return "active";
+  case Stage::Completed:
+    return "completed";
+  case Stage::Freed:
+    return "freed";
+  }
+  llvm_unreachable("every stage has a name");
+}
+
 std::optional<bool> Epochs::locks(const Integer *Target,
                                   const Constraints &Known) const {
   if (!Target && !Locked.empty())

@@ -25,6 +25,9 @@ enum class Stage : std::uint8_t {
   Freed,
 };
 
+/// The words that `--trace` has for the stage.
+llvm::StringRef nameOf(Stage Is);
+
 /// How one process has synchronised a window. Nothing is known by default.
 struct Epochs {
   /// Whether the last fence has opened an epoch, and whether a one-sided call
@@ -62,7 +65,7 @@ struct Status {
   /// The run has seen the resource made, so a path that has no status of it
   /// has not made it.
   bool WasMadeHere = false;
-  /// It was made on only some of the paths that were joined.
+  /// The resource was made on only some of the paths that were joined.
   bool IsPartial = false;
   /// For an active operation: MPI certainly still uses its buffers.
   bool HoldsBuffers = false;

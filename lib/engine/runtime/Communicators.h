@@ -38,7 +38,7 @@ private:
 
   Runtime &Mpi;
   std::deque<Communicator> All;
-  /// These are null until the program uses them.
+  /// Each is null until the program uses it.
   Communicator *World = nullptr;
   Communicator *Self = nullptr;
   /// The group of `Self`.

@@ -62,7 +62,7 @@ private:
   Memory &Heap;
   Runtime &Mpi;
   int Rank;
-  /// These describe the call being performed.
+  /// The facts about the call being performed.
   bool IsCertain = false;
   llvm::StringRef UncertainBecause;
   bool HasSoundData = false;
@@ -70,7 +70,7 @@ private:
   const Operation *Collective = nullptr;
   llvm::SmallVector<Operation *, 1> Posted;
   llvm::SmallVector<Arrival, 2> Arrivals;
-  /// What each persistent request posts when it is started.
+  /// The operations that each persistent request posts when it is started.
   llvm::MapVector<const Resource *, std::vector<Operation>> Persistent;
   std::vector<Operation> NewPersistent;
   /// The length of each received message, by the symbol that stands for it in a

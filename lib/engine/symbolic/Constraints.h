@@ -1,4 +1,4 @@
-// What the branches taken so far say about the symbols.
+// The facts about symbols that follow from the branches taken so far.
 
 #ifndef MPITIDY_LIB_ENGINE_SYMBOLIC_CONSTRAINTS_H
 #define MPITIDY_LIB_ENGINE_SYMBOLIC_CONSTRAINTS_H
@@ -21,7 +21,7 @@ public:
   /// Whether `Value` is other than zero, if that is certain.
   [[nodiscard]] std::optional<bool> decide(const Integer &Value) const;
 
-  /// These return false if the assumption contradicts what is known.
+  /// Each returns false if the assumption contradicts what is known.
   [[nodiscard]] bool assume(const Integer &Condition, bool Holds);
   [[nodiscard]] bool assumeWithin(const Integer &Value, Interval Bounds);
   /// Assumes that an amount of data is not empty: it is positive, and so is

@@ -25,11 +25,11 @@ struct Symbol;
 enum Trait : std::uint8_t {
   FromSize = 1 << 0,
   FromRank = 1 << 1,
-  /// It counts bytes.
+  /// The integer counts bytes.
   FromSizeOf = 1 << 2,
-  /// It did not fit its type, and has wrapped.
+  /// The integer did not fit its type, and has wrapped.
   Overflowed = 1 << 3,
-  /// It was 64 bits wide, and may not have fitted the type that it now has.
+  /// The integer was 64 bits wide, and may not have fitted its present type.
   Narrowed = 1 << 4,
   /// Part of it is an address that lost its upper bits.
   CutAddress = 1 << 5,

@@ -9,13 +9,15 @@
 
 namespace mpitidy::engine {
 
-/// What the interpreter was doing when it made an unknown value.
+/// The reason why a value is unknown, or why a handle has escaped.
 struct Cause {
   enum class Kind : std::uint8_t {
+    /// The run has kept no cause.
+    Unrecorded,
     /// The value is a parameter of the root function, or was in memory before
     /// the run.
     Outside,
-    /// It follows from what the node does: an `If` joins, a `Loop` widens.
+    /// The node itself loses the value: an `If` joins, a `Loop` widens.
     Node,
     /// The value is the rank or the size of a communicator.
     Communicator,
@@ -35,7 +37,7 @@ struct Cause {
     Budget,
   };
 
-  Kind Is = Kind::Outside;
+  Kind Is = Kind::Unrecorded;
   const ir::Node *At = nullptr;
 };
 
@@ -54,7 +56,14 @@ public:
   void inherit(unsigned Version, unsigned From) {
     record(Version, causeOf(From));
   }
+  /// Keeps the cause of the handle's first escape.
+  void recordEscape(const Symbol &Handle) {
+    Escapes.try_emplace(&Handle, Current);
+  }
 
+  [[nodiscard]] Cause causeOfEscape(const Symbol &Handle) const {
+    return Escapes.lookup(&Handle);
+  }
   [[nodiscard]] Cause causeOf(const Symbol &Unknown) const {
     return Symbols.lookup(&Unknown);
   }
@@ -65,6 +74,7 @@ public:
 private:
   llvm::DenseMap<const Symbol *, Cause> Symbols;
   llvm::DenseMap<unsigned, Cause> Versions;
+  llvm::DenseMap<const Symbol *, Cause> Escapes;
 };
 
 /// Sets the current cause until the end of a scope. Does nothing if `Origins`

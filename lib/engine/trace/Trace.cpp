@@ -28,6 +28,15 @@ void Trace::note(const ir::Node &At, const llvm::Twine &What,
   Entries.push_back({std::move(Text), Details.vec()});
 }
 
+void Trace::noteReason(const ir::Node &At, const llvm::Twine &Why) {
+  std::string Text = (line(At) + ": " + Why).str();
+  auto [Known, IsNew] = ByText.try_emplace(Text, Entries.size());
+  if (IsNew)
+    Entries.push_back({std::move(Text)});
+  else
+    ++Entries[Known->second].Times;
+}
+
 std::string Trace::line(const ir::Node &At) const {
   // A node that the source does not spell is shown at its first operand that
   // is.
@@ -36,8 +45,11 @@ std::string Trace::line(const ir::Node &At) const {
     Placed = Placed->Operands.front();
   if (!Placed->Where)
     return "an unknown line";
-  ir::Position From = Root.Where ? Root.Where.Begin : Placed->Where.Begin;
-  return Unit.Syntax->line(Placed->Where.Begin, From);
+  return line(Placed->Where.Begin);
+}
+
+std::string Trace::line(ir::Position At) const {
+  return Unit.Syntax->line(At, Root.Where ? Root.Where.Begin : At);
 }
 
 std::string Trace::quote(ir::Range Where) const {

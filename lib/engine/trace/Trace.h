@@ -31,10 +31,14 @@ public:
   /// Says what happened at a node, in one line.
   void note(const ir::Node &At, const llvm::Twine &What,
             llvm::ArrayRef<std::string> Details = {});
+  /// Says why something is not followed or not reported. Such a line is always
+  /// kept, however many the node has.
+  void noteReason(const ir::Node &At, const llvm::Twine &Why);
   [[nodiscard]] llvm::ArrayRef<Entry> entries() const { return Entries; }
 
   /// `line 40`, or `halo.h:40` outside the file of the root function.
   [[nodiscard]] std::string line(const ir::Node &At) const;
+  [[nodiscard]] std::string line(ir::Position At) const;
   /// The source text in quotes; empty if there is none, or if it is long.
   [[nodiscard]] std::string quote(ir::Range Where) const;
   /// The name of a procedure or a constant of the C binding, as the language of

@@ -1,11 +1,12 @@
-#include "checks/support/api/LanguageTraits.h"
+#include "lib/analysis/LanguageTraits.h"
 
 #include "llvm/Support/ErrorHandling.h"
 
-namespace mpitidy::checks {
+namespace mpitidy::analysis {
 
 constexpr LanguageTraits C{.Datatypes = mpi::Language::C,
-                           .FortranInteger = "MPI_Fint"};
+                           .FortranInteger = "MPI_Fint",
+                           .TerminatesStrings = true};
 
 constexpr LanguageTraits Fortran{.Datatypes = mpi::Language::Fortran,
                                  .StridedSupportFlag =
@@ -13,12 +14,14 @@ constexpr LanguageTraits Fortran{.Datatypes = mpi::Language::Fortran,
                                  .BottomSync = "MPI_F_sync_reg",
                                  .SubscriptEnd = ")",
                                  .HasErrorArgument = true,
-                                 .RedeclaresToRetype = true};
+                                 .RedeclaresToRetype = true,
+                                 .IgnoresCase = true};
 
 constexpr LanguageTraits Python{.RefusesStridedBuffers = true,
                                 .CopiesShareHandle = true,
                                 .KeepsVariables = false,
-                                .MainMayBeImported = true};
+                                .MainMayBeImported = true,
+                                .CopiesArgumentArrays = true};
 
 const LanguageTraits &traitsOf(const ir::Module &Unit) {
   switch (Unit.WrittenIn) {
@@ -32,4 +35,4 @@ const LanguageTraits &traitsOf(const ir::Module &Unit) {
   llvm_unreachable("every language has traits");
 }
 
-} // namespace mpitidy::checks
+} // namespace mpitidy::analysis
