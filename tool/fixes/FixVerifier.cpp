@@ -55,13 +55,23 @@ bool FixVerifier::LintedUnit::reads(StringRef File) const {
 void FixVerifier::reviewPartners(Diagnostic &Found,
                                  const ProjectText &Text) const {
   const std::string &Own = Found.Message.FilePath;
-  // A unit sees only the procedures that it calls in a Fortran module, so
-  // another Fortran file never counts as analysed.
+  // A header counts as analysed only if no other source includes it, since that
+  // one may expand its macros or call its functions. A unit sees only the
+  // procedures that it calls in a Fortran module, so another Fortran file never
+  // counts.
+  auto IsReadOnlyWithOwn = [&](StringRef File) {
+    return all_of(LintedUnits, [&](const LintedUnit &Each) {
+      return Each.reads(Own) == Each.reads(File);
+    });
+  };
   auto IsInView = [&](const std::string &File) {
-    return File == Own || (!isFortran(File) &&
-                           all_of(LintedUnits, [&](const LintedUnit &Each) {
-                             return !Each.reads(Own) || Each.reads(File);
-                           }));
+    return File == Own ||
+           (!isFortran(File) && IsReadOnlyWithOwn(File) &&
+            all_of(Text.sourcesIncluding(File), [&](StringRef Source) {
+              return any_of(LintedUnits, [&](const LintedUnit &Each) {
+                return Each.reads(Source) && Each.reads(Own);
+              });
+            }));
   };
   for (const std::string &Name : Found.Premises.NamesElsewhere) {
     if (!Text.isComplete()) {

@@ -4,7 +4,7 @@
 #define MPITIDY_CHECKS_SUPPORT_API_CHECK_H
 
 #include "checks/support/api/Fault.h"
-#include "checks/support/api/LanguageTraits.h"
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/engine/events/Observer.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -12,6 +12,9 @@
 #include <deque>
 
 namespace mpitidy::checks {
+
+using analysis::LanguageTraits;
+using analysis::traitsOf;
 
 /// Collects the faults of one check.
 class Reporter {

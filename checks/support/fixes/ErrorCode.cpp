@@ -1,7 +1,7 @@
 #include "checks/support/fixes/ErrorCode.h"
 
-#include "checks/support/api/LanguageTraits.h"
 #include "checks/support/fixes/ValueFlow.h"
+#include "lib/analysis/LanguageTraits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -68,7 +68,7 @@ static const ir::Function *functionAt(const ir::Module &Unit, ir::Position At) {
 
 const ir::Variable *findOverwritten(const ir::Module &Unit,
                                     const ir::Edit &Change) {
-  if (!traitsOf(Unit).HasErrorArgument)
+  if (!analysis::traitsOf(Unit).HasErrorArgument)
     return nullptr;
   bool AddsCall = Change.How != ir::Edit::Place::Instead &&
                   llvm::StringRef(Change.Text).contains_insensitive("call ");

@@ -1,6 +1,6 @@
 #include "checks/support/fixes/Readers.h"
 
-#include "checks/support/api/LanguageTraits.h"
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/mpi/Procedure.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,7 +13,7 @@ using ir::NodeKind;
 using llvm::formatv;
 
 bool isWholeProgram(const ir::Module &Unit) {
-  return !traitsOf(Unit).MainMayBeImported &&
+  return !analysis::traitsOf(Unit).MainMayBeImported &&
          llvm::any_of(Unit.Functions, std::mem_fn(&ir::Function::IsEntry)) &&
          llvm::none_of(Unit.nodes(), isUnknownCall);
 }
@@ -41,7 +41,8 @@ static bool redeclares(const Proposal &Fix, const ir::Edit &Change,
       }))
     return true;
   // The edit may add a declaration of the form `type :: name`.
-  return traitsOf(Fix.unit()).RedeclaresToRetype && !Var.Name.empty() &&
+  return analysis::traitsOf(Fix.unit()).RedeclaresToRetype &&
+         !Var.Name.empty() &&
          llvm::any_of(
              llvm::split(Change.Text, '\n'), [&](llvm::StringRef Line) {
                auto [Type, Declared] = Line.split("::");

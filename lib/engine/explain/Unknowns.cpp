@@ -60,6 +60,9 @@ std::string describeObstacle(const Trace &Log, Cause Why) {
 
 /// How executing the node makes a value unknown.
 static std::string describeNode(const Trace &Log, const ir::Node &At) {
+  // Python's front end makes a named unknown value for a root's parameter.
+  if (At.is(NodeKind::Unknown) && !At.Name.empty())
+    return "it comes from the caller, as '" + At.Name + "'";
   std::string Text = Log.quote(At.Where);
   switch (At.Kind) {
   case NodeKind::If:

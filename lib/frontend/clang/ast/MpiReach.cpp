@@ -74,6 +74,14 @@ bool MpiReach::isRoot(const FunctionDecl *Definition) const {
           MisusingConstants.contains(Definition->getCanonicalDecl()));
 }
 
+std::vector<const FunctionDecl *> MpiReach::communicatorWriters() const {
+  std::vector<const FunctionDecl *> Writers;
+  for (auto [Writer, Global] : GlobalWrites)
+    if (RankCommunicators.contains(Global))
+      Writers.push_back(Writer);
+  return Writers;
+}
+
 bool MpiReach::isSystem(const Decl *D) const {
   const SourceManager &Sources = Context.getSourceManager();
   const SourceLocation At = Sources.getExpansionLoc(D->getLocation());
@@ -251,8 +259,12 @@ void MpiReach::visitCode(const Decl *Owner, const Stmt *Code) {
   forEachUse(Code, [&](const VarDecl *Var, Use How) {
     if (How == Use::ReadByMpi || How == Use::Expose)
       AddressTaken.insert(Var);
-    if (How == Use::Write || How == Use::Expose)
-      Changed.insert(Var);
+    if (How != Use::Write && How != Use::Expose)
+      return;
+    Changed.insert(Var);
+    if (const auto *Writer = dyn_cast<FunctionDecl>(Owner);
+        Writer && Var->hasGlobalStorage())
+      GlobalWrites.insert({Writer, Var->getCanonicalDecl()});
   });
 }
 
@@ -286,6 +298,13 @@ void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
     link(Owner, E->getType());
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
     link(Owner, Delete->getDestroyedType());
+
+  if (const auto *Call = dyn_cast<CallExpr>(E);
+      Call && Call->getDirectCallee() && Call->getNumArgs() > 0)
+    if (const mpi::Procedure *Called = procedureOf(Call->getDirectCallee());
+        Called && Called->Does == mpi::Effect::CommRank)
+      if (const Decl *Comm = referencedBy(Call->getArg(0)->IgnoreParenCasts()))
+        RankCommunicators.insert(Comm->getCanonicalDecl());
 
   const Decl *Named = referencedBy(E);
   if (const auto *Var = dyn_cast_or_null<VarDecl>(Named);

@@ -21,6 +21,10 @@ public:
   /// among them if its instantiations leave some of its code out.
   [[nodiscard]] std::vector<const clang::FunctionDecl *> roots() const;
   [[nodiscard]] bool isRoot(const clang::FunctionDecl *Definition) const;
+  /// The functions that assign a global in which the unit asks for its rank. A
+  /// stored rank does not fit the new value.
+  [[nodiscard]] std::vector<const clang::FunctionDecl *>
+  communicatorWriters() const;
 
   /// Whether it is built in, or declared in a system header or one of MPI's.
   [[nodiscard]] bool isSystem(const clang::Decl *D) const;
@@ -76,6 +80,11 @@ private:
   llvm::DenseSet<const clang::Decl *> ReachingMpi;
   /// The functions that may misuse a constant, whether or not they call MPI.
   llvm::DenseSet<const clang::Decl *> MisusingConstants;
+  /// The globals that are given to `MPI_Comm_rank` as its communicator.
+  llvm::DenseSet<const clang::Decl *> RankCommunicators;
+  /// Each function with each global that it may change.
+  llvm::SetVector<std::pair<const clang::FunctionDecl *, const clang::Decl *>>
+      GlobalWrites;
   bool HasSkippedBodies = false;
   llvm::SetVector<const clang::VarDecl *> WithDestructors;
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;

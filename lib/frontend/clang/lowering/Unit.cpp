@@ -88,6 +88,8 @@ void Unit::lower() {
     function(Root);
     Module.HasTasks |= hasTasks(Root);
   }
+  for (const FunctionDecl *Writer : Reach.communicatorWriters())
+    function(Writer);
   lowerStartup();
   for (; !Pending.empty(); Pending.pop_front()) {
     const Decl *Next = Pending.front();

@@ -3,8 +3,10 @@
 #include "lib/frontend/flang/lowering/Body.h"
 #include "lib/frontend/flang/signatures/BindingErrors.h"
 #include "lib/ir/CallGraph.h"
+#include "lib/mpi/Procedure.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace mpitidy::fortran {
 
@@ -29,6 +31,38 @@ findMpiUsers(llvm::ArrayRef<const Procedure *> Roots) {
   return Calls.withCallers(Users);
 }
 
+static bool isGlobal(const Expr *Named) {
+  return Named && Named->is(ExprKind::Variable) &&
+         (Named->Var->Kept == Storage::Static ||
+          Named->Var->Kept == Storage::Common);
+}
+
+/// The globals, by name, in which some procedure asks for its rank. Each
+/// procedure has its own entities for the members of a common block.
+static llvm::StringSet<>
+findRankCommunicators(llvm::ArrayRef<const Procedure *> All) {
+  llvm::StringSet<> Names;
+  for (const Procedure *Each : All)
+    for (const Expr *Call : Each->MpiCalls)
+      if (const mpi::Procedure *Called = mpi::findProcedure(Call->Name);
+          Called && Called->Does == mpi::Effect::CommRank)
+        for (const Expr *Given : Call->Operands)
+          if (isGlobal(Given) &&
+              (Given->Keyword.empty() ? Given == Call->Operands.front()
+                                      : Given->Keyword == "comm"))
+            Names.insert(Given->Var->Name);
+  return Names;
+}
+
+static bool assignsAny(const Block &Code, const llvm::StringSet<> &Globals) {
+  return llvm::any_of(Code, [&](const Stmt &Each) {
+    return (Each.Kind == StmtKind::Assign && isGlobal(&Each.operand(0)) &&
+            Globals.contains(Each.operand(0).Var->Name)) ||
+           assignsAny(Each.Body, Globals) ||
+           assignsAny(Each.Otherwise, Globals);
+  });
+}
+
 /// The errors in a procedure that could be parsed are missing include files.
 static void markGaps(ir::Function &Made, const Procedure &Source,
                      const ParsedFile &File) {
@@ -48,8 +82,12 @@ void Unit::lower() {
     return !File.Texts.front()->holds(Each.Where.Begin);
   });
   ReachMpi = findMpiUsers(File.Procedures);
+  // A stored rank no longer fits a communicator that has been given a new
+  // value.
+  const llvm::StringSet<> Communicators =
+      findRankCommunicators(File.Procedures);
   for (const Procedure *Each : File.Procedures)
-    if (ReachMpi.contains(Each))
+    if (ReachMpi.contains(Each) || assignsAny(Each->Body, Communicators))
       function(*Each);
   for (; !Queue.empty(); Queue.pop_front()) {
     Pending Next = Queue.front();

@@ -179,7 +179,10 @@ Code Emitter::literal(std::int64_t Number) {
 
 Code Emitter::unknownFrom(const Tree *Origin, const ir::Type *Ty) {
   llvm::SaveAndRestore At(Here, Origin && Origin->Where ? Origin->Where : Here);
-  return unknown(Ty);
+  ir::Node *Made = unknown(Ty);
+  if (Origin && Origin->is(Form::Parameter))
+    Made->Name = Origin->Text;
+  return Made;
 }
 
 Code Emitter::pure(StringRef Name, ArrayRef<Code> Given) {
