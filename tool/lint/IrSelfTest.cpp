@@ -47,6 +47,16 @@ static void reword(checks::Finding &Found, const ir::Syntax &Syntax,
     Line = Syntax.reword(Line, Where);
 }
 
+/// A check that cannot spell its edit may give advice on a note instead.
+static void dropAdvice(checks::Finding &Stored, const checks::Finding &Live) {
+  if (!Live.onlyRepair().empty())
+    erase_if(Stored.Notes, [&](const checks::Note &Own) {
+      return none_of(Live.Notes, [&](const checks::Note &Each) {
+        return Each.Message == Own.Message;
+      });
+    });
+}
+
 Error testIr(const ir::Module &Unit, const checks::AnalysisOptions &Options) {
   if (Error Fault = ir::verify(Unit))
     return Fault;
@@ -55,8 +65,10 @@ Error testIr(const ir::Module &Unit, const checks::AnalysisOptions &Options) {
     return Copy.takeError();
   const checks::AnalysisResult Live = checks::analyze(Unit, Options);
   checks::AnalysisResult Stored = checks::analyze(**Copy, Options);
-  for (auto [Found, Original] : zip(Stored.Findings, Live.Findings))
+  for (auto [Found, Original] : zip(Stored.Findings, Live.Findings)) {
     reword(Found, *Unit.Syntax, Original.Where);
+    dropAdvice(Found, Original);
+  }
   const std::string Before = describe(Unit, Live);
   const std::string After = describe(**Copy, Stored);
   for (auto [Old, New] : zip_longest(split(Before, '\n'), split(After, '\n')))
