@@ -52,6 +52,12 @@ bool FixVerifier::LintedUnit::reads(StringRef File) const {
   return std::ranges::binary_search(Read, File.str());
 }
 
+bool FixVerifier::areLintedTogether(StringRef One, StringRef Other) const {
+  return any_of(LintedUnits, [&](const LintedUnit &Each) {
+    return Each.reads(One) && Each.reads(Other);
+  });
+}
+
 void FixVerifier::reviewPartners(Diagnostic &Found,
                                  const ProjectText &Text) const {
   const std::string &Own = Found.Message.FilePath;
@@ -59,18 +65,16 @@ void FixVerifier::reviewPartners(Diagnostic &Found,
   // one may expand its macros or call its functions. A unit sees only the
   // procedures that it calls in a Fortran module, so another Fortran file never
   // counts.
-  auto IsReadOnlyWithOwn = [&](StringRef File) {
+  auto HasSameReaders = [&](StringRef File) {
     return all_of(LintedUnits, [&](const LintedUnit &Each) {
       return Each.reads(Own) == Each.reads(File);
     });
   };
   auto IsInView = [&](const std::string &File) {
     return File == Own ||
-           (!isFortran(File) && IsReadOnlyWithOwn(File) &&
+           (!isFortran(File) && HasSameReaders(File) &&
             all_of(Text.sourcesIncluding(File), [&](StringRef Source) {
-              return any_of(LintedUnits, [&](const LintedUnit &Each) {
-                return Each.reads(Source) && Each.reads(Own);
-              });
+              return areLintedTogether(Source, Own);
             }));
   };
   for (const std::string &Name : Found.Premises.NamesElsewhere) {
@@ -99,9 +103,7 @@ void FixVerifier::reviewIncluders(Diagnostic &Found,
       return;
     }
     for (const std::string &File : Text.sourcesIncluding(Header))
-      if (none_of(LintedUnits, [&](const LintedUnit &Each) {
-            return Each.reads(File) && Each.reads(Header);
-          })) {
+      if (!areLintedTogether(File, Header)) {
         Found.withhold(
             {Found.Premises.ifUnproven(),
              formatv("'{0}', which may include it and was not linted with it",

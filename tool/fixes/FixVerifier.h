@@ -39,6 +39,9 @@ private:
     [[nodiscard]] bool reads(llvm::StringRef File) const;
   };
 
+  /// Whether some unit reads both files.
+  [[nodiscard]] bool areLintedTogether(llvm::StringRef One,
+                                       llvm::StringRef Other) const;
   void reviewPartners(Diagnostic &Found, const ProjectText &Text) const;
   void reviewIncluders(Diagnostic &Found, const ProjectText &Text) const;
   [[nodiscard]] bool isShared(llvm::StringRef File) const;

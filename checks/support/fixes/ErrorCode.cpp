@@ -32,8 +32,9 @@ static llvm::StringRef lastArgument(llvm::StringRef Text) {
 /// The uses of the variables with this name, by their places in the source.
 static auto mentionsOf(const ir::Module &Unit, llvm::StringRef Name) {
   std::map<decltype(Unit.Syntax->shownAt({})), Mention> Found;
-  const std::vector<const ir::Node *> Placed = placedNodes(Unit);
-  for (const ir::Node &Each : llvm::make_pointee_range(Placed)) {
+  for (const ir::Node &Each : Unit.nodes()) {
+    if (!Each.Owner)
+      continue;
     const ir::Node *Target = &Each;
     Use Is = Use::Read;
     if (Each.is(NodeKind::Store)) {

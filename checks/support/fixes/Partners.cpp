@@ -149,10 +149,10 @@ bool Partners::handlersCommunicate() const {
 
 /// Some ranks may stay in a function of another file, and do their part there.
 bool Partners::followsUnknownCall(const ir::Node &Site) const {
-  return llvm::any_of(placedNodes(Unit), [&](const ir::Node *Each) {
-    return isUnknownCall(*Each) &&
-           (Each->Owner != Site.Owner || !Site.Owner->IsEntry ||
-            Unit.Syntax->shownAt(Each->Where.Begin) <
+  return llvm::any_of(Unit.nodes(), [&](const ir::Node &Each) {
+    return Each.Owner && isUnknownCall(Each) &&
+           (Each.Owner != Site.Owner || !Site.Owner->IsEntry ||
+            Unit.Syntax->shownAt(Each.Where.Begin) <
                 Unit.Syntax->shownAt(Site.Where.Begin));
   });
 }

@@ -131,10 +131,13 @@ void findReaders(Proposal &Fix, const ValueFlow &Flow) {
                formatv("the call at {0}, which gets the changed value and is "
                        "out of view",
                        Fix.line(*Reader)));
-  for (const ir::Node *Each : placedNodes(Fix.unit()))
-    if (Applicability Left = trustGiven(*Each, Fix.fault(), Flow);
+  for (const ir::Node &Each : Fix.unit().nodes()) {
+    if (!Each.Owner)
+      continue;
+    if (Applicability Left = trustGiven(Each, Fix.fault(), Flow);
         Left != Applicability::Safe)
-      Fix.object(Left, formatv("{0}, which relies on it too", Fix.line(*Each)));
+      Fix.object(Left, formatv("{0}, which relies on it too", Fix.line(Each)));
+  }
   llvm::append_range(Fix.Premises.Locals, Flow.localNames());
   Fix.Premises.Names = Flow.publicNames();
   if (!isWholeProgram(Fix.unit()))

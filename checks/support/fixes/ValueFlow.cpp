@@ -8,15 +8,6 @@ namespace mpitidy::checks {
 
 using ir::NodeKind;
 
-std::vector<const ir::Node *> placedNodes(const ir::Module &Unit) {
-  std::vector<const ir::Node *> All;
-  for (const ir::Function &Each : Unit.Functions)
-    if (Each.Body)
-      ir::forEachNode(*Each.Body,
-                      [&](const ir::Node &Part) { All.push_back(&Part); });
-  return All;
-}
-
 bool isUnknownCall(const ir::Node &Each) {
   return Each.is(NodeKind::IndirectCall) ||
          (Each.is(NodeKind::Call) &&

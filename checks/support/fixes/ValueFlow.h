@@ -10,10 +10,6 @@
 
 namespace mpitidy::checks {
 
-/// The nodes in the bodies of functions. The unit also has some that a front
-/// end made and did not use.
-std::vector<const ir::Node *> placedNodes(const ir::Module &Unit);
-
 /// Whether the node may run code of the program that is not in the unit.
 bool isUnknownCall(const ir::Node &Each);
 
