@@ -46,14 +46,17 @@ endfunction()
 
 add_layer(mpitidy-ir lib/ir LLVM)
 add_layer(mpitidy-mpi lib/mpi mpitidy-ir)
-add_layer(mpitidy-analysis lib/analysis mpitidy-mpi)
+add_layer(mpitidy-link lib/link mpitidy-mpi)
+add_layer(mpitidy-analysis lib/analysis mpitidy-link)
 add_layer(mpitidy-engine lib/engine mpitidy-analysis)
 add_layer(mpitidy-checks checks mpitidy-engine)
-target_precompile_headers(mpitidy-engine PRIVATE
+target_precompile_headers(mpitidy-link PRIVATE
   <algorithm> <deque> <map> <set> <unordered_map> <llvm/ADT/DenseSet.h>
   <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h>
   <llvm/ADT/StringMap.h> <llvm/Support/FormatVariadic.h>)
-target_precompile_headers(mpitidy-checks REUSE_FROM mpitidy-engine)
+foreach(layer IN ITEMS analysis engine checks)
+  target_precompile_headers(mpitidy-${layer} REUSE_FROM mpitidy-link)
+endforeach()
 add_layer(mpitidy-clang lib/frontend/clang mpitidy-mpi clang-cpp)
 # Clang's headers take far longer to compile than any file that includes them.
 target_precompile_headers(mpitidy-clang PRIVATE lib/frontend/clang/ast/Clang.h)

@@ -155,7 +155,7 @@ static void checkInitialized(const MpiCall &Call, const Argument &Array,
                          formatv("{0} but entry {1} of {2} is never set",
                                  describeNeed(Call, Array),
                                  static_cast<std::int64_t>(Index) +
-                                     firstSubscript(Report.Syntax, In.Name),
+                                     firstSubscript(Call, In.Name),
                                  In.describe(describe(Array)))),
              In);
     return;
@@ -170,9 +170,8 @@ static void checkReference(const MpiCall &Call, const Argument &Given,
       In.Offset.constant().value_or(1) < 0 || !Call.exceeds(1, In.Available))
     return;
   std::int64_t Size = Given.entryType()->Size;
-  std::string Index = (In.Offset.exactlyDividedBy(Size) +
-                       firstSubscript(Report.Syntax, In.Name))
-                          .str();
+  std::string Index =
+      (In.Offset.exactlyDividedBy(Size) + firstSubscript(Call, In.Name)).str();
   std::string Has =
       quantity(In.Bytes.exactlyDividedBy(Size), "entry", "entries");
   Fault &Found = Report.warn(

@@ -74,8 +74,8 @@ static ir::Edits inPlaceAtRoot(const MpiCall &Call, const Argument &Buffer,
   if (!Rank || Other.empty() || repeatableText(Syntax, Root).empty())
     return {};
   std::string RootText = Syntax.operand(*Root.Source);
-  std::string Choice =
-      Syntax.chooseBuffer(Rank->Name, RootText, "MPI_IN_PLACE", Other);
+  std::string Choice = Syntax.chooseBuffer(Rank->Name, RootText, "MPI_IN_PLACE",
+                                           Other, Call.Site.Where.Begin);
   return Choice.empty()
              ? Syntax.chooseCall(Call.Site, *Buffer.Source, Rank->Name,
                                  RootText, "MPI_IN_PLACE", Other)

@@ -92,7 +92,8 @@ static ir::Edits countElements(const MpiCall &Call, const Footprint &Touched,
   std::string Name = Syntax.typeName(*In.Element, Call.Site.Where.Begin);
   if (Only.Count != In.Available || Bytes.empty() || Name.empty())
     return {};
-  return replace(*Touched.Count, Bytes + " / " + Syntax.sizeOf(Name));
+  return replace(*Touched.Count,
+                 Bytes + " / " + Syntax.sizeOf(Name, Call.Site.Where.Begin));
 }
 
 /// Takes the count for one rank from the other side of a gather or a scatter.
@@ -134,14 +135,15 @@ static ir::Edits allocateElements(const MpiCall &Call, const Region &In,
     for (const ir::Node *Factor : Size.Operands)
       if (Factor->unconverted().is(ir::NodeKind::SizeOf) &&
           FitsWith(Factor->unconverted().size()))
-        return {{Factor->Where, Syntax.sizeOf(Name)}};
+        return {{Factor->Where, Syntax.sizeOf(Name, Made->Where.Begin)}};
   // In another function the size may be a wrapper's parameter, which other
   // callers give in bytes.
   std::string Count = Syntax.operand(Made->operand(0));
   if (In.Bytes.has(FromSizeOf) || Size.Implicit ||
       Made->Owner != Call.Site.Owner || Count.empty() || !FitsWith(1))
     return {};
-  return {{Made->operand(0).Where, Count + " * " + Syntax.sizeOf(Name)}};
+  return {{Made->operand(0).Where,
+           Count + " * " + Syntax.sizeOf(Name, Made->Where.Begin)}};
 }
 
 static std::string describeOverrun(const MpiCall &Call,

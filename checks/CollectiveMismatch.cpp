@@ -161,6 +161,8 @@ void checkDivergentCollective(const DivergentCollective &Divergent,
   Found.note(Divergent.Test->Where, "the ranks part here");
   Found.RestsOn = Basis::RankTest;
   Found.Cause = Divergent.Test;
+  Found.BlamedPlace = Divergent.Where;
+  Found.blameCaller(Divergent.Where);
 }
 
 } // namespace mpitidy::checks

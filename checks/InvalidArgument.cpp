@@ -260,8 +260,7 @@ static void checkArgument(const MpiCall &Call, const Argument &Given,
         ValueCheck(Call, Given, Entry,
                    Formal.Passed == mpi::Passing::Array
                        ? formatv("entry {0} of {1}",
-                                 Index + firstSubscript(Report.Syntax),
-                                 describe(Given))
+                                 Index + firstSubscript(Call), describe(Given))
                              .str()
                        : describe(Given),
                    Report)
@@ -285,7 +284,7 @@ static void checkSubarray(const MpiCall &Call, const Argument &Parts,
     Report
         .warn(Call, Parts,
               formatv("in dimension {0} the subarray {1}",
-                      Index + firstSubscript(Report.Syntax),
+                      Index + firstSubscript(Call),
                       HasFigures ? Figures : "ends beyond the array"))
         .figures(End, Size.Holds.Number);
   }

@@ -72,7 +72,7 @@ static void reportRefusal(const MpiCall &Call, const Footprint &Used,
   // A slice is always an array, but a name may hold something else for another
   // caller.
   if (Report.Syntax.text(View.Where)
-          .ends_with(traitsOf(Call.unit()).SubscriptEnd))
+          .ends_with(traitsOf(Call.Site).SubscriptEnd))
     Found.Repair.Suits = FixScope::AnyInput;
 }
 
@@ -98,7 +98,7 @@ static void checkKeptArrays(const MpiCall &Call, Reporter &Report) {
 }
 
 void checkNoncontiguousBuffer(const MpiCall &Call, Reporter &Report) {
-  const LanguageTraits &Traits = traitsOf(Call.unit());
+  const LanguageTraits &Traits = traitsOf(Call.Site);
   bool IsRefused = Traits.RefusesStridedBuffers;
   for (const Footprint &Each : Call.footprints()) {
     const ir::Node &View = *Each.Buffer->Source;

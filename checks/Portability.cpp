@@ -23,7 +23,7 @@ static void checkArgument(const MpiCall &Call, const Argument &Given,
     return;
   if (IsTag && Number.constant() > GuaranteedTag &&
       !Call.predefined(Given.Holds) &&
-      !Call.unitNames(mpi::Meaning::TagLimit)) {
+      !Call.isAround(link::Trait::NamesTagLimit)) {
     noteOrigin(
         Report.warn(
             Call, Given,
@@ -80,7 +80,7 @@ static void checkForeignDatatype(const MpiCall &Call, const Footprint &Touched,
   const mpi::Constant *Named =
       Touched.Type ? Touched.Type->Predefined : nullptr;
   const ir::Type *Element = Touched.Memory.Element;
-  const LanguageTraits &Traits = traitsOf(Call.unit());
+  const LanguageTraits &Traits = traitsOf(Call.Site);
   if (!Named || Named->Binding == mpi::Language::Any ||
       Traits.Datatypes == mpi::Language::Any)
     return;
@@ -130,7 +130,8 @@ void checkPortability(const MpiCall &Call, Reporter &Report) {
 
 void checkHandleSizes(const ir::Module &Unit, Reporter &Report) {
   for (const ir::Node &Each : Unit.nodes()) {
-    if (!Each.is(ir::NodeKind::SizeOf) || Each.Operands.empty())
+    if (!Each.is(ir::NodeKind::SizeOf) || Each.Operands.empty() ||
+        (Each.Owner && Each.Owner->IsImported))
       continue;
     const mpi::Constant *Named = mpi::findConstant(Each.operand(0).Name);
     if (!Named || Named->Holds == mpi::Content::None)
@@ -142,8 +143,9 @@ void checkHandleSizes(const ir::Module &Unit, Reporter &Report) {
     if (!Named->CType.empty() && Named->Binding == mpi::Language::C &&
         Report.Syntax.text(Each.operand(0).Where).find(Named->Name) !=
             std::string::npos)
-      Found.fix("use the C type",
-                {{Each.Where, Report.Syntax.sizeOf(Named->CType)}});
+      Found.fix(
+          "use the C type",
+          {{Each.Where, Report.Syntax.sizeOf(Named->CType, Each.Where.Begin)}});
   }
 }
 

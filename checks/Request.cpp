@@ -68,7 +68,7 @@ static void checkRequest(const MpiCall &Call, const Argument &Given,
                   "{0} is already released, and {1} needs one that is not null",
                   Subject, Call.Called.Name))
         .note(Nulled->Where, "this releases it");
-  else if (IsReleased && traitsOf(Call.unit()).CopiesShareHandle)
+  else if (IsReleased && traitsOf(Call.Site).CopiesShareHandle)
     return; // The release has made this copy null, which is legal here.
   else if (IsReleased)
     Report.warn(Call, Given, Subject + " is used after it is released", Now,

@@ -176,15 +176,14 @@ static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
          Other < Index && Problem.empty() && Touched.Receives; ++Other)
       if (mustOverlap(Call.constraints(), blockOf(Struct.Members[Other]),
                       blockOf(Given)))
-        Problem = formatv("overlaps block {0}",
-                          Other + firstSubscript(Report.Syntax));
+        Problem = formatv("overlaps block {0}", Other + firstSubscript(Call));
     if (Problem.empty())
       continue;
-    Fault &Found = warnAtConstructor(
-        Call, Touched, *Struct.Constructor,
-        formatv("block {0} of the datatype {1}",
-                Index + firstSubscript(Report.Syntax), Problem),
-        Report);
+    Fault &Found =
+        warnAtConstructor(Call, Touched, *Struct.Constructor,
+                          formatv("block {0} of the datatype {1}",
+                                  Index + firstSubscript(Call), Problem),
+                          Report);
     if (llvm::any_of(Record.Fields, [&](const ir::Field &Each) {
           return Offset == Each.Offset - In.Phase;
         }))
@@ -237,7 +236,8 @@ static void checkExtent(const MpiCall &Call, const Footprint &Touched,
   Found.Repair.AssumesSizes = true;
   if (Type.GivenExtent && !Name.empty())
     Found.fix("use the size of the record",
-              replace(*Type.GivenExtent, Report.Syntax.sizeOf(Name)));
+              replace(*Type.GivenExtent,
+                      Report.Syntax.sizeOf(Name, Call.Site.Where.Begin)));
   else if (&Type == Type.Struct)
     Found.fix("resize the datatype",
               Report.Syntax.resizeAfter(*Type.Constructor, Record),
@@ -263,14 +263,13 @@ static bool checkAbsolute(const MpiCall &Call, const Footprint &Touched,
        (!Target->Address || !Target->Address->AddressOf)))
     return false;
   if (!llvm::all_of(Members, isAbsolute)) {
-    noteOrigin(
-        warnAtConstructor(
-            Call, Touched, *Type.Struct->Constructor,
-            formatv("the displacement of block {0} is an "
-                    "absolute address, but others are relative",
-                    Absolute - Members.begin() + firstSubscript(Report.Syntax)),
-            Report),
-        Absolute->Offset, "its displacement");
+    noteOrigin(warnAtConstructor(
+                   Call, Touched, *Type.Struct->Constructor,
+                   formatv("the displacement of block {0} is an "
+                           "absolute address, but others are relative",
+                           Absolute - Members.begin() + firstSubscript(Call)),
+                   Report),
+               Absolute->Offset, "its displacement");
     return true;
   }
   Fault &Found = Report.warn(
@@ -284,7 +283,7 @@ static bool checkAbsolute(const MpiCall &Call, const Footprint &Touched,
     return true;
   // Some compilers must then be told that the call touches the record.
   ir::Edits Edits = replace(*Touched.Buffer, "MPI_BOTTOM");
-  if (llvm::StringRef Sync = traitsOf(Call.unit()).BottomSync; !Sync.empty())
+  if (llvm::StringRef Sync = traitsOf(Call.Site).BottomSync; !Sync.empty())
     Found.suggest(formatv("use MPI_BOTTOM, with {0} around the call", Sync),
                   Edits);
   else

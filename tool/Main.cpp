@@ -3,7 +3,7 @@
 #include "tool/fixes/FixVerifier.h"
 #include "tool/fixes/Patch.h"
 #include "tool/lint/IncludedSources.h"
-#include "tool/lint/LintAll.h"
+#include "tool/lint/Linter.h"
 #include "tool/lint/Unread.h"
 #include "tool/lint/Unrelated.h"
 #include "tool/options/CheckCatalog.h"
@@ -167,13 +167,14 @@ static Expected<ExitCode> run(const CommandLine &Args, Console &Out) {
   else if (Planned->Units.empty())
     Out.remark("this shard is empty: there are more shards than files");
 
-  std::vector<LintResult> Results = lintEach(Planned->Units, {}, Args, Out);
+  Linter Lint(*Planned, Args, Out);
+  std::vector<LintResult> Results = Lint.lint(Planned->Units, {});
   dropIncludedSources(*Sources, Planned->Units, Results, Args);
   append_range(Planned->Omissions,
                findUnread(*Sources, Planned->Units, Results, Args));
   dropUnrelatedErrors(Planned->Units, Results, Args);
-  FixVerifier Verifier(*Sources, Planned->Units, Results, Args, Out);
-  Filter->compare(Planned->Units, Results, Args, Out);
+  FixVerifier Verifier(*Sources, Planned->Units, Results, Lint, Args);
+  Filter->compare(Planned->Units, Results, Lint, Args, Out);
   LintResult Linted = combine(std::move(Results));
   ExitCode Code = reportAndFix(*Planned, Linted, *Filter, Verifier, Args, Out);
   outs().flush();

@@ -7,19 +7,17 @@ namespace mpitidy::analysis {
 
 using ir::NodeKind;
 
-CommandIdioms::CommandIdioms(const ir::Module &Unit) {
-  for (const ir::Function &Owner : Unit.Functions) {
-    if (!Owner.Body || !Owner.ReachesMpi)
-      continue;
-    ir::forEachNode(*Owner.Body, [&](const ir::Node &Each) {
-      if (Each.is(NodeKind::Address))
-        ++Uses[Each.Var];
-      else if (Each.is(NodeKind::Store) && variableWrittenBy(Each))
-        --Uses[variableWrittenBy(Each)];
-      else if (Each.is(NodeKind::Loop))
-        findCommandWaits(Each);
-    });
-  }
+void CommandIdioms::add(const ir::Function &Owner) {
+  if (!Owner.ReachesMpi)
+    return;
+  ir::forEachNode(*Owner.Body, [&](const ir::Node &Each) {
+    if (Each.is(NodeKind::Address))
+      ++Uses[Each.Var];
+    else if (Each.is(NodeKind::Store) && variableWrittenBy(Each))
+      --Uses[variableWrittenBy(Each)];
+    else if (Each.is(NodeKind::Loop))
+      findCommandWaits(Each);
+  });
 }
 
 void CommandIdioms::findCommandWaits(const ir::Node &Loop) {

@@ -12,7 +12,8 @@ namespace mpitidy::analysis {
 
 class CommandIdioms {
 public:
-  explicit CommandIdioms(const ir::Module &Unit);
+  /// The function must have its body.
+  void add(const ir::Function &Owner);
 
   /// Whether it is a local that is used exactly once, not counting assignments.
   [[nodiscard]] bool isUsedOnce(const ir::Variable &Var) const {

@@ -23,8 +23,8 @@ constexpr LanguageTraits Python{.RefusesStridedBuffers = true,
                                 .MainMayBeImported = true,
                                 .CopiesArgumentArrays = true};
 
-const LanguageTraits &traitsOf(const ir::Module &Unit) {
-  switch (Unit.WrittenIn) {
+const LanguageTraits &traitsOf(ir::SourceLanguage Language) {
+  switch (Language) {
   case ir::SourceLanguage::C:
     return C;
   case ir::SourceLanguage::Fortran:

@@ -44,8 +44,14 @@ struct LanguageTraits {
   bool IgnoresCase = false;
 };
 
-/// Needs no syntax tree, so it serves a stored module too.
-const LanguageTraits &traitsOf(const ir::Module &Unit);
+const LanguageTraits &traitsOf(ir::SourceLanguage Language);
+inline const LanguageTraits &traitsOf(const ir::Module &Unit) {
+  return traitsOf(Unit.WrittenIn);
+}
+/// A linked module may hold functions of several languages.
+inline const LanguageTraits &traitsOf(const ir::Node &Site) {
+  return traitsOf(Site.Owner->WrittenIn);
+}
 
 } // namespace mpitidy::analysis
 

@@ -2,8 +2,8 @@
 
 #include "lib/analysis/AccessPath.h"
 #include "lib/analysis/Polling.h"
-#include "lib/ir/CallGraph.h"
 #include "lib/ir/Search.h"
+#include "lib/link/summary/ValueTerms.h"
 #include "lib/mpi/Target.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,17 +12,33 @@ namespace mpitidy::analysis {
 
 using ir::NodeKind;
 
-ModuleIndex::ModuleIndex(const ir::Module &Unit) : Commands(Unit), Unit(Unit) {
-  for (const ir::Node &Each : Unit.nodes()) {
+ModuleIndex::ModuleIndex(link::Linker &Link) : Link(Link) { catchUp(); }
+
+bool ModuleIndex::load(const ir::Function &Callee) {
+  if (Callee.Body)
+    return true;
+  const bool HasBody = Link.load(Callee);
+  catchUp();
+  return HasBody;
+}
+
+void ModuleIndex::catchUp() {
+  if (std::exchange(ConstantsDone, Link.constants().size()) != ConstantsDone)
+    for (auto [Identity, Value] : Link.constants())
+      indexConstant(mpi::onTarget(link::constantWith(Identity), unit()), Value);
+  for (; NodesDone < unit().NodeArena.size(); ++NodesDone) {
+    const ir::Node &Each = unit().NodeArena[NodesDone];
     if (Each.is(NodeKind::MpiCall))
       indexMpiCall(Each);
     else if (Each.is(NodeKind::MpiConstant))
-      indexConstant(Each);
+      if (const mpi::Constant *Named = mpi::findConstant(Each.Name))
+        indexConstant(*(Constants[&Each] = &mpi::onTarget(*Named, unit())),
+                      Each.number());
   }
-  for (const ir::Function &Each : Unit.Functions)
-    if (Each.Body)
-      findLabels(*Each.Body);
-  followCalls();
+  for (; FunctionsDone < Link.loaded().size(); ++FunctionsDone) {
+    findLabels(*Link.loaded()[FunctionsDone]->Body);
+    Commands.add(*Link.loaded()[FunctionsDone]);
+  }
 }
 
 void ModuleIndex::indexMpiCall(const ir::Node &Call) {
@@ -30,69 +46,15 @@ void ModuleIndex::indexMpiCall(const ir::Node &Call) {
   if (!Found || Call.Operands.size() < Found->Parameters.size())
     return;
   Procedures[&Call] = Found;
-  Effects.insert(Found->Does);
-  CallsByProcedure[Found->BaseName].push_back(&Call);
+  if (Found->IsCollective)
+    Collectives[Call.Owner].push_back(&Call);
 }
 
-void ModuleIndex::indexConstant(const ir::Node &Use) {
-  const mpi::Constant *Named = mpi::findConstant(Use.Name);
-  if (!Named)
-    return;
-  const mpi::Constant &Found = mpi::onTarget(*Named, Unit);
-  Constants[&Use] = &Found;
-  Values[{Found.Means, Found.Handle}] = Use.number();
-  if (Found.Handle != mpi::HandleKind::None && Use.number() != 0)
-    Handles[Use.number()] = &Found;
-}
-
-static bool isOutOfView(const ir::Function *Callee) {
-  return !Callee || (!Callee->Body && !Callee->IsInert);
-}
-
-void ModuleIndex::followCalls() {
-  ir::CallGraph<ir::Function> Graph;
-  // Destructors, and functions whose address is taken, may run at exit.
-  llvm::DenseSet<const ir::Function *> MayRunAtExit;
-  for (const ir::Node &Each : Unit.nodes()) {
-    if (!Each.Callee)
-      continue;
-    Referenced.insert(Each.Callee);
-    if (Each.is(NodeKind::FunctionAddress) || Each.Implicit)
-      MayRunAtExit.insert(Each.Callee);
-    if (Each.Owner)
-      Graph.addCall(Each.Owner, Each.Callee);
-  }
-  auto Reaching = [&](llvm::function_ref<bool(const ir::Node &)> IsWanted) {
-    llvm::SmallVector<const ir::Function *> Owners;
-    for (const ir::Node &Each : Unit.nodes())
-      if (Each.Owner && IsWanted(Each))
-        Owners.push_back(Each.Owner);
-    return Graph.withCallers(Owners);
-  };
-  auto ReachingMpi =
-      [&](llvm::function_ref<bool(const mpi::Procedure &)> IsWanted) {
-        return Reaching([&](const ir::Node &Each) {
-          return Each.is(NodeKind::MpiCall) && procedure(Each) &&
-                 IsWanted(*procedure(Each));
-        });
-      };
-
-  Communicating = Reaching([](const ir::Node &Each) {
-    return Each.is(NodeKind::MpiCall) || Each.is(NodeKind::IndirectCall) ||
-           (Each.is(NodeKind::Call) && isOutOfView(Each.Callee));
-  });
-  for (const ir::Function &Each : Unit.Functions)
-    if (isOutOfView(&Each))
-      Communicating.insert(&Each);
-  Collective = ReachingMpi(
-      [](const mpi::Procedure &Called) { return Called.IsCollective; });
-  auto Finalizing = ReachingMpi([](const mpi::Procedure &Called) {
-    return Called.Does == mpi::Effect::Finalize;
-  });
-  MayFinalizeAtExit = llvm::any_of(Finalizing, [&](const ir::Function *Each) {
-    return !Each->IsEntry &&
-           (!hasCallers(*Each) || MayRunAtExit.contains(Each));
-  });
+void ModuleIndex::indexConstant(const mpi::Constant &Named,
+                                std::int64_t Value) {
+  Values[{Named.Means, Named.Handle}] = Value;
+  if (Named.Handle != mpi::HandleKind::None && Value != 0)
+    Handles[Value] = &Named;
 }
 
 ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {
@@ -105,7 +67,10 @@ ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {
         Next.is(NodeKind::MpiCall) ? procedure(Next) : nullptr;
     Found.CallsMpi |= Called || (Next.Callee && Next.Callee->ReachesMpi);
     Found.CallsCollective |=
-        Called ? Called->IsCollective : Collective.contains(Next.Callee);
+        Called
+            ? Called->IsCollective
+            : Next.Callee &&
+                  Link.effectsOf(Next.Callee).has(link::Trait::CallsCollective);
     Work.append(Next.Operands);
   }
   if (IsNew && Found.CallsMpi)
@@ -153,33 +118,38 @@ std::optional<std::int64_t> ModuleIndex::valueOf(mpi::Meaning Means,
   return Found == Values.end() ? std::nullopt : std::optional(Found->second);
 }
 
-bool ModuleIndex::mayPair(const ir::Node &Call, const ir::Node &Other) const {
-  const mpi::Procedure &Mine = *procedure(Call);
-  // Reductions agree in their operation and their datatype; others need not.
-  auto Differs = [&](mpi::Role Shared) {
-    std::optional<unsigned> Index = Mine.find(Shared);
-    if (!Index || !Mine.find(mpi::Role::Op))
-      return false;
-    const mpi::Constant *A = constant(Call.operand(*Index).unconverted());
-    const mpi::Constant *B = constant(Other.operand(*Index).unconverted());
-    return A && B && A->Identity != B->Identity;
-  };
-  return Other.Where != Call.Where && !Differs(mpi::Role::Op) &&
-         !Differs(mpi::Role::Datatype);
+bool ModuleIndex::mayPair(const ir::Node &Call, const ir::Node &Other) {
+  return Other.Where != Call.Where &&
+         link::keyOf(Call).mayPairWith(link::keyOf(Other));
 }
 
-bool ModuleIndex::hasNoCounterpart(const ir::Node &Call) const {
-  return llvm::none_of(
-      CallsByProcedure.at(procedure(Call)->BaseName),
+bool ModuleIndex::hasOtherHalf(const ir::Function &Inside, const ir::Node &Call,
+                               std::int64_t Rank) const {
+  return Link.View.hasOtherHalf(*Link.definitionOf(Inside), link::keyOf(Call),
+                                Rank);
+}
+
+bool ModuleIndex::mayBeForSomeRanks(const ir::Node &Call) const {
+  return Link.View.mayBeForSomeRanks(*Link.definitionOf(*Call.Owner),
+                                     link::keyOf(Call));
+}
+
+bool ModuleIndex::hasTwin(const ir::Node &Call) const {
+  return llvm::any_of(
+      Collectives.lookup(Call.Owner),
       [&](const ir::Node *Other) { return mayPair(Call, *Other); });
 }
 
-bool ModuleIndex::hasNoCounterpartElsewhere(const ir::Node &Call) const {
-  return llvm::none_of(CallsByProcedure.at(procedure(Call)->BaseName),
-                       [&](const ir::Node *Other) {
-                         return Other->Owner != Call.Owner &&
-                                mayPair(Call, *Other);
-                       });
+const std::optional<link::Effects> &
+ModuleIndex::startupEffects(const ir::Function &Entry) {
+  auto [Known, IsNew] = Startups.try_emplace(Entry.Unit);
+  if (IsNew)
+    Known->second = Link.View.startupEffects(Entry.Unit);
+  return Known->second;
+}
+
+bool ModuleIndex::hasCallers(const ir::Function &Callee) const {
+  return Link.isUsedInOwnUnit(Callee);
 }
 
 } // namespace mpitidy::analysis

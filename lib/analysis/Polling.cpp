@@ -34,7 +34,9 @@ static bool findOnlyCall(const ModuleIndex &Unit, const ir::Node &Tree,
   }
   if (Tree.is(NodeKind::Goto) || Tree.is(NodeKind::Return) ||
       Tree.is(NodeKind::IndirectCall) ||
-      (Tree.is(NodeKind::Call) && Unit.mayCommunicate(Tree.Callee)) ||
+      (Tree.is(NodeKind::Call) &&
+       Unit.Link.effectsOf(Tree.Callee)
+           .has(link::Trait::CallsMpi | link::Trait::CallsUnknown)) ||
       Tree.is(ir::Builtin::Exit) || Tree.is(ir::Builtin::Abort) ||
       (Tree.is(NodeKind::Address) && Tree.Var == &Flag))
     return false;

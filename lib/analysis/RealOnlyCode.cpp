@@ -49,7 +49,7 @@ bool RealOnlyCode::collect(const ir::Node &Tree, Effects &Found,
     Found.Returns = true;
     break;
   case NodeKind::Call:
-    if (!Tree.Callee || !changesOnlyReals(*Tree.Callee))
+    if (!Link.effectsOf(Tree.Callee).changesOnlyReals())
       return false;
     break;
   case NodeKind::Builtin:
@@ -92,15 +92,6 @@ RealOnlyCode::scalarsChangedBy(const ir::Node &Loop) {
       }))
     Known->second = Found.Changed;
   return Known->second ? &*Known->second : nullptr;
-}
-
-bool RealOnlyCode::changesOnlyReals(const ir::Function &Callee) {
-  // The answer is no while it is being worked out, which ends recursion.
-  if (auto [Known, IsNew] = Functions.try_emplace(&Callee, false); !IsNew)
-    return Known->second;
-  Effects Found;
-  bool OnlyReals = Callee.Body && collect(*Callee.Body, Found, 0);
-  return Functions[&Callee] = OnlyReals;
 }
 
 } // namespace mpitidy::analysis

@@ -4,7 +4,7 @@
 #ifndef MPITIDY_LIB_ANALYSIS_REALONLYCODE_H
 #define MPITIDY_LIB_ANALYSIS_REALONLYCODE_H
 
-#include "lib/ir/Module.h"
+#include "lib/link/Linker.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -15,21 +15,21 @@ namespace mpitidy::analysis {
 
 class RealOnlyCode {
 public:
+  explicit RealOnlyCode(const link::Linker &Link) : Link(Link) {}
+
   using Variables = llvm::SmallVector<const ir::Variable *, 4>;
 
   /// Returns the local scalars that the loop changes. Returns null if it
   /// changes anything but those and reals, or has an exit other than its
   /// condition.
   const Variables *scalarsChangedBy(const ir::Node &Loop);
-  /// Whether a call changes nothing but reals.
-  bool changesOnlyReals(const ir::Function &Callee);
 
 private:
   struct Effects;
   bool collect(const ir::Node &Tree, Effects &Found, unsigned Depth);
 
+  const link::Linker &Link;
   std::map<const ir::Node *, std::optional<Variables>> Loops;
-  llvm::DenseMap<const ir::Function *, bool> Functions;
 };
 
 } // namespace mpitidy::analysis

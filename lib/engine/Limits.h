@@ -33,9 +33,10 @@ constexpr std::uint64_t NodesWithExtraSteps = 150000;
 constexpr std::uint64_t RunsWithExtraSteps = 80;
 /// Copying or joining a state costs one step for this many objects.
 constexpr std::size_t ObjectsPerStep = 16;
-/// A callee that does not reach MPI is summarised after this many steps, and
-/// the same root never follows it again if it takes twice as many.
+/// A callee that does not reach MPI is summarised after this many steps.
 constexpr std::uint64_t NonMpiCallSteps = 3000;
+/// It is not followed at all if its own loops are likely to take this many.
+constexpr std::uint64_t CostliestCallee = 12000;
 /// A run may spend this many on looking for uses of in-flight buffers in code
 /// that it otherwise steps over.
 constexpr std::uint64_t ProbeSteps = 20000;
@@ -53,6 +54,19 @@ constexpr std::size_t ImpliedCounts = 8;
 constexpr int ProcessesRunTogether = 16;
 /// The orders of arrival tried at wildcard receives.
 constexpr unsigned ArrivalOrders = 32;
+
+// Calls into other units. The weights are those of `link::Effects`.
+
+/// A program up to this weight is followed into all its units.
+constexpr std::uint32_t WholeProgramWeight = 100000;
+/// Any other root follows only light calls into other units. Each function
+/// there has runs of its own, and the heavier ones seldom depend on a caller.
+constexpr std::uint32_t LightMpiCallWeight = 1500;
+constexpr std::uint32_t LightHelperWeight = 200;
+/// A run of such a root spends at most this many steps in other units.
+constexpr std::uint64_t OtherUnitSteps = 10000;
+/// The programs that are run to see how they use a suspect function.
+constexpr std::size_t CallingPrograms = 3;
 
 // Calls and loops.
 

@@ -31,8 +31,6 @@ const Type *TypeTable::pointerTo(const Type *Element, bool IsConstant) {
     Type &Made = create(TypeKind::Pointer, Element->Name + " *", WordSize);
     Made.Element = Element;
     Made.PointsToConstant = IsConstant;
-    if (Element->Canonical || IsConstant)
-      Made.Canonical = pointerTo(&Element->canonical());
     Known = &Made;
   }
   return Known;
@@ -47,8 +45,6 @@ const Type *TypeTable::arrayOf(const Type *Element, std::int64_t Length) {
         Length < 0 ? 0 : llvm::checkedMul(Element->Size, Length).value_or(0));
     Made.Element = Element;
     Made.Length = Length;
-    if (Element->Canonical)
-      Made.Canonical = arrayOf(Element->Canonical, Length);
     Known = &Made;
   }
   return Known;

@@ -1,4 +1,4 @@
-// One translation unit in the IR.
+// One translation unit in the IR, or one with what the linker has added to it.
 
 #ifndef MPITIDY_LIB_IR_MODULE_H
 #define MPITIDY_LIB_IR_MODULE_H
@@ -27,13 +27,43 @@ enum class Linkage : std::uint8_t {
   Mergeable,
 };
 
+/// A hash that stands for one function or global throughout a project.
+using SymbolId = std::uint64_t;
+
 /// What identifies a function or a global across units.
 struct LinkName {
   /// As the linker has it for C, C++ and Fortran, and `module.name` for Python.
   /// Empty for what no declaration names.
   std::string Name;
   Linkage Links = Linkage::Internal;
+  /// Set when the unit is summarised. Unlike `Name`, it tells the internal
+  /// symbols of different units apart.
+  SymbolId Id = 0;
 };
+
+/// Says that a call of a function is one call of MPI or of the allocator. The
+/// linker puts that call in its place.
+struct Model {
+  enum class Kind : std::uint8_t { None, Wrapper, Allocator, Deallocator };
+
+  Kind Is = Kind::None;
+  /// The MPI procedure that a wrapper stands for.
+  std::string Procedure;
+  /// Indices of the call's operands: the procedure's arguments, the factors of
+  /// the size, or the pointer that is freed.
+  std::vector<unsigned> Arguments;
+  /// For an allocator: a constant factor of the size.
+  std::int64_t Scale = 1;
+  /// Only the function's name suggests it, so a body overrules it.
+  bool IsGuessed = false;
+  /// See `Node::MayCountElements`.
+  bool MayCountElements = false;
+
+  [[nodiscard]] bool is(Kind Other) const { return Is == Other; }
+  explicit operator bool() const { return Is != Kind::None; }
+};
+
+enum class SourceLanguage : std::uint8_t { C, Fortran, Python };
 
 struct Variable {
   /// Empty for a temporary.
@@ -55,6 +85,8 @@ struct Variable {
   /// For a global: nothing changes it after its initialiser. It is constant,
   /// or private to this unit and never written or aliased there.
   bool NeverChanges = false;
+  /// For a global: a system header declares it, so a library may change it.
+  bool IsSystem = false;
   /// The compiler may assume that only calls which are given it change it.
   bool MayBeCached = false;
   /// For a global: gives zeroed storage its first value, and touches nothing
@@ -71,14 +103,27 @@ struct Function {
   /// address of the caller's copy.
   std::vector<const Variable *> Locals;
   unsigned ParameterCount = 0;
-  /// Null if the definition is not in view.
+  /// Null if the module lacks the definition, or has not loaded it yet.
   const Node *Body = nullptr;
+  Model Models;
+  /// The symbols of the virtual functions whose calls may run this one.
+  std::vector<std::string> Implements;
+  /// It has no body, and stands for all the functions that implement it.
+  bool IsVirtual = false;
+  /// It runs before the entry function.
+  bool IsStartup = false;
   /// The program starts here; the first parameter counts its arguments.
   bool IsEntry = false;
   /// It or a function that it calls directly or indirectly has an MPI call.
   bool ReachesMpi = false;
   /// It has no body, but is a library's and runs no code of the program's.
   bool IsInert = false;
+  /// It is inert, but is given code of the program's that calls no MPI.
+  bool MayCallBack = false;
+  /// A system header declares it.
+  bool IsSystem = false;
+  /// Statements of it that stand one after another may run side by side.
+  bool HasTasks = false;
   /// Its source is shared with other instantiations.
   bool IsInstantiation = false;
   /// Another unit defines it, and answers for what needs no caller.
@@ -92,6 +137,19 @@ struct Function {
   bool HasGaps = false;
   /// One of those may be a jump, so its paths need not be the program's.
   bool MayLackJumps = false;
+  /// Its callers are compiled against its definition, as a Fortran module's
+  /// users are, so it is never taken for a wrapper.
+  bool IsModuleProcedure = false;
+
+  // The linker sets the rest.
+
+  /// The project has its body, loaded or not.
+  bool IsDefined = false;
+  /// A fault of an MPI call in it is the fault of the call of this function.
+  bool IsWrapper = false;
+  /// The number of the unit that defines it.
+  unsigned Unit = 0;
+  SourceLanguage WrittenIn = SourceLanguage::C;
 };
 
 /// An MPI call that breaks the rules of a binding whose compiler need not
@@ -129,8 +187,6 @@ struct CxxBindingUse {
   std::string Name;
 };
 
-enum class SourceLanguage : std::uint8_t { C, Fortran, Python };
-
 /// Owns the IR. Addresses of its parts are stable, and their order is the
 /// same in every run.
 struct Module {
@@ -140,10 +196,8 @@ struct Module {
   /// `nodes()`.
   std::deque<Node> NodeArena;
   std::deque<Function> Functions;
-  /// Code that may change globals runs before the entry function.
-  bool HasStartupCode = false;
-  /// Statements that stand one after another may run side by side.
-  bool HasTasks = false;
+  /// Any of its functions may run in a thread beside the others.
+  bool HasThreads = false;
   /// The source did not compile, and any function may lack statements.
   bool HasErrors = false;
   /// `MPI_VERSION` of the library in use, or 0.

@@ -96,7 +96,8 @@ enum class NodeKind : std::uint8_t {
   /// (arguments…): calls `Callee`. With no callee or no body, it may write
   /// whatever its arguments and the globals reach.
   Call,
-  /// (function address, arguments…).
+  /// (function address, arguments…). `Callee` is the virtual function that is
+  /// called, or null.
   IndirectCall,
   /// (arguments…): calls the MPI procedure `Name`, as the source spells it,
   /// with the arguments of the C binding.

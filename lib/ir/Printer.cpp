@@ -141,7 +141,11 @@ public:
       Out << Comma << nameOf(*Fn.Locals[I]) << ": " << Fn.Locals[I]->Ty->Name;
     Out << ')' << (Fn.IsEntry ? " entry" : "") << (Fn.ReachesMpi ? " mpi" : "")
         << (Fn.IsInstantiation ? " instantiation" : "");
+    Out << (Fn.IsStartup ? " startup" : "") << (Fn.IsVirtual ? " virtual" : "");
     symbol(Fn.Linked, Fn.Name);
+    for (const std::string &Virtual : Fn.Implements)
+      Out << " implements " << Virtual;
+    model(Fn.Models);
     if (Fn.Body) {
       Out << ' ';
       node(*Fn.Body);
@@ -150,6 +154,19 @@ public:
   }
 
 private:
+  void model(const Model &Of) {
+    if (!Of)
+      return;
+    Out << (Of.IsGuessed ? " guessed " : " declared ");
+    if (Of.is(Model::Kind::Wrapper))
+      Out << Of.Procedure;
+    else
+      Out << (Of.is(Model::Kind::Allocator) ? "Allocate" : "Free");
+    Out << '(';
+    llvm::interleaveComma(Of.Arguments, Out);
+    Out << ')';
+  }
+
   /// External linkage is the default, and is not shown.
   void linkage(const LinkName &Linked) {
     if (!Linked.Name.empty() && Linked.Links != Linkage::External)
@@ -258,8 +275,6 @@ private:
 } // namespace
 
 void print(const Module &Unit, llvm::raw_ostream &Out) {
-  if (Unit.HasStartupCode)
-    Out << "startup code\n";
   Printer Print(Out);
   for (const Variable &Var : Unit.Variables)
     if (Var.IsGlobal)

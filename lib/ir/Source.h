@@ -13,8 +13,9 @@ namespace mpitidy::ir {
 
 /// Stands for a file and an offset, which `Syntax::locate` gives; 0 is nowhere.
 /// Each expansion of a macro has positions of its own, and all instantiations
-/// of a template share theirs.
-using Position = std::uint32_t;
+/// of a template share theirs. A front end uses the lower 32 bits, and the
+/// linker numbers the units in the upper.
+using Position = std::uint64_t;
 
 /// The tokens from `Begin` to `End`, both included.
 struct Range {

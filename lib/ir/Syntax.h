@@ -35,7 +35,8 @@ public:
   [[nodiscard]] std::string line(Position At, Position From) const;
 
   // A language overrides those of the following that it can spell. The others
-  // give nothing, and a check then offers no edit.
+  // give nothing, and a check then offers no edit. `At` is where the text will
+  // stand.
 
   /// The text of `Value`, in parentheses unless it binds tighter than any
   /// binary operator. Empty as for `text`.
@@ -44,9 +45,11 @@ public:
   }
   /// `Then` if `Left` equals `Right`, or `Else`. Both arms are buffers or
   /// `MPI_IN_PLACE`.
-  [[nodiscard]] virtual std::string
-  chooseBuffer(llvm::StringRef /*Left*/, llvm::StringRef /*Right*/,
-               llvm::StringRef /*Then*/, llvm::StringRef /*Else*/) const {
+  [[nodiscard]] virtual std::string chooseBuffer(llvm::StringRef /*Left*/,
+                                                 llvm::StringRef /*Right*/,
+                                                 llvm::StringRef /*Then*/,
+                                                 llvm::StringRef /*Else*/,
+                                                 Position /*At*/) const {
     return {};
   }
   /// The text of `Element`, an `Index`, with another index; or empty.
@@ -55,7 +58,8 @@ public:
     return {};
   }
   /// The size in bytes of the type or the variable with this name.
-  [[nodiscard]] virtual std::string sizeOf(llvm::StringRef /*Name*/) const {
+  [[nodiscard]] virtual std::string sizeOf(llvm::StringRef /*Name*/,
+                                           Position /*At*/) const {
     return {};
   }
   /// The name of `Ty` if it can be written at `At`, or empty.
@@ -117,7 +121,7 @@ public:
   /// The subscript of the first element of the array with this name; nothing
   /// if it is not always the same.
   [[nodiscard]] virtual std::optional<std::int64_t>
-  lowerBound(llvm::StringRef /*Array*/) const {
+  lowerBound(llvm::StringRef /*Array*/, Position /*At*/) const {
     return 0;
   }
   /// The first five arguments of the `MPI_Type_create_subarray` that describes

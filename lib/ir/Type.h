@@ -54,9 +54,6 @@ struct Type {
   /// The name without typedefs and qualifiers: `unsigned long`. For an
   /// enumeration, it is that of the underlying type.
   std::string CanonicalName;
-  /// The type that all spellings of this type share, or null if this is that
-  /// type. Use `canonical()`.
-  const Type *Canonical = nullptr;
   /// The size in bytes, or 0 if it is not a known constant.
   std::int64_t Size = 0;
   /// The alignment of one of C's arithmetic types, or 0 for any other type.
@@ -80,11 +77,6 @@ struct Type {
   /// pointers appear as `Opaque` fields that cover their bytes.
   std::vector<Field> Fields;
 
-  /// Two types of a module are the same if their canonical types are one
-  /// object.
-  [[nodiscard]] const Type &canonical() const {
-    return Canonical ? *Canonical : *this;
-  }
   [[nodiscard]] bool is(TypeKind Other) const { return Kind == Other; }
   [[nodiscard]] bool isIntegral() const {
     return is(TypeKind::Integer) || is(TypeKind::Bool) || is(TypeKind::Handle);

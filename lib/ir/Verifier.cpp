@@ -124,8 +124,6 @@ static llvm::StringRef faultOf(const Type &Ty) {
     return "it has no element type";
   if (Ty.Size < 0)
     return "its size is negative";
-  if (&Ty.canonical().canonical() != &Ty.canonical())
-    return "its canonical type is not canonical";
   if (llvm::any_of(Ty.Fields, [](const Field &Each) { return !Each.Ty; }))
     return "a field has no type";
   return "";

@@ -1,5 +1,5 @@
 #include "lib/analysis/AccessPath.h"
-#include "lib/analysis/ModuleIndex.h"
+#include "lib/ir/Module.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -34,18 +34,6 @@ protected:
   }
   const ir::Node *element(const ir::Node *Array) {
     return make(NodeKind::Index, {Array, make(NodeKind::Integer)});
-  }
-  /// Makes a function whose body is one call.
-  ir::Function &caller(ir::Node *Call) {
-    ir::Function &Made = Unit.Functions.emplace_back();
-    Call->Owner = &Made;
-    Made.Body = Call;
-    return Made;
-  }
-  ir::Node *call(const ir::Function &Callee) {
-    ir::Node *Made = make(NodeKind::Call);
-    Made->Callee = &Callee;
-    return Made;
   }
 
   ir::Module Unit;
@@ -93,30 +81,6 @@ TEST_F(AnalysisTest, TellsVariablesFromTheirElements) {
   EXPECT_EQ(variableWrittenBy(*make(NodeKind::Store, {grid(), Part})), &Grid);
   EXPECT_EQ(variableWrittenBy(*make(NodeKind::Store, {Element, Part})),
             nullptr);
-}
-
-TEST_F(AnalysisTest, IndexFollowsCallsToMpi) {
-  ir::Function &Leaf = caller(make(NodeKind::MpiCall, {}, "MPI_Finalize"));
-  ir::Function &Main = caller(call(Leaf));
-  Main.IsEntry = true;
-  ir::Function &Quiet = caller(make(NodeKind::Block));
-  ModuleIndex Index(Unit);
-  EXPECT_TRUE(Index.mayCommunicate(&Main));
-  EXPECT_FALSE(Index.mayCommunicate(&Quiet));
-  EXPECT_TRUE(Index.hasCallers(Leaf));
-  EXPECT_FALSE(Index.mayFinalizeAtExit());
-}
-
-TEST_F(AnalysisTest, IndexIgnoresNodesThatNoBodyHolds) {
-  const ir::Node *Shared = make(NodeKind::Integer);
-  ir::Function &Unused = caller(make(NodeKind::Block, {Shared, Shared}));
-  call(Unused);
-  make(NodeKind::MpiCall, {}, "MPI_Finalize");
-  ModuleIndex Index(Unit);
-  EXPECT_THAT(llvm::to_vector(llvm::make_pointer_range(Unit.nodes())),
-              ElementsAre(Unused.Body, Shared));
-  EXPECT_FALSE(Index.hasCallers(Unused));
-  EXPECT_FALSE(Index.calls(mpi::Effect::Finalize));
 }
 
 } // namespace

@@ -29,11 +29,13 @@ protected:
   RunResult run(ir::Function &Root, Codes Body) {
     Root.Body = block(Body);
     Root.ReachesMpi = true;
-    Plan.Root = &Root;
+    Plan.Root = linkFor(Root);
+    return runAgain();
+  }
+  RunResult runAgain() {
     Seen.Sends.clear();
-    analysis::ModuleIndex Index(Unit);
     Symbols Algebra;
-    return Interpreter(Plan, {Index, Algebra, Seen}).run();
+    return Interpreter(Plan, {*Index, Algebra, Seen}).run();
   }
 
   RunPlan Plan{.Budget = 100000};
@@ -83,10 +85,12 @@ TEST_F(InterpreterTest, AScenarioDecidesABranchOnInput) {
   ir::Function &Root = begin("f");
   Var N = variable();
   Code If = branch(input(), {set(N, number(1))}, {set(N, number(2))});
-  EXPECT_THAT(run(Root, {If, show(get(N))}).InputBranches, ElementsAre(If));
+  RunResult First = run(Root, {If, show(get(N))});
+  Code Linked = twinIn(Index->unit(), *If);
+  EXPECT_THAT(First.InputBranches, ElementsAre(Linked));
   EXPECT_THAT(Seen.counts(), ElementsAre(Unknown));
-  Plan.Choices = {{If, false}};
-  run(Root, {If, show(get(N))});
+  Plan.Choices = {{Linked, false}};
+  runAgain();
   EXPECT_THAT(Seen.counts(), ElementsAre(2));
 }
 

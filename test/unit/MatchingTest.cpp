@@ -48,23 +48,24 @@ protected:
     Main.Body = block(Body);
     Main.IsEntry = Main.ReachesMpi = true;
     Processes = static_cast<int>(ByRank.size());
-    Index.emplace(Unit);
+    Root = linkFor(Main);
     return runAgain();
   }
   const Traffic &runAgain() {
     Together.emplace(
-        *Index, RunPlan{.Root = &Main, .Processes = Processes, .Budget = 10000},
+        *Index, RunPlan{.Root = Root, .Processes = Processes, .Budget = 10000},
         Order, Seen);
     EXPECT_THAT(Together->run(100000), SizeIs(Processes));
     return Together->traffic();
   }
 
   /// The calls of each send and of its receive, in the order of matching.
-  static std::vector<std::pair<Code, Code>> pairs(const Traffic &Found) {
+  std::vector<std::pair<Code, Code>> pairs(const Traffic &Found) const {
     std::vector<std::pair<Code, Code>> Pairs;
     Pairs.reserve(Found.Received.size());
     for (const Operation *Each : Found.Received)
-      Pairs.emplace_back(&Each->Partner->site(), &Each->site());
+      Pairs.emplace_back(twinIn(Unit, Each->Partner->site()),
+                         twinIn(Unit, Each->site()));
     return Pairs;
   }
   static bool endsWell(const Traffic &Found) {
@@ -78,7 +79,7 @@ protected:
 
 private:
   int Processes = 0;
-  std::optional<analysis::ModuleIndex> Index;
+  const ir::Function *Root = nullptr;
   std::optional<WorldRun> Together;
 };
 
@@ -107,7 +108,7 @@ TEST_F(MatchingTest, AReceiveWithAnotherTagWaitsForEver) {
   Code Receive = receive(0, 2);
   const Traffic &Found = run({{send(1, 1)}, {Receive}});
   ASSERT_TRUE(Found.Stuck);
-  EXPECT_EQ(&Found.Stuck->Chain.front().For->site(), Receive);
+  EXPECT_EQ(twinIn(Unit, Found.Stuck->Chain.front().For->site()), Receive);
   EXPECT_FALSE(Found.Stuck->isCycle());
 }
 
@@ -115,7 +116,7 @@ TEST_F(MatchingTest, AMessageThatNobodyReceivesIsLeftOver) {
   Code Extra = send(1);
   const Traffic &Found = run({{send(1), Extra}, {receive(0)}});
   ASSERT_THAT(Found.Unreceived, SizeIs(1));
-  EXPECT_EQ(&Found.Unreceived[0]->site(), Extra);
+  EXPECT_EQ(twinIn(Unit, Found.Unreceived[0]->site()), Extra);
 }
 
 TEST_F(MatchingTest, AnUnknownTagHidesWhatItMayMatch) {

@@ -30,8 +30,8 @@ protected:
     return Heap.load(From, Int).constant();
   }
 
-  ir::Type Int{TypeKind::Integer, "int", "int", nullptr, 4, true};
-  ir::Type Char{TypeKind::Integer, "char", "char", nullptr, 1, true};
+  ir::Type Int{TypeKind::Integer, "int", "int", 4, true};
+  ir::Type Char{TypeKind::Integer, "char", "char", 1, true};
   ir::Type Pointer{.Kind = TypeKind::Pointer,
                    .Name = "int *",
                    .CanonicalName = "int *",
@@ -43,7 +43,7 @@ protected:
                  .Size = 16,
                  .Element = &Int,
                  .Length = 4};
-  ir::Type Record{TypeKind::Record, "grid", "grid", nullptr, 40};
+  ir::Type Record{TypeKind::Record, "grid", "grid", 40};
   Symbols Algebra;
   Memory Heap{Algebra};
 };

@@ -3,8 +3,10 @@
 #ifndef MPITIDY_TEST_UNIT_PROGRAMTEST_H
 #define MPITIDY_TEST_UNIT_PROGRAMTEST_H
 
+#include "lib/analysis/ModuleIndex.h"
 #include "lib/engine/events/Observer.h"
 #include "lib/ir/Builder.h"
+#include "lib/ir/storage/SourceTable.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -56,13 +58,17 @@ protected:
   using NodeKind = ir::NodeKind;
   using Operator = ir::Operator;
 
-  ProgramTest() { Int->Signed = true; }
+  ProgramTest() {
+    Int->Signed = true;
+    Unit.Syntax = std::make_unique<ir::SourceTable>();
+  }
 
   /// Adds a function with `int` parameters. The nodes and variables that are
   /// made next are its own.
   ir::Function &begin(llvm::StringRef Name, unsigned Parameters = 0) {
     ir::Function &Made = Unit.Functions.emplace_back();
     Made.Name = Name;
+    Made.Where = nextPosition();
     Made.ParameterCount = Parameters;
     Make.emplace(Unit, Types, &Made);
     for (unsigned Index = 0; Index < Parameters; ++Index)
@@ -90,7 +96,10 @@ protected:
     return Make->action(NodeKind::Block, Statements);
   }
   Code branch(Code Condition, Codes Then, Codes Else = {}) {
-    return Make->action(NodeKind::If, {Condition, block(Then), block(Else)});
+    ir::Node *Made =
+        Make->action(NodeKind::If, {Condition, block(Then), block(Else)});
+    Made->Where = nextPosition();
+    return Made;
   }
   /// `for (Counter = 0; Counter < Bound; ++Counter) Body`.
   Code loop(Var Counter, Code Bound, Codes Body) {
@@ -123,12 +132,28 @@ protected:
     return Made;
   }
 
+  /// Links the program as it now is, and returns the copy of `Root`.
+  const ir::Function *linkFor(const ir::Function &Root) {
+    Index.emplace(Alone.emplace(Unit, "").linker());
+    return &*llvm::find_if(
+        Index->unit().Functions,
+        [&](const ir::Function &Each) { return Each.Where == Root.Where; });
+  }
+  /// The same call or branch in another module: the linked one, or `Unit`.
+  static Code twinIn(const ir::Module &Other, const ir::Node &Own) {
+    return &*llvm::find_if(Other.NodeArena, [&](const ir::Node &Each) {
+      return Each.Where == Own.Where;
+    });
+  }
+
   ir::Module Unit;
   ir::TypeTable Types{Unit};
   ir::Type *Int = &Types.create(ir::TypeKind::Integer, "int", 4);
   const ir::Type *Handle = &Types.create(ir::TypeKind::Handle, "handle", 4);
   std::optional<ir::Builder> Make;
   SendRecorder Seen;
+  std::optional<link::LoneUnit> Alone;
+  std::optional<analysis::ModuleIndex> Index;
 
 private:
   ir::Range nextPosition() {

@@ -72,35 +72,42 @@ void Cache::store(StringRef Key, CacheEntry Entry) const {
   consumeError(replaceFiles({{fileFor(Key), encode(std::move(Entry), Key)}}));
 }
 
-static LintResult reused(LintResult Result) {
-  Result.UnitsFromCache = 1;
-  Result.Parsing = Result.Lowering = Result.Checking = {};
+static TaskResult reused(TaskResult Result) {
+  LintResult &Linted = Result.Linted;
+  Linted.UnitsFromCache = 1;
+  Linted.Parsing = Linted.Lowering = Linted.Checking = {};
   return Result;
 }
 
 /// A unit's key holds its result for the files on disk. A result under an
 /// overlay has a second key, which also hashes the state of the inputs under
 /// that overlay.
-LintResult Cache::reuseOrLint(const Unit &Source,
-                              function_ref<LintResult(InputLog *)> Lint) {
+TaskResult Cache::reuseOrRun(const Unit &Source, StringRef Purpose,
+                             function_ref<bool(const TaskResult &)> Holds,
+                             function_ref<TaskResult(InputLog *)> Work) {
   std::optional<std::string> Key = Keys.keyOf(Source);
   if (!Key)
-    return Lint(nullptr);
+    return Work(nullptr);
+  Key = digest({*Key, Purpose});
+
   std::optional<CacheEntry> Kept = load(*Key);
   std::string State = Kept ? Current.state(Kept->Inputs) : "";
-  if (Kept && State == Kept->InputState)
+  if (Kept && State == Kept->InputState && Holds(Kept->Result))
     return reused(std::move(Kept->Result));
   if (!Disk.empty()) {
     Key = digest({*Key, State});
     if (std::optional<CacheEntry> Other = load(*Key);
-        Other && Current.state(Other->Inputs) == Other->InputState)
+        Other && Current.state(Other->Inputs) == Other->InputState &&
+        Holds(Other->Result))
       return reused(std::move(Other->Result));
   } else if (Kept && KeepsFormer) {
     store(digest({*Key, Kept->InputState}), *Kept);
   }
+
   InputLog Log;
-  LintResult Result = Lint(&Log);
-  if (Log.isRepeatable() && Result.UnitsAnalysed && Result.Failures.empty())
+  TaskResult Result = Work(&Log);
+  if (Log.isRepeatable() && Result.Linted.UnitsAnalysed &&
+      Result.Linted.Failures.empty())
     store(*Key, {Log.inputs(), Log.state(), Result});
   return Result;
 }

@@ -20,11 +20,12 @@ public:
   Cache(const OverlaidFiles &Disk, bool KeepsFormer)
       : Disk(Disk), KeepsFormer(KeepsFormer), Current(Disk.open()) {}
 
-  /// Returns the cached result, or else calls `Lint`, which must record what it
-  /// reads in the log unless that is null. Several processes may call this at
-  /// once.
-  LintResult reuseOrLint(const Unit &Source,
-                         llvm::function_ref<LintResult(InputLog *)> Lint);
+  /// Returns the unit's cached result for that purpose if it `Holds`, or else
+  /// calls `Work`, which must record what it reads in the log unless that is
+  /// null. Several processes may call this at once.
+  TaskResult reuseOrRun(const Unit &Source, llvm::StringRef Purpose,
+                        llvm::function_ref<bool(const TaskResult &)> Holds,
+                        llvm::function_ref<TaskResult(InputLog *)> Work);
 
   /// Removes the results that have long been unused, or that exceed the size
   /// limit.

@@ -75,12 +75,23 @@ public:
 
   /// Names every member, so that a new one cannot be forgotten here.
   void transfer(LintResult &Result) {
-    auto &[Diagnostics, Failures, Remarks, Omissions, FileHashes, Read, Listing,
-           IsPreprocessed, Analysed, WithMpi, FromCache, Suppressed, Stats,
-           Parsing, Lowering, Checking] = Result;
+    auto &[Diagnostics, Failures, Remarks, Omissions, FileHashes, Read,
+           LinkedWith, Listing, IsPreprocessed, Analysed, WithMpi, FromCache,
+           Suppressed, Stats, Parsing, Lowering, Checking] = Result;
     (*this)(Diagnostics, Failures, Remarks, Omissions, FileHashes, Read,
-            Listing, IsPreprocessed, Analysed, WithMpi, FromCache, Suppressed,
-            Stats, Parsing, Lowering, Checking);
+            LinkedWith, Listing, IsPreprocessed, Analysed, WithMpi, FromCache,
+            Suppressed, Stats, Parsing, Lowering, Checking);
+  }
+
+  void transfer(link::Dependency &Question) {
+    auto &[Is, Subject, Unit, Detail, Collective, Answer] = Question;
+    (*this)(Is, Subject, Unit, Detail, Collective.Procedure, Collective.Op,
+            Collective.Datatype, Answer);
+  }
+
+  void transfer(TaskResult &Result) {
+    auto &[Linted, Summary, Module, IsBroken, Asked] = Result;
+    (*this)(Linted, Summary, Module, IsBroken, Asked);
   }
 
   void transfer(Omission &Left) {

@@ -5,7 +5,7 @@
 #define MPITIDY_TOOL_CACHE_ENTRY_H
 
 #include "tool/cache/Inputs.h"
-#include "tool/results/LintResult.h"
+#include "tool/results/TaskResult.h"
 
 namespace mpitidy::tool {
 
@@ -13,7 +13,7 @@ struct CacheEntry {
   std::vector<Input> Inputs;
   /// The value of `InputLog::state` when the result was computed.
   std::string InputState;
-  LintResult Result;
+  TaskResult Result;
 };
 
 std::string encode(CacheEntry Entry, llvm::StringRef Key);

@@ -18,7 +18,7 @@ struct Unit {
   const FileOptions *Options = nullptr;
   /// The front end for Fortran or Python. It is null for C and C++.
   frontend::Frontend *Frontend = nullptr;
-  /// Whether the parse is skipped if the text shows no use of MPI.
+  /// Whether its compile errors are left out if the text shows no use of MPI.
   bool IsScreened = false;
   /// Whether the file is a preprocessor's output. Its findings are then
   /// reported in the files that its line markers name.
@@ -27,6 +27,8 @@ struct Unit {
   bool HasNoFlags = false;
   /// The `-D` flags that mpi-tidy added to `Flags` to switch MPI calls on.
   std::vector<std::string> GuessedMacros;
+  /// The folder of its object file, which tells the build's targets apart.
+  std::string Target;
 };
 
 } // namespace mpitidy::tool

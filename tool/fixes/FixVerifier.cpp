@@ -3,7 +3,7 @@
 #include "tool/bridge/CheckOptions.h"
 #include "tool/fixes/ProjectText.h"
 #include "tool/languages/FileKinds.h"
-#include "tool/lint/LintAll.h"
+#include "tool/lint/Linter.h"
 #include "tool/support/Paths.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -36,14 +36,15 @@ static FileOptions withoutFilters(FileOptions Options) {
 }
 
 FixVerifier::FixVerifier(const Project &Sources, ArrayRef<Unit> Units,
-                         ArrayRef<LintResult> Results, const CommandLine &Args,
-                         Console &Out)
-    : Sources(Sources), Args(Args), Out(Out) {
+                         ArrayRef<LintResult> Results, Linter &Lint,
+                         const CommandLine &Args)
+    : Sources(Sources), Lint(Lint), Args(Args) {
   for (auto [Source, Linted] : zip(Units, Results)) {
     auto [Options, IsNew] = Unfiltered.try_emplace(Source.Options);
     if (IsNew)
       Options->second = withoutFilters(*Source.Options);
-    LintedUnits.push_back({Source, Linted.Read, keysOf(Linted)});
+    LintedUnits.push_back(
+        {Source, Linted.Read, Linted.LinkedWith, keysOf(Linted)});
     LintedUnits.back().Source.Options = &Options->second;
   }
 }
@@ -134,7 +135,8 @@ bool FixVerifier::isShared(StringRef File) const {
 }
 
 /// Applies `All` the edits in memory, lints the units that read a file which
-/// the `New` ones change, and returns the worst objection.
+/// the `New` ones change or that call into one, and returns the worst
+/// objection.
 Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
   frontend::Overlay Texts;
   for (const clang::tooling::Replacement &Edit : All)
@@ -145,14 +147,17 @@ Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
   std::vector<Unit> Units;
   for (LintedUnit &Each : LintedUnits)
     if (any_of(New, [&](const auto &Edit) {
-          return Each.reads(Edit.getFilePath());
+          return Each.reads(Edit.getFilePath()) ||
+                 any_of(Each.LinkedWith, [&](StringRef Other) {
+                   return Lint.reads(Other, Edit.getFilePath());
+                 });
         })) {
       Affected.push_back(&Each);
       Units.push_back(Each.Source);
     }
 
   Objection Worst;
-  for (auto [Each, After] : zip(Affected, lintEach(Units, Texts, Args, Out))) {
+  for (auto [Each, After] : zip(Affected, Lint.lint(Units, Texts))) {
     auto Compare = [&] { return compare(Each->Before, keysOf(After), All); };
     if (!After.Failures.empty())
       return {Applicability::Manual,
@@ -160,7 +165,7 @@ Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
                       shortPath(realPath(Each->Source.File)))};
     if (Compare().Left != Applicability::Safe &&
         !std::exchange(Each->IsUnfiltered, true))
-      Each->Before = keysOf(lintEach(Each->Source, {}, Args, Out).front());
+      Each->Before = keysOf(Lint.lint(Each->Source, {}).front());
     if (Objection Found = Compare(); Found.Left > Worst.Left)
       Worst = std::move(Found);
   }

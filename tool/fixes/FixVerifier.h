@@ -8,10 +8,10 @@
 #include "tool/commands/Unit.h"
 #include "tool/project/Project.h"
 #include "tool/results/LintResult.h"
-#include "tool/support/Console.h"
 
 namespace mpitidy::tool {
 
+class Linter;
 class ProjectText;
 
 class FixVerifier {
@@ -19,8 +19,8 @@ public:
   /// `Results` has one entry for each unit, from which no finding has been
   /// removed yet.
   FixVerifier(const Project &Sources, llvm::ArrayRef<Unit> Units,
-              llvm::ArrayRef<LintResult> Results, const CommandLine &Args,
-              Console &Out);
+              llvm::ArrayRef<LintResult> Results, Linter &Lint,
+              const CommandLine &Args);
 
   /// Moves to a note each fix that may do harm.
   void verify(LintResult &Linted);
@@ -31,6 +31,7 @@ private:
     /// The unit, with every default check on and no header hidden.
     Unit Source;
     std::vector<std::string> Read;
+    std::vector<std::string> LinkedWith;
     /// The unit's diagnostics without any fix.
     std::vector<DiagnosticKey> Before;
     /// Whether `Before` also has the findings that the user's options hide.
@@ -48,8 +49,8 @@ private:
   checks::Objection lintWith(const EditSet &All, const EditSet &New);
 
   const Project &Sources;
+  Linter &Lint;
   const CommandLine &Args;
-  Console &Out;
   std::vector<LintedUnit> LintedUnits;
   std::map<const FileOptions *, FileOptions> Unfiltered;
 };

@@ -4,15 +4,16 @@
 #define MPITIDY_TOOL_LINT_IRSELFTEST_H
 
 #include "checks/support/runner/Analysis.h"
+#include "lib/link/project/Project.h"
 
 #include "llvm/Support/Error.h"
 
 namespace mpitidy::tool {
 
 /// Fails unless the module is well formed and, once it has been written and
-/// read back, prints the same, takes the engine as many steps and has the same
-/// findings. Edits, and the notes that carry them, need the front end.
-llvm::Error testIr(const ir::Module &Unit,
+/// read back, prints the same, takes the engine as many steps and has findings
+/// at the same places.
+llvm::Error testIr(const ir::Module &Unit, const link::Member &Summarized,
                    const checks::AnalysisOptions &Options);
 
 } // namespace mpitidy::tool

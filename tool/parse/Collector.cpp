@@ -150,21 +150,21 @@ static void hashEditedFiles(const tooling::DiagnosticMessage &Message,
           Sources.getMemoryBufferForFileOrFake(*Entry).getBuffer());
 }
 
-/// Returns the indices of the notes of `Shown` that point at callers.
-/// clang-tidy keeps our notes in order, but inserts its own about macros
-/// between them.
-static std::vector<unsigned> findCallerNotes(const checks::Finding &Original,
-                                             const Diagnostic &Shown) {
-  std::vector<unsigned> Places;
+/// Gives the notes of `Shown` what clang-tidy could not carry. It keeps our
+/// notes in order, but inserts its own about macros between them.
+static void restoreNotes(const checks::Finding &Original, Diagnostic &Shown) {
   auto Next = Original.Notes.begin();
   for (auto [Place, Note] : llvm::enumerate(Shown.Notes)) {
     if (Next == Original.Notes.end() || Next->Message != Note.Message)
       continue;
     if (Next->IsAtCaller)
-      Places.push_back(Place);
+      Shown.CallerNotes.push_back(Place);
+    if (Next->Elsewhere) {
+      std::tie(Note.FilePath, Note.FileOffset) = *Next->Elsewhere;
+      Note.Ranges.clear();
+    }
     ++Next;
   }
-  return Places;
 }
 
 void Collector::moveInto(LintResult &Result, SourceManager *Sources) {
@@ -197,7 +197,7 @@ void Collector::moveInto(LintResult &Result, SourceManager *Sources) {
     Found.Advice = Original.Advice;
     Found.Trust = Original.Trust;
     Found.Premises = Original.Premises;
-    Found.CallerNotes = findCallerNotes(Original, Found);
+    restoreNotes(Original, Found);
     auto Detach = [&](tooling::DiagnosticMessage &Message) {
       if (!Found.isFinding())
         Message.Fix.clear();

@@ -1,6 +1,7 @@
 // Offers the checks to clang-tidy and to clangd.
 
 #include "lib/frontend/clang/Frontend.h"
+#include "lib/link/Linker.h"
 #include "tool/bridge/CheckOptions.h"
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/TidyBridge.h"
@@ -19,6 +20,11 @@ using namespace clang::tidy;
 
 namespace mpitidy::tool {
 namespace {
+
+std::vector<checks::Finding>
+findFaults(ir::Module &Unit, const checks::AnalysisOptions &Options) {
+  return checks::analyze(link::LoneUnit(Unit, "").linker(), Options).Findings;
+}
 
 /// Analyses the unit and reports the findings of every enabled check.
 class AnalysingCheck : public ClangTidyCheck {
@@ -75,15 +81,13 @@ private:
       std::unique_ptr<ir::Module> Unit =
           frontend::lowerClang(Ast, *Macros, *Declared);
       Broken.removeFrom(*Unit);
-      Findings = checks::analyze(*Unit, *Wanted).Findings;
-      verifyFixes(Findings, *Macros,
-                  [&](ASTContext &Edited, Preprocessor &Its) {
-                    Edited.setTraversalScope(userDeclarations(Edited));
-                    return checks::analyze(
-                               *frontend::lowerClang(Edited, Its, *Declared),
-                               withDefaultChecks(*Wanted))
-                        .Findings;
-                  });
+      Findings = findFaults(*Unit, *Wanted);
+      verifyFixes(
+          Findings, *Macros, [&](ASTContext &Edited, Preprocessor &Its) {
+            Edited.setTraversalScope(userDeclarations(Edited));
+            return findFaults(*frontend::lowerClang(Edited, Its, *Declared),
+                              withDefaultChecks(*Wanted));
+          });
     };
     std::vector<Decl *> HostsScope = Ast.getTraversalScope();
     llvm::scope_exit Restore([&] { Ast.setTraversalScope(HostsScope); });

@@ -128,12 +128,65 @@ static void skip(const std::string &File, const std::string &Language,
         {Omission::Reason::OtherLanguage, Language, File});
 }
 
+/// CMake and Meson give each target a folder for its objects, with the sources'
+/// own folders inside it.
+static std::string targetOf(const clang::tooling::CompileCommand &Command) {
+  auto Flag = find(Command.CommandLine, "-o");
+  std::string Object =
+      absolutePath(Command.CommandLine.end() - Flag > 1 ? Flag[1] : "object",
+                   Command.Directory);
+  for (StringRef Folder = Object; !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    if (Folder.ends_with(".dir") || Folder.ends_with(".p"))
+      return Folder.str();
+  return sys::path::parent_path(Object).str();
+}
+
+/// Adds the units that are only in view. Their faults are not this run's to
+/// report, but the project is then not known to be whole. Returns the Fortran
+/// ones.
+static std::vector<Unit>
+addContext(ArrayRef<clang::tooling::CompileCommand> Commands,
+           Configuration &Config, MpiHeaders &Mpi, Plan &Result) {
+  std::vector<Unit> Fortran;
+  for (const clang::tooling::CompileCommand &Command : Commands) {
+    std::string RealFile = realPath(Command.Filename);
+    Expected<const FileOptions &> Options = Config.optionsFor(RealFile);
+    std::optional<ParseFlags> Own;
+    if (Options)
+      Own = expectedToOptional(flagsOf(Command, *Options));
+    else
+      consumeError(Options.takeError());
+    if (!Own || !sys::fs::exists(RealFile) || isPreprocessed(RealFile)) {
+      Result.Extent = link::Extent::Damaged;
+    } else if (Own->OtherLanguage == "Fortran") {
+      Fortran.push_back({RealFile, Command.Directory, Own->Flags, &*Options});
+      Fortran.back().Target = targetOf(Command);
+    } else if (Own->OtherLanguage.empty()) {
+      append_range(Own->Flags, Mpi.flagsFor(*Own));
+      Result.Context.push_back(
+          {Command.Filename, Command.Directory, Own->Flags, &*Options});
+      Result.Context.back().Target = targetOf(Command);
+    } else if (Own->OtherLanguage != "Python") {
+      Result.Extent = std::min(Result.Extent, link::Extent::Named);
+    }
+  }
+  return Fortran;
+}
+
 /// Adds the units with their front end, or counts them as skipped if it could
 /// not be opened.
 static void
-addWithFrontend(std::vector<Unit> Units, StringRef Language,
+addWithFrontend(std::vector<Unit> Units, std::vector<Unit> Context,
+                StringRef Language,
                 Expected<std::unique_ptr<frontend::Frontend>> Frontend,
                 Plan &Result, Console &Out) {
+  if (!Frontend && Language == "Fortran")
+    Result.Extent = link::Extent::Damaged;
+  if (!Frontend && Units.empty()) {
+    consumeError(Frontend.takeError());
+    return;
+  }
   if (!Frontend) {
     Result.SkippedFiles[Language.str()] += Units.size();
     // The other files of a mixed project can still be linted without this front
@@ -148,6 +201,10 @@ addWithFrontend(std::vector<Unit> Units, StringRef Language,
     Each.Frontend = Frontend->get();
     Result.Units.push_back(std::move(Each));
   }
+  for (Unit &Each : Context) {
+    Each.Frontend = Frontend->get();
+    Result.Context.push_back(std::move(Each));
+  }
   Result.Frontends.push_back(std::move(*Frontend));
 }
 
@@ -155,7 +212,10 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
                         const CommandLine &Args, Console &Out) {
   LintedTree Tree(Sources.Files);
   MpiHeaders Mpi(Tree, Out);
-  Plan Result{.Omissions = Sources.Omissions};
+  Plan Result{.Extent = Sources.IsListed ? link::Extent::Database
+                                         : link::Extent::Named,
+              .Omissions = Sources.Omissions};
+  std::vector<clang::tooling::CompileCommand> Context = Sources.Context;
   std::set<std::string> WithoutFlags;
   std::map<std::string, std::vector<Unit>> Others{{"Fortran", {}},
                                                   {"Python", {}}};
@@ -171,22 +231,28 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     if (!Own) {
       Out.error("cannot analyse '" + shortPath(RealFile) +
                 "': " + toString(Own.takeError()));
+      Context.push_back(Command);
     } else if (!Own->OtherLanguage.empty() &&
                !Others.contains(Own->OtherLanguage)) {
       skip(RealFile, Own->OtherLanguage, Result);
+      Context.push_back(Command);
     } else if (Options->Analysis.Enabled.empty()) {
       ++Result.SkippedFiles["with no check enabled"];
+      Context.push_back(Command);
     } else if (!sys::fs::exists(RealFile)) {
       Out.error("'" + shortPath(RealFile) +
                 "' is in the compile database but does not exist; build the "
                 "project, or write the database again");
+      Context.push_back(Command);
     } else if (!Own->OtherLanguage.empty()) {
       Others[Own->OtherLanguage].push_back(
           {RealFile, Command.Directory, std::move(Own->Flags), &*Options});
+      Others[Own->OtherLanguage].back().Target = targetOf(Command);
     } else {
       append_range(Own->Flags, Mpi.flagsFor(*Own));
       Result.Units.push_back({Command.Filename, Command.Directory,
                               std::move(Own->Flags), &*Options});
+      Result.Units.back().Target = targetOf(Command);
     }
   }
   removeRepeats(Result.Units);
@@ -198,18 +264,22 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
       Guessed.push_back(&Each);
   }
   guessMacros(Guessed, Args);
-  // In a small run, a compile error is worth more than the time saved.
+  // A small run shows every compile error; a large one is about MPI alone.
   constexpr size_t MostUnscreened = 20;
   for (Unit &Each : Result.Units)
     Each.IsScreened = Result.Units.size() > MostUnscreened;
-  if (std::vector<Unit> &Fortran = Others["Fortran"]; !Fortran.empty()) {
+  if (Result.Units.empty() && Others["Fortran"].empty())
+    Context.clear();
+  std::vector<Unit> InView = addContext(Context, Config, Mpi, Result);
+  if (std::vector<Unit> &Fortran = Others["Fortran"];
+      !Fortran.empty() || !InView.empty()) {
     std::vector All = findModuleSources(Fortran, Sources, Config);
     if (Error Failure = replaceIncluded(Fortran, All, Sources, Config))
       return Failure;
-    addWithFrontend(Fortran, "Fortran", openFortran(All), Result, Out);
+    addWithFrontend(Fortran, InView, "Fortran", openFortran(All), Result, Out);
   }
   if (const std::vector<Unit> &Scripts = Others["Python"]; !Scripts.empty())
-    addWithFrontend(Scripts, "Python", frontend::openPython(Args.Python),
+    addWithFrontend(Scripts, {}, "Python", frontend::openPython(Args.Python),
                     Result, Out);
   removeRepeats(Result.Units);
   return Result;

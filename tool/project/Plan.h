@@ -3,6 +3,7 @@
 #ifndef MPITIDY_TOOL_PROJECT_PLAN_H
 #define MPITIDY_TOOL_PROJECT_PLAN_H
 
+#include "lib/link/project/Project.h"
 #include "tool/commands/Unit.h"
 #include "tool/project/Project.h"
 #include "tool/support/Console.h"
@@ -14,6 +15,12 @@ namespace mpitidy::tool {
 struct Plan {
   /// The units are ordered by file, with no duplicates.
   std::vector<Unit> Units;
+  /// The rest of the project, which is in view but not reported on: the units
+  /// that other shards lint, and those that no run was asked to.
+  std::vector<Unit> OtherShards;
+  std::vector<Unit> Context;
+  /// How much of the program all those are.
+  link::Extent Extent = link::Extent::Named;
   /// How many files were skipped, by the label that the summary gives them,
   /// such as "CUDA".
   std::map<std::string, size_t> SkippedFiles;

@@ -6,6 +6,8 @@
 #include "tool/project/Folders.h"
 #include "tool/support/Paths.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <map>
@@ -49,6 +51,8 @@ public:
     if (Known)
       Listed = Known->commandsWithin(realPath(Path));
     append_range(Result.Commands, Listed);
+    if (!Listed.empty())
+      Used.insert(Known);
     std::vector<std::string> Sources = {Path};
     if (sys::fs::is_directory(Path))
       if (Error Failure = sourcesIn(Path, Result.Omissions).moveInto(Sources))
@@ -67,7 +71,9 @@ public:
   }
 
   Project take() {
-    for (auto *Commands : {&Result.Commands, &Result.FortranCommands})
+    addContext();
+    for (auto *Commands :
+         {&Result.Commands, &Result.Context, &Result.FortranCommands})
       for (CompileCommand &Command : *Commands)
         if (Args.CompilerFlags)
           append_range(Command.CommandLine, *Args.CompilerFlags);
@@ -76,6 +82,16 @@ public:
   }
 
 private:
+  void addContext() {
+    StringSet<> Linted;
+    for (const CompileCommand &Each : Result.Commands)
+      Linted.insert(Each.Filename);
+    for (const Database *Known : Used)
+      for (CompileCommand &Each : Known->commandsWithin("/"))
+        if (!Linted.contains(Each.Filename))
+          Result.Context.push_back(std::move(Each));
+  }
+
   /// Drops the omissions that a database lists or that another named path
   /// covers.
   void forgetCovered() {
@@ -93,6 +109,7 @@ private:
 
   void addUnlisted(const std::string &Source, const Database *Known) {
     Result.Files.push_back(realPath(Source));
+    Result.IsListed &= isPython(Source);
     std::optional<CompileCommand> Borrowed =
         Known ? Known->borrowCommand(Source) : std::nullopt;
     Result.Commands.push_back(
@@ -129,6 +146,7 @@ private:
 
   const CommandLine &Args;
   std::map<std::string, Database> Databases;
+  SetVector<const Database *> Used;
   Project Result;
 };
 

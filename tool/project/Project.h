@@ -15,6 +15,10 @@ struct Project {
   /// The commands to lint, in any language, with absolute folders and file
   /// names.
   std::vector<clang::tooling::CompileCommand> Commands;
+  /// The other commands of the databases that list some of those.
+  std::vector<clang::tooling::CompileCommand> Context;
+  /// Whether a database lists every C, C++ and Fortran file to lint.
+  bool IsListed = true;
   /// All the databases' Fortran commands, linted or not. Their files may define
   /// modules that the linted ones use.
   std::vector<clang::tooling::CompileCommand> FortranCommands;

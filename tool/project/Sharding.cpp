@@ -18,9 +18,9 @@ void keepShard(Plan &Planned, Shard Part) {
   size_t Dealt = 0;
   for (size_t &Number : make_second_range(Numbers))
     Number = Dealt++ % Part.Count + 1;
-  std::erase_if(Planned.Units, [&](const Unit &Each) {
-    return Numbers[NameOf(Each)] != Part.Number;
-  });
+  for (Unit &Each : std::exchange(Planned.Units, {}))
+    (Numbers[NameOf(Each)] == Part.Number ? Planned.Units : Planned.OtherShards)
+        .push_back(std::move(Each));
 }
 
 } // namespace mpitidy::tool

@@ -83,6 +83,47 @@ static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
   Kept.InBrokenUnit = Kept.InBrokenUnit && Others.front().InBrokenUnit;
 }
 
+bool LintResult::isBroken() const {
+  return !Failures.empty() ||
+         !all_of(Diagnostics, std::mem_fn(&Diagnostic::isFinding));
+}
+
+/// Adds what needs no more than appending or summing.
+static void addTotals(LintResult &All, LintResult &More) {
+  append_range(All.Omissions, More.Omissions);
+  for (std::string &Each : More.Remarks)
+    if (!is_contained(All.Remarks, Each))
+      All.Remarks.push_back(std::move(Each));
+  // If a file changed between two parses, no fix of it can be trusted.
+  for (const auto &[File, Hash] : More.FileHashes)
+    if (All.FileHashes.emplace(File, Hash).first->second != Hash)
+      All.FileHashes[File] = 0;
+  All.Listing += More.Listing;
+  All.SuppressedByNolint += More.SuppressedByNolint;
+  for (const auto &[Counter, Count] : More.Stats)
+    All.Stats[Counter] += Count;
+  All.Parsing += More.Parsing;
+  All.Lowering += More.Lowering;
+  All.Checking += More.Checking;
+}
+
+static void unite(std::vector<std::string> &Sorted,
+                  ArrayRef<std::string> More) {
+  append_range(Sorted, More);
+  sort(Sorted);
+  Sorted.erase(llvm::unique(Sorted), Sorted.end());
+}
+
+void LintResult::add(LintResult More) {
+  std::ranges::move(More.Diagnostics, std::back_inserter(Diagnostics));
+  append_range(Failures, More.Failures);
+  unite(Read, More.Read);
+  unite(LinkedWith, More.LinkedWith);
+  IsPreprocessed |= More.IsPreprocessed;
+  UnitsWithMpi |= More.UnitsWithMpi;
+  addTotals(*this, More);
+}
+
 LintResult combine(std::vector<LintResult> Units) {
   LintResult All;
   std::map<Place, std::vector<Diagnostic>> ByPlace;
@@ -106,24 +147,10 @@ LintResult combine(std::vector<LintResult> Units) {
     for (const std::string &Each : Unit.Failures)
       if (++UnitsLost[Each] == 1)
         All.Failures.push_back(Each);
-    append_range(All.Omissions, Unit.Omissions);
-    for (std::string &Each : Unit.Remarks)
-      if (!is_contained(All.Remarks, Each))
-        All.Remarks.push_back(std::move(Each));
-    // If a file changed between two parses, no fix of it can be trusted.
-    for (const auto &[File, Hash] : Unit.FileHashes)
-      if (All.FileHashes.emplace(File, Hash).first->second != Hash)
-        All.FileHashes[File] = 0;
-    All.Listing += Unit.Listing;
     All.UnitsAnalysed += Unit.UnitsAnalysed;
     All.UnitsWithMpi += Unit.UnitsWithMpi;
     All.UnitsFromCache += Unit.UnitsFromCache;
-    All.SuppressedByNolint += Unit.SuppressedByNolint;
-    for (const auto &[Counter, Count] : Unit.Stats)
-      All.Stats[Counter] += Count;
-    All.Parsing += Unit.Parsing;
-    All.Lowering += Unit.Lowering;
-    All.Checking += Unit.Checking;
+    addTotals(All, Unit);
   }
   for (std::string &Each : All.Failures)
     if (size_t Count = UnitsLost[Each]; Count > 1)

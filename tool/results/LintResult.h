@@ -64,6 +64,9 @@ struct LintResult {
   /// The sorted real paths of the files that a unit read, except system
   /// headers. `combine` leaves this empty.
   std::vector<std::string> Read;
+  /// The real paths of the other units whose code its check looked into.
+  /// `combine` leaves this empty too.
+  std::vector<std::string> LinkedWith;
   /// The IR or the trace that an `Inspection` asks for.
   std::string Listing;
   /// The unit is a preprocessed source, so its findings have no fixes.
@@ -77,6 +80,11 @@ struct LintResult {
   Seconds Parsing{};
   Seconds Lowering{};
   Seconds Checking{};
+
+  /// Whether there are compile errors, or something could not be analysed.
+  bool isBroken() const;
+  /// Adds what a later stage has found of the same unit.
+  void add(LintResult More);
 };
 
 /// Orders the diagnostics by place, and keeps one where several units report

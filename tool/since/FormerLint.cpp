@@ -3,7 +3,7 @@
 #include "tool/commands/CompilerFlags.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/LineMarkers.h"
-#include "tool/lint/LintAll.h"
+#include "tool/lint/Linter.h"
 #include "tool/since/Counterparts.h"
 #include "tool/support/OverlaidFiles.h"
 #include "tool/support/Paths.h"
@@ -17,11 +17,6 @@ namespace mpitidy::tool {
 
 static bool hasFindings(const LintResult &Linted) {
   return any_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
-}
-
-static bool isBroken(const LintResult &Linted) {
-  return !Linted.Failures.empty() ||
-         !all_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding));
 }
 
 static bool isSource(StringRef File) {
@@ -89,10 +84,10 @@ namespace {
 class FormerLint {
 public:
   FormerLint(const FormerTree &Tree, ArrayRef<Unit> Units,
-             ArrayRef<LintResult> Results, const CommandLine &Args,
-             Console &Out)
-      : Tree(Tree), Units(Units), Results(Results), Args(Args), Out(Out),
-        Files(Tree), Disk(Tree.Texts),
+             ArrayRef<LintResult> Results, Linter &Lint,
+             const CommandLine &Args, Console &Out)
+      : Tree(Tree), Units(Units), Results(Results), Lint(Lint), Args(Args),
+        Out(Out), Files(Tree), Disk(Tree.Texts),
         Config(expectedToOptional(Configuration::load(Args, Disk.open()))),
         Present(combine(Results).Diagnostics) {}
 
@@ -144,10 +139,10 @@ private:
     });
     if (Sources.empty() && !IsOld.empty())
       return;
-    std::vector<LintResult> Linted = lintEach(Sources, Tree.Texts, Args, Out);
+    std::vector<LintResult> Linted = Lint.lint(Sources, Tree.Texts);
     retryWithUntracked(Sources, Linted);
     for (auto [Source, Each] : zip_equal(Sources, Linted)) {
-      if (isBroken(Each))
+      if (Each.isBroken())
         Broken.insert(realPath(Source.File));
       // A preprocessed copy that the revision lacks was made from today's
       // originals, so it says nothing about the revision's.
@@ -180,12 +175,11 @@ private:
     std::vector<Unit> Again;
     std::vector<LintResult *> Firsts;
     for (auto [Source, Each] : zip_equal(Sources, Linted))
-      if (isBroken(Each) || kindOfFile(Source.File) == FileKind::Fortran) {
+      if (Each.isBroken() || kindOfFile(Source.File) == FileKind::Fortran) {
         Again.push_back(Source);
         Firsts.push_back(&Each);
       }
-    for (auto [First, Second] :
-         zip_equal(Firsts, lintEach(Again, Texts, Args, Out))) {
+    for (auto [First, Second] : zip_equal(Firsts, Lint.lint(Again, Texts))) {
       Former.push_back(std::move(*First));
       *First = std::move(Second);
     }
@@ -296,6 +290,7 @@ private:
   const FormerTree &Tree;
   ArrayRef<Unit> Units;
   ArrayRef<LintResult> Results;
+  Linter &Lint;
   const CommandLine &Args;
   Console &Out;
 
@@ -321,14 +316,13 @@ private:
 
 } // namespace
 
-Expected<std::vector<Diagnostic>> findOldFindings(const Revision &Then,
-                                                  ArrayRef<Unit> Units,
-                                                  ArrayRef<LintResult> Results,
-                                                  const CommandLine &Args,
-                                                  Console &Out) {
+Expected<std::vector<Diagnostic>>
+findOldFindings(const Revision &Then, ArrayRef<Unit> Units,
+                ArrayRef<LintResult> Results, Linter &Lint,
+                const CommandLine &Args, Console &Out) {
   if (none_of(Results, hasFindings))
     return std::vector<Diagnostic>();
-  std::set<std::string> Read;
+  std::set<std::string> Read = Lint.filesRead();
   if (!Args.ConfigFile.empty())
     Read.insert(realPath(Args.ConfigFile));
   for (const LintResult &Each : Results)
@@ -336,7 +330,7 @@ Expected<std::vector<Diagnostic>> findOldFindings(const Revision &Then,
   Expected<FormerTree> Tree = Then.tree(Read, Out);
   if (!Tree)
     return Tree.takeError();
-  return FormerLint(*Tree, Units, Results, Args, Out).run();
+  return FormerLint(*Tree, Units, Results, Lint, Args, Out).run();
 }
 
 } // namespace mpitidy::tool

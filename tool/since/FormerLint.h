@@ -9,12 +9,14 @@
 
 namespace mpitidy::tool {
 
+class Linter;
+
 /// Returns the findings in `Results` that the revision `Then` had too.
 /// `Results` has one entry for each unit.
 llvm::Expected<std::vector<Diagnostic>>
 findOldFindings(const Revision &Then, llvm::ArrayRef<Unit> Units,
-                llvm::ArrayRef<LintResult> Results, const CommandLine &Args,
-                Console &Out);
+                llvm::ArrayRef<LintResult> Results, Linter &Lint,
+                const CommandLine &Args, Console &Out);
 
 } // namespace mpitidy::tool
 

@@ -40,11 +40,11 @@ NewFindings::Identity NewFindings::identify(const Diagnostic &Found) {
 }
 
 void NewFindings::compare(ArrayRef<Unit> Units, ArrayRef<LintResult> Results,
-                          const CommandLine &Args, Console &Out) {
+                          Linter &Lint, const CommandLine &Args, Console &Out) {
   if (!Then)
     return;
   Expected<std::vector<Diagnostic>> Old =
-      findOldFindings(*Then, Units, Results, Args, Out);
+      findOldFindings(*Then, Units, Results, Lint, Args, Out);
   if (!Old) {
     Out.error("cannot tell what changed: " + toString(Old.takeError()));
     return;

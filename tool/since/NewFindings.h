@@ -12,6 +12,8 @@
 
 namespace mpitidy::tool {
 
+class Linter;
+
 /// How many findings were left out.
 struct OldFindings {
   size_t InBaseline = 0;
@@ -28,7 +30,7 @@ public:
   /// Lints the revision of `--since`, and notes which findings it had too.
   /// `Results` has one entry for each unit.
   void compare(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<LintResult> Results,
-               const CommandLine &Args, Console &Out);
+               Linter &Lint, const CommandLine &Args, Console &Out);
 
   /// Removes the old findings, and writes the baseline if one is wanted.
   /// Compile errors always stay, as does any finding that is not known to be

@@ -29,10 +29,10 @@ void Console::remark(const Twine &Message) const {
 
 bool Console::showsProgress() const { return !Quiet && errs().has_colors(); }
 
-void Console::showProgress(StringRef File, size_t Total) {
+void Console::showProgress(StringRef File, size_t Begun, size_t Total) const {
   // A line that wraps cannot be erased, so it is kept short.
   if (showsProgress())
-    errs() << EraseLine << '[' << ++Begun << '/' << Total << "] "
+    errs() << EraseLine << '[' << Begun << '/' << Total << "] "
            << printable(sys::path::filename(File)).substr(0, 60);
 }
 

@@ -25,8 +25,8 @@ public:
   /// Prints a line of information, except with `--quiet`.
   void remark(const llvm::Twine &Message) const;
 
-  /// Shows on a terminal that one more of `Total` files has been started.
-  void showProgress(llvm::StringRef File, size_t Total);
+  /// Shows on a terminal that `Begun` of `Total` files have been started.
+  void showProgress(llvm::StringRef File, size_t Begun, size_t Total) const;
   void clearProgress() const;
 
 private:
@@ -34,8 +34,6 @@ private:
 
   bool Quiet;
   std::vector<std::string> Errors;
-
-  size_t Begun = 0;
 };
 
 /// Spells a count with its noun: "1 file", "2 files".

@@ -25,6 +25,30 @@ Fault &Fault::suggest(std::string Does, ir::Edits Edits) {
   return *this;
 }
 
+Fault &Fault::blameCaller(const engine::Place &Calls) {
+  if (Calls.empty() || Where != Calls.front()->Where)
+    return *this;
+  const auto Blamed = llvm::find_if(Calls, [](const ir::Node *Each) {
+    return !Each->Owner || !Each->Owner->IsWrapper;
+  });
+  if (Blamed == Calls.begin() || Blamed == Calls.end() || !(*Blamed)->Where)
+    return *this;
+  // The wrapper's text serves its other callers too, so it is left alone.
+  Fix.clear();
+  llvm::erase_if(Notes, [&](const Note &Each) {
+    return !Each.Fix.empty() ||
+           std::any_of(
+               Calls.begin() + 1, Blamed + 1, [&](const ir::Node *Call) {
+                 return Call->Where == Each.Where &&
+                        llvm::StringRef(Each.Message).ends_with("from here");
+               });
+  });
+  Notes.insert(Notes.begin(),
+               {std::exchange(Where, (*Blamed)->Where),
+                "'" + (*std::prev(Blamed))->Owner->Name + "' does that here"});
+  return *this;
+}
+
 Fault &Fault::figures(const engine::Integer &Needed,
                       const engine::Integer &Present) {
   Excess = (Needed - Present).constant();
@@ -67,7 +91,7 @@ std::vector<const ir::Function *> functionsAsWritten(const ir::Module &Unit) {
     return {};
   std::vector<const ir::Function *> Readable;
   for (const ir::Function &Each : Unit.Functions)
-    if (Each.Body && Each.ReachesMpi && !Each.HasGaps)
+    if (Each.Body && Each.ReachesMpi && !Each.HasGaps && !Each.IsImported)
       Readable.push_back(&Each);
   return Readable;
 }

@@ -4,6 +4,7 @@
 #define MPITIDY_CHECKS_SUPPORT_API_FAULT_H
 
 #include "checks/support/api/Finding.h"
+#include "lib/engine/events/Path.h"
 #include "lib/engine/symbolic/Integer.h"
 #include "lib/mpi/Constant.h"
 
@@ -93,6 +94,8 @@ struct Fault : Finding {
   std::optional<unsigned> BlamedArgument;
   /// The MPI call to blame, for a fault between ranks or in a function's text.
   const ir::Node *BlamedCall = nullptr;
+  /// For a fault between ranks: the calls that lead to that one.
+  engine::Place BlamedPlace;
   /// The earlier statement that causes it, if other faults may share the cause.
   const ir::Node *Cause = nullptr;
   /// The amount by which a need exceeds what is present, if that is a number.
@@ -106,6 +109,9 @@ struct Fault : Finding {
              const ir::Node *Changes = nullptr);
   /// Offers one repair among several. Does nothing if there are no edits.
   Fault &suggest(std::string Does, ir::Edits Edits);
+  /// If the warning is at the first of `Calls` and that is in a wrapper, moves
+  /// it to the call of the wrapper, which is what the user must change.
+  Fault &blameCaller(const engine::Place &Calls);
   /// Records that `Needed` exceeds `Present`.
   Fault &figures(const engine::Integer &Needed, const engine::Integer &Present);
   /// Sets `Size` to `ComputedFromSize` if `Holds`.

@@ -21,6 +21,9 @@ struct Note {
   /// The note is at a caller that supplies the faulty value. Faults at one
   /// place with different callers are different faults.
   bool IsAtCaller = false;
+  /// If the note is in another unit than its finding: the file and the offset
+  /// there. `Where` is then nowhere.
+  std::optional<std::pair<std::string, unsigned>> Elsewhere;
 };
 
 /// Messages are plain text, never format strings.

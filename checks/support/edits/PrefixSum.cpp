@@ -120,10 +120,11 @@ ir::Edits PrefixSum::dropSizeOf(const ir::Syntax &Syntax) const {
 /// displacements.
 static bool areNumberedAlike(const Footprint &Touched,
                              const ir::Syntax &Syntax) {
-  std::optional<std::int64_t> First =
-      Syntax.lowerBound(nameIn(*Touched.Count->Source));
+  std::optional<std::int64_t> First = Syntax.lowerBound(
+      nameIn(*Touched.Count->Source), Touched.Count->Source->Where.Begin);
   return First &&
-         First == Syntax.lowerBound(nameIn(*Touched.Displacements->Source));
+         First == Syntax.lowerBound(nameIn(*Touched.Displacements->Source),
+                                    Touched.Displacements->Source->Where.Begin);
 }
 
 /// Turns `d[i] = d[i - 1] + c[i]` into `d[i] = d[i - 1] + c[i - 1]`.
@@ -209,7 +210,8 @@ ir::Edits PrefixSum::addSizeOf(const ir::Syntax &Syntax) const {
   std::string Elements = Syntax.operand(*Spelled);
   if (Name.empty() || Elements.empty())
     return {};
-  return {{Spelled->Where, Elements + " * " + Syntax.sizeOf(Name)}};
+  return {{Spelled->Where,
+           Elements + " * " + Syntax.sizeOf(Name, Spelled->Where.Begin)}};
 }
 
 ir::Edits PrefixSum::repairLoop(const ir::Syntax &Syntax) const {

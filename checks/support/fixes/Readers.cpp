@@ -13,7 +13,12 @@ using ir::NodeKind;
 using llvm::formatv;
 
 bool isWholeProgram(const ir::Module &Unit) {
+  // Another program may share the code of another unit.
   return !analysis::traitsOf(Unit).MainMayBeImported &&
+         llvm::none_of(Unit.Functions,
+                       [](const ir::Function &Each) {
+                         return Each.Body && Each.IsImported;
+                       }) &&
          llvm::any_of(Unit.Functions, std::mem_fn(&ir::Function::IsEntry)) &&
          llvm::none_of(Unit.nodes(), isUnknownCall);
 }

@@ -55,7 +55,8 @@ Fault &warnAt(const Place &Where, const Operation &Blamed, std::string Message,
   Found.BlamedCall = &Blamed.site();
   for (const ir::Node *Caller : llvm::drop_begin(Where))
     Found.note(Caller->Where, "reached from here");
-  return Found;
+  Found.BlamedPlace = Where;
+  return Found.blameCaller(Where);
 }
 
 void noteCall(Fault &Found, const Place &Where, std::string Text) {

@@ -66,8 +66,11 @@ void noteChoice(Fault &Found, const ir::Node &Branch, bool Holds) {
              formatv("when the input makes this {0}", Holds));
 }
 
-std::int64_t firstSubscript(const ir::Syntax &Syntax, llvm::StringRef Array) {
-  return Syntax.lowerBound(Array).value_or(1);
+std::int64_t firstSubscript(const engine::MpiCall &Call,
+                            llvm::StringRef Array) {
+  return Call.unit()
+      .Syntax->lowerBound(Array, Call.Site.Where.Begin)
+      .value_or(1);
 }
 
 void noteSize(Fault &Found, const engine::Region &Memory) {

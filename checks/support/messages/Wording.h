@@ -35,7 +35,7 @@ void noteOrigin(Fault &Found, const engine::Operand &Given,
                 llvm::StringRef What);
 
 /// The subscript of the first entry of the named array, or the default one.
-std::int64_t firstSubscript(const ir::Syntax &Syntax,
+std::int64_t firstSubscript(const engine::MpiCall &Call,
                             llvm::StringRef Array = "");
 
 } // namespace mpitidy::checks

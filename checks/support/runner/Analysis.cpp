@@ -1,6 +1,7 @@
 #include "checks/support/runner/Analysis.h"
 
 #include "checks/support/runner/RunObserver.h"
+#include "lib/engine/Limits.h"
 #include "lib/engine/explore/Explorer.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,15 +16,50 @@ std::vector<llvm::StringRef> checkNames() {
   return {Names.begin(), Names.end()};
 }
 
-/// The functions of other units through which some fault is reached.
-static std::set<const ir::Function *>
-importedFunctionsIn(llvm::ArrayRef<Candidate> Faults) {
-  std::set<const ir::Function *> Imported;
-  for (const Candidate &Each : Faults)
-    for (const ir::Node *Step : Each.Where)
-      if (Step->Owner && Step->Owner->IsImported)
-        Imported.insert(Step->Owner);
-  return Imported;
+/// Runs the functions of other units that lead to a fault. Their own runs show
+/// whether it needs this unit's caller.
+static void runImportedOwners(engine::Exploration &Runs, const Policy &Rules) {
+  llvm::SetVector<const ir::Function *> Imported;
+  auto Add = [&](const engine::Place &Calls) {
+    for (const ir::Node *Each : Calls)
+      if (Each->Owner && Each->Owner->IsImported)
+        Imported.insert(Each->Owner);
+  };
+  for (const Candidate &Each : Rules.accepted()) {
+    Add(Each.Where);
+    Add(Each.Found.BlamedPlace);
+  }
+  for (const engine::DivergentCollective &Each : Runs.divergent())
+    Add(Each.Where);
+  for (const ir::Function *Each : Imported)
+    Runs.run(*Each);
+}
+
+/// Runs the programs that call a function whose fault rests on how it is
+/// called. They may refute that.
+static void runCallingPrograms(engine::Exploration &Runs, const Policy &Rules,
+                               analysis::ModuleIndex &Index) {
+  llvm::SetVector<const ir::Function *> Roots;
+  for (const Candidate &Each : Rules.accepted())
+    if (Each.AssumesAllRanks || Each.AssumesAnyCount)
+      Roots.insert(Each.Root);
+  for (const engine::DivergentCollective &Each : Runs.divergent())
+    Roots.insert(Each.Where.back()->Owner);
+  link::Linker &Link = Index.Link;
+  for (const ir::Function *Root : Roots) {
+    if (Root->IsEntry)
+      continue;
+    auto Programs = Link.View.programsReaching(*Link.definitionOf(*Root));
+    std::erase_if(Programs, [](const link::Definition *Each) {
+      return Each->Does.Weight > engine::limits::WholeProgramWeight;
+    });
+    for (const link::Definition *Each :
+         llvm::ArrayRef(Programs).take_front(engine::limits::CallingPrograms))
+      if (const ir::Function *Entry = Link.load(*Each)) {
+        Index.catchUp();
+        Runs.run(*Entry);
+      }
+  }
 }
 
 static Candidate candidateInText(Fault Found) {
@@ -56,7 +92,8 @@ static void traceDisabledChecks(llvm::ArrayRef<llvm::StringRef> Enabled,
           << llvm::join(Disabled, ", ") << '\n';
 }
 
-AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
+AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
+  const ir::Module &Unit = Link.module();
   AnalysisResult Result;
   const ir::Syntax &Syntax = *Unit.Syntax;
   CheckSet Checks(Syntax, Options.Enabled);
@@ -67,19 +104,19 @@ AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options) {
                [&](const Candidate &Faulty, const Drop &Reason) {
                  Decisions.dropped(Faulty, Reason);
                });
-  RunObserver Observer(Checks, Rules, Records, Decisions);
+  RunObserver Observer(Checks, Rules, Records, Decisions, Link.View);
 
   llvm::raw_string_ostream Trace(Result.Trace);
   const engine::ExploreOptions Exploring{Options.ProcessCounts, Options.Traced,
                                          &Trace};
-  Result.Cutoffs = engine::explore(
-      Unit, Exploring, Observer, Result.Stats,
-      [](const ir::Function &Each) { return !Each.IsImported; });
-  // An imported function's own run shows whether its fault needs our caller.
-  if (auto Imported = importedFunctionsIn(Rules.accepted()); !Imported.empty())
-    engine::explore(
-        Unit, Exploring, Observer, Result.Stats,
-        [&](const ir::Function &Each) { return Imported.contains(&Each); });
+  analysis::ModuleIndex Index(Link);
+  engine::Exploration Runs(Index, Exploring, Observer, Result.Stats);
+  for (const ir::Function *Root : Link.loaded().vec())
+    if (const auto Cut = Root->IsImported ? std::nullopt : Runs.run(*Root))
+      Result.Cutoffs.push_back(*Cut);
+  runImportedOwners(Runs, Rules);
+  runCallingPrograms(Runs, Rules, Index);
+  Runs.conclude();
   Records.ForStatistics.addTo(Result.Stats, Unit);
   for (Fault &Found : Checks.check(Unit))
     Rules.judge(candidateInText(std::move(Found)));

@@ -12,6 +12,10 @@
 
 #include <vector>
 
+namespace mpitidy::link {
+class Linker;
+} // namespace mpitidy::link
+
 namespace mpitidy::checks {
 
 /// The name of every check. Those that begin with `mpi-` are on by default.
@@ -35,8 +39,10 @@ struct AnalysisResult {
   std::string Trace;
 };
 
-/// Shares no state between calls, so units may be analysed in parallel.
-AnalysisResult analyze(const ir::Module &Unit, const AnalysisOptions &Options);
+/// Runs the functions of the linker's home unit. A finding may lie in any unit
+/// that they reach. Shares no state between calls, so units may be analysed in
+/// parallel.
+AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options);
 
 } // namespace mpitidy::checks
 

@@ -8,7 +8,7 @@ using engine::Object;
 static std::string sourceOf(const engine::Argument &Given) {
   const ir::Node *Origin = Given.Holds.Origin;
   if (Origin && Origin->is(ir::NodeKind::Call) && Origin->Callee &&
-      !Origin->Callee->Body)
+      !Origin->Callee->IsDefined)
     return "returned by '" + Origin->Callee->Name + "', which is out of view";
   const ir::Node *Part = &Given.Source->unconverted();
   while (Part->is(ir::NodeKind::Index))
@@ -34,6 +34,9 @@ static std::string whySizeIsUnknown(const engine::Footprint &Touched) {
 }
 
 void Coverage::observe(const engine::MpiCall &Reached) {
+  // Each unit counts its own calls.
+  if (Reached.Site.Owner->IsImported)
+    return;
   Sites.insert(Reached.Site.Where.Begin);
   for (const engine::Footprint &Each : Reached.footprints()) {
     if (Each.Matters == engine::Significance::None)
@@ -56,7 +59,7 @@ void Coverage::observe(const engine::MpiCall &Reached) {
 void Coverage::addTo(engine::Statistics &Stats, const ir::Module &Unit) const {
   std::set<ir::Position> Written;
   for (const ir::Node &Each : Unit.nodes())
-    if (Each.is(ir::NodeKind::MpiCall))
+    if (Each.is(ir::NodeKind::MpiCall) && !Each.Owner->IsImported)
       Written.insert(Each.Where.Begin);
   Stats["call sites"] += Written.size();
   Stats["call sites reached"] += Sites.size();

@@ -93,6 +93,7 @@ void RunObserver::recordCall(const engine::MpiCall &Reached, Topic On,
             {.Where = Caller->Where,
              .Message = IsAtCall ? "called from here" : "reached from here",
              .IsAtCaller = IsAtCall});
+    Found.blameCaller(At.first);
     Candidates.push_back(candidateIn(State, Reached.plan(), At,
                                      std::move(Found), Reached.Site.Where));
   }
@@ -104,6 +105,9 @@ CallValidity RunObserver::onCall(const engine::MpiCall &Reached) {
   Records.ForFixes.Messages.observe(Reached);
   Records.ForFixes.Text.observe(Reached);
   Records.ForStatistics.observe(Reached);
+  Records.ForPolicy.Reached.insert({Root, Reached.Site.Owner});
+  for (const ir::Node *Caller : Reached.Context.Stack)
+    Records.ForPolicy.Reached.insert({Root, Caller->Owner});
   int &Largest = Records.ForPolicy.LargestWorld[&Reached.Site];
   Largest = std::max(Largest, Reached.plan().Processes);
 
@@ -137,6 +141,9 @@ bool RunObserver::onResourceFault(const engine::ResourceFault &Misuse) {
     Found.computedFromSize(State.IsInLoopOverRanks);
     for (const ir::Node *Caller : llvm::reverse(State.Stack))
       Found.note(Caller->Where, "reached from here");
+    Found.blameCaller(Misuse.Of.MadeAt);
+    if (Misuse.At)
+      Found.blameCaller(State.placeOf(*Misuse.At));
     Candidates.push_back(candidateIn(State, Misuse.Plan,
                                      {Misuse.Of.MadeAt, {Aspect::Lifetime}},
                                      Found, Found.Where));
@@ -185,6 +192,9 @@ void RunObserver::recordTraffic(const engine::Traffic &Exchanged) {
          .NeedsInput = !Exchanged.Chosen.empty(),
          .AssumesAllRanks = !Exchanged.IsWholeProgram});
   }
+  Running.HasPartnerProgram = Exchanged.IsWholeProgram &&
+                              !Running.TrafficFaults.empty() &&
+                              Project.hasPartnerProgram(Root->Unit);
   bool ProgramWorks = Exchanged.IsWholeProgram && Running.TrafficFaults.empty();
   for (const engine::Operation &Each : Exchanged.Operations) {
     Running.Communicating.insert(Each.site().Where.Begin);
@@ -195,6 +205,8 @@ void RunObserver::recordTraffic(const engine::Traffic &Exchanged) {
 
 void RunObserver::onWorld(const engine::World &Finished) {
   Records.ForFixes.Messages.observe(Finished);
+  if (Finished.Rejected && Finished.Root->IsEntry)
+    Records.ForPolicy.Rejections.insert({Finished.Root, Finished.Processes});
   Running.Of = Finished;
   Running.Of.Exchanged = nullptr;
   if (Finished.Exchanged)

@@ -7,6 +7,7 @@
 #include "checks/support/runner/CheckSet.h"
 #include "checks/support/runner/Coverage.h"
 #include "checks/support/runner/FaultTrace.h"
+#include "lib/link/project/ProjectView.h"
 
 namespace mpitidy::checks {
 
@@ -22,8 +23,9 @@ struct RunRecords {
 class RunObserver : public engine::Observer {
 public:
   RunObserver(CheckSet &Checks, Policy &Rules, RunRecords &Records,
-              FaultTrace &Trace)
-      : Checks(Checks), Rules(Rules), Records(Records), Trace(Trace) {}
+              FaultTrace &Trace, link::ProjectView &Project)
+      : Checks(Checks), Rules(Rules), Records(Records), Trace(Trace),
+        Project(Project) {}
 
   engine::CallValidity onCall(const engine::MpiCall &Reached) override;
   bool onResourceFault(const engine::ResourceFault &Misuse) override;
@@ -51,6 +53,7 @@ private:
   Policy &Rules;
   RunRecords &Records;
   FaultTrace &Trace;
+  link::ProjectView &Project;
   /// The root of the latest run that made an MPI call.
   const ir::Function *Root = nullptr;
   /// The world that is running, and the finished ones of its scenario.

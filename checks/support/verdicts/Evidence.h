@@ -7,6 +7,7 @@
 #include "lib/engine/events/Observer.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
 #include <map>
@@ -55,6 +56,8 @@ struct Candidate {
   /// The fault needs all ranks to call a function that is not the whole
   /// program.
   bool AssumesAllRanks = false;
+  /// It is reported only because the code seems written for any process count.
+  bool AssumesAnyCount = false;
   /// Other states of the same call may need the code as it is.
   bool FixIsDisputed = false;
   /// For a divergent collective.
@@ -103,6 +106,8 @@ struct WorldEvidence {
   bool CountIsInvalid = false;
   /// A rank waited for a persistent request that it never started.
   bool HasUnstartedRequest = false;
+  /// Some ranks may run another of the project's programs.
+  bool HasPartnerProgram = false;
 
   /// Null if no rank reached the call.
   [[nodiscard]] const CallEvidence *find(const Subject &Wanted) const {
@@ -125,6 +130,10 @@ struct UnitEvidence {
   std::set<ir::Position> MatchedInProgram;
   /// The largest process count at which each call was reached.
   llvm::DenseMap<const ir::Node *, int> LargestWorld;
+  /// Each root, with each function through which it has reached MPI.
+  llvm::DenseSet<std::pair<const ir::Function *, const ir::Function *>> Reached;
+  /// Each entry function, with each process count that it rejects.
+  llvm::DenseSet<std::pair<const ir::Function *, int>> Rejections;
   /// The user has said that the program runs with one process only.
   bool RunsAlone = false;
 };

@@ -307,7 +307,7 @@ static Ruling sizeComputedCodeMustSuitAnyCount(const CallCase &Case) {
     if (Case.faultIn(Each).Size == SizeRelation::ComputedFromSize &&
         !Each->Of.MayHaveRejected && !Each->Of.WentWrong &&
         llvm::none_of(llvm::make_first_range(Each->Calls), AssumesCount))
-      return Report{Each};
+      return Report{Each, Support::WrittenForAnyCount};
   }
   return {};
 }
@@ -365,6 +365,8 @@ void Policy::judgeCalls(const ScenarioEvidence &Scenario) {
       const CallEvidence &Proof = *Passed->Witness->find(At);
       Accepted.emplace_back(*Proof.Surest).FixIsDisputed =
           isFixDisputed(Case, Proof);
+      Accepted.back().AssumesAnyCount =
+          Passed->Strength == Support::WrittenForAnyCount;
       continue;
     }
     for (const WorldEvidence &Each : Scenario.Worlds)
@@ -388,6 +390,14 @@ static Ruling needsAllMessagesInView(const TrafficCase &Case) {
     return {};
   return Drop{ClosedWorld, "code out of view or another order of arrival may "
                            "supply the right message"};
+}
+
+static Ruling needsAllProgramsInView(const TrafficCase &Case) {
+  if (!Case.World.HasPartnerProgram ||
+      mpi::findProcedure(Case.Found.BlamedCall->Name)->IsCollective)
+    return {};
+  return Drop{ClosedWorld, "another program may be launched with this one, and "
+                           "answer its messages"};
 }
 
 static Ruling unstartedRequestIsTheCause(const TrafficCase &Case) {
@@ -444,11 +454,9 @@ static Ruling everyCountHasSomeFault(const TrafficCase &Case) {
 }
 
 constexpr std::array TrafficRules{
-    needsPlausibleWorld,
-    needsAllMessagesInView,
-    unstartedRequestIsTheCause,
-    everyCountHasIt,
-    sizeComputedTrafficMustSuitAnyCount,
+    needsPlausibleWorld,    needsAllMessagesInView,
+    needsAllProgramsInView, unstartedRequestIsTheCause,
+    everyCountHasIt,        sizeComputedTrafficMustSuitAnyCount,
     everyCountHasSomeFault,
 };
 
@@ -484,7 +492,8 @@ void Policy::judgeTraffic(const ScenarioEvidence &Scenario) {
       continue;
     }
     HasMissingPartner |= LacksPartner;
-    Accepted.push_back(*Each);
+    Accepted.emplace_back(*Each).AssumesAnyCount =
+        Strength == Support::WrittenForAnyCount;
   }
 }
 
@@ -521,9 +530,14 @@ static Ruling rankTestYieldsToCounterpart(const StandaloneCase &Case) {
 }
 
 static Ruling rankTestYieldsToWorlds(const StandaloneCase &Case) {
+  auto Covers = [&](const Candidate &One, const Candidate &Other) {
+    return One.Root == Other.Root ||
+           Case.Unit.Reached.contains({One.Root, Other.Root});
+  };
   if (Case.Judged.Found.RestsOn == Basis::RankTest &&
-      llvm::any_of(Case.Accepted, [](const Candidate &Each) {
-        return Each.Found.Shows == Symptom::NoPartner;
+      llvm::any_of(Case.Accepted, [&](const Candidate &Each) {
+        return Each.Found.Shows == Symptom::NoPartner &&
+               (Covers(Each, Case.Judged) || Covers(Case.Judged, Each));
       }))
     return Drop{OneWarning, "a world already shows ranks that lack a partner"};
   return {};
@@ -576,6 +590,17 @@ static std::optional<Drop> wholeProgramRefutes(const Candidate &Judged,
       Unit.MatchedInProgram.contains(Judged.Where.front()->Where.Begin))
     return Drop{WorldsOverrule,
                 "the call finds its partners when the whole program runs"};
+  if (!Judged.AssumesAnyCount)
+    return std::nullopt;
+  std::optional<bool> AllReject;
+  for (auto [Root, Callee] : Unit.Reached)
+    if (Root->IsEntry && Callee == Judged.Root)
+      AllReject = AllReject.value_or(true) &&
+                  Unit.Rejections.contains({Root, Judged.Processes});
+  if (AllReject == true)
+    return Drop{
+        ProcessCounts,
+        "the programs that call the function reject this process count"};
   return std::nullopt;
 }
 
@@ -603,10 +628,9 @@ static std::optional<Drop> repeats(const Candidate &Later,
 }
 
 static std::optional<Drop> belongsToAnotherUnit(const Candidate &Judged) {
-  const ir::Function *Outermost = Judged.Where.back()->Owner;
-  if (Outermost && Outermost->IsImported)
-    return Drop{OneWarning, "it needs no caller here, so it is reported with "
-                            "the file that defines the function"};
+  if (Judged.Root && Judged.Root->IsImported)
+    return Drop{OneWarning, "a function of another file shows it, so it is "
+                            "reported with that file"};
   return std::nullopt;
 }
 
@@ -634,7 +658,9 @@ std::vector<Candidate> Policy::conclude() {
   // Of several accounts of one fault, the user gets the one that assumes least.
   llvm::stable_sort(Accepted, [](const Candidate &A, const Candidate &B) {
     auto Assumes = [](const Candidate &Of) {
-      return std::tuple(Of.Where.size(), Of.NeedsInput, Of.Processes != 0);
+      // Each unit that sees several accounts must choose the same one.
+      return std::tuple(Of.Where.size(), Of.NeedsInput, Of.Processes != 0,
+                        Of.Found.BlamedPlace.size());
     };
     return Assumes(A) < Assumes(B);
   });

@@ -40,10 +40,6 @@ const char *DivergentCollectives::whyExempt(const MpiCall &Reached,
     return "it seems to send a command to workers that wait elsewhere";
   if (isForWorkersOnly(Unit, Reached))
     return "it seems to be written for the ranks that are not the root";
-  if (Arms.StoredRank && !(Reached.argument(mpi::Role::Comm) &&
-                           Stored.isRankIn(*Arms.StoredRank, Reached)))
-    return "the tested variable is not known to hold the rank in its "
-           "communicator";
   return nullptr;
 }
 
@@ -64,23 +60,15 @@ void DivergentCollectives::meet(const MpiCall &Reached,
        .IsRepeat =
            !Visited.insert(Reached.Context.placeOf(Reached.Site)).second,
        .TakesRank = Reached.number(mpi::Role::Root).has(FromRank)});
-  if (Under.RankTest)
-    UnderRankTest.insert(&Reached.Site);
   Trace *Log = Under.RankTest ? Reached.plan().Log : nullptr;
   if (const char *Why = whyExempt(Reached, Under, Arms)) {
     notePass(Log, Reached.Site, Why);
     return;
   }
-  Integer Rank = Arms.StoredRank ? Integer(*Arms.StoredRank)
-                                 : Reached.participants()->Rank;
+  const Integer &Rank = Reached.participants()->Rank;
   DivergentCollective Found{Reached.Context.placeOf(Reached.Site),
                             &Reached.Called, Arms.RankTest};
   Interval Ranks = Reached.range(Rank);
-  // A stored rank is negative until it is asked for, or outside a group.
-  if (Ranks.High < 0) {
-    notePass(Log, Reached.Site, "the test selects a negative rank");
-    return;
-  }
   if (Ranks.isSingle() || Reached.constraints().decide(Rank) == true)
     Found.Rank = Ranks.isSingle() ? Ranks.Low : 0;
   Integer Distance =
@@ -96,7 +84,7 @@ void DivergentCollectives::meet(const MpiCall &Reached,
   Suspects.push_back({Found, Distance, Visits.size() - 1, Log});
 }
 
-void DivergentCollectives::meet(const ir::Node &Site,
+void DivergentCollectives::meet(const ir::Node &Site, std::uint64_t Collectives,
                                 llvm::ArrayRef<Value> Arguments,
                                 const Constraints &Known,
                                 const OpenBranches &Under) {
@@ -106,17 +94,12 @@ void DivergentCollectives::meet(const ir::Node &Site,
       llvm::any_of(Site.Operands, [](const ir::Node *Each) {
         return Each->Ty->is(ir::TypeKind::Handle);
       });
-  // A function that is given a format and values is taken only to print.
-  bool Prints = llvm::any_of(Site.Operands, [&](const ir::Node *Each) {
-    return Each != Site.Operands.back() &&
-           Each->unconverted().is(ir::NodeKind::String) &&
-           Each->unconverted().Name.find('%') != std::string::npos;
-  });
-  if (!Prints && (Under.RankTest || TakesRank || (TakesCommunicator && Under)))
+  if (Collectives &&
+      (Under.RankTest || TakesRank || (TakesCommunicator && Under)))
     Visits.push_back({.Site = &Site,
                       .Known = Under.RankTest ? Known : Constraints(),
                       .Under = Under,
-                      .IsUnseen = true,
+                      .MayCall = Collectives,
                       .TakesRank = TakesRank});
 }
 
@@ -166,12 +149,14 @@ bool DivergentCollectives::mayMatch(const Visit &Other,
   bool IsGuessed =
       Other.Under.GuessedAt > Visits[Divergent.At].Under.AroundRankTest ||
       (Other.Under.GuessedAt && &Other < &Visits[Divergent.At]);
-  if (Other.IsUnseen)
-    return Other.Under.RankTest || Other.TakesRank || IsGuessed;
   const ir::Node &Site = *Divergent.Found.Where.front();
+  if (Other.MayCall)
+    return (Other.MayCall & link::keyOf(Site).bit()) &&
+           (Other.Under.RankTest || Other.TakesRank || IsGuessed);
   if (Unit.procedure(*Other.Site)->BaseName !=
           Divergent.Found.Called->BaseName ||
-      (Other.Site->Where != Site.Where && !Unit.mayPair(Site, *Other.Site)))
+      (Other.Site->Where != Site.Where &&
+       !analysis::ModuleIndex::mayPair(Site, *Other.Site)))
     return false;
   return Other.Under.RankTest || Other.TakesRank ||
          isForOthers(Other.Known, Divergent.Distance, Divergent.Found) ||
@@ -207,17 +192,11 @@ DivergentCollectives::findMatch(const Suspect &Divergent) const {
   return Later ? Later : Search(llvm::reverse(Earlier));
 }
 
-/// Returns a call in another function that is under a test of the rank and may
-/// be the other ranks' part of the collective, or null.
-const ir::Node *DivergentCollectives::findMatchElsewhere(
+/// Whether another function has the other ranks' part of the collective.
+bool DivergentCollectives::isMatchedElsewhere(
     const DivergentCollective &Found) const {
-  const ir::Node &Site = *Found.Where.front();
-  for (const ir::Node *Other : UnderRankTest)
-    if (Other->Owner != Site.Owner &&
-        Unit.procedure(*Other)->BaseName == Found.Called->BaseName &&
-        Unit.mayPair(Site, *Other))
-      return Other;
-  return nullptr;
+  const std::int64_t Maker = Found.Rank.value_or(0) + Found.IsLeftOut;
+  return Unit.hasOtherHalf(*Found.Test->Owner, *Found.Where.front(), Maker);
 }
 
 void DivergentCollectives::traceOutcome(const Suspect &Divergent,
@@ -229,7 +208,7 @@ void DivergentCollectives::traceOutcome(const Suspect &Divergent,
     notePass(Log, Site, "the other ranks may abort the program");
   } else if (Match) {
     notePass(Log, Site,
-             Match->IsUnseen
+             Match->MayCall
                  ? "the other ranks may match it in a call out of view"
                  : "the other ranks may come to a matching call");
     Log->noteReason(*Match->Site,
@@ -239,16 +218,13 @@ void DivergentCollectives::traceOutcome(const Suspect &Divergent,
              "the run has spent its budget, or the source has errors");
   } else if (Excused.contains(&Site)) {
     notePass(Log, Site, "it was matched on another path that leads to it");
-  } else if (const ir::Node *Other = findMatchElsewhere(Divergent.Found)) {
+  } else if (isMatchedElsewhere(Divergent.Found)) {
     notePass(Log, Site,
-             "'" + Other->Owner->Name +
-                 "' has a matching call under a test of the rank");
+             "another function has a matching call under a test of the rank");
   } else {
-    Log->noteReason(Site,
-                    Site.Name +
-                        " is under a test of the rank and unmatched; it "
-                        "is divergent unless a function that is analysed later "
-                        "has a matching call");
+    Log->noteReason(Site, Site.Name +
+                              " is under a test of the rank and unmatched; it "
+                              "is divergent unless a caller's run matches it");
   }
 }
 
@@ -274,7 +250,7 @@ std::vector<DivergentCollective> DivergentCollectives::conclude() const {
     DivergentCollective &Added = All.emplace_back(Found);
     if (Excused.contains(Site))
       Added.MatchedBy = Counterpart::OnAnotherPath;
-    else if (findMatchElsewhere(Found))
+    else if (isMatchedElsewhere(Found))
       Added.MatchedBy = Counterpart::InAnotherFunction;
   }
   return All;

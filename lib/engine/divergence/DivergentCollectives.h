@@ -7,7 +7,7 @@
 #ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_DIVERGENTCOLLECTIVES_H
 #define MPITIDY_LIB_ENGINE_DIVERGENCE_DIVERGENTCOLLECTIVES_H
 
-#include "lib/engine/divergence/StoredRanks.h"
+#include "lib/analysis/ModuleIndex.h"
 #include "lib/engine/events/Observer.h"
 #include "lib/engine/events/OpenBranches.h"
 
@@ -19,22 +19,21 @@ namespace mpitidy::engine {
 class DivergentCollectives {
 public:
   explicit DivergentCollectives(const analysis::ModuleIndex &Unit)
-      : Stored(Unit), Unit(Unit) {}
+      : Unit(Unit) {}
 
   /// Records an MPI call. `Under` has all the open branches, and `Arms` those
   /// that enclose the call.
   void meet(const MpiCall &Reached, const OpenBranches &Under,
             const OpenBranches &Arms);
-  /// Records a call out of view that may communicate.
-  void meet(const ir::Node &Site, llvm::ArrayRef<Value> Arguments,
-            const Constraints &Known, const OpenBranches &Under);
+  /// Records a call that is not followed, and may make those collectives. See
+  /// `link::Effects::Collectives`.
+  void meet(const ir::Node &Site, std::uint64_t Collectives,
+            llvm::ArrayRef<Value> Arguments, const Constraints &Known,
+            const OpenBranches &Under);
   void meetAbort(const Constraints &Known, const OpenBranches &Under);
   void endRun(bool IsComplete);
-  /// Returns the collectives that some run left unmatched. Call it after every
-  /// function has run.
+  /// Returns the collectives that some run left unmatched.
   [[nodiscard]] std::vector<DivergentCollective> conclude() const;
-
-  const StoredRanks Stored;
 
 private:
   /// A collective, a call out of view that may hold one, or an abort.
@@ -42,7 +41,8 @@ private:
     const ir::Node *Site = nullptr;
     Constraints Known;
     OpenBranches Under;
-    bool IsUnseen = false;
+    /// For a call that is not followed: the collectives that it may make.
+    std::uint64_t MayCall = 0;
     /// For a collective: its communicator, and the innermost branch around it.
     const Communicator *Comm = nullptr;
     unsigned InnermostBranch = 0;
@@ -71,8 +71,7 @@ private:
   [[nodiscard]] bool mayMatch(const Visit &Other,
                               const Suspect &Divergent) const;
   [[nodiscard]] const Visit *findMatch(const Suspect &Divergent) const;
-  [[nodiscard]] const ir::Node *
-  findMatchElsewhere(const DivergentCollective &Found) const;
+  [[nodiscard]] bool isMatchedElsewhere(const DivergentCollective &Found) const;
   void traceOutcome(const Suspect &Divergent, const Visit *Match,
                     bool IsComplete) const;
 
@@ -84,7 +83,6 @@ private:
   // The results of all runs so far. One run's match excuses a call for good.
   llvm::MapVector<const ir::Node *, DivergentCollective> Unmatched;
   llvm::DenseSet<const ir::Node *> Excused;
-  llvm::SetVector<const ir::Node *> UnderRankTest;
 };
 
 } // namespace mpitidy::engine

@@ -1,4 +1,7 @@
 // Collective calls that look as if they were written for some ranks only.
+//
+// The other ranks' part may then be in code out of view. Where the whole
+// program is in view, its call graph decides instead.
 
 #ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_RANKSPECIFICCALLS_H
 #define MPITIDY_LIB_ENGINE_DIVERGENCE_RANKSPECIFICCALLS_H

@@ -133,8 +133,9 @@ void MpiCall::resolveRoot() {
     IsRoot = !*Differs;
 
   bool IsEntry = plan().Root->IsEntry;
-  bool HasNoOtherCall =
-      Mpi.Unit.hasNoCounterpart(Site) && Context.Stack.empty() && !mayBeInter();
+  bool HasNoOtherCall = Context.Stack.empty() && !mayBeInter() &&
+                        !Mpi.Unit.hasTwin(Site) &&
+                        (IsEntry || !Mpi.Unit.mayBeForSomeRanks(Site));
   Significance AtRoot =
       HasNoOtherCall ? Significance::Likely : Significance::Possible;
   // In a symbolic run, all ranks come this way if no branch was guessed.
@@ -315,7 +316,7 @@ Integer MpiCall::entriesNeeded(const Argument &Pointer) const {
   if (Length.Formal->RootOnly && !Pointer.Formal->RootOnly && !Length.matters())
     return {};
   bool AddsTerminator =
-      Needs.ExcludesTerminator && analysis::traitsOf(unit()).TerminatesStrings;
+      Needs.ExcludesTerminator && analysis::traitsOf(Site).TerminatesStrings;
   return scalar(Length).number() * Needs.Factor + (AddsTerminator ? 1 : 0);
 }
 
@@ -388,12 +389,12 @@ Status MpiCall::status(const Resource &Of) const { return Mpi.status(Of); }
 
 Status MpiCall::libraryStatus() const { return Mpi.libraryStatus(); }
 
-bool MpiCall::unitNames(mpi::Meaning Constant) const {
-  return Mpi.Unit.valueOf(Constant, mpi::HandleKind::None).has_value();
+bool MpiCall::isAround(link::Trait Some) const {
+  return Mpi.Unit.isAround(*plan().Root, Some);
 }
 
 bool MpiCall::usesSessions() const {
-  return Mpi.Unit.calls(mpi::Effect::SessionInit);
+  return isAround(link::Trait::StartsSession);
 }
 
 bool MpiCall::followsFrom(const Status &Cause) const {

@@ -7,6 +7,7 @@
 #include "lib/engine/events/Resource.h"
 #include "lib/engine/events/Run.h"
 #include "lib/engine/memory/Region.h"
+#include "lib/link/summary/Summary.h"
 #include "lib/mpi/Procedure.h"
 
 namespace mpitidy::engine {
@@ -150,8 +151,8 @@ public:
   [[nodiscard]] Status status(const Value &Handle) const;
   [[nodiscard]] Status status(const Resource &Of) const;
   [[nodiscard]] Status libraryStatus() const;
-  /// Whether the unit names this constant, which is no handle, anywhere.
-  [[nodiscard]] bool unitNames(mpi::Meaning Constant) const;
+  /// Whether the program around the root function has any of the traits.
+  [[nodiscard]] bool isAround(link::Trait Some) const;
   /// Whether the unit starts MPI through a session anywhere.
   [[nodiscard]] bool usesSessions() const;
   /// Whether every path from where that state arose leads to this call, with no

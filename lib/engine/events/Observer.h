@@ -25,6 +25,8 @@ struct World {
   bool IsForComparison = false;
   /// Null unless all its ranks ran together.
   const Traffic *Exchanged = nullptr;
+  /// The function that its ranks ran; null for the symbolic run.
+  const ir::Function *Root = nullptr;
 };
 
 /// The program certainly follows a pointer that it received from another

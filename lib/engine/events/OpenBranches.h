@@ -26,9 +26,6 @@ struct OpenBranches {
   const ir::Node *RankTest = nullptr;
   unsigned RankTestedAt = 0;
   unsigned AroundRankTest = 0;
-  /// The symbol that this condition tests, if it is a rank that other code has
-  /// stored in a global or a member.
-  const Symbol *StoredRank = nullptr;
   /// For `--trace`: one of the opaque conditions, or null.
   const ir::Node *UnknownCondition = nullptr;
 
@@ -47,7 +44,6 @@ struct OpenBranches {
             Newer.RankTest,
             Newer.RankTestedAt,
             Newer.AroundRankTest,
-            Newer.StoredRank,
             B.UnknownCondition ? B.UnknownCondition : A.UnknownCondition};
   }
   OpenBranches &operator|=(const OpenBranches &Other) {

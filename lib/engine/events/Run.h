@@ -32,9 +32,6 @@ struct RunPlan {
   bool EntersHandlers = false;
   /// Null unless `--trace` names the root.
   Trace *Log = nullptr;
-  /// The callees that reach no MPI call and have cost too much to follow. The
-  /// runs of one root share the set. If it is null, none is remembered.
-  llvm::DenseSet<const ir::Function *> *TooCostly = nullptr;
 };
 
 struct RunResult {

@@ -23,7 +23,7 @@ static bool hasNamedCallee(const ir::Node &Call) {
 
 static std::string calleeOf(const Trace &Log, const ir::Node &Call) {
   std::string Spelled = Call.NameWhere ? Log.quote(Call.NameWhere) : "";
-  if (Call.Callee && Call.Callee->Body)
+  if (Call.Callee && Call.Callee->IsDefined)
     return "'" + Call.Callee->Name + "'";
   // The name of an operator says too little.
   if (llvm::any_of(Spelled, llvm::isAlpha))
@@ -40,7 +40,7 @@ std::string describeObstacle(const Trace &Log, Cause Why) {
   case Cause::Kind::NoBody:
     if (Why.At->is(NodeKind::IndirectCall))
       return "the target of " + Callee + " is not known";
-    return Callee + (hasNamedCallee(*Why.At) ? " has no body in this unit"
+    return Callee + (hasNamedCallee(*Why.At) ? " has no body in the project"
                                              : " is not modelled");
   case Cause::Kind::OpaqueBody:
     return Callee + " is a template, a coroutine or has compile errors";
@@ -50,7 +50,7 @@ std::string describeObstacle(const Trace &Log, Cause Why) {
     return formatv("{0} is more than {1} calls deep", Callee,
                    limits::CallDepth);
   case Cause::Kind::Cost:
-    return Callee + " has proved too costly to follow";
+    return Callee + " is too costly to follow";
   case Cause::Kind::Budget:
     return "the run is too short of steps to follow " + Callee;
   default:

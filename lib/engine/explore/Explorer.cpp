@@ -70,6 +70,10 @@ public:
         Divergence(Divergence), Stats(Stats), Writer(Writer) {
     std::uint64_t Nodes = 0;
     ir::forEachNode(*Root.Body, [&](const ir::Node & /*Each*/) { ++Nodes; });
+    // A whole program's calls go through its code several times.
+    if (isRunWhole(Root, Unit.Link))
+      Nodes =
+          std::max<std::uint64_t>(Nodes, 4 * Unit.Link.effectsOf(&Root).Weight);
     if (Nodes > limits::LongFunctionNodes)
       ExtraSteps = std::min(Nodes, limits::NodesWithExtraSteps);
   }
@@ -115,7 +119,8 @@ private:
       Leaving[Taken].second = !Leaving[Taken].second;
     }
     for (auto [Index, Choices] : llvm::enumerate(Scenarios)) {
-      if (Steps > limits::StepsBeforeLastScenario) {
+      if (Steps > limits::StepsBeforeLastScenario +
+                      limits::RunsWithExtraSteps * ExtraSteps / 3) {
         Stats["given up: choices of input"] += Scenarios.size() - Index;
         remark("no further choice of input is run: the function has used too "
                "many steps");
@@ -179,7 +184,6 @@ private:
   RunResult runAlone(RunPlan Plan, Observer &Told,
                      DivergentCollectives *Collector = nullptr) {
     Symbols Algebra;
-    Plan.TooCostly = &TooCostly;
     if (Writer)
       Writer->attach(Plan, Algebra);
     return Interpreter(Plan, {Unit, Algebra, Told, nullptr, Collector}).run();
@@ -236,7 +240,7 @@ private:
   bool runWorld(const Scenario &Choices, World Whole) {
     RunPlan Each{&Root, Whole.Processes, 0, Choices,
                  budget(limits::RankRunSteps)};
-    Each.TooCostly = &TooCostly;
+    Whole.Root = &Root;
     Whole.IsSampled = Whole.Processes > limits::ProcessesRunTogether;
     ArrivalOrder Order;
     std::optional<WorldRun> Together;
@@ -360,8 +364,6 @@ private:
   bool RanOut = false;
   bool LeftUnmatched = false;
   std::set<int> Implied;
-  /// See `RunPlan::TooCostly`.
-  llvm::DenseSet<const ir::Function *> TooCostly;
   /// The branches on input, the handlers and the calls that any run has met.
   RunResult Seen;
 };
@@ -370,11 +372,10 @@ private:
 
 /// Why the function has no runs of its own; empty if it has.
 static llvm::StringRef whyNotRun(const ir::Function &Candidate) {
-  if (!Candidate.Body)
-    return "its body is in another unit, or is not needed because it reaches "
-           "no MPI call";
+  if (!Candidate.IsDefined)
+    return "its body is not in the project";
   if (!Candidate.ReachesMpi)
-    return "it reaches no MPI call in this unit";
+    return "it reaches no MPI call";
   return Candidate.IsSpecialization ? "it is run only as a part of its callers"
                                     : "";
 }
@@ -393,31 +394,25 @@ static void traceWithoutRuns(const ir::Module &Unit,
   }
 }
 
-std::vector<Cutoff>
-explore(const ir::Module &Unit, const ExploreOptions &Options,
-        Observer &Watcher, Statistics &Stats,
-        llvm::function_ref<bool(const ir::Function &)> IsRoot) {
-  std::vector<Cutoff> Cutoffs;
-  analysis::ModuleIndex Index(Unit);
-  DivergentCollectives Divergence(Index);
-  bool IsTracing = Options.Trace && !Options.Traced.empty();
-  for (const ir::Function &Root : Unit.Functions) {
-    if (!whyNotRun(Root).empty() || !IsRoot(Root))
-      continue;
-    ++Stats["functions"];
-    std::optional<TraceWriter> Writer;
-    if (IsTracing && isNamed(Unit, Root, Options.Traced))
-      Writer.emplace(Unit, Root, *Options.Trace);
-    Explorer Runs(Index, Root, Options.ProcessCounts, Watcher, Divergence,
-                  Stats, Writer ? &*Writer : nullptr);
-    if (std::optional<Cutoff> Cut = Runs.explore())
-      Cutoffs.push_back(*Cut);
-  }
-  if (IsTracing)
-    traceWithoutRuns(Unit, Options);
-  for (const DivergentCollective &Each : Divergence.conclude())
+std::optional<Cutoff> Exploration::run(const ir::Function &Root) {
+  if (!whyNotRun(Root).empty() || !Done.insert(&Root).second ||
+      !Unit.load(Root))
+    return std::nullopt;
+  ++Stats["functions"];
+  std::optional<TraceWriter> Writer;
+  if (!Options.Traced.empty() && !Root.IsImported &&
+      isNamed(Unit.unit(), Root, Options.Traced))
+    Writer.emplace(Unit.unit(), Root, *Options.Trace);
+  return Explorer(Unit, Root, Options.ProcessCounts, Watcher, Divergence, Stats,
+                  Writer ? &*Writer : nullptr)
+      .explore();
+}
+
+void Exploration::conclude() {
+  if (!Options.Traced.empty())
+    traceWithoutRuns(Unit.unit(), Options);
+  for (const DivergentCollective &Each : divergent())
     Watcher.onDivergentCollective(Each);
-  return Cutoffs;
 }
 
 } // namespace mpitidy::engine

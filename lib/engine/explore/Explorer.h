@@ -3,11 +3,10 @@
 #ifndef MPITIDY_LIB_ENGINE_EXPLORE_EXPLORER_H
 #define MPITIDY_LIB_ENGINE_EXPLORE_EXPLORER_H
 
+#include "lib/engine/divergence/DivergentCollectives.h"
 #include "lib/engine/events/Cutoff.h"
 #include "lib/engine/events/Observer.h"
 #include "lib/engine/events/Statistics.h"
-
-#include "llvm/Support/raw_ostream.h"
 
 namespace mpitidy::engine {
 
@@ -19,12 +18,32 @@ struct ExploreOptions {
   llvm::raw_ostream *Trace = nullptr;
 };
 
-/// Runs each function that reaches MPI: first with symbols, then as each rank
-/// of some small worlds, and then again for the arms of its branches on input.
-std::vector<Cutoff>
-explore(const ir::Module &Unit, const ExploreOptions &Options,
-        Observer &Watcher, Statistics &Stats,
-        llvm::function_ref<bool(const ir::Function &)> IsRoot);
+class Exploration {
+public:
+  Exploration(analysis::ModuleIndex &Unit, const ExploreOptions &Options,
+              Observer &Watcher, Statistics &Stats)
+      : Unit(Unit), Options(Options), Watcher(Watcher), Stats(Stats),
+        Divergence(Unit) {}
+
+  /// Runs the function, unless that has been done or it reaches no MPI: first
+  /// with symbols, then as each rank of some small worlds, and then again for
+  /// the arms of its branches on input.
+  std::optional<Cutoff> run(const ir::Function &Root);
+  /// The collectives that the runs so far have left unmatched.
+  [[nodiscard]] std::vector<DivergentCollective> divergent() const {
+    return Divergence.conclude();
+  }
+  /// Shows those to the observer. Call it after the last run.
+  void conclude();
+
+private:
+  analysis::ModuleIndex &Unit;
+  const ExploreOptions &Options;
+  Observer &Watcher;
+  Statistics &Stats;
+  DivergentCollectives Divergence;
+  llvm::DenseSet<const ir::Function *> Done;
+};
 
 } // namespace mpitidy::engine
 

@@ -14,8 +14,9 @@ WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
     Ranks.emplace_back(Own, RunContext{Unit, Algebra, Watcher, &Net});
   }
   // Another thread may complete what a rank waits for.
-  if (Unit.isUnreliable(*Each.Root) || Unit.unit().HasTasks ||
-      Unit.valueOf(mpi::Meaning::ThreadMultiple, {}))
+  if (Unit.isUnreliable(*Each.Root) ||
+      Unit.isAround(*Each.Root,
+                    link::Trait::HasTasks | link::Trait::NamesThreadMultiple))
     Net.distrustOrder();
 }
 

@@ -1,24 +1,57 @@
 #include "lib/engine/interpreter/Calls.h"
 
+#include "lib/link/summary/Accesses.h"
+
 namespace mpitidy::engine {
+
+bool isRunWhole(const ir::Function &Root, const link::Linker &Link) {
+  return Root.IsEntry &&
+         Link.effectsOf(&Root).Weight <= limits::WholeProgramWeight;
+}
+
+bool Calls::isInOtherUnit(const ir::Function &Callee) const {
+  return !RunsWhole && Callee.Unit != Run.Plan.Root->Unit;
+}
+
+bool Calls::isWorthFollowing(const ir::Function &Callee) const {
+  const link::Effects &Does = Run.Unit.Link.effectsOf(&Callee);
+  if (!Does.has(link::Trait::Communicates) && !Callee.ReachesMpi &&
+      Does.OwnCost > limits::CostliestCallee)
+    return false;
+  if (!isInOtherUnit(Callee))
+    return true;
+  const std::uint64_t Spent =
+      StepsElsewhere + (LeftUnitAt ? Run.Budget.steps() - *LeftUnitAt : 0);
+  if (Spent > limits::OtherUnitSteps)
+    return false;
+  // Whether the other ranks miss a collective in it takes the body to tell.
+  if (Run.Divergence && Does.has(link::Trait::CallsCollective) &&
+      Run.Stack.enclosingBranches().RankTest)
+    return true;
+  return Does.Weight <= (Does.has(link::Trait::CallsMpi)
+                             ? limits::LightMpiCallWeight
+                             : limits::LightHelperWeight);
+}
 
 /// Why a call of the function cannot be followed here; empty if it can.
 std::optional<Cause::Kind> Calls::obstacleTo(const ir::Function *Callee) const {
   // No other run checks it, and its front end has bounded its size and depth.
-  if (Callee && Callee->IsSpecialization)
+  if (Callee && Callee->IsSpecialization && Run.Unit.load(*Callee))
     return std::nullopt;
-  if (!Callee || !Callee->Body)
+  if (!Callee || !Callee->IsDefined)
     return Cause::Kind::NoBody;
-  if (Callee->IsOpaqueToCallers)
-    return Cause::Kind::OpaqueBody;
   if (Run.Stack.contains(*Callee))
     return Cause::Kind::Recursion;
   if (Run.Stack.depth() >= limits::CallDepth)
     return Cause::Kind::Depth;
-  if (Run.Plan.TooCostly && Run.Plan.TooCostly->contains(Callee))
+  if (!isWorthFollowing(*Callee))
     return Cause::Kind::Cost;
   if (Run.Budget.stepsToSpare() <= 0)
     return Cause::Kind::Budget;
+  if (!Run.Unit.load(*Callee))
+    return Cause::Kind::NoBody;
+  if (Callee->IsOpaqueToCallers)
+    return Cause::Kind::OpaqueBody;
   return std::nullopt;
 }
 
@@ -65,43 +98,76 @@ Value Calls::enter(const ir::Function &Callee, const ir::Node *Site,
 
 Value Calls::follow(const ir::Node &Site, const ir::Function &Callee,
                     llvm::ArrayRef<Value> Arguments) {
-  // Variable arguments are reached in ways that the IR does not show.
-  if (Callee.ParameterCount < Arguments.size()) {
-    CauseScope Why(Heap.Algebra.Origins, Cause::Kind::VariableArguments);
-    Heap.forgetEscaped();
-  }
+  const bool LeavesUnit = !LeftUnitAt && isInOtherUnit(Callee);
+  if (LeavesUnit)
+    LeftUnitAt = Run.Budget.steps();
   Value Result;
   auto Enter = [&] { Result = enter(Callee, &Site, Arguments); };
-  if (Callee.ReachesMpi) {
+  if (Callee.ReachesMpi)
     Enter();
-  } else {
-    std::uint64_t Before = Run.Budget.steps();
+  else
     Run.Budget.ration(limits::NonMpiCallSteps, Enter);
-    if (Run.Plan.TooCostly &&
-        Run.Budget.steps() - Before > 2 * limits::NonMpiCallSteps)
-      Run.Plan.TooCostly->insert(&Callee);
-  }
+  if (LeavesUnit)
+    StepsElsewhere += Run.Budget.steps() - *std::exchange(LeftUnitAt, {});
   return Result.is(Value::Kind::Unknown) ? Heap.fresh(*Site.Ty) : Result;
 }
 
+void Calls::applyEffects(const ir::Node &Site, const link::Effects &Does,
+                         llvm::ArrayRef<PassedValue> Arguments) {
+  Run.Budget.chargeForState(Heap.Now.Objects.size());
+  Vars.noteWritten(Does.Writes);
+  forgetChangedBy(Heap, Does, Arguments, Site.Ty->is(ir::TypeKind::Pointer),
+                  Run.Unit.Fields);
+}
+
+/// Whether a library that is given the value can take part in the program's
+/// messages.
+static bool joinsMessages(const ir::Node &Operand, const Value &Given) {
+  return withoutArrays(link::targetOf(Operand)).is(ir::TypeKind::Handle) ||
+         Given.Named || Given.Callee;
+}
+
 Value Calls::stepOver(const ir::Node &Site, const ir::Function *Callee,
+                      llvm::ArrayRef<const ir::Node *> Operands,
                       llvm::ArrayRef<Value> Arguments, Cause::Kind Obstacle) {
   CauseScope Why(Heap.Algebra.Origins, Obstacle);
-  Heap.forgetEscaped();
-  Run.Here.mayStopUnseen();
+  const link::Effects &Does = Run.Unit.Link.effectsOf(Callee);
+  const bool IsLibrary =
+      Does.has(link::Trait::CallsLibrary) && !(Callee && Callee->IsInert);
+  bool IsUnseen = Does.has(link::Trait::CallsUnknown);
+  llvm::SmallVector<PassedValue, 8> Passed;
+  for (auto [Operand, Given] : llvm::zip_equal(Operands, Arguments)) {
+    Passed.push_back({Given, Operand->Ty->PointsToConstant});
+    IsUnseen |= IsLibrary && !Callee->IsDefined &&
+                (joinsMessages(*Operand, Given) ||
+                 Run.Mpi.kindOf(Given) != mpi::HandleKind::None);
+  }
+  applyEffects(Site, Does, Passed);
+  if (Does.has(link::Trait::MayExit))
+    Run.Here.mayStopUnseen();
   if (Callee && Callee->ReachesMpi)
     Run.Ended.Reached.insert(Run.Stack.siteInRoot(Site));
-  if (Run.Unit.mayCommunicate(Callee)) {
+  const bool MayCommunicate = IsUnseen || Does.has(link::Trait::Communicates);
+  if (MayCommunicate || IsLibrary)
+    Run.Mpi.Lives.passUnseen(
+        IsUnseen || IsLibrary ||
+            Does.has(link::Trait::Initializes | link::Trait::Finalizes),
+        /*MayNotReturn=*/Run.Here.BranchDepth > 0);
+  if (MayCommunicate) {
     if (Narrator *Teller = Run.narrator())
       Teller->unfollowedCall(Site, Obstacle);
-    Run.Mpi.Lives.passUnseen(/*MayNotReturn=*/Run.Here.BranchDepth > 0);
     if (Run.Net)
       Run.Net->passUnseen(Run.Plan.Rank, Site, /*MaySend=*/true);
     if (Run.Divergence)
-      Run.Divergence->meet(Site, Arguments, Heap.Now.Known,
-                           Run.Stack.openBranches());
+      Run.Divergence->meet(Site,
+                           IsUnseen ? ~std::uint64_t{0} : Does.Collectives,
+                           Arguments, Heap.Now.Known, Run.Stack.openBranches());
   }
   Handlers.mayThrow();
+  if (Does.NeverReturns) {
+    Pending.stop(Site, /*Failed=*/true);
+    return {};
+  }
   return Heap.fresh(*Site.Ty);
 }
 
@@ -110,21 +176,28 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
   llvm::SmallVector<Value, 8> Arguments = Run.evaluateAll(Operands);
   if (!Heap.Now.Live)
     return {};
-  std::optional<Cause::Kind> Obstacle = obstacleTo(Callee);
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
-  if (Callee && !Yields && Run.Unit.RealOnly.changesOnlyReals(*Callee)) {
-    if (Run.Mpi.Lives.hasBuffersInFlight() && !Obstacle)
+  if (!Yields && Run.Unit.Link.effectsOf(Callee).changesOnlyReals()) {
+    // However long a kernel is, it may touch a buffer that is in flight.
+    if (Run.Mpi.Lives.hasBuffersInFlight() && Run.Unit.load(*Callee) &&
+        !Run.Stack.contains(*Callee) && Run.Stack.depth() < limits::CallDepth &&
+        Run.Budget.stepsToSpare() > 0)
       Run.probe([&] { enter(*Callee, &Site, Arguments); });
     return {};
   }
-  unsigned Followed = Obstacle ? 0 : Callee->ParameterCount;
-  for (unsigned Index = Followed; Index < Arguments.size(); ++Index) {
-    CauseScope Why(Heap.Algebra.Origins,
-                   Obstacle.value_or(Cause::Kind::VariableArguments));
-    Heap.escape(Arguments[Index], Operands[Index]->Ty->PointsToConstant);
+  if (std::optional<Cause::Kind> Obstacle = obstacleTo(Callee))
+    return stepOver(Site, Callee, Operands, Arguments, *Obstacle);
+  // Variable arguments are reached in ways that the IR does not show.
+  for (unsigned Index = Callee->ParameterCount; Index < Arguments.size();
+       ++Index) {
+    CauseScope Why(Heap.Algebra.Origins, Cause::Kind::VariableArguments);
+    const bool IsConstant = Operands[Index]->Ty->PointsToConstant;
+    Heap.escape(Arguments[Index], IsConstant);
+    if (Object *Target = Arguments[Index].Target;
+        Target && !IsConstant && !Target->IsConstant)
+      Heap.forget(Arguments[Index]);
   }
-  return Obstacle ? stepOver(Site, Callee, Arguments, *Obstacle)
-                  : follow(Site, *Callee, Arguments);
+  return follow(Site, *Callee, Arguments);
 }
 
 } // namespace mpitidy::engine

@@ -5,8 +5,12 @@
 #define MPITIDY_LIB_ENGINE_INTERPRETER_CALLS_H
 
 #include "lib/engine/interpreter/Jumps.h"
+#include "lib/engine/memory/SummarizedCall.h"
 
 namespace mpitidy::engine {
+
+/// Whether the runs of the function follow its calls into all units.
+bool isRunWhole(const ir::Function &Root, const link::Linker &Link);
 
 class Calls {
 public:
@@ -21,12 +25,19 @@ public:
   Value enter(const ir::Function &Callee, const ir::Node *Site,
               llvm::ArrayRef<Value> Arguments);
 
+  /// Forgets what code with those effects may change.
+  void applyEffects(const ir::Node &Site, const link::Effects &Does,
+                    llvm::ArrayRef<PassedValue> Arguments);
+
 private:
+  [[nodiscard]] bool isInOtherUnit(const ir::Function &Callee) const;
+  [[nodiscard]] bool isWorthFollowing(const ir::Function &Callee) const;
   [[nodiscard]] std::optional<Cause::Kind>
   obstacleTo(const ir::Function *Callee) const;
   Value follow(const ir::Node &Site, const ir::Function &Callee,
                llvm::ArrayRef<Value> Arguments);
   Value stepOver(const ir::Node &Site, const ir::Function *Callee,
+                 llvm::ArrayRef<const ir::Node *> Operands,
                  llvm::ArrayRef<Value> Arguments, Cause::Kind Obstacle);
 
   Execution &Run;
@@ -34,6 +45,11 @@ private:
   Variables &Vars;
   Exceptions &Handlers;
   Jumps &Pending;
+  const bool RunsWhole = isRunWhole(*Run.Plan.Root, Run.Unit.Link);
+  /// The steps of the finished calls into other units, and the step at which
+  /// the current one began.
+  std::uint64_t StepsElsewhere = 0;
+  std::optional<std::uint64_t> LeftUnitAt;
 };
 
 } // namespace mpitidy::engine

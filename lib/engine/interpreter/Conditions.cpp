@@ -15,9 +15,7 @@ static OpenBranches openBranch(Execution &Run, const ir::Node &Condition,
       Truth.isInput() ? OpenBranches::Kind::Input : OpenBranches::Kind::Opaque);
   if (Open.is(OpenBranches::Kind::Opaque))
     Open.UnknownCondition = &Condition;
-  if (Run.Divergence && !Truth.has(FromRank))
-    Open.StoredRank = Run.Divergence->Stored.find(Truth);
-  if (Truth.has(FromRank) || Open.StoredRank) {
+  if (Truth.has(FromRank)) {
     Open.RankTest = &Condition;
     Open.RankTestedAt = Open.Since;
     Open.AroundRankTest = Run.Stack.enclosingBranches().Since;

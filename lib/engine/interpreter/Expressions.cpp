@@ -64,7 +64,10 @@ Value Expressions::load(const ir::Node &Next) {
   if (From.Target)
     From.Target->WasRead = true;
   Run.Mpi.Lives.touch(From, Next.Ty->Size, ResourceFault::Kind::Read, Next);
-  Value Loaded = Heap.load(From, *Next.Ty);
+  const ir::Node *Writer = nullptr;
+  Value Loaded = Heap.load(From, *Next.Ty, &Writer);
+  if (!Writer)
+    Loaded = Slots.refine(std::move(Loaded), Address, From);
   if (Loaded.is(Kind::Pointer))
     return viewAs(std::move(Loaded), *Next.Ty);
   if (const Symbol *Whole = Loaded.Number.symbol()) {
@@ -151,6 +154,12 @@ Value Expressions::binary(const ir::Node &Next) {
   if (Compares || Next.Op == Operator::Remainder)
     Run.Ended.imply(impliedCount(Next.Op, Left, Right));
   return applyOperator(Heap, Next.Op, Left, Right, Operands, *Next.Ty);
+}
+
+void Expressions::refineList(const ir::Node &Call, const Value &List) {
+  const ir::Type Pointer{
+      .Kind = ir::TypeKind::Pointer, .Size = 8, .Element = Call.Element};
+  Slots.refine(Heap.load(List, Pointer), Call.operand(0), List);
 }
 
 Integer Expressions::measureGap(llvm::function_ref<void()> Action) {

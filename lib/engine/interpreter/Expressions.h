@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_ENGINE_INTERPRETER_EXPRESSIONS_H
 
 #include "lib/engine/interpreter/Jumps.h"
+#include "lib/engine/interpreter/KnownSlots.h"
 
 namespace mpitidy::engine {
 
@@ -21,6 +22,8 @@ public:
   /// The program reads or writes through the pointer.
   void dereference(const Value &Pointer, const ir::Node &Use);
 
+  /// Gives the list that the builtin reads the length that facts prove for it.
+  void refineList(const ir::Node &Call, const Value &List);
   /// Calls `Action`, and returns the right side minus the left of the last
   /// comparison that it executed, in a callee or not. For pointers that is a
   /// number of elements. Lost if there was no comparison.
@@ -34,6 +37,7 @@ private:
   Memory &Heap;
   Variables &Vars;
   Jumps &Exits;
+  KnownSlots Slots{Run, Vars};
   /// The result of the innermost `measureGap` that is running, or null.
   Integer *Measured = nullptr;
 };

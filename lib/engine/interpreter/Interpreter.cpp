@@ -42,6 +42,19 @@ void Interpreter::leaveWorld() {
                      : "a rank ends without certainly calling MPI_Finalize");
 }
 
+void Interpreter::passStartupCode() {
+  const ir::Function &Root = *Plan.Root;
+  const std::optional<link::Effects> &Does = Unit.startupEffects(Root);
+  if (!Does)
+    return;
+  Functions.applyEffects(*Root.Body, *Does, {});
+  if (!Does->mayCommunicate())
+    return;
+  Mpi.Lives.passUnseen(/*MayStartOrEnd=*/true, /*MayNotReturn=*/false);
+  if (Net)
+    Net->passUnseen(Plan.Rank, *Root.Body, /*MaySend=*/true);
+}
+
 RunResult Interpreter::run() {
   assert(Budget.steps() == 0 && "an interpreter makes one run");
   const ir::Function &Root = *Plan.Root;
@@ -50,8 +63,8 @@ RunResult Interpreter::run() {
   Heap.Now.Live = true;
   Heap.Now.Epoch = Vars.firstEpoch();
   Mpi.Lives.start();
-  if (Net && Root.IsEntry && Unit.unit().HasStartupCode)
-    Net->passUnseen(Plan.Rank, *Root.Body, /*MaySend=*/true);
+  if (Root.IsEntry)
+    passStartupCode();
   Functions.enter(Root, nullptr, rootArguments());
   assert(Stack.depth() == 0 && Nesting == 0 && Here.BranchDepth == 0 &&
          "all frames and branches are closed at the end of a run");
@@ -179,7 +192,7 @@ Value Interpreter::dispatch(const ir::Node &Next) {
     // The callee may be an object that holds pointers of its own.
     Value Callee = evaluate(Next.operand(0));
     Heap.escape(Callee);
-    return Functions.call(Next, Callee.Callee,
+    return Functions.call(Next, Callee.Callee ? Callee.Callee : Next.Callee,
                           llvm::ArrayRef(Next.Operands).drop_front());
   }
   case NodeKind::MpiCall: {

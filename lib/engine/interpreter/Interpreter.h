@@ -26,6 +26,7 @@ private:
   Value constant(const ir::Node &Next);
   Value unknown(const ir::Node &Next);
   [[nodiscard]] llvm::SmallVector<Value, 8> rootArguments();
+  void passStartupCode();
   void leaveWorld();
 
   Exceptions Handlers{*this};

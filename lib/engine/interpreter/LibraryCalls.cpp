@@ -18,6 +18,8 @@ Value LibraryCalls::callBuiltin(const ir::Node &Site) {
   }
   for (const Value &Each : Arguments)
     Values.dereference(Each, Site);
+  if (Site.is(ir::Builtin::ListData) || Site.is(ir::Builtin::ListSize))
+    Values.refineList(Site, Arguments[0]);
   Run.Mpi.Lives.touch(Site, Arguments);
   Run.UsefulEffects += Site.is(ir::Builtin::ListAppend);
   Value Result = runBuiltin(Heap, Site, Arguments);

@@ -15,15 +15,16 @@ static const ir::Type *elementOf(const ir::Type &Ty) {
 
 Variables::Variables(Execution &Run, Exceptions &Handlers)
     : Run(Run), Heap(Run.Heap), Handlers(Handlers),
-      GlobalsAreInitial(Run.Plan.Root->IsEntry &&
-                        !Run.Unit.unit().HasStartupCode) {}
+      GlobalsAreInitial(Run.Plan.Root->IsEntry) {}
 
 Object &Variables::createGlobal(const ir::Variable &Var) {
   Object &Made = Heap.create(Object::Kind::Global, elementOf(*Var.Ty));
   Globals[&Var] = &Made;
   Made.Var = &Var;
   Heap.setSharedSize(Made, sizeOf(*Var.Ty));
-  if (Var.Initializer && (Var.NeverChanges || GlobalsAreInitial)) {
+  if (Var.Initializer &&
+      (Var.NeverChanges ||
+       (GlobalsAreInitial && !Run.Unit.Fields.mayChange(Var, Written)))) {
     // The initialiser ran before any path, so it runs in a state of its own.
     State Current = std::exchange(Heap.Now, State{true});
     Heap.Now.Epoch = firstEpoch();

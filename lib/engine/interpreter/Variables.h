@@ -22,6 +22,9 @@ public:
   /// Forgets the current function's variables, and all that has escaped.
   void forgetAll();
 
+  /// Code that is not followed may write these, even the globals among them
+  /// that have no object yet.
+  void noteWritten(const link::HolderSet &Holders) { Written.merge(Holders); }
   /// The epoch in which the run starts: 0 if the globals still hold their
   /// initial values then.
   [[nodiscard]] unsigned firstEpoch() const {
@@ -35,6 +38,7 @@ private:
   Memory &Heap;
   Exceptions &Handlers;
   bool GlobalsAreInitial;
+  link::HolderSet Written;
   llvm::DenseMap<const ir::Variable *, Object *> Globals;
   llvm::StringMap<Object *> Literals;
 };

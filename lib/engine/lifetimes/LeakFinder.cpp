@@ -34,7 +34,7 @@ Doubt LeakFinder::doubtAboutLeak(const Resource &Of) const {
     return Doubt::MayBeErrorPath;
   if (Of.Kind != HandleKind::Request && !Of.Names.empty() &&
       !Of.Names.front()->WasRead &&
-      Unit.valueOf(mpi::Meaning::ErrorsReturn, HandleKind::Errhandler))
+      Unit.isAround(*Plan.Root, link::Trait::NamesErrorsReturn))
     return Doubt::MayBeMeantToFail;
   return Doubt::None;
 }

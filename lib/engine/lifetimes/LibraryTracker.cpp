@@ -7,7 +7,8 @@ using mpi::Effect;
 void LibraryTracker::startRun(const ir::Function &Root) {
   // Where `MPI_Init` is out of view, it may run before the entry function.
   bool BeginsHere =
-      Root.IsEntry && !Unit.unit().HasStartupCode && Unit.calls(Effect::Init);
+      Root.IsEntry && Unit.isAround(Root, link::Trait::Initializes);
+  ProgramUnit = Root.Unit;
   Table.update(Table.library(),
                {BeginsHere ? Stage::Inactive : Stage::Unknown});
 }
@@ -58,7 +59,7 @@ void LibraryTracker::endProgram(const ir::Node &At) {
   Status Now = Table.status(Table.library());
   if (!Heap.Now.Live || !Now.is(Stage::Usable))
     return;
-  if (Now.MayHaveEnded || Unit.mayFinalizeAtExit())
+  if (Now.MayHaveEnded || Unit.Link.View.mayFinalizeAtExit(ProgramUnit))
     Table.Log.note(Table.library(), &At,
                    llvm::Twine("is unknown at this exit: ") +
                        (Now.MayHaveEnded

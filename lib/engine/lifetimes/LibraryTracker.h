@@ -32,6 +32,8 @@ private:
   const analysis::ModuleIndex &Unit;
   ResourceTable &Table;
   ResourceReporter &Faults;
+  /// The unit of the root function.
+  unsigned ProgramUnit = 0;
 };
 
 } // namespace mpitidy::engine

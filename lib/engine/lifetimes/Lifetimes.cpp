@@ -11,7 +11,7 @@ Lifetimes::Lifetimes(Memory &Heap, const analysis::ModuleIndex &Unit,
       Library(Heap, Unit, Table, Faults),
       Leaks(Heap, Unit, Plan, Table, Faults),
       Buffers(Heap, Unit, Table, Faults), Windows(Heap, Table, Buffers),
-      Requests(Heap, Unit, Table, Faults, Buffers),
+      Requests(Heap, Table, Faults, Buffers),
       Handles(Heap, Table, Buffers, Requests, Leaks) {}
 
 Resource *Lifetimes::newest(mpi::HandleKind Kind) {
@@ -83,9 +83,10 @@ void Lifetimes::distrust(const MpiCall &Made, CallValidity Judged) {
   Library.distrust(Made);
 }
 
-void Lifetimes::passUnseen(bool MayNotReturn) {
+void Lifetimes::passUnseen(bool MayStartOrEnd, bool MayNotReturn) {
   Table.traceLosses(nullptr);
-  Library.passUnseen(MayNotReturn);
+  if (MayStartOrEnd)
+    Library.passUnseen(MayNotReturn);
   Handles.forgetShared();
 }
 

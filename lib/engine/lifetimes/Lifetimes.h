@@ -88,8 +88,9 @@ public:
     if (Table.Log.isOn() && One.Live && Other.Live)
       Table.Log.compare({One.Resources, OneFrom}, {Other.Resources, OtherFrom});
   }
-  /// Code out of view runs.
-  void passUnseen(bool MayNotReturn);
+  /// Code runs that is not followed. With `MayStartOrEnd`, it may initialize
+  /// or finalize MPI.
+  void passUnseen(bool MayStartOrEnd, bool MayNotReturn);
   /// Forgets all resources, at a loop or a label whose states cannot be joined.
   void forget();
   /// At the end of a call or an iteration, reports the resources from `FirstId`

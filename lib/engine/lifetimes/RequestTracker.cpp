@@ -27,7 +27,8 @@ void RequestTracker::begin(const MpiCall &Made, Resource &Request) {
     First.HoldsBuffers = true;
   for (const mpi::Transfer &Each : Made.Called.Transfers)
     if (Each.Form == mpi::Transfer::Shape::Partitioned &&
-        Each.Moves == mpi::Transfer::Flow::Send && !Unit.unit().HasTasks)
+        Each.Moves == mpi::Transfer::Flow::Send &&
+        !Made.isAround(link::Trait::HasTasks))
       Request.Partitions = Made.number(Role::Length).constant().value_or(0);
   if (const Argument *Window = Made.argument(Role::Window))
     Request.Window = Table.adopt(Window->Holds, HandleKind::Window);

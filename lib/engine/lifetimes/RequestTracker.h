@@ -12,11 +12,9 @@ using AwaitedRequests = std::pair<std::vector<Resource *>, std::size_t>;
 
 class RequestTracker {
 public:
-  RequestTracker(Memory &Heap, const analysis::ModuleIndex &Unit,
-                 ResourceTable &Table, ResourceReporter &Faults,
+  RequestTracker(Memory &Heap, ResourceTable &Table, ResourceReporter &Faults,
                  InFlightBuffers &Buffers)
-      : Heap(Heap), Unit(Unit), Table(Table), Faults(Faults), Buffers(Buffers) {
-  }
+      : Heap(Heap), Table(Table), Faults(Faults), Buffers(Buffers) {}
 
   /// Gives a request that the call has just made its first status.
   void begin(const MpiCall &Made, Resource &Request);
@@ -45,7 +43,6 @@ private:
   void forgetPartlyCompleted(const MpiCall &Made);
 
   Memory &Heap;
-  const analysis::ModuleIndex &Unit;
   ResourceTable &Table;
   ResourceReporter &Faults;
   InFlightBuffers &Buffers;

@@ -80,8 +80,8 @@ void Memory::closeEscaped() {
 }
 
 void Memory::forgetAgain(Object &Whole) {
-  const Contents &Held = *peek(Whole);
-  unsigned Earlier = Held.Cells.empty() ? Held.Background.Version : 0;
+  const Contents *Held = peek(Whole);
+  unsigned Earlier = Held && Held->Cells.empty() ? Held->Background.Version : 0;
   forget(Whole);
   if (Algebra.Origins && Earlier)
     Algebra.Origins->inherit(peek(Whole)->Background.Version, Earlier);

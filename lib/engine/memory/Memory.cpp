@@ -69,6 +69,23 @@ void Memory::setSharedSize(Object &Shared, const Integer &Bytes) {
   SharedSizes[Shared.Id] = Bytes;
 }
 
+void Memory::giveSize(Object &Foreign, const Integer &Bytes,
+                      const ir::Node *By) {
+  Foreign.HasKnownSize = true;
+  Foreign.SizedBy = By;
+  setSharedSize(Foreign, Bytes);
+  auto Correct = [&](Contents *Held) {
+    if (Held && Held->Bytes.isLost()) {
+      Held->Bytes = Bytes;
+      Held->SizedBy = By;
+    }
+  };
+  // The size holds on every path, so the states that share these may see it.
+  Correct(Untouched.lookup({Foreign.Id, Now.Epoch}).get());
+  Correct(Foreign.Id < Now.Objects.size() ? Now.Objects[Foreign.Id].get()
+                                          : nullptr);
+}
+
 Cause Memory::causeOfUntouched(const Object &Shared, unsigned Epoch) const {
   const Provenance &Origins = *Algebra.Origins;
   if (Shared.DroppedAt)
@@ -99,6 +116,7 @@ llvm::IntrusiveRefCntPtr<Contents> Memory::contents(const Object &Of,
       Algebra.Origins->record(Made->Background.Version,
                               causeOfUntouched(Of, Epoch));
     Made->Bytes = SharedSizes.lookup(Of.Id);
+    Made->SizedBy = Of.SizedBy;
     Made->Stamp = ++LastVersion;
   }
   return Made;
@@ -221,6 +239,13 @@ static bool holdsOnlyReals(const Object &Target) {
                             Target.Element->is(TypeKind::Complex));
 }
 
+static void noteAccess(Object &Target, const Integer &Offset,
+                       std::int64_t Bytes) {
+  const std::int64_t Begin = smallConstant(Offset).value_or(-1);
+  Target.IsUsedBeyondElement |=
+      !Target.Element || Begin < 0 || Begin + Bytes > Target.Element->Size;
+}
+
 Value Memory::load(const Value &From, const ir::Type &Ty,
                    const ir::Node **Writer) {
   if (!Ty.isIntegral() && !Ty.is(TypeKind::Pointer))
@@ -229,6 +254,7 @@ Value Memory::load(const Value &From, const ir::Type &Ty,
     return fresh(Ty);
   llvm::IntrusiveRefCntPtr<Contents> Held = contents(*From.Target);
   Integer Offset = Now.Known.simplify(From.Number);
+  noteAccess(*From.Target, Offset, Ty.Size);
   Cell Piece = Cell::unknown(Held->Stamp);
   if (std::optional<std::int64_t> At = smallConstant(Offset)) {
     Cell Found = Held->pieceAt(*At, *At + Ty.Size);
@@ -293,6 +319,7 @@ void Memory::fill(const Value &To, const Integer &Bytes, const Cell &Pattern) {
   Integer Offset = Now.Known.simplify(To.Number);
   std::optional<std::int64_t> Begin = smallConstant(Offset);
   std::optional<std::int64_t> Length = smallConstant(Bytes);
+  noteAccess(Into, Offset, Length.value_or(limits::Offset));
   if (Begin && Length) {
     write(Into, Pattern.over(*Begin, *Begin + *Length));
   } else if (Begin == 0 && Bytes == contents(Into)->Bytes) {
@@ -334,6 +361,8 @@ void Memory::copy(const Value &To, const Value &From, const Integer &Bytes) {
     return;
   }
   From.Target->WasRead = true;
+  noteAccess(*From.Target, *Source, *Length);
+  noteAccess(*To.Target, *Target, *Length);
   forgetAliasesOf(*To.Target);
   std::int64_t Moved = *Target - *Source;
   for (Cell Piece :

@@ -51,6 +51,11 @@ struct Object {
   bool WasInFlight = false;
   /// For a list's elements: they may be able to grow without moving.
   bool MayHaveRoom = false;
+  /// More than its first `Element` has been read or written.
+  bool IsUsedBeyondElement = false;
+  /// For a foreign object: its size is proved, and this node gives it, or null.
+  bool HasKnownSize = false;
+  const ir::Node *SizedBy = nullptr;
   /// The contents of a shared object until code out of view may have run.
   llvm::IntrusiveRefCntPtr<Contents> Initial;
   const Symbol *Address = nullptr;
@@ -102,6 +107,10 @@ public:
   /// Sets the size that a shared object has while it is untouched.
   void setSharedSize(Object &Shared, const Integer &Bytes);
 
+  /// Gives a foreign object the size that is proved for it. `By` may be null.
+  void giveSize(Object &Foreign, const Integer &Bytes, const ir::Node *By);
+  [[nodiscard]] std::deque<Object> &objects() { return All; }
+
   [[nodiscard]] llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of);
   Contents &modify(Object &Of);
   /// The contents that the path has for the object, or null. Unlike `contents`
@@ -142,6 +151,10 @@ public:
   void forget(const Value &At, const Integer &Bytes = {});
   /// Makes the whole of an object unknown.
   void forget(Object &Whole);
+  /// Like `forget`, but an object that was unknown already keeps its cause.
+  void forgetAgain(Object &Whole);
+  /// Writes a cell whose offsets are known, as no other object's alias.
+  void write(Object &Into, const Cell &Written);
 
   /// Notes that code out of view may reach the target of `Pointer`. With
   /// `ReadOnly`, it cannot change the target itself, only what pointers in the
@@ -174,14 +187,10 @@ private:
 
   llvm::IntrusiveRefCntPtr<Contents> contents(const Object &Of,
                                               const State &In);
-  /// Writes a cell whose offsets are known.
-  void write(Object &Into, const Cell &Written);
   /// Lets a pointer or a handle escape when the engine forgets it, since the
   /// program may still have it.
   void markEscaped(const Value &Dropped) const;
   void markContentsEscaped(const Contents &Dropped) const;
-  /// Like `forget`, but an object that was unknown already keeps its cause.
-  void forgetAgain(Object &Whole);
   void forgetAliasesOf(const Object &Written);
   void closeEscaped();
 

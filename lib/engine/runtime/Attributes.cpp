@@ -28,7 +28,7 @@ void Attributes::runCallbacks(const MpiCall &Made) {
   if (!HasCallbacks || !Made.Called.RunsAttributeCallbacks)
     return;
   Mpi.Heap.forgetEscaped();
-  Mpi.Lives.passUnseen(/*MayNotReturn=*/false);
+  Mpi.Lives.passUnseen(/*MayStartOrEnd=*/false, /*MayNotReturn=*/false);
   if (Mpi.Link)
     Mpi.Link->Net.passUnseen(Mpi.Plan.Rank, Made.Site, /*MaySend=*/true);
 }

@@ -13,7 +13,8 @@ Communicator &Communicators::createUnknown(Communicator::Kind Is) {
   CauseScope Why(Mpi.Heap.Algebra.Origins, Cause::Kind::Communicator);
   Communicator &Made = All.emplace_back();
   Made.Is = Is;
-  Made.MayBeOfSession = Mpi.Unit.calls(Effect::SessionInit);
+  Made.MayBeOfSession =
+      Mpi.Unit.isAround(*Mpi.Plan.Root, link::Trait::StartsSession);
   Made.Size = Mpi.Heap.Algebra.fresh(Interval::atLeast(1)).with(FromSize);
   Made.Rank = Mpi.Heap.Algebra.fresh(Interval::atLeast(0)).with(FromRank);
   Made.Peers = Is == Communicator::Kind::Inter
@@ -132,6 +133,17 @@ Integer Communicators::askWhetherInter(Communicator &Comm) {
   return Comm.IsInter;
 }
 
+Integer Communicators::ask(Communicator &Comm, Effect Query) {
+  if (!Mpi.Plan.Root->IsEntry && !Comm.Asked && !Comm.Size.constant() &&
+      Comm.Peers == Comm.Size &&
+      (&Comm == World || Comm.Is == Communicator::Kind::Unknown))
+    bindWorld(Comm);
+  Comm.Asked = true;
+  Mpi.Ended.AskedForRank |= Query == Effect::CommRank;
+  Mpi.Ended.DependsOnWorld |= Query == Effect::CommSize;
+  return Query == Effect::CommRank ? Comm.Rank : Comm.Size;
+}
+
 void Communicators::answerQuery(const MpiCall &Made) {
   if (!Made.Comm)
     return;
@@ -140,15 +152,7 @@ void Communicators::answerQuery(const MpiCall &Made) {
   switch (Does) {
   case Effect::CommRank:
   case Effect::CommSize:
-    if (!Mpi.Plan.Root->IsEntry && !Comm.Asked && !Comm.Size.constant() &&
-        Comm.Peers == Comm.Size &&
-        (&Comm == World || Comm.Is == Communicator::Kind::Unknown))
-      bindWorld(Comm);
-    Comm.Asked = true;
-    Mpi.Ended.AskedForRank |= Does == Effect::CommRank;
-    Mpi.Ended.DependsOnWorld |= Does == Effect::CommSize;
-    Mpi.answer(Made, Role::Result,
-               Does == Effect::CommRank ? Comm.Rank : Comm.Size);
+    Mpi.answer(Made, Role::Result, ask(Comm, Does));
     break;
   case Effect::CommTestInter:
     Mpi.answer(Made, Role::Result, askWhetherInter(Comm));

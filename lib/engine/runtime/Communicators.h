@@ -31,7 +31,13 @@ public:
   /// Answers a call that asks about its communicator.
   void answerQuery(const MpiCall &Made);
 
+  /// The rank in the communicator or its size, as `Query` says.
+  Integer ask(const Value &Handle, mpi::Effect Query) {
+    return ask(find(Handle), Query);
+  }
+
 private:
+  Integer ask(Communicator &Comm, mpi::Effect Query);
   Communicator &find(const Value &Handle);
   void bindWorld(Communicator &Comm);
   Integer askWhetherInter(Communicator &Comm);

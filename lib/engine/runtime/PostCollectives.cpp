@@ -102,10 +102,13 @@ void Endpoint::postCollective(const MpiCall &Made) {
     // A master may call one function while its workers wait in another.
     bool IsOutsideEntry = !Made.plan().Root->IsEntry;
     bool MayBeForSome =
-        IsOutsideEntry && (!Mpi.Unit.hasNoCounterpartElsewhere(Made.Site) ||
+        IsOutsideEntry && (Mpi.Unit.mayBeForSomeRanks(Made.Site) ||
                            isForWorkersOnly(Mpi.Unit, Made));
     Part.MayBeJoinedLater =
-        MayBeForSome || (IsOutsideEntry && sendsCommand(Mpi.Unit, Made));
+        MayBeForSome ||
+        (IsOutsideEntry &&
+         (sendsCommand(Mpi.Unit, Made) ||
+          Mpi.Unit.hasOtherHalf(*Made.Site.Owner, Made.Site, Rank)));
     HasSoundData &=
         !MayBeForSome || Part.Peer != Rank ||
         (Made.Context.RankWasTested && !isForWorkersOnly(Mpi.Unit, Made));

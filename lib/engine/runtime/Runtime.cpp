@@ -195,7 +195,7 @@ void Runtime::answerCount(const MpiCall &Made, const Datatype *Type) {
   } else if (!Count.isLost() || Does == Effect::TypeSize) {
     answer(Made, Role::Result, Count);
   } else if (Type && Type->Predefined &&
-             !Made.unitNames(mpi::Meaning::Undefined)) {
+             !Made.isAround(link::Trait::NamesUndefined)) {
     // A program that never names `MPI_UNDEFINED` expects a whole number of
     // elements.
     answer(Made, Role::Result, Heap.Algebra.fresh(Interval::atLeast(0)));

@@ -18,10 +18,10 @@ class Preprocessor;
 
 namespace mpitidy::frontend {
 
-/// Lowers the functions that reach MPI, and what they need. A position in the
-/// result is the raw encoding of a `clang::SourceLocation`, possibly in a
-/// macro. The module must not outlive its arguments. `Errors` are the places
-/// of the compile errors.
+/// Lowers the functions that reach MPI or that other units can call, and what
+/// they need. A position in the result is the raw encoding of a
+/// `clang::SourceLocation`, possibly in a macro. The module must not outlive
+/// its arguments. `Errors` are the places of the compile errors.
 std::unique_ptr<ir::Module>
 lowerClang(clang::ASTContext &Context, clang::Preprocessor &Macros,
            const DeclaredFunctions &Declared,

@@ -34,13 +34,21 @@ public:
       Number = static_cast<T>(In.getSLEB128(At));
   }
 
-  void transfer(std::string &Text) {
-    std::size_t Size = Text.size();
+  /// What is read refers to the bytes that the archive was given.
+  void transfer(llvm::StringRef &Bytes) {
+    std::size_t Size = Bytes.size();
     transfer(Size);
     if (Out)
-      *Out << Text;
+      *Out << Bytes;
     else
-      Text = In.getBytes(At, Size);
+      Bytes = In.getBytes(At, Size);
+  }
+
+  void transfer(std::string &Text) {
+    llvm::StringRef Bytes = Text;
+    transfer(Bytes);
+    if (!Out)
+      Text = Bytes;
   }
 
   template <typename List>

@@ -5,22 +5,14 @@
 
 #include "lib/ir/Syntax.h"
 
-#include <map>
-
 namespace mpitidy::ir {
 
-/// Position `n` is entry `n - 1` of `Places`. Two expansions of a macro keep
-/// their own entries, and entries keep the order of the front end's positions.
-/// It gives text and lines, but spells no edit.
+/// Gives files, offsets and lines. It has no text, and spells no edit.
 class SourceTable : public Syntax {
 public:
-  struct File {
-    std::string Path;
-    /// The stretches that `Ranges` cover, by offset. They do not touch.
-    std::map<unsigned, std::string> Excerpts;
-  };
-
-  struct Place {
+  /// Positions that advance together with their offsets, within one line.
+  struct Stretch {
+    Position First = 0;
     /// One more than the index in `Files`; 0 if it is in no file.
     unsigned File = 0;
     unsigned Offset = 0;
@@ -28,36 +20,28 @@ public:
     Position ShownAt = 0;
   };
 
-  /// Copies what `Live` says of `Ranges`. `Renumbered` receives the table's
-  /// position for each of `Live`'s.
-  SourceTable(const Syntax &Live, llvm::ArrayRef<Range> Ranges,
-              std::map<Position, Position> &Renumbered);
+  /// Copies what `Live` says of the positions. Relative paths are taken to
+  /// start in `Folder`.
+  SourceTable(const Syntax &Live, std::vector<Position> Used,
+              llvm::StringRef Folder);
   SourceTable() = default;
 
-  void copyLowerBound(const Syntax &Live, llvm::StringRef Array);
-
-  [[nodiscard]] std::string text(Range Where) const override;
+  [[nodiscard]] std::string text(Range /*Where*/) const override { return ""; }
   [[nodiscard]] bool canEdit(Range /*Where*/) const override { return false; }
   [[nodiscard]] Position shownAt(Position At) const override;
   [[nodiscard]] std::optional<Location> locate(Position At) const override;
   [[nodiscard]] std::optional<std::int64_t>
-  lowerBound(llvm::StringRef Array) const override;
-  [[nodiscard]] std::string subarrayOf(const Node &Pack) const override;
+  lowerBound(llvm::StringRef /*Array*/, Position /*At*/) const override {
+    return UsualLowerBound;
+  }
 
-  std::vector<File> Files;
-  std::vector<Place> Places;
-  /// The length in bytes of each range whose text lies in an excerpt.
-  std::map<Range, unsigned> Lengths;
-  /// The text of the other ranges, such as those that a macro supplies.
-  std::map<Range, std::string> Texts;
+  std::vector<std::string> Files;
+  /// Ordered by `First`. Each ends where the next begins.
+  std::vector<Stretch> Stretches;
   std::optional<std::int64_t> UsualLowerBound;
-  std::map<std::string, std::optional<std::int64_t>, std::less<>> LowerBounds;
-  /// By where the `Pack` begins.
-  std::map<Position, std::string> Subarrays;
 
 private:
-  [[nodiscard]] const Place *find(Position At) const;
-  void addText(Range Where, const std::string &Text);
+  [[nodiscard]] const Stretch *find(Position At) const;
 };
 
 } // namespace mpitidy::ir

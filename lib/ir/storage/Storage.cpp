@@ -1,58 +1,40 @@
 #include "lib/ir/storage/Storage.h"
 
-#include "lib/ir/Verifier.h"
 #include "lib/ir/storage/Archive.h"
 #include "lib/ir/storage/SourceTable.h"
-
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/Support/xxhash.h"
 
 namespace mpitidy::ir {
 namespace {
 
-/// The parts of a module, which refer to each other by their place here.
-struct Tables {
-  std::vector<Type *> Types;
-  std::vector<Variable *> Variables;
-  std::vector<Function *> Functions;
-  std::vector<Node *> Nodes;
+/// The place of each type, global and function in its table, counted from 1.
+using Numbering = llvm::DenseMap<const void *, std::size_t>;
 
-  template <typename Part> std::vector<Part *> &of() {
-    return std::get<std::vector<Part *> &>(
-        std::tie(Types, Variables, Functions, Nodes));
-  }
-};
-
+/// Transfers a module without its functions' bodies, or one such body.
 class ModuleArchive : public Archive<ModuleArchive> {
 public:
   using Archive::transfer;
 
-  /// Each range is written as `Rewrite` gives it.
-  ModuleArchive(llvm::raw_ostream &Out, Tables Parts,
-                llvm::function_ref<Range(Range)> Rewrite)
-      : Archive(Out), Parts(std::move(Parts)), Rewrite(Rewrite) {}
-  explicit ModuleArchive(llvm::StringRef Bytes) : Archive(Bytes) {}
+  /// `Positions` receives all that are written.
+  ModuleArchive(llvm::raw_ostream &Out, const Module &Unit,
+                const Numbering &Numbers, std::vector<Position> &Positions)
+      // One list of fields serves for reading too, but writing changes none.
+      : Archive(Out), Unit(const_cast<Module &>(Unit)), Numbers(&Numbers),
+        Positions(&Positions) {}
+  ModuleArchive(llvm::StringRef Bytes, Module &Unit)
+      : Archive(Bytes), Unit(Unit) {}
+
+  void transferHead();
+  void transferBody(Function &Owner);
 
   // Structured bindings name every member, so a new one cannot be forgotten.
 
-  void transfer(Module &Unit) {
-    auto &[Types, Variables, NodeArena, Functions, HasStartupCode, HasTasks,
-           HasErrors, MpiVersion, TargetTypes, HasForeignMpiHeader, Syntax,
-           BindingErrors, CxxBindingUses, WrittenIn, NodesInUse] = Unit;
-    // All the parts exist before any is read, as they refer to each other.
-    number(Types, Variables, Functions, NodeArena);
-    transferAll<Type, Variable, Function, Node>();
-    (*this)(HasStartupCode, HasTasks, HasErrors, MpiVersion, TargetTypes,
-            HasForeignMpiHeader, BindingErrors, CxxBindingUses, WrittenIn);
-  }
-
   void transfer(Type &Ty) {
-    auto &[Kind, Name, CanonicalName, Canonical, Size, Alignment, Signed,
-           IsEnumeration, HasFixedPrecision, IsInteroperable, HasDefaultKind,
-           Element, Length, PointsToConstant, Fields] = Ty;
-    (*this)(Kind, Name, CanonicalName, Canonical, Size, Alignment, Signed,
-            IsEnumeration, HasFixedPrecision, IsInteroperable, HasDefaultKind,
-            Element, Length, PointsToConstant, Fields);
+    auto &[Kind, Name, CanonicalName, Size, Alignment, Signed, IsEnumeration,
+           HasFixedPrecision, IsInteroperable, HasDefaultKind, Element, Length,
+           PointsToConstant, Fields] = Ty;
+    (*this)(Kind, Name, CanonicalName, Size, Alignment, Signed, IsEnumeration,
+            HasFixedPrecision, IsInteroperable, HasDefaultKind, Element, Length,
+            PointsToConstant, Fields);
   }
 
   void transfer(Field &Member) {
@@ -61,51 +43,36 @@ public:
   }
 
   void transfer(LinkName &Linked) {
-    auto &[Name, Links] = Linked;
-    (*this)(Name, Links);
+    auto &[Name, Links, Id] = Linked;
+    (*this)(Name, Links, Id);
   }
 
+  void transfer(Model &Of) {
+    auto &[Is, Procedure, Arguments, Scale, IsGuessed, MayCountElements] = Of;
+    (*this)(Is, Procedure, Arguments, Scale, IsGuessed, MayCountElements);
+  }
+
+  /// Without its initialiser.
   void transfer(Variable &Var) {
     auto &[Name, Linked, Ty, Where, TypeWhere, LengthWhere, Slot, IsGlobal,
-           NeverChanges, MayBeCached, Initializer] = Var;
-    (*this)(Name, Linked, Ty, Where, TypeWhere, LengthWhere, Slot, IsGlobal,
-            NeverChanges, MayBeCached, Initializer);
+           NeverChanges, IsSystem, MayBeCached, Initializer] = Var;
+    (*this)(Name, Ty, Where, TypeWhere, LengthWhere, Slot, IsGlobal,
+            MayBeCached);
+    if (IsGlobal)
+      (*this)(Linked, NeverChanges, IsSystem);
   }
 
+  /// Without its body, its locals and what the linker sets.
   void transfer(Function &Fn) {
-    auto &[Name, Linked, Where, Locals, ParameterCount, Body, IsEntry,
-           ReachesMpi, IsInert, IsInstantiation, IsImported, IsSpecialization,
-           IsOpaqueToCallers, HasGaps, MayLackJumps] = Fn;
-    (*this)(Name, Linked, Where, Locals, ParameterCount, Body, IsEntry,
-            ReachesMpi, IsInert, IsInstantiation, IsImported, IsSpecialization,
-            IsOpaqueToCallers, HasGaps, MayLackJumps);
-  }
-
-  void transfer(Node &Each) {
-    unsigned Flags = 0;
-    for (bool IsSet :
-         {Each.YieldsOld, Each.TestsLast, Each.JumpedBackTo, Each.Implicit,
-          Each.IsGuessed, Each.CallsWrapper, Each.MayCountElements,
-          Each.WritesFirst, Each.HasTerminator, Each.MayWrite})
-      Flags = Flags * 2 + IsSet;
-    std::int64_t Constant = Each.get(Each.immediate());
-    (*this)(Each.Kind, Each.Op, Each.Does, Flags, Each.Ty, Each.Element,
-            Each.Name, Each.Var, Each.Callee, Each.Operands, Each.Where,
-            Each.NameWhere, Each.Owner, Constant);
-    if (Out)
-      return;
-    Each.set(Each.immediate(), Constant);
-    auto Last = [&] { return std::exchange(Flags, Flags / 2) % 2 != 0; };
-    Each.MayWrite = Last();
-    Each.HasTerminator = Last();
-    Each.WritesFirst = Last();
-    Each.MayCountElements = Last();
-    Each.CallsWrapper = Last();
-    Each.IsGuessed = Last();
-    Each.Implicit = Last();
-    Each.JumpedBackTo = Last();
-    Each.TestsLast = Last();
-    Each.YieldsOld = Last();
+    auto &[Name, Linked, Where, Locals, ParameterCount, Body, Models,
+           Implements, IsVirtual, IsStartup, IsEntry, ReachesMpi, IsInert,
+           MayCallBack, IsSystem, HasTasks, IsInstantiation, IsImported,
+           IsSpecialization, IsOpaqueToCallers, HasGaps, MayLackJumps,
+           IsModuleProcedure, IsDefined, IsWrapper, InUnit, WrittenIn] = Fn;
+    (*this)(Name, Linked, Where, Models, Implements, IsVirtual, IsStartup,
+            IsEntry, ReachesMpi, IsInert, MayCallBack, IsSystem, HasTasks,
+            IsInstantiation, IsImported, IsSpecialization, IsOpaqueToCallers,
+            HasGaps, MayLackJumps, IsModuleProcedure);
   }
 
   /// Without its repair, which only the front end can lay out.
@@ -121,126 +88,272 @@ public:
     (*this)(Where, Name);
   }
 
+  /// Neighbouring ranges are close, so differences take fewer bytes.
   void transfer(Range &Where) {
-    Range Written = Out && Rewrite ? Rewrite(Where) : Where;
-    (*this)(Written.Begin, Written.End);
+    Position Step = Where ? Where.Begin - LastBegin : 0;
+    // A length of 0 stands for nowhere.
+    Position Length = Where ? (Where.End - Where.Begin) * 2 + 1 : 0;
+    (*this)(Step, Length);
+    if (!Length)
+      return;
+    LastBegin += Step;
     if (!Out)
-      Where = Written;
+      Where = {LastBegin,
+               LastBegin + (static_cast<std::int64_t>(Length) - 1) / 2};
+    else if (std::exchange(LastWritten, Where) != Where)
+      Positions->insert(Positions->end(), {Where.Begin, Where.End});
   }
 
   void transfer(SourceTable &Sources) {
-    // The table's own ranges have their final numbers.
-    Rewrite = nullptr;
-    (*this)(Sources.Files, Sources.Places, Sources.Lengths, Sources.Texts,
-            Sources.UsualLowerBound, Sources.LowerBounds, Sources.Subarrays);
+    (*this)(Sources.Files, Sources.Stretches, Sources.UsualLowerBound);
   }
 
-  void transfer(SourceTable::File &In) {
-    auto &[Path, Excerpts] = In;
-    (*this)(Path, Excerpts);
+  void transfer(SourceTable::Stretch &Each) {
+    auto &[First, File, Offset, Line, ShownAt] = Each;
+    Position Shift = ShownAt - First;
+    (*this)(First, File, Offset, Line, Shift);
+    ShownAt = First + Shift;
   }
 
-  void transfer(SourceTable::Place &Each) {
-    auto &[File, Offset, Line, ShownAt] = Each;
-    (*this)(File, Offset, Line, ShownAt);
-  }
-
-  /// One more than its place in its table, and 0 for null.
-  template <typename Part> void transfer(const Part *&Pointer) {
-    std::size_t Number = Out && Pointer ? Numbers.at(Pointer) : 0;
-    transfer(Number);
-    if (const std::vector<Part *> &All = Parts.of<Part>(); !Out)
-      Pointer = Number && Number <= All.size() ? All[Number - 1] : nullptr;
-  }
+  void transfer(const Type *&Pointer) { refer(Pointer, Unit.Types); }
+  void transfer(const Function *&Pointer) { refer(Pointer, Unit.Functions); }
 
 private:
-  template <typename... Part> void number(std::deque<Part> &...Owners) {
-    (numberAll(Owners), ...);
+  template <typename Part>
+  void refer(const Part *&Pointer, const std::deque<Part> &All) {
+    std::size_t Number = Out && Pointer ? Numbers->at(Pointer) : 0;
+    transfer(Number);
+    if (!Out)
+      Pointer = Number ? &All[Number - 1] : nullptr;
   }
 
-  template <typename Part> void numberAll(std::deque<Part> &Owner) {
-    std::vector<Part *> &All = Parts.of<Part>();
-    std::size_t Count = All.size();
-    transfer(Count);
-    for (auto [Index, Each] : llvm::enumerate(All))
-      Numbers[Each] = Index + 1;
-    while (All.size() < Count)
-      All.push_back(&Owner.emplace_back());
-  }
+  void transferVariable(const Variable *&Var);
+  void transferNode(Node &Each);
+  void transferTree(const Node *&Root, const Function *Owner);
+  void writeTree(const Node &Root);
 
-  template <typename... Part> void transferAll() {
-    (llvm::for_each(Parts.of<Part>(), [&](Part *Each) { transfer(*Each); }),
-     ...);
-  }
-
-  Tables Parts;
-  llvm::DenseMap<const void *, std::size_t> Numbers;
-  llvm::function_ref<Range(Range)> Rewrite;
+  Module &Unit;
+  const Numbering *Numbers = nullptr;
+  std::vector<Position> *Positions = nullptr;
+  Position LastBegin = 0;
+  Range LastWritten;
+  /// The locals that have been transferred, in order and by number.
+  std::vector<const Variable *> Locals;
+  llvm::DenseMap<const Variable *, std::int64_t> LocalNumbers;
 };
 
 } // namespace
 
-static Tables tablesOf(Module &Unit) {
-  Tables Parts;
-  llvm::append_range(Parts.Types, llvm::make_pointer_range(Unit.Types));
-  llvm::append_range(Parts.Variables, llvm::make_pointer_range(Unit.Variables));
-  llvm::append_range(Parts.Functions, llvm::make_pointer_range(Unit.Functions));
-  for (const Node &Each : Unit.nodes())
-    Parts.Nodes.push_back(const_cast<Node *>(&Each));
-  return Parts;
-}
-
-static std::string checksum(llvm::StringRef Body) {
-  return std::to_string(llvm::xxh3_64bits(Body));
-}
-
-std::string write(const Module &Unit) {
-  // One list of fields serves for reading too, but writing changes none.
-  auto &Source = const_cast<Module &>(Unit);
-  const Tables Parts = tablesOf(Source);
-
-  std::vector<Range> Ranges;
-  auto Collect = [&](Range Where) { return Ranges.emplace_back(Where); };
-  ModuleArchive Collector(llvm::nulls(), Parts, Collect);
-  Collector(Source);
-  Collector.finish();
-  std::map<Position, Position> Renumbered;
-  SourceTable Sources(*Unit.Syntax, Ranges, Renumbered);
-  for (const Variable *Each : Parts.Variables)
-    Sources.copyLowerBound(*Unit.Syntax, Each->Name);
-  for (const Node *Each : Parts.Nodes) {
-    if (Each->is(NodeKind::Member))
-      Sources.copyLowerBound(*Unit.Syntax, Each->Name);
-    if (Each->is(Builtin::Pack))
-      Sources.Subarrays[Renumbered.at(Each->Where.Begin)] =
-          Unit.Syntax->subarrayOf(*Each);
+/// A global is its number. A local is negative, and is spelled out at its first
+/// use.
+void ModuleArchive::transferVariable(const Variable *&Var) {
+  std::int64_t Number = 0;
+  if (Out && Var->IsGlobal)
+    Number = static_cast<std::int64_t>(Numbers->at(Var));
+  else if (Out)
+    Number =
+        LocalNumbers.try_emplace(Var, -std::ssize(Locals) - 1).first->second;
+  transfer(Number);
+  if (-Number > std::ssize(Locals)) {
+    Variable &Local =
+        Out ? const_cast<Variable &>(*Var) : Unit.Variables.emplace_back();
+    transfer(Local);
+    Locals.push_back(&Local);
   }
-
-  std::string Body;
-  llvm::raw_string_ostream Out(Body);
-  auto Renumber = [&](Range Where) {
-    return Range{Renumbered.at(Where.Begin), Renumbered.at(Where.End)};
-  };
-  ModuleArchive Writer(Out, Parts, Renumber);
-  Writer(Source, Sources);
-  Writer.finish();
-  return checksum(Body) + "\n" + Body;
+  if (!Out)
+    Var = Number > 0 ? &Unit.Variables[Number - 1] : Locals[-Number - 1];
 }
 
-llvm::Expected<std::unique_ptr<Module>> read(llvm::StringRef Bytes) {
-  const auto [Checksum, Body] = Bytes.split('\n');
-  if (Checksum != checksum(Body))
-    return llvm::createStringError("the stored IR is damaged");
-  auto Unit = std::make_unique<Module>();
+/// Without its operands. A set of bits says which of the rare members follow.
+void ModuleArchive::transferNode(Node &Each) {
+  std::int64_t Constant = Each.get(Each.immediate());
+  unsigned Bits = 0;
+  for (bool IsSet : {Each.MayWrite, Each.HasTerminator, Each.WritesFirst,
+                     Each.MayCountElements, Each.CallsWrapper, Each.IsGuessed,
+                     Each.JumpedBackTo, Each.TestsLast, Each.YieldsOld,
+                     Each.Does != Builtin::Pure, Each.Element != nullptr,
+                     static_cast<bool>(Each.NameWhere), Each.Callee != nullptr,
+                     !Each.Name.empty(), Each.Op != Operator::Add,
+                     Constant != 0, Each.Var != nullptr, Each.Implicit})
+    Bits = Bits * 2 + IsSet;
+  (*this)(Each.Kind, Bits, Each.Ty, Each.Where);
+  auto Next = [&] { return std::exchange(Bits, Bits / 2) % 2 != 0; };
+  auto Optional = [&](auto &Member) {
+    if (Next())
+      transfer(Member);
+  };
+  const bool IsImplicit = Next();
+  if (Next())
+    transferVariable(Each.Var);
+  Optional(Constant);
+  Optional(Each.Op);
+  Optional(Each.Name);
+  Optional(Each.Callee);
+  Optional(Each.NameWhere);
+  Optional(Each.Element);
+  Optional(Each.Does);
+  if (Out)
+    return;
+  Each.set(Each.immediate(), Constant);
+  Each.Implicit = IsImplicit;
+  Each.YieldsOld = Next();
+  Each.TestsLast = Next();
+  Each.JumpedBackTo = Next();
+  Each.IsGuessed = Next();
+  Each.CallsWrapper = Next();
+  Each.MayCountElements = Next();
+  Each.WritesFirst = Next();
+  Each.HasTerminator = Next();
+  Each.MayWrite = Next();
+}
+
+/// Operands come before their node, which names them by how far back they lie.
+void ModuleArchive::writeTree(const Node &Root) {
+  llvm::DenseMap<const Node *, std::size_t> Written;
+  llvm::SmallVector<std::pair<const Node *, unsigned>, 32> Path{{&Root, 0}};
+  while (!Path.empty()) {
+    auto &[Parent, Done] = Path.back();
+    if (Done < Parent->Operands.size()) {
+      if (const Node *Operand = Parent->Operands[Done++];
+          !Written.contains(Operand))
+        Path.emplace_back(Operand, 0);
+      continue;
+    }
+    std::size_t Count = Parent->Operands.size() + 1;
+    transfer(Count);
+    transferNode(const_cast<Node &>(*Parent));
+    for (const Node *Operand : Parent->Operands) {
+      std::size_t Distance = Written.size() - Written.lookup(Operand);
+      transfer(Distance);
+    }
+    Written.try_emplace(Path.pop_back_val().first, Written.size());
+  }
+}
+
+void ModuleArchive::transferTree(const Node *&Root, const Function *Owner) {
+  // One more than the number of the next node's operands; 0 ends the tree.
+  std::size_t Count = 0;
+  if (Out) {
+    if (Root)
+      writeTree(*Root);
+    transfer(Count);
+    return;
+  }
+  for (transfer(Count); Count > 0; transfer(Count)) {
+    Node &Made = Unit.NodeArena.emplace_back();
+    Made.Owner = Owner;
+    transferNode(Made);
+    for (std::size_t Distance = 0; --Count > 0;) {
+      transfer(Distance);
+      Made.Operands.push_back(
+          &Unit.NodeArena[Unit.NodeArena.size() - 1 - Distance]);
+    }
+    Root = &Made;
+  }
+}
+
+void ModuleArchive::transferHead() {
+  auto &[Types, Variables, NodeArena, Functions, HasThreads, HasErrors,
+         MpiVersion, TargetTypes, HasForeignMpiHeader, Syntax, BindingErrors,
+         CxxBindingUses, WrittenIn, NodesInUse] = Unit;
+  auto Globals = llvm::make_filter_range(
+      Variables, [&](const Variable &Each) { return !Out || Each.IsGlobal; });
+  // All the parts exist before any is read, as they refer to each other.
+  std::size_t TypeCount = Types.size();
+  std::size_t GlobalCount = std::distance(Globals.begin(), Globals.end());
+  std::size_t FunctionCount = Functions.size();
+  (*this)(TypeCount, GlobalCount, FunctionCount);
+  if (!Out) {
+    Types.resize(TypeCount);
+    Variables.resize(GlobalCount);
+    Functions.resize(FunctionCount);
+  }
+  for (Type &Each : Types)
+    transfer(Each);
+  for (Function &Each : Functions)
+    transfer(Each);
+  // An initialiser's temporaries are added to the variables while it is read.
+  for (std::size_t Index = 0, Done = 0; Done < GlobalCount; ++Index) {
+    if (Variable &Each = Variables[Index]; !Out || Each.IsGlobal) {
+      transfer(Each);
+      transferTree(Each.Initializer, nullptr);
+      ++Done;
+    }
+  }
+  (*this)(HasThreads, HasErrors, MpiVersion, TargetTypes, HasForeignMpiHeader,
+          BindingErrors, CxxBindingUses, WrittenIn);
+}
+
+void ModuleArchive::transferBody(Function &Owner) {
+  std::size_t Count = Owner.Locals.size();
+  (*this)(Owner.ParameterCount, Count);
+  Owner.Locals.resize(Count);
+  for (const Variable *&Each : Owner.Locals)
+    transferVariable(Each);
+  transferTree(Owner.Body, &Owner);
+}
+
+static Numbering numberParts(const Module &Unit) {
+  Numbering Numbers;
+  for (auto [Index, Each] : llvm::enumerate(Unit.Types))
+    Numbers[&Each] = Index + 1;
+  for (auto [Index, Each] : llvm::enumerate(Unit.Functions))
+    Numbers[&Each] = Index + 1;
+  std::size_t Globals = 0;
+  for (const Variable &Each : Unit.Variables)
+    if (Each.IsGlobal)
+      Numbers[&Each] = ++Globals;
+  return Numbers;
+}
+
+std::string write(const Module &Unit, llvm::StringRef Folder) {
+  const Numbering Numbers = numberParts(Unit);
+  std::vector<Position> Positions;
+  std::string Bytes;
+  llvm::raw_string_ostream Out(Bytes);
+  ModuleArchive Writer(Out, Unit, Numbers, Positions);
+  Writer.transferHead();
+  for (const Function &Each : Unit.Functions) {
+    std::string Body;
+    llvm::raw_string_ostream BodyOut(Body);
+    ModuleArchive BodyWriter(BodyOut, Unit, Numbers, Positions);
+    if (Each.Body)
+      BodyWriter.transferBody(const_cast<Function &>(Each));
+    BodyWriter.finish();
+    Writer(Body);
+  }
+  SourceTable Sources(*Unit.Syntax, std::move(Positions), Folder);
+  Writer(Sources);
+  Writer.finish();
+  return Bytes;
+}
+
+StoredModule::StoredModule(llvm::StringRef Bytes) {
+  ModuleArchive Reader(Bytes, Unit);
+  Reader.transferHead();
+  for (const Function &Each : Unit.Functions) {
+    llvm::StringRef Body;
+    Reader(Body);
+    if (!Body.empty())
+      Unread[&Each] = Body;
+  }
   auto Sources = std::make_unique<SourceTable>();
-  ModuleArchive Reader(Body);
-  Reader(*Unit, *Sources);
-  if (!Reader.finish())
-    return llvm::createStringError("the stored IR is from another build");
-  Unit->Syntax = std::move(Sources);
-  if (llvm::Error Fault = verify(*Unit))
-    return Fault;
-  return Unit;
+  Reader(*Sources);
+  Unit.Syntax = std::move(Sources);
+  [[maybe_unused]] const bool IsWhole = Reader.finish();
+  assert(IsWhole && "the bytes are what `write` gave");
+}
+
+void StoredModule::load(const Function &Own) {
+  const auto Found = Unread.find(&Own);
+  if (Found == Unread.end())
+    return;
+  ModuleArchive Reader(Found->second, Unit);
+  Unread.erase(Found);
+  // This object owns the function.
+  Reader.transferBody(const_cast<Function &>(Own));
+  [[maybe_unused]] const bool IsWhole = Reader.finish();
+  assert(IsWhole && "the bytes are what `write` gave");
 }
 
 } // namespace mpitidy::ir

@@ -1,4 +1,4 @@
-#include "tool/lint/LintAll.h"
+#include "tool/lint/Linter.h"
 #include "tool/project/Plan.h"
 #include "tool/support/Paths.h"
 #include "tool/support/Writing.h"
@@ -45,7 +45,7 @@ protected:
 
   /// The names of the diagnostics.
   std::vector<std::string> lint(const Overlay &Texts) {
-    Last = lintEach(Planned.Units, Texts, Args, Out).at(0);
+    Last = Linter(Planned, Args, Out).lint(Planned.Units, Texts).at(0);
     EXPECT_THAT(Last.Failures, IsEmpty());
     std::vector<std::string> Names;
     Names.reserve(Last.Diagnostics.size());

@@ -187,7 +187,33 @@ Conventions::freedParameter(const FunctionDecl *Function) const {
 bool Conventions::isGuessed(const FunctionDecl *Function) const {
   return !entryFor(Declared.Wrappers, Function) &&
          !entryFor(Declared.Allocators, Function) &&
+         !entryFor(Declared.Deallocators, Function) &&
          !Function->hasAttr<AllocSizeAttr>();
+}
+
+ir::Model Conventions::modelOf(const FunctionDecl *Function) const {
+  using enum ir::Model::Kind;
+  ir::Model Found;
+  if (!Function->getIdentifier() || Function->isTemplated() ||
+      Function->getReturnType()->isRecordType())
+    return Found;
+  if (const mpi::Procedure *Wrapped = wrapped(Function)) {
+    Found = {Wrapper, Wrapped->Name};
+    llvm::append_range(Found.Arguments,
+                       llvm::seq<unsigned>(Wrapped->Parameters.size()));
+  } else if (const auto Factors = sizeFactors(Function); !Factors.empty()) {
+    Found = {Allocator, "", {Factors.begin(), Factors.end()}};
+    Found.MayCountElements = !countsBytes(Function);
+  } else if (const std::optional<unsigned> Freed = freedParameter(Function)) {
+    Found = {Deallocator, "", {*Freed}};
+  }
+  Found.IsGuessed = Found && isGuessed(Function);
+  // The object comes before the arguments.
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+      Method && Method->isImplicitObjectMemberFunction())
+    for (unsigned &Each : Found.Arguments)
+      ++Each;
+  return Found;
 }
 
 bool Conventions::neverReturns(const FunctionDecl *Function) const {

@@ -18,6 +18,11 @@ public:
   /// function, and for MPI's own.
   [[nodiscard]] const mpi::Procedure *
   wrapped(const clang::FunctionDecl *Function) const;
+  /// What a call of it stands for, if anything.
+  [[nodiscard]] ir::Model modelOf(const clang::FunctionDecl *Function) const;
+  [[nodiscard]] bool neverReturns(const clang::FunctionDecl *Function) const;
+
+private:
   /// The parameters whose product is the size of the memory that it returns;
   /// empty if it is no allocator.
   [[nodiscard]] llvm::SmallVector<unsigned, 2>
@@ -28,9 +33,6 @@ public:
   freedParameter(const clang::FunctionDecl *Function) const;
   /// Whether neither an option nor an attribute says what it does.
   [[nodiscard]] bool isGuessed(const clang::FunctionDecl *Function) const;
-  [[nodiscard]] bool neverReturns(const clang::FunctionDecl *Function) const;
-
-private:
   [[nodiscard]] bool suits(clang::QualType T,
                            const mpi::Parameter &Formal) const;
   [[nodiscard]] bool beginsLike(const clang::FunctionDecl *Function,

@@ -74,12 +74,17 @@ bool MpiReach::isRoot(const FunctionDecl *Definition) const {
           MisusingConstants.contains(Definition->getCanonicalDecl()));
 }
 
-std::vector<const FunctionDecl *> MpiReach::communicatorWriters() const {
-  std::vector<const FunctionDecl *> Writers;
-  for (auto [Writer, Global] : GlobalWrites)
-    if (RankCommunicators.contains(Global))
-      Writers.push_back(Writer);
-  return Writers;
+std::vector<const FunctionDecl *> MpiReach::exported() const {
+  std::vector<const FunctionDecl *> Found;
+  for (const FunctionDecl *Each : Functions) {
+    if (Each->isDependentContext() || Each->isInvalidDecl())
+      continue;
+    const GVALinkage Links = Context.GetGVALinkageForFunction(Each);
+    if (Links == GVA_StrongExternal || Links == GVA_StrongODR ||
+        Each->hasAttr<ConstructorAttr>())
+      Found.push_back(Each);
+  }
+  return Found;
 }
 
 bool MpiReach::isSystem(const Decl *D) const {
@@ -198,7 +203,6 @@ void MpiReach::visitDefinition(const FunctionDecl *Function) {
     return;
   if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern())
     Instantiated.insert(Pattern->getCanonicalDecl());
-  HasStartupFunction |= Function->hasAttr<ConstructorAttr>();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
     for (const CXXMethodDecl *Overridden : Method->overridden_methods())
       link(Overridden, Method);
@@ -209,6 +213,9 @@ void MpiReach::visitDefinition(const FunctionDecl *Function) {
 }
 
 void MpiReach::visitGlobal(const VarDecl *Var) {
+  if (!Var->isTemplated() && !Var->isInvalidDecl() && !Var->isInline() &&
+      Var->isThisDeclarationADefinition() && Var->isExternallyVisible())
+    ExportedGlobals.insert(Var);
   const Expr *Init = Var->getInit();
   if (!Init || Var->isTemplated() || !Visited.insert(Var).second)
     return;
@@ -259,12 +266,8 @@ void MpiReach::visitCode(const Decl *Owner, const Stmt *Code) {
   forEachUse(Code, [&](const VarDecl *Var, Use How) {
     if (How == Use::ReadByMpi || How == Use::Expose)
       AddressTaken.insert(Var);
-    if (How != Use::Write && How != Use::Expose)
-      return;
-    Changed.insert(Var);
-    if (const auto *Writer = dyn_cast<FunctionDecl>(Owner);
-        Writer && Var->hasGlobalStorage())
-      GlobalWrites.insert({Writer, Var->getCanonicalDecl()});
+    if (How == Use::Write || How == Use::Expose)
+      Changed.insert(Var);
   });
 }
 
@@ -298,13 +301,6 @@ void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
     link(Owner, E->getType());
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
     link(Owner, Delete->getDestroyedType());
-
-  if (const auto *Call = dyn_cast<CallExpr>(E);
-      Call && Call->getDirectCallee() && Call->getNumArgs() > 0)
-    if (const mpi::Procedure *Called = procedureOf(Call->getDirectCallee());
-        Called && Called->Does == mpi::Effect::CommRank)
-      if (const Decl *Comm = referencedBy(Call->getArg(0)->IgnoreParenCasts()))
-        RankCommunicators.insert(Comm->getCanonicalDecl());
 
   const Decl *Named = referencedBy(E);
   if (const auto *Var = dyn_cast_or_null<VarDecl>(Named);

@@ -21,10 +21,11 @@ public:
   /// among them if its instantiations leave some of its code out.
   [[nodiscard]] std::vector<const clang::FunctionDecl *> roots() const;
   [[nodiscard]] bool isRoot(const clang::FunctionDecl *Definition) const;
-  /// The functions that assign a global in which the unit asks for its rank. A
-  /// stored rank does not fit the new value.
-  [[nodiscard]] std::vector<const clang::FunctionDecl *>
-  communicatorWriters() const;
+  /// The other definitions that a program gets from this unit alone.
+  [[nodiscard]] std::vector<const clang::FunctionDecl *> exported() const;
+  [[nodiscard]] llvm::ArrayRef<const clang::VarDecl *> exportedGlobals() const {
+    return ExportedGlobals.getArrayRef();
+  }
 
   /// Whether it is built in, or declared in a system header or one of MPI's.
   [[nodiscard]] bool isSystem(const clang::Decl *D) const;
@@ -45,11 +46,6 @@ public:
   /// The globals that `main` begins by initialising. They are all those of
   /// `initializedByCode` if one of them reaches MPI, and otherwise none.
   [[nodiscard]] llvm::ArrayRef<const clang::VarDecl *> madeAtStart() const;
-  /// Whether any other code of the program's runs before `main`.
-  [[nodiscard]] bool hasStartupCode() const {
-    return HasStartupFunction ||
-           InitializedByCode.size() > madeAtStart().size();
-  }
 
 private:
   void visitDeclaration(const clang::Decl *D);
@@ -80,17 +76,12 @@ private:
   llvm::DenseSet<const clang::Decl *> ReachingMpi;
   /// The functions that may misuse a constant, whether or not they call MPI.
   llvm::DenseSet<const clang::Decl *> MisusingConstants;
-  /// The globals that are given to `MPI_Comm_rank` as its communicator.
-  llvm::DenseSet<const clang::Decl *> RankCommunicators;
-  /// Each function with each global that it may change.
-  llvm::SetVector<std::pair<const clang::FunctionDecl *, const clang::Decl *>>
-      GlobalWrites;
+  llvm::SetVector<const clang::VarDecl *> ExportedGlobals;
   bool HasSkippedBodies = false;
   llvm::SetVector<const clang::VarDecl *> WithDestructors;
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;
   llvm::DenseSet<const clang::VarDecl *> Changed;
   mutable llvm::DenseMap<clang::FileID, bool> MpiHeaders;
-  bool HasStartupFunction = false;
   llvm::SetVector<const clang::VarDecl *> InitializedByCode;
 };
 

@@ -43,34 +43,6 @@ static QualType withoutLibraryAliases(QualType T) {
   return T.getUnqualifiedType();
 }
 
-/// Drops typedefs and qualifiers at every level of pointers and arrays. A
-/// reference counts as a pointer, as it does in the IR.
-static QualType bareType(ASTContext &Context, QualType T) {
-  T = T.getCanonicalType();
-  if (T->isDependentType())
-    return T;
-  if (T->isPointerType() || T->isReferenceType())
-    return Context.getPointerType(bareType(Context, T->getPointeeType()));
-  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(T))
-    return Context.getConstantArrayType(
-        bareType(Context, Array->getElementType()), Array->getSize(), nullptr,
-        ArraySizeModifier::Normal, 0);
-  if (const ArrayType *Array = Context.getAsArrayType(T))
-    return Context.getIncompleteArrayType(
-        bareType(Context, Array->getElementType()), ArraySizeModifier::Normal,
-        0);
-  return T.getAtomicUnqualifiedType();
-}
-
-/// The handle that `T` is, points to or is an array of; or empty.
-static StringRef handleIn(QualType T) {
-  if (const StringRef Name = handleName(T); !Name.empty())
-    return Name;
-  if (const ArrayType *Array = T->getAsArrayTypeUnsafe())
-    return handleIn(Array->getElementType());
-  return T->getPointeeType().isNull() ? "" : handleIn(T->getPointeeType());
-}
-
 Types::Types(ASTContext &Context, ir::Module &Module, Taint &Tainted)
     : Context(Context), Module(Module), Tainted(Tainted),
       Written(Context.getPrintingPolicy()), Canonical(Written) {
@@ -102,7 +74,6 @@ const ir::Type *Types::lower(QualType T) {
       StringRef(Result.Name).contains("::__"))
     Result.Name = T.getCanonicalType().getAsString(Written);
   Result.Size = sizeOf(T);
-  unifySpellings(Result, T);
   if (!T->isDependentType() && !T->containsErrors())
     describe(Result, T);
   if (Result.Size > 0 &&
@@ -110,14 +81,6 @@ const ir::Type *Types::lower(QualType T) {
     Result.Alignment =
         Context.getTypeAlignInChars(T.getCanonicalType()).getQuantity();
   return &Result;
-}
-
-// MPICH's handles are typedefs of `int`, but they are types of their own here.
-void Types::unifySpellings(ir::Type &Result, QualType T) {
-  auto [First, IsNew] = FirstSpellings.try_emplace(
-      {bareType(Context, T).getTypePtr(), handleIn(T)}, &Result);
-  if (!IsNew)
-    Result.Canonical = First->second;
 }
 
 void Types::describeTarget() {
@@ -260,7 +223,6 @@ const ir::Type *Types::pointerToHolderOf(const FieldDecl *Field) {
       opaqueField(Own->Size, Rest)};
   ir::Type &Pointer = Module.Types.emplace_back(*Alone);
   Pointer.Element = &Holder;
-  Pointer.Canonical = nullptr;
   return &Pointer;
 }
 

@@ -52,7 +52,6 @@ private:
   /// Returns null unless `T` is a record whose layout is known.
   [[nodiscard]] const clang::RecordDecl *knownRecord(clang::QualType T) const;
   /// Links `Result` to the type that all spellings of `T` share.
-  void unifySpellings(ir::Type &Result, clang::QualType T);
   void describe(ir::Type &Result, clang::QualType T);
   void describeClass(ir::Type &Result, clang::QualType T);
   void addFields(ir::Type &Result, const clang::RecordDecl *Record);
@@ -64,9 +63,6 @@ private:
   clang::PrintingPolicy Written;
   clang::PrintingPolicy Canonical;
   llvm::DenseMap<clang::QualType, const ir::Type *> Lowered;
-  /// The first spelling that was lowered stands for the others.
-  std::map<std::pair<const clang::Type *, llvm::StringRef>, const ir::Type *>
-      FirstSpellings;
   TypeOrigins Origins;
 };
 

@@ -124,8 +124,6 @@ Node *CallLowering::invoke(const Invocation &Call) {
   const FunctionDecl *Callee = Call.Callee;
   if (Node *Mpi = callMpi(Call))
     return Mpi;
-  if (Node *Mpi = callWrapper(Call))
-    return Mpi;
   if (Callee->isTrivial() && Call.Object && Call.op() == OO_Equal &&
       !isScalar(Call.objectType())) {
     Node *To = object(Call);
@@ -140,20 +138,18 @@ Node *CallLowering::invoke(const Invocation &Call) {
     return Make.block(All);
   }
 
+  // An object's method is taken to be the one that an option names.
+  const bool IsDirect = isDirect(Call) || TheUnit.Convention.modelOf(Callee);
   Node *Result = nullptr;
   if (!TheUnit.definitionOf(Callee)) {
     Result = library::call(Code, Call);
     if (!Result && (Callee->isConstexpr() || Callee->getBuiltinID() != 0))
       Result = Code.Values.folded(Call.Site);
-    if (!Result)
-      Result = library::callAllocator(Code, Call);
-    if (!Result)
+    if (!Result && !TheUnit.Convention.modelOf(Callee))
       Result = library::callHarmless(Code, Call);
-  } else {
-    Result = library::callAllocator(Code, Call);
   }
   if (!Result)
-    Result = callFunction(Call, isDirect(Call));
+    Result = callFunction(Call, IsDirect);
   if (!TheUnit.Convention.neverReturns(Callee) || Result->is(Builtin::Abort) ||
       Result->is(Builtin::Exit))
     return Result;
@@ -178,30 +174,6 @@ Node *CallLowering::callMpi(const Invocation &Call) {
   return spelled(Result);
 }
 
-Node *CallLowering::callWrapper(const Invocation &Call) {
-  const mpi::Procedure *Procedure = TheUnit.Convention.wrapped(Call.Callee);
-  if (!Procedure || Call.Result ||
-      Call.Given.size() < Procedure->Parameters.size())
-    return nullptr;
-  Steps Before;
-  Steps Passed;
-  if (Call.Object)
-    Before.push_back(object(Call));
-  for (const Expr *E : Call.Given)
-    (Passed.size() < Procedure->Parameters.size() ? Passed : Before)
-        .push_back(Code.Values.argument(E));
-  // A wrapper that starts MPI is likely to store the rank in a global.
-  if (Procedure->Does == mpi::Effect::Init)
-    Before.push_back(Make.call(TheUnit.inertFunction(), TypeOf.nothing(), {}));
-  Node *Result =
-      Make.make(NodeKind::MpiCall, Code.Values.resultType(Call.Site), Passed);
-  Result->Name = Procedure->Name;
-  Result->NameWhere = {};
-  Result->CallsWrapper = true;
-  Result->IsGuessed = TheUnit.Convention.isGuessed(Call.Callee);
-  return Make.then(Before, spelled(Result));
-}
-
 // Converts a pointer to the constness of its parameter, which tells the engine
 // what a function without a body may change.
 Node *CallLowering::pass(Node *Value, QualType Parameter) {
@@ -218,24 +190,10 @@ Node *CallLowering::pass(Node *Value, QualType Parameter) {
   return Make.convert(Value, TypeOf.pointerTo(Target));
 }
 
-/// The IR has no `va_arg`, so it cannot follow writes through variable
-/// arguments.
-static bool passesPointerToEllipsis(const Invocation &Call) {
-  return llvm::any_of(
-      Call.Given.drop_front(std::min<std::size_t>(Call.Callee->getNumParams(),
-                                                  Call.Given.size())),
-      [](const Expr *Extra) {
-        const QualType T = Extra->getType();
-        return T->isPointerType() && !T->getPointeeType().isConstQualified() &&
-               !isa<StringLiteral>(Extra->IgnoreParenImpCasts());
-      });
-}
-
 Node *CallLowering::callFunction(const Invocation &Call, bool KnowsCallee) {
   const FunctionDecl *Definition = TheUnit.definitionOf(Call.Callee);
   const FunctionDecl *Callee = Definition ? Definition : Call.Callee;
-  if (Definition && (Call.Given.size() < Callee->getNumParams() ||
-                     passesPointerToEllipsis(Call)))
+  if (Definition && Call.Given.size() < Callee->getNumParams())
     KnowsCallee = false;
   const bool IsFollowed = Definition && KnowsCallee;
 
@@ -246,7 +204,7 @@ Node *CallLowering::callFunction(const Invocation &Call, bool KnowsCallee) {
     Passed.push_back(Call.Result());
   if (Call.Object) {
     Node *Self = object(Call);
-    if (!isDirect(Call) && !Callee->isVariadic() &&
+    if (!isDirect(Call) && !KnowsCallee && !Callee->isVariadic() &&
         TheUnit.Reach.reachesMpi(Callee)) {
       const Saved Object = Make.save(Self, Before);
       Overrider = Code.Virtuals.overrider(cast<CXXMethodDecl>(Callee), Object);
@@ -264,6 +222,12 @@ Node *CallLowering::callFunction(const Invocation &Call, bool KnowsCallee) {
         Value = pass(Value, Wanted);
       else if (!Call.Callee->hasWrittenPrototype() && Wanted->isScalarType())
         Value = Make.adapt(Value, TypeOf.lower(Wanted));
+    } else if (Callee->hasAttr<FormatAttr>() &&
+               Callee->getAttr<FormatAttr>()->getType()->getName().contains(
+                   "printf") &&
+               E->getType()->isPointerType()) {
+      Value = pass(Value, Context.getPointerType(
+                              E->getType()->getPointeeType().withConst()));
     }
     Passed.push_back(Value);
   }

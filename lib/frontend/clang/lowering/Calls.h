@@ -44,7 +44,6 @@ public:
 
 private:
   ir::Node *callMpi(const Invocation &Call);
-  ir::Node *callWrapper(const Invocation &Call);
   ir::Node *callFunction(const Invocation &Call, bool KnowsCallee);
   ir::Node *callIndirectly(const clang::CallExpr *E, Saved Result);
   ir::Node *pass(ir::Node *Value, clang::QualType Parameter);

@@ -25,10 +25,6 @@ namespace mpitidy::frontend::library {
 // CLibrary.cpp
 ir::Node *callC(Body &Code, const Invocation &Call);
 
-// Allocators.cpp
-/// The project's own functions that allocate and free.
-ir::Node *callAllocator(Body &Code, const Invocation &Call);
-
 // Harmless.cpp
 /// Streams, clocks and others that change only what they are given.
 ir::Node *callHarmless(Body &Code, const Invocation &Call);

@@ -82,14 +82,13 @@ static bool hasTasks(const FunctionDecl *Function) {
 
 void Unit::lower() {
   Module.MpiVersion = Names.version();
-  Module.HasStartupCode = Reach.hasStartupCode();
   Module.HasErrors = Errors.leaveBracesUnpaired();
-  for (const FunctionDecl *Root : Reach.roots()) {
+  for (const FunctionDecl *Root : Reach.roots())
     function(Root);
-    Module.HasTasks |= hasTasks(Root);
-  }
-  for (const FunctionDecl *Writer : Reach.communicatorWriters())
-    function(Writer);
+  for (const FunctionDecl *Each : Reach.exported())
+    function(Each);
+  for (const VarDecl *Each : Reach.exportedGlobals())
+    global(Each);
   lowerStartup();
   for (; !Pending.empty(); Pending.pop_front()) {
     const Decl *Next = Pending.front();
@@ -105,19 +104,20 @@ void Unit::lower() {
   TypeOf.describeTarget();
 }
 
-/// Makes a function for each initialiser that reaches MPI, unless `main` runs
-/// them.
+/// Makes a function for each initialiser that runs the program's code, unless
+/// `main` runs them.
 void Unit::lowerStartup() {
   if (!Reach.madeAtStart().empty() &&
       llvm::any_of(Module.Functions, std::mem_fn(&ir::Function::IsEntry)))
     return;
   for (const VarDecl *Var : Reach.initializedByCode()) {
-    if (!Var->isFileVarDecl() || Var->isInvalidDecl() || !Reach.reachesMpi(Var))
+    if (!Var->isFileVarDecl() || Var->isInvalidDecl())
       continue;
     ir::Function &Made = Module.Functions.emplace_back();
     Made.Name = "initializer of " + Var->getQualifiedNameAsString();
     Made.Where = rangeOf(Var->getLocation());
-    Made.ReachesMpi = true;
+    Made.IsStartup = true;
+    Made.ReachesMpi = Reach.reachesMpi(Var);
     Made.IsInstantiation =
         isTemplateInstantiation(Var->getTemplateSpecializationKind());
     Made.Body = lowerStartupCode(*this, Made, Var);
@@ -161,6 +161,17 @@ const FunctionDecl *Unit::definitionOf(const FunctionDecl *Function) const {
                                                              : nullptr;
 }
 
+static bool isFunctor(const ParmVarDecl *Parameter) {
+  const CXXRecordDecl *Class =
+      Parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && !isInStd(Class) &&
+         !Class
+              ->lookup(
+                  Class->getASTContext().DeclarationNames.getCXXOperatorName(
+                      OO_Call))
+              .empty();
+}
+
 const ir::Function *Unit::function(const FunctionDecl *Declared) {
   ir::Function *&Result = Functions[Declared->getCanonicalDecl()];
   if (Result)
@@ -185,26 +196,23 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
   Result->Linked = Symbols.symbolOf(Declared);
   Result->Where = rangeOf(Declared->getLocation());
   Result->IsEntry = Definition && Declared->isMain();
+  Result->IsStartup = Definition && Declared->hasAttr<ConstructorAttr>();
+  Result->IsSystem = Reach.isSystem(Declared) && !procedureOf(Declared);
+  Result->HasTasks = Definition && hasTasks(Definition);
+  Result->Models = Convention.modelOf(Declared);
   Result->ReachesMpi = Reach.reachesMpi(Declared) || procedureOf(Declared);
   Result->IsOpaqueToCallers =
       Definition && (isTemplateOrInvalid(Definition) ||
                      isa_and_nonnull<CoroutineBodyStmt>(Definition->getBody()));
-  Result->IsInert =
-      !Definition && !Result->ReachesMpi && library::isInert(Reach, Declared);
+  Result->IsInert = !Definition && !Result->ReachesMpi && !Result->Models &&
+                    library::isInert(Reach, Declared);
+  Result->MayCallBack =
+      Result->IsInert && llvm::any_of(Declared->parameters(), isFunctor);
   for (const DeclContext *In = Declared; In; In = In->getParent())
     if (const auto *Outer = dyn_cast<FunctionDecl>(In))
       Result->IsInstantiation |=
           Outer->isTemplateInstantiation() || Outer->isDependentContext();
   return Result;
-}
-
-const ir::Function *Unit::inertFunction() {
-  if (!Inert) {
-    Inert = &Module.Functions.emplace_back();
-    Inert->Name = "quiet";
-    Inert->IsInert = true;
-  }
-  return Inert;
 }
 
 const ir::Variable *Unit::global(const VarDecl *Declared) {
@@ -216,6 +224,7 @@ const ir::Variable *Unit::global(const VarDecl *Declared) {
   Result->Ty = TypeOf.lower(Declared->getType());
   Result->Linked = Symbols.symbolOf(Declared);
   Result->IsGlobal = true;
+  Result->IsSystem = Reach.isSystem(Declared);
   Result->NeverChanges = neverChanges(Declared);
   describe(*Result, Declared);
   Pending.push_back(Declared);

@@ -20,15 +20,14 @@ public:
        const DeclaredFunctions &Declared,
        llvm::ArrayRef<clang::SourceLocation> ErrorsAt, ir::Module &Module);
 
-  /// Lowers the functions that reach MPI, and all that they name.
+  /// Lowers the functions that reach MPI or that other units can call, and all
+  /// that they name.
   void lower();
 
   /// These declare the function or the global. Its body or initialiser is
   /// lowered later.
   const ir::Function *function(const clang::FunctionDecl *Declared);
   const ir::Variable *global(const clang::VarDecl *Declared);
-  /// Stands for code that may change what it can reach, but calls no MPI.
-  const ir::Function *inertFunction();
   /// A global that tells whether the static local has been initialised.
   const ir::Variable *guardOf(const clang::VarDecl *Static);
 
@@ -77,7 +76,6 @@ private:
                  llvm::DenseMap<clang::SourceLocation, unsigned>>
       Declarators;
   std::deque<const clang::Decl *> Pending;
-  ir::Function *Inert = nullptr;
 };
 
 } // namespace mpitidy::frontend

@@ -84,8 +84,8 @@ public:
 
   // `void *` and any object pointer have a common type, in C and C++ alike.
   [[nodiscard]] std::string chooseBuffer(StringRef Left, StringRef Right,
-                                         StringRef Then,
-                                         StringRef Else) const override {
+                                         StringRef Then, StringRef Else,
+                                         ir::Position /*At*/) const override {
     return (Left + " == " + Right + " ? " + Then + " : " + Else).str();
   }
 
@@ -99,7 +99,8 @@ public:
                : (Array + "[" + Index + "]").str();
   }
 
-  [[nodiscard]] std::string sizeOf(StringRef Name) const override {
+  [[nodiscard]] std::string sizeOf(StringRef Name,
+                                   ir::Position /*At*/) const override {
     return ("sizeof(" + Name + ")").str();
   }
 
@@ -194,7 +195,8 @@ public:
     return Text.addBlockAfter(Constructor.Where,
                               {"MPI_Datatype " + Old + " = " + Handle + ";",
                                "MPI_Type_create_resized(" + Old + ", 0, " +
-                                   sizeOf(Name) + ", " + Address + ");",
+                                   sizeOf(Name, Constructor.Where.Begin) +
+                                   ", " + Address + ");",
                                "MPI_Type_free(&" + Old + ");"});
   }
 

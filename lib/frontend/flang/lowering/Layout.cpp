@@ -70,11 +70,6 @@ const ir::Type *Layout::element(const Type &Of) {
                            Of.Spelling);
     Made->HasFixedPrecision = !Of.IsConfigurable;
     Made->IsInteroperable = Of.IsInteroperable;
-    // The spellings of a type agree in category and kind.
-    const ir::Type *First =
-        FirstSpellings.try_emplace({Of.Is, Of.Kind}, Made).first->second;
-    if (First != Made)
-      Made->Canonical = First;
     Known = Made;
   }
   return Known;
@@ -111,8 +106,6 @@ const ir::Type *Layout::descriptorOf(const ir::Type *Pointer,
     Made.Fields.push_back({"", Pointer, 0});
     for (std::int64_t At = WordSize; At < Size; At += WordSize)
       Made.Fields.push_back({"", Types.Index, At});
-    if (Pointer->Canonical)
-      Made.Canonical = descriptorOf(Pointer->Canonical, Size);
     Known = &Made;
   }
   return Known;

@@ -60,8 +60,6 @@ private:
 
   std::map<std::tuple<Category, int, std::string, bool, bool>, const ir::Type *>
       Scalars;
-  /// The first spelling that was lowered stands for the others.
-  std::map<std::pair<Category, int>, const ir::Type *> FirstSpellings;
   std::map<std::pair<const ir::Type *, std::int64_t>, const ir::Type *>
       Descriptors;
   std::map<const Record *, Placed> Records;

@@ -182,7 +182,8 @@ Edits Spelling::resizeAfter(const ir::Node &Constructor,
            Edit::Place::After}};
 }
 
-std::optional<std::int64_t> Spelling::lowerBound(StringRef Array) const {
+std::optional<std::int64_t> Spelling::lowerBound(StringRef Array,
+                                                 ir::Position /*At*/) const {
   return LowerBounds.lookup(Array);
 }
 

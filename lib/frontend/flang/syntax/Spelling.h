@@ -70,7 +70,7 @@ public:
              llvm::StringRef Right, llvm::StringRef Then,
              llvm::StringRef Else) const override;
   [[nodiscard]] std::optional<std::int64_t>
-  lowerBound(llvm::StringRef Array) const override;
+  lowerBound(llvm::StringRef Array, ir::Position At) const override;
   [[nodiscard]] std::string subarrayOf(const ir::Node &Pack) const override;
   [[nodiscard]] ir::Edits
   markAsynchronous(const ir::Variable &Buffer,

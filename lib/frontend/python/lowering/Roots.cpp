@@ -75,7 +75,7 @@ std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source,
   Module->Syntax = std::move(Spelled);
   Source.MpiName = File.Text.MpiName;
   // mpi4py asks for MPI_THREAD_MULTIPLE, so any thread may communicate.
-  Module->HasTasks =
+  Module->HasThreads =
       File.Text.mentions("Thread") || File.Text.mentions("ThreadPoolExecutor");
   lowerScript(File, Library);
   if (File.Text.hasCodeForImport())

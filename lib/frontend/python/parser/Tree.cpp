@@ -14,8 +14,8 @@ static bool read(llvm::StringRef &Rest, Tree &Into) {
   llvm::StringRef Line;
   std::tie(Line, Rest) = Rest.split('\n');
   auto [Name, Fields] = Line.split(' ');
-  ir::Position Begin = 0;
-  ir::Position End = 0;
+  unsigned Begin = 0;
+  unsigned End = 0;
   unsigned Count = 0;
   for (unsigned *Number : {&Begin, &End, &Count})
     if (Fields.consumeInteger(10, *Number) || !Fields.consume_front(" "))

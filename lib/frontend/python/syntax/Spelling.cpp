@@ -41,7 +41,8 @@ StringRef SourceText::text(ir::Range Where) const {
 std::optional<Span> SourceText::locate(ir::Range Where) const {
   if (!Where)
     return std::nullopt;
-  return Span{file(), Where.Begin - 1, Where.End};
+  return Span{file(), static_cast<unsigned>(Where.Begin - 1),
+              static_cast<unsigned>(Where.End)};
 }
 
 ir::Edits SourceText::complete(const ir::Edits &Fix) const {
@@ -144,7 +145,8 @@ bool Spelling::canEdit(ir::Range Where) const {
 std::optional<ir::Location> Spelling::locate(ir::Position At) const {
   if (!At)
     return std::nullopt;
-  return ir::Location{Source.file().Path, At - 1, Lines.lineOf(At - 1)};
+  const unsigned Offset = At - 1;
+  return ir::Location{Source.file().Path, Offset, Lines.lineOf(Offset)};
 }
 
 std::string Spelling::operand(const ir::Node &Value) const {
@@ -153,7 +155,8 @@ std::string Spelling::operand(const ir::Node &Value) const {
 }
 
 std::string Spelling::chooseBuffer(StringRef Left, StringRef Right,
-                                   StringRef Then, StringRef Else) const {
+                                   StringRef Then, StringRef Else,
+                                   ir::Position /*At*/) const {
   // The parentheses of a conditional or a tuple are not part of its text.
   if (Right.empty() || Else.contains(" if "))
     return "";

@@ -74,7 +74,8 @@ public:
   [[nodiscard]] std::string chooseBuffer(llvm::StringRef Left,
                                          llvm::StringRef Right,
                                          llvm::StringRef Then,
-                                         llvm::StringRef Else) const override;
+                                         llvm::StringRef Else,
+                                         ir::Position At) const override;
   [[nodiscard]] ir::Edits callAfter(const ir::Node &Statement,
                                     llvm::StringRef Procedure,
                                     const ir::Node &Address) const override;

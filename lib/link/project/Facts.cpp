@@ -1,0 +1,320 @@
+#include "lib/link/project/Facts.h"
+
+#include "lib/link/summary/ValueTerms.h"
+
+#include "llvm/Support/CheckedArithmetic.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mpitidy::link {
+
+using ir::Operator;
+using Kind = Term::Kind;
+
+/// The copies and calls through which a value is traced.
+constexpr unsigned LongestChain = 8;
+/// A function with more callers is not one that sets an object up.
+constexpr std::size_t MostCallers = 32;
+
+static bool isRankOrSize(const Term &Each) {
+  return Each.is(Kind::Rank) || Each.is(Kind::Size);
+}
+
+bool Facts::isVisible(const Definition &In, HolderId Holder) const {
+  if (!In.IsShared && !Whole.mayBeLinked(In.Unit, Home))
+    return false;
+  const auto Mine = Whole.resolveGlobal(Holder, Home);
+  const auto Theirs = Whole.resolveGlobal(Holder, In.Unit);
+  return In.IsShared || !Mine || !Theirs || Mine == Theirs;
+}
+
+std::optional<std::vector<Facts::Write>> Facts::writesTo(Slot Wanted) {
+  auto IsVisible = [&](const Writer &Each) {
+    return isVisible(*Each.In, Wanted.Holder);
+  };
+  if (Whole.isExposed(Wanted.Holder) ||
+      llvm::any_of(Whole.writersOf(recordOf(Wanted.Holder)), IsVisible))
+    return std::nullopt;
+  std::vector<Write> All;
+  for (const Writer &Each :
+       llvm::make_filter_range(Whole.writersOf(Wanted.Holder), IsVisible)) {
+    const Definition &In = *Each.In;
+    const TermId Address =
+        Each.Assigns ? Each.Assigns->Address
+                     : In.Own.Calls[Each.Call].Arguments[Each.Argument].Value;
+    const Slot To =
+        Each.Assigns ? Each.Assigns->To : Whole.termsOf(In)[Address].At;
+    // A call that is given the holder may write any part of it.
+    if (!To.isExact() || (!Each.Assigns && To != Wanted))
+      return std::nullopt;
+    if (To != Wanted)
+      continue;
+    const Write Made{&In, Calls.expand(In, Address),
+                     Each.Assigns
+                         ? Calls.expand(In, Each.Assigns->Value)
+                         : Calls.outputOfCall(In, Each.Call, Each.Argument + 1),
+                     Each.Assigns && Each.Assigns->IsConditional};
+    const Term Value = Table[Made.Value];
+    const bool IsDefault =
+        Calls.isNullHandle(Made.Value) ||
+        (Value.is(Kind::Number) && Value.Number >= -1 && Value.Number <= 1);
+    // A copy from another object of the type keeps what holds of them all.
+    const bool IsCopy = Value.is(Kind::Load) && Table[Value.Left].At == Wanted;
+    if (!IsDefault && !IsCopy)
+      All.push_back(Made);
+  }
+  return All;
+}
+
+TermId Facts::withSelf(TermId Value, TermId Address) {
+  return Table[Value].is(Kind::Self)
+             ? Address
+             : Calls.rebuild(Table[Value], [&](TermId Part) {
+                 return withSelf(Part, Address);
+               });
+}
+
+/// Puts in the place of each load what its slot is known to hold.
+TermId Facts::withFacts(TermId Value) {
+  const Term Top = Table[Value];
+  const Slot From = Top.is(Kind::Load) ? Table[Top.Left].At : Slot();
+  if (const Fact *Held = From.isExact() ? of(From) : nullptr;
+      Held && !Table[Held->Value].is(Kind::Memory))
+    return withSelf(Held->Value, Top.Left);
+  return Calls.rebuild(Top, [&](TermId Part) { return withFacts(Part); });
+}
+
+/// The value that every caller gives the term, if that needs none of theirs.
+TermId Facts::atAllCallers(const Definition &In, TermId Value) {
+  if (Depth >= LongestChain || In.IsInTable || In.Callers.size() > MostCallers)
+    return 0;
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  std::optional<TermId> Common;
+  for (auto [From, Call] : In.Callers) {
+    if (!isVisible(*From, 0))
+      continue;
+    const TermId Own =
+        withoutLocals(*From, withFacts(Calls.substitute(Value, *From, *Call)));
+    if (!Own || Common.value_or(Own) != Own)
+      return 0;
+    Common = Own;
+  }
+  return Common.value_or(0);
+}
+
+/// Rewrites a function's value so that it means the same everywhere.
+TermId Facts::withoutLocals(const Definition &In, TermId Value) {
+  const Term Top = Table[Value];
+  // Fortran passes its integers by reference.
+  if (Top.is(Kind::Parameter) ||
+      (Top.is(Kind::Load) && Table[Top.Left].is(Kind::Parameter)))
+    return atAllCallers(In, Value);
+  if (Top.is(Kind::Opaque) || Top.is(Kind::Local) || Top.is(Kind::Element))
+    return 0;
+  const TermId Made =
+      Calls.rebuild(Top, [&](TermId Part) { return withoutLocals(In, Part); });
+  return Top.is(Kind::Offset) && !Table[Made].Left ? 0 : Made;
+}
+
+/// The address as one in the object that is written to, or in a global; or 0.
+TermId Facts::relativeTo(const Write &Made, TermId Address) {
+  Term Own = Table[Address];
+  const Term Target = Table[Made.Address];
+  if (Own.is(Kind::Global) ||
+      (Own.is(Kind::Offset) && Table[Own.Left].is(Kind::Global)))
+    return Address;
+  if (!Own.is(Kind::Offset) || !Target.is(Kind::Offset) || !Own.Left ||
+      Own.Left != Target.Left)
+    return 0;
+  Own.Left = Table.make({Kind::Self});
+  Own.Number -= Target.Number;
+  return Table.make(Own);
+}
+
+/// Rewrites a part of what is written in terms of the slots around it. A value
+/// that the function also stores in such a slot is read from there.
+TermId Facts::inTermsOfSlots(const Write &Made, TermId Value, bool IsWhole) {
+  Term Top = Table[Value];
+  const Definition &In = *Made.In;
+  if (Top.is(Kind::Number) || Top.is(Kind::Constant))
+    return Value;
+  for (const Assignment &Other : In.Own.Assignments) {
+    if (IsWhole || isRankOrSize(Top) || !Other.To.isExact() || !Other.Value)
+      continue;
+    const TermId Stored = Calls.expand(In, Other.Value);
+    if (Stored != Value &&
+        (!Table[Stored].is(Kind::Load) || withFacts(Stored) != Value))
+      continue;
+    if (const TermId There = relativeTo(Made, Calls.expand(In, Other.Address)))
+      return Table.make(
+          {.Is = Kind::Load, .Left = There, .Number = Other.Width});
+  }
+  auto Rewrite = [&](TermId Part) { return inTermsOfSlots(Made, Part, false); };
+  if (Top.is(Kind::Arithmetic) || isRankOrSize(Top) || Top.is(Kind::Memory))
+    return Calls.rebuild(Top, Rewrite);
+  if (const TermId There = relativeTo(Made, Value))
+    return There;
+  if (Top.is(Kind::Offset) ||
+      (Top.is(Kind::Load) && !Table[Top.Left].is(Kind::Parameter))) {
+    Top.Left = Top.Left ? Rewrite(Top.Left) : 0;
+    return Top.Left ? Table.make(Top) : 0;
+  }
+  return withoutLocals(In, Value);
+}
+
+bool Facts::isUseful(TermId Value) const {
+  const Term Top = Table[Value];
+  if (Top.is(Kind::Memory))
+    return Top.Left != 0;
+  if (Top.is(Kind::Constant))
+    return constantWith(Top.Key).Handle != mpi::HandleKind::None;
+  if (!Top.is(Kind::Arithmetic))
+    return isRankOrSize(Top);
+  auto IsNumber = [&](TermId Side) { return Table[Side].is(Kind::Number); };
+  return (isUseful(Top.Left) && (isUseful(Top.Right) || IsNumber(Top.Right))) ||
+         (IsNumber(Top.Left) && isUseful(Top.Right));
+}
+
+/// The constant of MPI with which a global starts, unless that is a null.
+TermId Facts::firstValueOf(Slot Global) {
+  const auto Defined = Whole.resolveGlobal(Global.Holder, Home);
+  if (!Defined || Global.Part != 0)
+    return 0;
+  const TermId First = Table.make(
+      Whole.units()[Defined->first].Summary.Table[Defined->second->FirstValue]);
+  return Calls.isNullHandle(First) ? 0 : First;
+}
+
+/// Whether a slot that a fact reads still holds what it held when the fact's
+/// own slot was set. Functions may run in any order, so it must get a value
+/// only once, or only from the functions that also set the other.
+bool Facts::isSetInStep(Slot Read, llvm::ArrayRef<const Definition *> Setters) {
+  const std::optional<std::vector<Write>> All =
+      Read.isExact() ? writesTo(Read) : std::nullopt;
+  if (!All)
+    return false;
+  llvm::DenseSet<const Definition *> Seen;
+  for (const Write &Each : *All)
+    if (!Seen.insert(Each.In).second ||
+        Table.any(Each.Value,
+                  [&](const Term &Part) { return Part.At == Read; }))
+      return false;
+  return All->size() + (firstValueOf(Read) != 0) <= 1 ||
+         llvm::all_of(*All, [&](const Write &Each) {
+           return llvm::is_contained(Setters, Each.In);
+         });
+}
+
+std::optional<Fact> Facts::derive(Slot Wanted) {
+  const std::optional<std::vector<Write>> All = writesTo(Wanted);
+  if (!All)
+    return std::nullopt;
+  Fact Found{firstValueOf(Wanted)};
+  // A file out of view may give a global another value than its first.
+  if (All->empty() && !Whole.isClosed())
+    return std::nullopt;
+  for (const Write &Each : *All) {
+    const TermId Value = inTermsOfSlots(Each, withFacts(Each.Value), true);
+    // `if (found) owner = rank` does not make the owner this rank.
+    if (!isUseful(Value) || (Found.Value && Found.Value != Value) ||
+        (Each.IsConditional && !Table[Value].is(Kind::Memory) &&
+         !Table[Value].is(Kind::Constant)))
+      return std::nullopt;
+    Found.Value = Value;
+    if (!llvm::is_contained(Found.Setters, Each.In))
+      Found.Setters.push_back(Each.In);
+  }
+  auto MayBeStale = [&](const Term &Part) {
+    const Slot Read = Part.is(Kind::Load) ? Table[Part.Left].At : Slot();
+    // A reference stays bound, though its constructors may be many.
+    const bool IsReference = Part.Number == 0;
+    return Read && !IsReference && !isSetInStep(Read, Found.Setters);
+  };
+  if (!isUseful(Found.Value) || Table.any(Found.Value, MayBeStale))
+    return std::nullopt;
+  return Found;
+}
+
+const Fact *Facts::of(Slot Wanted) {
+  if (Depth >= LongestChain)
+    return nullptr;
+  auto [Entry, IsNew] = Known.try_emplace(Wanted);
+  if (IsNew) {
+    const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    Entry->second = derive(Wanted);
+  }
+  return Entry->second ? &*Entry->second : nullptr;
+}
+
+std::optional<std::int64_t> Facts::valueAt(TermId Value,
+                                           std::int64_t Rank) const {
+  const Term Top = Table[Value];
+  if (Top.is(Kind::Rank))
+    return Rank;
+  if (Top.is(Kind::Number))
+    return Top.Number;
+  if (!Top.is(Kind::Arithmetic))
+    return std::nullopt;
+  const std::optional<std::int64_t> Left = valueAt(Top.Left, Rank);
+  const std::optional<std::int64_t> Right = valueAt(Top.Right, Rank);
+  if (!Left || !Right)
+    return std::nullopt;
+  switch (Top.Op) {
+  case Operator::Equal:
+    return Left == Right;
+  case Operator::NotEqual:
+    return Left != Right;
+  case Operator::Less:
+    return Left < Right;
+  case Operator::LessEqual:
+    return Left <= Right;
+  case Operator::Greater:
+    return Left > Right;
+  case Operator::GreaterEqual:
+    return Left >= Right;
+  default:
+    return std::nullopt;
+  }
+}
+
+bool Facts::mayExclude(const Definition &In, TermId Guard, std::int64_t Rank) {
+  const Term Top = Whole.termsOf(In)[Guard];
+  if (Top.is(Kind::Arithmetic) && Top.Op == Operator::BitAnd)
+    return mayExclude(In, Top.Left, Rank) || mayExclude(In, Top.Right, Rank);
+  auto TestsRank = [&](TermId Test) {
+    return Table.any(Test,
+                     [](const Term &Part) { return Part.is(Kind::Rank); });
+  };
+  TermId Test = withFacts(Calls.expand(In, Guard));
+  if (!TestsRank(Test))
+    Test = withoutLocals(In, Test);
+  return TestsRank(Test) && valueAt(Test, Rank).value_or(0) == 0;
+}
+
+/// Returns whether the term is a product of parameters and numbers.
+static bool addFactors(const Terms &Table, TermId Size, ir::Model &Into) {
+  const Term Top = Table[Size];
+  if (Top.is(Kind::Parameter)) {
+    Into.Arguments.push_back(Top.Number);
+    return true;
+  }
+  if (Top.is(Kind::Number)) {
+    Into.Scale = llvm::checkedMul(Into.Scale, Top.Number).value_or(0);
+    return Into.Scale > 0;
+  }
+  return Top.is(Kind::Arithmetic) && Top.Op == Operator::Multiply &&
+         addFactors(Table, Top.Left, Into) &&
+         addFactors(Table, Top.Right, Into);
+}
+
+ir::Model Facts::asAllocator(const Definition &Candidate) {
+  if (!Candidate.Own.MayAllocate || Candidate.Does.has(Trait::Communicates))
+    return {};
+  const Term Result = Table[Calls.outputOf(Candidate, 0)];
+  ir::Model Found{ir::Model::Kind::Allocator};
+  return Result.is(Kind::Memory) && addFactors(Table, Result.Left, Found) &&
+                 !Found.Arguments.empty()
+             ? Found
+             : ir::Model();
+}
+
+} // namespace mpitidy::link

@@ -1,0 +1,306 @@
+#include "tool/lint/Linter.h"
+
+#include "tool/languages/PythonFiles.h"
+#include "tool/lint/Stages.h"
+#include "tool/lint/UnitTasks.h"
+#include "tool/support/Digest.h"
+#include "tool/support/Paths.h"
+
+#include "llvm/ADT/StableHashing.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace mpitidy::tool {
+
+/// A script brings what it imports along, and a preprocessed copy would be a
+/// rival of its original.
+static bool standsAlone(const Unit &Source) {
+  return Source.IsPreprocessed || isPython(Source.File);
+}
+
+static std::string declaredBy(const FileOptions &Options) {
+  clang::tidy::ClangTidyOptions Own;
+  Own.CheckOptions = Options.Tidy.CheckOptions;
+  return clang::tidy::configurationAsText(Own);
+}
+
+static std::uint64_t sizeOf(const Unit &Source) {
+  std::uint64_t Size = 0;
+  std::ignore = sys::fs::file_size(Source.File, Size);
+  return Size;
+}
+
+/// One call of `lint`.
+class Linter::Pass {
+public:
+  Pass(Linter &Owner, ArrayRef<Unit> Units, const frontend::Overlay &Texts)
+      : Owner(Owner), Inspect(Owner.Args.Inspect), Texts(Texts),
+        Results(Units.size()) {
+    gather(Units);
+    std::vector<const Unit *> InView;
+    for (const Member &Each : concat<Member>(Alone, Members))
+      InView.push_back(Each.Source);
+    Tasks.emplace(InView, Texts, Owner.Args, Owner.Out);
+  }
+
+  std::vector<LintResult> run() {
+    lintEachAlone();
+    if (!Members.empty()) {
+      index();
+      check(link());
+    }
+    return std::move(Results);
+  }
+
+private:
+  enum class Role : std::uint8_t { Linted, OtherShard, Context };
+
+  struct Member {
+    const Unit *Source = nullptr;
+    Role Is = Role::Linted;
+    /// Where a linted unit's result goes.
+    LintResult *Result = nullptr;
+    std::string Name = nameOf(*Source);
+    std::string File = realPath(Source->File);
+    const TaskResult *Index = nullptr;
+  };
+
+  void gather(ArrayRef<Unit> Units) {
+    StringSet<> Known;
+    for (auto [Source, Result] : zip_equal(Units, Results)) {
+      const bool IsLinked = !standsAlone(Source) && !Inspect.DumpIr;
+      auto &Made = (IsLinked ? Members : Alone)
+                       .emplace_back(&Source, Role::Linted, &Result);
+      Known.insert(Made.Name);
+    }
+    if (Members.empty())
+      return;
+
+    auto Add = [&](ArrayRef<Unit> Others, Role Is) {
+      for (const Unit &Source : Others) {
+        Member Made{&Source, Is};
+        const auto Text = Texts.find(Made.File);
+        if (!standsAlone(Source) && (Text == Texts.end() || Text->second) &&
+            Known.insert(Made.Name).second)
+          Members.push_back(std::move(Made));
+      }
+    };
+    Add(Owner.Planned.Units, Role::OtherShard);
+    Add(Owner.Planned.OtherShards, Role::OtherShard);
+    Add(Owner.Planned.Context, Role::Context);
+    // Every shard must link the same project.
+    std::ranges::sort(Members, {}, [](const Member &Each) {
+      return std::tie(Each.File, Each.Source->Folder, Each.Source->Flags);
+    });
+    if (Members.size() == 1)
+      append_range(Alone, std::exchange(Members, {}));
+  }
+
+  /// Runs the tasks of the linted units first, so that shards which share a
+  /// cache do each other's work last. A large file that came last would leave
+  /// the other cores idle, and shards meet in the middle if they take each
+  /// other's small files first.
+  void forEach(std::vector<Member *> Some,
+               function_ref<TaskResult(const Member &)> Work,
+               function_ref<void(Member &, TaskResult)> Take) {
+    DenseMap<const Member *, std::pair<Role, std::int64_t>> Order;
+    for (const Member *Each : Some) {
+      const auto Size = static_cast<std::int64_t>(sizeOf(*Each->Source));
+      Order[Each] = {Each->Is, Each->Is == Role::OtherShard ? Size : -Size};
+    }
+    std::ranges::stable_sort(Some, {},
+                             [&](const Member *Each) { return Order[Each]; });
+    std::vector<const Unit *> Units;
+    Units.reserve(Some.size());
+    for (const Member *Each : Some)
+      Units.push_back(Each->Source);
+    std::vector<TaskResult> Done =
+        Tasks->run(Units, [&](size_t Task) { return Work(*Some[Task]); });
+    for (auto [Each, Result] : zip_equal(Some, Done))
+      Take(*Each, std::move(Result));
+  }
+
+  void lintEachAlone() {
+    auto All = make_pointer_range(Alone);
+    forEach(
+        {All.begin(), All.end()},
+        [&](const Member &Each) {
+          const Unit &Source = *Each.Source;
+          const link::Extent Known =
+              standsAlone(Source) ? link::Extent::Named : Owner.Planned.Extent;
+          return Tasks->reuseOrRun(
+              Source, "alone " + std::to_string(static_cast<int>(Known)),
+              [&](InputLog *Log) {
+                return lintAlone(Source, Known, Tasks->Disk, Inspect, Log);
+              });
+        },
+        [](Member &Each, TaskResult Done) {
+          *Each.Result = std::move(Done.Linted);
+        });
+  }
+
+  /// The index from an earlier pass, unless `Texts` change the unit.
+  const TaskResult *remembered(const Member &Each) const {
+    const auto Known = Owner.Indexes.find(Each.Name);
+    if (Known == Owner.Indexes.end() || Texts.contains(Each.File) ||
+        Known->second.Declared != declaredBy(*Each.Source->Options))
+      return nullptr;
+    const TaskResult &Index = Known->second.Result;
+    return none_of(
+               Index.Linted.Read,
+               [&](const std::string &File) { return Texts.contains(File); })
+               ? &Index
+               : nullptr;
+  }
+
+  void index() {
+    std::vector<Member *> Unknown;
+    for (Member &Each : Members) {
+      Each.Index = remembered(Each);
+      if (!Each.Index)
+        Unknown.push_back(&Each);
+    }
+    forEach(
+        Unknown,
+        [&](const Member &Each) {
+          return Tasks->reuseOrRun(*Each.Source, "index", [&](InputLog *Log) {
+            return indexUnit(*Each.Source, Tasks->Disk,
+                             Each.Result ? Inspect : Inspection(), Log);
+          });
+        },
+        [&](Member &Each, TaskResult Done) {
+          if (!Texts.empty() || Owner.Indexes.contains(Each.Name)) {
+            Each.Index = &OwnIndexes.emplace_back(std::move(Done));
+            return;
+          }
+          Indexed &Kept = Owner.Indexes[Each.Name];
+          Kept = {Each.File, declaredBy(*Each.Source->Options),
+                  std::move(Done)};
+          Each.Index = &Kept.Result;
+        });
+    for (const Member &Each : Members)
+      if (Each.Result)
+        *Each.Result = Each.Index->Linted;
+  }
+
+  link::Project link() {
+    link::Extent Known = Owner.Planned.Extent;
+    std::vector<link::Member> All;
+    DenseMap<const FileOptions *, std::uint64_t> OptionHashes;
+    for (const Member &Each : Members) {
+      const Unit &Source = *Each.Source;
+      const TaskResult &Index = *Each.Index;
+      if (Index.IsBroken || Index.Module.empty())
+        Known = link::Extent::Damaged;
+      auto [Options, IsNew] = OptionHashes.try_emplace(Source.Options);
+      if (IsNew)
+        Options->second =
+            xxh3_64bits(clang::tidy::configurationAsText(Source.Options->Tidy));
+      All.push_back(
+          {Each.Name,
+           {xxh3_64bits(Source.Target), xxh3_64bits(digestAll(Source.Flags)),
+            xxh3_64bits(sys::path::parent_path(Each.File))},
+           Index.Summary.empty() ? link::UnitSummary()
+                                 : link::decodeSummary(Index.Summary),
+           Index.Module,
+           stable_hash_combine(xxh3_64bits(Index.Module), Options->second)});
+    }
+    return {std::move(All), Known};
+  }
+
+  /// The linted units with something to check, and those in the context that
+  /// call into them: a caller may be what makes their code faulty.
+  std::vector<Member *> chooseChecked(const link::Project &Whole) {
+    SetVector<Member *, std::vector<Member *>> Chosen;
+    std::vector<const link::Definition *> Linted;
+    for (auto [Number, Each] : enumerate(Members)) {
+      if (!Each.Result || !Whole.needsCheck(Number))
+        continue;
+      Chosen.insert(&Each);
+      for (const link::Definition *Own : Whole.definitionsIn(Number))
+        if (!Own->IsShared && Own->Does.has(link::Trait::Communicates))
+          Linted.push_back(Own);
+    }
+    for (const link::Definition *Caller : link::reaching(Linted))
+      if (Member &Each = Members[Caller->Unit];
+          Each.Is == Role::Context &&
+          !Each.Source->Options->Analysis.Enabled.empty())
+        Chosen.insert(&Each);
+    return Chosen.takeVector();
+  }
+
+  void check(const link::Project &Whole) {
+    std::vector<const Unit *> Sources;
+    for (const Member &Each : Members) {
+      Sources.push_back(Each.Source);
+      if (Each.Result)
+        ResultsByFile.try_emplace(Each.File, Each.Result);
+    }
+    ProjectChecker Checker(Whole, Sources, Tasks->Disk, Inspect);
+    forEach(
+        chooseChecked(Whole),
+        [&](const Member &Each) {
+          const unsigned Home = &Each - Members.data();
+          return Tasks->reuseOrRun(
+              *Each.Source,
+              "check " + std::to_string(Whole.units()[Home].Digest),
+              [&](InputLog *Log) { return Checker.check(Home, Log); },
+              [&](const TaskResult &Kept) {
+                return link::ProjectView(Whole, Home).confirms(Kept.Asked);
+              });
+        },
+        [&](Member &Each, TaskResult Done) {
+          if (!Each.Result) {
+            takeFromCaller(std::move(Done.Linted));
+            return;
+          }
+          Each.Result->UnitsFromCache &= Done.Linted.UnitsFromCache;
+          Each.Result->add(std::move(Done.Linted));
+        });
+  }
+
+  /// Keeps the findings that lie in linted files.
+  void takeFromCaller(LintResult Checked) {
+    for (Diagnostic &Found : Checked.Diagnostics)
+      if (LintResult *Into = ResultsByFile.lookup(Found.Message.FilePath))
+        Into->add({.Diagnostics = {std::move(Found)},
+                   .FileHashes = Checked.FileHashes});
+  }
+
+  Linter &Owner;
+  const Inspection &Inspect;
+  const frontend::Overlay &Texts;
+  std::vector<LintResult> Results;
+  StringMap<LintResult *> ResultsByFile;
+  std::vector<Member> Alone;
+  /// The project's units, in its order.
+  std::vector<Member> Members;
+  /// The indexes that hold for this pass only.
+  std::deque<TaskResult> OwnIndexes;
+  std::optional<UnitTasks> Tasks;
+};
+
+std::vector<LintResult> Linter::lint(ArrayRef<Unit> Units,
+                                     const frontend::Overlay &Texts) {
+  return Pass(*this, Units, Texts).run();
+}
+
+bool Linter::reads(StringRef Source, StringRef File) const {
+  return any_of(Indexes, [&](const auto &Each) {
+    return Each.second.File == Source &&
+           binary_search(Each.second.Result.Linted.Read, File.str());
+  });
+}
+
+std::set<std::string> Linter::filesRead() const {
+  std::set<std::string> All;
+  for (const auto &Each : Indexes)
+    All.insert(Each.second.Result.Linted.Read.begin(),
+               Each.second.Result.Linted.Read.end());
+  return All;
+}
+
+} // namespace mpitidy::tool

@@ -1,0 +1,26 @@
+// What a worker process, or the cache, gives back for one unit.
+
+#ifndef MPITIDY_TOOL_RESULTS_TASKRESULT_H
+#define MPITIDY_TOOL_RESULTS_TASKRESULT_H
+
+#include "lib/link/project/ProjectView.h"
+#include "tool/results/LintResult.h"
+
+namespace mpitidy::tool {
+
+struct TaskResult {
+  LintResult Linted;
+
+  /// For an index: the unit's encoded summary and IR, or empty if it has none.
+  std::string Summary;
+  std::string Module;
+  /// Whether the unit has compile errors, shown or not.
+  bool IsBroken = false;
+
+  /// For a check: what it has asked of the project.
+  std::vector<link::Dependency> Asked;
+};
+
+} // namespace mpitidy::tool
+
+#endif

@@ -1,0 +1,172 @@
+// Parses a C or C++ unit.
+
+#include "lib/frontend/clang/Frontend.h"
+#include "tool/bridge/RemovedMpi.h"
+#include "tool/bridge/fixes/TextReview.h"
+#include "tool/commands/Invocation.h"
+#include "tool/parse/Collector.h"
+#include "tool/parse/MissingHeaders.h"
+#include "tool/parse/RarePrototypes.h"
+#include "tool/parse/ReadFiles.h"
+#include "tool/parse/Screening.h"
+#include "tool/parse/SystemBodies.h"
+#include "tool/preprocessed/Relocation.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Stopwatch.h"
+#include "tool/units/ParsedUnit.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+
+using namespace clang;
+
+namespace mpitidy::tool {
+namespace {
+
+/// One run of the parser. Its syntax tree lasts as long as it does.
+class Parse : public ASTFrontendAction {
+public:
+  /// `Hidden` is null if the parser sees all of mpi.h, and else it is `Files`.
+  Parse(const Unit &Source, const CompilerInvocation &Invocation,
+        const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+        RarePrototypes *Hidden)
+      : Errors(Source),
+        Compiler(std::make_shared<CompilerInvocation>(Invocation)),
+        Hidden(Hidden) {
+    Compiler.createVirtualFileSystem(Files);
+    Compiler.createDiagnostics(&Errors.consumer(), /*ShouldOwnClient=*/false);
+    Compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+    HasTree = Compiler.createTarget() &&
+              BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]);
+    if (!HasTree)
+      return;
+    llvm::consumeError(Execute());
+    Compiler.getPreprocessor().EndSourceFile();
+  }
+
+  ~Parse() override {
+    if (HasTree)
+      EndSourceFile();
+  }
+
+  Collector Errors;
+  ConditionalMpi Conditional;
+  CompilerInstance Compiler;
+  bool HasTree = false;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    // After a fatal error, Clang instantiates no template, not even a vector.
+    Compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
+                                          diag::Severity::Error, {});
+    declareRemovedMpi(Compiler.getPreprocessor());
+    watchConditionalMpi(Compiler.getPreprocessor(), Conditional);
+    if (Hidden)
+      Hidden->watch(Compiler.getPreprocessor());
+    return skipSystemBodies(Compiler);
+  }
+
+  RarePrototypes *Hidden;
+};
+
+class ClangUnit : public ParsedUnit {
+public:
+  ClangUnit(const Unit &Source, const OverlaidFiles &Disk, InputLog *Inputs)
+      : Source(Source) {
+    // The process has one working folder; this gives each unit its own.
+    IntrusiveRefCntPtr<llvm::vfs::FileSystem> Own = Disk.open();
+    if (llvm::Error Failure =
+            makeInvocation(Source, Own).moveInto(Invocation)) {
+      Parsed.Failures.push_back(("cannot analyse '" +
+                                 shortPath(realPath(Source.File)) +
+                                 "': " + toString(std::move(Failure)))
+                                    .str());
+      IsBroken = true;
+      return;
+    }
+    Files =
+        llvm::makeIntrusiveRefCnt<ReadFiles>(Inputs ? Inputs->watch(Own) : Own);
+    if (Source.IsPreprocessed)
+      Copy.emplace(Source, Files).restoreC(*Invocation);
+
+    Stopwatch Clock;
+    runParser();
+    Parsed.Parsing = Clock.lap();
+    lower();
+    Parsed.Lowering = Clock.lap();
+
+    IsBroken = Parsed.isBroken();
+    if (ConditionalMpi Conditional;
+        IsBroken && Source.IsScreened &&
+        !mayUseMpi(Source, *Invocation, Files, Conditional))
+      Parsed = {.Omissions = std::move(Conditional.Arms), .UnitsAnalysed = 1};
+    detach(Parsed);
+    noteMissingHeaders(Source, Parsed);
+  }
+
+  ir::Module *module() override { return Module.get(); }
+
+  LintResult report(std::vector<checks::Finding> Findings) override {
+    CompilerInstance &Compiler = Tree->Compiler;
+    reviewText(Findings, Compiler.getPreprocessor(), !Source.HasNoFlags);
+    Collector Shown(Source);
+    Shown.add(Findings, Compiler.getASTContext());
+    LintResult Result;
+    Shown.moveInto(Result, &Compiler.getSourceManager());
+    detach(Result);
+    return Result;
+  }
+
+private:
+  void runParser() {
+    // A project that needs the rare prototypes once is likely to need them
+    // again.
+    static bool HidesPrototypes = true;
+    if (HidesPrototypes) {
+      auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
+      Tree.emplace(Source, *Invocation, Trimmed, Trimmed.get());
+      HidesPrototypes = !Trimmed->wereNeeded();
+    }
+    if (!HidesPrototypes)
+      Tree.emplace(Source, *Invocation, Files, nullptr);
+  }
+
+  void lower() {
+    CompilerInstance &Compiler = Tree->Compiler;
+    Parsed.Omissions = Tree->Conditional.Arms;
+    Tree->Errors.moveInto(Parsed, Tree->HasTree ? &Compiler.getSourceManager()
+                                                : nullptr);
+    if (!Tree->HasTree || !Parsed.Failures.empty())
+      return;
+    Module = frontend::lowerClang(
+        Compiler.getASTContext(), Compiler.getPreprocessor(),
+        Source.Options->Declared, Tree->Errors.errors());
+    Parsed.UnitsAnalysed = 1;
+  }
+
+  void detach(LintResult &Result) {
+    if (Copy)
+      relocate(Result, Source, *Copy);
+    Result.Read = Files->userPaths(Source, Invocation->getHeaderSearchOpts());
+  }
+
+  const Unit &Source;
+  std::unique_ptr<CompilerInvocation> Invocation;
+  IntrusiveRefCntPtr<ReadFiles> Files;
+  std::optional<PreprocessedCopy> Copy;
+  std::optional<Parse> Tree;
+  std::unique_ptr<ir::Module> Module;
+};
+
+} // namespace
+
+std::unique_ptr<ParsedUnit> parseWithClang(const Unit &Source,
+                                           const OverlaidFiles &Disk,
+                                           InputLog *Inputs) {
+  return std::make_unique<ClangUnit>(Source, Disk, Inputs);
+}
+
+} // namespace mpitidy::tool
