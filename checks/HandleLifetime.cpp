@@ -127,4 +127,15 @@ void checkCommitted(const MpiCall &Call, Reporter &Report) {
   }
 }
 
+void checkNeverCommitted(const Unsettled &Made, Reporter &Report) {
+  if (Made.IsRequest)
+    return;
+  Report
+      .warn(Made.Call->Where,
+            llvm::formatv("the datatype '{0}' is used to move data, but "
+                          "nothing in the program commits it",
+                          Made.name()))
+      .BlamedCall = Made.Call;
+}
+
 } // namespace mpitidy::checks

@@ -3,7 +3,6 @@
 
 #include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
-#include "lib/analysis/Unawaited.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -137,14 +136,17 @@ void checkLostRequest(const ResourceFault &Misuse, Reporter &Report) {
   }
 }
 
-void checkUnawaited(const ir::Module &Unit, Reporter &Report) {
-  for (const ir::Function *Owner : functionsAsWritten(Unit))
-    for (auto [Start, Holder] : analysis::findUnawaited(*Owner))
-      Report
-          .warn(Start->Where, formatv("the request of {0} is never completed: "
-                                      "nothing after this waits for '{1}'",
-                                      Start->Name, Holder->Name))
-          .BlamedCall = Start;
+void checkNeverCompleted(const Unsettled &Start, Reporter &Report) {
+  if (!Start.IsRequest)
+    return;
+  Report
+      .warn(Start.Call->Where,
+            formatv("the request of {0} is never completed: nothing {1} waits "
+                    "for {2}'{3}'",
+                    Start.Call->Name,
+                    Start.At ? "in the program" : "after this",
+                    Start.At.Part > 0 ? "this element of " : "", Start.name()))
+      .BlamedCall = Start.Call;
 }
 
 } // namespace mpitidy::checks

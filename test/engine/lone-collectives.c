@@ -17,7 +17,7 @@ void sum_at_root(MPI_Comm comm, double *part, double *total) {
     MPI_Reduce(part, total, 1, MPI_DOUBLE, MPI_SUM, 0, comm);
   // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Reduce, but all ranks of its communicator must [mpi-collective-mismatch]
   // CHECK: :[[@LINE-3]]:7: note: the ranks part here
-  report("rank %d is done", rank);
+  report("done");
   work();
 }
 

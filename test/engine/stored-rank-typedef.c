@@ -20,19 +20,19 @@ void start(struct context *c) { MPI_Comm_rank(c->group, &c->place); }
 void through_tag(struct context *c) {
   if (c->place == 0)
     MPI_Barrier(c->group);
-  // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Barrier
+  // CHECK: :[[@LINE-1]]:5: warning: with 2 processes, rank 0 calls MPI_Barrier here
 }
 
 void through_typedef(Context *c, int *n) {
   if (c->place == 0)
     MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_SUM, c->group);
-  // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Allreduce
+  // CHECK: :[[@LINE-1]]:5: warning: with 2 processes, rank 0 calls MPI_Allreduce here
 }
 
 void through_pointer_typedef(View c, int *n) {
   if (c->place == 0)
     MPI_Bcast(n, 1, MPI_INT, 0, c->group);
-  // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Bcast
+  // CHECK: :[[@LINE-1]]:5: warning: with 2 processes, rank 0 calls MPI_Bcast here
 }
 
 void another_type(struct other *c, int *n, int *all) {

@@ -1,13 +1,12 @@
-// A rank that is asked for out of view is known by how it is set elsewhere in
-// the file, or by a name that leaves no doubt.
+// A stored rank is known by how it is set, and never by its name.
 // RUN: not mpi-tidy %s -- %mpich | grep -v '^ ' | FileCheck %s --implicit-check-not=warning:
 #include <mpi.h>
 
 void work(void);
 
-extern int my_pe, my_id;
+extern int my_id;
 extern MPI_Comm leaders;
-int whoami, place_in_row;
+int my_pe, whoami, place_in_row;
 MPI_Comm row;
 
 struct grid {
@@ -15,7 +14,9 @@ struct grid {
   int my_rank, rank;
 };
 
-void start(void) {
+void start(struct grid *g) {
+  MPI_Comm_rank(g->comm, &g->my_rank);
+  MPI_Comm_rank(MPI_COMM_WORLD, &my_pe);
   MPI_Comm_rank(MPI_COMM_WORLD, &whoami);
   MPI_Comm_rank(row, &place_in_row);
 }

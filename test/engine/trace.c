@@ -47,7 +47,7 @@ static int countdown(int n) { return n > 0 ? countdown(n - 1) : 0; }
 void causes(int *anywhere) {
   int written = 1;
   // The first call that may write it is named, not the last.
-  // CAUSES: 'written' is unknown since line [[@LINE+1]]: 'configure' has no body in this unit, and may write or return it
+  // CAUSES: 'written' is unknown since line [[@LINE+1]]: 'configure' has no body in the project, and may write or return it
   configure(&written);
   asked();
   SEND(written);

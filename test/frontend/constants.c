@@ -11,12 +11,12 @@
 #define TWICE(x) x + x
 enum { Tag = 7, Anyone = MPI_ANY_SOURCE };
 struct cell { char kind; double mass; };
+int counter;
+// CHECK: global counter: int = {}
 static const int Length = 4;
 // CHECK: global Length: int constant = Store(&Length, 4)
 static MPI_Datatype table[] = {MPI_INT, MPI_FLOAT};
 // CHECK: global table: MPI_Datatype[2] constant
-int counter;
-// CHECK: global counter: int = {}
 extern int elsewhere;
 // CHECK: global elsewhere: int{{$}}
 

@@ -47,7 +47,7 @@ void library(char *text, int n) {
   int *a = malloc(n * sizeof *a), *b = calloc(n, sizeof(int)), *c = arena(8);
   // CHECK: Allocate(Multiply(Convert<size_t>(Load(&n)), SizeOf<4>))
   // CHECK: AllocateZeroed(Multiply(
-  // CHECK: Allocate(Convert<size_t>(8))
+  // CHECK: Call<arena>(Convert<size_t>(8))
   memcpy(a, b, 4);
   sscanf(text, "%d", &n);
   // CHECK: ReadInput(&n)

@@ -457,8 +457,9 @@ TEST_F(PolicyTest, ImportedFaultIsOursOnlyIfItNeedsOurCaller) {
   Helper.IsImported = true;
   Candidate Called = faultAt({InHelper, Call});
   EXPECT_THAT(judge({Called}), ElementsAre("wrong"));
-  EXPECT_THAT(silence({Called, faultAt({InHelper})}),
-              HasSubstr("the file that defines"));
+  Candidate Own = faultAt({InHelper});
+  Own.Root = &Helper;
+  EXPECT_THAT(silence({Called, Own}), HasSubstr("reported with that file"));
 }
 
 TEST_F(PolicyTest, EqualWarningOfAnotherCallerBecomesANote) {

@@ -1,5 +1,7 @@
 #include "tool/parse/SystemBodies.h"
 
+#include "lib/frontend/clang/ast/MpiReach.h"
+
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DeclBase.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -29,13 +31,18 @@ public:
 
   bool shouldSkipFunctionBody(Decl *Function) override {
     SourceLocation At = Sources.getExpansionLoc(Function->getLocation());
-    return Sources.isInSystemHeader(At) &&
-           (!Function->isTemplated() ||
-            runsNoUsersCode(Sources.getFilename(At)));
+    if (!Sources.isInSystemHeader(At) ||
+        (Function->isTemplated() && !runsNoUsersCode(Sources.getFilename(At))))
+      return false;
+    auto [Known, IsNew] = WrappingHeaders.try_emplace(Sources.getFileID(At));
+    if (IsNew)
+      Known->second = frontend::mayWrapMpi(Sources, Known->first);
+    return !Known->second;
   }
 
 private:
   const SourceManager &Sources;
+  llvm::DenseMap<FileID, bool> WrappingHeaders;
 };
 
 } // namespace

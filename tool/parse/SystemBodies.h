@@ -13,7 +13,8 @@ class CompilerInstance;
 namespace mpitidy::tool {
 
 /// Returns a consumer that skips those bodies, which are never analysed. Bodies
-/// that may instantiate the user's templates are still parsed.
+/// that may instantiate the user's templates are still parsed, and so are
+/// those of headers that wrap MPI.
 std::unique_ptr<clang::ASTConsumer>
 skipSystemBodies(clang::CompilerInstance &Compiler);
 

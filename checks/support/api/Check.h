@@ -6,6 +6,7 @@
 #include "checks/support/api/Fault.h"
 #include "lib/analysis/LanguageTraits.h"
 #include "lib/engine/events/Observer.h"
+#include "lib/link/summary/Handles.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,6 +16,7 @@ namespace mpitidy::checks {
 
 using analysis::LanguageTraits;
 using analysis::traitsOf;
+using link::Unsettled;
 
 /// Collects the faults of one check.
 class Reporter {

@@ -35,11 +35,31 @@ static void runImportedOwners(engine::Exploration &Runs, const Policy &Rules) {
     Runs.run(*Each);
 }
 
+/// The unit's calls whose handles nothing settles.
+static std::vector<Unsettled> findUnsettled(link::Linker &Link) {
+  using enum link::HandleUse::Kind;
+  std::vector<Unsettled> Found;
+  for (const ir::Function *Owner : functionsAsWritten(Link.module()))
+    for (const Unsettled &Each :
+         link::readHandles(*Owner->Body, Owner->ParameterCount).Made)
+      if (!Each.At ||
+          (!traitsOf(Link.module()).MainMayBeImported &&
+           !Link.View.mayUseHandle(Settles, Each.At) &&
+           (Each.IsRequest || Link.View.mayUseHandle(Transfers, Each.At)) &&
+           Link.View.isInClosedProgram(*Link.definitionOf(*Owner))))
+        Found.push_back(Each);
+  return Found;
+}
+
 /// Runs the programs that call a function whose fault rests on how it is
-/// called. They may refute that.
+/// called. They may refute that, or show it better.
 static void runCallingPrograms(engine::Exploration &Runs, const Policy &Rules,
+                               llvm::ArrayRef<Unsettled> Handles,
                                analysis::ModuleIndex &Index) {
   llvm::SetVector<const ir::Function *> Roots;
+  for (const Unsettled &Each : Handles)
+    if (Each.At)
+      Roots.insert(Each.Call->Owner);
   for (const Candidate &Each : Rules.accepted())
     if (Each.AssumesAllRanks || Each.AssumesAnyCount)
       Roots.insert(Each.Root);
@@ -115,9 +135,13 @@ AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
     if (const auto Cut = Root->IsImported ? std::nullopt : Runs.run(*Root))
       Result.Cutoffs.push_back(*Cut);
   runImportedOwners(Runs, Rules);
-  runCallingPrograms(Runs, Rules, Index);
+  const std::vector<Unsettled> Handles = findUnsettled(Link);
+  runCallingPrograms(Runs, Rules, Handles, Index);
   Runs.conclude();
   Records.ForStatistics.addTo(Result.Stats, Unit);
+  for (const Unsettled &Each : Handles)
+    for (Fault &Found : Checks.check(Each))
+      Rules.judge(candidateInText(std::move(Found)));
   for (Fault &Found : Checks.check(Unit))
     Rules.judge(candidateInText(std::move(Found)));
 

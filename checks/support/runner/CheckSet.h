@@ -15,7 +15,7 @@ struct Check {
 
   llvm::StringRef Name;
   /// A new type of event needs an alternative here.
-  std::variant<Hook<engine::MpiCall>, Hook<ir::Module>,
+  std::variant<Hook<engine::MpiCall>, Hook<ir::Module>, Hook<Unsettled>,
                Hook<engine::RemotePointerUse>, Hook<engine::ResourceFault>,
                Hook<engine::Traffic>, Hook<engine::DivergentCollective>>
       Function;

@@ -547,12 +547,14 @@ static Ruling rankTestYieldsToWorlds(const StandaloneCase &Case) {
 static Ruling textYieldsToRuns(const StandaloneCase &Case) {
   if (Case.Judged.Found.RestsOn != Basis::Text)
     return {};
+  auto IsInSameFunction = [&](const ir::Node *Step) {
+    return Step && Step->Owner == Case.Judged.Root;
+  };
   for (const Candidate &Each : Case.Accepted)
     if (Each.Found.RestsOn != Basis::Text &&
         Each.On.About != Aspect::Independent &&
-        llvm::any_of(Each.Where, [&](const ir::Node *Step) {
-          return Step->Owner == Case.Judged.Root;
-        }))
+        (llvm::any_of(Each.Where, IsInSameFunction) ||
+         IsInSameFunction(Each.Found.Cause)))
       return Drop{OneWarning, "a run has found a fault in the same function"};
   return {};
 }

@@ -92,13 +92,47 @@ static Value callPure(Memory &Heap, const ir::Node &Call, Arguments Given,
   return Call.Ty->isIntegral() ? Value::integer(Result) : Value();
 }
 
+/// The string literal that the pointer points to the start of, or null.
+static const ir::Node *literalAt(Memory &Heap, const Value &Text) {
+  const ir::Node *Made =
+      Text.Target ? Heap.contents(*Text.Target)->SizedBy : nullptr;
+  return Made && Made->is(NodeKind::String) && Text.Number == 0 &&
+                 Made->Name.find('\0') == std::string::npos
+             ? Made
+             : nullptr;
+}
+
+/// A number that equal texts share, for a literal or a word of the command
+/// line. The user chooses a word, but it cannot equal two literals at once.
+static std::optional<Integer> identifyText(Memory &Heap, const Value &Text) {
+  if (const ir::Node *Literal = literalAt(Heap, Text))
+    return static_cast<std::uint32_t>(llvm::xxh3_64bits(Literal->Name));
+  const Symbol *Address =
+      Text.Target && Text.Number == 0 ? Text.Target->Address : nullptr;
+  constexpr unsigned Version = Symbols::ArgumentsVersion;
+  if (!Address || Address->Left.isLost() ||
+      Heap.Algebra.function(Version, Address->Left, Address->Right).symbol() !=
+          Address)
+    return std::nullopt;
+  return Heap.Algebra.function(~Version, Integer(*Address), 0, {},
+                               /*IsInput=*/true);
+}
+
+static Value compareStrings(Memory &Heap, const ir::Node &Call,
+                            Arguments Given) {
+  const ir::Node *Left = literalAt(Heap, Given[0]);
+  const ir::Node *Right = literalAt(Heap, Given[1]);
+  if (Left && Right)
+    return Value::integer(llvm::StringRef(Left->Name).compare(Right->Name));
+  const std::optional<Integer> One = identifyText(Heap, Given[0]);
+  const std::optional<Integer> Other = identifyText(Heap, Given[1]);
+  return One && Other ? Value::integer(*One - *Other)
+                      : callPure(Heap, Call, Given, rangeOf(*Call.Ty));
+}
+
 static Value stringLength(Memory &Heap, const ir::Node &Call, Arguments Given) {
-  if (Given[0].Target) {
-    const ir::Node *Made = Heap.contents(*Given[0].Target)->SizedBy;
-    if (Made && Made->is(NodeKind::String) && Given[0].Number == 0 &&
-        Made->Name.find('\0') == std::string::npos)
-      return Value::integer(Made->size() - 1);
-  }
+  if (const ir::Node *Literal = literalAt(Heap, Given[0]))
+    return Value::integer(Literal->size() - 1);
   return callPure(Heap, Call, Given, Interval::atLeast(0));
 }
 
@@ -169,6 +203,9 @@ Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
     }
     return Heap.fresh(*Call.Ty);
   case Builtin::Pure:
+    if (Call.Name == "strcmp" && Given.size() == 2)
+      return compareStrings(Heap, Call, Given);
+    [[fallthrough]];
   case Builtin::ParseInput:
     return callPure(Heap, Call, Given, rangeOf(*Call.Ty));
   case Builtin::StringLength:

@@ -198,7 +198,17 @@ bool Facts::isSetInStep(Slot Read, llvm::ArrayRef<const Definition *> Setters) {
         Table.any(Each.Value,
                   [&](const Term &Part) { return Part.At == Read; }))
       return false;
-  return All->size() + (firstValueOf(Read) != 0) <= 1 ||
+  auto MayRepeat = [&](const Write &Each) {
+    // A function that sets a member is called once for each object.
+    const bool IsOfGlobal = Table.rootOf(Each.Address).is(Kind::Global);
+    llvm::DenseSet<const Definition *> Callers;
+    return llvm::any_of(Each.In->Callers, [&](const Caller &By) {
+      return isVisible(*By.From, 0) &&
+             !Callers.insert(IsOfGlobal ? nullptr : By.From).second;
+    });
+  };
+  return (All->size() + (firstValueOf(Read) != 0) <= 1 &&
+          llvm::none_of(*All, MayRepeat)) ||
          llvm::all_of(*All, [&](const Write &Each) {
            return llvm::is_contained(Setters, Each.In);
          });

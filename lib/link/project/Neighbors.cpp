@@ -34,7 +34,9 @@ static Definitions neighborsOf(const Project &Whole, const Definition &Inside,
       for (const Resolution &Each : Found[Done]->Callees)
         llvm::for_each(Each.Targets, Add);
   llvm::for_each(Whole.definitionsIn(Inside.Unit), Add);
-  Found.remove(&Inside);
+  Found.remove_if([&](const Definition *Each) {
+    return Each->Own.Text == Inside.Own.Text;
+  });
   return Found;
 }
 

@@ -12,6 +12,10 @@ Project::Project(std::vector<Member> All, Extent Known)
     : Units(std::move(All)), Known(Known), Indexes(Units.size()) {
   for (unsigned Unit = 0; Unit < Units.size(); ++Unit)
     addDefinitions(Unit);
+  for (const Member &Each : Units)
+    for (auto [Virtual, Overrider] : Each.Summary.Overriders)
+      if (!Definers.contains(Overrider))
+        OverriddenElsewhere.insert(Virtual);
   IsClosed =
       Known == Extent::Database ||
       (Known == Extent::Named && !Entries.empty() && !lacksDefinitions());
@@ -62,6 +66,8 @@ void Project::addDefinitions(unsigned Unit) {
     Globals[holderOf(Each.Symbol)].emplace_back(Unit, &Each);
   for (Exposure Each : Summary.Exposed)
     expose(Each);
+  for (const HandleUse &Each : Summary.Handles)
+    HandleUses[Each.Holder].emplace_back(Unit, &Each);
 }
 
 bool Project::lacksDefinitions() const {
@@ -105,7 +111,8 @@ Resolution Project::resolve(ir::SymbolId Callee, CallKind Is,
     llvm::erase_if(Found.Targets, [&](const Definition *Each) {
       return !Each->IsShared && !mayBeLinked(Each->Unit, From);
     });
-    if (IsClosed && !Found.Targets.empty())
+    if (IsClosed && !Found.Targets.empty() &&
+        !OverriddenElsewhere.contains(Callee))
       Found.Is = Defined;
     return Found;
   }
@@ -193,6 +200,17 @@ Trait Project::traitsAround(const Definition &Inside) const {
   return Inside.Does.Traits | Indexes[Inside.Unit].Traits |
          (Elsewhere & ~Trait::HasTasks) |
          (Inside.IsUnderTasks ? Trait::HasTasks : Trait::None);
+}
+
+bool Project::mayUseHandle(HandleUse::Kind How, Slot At, unsigned From) const {
+  return llvm::any_of(
+      std::array{At.Holder, recordOf(At.Holder)}, [&](HolderId Holder) {
+        return llvm::any_of(HandleUses.lookup(Holder), [&](const auto &Each) {
+          const auto [Unit, Made] = Each;
+          return Made->Is == How && Made->mayCover(At) &&
+                 mayBeLinked(Unit, From);
+        });
+      });
 }
 
 llvm::ArrayRef<Writer> Project::writersOf(HolderId Holder) const {

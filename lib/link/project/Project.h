@@ -146,6 +146,10 @@ public:
   [[nodiscard]] bool isExposed(HolderId Holder) const {
     return Exposed.contains(Holder);
   }
+  /// Whether some unit that may be linked with `From` does that to the slot.
+  [[nodiscard]] bool mayUseHandle(HandleUse::Kind How, Slot At,
+                                  unsigned From) const;
+
   [[nodiscard]] llvm::ArrayRef<Definition *> entries() const { return Entries; }
   [[nodiscard]] llvm::ArrayRef<Definition *> startupCode() const {
     return Startup;
@@ -187,6 +191,8 @@ private:
   llvm::DenseMap<HolderId, llvm::SmallVector<
                                std::pair<unsigned, const GlobalSummary *>, 1>>
       Globals;
+  /// The virtual functions that have an overrider outside the project.
+  llvm::DenseSet<ir::SymbolId> OverriddenElsewhere;
   std::vector<Definition *> Entries;
   std::vector<Definition *> Startup;
   /// The functions that are handed to libraries, which may call them at any
@@ -197,6 +203,9 @@ private:
   Trait OutsidePrograms = Trait::None;
   llvm::DenseMap<HolderId, std::vector<Writer>> Writers;
   llvm::DenseSet<HolderId> Exposed;
+  llvm::DenseMap<HolderId,
+                 llvm::SmallVector<std::pair<unsigned, const HandleUse *>, 1>>
+      HandleUses;
   /// By `AnyInteger` and its like.
   std::array<HolderSet, AnyHandle + 1> ExposedAs;
 };

@@ -130,6 +130,18 @@ bool ProjectView::isClosed() {
                 [&] { return Whole.isClosed(); });
 }
 
+bool ProjectView::isInClosedProgram(const Definition &Inside) {
+  return decide({Asks::InProgram, Inside.Own.Symbol, nameOf(Inside.Unit)},
+                [&] { return Whole.isClosed() && Inside.IsInProgram; });
+}
+
+bool ProjectView::mayUseHandle(HandleUse::Kind How, Slot At) {
+  return decide(
+      {How == HandleUse::Kind::Settles ? Asks::Settled : Asks::Transferred,
+       At.Holder, nameOf(Home), At.Part},
+      [&] { return Whole.mayUseHandle(How, At, Home); });
+}
+
 bool ProjectView::hasOtherHalf(const Definition &Inside,
                                const CollectiveKey &Made, std::int64_t Rank) {
   return decide(
@@ -194,6 +206,16 @@ void ProjectView::askAgain(const Dependency &Question, unsigned Unit) {
   case Asks::Programs:
     if (Inside)
       programsReaching(*Inside);
+    break;
+  case Asks::InProgram:
+    if (Inside)
+      isInClosedProgram(*Inside);
+    break;
+  case Asks::Settled:
+  case Asks::Transferred:
+    mayUseHandle(Is == Asks::Settled ? HandleUse::Kind::Settles
+                                     : HandleUse::Kind::Transfers,
+                 {Subject, static_cast<std::int32_t>(Detail)});
     break;
   }
 }

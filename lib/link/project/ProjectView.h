@@ -26,6 +26,9 @@ struct Dependency {
     FinalizesAtExit,
     PartnerProgram,
     Programs,
+    InProgram,
+    Settled,
+    Transferred,
   };
 
   Kind Is = Kind::Function;
@@ -71,6 +74,10 @@ public:
 
   /// See `Project::isClosed`.
   bool isClosed();
+  /// Whether all the code that can run with the function is in view.
+  bool isInClosedProgram(const Definition &Inside);
+  /// See `Project::mayUseHandle`.
+  bool mayUseHandle(HandleUse::Kind How, Slot At);
 
   // See Neighbors.h.
   bool hasOtherHalf(const Definition &Inside, const CollectiveKey &Made,

@@ -54,11 +54,11 @@ public:
   }
 
   void transfer(FunctionSummary &Each) {
-    auto &[Symbol, Origin, Implements, IsEntry, IsStartup, IsImported,
+    auto &[Symbol, Origin, Text, Implements, IsEntry, IsStartup, IsImported,
            IsChecked, NeverReturns, MayAllocate, IsThin, Forwards, Traits,
            Nodes, Cost, Parameters, Writes, Calls, Assignments, Outputs,
            Operations] = Each;
-    (*this)(Symbol, Origin, Implements, IsEntry, IsStartup, IsImported,
+    (*this)(Symbol, Origin, Text, Implements, IsEntry, IsStartup, IsImported,
             IsChecked, NeverReturns, MayAllocate, IsThin, Forwards.Is,
             Forwards.Procedure, Forwards.Arguments, Traits, Nodes, Cost,
             Parameters, Writes, Calls, Assignments, Outputs, Operations);
@@ -74,11 +74,15 @@ public:
     (*this)(Holder, As);
   }
 
+  void transfer(HandleUse &Each) {
+    auto &[Holder, Is, Begin, End] = Each;
+    (*this)(Holder, Is, Begin, End);
+  }
   void transfer(UnitSummary &Unit) {
-    auto &[WrittenIn, Table, Targets, Functions, Globals, Exposed, InTables,
-           Constants, Traits, IsChecked] = Unit;
-    (*this)(WrittenIn, Table.All, Targets, Functions, Globals, Exposed,
-            InTables, Constants, Traits, IsChecked);
+    auto &[WrittenIn, Table, Targets, Functions, Globals, Exposed, Handles,
+           Overriders, InTables, Constants, Traits, IsChecked] = Unit;
+    (*this)(WrittenIn, Table.All, Targets, Functions, Globals, Exposed, Handles,
+            Overriders, InTables, Constants, Traits, IsChecked);
   }
 };
 

@@ -3,6 +3,7 @@
 #include "lib/ir/Builder.h"
 #include "lib/ir/Search.h"
 #include "lib/link/summary/Accesses.h"
+#include "lib/link/summary/Handles.h"
 #include "lib/link/summary/Wrappers.h"
 
 #include "llvm/ADT/StableHashing.h"
@@ -446,8 +447,8 @@ void FunctionSummarizer::visit(const ir::Node &Tree) {
     Into.IsChecked = true;
     break;
   case NodeKind::Unknown:
-    if (Tree.Ty->is(TypeKind::Pointer))
-      for (const ir::Node *Each : Tree.Operands)
+    for (const ir::Node *Each : Tree.Operands)
+      if (Tree.Ty->is(TypeKind::Pointer) || Each->Ty->is(TypeKind::Handle))
         capture(*Each);
     break;
   case NodeKind::FunctionAddress:
@@ -516,21 +517,22 @@ void FunctionSummarizer::run() {
   recognizeWrapper(Owner, Values, Table, Into);
 }
 
-static std::uint64_t originOf(const ir::Function &Defined,
-                              const FunctionSummary &Summary,
-                              const ir::Syntax *Syntax) {
+static void identify(const ir::Function &Defined, const ir::Syntax *Syntax,
+                     FunctionSummary &Summary) {
   const ir::Location At =
       (Syntax ? Syntax->locate(Defined.Where.Begin) : std::nullopt)
           .value_or(ir::Location());
-  return llvm::stable_hash_combine(
-      {idOf(llvm::sys::path::filename(At.Path)), At.Offset, Summary.Nodes,
-       static_cast<std::uint64_t>(Summary.Traits),
+  Summary.Text = llvm::stable_hash_combine(
+      idOf(llvm::sys::path::filename(At.Path)), At.Offset);
+  Summary.Origin = llvm::stable_hash_combine(
+      {Summary.Text, Summary.Nodes, static_cast<std::uint64_t>(Summary.Traits),
        llvm::stable_hash_combine(Summary.Writes), Summary.Calls.size()});
 }
 
 static void summarizeGlobal(const ir::Variable &Global, UnitTables &Shared) {
   UnitSummary &Unit = Shared.Unit;
   GlobalSummary &Made = Unit.Globals.emplace_back(Global.Linked.Id);
+  llvm::append_range(Unit.Handles, readHandles(*Global.Initializer, 0).Uses);
   ir::forEachNode(*Global.Initializer, [&](const ir::Node &Each) {
     if (Each.is(NodeKind::MpiConstant))
       Unit.Traits |= Shared.noteConstant(Each);
@@ -557,8 +559,11 @@ UnitSummary summarize(const ir::Module &Unit) {
     if (Each.IsGlobal && Each.Initializer)
       summarizeGlobal(Each, Shared);
   for (const ir::Function &Each : Unit.Functions) {
-    if (!Each.Body)
+    if (!Each.Body) {
+      for (const std::string &Virtual : Each.Implements)
+        Summary.Overriders.emplace_back(idOf(Virtual), Each.Linked.Id);
       continue;
+    }
     FunctionSummary &Made = Summary.Functions.emplace_back();
     Made.Symbol = Each.Linked.Id;
     Made.IsEntry = Each.IsEntry;
@@ -576,8 +581,12 @@ UnitSummary summarize(const ir::Module &Unit) {
       Made.Forwards = {};
       Made.Outputs = {{}};
     }
-    Made.Origin = originOf(Each, Made, Unit.Syntax.get());
+    identify(Each, Unit.Syntax.get(), Made);
+    llvm::append_range(Summary.Handles,
+                       readHandles(*Each.Body, Each.ParameterCount).Uses);
   }
+  llvm::sort(Summary.Handles);
+  Summary.Handles.erase(llvm::unique(Summary.Handles), Summary.Handles.end());
   llvm::sort(Summary.Exposed);
   Summary.Exposed.erase(llvm::unique(Summary.Exposed), Summary.Exposed.end());
   return Summary;

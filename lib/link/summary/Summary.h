@@ -147,6 +147,8 @@ struct FunctionSummary {
   ir::SymbolId Symbol = 0;
   /// A hash that the copies of one definition in several units share.
   std::uint64_t Origin = 0;
+  /// One that the instantiations of one text share too.
+  std::uint64_t Text = 0;
   std::vector<ir::SymbolId> Implements;
   bool IsEntry = false;
   bool IsStartup = false;
@@ -190,6 +192,26 @@ struct Exposure {
   auto operator<=>(const Exposure &) const = default;
 };
 
+/// What code does to the requests or datatypes in some bytes of a holder.
+struct HandleUse {
+  enum class Kind : std::uint8_t {
+    /// See Handles.h.
+    Settles,
+    /// It sends or receives with the datatype.
+    Transfers,
+  };
+
+  HolderId Holder = 0;
+  Kind Is = Kind::Settles;
+  std::int32_t Begin = 0;
+  std::int32_t End = INT32_MAX;
+
+  [[nodiscard]] bool mayCover(Slot At) const {
+    return !At.isExact() || (Begin <= At.Part && At.Part < End);
+  }
+  auto operator<=>(const HandleUse &) const = default;
+};
+
 struct UnitSummary {
   ir::SourceLanguage WrittenIn = ir::SourceLanguage::C;
   Terms Table;
@@ -198,6 +220,9 @@ struct UnitSummary {
   std::vector<FunctionSummary> Functions;
   std::vector<GlobalSummary> Globals;
   std::vector<Exposure> Exposed;
+  std::vector<HandleUse> Handles;
+  /// Virtual functions, each with an overrider that the unit only declares.
+  std::vector<std::pair<ir::SymbolId, ir::SymbolId>> Overriders;
   /// The functions whose address an initialiser takes.
   std::vector<ir::SymbolId> InTables;
   /// The values of MPI's constants, by their index in `mpi::constants()`.

@@ -16,6 +16,28 @@ static bool isMpiHeader(StringRef Path) {
          Path.contains("ompi/mpi/cxx/");
 }
 
+bool mayWrapMpi(const SourceManager &Sources, FileID Header) {
+  const OptionalFileEntryRef File = Sources.getFileEntryRefForID(Header);
+  return File && !isMpiHeader(File->getName()) &&
+         Sources.getBufferData(Header).contains("MPI_");
+}
+
+const CXXMethodDecl *firstDeclared(const CXXMethodDecl *Method) {
+  while (Method->size_overridden_methods() > 0)
+    Method = *Method->begin_overridden_methods();
+  return Method->getCanonicalDecl();
+}
+
+/// Whether its destructor, which is in another unit, may release handles.
+static bool mayOwnHandles(const CXXRecordDecl *Class) {
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  return Destructor && Destructor->isUserProvided() &&
+         !Destructor->isDefined() &&
+         llvm::any_of(Class->fields(), [](const FieldDecl *Each) {
+           return StringRef(Each->getType().getAsString()).contains("MPI_");
+         });
+}
+
 /// The function or variable that `S` itself names or calls.
 static const Decl *referencedBy(const Stmt *S) {
   if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
@@ -165,6 +187,12 @@ void MpiReach::visitRecord(const CXXRecordDecl *Class) {
       visitDeclaration(Member);
     return;
   }
+  if (mayOwnHandles(Class))
+    CallingMpi.insert(Class->getDestructor()->getCanonicalDecl());
+  for (const CXXMethodDecl *Method : Class->methods())
+    if (Method->isVirtual() && Method->isUserProvided() &&
+        !Method->isPureVirtual() && !Method->isDefined())
+      UndefinedOverriders[firstDeclared(Method)].push_back(Method);
   for (const Decl *Member : Class->decls()) {
     visitDeclaration(Member);
     const FunctionDecl *Method = Member->getAsFunction();
@@ -315,10 +343,27 @@ void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
         visitCallee(Owner, Callee);
 }
 
+/// Returns whether a system header that wraps MPI defines the function.
+bool MpiReach::visitSystemWrapper(const FunctionDecl *Callee) {
+  const FunctionDecl *Definition = Callee->getDefinition();
+  if (!Definition || Definition->isDependentContext())
+    return false;
+  const SourceManager &Sources = Context.getSourceManager();
+  const FileID Header =
+      Sources.getFileID(Sources.getExpansionLoc(Definition->getLocation()));
+  const auto [Known, IsNew] = WrappingHeaders.try_emplace(Header);
+  if (IsNew)
+    Known->second = mayWrapMpi(Sources, Header);
+  if (!Known->second || !Definition->getBody())
+    return false;
+  visitDefinition(Definition);
+  return true;
+}
+
 void MpiReach::visitCallee(const Decl *Owner, const FunctionDecl *Callee) {
   if (procedureOf(Callee) || Wrappers.wrapped(Callee)) {
     CallingMpi.insert(Owner);
-  } else if (!isSystem(Callee)) {
+  } else if (!isSystem(Callee) || visitSystemWrapper(Callee)) {
     link(Owner, Callee);
   } else if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
     link(Owner, Context.getCanonicalTagType(Method->getParent()));

@@ -12,6 +12,12 @@
 
 namespace mpitidy::frontend {
 
+/// The method that introduces the virtual function, by the first bases.
+const clang::CXXMethodDecl *firstDeclared(const clang::CXXMethodDecl *Method);
+
+/// Whether the file is a library's header that may wrap MPI.
+bool mayWrapMpi(const clang::SourceManager &Sources, clang::FileID Header);
+
 class MpiReach {
 public:
   MpiReach(clang::ASTContext &Context, const MpiNames &Names,
@@ -29,7 +35,17 @@ public:
 
   /// Whether it is built in, or declared in a system header or one of MPI's.
   [[nodiscard]] bool isSystem(const clang::Decl *D) const;
+  /// Whether it is defined in a system header that wraps MPI, and is called.
+  [[nodiscard]] bool
+  isSystemWrapper(const clang::FunctionDecl *Definition) const {
+    return Functions.contains(Definition) && isSystem(Definition);
+  }
   [[nodiscard]] bool reachesMpi(const clang::Decl *D) const;
+  /// The virtual function and its overriders that the unit only declares.
+  [[nodiscard]] llvm::SmallVector<const clang::CXXMethodDecl *, 2>
+  undefinedOverriders(const clang::CXXMethodDecl *First) const {
+    return UndefinedOverriders.lookup(First);
+  }
   /// Whether making, copying, calling or destroying a `T` may reach MPI.
   [[nodiscard]] bool reachesMpi(clang::QualType T) const;
 
@@ -56,6 +72,7 @@ private:
   void visitCode(const clang::Decl *Owner, const clang::Stmt *Code);
   void visitStatement(const clang::Decl *Owner, const clang::Stmt *S);
   void visitCallee(const clang::Decl *Owner, const clang::FunctionDecl *Callee);
+  bool visitSystemWrapper(const clang::FunctionDecl *Callee);
   void link(const clang::Decl *User, const clang::Decl *Used);
   void link(const clang::Decl *User, clang::QualType Used);
   void link(const clang::Decl *User,
@@ -77,6 +94,10 @@ private:
   /// The functions that may misuse a constant, whether or not they call MPI.
   llvm::DenseSet<const clang::Decl *> MisusingConstants;
   llvm::SetVector<const clang::VarDecl *> ExportedGlobals;
+  llvm::DenseMap<const clang::Decl *,
+                 llvm::SmallVector<const clang::CXXMethodDecl *, 2>>
+      UndefinedOverriders;
+  llvm::DenseMap<clang::FileID, bool> WrappingHeaders;
   bool HasSkippedBodies = false;
   llvm::SetVector<const clang::VarDecl *> WithDestructors;
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;

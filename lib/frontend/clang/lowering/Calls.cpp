@@ -204,8 +204,7 @@ Node *CallLowering::callFunction(const Invocation &Call, bool KnowsCallee) {
     Passed.push_back(Call.Result());
   if (Call.Object) {
     Node *Self = object(Call);
-    if (!isDirect(Call) && !KnowsCallee && !Callee->isVariadic() &&
-        TheUnit.Reach.reachesMpi(Callee)) {
+    if (!isDirect(Call) && !KnowsCallee && !Callee->isVariadic()) {
       const Saved Object = Make.save(Self, Before);
       Overrider = Code.Virtuals.overrider(cast<CXXMethodDecl>(Callee), Object);
       Self = Object();
@@ -233,9 +232,10 @@ Node *CallLowering::callFunction(const Invocation &Call, bool KnowsCallee) {
   }
   if (Overrider) {
     Passed.insert(Passed.begin(), Overrider);
-    return Make.then(
-        Before, spelled(Make.make(NodeKind::IndirectCall,
-                                  Code.Values.resultType(Call.Site), Passed)));
+    Node *Dispatch = Make.make(NodeKind::IndirectCall,
+                               Code.Values.resultType(Call.Site), Passed);
+    Dispatch->Callee = TheUnit.dispatcherOf(cast<CXXMethodDecl>(Callee));
+    return Make.then(Before, spelled(Dispatch));
   }
   return Make.then(Before, spelled(Make.call(
                                KnowsCallee ? TheUnit.function(Callee) : nullptr,

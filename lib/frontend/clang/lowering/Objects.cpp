@@ -214,13 +214,15 @@ Node *ObjectLowering::lowerDelete(Node *Pointer, QualType T, bool IsArray) {
       Destructor && Destructor->isVirtual() && !Class->isEffectivelyFinal();
   if (Node *Final = IsVirtual && !IsArray
                         ? Code.Virtuals.overrider(Destructor, Object)
-                        : nullptr)
-    All.push_back(Make.when(
-        Object(), Make.action(ir::NodeKind::IndirectCall, {Final, Object()})));
-  else if (Node *End = IsArray || IsVirtual
-                           ? Make.opaque(TypeOf.nothing(), {Object()})
-                           : destroy(Object, T))
+                        : nullptr) {
+    Node *Dispatch = Make.action(ir::NodeKind::IndirectCall, {Final, Object()});
+    Dispatch->Callee = TheUnit.dispatcherOf(Destructor);
+    All.push_back(Make.when(Object(), Dispatch));
+  } else if (Node *End = IsArray || IsVirtual
+                             ? Make.opaque(TypeOf.nothing(), {Object()})
+                             : destroy(Object, T)) {
     All.push_back(Make.when(Object(), End));
+  }
   return Make.then(All, spelled(Make.builtin(Builtin::Free, {Object()})));
 }
 

@@ -151,7 +151,7 @@ const FunctionDecl *Unit::definitionOf(const FunctionDecl *Function) const {
   if (Method && Method->isLambdaStaticInvoker() &&
       Method->getParent()->isGenericLambda())
     return nullptr;
-  if (!Reach.isSystem(Definition))
+  if (!Reach.isSystem(Definition) || Reach.isSystemWrapper(Definition))
     return Definition;
   if (!Method || !Method->isDefaulted())
     return nullptr;
@@ -195,6 +195,8 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
     Declared->getNameForDiagnostic(Name, Policy, /*Qualified=*/true);
   Result->Linked = Symbols.symbolOf(Declared);
   Result->Where = rangeOf(Declared->getLocation());
+  if (Method)
+    describeOverrider(*Result, Method);
   Result->IsEntry = Definition && Declared->isMain();
   Result->IsStartup = Definition && Declared->hasAttr<ConstructorAttr>();
   Result->IsSystem = Reach.isSystem(Declared) && !procedureOf(Declared);

@@ -31,8 +31,14 @@ public:
   /// A global that tells whether the static local has been initialised.
   const ir::Variable *guardOf(const clang::VarDecl *Static);
 
+  // Virtual.cpp has these.
   /// Returns null unless the class has virtual functions that are followed.
   const ir::Variable *virtualTable(const clang::CXXRecordDecl *Class);
+  /// The function that stands for all those which a virtual call may run.
+  const ir::Function *dispatcherOf(const clang::CXXMethodDecl *Method);
+  /// Makes the virtual calls that may reach the class unknown, as they would
+  /// have to adjust `this`.
+  void hideOverriders(const clang::CXXRecordDecl *Class);
 
   /// The definition that calls to `Function` follow, or null.
   [[nodiscard]] const clang::FunctionDecl *
@@ -61,6 +67,9 @@ public:
 private:
   [[nodiscard]] bool neverChanges(const clang::VarDecl *Var) const;
   const ir::Node *initializerOf(const clang::VarDecl *Var);
+  std::vector<std::string> implementedBy(const clang::CXXMethodDecl *Method);
+  void describeOverrider(ir::Function &Made,
+                         const clang::CXXMethodDecl *Method);
   void lowerStartup();
   void markCallersOfMpi();
   bool sharesDeclaration(const clang::VarDecl *Var);
@@ -70,6 +79,8 @@ private:
   llvm::DenseMap<const clang::Decl *, ir::Variable *> Globals;
   llvm::DenseMap<const clang::VarDecl *, const ir::Variable *> Guards;
   llvm::DenseMap<const clang::Decl *, const ir::Variable *> Tables;
+  llvm::DenseMap<const clang::Decl *, const ir::Function *> Dispatchers;
+  llvm::DenseSet<const clang::Decl *> WithSeveralBases;
 
   /// For each scope, how many variables each of its declarations has.
   llvm::DenseMap<const clang::DeclContext *,

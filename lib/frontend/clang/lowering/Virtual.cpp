@@ -34,12 +34,6 @@ bool beginsWith(QualType Derived, QualType Base) {
 
 constexpr std::int64_t SlotSize = 8;
 
-static const CXXMethodDecl *firstDeclared(const CXXMethodDecl *Method) {
-  while (Method->size_overridden_methods() > 0)
-    Method = *Method->begin_overridden_methods();
-  return Method->getCanonicalDecl();
-}
-
 /// The offset of `Method` in the tables of all classes that have or override
 /// it. Virtual functions are counted in the order of their first declarations,
 /// from the root class on, so every unit gives the same offset.
@@ -62,7 +56,7 @@ const ir::Variable *Unit::virtualTable(const CXXRecordDecl *Class) {
   std::map<std::int64_t, const CXXMethodDecl *> Finals;
   for (const CXXRecordDecl *Each : inheritanceChain(Class))
     for (const CXXMethodDecl *Method : Each->methods())
-      if (Method->isVirtual() && Reach.reachesMpi(firstDeclared(Method)))
+      if (Method->isVirtual() && !Reach.isSystem(firstDeclared(Method)))
         Finals.try_emplace(slotOf(Method), Method);
   if (Finals.empty())
     return nullptr;
@@ -73,6 +67,8 @@ const ir::Variable *Unit::virtualTable(const CXXRecordDecl *Class) {
   const ir::Type *Pointer = TypeOf.lower(Context.VoidPtrTy);
   Steps Entries;
   for (auto [Slot, Method] : Finals) {
+    if (Method->isPureVirtual())
+      continue;
     Node *Entry = Make.make(NodeKind::FunctionAddress, Pointer);
     Entry->Callee = function(Method);
     Entries.push_back(
@@ -82,6 +78,68 @@ const ir::Variable *Unit::virtualTable(const CXXRecordDecl *Class) {
   }
   Table.Initializer = Make.block(Entries);
   return Tables[Class] = &Table;
+}
+
+static std::string dispatcherName(const ir::LinkName &First) {
+  return "virtual " + First.Name;
+}
+
+static void
+addFirstDeclared(const CXXMethodDecl *Method,
+                 llvm::SmallVectorImpl<const CXXMethodDecl *> &Found) {
+  if (Method->size_overridden_methods() == 0)
+    Found.push_back(Method);
+  for (const CXXMethodDecl *Each : Method->overridden_methods())
+    addFirstDeclared(Each, Found);
+}
+
+std::vector<std::string> Unit::implementedBy(const CXXMethodDecl *Method) {
+  std::vector<std::string> Names;
+  llvm::SmallVector<const CXXMethodDecl *, 2> Firsts;
+  if (Method->isVirtual() && !Method->isPureVirtual() &&
+      !Method->isDependentContext())
+    addFirstDeclared(Method, Firsts);
+  for (const CXXMethodDecl *Each : Firsts)
+    Names.push_back(dispatcherName(Symbols.symbolOf(Each)));
+  return Names;
+}
+
+void Unit::describeOverrider(ir::Function &Made, const CXXMethodDecl *Method) {
+  if (!inheritanceChain(Method->getParent()).empty())
+    Made.Implements = implementedBy(Method);
+}
+
+const ir::Function *Unit::dispatcherOf(const CXXMethodDecl *Method) {
+  const CXXMethodDecl *First = firstDeclared(Method);
+  if (const ir::Function *Known = Dispatchers.lookup(First))
+    return Known;
+  ir::Function &Made = Module.Functions.emplace_back();
+  Dispatchers[First] = &Made;
+  Made.Name = First->getQualifiedNameAsString();
+  Made.Linked = {dispatcherName(Symbols.symbolOf(First)),
+                 ir::Linkage::External};
+  Made.Where = rangeOf(First->getLocation());
+  Made.IsVirtual = true;
+  Made.ReachesMpi = Reach.reachesMpi(First);
+  // If the project defines none of these, a library does.
+  for (const CXXMethodDecl *Each : Reach.undefinedOverriders(First))
+    if (inheritanceChain(Each->getParent()).empty())
+      hideOverriders(Each->getParent());
+    else
+      function(Each);
+  return &Made;
+}
+
+void Unit::hideOverriders(const CXXRecordDecl *Class) {
+  if (!WithSeveralBases.insert(Class).second)
+    return;
+  ir::Function &Made = Module.Functions.emplace_back();
+  Made.Name = "overrider in " + Class->getQualifiedNameAsString();
+  for (const CXXMethodDecl *Each : Class->methods())
+    llvm::append_range(Made.Implements, implementedBy(Each));
+  Builder Make(Module, TypeOf, &Made);
+  Made.Body = Make.block({Make.opaque(TypeOf.nothing(), {})});
+  Made.IsOpaqueToCallers = true;
 }
 
 void VirtualCallLowering::setVirtualTable(const CXXRecordDecl *Class,
@@ -98,6 +156,8 @@ void VirtualCallLowering::setVirtualTable(const CXXRecordDecl *Class,
     Set(0, Make.address(Table, Context.VoidTy));
     return;
   }
+  if (inheritanceChain(Class).empty())
+    TheUnit.hideOverriders(Class);
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (const auto Offset =
             TypeOf.offsetOf(Base, Context.getCanonicalTagType(Class));
@@ -108,7 +168,7 @@ void VirtualCallLowering::setVirtualTable(const CXXRecordDecl *Class,
 Node *VirtualCallLowering::overrider(const CXXMethodDecl *Method,
                                      Saved Object) {
   if (inheritanceChain(Method->getParent()).empty() ||
-      !TheUnit.Reach.reachesMpi(firstDeclared(Method)))
+      TheUnit.Reach.isSystem(firstDeclared(Method)))
     return nullptr;
   const ir::Type *Pointer = TypeOf.lower(Context.VoidPtrTy);
   const auto Table = [&] {

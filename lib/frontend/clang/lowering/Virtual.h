@@ -1,7 +1,8 @@
-// Follows the virtual calls that may reach MPI.
+// Lowers virtual calls.
 //
-// An object of a class with single inheritance points to a table of those
-// functions. In any other object the pointer is unknown, and so are the calls.
+// An object of a class with single inheritance points to a table of its
+// virtual functions. In any other object the pointer is unknown, and so are the
+// calls.
 
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_LOWERING_VIRTUAL_H
 #define MPITIDY_LIB_FRONTEND_CLANG_LOWERING_VIRTUAL_H
