@@ -9,6 +9,18 @@ namespace mpitidy::link {
 
 using ir::NodeKind;
 
+/// Whether a Fortran unit divides a common block otherwise than the linked
+/// variable does.
+static bool isOtherLayout(const ir::Type &Linked, const ir::Type &Own) {
+  auto IsAlike = [](const ir::Field &A, const ir::Field &B) {
+    return A.Offset == B.Offset && A.Ty->Size == B.Ty->Size &&
+           withoutArrays(*A.Ty).Kind == withoutArrays(*B.Ty).Kind;
+  };
+  return Linked.is(ir::TypeKind::Record) &&
+         (Linked.Size != Own.Size ||
+          !llvm::equal(Linked.Fields, Own.Fields, IsAlike));
+}
+
 /// Copies one function's body, or one global's initialiser.
 class Linker::BodyCopier {
 public:
@@ -75,6 +87,10 @@ private:
     }
     const ir::Node &Made = Link.Linked.NodeArena.emplace_back(std::move(Copy));
     From.noteCopy(Made, Original);
+    if (Made.is(NodeKind::Address) && Made.Var->IsGlobal &&
+        From.Source.module().WrittenIn == ir::SourceLanguage::Fortran &&
+        isOtherLayout(*Made.Var->Ty, *Original.Var->Ty))
+      return Make.unknown(Made.Ty, {&Made});
     return &Made;
   }
 
