@@ -28,8 +28,9 @@ struct Entry {
   std::vector<Entry *> Uses;
   /// The file or a module that it uses names an MPI procedure.
   bool MayReachMpi = false;
-  /// The errors from scanning. Only these are reported for a file that cannot
-  /// reach MPI, since it is parsed only if another file needs it.
+  bool IsOnlyNearby = false;
+  /// The errors from scanning. Only these are reported for a file that names no
+  /// MPI procedure.
   std::vector<ParsedFile::Error> ScanErrors;
 };
 
@@ -71,6 +72,9 @@ private:
   /// The file that Flang is working on, and those that it has crashed on.
   std::string Busy;
   std::set<std::string> Fatal;
+  /// Flang has crashed while it read these or their modules, which name no MPI
+  /// procedure.
+  std::set<std::string> Unreadable;
 };
 
 } // namespace
@@ -95,6 +99,7 @@ Entry &FortranFrontend::scan(Workspace &Space, const Source &File) {
   if (!IsNew)
     return Made;
   Busy = File.Path;
+  Made.IsOnlyNearby = File.IsOnlyNearby;
   if (Fatal.contains(File.Path)) {
     Made.File.Texts = {&Texts.get(File.Path)};
     Made.File.Errors.push_back(
@@ -142,17 +147,22 @@ const Entry *FortranFrontend::load(const Source &File) {
   Workspace *&Space = Spaces[{Kinds.Integer, Kinds.Real, Kinds.Double,
                               Kinds.Integer4, Kinds.Real4, Kinds.Real8}];
   Entry *Loaded = nullptr;
+  bool NamesMpi = true;
   auto Load = [&] {
     if (!Space)
       Space = new Workspace(Kinds, Texts);
     Loaded = &scan(*Space, File);
-    if (Loaded->MayReachMpi)
+    NamesMpi = Loaded->MayReachMpi;
+    if (Loaded->MayReachMpi || !Unreadable.contains(File.Path))
       read(*Space, *Loaded);
   };
   // After a crash, the other files are read again without the one that caused
   // it.
   while (!llvm::CrashRecoveryContext().RunSafely(Load)) {
     Space = nullptr;
+    // A file that names no MPI procedure is only unknown, and no error.
+    if (!NamesMpi && Unreadable.insert(File.Path).second)
+      continue;
     if (!Fatal.insert(Busy).second)
       return nullptr;
   }
@@ -194,14 +204,33 @@ static std::string describeFailure(const Entry &Used) {
       Spelling({File, File.Texts}).line(First.Where.Begin, 0), First.Message);
 }
 
+/// The file first, and then all whose modules it uses.
+static std::vector<const Entry *> withUsed(const Entry &Main) {
+  llvm::SetVector<const Entry *, std::vector<const Entry *>> Closure;
+  Closure.insert(&Main);
+  for (std::size_t Next = 0; Next < Closure.size(); ++Next)
+    Closure.insert_range(Closure[Next]->Uses);
+  return Closure.takeVector();
+}
+
+static UsedFiles findUsedFiles(const Entry &Main, const ModuleSources &Index) {
+  UsedFiles Used;
+  for (const Entry *Each : withUsed(Main)) {
+    Used.All.push_back(&Each->File);
+    if (Each->IsOnlyNearby)
+      Used.Nearby.push_back(&Each->File);
+    for (const std::string &Absent : Each->File.AbsentModules)
+      Used.LacksOwnModule |= Index.contains(Absent);
+  }
+  return Used;
+}
+
 static void describeInputs(const Entry &Main, UnitText &Text,
                            LoweredFile &Result) {
-  llvm::SetVector<const Entry *> Closure;
+  const std::vector<const Entry *> Closure = withUsed(Main);
   llvm::SetVector<const SourceText *> All;
-  Closure.insert(&Main);
   for (std::size_t Next = 0; Next < Closure.size(); ++Next) {
     const ParsedFile &File = Closure[Next]->File;
-    Closure.insert_range(Closure[Next]->Uses);
     All.insert_range(File.Texts);
     for (const SourceText *Each :
          llvm::drop_begin(File.Texts, !File.Texts.empty()))
@@ -239,15 +268,18 @@ LoweredFile FortranFrontend::lower(const Source &File) {
   for (const ParsedFile::Error &Each :
        Loaded->MayReachMpi ? Loaded->File.Errors : Loaded->ScanErrors)
     Result.Errors.push_back({Result.Map->locate(Each.Where), Each.Message});
-  if (Loaded->MayReachMpi && !Loaded->File.IsParsed)
+  // With no module, the linker knows that some of the project is out of view.
+  const bool IsEmpty =
+      Loaded->File.Cooked.trim().empty() && Loaded->File.Errors.empty();
+  if ((!Loaded->File.IsParsed && !IsEmpty) ||
+      (!Loaded->MayReachMpi && hasSyntaxErrors(*Loaded)))
     return Result;
 
   Result.Module = std::make_unique<ir::Module>();
   ir::Module &Module = *Result.Module;
   Module.WrittenIn = ir::SourceLanguage::Fortran;
   auto Spell = std::make_unique<Spelling>(Text);
-  if (Loaded->MayReachMpi)
-    Unit(Module, Loaded->File, *Spell).lower();
+  Unit(Module, Loaded->File, findUsedFiles(*Loaded, Index), *Spell).lower();
   Module.Syntax = std::move(Spell);
   Result.Lowering = Clock::now() - Parsed;
   return Result;

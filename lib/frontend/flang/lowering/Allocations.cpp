@@ -58,8 +58,12 @@ void AllocationLowering::reallocate(const Expr &Target, const Expr &Source) {
   bool IsScalar = Source.Rank == 0 && !Source.Ty.is(Category::Unknown);
   bool KeepsShape = Target.Rank > 0 && !TakesLength &&
                     (IsScalar || hasShapeOf(Source, Target));
-  if (!Old.Descriptor || KeepsShape)
+  if (KeepsShape)
     return;
+  if (!Old.Descriptor) {
+    Code.Assignments.forget({.Root = Old.Root});
+    return;
+  }
   llvm::SmallVector<Value, 3> Counts = Code.Arrays.countsOf(Source);
   Place New = Old;
   if (TakesLength)
@@ -113,7 +117,7 @@ void AllocationLowering::allocate(const Stmt &Next) {
   const Expr *Source = Next.Operands[1];
   Place Made = Code.Places.place(Target);
   if (!Made.Descriptor) {
-    Code.Assignments.forget(Made);
+    Code.Assignments.forget({.Root = Made.Root});
     return;
   }
   llvm::ArrayRef<const Expr *> Given =

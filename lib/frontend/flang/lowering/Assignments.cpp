@@ -187,10 +187,13 @@ void AssignmentLowering::storeUnknown(const Place &Changed) {
 void AssignmentLowering::forget(const Place &Changed) {
   if (Changed.Ty.isFloating())
     return;
-  if (Changed.Root)
-    Make.emit(Make.builtin(Builtin::Forget, Types.Nothing, {Changed.Root}));
+  if (!Changed.Root)
+    Code.Escapes.escape(
+        Make.unknown(Types.pointerTo(Layouts.element(Changed.Ty))));
+  else if (isInUnknownRecord(*Changed.Root))
+    Code.Escapes.escape(Changed.Root);
   else
-    Code.Escapes.escape(llvm::ArrayRef<Value>());
+    Make.emit(Make.builtin(Builtin::Forget, Types.Nothing, {Changed.Root}));
 }
 
 void AssignmentLowering::input(const Expr &Target) {

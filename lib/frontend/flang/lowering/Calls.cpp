@@ -30,9 +30,15 @@ static bool fits(const Expr &Actual, const Entity &Dummy) {
 
 /// The actual argument of each dummy, null where it is absent; or nothing if
 /// the call cannot be followed.
-static std::optional<std::vector<const Expr *>> match(const Expr &Call) {
-  const std::vector<const Entity *> &Dummies = Call.Callee->Dummies;
-  if (!Call.Callee->HasBody || llvm::is_contained(Dummies, nullptr))
+static std::optional<std::vector<const Expr *>>
+match(const Expr &Call, const Procedure &Interface) {
+  const std::vector<const Entity *> &Dummies = Interface.Dummies;
+  // C takes the address of a record that it returns before the arguments.
+  const Record *Returned =
+      Interface.Result ? Interface.Result->Ty.Parts : nullptr;
+  if (llvm::is_contained(Dummies, nullptr) ||
+      (Interface.IsBindC && Returned &&
+       !llvm::StringRef(Returned->Name).starts_with("__builtin_c_")))
     return std::nullopt;
   std::vector<const Expr *> Actuals(Dummies.size());
   for (auto [Index, Given] : llvm::enumerate(Call.Operands)) {
@@ -44,8 +50,7 @@ static std::optional<std::vector<const Expr *>> match(const Expr &Call) {
                                   .equals_insensitive(Given->Keyword);
                             }) -
               Dummies.begin();
-    if (Place >= Dummies.size() || !fits(*Given, *Dummies[Place]) ||
-        (Call.Callee->IsElemental && Given->Rank > 0))
+    if (Place >= Dummies.size() || !fits(*Given, *Dummies[Place]))
       return std::nullopt;
     Actuals[Place] = Given;
   }
@@ -53,6 +58,16 @@ static std::optional<std::vector<const Expr *>> match(const Expr &Call) {
     if (!Actual && !Dummy->IsOptional)
       return std::nullopt;
   return Actuals;
+}
+
+/// Whether a caller that has no interface for it passes what it expects.
+static bool needsNoInterface(const Procedure &Callee) {
+  return !Callee.IsInModule && Callee.Linked.Links != ir::Linkage::Internal &&
+         !Callee.IsBindC && !Callee.IsElemental &&
+         llvm::none_of(Callee.Dummies, [](const Entity *Each) {
+           return Each && (Each->hasDescriptor() || Each->IsByValue ||
+                           Each->IsOptional);
+         });
 }
 
 Value CallLowering::call(const Expr &Call) {
@@ -63,44 +78,107 @@ Value CallLowering::call(const Expr &Call) {
     Make.emit(AfterCall);
     return Result;
   }
-  if (Call.Callee)
-    if (std::optional<std::vector<const Expr *>> Actuals = match(Call))
-      return follow(Call, *Actuals);
+  if (const ir::Function *Callee = TheUnit.function(Call)) {
+    const Procedure *Interface =
+        Call.Callee ? Call.Callee : Call.External->Interface;
+    if (auto Actuals = Interface ? match(Call, *Interface) : std::nullopt)
+      return callWithInterface(Call, *Callee, *Interface, *Actuals);
+    if ((!Interface || (Call.Callee && needsNoInterface(*Interface))) &&
+        llvm::all_of(Call.Operands,
+                     [](const Expr *Each) { return Each->Keyword.empty(); }))
+      return callWithoutInterface(Call, *Callee);
+  }
   const ir::Type *Ty =
       Call.IsSubroutine ? Types.Nothing : Layouts.scalar(Call.Ty);
-  if (Call.External)
-    return Code.Escapes.callExternal(Call, Ty);
   return Code.Escapes.callOpaque(Call.Operands, Ty, !Call.HasImplicitInterface);
 }
 
-Value CallLowering::follow(const Expr &Call,
-                           llvm::ArrayRef<const Expr *> Actuals) {
+/// Whether C gets something other than an address or a number for it.
+static bool isForeignToC(const Entity &Dummy) {
+  return Dummy.hasAssumedLength() ||
+         (Dummy.Kept == Storage::Unknown &&
+          (Dummy.Shape.empty() || Dummy.hasDescriptor()));
+}
+
+Value CallLowering::callWithInterface(const Expr &Call,
+                                      const ir::Function &Callee,
+                                      const Procedure &Interface,
+                                      llvm::ArrayRef<const Expr *> Actuals) {
   llvm::SmallVector<Value, 8> Arguments;
   llvm::SmallVector<Value> Lengths;
-  for (auto [Actual, Dummy] : llvm::zip_equal(Actuals, Call.Callee->Dummies)) {
+  for (auto [Actual, Dummy] : llvm::zip_equal(Actuals, Interface.Dummies)) {
     Value Length = nullptr;
-    Arguments.push_back(Actual
-                            ? pass(*Actual, *Dummy, Length)
-                            : Make.integer(0, Types.pointerTo(Types.Nothing)));
-    if (Dummy->hasAssumedLength())
+    Value Passed = nullptr;
+    if (!Actual)
+      Passed = Make.integer(0, Types.pointerTo(Types.Nothing));
+    else if ((Interface.IsElemental && Actual->Rank > 0) ||
+             (Interface.IsBindC && isForeignToC(*Dummy)))
+      Passed = passUnknown(*Actual);
+    else if (isPassedByValue(*Dummy))
+      Passed = Code.Values.valueAs(*Actual, Dummy->Ty);
+    else
+      Passed = pass(*Actual, *Dummy, Length);
+    // Only the interface tells what a library does with an argument.
+    if (Call.External && Dummy->IsReadOnly && Dummy->Ty.isIntegral() &&
+        !Dummy->hasDescriptor() && Passed->Ty->is(ir::TypeKind::Pointer))
+      Passed = Make.convert(
+          Passed, Types.pointerTo(Passed->Ty->Element, /*IsConstant=*/true));
+    Arguments.push_back(Passed);
+    if (isPassedWithLength(*Dummy, Interface))
       Lengths.push_back(Length ? Length : Make.unknown(Types.Index));
   }
   llvm::append_range(Arguments, Lengths);
-  const Entity *Result = Call.Callee->Result;
-  bool Yields = Result && Result->Ty.isIntegral() && Call.Rank == 0;
-  ir::Node *Made =
-      Make.call(TheUnit.function(*Call.Callee),
-                Yields ? Layouts.scalar(Result->Ty) : Types.Nothing, Arguments);
+  return emitCall(Call, Callee, Arguments,
+                  Interface.Result ? Interface.Result->Ty : Type());
+}
+
+Value CallLowering::callWithoutInterface(const Expr &Call,
+                                         const ir::Function &Callee) {
+  const bool MayHaveInterface = Call.External && Call.External->MayBeImported;
+  llvm::SmallVector<Value, 8> Arguments;
+  llvm::SmallVector<Value> Lengths;
+  bool MayLackLength = false;
+  for (const Expr *Actual : Call.Operands) {
+    if (MayHaveInterface && Actual->whole() && Actual->Var->hasDescriptor()) {
+      Code.Escapes.escape(Actual);
+      Arguments.push_back(Make.unknown(Types.pointerTo(Types.Nothing)));
+      MayLackLength = true;
+      continue;
+    }
+    Value Length = nullptr;
+    Arguments.push_back(
+        pass(*Actual, {.Ty = Actual->Ty, .Kept = Storage::Dummy}, Length));
+    MayLackLength |= Actual->Ty.is(Category::Unknown);
+    if (Actual->Ty.is(Category::Character))
+      Lengths.push_back(Length && !MayLackLength ? Length
+                                                 : Make.unknown(Types.Index));
+  }
+  llvm::append_range(Arguments, Lengths);
+  return emitCall(Call, Callee, Arguments, Call.Ty);
+}
+
+Value CallLowering::emitCall(const Expr &Call, const ir::Function &Callee,
+                             llvm::ArrayRef<Value> Arguments,
+                             const Type &Result) {
+  const bool Yields =
+      Result.isIntegral() && Call.Rank == 0 && !Call.IsSubroutine;
+  ir::Node *Made = Make.call(
+      &Callee, Yields ? Layouts.scalar(Result) : Types.Nothing, Arguments);
   Made->NameWhere = Call.NameWhere;
   Made->Implicit = false;
   Value Given =
       Yields ? Make.save(Made) : Make.unknown(Layouts.scalar(Call.Ty));
   if (!Yields)
     Make.emit(Made);
-  // The end of the copies matters only if MPI may still be using them.
-  if (Made->Callee->ReachesMpi)
-    Make.emit(AfterCall);
+  Make.emit(AfterCall);
   return Given;
+}
+
+Value CallLowering::passUnknown(const Expr &Actual) {
+  ir::Node *Made = Make.unknown(Types.pointerTo(Types.Nothing));
+  if (Value Reached = Code.Escapes.reachableThrough(Actual))
+    Made->Operands.push_back(Reached);
+  return Made;
 }
 
 Value CallLowering::endOfCopy(Value Address, const Expr &Actual) {
@@ -247,6 +325,8 @@ Value CallLowering::pass(const Expr &Actual, const Entity &Dummy,
     return Dummy.hasDescriptor() ? Make.unknown(Pointer)
                                  : Code.Values.constant(Actual, Pointer);
   Place Given = Code.Arrays.materialize(Actual);
+  if (Given.Root && Given.Root->is(NodeKind::FunctionAddress))
+    return Given.Root;
   endAfterCall(Actual, Given);
   // Reading the bounds of an absent argument would end the path.
   const Entity *Var = Actual.is(ExprKind::Variable) ? Actual.Var : nullptr;
@@ -256,8 +336,9 @@ Value CallLowering::pass(const Expr &Actual, const Entity &Dummy,
   if (!Var || !Var->IsOptional || !Var->hasDescriptor())
     Length = Given.Length;
   if (Dummy.Kept == Storage::Unknown)
-    return Given.Descriptor ? Given.Descriptor
-                            : contiguous(Given, Actual, !Dummy.IsReadOnly);
+    return Given.Descriptor && (Dummy.hasDescriptor() || Dummy.Shape.empty())
+               ? Given.Descriptor
+               : contiguous(Given, Actual, !Dummy.IsReadOnly);
   if (Dummy.hasDescriptor())
     return passDescriptor(Given, Actual, Dummy);
   return passCopy(Actual, Given, Dummy);

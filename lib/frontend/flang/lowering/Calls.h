@@ -20,7 +20,15 @@ public:
   void endAfterCall(const Expr &Actual, const Place &Given);
 
 private:
-  Value follow(const Expr &Call, llvm::ArrayRef<const Expr *> Actuals);
+  Value callWithInterface(const Expr &Call, const ir::Function &Callee,
+                          const Procedure &Interface,
+                          llvm::ArrayRef<const Expr *> Actuals);
+  Value callWithoutInterface(const Expr &Call, const ir::Function &Callee);
+  /// `Result` is the type that the callee returns.
+  Value emitCall(const Expr &Call, const ir::Function &Callee,
+                 llvm::ArrayRef<Value> Arguments, const Type &Result);
+  /// Lets the callee reach `Actual`, but not tell what it is.
+  Value passUnknown(const Expr &Actual);
   Value pass(const Expr &Actual, const Entity &Dummy, Value &Length);
   Value passDescriptor(const Place &Given, const Expr &Actual,
                        const Entity &Dummy);

@@ -41,34 +41,7 @@ Value EscapeLowering::callOpaque(llvm::ArrayRef<const Expr *> Arguments,
   for (const Expr *Each : Arguments)
     if (Value Exposed = reachableThrough(*Each, WithDescriptors))
       Reached.push_back(Exposed);
-  return emitCall(Make.call(nullptr, Ty, Reached));
-}
-
-Value EscapeLowering::callExternal(const Expr &Call, const ir::Type *Ty) {
-  const std::vector<std::string> &Keywords = Call.External->Keywords;
-  llvm::SmallVector<Value, 8> Arguments(Keywords.size());
-  for (auto [Index, Each] : llvm::enumerate(Call.Operands)) {
-    std::size_t Position = Index;
-    if (!Each->Keyword.empty())
-      Position = llvm::find(Keywords, Each->Keyword) - Keywords.begin();
-    // The callee may write even an argument that its interface has no place
-    // for.
-    if (Position >= Arguments.size() || Arguments[Position]) {
-      Position = Arguments.size();
-      Arguments.emplace_back();
-    }
-    // An argument through which nothing can be reached only holds its place.
-    Value Reached = reachableThrough(*Each, !Call.HasImplicitInterface);
-    Arguments[Position] = Reached ? Reached : Make.unknown(Types.Nothing);
-  }
-  for (Value &Each : Arguments)
-    if (!Each)
-      Each = Make.integer(0, Types.pointerTo(Types.Nothing));
-  return emitCall(Make.call(TheUnit.external(*Call.External), Ty, Arguments));
-}
-
-/// Returns the result, which is unknown for a subroutine.
-Value EscapeLowering::emitCall(Value Call) {
+  Value Call = Make.call(nullptr, Ty, Reached);
   if (Call->Ty != Types.Nothing)
     return Make.save(Call);
   Make.emit(Call);

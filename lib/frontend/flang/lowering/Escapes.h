@@ -20,9 +20,6 @@ public:
   /// Calls an unknown procedure, which may write whatever the arguments reach.
   Value callOpaque(llvm::ArrayRef<const Expr *> Arguments, const ir::Type *Ty,
                    bool WithDescriptors = true);
-  /// Like `callOpaque` for a call of an external procedure, but keeps the
-  /// callee and the positions of the arguments.
-  Value callExternal(const Expr &Call, const ir::Type *Ty);
   /// These let memory escape as `callOpaque` does, but run no code that could
   /// communicate.
   void escape(llvm::ArrayRef<Value> Reached);
@@ -30,9 +27,6 @@ public:
   /// Lets the handles and pointers that `Source` holds escape, but not its own
   /// memory.
   void escapeHandles(const Expr &Source);
-
-private:
-  Value emitCall(Value Call);
 };
 
 } // namespace mpitidy::fortran

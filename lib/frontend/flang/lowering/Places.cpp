@@ -14,6 +14,12 @@ Place PlaceLowering::place(const Expr &Designator) {
                             Designator.Where ? Designator.Where : Make.Here);
   switch (Designator.Kind) {
   case ExprKind::Variable:
+    if (const ir::Function *Named = TheUnit.function(Designator)) {
+      ir::Node *Address = Make.make(ir::NodeKind::FunctionAddress,
+                                    Types.pointerTo(Types.Nothing));
+      Address->Callee = Named;
+      return {.Root = Address};
+    }
     return Code.Variables.placeOf(*Designator.Var);
   case ExprKind::Component:
     return component(Designator);
@@ -34,20 +40,34 @@ Place PlaceLowering::place(const Expr &Designator) {
   return Made;
 }
 
+bool isInUnknownRecord(const ir::Node &Root) {
+  return Root.is(ir::NodeKind::Member) &&
+         Root.operand(0).is(ir::NodeKind::Unknown);
+}
+
 Place PlaceLowering::component(const Expr &Designator) {
   Place Around = place(Designator.operand(0));
   const Entity &Part = *Designator.Var;
-  if (!Around.Address || Part.Kept == Storage::Unknown) {
+  const ir::Type *Declaring = Layouts.record(*Part.PartOf);
+  auto Select = [&](Value Record) {
+    // An inherited component is a field of the parent type.
+    if (Record->Ty->Element != Declaring && Around.Ty.Parts != Part.PartOf)
+      Record = Make.member(Record, "", 0, Declaring);
+    return Make.member(Record, Part.Name, Layouts.offsetOf(Part),
+                       Layouts.storage(Part));
+  };
+  if (!Around.Address || !Around.Ty.Parts || Part.Kept == Storage::Unknown) {
     // What a pointer leads to is not part of the record.
     bool IsInside = !Part.hasDescriptor() && Part.Kept != Storage::Unknown;
-    if (Around.Root && !IsInside)
+    Value Record = Make.unknown(Types.pointerTo(Declaring));
+    if (Around.Root && (!IsInside || !Around.Ty.Parts))
       Make.emit(Make.unknown(Around.Root->Ty, {Around.Root}));
-    return {.Root = IsInside ? Around.Root : nullptr, .Ty = Part.Ty};
+    else if (Around.Root && !isInUnknownRecord(*Around.Root))
+      return {.Root = Around.Root, .Ty = Designator.Ty};
+    return {.Root = Part.Kept == Storage::Unknown ? nullptr : Select(Record),
+            .Ty = Designator.Ty};
   }
-  Place Made = Code.Variables.placeAt(Make.member(Around.Address, Part.Name,
-                                                  Layouts.offsetOf(Part),
-                                                  Layouts.storage(Part)),
-                                      Part);
+  Place Made = Code.Variables.placeAt(Select(Around.Address), Part);
   if (Around.Axes.empty())
     return Made;
   if (Made.Axes.empty()) {

@@ -7,6 +7,10 @@
 
 namespace mpitidy::fortran {
 
+/// Whether the root of a place only tells which component it is. The linker
+/// needs to know of writes even to such a place.
+bool isInUnknownRecord(const ir::Node &Root);
+
 class PlaceLowering : BodyPart {
 public:
   using BodyPart::BodyPart;

@@ -3,15 +3,13 @@
 #include "lib/frontend/flang/lowering/Body.h"
 #include "lib/frontend/flang/signatures/BindingErrors.h"
 #include "lib/ir/CallGraph.h"
-#include "lib/mpi/Procedure.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace mpitidy::fortran {
 
-/// Calls are followed only this deep into other files, or each file of a
-/// project would cost as much as the whole project.
+/// Procedures are copied only from this many calls away, or a lone file would
+/// cost as much as its whole project.
 constexpr unsigned FarthestImport = 4;
 
 static llvm::DenseSet<const Procedure *>
@@ -31,38 +29,6 @@ findMpiUsers(llvm::ArrayRef<const Procedure *> Roots) {
   return Calls.withCallers(Users);
 }
 
-static bool isGlobal(const Expr *Named) {
-  return Named && Named->is(ExprKind::Variable) &&
-         (Named->Var->Kept == Storage::Static ||
-          Named->Var->Kept == Storage::Common);
-}
-
-/// The globals, by name, in which some procedure asks for its rank. Each
-/// procedure has its own entities for the members of a common block.
-static llvm::StringSet<>
-findRankCommunicators(llvm::ArrayRef<const Procedure *> All) {
-  llvm::StringSet<> Names;
-  for (const Procedure *Each : All)
-    for (const Expr *Call : Each->MpiCalls)
-      if (const mpi::Procedure *Called = mpi::findProcedure(Call->Name);
-          Called && Called->Does == mpi::Effect::CommRank)
-        for (const Expr *Given : Call->Operands)
-          if (isGlobal(Given) &&
-              (Given->Keyword.empty() ? Given == Call->Operands.front()
-                                      : Given->Keyword == "comm"))
-            Names.insert(Given->Var->Name);
-  return Names;
-}
-
-static bool assignsAny(const Block &Code, const llvm::StringSet<> &Globals) {
-  return llvm::any_of(Code, [&](const Stmt &Each) {
-    return (Each.Kind == StmtKind::Assign && isGlobal(&Each.operand(0)) &&
-            Globals.contains(Each.operand(0).Var->Name)) ||
-           assignsAny(Each.Body, Globals) ||
-           assignsAny(Each.Otherwise, Globals);
-  });
-}
-
 /// The errors in a procedure that could be parsed are missing include files.
 static void markGaps(ir::Function &Made, const Procedure &Source,
                      const ParsedFile &File) {
@@ -76,24 +42,32 @@ static void markGaps(ir::Function &Made, const Procedure &Source,
   }
 }
 
+static const Procedure *definitionIn(const ParsedFile &File,
+                                     llvm::StringRef Symbol) {
+  const auto Found = llvm::find_if(File.Procedures, [&](const Procedure *Each) {
+    return Each->Linked.Name == Symbol;
+  });
+  return Found == File.Procedures.end() ? nullptr : *Found;
+}
+
 void Unit::lower() {
   // An error inside an include file cannot be placed among the statements.
   Module.HasErrors = llvm::any_of(File.Errors, [&](const auto &Each) {
     return !File.Texts.front()->holds(Each.Where.Begin);
   });
   ReachMpi = findMpiUsers(File.Procedures);
-  // A stored rank no longer fits a communicator that has been given a new
-  // value.
-  const llvm::StringSet<> Communicators =
-      findRankCommunicators(File.Procedures);
+  for (const ParsedFile *Each : Used.Nearby)
+    Importable.insert_range(Each->Procedures);
   for (const Procedure *Each : File.Procedures)
-    if (ReachMpi.contains(Each) || assignsAny(Each->Body, Communicators))
-      function(*Each);
+    define(*Each, /*IsImported=*/false);
+  // The file that defines such a procedure does not know that it is bound.
+  for (const Implementation &Each : File.Implementations)
+    if (!Each.IsSeparate && !definitionIn(File, Each.Target))
+      defineOpaqueImplementation(Each.Virtual);
   for (; !Queue.empty(); Queue.pop_front()) {
     Pending Next = Queue.front();
-    Distance = Next.Target->IsImported ? Next.Distance : 0;
-    if (Distance <= FarthestImport)
-      lowerProcedure(*this, *Next.Target, *Next.Source);
+    Distance = Next.Distance;
+    lowerProcedure(*this, *Next.Target, *Next.Source);
   }
   for (const Procedure *Each : File.Procedures) {
     // A procedure that lacks MPI's names gets one finding, preferably at a
@@ -109,30 +83,103 @@ void Unit::lower() {
   }
 }
 
-const ir::Function *Unit::function(const Procedure &Callee) {
-  ir::Function *&Known = Functions[&Callee];
-  if (!Known) {
-    Known = &Module.Functions.emplace_back();
-    Known->Name = Callee.Name;
-    Known->Linked = Callee.Linked;
-    Known->Where = Callee.Where;
-    Known->IsEntry = Callee.IsMain;
-    Known->ReachesMpi = ReachMpi.contains(&Callee);
-    Known->IsImported = !llvm::is_contained(File.Procedures, &Callee);
-    markGaps(*Known, Callee, File);
-    Queue.push_back({&Callee, Known, Distance + 1});
-  }
-  return Known;
+void Unit::define(const Procedure &Source, bool IsImported) {
+  ir::Function &Made = Module.Functions.emplace_back();
+  Functions[&Source] = &Made;
+  if (Source.Linked.Links != ir::Linkage::Internal)
+    BySymbol.try_emplace(Source.Linked.Name, &Made);
+  Made.Name = Source.Name;
+  Made.Linked = Source.Linked;
+  Made.Where = Source.Where;
+  Made.IsEntry = Source.IsMain;
+  Made.IsStartup = Source.IsBlockData;
+  Made.IsModuleProcedure = Source.IsInModule;
+  Made.ReachesMpi = ReachMpi.contains(&Source);
+  Made.IsImported = IsImported;
+  for (const ParsedFile *Each : Used.All)
+    for (const Implementation &Bound : Each->Implementations)
+      if (Bound.Target == Source.Linked.Name &&
+          !llvm::is_contained(Made.Implements, Bound.Virtual))
+        Made.Implements.push_back(Bound.Virtual);
+  markGaps(Made, Source, File);
+  Queue.push_back({&Source, &Made, IsImported ? Distance + 1 : 0});
+  for (const ExternalProcedure &Each : Source.EntryPoints)
+    makeOpaque(*declare(Each));
 }
 
-const ir::Function *Unit::external(const ExternalProcedure &Callee) {
-  ir::Function *&Known = Externals[Callee.Linked.Name];
-  if (!Known) {
-    Known = &Module.Functions.emplace_back();
-    Known->Name = Callee.Name;
-    Known->Linked = Callee.Linked;
+/// A function with no body would be taken for a library's.
+void Unit::makeOpaque(ir::Function &Made) {
+  Made.Body = Emitter(Module, Layouts.Types, &Made).finish();
+  Made.IsOpaqueToCallers = true;
+}
+
+void Unit::defineOpaqueImplementation(const std::string &Virtual) {
+  ir::Function &Made = Module.Functions.emplace_back();
+  Made.Name = Virtual;
+  Made.Implements = {Virtual};
+  makeOpaque(Made);
+}
+
+void Unit::importImplementations(const std::string &Virtual) {
+  for (const ParsedFile *Each : Used.Nearby)
+    for (const Implementation &Bound : Each->Implementations)
+      if (const Procedure *Target = definitionIn(*Each, Bound.Target);
+          Bound.Virtual == Virtual && !(Target && declare(*Target)))
+        defineOpaqueImplementation(Virtual);
+}
+
+ir::Function *Unit::declare(const Procedure &Callee) {
+  if (ir::Function *Known = Functions.lookup(&Callee))
+    return Known;
+  if (!Callee.HasBody)
+    return nullptr;
+  if (Importable.contains(&Callee)) {
+    if (Distance < FarthestImport)
+      define(Callee, /*IsImported=*/true);
+    return Functions.lookup(&Callee);
   }
-  return Known;
+  ir::Function *Made =
+      declare(ExternalProcedure{.Name = Callee.Name,
+                                .Linked = Callee.Linked,
+                                .IsInModule = Callee.IsInModule});
+  Made->ReachesMpi |= ReachMpi.contains(&Callee);
+  return Made;
+}
+
+/// The compilers' own libraries, beyond what Flang takes for intrinsic.
+static bool isCompilerExtension(llvm::StringRef Name) {
+  return llvm::is_contained(
+      {"access", "backtrace", "chdir",  "chmod",  "ctime",  "date",   "drand",
+       "dtime",  "fseek",     "fstat",  "ftell",  "gerror", "getcwd", "getlog",
+       "getpid", "gmtime",    "idate",  "ierrno", "isatty", "itime",  "lnblnk",
+       "ltime",  "mclock",    "perror", "ran",    "rename", "secnds", "second",
+       "stat",   "system",    "time",   "unlink"},
+      Name);
+}
+
+ir::Function *Unit::declare(const ExternalProcedure &Callee) {
+  auto [Known, IsNew] = BySymbol.try_emplace(Callee.Linked.Name);
+  if (!IsNew)
+    return Known->second;
+  ir::Function &Made = Module.Functions.emplace_back();
+  Known->second = &Made;
+  Made.Name = Callee.Name;
+  Made.Linked = Callee.Linked;
+  Made.IsModuleProcedure = Callee.IsInModule;
+  Made.IsVirtual = Callee.IsVirtual;
+  Made.IsSystem = !Callee.IsInModule && isCompilerExtension(Callee.Name);
+  if (Callee.IsVirtual)
+    importImplementations(Callee.Linked.Name);
+  return &Made;
+}
+
+const ir::Function *Unit::function(const Expr &Reference) {
+  if (Reference.Callee)
+    return declare(*Reference.Callee);
+  const ExternalProcedure *Named = Reference.External;
+  return Named && !(Named->MayBeImported && Used.LacksOwnModule)
+             ? declare(*Named)
+             : nullptr;
 }
 
 const ir::Function *Unit::inert() {

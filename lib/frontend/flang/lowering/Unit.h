@@ -1,4 +1,4 @@
-// Lowers one file, and as much of its modules as it calls.
+// Lowers one file, and what it calls in modules that the project lacks.
 
 #ifndef MPITIDY_LIB_FRONTEND_FLANG_LOWERING_UNIT_H
 #define MPITIDY_LIB_FRONTEND_FLANG_LOWERING_UNIT_H
@@ -11,18 +11,30 @@
 
 namespace mpitidy::fortran {
 
+/// The files whose modules a file uses, directly or not.
+struct UsedFiles {
+  /// With the file itself.
+  std::vector<const ParsedFile *> All;
+  /// Those that are no units of the project. Their procedures are copied into
+  /// the units that call them.
+  std::vector<const ParsedFile *> Nearby;
+  /// A module is absent although the project has a source of that name.
+  bool LacksOwnModule = false;
+};
+
 /// What the procedures of one file share while they are lowered.
 class Unit {
 public:
-  Unit(ir::Module &Module, const ParsedFile &File, Spelling &Syntax)
-      : Module(Module), File(File), Syntax(Syntax), Layouts(Module) {}
+  Unit(ir::Module &Module, const ParsedFile &File, const UsedFiles &Used,
+       Spelling &Syntax)
+      : Module(Module), File(File), Used(Used), Syntax(Syntax),
+        Layouts(Module) {}
 
   void lower();
 
-  /// Declares the function. Its body is lowered later, if at all.
-  const ir::Function *function(const Procedure &Callee);
-  /// Declares a function that has a symbol, but no body.
-  const ir::Function *external(const ExternalProcedure &Callee);
+  /// Declares the function that a call or a procedure's name refers to. Returns
+  /// null if no body could be linked to it.
+  const ir::Function *function(const Expr &Reference);
   /// A function out of view that neither communicates nor calls back.
   const ir::Function *inert();
   ir::Variable *global(const ir::Type *Ty);
@@ -30,6 +42,7 @@ public:
 
   ir::Module &Module;
   const ParsedFile &File;
+  const UsedFiles &Used;
   Spelling &Syntax;
   Layout Layouts;
   // The storage of variables and of their assumed lengths and bounds. What an
@@ -47,13 +60,21 @@ private:
     unsigned Distance;
   };
 
+  ir::Function *declare(const Procedure &Callee);
+  ir::Function *declare(const ExternalProcedure &Callee);
+  void define(const Procedure &Source, bool IsImported);
+  void makeOpaque(ir::Function &Made);
+  void defineOpaqueImplementation(const std::string &Virtual);
+  void importImplementations(const std::string &Virtual);
+
   llvm::DenseMap<const Procedure *, ir::Function *> Functions;
+  llvm::DenseSet<const Procedure *> Importable;
   llvm::DenseSet<const Procedure *> ReachMpi;
   std::deque<Pending> Queue;
   unsigned Distance = 0;
   ir::Function *Inert = nullptr;
-  /// The key is the symbol, since each procedure declares its externals anew.
-  std::map<std::string, ir::Function *> Externals;
+  /// Each procedure declares its externals anew.
+  std::map<std::string, ir::Function *> BySymbol;
   std::map<std::string, ir::Variable *> CommonBlocks;
 };
 

@@ -19,19 +19,30 @@ static bool isPlainScalar(const Entity &Var) {
          (Var.Ty.isIntegral() || Var.Ty.isFloating());
 }
 
-static bool isCopiedOnEntry(const Entity &Var) {
-  return Var.IsByValue && isPlainScalar(Var) && !Var.IsOptional;
+bool isPassedByValue(const Entity &Dummy) {
+  return Dummy.IsByValue && isPlainScalar(Dummy) && !Dummy.IsOptional;
+}
+
+bool isPassedWithLength(const Entity &Dummy, const Procedure &Interface) {
+  return Dummy.Ty.is(Category::Character) && !Dummy.hasDescriptor() &&
+         !Interface.IsBindC;
 }
 
 void VariableLowering::receiveArguments() {
   llvm::SmallVector<ir::Variable *> Addresses;
-  for (const Entity *Each : Code.Definition->Dummies)
-    Addresses.push_back(Make.local(
-        Types.pointerTo(Each ? Layouts.storage(*Each) : Types.Nothing)));
+  for (const Entity *Each : Code.Definition->Dummies) {
+    const ir::Type *Ty = Each ? Layouts.storage(*Each) : Types.Nothing;
+    Addresses.push_back(
+        Make.local(Each && isPassedByValue(*Each) ? Ty : Types.pointerTo(Ty)));
+  }
   llvm::SmallVector<std::pair<const Entity *, ir::Variable *>> Lengths;
-  for (const Entity *Each : Code.Definition->Dummies)
-    if (Each && Each->hasAssumedLength())
-      Lengths.emplace_back(Each, Make.local(Types.Index));
+  for (const Entity *Each : Code.Definition->Dummies) {
+    if (!Each || !isPassedWithLength(*Each, *Code.Definition))
+      continue;
+    ir::Variable *Length = Make.local(Types.Index);
+    if (Each->hasAssumedLength())
+      Lengths.emplace_back(Each, Length);
+  }
   Code.Function->ParameterCount = Code.Function->Locals.size();
 
   auto Read = [&](const ir::Variable *Var) {
@@ -42,10 +53,11 @@ void VariableLowering::receiveArguments() {
     if (!Dummy || !isFollowed(*Dummy)) {
       // The procedure may change it in ways that are not followed.
       Make.emit(Make.unknown(Parameter->Ty, {Read(Parameter)}));
-    } else if (isCopiedOnEntry(*Dummy)) {
+      if (Dummy && !Dummy->IsReadOnly && !Dummy->IsByValue)
+        Code.Assignments.forget({.Root = Read(Parameter), .Ty = Dummy->Ty});
+    } else if (isPassedByValue(*Dummy)) {
       const ir::Variable *Copy = variable(*Dummy);
-      Make.emit(Make.store(Make.address(Copy),
-                           Make.load(Read(Parameter), Copy->Ty), Copy->Ty));
+      Make.emit(Make.store(Make.address(Copy), Read(Parameter), Copy->Ty));
     } else if (Dummy->IsCaptured) {
       Make.emit(Make.store(Make.address(variable(*Dummy)), Read(Parameter),
                            Parameter->Ty));
@@ -108,7 +120,7 @@ static bool isAutomatic(const Entity &Var) {
 
 /// Whether the IR variable of `Var` holds its address, and not its value.
 static bool isIndirect(const Entity &Var) {
-  return Var.Kept == Storage::Dummy ? !isCopiedOnEntry(Var)
+  return Var.Kept == Storage::Dummy ? !isPassedByValue(Var)
                                     : Var.IsCaptured && isAutomatic(Var);
 }
 
@@ -282,9 +294,17 @@ void VariableLowering::leave(const Entity &Var) {
     Make.emit(Make.lifetime(NodeKind::EndOfLife, variable(Var)));
 }
 
+/// The address has no record type. Procedures may divide the block differently,
+/// so its members are parts of one global, and not fields.
+Value VariableLowering::addressOfCommon(const Record &Common) {
+  ir::Node *Made = Make.address(TheUnit.commonBlock(Common));
+  Made->Ty = Types.pointerTo(Types.Nothing);
+  return Made;
+}
+
 Value VariableLowering::addressOf(const Entity &Var) {
   if (Var.Kept == Storage::Common)
-    return Make.member(Make.address(TheUnit.commonBlock(*Var.PartOf)), Var.Name,
+    return Make.member(addressOfCommon(*Var.PartOf), Var.Name,
                        Layouts.offsetOf(Var), Layouts.storage(Var));
   const ir::Variable *Home = variable(Var);
   if (!isIndirect(Var))
@@ -296,8 +316,10 @@ Value VariableLowering::addressOf(const Entity &Var) {
 }
 
 Place VariableLowering::placeOf(const Entity &Var) {
+  // Other procedures may follow the part of a common block that it shares.
   if (!isFollowed(Var))
-    return {.Ty = Var.Ty};
+    return {.Root = Var.PartOf ? addressOfCommon(*Var.PartOf) : nullptr,
+            .Ty = Var.Ty};
   if (Var.Kept == Storage::Associated)
     return Associated[&Var];
   bool IsOnStack = Var.Kept == Storage::Local || Var.Kept == Storage::Dummy;

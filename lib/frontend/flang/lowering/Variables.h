@@ -7,12 +7,17 @@
 
 namespace mpitidy::fortran {
 
+/// Whether the dummy argument is passed as a number, and not as an address.
+bool isPassedByValue(const Entity &Dummy);
+/// Whether its length follows the declared arguments.
+bool isPassedWithLength(const Entity &Dummy, const Procedure &Interface);
+
 class VariableLowering : BodyPart {
 public:
   using BodyPart::BodyPart;
 
-  /// Declares the parameters. Each dummy argument is passed as an address, and
-  /// assumed lengths follow.
+  /// Declares the parameters. They are the dummy arguments, and then the
+  /// lengths of strings.
   void receiveArguments();
   /// Returns null unless the engine follows the first value of `Var`.
   Value initializer(const Entity &Var);
@@ -34,6 +39,7 @@ public:
   Place placeAt(Value Address, const Entity &Var);
 
 private:
+  Value addressOfCommon(const Record &Common);
   void clearOnEntry(const Entity &Dummy);
   ir::Variable *createStorage(const Entity &Var, const ir::Type *Ty);
   const ir::Variable *variable(const Entity &Var);

@@ -140,14 +140,12 @@ void DeclarationReader::declare(const parser::SpecificationConstruct &Next) {
     declare(*Interfaces);
 }
 
-/// Only the interfaces of procedures that a submodule defines matter.
 void DeclarationReader::declare(const parser::InterfaceBlock &Interfaces) {
   auto Visit = [&](const auto &Body) {
     const auto &[Heading, Specification, End] = Body.t;
     const Scope *Own = scopeOf(nameIn(Heading.statement));
-    if (!Own || !Own->symbol() || !Own->symbol()->attrs().test(Attr::MODULE))
-      return;
-    this->declare(unwrap(Specification), *Own);
+    if (Own && !Shared.Locate.isInBindings(Heading.source))
+      this->declare(unwrap(Specification), *Own);
   };
   for (const parser::InterfaceSpecification &Each : std::get<1>(Interfaces.t))
     if (const auto *Body = getIf<parser::InterfaceBody>(Each))

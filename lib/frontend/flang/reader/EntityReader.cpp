@@ -4,6 +4,9 @@
 #include "lib/frontend/flang/reader/ParseTree.h"
 #include "lib/frontend/flang/reader/Symbols.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace mpitidy::fortran {
 
 using semantics::Attr;
@@ -195,6 +198,31 @@ static bool sharesMemory(const semantics::Symbol &Object) {
          semantics::FindEquivalenceSet(Object);
 }
 
+/// The common block that holds the object, or one that is equivalent to it.
+static const semantics::Symbol *commonAround(const semantics::Symbol &Object) {
+  llvm::SmallSetVector<const semantics::Symbol *, 4> Sharing;
+  Sharing.insert(&Object);
+  for (std::size_t Next = 0; Next < Sharing.size(); ++Next) {
+    const semantics::Symbol *One = Sharing[Next];
+    if (const auto *Common = semantics::FindCommonBlockContaining(*One))
+      return Common;
+    for (const semantics::EquivalenceSet &Set : One->owner().equivalenceSets())
+      if (llvm::any_of(Set,
+                       [&](const auto &Each) { return &Each.symbol == One; }))
+        for (const semantics::EquivalenceObject &Each : Set)
+          Sharing.insert(&Each.symbol);
+  }
+  return nullptr;
+}
+
+/// C passes a descriptor of its own, and a record by value.
+static bool isPassedAsInC(const Entity &Made, const semantics::Symbol &Object) {
+  return semantics::IsDummy(Object) &&
+         semantics::IsBindCProcedure(Object.owner()) &&
+         (Made.hasDescriptor() ||
+          (Made.IsByValue && !Made.Ty.isIntegral() && !Made.Ty.isFloating()));
+}
+
 void EntityReader::findStorage(Entity &Made, const Symbol &Object) {
   const Scope *Around = &Object.owner();
   bool IsComponent = Around->IsDerivedType();
@@ -206,10 +234,11 @@ void EntityReader::findStorage(Entity &Made, const Symbol &Object) {
 
   Made.IsInBlock = Around != &Object.owner();
 
-  const Symbol *Common = semantics::FindCommonBlockContaining(Object);
+  const Symbol *Common = commonAround(Object);
   if (Common)
     Made.PartOf = commonBlock(*Common);
-  if (Made.Ty.is(Category::Unknown) || sharesMemory(Object))
+  if (Made.Ty.is(Category::Unknown) || sharesMemory(Object) ||
+      isPassedAsInC(Made, Object))
     Made.Kept = Storage::Unknown;
   else if (IsComponent)
     Made.Kept = Storage::Component;
@@ -349,6 +378,35 @@ Entity &EntityReader::entity(const Symbol &Named) {
         Made.Kept == Storage::Constant && Made.Value->IsUnreliable;
   }
   return Made;
+}
+
+void EntityReader::describeInterface(Procedure &Made,
+                                     const Symbol &Subprogram) {
+  const auto *Details = Subprogram.detailsIf<semantics::SubprogramDetails>();
+  if (!Details)
+    return;
+  Made.IsElemental = Subprogram.attrs().test(Attr::ELEMENTAL);
+  Made.IsBindC = Subprogram.attrs().test(Attr::BIND_C);
+  Made.Dummies.clear();
+  for (const Symbol *Each : Details->dummyArgs())
+    Made.Dummies.push_back(Each ? &entity(*Each) : nullptr);
+  if (Details->isFunction())
+    Made.Result = &entity(Details->result());
+}
+
+const Procedure *EntityReader::interfaceOf(const Symbol &Called) {
+  const Symbol *Named = semantics::FindSubprogram(Called);
+  const auto *Details =
+      Named ? Named->detailsIf<semantics::SubprogramDetails>() : nullptr;
+  if (!Details || !Named->scope() || Details->entryScope())
+    return nullptr;
+  Procedure &Made = Procedures.procedure(*Named->scope());
+  // A definition is described when it is read, after its declarations.
+  if (Details->isInterface()) {
+    llvm::SaveAndRestore<Procedure *> Outside(Shared.Current, nullptr);
+    describeInterface(Made, *Named);
+  }
+  return &Made;
 }
 
 } // namespace mpitidy::fortran

@@ -28,6 +28,13 @@ public:
   /// Returns null unless an expression gives the length.
   const Expr *lengthIn(const parser::IntrinsicTypeSpec &Spec);
 
+  /// Returns null if the type is not understood.
+  const Record *recordOf(const Symbol &TypeName);
+  /// Fills in what a caller needs to know of the subprogram.
+  void describeInterface(Procedure &Made, const Symbol &Subprogram);
+  /// Returns null if the procedure's interface is implicit.
+  const Procedure *interfaceOf(const Symbol &Called);
+
   // These discard what Flang says of a symbol, because it may be a guess.
 
   void markUnknown(const Symbol &Object) {
@@ -39,7 +46,6 @@ private:
   const Symbol *originOfKind(const parser::Expr &Kind);
   bool statesItsPrecision(const Symbol &Kind);
   Type typeOf(const Symbol &Object, const Declaration &Declared);
-  const Record *recordOf(const Symbol &TypeName);
   const Record *commonBlock(const Symbol &Common);
   void findStorage(Entity &Made, const Symbol &Object);
   bool findShape(Entity &Made, const Symbol &Object,

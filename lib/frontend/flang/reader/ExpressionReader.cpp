@@ -278,28 +278,33 @@ Expr &ExpressionReader::read(const parser::Name &Source) {
   Made.IsMisfolded = isImpliedIndex(Named) || (Value && Value->IsMisfolded);
   if (Var.Owner)
     ++Var.Uses;
+  if (semantics::IsProcedure(Named))
+    refer(Made, Named);
   return Made;
 }
 
 Expr &ExpressionReader::read(const parser::StructureComponent &Source) {
   Expr &Whole = read(Source.base);
-  const Entity *Part = Source.component.symbol
-                           ? &Entities.entity(*Source.component.symbol)
-                           : nullptr;
+  const Symbol *Named = Source.component.symbol;
+  if (Named && Named->owner().IsDerivedType() && Named->owner().symbol())
+    Entities.recordOf(*Named->owner().symbol());
+  const Entity *Part = Named ? &Entities.entity(*Named) : nullptr;
   if (Whole.is(ExprKind::MpiConstant) && Whole.Ty.is(Category::Handle)) {
     Whole.Ty = defaultType(Category::Integer);
     return Whole;
   }
   // `x%re` is a variable too, but no component.
-  if (!Part || !Part->PartOf || !Whole.Ty.Parts || !Whole.isDesignator())
+  if (!Part || !Part->PartOf || !Whole.isDesignator())
     return make(ExprKind::UnknownVariable, {}, {&Whole});
   Expr &Made = make(ExprKind::Component, {}, {&Whole});
   Made.Where = {Whole.Where.Begin,
                 Shared.Locate.range(Source.component.source).End};
   Made.Var = Part;
-  Made.Ty = Part->Ty;
+  // A record of unknown type may be an array, which no rank shows.
+  if (Whole.Ty.Parts)
+    Made.Ty = Part->Ty;
   Made.Rank = std::max(Whole.Rank, static_cast<int>(Part->Shape.size()));
-  Made.IsUnreliable |= Part->IsUnreliable || Part->Ty.is(Category::Unknown);
+  Made.IsUnreliable |= Part->IsUnreliable || Made.Ty.is(Category::Unknown);
   return Made;
 }
 
@@ -425,6 +430,17 @@ static bool asksAboutKind(llvm::StringRef Intrinsic) {
                             Intrinsic);
 }
 
+/// Sets `Callee` or `External`, unless the procedure is a dummy or a pointer.
+void ExpressionReader::refer(Expr &Made, const Symbol &Called) {
+  Made.Callee = Procedures.definitionOf(Called);
+  if (Made.Callee)
+    return;
+  if (ExternalProcedure *Declared = Procedures.externalOf(Called)) {
+    Declared->Interface = Entities.interfaceOf(Called);
+    Made.External = Declared;
+  }
+}
+
 void ExpressionReader::findCallee(Expr &Made, const parser::Name &Name) {
   Made.NameWhere = Shared.Locate.range(Name.source);
   const Symbol *Called = Name.symbol ? &Name.symbol->GetUltimate() : nullptr;
@@ -449,7 +465,10 @@ void ExpressionReader::findCallee(Expr &Made, const parser::Name &Name) {
     askEachAxis(Made);
     return;
   }
-  Made.Callee = Called ? Procedures.definitionOf(*Called) : nullptr;
+  if (Called && Shared.Locate.isInBindings(Called->name()))
+    Made.Callee = Procedures.definitionOf(*Called);
+  else if (Called)
+    refer(Made, *Called);
   bool IsExternal =
       !Called || Shared.Context.HasError(*Called) ||
       (Called->attrs().test(Attr::EXTERNAL) && !semantics::IsDummy(*Called) &&
@@ -474,21 +493,56 @@ void ExpressionReader::findCallee(Expr &Made, const parser::Name &Name) {
               : Binding::Legacy;
     else if (!Made.HasImplicitInterface)
       Made.Through = Binding::Unknown;
+  } else if (!Made.HasImplicitInterface &&
+             !(Called && Called->HasExplicitInterface())) {
+    const bool IsIndirect = Called && (semantics::IsDummy(*Called) ||
+                                       semantics::IsPointer(*Called));
+    Made.External = MayBeImported && !IsIndirect
+                        ? &Procedures.importedAs(Spelled)
+                        : nullptr;
   }
+}
+
+/// Makes the object the argument `Name`, among those that the call spells.
+static void passAs(Expr &Call, Expr &Object, parser::CharBlock Name,
+                   const semantics::SubprogramDetails &Interface) {
+  auto Place = Call.Operands.begin();
+  for (const semantics::Symbol *Dummy : Interface.dummyArgs()) {
+    if ((Dummy && Dummy->name() == Name) || Place == Call.Operands.end() ||
+        !(*Place)->Keyword.empty())
+      break;
+    ++Place;
+  }
+  Object.Keyword = Name.ToString();
+  Call.Operands.insert(Place, &Object);
 }
 
 void ExpressionReader::findCallee(Expr &Made,
                                   const parser::StructureComponent &Bound) {
   Made.NameWhere = Shared.Locate.range(Bound.component.source);
-  const Expr &Object = read(Bound.base);
-  Made.Operands.insert(Made.Operands.begin(), &Object);
+  Expr &Object = read(Bound.base);
   Made.IsUnreliable |= Object.IsUnreliable;
   const Symbol *Named = Bound.component.symbol;
   const auto *Details =
       Named ? Named->detailsIf<semantics::ProcBindingDetails>() : nullptr;
-  if (Details && Object.Ty.Parts && !Object.Ty.IsPolymorphic &&
-      !Details->passName() && !Named->attrs().test(Attr::NOPASS))
-    Made.Callee = Procedures.definitionOf(Details->symbol().GetUltimate());
+  const Symbol *Target =
+      Details ? semantics::FindSubprogram(Details->symbol()) : nullptr;
+  const auto *Interface =
+      Target ? Target->detailsIf<semantics::SubprogramDetails>() : nullptr;
+  if (Interface && Details->passName())
+    passAs(Made, Object, *Details->passName(), *Interface);
+  else if (!Interface || !Named->attrs().test(Attr::NOPASS))
+    Made.Operands.insert(Made.Operands.begin(), &Object);
+  if (!Interface)
+    return;
+  if ((Object.Ty.Parts && !Object.Ty.IsPolymorphic) ||
+      Named->attrs().test(Attr::NON_OVERRIDABLE)) {
+    refer(Made, Details->symbol().GetUltimate());
+  } else if (const Procedure *Described = Entities.interfaceOf(*Target)) {
+    ExternalProcedure &Virtual = Procedures.virtualOf(*Named);
+    Virtual.Interface = Described;
+    Made.External = &Virtual;
+  }
 }
 
 Expr &ExpressionReader::read(const parser::Call &Source) {
@@ -508,12 +562,6 @@ Expr &ExpressionReader::read(const parser::Call &Source) {
   const parser::ProcedureDesignator &Designator = std::get<0>(Source.t);
   if (const auto *Name = getIf<parser::Name>(Designator)) {
     findCallee(Made, *Name);
-    if (Made.is(ExprKind::Call) && !Made.Callee && Name->symbol) {
-      // A name without an interface may come from an absent module.
-      const Symbol &Called = Name->symbol->GetUltimate();
-      if (Called.HasExplicitInterface() || Made.HasImplicitInterface)
-        Made.External = Procedures.externalOf(Called);
-    }
     // The result of a function from an absent module has a guessed type.
     Made.IsUnreliable |=
         Made.is(ExprKind::Call) &&

@@ -46,6 +46,7 @@ private:
   Expr &readForm(const parser::Expr &Source);
   Expr *readMpiName(const Symbol &Named, parser::CharBlock Source);
   void askEachAxis(Expr &Inquiry);
+  void refer(Expr &Made, const Symbol &Called);
   void findCallee(Expr &Made, const parser::Name &Name);
   void findCallee(Expr &Made, const parser::StructureComponent &Bound);
 

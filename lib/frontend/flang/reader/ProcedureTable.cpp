@@ -30,24 +30,43 @@ const Procedure *ProcedureTable::definitionOf(const Symbol &Called) {
   return &procedure(*Named->scope());
 }
 
-const ExternalProcedure *ProcedureTable::externalOf(const Symbol &Called) {
+ExternalProcedure *ProcedureTable::externalOf(const Symbol &Called) {
   const auto *Details = Called.detailsIf<semantics::SubprogramDetails>();
   bool IsExternal = Called.attrs().test(Attr::EXTERNAL) ||
                     (Details && Details->isInterface());
   if (!IsExternal || semantics::IsDummy(Called) ||
       semantics::IsPointer(Called) || Shared.Context.HasError(Called))
     return nullptr;
-  const ExternalProcedure *&Known = Externals[&Called];
-  if (Known)
-    return Known;
-  ExternalProcedure &Made = Shared.Into.Externals.emplace_back();
-  Made.Name = Called.name().ToString();
-  Made.Linked = symbolOf(Called);
-  if (const Symbol *Interface = semantics::FindSubprogram(Called))
-    if (const auto *Own = Interface->detailsIf<semantics::SubprogramDetails>())
-      for (const Symbol *Each : Own->dummyArgs())
-        Made.Keywords.push_back(Each ? Each->name().ToString() : "*");
-  return Known = &Made;
+  ExternalProcedure *&Known = Externals[&Called];
+  if (!Known) {
+    Known = &Shared.Into.Externals.emplace_back();
+    Known->Name = Called.name().ToString();
+    Known->Linked = symbolOf(Called);
+    Known->IsInModule = Called.attrs().test(Attr::MODULE);
+  }
+  return Known;
+}
+
+ExternalProcedure &ProcedureTable::virtualOf(const Symbol &Bound) {
+  ExternalProcedure *&Known = Externals[&Bound];
+  if (!Known) {
+    Known = &Shared.Into.Externals.emplace_back();
+    Known->Name = Bound.name().ToString();
+    Known->Linked = {symbolOfBinding(Bound), ir::Linkage::External};
+    Known->IsInModule = Known->IsVirtual = true;
+  }
+  return *Known;
+}
+
+ExternalProcedure &ProcedureTable::importedAs(llvm::StringRef Name) {
+  ExternalProcedure *&Known = Imported[Name];
+  if (!Known) {
+    Known = &Shared.Into.Externals.emplace_back();
+    Known->Name = Name;
+    Known->Linked = {Known->Name + "_", ir::Linkage::External};
+    Known->MayBeImported = true;
+  }
+  return *Known;
 }
 
 } // namespace mpitidy::fortran

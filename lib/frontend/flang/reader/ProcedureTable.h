@@ -21,12 +21,16 @@ public:
   const Procedure *definitionOf(const Symbol &Called);
   /// Returns null for a generic name and for a call through a pointer or a
   /// dummy procedure.
-  const ExternalProcedure *externalOf(const Symbol &Called);
+  ExternalProcedure *externalOf(const Symbol &Called);
+  ExternalProcedure &virtualOf(const Symbol &Bound);
+  /// For a name that is called where an absent module may supply it.
+  ExternalProcedure &importedAs(llvm::StringRef Name);
 
 private:
   ReaderContext &Shared;
   llvm::DenseMap<const Scope *, Procedure *> Procedures;
-  llvm::DenseMap<const Symbol *, const ExternalProcedure *> Externals;
+  llvm::DenseMap<const Symbol *, ExternalProcedure *> Externals;
+  llvm::StringMap<ExternalProcedure *> Imported;
 };
 
 } // namespace mpitidy::fortran

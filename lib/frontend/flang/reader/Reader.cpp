@@ -27,6 +27,8 @@ void Reader::read(const parser::Program &Program, ParsedFile &From) {
       readModule(*Submodule);
     else if (const auto *Main = getIf<parser::MainProgram>(Each))
       readProcedure(*Main);
+    else if (const auto *Data = getIf<parser::BlockData>(Each))
+      readBlockData(*Data);
   }
   readProcedures(Program.v);
 }
@@ -39,6 +41,7 @@ template <typename Unit> void Reader::readModule(const Unit &Module) {
   if (Own->IsSubmodule() && (Own->parent().empty() || Own->parent().IsGlobal()))
     Declarations.markOpen(*Own);
   Declarations.declare(std::get<parser::SpecificationPart>(Module.t), *Own);
+  noteImplementations(*Own);
   if (const auto &Contained = std::get<2>(Module.t))
     readProcedures(std::get<1>(Contained->t));
 }
@@ -114,16 +117,66 @@ void Reader::describe(Procedure &Made, const Scope &Own) {
         Named->has<semantics::ObjectEntityDetails>() &&
         !Shared.Locate.isInBindings(Name))
       Made.NamedAsErrors.push_back(&Entities.entity(*Named));
-  const auto *Details =
-      Own.symbol() ? Own.symbol()->detailsIf<semantics::SubprogramDetails>()
-                   : nullptr;
-  if (!Details)
+  noteImplementations(Own);
+  if (!Own.symbol())
     return;
-  Made.IsElemental = Own.symbol()->attrs().test(Attr::ELEMENTAL);
-  for (const Symbol *Each : Details->dummyArgs())
-    Made.Dummies.push_back(Each ? &Entities.entity(*Each) : nullptr);
-  if (Details->isFunction())
-    Made.Result = &Entities.entity(Details->result());
+  Made.IsInModule = Own.parent().kind() == Scope::Kind::Module;
+  Entities.describeInterface(Made, *Own.symbol());
+  for (const auto &[Name, Named] : Own.parent())
+    if (const auto *Details = Named->detailsIf<semantics::SubprogramDetails>();
+        Details && Details->entryScope() == &Own)
+      Made.EntryPoints.push_back({Name.ToString(), symbolOf(*Named)});
+}
+
+/// A binding answers the calls through it and through those that it overrides.
+void Reader::noteImplementations(const Scope &Own) {
+  for (const Scope &Inner : Own.children()) {
+    if (!Inner.IsDerivedType())
+      continue;
+    for (const auto &[Name, Named] : Inner) {
+      const auto *Details = Named->detailsIf<semantics::ProcBindingDetails>();
+      if (!Details || Named->attrs().test(Attr::DEFERRED))
+        continue;
+      const Symbol &Target = Details->symbol().GetUltimate();
+      const auto *Declared = Target.detailsIf<semantics::SubprogramDetails>();
+      const bool IsSeparate = Declared && Declared->isInterface() &&
+                              Target.attrs().test(Attr::MODULE);
+      bool IsHidden = false;
+      for (const Symbol *Bound = &*Named; Bound;
+           Bound = semantics::FindOverriddenBinding(*Bound, IsHidden))
+        Shared.File->Implementations.push_back(
+            {symbolOfBinding(*Bound), symbolOf(Target).Name, IsSeparate});
+    }
+  }
+}
+
+void Reader::readBlockData(const parser::BlockData &Unit) {
+  const auto &[Heading, Specification, End] = Unit.t;
+  const Scope &Own = Shared.Context.FindScope(End.source);
+  if (Own.kind() != Scope::Kind::BlockData)
+    return;
+  Declarations.declare(Specification, Own);
+  Procedure &Made = Procedures.procedure(Own);
+  Made.Name = "block data";
+  Made.HasBody = Made.IsBlockData = true;
+  Made.Where = Made.Heading = Shared.Locate.range(Heading.source);
+  Made.Ending = Shared.Locate.range(End.source);
+  Made.Whole = {Made.Heading.Begin, Made.Ending.End};
+  Shared.File->Procedures.push_back(&Made);
+  for (const auto &[Name, Named] : Own) {
+    if (!Named->has<semantics::ObjectEntityDetails>())
+      continue;
+    const Entity &Var = Entities.entity(*Named);
+    if (!Var.PartOf || !Var.IsInitialized)
+      continue;
+    Stmt &Next = Made.Body.emplace_back();
+    Next.Kind = Var.Value ? StmtKind::Assign : StmtKind::Define;
+    Next.Where = Var.Where;
+    Next.IsAttached = true;
+    Next.Operands = {&Expressions.read(parser::Name{Name, &*Named})};
+    if (Var.Value)
+      Next.Operands.push_back(Var.Value);
+  }
 }
 
 const MpiNames &Reader::namesIn(const Scope &Own) {

@@ -24,6 +24,8 @@ private:
   template <typename Unit> void readModule(const Unit &Module);
   template <typename Unit> void readProcedure(const Unit &Definition);
   template <typename List> void readProcedures(const List &All);
+  void readBlockData(const parser::BlockData &Unit);
+  void noteImplementations(const Scope &Own);
   void describe(Procedure &Made, const Scope &Own);
   const MpiNames &namesIn(const Scope &Own);
 

@@ -29,6 +29,8 @@ struct ParsedFile {
   // `Session::read` fills in these.
   bool IsParsed = false;
   std::vector<const Procedure *> Procedures;
+  /// Those of the types that it defines.
+  std::vector<Implementation> Implementations;
   std::vector<std::string> AbsentModules;
 };
 

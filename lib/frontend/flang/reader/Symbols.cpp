@@ -56,4 +56,8 @@ ir::LinkName symbolOf(const semantics::Scope &Own) {
   return Own.symbol() ? symbolOf(*Own.symbol()) : ir::LinkName();
 }
 
+std::string symbolOfBinding(const semantics::Symbol &Bound) {
+  return symbolOf(Bound.owner()).Name + "%" + Bound.name().ToString();
+}
+
 } // namespace mpitidy::fortran

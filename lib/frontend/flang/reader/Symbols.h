@@ -12,6 +12,8 @@ namespace mpitidy::fortran {
 ir::LinkName symbolOf(const semantics::Symbol &Named);
 /// The symbol of the procedure or the main program that has this scope.
 ir::LinkName symbolOf(const semantics::Scope &Own);
+/// The symbol that stands for all that a call through the binding may run.
+std::string symbolOfBinding(const semantics::Symbol &Bound);
 
 } // namespace mpitidy::fortran
 

@@ -31,6 +31,9 @@ public:
   /// are equally near.
   [[nodiscard]] const frontend::Source *
   find(const std::string &Module, const frontend::Source &User) const;
+  [[nodiscard]] bool contains(const std::string &Module) const {
+    return Definitions.contains(Module);
+  }
   /// A text for the cache, which changes whenever a result of `find` could.
   [[nodiscard]] std::string describe() const;
 

@@ -117,7 +117,8 @@ struct Entity {
   const Expr *Length = nullptr;
   /// Its initial or constant value, if that is known.
   const Expr *Value = nullptr;
-  /// The derived type or the common block that it is a member of.
+  /// The derived type or the common block that it is a member of, or the common
+  /// block that an `equivalence` puts it in.
   const Record *PartOf = nullptr;
   Procedure *Owner = nullptr;
 
@@ -175,9 +176,9 @@ enum class ExprKind : std::uint8_t {
   /// `Name`, as the MPI model spells it.
   MpiConstant,
 
-  /// `Var`.
+  /// `Var`. The name of a procedure has `Callee` or `External` too.
   Variable,
-  /// (record): its component `Var`.
+  /// (record): its component `Var`. The record's type may be unknown.
   Component,
   /// (array, subscripts…).
   Subscript,
@@ -216,12 +217,26 @@ enum class Binding : std::uint8_t {
   Unknown,
 };
 
-/// A procedure that a call names, but that no file in view defines.
+/// A procedure that is known by its symbol, which the linker resolves.
 struct ExternalProcedure {
   std::string Name;
   ir::LinkName Linked;
-  /// The names of its dummy arguments, if it has an explicit interface.
-  std::vector<std::string> Keywords;
+  /// Has its dummy arguments; null if its interface is implicit.
+  const Procedure *Interface = nullptr;
+  bool IsInModule = false;
+  /// It stands for a type's binding and for those that override it.
+  bool IsVirtual = false;
+  /// An absent module may give it an interface, or define it.
+  bool MayBeImported = false;
+};
+
+/// Says that a call through a type's binding may run a procedure.
+struct Implementation {
+  /// The symbols of the binding and of the procedure.
+  std::string Virtual;
+  std::string Target;
+  /// A submodule defines the procedure.
+  bool IsSeparate = false;
 };
 
 struct Expr {
@@ -368,12 +383,18 @@ struct Procedure {
   /// statements name.
   std::vector<std::int64_t> Entries;
   std::vector<std::int64_t> AssignedLabels;
+  /// The procedures that its `entry` statements define.
+  std::vector<ExternalProcedure> EntryPoints;
   std::vector<const Procedure *> Callees;
   std::vector<const Expr *> MpiCalls;
   MpiNames Sees;
   bool HasBody = false;
   bool IsMain = false;
+  /// A `block data`. Its body assigns the first values.
+  bool IsBlockData = false;
+  bool IsInModule = false;
   bool IsElemental = false;
+  bool IsBindC = false;
 };
 
 /// Owns the parts, whose addresses are stable.
