@@ -67,6 +67,44 @@ static void findEnclosing(Region &Found, const Value &Pointer) {
   }
 }
 
+/// Whether the function does nothing with the variable but hand it to MPI.
+static bool onlyGoesToMpi(const ir::Node &Tree, const ir::Variable &Var) {
+  return Tree.is(NodeKind::MpiCall) ||
+         (Tree.Var != &Var &&
+          llvm::all_of(Tree.Operands, [&](const ir::Node *Each) {
+            return onlyGoesToMpi(*Each, Var);
+          }));
+}
+
+/// A Fortran dummy argument may have another type than its actual argument, and
+/// no cast tells whether that is meant. Returns the type of the data, or null
+/// if the memory may be a work array that is put to another use.
+static const ir::Type *typeThroughDummy(const Region &Found,
+                                        const ir::Node &Argument) {
+  const ir::Type &Declared = *Found.Element;
+  const ir::Type *Actual = Found.Target->Element;
+  if (Actual && Actual->is(TypeKind::Record) && Actual->Size > 0 &&
+      Found.Offset.constantPart() >= 0)
+    Actual = leafAt(*Actual, Found.Offset.constantPart() % Actual->Size).Ty;
+  if (!Actual ||
+      (Actual->Kind == Declared.Kind && Actual->Size == Declared.Size))
+    return &Declared;
+  const ir::Variable *Dummy = analysis::AccessPath(Argument).variable();
+  if (!Dummy || !Dummy->Ty->is(TypeKind::Pointer))
+    return &Declared;
+  auto IsNumber = [](const ir::Type &Ty) {
+    return Ty.is(TypeKind::Real) || (Ty.isIntegral() && !Ty.isByte());
+  };
+  if (!IsNumber(*Actual) || !IsNumber(Declared) ||
+      Actual != Found.Target->Element)
+    return nullptr;
+  const bool MayBeReused = Dummy->Ty->Element->is(TypeKind::Array) &&
+                           Found.Bytes != Actual->Size &&
+                           (Actual->isIntegral() != Declared.isIntegral() ||
+                            !onlyGoesToMpi(*Argument.Owner->Body, *Dummy));
+  return MayBeReused ? nullptr : Actual;
+}
+
 Region regionOf(Memory &Heap, const Value &Pointer, const ir::Node &Argument) {
   Region Found;
   Found.Name = nameIn(Argument);
@@ -85,6 +123,10 @@ Region regionOf(Memory &Heap, const Value &Pointer, const ir::Node &Argument) {
     Found.SizedAt = Found.variable()->Where;
   else if (Held->SizedBy)
     Found.SizedAt = Held->SizedBy->Where;
+  if (Found.Element && !Found.Element->is(TypeKind::Record) && Pointer.Recast &&
+      Argument.Owner &&
+      Argument.Owner->WrittenIn == ir::SourceLanguage::Fortran)
+    Found.Enclosing = Found.Element = typeThroughDummy(Found, Argument);
   if (Found.Element)
     findEnclosing(Found, Pointer);
   return Found;
