@@ -1,6 +1,7 @@
 #include "lib/analysis/PrefixSums.h"
 
 #include "lib/analysis/AccessPath.h"
+#include "lib/ir/Builder.h"
 #include "lib/ir/Search.h"
 #include "lib/mpi/Procedure.h"
 
@@ -35,6 +36,34 @@ struct ArrayUses {
 
 } // namespace
 
+/// The variable that is a Fortran descriptor, if this is the address of one of
+/// its parts; or null.
+static const ir::Variable *descriptorAround(const Node &Address) {
+  return Address.is(NodeKind::Member) && Address.Name.empty() &&
+                 Address.Owner->WrittenIn == ir::SourceLanguage::Fortran &&
+                 Address.operand(0).is(NodeKind::Address)
+             ? Address.operand(0).Var
+             : nullptr;
+}
+
+/// A literal, or the lower bound that every allocation gives a local array.
+static std::optional<std::int64_t> numberIn(const Node &Value) {
+  const Node &Bare = Value.unconverted();
+  const ir::Variable *Array =
+      Bare.is(NodeKind::Load) ? descriptorAround(Bare.operand(0)) : nullptr;
+  if (!Array || Array->IsGlobal)
+    return ir::literalValue(&Bare);
+  std::optional<std::int64_t> Bound;
+  const bool Varies = ir::anyNode(*Bare.Owner->Body, [&](const Node &Each) {
+    if (!Each.is(NodeKind::Store) ||
+        !ir::isSameTree(Each.operand(0), Bare.operand(0)))
+      return false;
+    const auto Given = ir::literalValue(&Each.operand(1).unconverted());
+    return !Given || std::exchange(Bound, Given).value_or(*Given) != *Given;
+  });
+  return Varies ? std::nullopt : Bound;
+}
+
 static std::optional<Subscript> subscriptOf(const Node &Index) {
   if (const ir::Variable *Counter = variableReadBy(Index))
     return Subscript{Counter};
@@ -43,12 +72,10 @@ static std::optional<Subscript> subscriptOf(const Node &Index) {
       (Bare.Op != ir::Operator::Add && Bare.Op != ir::Operator::Subtract))
     return std::nullopt;
   std::optional<Subscript> Inner = subscriptOf(Bare.operand(0));
-  const Node &Number = Bare.operand(1).unconverted();
-  if (!Inner || !Number.is(NodeKind::Integer) ||
-      !llvm::isInt<16>(Number.number()))
+  const std::optional<std::int64_t> Number = numberIn(Bare.operand(1));
+  if (!Inner || !Number || !llvm::isInt<16>(*Number))
     return std::nullopt;
-  Inner->Shift +=
-      Bare.Op == ir::Operator::Add ? Number.number() : -Number.number();
+  Inner->Shift += Bare.Op == ir::Operator::Add ? *Number : -*Number;
   return Inner;
 }
 
@@ -107,6 +134,8 @@ static const ir::Variable *holderOf(const Node &Array) {
   // An accessor, as in `table.data()`, is one step from its object.
   if (Array.is(NodeKind::Call) && !Array.Operands.empty())
     return AccessPath(Array.operand(0)).wholeVariable();
+  if (Array.is(NodeKind::Load) && descriptorAround(Array.operand(0)))
+    return descriptorAround(Array.operand(0));
   AccessPath Path(Array);
   return Path.steps().size() <= 1 ? Path.variable() : nullptr;
 }
@@ -132,8 +161,17 @@ static ArrayUses findUses(const Node &Array, const Node &From,
     bool Writes = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
     bool SetsUpArray = Found.Stores.empty() && !Each.Operands.empty() &&
                        Holder && Each.operand(0).Var == Holder;
-    if ((Writes || Each.is(NodeKind::Load)) &&
-        isEntryOf(Each.operand(0), Array)) {
+    if (Holder && descriptorAround(Each) == Holder) {
+      Understand(Each.operand(0));
+    } else if (Writes && Holder &&
+               descriptorAround(Each.operand(0)) == Holder) {
+      const Node &Given = Each.operand(1).unconverted();
+      Found.MayChange |=
+          !Found.Stores.empty() ||
+          (Each.operand(0).offset() == 0 && !Given.is(NodeKind::Integer) &&
+           !ir::isFreshMemory(Given));
+    } else if ((Writes || Each.is(NodeKind::Load)) &&
+               isEntryOf(Each.operand(0), Array)) {
       Understand(Each.operand(0).operand(0));
       if (Writes && !ir::isSameTree(ir::arrayOf(Each.operand(0)), Array))
         Found.Stores.push_back(&Each);
