@@ -100,6 +100,14 @@ static bool isForeignToC(const Entity &Dummy) {
           (Dummy.Shape.empty() || Dummy.hasDescriptor()));
 }
 
+/// The `x` of `c_loc(x)` or `c_funloc(x)`, or null.
+static const Expr *operandOfLocation(const Expr &Actual) {
+  return Actual.is(ExprKind::Intrinsic) && Actual.Operands.size() == 1 &&
+                 (Actual.Name == "c_loc" || Actual.Name == "c_funloc")
+             ? Actual.Operands.front()
+             : nullptr;
+}
+
 Value CallLowering::callWithInterface(const Expr &Call,
                                       const ir::Function &Callee,
                                       const Procedure &Interface,
@@ -111,6 +119,11 @@ Value CallLowering::callWithInterface(const Expr &Call,
     Value Passed = nullptr;
     if (!Actual)
       Passed = Make.integer(0, Types.pointerTo(Types.Nothing));
+    else if (const Expr *Located = Interface.IsBindC && Dummy->IsByValue
+                                       ? operandOfLocation(*Actual)
+                                       : nullptr)
+      Passed =
+          pass(*Located, {.Ty = Located->Ty, .Kept = Storage::Dummy}, Length);
     else if ((Interface.IsElemental && Actual->Rank > 0) ||
              (Interface.IsBindC && isForeignToC(*Dummy)))
       Passed = passUnknown(*Actual);

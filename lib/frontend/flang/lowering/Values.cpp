@@ -128,7 +128,7 @@ void ValueLowering::evaluate(const Expr &Source) {
   } else if (Source.Operands.empty()) {
     return;
   } else if (Source.is(ExprKind::Intrinsic) &&
-             (Source.Name == "loc" || Source.Name == "c_loc")) {
+             llvm::is_contained({"loc", "c_loc", "c_funloc"}, Source.Name)) {
     if (Value Reached = Code.Escapes.reachableThrough(Source.operand(0),
                                                       /*WithDescriptor=*/false))
       Make.emit(Make.unknown(Types.pointerTo(Types.Nothing), {Reached}));
