@@ -337,6 +337,9 @@ void FunctionSummarizer::visitCall(const ir::Node &Call) {
        llvm::drop_begin(Call.Operands, Call.is(NodeKind::IndirectCall))) {
     const TermId Value = Values.of(*Each);
     Made.Arguments.push_back({Value, Shared.targetOf(*Each)});
+    // Fortran keeps a communicator in an integer.
+    Made.MayJoinMessages |= Shared.Unit.WrittenIn == ir::SourceLanguage::Fortran &&
+        Table[Value].At && targetOf(*Each).is(TypeKind::Integer);
     Made.MayJoinMessages |=
         withoutArrays(targetOf(*Each)).is(TypeKind::Handle) ||
         Table[Value].is(Kind::Function) ||
