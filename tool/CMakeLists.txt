@@ -16,11 +16,30 @@ configure_file(BuildConfig.h.in BuildConfig.h @ONLY)
 # It leaves clangTidy to the program that it is linked into or loaded by.
 add_layer(mpitidy-bridge bridge mpitidy-checks clang-cpp)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(bridge|clangd|plugin)/[^/]*$")
+# The plugin and mpi-clangd read what mpi-tidy stores, if they are built from
+# the same sources.
+set(folders lib/ir lib/mpi lib/link lib/frontend tool/cache)
+list(TRANSFORM folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*")
+file(GLOB_RECURSE format_sources ${folders})
+list(FILTER format_sources INCLUDE REGEX "[.](cpp|h|def)$")
+list(JOIN format_sources "\n" listed)
+file(CONFIGURE OUTPUT StoredFormat.txt CONTENT "@listed@" @ONLY)
+add_custom_command(OUTPUT StoredFormat.inc
+  COMMAND ${CMAKE_COMMAND} -DSOURCES=StoredFormat.txt -DOUTPUT=StoredFormat.inc
+    -P ${PROJECT_SOURCE_DIR}/cmake/HashSources.cmake
+  DEPENDS ${format_sources} ${CMAKE_CURRENT_BINARY_DIR}/StoredFormat.txt)
+set(index_sources cache/Inputs.cpp cache/Manifest.cpp support/Digest.cpp support/Paths.cpp)
+add_library(mpitidy-index STATIC ${index_sources} StoredFormat.inc)
+target_include_directories(mpitidy-index SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
+target_link_libraries(mpitidy-index PUBLIC mpitidy-link)
+
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "^(bridge|clangd|plugin)/")
+list(REMOVE_ITEM sources ${index_sources})
 add_library(mpitidy-tool STATIC ${sources})
 target_include_directories(mpitidy-tool SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
-target_link_libraries(mpitidy-tool PUBLIC mpitidy-bridge mpitidy-clang mpitidy-python clangTidy)
+target_link_libraries(mpitidy-tool PUBLIC
+  mpitidy-index mpitidy-bridge mpitidy-clang mpitidy-python clangTidy)
 target_precompile_headers(mpitidy-tool PRIVATE
   <clang-tidy/ClangTidyDiagnosticConsumer.h>
   <clang/Frontend/CompilerInstance.h>

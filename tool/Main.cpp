@@ -179,7 +179,8 @@ static Expected<ExitCode> run(const CommandLine &Args, Console &Out) {
   ExitCode Code = reportAndFix(*Planned, Linted, *Filter, Verifier, Args, Out);
   outs().flush();
   if (Args.Stats)
-    printStatistics(Linted, std::chrono::steady_clock::now() - Start, errs());
+    printStatistics(Linted, Lint.parses(),
+                    std::chrono::steady_clock::now() - Start, errs());
   return Code;
 }
 

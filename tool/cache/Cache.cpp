@@ -7,6 +7,11 @@
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+#include <fcntl.h>
+#include <thread>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -15,19 +20,50 @@ namespace mpitidy::tool {
 static constexpr std::chrono::days UnusedLife{30};
 static constexpr std::uint64_t MaxBytes = 1U << 30U;
 
-/// The default cache folder, or empty if the user has none. A relative path is
-/// refused, since it would put caches into source trees.
-static std::string defaultFolder() {
-  SmallString<128> Caches;
-  if (!sys::path::cache_directory(Caches) || !sys::path::is_absolute(Caches))
-    return "";
-  return (Caches + "/mpi-tidy").str();
-}
+namespace {
+
+/// While it lives, other processes wait before they do the same task. It is a
+/// lock on one byte of a shared file, so it ends with its process. Where the
+/// file system has no locks, the work is merely done twice.
+class Claim {
+public:
+  Claim(const std::string &File, StringRef Key)
+      : Descriptor(::open(File.c_str(), O_RDWR | O_CREAT | O_CLOEXEC,
+                          sys::fs::all_read | sys::fs::all_write)) {
+    struct flock Byte = {};
+    Byte.l_type = F_WRLCK;
+    Byte.l_start = static_cast<std::uint32_t>(xxh3_64bits(Key)) >> 1U;
+    Byte.l_len = 1;
+    // The wait does not count against the task's time limit.
+    const unsigned SecondsLeft = alarm(0);
+    const auto End = std::chrono::steady_clock::now() + LongestWait;
+    while (fcntl(Descriptor, F_SETLK, &Byte) != 0 &&
+           (errno == EAGAIN || errno == EACCES) &&
+           std::chrono::steady_clock::now() < End)
+      std::this_thread::sleep_for(Pause);
+    alarm(SecondsLeft);
+  }
+  Claim(const Claim &) = delete;
+  Claim &operator=(const Claim &) = delete;
+  ~Claim() {
+    if (Descriptor >= 0)
+      close(Descriptor);
+  }
+
+private:
+  /// The holder may have been suspended.
+  static constexpr std::chrono::seconds LongestWait{30};
+  static constexpr std::chrono::milliseconds Pause{20};
+
+  int Descriptor;
+};
+
+} // namespace
 
 std::unique_ptr<Cache> Cache::open(const CommandLine &Args,
                                    const OverlaidFiles &Disk, Console &Out) {
   bool IsChosen = !Args.CacheFolder.empty();
-  std::string Top = IsChosen ? Args.CacheFolder : defaultFolder();
+  std::string Top = IsChosen ? Args.CacheFolder : defaultCacheFolder();
   if (Args.NoCache || Args.Inspect || Top.empty())
     return nullptr;
   auto Result = std::make_unique<Cache>(Disk, Args.Since.has_value());
@@ -44,7 +80,7 @@ std::unique_ptr<Cache> Cache::open(const CommandLine &Args,
 Error Cache::setUp(StringRef Top) {
   // The cache gets its own subfolder, since the named folder may hold other
   // files.
-  Folder = absolutePath("mpi-tidy-results", absolutePath(Top));
+  Folder = entriesIn(Top);
   if (std::error_code Failure = sys::fs::create_directories(Folder))
     return errorCodeToError(Failure);
   // GitLab can keep a cache only inside the checkout.
@@ -54,14 +90,9 @@ Error Cache::setUp(StringRef Top) {
   return Keys.identifyBuild();
 }
 
-std::string Cache::fileFor(StringRef Key) const {
-  // LLVM prunes the files with this prefix, and no others.
-  return (Folder + "/llvmcache-" + Key).str();
-}
-
 std::optional<CacheEntry> Cache::load(StringRef Key) const {
   ErrorOr<std::unique_ptr<MemoryBuffer>> Bytes = MemoryBuffer::getFile(
-      fileFor(Key), /*IsText=*/false, /*RequiresNullTerminator=*/true,
+      entryFile(Folder, Key), /*IsText=*/false, /*RequiresNullTerminator=*/true,
       /*IsVolatile=*/true);
   if (!Bytes)
     return std::nullopt;
@@ -69,11 +100,13 @@ std::optional<CacheEntry> Cache::load(StringRef Key) const {
 }
 
 void Cache::store(StringRef Key, CacheEntry Entry) const {
-  consumeError(replaceFiles({{fileFor(Key), encode(std::move(Entry), Key)}}));
+  consumeError(
+      replaceFiles({{entryFile(Folder, Key), encode(std::move(Entry), Key)}}));
 }
 
 static TaskResult reused(TaskResult Result) {
   LintResult &Linted = Result.Linted;
+  Result.Parses = 0;
   Linted.UnitsFromCache = 1;
   Linted.Parsing = Linted.Lowering = Linted.Checking = {};
   return Result;
@@ -89,27 +122,55 @@ TaskResult Cache::reuseOrRun(const Unit &Source, StringRef Purpose,
   if (!Key)
     return Work(nullptr);
   Key = digest({*Key, Purpose});
+  auto IsCurrent = [&](const std::optional<CacheEntry> &Entry) {
+    return Entry && Current.state(Entry->Inputs) == Entry->InputState &&
+           Holds(Entry->Result);
+  };
 
   std::optional<CacheEntry> Kept = load(*Key);
-  std::string State = Kept ? Current.state(Kept->Inputs) : "";
-  if (Kept && State == Kept->InputState && Holds(Kept->Result))
+  if (IsCurrent(Kept))
     return reused(std::move(Kept->Result));
   if (!Disk.empty()) {
-    Key = digest({*Key, State});
-    if (std::optional<CacheEntry> Other = load(*Key);
-        Other && Current.state(Other->Inputs) == Other->InputState &&
-        Holds(Other->Result))
-      return reused(std::move(Other->Result));
+    Key = digest({*Key, Kept ? Current.state(Kept->Inputs) : ""});
+    if (Kept = load(*Key); IsCurrent(Kept))
+      return reused(std::move(Kept->Result));
   } else if (Kept && KeepsFormer) {
     store(digest({*Key, Kept->InputState}), *Kept);
   }
 
+  const Claim Own(Folder + "/claims", *Key);
+  if (Kept = load(*Key); IsCurrent(Kept))
+    return reused(std::move(Kept->Result));
   InputLog Log;
   TaskResult Result = Work(&Log);
+  Result.Key = *Key;
   if (Log.isRepeatable() && Result.Linted.UnitsAnalysed &&
       Result.Linted.Failures.empty())
     store(*Key, {Log.inputs(), Log.state(), Result});
   return Result;
+}
+
+void Cache::publish(Manifest Project, ArrayRef<std::string> Databases) const {
+  StringRef Top = sys::path::parent_path(Project.Units.front().File);
+  std::set<std::string> Deciding(Databases.begin(), Databases.end());
+  for (const Manifest::Listed &Each : Project.Units) {
+    Top = commonFolder(Top, Each.File);
+    for (StringRef Above = sys::path::parent_path(Each.File); !Above.empty();
+         Above = sys::path::parent_path(Above))
+      Deciding.insert(absolutePath(".clang-tidy", Above));
+  }
+  InputLog Log;
+  const IntrusiveRefCntPtr<vfs::FileSystem> Files = Log.watch(Disk.open());
+  for (const std::string &File : Deciding)
+    if (auto Status = Files->status(File); Status && Status->isRegularFile())
+      std::ignore = Files->getBufferForFile(File);
+  if (!Log.isRepeatable())
+    return;
+  Project.Inputs = Log.inputs();
+  Project.InputState = Log.state();
+  const std::string Key = manifestKey(Top);
+  consumeError(replaceFiles(
+      {{entryFile(Folder, Key), encode(std::move(Project), Key)}}));
 }
 
 void Cache::prune() const {

@@ -5,6 +5,7 @@
 
 #include "tool/cache/Entry.h"
 #include "tool/cache/Keys.h"
+#include "tool/cache/Manifest.h"
 #include "tool/support/Console.h"
 #include "tool/support/OverlaidFiles.h"
 
@@ -22,10 +23,15 @@ public:
 
   /// Returns the unit's cached result for that purpose if it `Holds`, or else
   /// calls `Work`, which must record what it reads in the log unless that is
-  /// null. Several processes may call this at once.
+  /// null. Several processes may call this at once; one works while the others
+  /// wait for its result.
   TaskResult reuseOrRun(const Unit &Source, llvm::StringRef Purpose,
                         llvm::function_ref<bool(const TaskResult &)> Holds,
                         llvm::function_ref<TaskResult(InputLog *)> Work);
+
+  /// Leaves the manifest where the hosts look for it. `Databases` have listed
+  /// its units.
+  void publish(Manifest Project, llvm::ArrayRef<std::string> Databases) const;
 
   /// Removes the results that have long been unused, or that exceed the size
   /// limit.
@@ -33,7 +39,6 @@ public:
 
 private:
   llvm::Error setUp(llvm::StringRef Top);
-  std::string fileFor(llvm::StringRef Key) const;
   std::optional<CacheEntry> load(llvm::StringRef Key) const;
   void store(llvm::StringRef Key, CacheEntry Entry) const;
 

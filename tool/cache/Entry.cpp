@@ -1,7 +1,7 @@
 #include "tool/cache/Entry.h"
 
 #include "lib/ir/storage/Archive.h"
-#include "tool/support/Digest.h"
+#include "tool/cache/Manifest.h"
 
 using namespace llvm;
 
@@ -70,7 +70,7 @@ public:
     (*this)(Found.DiagnosticName, Found.Message, Found.Notes, Found.DiagLevel,
             Found.BuildDirectory, Found.IsWarningAsError, Found.CallerNotes,
             Found.Picture, Found.Advice, Found.Trust, Found.Premises,
-            Found.InBrokenUnit);
+            Found.InBrokenUnit, Found.SourcesInView);
   }
 
   /// Names every member, so that a new one cannot be forgotten here.
@@ -89,9 +89,12 @@ public:
             Collective.Datatype, Answer);
   }
 
-  void transfer(TaskResult &Result) {
-    auto &[Linted, Summary, Module, IsBroken, Asked] = Result;
-    (*this)(Linted, Summary, Module, IsBroken, Asked);
+  /// It begins with the members of a `StoredIndex`.
+  void transfer(CacheEntry &Entry) {
+    auto &[Linted, Parses, Key, Summary, Module, IsBroken, WasScreened, Asked] =
+        Entry.Result;
+    (*this)(Entry.Inputs, Entry.InputState, Summary, Module, IsBroken);
+    (*this)(Linted, Parses, Key, WasScreened, Asked);
   }
 
   void transfer(Omission &Left) {
@@ -108,18 +111,18 @@ std::string encode(CacheEntry Entry, StringRef Key) {
   std::string Body;
   raw_string_ostream Out(Body);
   EntryArchive Writer(Out);
-  Writer(Entry.Inputs, Entry.InputState, Entry.Result);
+  Writer(Entry);
   Writer.finish();
-  return digest({Key, Body}) + "\n" + Body;
+  return seal(Body, Key);
 }
 
 std::optional<CacheEntry> decode(StringRef Bytes, StringRef Key) {
-  auto [Checksum, Body] = Bytes.split('\n');
-  if (Checksum != digest({Key, Body}))
+  const std::optional<StringRef> Body = unseal(Bytes, Key);
+  if (!Body)
     return std::nullopt;
   CacheEntry Entry;
-  EntryArchive Reader(Body);
-  Reader(Entry.Inputs, Entry.InputState, Entry.Result);
+  EntryArchive Reader(*Body);
+  Reader(Entry);
   if (!Reader.finish())
     return std::nullopt;
   return Entry;

@@ -60,7 +60,6 @@ std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
   if (!Known->second)
     return std::nullopt;
   return digest({Build, *Known->second, Source.File,
-                 Source.IsScreened ? "screened" : "",
                  Source.HasNoFlags ? "no flags" : ""});
 }
 

@@ -6,6 +6,7 @@
 #include "tool/lint/Linter.h"
 #include "tool/support/Paths.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
@@ -27,12 +28,17 @@ static std::vector<DiagnosticKey> keysOf(const LintResult &Linted) {
 }
 
 /// A check that the user has turned off still shows that a fix does harm.
-static FileOptions withoutFilters(FileOptions Options) {
-  Options.Tidy.Checks = Options.Tidy.Checks.value_or("") + ",mpi-*";
-  Options.Tidy.HeaderFilterRegex = ".*";
-  Options.Tidy.ExcludeHeaderFilterRegex = "";
-  Options.Analysis = withDefaultChecks(Options.Analysis);
-  return Options;
+FixVerifier::LintedUnit FixVerifier::withoutFilters(const Unit &Source) {
+  auto [Known, IsNew] = Unfiltered.try_emplace(Source.Options, *Source.Options);
+  if (FileOptions &Options = Known->second; IsNew) {
+    Options.Tidy.Checks = Options.Tidy.Checks.value_or("") + ",mpi-*";
+    Options.Tidy.HeaderFilterRegex = ".*";
+    Options.Tidy.ExcludeHeaderFilterRegex = "";
+    Options.Analysis = withDefaultChecks(Options.Analysis);
+  }
+  LintedUnit Made{Source};
+  Made.Source.Options = &Known->second;
+  return Made;
 }
 
 FixVerifier::FixVerifier(const Project &Sources, ArrayRef<Unit> Units,
@@ -40,12 +46,10 @@ FixVerifier::FixVerifier(const Project &Sources, ArrayRef<Unit> Units,
                          const CommandLine &Args)
     : Sources(Sources), Lint(Lint), Args(Args) {
   for (auto [Source, Linted] : zip(Units, Results)) {
-    auto [Options, IsNew] = Unfiltered.try_emplace(Source.Options);
-    if (IsNew)
-      Options->second = withoutFilters(*Source.Options);
-    LintedUnits.push_back(
-        {Source, Linted.Read, Linted.LinkedWith, keysOf(Linted)});
-    LintedUnits.back().Source.Options = &Options->second;
+    LintedUnit &Made = LintedUnits.emplace_back(withoutFilters(Source));
+    Made.Read = Linted.Read;
+    Made.LinkedWith = Linted.LinkedWith;
+    Made.Before = keysOf(Linted);
   }
 }
 
@@ -62,20 +66,31 @@ bool FixVerifier::areLintedTogether(StringRef One, StringRef Other) const {
 void FixVerifier::reviewPartners(Diagnostic &Found,
                                  const ProjectText &Text) const {
   const std::string &Own = Found.Message.FilePath;
+  auto IsSeen = [&](StringRef Source) {
+    return is_contained(Found.SourcesInView, Source);
+  };
   // A header counts as analysed only if no other source includes it, since that
   // one may expand its macros or call its functions. A unit sees only the
-  // procedures that it calls in a Fortran module, so another Fortran file never
-  // counts.
+  // procedures that it calls in a Fortran module, so reading a Fortran file
+  // does not count.
   auto HasSameReaders = [&](StringRef File) {
     return all_of(LintedUnits, [&](const LintedUnit &Each) {
       return Each.reads(Own) == Each.reads(File);
     });
   };
+  auto HasOnlySeenReaders = [&](StringRef File) {
+    auto Readers = make_filter_range(
+        LintedUnits, [&](const LintedUnit &Each) { return Each.reads(File); });
+    return !Readers.empty() && all_of(Readers, [&](const LintedUnit &Each) {
+      return IsSeen(realPath(Each.Source.File));
+    });
+  };
   auto IsInView = [&](const std::string &File) {
-    return File == Own ||
-           (!isFortran(File) && HasSameReaders(File) &&
+    return File == Own || IsSeen(File) ||
+           (!isFortran(File) &&
+            (HasSameReaders(File) || HasOnlySeenReaders(File)) &&
             all_of(Text.sourcesIncluding(File), [&](StringRef Source) {
-              return areLintedTogether(Source, Own);
+              return IsSeen(Source) || areLintedTogether(Source, Own);
             }));
   };
   for (const std::string &Name : Found.Premises.NamesElsewhere) {
@@ -134,27 +149,46 @@ bool FixVerifier::isShared(StringRef File) const {
          });
 }
 
-/// Applies `All` the edits in memory, lints the units that read a file which
-/// the `New` ones change or that call into one, and returns the worst
-/// objection.
+/// The units, linted or not, that read an edited file or call into one.
+std::vector<FixVerifier::LintedUnit *>
+FixVerifier::affectedBy(const EditSet &Edits) {
+  std::set<std::string> Files;
+  for (const clang::tooling::Replacement &Edit : Edits)
+    Files.insert(Edit.getFilePath().str());
+  SetVector<LintedUnit *, std::vector<LintedUnit *>> Affected;
+  for (LintedUnit &Each : LintedUnits)
+    if (any_of(Files, [&](StringRef File) {
+          return Each.reads(File) ||
+                 any_of(Each.LinkedWith, [&](StringRef Other) {
+                   return Lint.reads(Other, File);
+                 });
+        }))
+      Affected.insert(&Each);
+  const std::vector<Unit> &Planned = Lint.Planned.Units;
+  for (const Unit *Each : Lint.dependentsOf(Files)) {
+    const auto Linted =
+        find_if(Planned, [&](const Unit &Own) { return &Own == Each; });
+    Affected.insert(Linted != Planned.end()
+                        ? &LintedUnits[Linted - Planned.begin()]
+                        : &OtherUnits.try_emplace(Each, withoutFilters(*Each))
+                               .first->second);
+  }
+  return Affected.takeVector();
+}
+
+/// Applies `All` the edits in memory, lints the units that the `New` ones
+/// affect, and returns the worst objection.
 Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
   frontend::Overlay Texts;
   for (const clang::tooling::Replacement &Edit : All)
     if (std::string File = Edit.getFilePath().str(); !Texts.contains(File))
       if (auto Old = MemoryBuffer::getFile(File))
         Texts[File] = applyEdits(File, (*Old)->getBuffer(), All);
-  std::vector<LintedUnit *> Affected;
+  const std::vector<LintedUnit *> Affected = affectedBy(New);
   std::vector<Unit> Units;
-  for (LintedUnit &Each : LintedUnits)
-    if (any_of(New, [&](const auto &Edit) {
-          return Each.reads(Edit.getFilePath()) ||
-                 any_of(Each.LinkedWith, [&](StringRef Other) {
-                   return Lint.reads(Other, Edit.getFilePath());
-                 });
-        })) {
-      Affected.push_back(&Each);
-      Units.push_back(Each.Source);
-    }
+  Units.reserve(Affected.size());
+  for (const LintedUnit *Each : Affected)
+    Units.push_back(Each->Source);
 
   Objection Worst;
   for (auto [Each, After] : zip(Affected, Lint.lint(Units, Texts))) {
@@ -182,6 +216,33 @@ static bool isStale(const EditSet &Edits, const LintResult &Linted) {
   });
 }
 
+/// The findings in other files whose own edits are a part of this one's fix.
+/// Their checks did not have both sides of the message in view.
+static std::vector<Diagnostic *> sidesOf(const Diagnostic &Whole,
+                                         LintResult &Linted) {
+  const EditSet Edits = Whole.onlyRepair();
+  std::vector<Diagnostic *> Sides;
+  if (Whole.Premises.SharedBy > 1)
+    for (Diagnostic &Each : Linted.Diagnostics)
+      if (const EditSet Own = Each.onlyRepair();
+          !Own.empty() && Own != Edits && Each.CallerNotes.empty() &&
+          Each.Message.FilePath != Whole.Message.FilePath &&
+          std::includes(Edits.begin(), Edits.end(), Own.begin(), Own.end()))
+        Sides.push_back(&Each);
+  return Sides;
+}
+
+static void adoptFix(const Diagnostic &Whole, Diagnostic &Side) {
+  auto Offers = [](const clang::tooling::DiagnosticMessage &Note) {
+    return !Note.Fix.empty();
+  };
+  erase_if(Side.Notes, Offers);
+  copy_if(Whole.Notes, std::back_inserter(Side.Notes), Offers);
+  Side.Message.Fix = Whole.Message.Fix;
+  Side.Trust = Whole.Trust;
+  Side.InBrokenUnit = Whole.InBrokenUnit;
+}
+
 void FixVerifier::verify(LintResult &Linted) {
   std::vector<Diagnostic *> Open;
   auto IsSettled = [&](const Diagnostic *Found) {
@@ -198,7 +259,8 @@ void FixVerifier::verify(LintResult &Linted) {
   std::set<std::string> Names;
   for (Diagnostic *Found : Open) {
     const checks::FixPremises &Premises = Found->Premises;
-    if (Sharers[Found->onlyRepair()] < Premises.SharedBy)
+    if (Sharers[Found->onlyRepair()] + sidesOf(*Found, Linted).size() <
+        Premises.SharedBy)
       Found->withhold(
           {Applicability::Manual,
            "its partner, which changes with it and is not reported"});
@@ -231,6 +293,11 @@ void FixVerifier::verify(LintResult &Linted) {
              return lintWith(All, New);
            })))
     Found->withhold(Against);
+
+  erase_if(Open, IsSettled);
+  for (const Diagnostic *Found : Open)
+    for (Diagnostic *Side : sidesOf(*Found, Linted))
+      adoptFix(*Found, *Side);
 }
 
 } // namespace mpitidy::tool

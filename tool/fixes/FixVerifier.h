@@ -46,12 +46,16 @@ private:
   void reviewPartners(Diagnostic &Found, const ProjectText &Text) const;
   void reviewIncluders(Diagnostic &Found, const ProjectText &Text) const;
   [[nodiscard]] bool isShared(llvm::StringRef File) const;
+  LintedUnit withoutFilters(const Unit &Source);
+  std::vector<LintedUnit *> affectedBy(const EditSet &Edits);
   checks::Objection lintWith(const EditSet &All, const EditSet &New);
 
   const Project &Sources;
   Linter &Lint;
   const CommandLine &Args;
   std::vector<LintedUnit> LintedUnits;
+  /// The units that this run does not report on, and that a fix has affected.
+  std::map<const Unit *, LintedUnit> OtherUnits;
   std::map<const FileOptions *, FileOptions> Unfiltered;
 };
 

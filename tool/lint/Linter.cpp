@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -36,9 +37,13 @@ static std::uint64_t sizeOf(const Unit &Source) {
 /// One call of `lint`.
 class Linter::Pass {
 public:
-  Pass(Linter &Owner, ArrayRef<Unit> Units, const frontend::Overlay &Texts)
-      : Owner(Owner), Inspect(Owner.Args.Inspect), Texts(Texts),
-        Results(Units.size()) {
+  Pass(Linter &Owner, ArrayRef<Unit> Units, const frontend::Overlay &Texts,
+       const Plan &Around)
+      : Owner(Owner), Around(Around), Inspect(Owner.Args.Inspect), Texts(Texts),
+        IsFirst(Owner.Indexes.empty() &&
+                Units.data() == Owner.Planned.Units.data()),
+        Results(Units.size()),
+        Unknown(Around.Unknown.begin(), Around.Unknown.end()) {
     gather(Units);
     std::vector<const Unit *> InView;
     for (const Member &Each : concat<Member>(Alone, Members))
@@ -50,13 +55,20 @@ public:
     lintEachAlone();
     if (!Members.empty()) {
       index();
-      check(link());
+      dropBrokenGuesses();
+      std::unique_ptr<link::Project> Whole = link();
+      check(*Whole);
+      if (IsFirst)
+        keep(std::move(Whole));
     }
+    remarkOnUnknown();
+    if (!Results.empty())
+      Results.front().add(std::move(Overhead));
     return std::move(Results);
   }
 
 private:
-  enum class Role : std::uint8_t { Linted, OtherShard, Context };
+  enum class Role : std::uint8_t { Linted, OtherShard, Context, Guessed };
 
   struct Member {
     const Unit *Source = nullptr;
@@ -66,6 +78,8 @@ private:
     std::string Name = nameOf(*Source);
     std::string File = realPath(Source->File);
     const TaskResult *Index = nullptr;
+
+    bool isKnown() const { return !Index->IsBroken && !Index->Module.empty(); }
   };
 
   void gather(ArrayRef<Unit> Units) {
@@ -88,9 +102,10 @@ private:
           Members.push_back(std::move(Made));
       }
     };
-    Add(Owner.Planned.Units, Role::OtherShard);
-    Add(Owner.Planned.OtherShards, Role::OtherShard);
-    Add(Owner.Planned.Context, Role::Context);
+    Add(Around.Units, Role::OtherShard);
+    Add(Around.OtherShards, Role::OtherShard);
+    Add(Around.Context, Role::Context);
+    Add(Around.Guessed, Role::Guessed);
     // Every shard must link the same project.
     std::ranges::sort(Members, {}, [](const Member &Each) {
       return std::tie(Each.File, Each.Source->Folder, Each.Source->Flags);
@@ -99,18 +114,20 @@ private:
       append_range(Alone, std::exchange(Members, {}));
   }
 
-  /// Runs the tasks of the linted units first, so that shards which share a
-  /// cache do each other's work last. A large file that came last would leave
-  /// the other cores idle, and shards meet in the middle if they take each
-  /// other's small files first.
+  /// Runs the tasks of the linted units first, and the large ones first, lest
+  /// one of them leave the other cores idle. Runs that share a cache each take
+  /// the other units in an order of their own, so that they seldom meet.
   void forEach(std::vector<Member *> Some,
                function_ref<TaskResult(const Member &)> Work,
                function_ref<void(Member &, TaskResult)> Take) {
-    DenseMap<const Member *, std::pair<Role, std::int64_t>> Order;
-    for (const Member *Each : Some) {
-      const auto Size = static_cast<std::int64_t>(sizeOf(*Each->Source));
-      Order[Each] = {Each->Is, Each->Is == Role::OtherShard ? Size : -Size};
-    }
+    const std::uint64_t Seed =
+        Around.Units.empty() ? 0 : xxh3_64bits(Around.Units.front().File);
+    DenseMap<const Member *, std::pair<bool, std::uint64_t>> Order;
+    for (const Member *Each : Some)
+      Order[Each] = {!Each->Result,
+                     Each->Result
+                         ? ~sizeOf(*Each->Source)
+                         : stable_hash_combine(Seed, xxh3_64bits(Each->Name))};
     std::ranges::stable_sort(Some, {},
                              [&](const Member *Each) { return Order[Each]; });
     std::vector<const Unit *> Units;
@@ -119,8 +136,14 @@ private:
       Units.push_back(Each->Source);
     std::vector<TaskResult> Done =
         Tasks->run(Units, [&](size_t Task) { return Work(*Some[Task]); });
-    for (auto [Each, Result] : zip_equal(Some, Done))
+    for (auto [Each, Result] : zip_equal(Some, Done)) {
+      Owner.Parses += Result.Parses;
+      if (const LintResult &Spent = Result.Linted; !Each->Result)
+        Overhead.add({.Parsing = Spent.Parsing,
+                      .Lowering = Spent.Lowering,
+                      .Checking = Spent.Checking});
       Take(*Each, std::move(Result));
+    }
   }
 
   void lintEachAlone() {
@@ -130,9 +153,12 @@ private:
         [&](const Member &Each) {
           const Unit &Source = *Each.Source;
           const link::Extent Known =
-              standsAlone(Source) ? link::Extent::Named : Owner.Planned.Extent;
+              standsAlone(Source) ? link::Extent::Named : Around.Extent;
           return Tasks->reuseOrRun(
-              Source, "alone " + std::to_string(static_cast<int>(Known)),
+              Source,
+              formatv("alone {0} {1}", static_cast<int>(Known),
+                      Source.IsScreened)
+                  .str(),
               [&](InputLog *Log) {
                 return lintAlone(Source, Known, Tasks->Disk, Inspect, Log);
               });
@@ -156,20 +182,39 @@ private:
                : nullptr;
   }
 
+  /// Whether `Texts` have a file that no index lists as read. A unit may still
+  /// depend on it: as a system header, or as one that it has looked for.
+  bool hasUnlistedText() const {
+    if (Texts.empty())
+      return false;
+    const std::set<std::string> Read = Owner.filesRead();
+    return any_of(Texts, [&](const auto &Each) {
+      return Each.second && !Read.contains(std::string(Each.first));
+    });
+  }
+
   void index() {
-    std::vector<Member *> Unknown;
+    std::vector<Member *> Missing;
+    const bool MayRemember = !hasUnlistedText();
     for (Member &Each : Members) {
-      Each.Index = remembered(Each);
+      Each.Index = MayRemember ? remembered(Each) : nullptr;
       if (!Each.Index)
-        Unknown.push_back(&Each);
+        Missing.push_back(&Each);
     }
     forEach(
-        Unknown,
+        Missing,
         [&](const Member &Each) {
-          return Tasks->reuseOrRun(*Each.Source, "index", [&](InputLog *Log) {
-            return indexUnit(*Each.Source, Tasks->Disk,
-                             Each.Result ? Inspect : Inspection(), Log);
-          });
+          return Tasks->reuseOrRun(
+              *Each.Source, "index",
+              [&](InputLog *Log) {
+                return indexUnit(*Each.Source, Tasks->Disk,
+                                 Each.Result ? Inspect : Inspection(), Log);
+              },
+              // Screening decides only which errors are shown.
+              [&](const TaskResult &Kept) {
+                return !Each.Result || !Kept.IsBroken ||
+                       Kept.WasScreened == Each.Source->IsScreened;
+              });
         },
         [&](Member &Each, TaskResult Done) {
           if (!Texts.empty() || Owner.Indexes.contains(Each.Name)) {
@@ -186,15 +231,23 @@ private:
         *Each.Result = Each.Index->Linted;
   }
 
-  link::Project link() {
-    link::Extent Known = Owner.Planned.Extent;
+  void dropBrokenGuesses() {
+    std::erase_if(Members, [](const Member &Each) {
+      return Each.Is == Role::Guessed && !Each.isKnown();
+    });
+  }
+
+  std::unique_ptr<link::Project> link() {
+    link::Extent Known = Around.Extent;
     std::vector<link::Member> All;
     DenseMap<const FileOptions *, std::uint64_t> OptionHashes;
     for (const Member &Each : Members) {
       const Unit &Source = *Each.Source;
       const TaskResult &Index = *Each.Index;
-      if (Index.IsBroken || Index.Module.empty())
+      if (!Each.isKnown()) {
         Known = link::Extent::Damaged;
+        Unknown.insert(Each.File);
+      }
       auto [Options, IsNew] = OptionHashes.try_emplace(Source.Options);
       if (IsNew)
         Options->second =
@@ -208,7 +261,35 @@ private:
            Index.Module,
            stable_hash_combine(xxh3_64bits(Index.Module), Options->second)});
     }
-    return {std::move(All), Known};
+    return std::make_unique<link::Project>(std::move(All), Known);
+  }
+
+  /// Keeps the project for later passes, and for clang-tidy and clangd.
+  void keep(std::unique_ptr<link::Project> Whole) {
+    Manifest Listed{.Known = Around.Extent};
+    for (auto [Each, Linked] : zip_equal(Members, Whole->units())) {
+      Owner.LinkedUnits.emplace_back(Each.Source, Each.Index);
+      Listed.Units.push_back(
+          {Each.File, Each.Index->Key, Each.Name, Linked.Affinities});
+    }
+    Owner.Linked = std::move(Whole);
+    if (!Around.Databases.empty())
+      Tasks->publish(std::move(Listed), Around.Databases);
+  }
+
+  /// Tells the linted units with MPI calls which other files were not in view.
+  void remarkOnUnknown() {
+    if (Unknown.empty())
+      return;
+    std::string Files = "'" + shortPath(*Unknown.begin()).str() + "'";
+    if (Unknown.size() > 1)
+      Files += " and " + countOf(Unknown.size() - 1, "other file");
+    for (const Member &Each : concat<Member>(Alone, Members))
+      if (Each.Result && Each.Result->UnitsWithMpi &&
+          !standsAlone(*Each.Source) && !Unknown.contains(Each.File))
+        Each.Result->Remarks.push_back(
+            Files + " could not be fully analysed, so faults that need the "
+                    "whole program in view may be missed");
   }
 
   /// The linted units with something to check, and those in the context that
@@ -226,7 +307,7 @@ private:
     }
     for (const link::Definition *Caller : link::reaching(Linted))
       if (Member &Each = Members[Caller->Unit];
-          Each.Is == Role::Context &&
+          Each.Is >= Role::Context &&
           !Each.Source->Options->Analysis.Enabled.empty())
         Chosen.insert(&Each);
     return Chosen.takeVector();
@@ -254,6 +335,8 @@ private:
         },
         [&](Member &Each, TaskResult Done) {
           if (!Each.Result) {
+            if (!Done.Linted.Failures.empty())
+              Unknown.insert(Each.File);
             takeFromCaller(std::move(Done.Linted));
             return;
           }
@@ -271,9 +354,16 @@ private:
   }
 
   Linter &Owner;
+  const Plan &Around;
   const Inspection &Inspect;
   const frontend::Overlay &Texts;
+  /// Whether this is the pass over the plan's own units.
+  const bool IsFirst;
   std::vector<LintResult> Results;
+  /// The real paths of the project's files that are not wholly in view.
+  std::set<std::string> Unknown;
+  /// The time spent on units that are not linted.
+  LintResult Overhead;
   StringMap<LintResult *> ResultsByFile;
   std::vector<Member> Alone;
   /// The project's units, in its order.
@@ -284,8 +374,28 @@ private:
 };
 
 std::vector<LintResult> Linter::lint(ArrayRef<Unit> Units,
-                                     const frontend::Overlay &Texts) {
-  return Pass(*this, Units, Texts).run();
+                                     const frontend::Overlay &Texts,
+                                     const Plan &Around) {
+  return Pass(*this, Units, Texts, Around).run();
+}
+
+std::vector<const Unit *>
+Linter::dependentsOf(const std::set<std::string> &Files) const {
+  SetVector<unsigned> Found;
+  std::vector<const link::Definition *> Edited;
+  for (auto [Number, Each] : enumerate(LinkedUnits))
+    if (any_of(Each.second->Linted.Read,
+               [&](const std::string &File) { return Files.contains(File); })) {
+      Found.insert(Number);
+      append_range(Edited, Linked->definitionsIn(Number));
+    }
+  for (const link::Definition *Caller : link::reaching(Edited))
+    Found.insert(Caller->Unit);
+  std::vector<const Unit *> Units;
+  for (unsigned Number : Found)
+    if (Linked->needsCheck(Number))
+      Units.push_back(LinkedUnits[Number].first);
+  return Units;
 }
 
 bool Linter::reads(StringRef Source, StringRef File) const {

@@ -16,7 +16,8 @@ namespace mpitidy::tool {
 
 class Linter {
 public:
-  /// The plan must outlive this object.
+  /// The plan must outlive this object. The first call of `lint` must be for
+  /// the plan's own units, with no `Texts`.
   Linter(const Plan &Planned, const CommandLine &Args, Console &Out)
       : Planned(Planned), Args(Args), Out(Out) {}
 
@@ -25,12 +26,28 @@ public:
   /// failure. This may be called repeatedly, also on changed copies of the
   /// plan's units.
   std::vector<LintResult> lint(llvm::ArrayRef<Unit> Units,
-                               const frontend::Overlay &Texts);
+                               const frontend::Overlay &Texts) {
+    return lint(Units, Texts, Planned);
+  }
+  /// Has the units of `Around` in view, in place of the plan's.
+  std::vector<LintResult> lint(llvm::ArrayRef<Unit> Units,
+                               const frontend::Overlay &Texts,
+                               const Plan &Around);
+
+  /// The plan's units, linted or not, whose code reads one of the files or
+  /// calls into code that does, and that have something to check.
+  std::vector<const Unit *>
+  dependentsOf(const std::set<std::string> &Files) const;
 
   /// Whether a unit of the file at the real path `Source` reads `File`.
   bool reads(llvm::StringRef Source, llvm::StringRef File) const;
   /// The user's files that the indexed units read.
   std::set<std::string> filesRead() const;
+
+  /// How many times a unit has been parsed.
+  size_t parses() const { return Parses; }
+
+  const Plan &Planned;
 
 private:
   class Pass;
@@ -42,11 +59,14 @@ private:
     TaskResult Result;
   };
 
-  const Plan &Planned;
   const CommandLine &Args;
   Console &Out;
   /// The indexes of the files on disk, by `nameOf`.
   llvm::StringMap<Indexed> Indexes;
+  /// The project as it is on disk, and the unit and the index of each member.
+  std::unique_ptr<link::Project> Linked;
+  std::vector<std::pair<const Unit *, const TaskResult *>> LinkedUnits;
+  size_t Parses = 0;
 };
 
 } // namespace mpitidy::tool

@@ -60,7 +60,9 @@ summarize(ParsedUnit &Live, const Unit &Source, const Inspection &Inspect) {
 TaskResult indexUnit(const Unit &Source, const OverlaidFiles &Disk,
                      const Inspection &Inspect, InputLog *Inputs) {
   std::unique_ptr<ParsedUnit> Live = parse(Source, Disk, Inputs);
-  TaskResult Result{.IsBroken = Live->IsBroken};
+  TaskResult Result{.Parses = 1,
+                    .IsBroken = Live->IsBroken,
+                    .WasScreened = Source.IsScreened};
   if (std::optional Summarized = summarize(*Live, Source, Inspect)) {
     Stopwatch Clock;
     Result.Summary = link::encode(Summarized->Summary);
@@ -76,7 +78,7 @@ TaskResult lintAlone(const Unit &Source, link::Extent Known,
                      InputLog *Inputs) {
   std::unique_ptr<ParsedUnit> Live = parse(Source, Disk, Inputs);
   std::optional Summarized = summarize(*Live, Source, Inspect);
-  TaskResult Result{.Linted = Live->Parsed};
+  TaskResult Result{.Linted = Live->Parsed, .Parses = 1};
   if (!Summarized || Inspect.DumpIr)
     return Result;
 
@@ -126,13 +128,15 @@ TaskResult ProjectChecker::check(unsigned Home, InputLog *Inputs) {
 
   std::vector<unsigned> Wanted;
   do {
+    Result.Parses += Wanted.size();
     if (!parseAgain(std::exchange(Wanted, {}), Inputs, Linted))
       break;
     Stopwatch Clock;
     link::Linker Link(Whole, Home, Store);
     checks::AnalysisResult Found = checks::analyze(Link, Options);
     Linted.Checking += Clock.lap();
-    Wanted = unitsToQuote(Found, Link, Store);
+    const CheckedUnits Units{Whole, Link, Sources, Live};
+    Wanted = unitsToQuote(Found, Units);
     if (!Wanted.empty())
       continue;
 
@@ -142,8 +146,7 @@ TaskResult ProjectChecker::check(unsigned Home, InputLog *Inputs) {
         describeCutoffs(Found.Cutoffs, *Link.module().Syntax, Source.Folder);
     if (!Found.Trace.empty())
       Linted.Listing = headingOf(Source) + Found.Trace;
-    LintResult Shown =
-        reportInOwners(std::move(Found.Findings), Link, Sources, Live);
+    LintResult Shown = reportInOwners(std::move(Found.Findings), Units);
     for (unsigned Each : Link.openedUnits())
       if (Each != Home)
         Shown.LinkedWith.push_back(realPath(Sources[Each]->File));

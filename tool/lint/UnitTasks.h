@@ -29,6 +29,12 @@ public:
              llvm::function_ref<TaskResult(InputLog *)> Work,
              llvm::function_ref<bool(const TaskResult &)> Holds = nullptr);
 
+  /// See `Cache::publish`.
+  void publish(Manifest Project, llvm::ArrayRef<std::string> Databases) const {
+    if (Results)
+      Results->publish(std::move(Project), Databases);
+  }
+
   const OverlaidFiles Disk;
 
 private:

@@ -102,11 +102,12 @@ std::string summarize(const Plan &Planned, const LintResult &Linted,
   return join(Parts, "; ");
 }
 
-void printStatistics(const LintResult &Linted, Seconds Elapsed,
+void printStatistics(const LintResult &Linted, size_t Parses, Seconds Elapsed,
                      raw_ostream &Out) {
   for (const auto &[Counter, Count] : Linted.Stats)
     Out << formatv("{0,10} {1}\n", Count, Counter);
   Out << formatv("{0,10} files from the cache\n", Linted.UnitsFromCache);
+  Out << formatv("{0,10} parses\n", Parses);
   auto PrintTime = [&](Seconds Time, StringRef What) {
     Out << formatv("{0,8:f3} s {1}\n", Time.count(), What);
   };

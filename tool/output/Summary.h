@@ -23,7 +23,7 @@ std::string summarize(const Plan &Planned, const LintResult &Linted,
                       OldFindings Old, size_t FindingsFixed);
 
 /// Prints the engine's counters and the time of each phase.
-void printStatistics(const LintResult &Linted, Seconds Elapsed,
+void printStatistics(const LintResult &Linted, size_t Parses, Seconds Elapsed,
                      llvm::raw_ostream &Out);
 
 } // namespace mpitidy::tool

@@ -46,6 +46,7 @@ public:
   around(llvm::ArrayRef<clang::SourceLocation> Errors,
          const clang::ASTContext &Ast);
 
+  bool empty() const { return Ranges.empty(); }
   bool contain(ir::Range Where) const;
 
   /// Makes these functions, and the lambdas in them, opaque to their callers.

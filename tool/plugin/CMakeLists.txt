@@ -1,7 +1,8 @@
 # Objects, because nothing refers to the module's registration.
 add_library(mpitidy-module OBJECT
-  BrokenCode.cpp HostedFixes.cpp Module.cpp Reparse.cpp UserDeclarations.cpp)
-target_link_libraries(mpitidy-module PUBLIC mpitidy-bridge mpitidy-clang)
+  BrokenCode.cpp HostedCheck.cpp HostedFixes.cpp Module.cpp Reparse.cpp
+  StoredProject.cpp UserDeclarations.cpp)
+target_link_libraries(mpitidy-module PUBLIC mpitidy-index mpitidy-bridge mpitidy-clang)
 
 add_library(mpi-tidy-plugin MODULE)
 target_link_libraries(mpi-tidy-plugin PRIVATE mpitidy-module)

@@ -1,13 +1,14 @@
 // Offers the checks to clang-tidy and to clangd.
 
 #include "lib/frontend/clang/Frontend.h"
-#include "lib/link/Linker.h"
 #include "tool/bridge/CheckOptions.h"
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/TidyBridge.h"
 #include "tool/plugin/BrokenCode.h"
+#include "tool/plugin/HostedCheck.h"
 #include "tool/plugin/HostedFixes.h"
 #include "tool/plugin/UserDeclarations.h"
+#include "tool/support/Paths.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
@@ -21,9 +22,21 @@ using namespace clang::tidy;
 namespace mpitidy::tool {
 namespace {
 
-std::vector<checks::Finding>
-findFaults(ir::Module &Unit, const checks::AnalysisOptions &Options) {
-  return checks::analyze(link::LoneUnit(Unit, "").linker(), Options).Findings;
+StoredProject projectOf(const SourceManager &Sources, bool IsBroken) {
+  const OptionalFileEntryRef Main =
+      Sources.getFileEntryRefForID(Sources.getMainFileID());
+  if (!Main)
+    return {};
+  SmallString<256> Path(Main->getName());
+  Sources.getFileManager().makeAbsolutePath(Path);
+  StoredProject Stored = findStoredProject(realPath(Path));
+  // clangd skips the bodies in headers, so a function that has none need not be
+  // a library's.
+  if (HostIsEditor)
+    Stored.Known = std::min(Stored.Known, link::Extent::Named);
+  if (IsBroken)
+    Stored.Known = link::Extent::Damaged;
+  return Stored;
 }
 
 /// Analyses the unit and reports the findings of every enabled check.
@@ -72,6 +85,9 @@ private:
     if (!Declared)
       return Declared.takeError();
 
+    const StoredProject Stored =
+        projectOf(Ast.getSourceManager(), !Broken.empty());
+
     // The front end and the engine recurse as deep as the source, and a fault
     // in them must not take the editor's language server down.
     constexpr unsigned StackBytes = 64U << 20U;
@@ -81,12 +97,13 @@ private:
       std::unique_ptr<ir::Module> Unit =
           frontend::lowerClang(Ast, *Macros, *Declared);
       Broken.removeFrom(*Unit);
-      Findings = findFaults(*Unit, *Wanted);
+      Findings = findFaults(*Unit, Stored, *Wanted, Ast.getSourceManager());
       verifyFixes(
           Findings, *Macros, [&](ASTContext &Edited, Preprocessor &Its) {
             Edited.setTraversalScope(userDeclarations(Edited));
             return findFaults(*frontend::lowerClang(Edited, Its, *Declared),
-                              withDefaultChecks(*Wanted));
+                              Stored, withDefaultChecks(*Wanted),
+                              Edited.getSourceManager());
           });
     };
     std::vector<Decl *> HostsScope = Ast.getTraversalScope();

@@ -104,6 +104,7 @@ static Error replaceIncluded(std::vector<Unit> &Units,
       Units.push_back(
           {Root.Path, Each.Folder, std::move(Root.Flags), &*Options});
       Units.back().HasNoFlags = Each.HasNoFlags;
+      Units.back().Target = Each.Target;
       Units.back().GuessedMacros = Each.GuessedMacros;
     }
   }
@@ -158,7 +159,7 @@ addContext(ArrayRef<clang::tooling::CompileCommand> Commands,
     else
       consumeError(Options.takeError());
     if (!Own || !sys::fs::exists(RealFile) || isPreprocessed(RealFile)) {
-      Result.Extent = link::Extent::Damaged;
+      Result.Unknown.push_back(RealFile);
     } else if (Own->OtherLanguage == "Fortran") {
       Fortran.push_back({RealFile, Command.Directory, Own->Flags, &*Options});
       Fortran.back().Target = targetOf(Command);
@@ -182,7 +183,8 @@ addWithFrontend(std::vector<Unit> Units, std::vector<Unit> Context,
                 Expected<std::unique_ptr<frontend::Frontend>> Frontend,
                 Plan &Result, Console &Out) {
   if (!Frontend && Language == "Fortran")
-    Result.Extent = link::Extent::Damaged;
+    for (const Unit &Each : concat<Unit>(Units, Context))
+      Result.Unknown.push_back(Each.File);
   if (!Frontend && Units.empty()) {
     consumeError(Frontend.takeError());
     return;
@@ -215,6 +217,9 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
   Plan Result{.Extent = Sources.IsListed ? link::Extent::Database
                                          : link::Extent::Named,
               .Omissions = Sources.Omissions};
+  if (Sources.IsListed)
+    copy_if(Sources.Files, std::back_inserter(Result.Databases),
+            [](StringRef File) { return File.ends_with(".json"); });
   std::vector<clang::tooling::CompileCommand> Context = Sources.Context;
   std::set<std::string> WithoutFlags;
   std::map<std::string, std::vector<Unit>> Others{{"Fortran", {}},
@@ -282,6 +287,8 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     addWithFrontend(Scripts, {}, "Python", frontend::openPython(Args.Python),
                     Result, Out);
   removeRepeats(Result.Units);
+  if (!Result.Unknown.empty())
+    Result.Extent = link::Extent::Damaged;
   return Result;
 }
 

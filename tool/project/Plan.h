@@ -19,8 +19,14 @@ struct Plan {
   /// that other shards lint, and those that no run was asked to.
   std::vector<Unit> OtherShards;
   std::vector<Unit> Context;
+  /// Units that are in view only if they compile, as the build may lack them.
+  std::vector<Unit> Guessed;
   /// How much of the program all those are.
   link::Extent Extent = link::Extent::Named;
+  /// The real paths of the databases that list them, if those list all.
+  std::vector<std::string> Databases;
+  /// The real paths of the project's files that cannot be made units.
+  std::vector<std::string> Unknown;
   /// How many files were skipped, by the label that the summary gives them,
   /// such as "CUDA".
   std::map<std::string, size_t> SkippedFiles;

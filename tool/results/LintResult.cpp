@@ -79,6 +79,9 @@ static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
   if (Same != Others.end()) {
     append_range(Kept.Premises.NamesElsewhere, Same->Premises.NamesElsewhere);
     Kept.Premises.ChangesMessages |= Same->Premises.ChangesMessages;
+    erase_if(Kept.SourcesInView, [&](const std::string &File) {
+      return !is_contained(Same->SourcesInView, File);
+    });
   }
   Kept.InBrokenUnit = Kept.InBrokenUnit && Others.front().InBrokenUnit;
 }

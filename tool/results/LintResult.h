@@ -43,6 +43,9 @@ struct Diagnostic : clang::tidy::ClangTidyError {
   std::vector<std::string> Picture;
   /// Whether the unit that reported this has compile errors.
   bool InBrokenUnit = false;
+  /// The real paths of the other sources in which the check and the review of
+  /// its fix have seen all that the premises name.
+  std::vector<std::string> SourcesInView;
   /// These three members are copied from the `checks::Finding`.
   std::string Advice;
   checks::Applicability Trust = checks::Applicability::Safe;

@@ -10,12 +10,18 @@ namespace mpitidy::tool {
 
 struct TaskResult {
   LintResult Linted;
+  /// How many units the task has parsed.
+  size_t Parses = 0;
+  /// The key under which the cache would keep it, or empty.
+  std::string Key;
 
   /// For an index: the unit's encoded summary and IR, or empty if it has none.
   std::string Summary;
   std::string Module;
   /// Whether the unit has compile errors, shown or not.
   bool IsBroken = false;
+  /// See `Unit::IsScreened`.
+  bool WasScreened = false;
 
   /// For a check: what it has asked of the project.
   std::vector<link::Dependency> Asked;

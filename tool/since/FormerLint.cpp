@@ -9,6 +9,7 @@
 #include "tool/support/Paths.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -92,12 +93,11 @@ public:
         Present(combine(Results).Diagnostics) {}
 
   std::vector<Diagnostic> run() {
+    planRevision();
     std::vector<Unit> Own;
     for (auto [Source, Linted] : zip_equal(Units, Results))
-      if (std::string File = Files.formerName(realPath(Source.File)).str();
-          hasFindings(Linted) && existed(File))
-        Own.push_back(File == realPath(Source.File) ? Source
-                                                    : withFile(Source, File));
+      if (hasFindings(Linted))
+        append_range(Own, atRevision(Source));
     lint(std::move(Own));
     lint(findOrigins());
 
@@ -123,23 +123,89 @@ private:
     return Found == Tree.Texts.end() || Found->second;
   }
 
-  void lint(std::vector<Unit> Sources) {
-    for (Unit &Each : Sources) {
-      Done.insert(realPath(Each.File));
-      if (!Config)
-        continue;
-      if (Expected<const FileOptions &> Options =
-              Config->optionsFor(realPath(Each.File)))
-        reconfigure(Each, *Options);
-      else
-        consumeError(Options.takeError());
+  Unit withFormerOptions(Unit Source) {
+    if (!Config)
+      return Source;
+    if (Expected<const FileOptions &> Options =
+            Config->optionsFor(realPath(Source.File)))
+      reconfigure(Source, *Options);
+    else
+      consumeError(Options.takeError());
+    return Source;
+  }
+
+  /// Those of the units that the revision had, with its names and options.
+  std::vector<Unit> atRevision(ArrayRef<Unit> Sources) {
+    std::vector<Unit> Kept;
+    for (const Unit &Each : Sources) {
+      const std::string Now = realPath(Each.File);
+      if (const std::string File = Files.formerName(Now).str(); existed(File))
+        Kept.push_back(
+            withFormerOptions(File == Now ? Each : withFile(Each, File)));
     }
+    return Kept;
+  }
+
+  /// The revision's project is today's, and the sources that have since been
+  /// deleted from among its files.
+  void planRevision() {
+    const Plan &Now = Lint.Planned;
+    Then.Units = atRevision(Now.Units);
+    Then.OtherShards = atRevision(Now.OtherShards);
+    Then.Context = atRevision(Now.Context);
+    Then.Extent = Now.Extent;
+    for (const Unit &Each :
+         concat<Unit>(Then.Units, Then.OtherShards, Then.Context))
+      UnitsByFile.try_emplace(realPath(Each.File), &Each);
+
+    std::vector<std::pair<std::string, const Unit *>> Today;
+    for (const Unit &Each :
+         concat<const Unit>(Now.Units, Now.OtherShards, Now.Context))
+      Today.emplace_back(realPath(Each.File), &Each);
+    // Each shard must choose the same units.
+    std::ranges::stable_sort(Today, less_first());
+    const bool IsLoneFile =
+        Today.size() == 1 && Now.Extent == link::Extent::Named &&
+        none_of(Args.Paths,
+                [](StringRef Path) { return sys::fs::is_directory(Path); });
+    if (IsLoneFile)
+      return;
+    const StringRef Top = commonFolder(
+        sys::path::parent_path(Today.front().first), Today.back().first);
+    for (const auto &[File, Text] : Tree.Texts) {
+      if (!Text || !isSource(File) || !isWithin(File, Top) ||
+          sys::fs::exists(File) || Files.presentName(File) != File)
+        continue;
+      auto Likeness = [&](const auto &Each) {
+        return std::tuple(kindOfFile(Each.first) == kindOfFile(File),
+                          sys::path::extension(Each.first) ==
+                              sys::path::extension(File),
+                          commonFolder(Each.first, File).size());
+      };
+      const auto &[Path, Alike] =
+          *std::ranges::max_element(Today, {}, Likeness);
+      if (kindOfFile(Path) == kindOfFile(File))
+        Then.Guessed.push_back(borrow(*Alike, File));
+    }
+    for (const Unit &Each : Then.Guessed)
+      UnitsByFile.try_emplace(Each.File, &Each);
+  }
+
+  Unit borrow(const Unit &Alike, StringRef File) {
+    Unit Borrowed = withFile(Alike, File);
+    Borrowed.IsPreprocessed = isPreprocessed(File);
+    return withFormerOptions(std::move(Borrowed));
+  }
+
+  void lint(std::vector<Unit> Sources) {
+    for (const Unit &Each : Sources)
+      Done.insert(realPath(Each.File));
     erase_if(Sources, [](const Unit &Each) {
       return Each.Options->Analysis.Enabled.empty();
     });
     if (Sources.empty() && !IsOld.empty())
       return;
-    std::vector<LintResult> Linted = Lint.lint(Sources, Tree.Texts);
+    std::vector<LintResult> Linted = Lint.lint(Sources, Tree.Texts, Then);
     retryWithUntracked(Sources, Linted);
     for (auto [Source, Each] : zip_equal(Sources, Linted)) {
       if (Each.isBroken())
@@ -179,7 +245,8 @@ private:
         Again.push_back(Source);
         Firsts.push_back(&Each);
       }
-    for (auto [First, Second] : zip_equal(Firsts, Lint.lint(Again, Texts))) {
+    for (auto [First, Second] :
+         zip_equal(Firsts, Lint.lint(Again, Texts, Then))) {
       Former.push_back(std::move(*First));
       *First = std::move(Second);
     }
@@ -268,12 +335,9 @@ private:
   }
 
   /// Makes a unit for a file of the revision. It has the file's own flags if
-  /// the file is in this run, and otherwise those of a unit in the same
+  /// the file is in the project, and otherwise those of a unit in the same
   /// language, preferably `Reporter`.
   std::optional<Unit> unitFor(StringRef File, const Unit &Reporter) {
-    if (UnitsByFile.empty())
-      for (const Unit &Each : Units)
-        UnitsByFile.try_emplace(realPath(Each.File), &Each);
     if (const Unit *Own = UnitsByFile.lookup(File))
       return *Own;
     if (kindOfFile(File) != kindOfFile(Reporter.File))
@@ -282,9 +346,7 @@ private:
       return sys::path::extension(Each.File) == sys::path::extension(File);
     };
     const Unit *Alike = IsAlike(Reporter) ? &Reporter : find_if(Units, IsAlike);
-    Unit Borrowed = withFile(Alike == Units.end() ? Reporter : *Alike, File);
-    Borrowed.IsPreprocessed = isPreprocessed(File);
-    return Borrowed;
+    return borrow(Alike == Units.end() ? Reporter : *Alike, File);
   }
 
   const FormerTree &Tree;
@@ -302,6 +364,8 @@ private:
   std::vector<Diagnostic> Present;
   std::vector<bool> IsOld;
 
+  /// The revision's project.
+  Plan Then;
   std::vector<LintResult> Former;
   /// The revision's files that have been linted or included.
   std::set<std::string> Done;

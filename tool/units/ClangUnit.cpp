@@ -2,6 +2,7 @@
 
 #include "lib/frontend/clang/Frontend.h"
 #include "tool/bridge/RemovedMpi.h"
+#include "tool/bridge/TidyBridge.h"
 #include "tool/bridge/fixes/TextReview.h"
 #include "tool/commands/Invocation.h"
 #include "tool/parse/Collector.h"
@@ -19,6 +20,7 @@
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -118,6 +120,40 @@ public:
     Shown.moveInto(Result, &Compiler.getSourceManager());
     detach(Result);
     return Result;
+  }
+
+  void review(checks::Finding &Found) override {
+    reviewText(Found, Tree->Compiler.getPreprocessor(), !Source.HasNoFlags);
+  }
+
+  std::optional<tooling::FileByteRange> locate(ir::Range Where) override {
+    LintResult Unused;
+    const EditSet Removal = spell({{Where}}, Unused);
+    if (Removal.empty())
+      return std::nullopt;
+    tooling::FileByteRange Bytes;
+    Bytes.FilePath = Removal.begin()->getFilePath();
+    Bytes.FileOffset = Removal.begin()->getOffset();
+    Bytes.Length = Removal.begin()->getLength();
+    return Bytes;
+  }
+
+  EditSet spell(const ir::Edits &Fix, LintResult &Into) override {
+    const SourceManager &Sources = Tree->Compiler.getSourceManager();
+    EditSet Edits;
+    for (const FixItHint &Hint :
+         hintsFor(Fix, Sources, Tree->Compiler.getLangOpts())) {
+      const SourceLocation Begin = Hint.RemoveRange.getBegin();
+      const auto [Id, Offset] = Sources.getDecomposedLoc(Begin);
+      const std::string File =
+          realPath(Sources.getFilename(Begin), Source.Folder);
+      Edits.emplace(File, Offset,
+                    Sources.getFileOffset(Hint.RemoveRange.getEnd()) - Offset,
+                    Hint.CodeToInsert);
+      Into.add({.FileHashes = {
+                    {File, llvm::xxh3_64bits(Sources.getBufferData(Id))}}});
+    }
+    return Edits;
   }
 
 private:

@@ -8,6 +8,8 @@
 #include "tool/support/Paths.h"
 #include "tool/units/ParsedUnit.h"
 
+#include "llvm/Support/xxhash.h"
+
 using namespace llvm;
 
 namespace mpitidy::tool {
@@ -49,6 +51,32 @@ public:
   LintResult report(std::vector<checks::Finding> Findings) override {
     reviewText(Findings, Lowered, Source.Flags, !Source.HasNoFlags);
     return collect(Findings);
+  }
+
+  void review(checks::Finding &Found) override {
+    reviewText(Found, Lowered, Source.Flags, !Source.HasNoFlags);
+  }
+
+  std::optional<clang::tooling::FileByteRange>
+  locate(ir::Range Where) override {
+    const std::optional<frontend::Span> At = Lowered.Map->locate(Where);
+    if (!At)
+      return std::nullopt;
+    clang::tooling::FileByteRange Bytes;
+    Bytes.FilePath = realPath(At->In.Path, Source.Folder);
+    Bytes.FileOffset = At->Begin;
+    Bytes.Length = At->End - At->Begin;
+    return Bytes;
+  }
+
+  EditSet spell(const ir::Edits &Fix, LintResult &Into) override {
+    EditSet Edits;
+    for (const auto &[At, Text] : Lowered.Map->spell(Fix)) {
+      const std::string File = realPath(At.In.Path, Source.Folder);
+      Edits.emplace(File, At.Begin, At.End - At.Begin, Text);
+      Into.add({.FileHashes = {{File, xxh3_64bits(At.In.Bytes)}}});
+    }
+    return Edits;
   }
 
 private:

@@ -23,6 +23,16 @@ public:
   /// header filter. The positions must be those of `module()`.
   virtual LintResult report(std::vector<checks::Finding> Findings) = 0;
 
+  // These serve a finding that spans units.
+
+  /// Reviews the fix against the unit's text.
+  virtual void review(checks::Finding &Found) = 0;
+  /// The bytes of the tokens, in a file with a real path.
+  virtual std::optional<clang::tooling::FileByteRange>
+  locate(ir::Range Where) = 0;
+  /// Returns nothing if an edit cannot be made. Adds to the `FileHashes`.
+  virtual EditSet spell(const ir::Edits &Fix, LintResult &Into) = 0;
+
   /// The compile errors, and all else that needs no check.
   LintResult Parsed;
   /// Whether the unit has errors, even if `Parsed` leaves them out.

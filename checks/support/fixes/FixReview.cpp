@@ -9,6 +9,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <span>
+
 namespace mpitidy::checks {
 
 using ir::NodeKind;
@@ -100,6 +102,26 @@ void FixReview::findOtherUsers(Proposal &Fix) const {
     else
       Fix.object(Applicability::Suggested, "the function's other callers");
   }
+}
+
+/// If the fault needs a caller, an edit outside that caller may be wrong for
+/// the callers in other files.
+static void findCallersElsewhere(Proposal &Fix) {
+  const engine::Place &Calls = Fix.Of->Where;
+  auto IsInOutermost = [&](const ir::Edit &Change) {
+    return llvm::any_of(Fix.unit().nodes(), [&](const ir::Node &Each) {
+      return Each.Owner == Calls.back()->Owner &&
+             Fix.encloses(Each.Where, Change.Where);
+    });
+  };
+  if (Calls.size() < 2 || isWholeProgram(Fix.unit()) ||
+      llvm::all_of(Fix.Edits, IsInOutermost))
+    return;
+  for (const ir::Node *Each : llvm::drop_end(Calls))
+    if (Each->Owner && Each->Owner->Linked.Links != ir::Linkage::Internal) {
+      Fix.Premises.Names.push_back(wordFor(*Each->Owner));
+      Fix.Premises.NamesElsewhere.push_back(Fix.Premises.Names.back());
+    }
 }
 
 void FixReview::findChanges(Proposal &Fix, const ValueFlow &Flow) const {
@@ -232,6 +254,7 @@ void FixReview::review(llvm::MutableArrayRef<Candidate> Reported) {
     findGuesses(Fix);
     ValueFlow Flow = flowOf(Fix);
     findReaders(Fix, Flow);
+    findCallersElsewhere(Fix);
     findChanges(Fix, Flow);
     Proposals.push_back(std::move(Fix));
   }
@@ -275,9 +298,19 @@ static void dropUneditableFixes(Finding &Found, const ir::Syntax &Syntax) {
 void reviewFixes(const ir::Module &Unit, const Observations &Seen,
                  llvm::MutableArrayRef<Candidate> Reported,
                  llvm::ArrayRef<Candidate> All) {
-  for (Candidate &Each : Reported)
+  // A fault that another file reports may be the other side of a message.
+  std::vector<Candidate> Sides(Reported.begin(), Reported.end());
+  for (const Candidate &Each : All)
+    if (!Reported.empty() && Each.Root && Each.Root->IsImported &&
+        Each.Where.size() == 1 &&
+        llvm::none_of(Sides, [&](const Candidate &Known) {
+          return Known.Found.Where == Each.Found.Where && Known.On == Each.On;
+        }))
+      Sides.push_back(Each);
+  for (Candidate &Each : Sides)
     dropUneditableFixes(Each.Found, *Unit.Syntax);
-  FixReview(Unit, Seen, All).review(Reported);
+  FixReview(Unit, Seen, All).review(Sides);
+  std::ranges::move(std::span(Sides).first(Reported.size()), Reported.begin());
 }
 
 } // namespace mpitidy::checks

@@ -3,6 +3,7 @@
 #include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mpitidy::checks {
 
@@ -12,6 +13,17 @@ bool isUnknownCall(const ir::Node &Each) {
   return Each.is(NodeKind::IndirectCall) ||
          (Each.is(NodeKind::Call) &&
           (!Each.Callee || (!Each.Callee->Body && !Each.Callee->IsInert)));
+}
+
+std::string wordFor(const ir::Function &Called) {
+  llvm::StringRef Name = llvm::StringRef(Called.Name).split('<').first;
+  // A template's arguments may stand before the name of its member.
+  if (llvm::StringRef After = llvm::StringRef(Called.Name).rsplit(">::").second;
+      !After.empty() && !After.contains('>'))
+    Name = After;
+  return Name.substr(Name.find_last_of(":.~") + 1)
+      .take_while([](char Each) { return llvm::isAlnum(Each) || Each == '_'; })
+      .str();
 }
 
 bool isBindingError(const ir::Module &Unit, const ir::Node &Each) {
@@ -144,12 +156,9 @@ std::vector<std::string> ValueFlow::publicNames() const {
   for (const ir::Variable *Each : Variables)
     if (Each->IsGlobal && !Each->Name.empty())
       Names.push_back(Each->Name);
-  for (const ir::Function *Each : Results) {
-    if (!Each || Each->IsEntry)
-      continue;
-    llvm::StringRef Name = llvm::StringRef(Each->Name).split('<').first;
-    Names.push_back(Name.substr(Name.find_last_of(":.") + 1).str());
-  }
+  for (const ir::Function *Each : Results)
+    if (Each && !Each->IsEntry)
+      Names.push_back(wordFor(*Each));
   return Names;
 }
 

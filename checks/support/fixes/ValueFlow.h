@@ -13,6 +13,9 @@ namespace mpitidy::checks {
 /// Whether the node may run code of the program that is not in the unit.
 bool isUnknownCall(const ir::Node &Each);
 
+/// The word that the text of a call of the function has.
+std::string wordFor(const ir::Function &Called);
+
 /// Whether the node is a call of MPI whose arguments do not fit, and so is
 /// lowered as an unknown call.
 bool isBindingError(const ir::Module &Unit, const ir::Node &Each);

@@ -21,7 +21,7 @@ void Review::object(Applicability Left, Located At, StringRef Why) {
   const frontend::File &In = At.first->Source;
   std::size_t Line = In.Bytes.take_front(At.second->Begin).count('\n') + 1;
   std::string Where =
-      !Involved.empty() && Involved.front().first == At.first
+      Found.Where && !Involved.empty() && Involved.front().first == At.first
           ? formatv("line {0}", Line).str()
           : formatv("{0}:{1}", sys::path::filename(In.Path), Line).str();
   Found.withhold({Left, formatv("{0}, {1}", Where, Why)});
