@@ -1,5 +1,6 @@
-# For a large, old code: only the lines that a pull request changes, in four
-# jobs, each with its cache. Replace OWNER and main as in github.yml.
+# For a large, old code: only the findings that a pull request adds, in four
+# jobs. Each job's cache holds the whole project's index, so a job parses only
+# what has changed. Replace OWNER and main as in github.yml.
 name: mpi-tidy
 on: pull_request
 

@@ -1,5 +1,6 @@
 # Add to .gitlab-ci.yml. The job's image needs mpi-tidy, CMake and your MPI.
-# With `parallel: N`, the jobs share the files among them.
+# With `parallel: N`, the jobs divide the checks among them, and each keeps the
+# whole project's index in its cache.
 mpi-tidy:
   stage: test
   script:

@@ -271,6 +271,8 @@ void FixVerifier::verify(LintResult &Linted) {
   }
   if (!Edited.empty()) {
     std::vector<std::string> Listed = Sources.Files;
+    // A database names files, which may be named like functions.
+    erase_if(Listed, [](StringRef File) { return File.ends_with(".json"); });
     for (const LintedUnit &Each : LintedUnits)
       append_range(Listed, Each.Read);
     ProjectText Text(Listed, Edited, Names, any_of(Edited, [&](StringRef File) {

@@ -293,21 +293,23 @@ private:
   }
 
   /// The linted units with something to check, and those in the context that
-  /// call into them: a caller may be what makes their code faulty.
+  /// call a linted unit: a caller may be what makes their code faulty, even
+  /// code without MPI that writes a buffer.
   std::vector<Member *> chooseChecked(const link::Project &Whole) {
     SetVector<Member *, std::vector<Member *>> Chosen;
     std::vector<const link::Definition *> Linted;
     for (auto [Number, Each] : enumerate(Members)) {
-      if (!Each.Result || !Whole.needsCheck(Number))
+      if (!Each.Result)
         continue;
-      Chosen.insert(&Each);
+      if (Whole.needsCheck(Number))
+        Chosen.insert(&Each);
       for (const link::Definition *Own : Whole.definitionsIn(Number))
-        if (!Own->IsShared && Own->Does.has(link::Trait::Communicates))
+        if (!Own->IsShared)
           Linted.push_back(Own);
     }
     for (const link::Definition *Caller : link::reaching(Linted))
       if (Member &Each = Members[Caller->Unit];
-          Each.Is >= Role::Context &&
+          Each.Is >= Role::Context && Whole.needsCheck(Caller->Unit) &&
           !Each.Source->Options->Analysis.Enabled.empty())
         Chosen.insert(&Each);
     return Chosen.takeVector();
