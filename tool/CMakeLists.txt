@@ -19,9 +19,13 @@ add_layer(mpitidy-bridge bridge mpitidy-checks clang-cpp)
 # The plugin and mpi-clangd read what mpi-tidy stores, if they are built from
 # the same sources.
 set(folders lib/ir lib/mpi lib/link lib/frontend tool/cache)
-list(TRANSFORM folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*")
-file(GLOB_RECURSE format_sources ${folders})
-list(FILTER format_sources INCLUDE REGEX "[.](cpp|h|def)$")
+set(patterns "")
+foreach(folder IN LISTS folders)
+  foreach(ending IN ITEMS cpp h def)
+    list(APPEND patterns ${PROJECT_SOURCE_DIR}/${folder}/*.${ending})
+  endforeach()
+endforeach()
+file(GLOB_RECURSE format_sources CONFIGURE_DEPENDS ${patterns})
 list(JOIN format_sources "\n" listed)
 file(CONFIGURE OUTPUT StoredFormat.txt CONTENT "@listed@" @ONLY)
 add_custom_command(OUTPUT StoredFormat.inc

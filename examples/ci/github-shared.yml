@@ -21,7 +21,7 @@ jobs:
         with:
           args: >-
             -p build --cache-dir=${{ vars.MPI_TIDY_CACHE }} --shard=${{ matrix.shard }}/4
-            --exit-zero -o /dev/null
+            --exit-zero --output-format=text
 
   report:
     needs: lint

@@ -227,7 +227,7 @@ static std::vector<Diagnostic *> sidesOf(const Diagnostic &Whole,
       if (const EditSet Own = Each.onlyRepair();
           !Own.empty() && Own != Edits && Each.CallerNotes.empty() &&
           Each.Message.FilePath != Whole.Message.FilePath &&
-          std::includes(Edits.begin(), Edits.end(), Own.begin(), Own.end()))
+          std::ranges::includes(Edits, Own, std::less()))
         Sides.push_back(&Each);
   return Sides;
 }
