@@ -107,14 +107,16 @@ bool mayFinalizeAtExit(const Project &Whole, unsigned Unit) {
   });
 }
 
-/// The messages of a program in which every rank does the same; otherwise none.
-static std::vector<const Operation *> messagesOfPart(const Definition &Entry) {
+/// The messages, or else the collectives, of a program in which every rank does
+/// the same; otherwise none.
+static std::vector<const Operation *> operationsOfPart(const Definition &Entry,
+                                                       bool AreMessages) {
   std::vector<const Operation *> Found;
   if (Entry.Does.has(Trait::UsesRank))
     return Found;
   for (const Definition *Each : reachableFrom(Entry))
     for (const Operation &Made : Each->Own.Operations)
-      if (!Made.Collective.Procedure)
+      if (AreMessages == !Made.Collective.Procedure)
         Found.push_back(&Made);
   return Found;
 }
@@ -132,16 +134,28 @@ static bool areAnswered(llvm::ArrayRef<const Operation *> Messages,
 
 bool hasPartnerProgram(const Project &Whole, unsigned Unit) {
   const Definition *Entry = Whole.entryOf(Unit);
-  const auto Own =
-      Entry ? messagesOfPart(*Entry) : std::vector<const Operation *>();
-  if (Own.empty())
+  if (!Entry)
     return false;
+  const auto Messages = operationsOfPart(*Entry, /*AreMessages=*/true);
+  const auto Collectives = operationsOfPart(*Entry, /*AreMessages=*/false);
+  if (Messages.empty() && Collectives.empty())
+    return false;
+  auto IsSameProcedure = [](const Operation *One, const Operation *Other) {
+    return One->Collective.Procedure == Other->Collective.Procedure;
+  };
   // A master may serve several kinds of worker.
   std::vector<const Operation *> Others;
-  for (const Definition *Each : Whole.entries())
-    if (Each != Entry)
-      llvm::append_range(Others, messagesOfPart(*Each));
-  return areAnswered(Own, Others);
+  for (const Definition *Each : Whole.entries()) {
+    if (Each == Entry)
+      continue;
+    if (!Messages.empty())
+      llvm::append_range(Others, operationsOfPart(*Each, /*AreMessages=*/true));
+    else if (llvm::equal(Collectives,
+                         operationsOfPart(*Each, /*AreMessages=*/false),
+                         IsSameProcedure))
+      return true;
+  }
+  return areAnswered(Messages, Others);
 }
 
 } // namespace mpitidy::link

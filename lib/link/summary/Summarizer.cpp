@@ -217,6 +217,13 @@ void FunctionSummarizer::noteOperations(const MpiUse &Made) {
   if (Called.IsCollective)
     Into.Operations.push_back({keyOf(Made), Guard});
   for (const mpi::Transfer &Each : Called.Transfers) {
+    if (Called.Kind == mpi::Family::PointToPoint &&
+        Each.Moves == mpi::Transfer::Flow::Both) {
+      llvm::append_values(Into.Operations, Operation{{}, Guard, true},
+                          Operation{{}, Guard, false});
+      MayUseRank = true;
+      continue;
+    }
     if (Called.Kind != mpi::Family::PointToPoint || !Each.Partner || !Each.Tag)
       continue;
     const Term Tag = Table[Values.of(*Made.Arguments[*Each.Tag])];
@@ -338,7 +345,8 @@ void FunctionSummarizer::visitCall(const ir::Node &Call) {
     const TermId Value = Values.of(*Each);
     Made.Arguments.push_back({Value, Shared.targetOf(*Each)});
     // Fortran keeps a communicator in an integer.
-    Made.MayJoinMessages |= Shared.Unit.WrittenIn == ir::SourceLanguage::Fortran &&
+    Made.MayJoinMessages |=
+        Shared.Unit.WrittenIn == ir::SourceLanguage::Fortran &&
         Table[Value].At && targetOf(*Each).is(TypeKind::Integer);
     Made.MayJoinMessages |=
         withoutArrays(targetOf(*Each)).is(TypeKind::Handle) ||

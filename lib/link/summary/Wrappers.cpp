@@ -95,7 +95,7 @@ void recognizeWrapper(const ir::Function &Owner, ValueTerms &Values,
     return IsParameter(Table[Values.of(*First.Arguments[Each.Buffer])]);
   };
   Into.IsThin = llvm::any_of(First.Called->Transfers, TakesData) &&
-                Into.Operations.size() <= First.Called->Transfers.size() &&
+
                 Calls.size() == 1 && alwaysMakes(*Owner.Body, *Calls.front());
   if (Calls.size() == 1 && Queries.empty())
     Into.Forwards = forwarding(Owner, *Calls.front(), Values, Table, Into);
