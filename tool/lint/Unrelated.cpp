@@ -1,5 +1,6 @@
 #include "tool/lint/Unrelated.h"
 
+#include "lib/frontend/python/imports/ImportGraph.h"
 #include "tool/commands/Database.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/PythonFiles.h"
@@ -90,6 +91,7 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
       any_of(Args.Paths,
              [](StringRef Path) { return sys::fs::is_directory(Path); }))
     return false;
+  frontend::python::ImportGraph Imports;
   return all_of(Sources.Commands, [&](const auto &Command) {
     std::string File = realPath(Command.Filename);
     Expected<const FileOptions &> Options = Config.optionsFor(File);
@@ -98,7 +100,8 @@ bool needsNoCheck(const Project &Sources, Configuration &Config,
       return false;
     }
     return (Options->Analysis.Enabled.empty() && Args.Checks.empty()) ||
-           !showsMpi(File, File, Options->Declared);
+           !(showsMpi(File, File, Options->Declared) ||
+             (isPython(File) && Imports.reachesMpi4py(File)));
   });
 }
 

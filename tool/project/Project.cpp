@@ -1,5 +1,6 @@
 #include "tool/project/Project.h"
 
+#include "lib/frontend/python/imports/ImportGraph.h"
 #include "tool/commands/Database.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/PythonFiles.h"
@@ -62,7 +63,8 @@ public:
     for (const std::string &Source : Sources)
       if (!isPython(Source) && Listed.empty())
         addUnlisted(Source, Known);
-      else if (isPython(Source) && (Listed.empty() || mayUseMpi4py(Source)))
+      else if (isPython(Source) && (Listed.empty() || mayUseMpi4py(Source) ||
+                                    Imports.reachesMpi4py(Source)))
         addUnlisted(Source, nullptr);
       else if (!isPython(Source))
         Result.Omissions.push_back(
@@ -147,6 +149,7 @@ private:
   const CommandLine &Args;
   std::map<std::string, Database> Databases;
   SetVector<const Database *> Used;
+  frontend::python::ImportGraph Imports;
   Project Result;
 };
 

@@ -99,6 +99,10 @@ public:
 
   [[nodiscard]] const ir::Function &function() const { return *Current; }
   [[nodiscard]] bool isInRoot() const { return Current == &Drafted.Root; }
+  /// Whether statements go into the root, outside all branches and loops.
+  [[nodiscard]] bool isUnconditional() const {
+    return Out == Drafted.Root.Body;
+  }
   [[nodiscard]] std::size_t nodeCount() const {
     return Drafted.Arena.NodeArena.size();
   }

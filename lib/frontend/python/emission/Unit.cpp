@@ -14,21 +14,45 @@ static llvm::StringRef moduleNameOf(llvm::StringRef Path) {
                                                            : path::stem(Path);
 }
 
-Unit::Unit(const Tree &Root, ir::Module &Into, Spelling &Spelled,
-           llvm::StringRef Path)
-    : Spelled(Spelled), ModuleName(moduleNameOf(Path)), Text(Root),
-      Started(findStartup(Text)), Types(Into),
-      Library(Into.Functions.emplace_back()), Into(Into) {
+Unit::Unit(Program &Whole, ir::Module &Into, SourceText &Source,
+           Spelling &Spelled)
+    : Spelled(Spelled), Whole(Whole),
+      ModuleName(moduleNameOf(Source.file().Path)),
+      Text(Whole.text(HomeModule)), Started(findStartup(Text)), Types(Into),
+      Library(Into.Functions.emplace_back()), Into(Into), Source(Source),
+      Entered{{HomeModule, ModuleName}} {
+  Whole.module(HomeModule).moveTo(0);
   Library.Name = "<library>";
   Library.IsInert = true;
 }
 
-void Unit::describe(const Tree &Definition, ir::Function &Drafted) const {
+void Unit::enter(unsigned Module) {
+  ParsedModule &Parsed = Whole.module(Module);
+  if (!Parsed.File.Bytes || Entered.contains(Module))
+    return;
+  std::string Name = moduleNameOf(Parsed.File.Path).str();
+  if (llvm::is_contained(llvm::make_second_range(Entered), Name))
+    Name += "@" + std::to_string(Module);
+  Entered[Module] = Name;
+  Parsed.moveTo(Source.add(Parsed.File.Path, Parsed.File.Bytes));
+}
+
+bool Unit::mentions(llvm::StringRef Name) const {
+  return llvm::any_of(llvm::make_first_range(Entered), [&](unsigned Each) {
+    return Whole.text(Each).mentions(Name);
+  });
+}
+
+void Unit::describe(unsigned Module, const Tree &Definition,
+                    ir::Function &Drafted) const {
+  const NameTable &Own = Whole.text(Module);
   Drafted.Name = Definition.is(Form::Lambda) ? "<lambda>" : Definition.Text;
   Drafted.Where = Definition.Where;
-  Drafted.Linked = {ModuleName + "." + Text.qualifiedName(Definition).str(),
-                    Text.isImportable(Definition) ? ir::Linkage::External
-                                                  : ir::Linkage::Internal};
+  Drafted.IsImported = Module != HomeModule;
+  Drafted.Linked = {Entered.at(Module) + "." +
+                        Own.qualifiedName(Definition).str(),
+                    Own.isImportable(Definition) ? ir::Linkage::External
+                                                 : ir::Linkage::Internal};
 }
 
 const ir::Function &Unit::add(const Draft &Finished) {

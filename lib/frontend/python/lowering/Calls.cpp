@@ -69,8 +69,7 @@ static Arguments evaluateArguments(Lowering &L, const Tree &Call) {
 /// means the same here; otherwise null.
 static const Tree *methodKeptIn(Environment &Env, const Tree &Callee) {
   unsigned Home = Env.scopeOf(Callee.Text, Env.Scope);
-  if (!Callee.is(Form::Name) ||
-      !Env.File.Text.isBoundOnce(*Env.object(Home).Scope, Callee.Text))
+  if (!Callee.is(Form::Name) || !Env.isBoundOnce(Home, Callee.Text))
     return nullptr;
   const Tree &Binding = *Env.File.Text.namesOf(*Env.object(Home).Scope)
                              .Bound.at(Callee.Text)
@@ -80,10 +79,10 @@ static const Tree *methodKeptIn(Environment &Env, const Tree &Callee) {
     return nullptr;
   bool MayDiffer = contains(Binding[1][0], [&](const Tree &Each) {
     if (Each.is(Form::Attribute))
-      return Env.File.Text.AttributeStores.lookup(Each.Text) > 1;
+      return Env.text().AttributeStores.lookup(Each.Text) > 1;
     unsigned Own = Env.scopeOf(Each.Text, Home);
     return !Each.is(Form::Name) || Own != Env.scopeOf(Each.Text, Env.Scope) ||
-           !Env.File.Text.isBoundOnce(*Env.object(Own).Scope, Each.Text);
+           !Env.isBoundOnce(Own, Each.Text);
   });
   return MayDiffer ? nullptr : &Binding[1];
 }
@@ -108,7 +107,7 @@ static Value callMethod(Lowering &L, const Value &Owner, StringRef Name,
   if (Maybe Result = L.Library.callMethod(L, Owner, Name, Given))
     return *Result;
   if (Owner.is(Kind::Library) || Owner.is(Kind::Instance) ||
-      Owner.is(Kind::Class))
+      Owner.is(Kind::Class) || Owner.is(Kind::Module))
     return callValue(L, getAttribute(L, Owner, Name), Given);
   if (const Value *Stored =
           Owner.Object ? L.Env.find({Owner.Object, Name}) : nullptr)
@@ -151,7 +150,7 @@ Value evaluateCall(Lowering &L, const Tree &Call) {
     return callMethod(L, Owner, Method->Text, evaluateArguments(L, Call));
   }
   if (Callee.is(Form::Name, "globals") || Callee.is(Form::Name, "exec"))
-    L.Outside.forgetData(ModuleScope);
+    L.Outside.forgetData(L.Env.module());
   if (!Callee.is(Form::Attribute)) {
     Value Function = evaluate(L, Callee);
     return callValue(L, Function, evaluateArguments(L, Call));

@@ -4,19 +4,16 @@
 
 namespace mpitidy::frontend::python {
 
-bool isRepeatable(Unit &File, const Tree &Expression) {
+bool isRepeatable(NameTable &Text, const Tree &Expression) {
   switch (Expression.Is) {
-  case Form::Name: {
-    const Names &Own = File.Text.namesOf(File.Text.Module);
-    return !Own.Bound.contains(Expression.Text) ||
-           File.Text.isBoundOnce(File.Text.Module, Expression.Text) ||
-           Expression.Text == File.Text.MpiName;
-  }
+  case Form::Name:
+    return Text.bindingsOf(Expression.Text).empty() ||
+           Text.onlyBinding(Expression.Text) || Expression.Text == Text.MpiName;
   case Form::Call:
     return Expression.Children.size() == 1 &&
            (Expression[0].is(Form::Attribute, "Get_rank") ||
             Expression[0].is(Form::Attribute, "Get_size")) &&
-           isRepeatable(File, Expression[0]);
+           isRepeatable(Text, Expression[0]);
   case Form::Attribute:
   case Form::Unary:
   case Form::Binary:
@@ -24,7 +21,7 @@ bool isRepeatable(Unit &File, const Tree &Expression) {
   case Form::Compare:
   case Form::Link:
     return llvm::all_of(Expression.Children, [&](const Tree &Each) {
-      return isRepeatable(File, Each);
+      return isRepeatable(Text, Each);
     });
   default:
     return Expression.Is >= Form::Text && !Expression.is(Form::Bytes);
@@ -35,15 +32,16 @@ Value evaluateAtDefinition(Lowering &L, const Tree &Expression,
                            const Value &Defined) {
   bool IsLocal = contains(Expression, [&](const Tree &Each) {
     return Each.is(Form::Name) &&
-           (L.Env.scopeOf(Each.Text, Defined.Object) != ModuleScope ||
+           (!L.Env.isModule(L.Env.scopeOf(Each.Text, Defined.Object)) ||
             (Defined.is(Kind::Class) &&
              L.File.Text.namesOf(*Defined.Definition).owns(Each.Text)));
   });
-  if (IsLocal || !isRepeatable(L.File, Expression)) {
+  if (IsLocal || !isRepeatable(L.Env.textOf(Defined.Object), Expression)) {
     L.Outside.escapeNames(Expression, Defined.Object);
     return {};
   }
-  llvm::SaveAndRestore AtModule(L.Env.Scope, ModuleScope);
+  llvm::SaveAndRestore AtModule(L.Env.Scope,
+                                L.Env.object(Defined.Object).Module);
   return evaluate(L, Expression);
 }
 
@@ -83,8 +81,9 @@ Value define(Lowering &L, const Tree &Definition) {
     static constexpr StringRef Hooks[] = {"__new__", "__del__", "__getattr__",
                                           "__setattr__", "__getattribute__"};
     for (const Tree &Each : Definition[0].Children) {
-      bool IsNamed = Each.is(Form::Name) ||
-                     (Each.is(Form::Attribute) && Each[0].is(Form::Name));
+      bool IsNamed = !contains(Each, [](const Tree &Part) {
+        return !Part.is(Form::Name) && !Part.is(Form::Attribute);
+      });
       if (Value Base = IsNamed ? evaluate(L, Each) : Value();
           !addsNothing(Base))
         Made.Items.push_back(Base);
@@ -109,17 +108,17 @@ Maybe findInClass(Lowering &L, const Value &Class, StringRef Name,
     return Class.Items.empty() ? std::nullopt
                                : findInClass(L, Class.Items[0], Name, Self);
   const Tree &Member = *Found->second.back();
+  const Value &Actual =
+      Self.is(Kind::Class) ? Self : *L.Env.object(Self.Object).Class;
   if (Member.is(Form::Assign) && Found->second.size() == 1 &&
-      Member[0][0].is(Form::Target) &&
-      !L.File.Text.AttributeStores.contains(Name))
+      Member[0][0].is(Form::Target) && L.Env.storesOf(Actual, Name) == 0)
     return evaluateAtDefinition(L, Member[1], Class);
   if (!Member.is(Form::Function))
     return Value();
   Value Method{
       .Is = Kind::Function, .Object = Class.Object, .Definition = &Member};
   if (Member.isDecorated("classmethod"))
-    Method.Items = {
-        Self.is(Kind::Class) ? Self : *L.Env.object(Self.Object).Class, Class};
+    Method.Items = {Actual, Class};
   else if (Self.is(Kind::Instance) && !Member.isDecorated("staticmethod"))
     Method.Items = {Self, Class};
   if (isAsWritten(Member) && Found->second.size() == 1)

@@ -1,4 +1,4 @@
-// The file's own functions and classes, as values.
+// The project's own functions and classes, as values.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_DEFINITIONS_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_DEFINITIONS_H
@@ -9,7 +9,7 @@ namespace mpitidy::frontend::python {
 
 /// Whether the expression yields an equal value whenever the module's scope
 /// evaluates it.
-bool isRepeatable(Unit &File, const Tree &Expression);
+bool isRepeatable(NameTable &Text, const Tree &Expression);
 /// The value of a default or of a class attribute. It is known only if
 /// evaluating it here gives the same as at the definition.
 Value evaluateAtDefinition(Lowering &L, const Tree &Expression,

@@ -2,6 +2,7 @@
 
 #include "lib/frontend/python/lowering/Calls.h"
 #include "lib/frontend/python/lowering/Definitions.h"
+#include "lib/frontend/python/lowering/Imports.h"
 #include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/lowering/Operators.h"
 #include "lib/frontend/python/lowering/Statements.h"
@@ -186,7 +187,7 @@ Code evaluateCondition(Lowering &L, const Tree &Expression) {
     Value Tested = evaluate(L, Expression);
     // A container that is not followed may fill or empty between two tests.
     bool MayChange = Tested.is(Kind::Unknown) && Expression.is(Form::Name) &&
-                     L.File.Text.HasMethodsCalled.contains(Expression.Text);
+                     L.Env.text().HasMethodsCalled.contains(Expression.Text);
     return MayChange ? Emit.unknown() : truthOf(L.Env, Tested);
   }
   Code All = evaluateCondition(L, Expression[0]);
@@ -201,6 +202,8 @@ Value getAttribute(Lowering &L, const Value &Owner, StringRef Name) {
     return *Found;
   if (Owner.is(Kind::Integer) && Name == "value")
     return Owner;
+  if (Owner.is(Kind::Module))
+    return moduleMember(L, {Owner.Object, Name});
 
   if (Owner.is(Kind::Instance) && Name == "__dict__") {
     L.Outside.escape(Owner);
@@ -211,8 +214,9 @@ Value getAttribute(Lowering &L, const Value &Owner, StringRef Name) {
       return *Found;
     L.Env.ReadUnbound.insert({Owner.Object, Name});
   }
-  if (Maybe Found =
-          L.Setup ? L.Setup->attributeOfSelf(Owner, Name) : std::nullopt)
+  if (Maybe Found = L.Setup && L.Root == RootKind::Function
+                        ? L.Setup->attributeOfSelf(Owner, Name)
+                        : std::nullopt)
     return *Found;
   if (Maybe Found = L.Library.handleProperty(L, Owner, Name))
     return *Found;
@@ -226,7 +230,7 @@ Value getAttribute(Lowering &L, const Value &Owner, StringRef Name) {
     return Found.value_or(Value());
   }
   if (Owner.IsOptions || (Owner.is(Kind::Unknown) && Owner.Number &&
-                          L.File.Text.isCommunicator(Name)))
+                          L.Env.text().isCommunicator(Name)))
     return {.IsPlain = Owner.IsOptions,
             .Number = L.Emit.pure(Name, tokenOf(L.Emit, Owner))};
   // The attribute may be a bound method, which can be called from anywhere.
@@ -238,8 +242,9 @@ Value getAttribute(Lowering &L, const Value &Owner, StringRef Name) {
 void setAttribute(Lowering &L, const Value &Owner, StringRef Name,
                   const Value &New) {
   Environment &Env = L.Env;
-  bool HasSlots =
-      Owner.is(Kind::Instance) || (Owner.is(Kind::Unknown) && Owner.Object);
+  bool HasSlots = Owner.is(Kind::Instance) ||
+                  (Owner.is(Kind::Unknown) && Owner.Object) ||
+                  (Owner.is(Kind::Module) && Env.isImported(Owner.Object));
   if (Owner.is(Kind::Instance) &&
       findInClass(L, *Env.object(Owner.Object).Class, Name, Owner)
           .value_or(Value())

@@ -39,11 +39,15 @@ struct Lowering {
   OutsideCode &Outside = Env.Outside;
   Specializer Calls{*this};
   LoopLowering Loops{*this};
-  /// Only a function that is lowered alone has one.
+  /// A script has one only if it imports modules of the project.
   std::optional<Prologue> Setup;
 
   /// The frame of the innermost call.
   Frame Active;
+  /// How many modules are being run, one importing the next.
+  std::size_t ImportDepth = 0;
+  /// The members of modules that are being looked up, which ends cycles.
+  std::set<Slot> Resolving;
   /// A handler awaits the exception with which mpi4py refuses a buffer.
   bool ExpectsRefusal = false;
 };

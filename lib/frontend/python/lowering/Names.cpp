@@ -1,5 +1,6 @@
 #include "lib/frontend/python/lowering/Names.h"
 
+#include "lib/frontend/python/lowering/Imports.h"
 #include "lib/frontend/python/names/Wildcards.h"
 #include "lib/frontend/python/values/Tokens.h"
 
@@ -24,18 +25,22 @@ Value lookUp(Lowering &L, StringRef Name) {
   const Names &Own = L.File.Text.namesOf(*Env.object(Home).Scope);
   if (Own.Bound.contains(Name)) {
     Env.ReadUnbound.insert({Home, Name});
-    if (L.Setup && Home == ModuleScope)
-      return L.Setup->global(Name);
-    if (L.Setup && Env.object(Home).IsOpen)
+    if (!L.Setup || (L.Root != RootKind::Function && !Env.isImported(Home)))
+      return {};
+    if (Env.isModule(Home))
+      return L.Setup->global({Home, Name});
+    if (Env.object(Home).IsOpen)
       return L.Setup->outerVariable(*Env.object(Home).Scope, Name);
     return {};
   }
+  if (Name == "__name__" && Env.isImported(Home))
+    return {.Is = Kind::Text, .Name = NotMain};
   if (Name == "__name__" && L.Root != RootKind::Function)
     return {.Is = Kind::Text,
             .Name = L.Root == RootKind::Import ? NotMain.data() : "__main__"};
-  llvm::ArrayRef<StringRef> Wildcards = L.File.Text.Wildcards;
-  if (StringRef Module = findExporter(Wildcards, Name); !Module.empty())
-    return L.Library.member(L, Module, Name);
+  llvm::ArrayRef<StringRef> Wildcards = Env.text().Wildcards;
+  if (Maybe Found = importedByWildcard(L, Name))
+    return *Found;
   if (llvm::is_contained(Builtins, Name))
     return L.Library.member(L, "builtins", Name);
   // If all wildcards are libraries, a name that has no model is NumPy's.
@@ -58,11 +63,11 @@ void bindName(Lowering &L, StringRef Name, Value New) {
   const ir::Variable *Var = New.Number && New.Number->is(NodeKind::Load)
                                 ? New.Number->operand(0).Var
                                 : nullptr;
-  bool IsFixed = L.File.Text.isBoundOnce(*Env.object(Home).Scope, Name);
+  bool IsFixed = Env.isBoundOnce(Home, Name);
   if (Var && Var->Name.empty() &&
       (New.is(Kind::Handle) ||
        (New.is(Kind::Integer) && IsFixed && Emit.isInRoot() &&
-        L.Root == RootKind::Script))) {
+        L.Root == RootKind::Script && Env.module() == HomeModule))) {
     const_cast<ir::Variable *>(Var)->Name = Name;
     if (IsFixed && Emit.Statement && Emit.Statement->is(Form::Assign))
       L.Drafted.Homes[Var] = &Emit.function();
@@ -72,24 +77,17 @@ void bindName(Lowering &L, StringRef Name, Value New) {
   Env.set({Home, Name}, std::move(New));
 }
 
-Value importModule(Lowering &L, StringRef Path) {
-  auto [Owner, Name] = Path.rsplit('.');
-  if (Owner == "mpi4py.MPI")
-    return L.Library.member(L, Owner, Name);
-  if (Path == "mpi4py" || Path == "mpi4py.MPI" || Path == "mpi4py.rc" ||
-      isHarmlessModule(Path))
-    return Value::library(Path);
-  return {};
-}
-
-void importAll(Lowering &L, StringRef Module) {
-  // A file of settings overrides the defaults before it.
-  if (importModule(L, Module).is(Kind::Unknown))
-    L.Outside.forgetData(ModuleScope);
-  for (StringRef Name :
-       llvm::make_first_range(L.File.Text.namesOf(L.File.Text.Module).Bound))
-    if (exports(Module, Name))
-      bindName(L, Name, L.Library.member(L, Module, Name));
+void bindDefinition(Lowering &L, StringRef Name, Value New) {
+  Environment &Env = L.Env;
+  // Each branch copies all slots. So what an imported module defines for good
+  // gets none, and is worked out where it is used.
+  const bool IsCode = New.is(Kind::Function) || New.is(Kind::Class) ||
+                      New.is(Kind::Module) || New.is(Kind::Library) ||
+                      (New.is(Kind::Unknown) && !New.Number);
+  if (!IsCode || New.Presence || !Env.isImported(Env.Scope) ||
+      Env.find({Env.Scope, Name}) ||
+      !L.File.Whole.isConstant({Env.Scope, Name}))
+    bindName(L, Name, std::move(New));
 }
 
 Value skipCode(Lowering &L, const Tree &Part) {

@@ -1,4 +1,4 @@
-// Reading and binding variables, and imports.
+// Reading and binding variables.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_NAMES_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_NAMES_H
@@ -11,10 +11,8 @@ namespace mpitidy::frontend::python {
 Value lookUp(Lowering &L, StringRef Name);
 /// Assigns to a name in the current scope.
 void bindName(Lowering &L, StringRef Name, Value New);
-/// The value that importing a dotted path yields. Only a library is known.
-Value importModule(Lowering &L, StringRef Path);
-/// `from Module import *`.
-void importAll(Lowering &L, StringRef Module);
+/// Binds the name of a `def`, a class or an import.
+void bindDefinition(Lowering &L, StringRef Name, Value New);
 /// Steps over code as if it were a call out of view, which may bind its names.
 Value skipCode(Lowering &L, const Tree &Part);
 

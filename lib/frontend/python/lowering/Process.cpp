@@ -8,8 +8,8 @@ void initializeMpi(Emitter &Emit) {
 }
 
 void finalizeMpi(Environment &Env) {
-  bool MayHave = Env.File.Text.mentions("Finalize");
-  if (Env.File.Text.mentions("atexit") ||
+  bool MayHave = Env.File.mentions("Finalize");
+  if (Env.File.mentions("atexit") ||
       (MayHave && Env.File.Started.Is == Startup::By::Import))
     Env.Outside.callUnseen({});
   if (!MayHave && Env.File.Started.Is != Startup::By::Script)

@@ -2,8 +2,8 @@
 
 #include "lib/frontend/python/lowering/Definitions.h"
 #include "lib/frontend/python/lowering/Expressions.h"
+#include "lib/frontend/python/lowering/Imports.h"
 #include "lib/frontend/python/lowering/Lowering.h"
-#include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/names/Wildcards.h"
 #include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Arrays.h"
@@ -21,11 +21,11 @@ static Maybe assumeArray(Lowering &L, const Tree &Made) {
   static constexpr StringRef Makers[] = {"zeros", "ones", "empty", "full"};
   if (!Made.is(Form::Call) || !llvm::is_contained(Makers, lastName(Made[0])))
     return std::nullopt;
-  Value Defined{.Is = Kind::Function, .Object = ModuleScope};
+  Value Defined{.Is = Kind::Function, .Object = L.Env.module()};
   // A name that a function binds may hide the module's.
   auto Evaluate = [&](const Tree &Part) {
     bool IsHidden = contains(Part, [&](const Tree &Each) {
-      return Each.is(Form::Name) && L.File.Text.isLocalAnywhere(Each.Text);
+      return Each.is(Form::Name) && L.Env.text().isLocalAnywhere(Each.Text);
     });
     return IsHidden ? Value() : evaluateAtDefinition(L, Part, Defined);
   };
@@ -55,45 +55,86 @@ static Maybe assumeArray(Lowering &L, const Tree &Made) {
   return Array;
 }
 
-Value Prologue::global(StringRef Name) {
-  if (auto [Known, IsNew] = Globals.try_emplace(Name);
-      !IsNew || Globals.size() > limits::Globals)
+/// The statement that gives a global its value for good; or null.
+const Tree *Prologue::bindingOf(Slot Wanted) {
+  auto [Module, Name] = Wanted;
+  Program &Whole = L.File.Whole;
+  NameTable &Text = Whole.text(Module);
+  // The other bindings of MPI are for when it cannot be imported.
+  for (const Tree *Each : Text.bindingsOf(Name))
+    if (Each->is(Form::Import, "mpi4py.MPI"))
+      return Each;
+  const Tree *Only = Text.onlyBinding(Name);
+  if (!Only || (Module != HomeModule && !Whole.isConstant({Module, Name})))
+    return nullptr;
+  const bool MayBeReplaced = llvm::any_of(Text.Imports, [&](const Tree *Each) {
+    if ((*Each)[0])
+      return false;
+    if (const unsigned Source = Whole.wildcard(Module, Each->Text))
+      return Only->Where < Each->Where && !Only->is(Form::Import) &&
+             Whole.offers({Source, Name});
+    return Only->is(Form::Import) && exports(Each->Text, Name) &&
+           Only->Text != (Each->Text + "." + Name).str();
+  });
+  return MayBeReplaced ? nullptr : Only;
+}
+
+Value Prologue::global(Slot Wanted) {
+  if (const auto Known = Globals.find(Wanted); Known != Globals.end())
     return Known->second;
-  llvm::SaveAndRestore AtModule(L.Env.Scope, ModuleScope);
+  if (Depth >= limits::GlobalDepth)
+    return {};
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  llvm::SaveAndRestore AtModule(L.Env.Scope, Wanted.first);
+  const Tree *Binding = bindingOf(Wanted);
+  // The module that is imported from may have been run, and have slots.
+  if (Binding && Binding->is(Form::Import) && L.Env.isImported(Wanted.first)) {
+    llvm::SaveAndRestore At(L.Emit.Here, Binding->Where);
+    return importedEarlier(L, Binding->Text);
+  }
+  Globals.try_emplace(Wanted);
   llvm::SaveAndRestore Untouched(L.Env.Now, State());
   llvm::SaveAndRestore NoFrame(L.Active, Frame());
   Value Found;
-  L.Emit.extendRoot(Block,
-                    [&] { Found = L.Env.materialize(computeGlobal(Name)); });
-  return Globals[Name] = Found;
+  L.Emit.extendRoot(Block, [&] {
+    Found = L.Env.materialize(Binding ? computeGlobal(*Binding, Wanted.second)
+                                      : Value());
+  });
+  if (Found.is(Kind::Unknown) && !Found.IsPlain)
+    L.Outside.escapeGlobal({Wanted.first, Wanted.second});
+  return Globals[Wanted] = Found;
 }
 
-Value Prologue::computeGlobal(StringRef Name) {
-  Unit &File = L.File;
-  const Tree &First =
-      *File.Text.namesOf(File.Text.Module).Bound.at(Name).front();
-  bool IsOnly = File.Text.isBoundOnce(File.Text.Module, Name) &&
-                llvm::none_of(File.Text.Wildcards, [&](StringRef Module) {
-                  return First.is(Form::Import) && exports(Module, Name) &&
-                         First.Text != (Module + "." + Name).str();
-                });
-  // The other bindings of MPI are for when it cannot be imported.
-  if (First.is(Form::Import) && (IsOnly || First.Text == "mpi4py.MPI"))
-    return importModule(L, First.Text);
-  if (IsOnly && First.opensScope())
-    return define(L, First);
-  if (!IsOnly || File.Text.MayRebindGlobals || !First.is(Form::Assign) ||
-      !First[0][0].is(Form::Target, Name))
+static bool makesLogger(Lowering &L, const Tree &Made) {
+  return Made.is(Form::Call) && lastName(Made[0]) == "getLogger" &&
+         isRepeatable(L.Env.text(), Made[0]) &&
+         evaluate(L, Made[0]).is(Kind::Library, "logging.getLogger");
+}
+
+Value Prologue::computeGlobal(const Tree &Binding, StringRef Name) {
+  NameTable &Text = L.Env.text();
+  if (Binding.is(Form::Import))
+    return importedEarlier(L, Binding.Text);
+  if (Binding.opensScope())
+    return define(L, Binding);
+  if (Text.MayRebindGlobals || !Binding.is(Form::Assign) ||
+      !Binding[0][0].is(Form::Target, Name))
     return {};
-  return isRepeatable(File, First[1]) || First[1].is(Form::Lambda)
-             ? evaluate(L, First[1])
-             : assumeArray(L, First[1]).value_or(Value());
+  const Tree &Given = Binding[1];
+  // Another module is meant to replace a placeholder.
+  if (Given.is(Form::None) && L.Env.module() != HomeModule)
+    return {};
+  if (makesLogger(L, Given))
+    return Value::plain();
+  return isRepeatable(Text, Given) || Given.is(Form::Lambda)
+             ? evaluate(L, Given)
+             : assumeArray(L, Given).value_or(Value());
 }
 
 Value Prologue::outerVariable(const Tree &Owner, StringRef Name) {
   const Tree &First = *L.File.Text.namesOf(Owner).Bound.at(Name).front();
   if (First.is(Form::Assign) && First[0][0].is(Form::Target, Name) &&
-      L.File.Text.isBoundOnce(Owner, Name))
+      L.Env.text().isBoundOnce(Owner, Name))
     return assumeArray(L, First[1]).value_or(Value());
   return {};
 }
@@ -103,7 +144,7 @@ Maybe Prologue::attributeOfSelf(const Value &Owner, StringRef Name) {
       !Owner.Spelled->is(Form::Name, "self") || L.Calls.callStack().size() != 1)
     return std::nullopt;
   const Tree *Made =
-      L.File.Text.onlyValueOf(Name, *L.Calls.callStack().front());
+      L.Env.text().onlyValueOf(Name, *L.Calls.callStack().front());
   return Made ? assumeArray(L, *Made) : std::nullopt;
 }
 

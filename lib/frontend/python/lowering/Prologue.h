@@ -1,4 +1,5 @@
-// Sets up the globals and outer variables of a function that is lowered alone.
+// Sets up the variables whose statements are not lowered: the globals and outer
+// variables of a function that is lowered alone, and those of imported modules.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_PROLOGUE_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_LOWERING_PROLOGUE_H
@@ -9,14 +10,14 @@ namespace mpitidy::frontend::python {
 
 struct Lowering;
 
-/// A block at the start of such a function. It computes a global when the
-/// function first reads it, if the file binds that global only once.
+/// A block at the start of a root. It computes a global when that is first
+/// read, if its module binds it only once.
 class Prologue {
 public:
   /// Adds the block.
   explicit Prologue(Lowering &L);
 
-  Value global(StringRef Name);
+  Value global(Slot Wanted);
   /// A variable of an enclosing function. Only an array's dtype can be known.
   Value outerVariable(const Tree &Owner, StringRef Name);
   /// An array of `self` that only the constructor sets.
@@ -27,11 +28,14 @@ public:
   }
 
 private:
-  Value computeGlobal(StringRef Name);
+  const Tree *bindingOf(Slot Wanted);
+  Value computeGlobal(const Tree &Binding, StringRef Name);
 
   Lowering &L;
   ir::Node *Block;
-  std::map<StringRef, Value> Globals;
+  std::map<Slot, Value> Globals;
+  /// How many globals are being computed, each for the one before.
+  std::size_t Depth = 0;
 };
 
 } // namespace mpitidy::frontend::python

@@ -17,6 +17,8 @@ static void lowerScript(Unit &File, const Models &Library) {
     L.Emit.Here = File.Started.Import->Where;
     initializeMpi(L.Emit);
   }
+  if (File.Whole.hasImports())
+    L.Setup.emplace(L);
   lowerStatement(L, Module);
   if (L.Env.Now.Live && Root.ReachesMpi) {
     // The end of the script is shown at its last statement.
@@ -33,55 +35,62 @@ static void lowerScript(Unit &File, const Models &Library) {
   File.add(L.Drafted);
 }
 
-static void lowerImport(Unit &File, const Models &Library) {
+static void lowerAsImported(Unit &File, const Models &Library) {
   Lowering L(File, Library, RootKind::Import);
   ir::Function &Root = L.Drafted.Root;
   Root.Name = "<module>";
   Root.Linked = {File.ModuleName + ".<module>", ir::Linkage::External};
+  if (File.Whole.hasImports())
+    L.Setup.emplace(L);
   lowerStatement(L, File.Text.Module);
   // The importer goes on with all that the module has made.
   if (L.Env.Now.Live) {
     for (auto [Where, Held] : State(L.Env.Now).Slots)
-      if (Where.first == ModuleScope)
+      if (L.Env.isModule(Where.first))
         L.Outside.escape(*Held);
     L.Outside.callUnseen({});
   }
   File.add(L.Drafted);
 }
 
-static void lowerAlone(Unit &File, const Models &Library,
+static void lowerAlone(Unit &File, const Models &Library, unsigned Module,
                        const NameTable::Definition &Defined) {
   Lowering L(File, Library, RootKind::Function);
   const Tree &Function = *Defined.Function;
-  File.describe(Function, L.Drafted.Root);
+  File.describe(Module, Function, L.Drafted.Root);
   L.Setup.emplace(L);
-  unsigned Scope = ModuleScope;
-  L.Env.object(Scope).IsOpen = true;
+  unsigned Scope = Module;
+  L.Env.object(HomeModule).IsOpen = true;
   for (const Tree *Outer : Defined.Within)
     Scope = L.Env.create({.Scope = Outer, .Parent = Scope, .IsOpen = true});
   L.Calls.lowerRoot(
       {.Is = Kind::Function, .Object = Scope, .Definition = &Function});
   const ir::Function &Made = File.add(L.Drafted);
-  if (File.Text.mayBeCalled(Function))
+  if (File.Whole.text(Module).mayBeCalled(Function))
     File.addFunctionObject(Made);
 }
 
-std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source,
+std::unique_ptr<ir::Module> lowerUnit(Program &Whole, SourceText &Source,
                                       const Models &Library) {
   auto Module = std::make_unique<ir::Module>();
   auto Spelled = std::make_unique<Spelling>(Source);
   Module->WrittenIn = ir::SourceLanguage::Python;
-  Unit File(Root, *Module, *Spelled, Source.file().Path);
+  Unit File(Whole, *Module, Source, *Spelled);
   Module->Syntax = std::move(Spelled);
   Source.MpiName = File.Text.MpiName;
-  // mpi4py asks for MPI_THREAD_MULTIPLE, so any thread may communicate.
-  Module->HasThreads =
-      File.Text.mentions("Thread") || File.Text.mentions("ThreadPoolExecutor");
   lowerScript(File, Library);
   if (File.Text.hasCodeForImport())
-    lowerImport(File, Library);
-  for (const NameTable::Definition &Each : File.Text.definitionsWithMpi())
-    lowerAlone(File, Library, Each);
+    lowerAsImported(File, Library);
+  for (const NameTable::Definition &Each : Whole.rootsOf(HomeModule))
+    lowerAlone(File, Library, HomeModule, Each);
+  // A fault that an imported function shows alone is its own unit's to report.
+  for (auto [From, Function] : File.Followed.takeVector())
+    for (const NameTable::Definition &Each : Whole.rootsOf(From))
+      if (Each.Function == Function)
+        lowerAlone(File, Library, From, Each);
+  // mpi4py asks for MPI_THREAD_MULTIPLE, so any thread may communicate.
+  Module->HasThreads =
+      File.mentions("Thread") || File.mentions("ThreadPoolExecutor");
   return Module;
 }
 

@@ -8,7 +8,7 @@
 namespace mpitidy::frontend::python {
 
 /// Lowers every root of the file into one module.
-std::unique_ptr<ir::Module> lowerUnit(const Tree &Root, SourceText &Source,
+std::unique_ptr<ir::Module> lowerUnit(Program &Whole, SourceText &Source,
                                       const Models &Library);
 
 } // namespace mpitidy::frontend::python

@@ -72,17 +72,21 @@ Value Specializer::call(const Value &Callee, const Arguments &Given) {
   }
   for (Value &Argument : llvm::make_second_range(Parameters))
     Argument = L.Env.materialize(Argument);
-  if (L.Root == RootKind::Script && !L.File.Text.mentions("__name__"))
+  const unsigned Module = L.Env.object(Callee.Object).Module;
+  if (L.Root == RootKind::Script && Module == HomeModule &&
+      !L.File.Text.mentions("__name__"))
     L.File.Private.insert(&Definition);
 
   Draft &Drafted = L.Drafted;
   ir::Function &Made = Drafted.Arena.Functions.emplace_back();
-  L.File.describe(Definition, Made);
+  L.File.describe(Module, Definition, Made);
   Made.IsSpecialization = true;
   std::size_t FirstVariable = Drafted.Arena.Variables.size();
   ir::Range Call = L.Emit.Here;
   Value Result;
   L.Emit.callNew(Made, [&] { Result = lowerBody(Callee, Parameters, Call); });
+  if (Made.IsImported && Made.ReachesMpi)
+    L.File.Followed.insert({Module, &Definition});
   if (const ir::Variable *Var = scalarOf(Result);
       Var && Var->Slot >= FirstVariable)
     Drafted.Results[&Made] = Var;
@@ -146,7 +150,7 @@ void Specializer::lowerRoot(const Value &Function) {
     });
     Tails.push_back(Each.Tail);
   }
-  if (Definition.is(Form::Function) && L.File.Text.runsOnce(Definition))
+  if (Definition.is(Form::Function) && L.Env.text().runsOnce(Definition))
     releaseHandles(Definition, FirstVariable, Tails);
 }
 
@@ -178,7 +182,7 @@ void Specializer::releaseHandles(const Tree &Definition,
       continue;
     // A handle that is lost only once does no harm, unless it is a request.
     bool IsForgiven =
-        !Requests.contains(&Var) && L.File.Text.runsOnce(Definition);
+        !Requests.contains(&Var) && L.Env.text().runsOnce(Definition);
     for (ir::Node *Tail : Tails) {
       if (IsForgiven)
         Tail->Operands.push_back(

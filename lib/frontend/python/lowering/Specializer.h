@@ -13,8 +13,8 @@ class Specializer {
 public:
   explicit Specializer(Lowering &L) : L(L) {}
 
-  /// Lowers a call of one of the file's functions, and a specialization for it
-  /// to call. A call that is recursive or over budget is one out of view.
+  /// Lowers a call of one of the project's functions, and a specialization for
+  /// it to call. A call that is recursive or over budget is one out of view.
   Value call(const Value &Callee, const Arguments &Given);
   /// Lowers the body of a function that is the root, with unknown arguments.
   void lowerRoot(const Value &Function);

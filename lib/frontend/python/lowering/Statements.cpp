@@ -3,6 +3,7 @@
 #include "lib/frontend/python/lowering/Calls.h"
 #include "lib/frontend/python/lowering/Definitions.h"
 #include "lib/frontend/python/lowering/Expressions.h"
+#include "lib/frontend/python/lowering/Imports.h"
 #include "lib/frontend/python/lowering/Iteration.h"
 #include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/lowering/Operators.h"
@@ -130,20 +131,19 @@ static void lowerDefinition(Lowering &L, const Tree &Definition) {
       if (!Each.opensScope())
         lowerStatement(L, Each);
   }
-  bindName(L, Definition.Text, define(L, Definition));
+  bindDefinition(L, Definition.Text, define(L, Definition));
 }
 
 static Value nothing() { return Value::of(Kind::None); }
 
-static bool isUnexpected(const Tree &Handler) {
-  static constexpr StringRef Unexpected[] = {
-      "ImportError", "ModuleNotFoundError", "KeyboardInterrupt"};
-  return llvm::is_contained(Unexpected, lastName(Handler[0]));
+static bool isUnexpected(const Tree &Try, const Tree &Handler) {
+  return isFallback(Try, Handler) ||
+         lastName(Handler[0]) == "KeyboardInterrupt";
 }
 
 /// Whether a correct run never goes on through this handler.
-static bool isDeadEnd(const Tree &Handler) {
-  if (isUnexpected(Handler))
+static bool isDeadEnd(const Tree &Try, const Tree &Handler) {
+  if (isUnexpected(Try, Handler))
     return true;
   return llvm::any_of(Handler[2].Children, [](const Tree &Each) {
     if (!Each.is(Form::Expression) || !Each[0].is(Form::Call))
@@ -166,7 +166,7 @@ static void lowerTry(Lowering &L, const Tree &Statement) {
   Environment &Env = L.Env;
   std::vector<const Tree *> Handlers;
   for (const Tree &Each : Statement[1].Children)
-    if (!isDeadEnd(Each) || mayCommunicate(Each))
+    if (!isDeadEnd(Statement, Each) || mayCommunicate(Each))
       Handlers.push_back(&Each);
   auto Finally = [&] { lowerStatement(L, Statement[3]); };
   L.Active.Cleanups.emplace_back(Finally);
@@ -201,7 +201,7 @@ static void lowerTry(Lowering &L, const Tree &Statement) {
           [&] {
             assignTarget(L, (*Rest[0])[1], Value::plain());
             lowerStatement(L, (*Rest[0])[2]);
-            if (Env.Now.Live && isUnexpected(*Rest[0]))
+            if (Env.Now.Live && isUnexpected(Statement, *Rest[0]))
               stopProgram(L, nullptr);
             return nothing();
           },
@@ -292,10 +292,7 @@ static void lowerSimple(Lowering &L, const Tree &Statement) {
         L.Outside.escape(Whole);
     break;
   case Form::Import:
-    if (Statement[0])
-      bindName(L, Statement[0].Text, importModule(L, Statement.Text));
-    else
-      importAll(L, Statement.Text);
+    lowerImport(L, Statement);
     break;
   case Form::Assert: {
     Code Holds = evaluateCondition(L, Statement[0]);

@@ -110,7 +110,7 @@ Code countPeers(Emitter &Emit, const Value &Comm) {
   static constexpr StringRef Signs[] = {
       "Spawn", "Get_parent", "Create_intercomm", "Connect", "Accept", "ROOT"};
   bool MayBeInter = llvm::any_of(
-      Signs, [&](StringRef Each) { return Emit.File.Text.mentions(Each); });
+      Signs, [&](StringRef Each) { return Emit.File.Whole.mentions(Each); });
   return MayBeInter && !(Comm.Number && Comm.Number->is(NodeKind::MpiConstant))
              ? Emit.hold(Emit.unknown())
              : queryHandle(Emit, "MPI_Comm_size", Comm);
@@ -293,7 +293,7 @@ private:
       Entries = Emit.apply(Operator::Divide, Entries, peers());
     Made.Count = Entries ? Emit.implied(Entries)
                          : operandFor(Emit, Parts.Count, L.Types.Index);
-    if (!mayBeNone(Parts.Count, L.File.Text))
+    if (!mayBeNone(Parts.Count, L.Env.text()))
       return;
     Code IsNone = Emit.compare(Operator::Equal, Emit.hold(Made.Count),
                                tokenOf(Emit, Value::of(Kind::None)));

@@ -221,8 +221,8 @@ Value invokeMpi(Lowering &L, const Method &Called, const Value &Owner,
   const ir::Variable *Rank =
       Procedure.find(Role::Root) ? nameRank(L.Env, Owner, Given) : nullptr;
   bool IsGuessed = Owner.is(Kind::Unknown) &&
-                   !(Owner.Spelled &&
-                     L.File.Text.Guesses.isAnnotated(lastName(*Owner.Spelled)));
+                   !(Owner.Spelled && L.Env.text().Guesses.isAnnotated(
+                                          lastName(*Owner.Spelled)));
   L.Emit.callMpi(Procedure.Name, Operands, IsGuessed);
   if (Rank)
     L.Emit.add(L.Emit.lifetime(NodeKind::EndOfLife, Rank));

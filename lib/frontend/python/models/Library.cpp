@@ -13,8 +13,8 @@
 
 #include "lib/frontend/python/models/Library.h"
 
+#include "lib/frontend/python/lowering/Imports.h"
 #include "lib/frontend/python/lowering/Lowering.h"
-#include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/lowering/Process.h"
 #include "lib/frontend/python/models/ArrayMethods.h"
 #include "lib/frontend/python/models/Builtins.h"
@@ -34,7 +34,7 @@ static Value memberOf(Lowering &L, StringRef Owner, StringRef Name) {
       return *Found;
   StringRef Path = L.File.Strings.save(Owner + "." + Name);
   if (Owner == "mpi4py")
-    return importModule(L, Path);
+    return importLibrary(L, Path);
   if (Path == "numpy.newaxis")
     return Value::of(Kind::None);
   if (Name == "pi")

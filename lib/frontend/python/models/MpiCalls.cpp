@@ -14,7 +14,7 @@ namespace mpitidy::frontend::python {
 using mpi::Access;
 
 /// An unknown value is a communicator only if its name or its uses say so.
-static HandleKind handleKindOf(Unit &File, const Value &Owner,
+static HandleKind handleKindOf(const NameTable &Text, const Value &Owner,
                                StringRef Method) {
   if (Owner.is(Kind::Library)) {
     StringRef Class = *Owner.Name;
@@ -23,10 +23,9 @@ static HandleKind handleKindOf(Unit &File, const Value &Owner,
   }
   if (!Owner.is(Kind::Unknown))
     return Owner.Handle;
-  if (Owner.Spelled && File.Text.isCommunicator(lastName(*Owner.Spelled)))
+  if (Owner.Spelled && Text.isCommunicator(lastName(*Owner.Spelled)))
     return HandleKind::Comm;
-  return Method.starts_with("Create_") &&
-                 !File.Text.Guesses.isOwnMethod(Method) &&
+  return Method.starts_with("Create_") && !Text.Guesses.isOwnMethod(Method) &&
                  findMethod(HandleKind::Datatype, Method)
              ? HandleKind::Datatype
              : HandleKind::None;
@@ -62,7 +61,7 @@ Maybe callMpiMethod(Lowering &L, const Value &Owner, StringRef Name,
     L.Emit.addBuiltin(Builtin::Forget, Owner.Number);
     return Value::plain();
   }
-  HandleKind Of = handleKindOf(L.File, Owner, Name);
+  HandleKind Of = handleKindOf(L.Env.text(), Owner, Name);
   if (Of == HandleKind::None)
     return std::nullopt;
   const Method *Pickling = findPickling(Of, Name);
@@ -98,7 +97,7 @@ Maybe callMpiMethod(Lowering &L, const Value &Owner, StringRef Name,
 }
 
 Maybe mpiProperty(Lowering &L, const Value &Owner, StringRef Name) {
-  HandleKind Of = handleKindOf(L.File, Owner, "");
+  HandleKind Of = handleKindOf(L.Env.text(), Owner, "");
   if (Of == HandleKind::None)
     return std::nullopt;
   if (Name == "rank" || Name == "size" || Name == "remote_size")

@@ -279,7 +279,7 @@ Maybe cumulativeSum(Environment &Env, const Value &From, const Value *Named) {
   if (From.Spelled && From.Spelled->is(Form::Name) && Whole &&
       (Whole->is(Form::Expression) ||
        ((*Whole)[0].Children.size() == 1 && (*Whole)[0][0].is(Form::Target) &&
-        Env.File.Text.Mentions.lookup((*Whole)[0][0].Text) == 1)))
+        Env.text().Mentions.lookup((*Whole)[0][0].Text) == 1)))
     Emit.Drafted.FixRanges[Scan] = From.where();
   // The numbers serve as displacements, but may be reals for all that is known.
   Made.IsGuessed =

@@ -97,8 +97,8 @@ static Value roomForPickle(Environment &Env, const Method &Called,
   if (Called.Calls->Runs == mpi::Mode::Blocking || Buffer.Presence ||
       !Owner.is(Kind::Handle))
     return allocatePickles(Emit, Emit.unknown());
-  if (Buffer.is(Kind::None) && !Env.File.Text.mentions("irecv_bufsz") &&
-      !Env.File.Text.AttributeStores.contains("irecv_bufsz"))
+  if (Buffer.is(Kind::None) && !Env.File.Whole.mentions("irecv_bufsz") &&
+      Env.File.Whole.foreignStores("irecv_bufsz") == 0)
     Bytes = Emit.literal(DefaultRoom);
   else if (Buffer.is(Kind::Integer))
     Bytes = Buffer.Number;

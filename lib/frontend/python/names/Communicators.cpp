@@ -37,7 +37,8 @@ static bool hasMethod(const Tree &Class, StringRef Name) {
   });
 }
 
-Communicators::Communicators(const Tree &Module) {
+Communicators::Communicators(const Tree &Module, bool ImportsMpi4py)
+    : ImportsMpi4py(ImportsMpi4py) {
   findDefinitions(Module, nullptr);
   findEvidence(Module, nullptr);
   bool Grows = !OwnClasses.empty();
@@ -48,13 +49,11 @@ Communicators::Communicators(const Tree &Module) {
 }
 
 void Communicators::findDefinitions(const Tree &Part, const Tree *Class) {
-  if (Part.is(Form::Import)) {
-    ImportsMpi4py |= Part.Text.starts_with("mpi4py");
-  } else if (Part.is(Form::Class) && !hasMethod(Part, "__getattr__") &&
-             llvm::none_of(Part[0].Children, [&](const Tree &Base) {
-               return !OwnClasses.contains(lastName(Base)) &&
-                      endsInComm(lastName(Base));
-             })) {
+  if (Part.is(Form::Class) && !hasMethod(Part, "__getattr__") &&
+      llvm::none_of(Part[0].Children, [&](const Tree &Base) {
+        return !OwnClasses.contains(lastName(Base)) &&
+               endsInComm(lastName(Base));
+      })) {
     OwnClasses.insert(Part.Text);
   } else if (Part.is(Form::Function)) {
     llvm::ArrayRef<Tree> Own = Part[0].Children;

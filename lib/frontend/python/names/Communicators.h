@@ -14,7 +14,8 @@ namespace mpitidy::frontend::python {
 
 class Communicators {
 public:
-  explicit Communicators(const Tree &Module);
+  /// The file may import mpi4py through other modules.
+  Communicators(const Tree &Module, bool ImportsMpi4py);
 
   [[nodiscard]] bool contains(llvm::StringRef Name) const;
   /// Whether a class of the file has a method of that name.
@@ -33,7 +34,7 @@ private:
   void noteArguments(const Tree &Call);
   bool follow(llvm::StringRef Name, const Tree &Source);
 
-  bool ImportsMpi4py = false;
+  bool ImportsMpi4py;
   /// The file's classes, except those that extend or forward to MPI's.
   llvm::StringSet<> OwnClasses;
   llvm::StringSet<> OwnMethods;

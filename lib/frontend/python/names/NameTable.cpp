@@ -8,23 +8,6 @@ namespace mpitidy::frontend::python {
 
 using llvm::StringRef;
 
-bool isHarmlessModule(StringRef Path) {
-  static constexpr StringRef Harmless[] = {
-      "__future__",  "abc",        "argparse",    "array",    "bisect",
-      "builtins",    "cmath",      "collections", "copy",     "csv",
-      "dataclasses", "datetime",   "decimal",     "enum",     "fractions",
-      "functools",   "gc",         "glob",        "hashlib",  "heapq",
-      "io",          "itertools",  "json",        "logging",  "math",
-      "matplotlib",  "numba",      "numpy",       "operator", "optparse",
-      "os",          "pandas",     "pathlib",     "pickle",   "platform",
-      "pprint",      "random",     "re",          "scipy",    "shutil",
-      "socket",      "statistics", "string",      "struct",   "sys",
-      "tempfile",    "textwrap",   "time",        "timeit",   "traceback",
-      "typing",      "warnings",   "zlib"};
-  return llvm::is_contained(Harmless, Path.split('.').first) ||
-         Path.starts_with("mpi4py.util.dtlib");
-}
-
 bool expectsException(const Tree &Call) {
   return Call.is(Form::Call) && (lastName(Call[0]) == "raises" ||
                                  lastName(Call[0]) == "assert_raises" ||
@@ -39,7 +22,26 @@ bool mayCommunicate(const Tree &Part) {
   });
 }
 
-NameTable::NameTable(const Tree &Module) : Module(Module), Guesses(Module) {
+StringRef pathOf(const Tree &Import) {
+  return Import.Children.size() > 1 ? Import[1].Text : Import.Text;
+}
+
+bool isFallback(const Tree &Try, const Tree &Handler) {
+  const StringRef Caught = lastName(Handler[0]);
+  if (Caught == "ImportError" || Caught == "ModuleNotFoundError")
+    return true;
+  // Loading mpi4py fails in other ways too, where MPI is missing.
+  auto ImportsMpi = [](const Tree &Each) {
+    return Each.is(Form::Import) && Each.Text.ends_with(".MPI");
+  };
+  return contains(Try[0], ImportsMpi) && !mayCommunicate(Try[0]) &&
+         llvm::all_of(Try[0].Children, [](const Tree &Each) {
+           return Each.is(Form::Group) || Each.is(Form::Assign);
+         });
+}
+
+NameTable::NameTable(const Tree &Module, bool ReachesMpi4py, NameCache &Known)
+    : Module(Module), Guesses(Module, ReachesMpi4py), Known(Known) {
   std::vector<const Tree *> Within;
   scan(Module, Within);
   qualify(Module, "");
@@ -138,6 +140,16 @@ void NameTable::scan(const Tree &Part, std::vector<const Tree *> &Within) {
     break;
   case Form::Member:
     ++AttributeStores[Part.Text];
+    if (!Part[0].is(Form::Name, "self"))
+      ++ForeignStores[Part.Text];
+    break;
+  case Form::Try:
+    for (const Tree &Handler : Part[1].Children)
+      if (Within.empty() && isFallback(Part, Handler))
+        walk(Handler, [&](const Tree &Each) {
+          Fallbacks.insert(&Each);
+          return !Each.opensScope();
+        });
     break;
   case Form::Subscript:
   case Form::Starred:
@@ -154,6 +166,7 @@ void NameTable::scan(const Tree &Part, std::vector<const Tree *> &Within) {
     Shared.insert(Part.Text);
     break;
   case Form::Import:
+    Imports.push_back(&Part);
     if (!Part[0])
       Wildcards.push_back(Part.Text == "pylab" ? StringRef("numpy")
                                                : Part.Text);
@@ -228,9 +241,29 @@ const Names &NameTable::namesOf(const Tree &Part) {
       ++Found.Read[Each[0].Text];
     else if (Each.is(Form::Attribute) && !Found.NamesMpiMethod)
       Found.NamesMpiMethod = isMethodName(Each.Text);
+    else if (Each.is(Form::Import))
+      Found.Imports.push_back(&Each);
+    if (Each.is(Form::Attribute) || Each.is(Form::Member))
+      Found.Attributes.insert(Each.Text);
     return true;
   });
   return Found;
+}
+
+llvm::ArrayRef<const Tree *> NameTable::bindingsOf(StringRef Name) {
+  const auto &Bound = namesOf(Module).Bound;
+  const auto Found = Bound.find(Name);
+  if (Found == Bound.end())
+    return {};
+  return Found->second;
+}
+
+const Tree *NameTable::onlyBinding(StringRef Name) {
+  llvm::SmallVector<const Tree *> All(bindingsOf(Name));
+  if (All.size() > 1)
+    llvm::erase_if(All,
+                   [&](const Tree *Each) { return Fallbacks.contains(Each); });
+  return All.size() == 1 && !Shared.contains(Name) ? All.front() : nullptr;
 }
 
 bool NameTable::isBoundOnce(const Tree &Scope, StringRef Name) {
@@ -277,9 +310,9 @@ bool NameTable::runsOnce(const Tree &Function) const {
                                      CalledByScript.contains(Function.Text));
 }
 
-std::vector<NameTable::Definition> NameTable::definitionsWithMpi() {
+std::vector<NameTable::Definition>
+NameTable::definitionsWithMpi(std::set<StringRef> Callable) {
   std::set<const Tree *> Reaching;
-  std::set<StringRef> Callable;
   for (bool Grows = true; std::exchange(Grows, false);) {
     for (const Definition &Each : Definitions) {
       const Names &Own = namesOf(*Each.Function);

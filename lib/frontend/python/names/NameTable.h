@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_NAMES_NAMETABLE_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_NAMES_NAMETABLE_H
 
+#include "lib/frontend/python/imports/ImportGraph.h"
 #include "lib/frontend/python/names/Communicators.h"
 #include "lib/frontend/python/parser/Tree.h"
 
@@ -22,6 +23,9 @@ struct Names {
   std::map<llvm::StringRef, unsigned> Read;
   std::set<llvm::StringRef> Globals;
   std::set<llvm::StringRef> Nonlocals;
+  /// The attributes that are named and the imports, in nested functions too.
+  std::set<llvm::StringRef> Attributes;
+  std::vector<const Tree *> Imports;
   /// The number of nodes in the syntax tree.
   std::size_t Size = 0;
   bool Yields = false;
@@ -37,8 +41,13 @@ struct Names {
   }
 };
 
-/// Whether the module calls MPI only through functions that it is given.
-bool isHarmlessModule(llvm::StringRef Path);
+/// It must not outlive any of the trees.
+using NameCache = std::map<const Tree *, Names>;
+
+/// The whole dotted path of an import: `a.b` for `import a.b`, which binds `a`.
+llvm::StringRef pathOf(const Tree &Import);
+/// Whether the handler of that `try` is for when an import fails.
+bool isFallback(const Tree &Try, const Tree &Handler);
 
 /// Whether the node is a call such as `assertRaises(…)`.
 bool expectsException(const Tree &Call);
@@ -47,9 +56,14 @@ bool mayCommunicate(const Tree &Part);
 
 class NameTable {
 public:
-  explicit NameTable(const Tree &Module);
+  NameTable(const Tree &Module, bool ReachesMpi4py, NameCache &Known);
 
+  /// `Part` may belong to any module.
   const Names &namesOf(const Tree &Part);
+  /// The module's own statements that bind the name.
+  llvm::ArrayRef<const Tree *> bindingsOf(llvm::StringRef Name);
+  /// The one statement that binds a global if all imports succeed; or null.
+  const Tree *onlyBinding(llvm::StringRef Name);
   /// Whether no other statement can give the name of that scope another value.
   bool isBoundOnce(const Tree &Scope, llvm::StringRef Name);
   /// Whether a value that is only known by this name is a communicator.
@@ -90,8 +104,9 @@ public:
     llvm::StringRef Name;
   };
   /// The functions and lambdas that name an MPI method, or a function that
-  /// does.
-  std::vector<Definition> definitionsWithMpi();
+  /// does, or one of the names in `Callable`.
+  std::vector<Definition>
+  definitionsWithMpi(std::set<llvm::StringRef> Callable);
 
   /// Whether an import of the file runs code that the script does not.
   [[nodiscard]] bool hasCodeForImport() const;
@@ -101,6 +116,9 @@ public:
   /// How often each name and attribute is read, and each attribute is bound.
   llvm::StringMap<unsigned> Mentions;
   llvm::StringMap<unsigned> AttributeStores;
+  /// How often each attribute is bound on anything but `self`.
+  llvm::StringMap<unsigned> ForeignStores;
+  std::vector<const Tree *> Imports;
   /// The variables whose attributes are read, and so whose methods may run.
   llvm::StringSet<> HasMethodsCalled;
   /// The variables and attributes that are indexed or unpacked.
@@ -118,7 +136,9 @@ private:
   void scanFailures(const Tree &Part);
   void scan(const Tree &Part, std::vector<const Tree *> &Within);
 
-  std::map<const Tree *, Names> Known;
+  NameCache &Known;
+  /// The statements in the handlers for imports that fail.
+  std::set<const Tree *> Fallbacks;
   std::map<const Tree *, std::vector<const Tree *>> Rebinding;
   std::vector<Definition> Definitions;
   std::map<const Tree *, std::string> QualifiedNames;

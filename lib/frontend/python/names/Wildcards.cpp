@@ -75,16 +75,9 @@ bool exports(StringRef Module, StringRef Name) {
   return Names && llvm::is_contained(llvm::split(*Names, ' '), Name);
 }
 
-StringRef findExporter(llvm::ArrayRef<StringRef> Modules, StringRef Name) {
-  // A module of the project may well define `INT` or `zeros`, but not these.
-  bool IsReserved = Name == "MPI" || Name.starts_with("COMM_");
-  for (StringRef Each : llvm::reverse(Modules)) {
-    if (exports(Each, Name))
-      return Each;
-    if (!namesIn(Each) && !IsReserved)
-      break;
-  }
-  return "";
+bool mayExport(StringRef Module, StringRef Name) {
+  // Any module may well define `INT` or `zeros`, but not these.
+  return !namesIn(Module) && Name != "MPI" && !Name.starts_with("COMM_");
 }
 
 } // namespace mpitidy::frontend::python

@@ -84,8 +84,9 @@ std::optional<std::string> Parser::receive() const {
   return Message;
 }
 
-std::optional<Tree> Parser::parse(llvm::StringRef Source) {
-  if (!send(std::to_string(Source.size()) + "\n") || !send(Source))
+std::optional<Tree> Parser::parse(llvm::StringRef Source, bool WantsTree) {
+  if (!send(std::to_string(Source.size()) + (WantsTree ? " tree\n" : "\n")) ||
+      !send(Source))
     return std::nullopt;
   return readTree(receive().value_or(""));
 }

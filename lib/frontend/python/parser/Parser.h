@@ -18,8 +18,9 @@ public:
   Parser(const Parser &) = delete;
   ~Parser();
 
-  /// Nothing if the interpreter has stopped.
-  std::optional<Tree> parse(llvm::StringRef Source);
+  /// Nothing if the interpreter has stopped. Unless a tree is wanted, a source
+  /// without errors gives an empty one.
+  std::optional<Tree> parse(llvm::StringRef Source, bool WantsTree);
 
   std::string Version;
   /// The interpreter itself, which a launcher may be slow to find; or empty.

@@ -1,6 +1,7 @@
 """Parses the sources that mpi-tidy sends, and answers with their trees.
 
-Each message is its length in bytes, a newline and the bytes. The first answer
+Each message is its length in bytes, a newline and the bytes. A source is only
+checked for errors unless the word "tree" follows its length. The first answer
 is the interpreter's version and its path. A tree has a line for each node,
 parents first: its form, its first byte, its end, its number of children and
 its text. Forms.def describes the forms. No source is run.
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 ABSENT = "Absent 0 0 0 \n"
 # mpi-tidy walks the tree by recursion.
 DEEPEST = 160
-# A file without any of these needs no tree.
-SIGNS = (b"mpi4py", b"MPI", b"Get_rank", b"Get_size", b"Allreduce", b"Bcast")
 SUBJECT = "<subject>"
 # These change which fields a dataclass is given.
 UNUSUAL = ("ClassVar", "InitVar", "KW_ONLY", "init", "kw_only")
@@ -255,7 +254,7 @@ class Converter:
             parts = [convert(node.type), target(node.name), convert(node.body)]
             return "Handler", "", parts
         if name in ("Import", "ImportFrom"):
-            return "Group", "", [imported(node, each) for each in node.names]
+            return "Group", "", [self.imported(node, each) for each in node.names]
         if name in ("Global", "Nonlocal"):
             return "Group", "", [tree(name, each) for each in node.names]
         if name == "Match":
@@ -266,6 +265,20 @@ class Converter:
             if isinstance(getattr(node, field, None), str):
                 parts.append(target(getattr(node, field)))
         return "Other", "", parts
+
+    def imported(self, statement: Any, alias: Any) -> str:
+        path, name = alias.name, alias.asname
+        children = [target(name or path)]
+        if type(statement).__name__ == "ImportFrom":
+            module = "." * statement.level + (statement.module or "")
+            if path == "*":
+                path, children = module, [ABSENT]
+            else:
+                path = f"{module}.{path}" if statement.module else module + path
+        elif not name and "." in path:
+            path = path.split(".")[0]
+            children = [target(path), tree("Text", alias.name)]
+        return self.placed(statement, "Import", path, children)
 
     def parameters(self, given: Any, depth: int) -> str:
         def one(argument: Any, default: Any, stars: str = "") -> str:
@@ -346,18 +359,6 @@ def constant(value: object) -> tuple[str, str]:
     return "Ellipsis", ""
 
 
-def imported(statement: Any, alias: Any) -> str:
-    path, name = alias.name, alias.asname
-    if type(statement).__name__ == "ImportFrom":
-        module = "." * statement.level + (statement.module or "")
-        if path == "*":
-            return tree("Import", module, [ABSENT])
-        path, name = f"{module}.{path}", name or path
-    elif not name:
-        path = name = path.split(".")[0]
-    return tree("Import", path, [target(name)])
-
-
 def encoding_of(source: bytes) -> str:
     if source.isascii():
         return "utf-8"
@@ -370,14 +371,14 @@ def failure(offset: int, message: str) -> str:
     return f"Error {offset} {offset} 0 {' '.join(message.split())}\n"
 
 
-def answer(source: bytes) -> str:
+def answer(source: bytes, wants_tree: bool) -> str:
     converter = None
     try:
         encoding = encoding_of(source)
         text = source.decode(encoding)
         converter = Converter(source, encoding)
         module: Any = compile(text, "", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-        if not any(sign in source for sign in SIGNS):
+        if not wants_tree:
             return group([])
         return converter.convert(module.body, 0)
     except SyntaxError as error:
@@ -402,7 +403,8 @@ def main() -> None:
     gc.disable()
     send(".".join(map(str, sys.version_info[:3])) + f" {sys.executable or ''}")
     for header in iter(sys.stdin.buffer.readline, b""):
-        send(answer(sys.stdin.buffer.read(int(header))))
+        length, *wishes = header.split()
+        send(answer(sys.stdin.buffer.read(int(length)), b"tree" in wishes))
 
 
 if sys.version_info >= (3, 8):

@@ -34,15 +34,39 @@ replaceMpiNames(StringRef Text,
   return Result;
 }
 
+File SourceText::keep(StringRef Path, Buffer Bytes) {
+  const auto &Own = Kept.emplace_back(Path, std::move(Bytes));
+  return {Own.first, Own.second->getBuffer()};
+}
+
+ir::Position SourceText::add(StringRef Path, Buffer Bytes) {
+  const ir::Position Base =
+      Parts.empty() ? 0
+                    : Parts.back().Base + Parts.back().Text.Bytes.size() + 1;
+  Parts.push_back({keep(Path, std::move(Bytes)), Base});
+  return Base;
+}
+
+const SourceText::Part &SourceText::partAt(ir::Position At) const {
+  return *std::prev(llvm::partition_point(
+      Parts, [&](const Part &Each) { return Each.Base < At; }));
+}
+
 StringRef SourceText::text(ir::Range Where) const {
-  return Where ? Buffer->getBuffer().slice(Where.Begin - 1, Where.End) : "";
+  const std::optional<Span> At = locate(Where);
+  return At ? At->In.Bytes.slice(At->Begin, At->End) : "";
 }
 
 std::optional<Span> SourceText::locate(ir::Range Where) const {
   if (!Where)
     return std::nullopt;
-  return Span{file(), static_cast<unsigned>(Where.Begin - 1),
-              static_cast<unsigned>(Where.End)};
+  const Part &In = partAt(Where.Begin);
+  // A range that two files share is shown by its start.
+  const bool IsWhole =
+      Where.End >= In.Base && Where.End <= In.Base + In.Text.Bytes.size();
+  const auto Begin = static_cast<unsigned>(Where.Begin - 1 - In.Base);
+  return Span{In.Text, Begin,
+              IsWhole ? static_cast<unsigned>(Where.End - In.Base) : Begin};
 }
 
 ir::Edits SourceText::complete(const ir::Edits &Fix) const {
@@ -69,7 +93,10 @@ std::vector<Replacement> SourceText::spell(const ir::Edits &Fix) {
   std::vector<Replacement> All;
   bool CanName = true;
   for (const ir::Edit &Each : complete(Fix)) {
-    Span Where = *locate(Each.Where);
+    const std::optional<Span> Edited = locate(Each.Where);
+    if (!Edited || !isEditable(Each.Where))
+      return {};
+    Span Where = *Edited;
     if (Each.How == ir::Edit::Place::After)
       Where.Begin = Where.End;
     else if (Each.How == ir::Edit::Place::Before)
@@ -139,14 +166,15 @@ std::string Spelling::text(ir::Range Where) const {
 }
 
 bool Spelling::canEdit(ir::Range Where) const {
-  return Where && Where.Begin <= Where.End;
+  return Source.isEditable(Where) && Where.Begin <= Where.End;
 }
 
 std::optional<ir::Location> Spelling::locate(ir::Position At) const {
   if (!At)
     return std::nullopt;
-  const unsigned Offset = At - 1;
-  return ir::Location{Source.file().Path, Offset, Lines.lineOf(Offset)};
+  const SourceText::Part &In = Source.partAt(At);
+  const unsigned Offset = At - 1 - In.Base;
+  return ir::Location{In.Text.Path, Offset, In.Lines.lineOf(Offset)};
 }
 
 std::string Spelling::operand(const ir::Node &Value) const {
@@ -168,7 +196,7 @@ ir::Edits Spelling::callAfter(const ir::Node &Statement, StringRef Procedure,
   ir::Edits Line = callOnNextLine(Statement, Procedure, Address);
   // `Commit` returns its datatype, so it can be chained where there is no name.
   if (Line.empty() && Procedure == "MPI_Type_commit" &&
-      Source.text(Statement.Where).ends_with(")"))
+      canEdit(Statement.Where) && Source.text(Statement.Where).ends_with(")"))
     return {{Statement.Where, ".Commit()", ir::Edit::Place::After}};
   return Line;
 }
@@ -180,7 +208,7 @@ ir::Edits Spelling::callOnNextLine(const ir::Node &Statement,
   // A handle that outlives its function is set through a parameter of its name.
   const ir::Variable *Var =
       Address.is(ir::NodeKind::Load) ? Address.operand(0).Var : Address.Var;
-  if (!Whole || !Nameable.contains(Var))
+  if (!canEdit(Whole) || !Nameable.contains(Var))
     return {};
   StringRef Bytes = Source.file().Bytes;
   StringRef Before = Bytes.take_front(Whole.Begin - 1);
@@ -202,7 +230,7 @@ ir::Edits Spelling::callOnNextLine(const ir::Node &Statement,
 
 ir::Edits Spelling::useExclusiveScan(const ir::Node &Scan) const {
   StringRef Counts = Source.text(FixRanges.lookup(&Scan));
-  if (Counts.empty())
+  if (Counts.empty() || !canEdit(Scan.Where))
     return {};
   StringRef Bytes = Source.file().Bytes;
   StringRef Before = Bytes.take_front(Scan.Where.Begin - 1).rtrim(" \t");
@@ -216,7 +244,7 @@ ir::Edits Spelling::useExclusiveScan(const ir::Node &Scan) const {
 ir::Edits Spelling::useCopy(const ir::Node &Pack) const {
   ir::Range View = FixRanges.lookup(&Pack);
   StringRef Text = Source.text(View);
-  if (Text.empty())
+  if (Text.empty() || !canEdit(View))
     return {};
   // Only a name with attributes and subscripts needs no parentheses.
   int Depth = 0;

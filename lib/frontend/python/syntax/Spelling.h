@@ -1,4 +1,4 @@
-// The text of a Python file, and how edits and messages are spelled for it.
+// The text of a unit's files, and how edits and messages are spelled for it.
 
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_SYNTAX_SPELLING_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_SYNTAX_SPELLING_H
@@ -11,15 +11,30 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <deque>
+
 namespace mpitidy::frontend::python {
 
+/// The positions of the file that is checked come first, and those of the
+/// modules that it uses follow. Only that file is edited, since the other
+/// importers of a module are not in view.
 class SourceText : public SourceMap {
 public:
-  explicit SourceText(std::unique_ptr<llvm::MemoryBuffer> Buffer)
-      : Buffer(std::move(Buffer)) {}
+  using Buffer = std::shared_ptr<const llvm::MemoryBuffer>;
 
-  [[nodiscard]] File file() const {
-    return {Buffer->getBufferIdentifier(), Buffer->getBuffer()};
+  SourceText(llvm::StringRef Path, Buffer Bytes) {
+    add(Path, std::move(Bytes));
+  }
+
+  /// Keeps a file for as long as this object lives.
+  File keep(llvm::StringRef Path, Buffer Bytes);
+  /// Gives a file positions, and returns the one before its first.
+  ir::Position add(llvm::StringRef Path, Buffer Bytes);
+
+  /// The file that is checked.
+  [[nodiscard]] File file() const { return Parts.front().Text; }
+  [[nodiscard]] bool isEditable(ir::Range Where) const {
+    return Where && &partAt(Where.Begin) == &Parts.front();
   }
   [[nodiscard]] llvm::StringRef text(ir::Range Where) const;
   [[nodiscard]] std::optional<Span> locate(ir::Range Where) const override;
@@ -31,6 +46,13 @@ public:
 private:
   friend class Spelling;
 
+  struct Part {
+    File Text;
+    ir::Position Base = 0;
+    LineTable Lines{Text.Bytes};
+  };
+
+  [[nodiscard]] const Part &partAt(ir::Position At) const;
   [[nodiscard]] ir::Edits complete(const ir::Edits &Fix) const;
 
   // Checks write their fixes for the C binding. These say, by where an edit
@@ -42,13 +64,13 @@ private:
   llvm::DenseMap<ir::Position, llvm::StringRef> Inferred;
   /// The edits that turn a `Sendrecv` into a `Sendrecv_replace`.
   llvm::DenseMap<ir::Position, ir::Edits> Exchanges;
-  std::unique_ptr<llvm::MemoryBuffer> Buffer;
+  std::deque<std::pair<std::string, Buffer>> Kept;
+  std::vector<Part> Parts;
 };
 
 class Spelling : public ir::Syntax {
 public:
-  explicit Spelling(SourceText &Source)
-      : Source(Source), Lines(Source.file().Bytes) {}
+  explicit Spelling(SourceText &Source) : Source(Source) {}
 
   /// The source that a fix for a node needs, besides the node's own: for an MPI
   /// call its simple statement, for a `Pack` the expression of its view, and
@@ -90,7 +112,6 @@ private:
                                          const ir::Node &Address) const;
 
   SourceText &Source;
-  LineTable Lines;
 };
 
 } // namespace mpitidy::frontend::python

@@ -20,9 +20,11 @@ constexpr std::size_t SpecializedNodesInScript = 120000;
 constexpr std::size_t SpecializedNodesInFunction = 12000;
 /// Calls are followed by recursion, and only to this depth.
 constexpr std::size_t CallDepth = 10;
-/// A function that is lowered alone computes at most this many globals. Each
-/// may need another, and they are computed by recursion.
-constexpr std::size_t Globals = 200;
+/// A global that is computed on demand may need another. They are computed by
+/// recursion, and only to this depth.
+constexpr std::size_t GlobalDepth = 200;
+/// Imports are followed by recursion, and only to this depth.
+constexpr std::size_t ImportDepth = 40;
 
 // Loops.
 
@@ -70,6 +72,9 @@ constexpr std::int64_t GridDimensions = 8;
 
 // Names.
 
+/// A process keeps the trees that it has parsed for its next files, until their
+/// sources have this many bytes. A tree is some thirty times as large.
+constexpr std::size_t KeptSourceBytes = 8 << 20;
 /// Evidence that a name is a communicator is followed by recursion, through at
 /// most this many assignments and calls.
 constexpr unsigned EvidenceChain = 16;

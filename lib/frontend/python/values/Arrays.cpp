@@ -54,7 +54,7 @@ View describeShaped(Environment &Env, const Dtype *Type, const Value &Shape) {
   std::optional<std::vector<Code>> Counts = shapeFrom(Env, Shape);
   View Made = describeArray(Env.Emit, Type,
                             Counts.value_or(std::vector{Env.Emit.unknown()}));
-  Made.HasShape = Counts && !mayBeTuple(Shape, Env.File.Text);
+  Made.HasShape = Counts && !mayBeTuple(Shape, Env.text());
   if (!Made.HasShape)
     Made.Axes.clear();
   return Made;

@@ -2,29 +2,51 @@
 
 #include "lib/frontend/python/tables/Limits.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 namespace mpitidy::frontend::python {
 
 Environment::Environment(Emitter &Emit)
     : Emit(Emit), File(Emit.File), Types(Emit.Types) {
-  // Object 0 stands for no object, and `ModuleScope` follows it.
+  // Object 0 stands for no object. An imported module is open until it is run.
   create({});
-  create({.Scope = &File.Text.Module});
+  for (const unsigned Each : File.Whole.numbers())
+    create({.Scope = &File.Whole.text(Each).Module,
+            .Module = Each,
+            .IsOpen = Each != HomeModule});
 }
 
 unsigned Environment::create(Object Made) {
+  if (Made.Parent)
+    Made.Module = object(Made.Parent).Module;
   Objects.push_back(Made);
   return objectCount() - 1;
 }
 
 unsigned Environment::scopeOf(StringRef Name, unsigned From) {
-  for (; From != ModuleScope; From = object(From).Parent) {
+  for (; !isModule(From); From = object(From).Parent) {
     const Names &Own = File.Text.namesOf(*object(From).Scope);
     if (Own.Globals.contains(Name))
       break;
     if (Own.owns(Name))
       return From;
   }
-  return ModuleScope;
+  return object(From).Module;
+}
+
+bool Environment::isBoundOnce(unsigned Owner, StringRef Name) {
+  return textOf(Owner).isBoundOnce(*object(Owner).Scope, Name);
+}
+
+unsigned Environment::storesOf(const Value &Class, StringRef Attribute) {
+  unsigned Count = File.Whole.foreignStores(Attribute);
+  llvm::SmallPtrSet<const NameTable *, 4> Seen;
+  for (const Value *Each = &Class; Each;
+       Each = Each->Items.empty() ? nullptr : &Each->Items.front())
+    if (const NameTable &Text = textOf(Each->Object); Seen.insert(&Text).second)
+      Count += Text.AttributeStores.lookup(Attribute) -
+               Text.ForeignStores.lookup(Attribute);
+  return Count;
 }
 
 const Value *Environment::find(Slot Wanted) const {

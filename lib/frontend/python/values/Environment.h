@@ -15,13 +15,15 @@ using Slot = std::pair<unsigned, StringRef>;
 constexpr llvm::StringLiteral Contents = "<contents>";
 /// Has the value of a call or a conditional while its paths are joined.
 constexpr Slot ResultSlot{0, "<result>"};
-constexpr unsigned ModuleScope = 1;
 
 /// Something that has slots: a scope, an instance or a container.
 struct Object {
   /// For a scope: its code, and the scope around it.
   const Tree *Scope = nullptr;
   unsigned Parent = 0;
+  /// For a scope: the module that it is in. The scope of a module has that
+  /// module's number.
+  unsigned Module = 0;
   /// For an instance.
   const Value *Class = nullptr;
   bool IsList = false;
@@ -54,6 +56,22 @@ public:
   [[nodiscard]] unsigned objectCount() const { return Objects.size(); }
   /// The scope that owns a name, as seen from the scope `From`.
   unsigned scopeOf(StringRef Name, unsigned From);
+  [[nodiscard]] bool isModule(unsigned Number) const {
+    return Number && Objects[Number].Module == Number;
+  }
+  [[nodiscard]] bool isImported(unsigned Number) const {
+    return Number != HomeModule && isModule(Number);
+  }
+  /// The module of the code that is being lowered.
+  [[nodiscard]] unsigned module() const { return Objects[Scope].Module; }
+  [[nodiscard]] NameTable &text() const { return textOf(Scope); }
+  [[nodiscard]] NameTable &textOf(unsigned OfScope) const {
+    return File.Whole.text(Objects[OfScope].Module);
+  }
+  /// Whether no other statement can give a scope's variable another value.
+  bool isBoundOnce(unsigned Owner, StringRef Name);
+  /// How many statements may bind that attribute of an object of the class.
+  unsigned storesOf(const Value &Class, StringRef Attribute);
 
   /// Null if the slot has no value on this path.
   [[nodiscard]] const Value *find(Slot Wanted) const;
@@ -88,7 +106,7 @@ public:
 
   State Now;
   /// The scope of the code that is being lowered.
-  unsigned Scope = ModuleScope;
+  unsigned Scope = HomeModule;
   /// How many loops enclose that code, in its callers too.
   unsigned LoopDepth = 0;
   /// Grows with each `set`, so that a fixed point can be recognised.

@@ -44,15 +44,20 @@ void OutsideCode::escape(const Value &Lost) {
       Escaping.erase({nullptr, Lost.Object});
     }
     break;
+  case Kind::Module:
+    Reached.addModule(Lost.Object);
+    break;
   case Kind::Function:
   case Kind::Class:
-    if (llvm::none_of(EscapedCode, [&](const Value &Each) {
-          return Each.Definition == Lost.Definition &&
-                 Each.Object == Lost.Object;
-        }))
+    if (Env.isImported(Lost.Object))
+      Reached.addCode(Lost.Object, *Lost.Definition);
+    else if (llvm::none_of(EscapedCode, [&](const Value &Each) {
+               return Each.Definition == Lost.Definition &&
+                      Each.Object == Lost.Object;
+             }))
       EscapedCode.push_back(Lost);
     // The variables around it may be gone before code out of view next runs.
-    if (Lost.Object != ModuleScope &&
+    if (!Env.isModule(Lost.Object) &&
         Escaping.insert({Lost.Definition, Lost.Object}).second) {
       escapeNames(*Lost.Definition, Lost.Object);
       Escaping.erase({Lost.Definition, Lost.Object});
@@ -69,10 +74,16 @@ void OutsideCode::escape(const Value &Lost) {
 
 void OutsideCode::escapeNames(const Tree &Part, unsigned From) {
   const Names &Own = Emit.File.Text.namesOf(Part);
-  for (StringRef Name : llvm::make_first_range(Own.Read))
-    if (!Part.opensScope() || !Own.owns(Name))
-      if (const Value *Found = Env.find({Env.scopeOf(Name, From), Name}))
-        escape(*Found);
+  Reached.addCode(Env.object(From).Module, Part);
+  for (StringRef Name : llvm::make_first_range(Own.Read)) {
+    if (Part.opensScope() && Own.owns(Name))
+      continue;
+    const unsigned Owner = Env.scopeOf(Name, From);
+    // Of a module that is imported, only the members that are named escape.
+    if (const Value *Found = Env.find({Owner, Name});
+        Found && !(Found->is(Kind::Module) && Env.isModule(Owner)))
+      escape(*Found);
+  }
 }
 
 /// An escaped function may run here, and use and change the variables around
@@ -83,7 +94,7 @@ void OutsideCode::runEscaped(const Value &Defined) {
     const Names &Own = Emit.File.Text.namesOf(Function);
     for (const auto *Shared : {&Own.Globals, &Own.Nonlocals}) {
       for (StringRef Name : *Shared) {
-        Slot Changed{Shared == &Own.Globals ? ModuleScope
+        Slot Changed{Shared == &Own.Globals ? Env.object(Defined.Object).Module
                                             : Env.scopeOf(Name, Defined.Object),
                      Name};
         if (const Value *Old = Env.find(Changed);
@@ -95,21 +106,39 @@ void OutsideCode::runEscaped(const Value &Defined) {
     }
   };
   for (const Tree *Each :
-       Emit.File.Text.functionsThatRebind(*Defined.Definition))
+       Env.textOf(Defined.Object).functionsThatRebind(*Defined.Definition))
     Forget(*Each);
 }
 
+void OutsideCode::forgetImported() {
+  for (auto Each = Env.Now.Slots.lower_bound({HomeModule + 1, ""});
+       Each != Env.Now.Slots.end() && Env.isModule(Each->first.first); ++Each) {
+    const Program::Global Member{Each->first.first, Each->first.second};
+    const Value &Held = *Each->second;
+    const bool MayChange = Reached.mayRebind(Member);
+    if (MayChange || Reached.mayRead(Member))
+      escape(Held);
+    if (MayChange && (!Held.is(Kind::Unknown) || Held.Number))
+      Env.set(Each->first, {});
+  }
+}
+
 void OutsideCode::forgetShared() {
-  // The list may grow during this loop.
-  for (std::size_t Next = 0; Next < EscapedCode.size();)
-    runEscaped(Value(EscapedCode[Next++]));
+  // What escapes in one step may add to both lists.
+  std::size_t Next = 0;
+  std::size_t Before = 0;
+  do {
+    while (Next < EscapedCode.size())
+      runEscaped(Value(EscapedCode[Next++]));
+    Before = Reached.size();
+    forgetImported();
+  } while (Next < EscapedCode.size() || Before != Reached.size());
   for (auto [Where, Held] : Env.Now.Slots) {
     const Object &Owner = Env.object(Where.first);
-    bool StaysAsMade =
-        Owner.Class &&
-        Emit.File.Text.AttributeStores.lookup(Where.second) <= 1 &&
-        (Held->is(Kind::Handle) || Held->is(Kind::Array) ||
-         Held->is(Kind::Integer));
+    bool StaysAsMade = Owner.Class &&
+                       Env.storesOf(*Owner.Class, Where.second) <= 1 &&
+                       (Held->is(Kind::Handle) || Held->is(Kind::Array) ||
+                        Held->is(Kind::Integer));
     bool IsForgotten = Held->is(Kind::Unknown) && !Held->Number;
     if (Owner.IsOpen && !Owner.Scope && !StaysAsMade && !IsForgotten)
       Env.set(Where, {});

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_PYTHON_VALUES_ESCAPES_H
 #define MPITIDY_LIB_FRONTEND_PYTHON_VALUES_ESCAPES_H
 
+#include "lib/frontend/python/names/Reach.h"
 #include "lib/frontend/python/values/Value.h"
 
 namespace mpitidy::frontend::python {
@@ -12,12 +13,15 @@ class Environment;
 /// Stands for all the code that is not followed.
 class OutsideCode {
 public:
-  OutsideCode(Environment &Env, Emitter &Emit) : Env(Env), Emit(Emit) {}
+  OutsideCode(Environment &Env, Emitter &Emit)
+      : Env(Env), Emit(Emit), Reached(Emit.File.Whole) {}
 
   /// From here on, code out of view may reach the value.
   void escape(const Value &Lost);
   /// Escapes the variables that `Part` reads, as the scope `From` has them.
   void escapeNames(const Tree &Part, unsigned From);
+  /// Escapes whatever a global may hold, now or later.
+  void escapeGlobal(Program::Global Member) { Reached.addGlobal(Member); }
 
   /// A call that may do anything with its arguments, and may communicate.
   Value callUnseen(ArrayRef<Value> Given);
@@ -40,10 +44,14 @@ public:
 
 private:
   void runEscaped(const Value &Defined);
+  void forgetImported();
 
   Environment &Env;
   Emitter &Emit;
+  /// What imported modules define is in `Reached` instead, as there is too much
+  /// of it to go through at each call.
   std::vector<Value> EscapedCode;
+  Reach Reached;
   /// The instances and closures that `escape` is inside of, which ends cycles.
   std::set<std::pair<const Tree *, unsigned>> Escaping;
   bool IntegersHaveEscaped = false;

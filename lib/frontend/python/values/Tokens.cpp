@@ -77,6 +77,7 @@ Code truthOf(Environment &Env, const Value &Of) {
     Own = lengthOf(Env, Of);
     break;
   case Kind::Function:
+  case Kind::Module:
     Own = Emit.literal(1);
     break;
   case Kind::Handle:

@@ -74,6 +74,8 @@ struct Value {
     /// A library that calls MPI only where it is modelled, or a member of one.
     /// `Name` is its dotted path.
     Library,
+    /// A module of the project. `Object` is its scope.
+    Module,
     /// `Definition`, made in the scope `Object`. For a bound method, `Items`
     /// are its object and its class.
     Function,
@@ -202,7 +204,7 @@ struct Value {
     if (is(Kind::Unknown))
       return IsPlain;
     return !is(Kind::Function) && !is(Kind::Class) && !is(Kind::Instance) &&
-           !is(Kind::Handle);
+           !is(Kind::Handle) && !is(Kind::Module);
   }
   [[nodiscard]] std::optional<std::int64_t> constant() const {
     return is(Kind::Integer) ? ir::literalValue(Number) : std::nullopt;
