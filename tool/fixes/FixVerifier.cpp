@@ -3,6 +3,7 @@
 #include "tool/bridge/CheckOptions.h"
 #include "tool/fixes/ProjectText.h"
 #include "tool/languages/FileKinds.h"
+#include "tool/languages/PythonFiles.h"
 #include "tool/lint/Linter.h"
 #include "tool/support/Paths.h"
 
@@ -64,8 +65,8 @@ void FixVerifier::reviewPartners(Diagnostic &Found,
   const std::string &Own = Found.Message.FilePath;
   // A header counts as analysed only if no other source includes it, since that
   // one may expand its macros or call its functions. A unit sees only the
-  // procedures that it calls in a Fortran module, so another Fortran file never
-  // counts.
+  // procedures that it calls in a Fortran or Python module, so another such
+  // file never counts.
   auto HasSameReaders = [&](StringRef File) {
     return all_of(LintedUnits, [&](const LintedUnit &Each) {
       return Each.reads(Own) == Each.reads(File);
@@ -73,7 +74,7 @@ void FixVerifier::reviewPartners(Diagnostic &Found,
   };
   auto IsInView = [&](const std::string &File) {
     return File == Own ||
-           (!isFortran(File) && HasSameReaders(File) &&
+           (!isFortran(File) && !isPython(File) && HasSameReaders(File) &&
             all_of(Text.sourcesIncluding(File), [&](StringRef Source) {
               return areLintedTogether(Source, Own);
             }));
