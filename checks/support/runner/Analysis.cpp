@@ -18,7 +18,8 @@ std::vector<llvm::StringRef> checkNames() {
 
 /// Runs the functions of other units that lead to a fault. Their own runs show
 /// whether it needs this unit's caller.
-static void runImportedOwners(engine::Exploration &Runs, const Policy &Rules) {
+static void runImportedOwners(engine::Exploration &Runs, const Policy &Rules,
+                              const ir::Module &Unit) {
   llvm::SetVector<const ir::Function *> Imported;
   auto Add = [&](const engine::Place &Calls) {
     for (const ir::Node *Each : Calls)
@@ -31,6 +32,14 @@ static void runImportedOwners(engine::Exploration &Runs, const Policy &Rules) {
   }
   for (const engine::DivergentCollective &Each : Runs.divergent())
     Add(Each.Where);
+  // A specialization has no runs, but its source may also be lowered alone.
+  std::set<ir::Range> Specialized;
+  for (const ir::Function *Each : Imported)
+    if (Each->IsSpecialization && Each->Where)
+      Specialized.insert(Each->Where);
+  for (const ir::Function &Each : Unit.Functions)
+    if (Each.IsImported && Specialized.contains(Each.Where))
+      Imported.insert(&Each);
   for (const ir::Function *Each : Imported)
     Runs.run(*Each);
 }
@@ -114,7 +123,7 @@ AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
   for (const ir::Function *Root : Link.loaded().vec())
     if (const auto Cut = Root->IsImported ? std::nullopt : Runs.run(*Root))
       Result.Cutoffs.push_back(*Cut);
-  runImportedOwners(Runs, Rules);
+  runImportedOwners(Runs, Rules, Unit);
   runCallingPrograms(Runs, Rules, Index);
   Runs.conclude();
   Records.ForStatistics.addTo(Result.Stats, Unit);
