@@ -59,7 +59,7 @@ Value moduleMember(Lowering &L, Program::Global Member) {
   if (Found)
     return *Found;
   // The module may make the member up from any of its others.
-  if (!Member.Name.starts_with("__"))
+  if (!Member.Name.starts_with("__") || Member.Name == "__dict__")
     L.Outside.escape(moduleValue(Member.Module));
   return {};
 }

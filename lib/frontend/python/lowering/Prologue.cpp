@@ -80,6 +80,10 @@ const Tree *Prologue::bindingOf(Slot Wanted) {
 }
 
 Value Prologue::global(Slot Wanted) {
+  if (L.Env.isImported(Wanted.first) &&
+      L.Outside.mayRebind({Wanted.first, Wanted.second}) &&
+      L.File.Whole.isConstant({Wanted.first, Wanted.second}))
+    return {};
   if (const auto Known = Globals.find(Wanted); Known != Globals.end())
     return Known->second;
   if (Depth >= limits::GlobalDepth)

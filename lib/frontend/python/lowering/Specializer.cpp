@@ -52,6 +52,16 @@ bool Specializer::canFollow(const Tree &Definition) const {
          !L.File.Text.namesOf(Definition).Yields;
 }
 
+bool Specializer::isWorthFollowing(const Tree &Definition) {
+  const unsigned MpiCalls = L.Emit.communications() - L.Emit.unknownCalls();
+  if (std::exchange(MpiCallsAtProgress, MpiCalls) != MpiCalls ||
+      L.Env.module() == HomeModule)
+    NodesAtProgress = L.Emit.nodeCount();
+  return L.Emit.nodeCount() - NodesAtProgress <=
+             limits::ImportedNodesWithoutMpi ||
+         L.File.Text.namesOf(Definition).NamesMpiMethod;
+}
+
 /// The temporary that a call could return for this value: its number, or the
 /// address of its elements. Null if some path may not have set one.
 static const ir::Variable *scalarOf(const Value &Result) {
@@ -64,7 +74,7 @@ static const ir::Variable *scalarOf(const Value &Result) {
 Value Specializer::call(const Value &Callee, const Arguments &Given) {
   const Tree &Definition = *Callee.Definition;
   Bindings Parameters;
-  if (!canFollow(Definition) ||
+  if (!canFollow(Definition) || !isWorthFollowing(Definition) ||
       !matchParameters(L, Callee, Given, Parameters)) {
     std::vector<Value> All = Given.all();
     All.push_back(Callee);

@@ -28,6 +28,7 @@ public:
 
 private:
   [[nodiscard]] bool canFollow(const Tree &Definition) const;
+  bool isWorthFollowing(const Tree &Definition);
   Value lowerBody(const Value &Callee, const Bindings &Parameters,
                   ir::Range Call);
   void releaseHandles(const Tree &Definition, std::size_t FirstVariable,
@@ -35,6 +36,10 @@ private:
 
   Lowering &L;
   std::vector<const Tree *> CallStack;
+  /// The number of nodes when the file that is checked last made a call, or a
+  /// new MPI call was noticed, and the number of MPI calls then.
+  std::size_t NodesAtProgress = 0;
+  unsigned MpiCallsAtProgress = 0;
   llvm::DenseSet<const ir::Variable *> Requests;
   /// The variables of handles whose life has been ended.
   llvm::DenseSet<const ir::Variable *> Released;

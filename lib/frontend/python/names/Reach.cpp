@@ -23,9 +23,8 @@ bool Reach::mayRead(Program::Global Member) const {
 }
 
 bool Reach::mayRebind(Program::Global Member) const {
-  if (Whole.HasGaps)
-    return !Whole.isConstant(Member);
-  return Rebound.contains({Member.Module, Member.Name});
+  return Rebound.contains({Member.Module, Member.Name}) ||
+         (Whole.HasGaps && !Whole.isConstant(Member));
 }
 
 void Reach::finish() {
@@ -48,6 +47,8 @@ void Reach::visitCode(unsigned Module, const Tree &Code) {
   for (const StringRef Name : llvm::make_first_range(Own.Read))
     if (!Code.is(Form::Function) || !Own.owns(Name))
       PendingUses.push_back({{Module, Name}, &Code});
+  if (Own.reads("globals"))
+    visitMembers(Module, nullptr);
   for (const Tree *Each : Own.Imports)
     PendingUses.emplace_back(Whole.target(Module, Each->Text), &Code);
   for (const Tree *Each : Text.functionsThatRebind(Code))
@@ -64,9 +65,11 @@ void Reach::visitMembers(unsigned Module, const Tree *User) {
       PendingUses.push_back({{Module, Name}, User});
     return;
   }
-  for (const StringRef Name :
-       llvm::make_first_range(Text.namesOf(Text.Module).Bound))
+  for (const auto &[Name, Bindings] : Text.namesOf(Text.Module).Bound) {
     PendingUses.push_back({{Module, Name}, nullptr});
+    if (Bindings.front()->is(Form::Assign))
+      Rebound.insert({Module, Name});
+  }
 }
 
 void Reach::visitGlobal(Program::Global Member, const Tree *User) {

@@ -19,7 +19,7 @@ public:
   void addCode(unsigned Module, const Tree &Code);
   /// The global may be read, and called.
   void addGlobal(Program::Global Member);
-  /// Any global of the module may.
+  /// Any global of the module may, and any that holds data may be set.
   void addModule(unsigned Module);
 
   [[nodiscard]] bool mayRead(Program::Global Member) const;

@@ -23,6 +23,10 @@ constexpr std::size_t CallDepth = 10;
 /// A global that is computed on demand may need another. They are computed by
 /// recursion, and only to this depth.
 constexpr std::size_t GlobalDepth = 200;
+/// Most of a project is not about MPI. Once imported code has run for this many
+/// nodes with no MPI call, only those of its callees are followed that name
+/// one.
+constexpr std::size_t ImportedNodesWithoutMpi = 1500;
 /// Imports are followed by recursion, and only to this depth.
 constexpr std::size_t ImportDepth = 40;
 

@@ -80,8 +80,14 @@ void OutsideCode::escapeNames(const Tree &Part, unsigned From) {
       continue;
     const unsigned Owner = Env.scopeOf(Name, From);
     // Of a module that is imported, only the members that are named escape.
+    auto IsImported = [&] {
+      return Env.isModule(Owner) &&
+             llvm::all_of(
+                 Env.textOf(Owner).bindingsOf(Name),
+                 [](const Tree *Each) { return Each->is(Form::Import); });
+    };
     if (const Value *Found = Env.find({Owner, Name});
-        Found && !(Found->is(Kind::Module) && Env.isModule(Owner)))
+        Found && !(Found->is(Kind::Module) && IsImported()))
       escape(*Found);
   }
 }

@@ -39,6 +39,10 @@ public:
   /// value `Becomes`.
   void forgetArray(const Value &Array, const Value &Becomes = Value::plain());
 
+  /// Whether code out of view may give an imported global another value.
+  [[nodiscard]] bool mayRebind(Program::Global Member) const {
+    return Reached.mayRebind(Member);
+  }
   /// The functions and classes that code out of view may call.
   [[nodiscard]] ArrayRef<Value> escapedCode() const { return EscapedCode; }
 
