@@ -52,14 +52,30 @@ bool Specializer::canFollow(const Tree &Definition) const {
          !L.File.Text.namesOf(Definition).Yields;
 }
 
-bool Specializer::isWorthFollowing(const Tree &Definition) {
+static bool isLoop(const Tree &Part) {
+  return Part.is(Form::For) || Part.is(Form::While) ||
+         Part.is(Form::Comprehension) || Part.is(Form::Generator);
+}
+
+/// Every importer of a module would lower it again, so imported code has
+/// budgets of its own.
+bool Specializer::isWorthFollowing(const Value &Callee) {
+  const unsigned Module = L.Env.object(Callee.Object).Module;
+  if (Module == HomeModule)
+    return true;
+  const std::size_t Nodes = L.Emit.nodeCount();
+  if (Nodes > (L.Root == RootKind::Script ? limits::ImportedNodesInScript
+                                          : limits::ImportedNodesInFunction))
+    return false;
   const unsigned MpiCalls = L.Emit.communications() - L.Emit.unknownCalls();
-  if (std::exchange(MpiCallsAtProgress, MpiCalls) != MpiCalls ||
-      L.Env.module() == HomeModule)
-    NodesAtProgress = L.Emit.nodeCount();
-  return L.Emit.nodeCount() - NodesAtProgress <=
-             limits::ImportedNodesWithoutMpi ||
-         L.File.Text.namesOf(Definition).NamesMpiMethod;
+  if (std::exchange(MpiCallsAtProgress, MpiCalls) != MpiCalls)
+    NodesAtProgress = Nodes;
+  const Tree &Definition = *Callee.Definition;
+  return Nodes - NodesAtProgress <= limits::ImportedNodesWithoutMpi ||
+         (L.Env.module() == HomeModule && !contains(Definition, isLoop)) ||
+         llvm::any_of(L.File.Whole.rootsOf(Module), [&](const auto &Each) {
+           return Each.Function == &Definition;
+         });
 }
 
 /// The temporary that a call could return for this value: its number, or the
@@ -74,7 +90,7 @@ static const ir::Variable *scalarOf(const Value &Result) {
 Value Specializer::call(const Value &Callee, const Arguments &Given) {
   const Tree &Definition = *Callee.Definition;
   Bindings Parameters;
-  if (!canFollow(Definition) || !isWorthFollowing(Definition) ||
+  if (!canFollow(Definition) || !isWorthFollowing(Callee) ||
       !matchParameters(L, Callee, Given, Parameters)) {
     std::vector<Value> All = Given.all();
     All.push_back(Callee);

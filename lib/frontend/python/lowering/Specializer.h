@@ -28,7 +28,7 @@ public:
 
 private:
   [[nodiscard]] bool canFollow(const Tree &Definition) const;
-  bool isWorthFollowing(const Tree &Definition);
+  bool isWorthFollowing(const Value &Callee);
   Value lowerBody(const Value &Callee, const Bindings &Parameters,
                   ir::Range Call);
   void releaseHandles(const Tree &Definition, std::size_t FirstVariable,
@@ -36,8 +36,7 @@ private:
 
   Lowering &L;
   std::vector<const Tree *> CallStack;
-  /// The number of nodes when the file that is checked last made a call, or a
-  /// new MPI call was noticed, and the number of MPI calls then.
+  /// The numbers of nodes and of MPI calls when a new one was last noticed.
   std::size_t NodesAtProgress = 0;
   unsigned MpiCallsAtProgress = 0;
   llvm::DenseSet<const ir::Variable *> Requests;

@@ -4,6 +4,7 @@
 #include "lib/frontend/python/names/Wildcards.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace mpitidy::frontend::python {
 
@@ -133,27 +134,65 @@ bool Program::mentions(StringRef Name) const {
   });
 }
 
+/// Whether the global is code that names an MPI method, or that uses such code
+/// of its own module or of a base class. Going further would take in most of a
+/// project.
+static bool isMpiCode(const Program &Whole, Program::Global First) {
+  llvm::SetVector<std::pair<unsigned, StringRef>> All;
+  All.insert({First.Module, First.Name});
+  for (std::size_t Next = 0; Next < All.size(); ++Next) {
+    const auto [Module, Name] = All[Next];
+    if (!Module || !mayUseMpi(Whole.module(Module).File))
+      continue;
+    NameTable &Text = Whole.text(Module);
+    if (Name.empty() && Text.namesOf(Text.Module).NamesMpiMethod)
+      return true;
+    if (const unsigned Below = Whole.submodule({Module, Name}))
+      All.insert({Below, ""});
+    if (const StringRef Path = Whole.exporterOf({Module, Name}); !Path.empty())
+      All.insert({Whole.wildcard(Module, Path), Name});
+    for (const Tree *Each : Text.bindingsOf(Name)) {
+      if (Each->is(Form::Import)) {
+        const Program::Global Meant = Whole.target(Module, Each->Text);
+        All.insert({Meant.Module, Meant.Name});
+      }
+      if (!Each->opensScope())
+        continue;
+      if (Text.namesOf(*Each).NamesMpiMethod)
+        return true;
+      for (const StringRef Used :
+           llvm::make_first_range(Text.namesOf(*Each).Read))
+        if (llvm::any_of(Text.bindingsOf(Used),
+                         std::mem_fn(&Tree::opensScope)) ||
+            (Each->is(Form::Class) && Text.namesOf((*Each)[0]).reads(Used)))
+          All.insert({Module, Used});
+    }
+  }
+  return false;
+}
+
 llvm::ArrayRef<NameTable::Definition> Program::rootsOf(unsigned Number) {
   ParsedModule &Own = module(Number);
   if (Own.Roots)
     return *Own.Roots;
   if (!mayUseMpi(Own.File))
     return Own.Roots.emplace();
-  auto UsesMpi = [&](unsigned Other) {
-    return Other && mayUseMpi(module(Other).File);
-  };
+  // An installed command starts in `main`, which no script calls.
+  const Tree *Main = Own.Text.onlyBinding("main");
   std::set<StringRef> Imported;
+  auto Add = [&](StringRef Name, Global Meant) {
+    if (Meant.Module && ((Main && Own.Text.namesOf(*Main).reads(Name) &&
+                          !Own.Text.mentions("main")) ||
+                         isMpiCode(*this, Meant)))
+      Imported.insert(Name);
+  };
   for (const Tree *Each : Own.Text.Imports) {
-    const Global Meant = target(Number, pathOf(*Each));
-    if (!(*Each)[0]) {
-      if (const unsigned Source = wildcard(Number, Each->Text); UsesMpi(Source))
-        for (const StringRef Name : Own.Text.Mentions.keys())
-          if (offers({Source, Name}))
-            Imported.insert(Name);
-    } else if (Meant.Module &&
-               (UsesMpi(Meant.Module) || UsesMpi(moduleBelow(Meant)))) {
-      Imported.insert((*Each)[0].Text);
-    }
+    if ((*Each)[0])
+      Add((*Each)[0].Text, target(Number, pathOf(*Each)));
+    else if (const unsigned Source = wildcard(Number, Each->Text))
+      for (const StringRef Name : Own.Text.Mentions.keys())
+        if (offers({Source, Name}))
+          Add(Name, {Source, Name});
   }
   return Own.Roots.emplace(Own.Text.definitionsWithMpi(std::move(Imported)));
 }

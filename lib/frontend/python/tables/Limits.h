@@ -23,10 +23,14 @@ constexpr std::size_t CallDepth = 10;
 /// A global that is computed on demand may need another. They are computed by
 /// recursion, and only to this depth.
 constexpr std::size_t GlobalDepth = 200;
-/// Most of a project is not about MPI. Once imported code has run for this many
-/// nodes with no MPI call, only those of its callees are followed that name
-/// one.
-constexpr std::size_t ImportedNodesWithoutMpi = 1500;
+/// No call of an imported function is followed once a script, or a function
+/// that is lowered alone, has this many nodes.
+constexpr std::size_t ImportedNodesInScript = 25000;
+constexpr std::size_t ImportedNodesInFunction = 3000;
+/// Most of a project is not about MPI. After this many nodes with no MPI call,
+/// an imported function is followed only if it is seen to reach one, or has no
+/// loop and is called by the file that is checked.
+constexpr std::size_t ImportedNodesWithoutMpi = 1200;
 /// Imports are followed by recursion, and only to this depth.
 constexpr std::size_t ImportDepth = 40;
 
