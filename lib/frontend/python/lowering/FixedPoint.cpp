@@ -5,6 +5,37 @@
 
 namespace mpitidy::frontend::python {
 
+static bool holds(const Value &Holder, unsigned Object) {
+  return Holder.Object == Object ||
+         llvm::any_of(Holder.Items,
+                      [&](const Value &Each) { return holds(Each, Object); });
+}
+
+/// If an iteration replaces the list in an attribute or an imported global, as
+/// in `self.requests = []`, and no other slot has either list, gives the new
+/// one the identity of the old. Its contents can then be followed round the
+/// loop.
+static void reuseLists(Environment &Env, const State &Head) {
+  for (auto [Where, Old] : Head.Slots) {
+    const Value *New = Env.find(Where);
+    if (!Old->is(Kind::List) || !New || !New->is(Kind::List) ||
+        New->Object == Old->Object ||
+        Head.Slots.contains({New->Object, Contents}) ||
+        !(Env.object(Where.first).Class || Env.isImported(Where.first)))
+      continue;
+    auto IsShared = [&](const auto &Other) {
+      return Other.first != Where && (holds(*Other.second, Old->Object) ||
+                                      holds(*Other.second, New->Object));
+    };
+    if (llvm::any_of(Env.Now.Slots, IsShared))
+      continue;
+    Value Moved = *New;
+    Env.set({Old->Object, Contents}, Env.contentsOf(Moved));
+    Env.Now.Slots.erase({std::exchange(Moved.Object, Old->Object), Contents});
+    Env.set(Where, std::move(Moved));
+  }
+}
+
 namespace {
 
 /// The phis at the head of one loop. They only get wider from try to try.
@@ -143,6 +174,7 @@ void lowerToFixedPoint(Lowering &L, const Tree &Whole,
       Body();
       if (!Env.Now.Live)
         return;
+      reuseLists(Env, Head.state());
       Fits = Head.widen(/*IsLastTry=*/Try >= limits::FixedPointTries);
       if (!Fits)
         return;
