@@ -3,6 +3,7 @@
 #include "tool/bridge/CheckOptions.h"
 #include "tool/fixes/ProjectText.h"
 #include "tool/languages/FileKinds.h"
+#include "tool/languages/PythonFiles.h"
 #include "tool/lint/Linter.h"
 #include "tool/support/Paths.h"
 
@@ -71,8 +72,8 @@ void FixVerifier::reviewPartners(Diagnostic &Found,
   };
   // A header counts as analysed only if no other source includes it, since that
   // one may expand its macros or call its functions. A unit sees only the
-  // procedures that it calls in a Fortran module, so reading a Fortran file
-  // does not count.
+  // procedures that it calls in a Fortran or Python module, so reading such a
+  // file does not count.
   auto HasSameReaders = [&](StringRef File) {
     return all_of(LintedUnits, [&](const LintedUnit &Each) {
       return Each.reads(Own) == Each.reads(File);
@@ -87,7 +88,7 @@ void FixVerifier::reviewPartners(Diagnostic &Found,
   };
   auto IsInView = [&](const std::string &File) {
     return File == Own || IsSeen(File) ||
-           (!isFortran(File) &&
+           (!isFortran(File) && !isPython(File) &&
             (HasSameReaders(File) || HasOnlySeenReaders(File)) &&
             all_of(Text.sourcesIncluding(File), [&](StringRef Source) {
               return IsSeen(Source) || areLintedTogether(Source, Own);

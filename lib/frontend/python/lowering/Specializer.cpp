@@ -52,6 +52,32 @@ bool Specializer::canFollow(const Tree &Definition) const {
          !L.File.Text.namesOf(Definition).Yields;
 }
 
+static bool isLoop(const Tree &Part) {
+  return Part.is(Form::For) || Part.is(Form::While) ||
+         Part.is(Form::Comprehension) || Part.is(Form::Generator);
+}
+
+/// Every importer of a module would lower it again, so imported code has
+/// budgets of its own.
+bool Specializer::isWorthFollowing(const Value &Callee) {
+  const unsigned Module = L.Env.object(Callee.Object).Module;
+  if (Module == HomeModule)
+    return true;
+  const std::size_t Nodes = L.Emit.nodeCount();
+  if (Nodes > (L.Root == RootKind::Script ? limits::ImportedNodesInScript
+                                          : limits::ImportedNodesInFunction))
+    return false;
+  const unsigned MpiCalls = L.Emit.communications() - L.Emit.unknownCalls();
+  if (std::exchange(MpiCallsAtProgress, MpiCalls) != MpiCalls)
+    NodesAtProgress = Nodes;
+  const Tree &Definition = *Callee.Definition;
+  return Nodes - NodesAtProgress <= limits::ImportedNodesWithoutMpi ||
+         (L.Env.module() == HomeModule && !contains(Definition, isLoop)) ||
+         llvm::any_of(L.File.Whole.rootsOf(Module), [&](const auto &Each) {
+           return Each.Function == &Definition;
+         });
+}
+
 /// The temporary that a call could return for this value: its number, or the
 /// address of its elements. Null if some path may not have set one.
 static const ir::Variable *scalarOf(const Value &Result) {
@@ -64,7 +90,7 @@ static const ir::Variable *scalarOf(const Value &Result) {
 Value Specializer::call(const Value &Callee, const Arguments &Given) {
   const Tree &Definition = *Callee.Definition;
   Bindings Parameters;
-  if (!canFollow(Definition) ||
+  if (!canFollow(Definition) || !isWorthFollowing(Callee) ||
       !matchParameters(L, Callee, Given, Parameters)) {
     std::vector<Value> All = Given.all();
     All.push_back(Callee);
@@ -72,17 +98,21 @@ Value Specializer::call(const Value &Callee, const Arguments &Given) {
   }
   for (Value &Argument : llvm::make_second_range(Parameters))
     Argument = L.Env.materialize(Argument);
-  if (L.Root == RootKind::Script && !L.File.Text.mentions("__name__"))
+  const unsigned Module = L.Env.object(Callee.Object).Module;
+  if (L.Root == RootKind::Script && Module == HomeModule &&
+      !L.File.Text.mentions("__name__"))
     L.File.Private.insert(&Definition);
 
   Draft &Drafted = L.Drafted;
   ir::Function &Made = Drafted.Arena.Functions.emplace_back();
-  L.File.describe(Definition, Made);
+  L.File.describe(Module, Definition, Made);
   Made.IsSpecialization = true;
   std::size_t FirstVariable = Drafted.Arena.Variables.size();
   ir::Range Call = L.Emit.Here;
   Value Result;
   L.Emit.callNew(Made, [&] { Result = lowerBody(Callee, Parameters, Call); });
+  if (Made.IsImported && Made.ReachesMpi)
+    L.File.Followed.insert({Module, &Definition});
   if (const ir::Variable *Var = scalarOf(Result);
       Var && Var->Slot >= FirstVariable)
     Drafted.Results[&Made] = Var;
@@ -146,7 +176,7 @@ void Specializer::lowerRoot(const Value &Function) {
     });
     Tails.push_back(Each.Tail);
   }
-  if (Definition.is(Form::Function) && L.File.Text.runsOnce(Definition))
+  if (Definition.is(Form::Function) && L.Env.text().runsOnce(Definition))
     releaseHandles(Definition, FirstVariable, Tails);
 }
 
@@ -178,7 +208,7 @@ void Specializer::releaseHandles(const Tree &Definition,
       continue;
     // A handle that is lost only once does no harm, unless it is a request.
     bool IsForgiven =
-        !Requests.contains(&Var) && L.File.Text.runsOnce(Definition);
+        !Requests.contains(&Var) && L.Env.text().runsOnce(Definition);
     for (ir::Node *Tail : Tails) {
       if (IsForgiven)
         Tail->Operands.push_back(

@@ -13,8 +13,8 @@ class Specializer {
 public:
   explicit Specializer(Lowering &L) : L(L) {}
 
-  /// Lowers a call of one of the file's functions, and a specialization for it
-  /// to call. A call that is recursive or over budget is one out of view.
+  /// Lowers a call of one of the project's functions, and a specialization for
+  /// it to call. A call that is recursive or over budget is one out of view.
   Value call(const Value &Callee, const Arguments &Given);
   /// Lowers the body of a function that is the root, with unknown arguments.
   void lowerRoot(const Value &Function);
@@ -28,6 +28,7 @@ public:
 
 private:
   [[nodiscard]] bool canFollow(const Tree &Definition) const;
+  bool isWorthFollowing(const Value &Callee);
   Value lowerBody(const Value &Callee, const Bindings &Parameters,
                   ir::Range Call);
   void releaseHandles(const Tree &Definition, std::size_t FirstVariable,
@@ -35,6 +36,9 @@ private:
 
   Lowering &L;
   std::vector<const Tree *> CallStack;
+  /// The numbers of nodes and of MPI calls when a new one was last noticed.
+  std::size_t NodesAtProgress = 0;
+  unsigned MpiCallsAtProgress = 0;
   llvm::DenseSet<const ir::Variable *> Requests;
   /// The variables of handles whose life has been ended.
   llvm::DenseSet<const ir::Variable *> Released;
