@@ -33,13 +33,13 @@ void set_in_another_function(int *n) {
   int me = whoami;
   if (me)
     MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-  // CHECK: :[[@LINE-1]]:5: warning: rank 0 never calls this MPI_Allreduce
+  // CHECK: :[[@LINE-1]]:5: warning: with 2 processes, rank 1 calls MPI_Allreduce here but rank 0 never does
 }
 
 void member(struct grid *g, int *n) {
   if (g->my_rank == 0)
     MPI_Allreduce(MPI_IN_PLACE, n, 1, MPI_INT, MPI_MAX, g->comm);
-  // CHECK: :[[@LINE-1]]:5: warning: only rank 0 calls this MPI_Allreduce
+  // CHECK: :[[@LINE-1]]:5: warning: with 2 processes, rank 0 calls MPI_Allreduce here but rank 1 never does
 }
 
 void both_arms(int *n, int *all) {

@@ -38,5 +38,5 @@ void names(double *x, int *n) {
   // CHECK: (MPI_UNWEIGHTED)
 }
 
-void unrelated(void) { counter = 1; }
+static void unrelated(void) { counter = 1; }
 // CHECK-NOT: unrelated

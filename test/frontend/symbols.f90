@@ -54,7 +54,7 @@ subroutine Setup(callback)
   calls = nx + ny
   call exchange()
   call report('text', 1.5, calls)
-! CHECK-DAG: Call<report>(Unknown, Unknown, &calls)
+! CHECK-DAG: Call<report>("text", &%{{[0-9]+}}, &calls, 4)
 ! CHECK-DAG: {{^}}external report() symbol report_
   call tune(c=calls, a=cells)
 ! CHECK-DAG: Call<tune>(&cells, 0, &calls)

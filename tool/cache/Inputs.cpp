@@ -125,6 +125,12 @@ void InputLog::note(const frontend::LoweredFile &Lowered,
     note({Path}, presence(Path, Files.status(Path)));
 }
 
+void InputLog::note(const InputLog &Earlier) {
+  Repeatable &= Earlier.Repeatable;
+  for (const auto &[Seen, State] : Earlier.States)
+    note(Seen, State);
+}
+
 std::vector<Input> InputLog::inputs() const {
   auto Keys = make_first_range(States);
   return {Keys.begin(), Keys.end()};

@@ -33,6 +33,9 @@ public:
   /// Logs the inputs of a front end that reads files by itself.
   void note(const frontend::LoweredFile &Lowered, llvm::vfs::FileSystem &Files);
 
+  /// Logs the inputs of an earlier parse whose result is used.
+  void note(const InputLog &Earlier);
+
   /// False if an input changed during the parse, or cannot be checked later.
   bool isRepeatable() const { return Repeatable; }
   std::vector<Input> inputs() const;

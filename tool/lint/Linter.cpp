@@ -5,6 +5,7 @@
 #include "tool/lint/UnitTasks.h"
 #include "tool/support/Digest.h"
 #include "tool/support/Paths.h"
+#include "tool/units/SharedHeaders.h"
 
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/FileSystem.h"
@@ -201,6 +202,7 @@ private:
       if (!Each.Index)
         Missing.push_back(&Each);
     }
+    SharedHeaders Shared;
     forEach(
         Missing,
         [&](const Member &Each) {
@@ -208,7 +210,8 @@ private:
               *Each.Source, "index",
               [&](InputLog *Log) {
                 return indexUnit(*Each.Source, Tasks->Disk,
-                                 Each.Result ? Inspect : Inspection(), Log);
+                                 Each.Result ? Inspect : Inspection(), Log,
+                                 Shared);
               },
               // Screening decides only which errors are shown.
               [&](const TaskResult &Kept) {

@@ -58,8 +58,9 @@ summarize(ParsedUnit &Live, const Unit &Source, const Inspection &Inspect) {
 }
 
 TaskResult indexUnit(const Unit &Source, const OverlaidFiles &Disk,
-                     const Inspection &Inspect, InputLog *Inputs) {
-  std::unique_ptr<ParsedUnit> Live = parse(Source, Disk, Inputs);
+                     const Inspection &Inspect, InputLog *Inputs,
+                     SharedHeaders &Shared) {
+  std::unique_ptr<ParsedUnit> Live = parse(Source, Disk, Inputs, &Shared);
   TaskResult Result{.Parses = 1,
                     .IsBroken = Live->IsBroken,
                     .WasScreened = Source.IsScreened};

@@ -14,7 +14,8 @@ std::string nameOf(const Unit &Source);
 
 /// Parses the unit, and gives its summary and IR for other processes to link.
 TaskResult indexUnit(const Unit &Source, const OverlaidFiles &Disk,
-                     const Inspection &Inspect, InputLog *Inputs);
+                     const Inspection &Inspect, InputLog *Inputs,
+                     SharedHeaders &Shared);
 
 /// Parses and checks a unit that is linked with no other.
 TaskResult lintAlone(const Unit &Source, link::Extent Known,

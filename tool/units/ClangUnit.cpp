@@ -15,6 +15,7 @@
 #include "tool/support/Paths.h"
 #include "tool/support/Stopwatch.h"
 #include "tool/units/ParsedUnit.h"
+#include "tool/units/SharedHeaders.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -76,7 +77,8 @@ private:
 
 class ClangUnit : public ParsedUnit {
 public:
-  ClangUnit(const Unit &Source, const OverlaidFiles &Disk, InputLog *Inputs)
+  ClangUnit(const Unit &Source, const OverlaidFiles &Disk, InputLog *Inputs,
+            SharedHeaders *Shared)
       : Source(Source) {
     // The process has one working folder; this gives each unit its own.
     IntrusiveRefCntPtr<llvm::vfs::FileSystem> Own = Disk.open();
@@ -95,7 +97,13 @@ public:
       Copy.emplace(Source, Files).restoreC(*Invocation);
 
     Stopwatch Clock;
-    runParser();
+    const SharedHeader *Header =
+        Shared ? Shared->find(Source, *Invocation, Disk, HidesPrototypes)
+               : nullptr;
+    if (Header && !parseAfter(*Header))
+      Header = nullptr;
+    if (!Header)
+      runParser();
     Parsed.Parsing = Clock.lap();
     lower();
     Parsed.Lowering = Clock.lap();
@@ -107,6 +115,10 @@ public:
       Parsed = {.Omissions = std::move(Conditional.Arms), .UnitsAnalysed = 1};
     detach(Parsed);
     noteMissingHeaders(Source, Parsed);
+    if (Header)
+      Parsed.add({.Omissions = Header->Conditional.Arms, .Read = Header->Read});
+    if (Header && Inputs)
+      Inputs->note(Header->Inputs);
   }
 
   ir::Module *module() override { return Module.get(); }
@@ -157,10 +169,29 @@ public:
   }
 
 private:
+  /// Returns false if the unit must be parsed whole. Errors, and the flags that
+  /// would switch its code on, are told from all of its text.
+  bool parseAfter(const SharedHeader &Header) {
+    IntrusiveRefCntPtr<llvm::vfs::FileSystem> Seen = Files;
+    IntrusiveRefCntPtr<RarePrototypes> Trimmed;
+    if (Header.Hidden) {
+      Seen = Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
+      Trimmed->continueFrom(*Header.Hidden);
+    }
+    CompilerInvocation Own(*Invocation);
+    Seen = Header.addTo(Own, Seen);
+    Tree.emplace(Source, Own, Seen, Trimmed.get());
+    if (!Tree->HasTree || !Tree->Errors.errors().empty() ||
+        (Trimmed && Trimmed->wereNeeded()) ||
+        llvm::any_of(Tree->Conditional.Arms, [](const Omission &Each) {
+          return Each.Why != Omission::Reason::SwitchedOn;
+        }))
+      return false;
+    Header.exposeDefinitions(Tree->Compiler);
+    return true;
+  }
+
   void runParser() {
-    // A project that needs the rare prototypes once is likely to need them
-    // again.
-    static bool HidesPrototypes = true;
     if (HidesPrototypes) {
       auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
       Tree.emplace(Source, *Invocation, Trimmed, Trimmed.get());
@@ -189,6 +220,10 @@ private:
     Result.Read = Files->userPaths(Source, Invocation->getHeaderSearchOpts());
   }
 
+  /// A project that needs the rare prototypes once is likely to need them
+  /// again.
+  static inline bool HidesPrototypes = true;
+
   const Unit &Source;
   std::unique_ptr<CompilerInvocation> Invocation;
   IntrusiveRefCntPtr<ReadFiles> Files;
@@ -201,8 +236,9 @@ private:
 
 std::unique_ptr<ParsedUnit> parseWithClang(const Unit &Source,
                                            const OverlaidFiles &Disk,
-                                           InputLog *Inputs) {
-  return std::make_unique<ClangUnit>(Source, Disk, Inputs);
+                                           InputLog *Inputs,
+                                           SharedHeaders *Shared) {
+  return std::make_unique<ClangUnit>(Source, Disk, Inputs, Shared);
 }
 
 } // namespace mpitidy::tool

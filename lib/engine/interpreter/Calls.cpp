@@ -185,9 +185,6 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
     return {};
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
   if (!Yields && Run.Unit.Link.effectsOf(Callee).changesOnlyReals()) {
-    for (auto [Index, Given] : llvm::enumerate(Arguments))
-      if (!Given.Target && any(Run.Unit.Link.effectsOf(Callee).useOf(Index) & link::Use::Captured))
-        Heap.escape(Given);
     // However long a kernel is, it may touch a buffer that is in flight.
     if (Run.Mpi.Lives.hasBuffersInFlight() && Run.Unit.load(*Callee) &&
         !Run.Stack.contains(*Callee) && Run.Stack.depth() < limits::CallDepth &&

@@ -32,6 +32,10 @@ Doubt LeakFinder::doubtAboutLeak(const Resource &Of) const {
   // that return early.
   if (Table.status(Of).IsPartial && Of.WasEnded)
     return Doubt::MayBeErrorPath;
+  // A rank that has no use for a new communicator may be no member of it.
+  if (Of.Kind == HandleKind::Comm && Of.MayBeNull && Plan.Processes != 0 &&
+      !Of.Names.empty() && !Of.Names.front()->WasRead)
+    return Doubt::UnknownCondition;
   if (Of.Kind != HandleKind::Request && !Of.Names.empty() &&
       !Of.Names.front()->WasRead &&
       Unit.isAround(*Plan.Root, link::Trait::NamesErrorsReturn))

@@ -123,6 +123,10 @@ Region regionOf(Memory &Heap, const Value &Pointer, const ir::Node &Argument) {
     Found.SizedAt = Found.variable()->Where;
   else if (Held->SizedBy)
     Found.SizedAt = Held->SizedBy->Where;
+  // The warning will stand at the wrapper's call.
+  if (Argument.Owner && Argument.Owner->IsWrapper && Found.variable() &&
+      !Found.variable()->Name.empty())
+    Found.Name = Found.variable()->Name;
   if (Found.Element && !Found.Element->is(TypeKind::Record) && Pointer.Recast &&
       Argument.Owner &&
       Argument.Owner->WrittenIn == ir::SourceLanguage::Fortran)

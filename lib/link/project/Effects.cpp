@@ -6,7 +6,8 @@ namespace mpitidy::link {
 
 bool Effects::changesOnlyReals() const {
   return !has(Trait::CallsMpi | Trait::MayExit | Trait::CallsUnknown |
-              Trait::CallsLibrary | Trait::WritesAnything | Trait::Frees) &&
+              Trait::CallsLibrary | Trait::WritesAnything | Trait::Frees |
+              Trait::CopiesHandles) &&
          llvm::all_of(Parameters,
                       [](Use Each) { return !any(Each & ~Use::Captured); }) &&
          Writes.empty();

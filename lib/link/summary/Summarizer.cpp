@@ -180,8 +180,13 @@ static bool setsVirtualTable(const ir::Node &Store) {
 }
 
 void FunctionSummarizer::visitStore(const ir::Node &Store) {
-  if (!holderOfAny(*Store.Ty) || setsVirtualTable(Store))
+  if (!holderOfAny(*Store.Ty))
     return;
+  // No field changes, but the call is worth following.
+  if (setsVirtualTable(Store)) {
+    Into.Writes.push_back(holderOf(idOf("virtual table")));
+    return;
+  }
   const ir::Node &Address = Store.operand(0);
   const bool IsToLocal =
       Address.is(NodeKind::Address) && !Address.Var->IsGlobal;
@@ -458,9 +463,13 @@ void FunctionSummarizer::visit(const ir::Node &Tree) {
     Into.IsChecked = true;
     break;
   case NodeKind::Unknown:
-    for (const ir::Node *Each : Tree.Operands)
-      if (Tree.Ty->is(TypeKind::Pointer) || Each->Ty->is(TypeKind::Handle))
+    for (const ir::Node *Each : Tree.Operands) {
+      const bool IsHandle = Each->Ty->is(TypeKind::Handle);
+      if (IsHandle || Tree.Ty->is(TypeKind::Pointer))
         capture(*Each);
+      if (IsHandle)
+        Into.Traits |= Trait::CopiesHandles;
+    }
     break;
   case NodeKind::FunctionAddress:
     Into.Calls.push_back({.Callee = Tree.Callee->Linked.Id,

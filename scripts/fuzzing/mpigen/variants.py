@@ -68,7 +68,7 @@ def in_class(program: Program) -> Files:
     parts = Parts.of(program)
     bodies = {**parts.helpers, "work(int argc)": parts.work}
     methods = "".join(f"void Job::{head} {{\n{bodies[head]}}}\n" for head in bodies)
-    methods = re.sub(r"(\w[\w ]* \*)(\w+ = )(?=[cm]alloc\()", r"\1\2(\1)", methods)
+    methods = re.sub(r"(\w+) = (?=[cm]alloc\()", r"\1 = (decltype(\1))", methods)
     declared = "".join(f"  void {head};\n" for head in bodies)
     return {
         "job.h": f"{HEADERS}\nstruct Task {{ virtual void work(int argc) = 0; }};\n"

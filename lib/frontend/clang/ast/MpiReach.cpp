@@ -346,7 +346,8 @@ void MpiReach::visitStatement(const Decl *Owner, const Stmt *S) {
 /// Returns whether a system header that wraps MPI defines the function.
 bool MpiReach::visitSystemWrapper(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = Callee->getDefinition();
-  if (!Definition || Definition->isDependentContext())
+  if (!Definition || Definition->isDependentContext() ||
+      Definition->getLocation().isInvalid())
     return false;
   const SourceManager &Sources = Context.getSourceManager();
   const FileID Header =
