@@ -65,6 +65,10 @@ constexpr std::uint32_t LightMpiCallWeight = 1500;
 constexpr std::uint32_t LightHelperWeight = 200;
 /// A run of such a root spends at most this many steps in other units.
 constexpr std::uint64_t OtherUnitSteps = 10000;
+/// A function whose MPI calls are all in other units gets this many steps, and
+/// worlds only if it needs few. A library has several such for each other one.
+constexpr std::uint64_t CallerRunSteps = 60000;
+constexpr std::uint64_t CallerStepsWithWorlds = 5000;
 /// The programs that are run to see how they use a suspect function.
 constexpr std::size_t CallingPrograms = 3;
 

@@ -67,7 +67,9 @@ public:
            DivergentCollectives &Divergence, Statistics &Stats,
            TraceWriter *Writer)
       : Unit(Unit), Root(Root), GivenCounts(GivenCounts), Watcher(Watcher),
-        Divergence(Divergence), Stats(Stats), Writer(Writer) {
+        Divergence(Divergence), Stats(Stats), Writer(Writer),
+        OnlyCallsElsewhere(!Root.IsEntry &&
+                           !Unit.Link.definitionOf(Root)->Own.IsChecked) {
     std::uint64_t Nodes = 0;
     ir::forEachNode(*Root.Body, [&](const ir::Node & /*Each*/) { ++Nodes; });
     // A whole program's calls go through its code several times.
@@ -86,6 +88,8 @@ public:
     if (Writer)
       if (const ir::Node *Call = firstUnreached())
         Writer->unreached(*Call);
+    if (OnlyCallsElsewhere)
+      return std::nullopt;
     if (const ir::Node *Call = RanOut ? firstUnreached() : nullptr)
       return Cutoff{&Root, Call};
     return LeftUnmatched ? std::optional(Cutoff{&Root}) : std::nullopt;
@@ -118,9 +122,12 @@ private:
       Scenario &Leaving = Scenarios.emplace_back(Staying);
       Leaving[Taken].second = !Leaving[Taken].second;
     }
+    const std::uint64_t MostSteps =
+        OnlyCallsElsewhere ? limits::StepsBeforeFewWorlds
+                           : limits::StepsBeforeLastScenario +
+                                 limits::RunsWithExtraSteps * ExtraSteps / 3;
     for (auto [Index, Choices] : llvm::enumerate(Scenarios)) {
-      if (Steps > limits::StepsBeforeLastScenario +
-                      limits::RunsWithExtraSteps * ExtraSteps / 3) {
+      if (Steps > MostSteps) {
         Stats["given up: choices of input"] += Scenarios.size() - Index;
         remark("no further choice of input is run: the function has used too "
                "many steps");
@@ -314,11 +321,12 @@ private:
   void runScenario(const Scenario &Choices) {
     if (Writer)
       Writer->beginScenario(Choices);
-    RunResult Symbolic =
-        runAlone({.Root = &Root,
-                  .Choices = Choices,
-                  .Budget = budget(limits::SymbolicRunSteps)},
-                 Watcher, Choices.empty() ? &Divergence : nullptr);
+    RunResult Symbolic = runAlone(
+        {.Root = &Root,
+         .Choices = Choices,
+         .Budget = OnlyCallsElsewhere ? limits::CallerRunSteps
+                                      : budget(limits::SymbolicRunSteps)},
+        Watcher, Choices.empty() ? &Divergence : nullptr);
     if (Writer)
       Writer->endSymbolicRun(Symbolic, "symbolic run");
     count(Symbolic);
@@ -331,6 +339,14 @@ private:
                                  "messages depends on the rank or the size"
                                : "no world is run: the function relies on no "
                                  "communicator's rank or size");
+    if (NeedsWorlds && OnlyCallsElsewhere &&
+        Symbolic.Steps > limits::CallerStepsWithWorlds &&
+        !Watcher.hasSuspects()) {
+      ++Stats["given up: worlds of a costly caller"];
+      remark("no world is run: the function is costly, its MPI calls are in "
+             "other files, and nothing is suspect");
+      NeedsWorlds = false;
+    }
     // The user's counts are those of `MPI_COMM_WORLD`, not of its parts.
     if (NeedsWorlds && (GivenCounts.empty() || Symbolic.WorldIsUnnamed))
       guessWorlds(Choices, Symbolic.AskedForRank);
@@ -354,6 +370,8 @@ private:
   Statistics &Stats;
   /// Null unless the function is traced.
   TraceWriter *Writer;
+  /// All its MPI calls are in other units, whose own runs check them.
+  bool OnlyCallsElsewhere;
   std::uint64_t Steps = 0;
   unsigned ScenariosRun = 0;
   /// The steps that a long function gets in addition, one for each node.
