@@ -161,10 +161,7 @@ static ArrayUses findUses(const Node &Array, const Node &From,
     bool Writes = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
     bool SetsUpArray = Found.Stores.empty() && !Each.Operands.empty() &&
                        Holder && Each.operand(0).Var == Holder;
-    if (Holder && descriptorAround(Each) == Holder) {
-      Understand(Each.operand(0));
-    } else if (Writes && Holder &&
-               descriptorAround(Each.operand(0)) == Holder) {
+    if (Writes && Holder && descriptorAround(Each.operand(0)) == Holder) {
       const Node &Given = Each.operand(1).unconverted();
       Found.MayChange |=
           !Found.Stores.empty() ||
@@ -178,7 +175,8 @@ static ArrayUses findUses(const Node &Array, const Node &From,
     } else if (Each.is(NodeKind::Store) && SetsUpArray) {
       Understand(Each.operand(0));
       Found.IsAliased |= !ir::isFreshMemory(Each.operand(1));
-    } else if (Each.is(ir::Builtin::Free) || Each.is(ir::Builtin::ListSize) ||
+    } else if ((Holder && descriptorAround(Each) == Holder) ||
+               Each.is(ir::Builtin::Free) || Each.is(ir::Builtin::ListSize) ||
                ir::isTest(Each) ||
                (Each.is(NodeKind::Builtin) && SetsUpArray &&
                 !ir::isSameTree(Each, Array))) {

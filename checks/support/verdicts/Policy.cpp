@@ -632,8 +632,8 @@ static std::optional<Drop> repeats(const Candidate &Later,
 static std::optional<Drop> belongsToAnotherUnit(const Candidate &Judged) {
   // Only the caller of a specialization may know that it tests the rank.
   if (Judged.Root && Judged.Root->IsImported &&
-      !(Judged.Root->IsSpecialization &&
-        Judged.Found.RestsOn == Basis::RankTest))
+      (!Judged.Root->IsSpecialization ||
+       Judged.Found.RestsOn != Basis::RankTest))
     return Drop{OneWarning, "a function of another file shows it, so it is "
                             "reported with that file"};
   return std::nullopt;

@@ -74,8 +74,8 @@ public:
     ir::forEachNode(*Root.Body, [&](const ir::Node & /*Each*/) { ++Nodes; });
     // A whole program's calls go through its code several times.
     if (isRunWhole(Root, Unit.Link))
-      Nodes =
-          std::max<std::uint64_t>(Nodes, 4 * Unit.Link.effectsOf(&Root).Weight);
+      Nodes = std::max<std::uint64_t>(
+          Nodes, std::uint64_t{4} * Unit.Link.effectsOf(&Root).Weight);
     if (Nodes > limits::LongFunctionNodes)
       ExtraSteps = std::min(Nodes, limits::NodesWithExtraSteps);
   }

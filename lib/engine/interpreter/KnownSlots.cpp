@@ -27,7 +27,7 @@ bool KnownSlots::isBeingSet(const link::Fact &Known) const {
 Value KnownSlots::evaluate(link::TermId Id, const link::Fact &Known,
                            const Value &Self) {
   const link::Term Top = Run.Unit.Link.View.terms()[Id];
-  const Value Left = Top.Left ? evaluate(Top.Left, Known, Self) : Value();
+  Value Left = Top.Left ? evaluate(Top.Left, Known, Self) : Value();
   if (Top.Left && Left.is(Value::Kind::Unknown))
     return {};
   switch (Top.Is) {
@@ -111,11 +111,14 @@ Value KnownSlots::refine(Value Loaded, const ir::Node &Address,
         From.Number.constant());
   const link::Fact *Known =
       Holder.isExact() ? Run.Unit.Link.View.factOf(Holder) : nullptr;
+  const ir::Variable *Global =
+      From.Target->is(Object::Kind::Global) ? From.Target->Var : nullptr;
   if (!Known || isBeingSet(*Known) ||
+      !Known->holdsIn(Global ? Global->Linked.Id : 0) ||
       Run.Unit.Link.View.terms()[Known->Value].is(TermKind::Memory) !=
           LacksSize)
     return Loaded;
-  const Value Proven = evaluate(Known->Value, *Known, From);
+  Value Proven = evaluate(Known->Value, *Known, From);
   if (!Proven.is(Value::Kind::Integer))
     return Loaded;
   if (LacksValue)

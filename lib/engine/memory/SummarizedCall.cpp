@@ -81,6 +81,11 @@ void SummarizedCall::pass(const PassedValue &Given, Use Does) {
                            Member.RunEnd - Member.RunBegin == Member.Ty->Size;
   if (any(Does & Use::Written) && !Given.IsConstant && mayChange(*At.Target))
     Heap.forget(At, IsOneMember ? Member.Ty->Size : Integer());
+  // The callee names the fields of the record that it takes the object for.
+  if (Whole && At.View && At.View != Whole && At.View->is(TypeKind::Record) &&
+      !Given.IsConstant && mayChange(*At.Target) && !Callee.Writes.empty() &&
+      !llvm::is_contained(link::holdersIn(*Whole), link::holderOf(*At.View)))
+    Heap.forget(At);
   const bool IsContainer = IsOneMember && (Member.Ty->is(TypeKind::Owner) ||
                                            Member.Ty->is(TypeKind::List));
   if (any(Does & Use::Captured) && !IsContainer)

@@ -54,15 +54,38 @@ std::optional<std::vector<Facts::Write>> Facts::writesTo(Slot Wanted) {
                          : Calls.outputOfCall(In, Each.Call, Each.Argument + 1),
                      Each.Assigns && Each.Assigns->IsConditional};
     const Term Value = Table[Made.Value];
-    const bool IsDefault =
-        Calls.isNullHandle(Made.Value) ||
-        (Value.is(Kind::Number) && Value.Number >= -1 && Value.Number <= 1);
     // A copy from another object of the type keeps what holds of them all.
     const bool IsCopy = Value.is(Kind::Load) && Table[Value.Left].At == Wanted;
-    if (!IsDefault && !IsCopy)
+    if (!Calls.isNullHandle(Made.Value) && !IsCopy)
       All.push_back(Made);
   }
   return All;
+}
+
+std::optional<std::int64_t> Facts::numberIn(const Write &Made) const {
+  const Term Value = Table[Made.Value];
+  return Value.is(Kind::Number) ? std::optional(Value.Number) : std::nullopt;
+}
+
+/// Whether the number that is written only says that the slot does not hold
+/// `Held` yet. A 0 or a 1 may also be a real rank, size or flag.
+bool Facts::isDefault(const Write &Made, llvm::ArrayRef<Write> All,
+                      TermId Held) const {
+  const std::int64_t Number = *numberIn(Made);
+  const bool IsInvalid =
+      !Table[Held].is(Kind::Arithmetic) &&
+      (Number == -1 || (Number == 0 && !Table[Held].is(Kind::Rank)));
+  return IsInvalid || (Number >= -1 && Number <= 1 &&
+                       llvm::any_of(All, [&](const Write &Other) {
+                         return Other.In == Made.In &&
+                                Other.Address == Made.Address &&
+                                &Other > &Made && !numberIn(Other);
+                       }));
+}
+
+ir::SymbolId Facts::globalAt(TermId Address) const {
+  const Term Root = Table.rootOf(Address);
+  return Root.is(Kind::Global) ? Root.Key : 0;
 }
 
 TermId Facts::withSelf(TermId Value, TermId Address) {
@@ -78,7 +101,8 @@ TermId Facts::withFacts(TermId Value) {
   const Term Top = Table[Value];
   const Slot From = Top.is(Kind::Load) ? Table[Top.Left].At : Slot();
   if (const Fact *Held = From.isExact() ? of(From) : nullptr;
-      Held && !Table[Held->Value].is(Kind::Memory))
+      Held && !Table[Held->Value].is(Kind::Memory) &&
+      Held->holdsIn(globalAt(Top.Left)))
     return withSelf(Held->Value, Top.Left);
   return Calls.rebuild(Top, [&](TermId Part) { return withFacts(Part); });
 }
@@ -87,6 +111,9 @@ TermId Facts::withFacts(TermId Value) {
 TermId Facts::atAllCallers(const Definition &In, TermId Value) {
   if (Depth >= LongestChain || In.IsInTable || In.Callers.size() > MostCallers)
     return 0;
+  if (const auto [Earlier, IsNew] = FromCallers.try_emplace({&In, Value});
+      !IsNew)
+    return Earlier->second;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   std::optional<TermId> Common;
   for (auto [From, Call] : In.Callers) {
@@ -98,7 +125,7 @@ TermId Facts::atAllCallers(const Definition &In, TermId Value) {
       return 0;
     Common = Own;
   }
-  return Common.value_or(0);
+  return FromCallers[{&In, Value}] = Common.value_or(0);
 }
 
 /// Rewrites a function's value so that it means the same everywhere.
@@ -188,10 +215,14 @@ TermId Facts::firstValueOf(Slot Global) {
 /// own slot was set. Functions may run in any order, so it must get a value
 /// only once, or only from the functions that also set the other.
 bool Facts::isSetInStep(Slot Read, llvm::ArrayRef<const Definition *> Setters) {
-  const std::optional<std::vector<Write>> All =
+  std::optional<std::vector<Write>> All =
       Read.isExact() ? writesTo(Read) : std::nullopt;
   if (!All)
     return false;
+  // No count or communicator is used while it is one of these.
+  std::erase_if(*All, [&](const Write &Each) {
+    return numberIn(Each) == 0 || numberIn(Each) == -1;
+  });
   llvm::DenseSet<const Definition *> Seen;
   for (const Write &Each : *All)
     if (!Seen.insert(Each.In).second ||
@@ -220,9 +251,12 @@ std::optional<Fact> Facts::derive(Slot Wanted) {
     return std::nullopt;
   Fact Found{firstValueOf(Wanted)};
   // A file out of view may give a global another value than its first.
-  if (All->empty() && !Whole.isClosed())
+  auto IsNumber = [&](const Write &Each) { return numberIn(Each).has_value(); };
+  if (llvm::all_of(*All, IsNumber) && !Whole.isClosed())
     return std::nullopt;
-  for (const Write &Each : *All) {
+  for (const Write &Each :
+       llvm::make_filter_range(*All, std::not_fn(IsNumber))) {
+    Found.Objects.push_back(globalAt(Each.Address));
     const TermId Value = inTermsOfSlots(Each, withFacts(Each.Value), true);
     // `if (found) owner = rank` does not make the owner this rank.
     if (!isUseful(Value) || (Found.Value && Found.Value != Value) ||
@@ -233,6 +267,13 @@ std::optional<Fact> Facts::derive(Slot Wanted) {
     if (!llvm::is_contained(Found.Setters, Each.In))
       Found.Setters.push_back(Each.In);
   }
+  if (llvm::is_contained(Found.Objects, 0))
+    Found.Objects.clear();
+  if (llvm::any_of(*All, [&](const Write &Each) {
+        return IsNumber(Each) && !isDefault(Each, *All, Found.Value);
+      }))
+    return std::nullopt;
+
   auto MayBeStale = [&](const Term &Part) {
     const Slot Read = Part.is(Kind::Load) ? Table[Part.Left].At : Slot();
     // A reference stays bound, though its constructors may be many.

@@ -14,6 +14,14 @@ struct Fact {
   TermId Value = 0;
   /// The functions that set it. While one of them runs, it need not hold.
   std::vector<const Definition *> Setters;
+  /// For a field that is set only in globals that are named: those. Otherwise
+  /// empty.
+  std::vector<ir::SymbolId> Objects;
+
+  /// `Global` is 0 for any other object.
+  [[nodiscard]] bool holdsIn(ir::SymbolId Global) const {
+    return Objects.empty() || llvm::is_contained(Objects, Global);
+  }
 };
 
 /// The facts that hold in the programs of one unit.
@@ -43,8 +51,12 @@ private:
   };
 
   [[nodiscard]] bool isVisible(const Definition &In, HolderId Holder) const;
-  /// Without those of defaults. Empty if it may be written out of view.
+  /// Empty if it may be written out of view.
   std::optional<std::vector<Write>> writesTo(Slot Wanted);
+  [[nodiscard]] std::optional<std::int64_t> numberIn(const Write &Made) const;
+  [[nodiscard]] bool isDefault(const Write &Made, llvm::ArrayRef<Write> All,
+                               TermId Held) const;
+  [[nodiscard]] ir::SymbolId globalAt(TermId Address) const;
   std::optional<Fact> derive(Slot Wanted);
   TermId firstValueOf(Slot Global);
   TermId withFacts(TermId Value);
@@ -64,6 +76,7 @@ private:
   Terms &Table;
   /// An entry is empty while it is being worked out.
   std::map<Slot, std::optional<Fact>> Known;
+  llvm::DenseMap<std::pair<const Definition *, TermId>, TermId> FromCallers;
   unsigned Depth = 0;
 };
 

@@ -26,6 +26,11 @@ Project::Project(std::vector<Member> All, Extent Known)
       for (Definition *Target :
            resolve(Symbol, CallKind::AddressTaken, Unit).Targets)
         Target->IsInTable = true;
+  for (Definition &Each : Definitions)
+    if (LendsAnyFunction && llvm::any_of(Each.Callers, [](const Caller &By) {
+          return By.Call->Is == CallKind::AddressTaken;
+        }))
+      Callbacks.push_back(&Each);
   propagateEffects();
   propagateContexts();
   for (const Definition &Each : Definitions)
@@ -111,7 +116,7 @@ Resolution Project::resolve(ir::SymbolId Callee, CallKind Is,
     llvm::erase_if(Found.Targets, [&](const Definition *Each) {
       return !Each->IsShared && !mayBeLinked(Each->Unit, From);
     });
-    if (IsClosed && !Found.Targets.empty() &&
+    if (IsClosed && !Entries.empty() && !Found.Targets.empty() &&
         !OverriddenElsewhere.contains(Callee))
       Found.Is = Defined;
     return Found;
@@ -136,8 +141,9 @@ Resolution Project::resolve(ir::SymbolId Callee, CallKind Is,
     return {Unknown, Found.Targets};
   if (Is == CallKind::Modelled)
     return {Nothing};
-  return {Is == CallKind::System || Known == Extent::Database ? Library
-                                                              : Unknown};
+  // A database may leave out a part of the program, such as an archive that is
+  // built apart.
+  return {Is == CallKind::System ? Library : Unknown};
 }
 
 void Project::addCalls(Definition &From) {
@@ -147,11 +153,17 @@ void Project::addCalls(Definition &From) {
         From.Callees.emplace_back(resolve(Call.Callee, Call.Is, From.Unit));
     for (Definition *Target : Found.Targets)
       Target->Callers.push_back({&From, &Call});
+    if (Found.is(Resolution::Kind::Library) ||
+        Found.is(Resolution::Kind::Unknown))
+      for (const Argument &Given : Call.Arguments)
+        Lent.insert_range(Units[From.Unit].Summary.Targets[Given.Target]);
     if (!Found.is(Resolution::Kind::Library))
       continue;
     for (const Argument &Given : Call.Arguments)
       if (const Term Passed = Table[Given.Value];
-          Passed.is(Term::Kind::Function))
+          Passed.is(Term::Kind::Function) && !Passed.Key)
+        LendsAnyFunction = true;
+      else if (Passed.is(Term::Kind::Function))
         llvm::append_range(
             Callbacks,
             resolve(Passed.Key, CallKind::AddressTaken, From.Unit).Targets);
@@ -203,6 +215,8 @@ Trait Project::traitsAround(const Definition &Inside) const {
 }
 
 bool Project::mayUseHandle(HandleUse::Kind How, Slot At, unsigned From) const {
+  if (How == HandleUse::Kind::Settles && Lent.contains(recordOf(At.Holder)))
+    return true;
   return llvm::any_of(
       std::array{At.Holder, recordOf(At.Holder)}, [&](HolderId Holder) {
         return llvm::any_of(HandleUses.lookup(Holder), [&](const auto &Each) {

@@ -44,7 +44,7 @@ struct Resolution {
   enum class Kind : std::uint8_t {
     /// One of `Targets`.
     Defined,
-    /// A function outside the project, which does only what it is asked to.
+    /// A function of a system header, which does only what it is asked to.
     Library,
     /// Anything. `Targets` may hold some of the possibilities.
     Unknown,
@@ -199,6 +199,10 @@ private:
   /// later time, and all that a call of a library may therefore do.
   std::vector<Definition *> Callbacks;
   Effects OfLibrary;
+  /// A library is given a pointer to a function that the call does not name.
+  bool LendsAnyFunction = false;
+  /// The records that are given to code out of view.
+  llvm::DenseSet<HolderId> Lent;
   /// The traits of the functions that no entry function reaches.
   Trait OutsidePrograms = Trait::None;
   llvm::DenseMap<HolderId, std::vector<Writer>> Writers;

@@ -23,7 +23,22 @@ std::uint64_t ProjectView::nameOf(unsigned Unit) const {
 
 /// The copies of a shared definition are alike, whichever unit is the first.
 std::uint64_t ProjectView::nameOf(const Definition &Defined) const {
-  return stable_hash_combine(Defined.Own.Symbol, Defined.Own.Origin);
+  return stable_hash_combine(Defined.Own.Symbol, Defined.IsShared
+                                                     ? Defined.Own.Origin
+                                                     : nameOf(Defined.Unit));
+}
+
+/// Whether a function that it calls may do more with MPI than end the program.
+static bool hasCommunicatingCallee(const Definition &Caller) {
+  return llvm::any_of(
+      llvm::zip(Caller.Own.Calls, Caller.Callees), [](const auto &Each) {
+        const auto &[Call, Called] = Each;
+        return Call.Is != CallSummary::Kind::Modelled &&
+               llvm::any_of(Called.Targets, [](const Definition *Target) {
+                 return Target->Does.has(Trait::Communicates) &&
+                        !Target->Does.has(Trait::MayExit);
+               });
+      });
 }
 
 void ProjectView::record(Dependency Question, std::uint64_t Answer) {
@@ -49,13 +64,19 @@ ProjectView::Callee ProjectView::lookUp(ir::SymbolId Symbol,
   else if (Called.is(Resolution::Kind::Unknown) && !Called.Targets.empty())
     Called = Whole.resolve(Symbol, Is, From);
 
+  // The user of a library may override what no program calls.
+  if (Is == CallSummary::Kind::Virtual &&
+      !llvm::all_of(Called.Targets, std::mem_fn(&Definition::IsInProgram)))
+    Called.Is = Resolution::Kind::Unknown;
+
   Callee Found{Called.only(), Called.Targets.empty(), Whole.effectsOf(Called)};
   llvm::SmallVector<llvm::stable_hash, 16> Answer{Found.Does.digest(),
                                                   Found.IsUndefined};
   if (const Definition *Defined = Found.Defined) {
     Found.Around = Whole.traitsAround(*Defined);
-    Found.Proven = Defined->Own.Forwards ? Defined->Own.Forwards
-                                         : Known.asAllocator(*Defined);
+    Found.Proven = Defined->Own.Forwards && !hasCommunicatingCallee(*Defined)
+                       ? Defined->Own.Forwards
+                       : Known.asAllocator(*Defined);
     const bool IsOwn =
         Whole.definedIn(Home, Symbol) || Whole.definedIn(From, Symbol);
     Answer.append({nameOf(*Defined), IsOwn ? 0 : nameOf(Defined->Unit),
@@ -90,6 +111,7 @@ const Fact *ProjectView::factOf(Slot Wanted) {
   llvm::SmallVector<llvm::stable_hash, 4> Answer;
   if (Found) {
     Answer.push_back(terms().digest(Found->Value));
+    llvm::append_range(Answer, Found->Objects);
     for (const Definition *Each : Found->Setters)
       Answer.push_back(nameOf(*Each));
   }

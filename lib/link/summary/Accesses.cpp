@@ -16,6 +16,14 @@ bool Accesses::write(TermId Address, llvm::ArrayRef<HolderId> Targets) {
   if (Root.is(Kind::Local) || Root.is(Kind::Memory) || Root.is(Kind::Number) ||
       Root.is(Kind::Constant))
     return false;
+  if (Root.is(Kind::Choice) && !Table[Address].At) {
+    for (TermId Arm : {Root.Left, Root.Right}) {
+      write(Arm, Targets);
+      if (const Slot At = Table[Arm].At)
+        Into.Assignments.push_back({At.movedBy(std::nullopt)});
+    }
+    return true;
+  }
   if (const Slot At = Table[Address].At)
     Into.Writes.push_back(At.Holder);
   else if (Root.is(Kind::Parameter))

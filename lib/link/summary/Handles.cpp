@@ -37,7 +37,7 @@ static std::pair<const Node *, Slot> findHolder(const Node &Address) {
   return {&Named, slotAt(Named)};
 }
 
-static bool isNullHandle(const Node &Value) {
+bool isNullHandle(const Node &Value) {
   const Node &Bare = Value.unconverted();
   const mpi::Constant *Named =
       Bare.is(NodeKind::MpiConstant) ? mpi::findConstant(Bare.Name) : nullptr;
@@ -107,6 +107,7 @@ private:
   void readDatatype(const Node &Call, const MpiUse &Made, unsigned Index,
                     bool IsExempt);
   void allowHarmless(const Node &Tree);
+  void findAliases(const Node &Tree);
   void allow(const Node &Address) {
     Harmless.insert(findHolder(Address).first);
   }
@@ -224,11 +225,33 @@ void HandleReader::allowHarmless(const Node &Tree) {
   }
 }
 
+/// Notes the records whose fields the node may reach under other names.
+void HandleReader::findAliases(const Node &Tree) {
+  auto Escape = [&](llvm::ArrayRef<HolderId> Records) {
+    for (HolderId Each : Records)
+      if (Each > AnyHandle)
+        Found.Uses.push_back({Each});
+  };
+  if (Tree.is(NodeKind::Unknown) || (Tree.is(NodeKind::Call) && !Tree.Callee)) {
+    for (const Node *Each : Tree.Operands)
+      Escape(recordsAt(*Each));
+  } else if (Tree.is(NodeKind::Member)) {
+    if (const ir::Type *Whole = Tree.operand(0).Ty->Element;
+        Whole && Whole->is(ir::TypeKind::Union))
+      Escape(holdersIn(*Whole));
+  } else if (Tree.is(NodeKind::Convert)) {
+    const auto [From, To] = recordsConfusedBy(Tree);
+    Escape(From);
+    Escape(To);
+  }
+}
+
 void HandleReader::read(const Node &Tree, const Node *OutermostLoop,
                         bool IsExempt) {
   if (namesHolder(Tree) && !Harmless.contains(&Tree))
     escape(Tree);
   allowHarmless(Tree);
+  findAliases(Tree);
   if (const MpiUse Made(Tree); Made)
     for (auto [Index, Formal] : llvm::enumerate(Made.Called->Parameters)) {
       if (Formal.Handle == HandleKind::Request)

@@ -32,6 +32,8 @@ struct HandleText {
   std::vector<HandleUse> Uses;
 };
 
+bool isNullHandle(const ir::Node &Value);
+
 /// `Code` is a body with that many parameters, or an initialiser.
 HandleText readHandles(const ir::Node &Code, unsigned Parameters);
 

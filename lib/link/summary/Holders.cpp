@@ -136,6 +136,27 @@ std::vector<HolderId> holdersIn(const ir::Type &Ty) {
   return Found;
 }
 
+std::vector<HolderId> recordsAt(const ir::Node &Pointer) {
+  std::vector<HolderId> Found;
+  if (Pointer.Ty->is(TypeKind::Pointer))
+    addRecords(*Pointer.Ty->Element, Found);
+  return Found;
+}
+
+std::pair<std::vector<HolderId>, std::vector<HolderId>>
+recordsConfusedBy(const ir::Node &Cast) {
+  const ir::Node &Bare = Cast.unconverted();
+  if (Bare.is(NodeKind::Integer) || Bare.is(NodeKind::Builtin) ||
+      Bare.Ty->Element == Cast.Ty->Element)
+    return {};
+  std::vector<HolderId> To = recordsAt(Cast);
+  std::vector<HolderId> From = To.empty() ? To : recordsAt(Bare);
+  if (To.empty() || llvm::is_contained(From, To.front()) ||
+      (!From.empty() && llvm::is_contained(To, From.front())))
+    return {};
+  return {std::move(From), std::move(To)};
+}
+
 bool HolderSet::merge(const HolderSet &Other) {
   std::uint64_t Added = 0;
   for (auto [Own, Theirs] : llvm::zip_equal(Words, Other.Words)) {

@@ -60,6 +60,13 @@ bool holdsHandle(const ir::Type &Ty);
 /// All that changes when objects of the type are overwritten.
 std::vector<HolderId> holdersIn(const ir::Type &Ty);
 
+/// The records in what the pointer points to, the outermost first.
+std::vector<HolderId> recordsAt(const ir::Node &Pointer);
+/// For a cast to a pointer to a record: the records before and after it, unless
+/// one holds the other and so both name each field alike.
+std::pair<std::vector<HolderId>, std::vector<HolderId>>
+recordsConfusedBy(const ir::Node &Cast);
+
 /// A set of holders that may claim to contain more than was added to it. Its
 /// size is fixed, so that merging the sets of a call graph stays linear.
 class HolderSet {

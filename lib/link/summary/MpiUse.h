@@ -25,7 +25,7 @@ struct MpiUse {
   /// the clock or describes an error.
   [[nodiscard]] bool isIncidental() const;
   /// Whether an output of it still stands for what it did, or for nothing.
-  [[nodiscard]] bool keepsOrNulls(const mpi::Parameter &Formal) const {
+  [[nodiscard]] static bool keepsOrNulls(const mpi::Parameter &Formal) {
     return Formal.Handle != mpi::HandleKind::None &&
            Formal.Use == mpi::Access::InOut;
   }

@@ -187,6 +187,7 @@ void FunctionSummarizer::visitStore(const ir::Node &Store) {
     Into.Writes.push_back(holderOf(idOf("virtual table")));
     return;
   }
+  const llvm::SaveAndRestore AfterReturn(Memory.IsConditional, !isCertain());
   const ir::Node &Address = Store.operand(0);
   const bool IsToLocal =
       Address.is(NodeKind::Address) && !Address.Var->IsGlobal;
@@ -282,7 +283,7 @@ void FunctionSummarizer::visitMpi(const MpiUse &Made) {
     const llvm::SaveAndRestore Always(Memory.IsConditional, false);
     if (Made.isQuery())
       Memory.store(Address, targetOf(Given), Values.outputOf(Made));
-    else if (Made.keepsOrNulls(Formal))
+    else if (MpiUse::keepsOrNulls(Formal))
       overwrite(Given, Contents::Harmless);
     else if (Formal.Passed == mpi::Passing::Reference &&
              targetOf(Given).isIntegral())
@@ -347,7 +348,11 @@ void FunctionSummarizer::visitCall(const ir::Node &Call) {
           .IsImplicit = Call.Implicit};
   for (const ir::Node *Each :
        llvm::drop_begin(Call.Operands, Call.is(NodeKind::IndirectCall))) {
-    const TermId Value = Values.of(*Each);
+    TermId Value = Values.of(*Each);
+    if (Call.Callee->IsSystem && !Table[Value].is(Kind::Function) &&
+        !Table[Value].is(Kind::Number) &&
+        llvm::StringRef(Each->Ty->CanonicalName).contains("(*)("))
+      Value = Table.make({Kind::Function});
     Made.Arguments.push_back({Value, Shared.targetOf(*Each)});
     // Fortran keeps a communicator in an integer.
     Made.MayJoinMessages |=
@@ -471,6 +476,14 @@ void FunctionSummarizer::visit(const ir::Node &Tree) {
         Into.Traits |= Trait::CopiesHandles;
     }
     break;
+  case NodeKind::Convert:
+    // The fields of either record may be written under the other's names.
+    if (const auto [From, To] = recordsConfusedBy(Tree); !From.empty())
+      for (HolderId Each : llvm::concat<const HolderId>(From, To)) {
+        Into.Writes.push_back(Each);
+        Into.Assignments.push_back({{Each, Slot::Anywhere}});
+      }
+    break;
   case NodeKind::FunctionAddress:
     Into.Calls.push_back({.Callee = Tree.Callee->Linked.Id,
                           .Is = CallSummary::Kind::AddressTaken});
@@ -537,16 +550,50 @@ void FunctionSummarizer::run() {
   recognizeWrapper(Owner, Values, Table, Into);
 }
 
-static void identify(const ir::Function &Defined, const ir::Syntax *Syntax,
-                     FunctionSummary &Summary) {
+/// A hash of what the code does, as far as its own nodes show.
+static std::uint64_t digestOf(const ir::Node &Code) {
+  llvm::SmallVector<llvm::stable_hash, 256> Parts;
+  ir::forEachNode(Code, [&](const ir::Node &Each) {
+    const bool IsNumber = Each.is(NodeKind::Integer);
+    Parts.push_back(static_cast<std::uint64_t>(Each.Kind) ^
+                    (Each.Ty->Size << 8) ^
+                    (static_cast<std::uint64_t>(Each.Ty->Kind) << 56U));
+    if (IsNumber)
+      Parts.push_back(Each.number());
+    else if (Each.Callee || !Each.Name.empty())
+      Parts.push_back(idOf(Each.Callee ? Each.Callee->Name : Each.Name));
+  });
+  return llvm::stable_hash_combine(Parts);
+}
+
+static std::uint64_t textOf(const ir::Function &Defined,
+                            const ir::Syntax *Syntax) {
   const ir::Location At =
       (Syntax ? Syntax->locate(Defined.Where.Begin) : std::nullopt)
           .value_or(ir::Location());
-  Summary.Text = llvm::stable_hash_combine(
-      idOf(llvm::sys::path::filename(At.Path)), At.Offset);
-  Summary.Origin = llvm::stable_hash_combine(
-      {Summary.Text, Summary.Nodes, static_cast<std::uint64_t>(Summary.Traits),
-       llvm::stable_hash_combine(Summary.Writes), Summary.Calls.size()});
+  return llvm::stable_hash_combine(idOf(llvm::sys::path::filename(At.Path)),
+                                   At.Offset);
+}
+
+/// A function that is not inline is a copy of another only if all its unit is.
+static void setOrigins(const ir::Module &Unit, UnitSummary &Summary) {
+  llvm::SmallVector<llvm::stable_hash> Parts;
+  for (const ir::Variable &Each : Unit.Variables)
+    if (Each.Initializer)
+      Parts.push_back(digestOf(*Each.Initializer));
+  auto Defined =
+      llvm::make_filter_range(Unit.Functions, [](const ir::Function &Each) {
+        return Each.Body != nullptr;
+      });
+  for (auto [Each, Made] : llvm::zip(Defined, Summary.Functions)) {
+    Made.Text = textOf(Each, Unit.Syntax.get());
+    Made.Origin = llvm::stable_hash_combine(Made.Text, digestOf(*Each.Body));
+    Parts.push_back(Made.Origin);
+  }
+  const std::uint64_t Whole = llvm::stable_hash_combine(Parts);
+  for (auto [Each, Made] : llvm::zip(Defined, Summary.Functions))
+    if (Each.Linked.Links == ir::Linkage::External && !Each.IsImported)
+      Made.Origin = Whole;
 }
 
 static void summarizeGlobal(const ir::Variable &Global, UnitTables &Shared) {
@@ -561,8 +608,16 @@ static void summarizeGlobal(const ir::Variable &Global, UnitTables &Shared) {
     if (!Each.is(NodeKind::Store))
       return;
     const ir::Node &Value = Each.operand(1).unconverted();
+    const Slot To = slotAt(Each.operand(0));
+    const std::int64_t Number = ir::literalValue(&Value).value_or(2);
+    // A global is one object, so its small first value is no other's real one.
+    const bool IsDefault = To.Holder == holderOf(Global)
+                               ? Number >= -1 && Number <= 1
+                               : Number == -1 || Number == 0;
     if (Each.operand(0).Var == &Global && Value.is(NodeKind::MpiConstant))
       Made.FirstValue = constantTerm(Value, Unit.Table);
+    else if (To && !IsDefault && !isNullHandle(Value))
+      Unit.Exposed.push_back({To.Holder});
     if (const Slot Kept = slotAt(Value))
       Unit.Exposed.push_back(
           {Kept.Holder, holderOfAny(withoutArrays(targetOf(Value)))});
@@ -601,10 +656,10 @@ UnitSummary summarize(const ir::Module &Unit) {
       Made.Forwards = {};
       Made.Outputs = {{}};
     }
-    identify(Each, Unit.Syntax.get(), Made);
     llvm::append_range(Summary.Handles,
                        readHandles(*Each.Body, Each.ParameterCount).Uses);
   }
+  setOrigins(Unit, Summary);
   llvm::sort(Summary.Handles);
   Summary.Handles.erase(llvm::unique(Summary.Handles), Summary.Handles.end());
   llvm::sort(Summary.Exposed);

@@ -183,10 +183,10 @@ struct GlobalSummary {
 };
 
 /// A holder whose address is kept, so that a write through any pointer to such
-/// a scalar may change it.
+/// a scalar may change it; or one that an initialiser gives a value of its own.
 struct Exposure {
   HolderId Holder = 0;
-  /// `AnyInteger` or its like.
+  /// `AnyInteger` or its like; 0 for an initialiser.
   HolderId As = 0;
 
   auto operator<=>(const Exposure &) const = default;

@@ -63,11 +63,17 @@ static ir::Model forwarding(const ir::Function &Owner, const ir::Node &Call,
     const bool Writes = Each.is(NodeKind::Store) || Each.is(NodeKind::Update);
     return Writes && !Table.rootOf(Values.of(Each.operand(0))).is(Kind::Local);
   });
-  // A call under a condition is taken to handle an error.
+  // A call under a condition is taken to handle an error, unless it is given
+  // what the caller has passed for MPI to write.
+  auto IsCallersMemory = [&](const Argument &Given) {
+    return Given.Target && Table.rootOf(Given.Value).is(Kind::Parameter);
+  };
   const bool CallsMore =
       llvm::any_of(Values.calls(), [&](const ir::Node *Each) {
+        const CallSummary &Other = Summary.Calls[Values.numberOf(*Each)];
         return Each != &Call &&
-               !Summary.Calls[Values.numberOf(*Each)].IsConditional;
+               (!Other.IsConditional ||
+                llvm::any_of(Other.Arguments, IsCallersMemory));
       });
   if (WritesMore || CallsMore || Made.Called->IsVariadic ||
       !alwaysMakes(*Owner.Body, Call) || !returnsCodeOf(Owner, Call))

@@ -6,8 +6,6 @@
 
 namespace mpitidy::fortran {
 
-using semantics::Attr;
-
 static const parser::Name *importedName(const parser::Only &Item) {
   if (const auto *Spec = getIf<parser::GenericSpec>(Item))
     return getIf<parser::Name>(*Spec);

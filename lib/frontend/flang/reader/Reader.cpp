@@ -129,7 +129,7 @@ void Reader::describe(Procedure &Made, const Scope &Own) {
 }
 
 /// A binding answers the calls through it and through those that it overrides.
-void Reader::noteImplementations(const Scope &Own) {
+void Reader::noteImplementations(const Scope &Own) const {
   for (const Scope &Inner : Own.children()) {
     if (!Inner.IsDerivedType())
       continue;

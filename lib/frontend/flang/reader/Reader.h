@@ -25,7 +25,7 @@ private:
   template <typename Unit> void readProcedure(const Unit &Definition);
   template <typename List> void readProcedures(const List &All);
   void readBlockData(const parser::BlockData &Unit);
-  void noteImplementations(const Scope &Own);
+  void noteImplementations(const Scope &Own) const;
   void describe(Procedure &Made, const Scope &Own);
   const MpiNames &namesIn(const Scope &Own);
 

@@ -171,7 +171,7 @@ static bool isMpiCode(const Program &Whole, Program::Global First) {
   return false;
 }
 
-llvm::ArrayRef<NameTable::Definition> Program::rootsOf(unsigned Number) {
+llvm::ArrayRef<NameTable::Definition> Program::rootsOf(unsigned Number) const {
   ParsedModule &Own = module(Number);
   if (Own.Roots)
     return *Own.Roots;

@@ -75,7 +75,7 @@ public:
   unsigned foreignStores(llvm::StringRef Attribute);
   [[nodiscard]] bool mentions(llvm::StringRef Name) const;
   /// The functions that the module's own unit lowers alone.
-  llvm::ArrayRef<NameTable::Definition> rootsOf(unsigned Number);
+  llvm::ArrayRef<NameTable::Definition> rootsOf(unsigned Number) const;
 
   /// A module that it imports could not be parsed, and may use any other.
   const bool HasGaps;
