@@ -164,8 +164,10 @@ void Linker::copyHome() {
 /// The checks of a function's text, and the review of fixes, look into the
 /// unit's own helpers without running them.
 void Linker::loadHomeCallees() {
-  for (std::size_t Done = 0; Done < Linked.NodeArena.size(); ++Done)
-    if (const ir::Function *Callee = Linked.NodeArena[Done].Callee;
+  // Loading a body adds nodes.
+  std::size_t Done = 0;
+  while (Done < Linked.NodeArena.size())
+    if (const ir::Function *Callee = Linked.NodeArena[Done++].Callee;
         Callee && Callee->IsDefined && Callee->Unit == View.home())
       load(*Callee);
 }
@@ -231,7 +233,7 @@ Linker::Entry &Linker::declare(const ir::Function &Original, Part &From) {
 /// What a call of the function stands for in that unit. An option decides, then
 /// the body, and then the name. A body in the caller's own unit is followed.
 ir::Model Linker::modelFor(const ir::Function &Original, const Entry &Callee,
-                           const Part &From) const {
+                           const Part &From) {
   const ir::Model &Declared = Original.Models;
   if (Declared && (!Declared.IsGuessed || Callee.Known.IsUndefined))
     return Declared;

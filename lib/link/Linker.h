@@ -76,8 +76,8 @@ private:
   void loadHomeCallees();
   Entry &declare(const ir::Function &Original, Part &From);
   const ir::Function &declareHelper(llvm::StringRef Name, Trait Has);
-  [[nodiscard]] ir::Model modelFor(const ir::Function &Original,
-                                   const Entry &Callee, const Part &From) const;
+  [[nodiscard]] static ir::Model
+  modelFor(const ir::Function &Original, const Entry &Callee, const Part &From);
   const ir::Variable *copyGlobal(const ir::Variable &Original, Part &From);
   ir::Variable &copyVariable(const ir::Variable &Original, Part &From);
 

@@ -20,9 +20,8 @@ using namespace clang;
 using namespace clang::tidy;
 
 namespace mpitidy::tool {
-namespace {
 
-StoredProject projectOf(const SourceManager &Sources, bool IsBroken) {
+static StoredProject projectOf(const SourceManager &Sources, bool IsBroken) {
   const OptionalFileEntryRef Main =
       Sources.getFileEntryRefForID(Sources.getMainFileID());
   if (!Main)
@@ -30,14 +29,15 @@ StoredProject projectOf(const SourceManager &Sources, bool IsBroken) {
   SmallString<256> Path(Main->getName());
   Sources.getFileManager().makeAbsolutePath(Path);
   StoredProject Stored = findStoredProject(realPath(Path));
-  // clangd skips the bodies in headers, so a function that has none need not be
-  // a library's.
+  // clangd skips the bodies in headers, so the code in view may not be all.
   if (HostIsEditor)
     Stored.Known = std::min(Stored.Known, link::Extent::Named);
   if (IsBroken)
     Stored.Known = link::Extent::Damaged;
   return Stored;
 }
+
+namespace {
 
 /// Analyses the unit and reports the findings of every enabled check.
 class AnalysingCheck : public ClangTidyCheck {

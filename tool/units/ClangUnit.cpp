@@ -59,7 +59,7 @@ public:
   CompilerInstance Compiler;
   bool HasTree = false;
 
-private:
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
     // After a fatal error, Clang instantiates no template, not even a vector.
@@ -72,6 +72,7 @@ private:
     return skipSystemBodies(Compiler);
   }
 
+private:
   RarePrototypes *Hidden;
 };
 

@@ -76,9 +76,9 @@ public:
   /// Whether the unit's own `#include` of the header will add nothing.
   bool IsGuarded = false;
 
-private:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
 
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     declareRemovedMpi(Compiler.getPreprocessor());
@@ -105,6 +105,7 @@ private:
     IsGuarded = File && Search.isFileMultipleIncludeGuarded(*File);
   }
 
+private:
   StringRef Name;
   SharedHeader &Into;
 };

@@ -75,12 +75,13 @@ bool Facts::isDefault(const Write &Made, llvm::ArrayRef<Write> All,
   const bool IsInvalid =
       !Table[Held].is(Kind::Arithmetic) &&
       (Number == -1 || (Number == 0 && !Table[Held].is(Kind::Rank)));
-  return IsInvalid || (Number >= -1 && Number <= 1 &&
-                       llvm::any_of(All, [&](const Write &Other) {
-                         return Other.In == Made.In &&
-                                Other.Address == Made.Address &&
-                                &Other > &Made && !numberIn(Other);
-                       }));
+  return IsInvalid ||
+         (Number >= -1 && Number <= 1 &&
+          llvm::any_of(All, [&](const Write &Other) {
+            const bool IsLater =
+                Other.In == Made.In ? &Other > &Made : Made.In->Own.IsStartup;
+            return IsLater && Other.Address == Made.Address && !numberIn(Other);
+          }));
 }
 
 ir::SymbolId Facts::globalAt(TermId Address) const {

@@ -99,7 +99,7 @@ struct Writer {
 
 class Project {
 public:
-  Project(std::vector<Member> Units, Extent Known);
+  Project(std::vector<Member> All, Extent Known);
   Project(const Project &) = delete;
 
   [[nodiscard]] llvm::ArrayRef<Member> units() const { return Units; }

@@ -215,12 +215,9 @@ void HandleReader::allowHarmless(const Node &Tree) {
     if (Tree.Operands.size() < 3 || isNullHandle(Tree.operand(2)) ||
         ir::literalValue(&Tree.operand(2)) == 0)
       allow(Tree.operand(0));
-  } else if (Tree.is(NodeKind::Builtin) &&
-             llvm::is_contained({Builtin::Free, Builtin::ListCreate,
-                                 Builtin::ListSize, Builtin::ListReserve},
-                                Tree.Does)) {
-    allow(Tree.operand(0));
-  } else if (Tree.is(Builtin::ListAppend) && !slotAt(Tree.operand(0))) {
+  } else if (Tree.is(Builtin::Free) || Tree.is(Builtin::ListCreate) ||
+             Tree.is(Builtin::ListSize) || Tree.is(Builtin::ListReserve) ||
+             (Tree.is(Builtin::ListAppend) && !slotAt(Tree.operand(0)))) {
     allow(Tree.operand(0));
   }
 }

@@ -52,7 +52,7 @@ void ValueTerms::scanCall(const ir::Node &Call) {
       for (auto [Formal, Given] :
            llvm::zip(Made.Called->Parameters, Made.Arguments))
         if (Given == Operand && Formal.Use != mpi::Access::In &&
-            !Made.keepsOrNulls(Formal))
+            !MpiUse::keepsOrNulls(Formal))
           Lent->Outputs.push_back(&Call);
     } else if (!Operand->Ty->PointsToConstant && !Lent->LentTo) {
       Lent->LentTo = &Call;
@@ -144,7 +144,7 @@ TermId ValueTerms::chooseAmong(const ir::Variable &Local,
             ? mpi::findConstant(Value->unconverted().Name)
             : nullptr;
     if (!HasDefaults ||
-        !(isLiteral(Value) || (Named && Named->Means == mpi::Meaning::Null)))
+        (!isLiteral(Value) && (!Named || Named->Means != mpi::Meaning::Null)))
       All.push_back(of(*Value));
   }
   if (All.size() == 1)
