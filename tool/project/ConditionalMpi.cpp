@@ -27,7 +27,10 @@ class ConditionalWatcher : public PPCallbacks {
 public:
   ConditionalWatcher(Preprocessor &Macros, ConditionalMpi &Found)
       : Macros(Macros), Sources(Macros.getSourceManager()), Solver(Macros),
-        Found(Found) {}
+        Found(Found) {
+    for (const auto &[Macro, Flags] : Found.Derived)
+      Solver.addDerived(Macro, Flags);
+  }
 
   void LexedFileChanged(FileID Entered, LexedFileChangeReason Why,
                         SrcMgr::CharacteristicKind Kind, FileID,
@@ -116,7 +119,12 @@ void ConditionalWatcher::noteOff(FileID File, const Arm &Skipped,
     // An `#undef` overrules a flag as a `#define` does.
     const MacroDirective *Last = Macros.getLocalMacroDirectiveHistory(
         Macros.getIdentifierInfo(macroOf(Flag)));
-    return Last && Visits.contains(Sources.getFileID(Last->getLocation()));
+    const SourceLocation At = Last ? Last->getLocation() : SourceLocation();
+    const FileID In = Sources.getFileID(At);
+    return At.isValid() &&
+           (Visits.contains(In) ||
+            (Sources.isLoadedFileID(In) && Sources.getFileEntryRefForID(In) &&
+             !Sources.isInSystemHeader(At)));
   });
   Found.Arms.push_back(
       {IsDefinedInFile ? Reason::SwitchedOffInFile : Reason::SwitchedOff,
@@ -147,8 +155,10 @@ void ConditionalWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
                         Noted.emplace(pathOf(File), Each->Begin).second;
     if (!Flags || Flags->empty() || !IsUnrecorded)
       continue;
-    for (StringRef Macro : Each->Defines)
+    for (StringRef Macro : Each->Defines) {
       Solver.addDerived(Macro, *Flags);
+      Found.Derived.emplace_back(Macro, *Flags);
+    }
     if (HasCall || includesCall(*Each, Range.getBegin()))
       noteOff(File, *Each, *Flags);
   }

@@ -18,6 +18,10 @@ namespace mpitidy::tool {
 struct ConditionalMpi {
   /// Each arm of `#if` that has MPI calls, marked as switched off or on.
   std::vector<Omission> Arms;
+  /// The macros that skipped arms define, with the flags that select those
+  /// arms. A parse that goes on from a precompiled header starts with the
+  /// header's.
+  std::vector<std::pair<std::string, std::vector<std::string>>> Derived;
   /// These three flags describe the code that is not skipped.
   bool HasCall = false;
   bool HasCallInMainFile = false;

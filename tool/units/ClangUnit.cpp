@@ -34,8 +34,8 @@ public:
   /// `Hidden` is null if the parser sees all of mpi.h, and else it is `Files`.
   Parse(const Unit &Source, const CompilerInvocation &Invocation,
         const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
-        RarePrototypes *Hidden)
-      : Errors(Source),
+        RarePrototypes *Hidden, ConditionalMpi Earlier = {})
+      : Errors(Source), Conditional(std::move(Earlier)),
         Compiler(std::make_shared<CompilerInvocation>(Invocation)),
         Hidden(Hidden) {
     Compiler.createVirtualFileSystem(Files);
@@ -170,8 +170,8 @@ public:
   }
 
 private:
-  /// Returns false if the unit must be parsed whole. Errors, and the flags that
-  /// would switch its code on, are told from all of its text.
+  /// Returns false if the unit must be parsed whole, as it is to tell its
+  /// errors.
   bool parseAfter(const SharedHeader &Header) {
     IntrusiveRefCntPtr<llvm::vfs::FileSystem> Seen = Files;
     IntrusiveRefCntPtr<RarePrototypes> Trimmed;
@@ -181,12 +181,10 @@ private:
     }
     CompilerInvocation Own(*Invocation);
     Seen = Header.addTo(Own, Seen);
-    Tree.emplace(Source, Own, Seen, Trimmed.get());
+    Tree.emplace(Source, Own, Seen, Trimmed.get(),
+                 ConditionalMpi{.Derived = Header.Conditional.Derived});
     if (!Tree->HasTree || !Tree->Errors.errors().empty() ||
-        (Trimmed && Trimmed->wereNeeded()) ||
-        llvm::any_of(Tree->Conditional.Arms, [](const Omission &Each) {
-          return Each.Why != Omission::Reason::SwitchedOn;
-        }))
+        (Trimmed && Trimmed->wereNeeded()))
       return false;
     Header.exposeDefinitions(Tree->Compiler);
     return true;

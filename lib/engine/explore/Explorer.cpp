@@ -288,8 +288,11 @@ private:
   void guessWorlds(const Scenario &Choices, bool AskedForRank) {
     int Accepted = 0;
     auto IsSettled = [&] {
-      return Steps > limits::StepsBeforeFewWorlds &&
-             Accepted >= (ScenariosRun < 2 ? 2 : 1) && !Watcher.hasSuspects();
+      // A larger world would run out of steps too.
+      const int Enough =
+          ScenariosRun < 2 && (WholeWorlds > 0 || PartialWorlds == 0) ? 2 : 1;
+      return Steps > limits::StepsBeforeFewWorlds && Accepted >= Enough &&
+             !Watcher.hasSuspects();
     };
     for (int Processes : SmallCounts) {
       Accepted += runWorld(Choices, {Processes});

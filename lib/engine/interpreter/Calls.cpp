@@ -138,16 +138,9 @@ Value Calls::stepOver(const ir::Node &Site, const ir::Function *Callee,
   llvm::SmallVector<PassedValue, 8> Passed;
   for (auto [Operand, Given] : llvm::zip_equal(Operands, Arguments)) {
     Passed.push_back({Given, Operand->Ty->PointsToConstant});
-    if (!IsLibrary || Callee->IsDefined)
-      continue;
-    // Fortran's handles are integers, and are passed by reference.
-    const ir::Type &Target = withoutArrays(link::targetOf(*Operand));
-    const bool MayPointToHandle =
-        Site.Owner->WrittenIn == ir::SourceLanguage::Fortran && Given.Target &&
-        Target.is(ir::TypeKind::Integer) && !Target.isByte();
-    const Value Handed = MayPointToHandle ? Heap.load(Given, Target) : Given;
-    IsUnseen |= joinsMessages(*Operand, Handed) ||
-                Run.Mpi.kindOf(Handed) != mpi::HandleKind::None;
+    IsUnseen |= IsLibrary && !Callee->IsDefined &&
+                (joinsMessages(*Operand, Given) ||
+                 Run.Mpi.kindOf(Given) != mpi::HandleKind::None);
   }
   applyEffects(Site, Does, Passed);
   if (Does.has(link::Trait::MayExit))

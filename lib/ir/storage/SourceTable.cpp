@@ -10,7 +10,7 @@ namespace mpitidy::ir {
 SourceTable::SourceTable(const Syntax &Live, std::vector<Position> Used,
                          llvm::StringRef Folder)
     : UsualLowerBound(Live.lowerBound("", 0)) {
-  llvm::sort(Used);
+  std::ranges::sort(Used);
   Used.erase(llvm::unique(Used), Used.end());
   llvm::StringMap<unsigned> FileNumbers;
   llvm::StringRef LastPath;

@@ -354,10 +354,6 @@ void FunctionSummarizer::visitCall(const ir::Node &Call) {
         llvm::StringRef(Each->Ty->CanonicalName).contains("(*)("))
       Value = Table.make({Kind::Function});
     Made.Arguments.push_back({Value, Shared.targetOf(*Each)});
-    // Fortran keeps a communicator in an integer.
-    Made.MayJoinMessages |=
-        Shared.Unit.WrittenIn == ir::SourceLanguage::Fortran &&
-        Table[Value].At && targetOf(*Each).is(TypeKind::Integer);
     Made.MayJoinMessages |=
         withoutArrays(targetOf(*Each)).is(TypeKind::Handle) ||
         Table[Value].is(Kind::Function) ||
