@@ -76,7 +76,7 @@ private:
     if (Original.Callee) {
       const Entry &Callee = Link.declare(*Original.Callee, From);
       Copy.Callee = &Callee.Function;
-      if (const ir::Model Known = Link.modelFor(*Original.Callee, Callee, From);
+      if (const ir::Model Known = modelFor(*Original.Callee, Callee, From);
           Owner && fits(Known, Copy)) {
         const auto [Whole, Core] = applyModel(Known, Copy, Make, Link.OwnTypes,
                                               *Link.Library, *Link.Setup);
