@@ -20,6 +20,8 @@ Node::Immediate Node::immediate() const {
   case NodeKind::Label:
   case NodeKind::Goto:
     return Immediate::Label;
+  case NodeKind::Builtin:
+    return Does >= Builtin::Thread ? Immediate::Number : Immediate::None;
   default:
     return Immediate::None;
   }

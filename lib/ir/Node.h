@@ -209,6 +209,11 @@ enum class Builtin : std::uint8_t {
   /// unless it is empty, is an MPI constant that is true if the library needs
   /// no copy.
   Pack,
+
+  /// (arguments…): the `ThreadOperation` that `number()` gives.
+  Thread,
+  /// (arguments…): the `DeviceOperation` that `number()` gives.
+  Device,
 };
 
 struct Node {

@@ -95,6 +95,8 @@ static llvm::StringRef nameOf(Builtin Does) {
     MPITIDY_NAME(Read);
     MPITIDY_NAME(Forget);
     MPITIDY_NAME(Pack);
+    MPITIDY_NAME(Thread);
+    MPITIDY_NAME(Device);
     MPITIDY_NAME(ListCreate);
     MPITIDY_NAME(ListData);
     MPITIDY_NAME(ListSize);

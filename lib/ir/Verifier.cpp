@@ -59,6 +59,8 @@ static std::optional<Arity> arityOf(Builtin Does) {
   case Pure:
   case ParseInput:
   case Abort:
+  case Thread:
+  case Device:
     return Arity{0, Any};
   }
   return std::nullopt;

@@ -20,6 +20,8 @@ struct Check {
                Hook<engine::RemotePointerUse>, Hook<engine::ResourceFault>,
                Hook<engine::Traffic>, Hook<engine::DivergentCollective>,
                Hook<engine::FileCall>, Hook<engine::BufferedSend>,
+               Hook<engine::ThreadCall>, Hook<engine::ThreadRace>,
+               Hook<engine::WindowRace>, Hook<engine::DeviceRace>,
                Hook<analysis::UnsetUse>, Hook<analysis::CodeComparison>>
       Function;
   /// For a check of calls.

@@ -10,7 +10,11 @@
 namespace mpitidy::engine {
 
 struct BufferedSend;
+struct DeviceRace;
 struct FileCall;
+struct ThreadCall;
+struct ThreadRace;
+struct WindowRace;
 
 /// All the ranks of one process count under one scenario, or a symbolic run.
 struct World {
@@ -56,6 +60,10 @@ public:
   /// These follow `onCall`, if that has found the call valid.
   virtual void onFileCall(const FileCall & /*Made*/) {}
   virtual void onBufferedSend(const BufferedSend & /*Made*/) {}
+  virtual void onThreadCall(const ThreadCall & /*Made*/) {}
+  virtual void onRace(const ThreadRace & /*Found*/) {}
+  virtual void onRace(const WindowRace & /*Found*/) {}
+  virtual void onRace(const DeviceRace & /*Found*/) {}
   /// Returns whether it counts as a fault. The engine then does not show it
   /// again.
   virtual bool onResourceFault(const ResourceFault &Misuse) = 0;

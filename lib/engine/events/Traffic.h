@@ -5,6 +5,7 @@
 
 #include "lib/engine/events/Handles.h"
 #include "lib/engine/events/Path.h"
+#include "lib/engine/order/HappensBefore.h"
 #include "lib/mpi/Procedure.h"
 
 #include <deque>
@@ -82,6 +83,8 @@ struct Operation {
   const mpi::Procedure *Called = nullptr;
   Place Where;
   int Rank = 0;
+  /// When it was posted.
+  Event Began;
   /// Null if unknown.
   CommGroup *Among = nullptr;
   /// Hashes of the loops that are assumed to run, and of the calls out of view
@@ -177,6 +180,7 @@ struct Traffic {
   bool IsWholeProgram = false;
   /// In the order in which they were posted.
   std::deque<Operation> Operations;
+  HappensBefore Ordering;
   /// The matched receives, and the collectives that all members entered.
   std::vector<const Operation *> Received;
   std::vector<const CollectiveMatch *> Held;

@@ -157,6 +157,7 @@ Value Calls::stepOver(const ir::Node &Site, const ir::Function *Callee,
                 (joinsMessages(*Operand, Given) ||
                  Run.Mpi.kindOf(Given) != mpi::HandleKind::None);
   }
+  Run.Mpi.Races.passCall(Site, Does, Arguments);
   applyEffects(Site, Does, Passed);
   if (Does.has(link::Trait::MayExit)) {
     Run.Here.mayStopUnseen();
@@ -195,7 +196,7 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
   if (!Yields && Run.Unit.Link.effectsOf(Callee).changesOnlyReals()) {
     // However long a kernel is, it may touch a buffer that is in flight.
-    if (Run.Mpi.Lives.hasBuffersInFlight() && Run.Unit.load(*Callee) &&
+    if (Run.Mpi.watchesMemory() && Run.Unit.load(*Callee) &&
         !Run.Stack.contains(*Callee) && Run.Stack.depth() < limits::CallDepth &&
         Run.Budget.stepsToSpare() > 0)
       Run.probe([&] { enter(*Callee, &Site, Arguments); });

@@ -64,6 +64,7 @@ Value Expressions::load(const ir::Node &Next) {
   if (From.Target)
     From.Target->WasRead = true;
   Run.Mpi.Lives.touch(From, Next.Ty->Size, ResourceFault::Kind::Read, Next);
+  Run.Mpi.Races.access({From, Next.Ty->Size}, Next);
   const ir::Node *Writer = nullptr;
   Value Loaded = Heap.load(From, *Next.Ty, &Writer);
   if (!Writer)
@@ -89,6 +90,7 @@ Value Expressions::store(const ir::Node &Next) {
   if (!Heap.Now.Live)
     return {};
   Run.Mpi.Lives.touch(To, Ty.Size, ResourceFault::Kind::Written, Next);
+  Run.Mpi.Races.access({To, Ty.Size, /*Writes=*/true}, Next);
   Value Old;
   if (Next.is(NodeKind::Update)) {
     Old = Heap.load(To, Ty);

@@ -68,6 +68,7 @@ RunResult Interpreter::run() {
   Functions.enter(Root, nullptr, rootArguments());
   assert(Stack.depth() == 0 && Nesting == 0 && Here.BranchDepth == 0 &&
          "all frames and branches are closed at the end of a run");
+  Mpi.Races.finish();
   if (Net)
     leaveWorld();
   Ended.Steps = Budget.steps();

@@ -21,6 +21,8 @@ Value LibraryCalls::callBuiltin(const ir::Node &Site) {
   if (Site.is(ir::Builtin::ListData) || Site.is(ir::Builtin::ListSize))
     Values.refineList(Site, Arguments[0]);
   Run.Mpi.Lives.touch(Site, Arguments);
+  if (std::optional<Value> Result = Run.Mpi.Races.perform(Site, Arguments))
+    return *Result;
   Run.UsefulEffects += Site.is(ir::Builtin::ListAppend);
   Value Result = runBuiltin(Heap, Site, Arguments);
   if (Run.Net && Site.is(ir::Builtin::ParseInput))

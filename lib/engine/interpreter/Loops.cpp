@@ -86,7 +86,7 @@ bool Loops::skipRealOnly(const ir::Node &Loop) {
       Run.Budget.stepsToSpare() > 0 && !Run.Budget.isProbing())
     return false;
   // A halo lies at the ends of its array, which these iterations touch.
-  if (Run.Mpi.Lives.hasBuffersInFlight()) {
+  if (Run.Mpi.watchesMemory()) {
     Run.probe([&] { probeIteration(Loop); });
     Run.probe([&] { probeLastIteration(Loop, Gap); });
   }

@@ -4,6 +4,7 @@
 #include "lib/analysis/LanguageTraits.h"
 #include "lib/engine/Limits.h"
 #include "lib/engine/events/Overlap.h"
+#include "lib/engine/memory/Accesses.h"
 
 namespace mpitidy::engine {
 
@@ -278,8 +279,6 @@ void InFlightBuffers::accessList(const ir::Node &Site,
       .Kind = ir::TypeKind::Pointer, .Size = 8, .Element = Site.Element};
   const Object *Elements = Heap.load(Given[0], Pointer).Target;
   std::int64_t Stride = Site.Element->Size;
-  if (Site.is(Builtin::ListAssign))
-    access(Given[1], Given[2].number() * Stride, Access::Read, Site);
   if (!Elements || !Elements->WasInFlight)
     return;
   if (Site.is(Builtin::ListAssign)) {
@@ -313,42 +312,13 @@ void InFlightBuffers::accessByBuiltin(const ir::Node &Site,
   }
   if (Users.empty())
     return;
-  auto Elements = [&] { return Given[1].number() * Site.Element->Size; };
-  switch (Site.Does) {
-  case Builtin::Copy:
-    access(Given[1], Given[2].number(), Access::Read, Site);
-    [[fallthrough]];
-  case Builtin::SetBytes:
-    access(Given[0], Given[2].number(), Access::Written, Site);
-    break;
-  case Builtin::Fill:
-  case Builtin::Iota:
-    access(Given[0], Elements(), Access::Written, Site);
-    break;
-  case Builtin::InclusiveScan:
-  case Builtin::ExclusiveScan:
-    access(Given[2], Elements(), Access::Written, Site);
-    [[fallthrough]];
-  case Builtin::Sum:
-  case Builtin::Read:
-    access(Given[0], Elements(), Access::Read, Site);
-    break;
-  case Builtin::Overwrite:
-    if (Site.WritesFirst)
-      access(Given[0], 1, Access::Written, Site);
-    break;
-  case Builtin::StringLength:
-    access(Given[0], 1, Access::Read, Site);
-    break;
-  case Builtin::ListResize:
-  case Builtin::ListReserve:
-  case Builtin::ListAppend:
-  case Builtin::ListAssign:
+  for (const MemoryAccess &Each : accessesOf(Site, Given))
+    access(Each.At, Each.Bytes, Each.Writes ? Access::Written : Access::Read,
+           Site);
+  if (llvm::is_contained({Builtin::ListResize, Builtin::ListReserve,
+                          Builtin::ListAppend, Builtin::ListAssign},
+                         Site.Does))
     accessList(Site, Given);
-    break;
-  default:
-    break;
-  }
 }
 
 } // namespace mpitidy::engine

@@ -196,6 +196,9 @@ Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
     if (Given[0].Target)
       Heap.forget(*Given[0].Target);
     return {};
+  case Builtin::Thread:
+  case Builtin::Device:
+    return Heap.fresh(*Call.Ty);
   case Builtin::Pack:
     return pack(Heap, Call, Given);
   case Builtin::Copy:

@@ -21,7 +21,8 @@ Runtime::Runtime(Memory &Heap, const analysis::ModuleIndex &Unit,
                  const RunPlan &Plan, const Path &Here, Observer &Watcher,
                  RunResult &Ended, Network *Net)
     : MpiLibrary(Unit, Plan, Here, Ended), Heap(Heap),
-      Lives(Heap, Unit, Plan, Here, Watcher), Opened(Heap, Unit, Watcher),
+      Lives(Heap, Unit, Plan, Here, Watcher),
+      Races(Heap, Unit, Plan, Here, Watcher, Net), Opened(Heap, Unit, Watcher),
       Attached(Heap, Watcher) {
   if (Net)
     Link.emplace(Heap, *this, *Net, Plan.Rank);
@@ -311,6 +312,7 @@ Value Runtime::perform(const MpiCall &Made, CallValidity Judged) {
                          Made.arguments()[0].Holds, Made.arguments()[1].Holds,
                          Returned, Returned);
 
+  Races.enter(Made, Judged);
   Integer Position;
   if (Judged == CallValidity::Valid) {
     Lives.touch(Made);
@@ -359,6 +361,7 @@ Value Runtime::perform(const MpiCall &Made, CallValidity Judged) {
       if (Each.Receives && Each.Memory.Target)
         Heap.forget(*Each.Buffer->Holds.Target);
   }
+  Races.leave(Made, Judged);
   // Errors are fatal by default, and paths that handle them are dropped. Those
   // of files are returned, and programs do go on after them.
   bool Succeeds = Made.Called.ReturnsError &&

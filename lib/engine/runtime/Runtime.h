@@ -5,6 +5,7 @@
 
 #include "lib/engine/events/MpiConstants.h"
 #include "lib/engine/events/MpiLibrary.h"
+#include "lib/engine/races/Concurrency.h"
 #include "lib/engine/runtime/Attributes.h"
 #include "lib/engine/runtime/Communicators.h"
 #include "lib/engine/runtime/Datatypes.h"
@@ -45,9 +46,14 @@ public:
   /// Does nothing if `Answer` is lost.
   void answer(const MpiCall &Made, mpi::Role Output, const Integer &Answer);
   [[nodiscard]] bool isFinalized() const { return Finalized; }
+  /// Whether the accesses of code that is otherwise stepped over may be faults.
+  [[nodiscard]] bool watchesMemory() const {
+    return Lives.hasBuffersInFlight() || Races.watchesMemory();
+  }
 
   Memory &Heap;
   Lifetimes Lives;
+  Concurrency Races;
   Communicators Comms{*this};
   /// Empty unless all the ranks of a world run together.
   std::optional<Endpoint> Link;

@@ -42,7 +42,13 @@ enum class Trait : std::uint32_t {
   NamesErrorsReturn = 1U << 16U,
   NamesUndefined = 1U << 17U,
   NamesTagLimit = 1U << 18U,
-  LLVM_MARK_AS_BITMASK_ENUM(NamesTagLimit)
+  NamesThreadFunneled = 1U << 19U,
+  NamesThreadSerialized = 1U << 20U,
+  /// It starts threads or tasks, or waits for or excludes them.
+  UsesThreads = 1U << 21U,
+  /// It queues work on a GPU, or waits for that.
+  UsesDevice = 1U << 22U,
+  LLVM_MARK_AS_BITMASK_ENUM(UsesDevice)
 };
 
 /// What a function does with a pointer or a handle that it is given.
