@@ -3,6 +3,7 @@
 #include "checks/support/api/Check.h"
 #include "checks/support/messages/DivergenceWording.h"
 #include "checks/support/messages/TrafficWording.h"
+#include "lib/engine/events/MutualSend.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -123,6 +124,32 @@ void checkDivergentExchange(const DivergentCollective &Divergent,
                             Reporter &Report) {
   if (Divergent.Called->Kind == mpi::Family::PointToPoint)
     warnOfDivergence(Divergent, Report);
+}
+
+void checkMutualSend(const MutualSend &Made, Reporter &Report) {
+  const ir::Node &Send = *Made.Where.front();
+  Fault &Found = Report.warn(
+      Send.Where,
+      formatv("ranks wait for each other to receive this {0}, and none does so "
+              "before its own send is over; this {1}",
+              Made.Called->Name,
+              Made.Called->Does == mpi::Effect::SynchronousSend
+                  ? "always hangs"
+                  : "hangs unless MPI buffers the data"));
+  for (const ir::Node *Caller : llvm::drop_begin(Made.Where))
+    Found.note(Caller->Where, "reached from here");
+  if (Made.Wait)
+    Found.note(Made.Wait->Where, "they wait for it here");
+  const auto Spelled = llvm::find_if(Made.Receive, [](const ir::Node *Each) {
+    return !Each->Owner->IsWrapper;
+  });
+  if (Spelled != Made.Receive.end())
+    Found.note((*Spelled)->Where, "this receive comes too late; start it first "
+                                  "with MPI_Irecv, or use MPI_Sendrecv");
+  Found.RestsOn = Basis::RankTest;
+  Found.Shows = Symptom::NoPartner;
+  Found.BlamedPlace = Made.Where;
+  Found.blameCaller(Made.Where);
 }
 
 } // namespace mpitidy::checks

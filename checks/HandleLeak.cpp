@@ -2,7 +2,9 @@
 // many.
 
 #include "checks/support/api/Check.h"
+#include "checks/support/messages/SkipWording.h"
 #include "checks/support/messages/Wording.h"
+#include "lib/analysis/handles/LostHandles.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -134,23 +136,14 @@ void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
   }
   const ir::Node &Source =
       IsOverwritten || IsDiscarded ? *Misuse.At : sourceOf(Misuse);
-  const bool ReturnsEarly =
-      Misuse.Is == Kind::LostInCall && Misuse.At && Misuse.At->is(NodeKind::If);
   Fault &Found = Report.warn(
-      Source.Where, ReturnsEarly
-                        ? formatv("{0} is not {1} if '{2}' returns early",
-                                  describe(Lost), Ended, loserOf(Misuse).Name)
-                              .str()
-                        : formatv(Misuse.Is == Kind::LostInLoop
-                                      ? "{0} is not {1} inside the loop, {2}"
-                                      : "{0} is never {1}, {2}",
-                                  describe(Lost), Ended, describeLoss(Misuse))
-                              .str());
-  if (ReturnsEarly)
-    Found.note(Misuse.At->operand(0).Where, "it returns if this holds");
+      Source.Where, formatv(Misuse.Is == Kind::LostInLoop
+                                ? "{0} is not {1} inside the loop, {2}"
+                                : "{0} is never {1}, {2}",
+                            describe(Lost), Ended, describeLoss(Misuse)));
   if (&Source != &Lost.site())
     Found.note(Lost.site().Where, "it is made here");
-  if (IsOverwritten || IsDiscarded || ReturnsEarly)
+  if (IsOverwritten || IsDiscarded)
     return;
   const ir::Node &Address =
       Lost.site().operand(*Lost.MadeBy->find(mpi::Role::Result));
@@ -158,6 +151,12 @@ void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
   Found.fix("free it after its last use",
             freeAfterLastUse(Lost, Address, Report.Syntax),
             FixEffect::KeepsMessages, &Address);
+}
+
+void checkSkippedFree(const analysis::LostHandle &Lost, Reporter &Report) {
+  if (Lost.Kind != HandleKind::Request)
+    warnOfSkip(Lost, Lost.Kind == HandleKind::File ? "closed" : "freed",
+               Report);
 }
 
 } // namespace mpitidy::checks

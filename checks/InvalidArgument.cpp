@@ -115,12 +115,24 @@ private:
     return Found;
   }
 
+  /// Whether a helper's own test of its argument is all that bounds the value.
+  /// That test is for any caller, and says nothing of this one's input.
+  [[nodiscard]] bool isOnlyAssumed() const {
+    const engine::Place Open = Reached.Context.placeOf(Reached.Site);
+    return !Range.isSingle() &&
+           llvm::any_of(Reached.Context.Chosen, [&](const auto &Choice) {
+             return llvm::none_of(Open, [&](const ir::Node *Call) {
+               return Call->Owner == Choice.first->Owner;
+             });
+           });
+  }
+
   void requireAtLeast(std::int64_t Least) {
     if (Number.has(Overflowed) && Number.constant())
       warn(formatv("has overflowed its type and is {0}", Number.str()));
     else if (Range.High < Least && Value.Holds.Named)
       warn(formatv("cannot be {0}", Value.Holds.Named->Name));
-    else if (Range.High < Least)
+    else if (Range.High < Least && !isOnlyAssumed())
       warn(formatv("is {0} but must be {1}",
                    Range.isSingle() ? std::to_string(Range.High) : "negative",
                    Least == 0 ? "0 or more" : "positive"))

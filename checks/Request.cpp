@@ -2,6 +2,7 @@
 // state that it is not in.
 
 #include "checks/support/api/Check.h"
+#include "checks/support/messages/SkipWording.h"
 #include "checks/support/messages/Wording.h"
 #include "lib/analysis/handles/RequestSources.h"
 
@@ -249,6 +250,11 @@ void checkNeverCompleted(const Unsettled &Start, Reporter &Report) {
                     Start.At ? "in the program" : "after this",
                     Start.At.Part > 0 ? "this element of " : "", Start.name()))
       .BlamedCall = Start.Call;
+}
+
+void checkSkippedWait(const analysis::LostHandle &Lost, Reporter &Report) {
+  if (Lost.Kind == HandleKind::Request)
+    warnOfSkip(Lost, "completed", Report);
 }
 
 } // namespace mpitidy::checks

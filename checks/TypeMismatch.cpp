@@ -68,8 +68,7 @@ static bool isCopiedBytewise(const MpiCall &Call, const Footprint &Touched,
 /// A work array of reals that is cast at the call is being put to another use.
 static bool isReused(const Footprint &Touched, const TypeConflict &Found) {
   const Region &In = Touched.Memory;
-  // Fortran has no casts.
-  if (Touched.Buffer->Source->Owner->WrittenIn == ir::SourceLanguage::Fortran)
+  if (!traitsOf(*Touched.Buffer->Source).HasCasts)
     return false;
   if (In.Available == In.Element->Size || In.Enclosing != In.Element ||
       (In.Element->isIntegral() && Found.Expected->Holds != mpi::Content::Real))

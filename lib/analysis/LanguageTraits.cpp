@@ -6,7 +6,8 @@ namespace mpitidy::analysis {
 
 constexpr LanguageTraits C{.Datatypes = mpi::Language::C,
                            .FortranInteger = "MPI_Fint",
-                           .TerminatesStrings = true};
+                           .TerminatesStrings = true,
+                           .SpellsExitStatus = true};
 
 constexpr LanguageTraits Fortran{.Datatypes = mpi::Language::Fortran,
                                  .StridedSupportFlag =
@@ -15,13 +16,19 @@ constexpr LanguageTraits Fortran{.Datatypes = mpi::Language::Fortran,
                                  .SubscriptEnd = ")",
                                  .HasErrorArgument = true,
                                  .RedeclaresToRetype = true,
-                                 .IgnoresCase = true};
+                                 .IgnoresCase = true,
+                                 .DeclarationsDefine = true,
+                                 .HasArrayOperations = true,
+                                 .HasCasts = false};
 
 constexpr LanguageTraits Python{.RefusesStridedBuffers = true,
                                 .CopiesShareHandle = true,
                                 .KeepsVariables = false,
                                 .MainMayBeImported = true,
-                                .CopiesArgumentArrays = true};
+                                .CopiesArgumentArrays = true,
+                                .FinalizesAtExit = true,
+                                .HasArrayOperations = true,
+                                .ShowsFills = false};
 
 const LanguageTraits &traitsOf(ir::SourceLanguage Language) {
   switch (Language) {

@@ -42,6 +42,18 @@ struct LanguageTraits {
   bool CopiesArgumentArrays = false;
   /// Names that differ only in case are the same name.
   bool IgnoresCase = false;
+  /// Errors are exceptions, and a process that one ends still finalizes MPI.
+  bool FinalizesAtExit = false;
+  /// A program says whether it has failed when it ends early.
+  bool SpellsExitStatus = false;
+  /// A global is defined where it is declared, with or without a value.
+  bool DeclarationsDefine = false;
+  /// A read of several elements is of a whole array or section.
+  bool HasArrayOperations = false;
+  /// Without casts, only passing it as an argument gives memory another type.
+  bool HasCasts = true;
+  /// The IR shows how each new array is filled.
+  bool ShowsFills = true;
 };
 
 const LanguageTraits &traitsOf(ir::SourceLanguage Language);

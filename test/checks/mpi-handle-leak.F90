@@ -37,7 +37,7 @@ contains
 
   subroutine send_rows(x, n, comm)
     integer :: x(*), n, comm, ierr, row
-    ! CHECK: :[[@LINE+1]]:{{.*}} warning: the datatype 'row' is not freed if 'send_rows' returns early
+    ! CHECK: :[[@LINE+1]]:{{.*}} warning: the datatype 'row' is freed on some paths only
     call MPI_Type_contiguous(4, MPI_INTEGER, row, ierr)
     if (ierr /= 0) return
     call MPI_Type_commit(row, ierr)

@@ -97,7 +97,7 @@ int nothing_to_send(int *x, int n, MPI_Comm comm) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: the datatype 'pair' is not freed if 'nothing_to_send' returns early
   MPI_Type_contiguous(2, MPI_INT, &pair);
   MPI_Type_commit(&pair);
-  // CHECK: :[[@LINE+1]]:{{.*}} note: it returns if this holds
+  // CHECK: :[[@LINE+1]]:{{.*}} note: it is lost if this is true
   if (n == 0)
     return 0;
   MPI_Send(x, n, pair, 1, 0, comm);

@@ -57,7 +57,7 @@ void handed_over(int *data, MPI_Comm comm) {
 
 void early_return(int *data, bool failed, MPI_Comm comm) {
   MPI_Request request;
-  MPI_Isend(data, 1, MPI_INT, 0, 0, comm, &request);
+  MPI_Isend(data, 1, MPI_INT, 0, 0, comm, &request); // NOLINT(mpi-request)
   // RETURN: line [[@LINE+2]]: the request 'request' of MPI_Isend is no longer followed: it is active at this return, but completed on another path
   if (failed)
     return;
@@ -76,7 +76,7 @@ void one_arm(bool commits) {
 void guarded_write(bool resets, MPI_Comm comm) {
   int data[4];
   MPI_Request request;
-  MPI_Irecv(data, 4, MPI_INT, 0, 0, comm, &request);
+  MPI_Irecv(data, 4, MPI_INT, 0, 0, comm, &request); // NOLINT(mpi-request)
   // WRITE: line [[@LINE+2]]: {{.*}} [mpi-buffer-in-flight]: dropped (definite only): {{.*}}; the condition is 'resets' at line [[@LINE+1]]
   if (resets) {
     data[0] = 0;

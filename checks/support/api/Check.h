@@ -14,8 +14,13 @@
 
 namespace mpitidy::analysis {
 struct CodeComparison;
+struct LostHandle;
 struct UnsetUse;
 } // namespace mpitidy::analysis
+
+namespace mpitidy::engine {
+struct MutualSend;
+} // namespace mpitidy::engine
 
 namespace mpitidy::checks {
 

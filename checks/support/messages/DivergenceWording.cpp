@@ -9,7 +9,7 @@ using llvm::formatv;
 
 static std::string describeSkipping(const DivergentCollective &Divergent) {
   const llvm::StringRef Name = Divergent.Called->Name;
-  if (Divergent.EndsLoop)
+  if (Divergent.EndsLoop && Divergent.Called->Does != mpi::Effect::Finalize)
     return formatv("ranks may call this {0} a different number of times, as "
                    "each leaves the loop on a condition of its own",
                    Name);

@@ -4,6 +4,7 @@
 #include "lib/analysis/handles/LostHandles.h"
 #include "lib/analysis/handles/UnsettledHandles.h"
 #include "lib/engine/Limits.h"
+#include "lib/engine/divergence/MutualSends.h"
 #include "lib/engine/explore/Explorer.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -114,6 +115,8 @@ static std::vector<Fault> checkLoss(CheckSet &Checks,
                                     const analysis::LostHandle &Lost) {
   using enum engine::ResourceFault::Kind;
   using Cause = analysis::LostHandle::Cause;
+  if (Lost.By == Cause::Skip)
+    return Checks.check(Lost);
   // At the end of MPI, the checks ask for the epochs of a window.
   if (Lost.By == Cause::Discard && Lost.Kind == mpi::HandleKind::Window)
     return {};
@@ -140,7 +143,8 @@ static std::vector<Fault> checkLoss(CheckSet &Checks,
 
 static void judgeHandles(CheckSet &Checks, Policy &Rules,
                          llvm::ArrayRef<Unsettled> Handles,
-                         const std::deque<analysis::HandleFates> &Fates) {
+                         const std::deque<analysis::HandleFates> &Fates,
+                         flow::Variation &Known) {
   for (const Unsettled &Each : Handles)
     for (Fault &Found : Checks.check(Each))
       if (Each.IsRequest && !Each.At)
@@ -148,9 +152,13 @@ static void judgeHandles(CheckSet &Checks, Policy &Rules,
       else
         Rules.judge(candidateInText(std::move(Found)));
   for (const analysis::HandleFates &Each : Fates)
-    for (const analysis::LostHandle &Lost : findLostHandles(Each))
+    for (const analysis::LostHandle &Lost : findLostHandles(Known, Each))
       for (Fault &Found : checkLoss(Checks, Lost))
-        judgeFate(Rules, std::move(Found), Lost.MadeAt);
+        // Each exit that lacks `MPI_Finalize` is a fault of its own.
+        judgeFate(Rules, std::move(Found),
+                  Lost.Kind == mpi::HandleKind::None
+                      ? engine::Place{Lost.LostAt}
+                      : Lost.MadeAt);
 }
 
 /// Replaces the names of MPI's C binding with those of the unit's language.
@@ -207,7 +215,17 @@ AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
 
   Records.ForStatistics.addTo(Result.Stats, Unit);
   const std::vector<Fault> InUnit = Checks.check(Unit);
-  judgeHandles(Checks, Rules, Handles, Fates);
+  flow::Values Graph(Index);
+  flow::Variation Known(Graph);
+  judgeHandles(Checks, Rules, Handles, Fates, Known);
+  for (const analysis::HandleFates &Each : Fates)
+    if (const auto Send =
+            engine::findMutualSend(Known, Each.Owner, Options.ProcessCounts))
+      for (Fault &Found : Checks.check(*Send))
+        Rules.judge(Candidate{.Where = Send->Where,
+                              .On = {Aspect::Partners},
+                              .Found = std::move(Found),
+                              .Root = &Each.Owner});
   for (const Fault &Found : InUnit)
     Rules.judge(candidateInText(Found));
 

@@ -22,6 +22,7 @@ struct Check {
                Hook<engine::FileCall>, Hook<engine::BufferedSend>,
                Hook<engine::ThreadCall>, Hook<engine::ThreadRace>,
                Hook<engine::WindowRace>, Hook<engine::DeviceRace>,
+               Hook<engine::MutualSend>, Hook<analysis::LostHandle>,
                Hook<analysis::UnsetUse>, Hook<analysis::CodeComparison>>
       Function;
   /// For a check of calls.

@@ -408,6 +408,16 @@ bool FlowGraph::postdominates(StepId Later, StepId Earlier) const {
   return Passed.has_value();
 }
 
+bool FlowGraph::leadsTo(StepId From, StepId To, StepId Avoided) const {
+  llvm::SmallSetVector<StepId, 16> Reached;
+  Reached.insert(From);
+  for (std::size_t Done = 0; Done < Reached.size() && !Reached.contains(To);
+       ++Done)
+    if (Reached[Done] != Avoided)
+      Reached.insert_range(Steps[Reached[Done]].Next);
+  return Reached.contains(To);
+}
+
 llvm::SmallVector<Guard, 4> FlowGraph::guardsOf(StepId Guarded,
                                                 StepId From) const {
   llvm::SmallVector<Guard, 4> Found;

@@ -94,6 +94,8 @@ public:
   [[nodiscard]] bool dominates(StepId Earlier, StepId Later) const;
   /// Whether all paths from `Earlier` pass `Later`.
   [[nodiscard]] bool postdominates(StepId Later, StepId Earlier) const;
+  /// Whether some path leads from one step to the other, and not by `Avoided`.
+  [[nodiscard]] bool leadsTo(StepId From, StepId To, StepId Avoided) const;
   /// The outcomes that every path from `From` to the step takes, the innermost
   /// first.
   [[nodiscard]] llvm::SmallVector<Guard, 4> guardsOf(StepId Guarded,

@@ -180,6 +180,10 @@ Values::Reader::changeByMpi(Point Call, const mpi::Procedure &Called) {
     if (Formal.Use == mpi::Access::In || Formal.Passed == mpi::Passing::Value)
       continue;
     const ir::Type &Target = link::targetOf(Call.node().operand(Index));
+    // The argument may be computed from the very pointer that is being read.
+    if (Ty.is(TypeKind::Pointer) && classOf(Target) != classOf(Ty) &&
+        !Target.isByte())
+      continue;
     const bool IsOne =
         Formal.Passed == mpi::Passing::Reference ||
         llvm::any_of(Called.Transfers, [&](const mpi::Transfer &Each) {

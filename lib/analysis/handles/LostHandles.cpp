@@ -1,8 +1,8 @@
 #include "lib/analysis/handles/LostHandles.h"
 
 #include "lib/analysis/AccessPath.h"
+#include "lib/analysis/handles/LostPaths.h"
 #include "lib/analysis/handles/Repetition.h"
-#include "lib/ir/Builder.h"
 #include "lib/ir/Search.h"
 #include "lib/link/summary/Endings.h"
 #include "lib/link/summary/MpiUse.h"
@@ -83,7 +83,8 @@ static std::optional<LostHandle> findMaker(const HandleFates &Fates,
     const Node *Color = link::MpiUse(Site).argument(mpi::Role::Color);
     if (Mention.Formal->Handle == HandleKind::Request ||
         (Color && Color->unconverted().is(NodeKind::MpiConstant) &&
-         Color->unconverted().Name == "MPI_UNDEFINED"))
+         mpi::findConstant(Color->unconverted().Name)->Means ==
+             mpi::Meaning::Undefined))
       return std::nullopt;
     return LostHandle{.MadeAt = {&Site},
                       .MadeBy = Mention.Called,
@@ -174,55 +175,6 @@ static bool mayRelease(const HandleFates &Fates, const HandleMention &Mention) {
          Mention.is(Copies);
 }
 
-/// Whether the arm of a branch returns, and tells of no error: it gives the 0
-/// that the function gives at its end, or does nothing else at all.
-static bool returnsNormally(const Node &Arm) {
-  const Node *Return = &Arm;
-  while (Return->is(NodeKind::Block) && !Return->Operands.empty())
-    Return = Return->Operands.back();
-  if (!Return->is(NodeKind::Return))
-    return false;
-  if (Return->Operands.empty())
-    return !ir::anyNode(Arm, [](const Node &Each) {
-      return !Each.is(NodeKind::Block) && !Each.is(NodeKind::EndOfLife) &&
-             !Each.is(NodeKind::Return);
-    });
-  const Node *Last = Return;
-  ir::forEachNode(*Return->Owner->Body, [&](const Node &Each) {
-    if (Each.is(NodeKind::Return) && !Each.Operands.empty())
-      Last = &Each;
-  });
-  return ir::literalValue(&Last->operand(0).unconverted()) == 0 &&
-         ir::literalValue(&Return->operand(0).unconverted()) == 0;
-}
-
-/// A branch between `Made` and `Free` that returns, and that depends on neither
-/// the handle nor an error; or null.
-static const Node *findEarlyReturn(const HandleMention &Made,
-                                   const Node &Free) {
-  const Ancestry Maker(*Made.Site);
-  auto Loses = [&](const Node &If) {
-    const Ancestry Around(If);
-    const Node &Scope = Around.sharedWith(Maker);
-    return Scope.is(NodeKind::Block) && Maker.guardsIn(Scope).empty() &&
-           Around.isCertainIn(Scope) &&
-           (!Maker.loop() || Maker.loop() == Around.loop()) &&
-           !ir::contains(If, Free) &&
-           !ir::names(If.operand(0), *Made.Holder->Var) &&
-           !mayTestOutcome(If.operand(0));
-  };
-  const Node *Found = nullptr;
-  bool IsMade = false;
-  ir::anyNode(*Made.Site->Owner->Body, [&](const Node &Each) {
-    IsMade |= &Each == Made.Site;
-    if (IsMade && Each.is(NodeKind::If) && returnsNormally(Each.operand(1)) &&
-        Loses(Each))
-      Found = &Each;
-    return Found || &Each == &Free;
-  });
-  return Found;
-}
-
 /// Whether a local that the function does release loses this handle before
 /// that. Sets the cause.
 static bool isLostEarly(const HandleFates &Fates, const HandleMention &Made,
@@ -254,10 +206,8 @@ static bool isLostEarly(const HandleFates &Fates, const HandleMention &Made,
   if (Next == Later.end() || endsProgram(Fates))
     return false;
   const Node &Site = *(*Next)->Site;
-  if ((*Next)->is(Frees))
-    Lost.LostAt = findEarlyReturn(Made, Site);
   if (!(*Next)->is(Makes))
-    return (*Next)->is(Frees) && Lost.LostAt;
+    return false;
   const Ancestry Second(Site);
   Lost.By = Cause::Overwrite;
   Lost.LostAt = &Site;
@@ -265,26 +215,50 @@ static bool isLostEarly(const HandleFates &Fates, const HandleMention &Made,
          (!Around.loop() || Around.loop() == Second.loop());
 }
 
-static bool isLost(const HandleFates &Fates, const HandleMention &Made,
-                   LostHandle &Lost) {
+static bool isLost(flow::Variation &Known, const HandleFates &Fates,
+                   const HandleMention &Made, LostHandle &Lost) {
+  if (Lost.Kind == HandleKind::Request) {
+    Lost.By = Cause::Overwrite;
+    return isOverwrittenInLoop(Known, Fates, Made) ||
+           (Fates.isLocal(Made) && isSkipped(Known, Fates, Made, Lost));
+  }
   if (Made.isShared())
     return !Fates.Link.View.mayUseHandle(Frees, Made.At) &&
            isLostFromShared(Fates, Made, Lost);
-  return Fates.mayFollow(Frees, Made) ? isLostEarly(Fates, Made, Lost)
-                                      : isLostFromLocal(Fates, Made, Lost);
+  if (!Fates.mayFollow(Frees, Made))
+    return isLostFromLocal(Fates, Made, Lost);
+  return isLostEarly(Fates, Made, Lost) || isSkipped(Known, Fates, Made, Lost);
 }
 
-std::vector<LostHandle> findLostHandles(const HandleFates &Fates) {
-  std::vector<LostHandle> All;
+/// The elements of an array are lost by one jump.
+static bool hasSameCause(const LostHandle &One, const LostHandle &Other) {
+  return One.By == Cause::Skip && One.Choice == Other.Choice &&
+         One.Name == Other.Name;
+}
+
+std::vector<LostHandle> findLostHandles(flow::Variation &Known,
+                                        const HandleFates &Fates) {
+  std::vector<LostHandle> All = findEarlyExits(Known, Fates.Owner);
   for (const HandleMention &Each : Fates.Text.Mentions) {
-    if (Each.IsExempt || (!Each.isShared() && !Fates.isLocal(Each)))
+    const bool StartsRequest = Each.is(Makes) &&
+                               Each.Formal->Handle == HandleKind::Request &&
+                               Each.Called->Runs == mpi::Mode::Nonblocking;
+    if (Each.IsExempt ||
+        (!StartsRequest && !Each.isShared() && !Fates.isLocal(Each)))
       continue;
-    std::optional<LostHandle> Lost = findMaker(Fates, Each, LevelsDown);
+    std::optional<LostHandle> Lost =
+        StartsRequest ? LostHandle{.MadeAt = {Each.Site},
+                                   .MadeBy = Each.Called,
+                                   .Kind = HandleKind::Request}
+                      : findMaker(Fates, Each, LevelsDown);
     if (!Lost)
       continue;
     Lost->Name = Each.name();
     Lost->LostAt = Lost->MadeAt.back();
-    if (isLost(Fates, Each, *Lost))
+    if (isLost(Known, Fates, Each, *Lost) &&
+        llvm::none_of(All, [&](const LostHandle &Earlier) {
+          return hasSameCause(Earlier, *Lost);
+        }))
       All.push_back(std::move(*Lost));
   }
   return All;

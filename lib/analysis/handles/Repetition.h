@@ -13,6 +13,7 @@ class Ancestry {
 public:
   explicit Ancestry(const ir::Node &Call);
 
+  [[nodiscard]] llvm::ArrayRef<const ir::Node *> nodes() const { return Nodes; }
   /// The innermost loop around the call, or null.
   [[nodiscard]] const ir::Node *loop() const;
   /// The innermost node that holds both calls, which share their function.

@@ -1,5 +1,6 @@
 #include "lib/analysis/handles/UnsettledHandles.h"
 
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/analysis/handles/Repetition.h"
 #include "lib/ir/Search.h"
 
@@ -70,10 +71,8 @@ static bool isOwnStorage(const HandleFates &Fates, const HandleMention &Use) {
   const ir::Variable *Global = Use.Holder->Var;
   if (!Global)
     return View.mayUseHandle(Receives, Use.At);
-  // A Fortran module that declares a variable also defines it.
   return !Global->IsSystem &&
-         (Global->Initializer ||
-          Fates.Owner.WrittenIn == ir::SourceLanguage::Fortran);
+         (Global->Initializer || traitsOf(*Use.Site).DeclarationsDefine);
 }
 
 /// Code that tests a handle, or uses it under a condition, may be waiting for a

@@ -1,5 +1,6 @@
 // Addresses, loads, stores, operators and builtins.
 
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/analysis/results/Pass.h"
 #include "lib/ir/Intrinsics.h"
 #include "lib/ir/Search.h"
@@ -151,9 +152,11 @@ Content Pass::store(const ir::Node &Next) {
 
 Content Pass::truthOf(const Content &Tested) {
   if (Tested.is(Kind::Pointer)) {
-    // Allocations are taken to succeed.
+    // Allocations are taken to succeed for as long as MPI does.
     const Object &Target = Heap.Objects[Tested.Id];
-    return Target.HasEscaped ? Content() : Content::constant(!Target.IsNull);
+    return Target.HasEscaped || At == Viewpoint::Failing
+               ? Content()
+               : Content::constant(!Target.IsNull);
   }
   if (Tested.is(Kind::Rank)) {
     RankMatters = true;
@@ -283,10 +286,9 @@ void Pass::copy(const ir::Node &Site, llvm::ArrayRef<Content> Given) {
                Each.End - Each.Begin, Each.Holds);
 }
 
-/// Python's front end does not show how a new array of reals is filled.
 static bool allocatesUnset(const ir::Node &Site) {
   return Site.is(Builtin::Allocate) && !Site.IsGuessed &&
-         Site.Owner->WrittenIn != ir::SourceLanguage::Python;
+         traitsOf(Site).ShowsFills;
 }
 
 Content Pass::callBuiltin(const ir::Node &Site) {
@@ -323,10 +325,10 @@ Content Pass::callBuiltin(const ir::Node &Site) {
   case Builtin::Read:
   case Builtin::Sum: {
     // With an opaque count, the other ranks may read nothing.
-    const Content Held = Given[1].is(Kind::Opaque) &&
-                                 Site.Owner->WrittenIn == ir::SourceLanguage::C
-                             ? Content()
-                             : read(Given[0], Elements(), Site);
+    const Content Held =
+        Given[1].is(Kind::Opaque) && !traitsOf(Site).HasArrayOperations
+            ? Content()
+            : read(Given[0], Elements(), Site);
     return Held.is(Kind::Garbage) ? Held : Content();
   }
   case Builtin::Overwrite:

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_COLLECTIVES_H
 #define MPITIDY_LIB_ENGINE_DIVERGENCE_COLLECTIVES_H
 
-#include "lib/engine/divergence/ErrorPaths.h"
+#include "lib/analysis/flow/ErrorPaths.h"
 
 namespace mpitidy::engine {
 
@@ -44,7 +44,7 @@ public:
 
   flow::Variation &Known;
   flow::Values &Graph;
-  ErrorPaths Errors{Graph};
+  flow::ErrorPaths Errors{Graph};
   const bool AreExchanges;
 
 private:

@@ -242,4 +242,15 @@ bool mayBeForSomeRanks(Collectives &Calls, Point Reached,
   return false;
 }
 
+bool mayHaveOtherArm(Collectives &Calls, const Collective &Made) {
+  for (Point Each = Made.Call; Each; Each = Each.caller())
+    for (Guard Above : Each.In->Flow.guardsOf(Each.At))
+      if (const Point Branch = Each.to(Above.Branch);
+          !Branch.step().TestsLoop &&
+          !Calls.Known.of(Calls.Graph.operand(Branch, 0), *Each.In) &&
+          mayMatchIn(Calls, Branch, !Above.Holds, Made))
+        return true;
+  return false;
+}
+
 } // namespace mpitidy::engine

@@ -40,6 +40,10 @@ const ir::Node *findHalfAround(Collectives &Calls, Parting &Ranks,
 bool mayBeForSomeRanks(Collectives &Calls, flow::Point Reached,
                        const Collective &Made, bool ByOwnGuards);
 
+/// Whether a condition that is not known to vary may still part the ranks on
+/// their way to the call, since its other arm has a matching one.
+bool mayHaveOtherArm(Collectives &Calls, const Collective &Made);
+
 } // namespace mpitidy::engine
 
 #endif

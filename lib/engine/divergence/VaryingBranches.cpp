@@ -1,5 +1,6 @@
 #include "lib/engine/divergence/VaryingBranches.h"
 #include "lib/analysis/AccessPath.h"
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/engine/divergence/RankSpecificCalls.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -250,7 +251,7 @@ Absence ArmJudge::followAbsent(Parting &Pair, const Collective &Made,
       if (PastFailures || IsEndless || !Each.step().is(Step::Kind::Branch) ||
           Each.step().Operands.empty() || Each.step().TestsLoop ||
           !Flow[To].MayReturn ||
-          Each.In->Of.WrittenIn == ir::SourceLanguage::Python ||
+          analysis::traitsOf(Each.node()).FinalizesAtExit ||
           !Calls.Errors.isErrorArm(Each, To == Each.step().Next.front(),
                                    Pair.Absent) ||
           leadsTo(To, Top))

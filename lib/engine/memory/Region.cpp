@@ -1,5 +1,7 @@
 #include "lib/engine/memory/Region.h"
 
+#include "lib/analysis/LanguageTraits.h"
+
 #include "lib/analysis/AccessPath.h"
 
 #include "lib/engine/Limits.h"
@@ -133,8 +135,7 @@ Region regionOf(Memory &Heap, const Value &Pointer, const ir::Node &Argument) {
       !Found.variable()->Name.empty())
     Found.Name = Found.variable()->Name;
   if (Found.Element && !Found.Element->is(TypeKind::Record) && Pointer.Recast &&
-      Argument.Owner &&
-      Argument.Owner->WrittenIn == ir::SourceLanguage::Fortran)
+      Argument.Owner && !analysis::traitsOf(Argument).HasCasts)
     Found.Enclosing = Found.Element = typeThroughDummy(Found, Argument);
   if (Found.Element)
     findEnclosing(Found, Pointer);

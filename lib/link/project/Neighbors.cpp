@@ -1,5 +1,7 @@
 #include "lib/link/project/Neighbors.h"
 
+#include "llvm/ADT/Sequence.h"
+
 #include "llvm/ADT/SetVector.h"
 
 namespace mpitidy::link {
@@ -156,6 +158,21 @@ bool hasPartnerProgram(const Project &Whole, unsigned Unit) {
       return true;
   }
   return areAnswered(Messages, Others);
+}
+
+bool hasResponder(const Project &Whole, const Definition &Asking,
+                  std::optional<std::int64_t> Tag) {
+  auto Responds = [&](const Definition *Each) {
+    const auto &All = Each->Own.Operations;
+    const auto First = llvm::find_if(
+        All, [](const Operation &Made) { return !Made.Collective.Procedure; });
+    return Each->Own.Text != Asking.Own.Text && First != All.end() &&
+           !First->Sends && (!First->Tag || First->Tag == Tag);
+  };
+  return llvm::any_of(
+      llvm::seq<unsigned>(Whole.units().size()), [&](unsigned Unit) {
+        return llvm::any_of(Whole.definitionsIn(Unit), Responds);
+      });
 }
 
 } // namespace mpitidy::link

@@ -27,6 +27,11 @@ bool mayFinalizeAtExit(const Project &Whole, unsigned Unit);
 /// exchange messages with it. Such programs need no test of their ranks.
 bool hasPartnerProgram(const Project &Whole, unsigned Unit);
 
+/// Whether another function may answer a message with that tag: it receives
+/// first, and then sends. An empty tag is one that is no literal.
+bool hasResponder(const Project &Whole, const Definition &Asking,
+                  std::optional<std::int64_t> Tag);
+
 } // namespace mpitidy::link
 
 #endif

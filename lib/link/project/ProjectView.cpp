@@ -227,6 +227,13 @@ bool ProjectView::hasPartnerProgram(unsigned Unit) {
                 [&] { return link::hasPartnerProgram(Whole, Unit); });
 }
 
+bool ProjectView::hasResponder(const Definition &Asking,
+                               std::optional<std::int64_t> Tag) {
+  return decide({Asks::Responder, Asking.Own.Symbol, nameOf(Asking.Unit),
+                 Tag.value_or(-1)},
+                [&] { return link::hasResponder(Whole, Asking, Tag); });
+}
+
 /// Does nothing if the question is about a function that is gone.
 void ProjectView::askAgain(const Dependency &Question, unsigned Unit) {
   const auto &[Is, Subject, UnitName, Detail, Collective, Answer] = Question;
@@ -263,6 +270,10 @@ void ProjectView::askAgain(const Dependency &Question, unsigned Unit) {
     break;
   case Asks::PartnerProgram:
     hasPartnerProgram(Unit);
+    break;
+  case Asks::Responder:
+    if (Inside)
+      hasResponder(*Inside, Detail < 0 ? std::nullopt : std::optional(Detail));
     break;
   case Asks::Programs:
     if (Inside)

@@ -31,6 +31,7 @@ struct Dependency {
     Writers,
     Callers,
     Contribution,
+    Responder,
   };
 
   Kind Is = Kind::Function;
@@ -93,6 +94,7 @@ public:
   bool mayBeForSomeRanks(const Definition &Inside, const CollectiveKey &Made);
   bool mayFinalizeAtExit(unsigned Unit);
   bool hasPartnerProgram(unsigned Unit);
+  bool hasResponder(const Definition &Asking, std::optional<std::int64_t> Tag);
 
   /// The questions so far, in order.
   [[nodiscard]] const std::vector<Dependency> &dependencies() const {

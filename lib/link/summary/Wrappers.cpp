@@ -75,8 +75,21 @@ static ir::Model forwarding(const ir::Function &Owner, const ir::Node &Call,
                (!Other.IsConditional ||
                 llvm::any_of(Other.Arguments, IsCallersMemory));
       });
-  if (WritesMore || CallsMore || Made.Called->IsVariadic ||
-      !alwaysMakes(*Owner.Body, Call) || !returnsCodeOf(Owner, Call))
+  // The caller may ask for the end of the program in place of the call.
+  const bool MayStopInstead =
+      any(Summary.Traits & Trait::MayExit) &&
+      ir::anyNode(*Owner.Body, [&](const ir::Node &Each) {
+        return Each.is(NodeKind::If) &&
+               ir::anyNode(Each.operand(0), [&](const ir::Node &Part) {
+                 return Part.Var && !Part.Var->IsGlobal &&
+                        Part.Var->Slot < Owner.ParameterCount &&
+                        Part.Var->Ty->isIntegral() &&
+                        !llvm::is_contained(Found.Arguments, Part.Var->Slot);
+               });
+      });
+  if (Summary.NeverReturns || MayStopInstead || WritesMore || CallsMore ||
+      Made.Called->IsVariadic || !alwaysMakes(*Owner.Body, Call) ||
+      !returnsCodeOf(Owner, Call))
     return {};
   return Found;
 }

@@ -1,5 +1,7 @@
 #include "lib/frontend/python/emission/Pruning.h"
 
+#include "lib/frontend/python/emission/UnreadLists.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -49,6 +51,7 @@ namespace {
 class Pruner {
 public:
   void prune(const ir::Node &Body) {
+    Idle = findIdleAppends(Body);
     do
       mark(Body);
     while (std::exchange(Grew, false));
@@ -124,7 +127,7 @@ private:
   }
 
   bool mark(const ir::Node &Statement) {
-    if (!isNeeded(Statement))
+    if (Idle.contains(&Statement) || !isNeeded(Statement))
       return false;
     Needed.insert(&Statement);
     return true;
@@ -152,6 +155,7 @@ private:
   /// The variables that MPI sets.
   llvm::DenseSet<const ir::Variable *> Answers;
   llvm::DenseSet<const ir::Node *> Needed;
+  llvm::DenseSet<const ir::Node *> Idle;
   bool Grew = false;
 };
 

@@ -1,21 +1,18 @@
-#include "lib/engine/divergence/ErrorPaths.h"
+#include "lib/analysis/flow/ErrorPaths.h"
 #include "lib/analysis/AccessPath.h"
+#include "lib/analysis/LanguageTraits.h"
 #include "lib/ir/Intrinsics.h"
 #include "lib/ir/Search.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::flow {
 
-using flow::FlowGraph;
-using flow::Point;
-using flow::Step;
-using flow::StepId;
 using ir::NodeKind;
 using ir::TypeKind;
 
 /// A function that reports an error and stops is short.
 constexpr unsigned DeepestStop = 2;
 
-ErrorPaths::Convention ErrorPaths::conventionOf(const flow::Activation &In) {
+ErrorPaths::Convention ErrorPaths::conventionOf(const Activation &In) {
   const auto [Entry, IsNew] = Conventions.try_emplace(&In.Of);
   Convention &Own = Entry->second;
   if (!IsNew)
@@ -39,8 +36,8 @@ ErrorPaths::Convention ErrorPaths::conventionOf(const flow::Activation &In) {
   return Own;
 }
 
-bool ErrorPaths::isFailure(const flow::Value &Code, const Convention &Own,
-                           flow::Viewpoint &Rank) {
+bool ErrorPaths::isFailure(const Value &Code, const Convention &Own,
+                           Viewpoint &Rank) {
   if (const std::optional<std::int64_t> Number = Rank.evaluate(Code))
     return Own.Success ? Number != Own.Success : Number == 0;
   return Rank.truth(Code) == (Own.Success == 0);
@@ -53,18 +50,18 @@ static bool isArgument(const ir::Node &Address) {
          Pointer->Slot < Address.Owner->ParameterCount;
 }
 
-static bool hasErrorCodes(const flow::Activation &In) {
-  return !In.Of.IsEntry && In.Of.WrittenIn != ir::SourceLanguage::Python;
+static bool hasErrorCodes(const Activation &In) {
+  return !In.Of.IsEntry && !analysis::traitsOf(In.Of.WrittenIn).FinalizesAtExit;
 }
 
-bool ErrorPaths::signalsFailure(Point Each, flow::Viewpoint &Rank) {
+bool ErrorPaths::signalsFailure(Point Each, Viewpoint &Rank) {
   const Step &Write = Each.step();
   if (!Write.is(Step::Kind::Write) || !hasErrorCodes(*Each.In) ||
       Write.Ty->is(TypeKind::Real) || Write.Ty->is(TypeKind::Handle))
     return false;
   const Convention Own = conventionOf(*Each.In);
   if (Write.At->is(NodeKind::Return)) {
-    const flow::Value &Code = Graph.operand(Each, 1);
+    const Value &Code = Graph.operand(Each, 1);
     return isFailure(Code, Own, Rank) ||
            (!Rank.evaluate(Code) &&
             !ir::isSameTree(Write.At->operand(0), *Own.Usual));
@@ -85,30 +82,28 @@ bool ErrorPaths::signalsFailure(Point Each, flow::Viewpoint &Rank) {
       (!isArgument(Address) && !link::slotAt(Address)))
     return false;
   // A flag that is cleared, as `ok = false`, may be an error too.
-  const flow::Value &Code = Graph.operand(Each, 1);
+  const Value &Code = Graph.operand(Each, 1);
   return Code.isLiteral() && (Code.Number != 0 ? isArgument(Address) || IsLast
                                                : Write.Ty->is(TypeKind::Bool) &&
                                                      isArgument(Address));
 }
 
-bool ErrorPaths::holdsFailure(Point Branch, flow::Viewpoint &Rank) {
+bool ErrorPaths::holdsFailure(Point Branch, Viewpoint &Rank) {
   if (!hasErrorCodes(*Branch.In) || Branch.step().Operands.empty())
     return false;
   const Convention Own = conventionOf(*Branch.In);
-  const std::vector<flow::Expression> &All = Branch.In->Flow.Expressions;
-  for (llvm::SmallVector<flow::ExpressionId> Work{
-           Branch.step().Operands.front()};
+  const std::vector<Expression> &All = Branch.In->Flow.Expressions;
+  for (llvm::SmallVector<ExpressionId> Work{Branch.step().Operands.front()};
        !Work.empty();) {
-    const flow::ExpressionId Id = Work.pop_back_val();
-    const flow::Expression &Part = All[Id];
-    if (Part.Is == flow::Expression::Kind::Node)
+    const ExpressionId Id = Work.pop_back_val();
+    const Expression &Part = All[Id];
+    if (Part.Is == Expression::Kind::Node)
       Work.append(Part.Operands);
-    if (Part.Is != flow::Expression::Kind::Load || !Part.At->is(NodeKind::Load))
+    if (Part.Is != Expression::Kind::Load || !Part.At->is(NodeKind::Load))
       continue;
-    const bool IsWritten =
-        isArgument(Part.At->operand(0)) &&
-        !Graph.of(*Branch.In, Id).is(flow::Value::Kind::Stored) &&
-        Graph.of(*Branch.In, Id).Where.In == Branch.In;
+    const bool IsWritten = isArgument(Part.At->operand(0)) &&
+                           !Graph.of(*Branch.In, Id).is(Value::Kind::Stored) &&
+                           Graph.of(*Branch.In, Id).Where.In == Branch.In;
     if (Own.Returned.contains(analysis::variableReadBy(*Part.At))
             ? isFailure(Graph.of(*Branch.In, Id), Own, Rank) ||
                   (Branch.node().unconverted().Op == ir::Operator::Less &&
@@ -119,10 +114,9 @@ bool ErrorPaths::holdsFailure(Point Branch, flow::Viewpoint &Rank) {
   return false;
 }
 
-bool ErrorPaths::endsProgram(Point Call, flow::Viewpoint &Rank,
-                             unsigned Depth) {
+bool ErrorPaths::endsProgram(Point Call, Viewpoint &Rank, unsigned Depth) {
   const link::Effects *Does = Graph.effects(Call);
-  flow::Activation *Callee =
+  Activation *Callee =
       Does && Does->has(link::Trait::MayExit) && Depth < DeepestStop
           ? Graph.lightCallee(Call)
           : nullptr;
@@ -137,18 +131,18 @@ bool ErrorPaths::endsProgram(Point Call, flow::Viewpoint &Rank,
   return !Reached.contains(Callee->Flow.exit());
 }
 
-const ir::Node *ErrorPaths::findRaise(Point Call, flow::Viewpoint &Rank,
+const ir::Node *ErrorPaths::findRaise(Point Call, Viewpoint &Rank,
                                       unsigned Depth) {
   if (!Call.step().is(Step::Kind::Call))
     return nullptr;
   if (Call.node().Name == ir::FinalizesAtExit)
     return &Call.node();
   const link::Effects *Does = Graph.effects(Call);
-  flow::Activation *Callee =
-      Does && Does->has(link::Trait::MayExit) && Depth < DeepestStop &&
-              Call.In->Of.WrittenIn == ir::SourceLanguage::Python
-          ? Graph.lightCallee(Call)
-          : nullptr;
+  Activation *Callee = Does && Does->has(link::Trait::MayExit) &&
+                               Depth < DeepestStop &&
+                               analysis::traitsOf(Call.node()).FinalizesAtExit
+                           ? Graph.lightCallee(Call)
+                           : nullptr;
   if (!Callee)
     return nullptr;
   llvm::SmallSetVector<StepId, 16> Reached;
@@ -172,7 +166,7 @@ bool ErrorPaths::passesFlagOn(Point Branch) {
   if (!hasErrorCodes(*Branch.In) || !Flag || !Flag->IsGlobal ||
       Branch.step().Meeting != Branch.In->Flow.exit())
     return false;
-  return flow::mentions(Graph.operand(Branch, 0), [&](const flow::Value &Part) {
+  return mentions(Graph.operand(Branch, 0), [&](const Value &Part) {
     Point Set = Part.Where;
     while (Set && Set.In != Branch.In)
       Set = Set.caller();
@@ -180,7 +174,7 @@ bool ErrorPaths::passesFlagOn(Point Branch) {
   });
 }
 
-bool ErrorPaths::isErrorArm(Point Branch, bool Holds, flow::Viewpoint Rank) {
+bool ErrorPaths::isErrorArm(Point Branch, bool Holds, Viewpoint Rank) {
   const FlowGraph &Flow = Branch.In->Flow;
   const StepId Arm = Flow.arm({Branch.At, Holds});
   if (Branch.step().MayReturn && !Flow[Arm].MayReturn)
@@ -220,7 +214,7 @@ bool ErrorPaths::ignoresResult(Point Call) {
   return false;
 }
 
-bool ErrorPaths::isFailureIgnored(flow::Activation &In) {
+bool ErrorPaths::isFailureIgnored(Activation &In) {
   link::Linker &Link = Graph.Unit.Link;
   if (In.Of.Linked.Links != ir::Linkage::Internal &&
       !Link.View.isInClosedProgram(*Link.definitionOf(In.Of)))
@@ -230,4 +224,4 @@ bool ErrorPaths::isFailureIgnored(flow::Activation &In) {
          llvm::all_of(Calls, [&](Point Each) { return ignoresResult(Each); });
 }
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::flow

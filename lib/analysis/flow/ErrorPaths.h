@@ -3,32 +3,31 @@
 // A rank that ends the job leaves nobody waiting, and one that returns an error
 // code leaves that to its caller.
 
-#ifndef MPITIDY_LIB_ENGINE_DIVERGENCE_ERRORPATHS_H
-#define MPITIDY_LIB_ENGINE_DIVERGENCE_ERRORPATHS_H
+#ifndef MPITIDY_LIB_ANALYSIS_FLOW_ERRORPATHS_H
+#define MPITIDY_LIB_ANALYSIS_FLOW_ERRORPATHS_H
 
 #include "lib/analysis/flow/Viewpoint.h"
 
-namespace mpitidy::engine {
+namespace mpitidy::flow {
 
 class ErrorPaths {
 public:
-  explicit ErrorPaths(flow::Values &Graph) : Graph(Graph) {}
+  explicit ErrorPaths(Values &Graph) : Graph(Graph) {}
 
   /// Whether the step gives the function's caller an error code.
-  bool signalsFailure(flow::Point Each, flow::Viewpoint &Rank);
+  bool signalsFailure(Point Each, Viewpoint &Rank);
   /// Whether the branch tests the function's error code, and the rank has one.
-  bool holdsFailure(flow::Point Branch, flow::Viewpoint &Rank);
+  bool holdsFailure(Point Branch, Viewpoint &Rank);
   /// Whether all paths through the arm end the program or fail.
-  bool isErrorArm(flow::Point Branch, bool Holds, flow::Viewpoint Rank);
+  bool isErrorArm(Point Branch, bool Holds, Viewpoint Rank);
   /// Whether the call certainly ends the program, given its arguments.
-  bool endsProgram(flow::Point Call, flow::Viewpoint &Rank, unsigned Depth = 0);
+  bool endsProgram(Point Call, Viewpoint &Rank, unsigned Depth = 0);
   /// An exception or an exit that the rank may come to in the call, and that
   /// leaves the other ranks waiting; or null. See `ir::FinalizesAtExit`.
-  const ir::Node *findRaise(flow::Point Call, flow::Viewpoint &Rank,
-                            unsigned Depth = 0);
+  const ir::Node *findRaise(Point Call, Viewpoint &Rank, unsigned Depth = 0);
   /// Whether all callers are in view, and go on to a collective without looking
   /// at the function's result.
-  bool isFailureIgnored(flow::Activation &In);
+  bool isFailureIgnored(Activation &In);
 
 private:
   /// How a function tells its caller whether it has worked.
@@ -40,16 +39,16 @@ private:
     llvm::SmallDenseSet<const ir::Variable *, 2> Returned;
   };
 
-  Convention conventionOf(const flow::Activation &In);
-  bool passesFlagOn(flow::Point Branch);
-  static bool isFailure(const flow::Value &Code, const Convention &Own,
-                        flow::Viewpoint &Rank);
-  bool ignoresResult(flow::Point Call);
+  Convention conventionOf(const Activation &In);
+  bool passesFlagOn(Point Branch);
+  static bool isFailure(const Value &Code, const Convention &Own,
+                        Viewpoint &Rank);
+  bool ignoresResult(Point Call);
 
-  flow::Values &Graph;
+  Values &Graph;
   llvm::DenseMap<const ir::Function *, Convention> Conventions;
 };
 
-} // namespace mpitidy::engine
+} // namespace mpitidy::flow
 
 #endif
