@@ -3,6 +3,7 @@
 #include "checks/support/api/Check.h"
 #include "checks/support/edits/Editing.h"
 #include "checks/support/messages/Wording.h"
+#include "checks/support/sizes/SuspectCounts.h"
 #include "lib/engine/Limits.h"
 
 namespace mpitidy::checks {
@@ -235,6 +236,8 @@ void checkArrayLength(const MpiCall &Call, Reporter &Report) {
              Each->Matters == Significance::Sure)
       checkInitialized(Call, *Each, Report);
   }
+  if (Report.Faults.empty())
+    checkSingleStatus(Call, Report);
 }
 
 } // namespace mpitidy::checks

@@ -92,6 +92,16 @@ static bool isBound(const Guard &Each) {
          });
 }
 
+bool isInLoop(llvm::ArrayRef<const ir::Node *> Calls) {
+  return llvm::any_of(Calls, [](const ir::Node *Call) {
+    return !Call->Owner ||
+           ir::anyNode(*Call->Owner->Body, [&](const ir::Node &Each) {
+             return Each.JumpedBackTo ||
+                    (Each.is(NodeKind::Loop) && ir::contains(Each, *Call));
+           });
+  });
+}
+
 bool mayRunOnce(llvm::ArrayRef<const ir::Node *> Calls) {
   llvm::SmallVector<Guard> All;
   for (const ir::Node *Call : Calls) {

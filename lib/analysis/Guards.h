@@ -9,6 +9,9 @@
 
 namespace mpitidy::analysis {
 
+/// Whether a loop, or a jump backwards, may repeat any of the calls.
+bool isInLoop(llvm::ArrayRef<const ir::Node *> Calls);
+
 /// Whether a loop may come to the first of `Calls` in one iteration at most,
 /// because a condition on the way picks an element or tests a flag. The others
 /// are the calls that lead to it, innermost first.

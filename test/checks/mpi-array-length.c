@@ -124,3 +124,21 @@ void assumes_two_processes(int *all) {
 }
 
 void nothing_to_wait_for(void) { MPI_Waitall(0, NULL, MPI_STATUSES_IGNORE); }
+
+#ifndef REPAIRABLE
+void one_status(int peers, const int *wanted, int *in) {
+  MPI_Request requests[8];
+  MPI_Status status;
+  int used = 0;
+  for (int i = 0; i < peers; i++)
+    if (wanted[i])
+      MPI_Irecv(in + i, 1, MPI_INT, i, 0, MPI_COMM_WORLD, &requests[used++]);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'status' is a single status, but MPI_Waitall writes one for each request
+  MPI_Waitall(used, requests, &status);
+}
+#endif
+
+void at_most_one(int used, MPI_Request request) {
+  MPI_Status status;
+  MPI_Waitall(used, &request, &status);
+}

@@ -203,3 +203,22 @@ void detached(int *x, MPI_Comm comm) {
   MPI_Buffer_detach(&room, &bytes);
   free(room);
 }
+
+void announces(int peer, int length, MPI_Request *request) {
+  int copy = length;
+  if (peer > 0)
+    MPI_Isend(&copy, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, request);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'copy' goes out of scope while MPI_Isend may still read it
+}
+
+void serves(int *stops) {
+  int command;
+  MPI_Request request;
+  MPI_Irecv(&command, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
+  for (int last = 0; !last;) {
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    last = stops[command];
+    if (!last)
+      MPI_Irecv(&command, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
+  }
+}

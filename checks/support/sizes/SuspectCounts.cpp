@@ -276,6 +276,39 @@ void checkCountOfScalar(const MpiCall &Call, const Footprint &Touched,
   Found.suggest("use 1 if one value is meant", replace(*Touched.Count, "1"));
 }
 
+void checkSingleStatus(const MpiCall &Call, Reporter &Report) {
+  const Argument *Statuses = nullptr;
+  const Argument *Requests = nullptr;
+  for (const Argument &Each : Call.arguments()) {
+    if (Each.Formal->Passed != mpi::Passing::Array || !Each.entryType())
+      continue;
+    if (Each.Formal->Entries == mpi::Entry::Status)
+      Statuses = &Each;
+    else if (Each.Formal->Handle == mpi::HandleKind::Request)
+      Requests = &Each;
+  }
+  if (!Statuses || !Requests)
+    return;
+  const Region In = Call.region(*Statuses);
+  const Integer Count = Call.number(mpi::Role::Length);
+  const ir::Node &Read =
+      Call.argument(mpi::Role::Length)->Source->unconverted();
+  if (!In.variable() || Count.constant() || Call.range(Count).High <= 1 ||
+      In.Bytes * Count !=
+          Call.entriesNeeded(*Statuses) * Statuses->entryType()->Size)
+    return;
+  const Integer Room = Call.region(*Requests).Available;
+  if (Room.isLost()
+          ? !Read.is(NodeKind::Load) || !findUseAsLength(Call.unit(), Read)
+          : Call.range(Room).High <= Requests->entryType()->Size)
+    return;
+  noteSize(Report.warn(Call, *Statuses,
+                       formatv("{0} is a single status, but {1} writes one for "
+                               "each request",
+                               In.describe("the argument"), Call.Called.Name)),
+           In);
+}
+
 /// The function's store of 0 to the variable, if it does nothing else with the
 /// variable but read it; or null.
 static const ir::Node *findOnlyZeroStore(const ir::Function &Owner,

@@ -16,6 +16,9 @@ void checkPartialCount(const engine::MpiCall &Call,
 void checkCountOfScalar(const engine::MpiCall &Call,
                         const engine::Footprint &Touched, Reporter &Report);
 
+/// The call is given one status, and requests that are meant to be several.
+void checkSingleStatus(const engine::MpiCall &Call, Reporter &Report);
+
 /// The buffer is a caller's, and the count a variable that is never anything
 /// but 0.
 void checkCountLeftAtZero(const engine::MpiCall &Call,

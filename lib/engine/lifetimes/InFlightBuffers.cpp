@@ -163,9 +163,12 @@ void InFlightBuffers::reportConflict(
       Stored.TouchedBy = Use;
       Table.update(*Each, Stored);
     }
-    // A loop that counts to its end cannot leave by the condition of a start.
+    // A loop that counts to its end cannot leave by the condition of a start,
+    // and outside loops a scope ends whatever that condition was.
     if (Now.is(Stage::Unknown) && How >= Access::Released &&
-        !Each->Iterations.isLost() && Table.isActiveIfStarted(*Each))
+        (!Each->Iterations.isLost() ||
+         (How == Access::Expired && !analysis::isInLoop(Each->MadeAt))) &&
+        Table.isActiveIfStarted(*Each))
       Now = Heap.Now.Resources.find(Each->Id);
     if (!Now.HoldsBuffers && !Now.is(Stage::Inactive))
       continue;
