@@ -4,6 +4,7 @@
 #include "checks/support/api/Check.h"
 #include "lib/analysis/AccessPath.h"
 #include "lib/analysis/results/Results.h"
+#include "lib/ir/Intrinsics.h"
 #include "lib/ir/Search.h"
 #include "lib/link/summary/MpiUse.h"
 
@@ -93,6 +94,8 @@ static ir::Edits reduceForAll(const Gap &Of, const ir::Syntax &Syntax) {
 static std::string messageFor(const UnsetUse &Use) {
   const Gap &Of = Use.Of;
   const bool IsResult = Use.Read->is(NodeKind::Call);
+  if (Use.At->Name == ir::NeedsObject)
+    return "ranks other than the root use this result, which is None there";
   switch (Of.Is) {
   case Gap::Kind::AwayFromRoot:
     return formatv("ranks other than the root use {0}, but {1} only at the "
@@ -118,13 +121,18 @@ void checkUnsetData(const UnsetUse &Use, Reporter &Report) {
   if (Use.Is == UnsetUse::Kind::Communication)
     Found.BlamedCall = Use.At;
   Found.Cause = Use.Of.Call;
-  if (Use.At->Where != Use.Read->Where || Use.Is == UnsetUse::Kind::Null)
+  if (Use.At->Where != Use.Read->Where ||
+      (Use.Is == UnsetUse::Kind::Null && Use.At->Name != ir::NeedsObject))
     Found.note(Use.At->Where, describe(Use.Is).str());
   switch (Of.Is) {
   case Gap::Kind::AwayFromRoot: {
     const std::string Advice = formatv(
         "only the root gets this result; use it only there, or call {0}",
-        formForAll(*Of.Called));
+        Use.At->Name == ir::NeedsObject
+            ? llvm::StringRef(formForAll(*Of.Called))
+                  .drop_front(std::strlen("MPI_"))
+                  .lower()
+            : formForAll(*Of.Called));
     if (const ir::Edits Edits = reduceForAll(Of, Report.Syntax);
         !Edits.empty() && llvm::all_of(Edits, [&](const ir::Edit &Each) {
           return Report.Syntax.canEdit(Each.Where);

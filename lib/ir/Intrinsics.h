@@ -21,6 +21,9 @@ constexpr llvm::StringLiteral FinalizesAtExit = "<finalize at exit>";
 /// A `Forget` of a new array, whose elements have no values yet.
 constexpr llvm::StringLiteral LeavesUnset = "<unset>";
 
+/// A `Read` of a result's buffer, for an operation that fails on `None`.
+constexpr llvm::StringLiteral NeedsObject = "<object>";
+
 } // namespace mpitidy::ir
 
 #endif

@@ -329,6 +329,8 @@ Content Pass::callBuiltin(const ir::Node &Site) {
         Given[1].is(Kind::Opaque) && !traitsOf(Site).HasArrayOperations
             ? Content()
             : read(Given[0], Elements(), Site);
+    if (Site.Name == ir::NeedsObject)
+      use(Held, Use::Null, Site);
     return Held.is(Kind::Garbage) ? Held : Content();
   }
   case Builtin::Overwrite:

@@ -303,6 +303,7 @@ static Value selectItem(Lowering &L, const Value &Whole, const Value &Index) {
 }
 
 Value getSubscript(Lowering &L, const Value &Whole, const Value &Index) {
+  requireObject(L.Env, Whole);
   Value Item = selectItem(L, Whole, Index);
   // The container's token would not do, since MPI may have filled it anew.
   if (Item.is(Kind::Unknown) && !Item.Number && Index.is(Kind::Integer) &&

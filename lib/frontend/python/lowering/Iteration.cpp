@@ -5,6 +5,7 @@
 #include "lib/frontend/python/lowering/Names.h"
 #include "lib/frontend/python/tables/Limits.h"
 #include "lib/frontend/python/values/Lists.h"
+#include "lib/frontend/python/values/Tokens.h"
 
 namespace mpitidy::frontend::python {
 
@@ -15,6 +16,7 @@ Iteration iterationByIndex(Lowering &L, const Value &Items, Code Length) {
 }
 
 Iteration iterationOver(Lowering &L, const Value &Iterable) {
+  requireObject(L.Env, Iterable);
   Value Held = L.Env.contentsOf(Iterable);
   if (Held.is(Kind::Tuple) && !Iterable.is(Kind::Dictionary) &&
       Held.Items.size() <= limits::UnrolledItems)

@@ -37,6 +37,10 @@ Value binaryOperator(Lowering &L, StringRef Op, const Value &Left,
                                                   Left.Number, Right.Number)
                                      : nullptr);
   }
+  // An unknown left side may be a format.
+  requireObject(L.Env, Left);
+  if (Op != "Mod")
+    requireObject(L.Env, Right);
   if (Either(Kind::Array))
     return L.Library.arrayOperator(L, Op, Left, Right);
   if (Maybe Combined = combineLists(L.Env, Op, Left, Right))
@@ -121,6 +125,8 @@ static Value comparison(Lowering &L, StringRef Op, const Value &Left,
                          [&] { return areEqual(Env, Wanted, Each); });
     return Value::truth(Any);
   }
+  requireObject(Env, Left);
+  requireObject(Env, Right);
   Operator Order = *comparisonNamed(Op);
   if (Left.mayBeInteger() && Right.mayBeInteger())
     return Value::truth(

@@ -123,11 +123,22 @@ static bool isArithmetic(StringRef Name, const Arguments &Given) {
           llvm::is_contained(llvm::split(Functions, ' '), Function));
 }
 
+/// Whether the function raises an error if its first argument is `None`.
+static bool needsObject(StringRef Name) {
+  static constexpr StringRef Functions =
+      "builtins.len builtins.sum builtins.min builtins.max builtins.int "
+      "builtins.float builtins.sorted numpy.concatenate numpy.hstack "
+      "numpy.vstack numpy.sqrt math.sqrt";
+  return llvm::is_contained(llvm::split(Functions, ' '), Name);
+}
+
 /// Hands the call to the model of its module.
 static Value callLibrary(Lowering &L, StringRef Name, const Arguments &Given) {
   if (Name.starts_with("mpi4py.MPI"))
     return callMpiFunction(L, Name.substr(StringRef("mpi4py.MPI.").size()),
                            Given);
+  if (needsObject(Name) && !Given.Positional.empty())
+    requireObject(L.Env, Given.Positional.front());
   Maybe Result = callVariadic(L, Name, Given);
   if (!Result && Given.IsComplete) {
     auto [Module, Function] = Name.rsplit('.');

@@ -7,6 +7,7 @@
 #include "lib/frontend/python/values/Joins.h"
 #include "lib/frontend/python/values/Lists.h"
 #include "lib/frontend/python/values/Tokens.h"
+#include "lib/ir/Intrinsics.h"
 
 namespace mpitidy::frontend::python {
 
@@ -181,6 +182,9 @@ Maybe callPickling(Lowering &L, const Method &Called, const Value &Owner,
                                              : Emit.literal(1));
     if (Rule.Moves != mpi::Transfer::Flow::Send)
       Arrived = Buffer;
+    if (!Sends && Procedure.Parameters[Rule.Buffer].RootOnly)
+      Emit.addBuiltin(ir::Builtin::Forget, Buffer.Elements->Data)->Name =
+          ir::LeavesUnset;
     if (IsTable)
       Buffer = Value::tuple(
           {Buffer, One,
@@ -206,11 +210,13 @@ Maybe callPickling(Lowering &L, const Method &Called, const Value &Owner,
   const Value &Root = (*All)["root"];
   if (Root.Number && Root.Number->is(NodeKind::MpiConstant))
     return Value::plain();
-  return branch(Env,
-                Emit.apply(Operator::Equal,
-                           queryHandle(Emit, "MPI_Comm_rank", Self),
-                           tokenOf(Emit, Root)),
-                Take, [] { return Value::of(Kind::None); });
+  Result = branch(Env,
+                  Emit.apply(Operator::Equal,
+                             queryHandle(Emit, "MPI_Comm_rank", Self),
+                             tokenOf(Emit, Root)),
+                  Take, [] { return Value::of(Kind::None); });
+  noteRootResult(Env, Result, Objects.Data);
+  return Result;
 }
 
 } // namespace mpitidy::frontend::python

@@ -105,6 +105,9 @@ public:
   OutsideCode Outside{*this, Emit};
 
   State Now;
+  /// The buffers of the results that are `None` away from the root, by the
+  /// variable that tells whether they are.
+  llvm::DenseMap<const ir::Variable *, Code> RootResults;
   /// The scope of the code that is being lowered.
   unsigned Scope = HomeModule;
   /// How many loops enclose that code, in its callers too.

@@ -84,6 +84,32 @@ static StringRef nullOf(HandleKind Of) {
   return "";
 }
 
+static const ir::Variable *markerOf(const Value &Of) {
+  Code Marker = Of.is(Kind::Unknown) ? Of.Number : Of.Presence;
+  return Marker && Marker->is(ir::NodeKind::Load) ? Marker->operand(0).Var
+                                                  : nullptr;
+}
+
+void noteRootResult(Environment &Env, const Value &Result, Code Buffer) {
+  if (const ir::Variable *Marker = markerOf(Result))
+    Env.RootResults[Marker] = Buffer;
+}
+
+void requireObject(Environment &Env, const Value &Used) {
+  Emitter &Emit = Env.Emit;
+  Code Buffer = Env.RootResults.lookup(markerOf(Used));
+  if (!Buffer)
+    return;
+  ir::Node *Fails = Emit.blockOf([&] {
+    ir::Node *Read = Emit.addBuiltin(
+        ir::Builtin::Read, {Buffer, Emit.literal(1)}, Env.Types.Index);
+    Read->Name = ir::NeedsObject;
+    if (Used.Spelled)
+      Read->Where = Used.where();
+  });
+  Emit.add(Emit.action(ir::NodeKind::If, {isNone(Emit, Used), Fails}));
+}
+
 Code truthOf(Environment &Env, const Value &Of) {
   Emitter &Emit = Env.Emit;
   Code Own = nullptr;

@@ -26,6 +26,10 @@ Code measure(Environment &Env, StringRef Query, const Value &Of);
 Code operandFor(Emitter &Emit, const Value &Given, const ir::Type *Ty);
 /// `Of is None`.
 Code isNone(Emitter &Emit, const Value &Of);
+/// Records that only the root gets the result, which arrives in `Buffer`.
+void noteRootResult(Environment &Env, const Value &Result, Code Buffer);
+/// The program does something with the value that `None` does not allow.
+void requireObject(Environment &Env, const Value &Used);
 /// Nonzero where `bool(Of)` is true.
 Code truthOf(Environment &Env, const Value &Of);
 /// `Left == Right`, for values other than arrays.
