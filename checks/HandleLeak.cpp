@@ -6,6 +6,7 @@
 #include "checks/support/messages/Wording.h"
 #include "lib/analysis/handles/LostHandles.h"
 #include "lib/ir/Search.h"
+#include "lib/link/summary/MpiUse.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -88,6 +89,20 @@ static ir::Edits freeAfterLastUse(const Resource &Lost, const ir::Node &Address,
   return Syntax.callAfter(*Run.back(), Free->Name, Address);
 }
 
+/// The next statement of its block that stores a handle in its place, or null.
+static const ir::Node *findRemake(const Resource &Lost) {
+  const ir::Node &Made = Lost.site();
+  const link::MpiUse Maker(Made);
+  const ir::Node *Address = Maker ? Maker.argument(mpi::Role::Result) : nullptr;
+  const auto Rest = restOfBlock(*Made.Owner->Body, Made);
+  for (const ir::Node *Each : llvm::drop_begin(Rest, !Rest.empty()))
+    if (const link::MpiUse Later(*Each); Later && Address)
+      if (const ir::Node *Into = Later.argument(mpi::Role::Result);
+          Into && ir::isSameTree(*Into, *Address))
+        return Each;
+  return nullptr;
+}
+
 /// The function at whose end the handle is lost.
 static const ir::Function &loserOf(const ResourceFault &Misuse) {
   const Place &Way = Misuse.Of.MadeAt;
@@ -134,6 +149,15 @@ void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
         .note(Lost.site().Where, "it is made here");
     return;
   }
+  if (const ir::Node *Later = findRemake(Lost);
+      Later && Misuse.Is == Kind::LostInCall) {
+    Report
+        .warn(Lost.site().Where,
+              formatv("{0} is never {1}, since another takes its variable",
+                      describe(Lost), Ended))
+        .note(Later->Where, "this overwrites its only handle");
+    return;
+  }
   const ir::Node &Source =
       IsOverwritten || IsDiscarded ? *Misuse.At : sourceOf(Misuse);
   Fault &Found = Report.warn(
@@ -143,6 +167,9 @@ void checkHandleLeak(const ResourceFault &Misuse, Reporter &Report) {
                             describe(Lost), Ended, describeLoss(Misuse)));
   if (&Source != &Lost.site())
     Found.note(Lost.site().Where, "it is made here");
+  if (Misuse.Is == Kind::LostInLoop && Misuse.At &&
+      Misuse.At->Owner != Source.Owner)
+    Found.note(Misuse.At->Where, "this loop repeats it");
   if (IsOverwritten || IsDiscarded)
     return;
   const ir::Node &Address =

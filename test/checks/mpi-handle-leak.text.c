@@ -222,3 +222,12 @@ void whole_program(void) {
   say("", row);
   MPI_Finalize();
 }
+
+MPI_Datatype resized_in_place(int n) {
+  MPI_Datatype column;
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: the datatype 'column' is never freed, since another takes its variable
+  // CHECK: :[[@LINE+2]]:{{.*}} note: this overwrites its only handle
+  MPI_Type_vector(n, 1, n, MPI_DOUBLE, &column);
+  MPI_Type_create_resized(column, 0, 8, &column);
+  return column;
+}

@@ -125,15 +125,19 @@ bool SendJudge::isOrderedFirst(const MessageStep &Receive) {
   });
 }
 
-static bool isFromGrid(flow::Values &Graph, const flow::Value &Partner) {
-  return Partner.is(Kind::Output) &&
-         Graph.procedure(Partner.Where)->Does == mpi::Effect::CartShift;
+static bool isFromGrid(flow::Variation &Known, const MessageStep &Send) {
+  const flow::Evidence *Varying = Known.of(*Send.Partner, *Send.Call.In);
+  const mpi::Procedure *Source =
+      Varying && Varying->Source ? Known.Graph.Unit.procedure(*Varying->Source)
+                                 : nullptr;
+  return Source && Source->Does == mpi::Effect::CartShift &&
+         (Send.Partner->is(Kind::Output) || Send.Partner->is(Kind::Stored));
 }
 
 /// A rank that sends to a neighbour and then receives from it needs that
 /// neighbour to do the same.
 const MessageStep *SendJudge::findAmongNeighbors() {
-  if (!isFromGrid(Graph, *Send.Partner) && !followsLoop(Graph, Send.Partner))
+  if (!isFromGrid(Known, Send) && !followsLoop(Graph, Send.Partner))
     return nullptr;
   const auto Own = conditionsOf(Send.Call);
   // A loop over the ranks that does not pass over its own is a master's.
@@ -301,7 +305,7 @@ static bool mayBeAnswered(flow::Variation &Known, const MessageStep &Send,
                &Known.Processes.of(*Send.Comm);
   };
   link::Linker &Link = Graph.Unit.Link;
-  return !isFromGrid(Graph, *Send.Partner) &&
+  return !isFromGrid(Known, Send) &&
          llvm::none_of(llvm::seq(Flow.exit()), GathersAll) &&
          Link.View.hasResponder(*Link.definitionOf(Receive.Call.In->Of),
                                 Send.Tag->is(Kind::Number)

@@ -426,15 +426,37 @@ static bool isIndifferent(const flow::Value &Condition,
   return Outcomes[0] && Outcomes[0] == Outcomes[1];
 }
 
+/// The other operand of a logical operator, if the arm leads straight to one.
+static Point nextTest(Point Arm) {
+  while (Arm.step().is(Step::Kind::Label) && Arm.step().Next.size() == 1 &&
+         Arm.step().Previous.size() == 1)
+    Arm = Arm.to(Arm.step().Next.front());
+  return Arm.step().is(Step::Kind::Branch) && !Arm.step().Operands.empty()
+             ? Arm
+             : Point();
+}
+
 /// A test of a reduction's result may have shown that all parts are equal.
 static bool isCheckedByResult(Collectives &Calls, Point Branch,
                               const flow::Pool &By, Viewpoint &Rank) {
-  auto TestsResult = [&](Point Each) {
-    return flow::mentions(
-        Calls.Graph.operand(Each, 0), [&](const flow::Value &Part) {
-          return Part.is(Kind::Output) && Part.Where == By.Call;
-        });
+  auto IsResult = [&](const flow::Value &Part) {
+    return Part.is(Kind::Output) && Part.Where == By.Call;
   };
+  auto TestsResult = [&](Point Each) {
+    return flow::mentions(Calls.Graph.operand(Each, 0), IsResult);
+  };
+  // The test at the head of a loop reads the last iteration's result.
+  auto ReadsResult = [&](const flow::Value &Part) {
+    return IsResult(Part) ||
+           (flow::isLoopPhi(Part) &&
+            IsResult(Calls.Graph.incoming(Part, Part.Where.step().LoopEnd)));
+  };
+  if (llvm::any_of(Branch.step().Next, [&](StepId Arm) {
+        const Point Next = nextTest(Branch.to(Arm));
+        return Next &&
+               flow::mentions(Calls.Graph.operand(Next, 0), ReadsResult);
+      }))
+    return true;
   // A program that compares the result with another amount checks its parts.
   for (StepId Id = 0; Id < Branch.At; ++Id)
     if (const Point Each = Branch.to(Id);

@@ -162,6 +162,9 @@ bool hasPartnerProgram(const Project &Whole, unsigned Unit) {
 
 bool hasResponder(const Project &Whole, const Definition &Asking,
                   std::optional<std::int64_t> Tag) {
+  // A file on its own may be one side of any exchange.
+  if (Whole.units().size() == 1 && !Whole.isClosed())
+    return true;
   auto Responds = [&](const Definition *Each) {
     const auto &All = Each->Own.Operations;
     const auto First = llvm::find_if(

@@ -218,12 +218,30 @@ static CollectiveKey keyOf(const MpiUse &Made) {
 
 CollectiveKey keyOf(const ir::Node &Call) { return keyOf(MpiUse(Call)); }
 
+/// The list whose length is all that the local at `Address` is given, or null.
+static const ir::Node *listMeasuredBy(const ir::Node &Address) {
+  const ir::Variable *Local = Address.unconverted().Var;
+  if (!Local || Local->IsGlobal)
+    return nullptr;
+  llvm::SmallVector<const ir::Node *, 1> Stored;
+  ir::forEachNode(*Address.Owner->Body, [&](const ir::Node &Each) {
+    if ((Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
+        Each.operand(0).Var == Local)
+      Stored.push_back(&Each.operand(1).unconverted());
+  });
+  return Stored.size() == 1 && Stored.front()->is(Builtin::ListSize)
+             ? &Stored.front()->operand(0)
+             : nullptr;
+}
+
 void FunctionSummarizer::noteOperations(const MpiUse &Made) {
   const mpi::Procedure &Called = *Made.Called;
   if (Called.IsCollective)
     Into.Operations.push_back({keyOf(Made), Guard});
-  if (const ir::Node *Part = Made.contribution(); Part && Made.pools())
-    Into.Pooled.push_back({Values.of(*Part)});
+  if (const ir::Node *Part = Made.contribution(); Part && Made.pools()) {
+    const ir::Node *List = listMeasuredBy(*Part);
+    Into.Pooled.push_back({Values.of(List ? *List : *Part)});
+  }
   // A message may carry the sender's own value.
   if (Called.Kind == mpi::Family::PointToPoint && !Called.Transfers.empty() &&
       Called.Transfers.back().Moves == mpi::Transfer::Flow::Receive)
