@@ -1,0 +1,7 @@
+#include "checks/support/api/Check.h"
+
+namespace mpitidy::checks {
+
+void checkMessageRace(const engine::Traffic &, Reporter &) {}
+
+} // namespace mpitidy::checks

@@ -1,0 +1,7 @@
+#include "checks/support/api/Check.h"
+
+namespace mpitidy::checks {
+
+void checkRmaRace(const engine::WindowRace &, Reporter &) {}
+
+} // namespace mpitidy::checks
