@@ -215,6 +215,7 @@ void Network::conclude() {
              Ranks, [](const Process &Each) { return Each.Awaited.empty(); }) &&
          "all ranks have ended");
   classifyLeftovers();
+  Edges.conclude(!IsUnordered && !Found.MessagesAreUncertain);
   if (IsUnordered) {
     Found.AbandonedBecause = {"threads, tasks or compile errors leave the "
                               "order of the calls unknown"};

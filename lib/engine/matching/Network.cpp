@@ -70,6 +70,7 @@ Operation &Network::post(Operation Made) {
   Operation &Posted = Found.Operations.emplace_back(std::move(Made));
   const Process &Own = Ranks[Posted.Rank];
   Posted.Unseen = Own.Unseen;
+  Edges.begin(Posted);
   MayHaveRunAhead |= Posted.State == Operation::Progress::Hidden;
   if (IsAbandoned || Own.HasLeft)
     Posted.hide(IsAbandoned ? "matching has stopped"
@@ -103,6 +104,7 @@ void Network::passUnseen(int Rank, const ir::Node &Site, bool MaySend) {
   Process &Own = Ranks[Rank];
   if (Own.HasLeft)
     return;
+  Edges.endAny(Rank);
   constexpr std::size_t Spread = 1000003;
   Own.Unseen = (Own.Unseen * Spread + Site.Where.Begin) * 2 + 1;
   Own.HadUnseen |= MaySend;

@@ -6,7 +6,7 @@
 #ifndef MPITIDY_LIB_ENGINE_MATCHING_NETWORK_H
 #define MPITIDY_LIB_ENGINE_MATCHING_NETWORK_H
 
-#include "lib/engine/events/Traffic.h"
+#include "lib/engine/matching/TrafficOrder.h"
 
 namespace mpitidy::engine {
 
@@ -78,6 +78,8 @@ public:
   void conclude();
 
   Traffic Found;
+  /// Its edges are in `Found.Ordering` after `conclude`.
+  TrafficOrder Edges{Found};
   /// The ranks must end at once, because one has rejected the process count.
   bool IsCancelled = false;
   /// The constraints on the input that all ranks share.

@@ -94,12 +94,15 @@ void Endpoint::issue(const MpiCall &Made, std::vector<Operation> All) {
       pack(Heap, Each.Data);
     Posted.push_back(&Net.post(std::move(Each)));
   }
-  if (Made.Called.Runs != Mode::Blocking || Made.Called.Does == Effect::Start ||
-      !IsCertain)
+  if (Made.Called.Runs != Mode::Blocking || Made.Called.Does == Effect::Start)
     return;
-  await(Made, {Posted.begin(), Posted.end()}, Posted.size());
-  for (const Operation *Each : Posted)
-    Arrivals.push_back({Each});
+  if (IsCertain)
+    await(Made, {Posted.begin(), Posted.end()}, Posted.size());
+  for (const Operation *Each : Posted) {
+    Net.Edges.end(*Each);
+    if (IsCertain)
+      Arrivals.push_back({Each});
+  }
 }
 
 void Endpoint::await(const MpiCall &Made, std::vector<Operation *> Awaited,
@@ -152,8 +155,10 @@ void Endpoint::start(const MpiCall &Made) {
     if (!Request)
       continue;
     std::vector<Operation> All = Persistent[Request];
-    if (All.empty())
+    if (All.empty()) {
       Net.noteRunAhead();
+      Net.Edges.passOpaque(Rank);
+    }
     for (Operation &Part : All) {
       Part.Premise = Made.Context.Premise;
       if (!IsCertain)
@@ -172,6 +177,29 @@ void Endpoint::start(const MpiCall &Made) {
   }
   if (!AllKnown && (Persistent.empty() || !Net.isInView(Rank)))
     Net.passUnseen(Rank, Made.Site, /*MaySend=*/true);
+}
+
+/// Orders what follows a wait or a test after all that it may complete.
+static void endRequests(const MpiCall &Made, TrafficOrder &Edges) {
+  const int Rank = Made.plan().Rank;
+  const Argument *Many = Made.argument(Role::Requests);
+  const std::vector<Operand> Given =
+      Made.handles(Many ? *Many : *Made.argument(Role::Request));
+  if (Given.empty() && Made.number(Role::Length) != 0)
+    Edges.endAny(Rank);
+  for (const Operand &Each : Given) {
+    const Resource *Request = Made.resource(Each.Holds);
+    if (!Request || !Request->MadeBy) {
+      if (!Each.Holds.means(Meaning::Null))
+        Edges.endAny(Rank);
+      continue;
+    }
+    for (const Operation *Part : Request->Operations)
+      Edges.end(*Part);
+    if (Request->Operations.empty() &&
+        Request->MadeBy->Kind != mpi::Family::OneSided)
+      Edges.passOpaque(Rank);
+  }
 }
 
 void Endpoint::complete(const MpiCall &Made) {
@@ -224,25 +252,34 @@ void Endpoint::communicate(const MpiCall &Made, CallValidity Judged) {
     auto [Shared, IsOtherGroup] = Mpi.Comms.groupOf(Made);
     Among = Shared;
     Net.Found.HasUnlistedMessages |= IsOtherGroup && IsMessage;
-    if (IsOtherGroup || (Does == Effect::Probe && Made.mayFail()))
+    if (IsOtherGroup || (Does == Effect::Probe && Made.mayFail())) {
       Net.noteRunAhead();
-    else if (IsMessage)
+      Net.Edges.passOpaque(Rank);
+    } else if (IsMessage) {
       sendAndReceive(Made);
-    else
+    } else {
       postCollective(Made);
+    }
   } else if (IsMessage) {
     receiveProbed(Made);
   } else if (Does == Effect::Start) {
     start(Made);
   } else if (Does >= Effect::CompleteAll && Does <= Effect::CompleteSome) {
     complete(Made);
+    endRequests(Made, Net.Edges);
+  } else if (Does == Effect::RequestStatus ||
+             Does == Effect::PartitionArrived) {
+    Net.noteRunAhead();
+    endRequests(Made, Net.Edges);
+  } else if (Does == Effect::PartitionReady || Does == Effect::CommCreate) {
+    Net.noteRunAhead();
+    Net.Edges.passOpaque(Rank);
   } else if (Does == Effect::Cancel) {
     Net.abandon("an operation may be cancelled", &Made.Site);
   } else if (Does == Effect::Finalize && Made.Context.IsDefinite) {
     shareInput();
     Net.leave({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called});
-  } else if (Made.Called.Kind == mpi::Family::OneSided ||
-             Does == Effect::RequestStatus || Does == Effect::CommCreate) {
+  } else if (Made.Called.Kind == mpi::Family::OneSided) {
     Net.noteRunAhead();
   }
 }

@@ -24,8 +24,10 @@ Runtime::Runtime(Memory &Heap, const analysis::ModuleIndex &Unit,
       Lives(Heap, Unit, Plan, Here, Watcher),
       Races(Heap, Unit, Plan, Here, Watcher, Net), Opened(Heap, Unit, Watcher),
       Attached(Heap, Watcher) {
-  if (Net)
-    Link.emplace(Heap, *this, *Net, Plan.Rank);
+  if (!Net)
+    return;
+  Link.emplace(Heap, *this, *Net, Plan.Rank);
+  Net->Edges.follow(Plan.Rank, Races.Running);
 }
 
 const mpi::Constant *Runtime::predefined(const Value &Handle) const {
