@@ -4,6 +4,7 @@
 #include "checks/support/api/Check.h"
 #include "checks/support/messages/DivergenceWording.h"
 #include "checks/support/messages/TrafficWording.h"
+#include "checks/support/messages/Wording.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -26,7 +27,12 @@ static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
           : " at " + Report.Syntax.line(Other->site().Where.Begin,
                                         Own->site().Where.Begin);
   auto RootOf = [](const Operation *Each) {
-    return Each->Among->placeOf(*Each->Peer);
+    if (Each->Among->Boundary == 0)
+      return std::to_string(Each->Among->placeOf(*Each->Peer));
+    if (Each->StandsBy || Each->Peer == Each->Rank)
+      return std::string(Each->StandsBy ? "MPI_PROC_NULL" : "MPI_ROOT");
+    return std::to_string(Each->Among->rankOf(*Each->Peer)) +
+           " of the other group";
   };
   // A helper that makes its caller the root may be the sender's half of a pair.
   if (DifferInRoot && !Exchanged.IsWholeProgram && Own->Where.size() > 1 &&
@@ -49,6 +55,11 @@ static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
   Found.computedFromSize(Own->SuitsAnyCount);
   if (Other->Where != Own->Where)
     noteCall(Found, Other->Where, rankOf(*Other) + " is here");
+  if (DifferInRoot && Own->Among->Boundary != 0)
+    noteCall(
+        Found, Own->Where,
+        "on an intercommunicator the root passes MPI_ROOT, the rest of its "
+        "group MPI_PROC_NULL, and the other group the root's rank");
   Found.Picture = draw({Own, Other}, Found, Report.Syntax);
 }
 
@@ -56,12 +67,14 @@ static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
   const Deadlock &Stuck = *Exchanged.Stuck;
   const Operation &Own = *Stuck.Chain.front().For;
   const BlockedRank &Absent = Stuck.Chain[1];
-  Fault &Found =
-      warnAt(Own.Where, Own,
-             formatv("{0}, {1} calls {2} here but {3} never does",
-                     describeWorld(Exchanged), rankOf(Own), Own.Called->Name,
-                     describeRank(Own, Absent.Rank)),
-             Report);
+  Fault &Found = warnAt(
+      Own.Where, Own,
+      formatv(Own.IsStart
+                  ? "{0}, {1} starts the request of this {2} but {3} never does"
+                  : "{0}, {1} calls {2} here but {3} never does",
+              describeWorld(Exchanged), rankOf(Own), Own.Called->Name,
+              describeRank(Own, Absent.Rank)),
+      Report);
   Found.Shows = Symptom::NoPartner;
   if (Exchanged.DeadlockIsUncertain)
     Found.RestsOn = Basis::IncompleteTraffic;
@@ -98,15 +111,11 @@ static Fault *compareReductions(const Traffic &Exchanged, const Operation &Own,
   return Found;
 }
 
-static Fault *compareBlocks(const Traffic &Exchanged, const Operation &Receiver,
-                            const Operation &Sender, Reporter &Report) {
-  if (Sender.Sent.empty() || Receiver.Expected.empty() || Receiver.MayBeRemote)
-    return nullptr;
-  const Payload &Sent = Sender.Sent[Sender.Among->placeOf(Receiver.Rank)];
-  const Payload &Expected =
-      Receiver.Expected[Sender.Among->placeOf(Sender.Rank)];
+static Fault *compareBlock(const Traffic &Exchanged, const Operation &Receiver,
+                           const MatchedBlock &Block, Reporter &Report) {
+  const auto &[Sender, Sent, Expected] = Block;
   std::optional<SignatureMismatch> Differs = compareSignatures(Sent, Expected);
-  if (!Differs)
+  if (!Differs || Receiver.MayBeRemote)
     return nullptr;
   auto [Given, Wanted] = describe(*Differs, Sent, Expected);
   Fault &Found = warnAt(
@@ -120,25 +129,54 @@ static Fault *compareBlocks(const Traffic &Exchanged, const Operation &Receiver,
   return &Found;
 }
 
+/// Finds an edge of a graph that only one of its two ends has.
+static Fault *compareEdges(const Traffic &Exchanged, const Operation &Own,
+                           const Operation &Other, Reporter &Report) {
+  if (!Own.Neighbors || !Other.Neighbors)
+    return nullptr;
+  const std::ptrdiff_t Expected = std::ranges::count(
+      Own.Neighbors->Sources, Other.Rank, &Operation::Edge::Rank);
+  const std::ptrdiff_t Sent = std::ranges::count(
+      Other.Neighbors->Destinations, Own.Rank, &Operation::Edge::Rank);
+  if (Expected == Sent)
+    return nullptr;
+  return &warnAt(
+      Own.Where, Own,
+      formatv("{0}, {1} expects {2} from {3} in this {4} but is sent {5}; the "
+              "two disagree on the edges of the graph",
+              describeWorld(Exchanged), rankOf(Own),
+              quantity(Expected, "block"), rankOf(Other), Own.Called->Name,
+              Sent),
+      Report);
+}
+
 static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Match,
                          Reporter &Report) {
+  auto Explain = [&](Fault *Found, const Operation &Own,
+                     const Operation &Other) {
+    if (!Found)
+      return false;
+    if (Other.Where != Own.Where)
+      noteCall(*Found, Other.Where, rankOf(Other) + " is here");
+    Found->Picture = draw(
+        std::vector<const Operation *>(Match.Parts.begin(), Match.Parts.end()),
+        *Found, Report.Syntax);
+    return true;
+  };
   bool Reduces = Match.Parts.front()->Called->find(mpi::Role::Op).has_value();
   for (const Operation *Own : Match.Parts) {
     for (const Operation *Other : Match.Parts) {
       if (Reduces && Own == Other)
         break;
-      Fault *Found = Reduces
-                         ? compareReductions(Exchanged, *Own, *Other, Report)
-                         : compareBlocks(Exchanged, *Own, *Other, Report);
-      if (!Found)
-        continue;
-      if (Other->Where != Own->Where)
-        noteCall(*Found, Other->Where, rankOf(*Other) + " is here");
-      Found->Picture = draw(std::vector<const Operation *>(Match.Parts.begin(),
-                                                           Match.Parts.end()),
-                            *Found, Report.Syntax);
-      return;
+      if (Explain(Reduces ? compareReductions(Exchanged, *Own, *Other, Report)
+                          : compareEdges(Exchanged, *Own, *Other, Report),
+                  *Own, *Other))
+        return;
     }
+    for (const MatchedBlock &Each : blocksTo(*Own))
+      if (Explain(compareBlock(Exchanged, *Own, Each, Report), *Own,
+                  Each.Sender))
+        return;
   }
 }
 
@@ -147,7 +185,8 @@ void checkCollectives(const Traffic &Exchanged, Reporter &Report) {
     compareParts(Exchanged, *Match, Report);
   if (Exchanged.Mismatch)
     reportMismatch(Exchanged, Report);
-  else if (Exchanged.Stuck && Exchanged.Stuck->IsSkippedCollective)
+  else if (Exchanged.Stuck && Exchanged.Stuck->IsSkippedCollective &&
+           !Exchanged.FailedInFirstOrder)
     reportSkipped(Exchanged, Report);
 }
 

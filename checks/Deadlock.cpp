@@ -51,9 +51,41 @@ static std::string describeCycle(const Deadlock &Stuck,
                  Text, describeRank(Stuck, First.Rank));
 }
 
+/// What the partner of an operation must do; empty for a message.
+static llvm::StringRef describeCounterpart(const Operation &Awaited) {
+  switch (Awaited.Over) {
+  case Operation::Channel::Messages:
+    return "";
+  case Operation::Channel::Partitions:
+    return "starts the matching partitioned request";
+  case Operation::Channel::Leaders:
+    return "calls MPI_Intercomm_create as a leader with it and this tag";
+  case Operation::Channel::Posts:
+    return "calls MPI_Win_post with it in the group";
+  case Operation::Channel::Completions:
+    return "completes an MPI_Win_start with it in the group";
+  }
+  llvm_unreachable("every channel has a counterpart");
+}
+
+static llvm::StringRef describeOutcome(const Deadlock &Stuck) {
+  if (!Stuck.NeedsNoBuffering)
+    return Stuck.IsInEveryOrder ? "always hangs"
+                                : "hangs in some or all orders of arrival";
+  if (llvm::none_of(Stuck.Chain, [](const BlockedRank &Each) {
+        return Each.For && Each.Called->Does == mpi::Effect::AccessStart;
+      }))
+    return "hangs unless MPI buffers the data";
+  return "hangs if MPI_Win_start waits for MPI_Win_post, as it may";
+}
+
 static std::string describeUnmatchedWait(const Deadlock &Stuck) {
   const BlockedRank &First = Stuck.Chain.front();
   const Operation &Awaited = *First.For;
+  if (llvm::StringRef Wanted = describeCounterpart(Awaited); !Wanted.empty())
+    return formatv("{0} waits here for {1}, which never {2}",
+                   describeRank(Awaited, First.Rank),
+                   describeRank(Awaited, *Awaited.Peer), Wanted);
   if (Awaited.is(Kind::Send))
     return formatv("{0} waits here for {1}, which never receives the message",
                    describeRank(Awaited, First.Rank),
@@ -72,6 +104,7 @@ static void noteNearMiss(Fault &Found, const Operation &Receive,
                          const Traffic &Exchanged) {
   for (const Operation &Send : Exchanged.Operations) {
     if (!Send.is(Kind::Send) || Send.State != Operation::Progress::Pending ||
+        Send.Over != Receive.Over ||
         (Send.Peer != Receive.Rank && Send.Rank != Receive.Peer))
       continue;
     noteCall(Found, Send.Where,
@@ -85,20 +118,19 @@ static void noteNearMiss(Fault &Found, const Operation &Receive,
 }
 
 void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
-  if (!Exchanged.Stuck)
+  if (!Exchanged.Stuck || Exchanged.FailedInFirstOrder)
     return;
   const Deadlock &Stuck = *Exchanged.Stuck;
   const BlockedRank &First = Stuck.Chain.front();
   if (Stuck.IsSkippedCollective)
     return;
-  Fault &Found = warnAt(
-      First.Where, *First.For,
-      formatv("{0}, {1}; this {2}", describeWorld(Exchanged),
-              Stuck.isCycle() ? describeCycle(Stuck, Report.Syntax)
-                              : describeUnmatchedWait(Stuck),
-              Stuck.NeedsNoBuffering ? "hangs unless MPI buffers the data"
-                                     : "always hangs"),
-      Report);
+  Fault &Found =
+      warnAt(First.Where, *First.For,
+             formatv("{0}, {1}; this {2}", describeWorld(Exchanged),
+                     Stuck.isCycle() ? describeCycle(Stuck, Report.Syntax)
+                                     : describeUnmatchedWait(Stuck),
+                     describeOutcome(Stuck)),
+             Report);
   Found.Shows = Symptom::NoPartner;
   if (Exchanged.DeadlockIsUncertain)
     Found.RestsOn = Basis::IncompleteTraffic;

@@ -39,8 +39,16 @@ static bool isReceive(const Operation &Made) {
 
 /// Whether the receive may get the message, whoever their partners are.
 static bool mayReceive(const Operation &Receive, const Operation &Send) {
-  return isReceive(Receive) && (!Receive.Tag || Receive.Tag == Send.Tag) &&
+  return isReceive(Receive) && Receive.Over == Send.Over &&
+         (!Receive.Tag || Receive.Tag == Send.Tag) &&
          (!Receive.Among || !Send.Among || Receive.Among == Send.Among);
+}
+
+static bool isAnswered(const Traffic &Exchanged, const Operation &Receive) {
+  return llvm::any_of(Exchanged.Operations, [&](const Operation &Each) {
+    return Each.is(Operation::Kind::Send) &&
+           (!Each.Tag || mayReceive(Receive, Each));
+  });
 }
 
 /// Amounts that are not numbers may differ between the ranks.
@@ -96,12 +104,8 @@ static bool checkByTag(const Traffic &Exchanged, const Operation &Send,
       Report);
   Found.Shows = Symptom::NoPartner;
   for (const Operation &Each : Exchanged.Operations) {
-    auto IsAnswered = [&](const Operation &Other) {
-      return Other.is(Operation::Kind::Send) &&
-             (!Other.Tag || mayReceive(Each, Other));
-    };
     if (isReceive(Each) && Each.Tag && Each.Among == Send.Among &&
-        llvm::none_of(Exchanged.Operations, IsAnswered)) {
+        !isAnswered(Exchanged, Each)) {
       noteCall(Found, Each.Where,
                formatv("this expects tag {0}, which nothing sends", *Each.Tag));
       break;
@@ -117,15 +121,34 @@ static void checkUnknownPartners(const Traffic &Exchanged, Reporter &Report) {
       Exchanged.AbandonedBecause || Exchanged.Stuck || Exchanged.Mismatch)
     return;
   std::set<std::pair<const ir::Node *, std::int64_t>> Checked;
+  auto IsLeftOut = [&](const Operation &Made) {
+    return Made.Tag && Made.Among &&
+           Made.Called->Kind == mpi::Family::PointToPoint &&
+           Made.State == Operation::Progress::Hidden &&
+           Checked.emplace(&Made.site(), *Made.Tag).second;
+  };
   for (const Operation &Each : Exchanged.Operations)
-    if (Each.is(Operation::Kind::Send) && Each.Tag && Each.Among &&
-        Each.State == Operation::Progress::Hidden &&
-        Checked.emplace(&Each.site(), *Each.Tag).second &&
+    if (Each.is(Operation::Kind::Send) && IsLeftOut(Each) &&
         checkByTag(Exchanged, Each, Report))
       return;
+  // A receive under a condition, or one that nothing waits for, may be ready
+  // for a message that this program never needs.
+  for (const Operation &Each : Exchanged.Operations)
+    if (isReceive(Each) && Each.IsCertain && Each.WasAwaited &&
+        IsLeftOut(Each) && !isAnswered(Exchanged, Each)) {
+      warnAt(Each.Where, Each,
+             formatv("this waits for a message with tag {0}, but no send on "
+                     "its communicator has that tag",
+                     *Each.Tag),
+             Report)
+          .Shows = Symptom::NoPartner;
+      return;
+    }
 }
 
 void checkMessages(const Traffic &Exchanged, Reporter &Report) {
+  if (Exchanged.FailedInFirstOrder)
+    return;
   // A wrong call disagrees with each of its partners, and is one fault.
   std::set<ir::Position> Mismatched;
   // Messages in the wrong order between two ranks with one tag are one fault.

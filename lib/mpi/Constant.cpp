@@ -253,6 +253,7 @@ void ConstantTable::addSpecialValues() {
   add("MPI_MODE_NOSUCCEED", Meaning::NoSucceed);
   add("MPI_THREAD_MULTIPLE", Meaning::ThreadMultiple);
   add("MPI_UNDEFINED", Meaning::Undefined);
+  add("MPI_COMM_TYPE_SHARED", Meaning::Other);
   add("MPI_ORDER_C", Meaning::OrderC);
   add("MPI_ORDER_FORTRAN", Meaning::OrderFortran);
   add("MPI_DISTRIBUTE_BLOCK", Meaning::DistributeBlock);

@@ -19,9 +19,10 @@ enum class Basis : std::uint8_t {
   TestableProperty,
   /// An earlier call from which the fault follows, whatever path led to that.
   EarlierCall,
-  /// The messages in view. Unseen code or another order of arrival may add to
-  /// them.
+  /// The messages in view. Unseen code may add to them.
   IncompleteTraffic,
+  /// One order of arrival, in a world for which another order is free of it.
+  ArrivalOrder,
   /// A test of the rank, without a world that shows the ranks together.
   RankTest,
   /// The program's text, without a run.

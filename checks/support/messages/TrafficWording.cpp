@@ -8,11 +8,14 @@ namespace mpitidy::checks {
 using namespace engine;
 using llvm::formatv;
 using Kind = Operation::Kind;
+using Channel = Operation::Channel;
 
 constexpr std::size_t MostRanksDrawn = 9;
 
 std::string describeWorld(const Traffic &Exchanged) {
-  return "with " + quantity(Exchanged.Processes, "process", "processes");
+  return "with " + quantity(Exchanged.Processes, "process", "processes") +
+         (Exchanged.DependsOnNodes ? " on " + quantity(Exchanged.Nodes, "node")
+                                   : "");
 }
 
 std::string describe(const Payload &Data) {
@@ -43,10 +46,14 @@ std::string describeRank(const Operation &Made, int Process) {
   const CommGroup *Group = Made.Among;
   const std::size_t Place = Group ? Group->placeOf(Process) : 0;
   if (!Group || Place == Group->Members.size() ||
-      llvm::all_of(llvm::enumerate(Group->Members), [](const auto &Each) {
-        return std::cmp_equal(Each.index(), Each.value());
-      }))
+      (Group->Boundary == 0 &&
+       llvm::all_of(llvm::enumerate(Group->Members), [](const auto &Each) {
+         return std::cmp_equal(Each.index(), Each.value());
+       })))
     return formatv("rank {0}", Process);
+  // Both groups of an intercommunicator have a rank 0.
+  if (Group->Boundary != 0 || Made.Over == Channel::Leaders)
+    return formatv("world rank {0}", Process);
   const std::optional<unsigned> Comm =
       mpi::findProcedure(Made.site().Name)->find(mpi::Role::Comm);
   const std::string Name = Comm ? nameIn(Made.site().operand(*Comm)) : "";
@@ -56,13 +63,19 @@ std::string describeRank(const Operation &Made, int Process) {
 
 std::string describe(const Operation &Made) {
   std::string Text = Made.Called->Name;
-  if (Made.is(Kind::Collective))
-    return Made.Peer
-               ? Text + " with root" + describeRank(Made, *Made.Peer).substr(4)
-               : Text;
+  if (Made.is(Kind::Collective)) {
+    if (!Made.Peer)
+      return Text;
+    const std::string Name = describeRank(Made, *Made.Peer);
+    llvm::StringRef Root = Name;
+    Root.consume_front("rank ");
+    return Text + " with root " + Root.str();
+  }
   Text += Made.is(Kind::Send) ? " to " : " from ";
   Text += Made.Peer ? describeRank(Made, *Made.Peer) : "any rank";
-  return Made.Tag ? formatv("{0}, tag {1}", Text, *Made.Tag).str() : Text;
+  return Made.Tag && Made.Called->Kind != mpi::Family::OneSided
+             ? formatv("{0}, tag {1}", Text, *Made.Tag).str()
+             : Text;
 }
 
 Fault &warnAt(const Place &Where, const Operation &Blamed, std::string Message,

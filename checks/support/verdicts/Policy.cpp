@@ -451,8 +451,7 @@ static Ruling needsPlausibleWorld(const TrafficCase &Case) {
 static Ruling needsAllMessagesInView(const TrafficCase &Case) {
   if (Case.Found.RestsOn != Basis::IncompleteTraffic)
     return {};
-  return Drop{ClosedWorld, "code out of view or another order of arrival may "
-                           "supply the right message"};
+  return Drop{ClosedWorld, "code out of view may supply the right message"};
 }
 
 static Ruling needsAllProgramsInView(const TrafficCase &Case) {
@@ -467,6 +466,26 @@ static Ruling unstartedRequestIsTheCause(const TrafficCase &Case) {
   if (Case.Found.Shows != Symptom::NoPartner || !Case.World.HasUnstartedRequest)
     return {};
   return Drop{OneWarning, "it follows from a request that is never started"};
+}
+
+/// The program works at this count in another order, so it is meant for it.
+static Ruling raceNeedsOneCountOnly(const TrafficCase &Case) {
+  if (Case.Found.RestsOn == Basis::ArrivalOrder)
+    return Report{.Strength = Support::Full};
+  return {};
+}
+
+/// In a larger world, the search may give up before it finds a sound order.
+static Ruling raceIsTheCause(const TrafficCase &Case) {
+  for (const WorldEvidence &Each : Case.Scenario.Worlds)
+    if (Each.Of.Processes < Case.World.Of.Processes && !dismissTraffic(Each) &&
+        llvm::any_of(
+            Each.TrafficFaults,
+            [](const Candidate &Other) {
+              return Other.Found.RestsOn == Basis::ArrivalOrder;
+            }))
+      return Drop{OneWarning, "a smaller world has a race at a wildcard"};
+  return {};
 }
 
 static bool reaches(const WorldEvidence &World, const Fault &Found) {
@@ -519,6 +538,7 @@ static Ruling everyCountHasSomeFault(const TrafficCase &Case) {
 constexpr std::array TrafficRules{
     needsPlausibleWorld,    needsAllMessagesInView,
     needsAllProgramsInView, unstartedRequestIsTheCause,
+    raceIsTheCause,         raceNeedsOneCountOnly,
     everyCountHasIt,        sizeComputedTrafficMustSuitAnyCount,
     everyCountHasSomeFault,
 };

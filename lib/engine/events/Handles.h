@@ -67,6 +67,8 @@ struct Communicator {
   Integer Peers;
   /// The processes, by their ranks in the run's world; empty if not known.
   std::vector<int> Members;
+  /// Likewise those of its remote group.
+  std::vector<int> Remote;
   /// The program has asked for its rank or its size.
   bool Asked = false;
   /// If `Is` is unknown and the program has tested it: a symbol that is 1 on
@@ -88,6 +90,9 @@ struct Communicator {
   Integer OutDegree;
   /// For a graph: see `mpi::Role::GraphIndex`. Empty unless all of it is known.
   std::vector<std::int64_t> GraphIndex;
+  /// For a graph: this rank's neighbours, by their ranks in it, if known.
+  std::optional<std::vector<std::int64_t>> Sources;
+  std::optional<std::vector<std::int64_t>> Destinations;
 
   [[nodiscard]] std::vector<std::int64_t> coordinatesOf(std::int64_t Of) const;
   /// The rank `Steps` along a dimension, -1 beyond an open end, or nothing if

@@ -86,4 +86,26 @@ std::optional<SignatureMismatch> compareSignatures(const Payload &Sent,
   return std::nullopt;
 }
 
+std::vector<MatchedBlock> blocksTo(const Operation &Receiver) {
+  std::vector<MatchedBlock> Blocks;
+  const CommGroup &Among = *Receiver.Among;
+  for (const auto [Index, Expected] : llvm::enumerate(Receiver.Expected)) {
+    std::size_t From = Index;
+    std::size_t Block = Among.placeOf(Receiver.Rank);
+    if (Receiver.Neighbors) {
+      const Operation::Edge &Edge = Receiver.Neighbors->Sources[Index];
+      From = Among.placeOf(Edge.Rank);
+      if (Edge.Rank < 0 || !Receiver.At->Parts[From]->Neighbors)
+        continue;
+      const auto &Edges = Receiver.At->Parts[From]->Neighbors->Destinations;
+      Block = llvm::find(Edges, Operation::Edge{Receiver.Rank, Edge.Label}) -
+              Edges.begin();
+    }
+    const Operation &Sender = *Receiver.At->Parts[From];
+    if (Block < Sender.Sent.size())
+      Blocks.push_back({Sender, Sender.Sent[Block], Expected});
+  }
+  return Blocks;
+}
+
 } // namespace mpitidy::engine

@@ -23,6 +23,16 @@ struct SignatureMismatch {
 std::optional<SignatureMismatch> compareSignatures(const Payload &Sent,
                                                    const Payload &Expected);
 
+/// One block that a part of a collective gets from another.
+struct MatchedBlock {
+  const Operation &Sender;
+  const Payload &Sent;
+  const Payload &Expected;
+};
+
+/// The blocks of a matched collective of which both ends are known.
+std::vector<MatchedBlock> blocksTo(const Operation &Receiver);
+
 } // namespace mpitidy::engine
 
 #endif

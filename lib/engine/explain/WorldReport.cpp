@@ -120,15 +120,16 @@ static std::string describe(const Traffic &Exchanged, const Trace &Log) {
     return formatv("the collectives disagree: rank {0} calls {1}, rank {2} {3}",
                    A->Rank, callOf(*A, Log), B->Rank, callOf(*B, Log));
   }
+  if (Exchanged.FailedInFirstOrder)
+    return "the ranks fail in one order of arrival at a wildcard, but not in "
+           "all";
+  if (!Exchanged.Races.empty())
+    return "the order of arrival at a wildcard matters";
   if (Exchanged.Stuck)
     return describe(*Exchanged.Stuck, Log) +
            (Exchanged.DeadlockIsUncertain
-                ? "; but code out of view, or another order of arrival, may "
-                  "prevent that"
+                ? "; but code out of view may prevent that"
                 : "");
-  if (Exchanged.HungInFirstOrder)
-    return "the ranks hang in one order of arrival at a wildcard, but not in "
-           "all";
   if (Exchanged.AbandonedBecause)
     return "matching gave up: " + describe(Exchanged.AbandonedBecause, Log);
   if (!Exchanged.Unreceived.empty())

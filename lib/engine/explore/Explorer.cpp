@@ -1,7 +1,7 @@
 #include "lib/engine/explore/Explorer.h"
 #include "lib/engine/divergence/Uniformity.h"
 
-#include "lib/engine/explore/WorldRun.h"
+#include "lib/engine/explore/ArrivalSearch.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,6 +15,9 @@ constexpr std::array SmallCounts{2, 3, 4};
 constexpr std::array LargerCounts{8, 9};
 /// The ranks are said to fail together only if they do at these counts too.
 constexpr std::array ExtraCounts{5, 6, 7, 12, 16};
+/// The steps of a function's runs with other orders of arrival. They are
+/// counted apart, so that a wildcard costs the function none of its other runs.
+constexpr std::uint64_t ArrivalSteps = 300000;
 
 namespace {
 
@@ -217,30 +220,6 @@ private:
     return Ends;
   }
 
-  /// A deadlock counts only if it occurs whichever sender each wildcard takes.
-  void tryOtherOrders(const RunPlan &Each, ArrivalOrder &Order,
-                      Traffic &First) {
-    for (unsigned Tried = 1; !First.DeadlockIsUncertain && Order.advance();
-         ++Tried) {
-      if (Tried == limits::ArrivalOrders || stepsLeft() == 0) {
-        ++Stats["given up: orders of arrival"];
-        First.DeadlockIsUncertain = true;
-        return;
-      }
-      SilentObserver Nobody;
-      WorldRun Again(Unit, Each, Order, Nobody);
-      for (const RunResult &Ended : Again.run(stepsLeft()))
-        count(Ended);
-      const Traffic &Other = Again.traffic();
-      if (!Other.Stuck || Other.DeadlockIsUncertain || Other.CountIsInvalid) {
-        First.Stuck.reset();
-        First.HungInFirstOrder = true;
-        return;
-      }
-      First.Stuck->NeedsNoBuffering |= Other.Stuck->NeedsNoBuffering;
-    }
-  }
-
   /// Returns whether the program accepts that many processes.
   bool runWorld(const Scenario &Choices, World Whole) {
     RunPlan Each{&Root, Whole.Processes, 0, Choices,
@@ -250,11 +229,14 @@ private:
     ArrivalOrder Order;
     std::optional<WorldRun> Together;
     std::vector<RunResult> Ends;
-    if (stepsLeft() > 0)
-      Ends = Whole.IsSampled
-                 ? runSample(Each)
-                 : Together.emplace(Unit, Each, Order, Watcher, Writer)
-                       .run(stepsLeft());
+    if (stepsLeft() > 0 && Whole.IsSampled) {
+      Ends = runSample(Each);
+    } else if (stepsLeft() > 0) {
+      Together.emplace(Unit, Each, Order, Watcher, Writer);
+      if (MayNeedNodes && Whole.Processes > 2 && Whole.Processes % 2 == 0)
+        Together->traffic().Nodes = 2;
+      Ends = Together->run(stepsLeft());
+    }
     for (RunResult &Ended : Ends) {
       count(Ended);
       Whole.Rejected |= Ended.Rejected;
@@ -269,11 +251,21 @@ private:
       ++Stats["given up: worlds"];
       Whole.IsPartial = true;
     }
+    SilentObserver Nobody;
+    std::optional<ArrivalSearch> Others;
     if (Together) {
-      Whole.Exchanged = &Together->traffic();
-      if (Whole.Exchanged->Stuck && !Whole.Rejected &&
-          !Whole.Exchanged->CountIsInvalid)
-        tryOtherOrders(Each, Order, Together->traffic());
+      Traffic &First = Together->traffic();
+      Whole.Exchanged = &First;
+      const bool IsMeant = !Whole.Rejected && !First.CountIsInvalid;
+      MayNeedNodes |= First.DependsOnNodes &&
+                      (!IsMeant || First.Stuck || !First.Unreceived.empty());
+      // A race shows in the smallest worlds that have two senders.
+      if (IsMeant)
+        Others.emplace(Unit, Each, First, Nobody, Stats, ArrivalStepsLeft)
+            .search(Order, !Whole.IsForComparison &&
+                               (Whole.Processes <= SmallCounts.back() ||
+                                !HasSoughtRaces));
+      HasSoughtRaces |= IsMeant && Whole.Processes > 2;
     }
     if (!Whole.Rejected)
       ++(Whole.IsPartial ? PartialWorlds : WholeWorlds);
@@ -334,6 +326,7 @@ private:
     RanOut |= Symbolic.BudgetSpent;
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;
+    HasSoughtRaces = false;
     bool NeedsWorlds = Symbolic.HasWorld && Symbolic.DependsOnWorld;
     if (!NeedsWorlds && Choices.empty())
       remark(Symbolic.HasWorld ? "no world is run: nothing but the partners of "
@@ -373,6 +366,11 @@ private:
   /// All its MPI calls are in other units, whose own runs check them.
   bool OnlyCallsElsewhere;
   std::uint64_t Steps = 0;
+  std::uint64_t ArrivalStepsLeft = ArrivalSteps;
+  /// A world of this scenario has been searched for races.
+  bool HasSoughtRaces = false;
+  /// The program has failed with all its ranks on one node.
+  bool MayNeedNodes = false;
   unsigned ScenariosRun = 0;
   /// The steps that a long function gets in addition, one for each node.
   std::uint64_t ExtraSteps = 0;

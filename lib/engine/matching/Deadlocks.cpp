@@ -29,7 +29,10 @@ static std::vector<int> awaitedRanks(const Operation &Waiting) {
   if (Waiting.Peer && !Waiting.is(Kind::Collective))
     return {*Waiting.Peer};
   std::vector<int> Others;
-  for (auto [Place, Rank] : llvm::enumerate(Waiting.Among->Members))
+  const CommGroup &Among = *Waiting.Among;
+  for (auto [Place, Rank] :
+       llvm::enumerate(Waiting.At ? llvm::ArrayRef(Among.Members)
+                                  : Among.peersOf(Waiting.Rank)))
     if (Rank != Waiting.Rank && !(Waiting.At && Waiting.At->Parts[Place]))
       Others.push_back(Rank);
   return Others.empty() ? std::vector{Waiting.Rank} : Others;
@@ -70,6 +73,30 @@ bool Network::release(llvm::function_ref<bool(const Operation &)> MayGoOn) {
     }
   }
   return Released;
+}
+
+/// Lets ranks go on as early as MPI may, so that the demanded sender comes to
+/// its send. That rank is tried alone first, as the others may then stay put.
+void Network::hastenSender() {
+  ArrivalOrder::Demand &Forced = *Order.Forced;
+  auto NeedsNobody = [](const Operation &Each) {
+    if (!Each.is(Kind::Collective))
+      return Each.mayEndEarly();
+    return llvm::all_of(Each.Among->Members, [&](int Other) {
+      return Other == Each.Rank || !Each.dependsOn(Other);
+    });
+  };
+  for (const bool IsSenderOnly : {true, false}) {
+    bool Released = false;
+    for (int Rank = 0; Rank < Found.Processes; ++Rank)
+      for (Operation *Each : blocking(Rank))
+        if ((!IsSenderOnly || Rank == Forced.Sender) && NeedsNobody(*Each))
+          Released = Each->IsReleased = true;
+    Forced.NeededBuffering |= Released;
+    if (Released)
+      return;
+  }
+  abandon("the message cannot arrive in this order");
 }
 
 /// Follows who waits for whom, to a cycle or to a rank that has ended.
@@ -139,6 +166,10 @@ void Network::resolveStall() {
   assert(!IsAbandoned && "no rank waits once matching has stopped");
   if (matchWildcard() || hideUnsharedLoops())
     return;
+  if (heldWildcard()) {
+    hastenSender();
+    return;
+  }
   std::optional<Deadlock> Cycle = Buffered ? std::nullopt : findDeadlock(true);
   if (release([](const Operation &Each) { return Each.mayEndEarly(); }) ||
       release([&](const Operation &Each) {
@@ -147,6 +178,8 @@ void Network::resolveStall() {
       })) {
     if (Cycle && (Overdue.empty() || !mayBePrimed(*Cycle)))
       Buffered = std::move(Cycle);
+    if (Buffered)
+      Buffered->EndedByBuffering = true;
     return;
   }
   Found.Stuck = findDeadlock(false);
@@ -204,7 +237,8 @@ void Network::classifyLeftovers() {
     for (const Operation *Send : Each.Sends) {
       if (Each.HadUnseen)
         Found.MessagesAreUncertain = true;
-      else if (Each.Premises.contains(Send->Premise) && isInView(Send->Rank))
+      else if (Each.Premises.contains(Send->Premise) && isInView(Send->Rank) &&
+               Send->Called->Kind == mpi::Family::PointToPoint)
         Found.Unreceived.push_back(Send);
     }
   }

@@ -168,14 +168,12 @@ void deliverCollective(Memory &Heap, const Operation &Own) {
     reduce(Heap, Own);
     return;
   }
-  std::size_t Place = Own.Among->placeOf(Own.Rank);
   // A table with a number from each rank depends on the number of ranks.
   bool IsTable =
       Own.Called->Transfers.back().Form != mpi::Transfer::Shape::Single;
-  for (auto [Other, Expected] : llvm::zip(Own.At->Parts, Own.Expected))
-    if (!Other->Sent.empty() &&
-        !compareSignatures(Other->Sent[Place], Expected))
-      unpack(Heap, Other->Sent[Place], Expected, Own.site(),
+  for (const MatchedBlock &Each : blocksTo(Own))
+    if (!compareSignatures(Each.Sent, Each.Expected))
+      unpack(Heap, Each.Sent, Each.Expected, Own.site(),
              IsTable ? FromSize : 0);
 }
 

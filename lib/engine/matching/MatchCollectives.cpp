@@ -28,8 +28,10 @@ void Network::compare(const Operation &Earlier, const Operation &Later) {
         !Earlier.Unseen && !Later.Unseen &&
         (Earlier.Before == Later.Before ||
          (!Earlier.Before.contains(Second) && !Later.Before.contains(First)));
-  bool Differ =
-      !IsSameKind || (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer);
+  bool Differ = !IsSameKind ||
+                (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer) ||
+                (Earlier.StandsBy && Later.Peer == Earlier.Rank) ||
+                (Later.StandsBy && Earlier.Peer == Later.Rank);
   if (AreInStep && Differ)
     Found.Mismatch = {&Earlier, &Later};
   if (!AreInStep)
@@ -86,6 +88,7 @@ bool Network::isSurelyAbsent(const Operation &Waiting, int Rank) const {
   auto Skips = Other.Skips.find(Waiting.Among);
   bool HasReturned = Other.HasLeft && !Other.At.Called;
   return !Other.Unseen && Other.Premises.contains(Waiting.Premise) &&
+         (!Waiting.IsStart || isInView(Rank)) &&
          !(HasReturned && Waiting.MayBeJoinedLater) &&
          (Skips == Other.Skips.end() || Skips->second == Waiting.Before ||
           !Skips->second.contains(Waiting.Called->BaseName));

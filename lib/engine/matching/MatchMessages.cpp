@@ -11,14 +11,9 @@ using Kind = Operation::Kind;
 constexpr llvm::StringLiteral MayMatchHidden =
     "it may pair with another operation that is not matched";
 
-/// Whether the envelopes may agree. For operations that are not hidden, that is
-/// exact.
-static bool mayMatch(const Operation &A, const Operation &B) {
-  return A.is(Kind::Send) != B.is(Kind::Send) &&
-         (!A.Among || !B.Among || A.Among == B.Among) &&
-         A.Peer.value_or(B.Rank) == B.Rank &&
-         B.Peer.value_or(A.Rank) == A.Rank &&
-         (!A.Tag || !B.Tag || A.Tag == B.Tag);
+static auto envelopeOf(const Operation &Made) {
+  return std::tie(Made.Is, Made.Over, Made.Rank, Made.Among, Made.Peer,
+                  Made.Tag, Made.Pairing);
 }
 
 /// Hides the operation and, transitively, every pending one that it may match.
@@ -29,8 +24,7 @@ void Network::hide(Operation &Unsure, llvm::StringRef Because) {
     const Operation &Next = *Work.back();
     Work.pop_back();
     auto IsAlike = [&](const Operation *Old) {
-      return std::tie(Old->Is, Old->Rank, Old->Among, Old->Peer, Old->Tag) ==
-             std::tie(Next.Is, Next.Rank, Next.Among, Next.Peer, Next.Tag);
+      return envelopeOf(*Old) == envelopeOf(Next);
     };
     bool IsNew =
         !Next.is(Kind::Probe) && llvm::none_of(HiddenMessages, IsAlike);
@@ -40,7 +34,7 @@ void Network::hide(Operation &Unsure, llvm::StringRef Because) {
       for (std::vector<Operation *> *Queue : {&Each.Sends, &Each.Receives}) {
         for (Operation *Other : *Queue) {
           if (IsNew && Other->State == Progress::Pending &&
-              mayMatch(Next, *Other)) {
+              Next.mayMatch(*Other)) {
             Other->hide(MayMatchHidden);
             Work.push_back(Other);
           }
@@ -56,14 +50,16 @@ void Network::hide(Operation &Unsure, llvm::StringRef Because) {
 void Network::postMessage(Operation &Made) {
   if (Made.State == Progress::Hidden ||
       llvm::any_of(HiddenMessages, [&](const Operation *Other) {
-        return mayMatch(Made, *Other);
+        return Made.mayMatch(*Other);
       })) {
     hide(Made, MayMatchHidden);
     return;
   }
   assert((!Made.is(Kind::Send) || (Made.Peer && Made.Tag)) &&
          "a pending send has a destination and a tag");
-  Made.IsReleased = Made.Called->Does == mpi::Effect::BufferedSend;
+  Made.IsReleased =
+      Made.Called->Does == mpi::Effect::BufferedSend ||
+      (Made.is(Kind::Send) && Made.Called->Kind == mpi::Family::OneSided);
   int Receiver = Made.is(Kind::Send) ? *Made.Peer : Made.Rank;
   std::vector<Operation *> &Queue =
       Made.is(Kind::Send) ? Ranks[Receiver].Sends : Ranks[Receiver].Receives;
@@ -86,12 +82,12 @@ std::vector<Network::Pair> Network::possibleMatches(int Rank,
       continue;
     llvm::SmallVector<int, 4> Senders;
     for (Operation *Send : Own.Sends) {
-      if (!mayMatch(*Receive, *Send) || llvm::is_contained(Senders, Send->Rank))
+      if (!Receive->mayMatch(*Send) || llvm::is_contained(Senders, Send->Rank))
         continue;
       Senders.push_back(Send->Rank);
       if (llvm::none_of(llvm::ArrayRef(Own.Receives).take_front(Index),
                         [&](const Operation *Earlier) {
-                          return mayMatch(*Earlier, *Send);
+                          return Earlier->mayMatch(*Send);
                         }))
         Pairs.emplace_back(Receive, Send);
     }
@@ -105,7 +101,7 @@ void Network::match(Operation &Receive, Operation &Send) {
   assert(Receive.State == Progress::Pending &&
          Send.State == Progress::Pending &&
          "the queues hold only pending operations");
-  assert(Send.is(Kind::Send) && mayMatch(Receive, Send) &&
+  assert(Send.is(Kind::Send) && Receive.mayMatch(Send) &&
          "the envelopes agree");
   // After different calls out of view, either side may belong to an earlier or
   // a later message.
@@ -125,6 +121,10 @@ void Network::match(Operation &Receive, Operation &Send) {
   Send.State = Progress::Matched;
   Send.Partner = &Receive;
   std::erase(Own.Sends, &Send);
+  // The senders take turns, so that the first order tried is the likely one.
+  std::ranges::stable_partition(Own.Sends, [&](const Operation *Each) {
+    return Each->Rank != Send.Rank;
+  });
   Found.Received.push_back(&Receive);
 }
 
@@ -133,11 +133,24 @@ void Network::matchAll(int Rank) {
     match(*Next.front().first, *Next.front().second);
 }
 
+/// The wildcard that waits for the sender which `Order` demands, or null.
+const Operation *Network::heldWildcard() const {
+  if (Order.Forced)
+    for (const Operation *Each : Ranks[Order.Forced->Receiver].Receives)
+      if (Each->Number == Order.Forced->Wildcard)
+        return Each;
+  return nullptr;
+}
+
 /// Wildcards wait until no rank can go on, when all their senders are known.
 bool Network::matchWildcard() {
   std::vector<Pair> Pairs;
   for (int Rank = 0; Rank < Found.Processes; ++Rank)
     llvm::append_range(Pairs, possibleMatches(Rank, true));
+  const Operation *Held = heldWildcard();
+  std::erase_if(Pairs, [&](const Pair &Each) {
+    return Each.first == Held && Each.second->Rank != Order.Forced->Sender;
+  });
   if (Pairs.empty())
     return false;
   unsigned Taken = 0;
@@ -158,6 +171,8 @@ bool Network::matchWildcard() {
                    "arrive are known");
   else
     match(*Receive, *Send);
+  if (Receive == Held)
+    Order.Forced->WasMet = !MayHaveRunAhead && Receive->Partner;
   matchAll(Receive->Rank);
   return true;
 }

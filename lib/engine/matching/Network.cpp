@@ -9,11 +9,30 @@ bool Operation::mayEndEarly() const {
   if (is(Kind::Send))
     return Called->Does != mpi::Effect::SynchronousSend;
   if (!is(Kind::Collective))
-    return false;
+    return Over == Channel::Posts && !IsDue;
   auto MovesNothing = [](const Payload &Each) {
     return Each.bytes().constant().value_or(0) <= 0;
   };
   return !Called->Synchronizes || llvm::any_of(Expected, MovesNothing);
+}
+
+bool Operation::dependsOn(int Other) const {
+  if (Called->Does == mpi::Effect::Scan)
+    return Among->placeOf(Other) < Among->placeOf(Rank);
+  if (Called->Kind != mpi::Family::Collective || !Peer)
+    return true;
+  const bool Gathers =
+      Called->Parameters[Called->Transfers.back().Buffer].RootOnly;
+  return Peer == (Gathers ? Rank : Other);
+}
+
+bool Operation::mayMatch(const Operation &Other) const {
+  return is(Kind::Send) != Other.is(Kind::Send) && Over == Other.Over &&
+         (!Among || !Other.Among || Among == Other.Among) &&
+         Peer.value_or(Other.Rank) == Other.Rank &&
+         Other.Peer.value_or(Rank) == Rank &&
+         (!Tag || !Other.Tag || Tag == Other.Tag) &&
+         (!Pairing || !Other.Pairing || Pairing == Other.Pairing);
 }
 
 bool ArrivalOrder::advance() {
@@ -68,7 +87,8 @@ Operation &Network::post(Operation Made) {
   assert((Made.Among || Made.State == Operation::Progress::Hidden) &&
          "a pending operation has a known communicator");
   Operation &Posted = Found.Operations.emplace_back(std::move(Made));
-  const Process &Own = Ranks[Posted.Rank];
+  Process &Own = Ranks[Posted.Rank];
+  Posted.Number = Own.OperationsPosted++;
   Posted.Unseen = Own.Unseen;
   Edges.begin(Posted);
   MayHaveRunAhead |= Posted.State == Operation::Progress::Hidden;

@@ -17,7 +17,18 @@ struct ArrivalOrder {
     unsigned Among = 0;
   };
 
+  /// One wildcard is to wait for one sender, whatever MPI must buffer for that.
+  struct Demand {
+    int Receiver = 0;
+    /// See `Operation::Number`.
+    std::size_t Wildcard = 0;
+    int Sender = 0;
+    bool WasMet = false;
+    bool NeededBuffering = false;
+  };
+
   std::vector<Pick> Picks;
+  std::optional<Demand> Forced;
 
   /// Moves to an order not tried yet; false if there is none.
   bool advance();
@@ -91,6 +102,7 @@ private:
     bool HasLeft = false;
     std::vector<Operation *> Awaited;
     std::size_t Needed = 0;
+    std::size_t OperationsPosted = 0;
     /// The pending sends to it, and its own pending receives.
     std::vector<Operation *> Sends;
     std::vector<Operation *> Receives;
@@ -119,6 +131,7 @@ private:
                                                   bool OfWildcards) const;
   void match(Operation &Receive, Operation &Send);
   void matchAll(int Rank);
+  [[nodiscard]] const Operation *heldWildcard() const;
   bool matchWildcard();
 
   // MatchCollectives.cpp
@@ -132,6 +145,7 @@ private:
   [[nodiscard]] std::vector<Operation *> blocking(int Rank) const;
   bool hideUnsharedLoops();
   bool release(llvm::function_ref<bool(const Operation &)> MayGoOn);
+  void hastenSender();
   [[nodiscard]] std::optional<Deadlock> findDeadlock(bool OnlyCycle) const;
   [[nodiscard]] bool comesLater(const Operation &Wanted, int Rank,
                                 bool AtSamePlace) const;

@@ -14,14 +14,16 @@ void TrafficOrder::begin(Operation &Made) {
   Own.Open.push_back(&Made);
 }
 
-void TrafficOrder::end(const Operation &Made) {
+void TrafficOrder::end(Operation &Made) {
   Process &Own = Ranks[Made.Rank];
   Ends.emplace_back(&Made, Exchanged.Ordering.step(*Own.Running));
+  if (!Made.Ended)
+    Made.Ended = Ends.back().second;
   std::erase(Own.Open, &Made);
 }
 
 void TrafficOrder::endAny(int Rank) {
-  for (const Operation *Each : std::exchange(Ranks[Rank].Open, {}))
+  for (Operation *Each : std::exchange(Ranks[Rank].Open, {}))
     end(*Each);
   passOpaque(Rank);
 }
@@ -36,22 +38,15 @@ static bool waitsForOthers(const Operation &Made) {
          Made.Called->Does == mpi::Effect::SynchronousSend;
 }
 
-/// Whether one part of a collective cannot end before another has begun.
-static bool dependsOn(const Operation &Own, const Operation &Other) {
-  const mpi::Procedure &Called = *Own.Called;
-  if (Called.Does == mpi::Effect::Scan)
-    return Own.Among->placeOf(Other.Rank) < Own.Among->placeOf(Own.Rank);
-  if (Called.Kind != mpi::Family::Collective || !Own.Peer)
-    return true;
-  const bool Gathers =
-      Called.Parameters[Called.Transfers.back().Buffer].RootOnly;
-  return Own.Peer == (Gathers ? Own.Rank : Other.Rank);
-}
-
 void TrafficOrder::conclude(bool IsMatchingSure) {
   HappensBefore &Order = Exchanged.Ordering;
   auto IsMatched = [](const Operation &Made) {
     return Made.State == Operation::Progress::Matched;
+  };
+  // A partition is sent when it is marked ready, which is after the start.
+  auto IsUnderstood = [&](const Operation &Made) {
+    return IsMatchingSure && IsMatched(Made) &&
+           Made.Over != Operation::Channel::Partitions;
   };
   // An agent cannot be given an event in its past, so each has a proxy for the
   // opaque events that signal, and one for those that wait.
@@ -63,7 +58,7 @@ void TrafficOrder::conclude(bool IsMatchingSure) {
     return Entry->second;
   };
   for (const Operation &Each : Exchanged.Operations) {
-    if (IsMatched(Each) && IsMatchingSure)
+    if (IsUnderstood(Each))
       continue;
     const Agent Proxy = ProxyOf(Each.Began.By, /*Waits=*/false);
     Order.order(Each.Began, Order.step(Proxy));
@@ -72,7 +67,7 @@ void TrafficOrder::conclude(bool IsMatchingSure) {
   for (auto [Each, Ended] : Ends) {
     if (!waitsForOthers(*Each))
       continue;
-    if (!IsMatched(*Each) || !IsMatchingSure) {
+    if (!IsUnderstood(*Each)) {
       const Agent Proxy = ProxyOf(Ended.By, /*Waits=*/true);
       Order.passOpaque(Proxy);
       Order.order(Order.step(Proxy), Ended);
@@ -83,7 +78,7 @@ void TrafficOrder::conclude(bool IsMatchingSure) {
       Order.order(Each->Partner->Began, Ended);
     else
       for (const Operation *Other : Each->At->Parts)
-        if (Other != Each && dependsOn(*Each, *Other))
+        if (Other != Each && Each->dependsOn(Other->Rank))
           Order.order(Other->Began, Ended);
   }
 }

@@ -18,7 +18,7 @@ public:
   void follow(int Rank, const Agent &Running);
   void begin(Operation &Made);
   /// The rank may have learnt that the operation is complete.
-  void end(const Operation &Made);
+  void end(Operation &Made);
   /// Likewise for any operation of the rank that has not ended.
   void endAny(int Rank);
   /// The rank may communicate in a way that no operation stands for.
@@ -31,7 +31,7 @@ private:
   struct Process {
     const Agent *Running = nullptr;
     /// The operations that have begun, and not ended.
-    std::vector<const Operation *> Open;
+    std::vector<Operation *> Open;
   };
 
   Traffic &Exchanged;

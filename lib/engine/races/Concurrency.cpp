@@ -1,6 +1,7 @@
 #include "lib/engine/races/Concurrency.h"
 
 #include "lib/engine/matching/Network.h"
+#include "lib/engine/races/ProbeTracker.h"
 
 namespace mpitidy::engine {
 
@@ -9,7 +10,10 @@ Concurrency::Concurrency(Memory &Heap, const analysis::ModuleIndex &Unit,
                          Observer &Watcher, Network *Net)
     : Heap(Heap), Unit(Unit), Plan(Plan), Here(Here), Watcher(Watcher),
       Net(Net), Order(Net ? Net->Found.Ordering : OwnOrder),
-      Running(Order.addAgent()) {}
+      Running(Order.addAgent()) {
+  if (Net)
+    Trackers.push_back(makeProbeTracker(Net->Found));
+}
 
 void Concurrency::enter(const MpiCall &Made, CallValidity Judged) {
   for (const auto &Each : Trackers)

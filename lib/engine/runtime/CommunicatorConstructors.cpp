@@ -10,9 +10,17 @@ using mpi::Meaning;
 using mpi::Role;
 using Kind = Communicator::Kind;
 
+/// The rank's part in the call, if all members have made it; or null.
+static const Operation *matchedPart(const Runtime &Mpi) {
+  const Operation *Own = Mpi.Link ? Mpi.Link->collective() : nullptr;
+  return Own && Own->State == Operation::Progress::Matched ? Own : nullptr;
+}
+
 /// Empty unless the colours of all ranks are known, and the keys of those with
 /// this rank's colour.
 static std::vector<int> membersOfSplit(const Operation &Own) {
+  if (Own.Among->Boundary != 0)
+    return {};
   std::vector<const Operation *> Alike;
   for (const Operation *Each : Own.At->Parts) {
     bool IsAlike = Each->Color == Own.Color;
@@ -37,12 +45,74 @@ static Communicator *split(Runtime &Mpi, const MpiCall &Made, bool &MayBeNull) {
   bool IsIntra = Made.Comm->Is == Kind::Intra;
   MayBeNull = Made.range(Color.number()).Low < 0 &&
               Mpi.Unit.valueOf(Meaning::Undefined, {});
-  const Operation *Own = Mpi.Link ? Mpi.Link->collective() : nullptr;
+  const Operation *Own = matchedPart(Mpi);
   std::vector<int> Members;
-  if (Own && Own->State == Operation::Progress::Matched && !MayBeNull)
+  if (Own && !MayBeNull)
     Members = membersOfSplit(*Own);
   if (Members.empty())
     return &Mpi.Comms.createUnknown(IsIntra ? Kind::Intra : Kind::Unknown);
+  return Mpi.Comms.createAmong(std::move(Members));
+}
+
+/// Empty unless the type is that of shared memory, or there is none.
+static std::optional<Communicator *> splitByType(Runtime &Mpi) {
+  const Operation *Own = matchedPart(Mpi);
+  if (!Own || !Own->Color.constant())
+    return std::nullopt;
+  if (Own->Color == -1)
+    return nullptr;
+  std::vector<int> Members = membersOfSplit(*Own);
+  if (Members.empty())
+    return std::nullopt;
+  return Mpi.Comms.createAmong(std::move(Members));
+}
+
+/// The remote leader's message, if the call has made an intercommunicator of
+/// two known groups; or null.
+static const Operation *remoteLeaderOf(const Runtime &Mpi) {
+  const Operation *Own = matchedPart(Mpi);
+  if (!Own || !Own->Peer)
+    return nullptr;
+  const Operation *Met =
+      Own->At->Parts[Own->Among->placeOf(*Own->Peer)]->RemoteLeader;
+  return Met && llvm::none_of(Met->Leads->Members,
+                              [&](int Each) {
+                                return llvm::is_contained(Own->Among->Members,
+                                                          Each);
+                              })
+             ? Met
+             : nullptr;
+}
+
+static Communicator *connect(Runtime &Mpi, const MpiCall &Made,
+                             bool &MayBeNull) {
+  const Operation *Leader = remoteLeaderOf(Mpi);
+  if (!Leader || Made.Comm->Members.empty())
+    return &Mpi.Comms.createUnknown(Kind::Inter);
+  MayBeNull = false;
+  Communicator *Both = Mpi.Comms.createAmong(Made.Comm->Members);
+  Both->Is = Kind::Inter;
+  Both->Remote = Leader->Leads->Members;
+  Both->Peers = Integer(std::ssize(Both->Remote)).with(FromSize);
+  return Both;
+}
+
+/// If both groups ask for the same end, the library chooses their order.
+static Communicator *merge(Runtime &Mpi, bool &MayBeNull) {
+  const Operation *Own = matchedPart(Mpi);
+  if (!Own || Own->Among->Boundary == 0)
+    return &Mpi.Comms.createUnknown(Kind::Unknown);
+  const std::optional<std::int64_t> First =
+      Own->At->Parts.front()->Key.constant();
+  const std::optional<std::int64_t> Last =
+      Own->At->Parts.back()->Key.constant();
+  if (!First || !Last || (First == 0) == (Last == 0))
+    return &Mpi.Comms.createUnknown(Kind::Intra);
+  std::vector<int> Members = Own->Among->Members;
+  if (First != 0)
+    std::ranges::rotate(Members, Members.begin() + static_cast<std::ptrdiff_t>(
+                                                       Own->Among->Boundary));
+  MayBeNull = false;
   return Mpi.Comms.createAmong(std::move(Members));
 }
 
@@ -51,9 +121,20 @@ static Communicator *constructCommunicator(Runtime &Mpi, const MpiCall &Made,
                                            bool &MayBeNull) {
   Effect Does = Made.Called.Does;
   if (Does == Effect::IntercommCreate)
-    return &Mpi.Comms.createUnknown(Kind::Inter);
+    return connect(Mpi, Made, MayBeNull);
   if (!Made.Comm)
     return &Mpi.Comms.createUnknown(Kind::Unknown);
+  if (isMerge(Made.Called))
+    return merge(Mpi, MayBeNull);
+  std::optional<Communicator *> Known;
+  if (Made.Called.Makes == mpi::Topology::Graph)
+    Known = createGraph(Mpi, Made);
+  else if (Made.argument(Role::Key) && Does != Effect::CommSplit)
+    Known = splitByType(Mpi);
+  if (Known) {
+    MayBeNull = false;
+    return *Known;
+  }
   const Communicator &Parent = *Made.Comm;
   switch (Does) {
   case Effect::CommDup:
@@ -74,17 +155,15 @@ static Communicator *constructCommunicator(Runtime &Mpi, const MpiCall &Made,
     Graph.Members = Parent.Members;
     if (!Parent.Members.empty())
       Graph.Rank = Parent.Rank;
-    Integer *Degree = &Graph.InDegree;
-    for (const Argument &Each : Made.arguments())
-      if (Each.Formal->Is == Role::Length &&
-          Does == Effect::GraphCreateAdjacent)
-        *std::exchange(Degree, &Graph.OutDegree) = Each.Holds.number();
+    if (Does == Effect::GraphCreateAdjacent)
+      readAdjacent(Made, Graph);
     return &Graph;
   }
   case Effect::CommCreate:
     if (const Resource *Group =
             Mpi.Lives.find(Made.argument(Role::Group)->Holds);
-        Group && Group->Members && !Parent.Members.empty()) {
+        Group && Group->Members && !Parent.Members.empty() &&
+        Parent.Remote.empty()) {
       MayBeNull = false;
       return Mpi.Comms.createAmong(*Group->Members);
     }
@@ -159,9 +238,16 @@ void createCommunicator(Runtime &Mpi, const MpiCall &Made,
 void assignGroup(Runtime &Mpi, const MpiCall &Made, Resource &New) {
   if (!Mpi.Link || !New.Comm || New.Comm->Members.empty())
     return;
-  const std::vector<int> &Members = New.Comm->Members;
+  // Both groups of an intercommunicator list their members in one order.
+  const auto &[First, Second] =
+      std::minmax(New.Comm->Members, New.Comm->Remote);
+  std::vector<int> Members = First;
+  llvm::append_range(Members, Second);
   const Operation *Own = Mpi.Link->collective();
-  if (Own) {
+  if (const Operation *Leader = remoteLeaderOf(Mpi)) {
+    New.Shared =
+        &Mpi.Link->Net.localGroup(*Leader->Among, Members, Mpi.Plan.Rank);
+  } else if (Own) {
     New.Shared = &Mpi.Link->Net.derivedGroup(*Own->At, Members);
   } else if (const CommGroup *Parent = Mpi.Comms.groupOf(Made).first;
              Parent && !Made.Called.IsCollective) {
@@ -171,8 +257,9 @@ void assignGroup(Runtime &Mpi, const MpiCall &Made, Resource &New) {
                             &Made.Site);
     New.Shared = &Mpi.Link->Net.localGroup(*Parent, Members, Mpi.Plan.Rank);
   }
-  if (Own && Own->State == Operation::Progress::Matched &&
-      New.Kind == HandleKind::Window)
+  if (New.Shared)
+    New.Shared->Boundary = First.size();
+  if (matchedPart(Mpi) && New.Kind == HandleKind::Window)
     for (const Operation *Each : Own->At->Parts)
       New.Exposures.push_back({Each->Data.Count, Each->Key});
 }

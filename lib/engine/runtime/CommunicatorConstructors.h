@@ -7,6 +7,11 @@
 
 namespace mpitidy::engine {
 
+/// Whether the procedure joins the two groups of an intercommunicator.
+inline bool isMerge(const mpi::Procedure &Called) {
+  return Called.IsCollective && Called.Requires == mpi::Requirement::Inter;
+}
+
 /// Makes the communicator that the call returns through `Output`.
 void createCommunicator(Runtime &Mpi, const MpiCall &Made,
                         const Argument &Output);

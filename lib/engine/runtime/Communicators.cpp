@@ -125,6 +125,12 @@ std::pair<CommGroup *, bool> Communicators::groupOf(const MpiCall &Made) {
   return {nullptr, false};
 }
 
+CommGroup *Communicators::groupOf(const Value &Handle) {
+  if (const Resource *Behind = Mpi.Lives.find(Handle); Behind && Behind->MadeBy)
+    return Behind->Shared;
+  return &find(Handle) == Bound ? &Mpi.Link->Net.everyone() : nullptr;
+}
+
 Integer Communicators::askWhetherInter(Communicator &Comm) {
   if (Comm.Is != Communicator::Kind::Unknown)
     return Comm.Is == Communicator::Kind::Inter ? 1 : 0;

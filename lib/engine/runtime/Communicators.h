@@ -28,6 +28,8 @@ public:
   /// not known it is null, and the flag says whether they certainly differ from
   /// every known group.
   std::pair<CommGroup *, bool> groupOf(const MpiCall &Made);
+  /// The ranks that share a communicator, or null.
+  CommGroup *groupOf(const Value &Handle);
   /// Answers a call that asks about its communicator.
   void answerQuery(const MpiCall &Made);
 

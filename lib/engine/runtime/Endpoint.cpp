@@ -27,6 +27,7 @@ void Endpoint::shareInput() {
 
 Operation Endpoint::describe(const MpiCall &Made, Kind Is) const {
   Operation Part{.Is = Is,
+                 .IsCertain = IsCertain,
                  .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
                  .Called = &Made.Called,
                  .Where = Made.Context.placeOf(Made.Site),
@@ -55,9 +56,10 @@ std::optional<Operation> Endpoint::describeMessage(const MpiCall &Made,
   if (Made.Called.Does == Effect::Probe)
     Part.Is = Kind::Probe;
   std::int64_t Place = Peer.Holds.constant().value_or(-1);
-  std::int64_t Size = Among ? std::ssize(Among->Members) : 0;
-  if (Place >= 0 && Place < Size)
-    Part.Peer = Among->Members[Place];
+  if (Among && Place >= 0 && Place < std::ssize(Among->peersOf(Rank)))
+    Part.Peer = Among->peersOf(Rank)[Place];
+  const Argument *Status = Made.argument(Role::Status);
+  Part.IgnoresStatus = Status && Status->Holds.means(Meaning::Ignore);
   // A computed rank that is out of range is neither a wildcard nor
   // `MPI_PROC_NULL`.
   if (Among && Made.Context.IsDefinite && Peer.Holds.constant() && !Part.Peer &&
@@ -98,7 +100,7 @@ void Endpoint::issue(const MpiCall &Made, std::vector<Operation> All) {
     return;
   if (IsCertain)
     await(Made, {Posted.begin(), Posted.end()}, Posted.size());
-  for (const Operation *Each : Posted) {
+  for (Operation *Each : Posted) {
     Net.Edges.end(*Each);
     if (IsCertain)
       Arrivals.push_back({Each});
@@ -121,12 +123,26 @@ void Endpoint::sendAndReceive(const MpiCall &Made) {
     if (const Argument *Given = Made.argument(Peer))
       if (auto Part = describeMessage(Made, *Given, *Made.argument(Tag)))
         All.push_back(std::move(*Part));
-  if (Made.Called.Runs != Mode::Persistent)
+  if (Made.Called.Runs != Mode::Persistent) {
     issue(Made, std::move(All));
-  // Partitioned operations match only each other.
-  else if (Made.footprints().front().Rule->Form !=
-           mpi::Transfer::Shape::Partitioned)
-    NewPersistent = std::move(All);
+    return;
+  }
+  if (!All.empty() &&
+      Made.footprints().front().Rule->Form == mpi::Transfer::Shape::Partitioned)
+    pairPartitions(Made, All.front());
+  NewPersistent = std::move(All);
+}
+
+void Endpoint::pairPartitions(const MpiCall &Made, Operation &Part) {
+  Part.Over = Operation::Channel::Partitions;
+  // The data is written after the start, so none of it travels.
+  Part.Data = {Part.Data.Count * Made.number(Role::Length), Part.Data.Type};
+  ArePartitionsUnknown |= Part.State == Progress::Hidden || !Part.Peer ||
+                          !Part.Tag || !Net.isInView(Rank);
+  if (ArePartitionsUnknown)
+    Part.hide("it is not known which partitioned requests come before it");
+  else
+    Part.Pairing = Partitioned[{Part.Is, Among, *Part.Peer, *Part.Tag}]++;
 }
 
 void Endpoint::receiveProbed(const MpiCall &Made) {
@@ -139,6 +155,9 @@ void Endpoint::receiveProbed(const MpiCall &Made) {
     Operation &Receive = *Message->Operations.front();
     Receive.Data = payloadOf(Made.footprints().front());
     Receive.Called = &Made.Called;
+    Receive.IgnoresStatus &=
+        Made.argument(Role::Status) &&
+        Made.argument(Role::Status)->Holds.means(Meaning::Ignore);
     Receive.Where = Made.Context.placeOf(Made.Site);
     if (Made.Called.Runs == Mode::Blocking)
       Arrivals.push_back({&Receive});
@@ -161,6 +180,10 @@ void Endpoint::start(const MpiCall &Made) {
     }
     for (Operation &Part : All) {
       Part.Premise = Made.Context.Premise;
+      Part.IsStart = true;
+      Part.IsCertain &= IsCertain;
+      if (Part.Over == Operation::Channel::Partitions)
+        Net.noteRunAhead();
       if (!IsCertain)
         Part.hide(UncertainBecause);
     }
@@ -172,6 +195,7 @@ void Endpoint::start(const MpiCall &Made) {
   for (auto &[Request, All] : Persistent) {
     for (Operation Part : AllKnown ? std::vector<Operation>() : All) {
       Part.hide("it is not known which persistent requests are started");
+      Part.IsCertain = false;
       Net.post(std::move(Part));
     }
   }
@@ -194,7 +218,7 @@ static void endRequests(const MpiCall &Made, TrafficOrder &Edges) {
         Edges.endAny(Rank);
       continue;
     }
-    for (const Operation *Part : Request->Operations)
+    for (Operation *Part : Request->Operations)
       Edges.end(*Part);
     if (Request->Operations.empty() &&
         Request->MadeBy->Kind != mpi::Family::OneSided)
@@ -248,15 +272,20 @@ void Endpoint::communicate(const MpiCall &Made, CallValidity Judged) {
   IsCertain = UncertainBecause.empty();
   Effect Does = Made.Called.Does;
   bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
-  if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
+  bool IsEpoch = Does >= Effect::AccessStart && Does <= Effect::ExposureWait;
+  if (Made.Called.IsCollective || IsEpoch || (IsMessage && Made.Comm)) {
     auto [Shared, IsOtherGroup] = Mpi.Comms.groupOf(Made);
     Among = Shared;
     Net.Found.HasUnlistedMessages |= IsOtherGroup && IsMessage;
     if (IsOtherGroup || (Does == Effect::Probe && Made.mayFail())) {
       Net.noteRunAhead();
       Net.Edges.passOpaque(Rank);
+      if (Made.argument(Role::RemoteRank))
+        meetRemoteLeader(Made);
     } else if (IsMessage) {
       sendAndReceive(Made);
+    } else if (IsEpoch) {
+      postEpoch(Made);
     } else {
       postCollective(Made);
     }
@@ -308,7 +337,7 @@ void Endpoint::writeStatus(const MpiCall &Made, const Arrival &Came) {
     Integer Held;
     if (Each.Name == "MPI_SOURCE") {
       Held =
-          Integer(static_cast<std::int64_t>(Receive.Among->placeOf(Send.Rank)))
+          Integer(static_cast<std::int64_t>(Receive.Among->rankOf(Send.Rank)))
               .with(FromRank);
     } else if (Each.Name == "MPI_TAG") {
       Held = *Send.Tag;

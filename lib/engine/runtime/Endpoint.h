@@ -40,6 +40,14 @@ private:
     std::int64_t StatusIndex = 0;
   };
 
+  /// The partners of a window's open epochs, where they are known.
+  struct Epoch {
+    std::optional<std::vector<int>> Origins;
+    std::optional<std::vector<int>> Targets;
+    /// What `MPI_Win_start` has waited for.
+    std::vector<Operation *> Posts;
+  };
+
   // Endpoint.cpp
   [[nodiscard]] Operation describe(const MpiCall &Made,
                                    Operation::Kind Is) const;
@@ -47,6 +55,7 @@ private:
                                                          const Argument &Peer,
                                                          const Argument &Tag);
   void sendAndReceive(const MpiCall &Made);
+  void pairPartitions(const MpiCall &Made, Operation &Part);
   void receiveProbed(const MpiCall &Made);
   void start(const MpiCall &Made);
   void complete(const MpiCall &Made);
@@ -58,6 +67,15 @@ private:
   // PostCollectives.cpp
   void postCollective(const MpiCall &Made);
   void describeData(const MpiCall &Made, Operation &Part);
+  void describeRoot(const MpiCall &Made, Operation &Part);
+  void describeSplit(const MpiCall &Made, Operation &Part);
+  const Operation *meetRemoteLeader(const MpiCall &Made);
+
+  // PostEpochs.cpp
+  void postEpoch(const MpiCall &Made);
+  void signalEach(const MpiCall &Made, Operation::Kind Is,
+                  Operation::Channel Over,
+                  const std::optional<std::vector<int>> &Partners);
 
   Memory &Heap;
   Runtime &Mpi;
@@ -73,6 +91,13 @@ private:
   /// The operations that each persistent request posts when it is started.
   llvm::MapVector<const Resource *, std::vector<Operation>> Persistent;
   std::vector<Operation> NewPersistent;
+  /// The number of partitioned requests with each envelope, while all are
+  /// known.
+  std::map<std::tuple<Operation::Kind, const CommGroup *, int, std::int64_t>,
+           unsigned>
+      Partitioned;
+  bool ArePartitionsUnknown = false;
+  std::map<const CommGroup *, Epoch> OpenEpochs;
   /// The length of each received message, by the symbol that stands for it in a
   /// status.
   llvm::DenseMap<const Symbol *, Integer> MessageBytes;

@@ -35,8 +35,13 @@ static std::optional<Ranks> namedBy(const MpiCall &Made, const Ranks &Old) {
 
 std::optional<Ranks> groupMadeBy(Runtime &Mpi, const MpiCall &Made) {
   Effect Does = Made.Called.Does;
-  if (Does == Effect::CommGroup && !Made.Comm->Members.empty())
-    return Made.Comm->Members;
+  if (Does == Effect::CommGroup && Made.Comm) {
+    const Ranks &Known = Made.Called.Requires == mpi::Requirement::Inter
+                             ? Made.Comm->Remote
+                             : Made.Comm->Members;
+    if (!Known.empty())
+      return Known;
+  }
   if (Does < Effect::GroupInclude || Does > Effect::GroupDifference)
     return std::nullopt;
   auto MembersOf = [&](unsigned Index) {

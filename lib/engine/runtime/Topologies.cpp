@@ -144,6 +144,54 @@ Communicator *cutCartesian(Runtime &Mpi, const MpiCall &Made) {
   return &Part;
 }
 
+/// Some entries of an array, if each is a known rank of the graph.
+static std::optional<std::vector<std::int64_t>>
+ranksIn(const MpiCall &Made, const Argument &Array, std::int64_t Begin,
+        std::int64_t End, const Communicator &Graph) {
+  if (Begin < 0 || End < Begin || End > limits::ArgumentEntries)
+    return std::nullopt;
+  std::vector<std::int64_t> Ranks;
+  for (std::int64_t Index = Begin; Index < End; ++Index) {
+    Ranks.push_back(Made.entry(Array, Index).Holds.constant().value_or(-1));
+    if (Ranks.back() < 0 || Ranks.back() >= std::ssize(Graph.Members))
+      return std::nullopt;
+  }
+  return Ranks;
+}
+
+std::optional<Communicator *> createGraph(Runtime &Mpi, const MpiCall &Made) {
+  const std::vector<int> &Parent = Made.Comm->Members;
+  const std::int64_t Nodes = Made.number(Role::Length).constant().value_or(0);
+  if (Nodes <= 0 || Nodes > std::ssize(Parent))
+    return std::nullopt;
+  Communicator *Graph =
+      Mpi.Comms.createAmong({Parent.begin(), Parent.begin() + Nodes});
+  const Argument &Index = *Made.argument(Role::GraphIndex);
+  const std::vector<std::int64_t> Ends = Made.constants(Index);
+  if (!Graph || Ends.empty())
+    return Graph;
+  const std::int64_t Own = *Graph->Rank.constant();
+  Graph->Sources = Graph->Destinations =
+      ranksIn(Made, Made.arguments()[Index.Index + 1],
+              Own > 0 ? Ends[Own - 1] : 0, Ends[Own], *Graph);
+  if (Graph->Sources)
+    Graph->InDegree = Graph->OutDegree = std::ssize(*Graph->Sources);
+  return Graph;
+}
+
+void readAdjacent(const MpiCall &Made, Communicator &Graph) {
+  bool AreSources = true;
+  for (const Argument &Each : Made.arguments()) {
+    if (Each.Formal->Is != Role::Length)
+      continue;
+    (AreSources ? Graph.InDegree : Graph.OutDegree) = Each.Holds.number();
+    (AreSources ? Graph.Sources : Graph.Destinations) =
+        ranksIn(Made, Made.arguments()[Each.Index + 1], 0,
+                Each.Holds.constant().value_or(-1), Graph);
+    AreSources = false;
+  }
+}
+
 /// Lost if a coordinate is unknown, or beyond an open end.
 static Integer rankAt(const Communicator &Comm,
                       llvm::ArrayRef<std::int64_t> At) {

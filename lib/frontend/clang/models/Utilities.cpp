@@ -6,6 +6,7 @@
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
 #include "lib/frontend/clang/lowering/Values.h"
+#include "lib/frontend/clang/models/Sets.h"
 
 using namespace clang;
 
@@ -153,6 +154,8 @@ Node *callUtility(Body &Code, const Invocation &Call) {
 }
 
 Node *construct(Body &Code, Saved Place, QualType T, Arguments From) {
+  if (Node *Set = constructSet(Code, Place, T, From))
+    return Set;
   switch (classify(T)) {
   case StdClass::Vector:
   case StdClass::String:
@@ -173,8 +176,9 @@ Node *call(Body &Code, const Invocation &Call) {
   if (isa<CXXConstructorDecl>(Call.Callee))
     return nullptr;
   if (isInStd(Call.Callee))
-    for (const auto Model : {callRange, callList, callIterator,
-                             callSmartPointer, callAlgorithm, callUtility})
+    for (const auto Model :
+         {callRange, callList, callIterator, callSmartPointer, callAlgorithm,
+          callSet, callUtility})
       if (Node *Result = Model(Code, Call))
         return Result;
   return callC(Code, Call);

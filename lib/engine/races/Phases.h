@@ -1,0 +1,21 @@
+// Tells which receive a message is meant for, by the loops of a program and by
+// what they do with their data.
+
+#ifndef MPITIDY_LIB_ENGINE_RACES_PHASES_H
+#define MPITIDY_LIB_ENGINE_RACES_PHASES_H
+
+#include "lib/engine/races/Rivals.h"
+
+namespace mpitidy::engine {
+
+/// Whether the innermost loop around the call holds no collective.
+bool isRepeatedAlone(const Operation &Made);
+
+/// The race, if the rival or the message that was taken is the wrong one for
+/// the wildcard although it fits. `Witness` is left null.
+std::optional<MessageRace> findMisdelivery(const Traffic &Exchanged,
+                                           const Rival &Other);
+
+} // namespace mpitidy::engine
+
+#endif
