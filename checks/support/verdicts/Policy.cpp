@@ -456,7 +456,8 @@ static Ruling needsAllMessagesInView(const TrafficCase &Case) {
 
 static Ruling needsAllProgramsInView(const TrafficCase &Case) {
   if (!Case.World.HasPartnerProgram ||
-      mpi::findProcedure(Case.Found.BlamedCall->Name)->IsCollective)
+      mpi::findProcedure(Case.Found.BlamedCall->Name)->Kind !=
+          mpi::Family::PointToPoint)
     return {};
   return Drop{ClosedWorld, "another program may be launched with this one, and "
                            "answer its messages"};

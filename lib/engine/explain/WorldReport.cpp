@@ -32,6 +32,8 @@ static std::string matchStatus(const Operation &Part, const Trace &Log) {
 /// Says why a rank went on although the operation was still pending.
 static std::string releaseStatus(const Operation &Part, const Trace &Log) {
   std::string Text = "blocks until no rank can go on, and is let past because ";
+  if (Part.Over == Operation::Channel::Posts && !Part.ReleasedFor)
+    return Text + "MPI need not wait for the post";
   if (Part.mayEndEarly())
     return Text + "MPI may buffer its message";
   Text += Part.ReleasedFor
@@ -60,7 +62,9 @@ std::vector<Trace::Entry> describeMatches(const Traffic &Exchanged,
       Known.push_back(Who);
   };
   for (const Operation &Each : Exchanged.Operations) {
-    if (Each.IsReleased)
+    // The synchronisation of windows sends without waiting.
+    if (Each.IsReleased && (!Each.is(Operation::Kind::Send) ||
+                            Each.Called->Kind != mpi::Family::OneSided))
       Add(Each, releaseStatus(Each, Log));
     // A matched receive is shown with its send.
     if (!Each.is(Operation::Kind::Receive) || !Each.Partner)

@@ -163,12 +163,19 @@ bool ArrivalSearch::tryRival(const Rival &Other,
 void ArrivalSearch::seekFaultyOrder() {
   using Shape = std::tuple<Place, Place, Place, Place, bool, bool>;
   llvm::MapVector<Shape, std::vector<Rival>, std::map<Shape, unsigned>> Alike;
+  auto IsReported = [&](const Operation &Wildcard) {
+    return llvm::any_of(Races, [&](const MessageRace &Old) {
+      return Old.Wildcard->Where == Wildcard.Where ||
+             Old.Probed->Probe == Wildcard.Where;
+    });
+  };
   for (const Rival &Other : findRivals(First))
-    Alike[{Other.Wildcard->Where, Other.Wildcard->Partner->Where,
-           Other.Send->Where,
-           Other.Send->Partner ? Other.Send->Partner->Where : Place(),
-           Other.IsAhead, fits(*Other.Send, *Other.Wildcard)}]
-        .push_back(Other);
+    if (!IsReported(*Other.Wildcard))
+      Alike[{Other.Wildcard->Where, Other.Wildcard->Partner->Where,
+             Other.Send->Where,
+             Other.Send->Partner ? Other.Send->Partner->Where : Place(),
+             Other.IsAhead, fits(*Other.Send, *Other.Wildcard)}]
+          .push_back(Other);
   std::vector<std::pair<Rival, std::optional<MessageRace>>> Chosen;
   auto IsInTime = [&](const Rival &Other) {
     return mayComeInTime(First, Other);
@@ -205,8 +212,7 @@ void ArrivalSearch::search(ArrivalOrder &Order, bool SeeksRaces) {
         add(*Found);
   if (!Order.Picks.empty() && faultOf(First))
     seekSoundOrder(Order);
-  else if (SeeksRaces && Races.empty() && !faultOf(First) && !First.Stuck &&
-           !First.Mismatch)
+  else if (SeeksRaces && !faultOf(First) && !First.Stuck && !First.Mismatch)
     seekFaultyOrder();
 }
 

@@ -153,6 +153,11 @@ bool Network::matchWildcard() {
   });
   if (Pairs.empty())
     return false;
+  // The demanded sender stays ahead of the others.
+  if (Order.Forced && Order.Forced->WasMet)
+    std::ranges::stable_partition(Pairs, [&](const Pair &Each) {
+      return Each.second->Rank == Order.Forced->Sender;
+    });
   unsigned Taken = 0;
   if (Pairs.size() > 1 && !MayHaveRunAhead) {
     if (PicksMade == Order.Picks.size())

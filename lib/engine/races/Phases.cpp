@@ -64,6 +64,24 @@ static bool namesAny(const ir::Node &Tree, const Variables &Some) {
       Tree, [&](const ir::Node &Each) { return Some.contains(Each.Var); });
 }
 
+bool goesToSeveral(const Operation &Send) {
+  const std::vector<Repetition> Loops = loopsAround(Send.Where);
+  if (Loops.empty() || Loops.front().Site != &Send.site() ||
+      ir::anyNode(*Loops.front().Loop, [](const ir::Node &Each) {
+        return Each.is(NodeKind::MpiCall) &&
+               mpi::findProcedure(Each.Name)->find(mpi::Role::Source);
+      }))
+    return false;
+  Variables Changed;
+  ir::forEachNode(*Loops.front().Loop, [&](const ir::Node &Each) {
+    const ir::Variable *Var = analysis::variableWrittenBy(Each);
+    if (Var && (Each.is(NodeKind::Update) || !Var->Name.empty()))
+      Changed.insert(Var);
+  });
+  return namesAny(
+      Send.site().operand(*Send.Called->find(mpi::Role::Destination)), Changed);
+}
+
 static const ir::Variable *rootOf(const ir::Node &Address) {
   const AccessPath Path(Address);
   return Path.base().is(ir::Builtin::ListAppend)

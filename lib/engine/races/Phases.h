@@ -11,6 +11,9 @@ namespace mpitidy::engine {
 /// Whether the innermost loop around the call holds no collective.
 bool isRepeatedAlone(const Operation &Made);
 
+/// Whether the innermost loop around a send changes its destination.
+bool goesToSeveral(const Operation &Send);
+
 /// The race, if the rival or the message that was taken is the wrong one for
 /// the wildcard although it fits. `Witness` is left null.
 std::optional<MessageRace> findMisdelivery(const Traffic &Exchanged,

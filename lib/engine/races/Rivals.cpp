@@ -74,7 +74,8 @@ std::optional<MessageRace> findProbeRace(const Traffic &Exchanged,
   if (!Receive.Among)
     return std::nullopt;
   // A program that does not know the one sender of a message takes it from any
-  // source too. One that receives in a loop expects several.
+  // source too. One that receives in a loop expects several. In a ring of
+  // unknown partners, each rank has one sender.
   const bool ExpectsSeveral = isRepeatedAlone(Receive);
   // The first that is left of each rank, for each place and tag.
   std::vector<const Operation *> Offered;
@@ -82,6 +83,7 @@ std::optional<MessageRace> findProbeRace(const Traffic &Exchanged,
     if (Send->Among && Receive.mayMatch(*Send) && (Send->Tag || !Receive.Tag) &&
         !isTakenBefore(*Send, Receive) &&
         (ExpectsSeveral || (Send->IsCertain && Send->Peer)) &&
+        (Send->Peer || goesToSeveral(*Send)) &&
         llvm::none_of(Offered,
                       [&](const Operation *Old) {
                         return Old->Rank == Send->Rank &&

@@ -17,13 +17,19 @@ constexpr std::int64_t KeysOffset = 8;
 constexpr std::int64_t SizeOffset = 16;
 
 static bool isIntegerSet(const Body &Code, QualType T) {
-  if (classify(T) != StdClass::SelfContained)
+  if (classify(T) == StdClass::None)
     return false;
   const auto *Class =
       dyn_cast<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl());
   return Class &&
          (Class->getName() == "set" || Class->getName() == "unordered_set") &&
          Class->getTemplateArgs()[0].getAsType()->isIntegerType() &&
+         // The user's comparison may take different keys for equal.
+         llvm::all_of(Class->getTemplateArgs().asArray().drop_front(),
+                      [](const TemplateArgument &Each) {
+                        const StdClass Is = classify(Each.getAsType());
+                        return Is != StdClass::None && Is != StdClass::Callable;
+                      }) &&
          Code.TypeOf.sizeOf(T) >= SizeOffset + KeysOffset;
 }
 
