@@ -143,7 +143,8 @@ static void report(const Traffic &Exchanged, const MessageRace &Race,
               Own.is(Operation::Kind::Probe) ? "probe" : "receive",
               Own.is(Operation::Kind::Probe) ? "find" : "take",
               senderOf(*Race.Wrong),
-              Race.Witness ? "before" : "when the probe has found",
+              Race.Does == Harm::NotProbed ? "when the probe has found"
+                                           : "before",
               senderOf(*Race.Right), describeHarm(Race, Report.Syntax)),
       Report);
   Found.RestsOn = Basis::ArrivalOrder;

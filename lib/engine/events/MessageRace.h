@@ -33,7 +33,7 @@ struct MessageRace {
   const Operation *Right = nullptr;
   const Operation *Wrong = nullptr;
   const Operation *Victim = nullptr;
-  /// The run in which it takes `Wrong`; null for `NotProbed`.
+  /// The run in which it takes `Wrong`; null if none was needed.
   const Traffic *Witness = nullptr;
   /// The probe whose wildcard it repeats, or null.
   const ProbedReceive *Probed = nullptr;

@@ -57,6 +57,12 @@ static const Operation *twinOf(const Operation &Own, const Traffic &Run) {
   return Found == Run.Operations.end() ? nullptr : &*Found;
 }
 
+/// Whether the checks, which see only the first run, have faulted its data.
+static bool hasWrongData(const Operation &Own, const Traffic &First) {
+  const Operation *Twin = twinOf(Own, First);
+  return Twin && !Twin->Data.Type;
+}
+
 /// Names the wildcard that leads to the fault: the one that gets the wrong
 /// data, or else the first that takes another sender than in the sound run.
 static bool findCause(MessageRace &Found, const Traffic &Sound) {
@@ -137,6 +143,10 @@ bool ArrivalSearch::tryRival(const Rival &Other,
   if (Found && Found->Does == Harm::Hang && Run.Stuck->EndedByBuffering &&
       Order.Forced->NeededBuffering)
     Found.reset();
+  if (Found && Found->Does == Harm::Mismatch &&
+      (hasWrongData(*Found->Victim, First) ||
+       hasWrongData(*Found->Victim->Partner, First)))
+    return false;
   if (Run.CountIsInvalid && (!Found || Found->Does != Harm::Mismatch)) {
     Found.reset();
     if (hasStopped(Run))
@@ -214,6 +224,9 @@ void ArrivalSearch::search(ArrivalOrder &Order, bool SeeksRaces) {
     seekSoundOrder(Order);
   else if (SeeksRaces && !faultOf(First) && !First.Stuck && !First.Mismatch)
     seekFaultyOrder();
+  if (SeeksRaces && Races.empty() && !faultOf(First))
+    if (std::optional<MessageRace> Found = findLaterRound(First))
+      add(*Found);
 }
 
 } // namespace mpitidy::engine

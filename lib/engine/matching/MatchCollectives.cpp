@@ -79,6 +79,9 @@ void Network::postCollective(Operation &Made) {
     if (MeetsAll)
       Ranks[Each->Rank].Unseen = 0;
   }
+  // No rank is ahead of another now, unless code out of view has left messages.
+  if (MeetsAll && llvm::none_of(Ranks, std::mem_fn(&Process::HadUnseen)))
+    MayHaveRunAhead = false;
 }
 
 /// Whether a rank that has not entered the collective certainly has not called

@@ -248,14 +248,10 @@ static bool isOfOtherPhase(const Traffic &Exchanged, const Rival &Other) {
 }
 
 /// Each iteration of an outer loop takes one message of each sender and has
-/// results of its own, and the rival is its sender's second.
-static bool isOfLaterRound(const Rival &Other) {
-  const Operation &Own = *Other.Wildcard->Partner->Partner;
-  if (!Other.IsAhead || Other.Previous->Where != Other.Send->Where ||
-      Other.Previous->Partner->Where != Own.Where)
-    return false;
+/// results of its own.
+static bool takesOnePerRound(const Operation &Own, const Operation &Send) {
   const std::vector<Repetition> Mine = loopsAround(Own.Where);
-  const std::vector<Repetition> Theirs = loopsAround(Other.Send->Where);
+  const std::vector<Repetition> Theirs = loopsAround(Send.Where);
   if (Mine.size() < 2 || Theirs.empty())
     return false;
   const ir::Node &Inner = *Mine[0].Loop;
@@ -336,8 +332,46 @@ std::optional<MessageRace> findMisdelivery(const Traffic &Exchanged,
   if (isOfOtherPhase(Exchanged, Other))
     return MessageRace{Harm::OtherPhase, &Own, &Taken, Other.Send,
                        Other.Send->Partner};
-  if (isOfLaterRound(Other))
+  if (Other.IsAhead && Other.Previous->Where == Other.Send->Where &&
+      Other.Previous->Partner->Where == Taken.Partner->Where &&
+      takesOnePerRound(*Taken.Partner, *Other.Send))
     return MessageRace{Harm::LaterRound, &Own, &Taken, Other.Send};
+  return std::nullopt;
+}
+
+/// The next operation of its rank that has its place and envelope, or null.
+static const Operation *repetitionOf(const Traffic &Exchanged,
+                                     const Operation &Made) {
+  const auto Next =
+      llvm::find_if(Exchanged.Operations, [&](const Operation &Each) {
+        return Each.Rank == Made.Rank && Each.Number > Made.Number &&
+               Each.Where == Made.Where;
+      });
+  return Next != Exchanged.Operations.end() && Next->Among == Made.Among &&
+                 Next->Peer == Made.Peer && Next->Tag == Made.Tag
+             ? &*Next
+             : nullptr;
+}
+
+std::optional<MessageRace> findLaterRound(const Traffic &Exchanged) {
+  std::set<Place> Seen;
+  for (const Operation *First : Exchanged.Received) {
+    if (First->Peer || !Seen.insert(First->Where).second)
+      continue;
+    const Operation *Own = repetitionOf(Exchanged, *First);
+    const Operation *Early = repetitionOf(Exchanged, *First->Partner);
+    if (!Own || !Own->IsCertain || !Early || Early->IsCertain)
+      continue;
+    const auto Late =
+        llvm::find_if(Exchanged.Operations, [&](const Operation &Each) {
+          return Each.Where == Early->Where && Each.Rank != Early->Rank &&
+                 Each.IsCertain && Each.Peer && Each.Tag && Own->mayMatch(Each);
+        });
+    if (Late != Exchanged.Operations.end() &&
+        Exchanged.Ordering.areConcurrent(Late->Began, Early->Began) &&
+        takesOnePerRound(*Own, *Early))
+      return MessageRace{Harm::LaterRound, Own, &*Late, Early};
+  }
   return std::nullopt;
 }
 

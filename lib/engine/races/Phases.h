@@ -19,6 +19,10 @@ bool goesToSeveral(const Operation &Send);
 std::optional<MessageRace> findMisdelivery(const Traffic &Exchanged,
                                            const Rival &Other);
 
+/// For a loop of which only the first iteration is matched: a rank's message of
+/// the second that may overtake another's of the first.
+std::optional<MessageRace> findLaterRound(const Traffic &Exchanged);
+
 } // namespace mpitidy::engine
 
 #endif
