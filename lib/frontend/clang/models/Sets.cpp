@@ -75,19 +75,20 @@ Node *callSet(Body &Code, const Invocation &Call) {
     return Make.then(All, clear(Code, Set));
   if (!TakesKey)
     return Yield(Name == "size" ? Load(SizeOffset)
-                                : Make.negate(Load(SizeOffset)));
+                                : Make.binary(Operator::Equal, Load(SizeOffset),
+                                              Make.zero(Word)));
 
   const Saved Key =
       Make.save(Make.adapt(Code.Values.value(Call.Given[0]), Word), All);
   const Saved Bit = Make.save(
       Make.binary(Operator::ShiftLeft, Make.integer(1, Word), Key()), All);
-  const Saved Has =
-      Make.save(Make.adapt(Make.binary(Operator::NotEqual,
-                                       Make.binary(Operator::BitAnd,
-                                                   Load(KeysOffset), Bit()),
-                                       Make.zero(Word)),
-                           Word),
-                All);
+  // The engine takes a function of the input to go either way. This term is 0
+  // for a key that is a number, and makes the answer opaque for any other.
+  Node *Doubt = Make.binary(Operator::Multiply, Make.unknown(Word),
+                            Make.binary(Operator::BitXor, Bit(), Bit()));
+  Node *Masked = Make.binary(Operator::BitAnd, Load(KeysOffset), Bit());
+  const Saved Has = Make.save(
+      Make.adapt(Make.binary(Operator::NotEqual, Masked, Doubt), Word), All);
   if (Name == "count" || Name == "contains")
     return Yield(Has());
   const bool Inserts = Name == "insert";
