@@ -370,6 +370,17 @@ TEST_F(PolicyTest, TrafficFaultNeedsAllMessagesInView) {
   EXPECT_THAT(silence(), HasSubstr("out of view"));
 }
 
+TEST_F(PolicyTest, RaceNeedsOneCountAndExplainsLargerOnes) {
+  communicates(2, Call);
+  Fault &Found = clashes(3, Call, Symptom::Misuse);
+  EXPECT_THAT(silence(), HasSubstr("another process count"));
+  Found.RestsOn = Basis::ArrivalOrder;
+  EXPECT_THAT(judge(), ElementsAre("3"));
+  addWorld(4).Of.IsGiven = true;
+  clashes(4, Other, Symptom::Misuse);
+  EXPECT_THAT(judge(), ElementsAre("3"));
+}
+
 TEST_F(PolicyTest, UnstartedRequestExplainsOnlyAMissingPartner) {
   world(2).HasUnstartedRequest = true;
   Fault &Found = clashes(2, Call);
