@@ -28,8 +28,10 @@ void Network::compare(const Operation &Earlier, const Operation &Later) {
         !Earlier.Unseen && !Later.Unseen &&
         (Earlier.Before == Later.Before ||
          (!Earlier.Before.contains(Second) && !Later.Before.contains(First)));
-  bool Differ =
-      !IsSameKind || (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer);
+  bool Differ = !IsSameKind ||
+                (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer) ||
+                (Earlier.StandsBy && Later.Peer == Earlier.Rank) ||
+                (Later.StandsBy && Earlier.Peer == Later.Rank);
   if (AreInStep && Differ)
     Found.Mismatch = {&Earlier, &Later};
   if (!AreInStep)
@@ -77,6 +79,9 @@ void Network::postCollective(Operation &Made) {
     if (MeetsAll)
       Ranks[Each->Rank].Unseen = 0;
   }
+  // No rank is ahead of another now, unless code out of view has left messages.
+  if (MeetsAll && llvm::none_of(Ranks, std::mem_fn(&Process::HadUnseen)))
+    MayHaveRunAhead = false;
 }
 
 /// Whether a rank that has not entered the collective certainly has not called
@@ -86,6 +91,7 @@ bool Network::isSurelyAbsent(const Operation &Waiting, int Rank) const {
   auto Skips = Other.Skips.find(Waiting.Among);
   bool HasReturned = Other.HasLeft && !Other.At.Called;
   return !Other.Unseen && Other.Premises.contains(Waiting.Premise) &&
+         (!Waiting.IsStart || isInView(Rank)) &&
          !(HasReturned && Waiting.MayBeJoinedLater) &&
          (Skips == Other.Skips.end() || Skips->second == Waiting.Before ||
           !Skips->second.contains(Waiting.Called->BaseName));

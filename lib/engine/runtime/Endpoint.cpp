@@ -27,6 +27,7 @@ void Endpoint::shareInput() {
 
 Operation Endpoint::describe(const MpiCall &Made, Kind Is) const {
   Operation Part{.Is = Is,
+                 .IsCertain = IsCertain,
                  .SuitsAnyCount = Made.Context.IsInLoopOverRanks,
                  .Called = &Made.Called,
                  .Where = Made.Context.placeOf(Made.Site),
@@ -55,9 +56,10 @@ std::optional<Operation> Endpoint::describeMessage(const MpiCall &Made,
   if (Made.Called.Does == Effect::Probe)
     Part.Is = Kind::Probe;
   std::int64_t Place = Peer.Holds.constant().value_or(-1);
-  std::int64_t Size = Among ? std::ssize(Among->Members) : 0;
-  if (Place >= 0 && Place < Size)
-    Part.Peer = Among->Members[Place];
+  if (Among && Place >= 0 && Place < std::ssize(Among->peersOf(Rank)))
+    Part.Peer = Among->peersOf(Rank)[Place];
+  const Argument *Status = Made.argument(Role::Status);
+  Part.IgnoresStatus = Status && Status->Holds.means(Meaning::Ignore);
   // A computed rank that is out of range is neither a wildcard nor
   // `MPI_PROC_NULL`.
   if (Among && Made.Context.IsDefinite && Peer.Holds.constant() && !Part.Peer &&
@@ -94,12 +96,15 @@ void Endpoint::issue(const MpiCall &Made, std::vector<Operation> All) {
       pack(Heap, Each.Data);
     Posted.push_back(&Net.post(std::move(Each)));
   }
-  if (Made.Called.Runs != Mode::Blocking || Made.Called.Does == Effect::Start ||
-      !IsCertain)
+  if (Made.Called.Runs != Mode::Blocking || Made.Called.Does == Effect::Start)
     return;
-  await(Made, {Posted.begin(), Posted.end()}, Posted.size());
-  for (const Operation *Each : Posted)
-    Arrivals.push_back({Each});
+  if (IsCertain)
+    await(Made, {Posted.begin(), Posted.end()}, Posted.size());
+  for (Operation *Each : Posted) {
+    Net.Edges.end(*Each);
+    if (IsCertain)
+      Arrivals.push_back({Each});
+  }
 }
 
 void Endpoint::await(const MpiCall &Made, std::vector<Operation *> Awaited,
@@ -118,12 +123,26 @@ void Endpoint::sendAndReceive(const MpiCall &Made) {
     if (const Argument *Given = Made.argument(Peer))
       if (auto Part = describeMessage(Made, *Given, *Made.argument(Tag)))
         All.push_back(std::move(*Part));
-  if (Made.Called.Runs != Mode::Persistent)
+  if (Made.Called.Runs != Mode::Persistent) {
     issue(Made, std::move(All));
-  // Partitioned operations match only each other.
-  else if (Made.footprints().front().Rule->Form !=
-           mpi::Transfer::Shape::Partitioned)
-    NewPersistent = std::move(All);
+    return;
+  }
+  if (!All.empty() &&
+      Made.footprints().front().Rule->Form == mpi::Transfer::Shape::Partitioned)
+    pairPartitions(Made, All.front());
+  NewPersistent = std::move(All);
+}
+
+void Endpoint::pairPartitions(const MpiCall &Made, Operation &Part) {
+  Part.Over = Operation::Channel::Partitions;
+  // The data is written after the start, so none of it travels.
+  Part.Data = {Part.Data.Count * Made.number(Role::Length), Part.Data.Type};
+  ArePartitionsUnknown |= Part.State == Progress::Hidden || !Part.Peer ||
+                          !Part.Tag || !Net.isInView(Rank);
+  if (ArePartitionsUnknown)
+    Part.hide("it is not known which partitioned requests come before it");
+  else
+    Part.Pairing = Partitioned[{Part.Is, Among, *Part.Peer, *Part.Tag}]++;
 }
 
 void Endpoint::receiveProbed(const MpiCall &Made) {
@@ -136,6 +155,9 @@ void Endpoint::receiveProbed(const MpiCall &Made) {
     Operation &Receive = *Message->Operations.front();
     Receive.Data = payloadOf(Made.footprints().front());
     Receive.Called = &Made.Called;
+    Receive.IgnoresStatus &=
+        Made.argument(Role::Status) &&
+        Made.argument(Role::Status)->Holds.means(Meaning::Ignore);
     Receive.Where = Made.Context.placeOf(Made.Site);
     if (Made.Called.Runs == Mode::Blocking)
       Arrivals.push_back({&Receive});
@@ -152,10 +174,16 @@ void Endpoint::start(const MpiCall &Made) {
     if (!Request)
       continue;
     std::vector<Operation> All = Persistent[Request];
-    if (All.empty())
+    if (All.empty()) {
       Net.noteRunAhead();
+      Net.Edges.passOpaque(Rank);
+    }
     for (Operation &Part : All) {
       Part.Premise = Made.Context.Premise;
+      Part.IsStart = true;
+      Part.IsCertain &= IsCertain;
+      if (Part.Over == Operation::Channel::Partitions)
+        Net.noteRunAhead();
       if (!IsCertain)
         Part.hide(UncertainBecause);
     }
@@ -167,11 +195,35 @@ void Endpoint::start(const MpiCall &Made) {
   for (auto &[Request, All] : Persistent) {
     for (Operation Part : AllKnown ? std::vector<Operation>() : All) {
       Part.hide("it is not known which persistent requests are started");
+      Part.IsCertain = false;
       Net.post(std::move(Part));
     }
   }
   if (!AllKnown && (Persistent.empty() || !Net.isInView(Rank)))
     Net.passUnseen(Rank, Made.Site, /*MaySend=*/true);
+}
+
+/// Orders what follows a wait or a test after all that it may complete.
+static void endRequests(const MpiCall &Made, TrafficOrder &Edges) {
+  const int Rank = Made.plan().Rank;
+  const Argument *Many = Made.argument(Role::Requests);
+  const std::vector<Operand> Given =
+      Made.handles(Many ? *Many : *Made.argument(Role::Request));
+  if (Given.empty() && Made.number(Role::Length) != 0)
+    Edges.endAny(Rank);
+  for (const Operand &Each : Given) {
+    const Resource *Request = Made.resource(Each.Holds);
+    if (!Request || !Request->MadeBy) {
+      if (!Each.Holds.means(Meaning::Null))
+        Edges.endAny(Rank);
+      continue;
+    }
+    for (Operation *Part : Request->Operations)
+      Edges.end(*Part);
+    if (Request->Operations.empty() &&
+        Request->MadeBy->Kind != mpi::Family::OneSided)
+      Edges.passOpaque(Rank);
+  }
 }
 
 void Endpoint::complete(const MpiCall &Made) {
@@ -220,29 +272,43 @@ void Endpoint::communicate(const MpiCall &Made, CallValidity Judged) {
   IsCertain = UncertainBecause.empty();
   Effect Does = Made.Called.Does;
   bool IsMessage = Made.Called.Kind == mpi::Family::PointToPoint;
-  if (Made.Called.IsCollective || (IsMessage && Made.Comm)) {
+  bool IsEpoch = Does >= Effect::AccessStart && Does <= Effect::ExposureWait;
+  if (Made.Called.IsCollective || IsEpoch || (IsMessage && Made.Comm)) {
     auto [Shared, IsOtherGroup] = Mpi.Comms.groupOf(Made);
     Among = Shared;
     Net.Found.HasUnlistedMessages |= IsOtherGroup && IsMessage;
-    if (IsOtherGroup || (Does == Effect::Probe && Made.mayFail()))
+    if (IsOtherGroup || (Does == Effect::Probe && Made.mayFail())) {
       Net.noteRunAhead();
-    else if (IsMessage)
+      Net.Edges.passOpaque(Rank);
+      if (Made.argument(Role::RemoteRank))
+        meetRemoteLeader(Made);
+    } else if (IsMessage) {
       sendAndReceive(Made);
-    else
+    } else if (IsEpoch) {
+      postEpoch(Made);
+    } else {
       postCollective(Made);
+    }
   } else if (IsMessage) {
     receiveProbed(Made);
   } else if (Does == Effect::Start) {
     start(Made);
   } else if (Does >= Effect::CompleteAll && Does <= Effect::CompleteSome) {
     complete(Made);
+    endRequests(Made, Net.Edges);
+  } else if (Does == Effect::RequestStatus ||
+             Does == Effect::PartitionArrived) {
+    Net.noteRunAhead();
+    endRequests(Made, Net.Edges);
+  } else if (Does == Effect::PartitionReady || Does == Effect::CommCreate) {
+    Net.noteRunAhead();
+    Net.Edges.passOpaque(Rank);
   } else if (Does == Effect::Cancel) {
     Net.abandon("an operation may be cancelled", &Made.Site);
   } else if (Does == Effect::Finalize && Made.Context.IsDefinite) {
     shareInput();
     Net.leave({Rank, nullptr, Made.Context.placeOf(Made.Site), &Made.Called});
-  } else if (Made.Called.Kind == mpi::Family::OneSided ||
-             Does == Effect::RequestStatus || Does == Effect::CommCreate) {
+  } else if (Made.Called.Kind == mpi::Family::OneSided) {
     Net.noteRunAhead();
   }
 }
@@ -271,7 +337,7 @@ void Endpoint::writeStatus(const MpiCall &Made, const Arrival &Came) {
     Integer Held;
     if (Each.Name == "MPI_SOURCE") {
       Held =
-          Integer(static_cast<std::int64_t>(Receive.Among->placeOf(Send.Rank)))
+          Integer(static_cast<std::int64_t>(Receive.Among->rankOf(Send.Rank)))
               .with(FromRank);
     } else if (Each.Name == "MPI_TAG") {
       Held = *Send.Tag;
