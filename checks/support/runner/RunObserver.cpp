@@ -3,6 +3,7 @@
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/BufferedSend.h"
 #include "lib/engine/events/FileCall.h"
+#include "lib/engine/events/WindowRace.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -113,6 +114,9 @@ CallValidity RunObserver::onCall(const engine::MpiCall &Reached) {
   int &Largest = Records.ForPolicy.LargestWorld[&Reached.Site];
   Largest = std::max(Largest, Reached.plan().Processes);
 
+  if (Reached.argument(mpi::Role::TargetDisplacement))
+    Running.Communicating.insert(Reached.Site.Where.Begin);
+
   CallValidity Judged = CallValidity::Valid;
   for (Topic On : Checks.topics()) {
     auto IsDismissed = [&](const Fault &Found) {
@@ -199,6 +203,19 @@ void RunObserver::onDivergentCollective(
                           .AssumesAllRanks = Divergent.showsInWorlds()});
 }
 
+void RunObserver::onRace(const engine::WindowRace &Race) {
+  for (Fault &Found : Checks.check(Race)) {
+    for (auto [Branch, Holds] : Race.Chosen)
+      noteChoice(Found, *Branch, Holds);
+    WindowRaces.push_back({.Where = {Found.BlamedCall},
+                           .On = {Aspect::Partners},
+                           .Found = Found,
+                           .Root = Root,
+                           .Processes = Race.Plan->Processes,
+                           .NeedsInput = !Race.Chosen.empty()});
+  }
+}
+
 void RunObserver::recordTraffic(const engine::Traffic &Exchanged) {
   Running.CountIsInvalid = Exchanged.CountIsInvalid;
   for (Fault &Found : Checks.check(Exchanged)) {
@@ -232,6 +249,7 @@ void RunObserver::onWorld(const engine::World &Finished) {
   Running.Of.Exchanged = nullptr;
   if (Finished.Exchanged)
     recordTraffic(*Finished.Exchanged);
+  llvm::append_range(Running.TrafficFaults, std::exchange(WindowRaces, {}));
   Scenario.Worlds.push_back(std::exchange(Running, {}));
 }
 

@@ -32,6 +32,7 @@ public:
   engine::CallValidity onCall(const engine::MpiCall &Reached) override;
   void onFileCall(const engine::FileCall &Made) override;
   void onBufferedSend(const engine::BufferedSend &Made) override;
+  void onRace(const engine::WindowRace &Race) override;
   bool onResourceFault(const engine::ResourceFault &Misuse) override;
   void onRemotePointerUse(const engine::RemotePointerUse &Made) override;
   void onWorld(const engine::World &Finished) override;
@@ -63,6 +64,8 @@ private:
   /// The world that is running, and the finished ones of its scenario.
   WorldEvidence Running;
   ScenarioEvidence Scenario;
+  /// The races on windows in the world that is running.
+  std::vector<Candidate> WindowRaces;
 };
 
 } // namespace mpitidy::checks

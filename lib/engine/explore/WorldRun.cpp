@@ -1,11 +1,12 @@
 #include "lib/engine/explore/WorldRun.h"
 #include "lib/engine/matching/Fiber.h"
+#include "lib/engine/races/WindowRaces.h"
 
 namespace mpitidy::engine {
 
 WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
                    ArrivalOrder &Order, Observer &Watcher, TraceWriter *Writer)
-    : Net(Each.Processes, Each.Root->IsEntry, Order) {
+    : Watcher(Watcher), Net(Each.Processes, Each.Root->IsEntry, Order) {
   for (int Rank = 0; Rank < Each.Processes; ++Rank) {
     RunPlan &Own = Plans.emplace_back(Each);
     Own.Rank = Rank;
@@ -53,6 +54,14 @@ std::vector<RunResult> WorldRun::run(std::uint64_t Budget) {
       Net.resolveStall();
   }
   Net.conclude();
+  if (Net.IsCancelled)
+    return Ends;
+  for (WindowRace &Each :
+       findRaces(Net.Windows, Net.Found.Ordering, Net.Input)) {
+    Each.Plan = &Plans[Each.Second.Rank];
+    Each.Chosen = Net.Found.Chosen;
+    Watcher.onRace(Each);
+  }
   return Ends;
 }
 

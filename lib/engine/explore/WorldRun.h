@@ -5,6 +5,7 @@
 
 #include "lib/engine/explain/TraceWriter.h"
 #include "lib/engine/interpreter/Interpreter.h"
+#include "lib/engine/races/WindowLog.h"
 
 namespace mpitidy::engine {
 
@@ -23,7 +24,8 @@ public:
 
 private:
   Symbols Algebra;
-  Network Net;
+  Observer &Watcher;
+  WorldNetwork Net;
   std::deque<RunPlan> Plans;
   std::deque<Interpreter> Ranks;
 };

@@ -1,6 +1,7 @@
 #include "lib/engine/interpreter/Loops.h"
 
 #include "lib/analysis/RowTable.h"
+#include "lib/analysis/SpinLoops.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -11,8 +12,10 @@ using ir::NodeKind;
 using ir::Operator;
 
 void Loops::run(const ir::Node &Loop) {
+  Run.Mpi.Races.enterLoop([&] { return analysis::maySpin(Run.Unit, Loop); });
   if (!skipRealOnly(Loop) && !summarizeAtOnce(Loop))
     unroll(Loop);
+  Run.Mpi.Races.leaveLoop();
 }
 
 /// A sum over the ranks fills no array, and still gives a buffer its size.
@@ -24,6 +27,8 @@ std::int64_t Loops::scalarIterations() const {
 void Loops::probeIteration(const ir::Node &Loop) {
   OpenBranches Open = test(Run, Loop.operand(0)).Open;
   Open.GuessedAt = 0;
+  // A race needs certain accesses, and the loop is taken to run.
+  Open.HidesCalls &= !Run.Mpi.Races.watchesMemory();
   Run.Stack.top().Enclosing |= Open;
   Run.evaluate(Loop.operand(1));
 }
@@ -118,7 +123,7 @@ void Loops::assumeEntered(const ir::Node &Loop, const Split &Tested) {
 
 /// Tests the condition before an iteration, and returns whether it was
 /// undecided. Such a loop is taken to run, and the ranks are taken to make its
-/// first iteration together.
+/// first iteration together. `IsFirst` also holds for a second that is wanted.
 bool Loops::enterIteration(const ir::Node &Loop, bool IsFirst, State &Exit) {
   if (IsFirst && Run.Mpi.Link && Heap.Now.Live &&
       Run.Unit.effectsOf(Loop).CallsMpi && !Run.Stack.openBranches().HidesCalls)
@@ -170,11 +175,14 @@ void Loops::unroll(const ir::Node &Loop) {
   Progress Made{.Since = FirstMoment, .Outside = Top.Enclosing};
   ResourceStates AfterFirst;
   bool IsOpenEnded = false;
+  const bool RunsTwice = Effects.CallsMpi && !Effects.Poll &&
+                         !Top.openBranches().HidesCalls &&
+                         Run.Mpi.Races.wantsSecondIteration();
   for (std::int64_t Done = 1;; ++Done) {
     const unsigned NextResource = Run.Mpi.Lives.nextId();
     Integer Gap = Values.measureGap([&] {
       if (Done > 1 || !Loop.TestsLast)
-        IsOpenEnded |= enterIteration(Loop, Done == 1, Exit);
+        IsOpenEnded |= enterIteration(Loop, Done <= (RunsTwice ? 2 : 1), Exit);
     });
     IsInComputeLoop |= IsOpenEnded && !Effects.CallsMpi;
     Run.Here.LoopTraits |= Gap.traits() & FromSize;
@@ -208,8 +216,9 @@ void Loops::unroll(const ir::Node &Loop) {
     }
     // An operation that one iteration leaves open conflicts only with the next.
     if (!IsOverBudget &&
-        (!IsTooLong || (Done == 1 && WasUseful &&
-                        Run.Mpi.Lives.leavesWork(FirstMoment, FirstResource))))
+        (!IsTooLong || (Done == 1 && RunsTwice) ||
+         (Done == 1 && WasUseful &&
+          Run.Mpi.Lives.leavesWork(FirstMoment, FirstResource))))
       continue;
     if (Narrator *Teller = Run.narrator(); Teller && !IsOpenEnded) {
       llvm::StringRef Why =
@@ -237,7 +246,7 @@ void Loops::unroll(const ir::Node &Loop) {
 /// anyway, and each level that is unrolled first multiplies the cost.
 bool Loops::summarizeAtOnce(const ir::Node &Loop) {
   if (!IsInComputeLoop || !Heap.Now.Live || Loop.TestsLast ||
-      Pending.leadsInto(Loop) || Run.Mpi.Lives.hasBuffersInFlight())
+      Pending.leadsInto(Loop) || Run.Mpi.watchesMemory())
     return false;
   llvm::SaveAndRestore Inside(Run.Stack.top().Enclosing);
   State Head = Heap.Now;

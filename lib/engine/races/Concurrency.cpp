@@ -1,6 +1,6 @@
 #include "lib/engine/races/Concurrency.h"
 
-#include "lib/engine/matching/Network.h"
+#include "lib/engine/races/WindowTracker.h"
 
 namespace mpitidy::engine {
 
@@ -9,7 +9,11 @@ Concurrency::Concurrency(Memory &Heap, const analysis::ModuleIndex &Unit,
                          Observer &Watcher, Network *Net)
     : Heap(Heap), Unit(Unit), Plan(Plan), Here(Here), Watcher(Watcher),
       Net(Net), Order(Net ? Net->Found.Ordering : OwnOrder),
-      Running(Order.addAgent()) {}
+      Running(Order.addAgent()) {
+  if (Net)
+    Trackers.push_back(std::make_unique<WindowTracker>(
+        *this, static_cast<WorldNetwork *>(Net)->Windows));
+}
 
 void Concurrency::enter(const MpiCall &Made, CallValidity Judged) {
   for (const auto &Each : Trackers)
@@ -41,6 +45,21 @@ void Concurrency::passCall(const ir::Node &Site, const link::Effects &Does,
                            llvm::ArrayRef<Value> Given) {
   for (const auto &Each : Trackers)
     Each->passCall(Site, Does, Given);
+}
+
+void Concurrency::enterLoop(llvm::function_ref<bool()> MaySpin) {
+  for (const auto &Each : Trackers)
+    Each->enterLoop(MaySpin);
+}
+
+void Concurrency::leaveLoop() {
+  for (const auto &Each : Trackers)
+    Each->leaveLoop();
+}
+
+bool Concurrency::wantsSecondIteration() const {
+  return llvm::any_of(
+      Trackers, [](const auto &Each) { return Each->wantsSecondIteration(); });
 }
 
 bool Concurrency::watchesMemory() const {

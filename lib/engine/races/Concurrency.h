@@ -39,6 +39,12 @@ public:
   virtual void passCall(const ir::Node & /*Site*/,
                         const link::Effects & /*Does*/,
                         llvm::ArrayRef<Value> /*Given*/) {}
+  /// `MaySpin` tells whether the loop may wait for another process.
+  virtual void enterLoop(llvm::function_ref<bool()> /*MaySpin*/) {}
+  virtual void leaveLoop() {}
+  /// Whether a loop that calls MPI should be taken to run twice, since one
+  /// iteration may race with the next.
+  [[nodiscard]] virtual bool wantsSecondIteration() const { return false; }
   /// Whether it wants the accesses of code that is otherwise stepped over.
   [[nodiscard]] virtual bool watchesMemory() const { return false; }
   /// The rank's run has ended.
@@ -63,6 +69,9 @@ public:
                                llvm::ArrayRef<Value> Given) override;
   void passCall(const ir::Node &Site, const link::Effects &Does,
                 llvm::ArrayRef<Value> Given) override;
+  void enterLoop(llvm::function_ref<bool()> MaySpin) override;
+  void leaveLoop() override;
+  [[nodiscard]] bool wantsSecondIteration() const override;
   [[nodiscard]] bool watchesMemory() const override;
   void finish() override;
 

@@ -1,0 +1,372 @@
+// Windows, their memory, and the accesses to it.
+
+#include "lib/engine/races/WindowTracker.h"
+
+#include "lib/analysis/ModuleIndex.h"
+#include "lib/ir/Search.h"
+
+namespace mpitidy::engine {
+
+using mpi::Effect;
+using mpi::HandleKind;
+using mpi::Role;
+
+/// Accesses are compared in pairs, so only a rank's first ones are logged.
+/// Later ones mostly repeat those of a loop.
+constexpr unsigned MostTransfers = 256;
+constexpr unsigned MostDirectAccesses = 2048;
+
+static const Argument *windowArgument(const MpiCall &Made) {
+  const auto *Found = llvm::find_if(Made.arguments(), [](const Argument &Each) {
+    return Each.Formal->Handle == HandleKind::Window;
+  });
+  return Found == Made.arguments().end() ? nullptr : Found;
+}
+
+std::optional<int> targetOf(const MpiCall &Made, const Resource &Window) {
+  const Argument *Given = Made.argument(Role::Destination);
+  if (!Given || Given->Holds.Named)
+    return std::nullopt;
+  const std::int64_t Place = Given->Holds.constant().value_or(-1);
+  const std::vector<int> &Members = Window.Shared->Members;
+  if (Place < 0 || Place >= std::ssize(Members))
+    return std::nullopt;
+  return Members[Place];
+}
+
+WindowTracker::Window *WindowTracker::find(const MpiCall &Made) {
+  const Argument *Given = windowArgument(Made);
+  const Resource *Handle = Given ? Made.resource(Made.scalar(*Given)) : nullptr;
+  auto Found = llvm::find_if(
+      Windows, [&](const Window &Each) { return Each.Handle == Handle; });
+  return Found == Windows.end() ? nullptr : &*Found;
+}
+
+/// The argument through which the call returns the address of a window's
+/// memory, or null.
+static const Argument *baseOutput(const MpiCall &Made) {
+  const auto *Found = llvm::find_if(Made.arguments(), [](const Argument &Each) {
+    return Each.Formal->Entries == mpi::Entry::Pointer;
+  });
+  return Found == Made.arguments().end() ? nullptr : Found;
+}
+
+void WindowTracker::create(const MpiCall &Made, const Argument &Output) {
+  const Resource *Handle = Made.resource(Made.scalar(Output));
+  if (!Handle || !Handle->Shared || Handle->Exposures.empty() ||
+      Run.Unit.isUnreliable(*Run.Plan.Root))
+    return;
+  LoggedWindow *&Logged = Log.ByGroup[Handle->Shared];
+  if (!Logged)
+    Logged = &Log.Windows.emplace_back(
+        LoggedWindow{.Name = Handle->Name,
+                     .MadeBy = &Made.Site,
+                     .IsAllocated = baseOutput(Made) != nullptr,
+                     .Atomics = Hints.rulesFor(Made)});
+  map(Made,
+      Windows.emplace_back(Window{
+          .Handle = Handle,
+          .Logged = Logged,
+          .IsDynamic = !Made.argument(Role::DisplacementUnit),
+          .IsShared = baseOutput(Made) && Made.Called.Does != Effect::Allocate,
+          .MadeAt = Communications}));
+}
+
+/// Notes the memory that the call makes a part of the window, or says to be.
+void WindowTracker::map(const MpiCall &Made, Window &Into) {
+  Value Base;
+  if (const Argument *Output = baseOutput(Made))
+    Base = Run.Heap.load(Output->Holds, *Output->Source->Ty);
+  else if (const Argument *Given = Made.argument(Role::Buffer))
+    Base = Given->Holds;
+  const std::optional<int> Target = Made.argument(Role::Destination)
+                                        ? targetOf(Made, *Into.Handle)
+                                        : Run.Plan.Rank;
+  if (!Base.Target || !Target)
+    return;
+  // The displacements of a dynamic window are addresses.
+  const Integer Start = Into.IsDynamic ? Run.Heap.addressOf(Base) : 0;
+  if (llvm::none_of(Mapped, [&](const Mapping &Each) {
+        return Each.Of == &Into && Each.Memory == Base.Target;
+      }))
+    Mapped.push_back({&Into, Base.Target, *Target, Start - Base.Number});
+}
+
+bool WindowTracker::pointsIntoWindow(llvm::ArrayRef<Value> Given) const {
+  return llvm::any_of(Mapped, [&](const Mapping &Each) {
+    return llvm::is_contained(
+        llvm::map_range(Given, std::mem_fn(&Value::Target)), Each.Memory);
+  });
+}
+
+/// The call by which `Earlier` leaves the functions that `Now` is in. A helper
+/// that synchronises has many callers, and this tells them apart.
+static const ir::Node *callBeside(const Place &Earlier, const Place &Now) {
+  if (Earlier.empty())
+    return nullptr;
+  const auto Own =
+      llvm::mismatch(llvm::reverse(Earlier), llvm::reverse(Now)).first;
+  return Own == Earlier.rend() ? Earlier.front() : *Own;
+}
+
+static bool isBackwardTarget(const ir::Node &Each) {
+  return Each.is(ir::NodeKind::Label) && Each.JumpedBackTo;
+}
+
+/// Returns null unless the access is certain, and the log has room.
+WindowAccess *WindowTracker::record(Window &Of, const CallContext &State,
+                                    const ir::Node &Site, WindowUse Use) {
+  if (Spinning > 0 || State.WentWrong)
+    return nullptr;
+  if (!State.IsDefinite) {
+    // A jump backwards may make a loop that polls.
+    const auto [Entry, IsNew] = JumpsBack.try_emplace(Site.Owner);
+    if (IsNew && Site.Owner)
+      Entry->second = ir::anyNode(*Site.Owner->Body, isBackwardTarget);
+    if (Entry->second)
+      wait();
+    return nullptr;
+  }
+  if (Use.Data.begin().isLost() || Use.Data.end().isLost() ||
+      (Use.Is == WindowUse::Kind::Direct ? ++DirectAccesses > MostDirectAccesses
+                                         : ++Transfers > MostTransfers))
+    return nullptr;
+  WindowAccess &Made = Of.Logged->Accesses.emplace_back();
+  Made.By = {
+      .Where = State.placeOf(Site), .Rank = Run.Plan.Rank, .At = Run.step()};
+  Made.Use = std::move(Use);
+  Made.Use.In = Of.In;
+  Made.Locks.assign(Held.begin(), Held.end());
+  Made.After = callBeside(LastSynchronized, Made.By.Where);
+  Made.IsEarly = Of.MadeAt == Communications;
+  return &Made;
+}
+
+/// `Data` is placed from `At`.
+void WindowTracker::touch(const Value &At, Block Data, bool Writes,
+                          const ir::Node &By, const mpi::Procedure *Called,
+                          llvm::StringRef Name) {
+  const Integer Offset = Data.Offset + At.Number;
+  for (const Mapping &Each : Mapped) {
+    if (Each.Memory != At.Target)
+      continue;
+    Data.Offset = Run.Heap.Now.Known.simplify(Offset + Each.Shift);
+    WindowAccess *Made =
+        record(*Each.Of, Run.Here.context(), By, {.Data = Data});
+    if (!Made)
+      continue;
+    Made->By.Called = Called;
+    Made->By.Writes = Writes;
+    Made->By.Name = Name;
+    Made->Target = Each.Target;
+    Made->Ended = Made->Settled = Made->By.At;
+    Made->Updates = By.is(ir::NodeKind::Update);
+  }
+}
+
+void WindowTracker::access(const MemoryAccess &Made, const ir::Node &By) {
+  if (!pointsIntoWindow(Made.At) || !Run.Heap.Now.Live)
+    return;
+  touch(Made.At, Block::ofBytes(Made.Bytes), Made.Writes, By, nullptr,
+        By.is(ir::NodeKind::Builtin) ? "" : nameIn(By.operand(0)));
+}
+
+/// A buffer counts as used at one instant. Longer uses are in flight, and that
+/// is another check's matter.
+void WindowTracker::touchBuffers(const MpiCall &Made, bool Written) {
+  const bool IsOneSided = Made.Called.Kind == mpi::Family::OneSided;
+  // It is not known when the data of a nonblocking receive arrives.
+  if (Made.Called.Runs == mpi::Mode::Persistent ||
+      (Written && !IsOneSided && Made.Called.Runs != mpi::Mode::Blocking))
+    return;
+  for (const Footprint &Each : Made.footprints()) {
+    const bool Applies = Written ? Each.Receives && !Each.Sends : Each.Sends;
+    if (Applies && Each.TypeHandle && Each.Matters == Significance::Sure &&
+        !(Each.Type && Each.Type->HasAddresses))
+      for (const Block &Part : Each.Blocks)
+        touch(Each.Buffer->Holds, Part, Written, Made.Site, &Made.Called,
+              Each.Memory.Name);
+  }
+}
+
+void WindowTracker::startTransfer(const MpiCall &Made, Window &Through,
+                                  CallValidity Judged) {
+  const Footprint &First = Made.footprints().front();
+  const bool Fetches = Made.footprints().back().Receives;
+  const Argument *Op = Made.argument(Role::Op);
+  const bool Writes =
+      First.Sends && !(Op && Op->Holds.means(mpi::Meaning::NoOp));
+  const std::optional<int> Target = targetOf(Made, *Through.Handle);
+  std::optional<Block> Data = Made.targetBlock();
+  WindowAccess *Access = nullptr;
+  if (Data && Through.IsDynamic)
+    Data->Offset = Made.number(Role::TargetDisplacement);
+  // An unknown operation may be `MPI_NO_OP`.
+  if (Data && Judged == CallValidity::Valid &&
+      (!Op || !Fetches || Made.predefined(Op->Holds))) {
+    const Integer Named = Made.number(Role::Destination);
+    Access = record(
+        Through, Made.Context, Made.Site,
+        {.Is = Op || (Fetches && First.Sends) ? WindowUse::Kind::Atomic
+                                              : WindowUse::Kind::Transfer,
+         .Data = Target ? *Data : Block(),
+         .Op = Op ? Made.predefined(Op->Holds) : nullptr,
+         .SuitsAnyCount =
+             Made.Context.IsInLoopOverRanks || Named.has(FromSize) ||
+             (Named.has(FromRank) && Made.Context.RankWasBounded)});
+  }
+  if (!Access || !Target) {
+    Through.Logged->HasUnlistedWrites |= Writes;
+    return;
+  }
+  Access->By.Called = &Made.Called;
+  Access->By.Writes = Writes;
+  Access->Target = *Target;
+  Access->Started = Through.Started;
+  Access->Fetches = Fetches;
+  if (!Fetches)
+    Access->Source = First.Buffer->Holds;
+  const Argument *Request = Made.argument(Role::Request);
+  Through.Pending.push_back(
+      {Access, Request != nullptr,
+       Request ? Made.resource(Made.scalar(*Request)) : nullptr});
+}
+
+static bool completesRequests(const mpi::Procedure &Called) {
+  return Called.Does >= Effect::CompleteAll &&
+         Called.Does <= Effect::RequestStatus;
+}
+
+void WindowTracker::enter(const MpiCall &Made, CallValidity Judged) {
+  if (Windows.empty())
+    return;
+  if (Judged == CallValidity::Valid)
+    touchBuffers(Made, /*Written=*/false);
+  Entered = Run.step();
+  if (completesRequests(Made.Called)) {
+    const Argument *Many = Made.argument(Role::Requests);
+    Awaited = Made.handles(Many ? *Many : *Made.argument(Role::Request));
+  }
+  Window *Named = Made.Called.Does == Effect::FreeHandle ? find(Made) : nullptr;
+  if (!Named || !Made.Context.IsDefinite)
+    return;
+  Named->IsFreed = true;
+  Named->Pending.clear();
+  unlock(*Named, std::nullopt, /*IsDefinite=*/true);
+  std::erase_if(Mapped, [&](const Mapping &Each) { return Each.Of == Named; });
+}
+
+void WindowTracker::leave(const MpiCall &Made, CallValidity Judged) {
+  const mpi::Procedure &Called = Made.Called;
+  const Argument *Handle = windowArgument(Made);
+  Hints.apply(Made);
+  if (Called.IsCollective || Called.Kind == mpi::Family::PointToPoint ||
+      (Called.Does >= Effect::CompleteAll && Called.Does != Effect::Lock)) {
+    ++Communications;
+    for (LockEpoch *Each : Held)
+      Each->SpansCommunication |= Called.Kind != mpi::Family::OneSided;
+    if (Handle || !Windows.empty())
+      LastSynchronized = Made.Context.placeOf(Made.Site);
+  }
+  if (Handle && Handle->Formal->Use == mpi::Access::Out)
+    create(Made, *Handle);
+  if (Windows.empty())
+    return;
+  // Other ranks may have changed whatever this one has stored.
+  for (const Mapping &Each : Mapped)
+    if (const Contents *Known = Run.Heap.peek(*Each.Memory);
+        Known && Each.Of->Logged->IsAllocated && !Known->Cells.empty())
+      Run.Heap.forget(*Each.Memory);
+  if (Judged == CallValidity::Valid)
+    touchBuffers(Made, /*Written=*/true);
+  if (completesRequests(Called))
+    completeRequests(Made);
+  if (!Handle || Handle->Formal->Use != mpi::Access::In)
+    return;
+
+  if (Window *Named = find(Made)) {
+    if (Made.argument(Role::TargetDisplacement))
+      startTransfer(Made, *Named, Judged);
+    else if (Called.Kind == mpi::Family::OneSided)
+      synchronize(Made, *Named, /*IsKnown=*/true);
+    else if (Called.IsCollective)
+      Named->Logged->Atomics = UnknownHints;
+    else
+      map(Made, *Named);
+    return;
+  }
+  // The handle may be a copy of any that the rank has.
+  const Resource *Other = Made.resource(Handle->Holds);
+  if (Called.Kind != mpi::Family::OneSided || (Other && Other->MadeBy))
+    return;
+  for (Window &Each : Windows) {
+    Each.Logged->HasUnlistedWrites = true;
+    if (!Each.IsFreed)
+      synchronize(Made, Each, /*IsKnown=*/false);
+  }
+}
+
+std::optional<Value> WindowTracker::perform(const ir::Node &Site,
+                                            llvm::ArrayRef<Value> Given) {
+  // A mutex in a shared window is one between processes.
+  if (Site.is(ir::Builtin::Thread) && pointsIntoWindow(Given))
+    wait();
+  return std::nullopt;
+}
+
+/// Whether code that is not followed may make MPI calls on the window.
+static bool mayUse(const Resource &Window, const link::Effects &Does,
+                   llvm::ArrayRef<Value> Given) {
+  auto IsHandle = [&](const Value &Each) {
+    return llvm::is_contained(Window.Names, Each.Number.symbol()) ||
+           (Each.Target && Each.Target == Window.Home);
+  };
+  auto MayLeadToHandle = [](const Value &Each) {
+    return Each.Target && (!Each.View || Each.View->is(ir::TypeKind::Record) ||
+                           Each.View->is(ir::TypeKind::Pointer));
+  };
+  if (Does.has(link::Trait::Communicates))
+    return true;
+  if (!Does.has(link::Trait::CallsUnknown))
+    return Does.has(link::Trait::CallsLibrary) && llvm::any_of(Given, IsHandle);
+  return Window.hasEscaped() || !Window.Home || Window.Home->IsShared ||
+         Window.Home->Escaped || llvm::any_of(Given, IsHandle) ||
+         llvm::any_of(Given, MayLeadToHandle);
+}
+
+void WindowTracker::passCall(const ir::Node &Site, const link::Effects &Does,
+                             llvm::ArrayRef<Value> Given) {
+  if (Windows.empty())
+    return;
+  Entered = Run.step();
+  Communications += Does.mayCommunicate();
+  for (Window &Each : Windows) {
+    if (Each.IsFreed)
+      continue;
+    if (mayUse(*Each.Handle, Does, Given))
+      passUnseen(Each, Site);
+    // Processes that share memory may use the system's semaphores.
+    else if (Each.IsShared || pointsIntoWindow(Given))
+      wait();
+  }
+}
+
+void WindowTracker::enterLoop(llvm::function_ref<bool()> MaySpin) {
+  if (Spinning > 0 || (!Windows.empty() && MaySpin()))
+    ++Spinning;
+}
+
+void WindowTracker::leaveLoop() {
+  if (Spinning > 0 && --Spinning == 0)
+    wait();
+}
+
+/// All ranks have to agree, so only a window of them all counts.
+bool WindowTracker::wantsSecondIteration() const {
+  return Spinning == 0 && llvm::any_of(Windows, [&](const Window &Each) {
+           return !Each.IsFreed &&
+                  std::ssize(Each.Handle->Exposures) == Run.Plan.Processes;
+         });
+}
+
+} // namespace mpitidy::engine
