@@ -38,7 +38,6 @@ void WindowHints::apply(const MpiCall &Made) {
   } else if (Key == "accumulate_ordering") {
     Rules.ReadAfterWrite = !Text || Text->contains("raw");
     Rules.WriteAfterRead = !Text || Text->contains("war");
-    Rules.WriteAfterWrite = !Text || Text->contains("waw");
   }
 }
 

@@ -21,7 +21,6 @@ struct AtomicRules {
   /// Whether one origin's calls keep their order.
   bool ReadAfterWrite = true;
   bool WriteAfterRead = true;
-  bool WriteAfterWrite = true;
 };
 
 struct LockEpoch {
@@ -77,6 +76,8 @@ struct WindowAccess {
   const ir::Node *After = nullptr;
   /// It returns data, so its completion at the origin is that at the target.
   bool Fetches = false;
+  /// Nothing has given `Source` a value, so the result cannot matter.
+  bool SendsUnsetData = false;
   /// It reads and then writes, as `+=` does.
   bool Updates = false;
   /// Its rank has not communicated since it made the window.

@@ -25,17 +25,13 @@ static bool replaces(const mpi::Constant &Op) {
   return Op.Name == "MPI_REPLACE";
 }
 
-/// `Earlier` and `Later` are atomic calls of one origin.
+/// `Earlier` and `Later` are atomic calls of one origin. A program that waives
+/// the order of two updates accepts either result.
 static bool keepOrder(const WindowAccess &Earlier, const WindowAccess &Later,
                       const AtomicRules &Rules) {
   if (!Earlier.By.Writes)
     return Rules.WriteAfterRead;
-  if (!Later.By.Writes)
-    return Rules.ReadAfterWrite;
-  // The order of two sums does not change their result.
-  const mpi::Constant *Op = Earlier.Use.Op;
-  return Rules.WriteAfterWrite || !Op || !Later.Use.Op ||
-         (Op == Later.Use.Op && !replaces(*Op));
+  return Later.By.Writes || Rules.ReadAfterWrite;
 }
 
 static std::optional<Conflict> atomicConflict(const WindowAccess &Earlier,
@@ -81,6 +77,8 @@ static std::optional<Conflict> conflictOf(const WindowAccess &Earlier,
   if (IsOneRank && Earlier.Use.Is == Later.Use.Is && Earlier.Source.Target &&
       Earlier.Source.sameAs(Later.Source) &&
       Earlier.Use.Data.Offset == Later.Use.Data.Offset)
+    return std::nullopt;
+  if (Earlier.SendsUnsetData && Later.SendsUnsetData)
     return std::nullopt;
   return Conflict::Overlap;
 }

@@ -226,6 +226,9 @@ void WindowTracker::startTransfer(const MpiCall &Made, Window &Through,
   Access->Fetches = Fetches;
   if (!Fetches)
     Access->Source = First.Buffer->Holds;
+  if (const ir::Type *Element = First.Memory.Element; Element && !Fetches)
+    Access->SendsUnsetData =
+        Run.Heap.load(Access->Source, *Element).is(Value::Kind::Uninitialized);
   const Argument *Request = Made.argument(Role::Request);
   Through.Pending.push_back(
       {Access, Request != nullptr,
