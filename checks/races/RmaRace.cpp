@@ -94,7 +94,7 @@ static std::string describeSynchronization(const WindowRace &Found) {
         IsOneRank ? "" : " before the ranks synchronise");
   return "complete one of the two and then synchronise the ranks, as with "
          "MPI_Win_unlock and MPI_Barrier; if either order will do, make both "
-         "under MPI_LOCK_EXCLUSIVE";
+         "under an exclusive lock";
 }
 
 static std::string describeCure(const WindowRace &Found) {
@@ -116,7 +116,7 @@ static std::string describeCure(const WindowRace &Found) {
                ? "set the window's accumulate_ops to same_op_no_op"
                : "concurrent accumulates must have the same operation or "
                  "MPI_NO_OP; put these in different epochs, or under "
-                 "MPI_LOCK_EXCLUSIVE";
+                 "an exclusive lock";
   case Conflict::Ordering:
     return "the window's accumulate_ordering waives their order; call "
            "MPI_Win_flush between the two";
@@ -156,7 +156,8 @@ void checkRmaRace(const WindowRace &Found, Reporter &Report) {
     noteCallers(Warning, Other.Where);
   const WindowUse &Open =
       Found.FirstIsUnderWay ? Found.FirstUse : Found.SecondUse;
-  if (Open.CompletedBy && (Found.FirstIsUnderWay || Found.SecondIsUnderWay))
+  if (Found.Is == Conflict::Overlap && Open.CompletedBy &&
+      (Found.FirstIsUnderWay || Found.SecondIsUnderWay))
     Warning.note(Open.CompletedBy->Where,
                  formatv("the {0} is not complete until here",
                          nameOf(Found.FirstIsUnderWay ? Other : Own)));

@@ -196,10 +196,16 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
   if (!Yields && Run.Unit.Link.effectsOf(Callee).changesOnlyReals()) {
     // However long a kernel is, it may touch a buffer that is in flight.
+    bool IsProbed = false;
     if (Run.Mpi.watchesMemory() && Run.Unit.load(*Callee) &&
         !Run.Stack.contains(*Callee) && Run.Stack.depth() < limits::CallDepth &&
         Run.Budget.stepsToSpare() > 0)
-      Run.probe([&] { enter(*Callee, &Site, Arguments); });
+      Run.probe([&] {
+        IsProbed = true;
+        enter(*Callee, &Site, Arguments);
+      });
+    if (!IsProbed && Run.Mpi.Races.watchesMemory())
+      Run.Mpi.Races.passCall(Site, Run.Unit.Link.effectsOf(Callee), Arguments);
     return {};
   }
   if (std::optional<Cause::Kind> Obstacle = obstacleTo(Callee))

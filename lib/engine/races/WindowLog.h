@@ -61,6 +61,8 @@ struct WindowAccess {
   /// `By.At` is when it begins.
   Race::Side By;
   WindowUse Use;
+  /// What a transfer calls its window; may be empty.
+  std::string Window;
   int Target = 0;
   /// When it is complete at its target; empty if it never is.
   std::optional<Event> Ended;

@@ -95,7 +95,13 @@ bool WindowOrder::mayPrecede(const WindowAccess &Before,
         !Order.precedes({By, *std::prev(Late)}, Before.Settled))
       return true;
   }
-  return !Order.areConcurrent(Ended, Began);
+  // Opaque events cannot order the two if they leave any of their ends free.
+  for (const Event One : {Before.By.At, Ended})
+    for (const Event Other : {Began, After.Ended.value_or(Began)})
+      if (Order.precedes(One, Ended) && Order.precedes(Began, Other) &&
+          Order.areConcurrent(One, Other))
+        return false;
+  return true;
 }
 
 } // namespace mpitidy::engine

@@ -172,7 +172,7 @@ void RaceFinder::compare(const LoggedWindow &Window,
   Race.Is = *Is;
   Race.FirstUse = Other.Use;
   Race.SecondUse = Blamed.Use;
-  Race.Window = Window.Name;
+  Race.Window = Blamed.Window.empty() ? Window.Name : Blamed.Window;
   Race.MadeBy = Window.MadeBy;
   Race.Target = Blamed.Target;
   Race.SecondIsUnderWay = Order.precedes(Blamed.By.At, Other.By.At);

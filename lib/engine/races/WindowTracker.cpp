@@ -67,7 +67,6 @@ void WindowTracker::create(const MpiCall &Made, const Argument &Output) {
       Windows.emplace_back(Window{
           .Handle = Handle,
           .Logged = Logged,
-          .IsDynamic = !Made.argument(Role::DisplacementUnit),
           .IsShared = baseOutput(Made) && Made.Called.Does != Effect::Allocate,
           .MadeAt = Communications}));
 }
@@ -84,12 +83,10 @@ void WindowTracker::map(const MpiCall &Made, Window &Into) {
                                         : Run.Plan.Rank;
   if (!Base.Target || !Target)
     return;
-  // The displacements of a dynamic window are addresses.
-  const Integer Start = Into.IsDynamic ? Run.Heap.addressOf(Base) : 0;
   if (llvm::none_of(Mapped, [&](const Mapping &Each) {
         return Each.Of == &Into && Each.Memory == Base.Target;
       }))
-    Mapped.push_back({&Into, Base.Target, *Target, Start - Base.Number});
+    Mapped.push_back({&Into, Base.Target, *Target, Base.Number});
 }
 
 bool WindowTracker::pointsIntoWindow(llvm::ArrayRef<Value> Given) const {
@@ -109,25 +106,11 @@ static const ir::Node *callBeside(const Place &Earlier, const Place &Now) {
   return Own == Earlier.rend() ? Earlier.front() : *Own;
 }
 
-static bool isBackwardTarget(const ir::Node &Each) {
-  return Each.is(ir::NodeKind::Label) && Each.JumpedBackTo;
-}
-
 /// Returns null unless the access is certain, and the log has room.
 WindowAccess *WindowTracker::record(Window &Of, const CallContext &State,
                                     const ir::Node &Site, WindowUse Use) {
-  if (Spinning > 0 || State.WentWrong)
-    return nullptr;
-  if (!State.IsDefinite) {
-    // A jump backwards may make a loop that polls.
-    const auto [Entry, IsNew] = JumpsBack.try_emplace(Site.Owner);
-    if (IsNew && Site.Owner)
-      Entry->second = ir::anyNode(*Site.Owner->Body, isBackwardTarget);
-    if (Entry->second)
-      wait();
-    return nullptr;
-  }
-  if (Use.Data.begin().isLost() || Use.Data.end().isLost() ||
+  if (Spinning > 0 || State.WentWrong || !State.IsDefinite ||
+      Use.Data.begin().isLost() || Use.Data.end().isLost() ||
       (Use.Is == WindowUse::Kind::Direct ? ++DirectAccesses > MostDirectAccesses
                                          : ++Transfers > MostTransfers))
     return nullptr;
@@ -150,7 +133,7 @@ void WindowTracker::touch(const Value &At, Block Data, bool Writes,
   for (const Mapping &Each : Mapped) {
     if (Each.Memory != At.Target)
       continue;
-    Data.Offset = Run.Heap.Now.Known.simplify(Offset + Each.Shift);
+    Data.Offset = Run.Heap.Now.Known.simplify(Offset - Each.Start);
     WindowAccess *Made =
         record(*Each.Of, Run.Here.context(), By, {.Data = Data});
     if (!Made)
@@ -164,8 +147,23 @@ void WindowTracker::touch(const Value &At, Block Data, bool Writes,
   }
 }
 
+/// Whether the node may be in a loop that a jump backwards makes.
+bool WindowTracker::mayBeJumpedBackTo(const ir::Node &Site) {
+  const auto [Entry, IsNew] = JumpsBack.try_emplace(Site.Owner);
+  if (IsNew && Site.Owner)
+    Entry->second = ir::anyNode(*Site.Owner->Body, [](const ir::Node &Each) {
+      return Each.is(ir::NodeKind::Label) && Each.JumpedBackTo;
+    });
+  return Entry->second && !Run.Here.context().IsDefinite;
+}
+
 void WindowTracker::access(const MemoryAccess &Made, const ir::Node &By) {
-  if (!pointsIntoWindow(Made.At) || !Run.Heap.Now.Live)
+  if (Windows.empty() || !Run.Heap.Now.Live)
+    return;
+  // Such a loop may poll, and the engine has forgotten where its pointers lead.
+  if (!Made.Writes && mayBeJumpedBackTo(By))
+    wait();
+  if (!pointsIntoWindow(Made.At))
     return;
   touch(Made.At, Block::ofBytes(Made.Bytes), Made.Writes, By, nullptr,
         By.is(ir::NodeKind::Builtin) ? "" : nameIn(By.operand(0)));
@@ -189,6 +187,15 @@ void WindowTracker::touchBuffers(const MpiCall &Made, bool Written) {
   }
 }
 
+/// Whether the transfer is written for any number of processes.
+static bool suitsAnyCount(const MpiCall &Made) {
+  const Integer Target = Made.number(Role::Destination);
+  return Made.Context.IsInLoopOverRanks || Target.has(FromSize) ||
+         (Target.has(FromRank) && Made.Context.RankWasBounded) ||
+         Made.targetRoom().has(FromSize) ||
+         Made.number(Role::TargetDisplacement).has(FromRank);
+}
+
 void WindowTracker::startTransfer(const MpiCall &Made, Window &Through,
                                   CallValidity Judged) {
   const Footprint &First = Made.footprints().front();
@@ -197,29 +204,32 @@ void WindowTracker::startTransfer(const MpiCall &Made, Window &Through,
   const bool Writes =
       First.Sends && !(Op && Op->Holds.means(mpi::Meaning::NoOp));
   const std::optional<int> Target = targetOf(Made, *Through.Handle);
-  std::optional<Block> Data = Made.targetBlock();
+  const std::optional<Block> Data = Made.targetBlock();
   WindowAccess *Access = nullptr;
-  if (Data && Through.IsDynamic)
-    Data->Offset = Made.number(Role::TargetDisplacement);
   // An unknown operation may be `MPI_NO_OP`.
-  if (Data && Judged == CallValidity::Valid &&
+  if (Data && Target && Judged == CallValidity::Valid &&
       (!Op || !Fetches || Made.predefined(Op->Holds))) {
-    const Integer Named = Made.number(Role::Destination);
-    Access = record(
-        Through, Made.Context, Made.Site,
-        {.Is = Op || (Fetches && First.Sends) ? WindowUse::Kind::Atomic
-                                              : WindowUse::Kind::Transfer,
-         .Data = Target ? *Data : Block(),
-         .Op = Op ? Made.predefined(Op->Holds) : nullptr,
-         .SuitsAnyCount =
-             Made.Context.IsInLoopOverRanks || Named.has(FromSize) ||
-             (Named.has(FromRank) && Made.Context.RankWasBounded)});
+    Access = record(Through, Made.Context, Made.Site,
+                    {.Is = Op || (Fetches && First.Sends)
+                               ? WindowUse::Kind::Atomic
+                               : WindowUse::Kind::Transfer,
+                     .Data = *Data,
+                     .Op = Op ? Made.predefined(Op->Holds) : nullptr,
+                     .SuitsAnyCount = suitsAnyCount(Made)});
   }
   if (!Access || !Target) {
     Through.Logged->HasUnlistedWrites |= Writes;
+    if (Run.Plan.Log && Data)
+      Run.Plan.Log->note(
+          Made.Site,
+          Spinning > 0
+              ? "is not searched for races: its loop may wait for another rank"
+              : "is not searched for races: it is not certain, or its target "
+                "or its bytes are not known");
     return;
   }
   Access->By.Called = &Made.Called;
+  Access->Window = nameIn(*Made.argument(Role::Window)->Source);
   Access->By.Writes = Writes;
   Access->Target = *Target;
   Access->Started = Through.Started;
@@ -268,7 +278,8 @@ void WindowTracker::leave(const MpiCall &Made, CallValidity Judged) {
     ++Communications;
     for (LockEpoch *Each : Held)
       Each->SpansCommunication |= Called.Kind != mpi::Family::OneSided;
-    if (Handle || !Windows.empty())
+    if ((Handle || !Windows.empty()) && Called.Does != Effect::Flush &&
+        !completesRequests(Called))
       LastSynchronized = Made.Context.placeOf(Made.Site);
   }
   if (Handle && Handle->Formal->Use == mpi::Access::Out)
@@ -277,8 +288,7 @@ void WindowTracker::leave(const MpiCall &Made, CallValidity Judged) {
     return;
   // Other ranks may have changed whatever this one has stored.
   for (const Mapping &Each : Mapped)
-    if (const Contents *Known = Run.Heap.peek(*Each.Memory);
-        Known && Each.Of->Logged->IsAllocated && !Known->Cells.empty())
+    if (Each.Of->Logged->IsAllocated)
       Run.Heap.forget(*Each.Memory);
   if (Judged == CallValidity::Valid)
     touchBuffers(Made, /*Written=*/true);
@@ -294,7 +304,7 @@ void WindowTracker::leave(const MpiCall &Made, CallValidity Judged) {
       synchronize(Made, *Named, /*IsKnown=*/true);
     else if (Called.IsCollective)
       Named->Logged->Atomics = UnknownHints;
-    else
+    else if (baseOutput(Made))
       map(Made, *Named);
     return;
   }

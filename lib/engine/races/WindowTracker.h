@@ -38,7 +38,6 @@ private:
   struct Window {
     const Resource *Handle = nullptr;
     LoggedWindow *Logged = nullptr;
-    bool IsDynamic = false;
     bool IsShared = false;
     bool IsFreed = false;
     EpochKind In = EpochKind::Unknown;
@@ -56,8 +55,8 @@ private:
     Window *Of = nullptr;
     Object *Memory = nullptr;
     int Target = 0;
-    /// Added to an offset in the object, it gives that in the window.
-    Integer Shift;
+    /// The offset in the object at which that part begins.
+    Integer Start;
   };
 
   // WindowTracker.cpp: windows, and the accesses to them.
@@ -65,6 +64,7 @@ private:
   void create(const MpiCall &Made, const Argument &Output);
   void map(const MpiCall &Made, Window &Into);
   [[nodiscard]] bool pointsIntoWindow(llvm::ArrayRef<Value> Given) const;
+  bool mayBeJumpedBackTo(const ir::Node &Site);
   WindowAccess *record(Window &Of, const CallContext &State,
                        const ir::Node &Site, WindowUse Use);
   void touch(const Value &At, Block Data, bool Writes, const ir::Node &By,
