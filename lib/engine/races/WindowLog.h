@@ -76,6 +76,8 @@ struct WindowAccess {
   Value Source;
   /// See `WindowRace::After`.
   const ir::Node *After = nullptr;
+  /// See `CallContext::Premise`.
+  std::size_t Premise = 0;
   /// It returns data, so its completion at the origin is that at the target.
   bool Fetches = false;
   /// Nothing has given `Source` a value, so the result cannot matter.

@@ -66,6 +66,10 @@ static std::optional<Conflict> conflictOf(const WindowAccess &Earlier,
   const bool IsOneRank = Earlier.By.Rank == Later.By.Rank;
   if (!Earlier.By.Writes && !Later.By.Writes)
     return std::nullopt;
+  // Where each rank has a bound of its own, only one may enter the loop.
+  if (!IsOneRank && Earlier.By.Where == Later.By.Where &&
+      Earlier.Premise != Later.Premise)
+    return std::nullopt;
   if (Earlier.Use.Is == Kind::Atomic && Later.Use.Is == Kind::Atomic)
     return atomicConflict(Earlier, Later, Rules);
   // The ranks that share memory often all store the same values in it.

@@ -109,6 +109,9 @@ static const ir::Node *callBeside(const Place &Earlier, const Place &Now) {
 /// Returns null unless the access is certain, and the log has room.
 WindowAccess *WindowTracker::record(Window &Of, const CallContext &State,
                                     const ir::Node &Site, WindowUse Use) {
+  // Once matching has stopped, the ranks need not agree on the input.
+  if (Run.Net->isAbandoned() && !State.Chosen.empty())
+    return nullptr;
   if (Spinning > 0 || State.WentWrong || !State.IsDefinite ||
       Use.Data.begin().isLost() || Use.Data.end().isLost() ||
       (Use.Is == WindowUse::Kind::Direct ? ++DirectAccesses > MostDirectAccesses
@@ -121,6 +124,7 @@ WindowAccess *WindowTracker::record(Window &Of, const CallContext &State,
   Made.Use.In = Of.In;
   Made.Locks.assign(Held.begin(), Held.end());
   Made.After = callBeside(LastSynchronized, Made.By.Where);
+  Made.Premise = State.Premise;
   Made.IsEarly = Of.MadeAt == Communications;
   return &Made;
 }
