@@ -1,6 +1,7 @@
 #include "lib/analysis/RealOnlyCode.h"
 
 #include "lib/analysis/AccessPath.h"
+#include "lib/ir/Threads.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -55,6 +56,9 @@ bool RealOnlyCode::collect(const ir::Node &Tree, Effects &Found,
   case NodeKind::Builtin:
     if ((Tree.is(Builtin::Fill) || Tree.is(Builtin::Pack)) &&
         isReal(*Tree.Element))
+      break;
+    if (Tree.is(Builtin::Thread) &&
+        !ir::startsThread(ir::threadOperationOf(Tree)))
       break;
     if (!Tree.is(Builtin::Pure) && !Tree.is(Builtin::ListData) &&
         !Tree.is(Builtin::ListSize) && !Tree.is(Builtin::Read))

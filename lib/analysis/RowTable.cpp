@@ -21,7 +21,7 @@ static bool findOnlyStore(const ir::Node &Tree, const ir::Variable &Counter,
   }
   if (Tree.Kind >= NodeKind::Call)
     return Tree.is(ir::Builtin::Pure) || Tree.is(ir::Builtin::Abort) ||
-           Tree.is(ir::Builtin::Exit);
+           Tree.is(ir::Builtin::Exit) || Tree.is(ir::Builtin::Thread);
   return llvm::all_of(Tree.Operands, [&](const ir::Node *Operand) {
     return findOnlyStore(*Operand, Counter, Found);
   });

@@ -3,6 +3,7 @@
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/BufferedSend.h"
 #include "lib/engine/events/FileCall.h"
+#include "lib/engine/events/Threads.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -153,6 +154,38 @@ void RunObserver::onFileCall(const engine::FileCall &Made) {
 
 void RunObserver::onBufferedSend(const engine::BufferedSend &Made) {
   recordCall(Made.Call, Preparation, Checks.check(Made));
+}
+
+/// The topics of the checks of threads lie beyond those of the checks of calls.
+constexpr Topic ThreadSupport{Aspect::Independent, 100};
+constexpr Topic ThreadOrder{Aspect::Independent, 101};
+
+static Candidate candidateOfThreads(const engine::Place &Where, Topic On,
+                                    Fault Found, const engine::RunPlan &Run,
+                                    const engine::Scenario &Chosen) {
+  for (const ir::Node *Caller : llvm::drop_begin(Where))
+    Found.note(Caller->Where, "reached from here");
+  Found.blameCaller(Where);
+  for (auto [Branch, Holds] : Chosen)
+    noteChoice(Found, *Branch, Holds);
+  return {.Where = Where,
+          .On = On,
+          .Found = std::move(Found),
+          .Root = Run.Root,
+          .Processes = Run.Processes,
+          .NeedsInput = !Chosen.empty()};
+}
+
+void RunObserver::onThreadCall(const engine::ThreadCall &Made) {
+  for (Fault &Found : Checks.check(Made))
+    Rules.judge(candidateOfThreads(Made.Made.Where, ThreadSupport,
+                                   std::move(Found), *Made.Plan, Made.Chosen));
+}
+
+void RunObserver::onRace(const engine::ThreadRace &Found) {
+  for (Fault &Each : Checks.check(Found))
+    Rules.judge(candidateOfThreads(Found.Second.Where, ThreadOrder,
+                                   std::move(Each), *Found.Plan, Found.Chosen));
 }
 
 bool RunObserver::onResourceFault(const engine::ResourceFault &Misuse) {

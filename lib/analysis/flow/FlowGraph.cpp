@@ -253,6 +253,8 @@ ExpressionId GraphBuilder::operation(const ir::Node &Each, Use OfOperands) {
 ExpressionId GraphBuilder::call(const ir::Node &Call) {
   if (Call.is(Builtin::ListSize))
     return load(Call, value(Call.operand(0), Use::Accessed));
+  if (Call.is(Builtin::Thread))
+    return operation(Call, Use::Accessed);
   if (Call.is(Builtin::Pure) || Call.is(Builtin::ParseInput) ||
       Call.is(Builtin::StringLength) || Call.is(Builtin::ListData) ||
       Call.is(Builtin::Pack) || Call.is(Builtin::Read))

@@ -308,6 +308,7 @@ Content Pass::callBuiltin(const ir::Node &Site) {
     }
     return {};
   case Builtin::Free:
+  case Builtin::Thread:
     return {};
   case Builtin::Copy:
     copy(Site, Given);

@@ -13,10 +13,14 @@ WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
       Writer->attach(Own, Algebra);
     Ranks.emplace_back(Own, RunContext{Unit, Algebra, Watcher, &Net});
   }
-  // Another thread may complete what a rank waits for.
-  if (Unit.isUnreliable(*Each.Root) ||
-      Unit.isAround(*Each.Root,
-                    link::Trait::HasTasks | link::Trait::NamesThreadMultiple))
+  // A thread that the run has not seen begin may complete what a rank waits
+  // for.
+  auto IsAround = [&](link::Trait Some) {
+    return Unit.isAround(*Each.Root, Some);
+  };
+  if (Unit.isUnreliable(*Each.Root) || IsAround(link::Trait::HasTasks) ||
+      (!Each.Root->IsEntry && IsAround(link::Trait::NamesThreadMultiple) &&
+       IsAround(link::Trait::UsesThreads | link::Trait::CallsUnknown)))
     Net.distrustOrder();
 }
 

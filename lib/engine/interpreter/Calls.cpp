@@ -188,6 +188,24 @@ Value Calls::stepOver(const ir::Node &Site, const ir::Function *Callee,
   return Heap.fresh(*Site.Ty);
 }
 
+void Calls::passThread(const ir::Node &Site, llvm::ArrayRef<Value> Arguments) {
+  const link::Effects &Does = Run.Unit.Link.effectsOf(Site.Callee);
+  llvm::SmallVector<PassedValue, 8> Passed;
+  for (auto [Operand, Given] : llvm::zip_equal(Site.Operands, Arguments))
+    Passed.push_back({Given, Operand->Ty->PointsToConstant});
+  applyEffects(Site, Does, Passed);
+  if (Site.Callee && Site.Callee->ReachesMpi)
+    Run.Ended.Reached.insert(Run.Stack.siteInRoot(Site));
+  if (!Does.mayCommunicate())
+    return;
+  Run.Mpi.Lives.passUnseen(Does.has(link::Trait::CallsUnknown |
+                                    link::Trait::Initializes |
+                                    link::Trait::Finalizes),
+                           /*MayNotReturn=*/false);
+  if (Run.Net)
+    Run.Net->passUnseen(Run.Plan.Rank, Site, /*MaySend=*/true);
+}
+
 Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
                   llvm::ArrayRef<const ir::Node *> Operands) {
   llvm::SmallVector<Value, 8> Arguments = Run.evaluateAll(Operands);
@@ -200,6 +218,9 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
         !Run.Stack.contains(*Callee) && Run.Stack.depth() < limits::CallDepth &&
         Run.Budget.stepsToSpare() > 0)
       Run.probe([&] { enter(*Callee, &Site, Arguments); });
+    if (const link::Effects &Does = Run.Unit.Link.effectsOf(Callee);
+        Does.has(link::Trait::UsesThreads))
+      Run.Mpi.Races.passCall(Site, Does, Arguments);
     return {};
   }
   if (std::optional<Cause::Kind> Obstacle = obstacleTo(Callee))

@@ -25,6 +25,9 @@ public:
   Value enter(const ir::Function &Callee, const ir::Node *Site,
               llvm::ArrayRef<Value> Arguments);
 
+  /// Another thread makes the call, at some time before this.
+  void passThread(const ir::Node &Site, llvm::ArrayRef<Value> Arguments);
+
   /// Forgets what code with those effects may change.
   void applyEffects(const ir::Node &Site, const link::Effects &Does,
                     llvm::ArrayRef<PassedValue> Arguments);

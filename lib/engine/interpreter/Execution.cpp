@@ -1,5 +1,7 @@
 #include "lib/engine/interpreter/Execution.h"
 
+#include "lib/engine/threads/ThreadTracker.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mpitidy::engine {
@@ -7,7 +9,8 @@ namespace mpitidy::engine {
 Execution::Execution(const RunPlan &Plan, const RunContext &Around)
     : Plan(Plan), Unit(Around.Unit), Watcher(Around.Watcher), Net(Around.Net),
       Budget(Plan.Budget), Heap(Around.Algebra), Here(Stack, Ended, Net),
-      Mpi(Heap, Unit, Plan, Here, Watcher, Ended, Net) {
+      Mpi(Heap, Unit, Plan, Here, Watcher, Ended, Net),
+      Threads(Mpi.Races.addFirst<ThreadTracker>(Unit)) {
   assert(Plan.Root && Plan.Root->Body &&
          "a run begins at a function with a body");
   assert((Plan.Processes == 0 || Plan.Rank < Plan.Processes) &&

@@ -12,6 +12,8 @@
 
 namespace mpitidy::engine {
 
+class ThreadTracker;
+
 /// The objects that a run shares with other runs.
 struct RunContext {
   analysis::ModuleIndex &Unit;
@@ -52,6 +54,8 @@ public:
   CallStack Stack;
   CurrentPath Here;
   Runtime Mpi;
+  /// `Mpi.Races` owns it.
+  ThreadTracker &Threads;
   std::uint64_t MpiCalls = 0;
   /// Counts what makes a loop worth unrolling: MPI calls, and stores of
   /// integers and pointers into arrays.

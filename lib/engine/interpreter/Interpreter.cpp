@@ -89,7 +89,11 @@ Value Interpreter::evaluate(const ir::Node &Next) {
     return {};
   llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   CauseScope Why(Heap.Algebra.Origins, {Cause::Kind::Node, &Next});
+  if (Threaded.isWatching())
+    Threaded.before(Next);
   Value Result = dispatch(Next);
+  if (Threaded.isWatching())
+    Threaded.after(Next, Result);
   if (!Result.Origin && !Next.is(NodeKind::Load))
     Result.Origin = &Next;
   return Result;
@@ -158,6 +162,10 @@ Value Interpreter::dispatch(const ir::Node &Next) {
   case NodeKind::If:
     return runBranch(*this, Pending, Next);
   case NodeKind::Block: {
+    if (ir::isRegion(Next)) {
+      Threaded.run(Next);
+      return {};
+    }
     Value Last;
     for (const ir::Node *Statement : Next.Operands)
       Last = evaluate(*Statement);

@@ -9,6 +9,7 @@
 
 #include "lib/engine/interpreter/Calls.h"
 #include "lib/engine/interpreter/LibraryCalls.h"
+#include "lib/engine/interpreter/Regions.h"
 
 namespace mpitidy::engine {
 
@@ -36,6 +37,7 @@ private:
   Loops Iteration{*this, Vars, Pending, Values};
   Calls Functions{*this, Vars, Handlers, Pending};
   LibraryCalls Library{*this, Handlers, Pending, Values, Iteration};
+  Regions Threaded{*this, Vars, Functions};
   unsigned Nesting = 0;
 };
 

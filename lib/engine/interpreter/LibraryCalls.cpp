@@ -1,6 +1,7 @@
 #include "lib/engine/interpreter/LibraryCalls.h"
 
 #include "lib/engine/memory/Builtins.h"
+#include "lib/engine/threads/ThreadTracker.h"
 
 namespace mpitidy::engine {
 
@@ -50,6 +51,8 @@ Value LibraryCalls::callMpi(const ir::Node &Site,
   ++Run.MpiCalls;
   Run.Here.nextMoment();
   CallContext Context = Run.Here.context();
+  if (!Run.Threads.areExchangesInOrder() && isExchange(Called))
+    Context.IsDefinite = false;
   Context.IsPolled = Iteration.polls(Site);
   // The first poll stands for them all, and their number stays unknown.
   if (Context.IsPolled && !Iteration.beginPoll()) {
@@ -60,8 +63,11 @@ Value LibraryCalls::callMpi(const ir::Node &Site,
   MpiCall Resolved(Heap, Run.Mpi, Site, Called, Uncast, Context);
   if (Narrator *Teller = Run.narrator())
     Teller->mpiCall(Resolved);
-  CallValidity Judged = Run.Watcher.onCall(Resolved);
-  if (Judged == CallValidity::Valid)
+  // A thread may run long after its start, when memory holds other values.
+  const bool IsChecked = !Run.Threads.isInThread();
+  CallValidity Judged =
+      IsChecked ? Run.Watcher.onCall(Resolved) : CallValidity::Valid;
+  if (IsChecked && Judged == CallValidity::Valid)
     Variants.show(Resolved, Run.Stack.openBranches(), Run.Here.stops());
   for (const Footprint &Each : Resolved.footprints())
     if (Each.Matters == Significance::Sure)

@@ -22,9 +22,14 @@ void Concurrency::leave(const MpiCall &Made, CallValidity Judged) {
 }
 
 void Concurrency::access(const MemoryAccess &Made, const ir::Node &By) {
-  if (Made.At.Target)
-    for (const auto &Each : Trackers)
-      Each->access(Made, By);
+  if (!Made.At.Target)
+    return;
+  for (const auto &Each : Trackers) {
+    Each->access(Made, By);
+    // The agents do not tell the other trackers whose copy it is.
+    if (Each->isPrivate(*Made.At.Target))
+      return;
+  }
 }
 
 std::optional<Value> Concurrency::perform(const ir::Node &Site,

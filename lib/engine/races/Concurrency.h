@@ -41,6 +41,11 @@ public:
                         llvm::ArrayRef<Value> /*Given*/) {}
   /// Whether it wants the accesses of code that is otherwise stepped over.
   [[nodiscard]] virtual bool watchesMemory() const { return false; }
+  /// Whether each thread has its own copy of the object, though the run has
+  /// one.
+  [[nodiscard]] virtual bool isPrivate(const Object & /*Of*/) const {
+    return false;
+  }
   /// The rank's run has ended.
   virtual void finish() {}
 };
@@ -66,6 +71,12 @@ public:
   [[nodiscard]] bool watchesMemory() const override;
   void finish() override;
 
+  /// Adds the tracker that sets `Running`, which must see each event first.
+  template <typename Tracker> Tracker &addFirst(auto &Given) {
+    Trackers.insert(Trackers.begin(), std::make_unique<Tracker>(*this, Given));
+    return static_cast<Tracker &>(*Trackers.front());
+  }
+
   /// A new event of the thread that is running.
   Event step() { return Order.step(Running); }
 
@@ -77,7 +88,9 @@ public:
   Network *const Net;
   /// The ranks of a world share it.
   HappensBefore &Order;
-  /// The thread or task whose code the interpreter is in.
+  /// The thread or task whose code the interpreter is in. Code that all threads
+  /// of a team run has one agent, which is concurrent with those of a `masked`
+  /// region and the like until the next barrier.
   Agent Running;
 
 private:

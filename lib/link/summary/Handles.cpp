@@ -283,6 +283,10 @@ void HandleReader::readBuiltin(const Node &Call) {
   case Builtin::ListReserve:
     claim(Call.operand(0));
     break;
+  case Builtin::Thread:
+    for (const Node *Each : Call.Operands)
+      claim(*Each);
+    break;
   case Builtin::Copy:
     if (const auto To = recordsAt(Call.operand(0).unconverted());
         To != recordsAt(Call.operand(1).unconverted()))

@@ -2,6 +2,7 @@
 
 #include "lib/ir/Builder.h"
 #include "lib/ir/Search.h"
+#include "lib/ir/Threads.h"
 #include "lib/link/summary/Accesses.h"
 #include "lib/link/summary/Handles.h"
 #include "lib/link/summary/Wrappers.h"
@@ -50,6 +51,10 @@ public:
     if (!Named)
       return Trait::None;
     Unit.Constants[Named->Identity] = Constant.number();
+    if (Named->Name == "MPI_THREAD_FUNNELED")
+      return Trait::NamesThreadFunneled;
+    if (Named->Name == "MPI_THREAD_SERIALIZED")
+      return Trait::NamesThreadSerialized;
     switch (Named->Means) {
     case mpi::Meaning::ThreadMultiple:
       return Trait::NamesThreadMultiple;
@@ -281,6 +286,10 @@ void FunctionSummarizer::visitMpi(const MpiUse &Made) {
   noteOperations(Made);
   for (auto [Index, Formal] : llvm::enumerate(Called.Parameters)) {
     const ir::Node &Given = *Made.Arguments[Index];
+    // A level that is not spelled out may be the highest.
+    if (Called.Does == mpi::Effect::Init && Formal.Name == "required" &&
+        !Table[Values.of(Given)].is(Kind::Constant))
+      Into.Traits |= Trait::NamesThreadMultiple;
     if (Formal.Passed == mpi::Passing::Value ||
         !Given.Ty->is(TypeKind::Pointer))
       continue;
@@ -404,6 +413,10 @@ void FunctionSummarizer::visitBuiltin(const ir::Node &Call) {
   case Builtin::Exit:
     Into.Traits |= Trait::MayExit;
     Into.NeverReturns |= isCertain();
+    break;
+  case Builtin::Thread:
+    if (ir::synchronizes(Call))
+      Into.Traits |= Trait::UsesThreads;
     break;
   case Builtin::Free:
   case Builtin::Reallocate:
@@ -548,8 +561,6 @@ void FunctionSummarizer::run() {
   visit(*Owner.Body);
   if (AsksForRank && MayUseRank)
     Into.Traits |= Trait::UsesRank;
-  if (Owner.HasTasks)
-    Into.Traits |= Trait::HasTasks;
   llvm::sort(Into.Writes);
   Into.Writes.erase(llvm::unique(Into.Writes), Into.Writes.end());
   Into.MayAllocate = mayAllocate(Owner);

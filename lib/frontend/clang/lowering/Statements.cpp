@@ -7,6 +7,7 @@
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Recovery.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
+#include "lib/frontend/clang/lowering/Threads.h"
 #include "lib/frontend/clang/lowering/Values.h"
 #include "lib/frontend/clang/lowering/Variables.h"
 
@@ -37,6 +38,7 @@ void StatementLowering::lower(const Stmt *S, Steps &Out) {
   if (const auto *E = dyn_cast<Expr>(S)) {
     Out.push_back(
         Code.Temporaries.fullExpression([&] { return Code.Values.effect(E); }));
+    joinIfDiscarded(Code, E, Out);
     if (TheUnit.Errors.lacksMacroIn(E->getBeginLoc()) ||
         (TheUnit.hasErrors() && mayCallMacro(E)))
       Code.Gaps.coverUnseen(Out);
@@ -83,7 +85,7 @@ void StatementLowering::lower(const Stmt *S, Steps &Out) {
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
     lowerTry(Try, Out);
   } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
-    lowerOpenMp(Directive, Out);
+    lowerOpenMp(Code, Directive, Out);
   } else if (const auto *Asm = dyn_cast<AsmStmt>(S)) {
     lowerAssembly(Asm, Out);
   } else if (isa<NullStmt>(S)) {
@@ -97,6 +99,7 @@ void StatementLowering::lower(const Stmt *S, Steps &Out) {
 void StatementLowering::lowerEach(const CompoundStmt *Block, Steps &Out,
                                   const Stmt *Except) {
   SourceLocation Previous = Block->getLBracLoc();
+  Steps AtEnd;
   for (const Stmt *S : Block->body()) {
     if (TheUnit.hasErrors() && S->getBeginLoc().isValid()) {
       Code.Gaps.coverGap(Previous, S->getBeginLoc(), Out);
@@ -108,8 +111,11 @@ void StatementLowering::lowerEach(const CompoundStmt *Block, Steps &Out,
     Code.Gaps.coverMacro(S, Out);
     if (S != Except)
       lower(S, Out);
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      lowerThreadOwners(Code, Declarations, Out, AtEnd);
   }
   Code.Gaps.coverGap(Previous, Block->getRBracLoc(), Out);
+  llvm::append_range(Out, llvm::reverse(AtEnd));
 }
 
 Node *StatementLowering::scoped(const Stmt *S) {
@@ -376,53 +382,6 @@ void StatementLowering::lowerTry(const CXXTryStmt *Try, Steps &Out) {
   }
   Out.push_back(spelled(Make.action(ir::NodeKind::Try, Parts)));
   Out.append(After);
-}
-
-/// What the clauses of `Directive` give each thread its own copy of.
-static llvm::SmallVector<const Expr *>
-copiedBy(const OMPExecutableDirective *Directive) {
-  llvm::SmallVector<const Expr *> Copied;
-  for (const OMPClause *Clause : Directive->clauses())
-    if (isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause,
-            OMPReductionClause, OMPInReductionClause, OMPLinearClause>(Clause))
-      for (const Stmt *Item : Clause->children())
-        if (const auto *E = dyn_cast_or_null<Expr>(Item))
-          Copied.push_back(E->IgnoreParenImpCasts());
-  return Copied;
-}
-
-void StatementLowering::lowerOpenMp(const OMPExecutableDirective *Directive,
-                                    Steps &Out) {
-  if (!Directive->hasAssociatedStmt() || Directive->isStandaloneDirective())
-    return;
-  const Stmt *Region = Directive->getRawStmt();
-  // An unknown number of threads pass through an atomic or a critical region,
-  // one at a time.
-  Steps After;
-  if (isa<OMPAtomicDirective, OMPCriticalDirective>(Directive))
-    forEachUse(Region, [&](const VarDecl *Var, Use How) {
-      const QualType T = Var->getType().getNonReferenceType();
-      if (How == Use::Write && Code.Variables.isVisible(Var) &&
-          T->isArithmeticType())
-        After.push_back(Code.Memory.forget(Code.Variables.named(Var), T));
-    });
-  lower(Region, Out);
-  Out.append(After);
-
-  const auto Changed = changedIn(Region);
-  for (const Expr *Item : copiedBy(Directive)) {
-    if (const auto *Section = dyn_cast<ArraySectionExpr>(Item)) {
-      if (!Section->getBase()->hasPlaceholderType())
-        Out.push_back(Make.builtin(Builtin::Overwrite,
-                                   {Code.Values.argument(Section->getBase())}));
-    } else if (const auto *Name = dyn_cast<DeclRefExpr>(Item)) {
-      const auto *Var = dyn_cast<VarDecl>(Name->getDecl());
-      if (Var && Code.Variables.isVisible(Var) &&
-          Changed.contains(Var->getCanonicalDecl()))
-        Out.push_back(
-            Code.Memory.forget(Code.Variables.named(Var), Item->getType()));
-    }
-  }
 }
 
 void StatementLowering::lowerAssembly(const AsmStmt *Asm, Steps &Out) {

@@ -31,7 +31,6 @@ private:
   void lowerSwitch(const clang::SwitchStmt *Switch, Steps &Out);
   void lowerReturn(const clang::ReturnStmt *Return, Steps &Out);
   void lowerTry(const clang::CXXTryStmt *Try, Steps &Out);
-  void lowerOpenMp(const clang::OMPExecutableDirective *Directive, Steps &Out);
   void lowerAssembly(const clang::AsmStmt *Asm, Steps &Out);
   /// Makes the variables that `S` may write unknown.
   void forgetChanged(const clang::Stmt *S, Steps &Out);

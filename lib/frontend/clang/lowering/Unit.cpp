@@ -1,10 +1,10 @@
 #include "lib/frontend/clang/lowering/Unit.h"
 
 #include "lib/frontend/clang/lowering/LibraryModels.h"
+#include "lib/frontend/clang/lowering/Threads.h"
 #include "lib/ir/CallGraph.h"
 
 #include "clang/Lex/Lexer.h"
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -66,20 +66,6 @@ Unit::Unit(ASTContext &Context, Preprocessor &Macros,
       Names(Context, Macros), Convention(Declared, TypeOf),
       Reach(Context, Names, Convention), Symbols(Context) {}
 
-/// Whether the function has OpenMP tasks or sections, or threads that each mark
-/// their own partition ready. This searches the text, since the parser drops
-/// the pragmas without `-fopenmp`.
-static bool hasTasks(const FunctionDecl *Function) {
-  const ASTContext &Context = Function->getASTContext();
-  const SourceManager &Sources = Context.getSourceManager();
-  const StringRef Text = Lexer::getSourceText(
-      Sources.getExpansionRange(Function->getSourceRange()), Sources,
-      Context.getLangOpts());
-  return Text.contains("omp ") &&
-         llvm::Regex("omp +(parallel +)?(section|task)|omp .*MPI_Pready")
-             .match(Text);
-}
-
 void Unit::lower() {
   Module.MpiVersion = Names.version();
   Module.HasErrors = Errors.leaveBracesUnpaired();
@@ -98,6 +84,7 @@ void Unit::lower() {
     } else {
       ir::Function *Target = Functions.lookup(Next->getCanonicalDecl());
       Target->Body = lowerFunction(*this, *Target, cast<FunctionDecl>(Next));
+      noteThreadsIn(*this, *Target, cast<FunctionDecl>(Next));
     }
   }
   markCallersOfMpi();
@@ -200,7 +187,6 @@ const ir::Function *Unit::function(const FunctionDecl *Declared) {
   Result->IsEntry = Definition && Declared->isMain();
   Result->IsStartup = Definition && Declared->hasAttr<ConstructorAttr>();
   Result->IsSystem = Reach.isSystem(Declared) && !procedureOf(Declared);
-  Result->HasTasks = Definition && hasTasks(Definition);
   Result->Models = Convention.modelOf(Declared);
   Result->ReachesMpi = Reach.reachesMpi(Declared) || procedureOf(Declared);
   Result->IsOpaqueToCallers =

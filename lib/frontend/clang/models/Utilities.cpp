@@ -5,6 +5,7 @@
 #include "lib/frontend/clang/lowering/Objects.h"
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
+#include "lib/frontend/clang/lowering/Threads.h"
 #include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;
@@ -164,6 +165,8 @@ Node *construct(Body &Code, Saved Place, QualType T, Arguments From) {
   case StdClass::UniquePointer:
   case StdClass::SharedPointer:
     return constructSmartPointer(Code, Place, T, From);
+  case StdClass::Callable:
+    return constructThread(Code, Place, T, From);
   default:
     return nullptr;
   }
@@ -172,6 +175,8 @@ Node *construct(Body &Code, Saved Place, QualType T, Arguments From) {
 Node *call(Body &Code, const Invocation &Call) {
   if (isa<CXXConstructorDecl>(Call.Callee))
     return nullptr;
+  if (Node *Result = callThreads(Code, Call))
+    return Result;
   if (isInStd(Call.Callee))
     for (const auto Model : {callRange, callList, callIterator,
                              callSmartPointer, callAlgorithm, callUtility})

@@ -1,0 +1,144 @@
+#include "lib/engine/interpreter/Regions.h"
+
+#include "lib/engine/memory/Layout.h"
+#include "lib/ir/Search.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mpitidy::engine {
+
+using ir::NodeKind;
+using Does = ir::ThreadOperation;
+
+/// Gives a local a new object, and returns the old one. Any other variable
+/// keeps its object, and null is returned.
+Object *Regions::privatize(const ir::Node &Clause) {
+  const ir::Node &Address = Clause.operand(0);
+  const ir::Type *Ty = Address.Ty->Element;
+  // What a copied aggregate points to may be a copy too.
+  const bool IsPlain = Ty && !withoutArrays(*Ty).is(ir::TypeKind::Record) &&
+                       !withoutArrays(*Ty).is(ir::TypeKind::List);
+  const bool KeepsValue = IsPlain && ir::is(Clause, Does::FirstPrivate);
+  if (!Address.is(NodeKind::Address) || Address.Var->IsGlobal) {
+    const Value At = Run.evaluate(Address);
+    if (At.Target)
+      Run.Threads.privatize(*At.Target);
+    if (At.Target && !KeepsValue)
+      Heap.forget(At);
+    return nullptr;
+  }
+  Object &Original = Vars.objectOf(*Address.Var);
+  const llvm::IntrusiveRefCntPtr<Contents> Held = Heap.contents(Original);
+  Run.Stack.top().Locals[Address.Var->Slot] = nullptr;
+  Object &Copy = Vars.objectOf(*Address.Var);
+  Heap.begin(Copy, Held->Bytes,
+             IsPlain ? Cell::of(Value::uninitialized()) : Heap.unknownCell());
+  if (KeepsValue) {
+    Original.WasRead = true;
+    Heap.Now.Objects[Copy.Id] = Held;
+  }
+  Run.Threads.privatize(Copy);
+  return &Original;
+}
+
+/// The thread's code runs only to show the tracker what it does. Its creator
+/// goes on as after a call that is stepped over.
+void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
+  const ir::Node &Call = Region.Operands.back()->operand(1);
+  const auto Arguments = Run.evaluateAll(Call.Operands);
+  if (!Heap.Now.Live)
+    return;
+  Run.Threads.open(Region, Given);
+  {
+    OpenBranches &Enclosing = Run.Stack.top().Enclosing;
+    const llvm::SaveAndRestore Inside(
+        Enclosing, Enclosing | OpenBranches::at(Run.Here.nextMoment(),
+                                                OpenBranches::Kind::Input));
+    const llvm::SaveAndRestore Ended(Run.Ended);
+    const llvm::SaveAndRestore Departed(Run.Stack.root().Departed);
+    const llvm::SaveAndRestore Before(Heap.Now);
+    Run.Mpi.Lives.forget();
+    Functions.call(Call, Call.Callee, Call.Operands);
+  }
+  Run.Threads.close();
+  Functions.passThread(Call, Arguments);
+  if (llvm::none_of(Threads, [&](const Started &Each) {
+        return Each.Call == &Call && llvm::equal(Each.Arguments, Arguments,
+                                                 std::mem_fn(&Value::sameAs));
+      }))
+    Threads.push_back({&Call, Arguments});
+}
+
+void Regions::run(const ir::Node &Region) {
+  const ir::Node &Opening = Region.operand(0);
+  const auto Given = Run.evaluateAll(Opening.Operands);
+  const bool Opens = Heap.Now.Live;
+  if (ir::startsThread(ir::threadOperationOf(Opening))) {
+    runThread(Region, Given);
+    return;
+  }
+  if (Opens)
+    Run.Threads.open(Region, Given);
+  llvm::SmallVector<Object *> Originals;
+  for (const ir::Node *Each : llvm::drop_begin(Region.Operands)) {
+    if (!ir::is(*Each, Does::Private) && !ir::is(*Each, Does::FirstPrivate))
+      Run.evaluate(*Each);
+    else if (Opens && Heap.Now.Live && Run.Threads.isAwake())
+      Originals.push_back(privatize(*Each));
+  }
+  for (Object *Each : llvm::reverse(Originals)) {
+    if (!Each)
+      continue;
+    Object &Copy =
+        *std::exchange(Run.Stack.top().Locals[Each->Var->Slot], Each);
+    if (Heap.Now.Live)
+      Run.Mpi.Lives.touch(Copy, ResourceFault::Kind::Expired, &Opening);
+    Heap.end(Copy);
+  }
+  if (Opens)
+    Run.Threads.close();
+}
+
+void Regions::before(const ir::Node &Next) {
+  if (Run.Threads.isAwake())
+    Run.Threads.reach(Run.Stack.openBranches());
+  if (!Run.Threads.isAwake() || !Next.Owner || &Next != Next.Owner->Body)
+    return;
+  for (const Object *Parameter : Run.Stack.top().Locals)
+    if (Parameter)
+      Run.Threads.noteBirth(*Parameter);
+}
+
+/// Whether the loop may have been stepped over although it orders threads.
+bool Regions::hidesOrder(const ir::Node &Loop) const {
+  return Run.Unit.RealOnly.scalarsChangedBy(Loop) &&
+         ir::anyNode(Loop, [&](const ir::Node &Each) {
+           return (ir::synchronizes(Each) && !ir::is(Each, Does::Task) &&
+                   !ir::is(Each, Does::Parallel)) ||
+                  (Each.is(NodeKind::Call) &&
+                   Run.Unit.Link.effectsOf(Each.Callee)
+                       .has(link::Trait::UsesThreads));
+         });
+}
+
+void Regions::after(const ir::Node &Done, const Value &Result) {
+  if (Run.Threads.isAwake())
+    Run.Threads.noteValue(Result);
+  if (Done.is(NodeKind::Declare) && Run.Threads.isAwake())
+    Run.Threads.noteBirth(Vars.objectOf(*Done.Var));
+  else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake() && hidesOrder(Done))
+    Run.Threads.passUnknownOrder();
+  if (Threads.empty() || Run.Threads.isInThread())
+    return;
+  // The creator sees what its threads have written once it meets them.
+  if (Heap.Now.Live && (ir::synchronizes(Done) || !Run.Threads.hasThreads()))
+    for (const Started &Each : Threads)
+      Functions.passThread(*Each.Call, Each.Arguments);
+  if (!Run.Threads.hasThreads())
+    Threads.clear();
+  else if (Done.Owner && &Done == Done.Owner->Body &&
+           Done.Owner == Threads.back().Call->Owner)
+    Run.Threads.endScope();
+}
+
+} // namespace mpitidy::engine

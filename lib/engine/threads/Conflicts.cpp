@@ -1,0 +1,273 @@
+#include "lib/engine/threads/Conflicts.h"
+
+#include "lib/engine/events/Overlap.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::engine {
+
+using mpi::Effect;
+using Does = ir::ThreadOperation;
+using Kind = ThreadRace::Kind;
+
+/// Whether it is known which threads pass the guards. What a thread is handed
+/// as its argument may tell it from the others.
+static bool isCertain(const Action &Of, Spread Allowed = Spread::Same) {
+  return Of.In->IsSpawned ? !Of.Under.IsOpaque : Of.Under.DiffersBy <= Allowed;
+}
+
+/// Whether a thread other than the one that runs the root function makes it,
+/// or may do so at the runtime's choice.
+static bool isOutsideMain(const Action &Of) {
+  return Of.In->Site && Of.Thread != 0 && isCertain(Of, Spread::ByIteration);
+}
+
+/// With `InOneLane`, both belong to one thread of the team, and its tasks.
+bool Conflicts::areConcurrent(const Action &A, const Action &B,
+                              bool InOneLane) const {
+  const bool HasTwin = A.In->isReplicated() || B.In->isReplicated();
+  if (Current->IsOrderUnknown || (HasTwin && Current->HasTickets) ||
+      (A.Thread && A.Thread == B.Thread) || !isCertain(A) || !isCertain(B) ||
+      !A.Under.goesWith(B.Under))
+    return false;
+  const Event Theirs = B.When[InOneLane ? 0 : 1];
+  return A.When[0].By != Theirs.By &&
+         Run.Order.areConcurrent(A.When[0], Theirs);
+}
+
+/// A symbol that is read from memory may stand for the values of several
+/// iterations. A free one is made anew each time.
+static bool isMadeOnce(const Symbol *Whole, const Action &A, const Action &B) {
+  return Whole && Whole->By == Symbol::Rule::Free && !Whole->Chosen &&
+         Whole != A.Number && !A.In->isReplicated() && !B.In->isReplicated();
+}
+
+bool Conflicts::isOneValue(const Action &A, const Value &Mine, const Action &B,
+                           const Value &Theirs) const {
+  return Mine.number() == Theirs.number() &&
+         (Shared.spreadOf(Mine.Number) == Spread::Same ||
+          isMadeOnce(Mine.Number.symbol(), A, B));
+}
+
+/// Picks a thread for `Own` that is not the one of `Other`.
+static bool assumeOtherThread(Constraints &Known, const Action &Own,
+                              const Action &Other) {
+  if (!Own.In->isReplicated() || !Own.Number)
+    return true;
+  const std::int64_t Thread = Other.Thread == 1 ? 0 : 1;
+  return Known.assumeWithin(Integer(*Own.Number), {Thread, Thread});
+}
+
+bool Conflicts::overlap(const Action &A, const MemoryUse &Mine, const Action &B,
+                        const MemoryUse &Theirs) const {
+  const Object &Target = *Mine.At.Target;
+  if (Shared.spreadOf(Target) != Spread::Same &&
+      !isMadeOnce(Target.Address, A, B))
+    return false;
+  auto Varies = [&](const MemoryUse &Of, const Block &Part) {
+    return Shared.spreadOf(Of.At.Number + Part.Offset) != Spread::Same;
+  };
+  for (const Block &Own : Mine.Blocks) {
+    for (const Block &Other : Theirs.Blocks) {
+      const bool OwnVaries = Varies(Mine, Own);
+      const bool OtherVaries = Varies(Theirs, Other);
+      // The same symbol has another value in the other thread. A count may be 0
+      // in all threads but one.
+      if ((OwnVaries && OtherVaries) ||
+          (A.In->isReplicated() &&
+           Shared.spreadOf(Own.Count) != Spread::Same) ||
+          (B.In->isReplicated() &&
+           Shared.spreadOf(Other.Count) != Spread::Same))
+        continue;
+      const Action &Varying = OwnVaries ? A : B;
+      const Action &Fixed = OwnVaries ? B : A;
+      Constraints Known = Varying.Known;
+      // A static schedule ties iterations to the numbers of threads.
+      if ((OwnVaries || OtherVaries) &&
+          ((Fixed.In->is(Does::Iteration) && Varying.In->isReplicated()) ||
+           !assumeOtherThread(Known, Varying, Fixed)))
+        continue;
+      if (mustOverlap(Known, Own, Other, Theirs.At.Number - Mine.At.Number))
+        return true;
+    }
+  }
+  return false;
+}
+
+static Race::Side sideOf(const Action &Of, int Rank) {
+  Race::Side Made;
+  Made.Where = Of.Where;
+  Made.Called = Of.Called;
+  Made.Rank = Rank;
+  Made.At = Of.When[0];
+  return Made;
+}
+
+ThreadRace Conflicts::raceOf(Kind Is, const Action &A, const Action &B) const {
+  ThreadRace Found;
+  Found.First = sideOf(A, Run.Plan.Rank);
+  Found.Second = sideOf(B, Run.Plan.Rank);
+  Found.Plan = &Run.Plan;
+  llvm::append_range(Found.Chosen, Run.Here.context().Chosen);
+  Found.Is = Is;
+  Found.FirstIn = A.In->Site;
+  Found.SecondIn = B.In->Site;
+  Found.TakeTurns = mayExclude(A.Held, B.Held);
+  return Found;
+}
+
+/// One missing barrier makes many pairs, so a place is named once.
+bool Conflicts::show(const ThreadRace &Found) {
+  const ir::Node *First = &Found.First.site();
+  const ir::Node *Second = &Found.Second.site();
+  if (!Named.contains(First) && !Named.contains(Second))
+    Run.Watcher.onRace(Found);
+  Named.insert(First);
+  Named.insert(Second);
+  return true;
+}
+
+void Conflicts::findWrongThread(const Action &Call) {
+  if (Call.Called->Does == Effect::Finalize && isOutsideMain(Call))
+    show(raceOf(Kind::WrongThread, Call, Call));
+}
+
+void Conflicts::findLevel(const Action &Call, const ir::Node *Init,
+                          bool KnowsMain) {
+  if (Call.Granted == ThreadLevel::Multiple || !Call.In->Site ||
+      Call.Called->Does == Effect::Init)
+    return;
+  ThreadCall Found{.Made = sideOf(Call, Run.Plan.Rank),
+                   .Asked = Call.Granted,
+                   .Needed = ThreadLevel::Single,
+                   .Init = Init,
+                   .Start = Call.In->Start,
+                   .Construct = Call.In->Site,
+                   .Plan = &Run.Plan};
+  if (Call.Thread == 0)
+    Found.Needed = ThreadLevel::Funneled;
+  else if (KnowsMain && isOutsideMain(Call))
+    Found.Needed = ThreadLevel::Serialized;
+  const auto Beside = llvm::find_if(Current->Actions, [&](const Action &Each) {
+    return Each.Called && !mayExclude(Each.Held, Call.Held) &&
+           areConcurrent(Each, Call);
+  });
+  if (Beside != Current->Actions.end() && Call.Thread != 0) {
+    Found.Needed = ThreadLevel::Multiple;
+    Found.Beside = Beside->Where.front();
+  }
+  llvm::append_range(Found.Chosen, Run.Here.context().Chosen);
+  if (Found.Needed > Found.Asked)
+    Run.Watcher.onThreadCall(Found);
+}
+
+bool Conflicts::findLifetime(const Action &A, const Action &B) {
+  return A.Called &&
+         (B.Called->Does == Effect::Finalize ||
+          B.Called->Does == Effect::Init) &&
+         areConcurrent(A, B) && show(raceOf(Kind::Lifetime, A, B));
+}
+
+/// Under a lock, the order of two collectives matters only if they differ.
+bool Conflicts::findHandles(const Action &A, const Action &B) {
+  const bool TakeTurns = mayExclude(A.Held, B.Held);
+  for (const HandleUse &Mine : A.Handles) {
+    for (const HandleUse &Theirs : B.Handles) {
+      if (Mine.Kind != Theirs.Kind ||
+          !isOneValue(A, Mine.Handle, B, Theirs.Handle))
+        continue;
+      Kind Is = Kind::Handle;
+      if (Mine.IsCollective && Theirs.IsCollective &&
+          (!TakeTurns || (A.Called->BaseName != B.Called->BaseName &&
+                          !A.In->isReplicated() && !B.In->isReplicated())))
+        Is = Kind::Collective;
+      else if (!Theirs.Changes || TakeTurns)
+        continue;
+      else if (Mine.Kind == mpi::HandleKind::Request)
+        Is = Kind::Request;
+      // Each call may change an info object, if all only do that.
+      else if (Mine.Changes && Mine.Kind == mpi::HandleKind::Info &&
+               A.Called->Does == Effect::None && B.Called->Does == Effect::None)
+        continue;
+      if (!areConcurrent(A, B))
+        return false;
+      ThreadRace Found = raceOf(Is, A, B);
+      Found.Shared = Mine.Kind;
+      Found.First.Name = Mine.Name;
+      Found.Second.Name = Theirs.Name;
+      Found.Second.Writes = Theirs.Changes;
+      return show(Found);
+    }
+  }
+  return false;
+}
+
+bool Conflicts::findProbe(const Action &A, const Action &B) {
+  if (!A.Matches || !B.Matches || !B.Matches->IsProbe ||
+      mayExclude(A.Held, B.Held))
+    return false;
+  const Envelope &Taken = *A.Matches;
+  const Envelope &Probed = *B.Matches;
+  auto Agree = [&](const Value &Mine, const Value &Theirs, mpi::Meaning Any) {
+    return Mine.means(Any) || Theirs.means(Any) ||
+           isOneValue(A, Mine, B, Theirs);
+  };
+  const bool Relies = Probed.IsReceived || !B.Called->find(mpi::Role::Flag);
+  return Relies && (!Taken.IsProbe || Taken.IsReceived) &&
+         isOneValue(A, Taken.Comm, B, Probed.Comm) &&
+         Agree(Taken.Source, Probed.Source, mpi::Meaning::AnySource) &&
+         Agree(Taken.Tag, Probed.Tag, mpi::Meaning::AnyTag) &&
+         areConcurrent(A, B) && show(raceOf(Kind::Probe, A, B));
+}
+
+bool Conflicts::findMemory(const Action &A, const Action &B) {
+  for (const MemoryUse &Mine : A.Memory) {
+    for (const MemoryUse &Theirs : B.Memory) {
+      if (Mine.At.Target != Theirs.At.Target ||
+          Mine.Life.Serial != Theirs.Life.Serial ||
+          (!Mine.Writes && !Theirs.Writes))
+        continue;
+      // Threads may share a status that none of them reads.
+      if (Mine.As == Kind::Output ||
+          (Theirs.As == Kind::Output && (A.Called || Mine.Writes)))
+        continue;
+      const Strand *Maker = Mine.Life.Maker;
+      const bool IsPrivate = Maker && Maker->isReplicated();
+      if ((IsPrivate && A.In->Root != B.In->Root) ||
+          mayExclude(A.Held, B.Held) || !overlap(A, Mine, B, Theirs) ||
+          !areConcurrent(A, B, /*InOneLane=*/IsPrivate))
+        continue;
+      ThreadRace Found = raceOf(std::max(Mine.As, Theirs.As), A, B);
+      Found.Shared = std::max(Mine.Holds, Theirs.Holds);
+      Found.First.Writes = Mine.Writes;
+      Found.First.Name = Mine.Name;
+      Found.Second.Writes = Theirs.Writes;
+      Found.Second.Name = Theirs.Name;
+      return show(Found);
+    }
+  }
+  return false;
+}
+
+void Conflicts::report(const Episode &Ended, const ir::Node *Init,
+                       bool KnowsMain) {
+  Current = &Ended;
+  llvm::SmallVector<const Action *> Calls;
+  for (const Action &Each : Ended.Actions)
+    if (Each.Called)
+      Calls.push_back(&Each);
+  for (const Action *Each : Calls) {
+    if (KnowsMain)
+      findWrongThread(*Each);
+    findLevel(*Each, Init, KnowsMain);
+  }
+  // Causes come before their effects.
+  for (const auto Find : {&Conflicts::findLifetime, &Conflicts::findHandles,
+                          &Conflicts::findProbe, &Conflicts::findMemory})
+    for (const Action *Call : llvm::reverse(Calls))
+      for (const Action &Other : Ended.Actions)
+        if ((this->*Find)(Other, *Call))
+          break;
+}
+
+} // namespace mpitidy::engine

@@ -1,0 +1,241 @@
+// Records the loads, stores and calls of threads. TeamRegions.cpp has the rest.
+
+#include "lib/engine/threads/ThreadTracker.h"
+
+#include "lib/analysis/ModuleIndex.h"
+#include "lib/engine/matching/Network.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace mpitidy::engine {
+
+using mpi::Effect;
+using mpi::Role;
+
+/// Each MPI call is compared with all actions. Later ones are not recorded.
+constexpr std::size_t MostActions = 1500;
+
+void ThreadTracker::wake() {
+  if (std::exchange(IsAwake, true))
+    return;
+  Exclusion.begin();
+  Shared.begin();
+  Conditions.begin();
+}
+
+void ThreadTracker::settle() {
+  if (!IsAwake)
+    return;
+  Current.IsOrderUnknown |= !Exclusion.orderSignals();
+  Faults.report(Current, Support.init(), !MainIsElsewhere);
+  Exclusion.orderTurns();
+  Run.Running = Threads.main().Lanes[0];
+  IsAwake = HasMpiThreads = false;
+  Current = {};
+  Spawned.clear();
+  Threads.clear();
+  for (Open &Each : Regions) {
+    Each.In = nullptr;
+    Each.Copies.clear();
+  }
+}
+
+Strand &ThreadTracker::strand() const {
+  return Regions.empty() || !Regions.back().In ? Threads.main()
+                                               : *Regions.back().In;
+}
+
+std::optional<std::int64_t> ThreadTracker::knownThread() const {
+  const Strand &In = strand();
+  if (In.Thread || !Number || !In.Site || In.IsSpawned ||
+      In.is(ir::ThreadOperation::Task))
+    return In.Thread;
+  const Interval Range = Heap.Now.Known.range(Integer(*Number));
+  return Range.Low == Range.High ? std::optional(Range.Low) : std::nullopt;
+}
+
+Strand &ThreadTracker::running() {
+  Strand *In = &strand();
+  if (const std::optional<std::int64_t> Known =
+          In == Threads.team() ? knownThread() : std::nullopt)
+    In = &Threads.numbered(*Known);
+  Run.Running = (Current.IsOrderUnknown ? Threads.main() : *In).Lanes[0];
+  return *In;
+}
+
+void ThreadTracker::reach(const OpenBranches &Open) {
+  Conditions.reach(Open);
+  Shared.claimNew(strand());
+  NewestBranch = Open.Since;
+  // Past the arm that has started it, a thread may not exist.
+  if (!Spawned.empty() && !isInThread())
+    join([&](const Thread &Each) {
+      const Arm &Taken = Heap.Now.Taken;
+      return Open.Since < Each.Under.Moment ||
+             (Each.Under.Moment != 0 && Taken.Moment == Each.Under.Moment &&
+              Taken.Holds != Each.Under.Holds);
+    });
+}
+
+Action *ThreadTracker::record(const ir::Node &Site,
+                              const CallContext &Context) {
+  if (Current.Actions.size() >= MostActions || Context.WentWrong)
+    return nullptr;
+  Action &Made = Current.Actions.emplace_back();
+  Made.Where = Context.placeOf(Site);
+  Made.In = &running();
+  Made.When = Threads.step(*Made.In);
+  Made.Thread = knownThread();
+  Made.Number = Number;
+  Made.Under =
+      Conditions.since(Regions.empty() ? 0 : Regions.back().Since, Number);
+  Made.Held = Exclusion.held();
+  return &Made;
+}
+
+/// A lock protects a probe only if it is kept until the receive.
+static void noteReceive(llvm::MutableArrayRef<Action> Earlier,
+                        const Action &Receive) {
+  for (Action &Each : llvm::reverse(Earlier)) {
+    if (Each.In != Receive.In || !Each.Matches)
+      continue;
+    if (!Each.Matches->IsProbe)
+      return;
+    Each.Matches->IsReceived = true;
+    llvm::erase_if(Each.Held, [&](const Holding &Then) {
+      return Then.Turn != 0 &&
+             llvm::none_of(Receive.Held, [&](const Holding &Now) {
+               return Now.Turn == 0 || Now.Turn == Then.Turn;
+             });
+    });
+    return;
+  }
+}
+
+void ThreadTracker::enter(const MpiCall &Made, CallValidity Judged) {
+  if (!IsAwake)
+    return;
+  running();
+  MainIsElsewhere |=
+      Made.Called.Does == Effect::Init && strand().Site && knownThread() != 0;
+  Action *Call = needsThreadSupport(Made.Called)
+                     ? record(Made.Site, Made.Context)
+                     : nullptr;
+  if (!Call)
+    return;
+  Call->Called = &Made.Called;
+  Call->Known = Heap.Now.Known;
+  Call->Granted = Support.at(Made.Context);
+  if (Judged != CallValidity::Wrong)
+    describeUses(Made, *Call);
+  // A front end may keep a temporary in one variable for all threads.
+  llvm::erase_if(Call->Memory, [](const MemoryUse &Each) {
+    return Each.At.Target->Var && Each.At.Target->Var->Name.empty();
+  });
+  for (MemoryUse &Each : Call->Memory) {
+    Each.Life = Shared.birthOf(*Each.At.Target);
+    if (Each.Writes)
+      Shared.noteStore(Each.At);
+  }
+  if (Call->Matches && !Call->Matches->IsProbe)
+    noteReceive(llvm::MutableArrayRef(Current.Actions).drop_back(), *Call);
+}
+
+void ThreadTracker::leave(const MpiCall &Made, CallValidity /*Judged*/) {
+  Support.note(Made);
+  if (!IsAwake)
+    return;
+  const Effect Does = Made.Called.Does;
+  if (Made.Comm && (Does == Effect::CommRank || Does == Effect::CommSize) &&
+      Shared.spreadOf(Made.argument(Role::Comm)->Holds.number()) ==
+          Spread::Same) {
+    Shared.mark(Made.Comm->Rank, Spread::Same);
+    Shared.mark(Made.Comm->Size, Spread::Same);
+  }
+  if (areExchangesInOrder() || !isExchange(Made.Called) ||
+      Made.Called.IsCollective)
+    return;
+  // A message may be how one thread tells another to go on.
+  if (Made.argument(Role::Destination) || Does == Effect::Start)
+    Exclusion.signal({}, running());
+  if ((Made.argument(Role::Source) &&
+       Made.Called.Runs == mpi::Mode::Blocking) ||
+      (Does >= Effect::CompleteAll && Does <= Effect::CompleteSome))
+    Exclusion.await({}, running());
+}
+
+void ThreadTracker::access(const MemoryAccess &Made, const ir::Node &By) {
+  if (!IsAwake || (!Regions.empty() &&
+                   ir::is(*Regions.back().Site, ir::ThreadOperation::Results)))
+    return;
+  Strand &In = running();
+  const Object &Target = *Made.At.Target;
+  const bool IsScalar = !By.is(ir::NodeKind::Builtin);
+  const bool IsFollowed =
+      !IsScalar || By.Ty->isIntegral() || By.Ty->is(ir::TypeKind::Pointer);
+  const bool IsPrivate = Shared.isPrivate(Target);
+  if (IsPrivate && Made.Writes && IsFollowed && !strand().Root->isReplicated())
+    Diverged.emplace_back(Made.At, Made.Bytes);
+
+  const bool IsAtomic = !Regions.empty() && Regions.back().IsAtomic;
+  if (!IsPrivate && IsScalar && IsFollowed &&
+      (IsAtomic || !Exclusion.held().empty())) {
+    // Other threads may have changed it since the run has.
+    if (IsAtomic || (Made.Writes && In.isReplicated()))
+      Heap.forget(Made.At, Made.Bytes);
+    Current.HasTickets |= Made.Writes && !IsAtomic && In.isReplicated() &&
+                          !By.is(ir::NodeKind::Update);
+    if (!Made.Writes || By.YieldsOld)
+      Exclusion.await(Made.At, In);
+    if (Made.Writes)
+      Exclusion.signal(Made.At, In);
+  }
+  if (Made.Writes)
+    Shared.noteStore(Made.At);
+  else if (IsScalar && IsFollowed && !IsAtomic)
+    Shared.noteLoad(Made.At, *By.Ty);
+
+  // A private scalar is no buffer until its address has been taken.
+  if (IsAtomic || Target.IsConstant || !watchesMemory() ||
+      (Target.Var && Target.Var->Name.empty()) ||
+      (Shared.birthOf(Target).Maker && Target.Var && !Target.AddressTaken &&
+       !In.is(ir::ThreadOperation::Task)))
+    return;
+  Action *Access = record(By, Run.Here.context());
+  if (!Access)
+    return;
+  if (!Made.At.Number.constant())
+    Access->Known = Heap.Now.Known;
+  Access->Memory.push_back({.At = Made.At,
+                            .Blocks = {Block::ofBytes(Made.Bytes)},
+                            .Writes = Made.Writes,
+                            .Life = Shared.birthOf(Target)});
+}
+
+void ThreadTracker::passCall(const ir::Node &Site, const link::Effects &Does,
+                             llvm::ArrayRef<Value> /*Given*/) {
+  using link::Trait;
+  // It may leave a thread behind that completes what this one waits for.
+  if (Run.Net && !IsAwake && Does.mayCommunicate() &&
+      Does.has(Trait::UsesThreads | Trait::CallsUnknown) &&
+      Support.named() == ThreadLevel::Multiple)
+    Run.Net->distrustOrder();
+  if (!IsAwake)
+    return;
+  MainIsElsewhere |= Does.has(Trait::Initializes) && strand().Site;
+  Current.HasTickets |= strand().isReplicated() && !Exclusion.held().empty() &&
+                        !Does.changesOnlyReals();
+  if (Does.has(Trait::UsesThreads | Trait::CallsUnknown))
+    passUnknownOrder();
+  else if (Does.has(Trait::Communicates) ||
+           (Does.has(Trait::CallsLibrary) &&
+            !(Site.Callee && Site.Callee->IsInert)))
+    Threads.passOpaque(running());
+}
+
+bool ThreadTracker::areExchangesInOrder() const {
+  return !HasMpiThreads && (Regions.empty() || Regions.back().IsInOrder) &&
+         !(IsAwake && strand().isReplicated());
+}
+
+} // namespace mpitidy::engine

@@ -1,0 +1,71 @@
+// What threads do to the memory, the handles and the messages that they share.
+
+#ifndef MPITIDY_LIB_ENGINE_THREADS_USES_H
+#define MPITIDY_LIB_ENGINE_THREADS_USES_H
+
+#include "lib/engine/events/MpiCall.h"
+#include "lib/engine/events/Threads.h"
+#include "lib/engine/threads/Guards.h"
+#include "lib/engine/threads/Locks.h"
+
+namespace mpitidy::engine {
+
+/// Memory that a load, a store or an MPI call uses.
+struct MemoryUse {
+  Value At;
+  llvm::SmallVector<Block, 1> Blocks;
+  bool Writes = false;
+  ThreadRace::Kind As = ThreadRace::Kind::Buffer;
+  mpi::HandleKind Holds = mpi::HandleKind::None;
+  std::string Name;
+  Sharing::Birth Life;
+};
+
+struct HandleUse {
+  Value Handle;
+  mpi::HandleKind Kind = mpi::HandleKind::None;
+  /// The call frees, commits, completes or changes it.
+  bool Changes = false;
+  /// The call is a collective on it.
+  bool IsCollective = false;
+  std::string Name;
+};
+
+/// The messages that a probe or a receive may match.
+struct Envelope {
+  Value Comm;
+  Value Source;
+  Value Tag;
+  bool IsProbe = false;
+  /// For a probe: its thread goes on to receive.
+  bool IsReceived = false;
+};
+
+/// One load, store or MPI call of one strand.
+struct Action {
+  Place Where;
+  /// Null unless it is an MPI call.
+  const mpi::Procedure *Called = nullptr;
+  const Strand *In = nullptr;
+  Events When;
+  /// The number of its thread in the team, if that is fixed.
+  std::optional<std::int64_t> Thread;
+  /// The symbol of that number, or null.
+  const Symbol *Number = nullptr;
+  Guarding Under;
+  Holdings Held;
+  /// Empty for a load or a store at a constant offset.
+  Constraints Known;
+  ThreadLevel Granted = ThreadLevel::Multiple;
+
+  llvm::SmallVector<MemoryUse, 1> Memory;
+  llvm::SmallVector<HandleUse, 0> Handles;
+  std::optional<Envelope> Matches;
+};
+
+/// Adds what the call uses to `Into`. A `Life` is left for the caller to set.
+void describeUses(const MpiCall &Made, Action &Into);
+
+} // namespace mpitidy::engine
+
+#endif
