@@ -1,6 +1,8 @@
 #include "lib/analysis/SpinLoops.h"
 
+#include "lib/analysis/ModuleIndex.h"
 #include "lib/ir/Search.h"
+#include "lib/ir/Threads.h"
 
 namespace mpitidy::analysis {
 
@@ -38,7 +40,7 @@ static bool stepsTowards(const ir::Node &Statement, const ir::Node &Loop) {
          });
 }
 
-bool maySpin(ModuleIndex &Unit, const ir::Node &Loop) {
+static bool maySpin(ModuleIndex &Unit, const ir::Node &Loop) {
   const ir::Node &Test = Loop.operand(0).unconverted();
   const ModuleIndex::LoopEffects Does = Unit.effectsOf(Loop);
   if ((Test.is(NodeKind::Integer) && Test.number() == 0) ||
@@ -51,6 +53,14 @@ bool maySpin(ModuleIndex &Unit, const ir::Node &Loop) {
     return Each.is(NodeKind::Return) ||
            (Each.is(NodeKind::Goto) && !Unit.holdsLabel(Loop, Each.label()));
   });
+}
+
+Spin spinOf(ModuleIndex &Unit, const ir::Node &Loop) {
+  if (!maySpin(Unit, Loop))
+    return Spin::Never;
+  return !Unit.effectsOf(Loop).CallsMpi && ir::anyNode(Loop, [](const ir::Node &Each) { return ir::synchronizes(Each); })
+             ? Spin::ForThread
+             : Spin::ForProcess;
 }
 
 } // namespace mpitidy::analysis

@@ -3,14 +3,24 @@
 #ifndef MPITIDY_LIB_ANALYSIS_SPINLOOPS_H
 #define MPITIDY_LIB_ANALYSIS_SPINLOOPS_H
 
-#include "lib/analysis/ModuleIndex.h"
+#include "lib/ir/Node.h"
 
 namespace mpitidy::analysis {
 
-/// Whether the loop may repeat until another process has done something, as one
-/// does that polls a flag or retries a compare-and-swap. A loop that counts to
-/// its end does not, nor one that calls a collective or only tests a request.
-bool maySpin(ModuleIndex &Unit, const ir::Node &Loop);
+class ModuleIndex;
+
+/// Who may have to do something before a loop can end.
+enum class Spin : std::uint8_t {
+  /// The loop counts to its end, calls a collective, or only tests a request.
+  Never,
+  /// It calls no MPI and synchronises threads. It waits for another process only
+  /// if it reads memory that they share.
+  ForThread,
+  /// It may poll a flag, or retry a compare-and-swap.
+  ForProcess,
+};
+
+Spin spinOf(ModuleIndex &Unit, const ir::Node &Loop);
 
 } // namespace mpitidy::analysis
 

@@ -12,7 +12,7 @@ using ir::NodeKind;
 using ir::Operator;
 
 void Loops::run(const ir::Node &Loop) {
-  Run.Mpi.Races.enterLoop([&] { return analysis::maySpin(Run.Unit, Loop); });
+  Run.Mpi.Races.enterLoop([&] { return analysis::spinOf(Run.Unit, Loop); });
   if (!skipRealOnly(Loop) && !summarizeAtOnce(Loop))
     unroll(Loop);
   Run.Mpi.Races.leaveLoop();

@@ -52,9 +52,9 @@ void Concurrency::passCall(const ir::Node &Site, const link::Effects &Does,
     Each->passCall(Site, Does, Given);
 }
 
-void Concurrency::enterLoop(llvm::function_ref<bool()> MaySpin) {
+void Concurrency::enterLoop(llvm::function_ref<analysis::Spin()> Spins) {
   for (const auto &Each : Trackers)
-    Each->enterLoop(MaySpin);
+    Each->enterLoop(Spins);
 }
 
 void Concurrency::leaveLoop() {

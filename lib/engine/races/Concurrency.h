@@ -11,6 +11,7 @@
 
 namespace mpitidy::analysis {
 class ModuleIndex;
+enum class Spin : std::uint8_t;
 } // namespace mpitidy::analysis
 
 namespace mpitidy::link {
@@ -39,8 +40,8 @@ public:
   virtual void passCall(const ir::Node & /*Site*/,
                         const link::Effects & /*Does*/,
                         llvm::ArrayRef<Value> /*Given*/) {}
-  /// `MaySpin` tells whether the loop may wait for another process.
-  virtual void enterLoop(llvm::function_ref<bool()> /*MaySpin*/) {}
+  /// `Spins` is costly, so it is asked only if it matters.
+  virtual void enterLoop(llvm::function_ref<analysis::Spin()> /*Spins*/) {}
   virtual void leaveLoop() {}
   /// Whether a loop that calls MPI should be taken to run twice, since one
   /// iteration may race with the next.
@@ -74,7 +75,7 @@ public:
                                llvm::ArrayRef<Value> Given) override;
   void passCall(const ir::Node &Site, const link::Effects &Does,
                 llvm::ArrayRef<Value> Given) override;
-  void enterLoop(llvm::function_ref<bool()> MaySpin) override;
+  void enterLoop(llvm::function_ref<analysis::Spin()> Spins) override;
   void leaveLoop() override;
   [[nodiscard]] bool wantsSecondIteration() const override;
   [[nodiscard]] bool watchesMemory() const override;

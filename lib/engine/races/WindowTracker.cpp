@@ -3,6 +3,7 @@
 #include "lib/engine/races/WindowTracker.h"
 
 #include "lib/analysis/ModuleIndex.h"
+#include "lib/analysis/SpinLoops.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::engine {
@@ -167,7 +168,9 @@ void WindowTracker::access(const MemoryAccess &Made, const ir::Node &By) {
   // Such a loop may poll, and the engine has forgotten where its pointers lead.
   if (!Made.Writes && mayBeJumpedBackTo(By))
     wait();
-  if (!pointsIntoWindow(Made.At))
+  const bool IsInWindow = pointsIntoWindow(Made.At);
+  SpinsForProcess |= Spinning > 0 && (IsInWindow || Made.At.Target->is(Object::Kind::Foreign));
+  if (!IsInWindow)
     return;
   touch(Made.At, Block::ofBytes(Made.Bytes), Made.Writes, By, nullptr,
         By.is(ir::NodeKind::Builtin) ? "" : nameIn(By.operand(0)));
@@ -368,13 +371,15 @@ void WindowTracker::passCall(const ir::Node &Site, const link::Effects &Does,
   }
 }
 
-void WindowTracker::enterLoop(llvm::function_ref<bool()> MaySpin) {
-  if (Spinning > 0 || (!Windows.empty() && MaySpin()))
+void WindowTracker::enterLoop(llvm::function_ref<analysis::Spin()> Spins) {
+  const analysis::Spin Waits = Windows.empty() ? analysis::Spin::Never : Spins();
+  if (Spinning > 0 || Waits != analysis::Spin::Never)
     ++Spinning;
+  SpinsForProcess |= Waits == analysis::Spin::ForProcess;
 }
 
 void WindowTracker::leaveLoop() {
-  if (Spinning > 0 && --Spinning == 0)
+  if (Spinning > 0 && --Spinning == 0 && std::exchange(SpinsForProcess, false))
     wait();
 }
 

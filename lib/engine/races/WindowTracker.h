@@ -22,7 +22,7 @@ public:
                                llvm::ArrayRef<Value> Given) override;
   void passCall(const ir::Node &Site, const link::Effects &Does,
                 llvm::ArrayRef<Value> Given) override;
-  void enterLoop(llvm::function_ref<bool()> MaySpin) override;
+  void enterLoop(llvm::function_ref<analysis::Spin()> Spins) override;
   void leaveLoop() override;
   [[nodiscard]] bool watchesMemory() const override { return !Mapped.empty(); }
   [[nodiscard]] bool wantsSecondIteration() const override;
@@ -103,6 +103,8 @@ private:
   std::vector<Operand> Awaited;
   /// The enclosing loops, from the outermost that may wait for another rank.
   unsigned Spinning = 0;
+  /// They may wait for more than another thread.
+  bool SpinsForProcess = false;
   llvm::DenseMap<const ir::Function *, bool> JumpsBack;
 };
 
