@@ -1,11 +1,12 @@
 #include "lib/engine/explore/WorldRun.h"
 #include "lib/engine/matching/Fiber.h"
+#include "lib/engine/races/WindowRaces.h"
 
 namespace mpitidy::engine {
 
 WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
                    ArrivalOrder &Order, Observer &Watcher, TraceWriter *Writer)
-    : Net(Each.Processes, Each.Root->IsEntry, Order) {
+    : Watcher(Watcher), Net(Each.Processes, Each.Root->IsEntry, Order) {
   for (int Rank = 0; Rank < Each.Processes; ++Rank) {
     RunPlan &Own = Plans.emplace_back(Each);
     Own.Rank = Rank;
@@ -13,10 +14,14 @@ WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
       Writer->attach(Own, Algebra);
     Ranks.emplace_back(Own, RunContext{Unit, Algebra, Watcher, &Net});
   }
-  // Another thread may complete what a rank waits for.
-  if (Unit.isUnreliable(*Each.Root) ||
-      Unit.isAround(*Each.Root,
-                    link::Trait::HasTasks | link::Trait::NamesThreadMultiple))
+  // A thread that the run has not seen begin may complete what a rank waits
+  // for.
+  auto IsAround = [&](link::Trait Some) {
+    return Unit.isAround(*Each.Root, Some);
+  };
+  if (Unit.isUnreliable(*Each.Root) || IsAround(link::Trait::HasTasks) ||
+      (!Each.Root->IsEntry && IsAround(link::Trait::NamesThreadMultiple) &&
+       IsAround(link::Trait::UsesThreads | link::Trait::CallsUnknown)))
     Net.distrustOrder();
 }
 
@@ -53,6 +58,14 @@ std::vector<RunResult> WorldRun::run(std::uint64_t Budget) {
       Net.resolveStall();
   }
   Net.conclude();
+  if (Net.IsCancelled)
+    return Ends;
+  for (WindowRace &Each :
+       findRaces(Net.Windows, Net.Found.Ordering, Net.Input)) {
+    Each.Plan = &Plans[Each.Second.Rank];
+    Each.Chosen = Net.Found.Chosen;
+    Watcher.onRace(Each);
+  }
   return Ends;
 }
 

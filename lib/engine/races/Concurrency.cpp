@@ -2,6 +2,7 @@
 
 #include "lib/engine/matching/Network.h"
 #include "lib/engine/races/ProbeTracker.h"
+#include "lib/engine/races/WindowTracker.h"
 
 namespace mpitidy::engine {
 
@@ -11,8 +12,11 @@ Concurrency::Concurrency(Memory &Heap, const analysis::ModuleIndex &Unit,
     : Heap(Heap), Unit(Unit), Plan(Plan), Here(Here), Watcher(Watcher),
       Net(Net), Order(Net ? Net->Found.Ordering : OwnOrder),
       Running(Order.addAgent()) {
-  if (Net)
-    Trackers.push_back(makeProbeTracker(Net->Found));
+  if (!Net)
+    return;
+  Trackers.push_back(makeProbeTracker(Net->Found));
+    Trackers.push_back(std::make_unique<WindowTracker>(
+        *this, static_cast<WorldNetwork *>(Net)->Windows));
 }
 
 void Concurrency::enter(const MpiCall &Made, CallValidity Judged) {
@@ -26,9 +30,14 @@ void Concurrency::leave(const MpiCall &Made, CallValidity Judged) {
 }
 
 void Concurrency::access(const MemoryAccess &Made, const ir::Node &By) {
-  if (Made.At.Target)
-    for (const auto &Each : Trackers)
-      Each->access(Made, By);
+  if (!Made.At.Target)
+    return;
+  for (const auto &Each : Trackers) {
+    Each->access(Made, By);
+    // The agents do not tell the other trackers whose copy it is.
+    if (Each->isPrivate(*Made.At.Target))
+      return;
+  }
 }
 
 std::optional<Value> Concurrency::perform(const ir::Node &Site,
@@ -45,6 +54,21 @@ void Concurrency::passCall(const ir::Node &Site, const link::Effects &Does,
                            llvm::ArrayRef<Value> Given) {
   for (const auto &Each : Trackers)
     Each->passCall(Site, Does, Given);
+}
+
+void Concurrency::enterLoop(llvm::function_ref<analysis::Spin()> Spins) {
+  for (const auto &Each : Trackers)
+    Each->enterLoop(Spins);
+}
+
+void Concurrency::leaveLoop() {
+  for (const auto &Each : Trackers)
+    Each->leaveLoop();
+}
+
+bool Concurrency::wantsSecondIteration() const {
+  return llvm::any_of(
+      Trackers, [](const auto &Each) { return Each->wantsSecondIteration(); });
 }
 
 bool Concurrency::watchesMemory() const {

@@ -11,6 +11,7 @@
 
 namespace mpitidy::analysis {
 class ModuleIndex;
+enum class Spin : std::uint8_t;
 } // namespace mpitidy::analysis
 
 namespace mpitidy::link {
@@ -39,8 +40,19 @@ public:
   virtual void passCall(const ir::Node & /*Site*/,
                         const link::Effects & /*Does*/,
                         llvm::ArrayRef<Value> /*Given*/) {}
+  /// `Spins` is costly, so it is asked only if it matters.
+  virtual void enterLoop(llvm::function_ref<analysis::Spin()> /*Spins*/) {}
+  virtual void leaveLoop() {}
+  /// Whether a loop that calls MPI should be taken to run twice, since one
+  /// iteration may race with the next.
+  [[nodiscard]] virtual bool wantsSecondIteration() const { return false; }
   /// Whether it wants the accesses of code that is otherwise stepped over.
   [[nodiscard]] virtual bool watchesMemory() const { return false; }
+  /// Whether each thread has its own copy of the object, though the run has
+  /// one.
+  [[nodiscard]] virtual bool isPrivate(const Object & /*Of*/) const {
+    return false;
+  }
   /// The rank's run has ended.
   virtual void finish() {}
 };
@@ -63,8 +75,17 @@ public:
                                llvm::ArrayRef<Value> Given) override;
   void passCall(const ir::Node &Site, const link::Effects &Does,
                 llvm::ArrayRef<Value> Given) override;
+  void enterLoop(llvm::function_ref<analysis::Spin()> Spins) override;
+  void leaveLoop() override;
+  [[nodiscard]] bool wantsSecondIteration() const override;
   [[nodiscard]] bool watchesMemory() const override;
   void finish() override;
+
+  /// Adds the tracker that sets `Running`, which must see each event first.
+  template <typename Tracker> Tracker &addFirst(auto &Given) {
+    Trackers.insert(Trackers.begin(), std::make_unique<Tracker>(*this, Given));
+    return static_cast<Tracker &>(*Trackers.front());
+  }
 
   /// A new event of the thread that is running.
   Event step() { return Order.step(Running); }
@@ -77,7 +98,9 @@ public:
   Network *const Net;
   /// The ranks of a world share it.
   HappensBefore &Order;
-  /// The thread or task whose code the interpreter is in.
+  /// The thread or task whose code the interpreter is in. Code that all threads
+  /// of a team run has one agent, which is concurrent with those of a `masked`
+  /// region and the like until the next barrier.
   Agent Running;
 
 private:
