@@ -1,6 +1,7 @@
 #include "tool/commands/CompilerFlags.h"
 
 #include "tool/commands/FortranFlags.h"
+#include "tool/commands/GpuToolkits.h"
 #include "tool/commands/NvccFlags.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/Languages.h"
@@ -76,6 +77,9 @@ static constexpr ID DialectFlags[] = {OPT_ansi,
                                       OPT_fbracket_depth_EQ,
                                       OPT_fno_openmp};
 
+static constexpr ID GpuFlags[] = {OPT_no_offload_inc, OPT_fgpu_rdc,
+                                  OPT_fgpu_default_stream_EQ};
+
 static constexpr ID LayoutFlags[] = {
     OPT_fsigned_char, OPT_fno_signed_char, OPT_funsigned_char, OPT_fshort_enums,
     OPT_fshort_wchar, OPT_fpack_struct,    OPT_fpack_struct_EQ};
@@ -145,6 +149,36 @@ static bool compilesCAsCxx(StringRef Program) {
   return Name.match(sys::path::filename(Program));
 }
 
+static bool isHipcc(StringRef Program) {
+  return sys::path::stem(Program) == "hipcc";
+}
+
+static GpuCommand gpuCommandOf(const clang::tooling::CompileCommand &Command,
+                               const opt::ArgList &Flags, types::ID Language) {
+  using Need = GpuCommand::Need;
+  GpuCommand Result;
+  const std::vector<StringRef> Programs = programsOf(Command.CommandLine);
+  for (StringRef Program : Programs)
+    if (isNvcc(Program) || isNvccWrapper(Program) || isHipcc(Program))
+      Result.Compiler = Program;
+  const bool IsHip = types::isHIP(Language) || isHipcc(Result.Compiler);
+  Result.Is = IsHip ? GpuCommand::Kind::Hip : GpuCommand::Kind::Cuda;
+  if (const opt::Arg *Named =
+          IsHip ? Flags.getLastArg(OPT_hip_path_EQ, OPT_rocm_path_EQ)
+                : Flags.getLastArg(OPT_cuda_path_EQ))
+    Result.Folder = absolutePath(Named->getValue(), Command.Directory);
+  if (Flags.hasArg(OPT_no_offload_inc))
+    return Result;
+  if (types::isCuda(Language) || types::isHIP(Language))
+    Result.Needs = Need::Language;
+  else if (!Result.Compiler.empty() && !isNvcc(Result.Compiler) &&
+           types::isCXX(Language) && !Flags.hasArg(OPT_x))
+    Result.Needs = Need::LanguageIfInstalled;
+  else if (!Result.Compiler.empty() || Programs.empty())
+    Result.Needs = Need::Runtime;
+  return Result;
+}
+
 static types::ID languageOf(const clang::tooling::CompileCommand &Command,
                             const opt::ArgList &Flags) {
   types::ID Type = typeByExtension(Command.Filename);
@@ -152,6 +186,8 @@ static types::ID languageOf(const clang::tooling::CompileCommand &Command,
   if (Command.Heuristic.empty() &&
       any_of(programsOf(Command.CommandLine), compilesCAsCxx))
     Type = types::lookupCXXTypeForCType(Type);
+  if (types::isCuda(Type) && any_of(programsOf(Command.CommandLine), isHipcc))
+    Type = types::TY_HIP;
   // Intel's -xHost names a processor, not a language.
   for (const opt::Arg *Flag : Flags.filtered(OPT_x))
     if (types::ID Named = types::lookupTypeForTypeSpecifier(Flag->getValue());
@@ -180,7 +216,7 @@ static bool changesMeaning(const opt::Arg &Flag, types::ID Language,
             X86::parseArchX86(Value, Target.isArch64Bit()) != X86::CK_None);
   default:
     return isAnyOf(Flag, PreprocessorFlags) || isAnyOf(Flag, DialectFlags) ||
-           isAnyOf(Flag, LayoutFlags) ||
+           isAnyOf(Flag, LayoutFlags) || isAnyOf(Flag, GpuFlags) ||
            (Target.isX86() && isAnyOf(Flag, X86Flags));
   }
 }
@@ -221,7 +257,7 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   auto Expanded = expandWords(Words, Command.Directory, Saver);
   if (Expanded && any_of(programsOf(Command.CommandLine), isNvccWrapper))
     Expanded =
-        expandWords(unwrapHostFlags(*Expanded), Command.Directory, Saver);
+        expandWords(translateNvccWrapper(*Expanded), Command.Directory, Saver);
   if (any_of(programsOf(Command.CommandLine), isNvcc))
     for (auto *Step : {nameOptionsFiles, translateNvcc})
       if (Expanded)
@@ -244,6 +280,10 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   for (StringRef Program : programsOf(Command.CommandLine))
     if (isMpiWrapper(Program))
       Result.Wrapper = Program;
+  for (StringRef Word : *Expanded)
+    if (Word.consume_front(HostCompilerPrefix) && isMpiWrapper(Word))
+      Result.Wrapper = Word;
+  Result.Gpu = gpuCommandOf(Command, Given, Language);
 
   StringRef Named = Given.getLastArgValue(OPT_target);
   Triple Target(isKnownTarget(Named) ? Named.str()
@@ -261,6 +301,8 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   // The C++ library's headers are found only in this mode.
   if (types::isCXX(Language))
     Kept.push_back("--driver-mode=g++");
+  if (types::isCuda(Language) || types::isHIP(Language))
+    append_range(Kept, HostSideFlags);
   for (const opt::Arg *Flag : Given) {
     if (isAnyOf(*Flag, {OPT_fopenmp, OPT_fopenmp_EQ}))
       Kept.push_back("-fopenmp=libomp");

@@ -64,6 +64,7 @@ static constexpr Translation Translations[] = {
     {"-Mnor8", "-fno-default-real-8"},
     {"-mp(=.*)?", "-fopenmp"},
     {"-nomp", "-fno-openmp"},
+    {"-M?cuda(=.*)?|-xcuda|-qcuda", "-D_CUDA"},
 
     // Cray, whose -e and -d take several letters at once.
     {"-e[[:alnum:]]*[TZ][[:alnum:]]*", "-cpp"},
@@ -196,6 +197,9 @@ std::vector<std::string> fortranFlags(ArrayRef<const char *> Words,
     Macros.emplace_back("-D__GFORTRAN__");
   if (assumesFreeForm(Compiler, File))
     Kept.emplace_back("-ffree-form");
+  // The front end reads CUDA Fortran if this macro is defined.
+  if (sys::path::extension(File).equals_insensitive(".cuf"))
+    Kept.emplace_back("-D_CUDA");
   std::optional<bool> Preprocesses;
   // Macros that the user gives without a compiler are meant to be used.
   if (Compiler.empty())

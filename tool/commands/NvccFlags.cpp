@@ -1,5 +1,6 @@
 #include "tool/commands/NvccFlags.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
@@ -23,22 +24,42 @@ static constexpr const char *Passed = "";
 
 static constexpr Option OptionsFile{"-optf", "--options-file", "@"};
 
-static constexpr Option HostFlags{"-Xcompiler", "--compiler-options", Passed};
-
-static constexpr Option Options[] = {
+/// The options that host compilers have too, without lists.
+static constexpr Option ListOptions[] = {
     {"-I", "--include-path", "-I"},
     {"-D", "--define-macro", "-D"},
     {"-U", "--undefine-macro", "-U"},
     {"-isystem", "--system-include", "-isystem"},
     {"-include", "--pre-include", "--include="},
     {"-std", "--std", "-std="},
-    {"-x", "--x", "-x"},
-    HostFlags,
+    {"-x", "--x", "-x"}};
+
+static constexpr Option OwnOptions[] = {
+    {"-Xcompiler", "--compiler-options", Passed},
+    {"-ccbin", "--compiler-bindir", HostCompilerPrefix},
+    {"-default-stream", "--default-stream", "-default-stream="},
+    {"-rdc", "--relocatable-device-code", "-rdc="},
     // The values of these options look like flags, but are for other tools.
     {"-Xlinker", "--linker-options", nullptr},
     {"-Xptxas", "--ptxas-options", nullptr},
     {"-Xnvlink", "--nvlink-options", nullptr},
-    {"-Xarchive", "--archive-options", nullptr}};
+    {"-Xarchive", "--archive-options", nullptr},
+    {"-Xcudafe", "--cudafe-options", nullptr},
+    {"-Xfatbin", "--fatbin-options", nullptr}};
+
+/// Clang's spelling of a flag that changes the source's meaning.
+static StringRef clangFlagFor(StringRef Flag) {
+  return StringSwitch<StringRef>(Flag)
+      .Case("-default-stream=per-thread",
+            "-DCUDA_API_PER_THREAD_DEFAULT_STREAM")
+      .Cases({"-rdc=true", "-dc", "--device-c"}, "-fgpu-rdc")
+      .Cases({"-extended-lambda", "--extended-lambda", "-expt-extended-lambda",
+              "--expt-extended-lambda"},
+             "-D__CUDACC_EXTENDED_LAMBDA__")
+      .Cases({"-expt-relaxed-constexpr", "--expt-relaxed-constexpr"},
+             "-D__CUDACC_RELAXED_CONSTEXPR__")
+      .Default(Flag);
+}
 
 bool isNvcc(StringRef Program) { return sys::path::stem(Program) == "nvcc"; }
 
@@ -113,6 +134,8 @@ static std::vector<std::string> translate(ArrayRef<const char *> Words,
     else if (Known->Prefix)
       addValues(Known->Prefix, *Value, Plain);
   }
+  for (std::string &Flag : Plain)
+    Flag = clangFlagFor(Flag).str();
   return Plain;
 }
 
@@ -120,12 +143,13 @@ std::vector<std::string> nameOptionsFiles(ArrayRef<const char *> Words) {
   return translate(Words, OptionsFile);
 }
 
-std::vector<std::string> unwrapHostFlags(ArrayRef<const char *> Words) {
-  return translate(Words, HostFlags);
+std::vector<std::string> translateNvccWrapper(ArrayRef<const char *> Words) {
+  return translate(Words, OwnOptions);
 }
 
 std::vector<std::string> translateNvcc(ArrayRef<const char *> Words) {
-  return translate(Words, Options);
+  return translate(Words,
+                   to_vector(concat<const Option>(ListOptions, OwnOptions)));
 }
 
 } // namespace mpitidy::tool

@@ -17,8 +17,12 @@ bool isNvcc(llvm::StringRef Program);
 /// compiler's flags as well as `-Xcompiler`.
 bool isNvccWrapper(llvm::StringRef Program);
 
-/// Puts the host compiler's flags in place of `-Xcompiler` and its list.
-std::vector<std::string> unwrapHostFlags(llvm::ArrayRef<const char *> Words);
+/// Begins the word that a translation puts in place of `-ccbin COMPILER`.
+inline constexpr char HostCompilerPrefix[] = "--compiler-bindir:";
+
+/// Translates those of nvcc's flags that no host compiler has.
+std::vector<std::string>
+translateNvccWrapper(llvm::ArrayRef<const char *> Words);
 
 /// Turns `--options-file FILE` into `@FILE`.
 std::vector<std::string> nameOptionsFiles(llvm::ArrayRef<const char *> Words);

@@ -10,7 +10,7 @@ namespace mpitidy::tool {
 
 bool isFortran(StringRef File) {
   return is_contained({".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95",
-                       ".f03", ".f08", ".f18"},
+                       ".f03", ".f08", ".f18", ".cuf"},
                       sys::path::extension(File).lower());
 }
 
@@ -24,7 +24,6 @@ FileKind kindOfFile(StringRef Path) {
       .Cases({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cppm", ".cu",
               ".hip", ".ixx", ".mpp", ".mxx", ".upc", ".m", ".mm", ".i", ".ii"},
              FileKind::Clang)
-      .Case(".cuf", FileKind::Fortran)
       .Cases({".py", ".pyw", ".pyx"}, FileKind::Python)
       .Cases({".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl",
               ".ipp", ".tcc", ".tpp", ".txx", ".def", ".fh", ".fi", ".h90"},

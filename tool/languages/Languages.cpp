@@ -26,6 +26,10 @@ types::ID typeByExtension(StringRef File) {
   StringRef Extension = sys::path::extension(File).substr(1);
   if (Extension == "ixx" || Extension == "mpp" || Extension == "mxx")
     return types::TY_CXXModule;
+  if (Extension == "cuh")
+    return types::TY_CUDA;
+  if (File.ends_with(".hip.cpp"))
+    return types::TY_HIP;
   return types::lookupTypeForExtension(Extension);
 }
 
@@ -39,7 +43,6 @@ static StringRef rareLanguage(StringRef File) {
       .Case(".pf", "pFUnit")
       .Case(".f23", ".f23")
       .Case(".ftn90", ".ftn90")
-      .Case(".cuf", "CUDA Fortran")
       .Case(".fypp", "Fypp")
       .Case(".pyx", "Cython")
       .Case(".upc", "UPC")
@@ -49,7 +52,8 @@ static StringRef rareLanguage(StringRef File) {
 
 StringRef otherLanguageName(types::ID Type, StringRef File) {
   if (is_contained({types::TY_C, types::TY_CHeader, types::TY_PP_C,
-                    types::TY_CXX, types::TY_CXXHeader, types::TY_PP_CXX},
+                    types::TY_CXX, types::TY_CXXHeader, types::TY_PP_CXX,
+                    types::TY_CUDA, types::TY_HIP},
                    Type))
     return "";
   if (Type == types::TY_CXXModule) {
@@ -58,10 +62,6 @@ StringRef otherLanguageName(types::ID Type, StringRef File) {
                               Regex::Newline);
     return textMatches(File, Import) ? "C++ module" : "";
   }
-  if (types::isCuda(Type))
-    return "CUDA";
-  if (types::isHIP(Type))
-    return "HIP";
   StringRef Rare = rareLanguage(File);
   return Rare.empty() ? "other" : Rare;
 }
@@ -73,6 +73,8 @@ bool mentionsMpiCall(StringRef Path) {
 }
 
 bool isSource(StringRef Path) {
+  if (kindOfFile(Path) == FileKind::Header)
+    return false;
   types::ID Type = typeByExtension(Path);
   if (is_contained({types::TY_C, types::TY_CXX, types::TY_CXXModule}, Type) ||
       types::isCuda(Type) || types::isHIP(Type) || isFortran(Path))

@@ -1,6 +1,7 @@
 #include "tool/project/Plan.h"
 
 #include "lib/frontend/python/Frontend.h"
+#include "tool/commands/GpuToolkits.h"
 #include "tool/commands/MpiHeaders.h"
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/FortranIncludes.h"
@@ -33,8 +34,12 @@ static Expected<ParseFlags> flagsOf(clang::tooling::CompileCommand Command,
   const std::vector<std::string> None;
   for (const std::string &Flag : Tidy.RemovedArgs.value_or(None))
     std::erase(Command.CommandLine, Flag);
-  return parseFlags(Command, Tidy.ExtraArgsBefore.value_or(None),
-                    Tidy.ExtraArgs.value_or(None));
+  Expected<ParseFlags> Own =
+      parseFlags(Command, Tidy.ExtraArgsBefore.value_or(None),
+                 Tidy.ExtraArgs.value_or(None));
+  if (Own && Own->OtherLanguage.empty())
+    addGpuToolkit(*Own);
+  return Own;
 }
 
 /// The files that the units' modules may be in: the units themselves, the rest
@@ -119,8 +124,8 @@ static bool hasNoFlags(const clang::tooling::CompileCommand &Command,
          Options.Tidy.ExtraArgsBefore.value_or(None).empty();
 }
 
-/// Counts a file in a language that is not linted. Most such files are GPU
-/// kernels without MPI, so only one that mentions an MPI call is named.
+/// Counts a file in a language that cannot be linted. Most such files have no
+/// MPI, so only one that mentions an MPI call is named.
 static void skip(const std::string &File, const std::string &Language,
                  Plan &Result) {
   ++Result.SkippedFiles[Language];

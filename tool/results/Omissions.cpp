@@ -96,6 +96,12 @@ static std::string describe(Reason Why, const Group &Same, bool InFull) {
                    "({1}); name {2} to lint {2}",
                    countOf(Quoted.size(), "header"), Paths, Them);
   case Reason::OtherLanguage:
+    if (Cause == "CUDA" || Cause == "HIP")
+      return formatv(
+          "left out {0} ({1}), as the headers of {2} were not found; "
+          "set {3} to the toolkit's folder",
+          countOf(Quoted.size(), Cause + " file"), Paths, Cause,
+          Cause == "HIP" ? "ROCM_PATH" : "CUDA_HOME");
     return formatv("left out {0} ({1}); only MPI calls in C, C++, Fortran and "
                    "Python files are checked, so {2}",
                    countOf(Quoted.size(), Cause + " file"), Paths,

@@ -7,6 +7,7 @@
 #include "tool/commands/Invocation.h"
 #include "tool/parse/Collector.h"
 #include "tool/parse/MissingHeaders.h"
+#include "tool/parse/NvccFunctions.h"
 #include "tool/parse/RarePrototypes.h"
 #include "tool/parse/ReadFiles.h"
 #include "tool/parse/Screening.h"
@@ -66,6 +67,7 @@ protected:
     Compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
                                           diag::Severity::Error, {});
     declareRemovedMpi(Compiler.getPreprocessor());
+    declareNvccFunctions(Compiler.getPreprocessor());
     watchConditionalMpi(Compiler.getPreprocessor(), Conditional);
     if (Hidden)
       Hidden->watch(Compiler.getPreprocessor());

@@ -2,6 +2,7 @@
 
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/BufferedSend.h"
+#include "lib/engine/events/DeviceRace.h"
 #include "lib/engine/events/FileCall.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -153,6 +154,10 @@ void RunObserver::onFileCall(const engine::FileCall &Made) {
 
 void RunObserver::onBufferedSend(const engine::BufferedSend &Made) {
   recordCall(Made.Call, Preparation, Checks.check(Made));
+}
+
+void RunObserver::onRace(const engine::DeviceRace &Found) {
+  recordCall(*Found.Call, {Aspect::Lifetime}, Checks.check(Found));
 }
 
 bool RunObserver::onResourceFault(const engine::ResourceFault &Misuse) {

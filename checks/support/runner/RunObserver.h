@@ -32,6 +32,8 @@ public:
   engine::CallValidity onCall(const engine::MpiCall &Reached) override;
   void onFileCall(const engine::FileCall &Made) override;
   void onBufferedSend(const engine::BufferedSend &Made) override;
+  using Observer::onRace;
+  void onRace(const engine::DeviceRace &Found) override;
   bool onResourceFault(const engine::ResourceFault &Misuse) override;
   void onRemotePointerUse(const engine::RemotePointerUse &Made) override;
   void onWorld(const engine::World &Finished) override;

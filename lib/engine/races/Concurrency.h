@@ -55,6 +55,11 @@ public:
               const RunPlan &Plan, const Path &Here, Observer &Watcher,
               Network *Net);
 
+  /// For a tracker that needs more of the rank than this class has.
+  void add(std::unique_ptr<RaceTracker> Tracker) {
+    Trackers.push_back(std::move(Tracker));
+  }
+
   // Each of these goes to all trackers.
   void enter(const MpiCall &Made, CallValidity Judged) override;
   void leave(const MpiCall &Made, CallValidity Judged) override;

@@ -2,6 +2,7 @@
 
 #include "lib/engine/runtime/Runtime.h"
 
+#include "lib/engine/devices/DeviceTracker.h"
 #include "lib/engine/matching/Delivery.h"
 #include "lib/engine/memory/Arithmetic.h"
 #include "lib/engine/memory/Builtins.h"
@@ -24,6 +25,7 @@ Runtime::Runtime(Memory &Heap, const analysis::ModuleIndex &Unit,
       Lives(Heap, Unit, Plan, Here, Watcher),
       Races(Heap, Unit, Plan, Here, Watcher, Net), Opened(Heap, Unit, Watcher),
       Attached(Heap, Watcher) {
+  Races.add(trackDevices(Races, Lives));
   if (Net)
     Link.emplace(Heap, *this, *Net, Plan.Rank);
 }

@@ -7,7 +7,7 @@ namespace mpitidy::link {
 bool Effects::changesOnlyReals() const {
   return !has(Trait::CallsMpi | Trait::MayExit | Trait::CallsUnknown |
               Trait::CallsLibrary | Trait::WritesAnything | Trait::Frees |
-              Trait::CopiesHandles) &&
+              Trait::CopiesHandles | Trait::UsesDevice) &&
          llvm::all_of(Parameters,
                       [](Use Each) { return !any(Each & ~Use::Captured); }) &&
          Writes.empty();

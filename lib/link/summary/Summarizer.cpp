@@ -88,6 +88,7 @@ private:
   void noteOperations(const MpiUse &Made);
   void visitBuiltin(const ir::Node &Call);
   void visitList(const ir::Node &Call);
+  void visitDevice(const ir::Node &Call);
   void lendToLibrary(const ir::Node &Call);
   void overwrite(const ir::Node &Pointer, Contents With = Contents::Unknown,
                  bool MayOverrun = false) {
@@ -398,6 +399,20 @@ void FunctionSummarizer::visitList(const ir::Node &Call) {
     capture(Call.operand(2));
 }
 
+void FunctionSummarizer::visitDevice(const ir::Node &Call) {
+  Into.Traits |= Trait::UsesDevice;
+  for (const ir::Node *Each : Call.Operands) {
+    if (Shared.targetOf(*Each))
+      overwrite(*Each);
+    // A kernel may write through the pointers in a record.
+    if (llvm::any_of(targetOf(*Each).Fields, [](const ir::Field &Part) {
+          return Part.Ty->is(TypeKind::Pointer) && !Part.Ty->PointsToConstant &&
+                 !Part.Ty->Element->is(TypeKind::Real);
+        }))
+      Into.Traits |= Trait::WritesAnything;
+  }
+}
+
 void FunctionSummarizer::visitBuiltin(const ir::Node &Call) {
   switch (Call.Does) {
   case Builtin::Abort:
@@ -443,6 +458,9 @@ void FunctionSummarizer::visitBuiltin(const ir::Node &Call) {
     for (const ir::Node *Each : Call.Operands)
       if (Each->Ty->is(TypeKind::Pointer))
         overwrite(*Each);
+    break;
+  case Builtin::Device:
+    visitDevice(Call);
     break;
   case Builtin::ListCreate:
   case Builtin::ListResize:

@@ -89,6 +89,10 @@ Node *CallLowering::call(const CallExpr *E, Saved Result) {
   if (const std::optional<bool> Holds = compareTypes(E, Context))
     return Make.integer(*Holds, Code.Values.resultType(E));
   const llvm::SaveAndRestore Name(Make.NameHere, rangeOf(nameIn(E)));
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
+    Node *Queued = library::launchKernel(Code, Launch);
+    return Queued ? Queued : Code.Recovery.opaque(E);
+  }
   const FunctionDecl *Callee = E->getDirectCallee();
   if (!Callee)
     return callIndirectly(E, Result);
@@ -142,7 +146,10 @@ Node *CallLowering::invoke(const Invocation &Call) {
   const bool IsDirect = isDirect(Call) || TheUnit.Convention.modelOf(Callee);
   Node *Result = nullptr;
   if (!TheUnit.definitionOf(Callee)) {
-    Result = library::call(Code, Call);
+    for (const auto Model :
+         {library::call, library::callGpuRuntime, library::callDeviceLibrary})
+      if (!Result)
+        Result = Model(Code, Call);
     if (!Result && (Callee->isConstexpr() || Callee->getBuiltinID() != 0))
       Result = Code.Values.folded(Call.Site);
     if (!Result && !TheUnit.Convention.modelOf(Callee))

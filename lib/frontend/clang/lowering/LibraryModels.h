@@ -25,6 +25,16 @@ namespace mpitidy::frontend::library {
 // CLibrary.cpp
 ir::Node *callC(Body &Code, const Invocation &Call);
 
+// GpuRuntime.cpp
+ir::Node *callGpuRuntime(Body &Code, const Invocation &Call);
+
+// GpuKernels.cpp
+ir::Node *launchKernel(Body &Code, const clang::CUDAKernelCallExpr *Launch);
+/// `threadIdx.x` and its like.
+ir::Node *readCoordinate(Body &Code, const clang::Expr *E);
+/// `dim3`, atomic operations and fences.
+ir::Node *callDeviceLibrary(Body &Code, const Invocation &Call);
+
 // Harmless.cpp
 /// Streams, clocks and others that change only what they are given.
 ir::Node *callHarmless(Body &Code, const Invocation &Call);

@@ -129,6 +129,8 @@ Node *ValueLowering::compute(const Expr *E) {
     return Code.Operators.unary(Unary);
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
     return Code.Operators.binary(Binary);
+  if (Node *Coordinate = library::readCoordinate(Code, E))
+    return Coordinate;
   if (const auto *Call = dyn_cast<CallExpr>(E))
     return Code.Calls.call(Call, {});
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))

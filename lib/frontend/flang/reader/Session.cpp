@@ -107,6 +107,9 @@ void Session::scan(ParsedFile &File) {
   parser::Options Options;
   Options.features = Own->Features;
   Options.features.Enable(common::LanguageFeature::OpenMP, Rules.HasOpenMp);
+  Options.features.Enable(
+      common::LanguageFeature::CUDA,
+      llvm::is_contained(llvm::make_first_range(Rules.Macros), "_CUDA"));
   Options.isFixedForm = Rules.IsFixedForm;
   if (Rules.IsFixedForm)
     Options.fixedFormColumns = static_cast<int>(Rules.Width);
