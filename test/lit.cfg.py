@@ -32,7 +32,12 @@ config.environment["PATH"] = os.pathsep.join(
 # Each run of the suite begins with an empty cache, and leaves the user's alone.
 config.environment["XDG_CACHE_HOME"] = tempfile.mkdtemp(prefix="mpi-tidy-lit-")
 atexit.register(shutil.rmtree, config.environment["XDG_CACHE_HOME"])
+# No test depends on a GPU toolkit unless it asks for one; see gpu/lit.local.cfg.
+config.environment.update(CUDA_HOME="/absent", ROCM_PATH="/absent")
+gpu_headers = f"-I{config.test_source_root}/Inputs/gpu"
 config.substitutions += [
+    ("%cudart", gpu_headers),
+    ("%cuda", f"-x cuda -nogpuinc {gpu_headers} -include cuda_runtime.h"),
     ("%mpich", include_flags("mpicc.mpich")),
     ("%openmpi", include_flags("mpicc.openmpi")),
     ("%mpicc", "mpicc.mpich"),

@@ -55,9 +55,13 @@ void checkDeviceBuffer(const DeviceRace &Race, Reporter &Report) {
       Gpu.site().Where,
       formatv("{0}, and MPI does not wait for the GPU; call {1} before {2}",
               whyHostGoesOn(Gpu.site()), describeWait(Race), Mpi.Called->Name));
-  for (const ir::Node *Caller : llvm::drop_begin(Gpu.Where))
-    if (!llvm::is_contained(Mpi.Where, Caller))
-      Found.note(Caller->Where, "the work is queued through this call");
+  for (const ir::Node *Caller : llvm::drop_begin(Gpu.Where)) {
+    if (llvm::is_contained(Mpi.Where, Caller))
+      break;
+    // Each call of a helper that queues work may lack a wait of its own.
+    Found.Cause = Caller;
+    Found.note(Caller->Where, "the work is queued through this call");
+  }
   if (Race.Access)
     Found.note(Race.Access->Where, formatv("the kernel {0} it here",
                                            Gpu.Writes ? "writes to" : "reads"));

@@ -7,7 +7,7 @@
 #include "tool/commands/Invocation.h"
 #include "tool/parse/Collector.h"
 #include "tool/parse/MissingHeaders.h"
-#include "tool/parse/NvccFunctions.h"
+#include "tool/parse/NvccDialect.h"
 #include "tool/parse/RarePrototypes.h"
 #include "tool/parse/ReadFiles.h"
 #include "tool/parse/Screening.h"
@@ -67,7 +67,7 @@ protected:
     Compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found,
                                           diag::Severity::Error, {});
     declareRemovedMpi(Compiler.getPreprocessor());
-    declareNvccFunctions(Compiler.getPreprocessor());
+    acceptNvccDialect(Compiler.getPreprocessor());
     watchConditionalMpi(Compiler.getPreprocessor(), Conditional);
     if (Hidden)
       Hidden->watch(Compiler.getPreprocessor());
@@ -193,12 +193,13 @@ private:
   }
 
   void runParser() {
-    if (HidesPrototypes) {
+    const bool Hides = HidesPrototypes && !isCuda(Invocation->getLangOpts());
+    if (Hides) {
       auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
       Tree.emplace(Source, *Invocation, Trimmed, Trimmed.get());
       HidesPrototypes = !Trimmed->wereNeeded();
     }
-    if (!HidesPrototypes)
+    if (!Hides || !HidesPrototypes)
       Tree.emplace(Source, *Invocation, Files, nullptr);
   }
 

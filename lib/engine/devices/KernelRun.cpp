@@ -255,9 +255,9 @@ Value KernelRun::builtin(const ir::Node &Next) {
     Given.push_back(evaluate(*Each));
   if (Next.is(ir::Builtin::Abort))
     Heap.Now.Live = false;
-  if (Next.is(ir::Builtin::Device) && Given.size() == 1 &&
-      Given[0].constant()) {
-    const std::int64_t Dimension = *Given[0].constant();
+  const std::size_t Dimension =
+      Given.empty() ? -1 : Given[0].constant().value_or(-1);
+  if (Next.is(ir::Builtin::Device) && Dimension < ThreadIndex.size()) {
     switch (ir::deviceOperationOf(Next)) {
     case DeviceOperation::ThreadIndex:
       return Value::integer(ThreadIndex[Dimension]);

@@ -147,7 +147,7 @@ Node *CallLowering::invoke(const Invocation &Call) {
   Node *Result = nullptr;
   if (!TheUnit.definitionOf(Callee)) {
     for (const auto Model :
-         {library::call, library::callGpuRuntime, library::callDeviceLibrary})
+         {library::callGpuRuntime, library::callDeviceLibrary, library::call})
       if (!Result)
         Result = Model(Code, Call);
     if (!Result && (Callee->isConstexpr() || Callee->getBuiltinID() != 0))

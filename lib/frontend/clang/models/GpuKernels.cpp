@@ -17,6 +17,16 @@ using ir::Node;
 
 static constexpr StringRef Dimensions[] = {"x", "y", "z"};
 
+static constexpr DeviceOperation Coordinates[] = {
+    DeviceOperation::ThreadIndex, DeviceOperation::BlockIndex,
+    DeviceOperation::BlockSize, DeviceOperation::GridSize};
+/// The names of each of those.
+static constexpr StringRef Variables[] = {"threadIdx", "blockIdx", "blockDim",
+                                          "gridDim"};
+static constexpr StringRef HipQueries[] = {
+    "__ockl_get_local_id", "__ockl_get_group_id", "__ockl_get_local_size",
+    "__ockl_get_num_groups"};
+
 static bool isDim3(QualType T) {
   const RecordDecl *Record = T->getAsRecordDecl();
   return Record && identifierOf(Record) == "dim3" &&
@@ -121,23 +131,24 @@ Node *readCoordinate(Body &Code, const Expr *E) {
   const auto *Variable = dyn_cast_or_null<DeclRefExpr>(Base);
   if (!Variable || !Code.Context.getLangOpts().CUDA)
     return nullptr;
-  const auto Asks = llvm::StringSwitch<std::optional<DeviceOperation>>(
-                        identifierOf(Variable->getDecl()))
-                        .Case("threadIdx", DeviceOperation::ThreadIndex)
-                        .Case("blockIdx", DeviceOperation::BlockIndex)
-                        .Case("blockDim", DeviceOperation::BlockSize)
-                        .Case("gridDim", DeviceOperation::GridSize)
-                        .Default(std::nullopt);
+  const StringRef *Asked =
+      llvm::find(Variables, identifierOf(Variable->getDecl()));
   const StringRef *Dimension = llvm::find(Dimensions, Name);
-  if (!Asks || Dimension == std::end(Dimensions))
+  if (Asked == std::end(Variables) || Dimension == std::end(Dimensions))
     return nullptr;
-  return deviceOperation(Code, *Asks, Code.Values.resultType(E),
-                         {Code.Make.size(Dimension - Dimensions)},
-                         identifierOf(Variable->getDecl()));
+  return deviceOperation(Code, Coordinates[Asked - Variables],
+                         Code.Values.resultType(E),
+                         {Code.Make.size(Dimension - Dimensions)}, *Asked);
 }
 
 static Node *callIntrinsic(Body &Code, const Invocation &Call) {
   const StringRef Name = Call.name();
+  // HIP's `hipThreadIdx_x` and its like expand to these.
+  const StringRef *Query = llvm::find(HipQueries, Name);
+  if (Query != std::end(HipQueries) && Call.Given.size() == 1)
+    return deviceOperation(Code, Coordinates[Query - HipQueries],
+                           Code.Values.resultType(Call.Site),
+                           {Code.Values.value(Call.Given[0])}, Name);
   const bool IsAtomic = Name.starts_with("atomic");
   const bool Signals =
       Name == "__threadfence_system" || (IsAtomic && Name.ends_with("_system"));
