@@ -47,7 +47,7 @@ enum class DeviceOperation : std::uint8_t {
   WaitForDevice,
 
   /// Until `Resume`, it is not known when work runs or what waits for it: a
-  /// graph is being captured, or directives share the streams.
+  /// graph is being captured, or other code shares the streams.
   Suspend,
   Resume,
 

@@ -214,6 +214,35 @@ void otherPaths(double *a, bool onDevice) {
   SEND(a);
 }
 
+void sameCondition(double *a, int every) {
+  if (every > 1)
+    fill<<<4, 256>>>(a);
+  if (every > 1)
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: 'a' is sent
+    SEND(a);
+}
+
+void nothingLeftToSend(double *a, bool onDevice) {
+  int left = N;
+  if (onDevice) {
+    fill<<<4, 256>>>(a);
+    left = 0;
+  }
+  MPI_Send(a, left, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
+}
+
+static void fillUnlessEmpty(double *a, int n) {
+  if (n == 0)
+    return;
+  fill<<<n, 1>>>(a);
+}
+
+void guardInHelper(double *a, int n) {
+  fillUnlessEmpty(a, n);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'a' is sent
+  MPI_Send(a, n, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
+}
+
 void eitherInEachStep(double *a, int steps, bool computes) {
   for (int step = 0; step < steps; ++step)
     if (computes)

@@ -130,6 +130,22 @@ void flags(double *sum, bool wanted) {
   SEND(sum, 1);
 }
 
+__global__ void sumInLoop(const double *a, int n, double *sum) {
+  double own = 0;
+  int i = threadIdx.x;
+  while (i < n) {
+    own += a[i];
+    i += blockDim.x;
+  }
+  atomicAdd(sum, own);
+}
+
+void afterLoop(const double *a, int n, double *sum) {
+  sumInLoop<<<1, 8>>>(a, n, sum);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'sum' is sent
+  SEND(sum, 1);
+}
+
 struct Row {
   double *data;
   int length;

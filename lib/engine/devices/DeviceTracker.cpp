@@ -37,8 +37,11 @@ struct Work {
   std::vector<DeviceAccess> Accesses;
   Event Queued;
   Event Runs;
-  /// Its status tells which paths have queued it.
+  /// Its status tells whether all paths have queued it, or some.
   unsigned ResourceId = 0;
+  /// Holds 1 on those paths and 0 on the others, so joins keep their
+  /// conditions.
+  Object *Flag = nullptr;
 };
 
 class DeviceTracker final : public RaceTracker {
@@ -69,6 +72,8 @@ private:
     return Gpu->streamOf(Given[0], Given[1]);
   }
   [[nodiscard]] MemoryKind kindOf(const Object *Target) const;
+  [[nodiscard]] bool isOnPath(const Work &Queued,
+                              const InFlightBuffer &Buffer) const;
   [[nodiscard]] bool conflicts(const DeviceAccess &Access,
                                const InFlightBuffer &Buffer) const;
 
@@ -104,6 +109,8 @@ void DeviceTracker::dropFinished() {
     if (!Rank.Order.precedes(Each.Runs, Now))
       return false;
     Heap.Now.Resources.set(Each.ResourceId, {});
+    if (Heap.peek(*Each.Flag))
+      Heap.Now.Objects[Each.Flag->Id] = nullptr;
     return true;
   });
 }
@@ -141,6 +148,12 @@ void DeviceTracker::queue(const ir::Node &Site, Agent Stream, Work Added) {
                                             .Since = Rank.Here.moment(),
                                             .WasMadeHere = true,
                                             .HoldsBuffers = true});
+  // Every path has a foreign object, and no call changes a constant one.
+  Added.Flag = &Heap.create(Object::Kind::Foreign, nullptr);
+  Added.Flag->IsConstant = true;
+  Added.Flag->Initial = llvm::makeIntrusiveRefCnt<Contents>();
+  Added.Flag->Initial->Background = Cell::of(Value::integer(0));
+  Heap.write(*Added.Flag, Cell::of(Value::integer(1), 1).over(0, 1));
   if (Pending.size() == MostPending)
     Pending.erase(Pending.begin());
   Pending.push_back(std::move(Added));
@@ -406,22 +419,34 @@ bool DeviceTracker::conflicts(const DeviceAccess &Access,
   });
 }
 
+/// Whether some path that has queued the work comes here with data to move.
+bool DeviceTracker::isOnPath(const Work &Queued,
+                             const InFlightBuffer &Buffer) const {
+  const Status Now = Heap.Now.Resources.find(Queued.ResourceId);
+  if (Now.is(Stage::Active) && !Now.IsPartial)
+    return Rank.Here.followsFrom(Now, /*PastReturns=*/true);
+  Constraints Known = Heap.Now.Known;
+  if (Buffer.Blocks.size() == 1 && !Known.assumeSome(Buffer.Blocks[0].Count))
+    return false;
+  const Integer Flag =
+      Heap.contents(*Queued.Flag)->pieceAt(0, 1).Holds.number();
+  if (const std::optional<bool> Certain = Known.decide(Flag))
+    return *Certain;
+  // Work on some paths only may set a boundary where there is no neighbour.
+  return Now.is(Stage::Active) && Known.range(Buffer.Partner).Low >= 0 &&
+         Rank.Here.followsFrom(Now, /*PastReturns=*/false);
+}
+
 bool DeviceTracker::findRace(const MpiCall &Made,
                              const InFlightBuffer &Buffer) {
-  const Interval Partner = Made.range(Buffer.Partner);
-  if (Buffer.IsShared || Buffer.IsFixed || Partner.High < 0)
+  if (Buffer.IsShared || Buffer.IsFixed || Made.range(Buffer.Partner).High < 0)
     return false;
   for (const Work &Each : llvm::reverse(Pending)) {
-    const Status Queued = Heap.Now.Resources.find(Each.ResourceId);
-    // Work on some paths only may set a boundary where there is no neighbour.
-    if (!Queued.is(Stage::Active) || (Queued.IsPartial && Partner.Low < 0) ||
-        !Rank.Here.followsFrom(Queued, /*PastReturns=*/!Queued.IsPartial))
-      continue;
     const auto Access =
         llvm::find_if(Each.Accesses, [&](const DeviceAccess &One) {
           return conflicts(One, Buffer);
         });
-    if (Access == Each.Accesses.end())
+    if (Access == Each.Accesses.end() || !isOnPath(Each, Buffer))
       continue;
     const Event Now = Rank.step();
     if (!Rank.Order.precedes(Each.Queued, Now) ||

@@ -485,6 +485,14 @@ void KernelRun::countThrough(const ir::Node &Loop) {
   Heap.store(At, Value::integer(Start + addAxis({})), *Step.Ty, &Step);
 }
 
+/// Whether the loop steps a variable that its condition tests.
+static bool counts(const ir::Node &Loop) {
+  return ir::anyNode(Loop, [&](const ir::Node &Each) {
+    return Each.is(NodeKind::Update) && Each.operand(0).Var &&
+           ir::names(Loop.operand(0), *Each.operand(0).Var);
+  });
+}
+
 void KernelRun::runLoop(const ir::Node &Loop) {
   const ir::Node &Condition = Loop.operand(0);
   if (Loop.TestsLast && ir::literalValue(&Condition.unconverted()) == 0) {
@@ -500,9 +508,9 @@ void KernelRun::runLoop(const ir::Node &Loop) {
   exchange(std::move(Before));
   forgetChangedIn(Loop);
   // A loop that does not count may wait for the host to finish a message.
-  if (!Loop.operand(2).is(NodeKind::Update) ||
-      ir::anyNode(
-          Loop, [](const ir::Node &Each) { return Each.is(NodeKind::Return); }))
+  if (!counts(Loop) || ir::anyNode(Loop, [](const ir::Node &Each) {
+        return Each.is(NodeKind::Return);
+      }))
     Reach = Coverage::MaybeNone;
 }
 

@@ -6,6 +6,7 @@
 //   `modelOf` in CLibrary.cpp. For a new behaviour, add a `Model` there too.
 // - For one that only writes through its arguments, add its header to
 //   `isHarmlessHeader` in Harmless.cpp.
+// - For a function of CUDA or HIP, add a row in GpuRuntime.cpp.
 // - For a function or a method of `std`, add a case to the `call…` function of
 //   its family. A new family gets a file, a declaration here, and an entry in
 //   `call` in Utilities.cpp; a new class also gets a `StdClass`.

@@ -309,11 +309,11 @@ Node *callGpuRuntime(Body &Code, const Invocation &Call) {
   StringRef Name = Call.name();
   if (isAnnotation(Name))
     return changeArguments(Code, Call);
-  // The directives of OpenACC and OpenMP, which are not lowered, may wait for
-  // the streams that these hand over.
-  if (llvm::is_contained(
-          {"acc_get_cuda_stream", "acc_set_cuda_stream", "omp_get_interop_ptr"},
-          Name))
+  // These share a stream with what may wait for it unseen: the directives of
+  // OpenACC and OpenMP, which are not lowered, or MPICH itself.
+  if (llvm::is_contained({"acc_get_cuda_stream", "acc_set_cuda_stream",
+                          "omp_get_interop_ptr", "MPIX_Stream_create"},
+                         Name))
     return Code.Make.sequence({deviceOperation(Code, DeviceOperation::Suspend,
                                                Code.TypeOf.nothing(), {}, Name),
                                changeArguments(Code, Call)});
