@@ -4,7 +4,7 @@
   entry: mpi-tidy
   language: system
   # A header often does not compile alone; it is linted where it is included.
-  files: \.(c|C|cc|cpp|cxx|c\+\+|[fF](77|90|95|03|08|18)?|for|FOR|ftn|FTN|fpp|FPP|py|PY)$
+  files: \.(c|C|cc|cpp|cxx|c\+\+|cu|hip|cuf|CUF|[fF](77|90|95|03|08|18)?|for|FOR|ftn|FTN|fpp|FPP|py|PY)$
   # mpi-tidy uses all cores itself, and shows a fault in a header once.
   require_serial: true
 
@@ -13,5 +13,5 @@
   description: Lints the whole compile database when a source or a header changes.
   entry: mpi-tidy
   language: system
-  files: (\.(c|C|cc|cpp|cxx|c\+\+|[fF](77|90|95|03|08|18)?|for|FOR|ftn|FTN|fpp|FPP|py|PY|h|H|hh|hpp|hxx|h\+\+|inc|inl|ipp|tcc|tpp)|(^|/)\.clang-tidy)$
+  files: (\.(c|C|cc|cpp|cxx|c\+\+|cu|hip|cuf|CUF|[fF](77|90|95|03|08|18)?|for|FOR|ftn|FTN|fpp|FPP|py|PY|h|H|hh|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tcc|tpp)|(^|/)\.clang-tidy)$
   pass_filenames: false

@@ -43,7 +43,8 @@ static Steps sizesIn(Body &Code, Saved Place, QualType T) {
 }
 
 static Node *constructDim3(Body &Code, const Invocation &Call) {
-  const QualType T = Call.Site->getType();
+  const QualType T = Code.Context.getCanonicalTagType(
+      cast<CXXConstructorDecl>(Call.Callee)->getParent());
   if (!isDim3(T) || Call.Given.size() != std::size(Dimensions))
     return nullptr;
   Steps All;
@@ -112,6 +113,8 @@ Node *launchKernel(Body &Code, const CUDAKernelCallExpr *Launch) {
 
 /// The headers make each coordinate a property, or a member with a conversion.
 Node *readCoordinate(Body &Code, const Expr *E) {
+  if (!Code.Context.getLangOpts().CUDA)
+    return nullptr;
   const Expr *Base = nullptr;
   StringRef Name;
   if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(E))
@@ -120,7 +123,9 @@ Node *readCoordinate(Body &Code, const Expr *E) {
       Base = Property->getBaseExpr();
       Name = identifierOf(Property->getPropertyDecl());
     }
-  if (const auto *Conversion = dyn_cast<CXXMemberCallExpr>(E))
+  if (const auto *Conversion = dyn_cast<CXXMemberCallExpr>(E);
+      Conversion &&
+      isa_and_nonnull<CXXConversionDecl>(Conversion->getMethodDecl()))
     if (const auto *Member = dyn_cast<MemberExpr>(
             Conversion->getImplicitObjectArgument()->IgnoreParenImpCasts())) {
       Base = Member->getBase();
@@ -129,7 +134,7 @@ Node *readCoordinate(Body &Code, const Expr *E) {
   if (const auto *Bound = dyn_cast_or_null<OpaqueValueExpr>(Base))
     Base = Bound->getSourceExpr();
   const auto *Variable = dyn_cast_or_null<DeclRefExpr>(Base);
-  if (!Variable || !Code.Context.getLangOpts().CUDA)
+  if (!Variable)
     return nullptr;
   const StringRef *Asked =
       llvm::find(Variables, identifierOf(Variable->getDecl()));
