@@ -2,6 +2,7 @@
 
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/BufferedSend.h"
+#include "lib/engine/events/DeviceRace.h"
 #include "lib/engine/events/FileCall.h"
 #include "lib/engine/events/WindowRace.h"
 #include "lib/engine/events/Threads.h"
@@ -190,6 +191,10 @@ void RunObserver::onRace(const engine::ThreadRace &Found) {
   for (Fault &Each : Checks.check(Found))
     Rules.judge(candidateOfThreads(Found.Second.Where, ThreadOrder,
                                    std::move(Each), *Found.Plan, Found.Chosen));
+}
+
+void RunObserver::onRace(const engine::DeviceRace &Found) {
+  recordCall(*Found.Call, {Aspect::Lifetime}, Checks.check(Found));
 }
 
 bool RunObserver::onResourceFault(const engine::ResourceFault &Misuse) {

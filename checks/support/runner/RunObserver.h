@@ -35,6 +35,7 @@ public:
   void onRace(const engine::WindowRace &Race) override;
   void onThreadCall(const engine::ThreadCall &Made) override;
   void onRace(const engine::ThreadRace &Found) override;
+  void onRace(const engine::DeviceRace &Found) override;
   bool onResourceFault(const engine::ResourceFault &Misuse) override;
   void onRemotePointerUse(const engine::RemotePointerUse &Made) override;
   void onWorld(const engine::World &Finished) override;

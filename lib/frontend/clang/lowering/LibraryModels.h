@@ -6,6 +6,7 @@
 //   `modelOf` in CLibrary.cpp. For a new behaviour, add a `Model` there too.
 // - For one that only writes through its arguments, add its header to
 //   `isHarmlessHeader` in Harmless.cpp.
+// - For a function of CUDA or HIP, add a row in GpuRuntime.cpp.
 // - For a function or a method of `std`, add a case to the `call…` function of
 //   its family. A new family gets a file, a declaration here, and an entry in
 //   `call` in Utilities.cpp; a new class also gets a `StdClass`.
@@ -24,6 +25,16 @@ namespace mpitidy::frontend::library {
 
 // CLibrary.cpp
 ir::Node *callC(Body &Code, const Invocation &Call);
+
+// GpuRuntime.cpp
+ir::Node *callGpuRuntime(Body &Code, const Invocation &Call);
+
+// GpuKernels.cpp
+ir::Node *launchKernel(Body &Code, const clang::CUDAKernelCallExpr *Launch);
+/// `threadIdx.x` and its like.
+ir::Node *readCoordinate(Body &Code, const clang::Expr *E);
+/// `dim3`, atomic operations and fences.
+ir::Node *callDeviceLibrary(Body &Code, const Invocation &Call);
 
 // Harmless.cpp
 /// Streams, clocks and others that change only what they are given.
