@@ -1,8 +1,11 @@
 // mpi-noncontiguous-buffer: MPI is given a copy of a strided view, and goes on
 // using it after the call that it was made for; or the binding refuses the
-// view.
+// view; or MPI is given the view's first element, and knows nothing of its
+// gaps.
 
 #include "checks/support/api/Check.h"
+#include "checks/support/messages/Wording.h"
+#include "lib/engine/memory/Views.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::checks {
@@ -97,10 +100,51 @@ static void checkKeptArrays(const MpiCall &Call, Reporter &Report) {
   }
 }
 
+/// A count that is larger than the view is meant for the array around it.
+static bool checkIgnoredGaps(const MpiCall &Call, const Footprint &Used,
+                             Reporter &Report) {
+  if (!Used.matters() || !Used.Memory.Heap || Used.isPlaced() ||
+      Used.Blocks.size() != 1 || !Used.Type || !Used.Type->isDense())
+    return false;
+  const std::optional<GappedView> View =
+      gappedViewAt(*Used.Memory.Heap, Used.Buffer->Holds);
+  if (!View)
+    return false;
+  const Integer Bytes = Call.constraints().simplify(Used.Blocks[0].bytes());
+  if (Bytes.isLost() || Call.range(Bytes - View->Run).High <= 0 ||
+      Call.range(View->Bytes - Bytes).Low < 0 ||
+      (Bytes != View->Bytes && Call.range(Bytes - View->Run).Low <= 0))
+    return false;
+
+  const std::string Text = Report.Syntax.text(View->Source->Where);
+  Fault &Found = Report.warn(
+      Call, *Used.Buffer,
+      formatv("{0} is not contiguous, so {1} {2} the elements in its gaps",
+              Text.empty() ? Used.Memory.describe("the view")
+                           : "'" + Text + "'",
+              Call.Called.Name, Used.Receives ? "overwrites" : "reads"));
+  const std::int64_t Unit = Used.Type->Size.constant().value_or(0);
+  auto Spell = [&](const Integer &Amount) {
+    return Unit > 0 ? Amount.exactlyDividedBy(Unit).str() : "";
+  };
+  const std::string Run = Spell(View->Run);
+  const std::string Stride = Spell(View->Stride);
+  Found.note(View->Source->Where,
+             Run.empty() || Stride.empty()
+                 ? "use a contiguous copy, or a datatype with the same gaps"
+                 : formatv("use a contiguous copy, or MPI_Type_vector with a "
+                           "block length of {0} and a stride of {1}",
+                           Run, Stride)
+                       .str());
+  return true;
+}
+
 void checkNoncontiguousBuffer(const MpiCall &Call, Reporter &Report) {
   const LanguageTraits &Traits = traitsOf(Call.Site);
   bool IsRefused = Traits.RefusesStridedBuffers;
   for (const Footprint &Each : Call.footprints()) {
+    if (checkIgnoredGaps(Call, Each, Report))
+      return;
     const ir::Node &View = *Each.Buffer->Source;
     if (!hasGaps(Each) || !(IsRefused || Each.Buffer->Formal->IsKept) ||
         (!IsRefused && isGuarded(Call, Traits.StridedSupportFlag)))

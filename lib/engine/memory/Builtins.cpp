@@ -232,6 +232,8 @@ Value runBuiltin(Memory &Heap, const ir::Node &Call, Arguments Given) {
     }
     return Heap.fresh(*Call.Ty);
   case Builtin::Pure:
+    if (std::optional<Value> Result = runArrayIntrinsic(Heap, Call, Given))
+      return *Result;
     if (Call.Name == ir::ComparesStrings && Given.size() == 2)
       return compareStrings(Heap, Call, Given);
     return callPure(Heap, Call, Given, rangeOf(*Call.Ty));

@@ -1,5 +1,6 @@
 #include "lib/frontend/clang/ast/MpiReach.h"
 
+#include "lib/frontend/clang/ast/Containers.h"
 #include "lib/frontend/clang/ast/Standard.h"
 #include "lib/frontend/clang/ast/Uses.h"
 
@@ -133,6 +134,14 @@ bool MpiReach::isSystem(const Decl *D) const {
   const SourceLocation At = Sources.getExpansionLoc(D->getLocation());
   if (At.isInvalid() || Sources.isInSystemHeader(At))
     return true;
+  // A header that adds to a library's namespace and names MPI is the user's.
+  if (libraryOf(D) != Library::None) {
+    const auto [Known, IsFirst] =
+        WrappingHeaders.try_emplace(Sources.getFileID(At));
+    if (IsFirst)
+      Known->second = mayWrapMpi(Sources, Known->first);
+    return !Known->second;
+  }
   const auto [Entry, IsNew] = MpiHeaders.try_emplace(Sources.getFileID(At));
   if (IsNew)
     Entry->second = isMpiHeader(Sources.getFilename(At));

@@ -97,7 +97,7 @@ private:
   llvm::DenseMap<const clang::Decl *,
                  llvm::SmallVector<const clang::CXXMethodDecl *, 2>>
       UndefinedOverriders;
-  llvm::DenseMap<clang::FileID, bool> WrappingHeaders;
+  mutable llvm::DenseMap<clang::FileID, bool> WrappingHeaders;
   bool HasSkippedBodies = false;
   llvm::SetVector<const clang::VarDecl *> WithDestructors;
   llvm::DenseSet<const clang::VarDecl *> AddressTaken;

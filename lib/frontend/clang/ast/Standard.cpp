@@ -1,5 +1,7 @@
 #include "lib/frontend/clang/ast/Standard.h"
 
+#include "lib/frontend/clang/ast/Containers.h"
+
 using namespace clang;
 
 namespace mpitidy::frontend {
@@ -53,6 +55,28 @@ static StdClass classifyByName(StringRef Name) {
       .Default(StdClass::Other);
 }
 
+/// The classes of other libraries that act as one of the standard's does.
+static StdClass classifyLookalike(const CXXRecordDecl *Class) {
+  const StringRef Name = identifierOf(Class);
+  const StdClass Like =
+      llvm::StringSwitch<StdClass>(Name)
+          .Cases({"device_vector", "host_vector", "vector_base"},
+                 StdClass::Vector)
+          .Case("complex", StdClass::Complex)
+          .Case("pair", StdClass::Pair)
+          .Case("Array", StdClass::Array)
+          .Default(StdClass::None);
+  if (Like == StdClass::None || Class->isInvalidDecl() ||
+      !isa<ClassTemplateSpecializationDecl>(Class))
+    return StdClass::None;
+  const Library From = libraryOf(Class);
+  const bool Fits = Like == StdClass::Vector ? From == Library::Thrust
+                                             : From == Library::Kokkos ||
+                                                   (From == Library::Thrust &&
+                                                    Like == StdClass::Complex);
+  return Fits ? Like : StdClass::None;
+}
+
 static bool runsUserDestructor(QualType T, llvm::DenseSet<const Decl *> &Seen) {
   const CXXRecordDecl *Class =
       T.isNull() ? nullptr
@@ -60,7 +84,7 @@ static bool runsUserDestructor(QualType T, llvm::DenseSet<const Decl *> &Seen) {
   if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
       !Seen.insert(Class).second)
     return false;
-  if (isInStd(Class))
+  if (isInStd(Class) || libraryOf(Class) != Library::None)
     return runsUserDestructor(typeArgument(T, 0), Seen) ||
            runsUserDestructor(typeArgument(T, 1), Seen);
   if (const auto *Own = Class->getDestructor(); Own && Own->isUserProvided())
@@ -89,8 +113,10 @@ StringRef identifierOf(const NamedDecl *D) {
 
 StdClass classify(QualType T) {
   const CXXRecordDecl *Class = T.isNull() ? nullptr : T->getAsCXXRecordDecl();
-  if (!Class || !isInStd(Class) || T->isDependentType())
+  if (!Class || T->isDependentType())
     return StdClass::None;
+  if (!isInStd(Class))
+    return classifyLookalike(Class);
   const StdClass Named = classifyByName(identifierOf(Class));
   if (Named == StdClass::Callable)
     return Named;

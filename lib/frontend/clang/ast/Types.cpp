@@ -1,5 +1,6 @@
 #include "lib/frontend/clang/ast/Types.h"
 
+#include "lib/frontend/clang/ast/Containers.h"
 #include "lib/frontend/clang/ast/Locations.h"
 #include "lib/frontend/clang/ast/Standard.h"
 #include "lib/mpi/Constant.h"
@@ -36,7 +37,8 @@ static StringRef handleName(QualType T) {
 static QualType withoutLibraryAliases(QualType T) {
   while (const auto *Alias = T->getAs<TypedefType>()) {
     const TypedefNameDecl *Name = Alias->getDecl();
-    if (!isInStd(Name) || !Name->getDeclContext()->isRecord())
+    if ((!isInStd(Name) && libraryOf(Name) == Library::None) ||
+        !Name->getDeclContext()->isRecord())
       break;
     T = Alias->desugar();
   }
@@ -163,6 +165,20 @@ void Types::describe(ir::Type &Result, QualType T) {
 }
 
 void Types::describeClass(ir::Type &Result, QualType T) {
+  // The library's own fields do not describe what the model keeps there.
+  if (const std::optional<ArrayLayout> Layout = arrayLayoutOf(T)) {
+    if (Layout->Holds == ArrayLayout::Storage::None ||
+        sizeOf(Layout->Class) != Result.Size)
+      return;
+    Result.Element = lower(Layout->Element);
+    Result.Kind = ir::TypeKind::Owner;
+    if (Layout->Holds == ArrayLayout::Storage::Inline) {
+      Result.Kind = ir::TypeKind::Array;
+      Result.Length =
+          Layout->Dimensions[0].Extent * Layout->Dimensions[1].Extent;
+    }
+    return;
+  }
   const StdClass Class = classify(T);
   switch (Class) {
   case StdClass::Vector:

@@ -9,12 +9,14 @@
 // - For a function or a method of `std`, add a case to the `call…` function of
 //   its family. A new family gets a file, a declaration here, and an entry in
 //   `call` in Utilities.cpp; a new class also gets a `StdClass`.
+// - For one of Kokkos, Eigen, Thrust or `mdspan`, see Strided.h.
 // Lower each argument at most once, with `Code.Values` or `Code.Places`, and
 // make nodes with `Code.Make`. Tests of the IR are in test/frontend.
 
 #ifndef MPITIDY_LIB_FRONTEND_CLANG_LOWERING_LIBRARYMODELS_H
 #define MPITIDY_LIB_FRONTEND_CLANG_LOWERING_LIBRARYMODELS_H
 
+#include "lib/frontend/clang/ast/Containers.h"
 #include "lib/frontend/clang/lowering/Calls.h"
 
 /// A model returns null, having lowered nothing, for a call that it does not
@@ -66,6 +68,16 @@ ir::Node *constructSmartPointer(Body &Code, Saved Place, clang::QualType T,
                                 Arguments From);
 ir::Node *callSmartPointer(Body &Code, const Invocation &Call);
 ir::Node *destroySmartPointer(Body &Code, Saved Place, clang::QualType T);
+
+// Containers.cpp, and the files that Strided.h names
+/// The calls of Kokkos, Eigen, Thrust and `mdspan`.
+ir::Node *callContainer(Body &Code, const Invocation &Call);
+ir::Node *constructContainer(Body &Code, Saved Place, clang::QualType T,
+                             Arguments From);
+/// Returns null if the array owns no memory.
+ir::Node *destroyArray(Body &Code, Saved Place, const ArrayLayout &Layout);
+/// The value of `mdspan::data_handle`, which returns a reference.
+ir::Node *dataHandle(Body &Code, const clang::CallExpr *E);
 
 // Algorithms.cpp
 ir::Node *callAlgorithm(Body &Code, const Invocation &Call);

@@ -182,6 +182,8 @@ Node *ObjectLowering::destroy(Saved Place, QualType T) {
     return library::destroyList(Code, Place, T);
   if (isSmartPointer(T))
     return library::destroySmartPointer(Code, Place, T);
+  if (const std::optional<ArrayLayout> Layout = arrayLayoutOf(T))
+    return library::destroyArray(Code, Place, *Layout);
   if (Class != StdClass::None)
     return runsUserDestructor(T) ? Make.opaque(TypeOf.nothing(), {Place()})
                                  : nullptr;

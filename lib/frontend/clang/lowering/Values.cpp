@@ -108,10 +108,12 @@ Node *ValueLowering::read(const Expr *E) {
       Cast && Cast->getCastKind() == CK_NoOp)
     return value(Cast->getSubExpr());
   if (const auto *Call = dyn_cast<CallExpr>(E))
-    if (Node *Extremum = library::extremum(Code, Call))
-      return Extremum;
+    for (const auto Model : {library::extremum, library::dataHandle})
+      if (Node *Value = Model(Code, Call))
+        return Value;
   if (const auto *Name = dyn_cast<DeclRefExpr>(E);
-      Name && isInStd(Name->getDecl()))
+      Name &&
+      (isInStd(Name->getDecl()) || libraryOf(Name->getDecl()) != Library::None))
     if (Node *Constant = folded(E))
       return Constant;
   if (T.isVolatileQualified() || T->isAtomicType() || E->refersToBitField())

@@ -156,7 +156,9 @@ Node *construct(Body &Code, Saved Place, QualType T, Arguments From) {
   switch (classify(T)) {
   case StdClass::Vector:
   case StdClass::String:
-    return constructList(Code, Place, T, From);
+    if (Node *List = constructList(Code, Place, T, From))
+      return List;
+    return constructContainer(Code, Place, T, From);
   case StdClass::View:
     return constructView(Code, Place, T, From);
   case StdClass::Pair:
@@ -165,13 +167,15 @@ Node *construct(Body &Code, Saved Place, QualType T, Arguments From) {
   case StdClass::SharedPointer:
     return constructSmartPointer(Code, Place, T, From);
   default:
-    return nullptr;
+    return constructContainer(Code, Place, T, From);
   }
 }
 
 Node *call(Body &Code, const Invocation &Call) {
   if (isa<CXXConstructorDecl>(Call.Callee))
     return nullptr;
+  if (Node *Result = callContainer(Code, Call))
+    return Result;
   if (isInStd(Call.Callee))
     for (const auto Model : {callRange, callList, callIterator,
                              callSmartPointer, callAlgorithm, callUtility})

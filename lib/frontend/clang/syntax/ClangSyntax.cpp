@@ -148,7 +148,9 @@ public:
     // Before C++17 a string's `data()` is constant.
     if (classify(T) == StdClass::String && !Context.getLangOpts().CPlusPlus17)
       return {{Where, "&" + Callee + "[0]"}};
-    if (isList(T) || classify(T) == StdClass::View)
+    // Thrust's `data()` may give no plain pointer.
+    if ((isList(T) && isInStd(T->getAsCXXRecordDecl())) ||
+        classify(T) == StdClass::View)
       return {{Where, Callee + ".data()"}};
     return {};
   }
