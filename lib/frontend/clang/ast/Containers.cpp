@@ -63,10 +63,10 @@ static const NamedDecl *memberOf(QualType T, StringRef Name) {
       dyn_cast_or_null<CXXRecordDecl>(T.isNull() ? nullptr : laidOutRecord(T));
   if (!Class)
     return nullptr;
-  if (const auto Found =
-          Class->lookup(&Class->getASTContext().Idents.get(Name));
-      !Found.empty())
-    return Found.front()->getUnderlyingDecl();
+  for (const NamedDecl *Found :
+       Class->lookup(&Class->getASTContext().Idents.get(Name)))
+    if (!isa<UsingDecl>(Found))
+      return Found->getUnderlyingDecl();
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (const NamedDecl *Found = memberOf(Base.getType(), Name))
       return Found;

@@ -329,7 +329,8 @@ static Array resize(Arrays &Self, const Array &Old, Numbers Extents,
               Builtin::Reallocate, Old.First->Ty, {Old.First, Make.size(0)})));
           Self.All.push_back(onList(Self, Builtin::ListCreate, Old));
         });
-  Self.All.push_back(spelled(onList(Self, Builtin::ListResize, Old, Size)));
+  if (!Extents.empty())
+    Self.All.push_back(spelled(onList(Self, Builtin::ListResize, Old, Size)));
   Self.store(Old.Place, Layout, Shape);
   return Self.load(Old.Place, Layout);
 }
