@@ -32,6 +32,23 @@ install_packages() {
     apt-get install -qq --no-install-recommends --no-remove "${missing[@]}"
 }
 
+# Unpacks Debian packages under build/headers, for their headers alone. To
+# install them could replace the system's own libc++.
+unpack_headers() {
+  local folder=$build/headers package
+  [[ $(cat "$folder/packages" 2>/dev/null) != "$*" ]] || return 0
+  echo "Unpacking $*"
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  (cd "$folder" && apt-get download -qq "$@" 2>/dev/null) ||
+    { as_root apt-get update -qq && (cd "$folder" && apt-get download -qq "$@"); }
+  for package in "$folder"/*.deb; do
+    dpkg -x "$package" "$folder"
+    rm "$package"
+  done
+  echo "$*" >"$folder/packages"
+}
+
 # A folder that was set up for Make stays so.
 configure() {
   CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING "$@"

@@ -88,9 +88,9 @@ void maps(MPI_Comm comm, double *p, int step) {
 void assignments(MPI_Comm comm, const MatrixXd &any) {
   MatrixXd a = MatrixXd::Zero(4, 16);
   VectorXd x = VectorXd::Constant(16, 1), y;
-  y.noalias() = 2 * a.transpose() * (a * x) + x;
+  y.noalias() = 2 * a.row(0).transpose() + x;
   MPI_Send(y.data(), 16, MPI_DOUBLE, 1, 0, comm);
-  y = a * x;
+  y = a.lazyProduct(x);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_Send reads 16 elements but 'y' holds 4
   MPI_Send(y.data(), 16, MPI_DOUBLE, 1, 0, comm);
   y = any.colwise().sum();

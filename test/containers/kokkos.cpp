@@ -26,6 +26,20 @@ void sizes(MPI_Comm comm, int n) {
   MPI_Send(&x, 3, MPI_DOUBLE, 1, 0, comm);
 }
 
+void manyDimensions(MPI_Comm comm) {
+  Kokkos::View<double *****, Kokkos::LayoutLeft> v("v", 2, 1, 2, 1, 3);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_Send reads 13 elements but 'v' holds 12
+  MPI_Send(v.data(), 13, MPI_DOUBLE, 1, 0, comm);
+}
+
+void swapped(MPI_Comm comm) {
+  Line few("few", 4), many("many", 8);
+  std::swap(few, many);
+  MPI_Send(few.data(), 8, MPI_DOUBLE, 1, 0, comm);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: MPI_Send reads 8 elements but 'many' holds 4
+  MPI_Send(many.data(), 8, MPI_DOUBLE, 1, 0, comm);
+}
+
 void parameter(MPI_Comm comm, const Line &v) {
   MPI_Send(v.data(), v.extent(0), MPI_DOUBLE, 1, 0, comm);
   MPI_Send(v.data(), 100, MPI_DOUBLE, 1, 0, comm);

@@ -140,11 +140,11 @@ static std::optional<ArrayLayout> describeView(QualType T,
   Found.Element = Data;
   if (!applyPolicy(Found, classNameOf(memberType(T, "array_layout"))))
     return std::nullopt;
-  // A subview may keep its parent's layout, and its parent's strides.
-  if (IsDynamic && Found.Runs != Order::Unknown)
-    for (const unsigned Axis :
-         llvm::drop_begin(fastestFirst(Found.Runs, Found.Dimensions.size())))
-      Found.Dimensions[Axis].Spaced = Spacing::Padded;
+  // A subview that cuts the fastest dimension may keep its parent's layout.
+  if (const std::size_t Rank = Found.Dimensions.size();
+      IsDynamic && Rank > 1 && Found.Runs != Order::Unknown)
+    Found.Dimensions[fastestFirst(Found.Runs, Rank)[1]].Spaced =
+        Spacing::Padded;
   return Found;
 }
 

@@ -219,6 +219,36 @@ Recipe makeEigenView(Arrays &Self, const ArrayLayout &Layout, Arguments From) {
 
 static Numbers evaluate(Arrays &Self, const Expr *E);
 
+/// `Zero` and the like, whose values follow the extents that the type lacks.
+static Numbers evaluateFiller(Arrays &Self, const Invocation &Call) {
+  const std::int64_t Rows = eigenExtent(Call.Site->getType(), 0).value_or(-1);
+  const std::int64_t Columns =
+      eigenExtent(Call.Site->getType(), 1).value_or(-1);
+  const auto Values =
+      llvm::StringSwitch<std::optional<std::size_t>>(Call.name())
+          .Cases({"Zero", "Ones", "Random", "Identity"}, 0)
+          .Case("Constant", 1)
+          .Case("LinSpaced", 2)
+          .Default(std::nullopt);
+  if (!Values || Call.Given.size() < *Values)
+    return {};
+  Arguments Sizes = Call.Given.drop_back(*Values);
+  // `LinSpaced` may be given a tag first.
+  if (*Values == 2)
+    Sizes = Sizes.take_back();
+  if (!llvm::all_of(Sizes, isIndex) ||
+      (Sizes.empty() && (Rows < 0 || Columns < 0)))
+    return {};
+  Numbers Extents = Self.numbers(Sizes);
+  for (const Expr *E : Call.Given.take_back(*Values))
+    Self.run(E);
+  if (Extents.empty())
+    return {Self.number(Rows), Self.number(Columns)};
+  if (Extents.size() == 1)
+    Extents.insert(Rows == 1 ? Extents.begin() : Extents.end(), Self.number(1));
+  return Extents;
+}
+
 /// The extents of the result of an operation on matrices and numbers; empty,
 /// with nothing lowered, if it is not known.
 static Numbers evaluateCall(Arrays &Self, const Invocation &Call) {
@@ -231,29 +261,8 @@ static Numbers evaluateCall(Arrays &Self, const Invocation &Call) {
         return isMatrix(E) || E->getType()->isArithmeticType();
       }))
     return {};
-  if (Result == "CwiseNullaryOp" && !Call.Object) {
-    const std::int64_t Rows = eigenExtent(T, 0).value_or(-1);
-    const std::int64_t Columns = eigenExtent(T, 1).value_or(-1);
-    const std::size_t Values = llvm::StringSwitch<std::size_t>(Call.name())
-                                   .Case("Constant", 1)
-                                   .Case("LinSpaced", 2)
-                                   .Default(0);
-    const Arguments Sizes = Arguments(Given).drop_back(
-        std::min(Values, static_cast<std::size_t>(Given.size())));
-    if (!llvm::all_of(Sizes, isIndex) || Sizes.size() > 2 ||
-        (Sizes.empty() && (Rows < 0 || Columns < 0)) ||
-        Call.name().starts_with("Unit"))
-      return {};
-    Numbers Extents = Self.numbers(Sizes);
-    for (const Expr *E : Arguments(Given).drop_front(Sizes.size()))
-      Self.run(E);
-    if (Extents.empty())
-      return {Self.number(Rows), Self.number(Columns)};
-    if (Extents.size() == 1)
-      Extents.insert(Rows == 1 ? Extents.begin() : Extents.end(),
-                     Self.number(1));
-    return Extents;
-  }
+  if (!Call.Object && Result == "CwiseNullaryOp")
+    return evaluateFiller(Self, Call);
   const auto Matrices = llvm::count_if(Given, isMatrix);
   const bool IsProduct = Result == "Product" && Matrices == 2;
   if (Matrices == 0 ||

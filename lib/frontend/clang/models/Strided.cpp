@@ -171,7 +171,9 @@ void Arrays::store(Saved Place, const ArrayLayout &Layout, const Array &From) {
               ? intrinsic(ir::SkipsElements, Value->Ty, {Value, Each.Skips})
               : Value);
     }
-    Packed = multiply(Each.Stride, Each.Extent);
+    // A dimension of one element may come with any stride.
+    Packed = multiply(Kept.Spaced == Spacing::Packed ? Packed : Each.Stride,
+                      Each.Extent);
   }
   if (Layout.Holds != Storage::Borrowed && Layout.Holds != Storage::Shared)
     return;
