@@ -19,15 +19,6 @@ bool isIndex(const Expr *E) {
   return E->getType()->isIntegralOrUnscopedEnumerationType();
 }
 
-std::optional<std::int64_t> constantIn(const Body &Code, const Expr *E) {
-  // The engine must see a `sizeof`, and the name of a constant.
-  const auto *Literal =
-      dyn_cast<IntegerLiteral>(E->IgnoreUnlessSpelledInSource());
-  if (!Literal || Code.Values.pinned(E))
-    return std::nullopt;
-  return Literal->getValue().trySExtValue();
-}
-
 /// The operand of a conversion that keeps the object, or null.
 static const Expr *sameObjectIn(const Expr *E) {
   if (const auto *Parens = dyn_cast<ParenExpr>(E))
@@ -80,8 +71,8 @@ std::optional<ArrayLayout> layoutIn(const Expr *E) {
 std::optional<Invocation> invocationIn(const Body &Code, const Expr *E) {
   if (Code.Recovery.isBroken(E))
     return std::nullopt;
-  for (; !Code.Values.pinned(E) && sameValueIn(E); E = sameValueIn(E))
-    ;
+  while (!Code.Values.pinned(E) && sameValueIn(E))
+    E = sameValueIn(E);
   if (Code.Values.pinned(E))
     return std::nullopt;
   if (const auto *Made = dyn_cast<CXXConstructExpr>(E)) {

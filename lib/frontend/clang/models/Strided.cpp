@@ -45,10 +45,11 @@ Node *Arrays::finishChange(const Invocation &Call, const Array &Changed) {
 }
 
 Number Arrays::number(const Expr *E) {
-  if (const std::optional<std::int64_t> Known = constantIn(Code, E))
+  Node *Value = Code.Values.value(E);
+  // A bare literal lets the arithmetic around it be folded.
+  if (const auto Known = ir::literalValue(&Value->unconverted()))
     return number(*Known);
-  return Make.share(Make.adapt(Code.Values.value(E), Code.TypeOf.difference()),
-                    All)();
+  return Make.share(Make.adapt(Value, Code.TypeOf.difference()), All)();
 }
 
 Numbers Arrays::numbers(Arguments From) {

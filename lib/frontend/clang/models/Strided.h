@@ -143,8 +143,6 @@ private:
 };
 
 bool isIndex(const clang::Expr *E);
-/// The value of an integer constant.
-std::optional<std::int64_t> constantIn(const Body &Code, const clang::Expr *E);
 /// The call or construction that gives `E` its value, if there is one.
 std::optional<Invocation> invocationIn(const Body &Code, const clang::Expr *E);
 /// The expressions between the braces that `E` is made from, if it is.
