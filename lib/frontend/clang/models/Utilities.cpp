@@ -160,7 +160,9 @@ Node *construct(Body &Code, Saved Place, QualType T, Arguments From) {
   switch (classify(T)) {
   case StdClass::Vector:
   case StdClass::String:
-    return constructList(Code, Place, T, From);
+    if (Node *List = constructList(Code, Place, T, From))
+      return List;
+    return constructContainer(Code, Place, T, From);
   case StdClass::View:
     return constructView(Code, Place, T, From);
   case StdClass::Pair:
@@ -171,7 +173,7 @@ Node *construct(Body &Code, Saved Place, QualType T, Arguments From) {
   case StdClass::Callable:
     return constructThread(Code, Place, T, From);
   default:
-    return nullptr;
+    return constructContainer(Code, Place, T, From);
   }
 }
 
@@ -179,6 +181,8 @@ Node *call(Body &Code, const Invocation &Call) {
   if (isa<CXXConstructorDecl>(Call.Callee))
     return nullptr;
   if (Node *Result = callThreads(Code, Call))
+    return Result;
+  if (Node *Result = callContainer(Code, Call))
     return Result;
   if (isInStd(Call.Callee))
     for (const auto Model :
