@@ -51,6 +51,10 @@ static std::string describe(const ThreadRace &Race) {
   case Kind::WrongThread:
     return Name + " may be called by a thread other than the one that "
                   "initialized MPI";
+  case Kind::UnsetCopy:
+    return llvm::formatv(
+        "{0} sends a thread's private copy of '{1}', which has no value yet",
+        Name, Race.Second.Name);
   case Kind::Lifetime:
     return llvm::formatv("{0} may run while another thread calls {1}", Name,
                          Race.First.Called->Name);
@@ -119,6 +123,12 @@ void checkThreadRace(const ThreadRace &Race, Reporter &Report) {
   const ir::Node &Site = Race.Second.site();
   const ir::Node &Other = Race.First.site();
   Fault &Found = Report.warn(Site.Where, describe(Race));
+  if (Race.Is == Kind::UnsetCopy) {
+    Found.note(
+        Race.FirstIn->Where,
+        "'private' does not copy the value; use 'firstprivate' or 'shared'");
+    return;
+  }
   if (Other.Where != Site.Where) {
     Found.Cause = &Other;
     Found.note(Other.Where, Race.First.Called

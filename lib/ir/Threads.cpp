@@ -35,6 +35,13 @@ Node *threadOperation(Builder &Make, ThreadOperation Does, const Type *Ty,
   return Made;
 }
 
+Node *criticalName(Builder &Make, const Type *Ty, llvm::StringRef Name) {
+  Node *Made = Make.make(NodeKind::String, Ty);
+  Made->Name = "critical " + Name.str();
+  Made->setSize(std::ssize(Made->Name) + 1);
+  return Made;
+}
+
 /// The store or the update by which a loop advances a variable, or null.
 static const Node *stepOf(const Node &Loop) {
   const Node &Step = Loop.operand(2);

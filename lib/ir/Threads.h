@@ -92,6 +92,9 @@ bool synchronizes(const Node &Each);
 Node *threadOperation(Builder &Make, ThreadOperation Does, const Type *Ty,
                       Builder::Operands From = {});
 
+/// The operand of a `Critical`, a pointer of type `Ty`. `Name` may be empty.
+Node *criticalName(Builder &Make, const Type *Ty, llvm::StringRef Name);
+
 /// Turns the code of a loop, with what sets it up, into a region in which each
 /// iteration is an `Iteration` or a `Task`, and the counter is private.
 Node *shareIterations(Builder &Make, ThreadOperation As, const Type *Nothing,

@@ -49,6 +49,9 @@ struct ThreadRace : Race {
     Lifetime,
     /// The second finalizes MPI outside the main thread. The first is the same.
     WrongThread,
+    /// The second sends a private copy that has no value. The first is the
+    /// same, and `FirstIn` is the clause.
+    UnsetCopy,
   };
 
   Kind Is = Kind::Buffer;

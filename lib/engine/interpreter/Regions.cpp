@@ -12,7 +12,7 @@ using Does = ir::ThreadOperation;
 
 /// Gives a local a new object, and returns the old one. Any other variable
 /// keeps its object, and null is returned.
-Object *Regions::privatize(const ir::Node &Clause) {
+Object *Regions::privatize(const ir::Node &Region, const ir::Node &Clause) {
   const ir::Node &Address = Clause.operand(0);
   const ir::Type *Ty = Address.Ty->Element;
   // What a copied aggregate points to may be a copy too.
@@ -38,6 +38,16 @@ Object *Regions::privatize(const ir::Node &Clause) {
     Heap.Now.Objects[Copy.Id] = Held;
   }
   Run.Threads.privatize(Copy);
+  // A program that has not set the original does not care for its value.
+  if (IsPlain && !KeepsValue &&
+      !Held->pieceAt(0, withoutArrays(*Ty).Size)
+           .Holds.is(Value::Kind::Uninitialized))
+    ir::anyNode(Region, [&](const ir::Node &Each) {
+      const bool IsUse = Each.Var == Address.Var && &Each != &Address;
+      if (IsUse)
+        Run.Threads.noteUnset(Copy, Clause, Each);
+      return IsUse;
+    });
   return &Original;
 }
 
@@ -48,7 +58,7 @@ void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
   const auto Arguments = Run.evaluateAll(Call.Operands);
   if (!Heap.Now.Live)
     return;
-  Run.Threads.open(Region, Given);
+  Run.Threads.open(Region, Given, Run.Stack.enclosingBranches());
   {
     OpenBranches &Enclosing = Run.Stack.top().Enclosing;
     const llvm::SaveAndRestore Inside(
@@ -78,13 +88,13 @@ void Regions::run(const ir::Node &Region) {
     return;
   }
   if (Opens)
-    Run.Threads.open(Region, Given);
+    Run.Threads.open(Region, Given, Run.Stack.enclosingBranches());
   llvm::SmallVector<Object *> Originals;
   for (const ir::Node *Each : llvm::drop_begin(Region.Operands)) {
     if (!ir::is(*Each, Does::Private) && !ir::is(*Each, Does::FirstPrivate))
       Run.evaluate(*Each);
     else if (Opens && Heap.Now.Live && Run.Threads.isAwake())
-      Originals.push_back(privatize(*Each));
+      Originals.push_back(privatize(Region, *Each));
   }
   for (Object *Each : llvm::reverse(Originals)) {
     if (!Each)
@@ -101,7 +111,7 @@ void Regions::run(const ir::Node &Region) {
 
 void Regions::before(const ir::Node &Next) {
   if (Run.Threads.isAwake())
-    Run.Threads.reach(Run.Stack.openBranches());
+    Run.Threads.reach(Run.Stack.openBranches(), Run.Here.LoopEnteredAt);
   if (!Run.Threads.isAwake() || !Next.Owner || &Next != Next.Owner->Body)
     return;
   for (const Object *Parameter : Run.Stack.top().Locals)

@@ -30,7 +30,7 @@ private:
     llvm::SmallVector<Value, 8> Arguments;
   };
 
-  Object *privatize(const ir::Node &Clause);
+  Object *privatize(const ir::Node &Region, const ir::Node &Clause);
   void runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given);
   [[nodiscard]] bool hidesOrder(const ir::Node &Loop) const;
 

@@ -1,6 +1,7 @@
 #include "lib/engine/threads/Conflicts.h"
 
 #include "lib/engine/events/Overlap.h"
+#include "lib/engine/threads/Exchanges.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -26,7 +27,7 @@ static bool isOutsideMain(const Action &Of) {
 bool Conflicts::areConcurrent(const Action &A, const Action &B,
                               bool InOneLane) const {
   const bool HasTwin = A.In->isReplicated() || B.In->isReplicated();
-  if (Current->IsOrderUnknown || (HasTwin && Current->HasTickets) ||
+  if (Current->IsOrderUnknown || (HasTwin && (A.HasTickets || B.HasTickets)) ||
       (A.Thread && A.Thread == B.Thread) || !isCertain(A) || !isCertain(B) ||
       !A.Under.goesWith(B.Under))
     return false;
@@ -132,6 +133,17 @@ void Conflicts::findWrongThread(const Action &Call) {
     show(raceOf(Kind::WrongThread, Call, Call));
 }
 
+void Conflicts::findUnsetCopy(const Action &Call) {
+  for (const MemoryUse &Each : Call.Memory) {
+    if (!Each.UnsetBy)
+      continue;
+    ThreadRace Found = raceOf(Kind::UnsetCopy, Call, Call);
+    Found.Second.Name = Each.Name;
+    Found.FirstIn = Each.UnsetBy;
+    show(Found);
+  }
+}
+
 void Conflicts::findLevel(const Action &Call, const ir::Node *Init,
                           bool KnowsMain) {
   if (Call.Granted == ThreadLevel::Multiple || !Call.In->Site ||
@@ -168,30 +180,50 @@ bool Conflicts::findLifetime(const Action &A, const Action &B) {
          areConcurrent(A, B) && show(raceOf(Kind::Lifetime, A, B));
 }
 
-/// Under a lock, the order of two collectives matters only if they differ.
-bool Conflicts::findHandles(const Action &A, const Action &B) {
+/// Under a lock, the order of two collectives matters only if they differ, and
+/// if one turn does not hold both.
+static bool dependOnTurns(const Action &A, const Action &B) {
+  const bool AreInOneTurn = llvm::any_of(A.Held, [&](const Holding &Mine) {
+    return llvm::any_of(B.Held, [&](const Holding &Theirs) {
+      return Mine.Turn == Theirs.Turn || Mine.Turn == 0 || Theirs.Turn == 0;
+    });
+  });
+  const bool HaveOtherData = !A.Memory.empty() && !B.Memory.empty() &&
+                             !A.Memory[0].Life.Maker &&
+                             !B.Memory[0].Life.Maker &&
+                             !mayBeSamePlace(A.Memory[0].At, B.Memory[0].At);
+  return !AreInOneTurn &&
+         (HaveOtherData || A.Called->BaseName != B.Called->BaseName);
+}
+
+/// How two uses of one handle conflict, if nothing orders them.
+static std::optional<Kind> conflictOf(const Action &A, const HandleUse &Mine,
+                                      const Action &B,
+                                      const HandleUse &Theirs) {
   const bool TakeTurns = mayExclude(A.Held, B.Held);
+  if (Mine.IsCollective && Theirs.IsCollective &&
+      (!TakeTurns || dependOnTurns(A, B)))
+    return Kind::Collective;
+  // Threads may each set keys of their own.
+  if (!Theirs.Changes || TakeTurns ||
+      (changesInfo(*A.Called) && changesInfo(*B.Called) &&
+       !(Mine.Key && Mine.Key == Theirs.Key && Mine.Key->IsConstant)))
+    return std::nullopt;
+  return Mine.Kind == mpi::HandleKind::Request ? Kind::Request : Kind::Handle;
+}
+
+bool Conflicts::findHandles(const Action &A, const Action &B) {
   for (const HandleUse &Mine : A.Handles) {
     for (const HandleUse &Theirs : B.Handles) {
       if (Mine.Kind != Theirs.Kind ||
           !isOneValue(A, Mine.Handle, B, Theirs.Handle))
         continue;
-      Kind Is = Kind::Handle;
-      if (Mine.IsCollective && Theirs.IsCollective &&
-          (!TakeTurns || (A.Called->BaseName != B.Called->BaseName &&
-                          !A.In->isReplicated() && !B.In->isReplicated())))
-        Is = Kind::Collective;
-      else if (!Theirs.Changes || TakeTurns)
-        continue;
-      else if (Mine.Kind == mpi::HandleKind::Request)
-        Is = Kind::Request;
-      // Each call may change an info object, if all only do that.
-      else if (Mine.Changes && Mine.Kind == mpi::HandleKind::Info &&
-               A.Called->Does == Effect::None && B.Called->Does == Effect::None)
+      const std::optional<Kind> Is = conflictOf(A, Mine, B, Theirs);
+      if (!Is)
         continue;
       if (!areConcurrent(A, B))
         return false;
-      ThreadRace Found = raceOf(Is, A, B);
+      ThreadRace Found = raceOf(*Is, A, B);
       Found.Shared = Mine.Kind;
       Found.First.Name = Mine.Name;
       Found.Second.Name = Theirs.Name;
@@ -259,6 +291,7 @@ void Conflicts::report(const Episode &Ended, const ir::Node *Init,
   for (const Action *Each : Calls) {
     if (KnowsMain)
       findWrongThread(*Each);
+    findUnsetCopy(*Each);
     findLevel(*Each, Init, KnowsMain);
   }
   // Causes come before their effects.

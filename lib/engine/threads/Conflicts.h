@@ -12,8 +12,7 @@ namespace mpitidy::engine {
 /// end of the last.
 struct Episode {
   std::vector<Action> Actions;
-  /// Threads may have drawn different numbers from a shared counter, which the
-  /// run has drawn once.
+  /// See `Action::HasTickets`.
   bool HasTickets = false;
   /// Threads meet at different barriers, or there is too much to follow.
   bool IsOrderUnknown = false;
@@ -37,6 +36,7 @@ private:
                              const Action &B, const MemoryUse &Theirs) const;
 
   void findWrongThread(const Action &Call);
+  void findUnsetCopy(const Action &Call);
   void findLevel(const Action &Call, const ir::Node *Init, bool KnowsMain);
   /// These return whether they have reported the pair. `B` is an MPI call.
   bool findLifetime(const Action &A, const Action &B);

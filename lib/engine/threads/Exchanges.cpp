@@ -21,13 +21,17 @@ bool isExchange(const mpi::Procedure &Called) {
           Called.Does <= Effect::CompleteSome);
 }
 
+bool changesInfo(const mpi::Procedure &Called) {
+  return Called.BaseName == "MPI_Info_set" ||
+         Called.BaseName == "MPI_Info_delete";
+}
+
 bool needsThreadSupport(const mpi::Procedure &Called) {
   if (Called.IsForTools || !Called.ReturnsError)
     return false;
   return Called.Kind != mpi::Family::Local || Called.IsCollective ||
          Called.Does == Effect::Init || Called.Does == Effect::Finalize ||
-         Called.BaseName == "MPI_Info_set" ||
-         Called.BaseName == "MPI_Info_delete" ||
+         changesInfo(Called) ||
          llvm::any_of(Called.Parameters, [](const mpi::Parameter &Each) {
            return Each.Handle == mpi::HandleKind::Request ||
                   (Each.Handle != mpi::HandleKind::None &&

@@ -17,6 +17,8 @@ namespace mpitidy::engine {
 
 /// Whether a call takes part in the matching of messages or collectives.
 bool isExchange(const mpi::Procedure &Called);
+/// Whether it sets or deletes the key that is its second argument.
+bool changesInfo(const mpi::Procedure &Called);
 /// Whether it matters which thread makes a call. Every library answers the
 /// others, such as `MPI_Wtime` and `MPI_Comm_rank`, from any thread.
 bool needsThreadSupport(const mpi::Procedure &Called);

@@ -38,7 +38,8 @@ void ThreadTracker::openTeam(const ir::Node &Region,
   New.OuterLocks = Exclusion.suspend();
 }
 
-void ThreadTracker::openThread(const ir::Node &Region, Open &New) {
+void ThreadTracker::openThread(const ir::Node &Region,
+                               const OpenBranches &Around, Open &New) {
   wake();
   const ir::Node &Call = Region.Operands.back()->operand(1);
   HasMpiThreads |= Unit.Link.effectsOf(Call.Callee).mayCommunicate();
@@ -47,11 +48,8 @@ void ThreadTracker::openThread(const ir::Node &Region, Open &New) {
   New.Since = Run.Here.moment();
   New.OuterLocks = Exclusion.suspend();
   Arm Under = Heap.Now.Taken;
-  // The tracker has seen no branch yet if this thread has woken it.
-  if (Run.Here.context().IsDefinite)
-    Under.Moment = 0;
-  else if (!Spawned.empty())
-    Under.Moment = std::min(Under.Moment, NewestBranch);
+  // An arm whose twin has aborted is the last one taken, but encloses nothing.
+  Under.Moment = std::min(Under.Moment, Around.Since);
   Spawned.push_back({New.In, Under, ir::is(*New.Site, Does::ScopedSpawn)});
 }
 
@@ -70,7 +68,8 @@ void ThreadTracker::openShare(llvm::ArrayRef<Value> Given, Open &New) {
   }
 }
 
-void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
+void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
+                         const OpenBranches &Around) {
   Open New;
   if (!Regions.empty()) {
     const Open &Outer = Regions.back();
@@ -88,7 +87,7 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
   if (What == Does::Parallel) {
     openTeam(Region, Given, New);
   } else if (ir::startsThread(What)) {
-    openThread(Region, New);
+    openThread(Region, Around, New);
   } else if (What <= Does::Task && New.IsOfTeam) {
     openShare(Given, New);
   } else if (What == Does::Unordered ||

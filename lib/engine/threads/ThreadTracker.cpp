@@ -4,6 +4,7 @@
 
 #include "lib/analysis/ModuleIndex.h"
 #include "lib/engine/matching/Network.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -33,6 +34,7 @@ void ThreadTracker::settle() {
   IsAwake = HasMpiThreads = false;
   Current = {};
   Spawned.clear();
+  Unset.clear();
   Threads.clear();
   for (Open &Each : Regions) {
     Each.In = nullptr;
@@ -63,15 +65,16 @@ Strand &ThreadTracker::running() {
   return *In;
 }
 
-void ThreadTracker::reach(const OpenBranches &Open) {
-  Conditions.reach(Open);
+void ThreadTracker::reach(const OpenBranches &Branches,
+                          unsigned LoopEnteredAt) {
+  Conditions.reach(Branches);
   Shared.claimNew(strand());
-  NewestBranch = Open.Since;
+  IsInLoop = LoopEnteredAt > (Regions.empty() ? 0 : Regions.back().Since);
   // Past the arm that has started it, a thread may not exist.
   if (!Spawned.empty() && !isInThread())
     join([&](const Thread &Each) {
       const Arm &Taken = Heap.Now.Taken;
-      return Open.Since < Each.Under.Moment ||
+      return Branches.Since < Each.Under.Moment ||
              (Each.Under.Moment != 0 && Taken.Moment == Each.Under.Moment &&
               Taken.Holds != Each.Under.Holds);
     });
@@ -87,6 +90,7 @@ Action *ThreadTracker::record(const ir::Node &Site,
   Made.When = Threads.step(*Made.In);
   Made.Thread = knownThread();
   Made.Number = Number;
+  Made.HasTickets = Current.HasTickets;
   Made.Under =
       Conditions.since(Regions.empty() ? 0 : Regions.back().Since, Number);
   Made.Held = Exclusion.held();
@@ -136,6 +140,13 @@ void ThreadTracker::enter(const MpiCall &Made, CallValidity Judged) {
     Each.Life = Shared.birthOf(*Each.At.Target);
     if (Each.Writes)
       Shared.noteStore(Each.At);
+    const auto [Clause, FirstUse] = Unset.lookup(Each.At.Target);
+    if (Clause && !IsInLoop && ir::contains(Made.Site, *FirstUse) &&
+        llvm::any_of(Made.footprints(), [&](const Footprint &Data) {
+          return Data.Buffer->Holds.Target == Each.At.Target &&
+                 !Data.Receives && !Data.Blocks.empty();
+        }))
+      Each.UnsetBy = Clause;
   }
   if (Call->Matches && !Call->Matches->IsProbe)
     noteReceive(llvm::MutableArrayRef(Current.Actions).drop_back(), *Call);
@@ -185,7 +196,8 @@ void ThreadTracker::access(const MemoryAccess &Made, const ir::Node &By) {
       Heap.forget(Made.At, Made.Bytes);
     Current.HasTickets |= Made.Writes && !IsAtomic && In.isReplicated() &&
                           !By.is(ir::NodeKind::Update);
-    if (!Made.Writes || By.YieldsOld)
+    // An atomic read that is not repeated can hold no thread back.
+    if ((!Made.Writes || By.YieldsOld) && (!IsAtomic || IsInLoop))
       Exclusion.await(Made.At, In);
     if (Made.Writes)
       Exclusion.signal(Made.At, In);

@@ -36,12 +36,21 @@ public:
 
   [[nodiscard]] bool isAwake() const { return IsAwake; }
   /// `Given` has the operands of the region's opening.
-  void open(const ir::Node &Region, llvm::ArrayRef<Value> Given);
+  /// `Around` has the undecided branches that enclose it.
+  void open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
+            const OpenBranches &Around);
   void close();
   /// Until the region ends, the object is a copy that belongs to it.
   void privatize(const Object &Copy);
+  /// The copy that `Clause` makes lacks the value of its original, at least
+  /// until `FirstUse`.
+  void noteUnset(const Object &Copy, const ir::Node &Clause,
+                 const ir::Node &FirstUse) {
+    Unset[&Copy] = {&Clause, &FirstUse};
+  }
   /// These are only for a tracker that is awake.
-  void reach(const OpenBranches &Open);
+  /// `LoopEnteredAt` is the moment at which the innermost loop began, or 0.
+  void reach(const OpenBranches &Branches, unsigned LoopEnteredAt);
   void noteValue(const Value &Computed) { Conditions.noteValue(Computed); }
   void noteBirth(const Object &Made) { Shared.claim(Made, strand()); }
   /// Code that is not run may order the threads in any way.
@@ -88,7 +97,8 @@ private:
   void wake();
   void settle();
   void openTeam(const ir::Node &Region, llvm::ArrayRef<Value> Given, Open &New);
-  void openThread(const ir::Node &Region, Open &New);
+  void openThread(const ir::Node &Region, const OpenBranches &Around,
+                  Open &New);
   void openShare(llvm::ArrayRef<Value> Given, Open &New);
   void barrier();
   void join(llvm::function_ref<bool(const Thread &)> IsJoined);
@@ -124,8 +134,11 @@ private:
   std::vector<Thread> Spawned;
   /// The number of the thread in the current team, or null.
   const Symbol *Number = nullptr;
-  /// The newest undecided branch at the current node.
-  unsigned NewestBranch = 0;
+  /// Whether the current node is in a loop of its team or its thread.
+  bool IsInLoop = false;
+  /// See `noteUnset`.
+  llvm::DenseMap<const Object *, std::pair<const ir::Node *, const ir::Node *>>
+      Unset;
   /// Private memory that only some threads have written.
   std::vector<std::pair<Value, Integer>> Diverged;
   Episode Current;

@@ -1,5 +1,7 @@
 #include "lib/engine/threads/Uses.h"
 
+#include "lib/engine/threads/Exchanges.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::engine {
@@ -77,9 +79,8 @@ static void addHandles(const MpiCall &Made, const Argument &Given,
   if (Formal.Handle == HandleKind::None || Formal.Use == mpi::Access::Out ||
       !Given.matters())
     return;
-  const bool Changes = Formal.Use == mpi::Access::InOut ||
-                       Made.Called.BaseName == "MPI_Info_set" ||
-                       Made.Called.BaseName == "MPI_Info_delete";
+  const bool HasKey = changesInfo(Made.Called);
+  const bool Changes = Formal.Use == mpi::Access::InOut || HasKey;
   const bool IsCollective =
       Made.Called.IsCollective &&
       llvm::is_contained(
@@ -97,7 +98,8 @@ static void addHandles(const MpiCall &Made, const Argument &Given,
     if (Each.Holds.Named)
       Name = Each.Holds.Named->Name;
     Into.Handles.push_back(
-        {Each.Holds, Formal.Handle, Changes, IsCollective, std::move(Name)});
+        {Each.Holds, Formal.Handle, Changes, IsCollective, std::move(Name),
+         HasKey ? Made.arguments()[1].Holds.Target : nullptr});
     if (Formal.Handle == HandleKind::Request)
       addBuffersOf(Made, Each.Holds, Into);
   }

@@ -19,6 +19,8 @@ struct MemoryUse {
   mpi::HandleKind Holds = mpi::HandleKind::None;
   std::string Name;
   Sharing::Birth Life;
+  /// If it is a private copy that has no value yet: the clause that makes it.
+  const ir::Node *UnsetBy = nullptr;
 };
 
 struct HandleUse {
@@ -29,6 +31,8 @@ struct HandleUse {
   /// The call is a collective on it.
   bool IsCollective = false;
   std::string Name;
+  /// The key of an info object that the call sets or deletes, or null.
+  const Object *Key = nullptr;
 };
 
 /// The messages that a probe or a receive may match.
@@ -52,6 +56,9 @@ struct Action {
   std::optional<std::int64_t> Thread;
   /// The symbol of that number, or null.
   const Symbol *Number = nullptr;
+  /// Threads may have drawn different numbers from a shared counter, which the
+  /// run has drawn once.
+  bool HasTickets = false;
   Guarding Under;
   Holdings Held;
   /// Empty for a load or a store at a constant offset.

@@ -235,16 +235,13 @@ void DirectiveLowering::lowerConstructs(ArrayRef<Directive> Nest, Steps Copies,
   case Directive::OMPD_taskgroup:
     Open(Does::TaskGroup);
     break;
-  case Directive::OMPD_critical: {
-    Node *Name = Make.make(ir::NodeKind::String,
-                           TypeOf.pointerTo(Context.CharTy.withConst()));
-    Name->Name =
-        "critical " +
-        cast<OMPCriticalDirective>(Source)->getDirectiveName().getAsString();
-    Name->setSize(std::ssize(Name->Name) + 1);
-    Open(Does::Critical, {Name});
+  case Directive::OMPD_critical:
+    Open(Does::Critical,
+         {ir::criticalName(Make, TypeOf.pointerTo(Context.CharTy.withConst()),
+                           cast<OMPCriticalDirective>(Source)
+                               ->getDirectiveName()
+                               .getAsString())});
     break;
-  }
   case Directive::OMPD_atomic:
     Open(Does::Atomic);
     break;

@@ -5,6 +5,7 @@
 #include "lib/frontend/flang/lowering/Escapes.h"
 #include "lib/frontend/flang/lowering/Geometry.h"
 #include "lib/frontend/flang/lowering/Places.h"
+#include "lib/frontend/flang/lowering/Threads.h"
 #include "lib/frontend/flang/lowering/Values.h"
 #include "lib/frontend/flang/lowering/Variables.h"
 #include "lib/ir/Intrinsics.h"
@@ -47,6 +48,10 @@ static bool readsUserText(const Expr &Call) {
 
 Value IntrinsicLowering::function(const Expr &Call) {
   const ir::Type *Ty = Layouts.scalar(Call.Ty);
+  if (Call.Name == "omp_get_thread_num")
+    return ir::threadOperation(Make, ir::ThreadOperation::ThreadNumber, Ty);
+  if (ThreadLowering(Code).lowerCall(Call))
+    return Make.unknown(Ty);
   if (Call.Name == "command_argument_count" || Call.Name == "iargc") {
     // The unsigned type keeps the count from being negative, while it remains a
     // plain input.
@@ -335,7 +340,8 @@ void IntrinsicLowering::subroutine(const Expr &Call) {
       Make.emit(Make.store(Size.Address,
                            sizeInBytes(Call.operand(0).Ty, Make.integer(1)),
                            Layouts.scalar(Size.Ty)));
-  } else if (Call.Name != "mpi_f_sync_reg") {
+  } else if (Call.Name != "mpi_f_sync_reg" &&
+             !ThreadLowering(Code).lowerCall(Call)) {
     // It is not known which arguments the subroutine writes, so none counts as
     // read or written for certain.
     for (const Expr *Each : Call.Operands) {

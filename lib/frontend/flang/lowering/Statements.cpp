@@ -36,6 +36,7 @@ void StatementLowering::lowerProcedure(const Procedure &Source) {
     Make.emit(Make.action(NodeKind::Try, {Make.block([] {}), Make.block([&] {
                                             Make.emitJump(Entry);
                                           })}));
+  Threads.noteThreadLocals(Source.Body);
   lower(Source.Body);
   // Old codes expect their variables to keep their values from one entry to the
   // next.
@@ -119,6 +120,10 @@ void StatementLowering::lower(const Stmt &Next) {
     break;
   case StmtKind::Scope:
     lowerScope(Next);
+    break;
+  case StmtKind::Thread:
+  case StmtKind::SharedLoop:
+    Threads.lower(Next, [&] { lower(Next.Body); });
     break;
   case StmtKind::Label:
     Make.emitLabel(Next.Label);

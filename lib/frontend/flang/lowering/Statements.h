@@ -3,7 +3,7 @@
 #ifndef MPITIDY_LIB_FRONTEND_FLANG_LOWERING_STATEMENTS_H
 #define MPITIDY_LIB_FRONTEND_FLANG_LOWERING_STATEMENTS_H
 
-#include "lib/frontend/flang/lowering/Body.h"
+#include "lib/frontend/flang/lowering/Threads.h"
 
 namespace mpitidy::fortran {
 
@@ -27,6 +27,7 @@ private:
   void lowerScope(const Stmt &Next);
   Value epilogue();
 
+  ThreadLowering Threads{Code};
   const Stmt *Current = nullptr;
   /// A block for each `return`, which gets the epilogue once that is known.
   std::vector<ir::Node *> Returns;

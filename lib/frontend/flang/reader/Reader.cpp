@@ -42,6 +42,7 @@ template <typename Unit> void Reader::readModule(const Unit &Module) {
     Declarations.markOpen(*Own);
   Declarations.declare(std::get<parser::SpecificationPart>(Module.t), *Own);
   noteImplementations(*Own);
+  noteThreadLocals(*Own);
   if (const auto &Contained = std::get<2>(Module.t))
     readProcedures(std::get<1>(Contained->t));
 }
@@ -104,10 +105,33 @@ template <typename Unit> void Reader::readProcedure(const Unit &Definition) {
     Declarations.inheritInterface(*Own);
   Declarations.declare(Specification, *Own);
   describe(Made, *Own);
+  noteThreadLocals(*Own);
   Statements.readBody(Execution.v, End.label);
   if (Contained)
     readProcedures(std::get<1>(Contained->t));
   Shared.Current = nullptr;
+}
+
+void Reader::noteThreadLocals(const Scope &Own) {
+  const Directives &All = Shared.File->OpenMp;
+  const parser::CharBlock Whole = Own.sourceRange();
+  for (const auto &[At, Each] : llvm::make_range(
+           All.lower_bound(Whole.begin()), All.lower_bound(Whole.end()))) {
+    if (!Each.is("threadprivate") || Each.Clauses.empty())
+      continue;
+    for (llvm::StringRef Item : Each.Clauses.front().Items) {
+      const parser::CharBlock Name(Item.trim('/').data(),
+                                   Item.trim('/').size());
+      if (const Symbol *Common =
+              Item.starts_with("/") ? Own.FindCommonBlock(Name) : nullptr) {
+        for (const auto &Member :
+             Common->get<semantics::CommonBlockDetails>().objects())
+          Entities.entity(*Member).IsThreadLocal = true;
+      } else if (const auto Found = Own.find(Name); Found != Own.end()) {
+        Entities.entity(*Found->second).IsThreadLocal = true;
+      }
+    }
+  }
 }
 
 void Reader::describe(Procedure &Made, const Scope &Own) {

@@ -26,6 +26,7 @@ private:
   template <typename List> void readProcedures(const List &All);
   void readBlockData(const parser::BlockData &Unit);
   void noteImplementations(const Scope &Own) const;
+  void noteThreadLocals(const Scope &Own);
   void describe(Procedure &Made, const Scope &Own);
   const MpiNames &namesIn(const Scope &Own);
 

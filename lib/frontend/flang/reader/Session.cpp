@@ -94,14 +94,6 @@ void Session::State::takeErrors(ParsedFile &File) {
   Said.clear();
 }
 
-/// Flang takes `!$` lines for code only if it parses OpenMP's directives too,
-/// and it rejects some that other compilers accept. They are taken out again.
-static void blankOpenMpDirectives(llvm::StringRef Cooked) {
-  for (llvm::StringRef Line : llvm::split(Cooked, '\n'))
-    if (Line.ltrim().starts_with("!$om"))
-      std::fill_n(const_cast<char *>(Line.begin()), Line.size(), ' ');
-}
-
 void Session::scan(ParsedFile &File) {
   const Dialect &Rules = File.Rules;
   parser::Options Options;
@@ -124,8 +116,9 @@ void Session::scan(ParsedFile &File) {
   Parser = std::make_unique<parser::Parsing>(Own->Cooked);
   if (Parser->Prescan(File.Path, Options))
     File.Cooked = textOf(Parser->cooked().AsCharBlock());
+  // Flang takes `!$` lines for code only if it keeps OpenMP's directives too.
   if (Rules.HasOpenMp)
-    blankOpenMpDirectives(File.Cooked);
+    File.OpenMp = takeDirectives(File.Cooked);
   Own->findTexts(File, Before);
   Own->takeErrors(File);
 }

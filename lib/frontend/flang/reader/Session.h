@@ -4,6 +4,7 @@
 #define MPITIDY_LIB_FRONTEND_FLANG_READER_SESSION_H
 
 #include "lib/frontend/flang/source/Dialect.h"
+#include "lib/frontend/flang/source/Directives.h"
 #include "lib/frontend/flang/source/Sources.h"
 #include "lib/frontend/flang/source/Tree.h"
 
@@ -24,6 +25,7 @@ struct ParsedFile {
   std::vector<const SourceText *> Texts;
   /// The file's text after preprocessing, in lower case.
   llvm::StringRef Cooked;
+  Directives OpenMp;
   std::vector<Error> Errors;
 
   // `Session::read` fills in these.

@@ -82,14 +82,73 @@ void StatementReader::readBody(const parser::Block &All,
     add(StmtKind::Label).Label = static_cast<std::int64_t>(*End);
 }
 
+/// Of a value, only a literal or a name is understood. Any other item stands
+/// for its whole variable, or for those of a common block.
+Exprs StatementReader::readItem(llvm::StringRef Item, bool IsValue,
+                                const Scope &Around) {
+  std::int64_t Number = Item == ".true.";
+  if (Item == ".true." || Item == ".false." || !Item.getAsInteger(10, Number))
+    return {&Expressions.integer(Number)};
+  auto Read = [&](const Symbol &Named) {
+    return &Expressions.read(
+        parser::Name{Named.name(), const_cast<Symbol *>(&Named)});
+  };
+  const llvm::StringRef Name =
+      IsValue ? Item : Item.trim('/').substr(0, Item.find_first_of("(%"));
+  const parser::CharBlock Wanted(Name.data(), Name.size());
+  Exprs Found;
+  if (const Symbol *Common =
+          Item.starts_with("/") ? Around.FindCommonBlock(Wanted) : nullptr) {
+    for (const auto &Each :
+         Common->get<semantics::CommonBlockDetails>().objects())
+      Found.push_back(Read(*Each));
+  } else if (const Symbol *Named = Around.FindSymbol(Wanted);
+             Named &&
+             Named->GetUltimate().has<semantics::ObjectEntityDetails>()) {
+    Found.push_back(Read(*Named));
+  }
+  if (Found.empty() || (IsValue && Found.front()->Rank > 0)) {
+    Expr &Unknown = Expressions.integer(0);
+    Unknown.Kind = ExprKind::Unknown;
+    Unknown.Folded.reset();
+    return {&Unknown};
+  }
+  return Found;
+}
+
+PlacedDirective StatementReader::place(const char *At, const Directive &Text) {
+  PlacedDirective Made{Statements->size(), &Text,
+                       Shared.Locate.range({At, Text.Length})};
+  const Scope &Around = Shared.Context.FindScope({At, 1});
+  for (const Directive::Clause &Each : Text.Clauses)
+    for (const std::string &Item : Each.Items)
+      Made.Named[Item] = readItem(
+          Item, llvm::is_contained({"if", "num_threads", "filter"}, Each.Name),
+          Around);
+  return Made;
+}
+
 void StatementReader::read(const parser::Block &All) {
+  const Directives &OpenMp = Shared.File->OpenMp;
+  std::vector<PlacedDirective> Placed;
   for (const parser::ExecutionPartConstruct &Each : All) {
-    if (const auto *Next = getIf<parser::ExecutableConstruct>(Each))
+    const auto *Next = getIf<parser::ExecutableConstruct>(Each);
+    const auto *Plain =
+        Next ? std::get_if<parser::Statement<parser::ActionStmt>>(&Next->u)
+             : nullptr;
+    const auto Found = OpenMp.find(Plain ? Plain->source.begin() : nullptr);
+    if (Found != OpenMp.end())
+      Placed.push_back(place(Found->first, Found->second));
+    else if (Next)
       read(*Next);
     else if (getIf<parser::EntryStmt>(Each))
       add(StmtKind::Label).Label =
           Shared.Current->Entries.emplace_back(NextLabel++);
   }
+  if (!Placed.empty())
+    nestRegions(*Statements, Placed, [&](std::int64_t Value) {
+      return &Expressions.integer(Value);
+    });
 }
 
 void StatementReader::read(const parser::ExecutableConstruct &Next) {

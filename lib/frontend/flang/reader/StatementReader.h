@@ -41,6 +41,9 @@ private:
   void jumpPerhaps(parser::Label Target);
   void leave(const std::optional<parser::Name> &Name, bool Cycles);
 
+  PlacedDirective place(const char *At, const Directive &Text);
+  Exprs readItem(llvm::StringRef Item, bool IsValue, const Scope &Around);
+
   void read(const parser::Block &All);
   void read(const parser::ExecutableConstruct &Next);
   void read(const parser::ActionStmt &Next);

@@ -7,6 +7,7 @@
 #define MPITIDY_LIB_FRONTEND_FLANG_SOURCE_TREE_H
 
 #include "lib/ir/Module.h"
+#include "lib/ir/Threads.h"
 
 #include <deque>
 #include <optional>
@@ -144,6 +145,8 @@ struct Entity {
   /// An internal procedure uses it.
   bool IsCaptured = false;
   bool IsInBlock = false;
+  /// `THREADPRIVATE`.
+  bool IsThreadLocal = false;
   /// `Uses` counts the mentions of a procedure's own variable. `Passes` counts
   /// those that need its kind to stay as it is, such as actual arguments.
   unsigned Uses = 0;
@@ -326,6 +329,12 @@ enum class StmtKind : std::uint8_t {
   While,
   /// `Body`, in which `Entities` exist.
   Scope,
+  /// (operands…): the operation `Does`, with `Body` if it is a region. That
+  /// shares `Entities`, and `Name` is a `critical` region's own, or else what
+  /// the `default` clause says.
+  Thread,
+  /// `Body` is a loop, each of whose iterations is a region of the kind `Does`.
+  SharedLoop,
   Label,
   Goto,
   Return,
@@ -350,6 +359,8 @@ struct Stmt {
   bool IsAttached = false;
   /// An allocation takes only the shape of its source.
   bool IsMold = false;
+  ir::ThreadOperation Does = ir::ThreadOperation::Scope;
+  std::string Name;
 
   [[nodiscard]] const Expr &operand(unsigned Index) const {
     return *Operands[Index];
