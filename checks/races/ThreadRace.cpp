@@ -93,7 +93,7 @@ static llvm::StringRef orderFor(const ThreadRace &Race) {
   if (IsIn(Does::Section))
     return "put both in one section";
   if (Race.FirstIn == Race.SecondIn &&
-      &Race.First.site() == &Race.Second.site())
+      (Race.Is != Kind::Buffer || &Race.First.site() == &Race.Second.site()))
     return IsIn(Does::Iteration) ? "make the call in an 'ordered' region"
                                  : "leave the call to one thread";
   return "put a barrier between them";

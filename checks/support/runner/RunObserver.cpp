@@ -164,7 +164,10 @@ static Candidate candidateOfThreads(const engine::Place &Where, Topic On,
                                     Fault Found, const engine::RunPlan &Run,
                                     const engine::Scenario &Chosen) {
   for (const ir::Node *Caller : llvm::drop_begin(Where))
-    Found.note(Caller->Where, "reached from here");
+    if (llvm::none_of(Found.Notes, [&](const auto &Each) {
+          return Each.Where == Caller->Where;
+        }))
+      Found.note(Caller->Where, "reached from here");
   Found.blameCaller(Where);
   for (auto [Branch, Holds] : Chosen)
     noteChoice(Found, *Branch, Holds);

@@ -68,6 +68,15 @@ void ThreadTracker::openShare(llvm::ArrayRef<Value> Given, Open &New) {
   }
 }
 
+/// Does nothing unless the region starts a team or a thread. Only the main
+/// thread's copy has the values that the run has stored.
+void ThreadTracker::copyThreadLocal(Object &Global, Open &Region) {
+  if (!Region.In || Region.In->Start != Region.Site)
+    return;
+  Region.Copies.emplace_back(&Global, Shared.claim(Global, *Region.In));
+  Heap.forget(Global);
+}
+
 void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
                          const OpenBranches &Around) {
   Open New;
@@ -104,6 +113,8 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
   } else if (What == Does::Ordered && New.IsOfTeam) {
     Threads.enterOrdered(running());
   }
+  for (Object *Each : ThreadLocals)
+    copyThreadLocal(*Each, New);
   Regions.push_back(std::move(New));
   if (IsAwake)
     running();
@@ -216,6 +227,10 @@ std::optional<Value> ThreadTracker::perform(const ir::Node &Site,
   const Does What = ir::threadOperationOf(Site);
   if (What == Does::ThreadNumber)
     return threadNumber();
+  if (What == Does::ThreadLocal && Given[0].Target &&
+      ThreadLocals.insert(Given[0].Target))
+    for (Open &Each : Regions)
+      copyThreadLocal(*Given[0].Target, Each);
   if (What == Does::SetTeamSize) {
     TeamsAreSerial |= Given[0].constant() == 1;
     if (!Given[0].constant())
@@ -230,14 +245,6 @@ std::optional<Value> ThreadTracker::perform(const ir::Node &Site,
     if (IsOfTeam && ir::is(*Regions.back().Site, Does::Task))
       Threads.depend(strand(), *Regions[Regions.size() - 2].In,
                      {Given[0], What == Does::DependsOut});
-    break;
-  case Does::ThreadLocal:
-    // Only the main thread's copy has the values that the run has stored.
-    if (Object *Global = Given[0].Target;
-        Global && strand().Site && !Shared.isPrivate(*Global)) {
-      Shared.claim(*Global, Threads.team() ? *Threads.team() : strand());
-      Heap.forget(*Global);
-    }
     break;
   case Does::Barrier:
     if (IsOfTeam)

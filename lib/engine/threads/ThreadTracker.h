@@ -100,6 +100,7 @@ private:
   void openThread(const ir::Node &Region, const OpenBranches &Around,
                   Open &New);
   void openShare(llvm::ArrayRef<Value> Given, Open &New);
+  void copyThreadLocal(Object &Global, Open &Region);
   void barrier();
   void join(llvm::function_ref<bool(const Thread &)> IsJoined);
   Value threadNumber();
@@ -132,6 +133,7 @@ private:
   bool HasMpiThreads = false;
   std::vector<Open> Regions;
   std::vector<Thread> Spawned;
+  llvm::SmallSetVector<Object *, 2> ThreadLocals;
   /// The number of the thread in the current team, or null.
   const Symbol *Number = nullptr;
   /// Whether the current node is in a loop of its team or its thread.
