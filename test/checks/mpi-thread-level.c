@@ -1,5 +1,6 @@
 // RUN: %diagnose %mpich -fopenmp -DLEVEL=MPI_THREAD_FUNNELED
-// RUN: not mpi-tidy %s -- %openmpi -fopenmp | FileCheck %s --check-prefixes=SINGLE,ANY --implicit-check-not=warning:
+// RUN: not mpi-tidy %s -- %openmpi -fopenmp | FileCheck %s --check-prefixes=PLAIN,ANY --implicit-check-not=warning:
+// RUN: not mpi-tidy %s -- %mpich -fopenmp -DLEVEL=MPI_THREAD_SINGLE | FileCheck %s --check-prefix=SINGLE
 // RUN: not mpi-tidy %s -- %mpich -fopenmp -DLEVEL=MPI_THREAD_SERIALIZED | FileCheck %s --check-prefix=ANY --implicit-check-not=warning:
 // RUN: mpi-tidy %s -- %mpich -fopenmp -DLEVEL=MPI_THREAD_MULTIPLE
 // RUN: mpi-tidy %s -- %mpich -fopenmp -DLEVEL=argc
@@ -43,7 +44,7 @@ void serialize(void) {
     // CHECK: :[[@LINE+4]]:5: warning: MPI_Barrier may be called by a thread other than the main one, which needs MPI_THREAD_SERIALIZED, but the program asks for MPI_THREAD_FUNNELED
     // CHECK: :[[@LINE-2]]:1: note: any one thread of the team runs this 'single' region
     // CHECK: note: ask MPI_Init_thread for MPI_THREAD_SERIALIZED, or leave the call to the main thread
-    // SINGLE: :[[@LINE+1]]:5: warning:
+    // PLAIN: :[[@LINE+1]]:5: warning: {{.*}} asks for MPI_THREAD_SINGLE
     MPI_Barrier(MPI_COMM_WORLD);
 #pragma omp critical
     notify(2);

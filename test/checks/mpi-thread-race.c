@@ -3,7 +3,7 @@
 // No other check takes the threads' calls for faults.
 // RUN: mpi-tidy --checks='mpi-*,-mpi-thread-race' %s -- %mpich -fopenmp
 // Without -fopenmp there are no threads.
-// RUN: mpi-tidy --checks=mpi-thread-race %s -- %mpich -DNO_LIBRARY
+// RUN: mpi-tidy --checks='-*,mpi-thread-race' %s -- %mpich -DNO_LIBRARY
 #include <mpi.h>
 #include <stdlib.h>
 #ifndef NO_LIBRARY
@@ -145,6 +145,16 @@ void keepCopies(int *data, int peer, MPI_Comm comm) {
     for (i = 0; i < 4; i++)
       MPI_Send(&i, 1, MPI_INT, peer, i, comm);
   }
+}
+
+void fillRequests(int *data, MPI_Comm comm) {
+  MPI_Request all[4];
+#pragma omp parallel num_threads(4)
+  {
+    int me = omp_get_thread_num();
+    MPI_Isend(&data[me], 1, MPI_INT, 0, me, comm, &all[me]);
+  }
+  MPI_Waitall(4, all, MPI_STATUSES_IGNORE);
 }
 
 void sendUnset(int peer, MPI_Comm comm) {

@@ -33,6 +33,8 @@ void apart(MPI_Comm *comms, int n, bool threaded) {
   { std::jthread first(meet, comms[0]); }
   auto second = std::async(std::launch::async, meet, comms[0]);
   second.get();
+  std::thread(meet, comms[0]).join();
+  (void)std::async(std::launch::async, meet, comms[0]);
   std::thread third;
   if (threaded)
     third = std::thread(meet, comms[0]);
@@ -88,6 +90,35 @@ double Halo::readOnceTold() {
     changed.wait(held, [this] { return arrived; });
   }
   return cells[0];
+}
+
+double spin() {
+  double value;
+  volatile bool arrived = false;
+  std::jthread worker([&] {
+    MPI_Bcast(&value, 1, MPI_DOUBLE, 0, MPI_COMM_SELF);
+    arrived = true;
+  });
+  while (!arrived)
+    ;
+  return value;
+}
+
+static void start(void *(*work)(void *), int *data) {
+  pthread_t thread;
+  pthread_create(&thread, nullptr, work, data);
+  pthread_detach(thread);
+}
+
+static void *publish(void *data) {
+  // CHECK: :[[@LINE+1]]:3: warning: MPI_Send reads the buffer 'data' while another thread writes it
+  MPI_Send(data, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+  return nullptr;
+}
+
+void neverJoin(int *count) {
+  start(publish, count);
+  *count = 0;
 }
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;

@@ -188,13 +188,14 @@ Value Calls::stepOver(const ir::Node &Site, const ir::Function *Callee,
   return Heap.fresh(*Site.Ty);
 }
 
-void Calls::passThread(const ir::Node &Site, llvm::ArrayRef<Value> Arguments) {
-  const link::Effects &Does = Run.Unit.Link.effectsOf(Site.Callee);
+void Calls::passThread(const ir::Node &Site, const ir::Function *Callee,
+                       llvm::ArrayRef<Value> Arguments) {
+  const link::Effects &Does = Run.Unit.Link.effectsOf(Callee);
   llvm::SmallVector<PassedValue, 8> Passed;
-  for (auto [Operand, Given] : llvm::zip_equal(Site.Operands, Arguments))
-    Passed.push_back({Given, Operand->Ty->PointsToConstant});
+  for (const Value &Each : Arguments)
+    Passed.push_back({Each});
   applyEffects(Site, Does, Passed);
-  if (Site.Callee && Site.Callee->ReachesMpi)
+  if (Callee && Callee->ReachesMpi)
     Run.Ended.Reached.insert(Run.Stack.siteInRoot(Site));
   if (!Does.mayCommunicate())
     return;

@@ -26,7 +26,8 @@ public:
               llvm::ArrayRef<Value> Arguments);
 
   /// Another thread makes the call, at some time before this.
-  void passThread(const ir::Node &Site, llvm::ArrayRef<Value> Arguments);
+  void passThread(const ir::Node &Site, const ir::Function *Callee,
+                  llvm::ArrayRef<Value> Arguments);
 
   /// Forgets what code with those effects may change.
   void applyEffects(const ir::Node &Site, const link::Effects &Does,

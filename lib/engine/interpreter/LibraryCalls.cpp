@@ -78,6 +78,11 @@ Value LibraryCalls::callMpi(const ir::Node &Site,
   }
   Value Result = Run.Mpi.perform(Resolved, Judged);
   Variants.inherit(Resolved);
+  // Other threads may complete or free what this one has made.
+  if (!IsChecked)
+    Run.Mpi.Lives.forget();
+  else if (Run.Threads.isRepeatedByTeam())
+    Run.Mpi.Lives.arrays().forget();
   // Another rank has found that the program rejects this process count.
   if (Run.Net && Run.Net->IsCancelled)
     Run.Budget.spend();

@@ -55,7 +55,10 @@ Object *Regions::privatize(const ir::Node &Region, const ir::Node &Clause) {
 /// goes on as after a call that is stepped over.
 void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
   const ir::Node &Call = Region.Operands.back()->operand(1);
-  const auto Arguments = Run.evaluateAll(Call.Operands);
+  const ir::Function *Callee = Given.empty() ? nullptr : Given[0].Callee;
+  const auto Operands =
+      llvm::ArrayRef(Call.Operands).drop_front(Call.is(NodeKind::IndirectCall));
+  const auto Arguments = Run.evaluateAll(Operands);
   if (!Heap.Now.Live)
     return;
   Run.Threads.open(Region, Given, Run.Stack.enclosingBranches());
@@ -68,15 +71,16 @@ void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
     const llvm::SaveAndRestore Departed(Run.Stack.root().Departed);
     const llvm::SaveAndRestore Before(Heap.Now);
     Run.Mpi.Lives.forget();
-    Functions.call(Call, Call.Callee, Call.Operands);
+    Functions.call(Call, Callee, Operands);
   }
   Run.Threads.close();
-  Functions.passThread(Call, Arguments);
+  Functions.passThread(Call, Callee, Arguments);
   if (llvm::none_of(Threads, [&](const Started &Each) {
-        return Each.Call == &Call && llvm::equal(Each.Arguments, Arguments,
-                                                 std::mem_fn(&Value::sameAs));
+        return Each.Call == &Call && Each.Callee == Callee &&
+               llvm::equal(Each.Arguments, Arguments,
+                           std::mem_fn(&Value::sameAs));
       }))
-    Threads.push_back({&Call, Arguments});
+    Threads.push_back({&Call, Callee, Arguments});
 }
 
 void Regions::run(const ir::Node &Region) {
@@ -131,6 +135,17 @@ bool Regions::hidesOrder(const ir::Node &Loop) const {
          });
 }
 
+/// Whether only another thread can end the loop.
+static bool isBusyWait(const ir::Node &Loop) {
+  auto Changes = [&](const ir::Node &Each) {
+    return Each.is(NodeKind::MpiCall) ||
+           ((Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
+            Each.operand(0).Var &&
+            ir::names(Loop.operand(0), *Each.operand(0).Var));
+  };
+  return Loop.operand(2).Operands.empty() && !ir::anyNode(Loop, Changes);
+}
+
 void Regions::after(const ir::Node &Done, const Value &Result) {
   if (Run.Threads.isAwake())
     Run.Threads.noteValue(Result);
@@ -138,12 +153,14 @@ void Regions::after(const ir::Node &Done, const Value &Result) {
     Run.Threads.noteBirth(Vars.objectOf(*Done.Var));
   else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake() && hidesOrder(Done))
     Run.Threads.passUnknownOrder();
+  else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake() && isBusyWait(Done))
+    Run.Threads.passWait();
   if (Threads.empty() || Run.Threads.isInThread())
     return;
   // The creator sees what its threads have written once it meets them.
   if (Heap.Now.Live && (ir::synchronizes(Done) || !Run.Threads.hasThreads()))
     for (const Started &Each : Threads)
-      Functions.passThread(*Each.Call, Each.Arguments);
+      Functions.passThread(*Each.Call, Each.Callee, Each.Arguments);
   if (!Run.Threads.hasThreads())
     Threads.clear();
   else if (Done.Owner && &Done == Done.Owner->Body &&

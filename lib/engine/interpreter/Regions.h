@@ -27,6 +27,8 @@ private:
   /// A call that a thread may still be making.
   struct Started {
     const ir::Node *Call = nullptr;
+    /// Null if it is not known.
+    const ir::Function *Callee = nullptr;
     llvm::SmallVector<Value, 8> Arguments;
   };
 

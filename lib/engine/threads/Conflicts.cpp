@@ -31,6 +31,10 @@ bool Conflicts::areConcurrent(const Action &A, const Action &B,
       (A.Thread && A.Thread == B.Thread) || !isCertain(A) || !isCertain(B) ||
       !A.Under.goesWith(B.Under))
     return false;
+  const bool IsSameCode = (A.In->isReplicated() && B.In->isReplicated()) ||
+                          (HasTwin && A.Where == B.Where);
+  if (IsSameCode && (A.Under.IsInSummary || B.Under.IsInSummary))
+    return false;
   const Event Theirs = B.When[InOneLane ? 0 : 1];
   return A.When[0].By != Theirs.By &&
          Run.Order.areConcurrent(A.When[0], Theirs);
@@ -109,7 +113,7 @@ ThreadRace Conflicts::raceOf(Kind Is, const Action &A, const Action &B) const {
   Found.First = sideOf(A, Run.Plan.Rank);
   Found.Second = sideOf(B, Run.Plan.Rank);
   Found.Plan = &Run.Plan;
-  llvm::append_range(Found.Chosen, Run.Here.context().Chosen);
+  Found.Chosen = Current->Chosen;
   Found.Is = Is;
   Found.FirstIn = A.In->Site;
   Found.SecondIn = B.In->Site;
@@ -156,7 +160,9 @@ void Conflicts::findLevel(const Action &Call, const ir::Node *Init,
                    .Start = Call.In->Start,
                    .Construct = Call.In->Site,
                    .Plan = &Run.Plan};
-  if (Call.Thread == 0)
+  // Every library lets the main thread make calls beside others that make none,
+  // and many programs rely on that after a plain `MPI_Init`.
+  if (Call.Thread == 0 && Init && Init->Operands.size() > 2)
     Found.Needed = ThreadLevel::Funneled;
   else if (KnowsMain && isOutsideMain(Call))
     Found.Needed = ThreadLevel::Serialized;
@@ -168,7 +174,7 @@ void Conflicts::findLevel(const Action &Call, const ir::Node *Init,
     Found.Needed = ThreadLevel::Multiple;
     Found.Beside = Beside->Where.front();
   }
-  llvm::append_range(Found.Chosen, Run.Here.context().Chosen);
+  Found.Chosen = Current->Chosen;
   if (Found.Needed > Found.Asked)
     Run.Watcher.onThreadCall(Found);
 }

@@ -12,6 +12,8 @@ namespace mpitidy::engine {
 /// end of the last.
 struct Episode {
   std::vector<Action> Actions;
+  /// The choices of input that lead to the last call among them.
+  Scenario Chosen;
   /// See `Action::HasTickets`.
   bool HasTickets = false;
   /// Threads meet at different barriers, or there is too much to follow.

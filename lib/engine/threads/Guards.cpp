@@ -29,6 +29,7 @@ void Guards::reach(const OpenBranches &Open) {
          Branches.back().Moment >
              (Branches.back().Truth.isInput() ? Open.Since : Open.GuessedAt))
     Branches.pop_back();
+  LastGuess = Open.GuessedAt;
 }
 
 /// Whether the condition compares the thread's number with constants.
@@ -44,6 +45,8 @@ static bool testsOnly(const Integer &Truth, const Symbol *Thread) {
 
 Guarding Guards::since(unsigned Moment, const Symbol *Thread) const {
   Guarding Found;
+  Found.IsInSummary = LastGuess > Moment &&
+                      (Branches.empty() || Branches.back().Moment < LastGuess);
   for (const Branch &Each : Branches) {
     if (Each.Moment <= Moment || testsOnly(Each.Truth, Thread))
       continue;

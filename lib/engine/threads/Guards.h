@@ -23,6 +23,9 @@ struct Guarding {
   Spread DiffersBy = Spread::Same;
   /// Some guard tests more than the program's input.
   bool IsOpaque = false;
+  /// The event is in a loop's summary, whose iterations not all threads may
+  /// make.
+  bool IsInSummary = false;
 
   /// Whether one of the events is made whenever the other is. Two different
   /// conditions may exclude each other.
@@ -55,6 +58,8 @@ private:
   const Sharing &Shared;
   Value Last;
   unsigned LastSplit = 0;
+  /// The moment of the newest opaque branch or summary that is open.
+  unsigned LastGuess = 0;
   /// Oldest first.
   std::vector<Branch> Branches;
 };

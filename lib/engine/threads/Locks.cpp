@@ -79,10 +79,12 @@ void Locks::acquire(const Value &Lock, const Strand &By) {
 
 void Locks::release(const Value &Lock, const Strand &By) {
   const std::size_t Index = indexOf(Known, Lock);
-  // A lock that was taken before the threads began holds them back until now.
+  // The lock was taken before the threads began, or in code that was stepped
+  // over.
   if (Index == Known.size() ||
       Heap.load(slotOf(Table, Index), TurnType).constant() == 0) {
     signal(Lock, By);
+    Threads.passOpaque(By);
     return;
   }
   Released[Index] = Threads.step(By)[0];
@@ -97,10 +99,12 @@ void Locks::await(const Value &Flag, const Strand &By) {
   Waits.push_back({Flag, Threads.step(By)});
 }
 
-static bool mayBeSameFlag(const Value &One, const Value &Other) {
-  if (!One.is(Value::Kind::Pointer) || !Other.is(Value::Kind::Pointer))
-    return One.Is == Other.Is;
-  return mayBeSamePlace(One, Other);
+bool Locks::mayBeFor(const Touch &Wait, const Touch &Signal) {
+  if (Wait.At.is(Value::Kind::Pointer) && Signal.At.is(Value::Kind::Pointer))
+    return mayBeSamePlace(Wait.At, Signal.At);
+  // Threads that all receive before they send do not wait for each other.
+  return Wait.At.Is == Signal.At.Is && (Wait.When[0].By != Signal.When[0].By ||
+                                        Signal.When[0] < Wait.When[0]);
 }
 
 bool Locks::orderSignals() {
@@ -109,7 +113,7 @@ bool Locks::orderSignals() {
   std::set<std::pair<Event, Event>> Edges;
   for (const Touch &Signal : Signals)
     for (const Touch &Wait : Waits)
-      if (mayBeSameFlag(Signal.At, Wait.At))
+      if (mayBeFor(Wait, Signal))
         for (const Event From : Signal.When)
           for (const Event To : Wait.When)
             if (!Order.precedes(To, From) && !Order.precedes(From, To))

@@ -51,6 +51,7 @@ private:
     Events When;
   };
 
+  static bool mayBeFor(const Touch &Wait, const Touch &Signal);
   void set(std::size_t Index, std::int64_t Turn);
 
   Memory &Heap;

@@ -38,11 +38,9 @@ void ThreadTracker::openTeam(const ir::Node &Region,
   New.OuterLocks = Exclusion.suspend();
 }
 
-void ThreadTracker::openThread(const ir::Node &Region,
-                               const OpenBranches &Around, Open &New) {
+void ThreadTracker::openThread(const OpenBranches &Around, Open &New) {
   wake();
-  const ir::Node &Call = Region.Operands.back()->operand(1);
-  HasMpiThreads |= Unit.Link.effectsOf(Call.Callee).mayCommunicate();
+  HasMpiThreads |= Unit.Link.effectsOf(New.Given.Callee).mayCommunicate();
   New.In = &Threads.spawn(*New.Site, running());
   New.IsOfTeam = New.IsInOrder = New.IsAtomic = false;
   New.Since = Run.Here.moment();
@@ -96,7 +94,7 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
   if (What == Does::Parallel) {
     openTeam(Region, Given, New);
   } else if (ir::startsThread(What)) {
-    openThread(Region, Around, New);
+    openThread(Around, New);
   } else if (What <= Does::Task && New.IsOfTeam) {
     openShare(Given, New);
   } else if (What == Does::Unordered ||
@@ -184,7 +182,7 @@ void ThreadTracker::passUnknownOrder() {
     Threads.barrier();
   else
     Threads.awaitChildren(running());
-  running();
+  Threads.passOpaque(running());
 }
 
 void ThreadTracker::join(llvm::function_ref<bool(const Thread &)> IsJoined) {

@@ -127,6 +127,7 @@ void ThreadTracker::enter(const MpiCall &Made, CallValidity Judged) {
                      : nullptr;
   if (!Call)
     return;
+  Current.Chosen.assign(Made.Context.Chosen.begin(), Made.Context.Chosen.end());
   Call->Called = &Made.Called;
   Call->Known = Heap.Now.Known;
   Call->Granted = Support.at(Made.Context);
@@ -140,6 +141,9 @@ void ThreadTracker::enter(const MpiCall &Made, CallValidity Judged) {
     Each.Life = Shared.birthOf(*Each.At.Target);
     if (Each.Writes)
       Shared.noteStore(Each.At);
+    // A handle that is made under a lock tells later threads not to make it.
+    if (Each.As == ThreadRace::Kind::Handle && !Call->Held.empty())
+      Exclusion.signal(Each.At, *Call->In);
     const auto [Clause, FirstUse] = Unset.lookup(Each.At.Target);
     if (Clause && !IsInLoop && ir::contains(Made.Site, *FirstUse) &&
         llvm::any_of(Made.footprints(), [&](const Footprint &Data) {
@@ -243,6 +247,13 @@ void ThreadTracker::passCall(const ir::Node &Site, const link::Effects &Does,
            (Does.has(Trait::CallsLibrary) &&
             !(Site.Callee && Site.Callee->IsInert)))
     Threads.passOpaque(running());
+}
+
+bool ThreadTracker::isRepeatedByTeam() const {
+  for (const Open &Each : llvm::reverse(Regions))
+    if (ir::threadOperationOf(*Each.Site) < ir::ThreadOperation::Task)
+      return ir::is(*Each.Site, ir::ThreadOperation::Parallel);
+  return false;
 }
 
 bool ThreadTracker::areExchangesInOrder() const {

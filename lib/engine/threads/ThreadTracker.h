@@ -55,12 +55,16 @@ public:
   void noteBirth(const Object &Made) { Shared.claim(Made, strand()); }
   /// Code that is not run may order the threads in any way.
   void passUnknownOrder();
+  /// The thread may have waited for another in a way that is not known.
+  void passWait() { Threads.passOpaque(running()); }
   /// The scope may have ended of an object that joins a thread.
   void endScope();
 
   /// Whether the process makes its exchanges in the order of the run, and each
   /// once.
   [[nodiscard]] bool areExchangesInOrder() const;
+  /// Whether several threads may run the code that the run goes through once.
+  [[nodiscard]] bool isRepeatedByTeam() const;
   /// Whether the code runs in a thread that the program has started.
   [[nodiscard]] bool isInThread() const {
     return IsAwake && strand().IsSpawned;
@@ -79,7 +83,7 @@ private:
     bool IsAtomic = false;
     /// The moment at which its team or its thread began.
     unsigned Since = 0;
-    /// The lock of a critical region, or whether a task may be deferred.
+    /// The first operand of its opening.
     Value Given;
     std::size_t FirstStrand = 0;
     /// If another thread runs it: the locks of the one that has opened it.
@@ -97,8 +101,7 @@ private:
   void wake();
   void settle();
   void openTeam(const ir::Node &Region, llvm::ArrayRef<Value> Given, Open &New);
-  void openThread(const ir::Node &Region, const OpenBranches &Around,
-                  Open &New);
+  void openThread(const OpenBranches &Around, Open &New);
   void openShare(llvm::ArrayRef<Value> Given, Open &New);
   void copyThreadLocal(Object &Global, Open &Region);
   void barrier();

@@ -20,7 +20,7 @@ add_library(mpitidy-bindings STATIC bindings/Bindings.cpp)
 target_link_libraries(mpitidy-bindings PUBLIC mpitidy-mpi)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  *.cpp lowering/*.cpp signatures/*.cpp source/*.cpp syntax/*.cpp)
+  *.cpp lowering/*.cpp openmp/*.cpp signatures/*.cpp source/*.cpp syntax/*.cpp)
 add_library(mpi-tidy-fortran MODULE ${sources})
 target_precompile_headers(mpi-tidy-fortran REUSE_FROM mpitidy-engine)
 target_link_directories(mpi-tidy-fortran PRIVATE ${LLVM_LIBRARY_DIR})

@@ -70,6 +70,25 @@ ir::Node *destroySmartPointer(Body &Code, Saved Place, clang::QualType T);
 // Algorithms.cpp
 ir::Node *callAlgorithm(Body &Code, const Invocation &Call);
 
+// OpenMp.cpp
+void lowerOpenMp(Body &Code, const clang::OMPExecutableDirective *Directive,
+                 Steps &Out);
+/// Adds to the lowered body which globals each thread has its own copy of, and
+/// whether it has lost directives that let its statements run side by side.
+void noteThreadsIn(Unit &TheUnit, ir::Function &Target,
+                   const clang::FunctionDecl *Definition);
+
+// Threads.cpp
+ir::Node *constructThread(Body &Code, Saved Place, clang::QualType T,
+                          Arguments From);
+ir::Node *callThreads(Body &Code, const Invocation &Call);
+/// Takes the locks that the declared guards hold. `AtEnd` gets what the
+/// destructors of guards and of self-joining threads do.
+void lowerThreadOwners(Body &Code, const clang::DeclStmt *Declarations,
+                       Steps &Out, Steps &AtEnd);
+/// Joins the thread of a temporary that the statement `E` makes.
+void joinIfDiscarded(Body &Code, const clang::Expr *E, Steps &Out);
+
 // Utilities.cpp
 ir::Node *callUtility(Body &Code, const Invocation &Call);
 /// The value of `std::min` or `std::max`, which return references.

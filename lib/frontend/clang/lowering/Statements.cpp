@@ -3,11 +3,11 @@
 #include "lib/frontend/clang/ast/Uses.h"
 #include "lib/frontend/clang/lowering/Initializers.h"
 #include "lib/frontend/clang/lowering/Jumps.h"
+#include "lib/frontend/clang/lowering/LibraryModels.h"
 #include "lib/frontend/clang/lowering/Memory.h"
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Recovery.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
-#include "lib/frontend/clang/lowering/Threads.h"
 #include "lib/frontend/clang/lowering/Values.h"
 #include "lib/frontend/clang/lowering/Variables.h"
 
@@ -38,7 +38,7 @@ void StatementLowering::lower(const Stmt *S, Steps &Out) {
   if (const auto *E = dyn_cast<Expr>(S)) {
     Out.push_back(
         Code.Temporaries.fullExpression([&] { return Code.Values.effect(E); }));
-    joinIfDiscarded(Code, E, Out);
+    library::joinIfDiscarded(Code, E, Out);
     if (TheUnit.Errors.lacksMacroIn(E->getBeginLoc()) ||
         (TheUnit.hasErrors() && mayCallMacro(E)))
       Code.Gaps.coverUnseen(Out);
@@ -85,7 +85,7 @@ void StatementLowering::lower(const Stmt *S, Steps &Out) {
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
     lowerTry(Try, Out);
   } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
-    lowerOpenMp(Code, Directive, Out);
+    library::lowerOpenMp(Code, Directive, Out);
   } else if (const auto *Asm = dyn_cast<AsmStmt>(S)) {
     lowerAssembly(Asm, Out);
   } else if (isa<NullStmt>(S)) {
@@ -112,7 +112,7 @@ void StatementLowering::lowerEach(const CompoundStmt *Block, Steps &Out,
     if (S != Except)
       lower(S, Out);
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-      lowerThreadOwners(Code, Declarations, Out, AtEnd);
+      library::lowerThreadOwners(Code, Declarations, Out, AtEnd);
   }
   Code.Gaps.coverGap(Previous, Block->getRBracLoc(), Out);
   llvm::append_range(Out, llvm::reverse(AtEnd));

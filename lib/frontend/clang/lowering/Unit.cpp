@@ -1,7 +1,6 @@
 #include "lib/frontend/clang/lowering/Unit.h"
 
 #include "lib/frontend/clang/lowering/LibraryModels.h"
-#include "lib/frontend/clang/lowering/Threads.h"
 #include "lib/ir/CallGraph.h"
 
 #include "clang/Lex/Lexer.h"
@@ -84,7 +83,7 @@ void Unit::lower() {
     } else {
       ir::Function *Target = Functions.lookup(Next->getCanonicalDecl());
       Target->Body = lowerFunction(*this, *Target, cast<FunctionDecl>(Next));
-      noteThreadsIn(*this, *Target, cast<FunctionDecl>(Next));
+      library::noteThreadsIn(*this, *Target, cast<FunctionDecl>(Next));
     }
   }
   markCallersOfMpi();

@@ -1,21 +1,19 @@
 // Models pthreads, `std::thread`, `std::async`, their locks, and OpenMP's
 // runtime library.
 
-#include "lib/frontend/clang/lowering/Threads.h"
-
+#include "lib/ir/Threads.h"
 #include "lib/frontend/clang/lowering/LibraryModels.h"
 #include "lib/frontend/clang/lowering/Memory.h"
 #include "lib/frontend/clang/lowering/Objects.h"
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
 #include "lib/frontend/clang/lowering/Values.h"
-#include "lib/ir/Threads.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
-namespace mpitidy::frontend {
+namespace mpitidy::frontend::library {
 
 using ir::Node;
 using Does = ir::ThreadOperation;
@@ -71,6 +69,9 @@ void lowerThreadOwners(Body &Code, const DeclStmt *Declarations, Steps &Out,
 }
 
 void joinIfDiscarded(Body &Code, const Expr *E, Steps &Out) {
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E->IgnoreImplicit());
+      Cast && Cast->getCastKind() == CK_ToVoid)
+    E = Cast->getSubExpr();
   if (E->isPRValue() && joinsAtEnd(E->getType()))
     Out.push_back(operation(Code, Does::Join));
 }
@@ -163,6 +164,18 @@ static Node *threadCall(Body &Code, Arguments From, Steps &Before) {
                         Passed);
 }
 
+/// Whether `From` is a pointer to a function of one pointer, and that argument.
+static bool isPointerToUnaryFunction(Arguments From) {
+  const QualType T = From.front()->getType();
+  const auto *Prototype = T->isFunctionPointerType()
+                              ? T->getPointeeType()->getAs<FunctionProtoType>()
+                              : nullptr;
+  return Prototype && From.size() == 2 && Prototype->getNumParams() == 1 &&
+         Prototype->getParamType(0)->isPointerType() &&
+         From[1]->getType()->isPointerType() &&
+         !Prototype->getReturnType()->isRecordType();
+}
+
 /// The condition keeps analyses that know nothing of threads from relying on
 /// the call.
 static void spawn(Body &Code, Does What, Arguments From, Steps &Out) {
@@ -174,6 +187,12 @@ static void spawn(Body &Code, Does What, Arguments From, Steps &Out) {
                               Code.TypeOf.pointerTo(Code.Context.VoidTy));
     Address->Callee = Call->Callee;
     Function.push_back(Address);
+  } else if (isPointerToUnaryFunction(From)) {
+    const Saved Pointer = Make.save(Code.Values.value(From[0]), Out);
+    Function.push_back(Pointer());
+    Call =
+        Make.action(ir::NodeKind::IndirectCall,
+                    {Pointer(), Make.save(Code.Values.value(From[1]), Out)()});
   } else {
     Steps Reached;
     for (const Expr *E : From)
@@ -185,8 +204,7 @@ static void spawn(Body &Code, Does What, Arguments From, Steps &Out) {
                   Make.when(Make.unknown(Code.TypeOf.boolean()), Call)}));
 }
 
-Node *library::constructThread(Body &Code, Saved Place, QualType T,
-                               Arguments From) {
+Node *constructThread(Body &Code, Saved Place, QualType T, Arguments From) {
   const StringRef Name = stdName(T);
   if (Name != "thread" && Name != "jthread" && Name != "future")
     return nullptr;
@@ -268,20 +286,26 @@ static std::optional<Does> operationOfStd(const Invocation &Call) {
   return std::nullopt;
 }
 
-/// The call as that of any library, which may let other threads write.
-static Node *ordinaryCall(Body &Code, const Invocation &Call) {
+/// A call that waits is also one of a library, during which other threads may
+/// write.
+static Node *waitingCall(Body &Code, const Invocation &Call, Does What) {
+  Steps Before;
   Steps Passed;
   if (Call.Result)
     Passed.push_back(Call.Result());
+  // Making the object may start the thread.
   if (Call.Object)
-    Passed.push_back(Code.Calls.object(Call));
+    Passed.push_back(Code.Make.save(Code.Calls.object(Call), Before)());
   for (const Expr *E : Call.Given)
     Passed.push_back(Code.Values.argument(E));
-  return spelled(Code.Make.call(Code.TheUnit.function(Call.Callee),
-                                Code.Values.resultType(Call.Site), Passed));
+  Before.push_back(operation(Code, What));
+  return Code.Make.then(
+      Before,
+      spelled(Code.Make.call(Code.TheUnit.function(Call.Callee),
+                             Code.Values.resultType(Call.Site), Passed)));
 }
 
-Node *library::callThreads(Body &Code, const Invocation &Call) {
+Node *callThreads(Body &Code, const Invocation &Call) {
   const bool IsStd = isInStd(Call.Callee);
   const StringRef Name = Call.name();
   if (IsStd && Name == "async" && !Call.Object && !Call.Given.empty())
@@ -289,6 +313,8 @@ Node *library::callThreads(Body &Code, const Invocation &Call) {
   if (!IsStd && ((Name == "pthread_create" && Call.Given.size() == 4) ||
                  (Name == "thrd_create" && Call.Given.size() == 3)))
     return createPthread(Code, Call);
+  if (Name == "pthread_detach")
+    return changeArguments(Code, Call);
   if (IsStd && stdName(Call.objectType()) == "thread" &&
       (Call.op() == OO_Equal || Name == "joinable" || Name == "detach"))
     return changeArguments(Code, Call);
@@ -300,12 +326,12 @@ Node *library::callThreads(Body &Code, const Invocation &Call) {
   if (*What == Does::ThreadNumber)
     return spelled(ir::threadOperation(Code.Make, *What,
                                        Code.Values.resultType(Call.Site)));
-  if (*What == Does::Signal || *What == Does::Join) {
+  if (*What == Does::Join || Name.contains("wait") || Name.contains("once") ||
+      Name == "acquire")
+    return waitingCall(Code, Call, *What);
+  if (*What == Does::Signal) {
     All.push_back(operation(Code, *What));
-    const bool Waits = *What == Does::Join || Name.contains("wait") ||
-                       Name.contains("once") || Name == "acquire";
-    return Code.Make.then(All, Waits ? ordinaryCall(Code, Call)
-                                     : changeArguments(Code, Call));
+    return Code.Make.then(All, changeArguments(Code, Call));
   }
   if (!Call.Object && Call.Given.empty())
     return nullptr;
@@ -318,4 +344,4 @@ Node *library::callThreads(Body &Code, const Invocation &Call) {
   return Code.Calls.unknownResult(Call, All);
 }
 
-} // namespace mpitidy::frontend
+} // namespace mpitidy::frontend::library

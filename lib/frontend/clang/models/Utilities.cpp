@@ -5,7 +5,6 @@
 #include "lib/frontend/clang/lowering/Objects.h"
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
-#include "lib/frontend/clang/lowering/Threads.h"
 #include "lib/frontend/clang/lowering/Values.h"
 
 using namespace clang;

@@ -5,7 +5,7 @@
 #include "lib/frontend/flang/lowering/Escapes.h"
 #include "lib/frontend/flang/lowering/Geometry.h"
 #include "lib/frontend/flang/lowering/Places.h"
-#include "lib/frontend/flang/lowering/Threads.h"
+#include "lib/frontend/flang/lowering/Statements.h"
 #include "lib/frontend/flang/lowering/Values.h"
 #include "lib/frontend/flang/lowering/Variables.h"
 #include "lib/ir/Intrinsics.h"

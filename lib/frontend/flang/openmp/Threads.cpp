@@ -1,4 +1,6 @@
-#include "lib/frontend/flang/lowering/Threads.h"
+// Lowers OpenMP's regions and the calls of its runtime library.
+
+#include "lib/frontend/flang/lowering/Statements.h"
 
 #include "lib/frontend/flang/lowering/Places.h"
 #include "lib/frontend/flang/lowering/Values.h"
@@ -34,9 +36,14 @@ static void forEachVariable(const Block &All,
   });
 }
 
+/// Its life may begin only inside the region.
+static bool isOfBlock(const Entity &Var) {
+  return Var.IsInBlock && Var.Kept == Storage::Local;
+}
+
 /// Unknown for a variable that has no storage of its own.
 Value ThreadLowering::addressOf(const Entity *Var) {
-  if (!Var || !Code.Variables.isFollowed(*Var) || Var->IsInBlock ||
+  if (!Var || !Code.Variables.isFollowed(*Var) || isOfBlock(*Var) ||
       Var->Kept == Storage::Associated || Var->Kept == Storage::Constant)
     return Make.unknown(Types.pointerTo(Types.Nothing));
   Code.Variables.placeOf(*Var);
@@ -64,7 +71,7 @@ void ThreadLowering::makeImpliedCopies(const Stmt &Region) {
     if (makesCopy(Each))
       Listed.insert(Each.operand(0).Var);
   auto Copy = [&](const Entity *Var, Does How) {
-    if (!Var || Var->IsInBlock || Var->IsThreadLocal ||
+    if (!Var || isOfBlock(*Var) || Var->IsThreadLocal ||
         Var->Kept == Storage::Constant || !Listed.insert(Var))
       return;
     Make.emit(operation(How, {addressOf(Var)}));

@@ -1,9 +1,8 @@
 // Lowers OpenMP's directives to regions. A combined directive becomes one
 // region for each construct, and an implied barrier is spelled out.
 
-#include "lib/frontend/clang/lowering/Threads.h"
-
 #include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/LibraryModels.h"
 #include "lib/frontend/clang/lowering/Memory.h"
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
@@ -18,7 +17,7 @@
 
 using namespace clang;
 
-namespace mpitidy::frontend {
+namespace mpitidy::frontend::library {
 
 using ir::Node;
 using Does = ir::ThreadOperation;
@@ -366,4 +365,4 @@ void noteThreadsIn(Unit &TheUnit, ir::Function &Target,
   Target.Body = Make.action(ir::NodeKind::Block, All);
 }
 
-} // namespace mpitidy::frontend
+} // namespace mpitidy::frontend::library
