@@ -157,6 +157,30 @@ void fillRequests(int *data, MPI_Comm comm) {
   MPI_Waitall(4, all, MPI_STATUSES_IGNORE);
 }
 
+void stopTogether(int order, MPI_Comm comm) {
+#pragma omp parallel
+  if (order > 4) {
+    MPI_Barrier(comm);
+    MPI_Abort(comm, 1);
+  }
+}
+
+int fetch(MPI_Win window) {
+  int value, seen;
+#pragma omp parallel sections
+  {
+    {
+      MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, window);
+      // CHECK: :[[@LINE+1]]:7: warning: MPI_Get writes the buffer 'value' while another thread reads it
+      MPI_Get(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+      MPI_Win_unlock(0, window);
+    }
+#pragma omp section
+    seen = value;
+  }
+  return seen;
+}
+
 void sendUnset(int peer, MPI_Comm comm) {
   int count = 7;
 #pragma omp parallel private(count)

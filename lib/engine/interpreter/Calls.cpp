@@ -214,13 +214,17 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
     return {};
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
   if (!Yields && Run.Unit.Link.effectsOf(Callee).changesOnlyReals()) {
+    bool WasSeen = false;
     // However long a kernel is, it may touch a buffer that is in flight.
     if (Run.Mpi.watchesMemory() && Run.Unit.load(*Callee) &&
         !Run.Stack.contains(*Callee) && Run.Stack.depth() < limits::CallDepth &&
         Run.Budget.stepsToSpare() > 0)
-      Run.probe([&] { enter(*Callee, &Site, Arguments); });
+      Run.probe([&] {
+        enter(*Callee, &Site, Arguments);
+        WasSeen = !Run.Budget.isSpent();
+      });
     if (const link::Effects &Does = Run.Unit.Link.effectsOf(Callee);
-        Does.has(link::Trait::UsesThreads))
+        !WasSeen && Does.has(link::Trait::UsesThreads))
       Run.Mpi.Races.passCall(Site, Does, Arguments);
     return {};
   }

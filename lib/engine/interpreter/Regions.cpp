@@ -123,18 +123,6 @@ void Regions::before(const ir::Node &Next) {
       Run.Threads.noteBirth(*Parameter);
 }
 
-/// Whether the loop may have been stepped over although it orders threads.
-bool Regions::hidesOrder(const ir::Node &Loop) const {
-  return Run.Unit.RealOnly.scalarsChangedBy(Loop) &&
-         ir::anyNode(Loop, [&](const ir::Node &Each) {
-           return (ir::synchronizes(Each) && !ir::is(Each, Does::Task) &&
-                   !ir::is(Each, Does::Parallel)) ||
-                  (Each.is(NodeKind::Call) &&
-                   Run.Unit.Link.effectsOf(Each.Callee)
-                       .has(link::Trait::UsesThreads));
-         });
-}
-
 /// Whether only another thread can end the loop.
 static bool isBusyWait(const ir::Node &Loop) {
   auto Changes = [&](const ir::Node &Each) {
@@ -146,15 +134,37 @@ static bool isBusyWait(const ir::Node &Loop) {
   return Loop.operand(2).Operands.empty() && !ir::anyNode(Loop, Changes);
 }
 
+/// A loop that computes only reals may have been stepped over, with whatever in
+/// it orders threads.
+void Regions::passLoop(const ir::Node &Loop) {
+  bool Waits = isBusyWait(Loop);
+  bool Meets = false;
+  if (Run.Unit.RealOnly.scalarsChangedBy(Loop))
+    ir::forEachNode(Loop, [&](const ir::Node &Each) {
+      Waits |= ir::synchronizes(Each) && !ir::is(Each, Does::Task);
+      Meets |=
+          ir::is(Each, Does::Barrier) || ir::is(Each, Does::TaskWait) ||
+          (Each.is(NodeKind::Call) &&
+           Run.Unit.Link.effectsOf(Each.Callee).has(link::Trait::UsesThreads));
+    });
+  if (Meets)
+    Run.Threads.passUnknownOrder();
+  else if (Waits)
+    Run.Threads.passWait();
+}
+
 void Regions::after(const ir::Node &Done, const Value &Result) {
   if (Run.Threads.isAwake())
     Run.Threads.noteValue(Result);
+  // `pthread_exit` is an `Abort` too.
+  if (!Heap.Now.Live && Run.Threads.isAwake() &&
+      (Done.is(NodeKind::MpiCall) ||
+       (Done.is(ir::Builtin::Abort) && !Run.Threads.isInThread())))
+    Run.Threads.abandonSince(Run.Stack.openBranches().Since);
   if (Done.is(NodeKind::Declare) && Run.Threads.isAwake())
     Run.Threads.noteBirth(Vars.objectOf(*Done.Var));
-  else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake() && hidesOrder(Done))
-    Run.Threads.passUnknownOrder();
-  else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake() && isBusyWait(Done))
-    Run.Threads.passWait();
+  else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake())
+    passLoop(Done);
   if (Threads.empty() || Run.Threads.isInThread())
     return;
   // The creator sees what its threads have written once it meets them.

@@ -34,7 +34,7 @@ private:
 
   Object *privatize(const ir::Node &Region, const ir::Node &Clause);
   void runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given);
-  [[nodiscard]] bool hidesOrder(const ir::Node &Loop) const;
+  void passLoop(const ir::Node &Loop);
 
   Execution &Run;
   Memory &Heap;

@@ -89,6 +89,7 @@ Action *ThreadTracker::record(const ir::Node &Site,
   Made.In = &running();
   Made.When = Threads.step(*Made.In);
   Made.Thread = knownThread();
+  Made.Moment = Run.Here.moment();
   Made.Number = Number;
   Made.HasTickets = Current.HasTickets;
   Made.Under =
@@ -247,6 +248,12 @@ void ThreadTracker::passCall(const ir::Node &Site, const link::Effects &Does,
            (Does.has(Trait::CallsLibrary) &&
             !(Site.Callee && Site.Callee->IsInert)))
     Threads.passOpaque(running());
+}
+
+void ThreadTracker::abandonSince(unsigned Moment) {
+  Moment = std::max(Moment, Regions.empty() ? 0 : Regions.back().Since);
+  while (!Current.Actions.empty() && Current.Actions.back().Moment > Moment)
+    Current.Actions.pop_back();
 }
 
 bool ThreadTracker::isRepeatedByTeam() const {

@@ -57,6 +57,8 @@ public:
   void passUnknownOrder();
   /// The thread may have waited for another in a way that is not known.
   void passWait() { Threads.passOpaque(running()); }
+  /// The path that began at the moment aborts, so its actions do not count.
+  void abandonSince(unsigned Moment);
   /// The scope may have ended of an object that joins a thread.
   void endScope();
 

@@ -11,11 +11,10 @@ using mpi::HandleKind;
 using mpi::Role;
 using Kind = ThreadRace::Kind;
 
-/// The data of a one-sided call is for the tracker of windows, and threads are
-/// meant to share a partitioned buffer.
+/// A persistent call touches no data. The target's side of a one-sided call is
+/// for the tracker of windows.
 static void addBuffers(const MpiCall &Made, Action &Into) {
-  if (Made.Called.Kind == mpi::Family::OneSided ||
-      Made.Called.Runs == mpi::Mode::Persistent)
+  if (Made.Called.Runs == mpi::Mode::Persistent)
     return;
   for (const Footprint &Each : Made.footprints()) {
     if (Each.Matters != Significance::Sure || !Each.TypeHandle ||

@@ -52,6 +52,8 @@ struct Action {
   const mpi::Procedure *Called = nullptr;
   const Strand *In = nullptr;
   Events When;
+  /// See `Path::moment`.
+  unsigned Moment = 0;
   /// The number of its thread in the team, if that is fixed.
   std::optional<std::int64_t> Thread;
   /// The symbol of that number, or null.
