@@ -188,13 +188,14 @@ Value Calls::stepOver(const ir::Node &Site, const ir::Function *Callee,
   return Heap.fresh(*Site.Ty);
 }
 
-void Calls::passThread(const ir::Node &Site, llvm::ArrayRef<Value> Arguments) {
-  const link::Effects &Does = Run.Unit.Link.effectsOf(Site.Callee);
+void Calls::passThread(const ir::Node &Site, const ir::Function *Callee,
+                       llvm::ArrayRef<Value> Arguments) {
+  const link::Effects &Does = Run.Unit.Link.effectsOf(Callee);
   llvm::SmallVector<PassedValue, 8> Passed;
-  for (auto [Operand, Given] : llvm::zip_equal(Site.Operands, Arguments))
-    Passed.push_back({Given, Operand->Ty->PointsToConstant});
+  for (const Value &Each : Arguments)
+    Passed.push_back({Each});
   applyEffects(Site, Does, Passed);
-  if (Site.Callee && Site.Callee->ReachesMpi)
+  if (Callee && Callee->ReachesMpi)
     Run.Ended.Reached.insert(Run.Stack.siteInRoot(Site));
   if (!Does.mayCommunicate())
     return;
@@ -213,18 +214,18 @@ Value Calls::call(const ir::Node &Site, const ir::Function *Callee,
     return {};
   bool Yields = Site.Ty->isIntegral() || Site.Ty->is(ir::TypeKind::Pointer);
   if (!Yields && Run.Unit.Link.effectsOf(Callee).changesOnlyReals()) {
+    bool WasSeen = false;
     // However long a kernel is, it may touch a buffer that is in flight.
-    bool IsProbed = false;
     if (Run.Mpi.watchesMemory() && Run.Unit.load(*Callee) &&
         !Run.Stack.contains(*Callee) && Run.Stack.depth() < limits::CallDepth &&
         Run.Budget.stepsToSpare() > 0)
       Run.probe([&] {
-        IsProbed = true;
         enter(*Callee, &Site, Arguments);
+        WasSeen = !Run.Budget.isSpent();
       });
     if (const link::Effects &Does = Run.Unit.Link.effectsOf(Callee);
-        Does.has(link::Trait::UsesThreads) ||
-        (!IsProbed && Run.Mpi.Races.watchesMemory()))
+        !WasSeen &&
+        (Does.has(link::Trait::UsesThreads) || Run.Mpi.Races.watchesMemory()))
       Run.Mpi.Races.passCall(Site, Does, Arguments);
     return {};
   }

@@ -12,7 +12,7 @@ using Does = ir::ThreadOperation;
 
 /// Gives a local a new object, and returns the old one. Any other variable
 /// keeps its object, and null is returned.
-Object *Regions::privatize(const ir::Node &Clause) {
+Object *Regions::privatize(const ir::Node &Region, const ir::Node &Clause) {
   const ir::Node &Address = Clause.operand(0);
   const ir::Type *Ty = Address.Ty->Element;
   // What a copied aggregate points to may be a copy too.
@@ -38,6 +38,16 @@ Object *Regions::privatize(const ir::Node &Clause) {
     Heap.Now.Objects[Copy.Id] = Held;
   }
   Run.Threads.privatize(Copy);
+  // A program that has not set the original does not care for its value.
+  if (IsPlain && !KeepsValue &&
+      !Held->pieceAt(0, withoutArrays(*Ty).Size)
+           .Holds.is(Value::Kind::Uninitialized))
+    ir::anyNode(Region, [&](const ir::Node &Each) {
+      const bool IsUse = Each.Var == Address.Var && &Each != &Address;
+      if (IsUse)
+        Run.Threads.noteUnset(Copy, Clause, Each);
+      return IsUse;
+    });
   return &Original;
 }
 
@@ -45,10 +55,13 @@ Object *Regions::privatize(const ir::Node &Clause) {
 /// goes on as after a call that is stepped over.
 void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
   const ir::Node &Call = Region.Operands.back()->operand(1);
-  const auto Arguments = Run.evaluateAll(Call.Operands);
+  const ir::Function *Callee = Given.empty() ? nullptr : Given[0].Callee;
+  const auto Operands =
+      llvm::ArrayRef(Call.Operands).drop_front(Call.is(NodeKind::IndirectCall));
+  const auto Arguments = Run.evaluateAll(Operands);
   if (!Heap.Now.Live)
     return;
-  Run.Threads.open(Region, Given);
+  Run.Threads.open(Region, Given, Run.Stack.enclosingBranches());
   {
     OpenBranches &Enclosing = Run.Stack.top().Enclosing;
     const llvm::SaveAndRestore Inside(
@@ -58,15 +71,16 @@ void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
     const llvm::SaveAndRestore Departed(Run.Stack.root().Departed);
     const llvm::SaveAndRestore Before(Heap.Now);
     Run.Mpi.Lives.forget();
-    Functions.call(Call, Call.Callee, Call.Operands);
+    Functions.call(Call, Callee, Operands);
   }
   Run.Threads.close();
-  Functions.passThread(Call, Arguments);
+  Functions.passThread(Call, Callee, Arguments);
   if (llvm::none_of(Threads, [&](const Started &Each) {
-        return Each.Call == &Call && llvm::equal(Each.Arguments, Arguments,
-                                                 std::mem_fn(&Value::sameAs));
+        return Each.Call == &Call && Each.Callee == Callee &&
+               llvm::equal(Each.Arguments, Arguments,
+                           std::mem_fn(&Value::sameAs));
       }))
-    Threads.push_back({&Call, Arguments});
+    Threads.push_back({&Call, Callee, Arguments});
 }
 
 void Regions::run(const ir::Node &Region) {
@@ -78,13 +92,13 @@ void Regions::run(const ir::Node &Region) {
     return;
   }
   if (Opens)
-    Run.Threads.open(Region, Given);
+    Run.Threads.open(Region, Given, Run.Stack.enclosingBranches());
   llvm::SmallVector<Object *> Originals;
   for (const ir::Node *Each : llvm::drop_begin(Region.Operands)) {
     if (!ir::is(*Each, Does::Private) && !ir::is(*Each, Does::FirstPrivate))
       Run.evaluate(*Each);
     else if (Opens && Heap.Now.Live && Run.Threads.isAwake())
-      Originals.push_back(privatize(*Each));
+      Originals.push_back(privatize(Region, *Each));
   }
   for (Object *Each : llvm::reverse(Originals)) {
     if (!Each)
@@ -101,7 +115,7 @@ void Regions::run(const ir::Node &Region) {
 
 void Regions::before(const ir::Node &Next) {
   if (Run.Threads.isAwake())
-    Run.Threads.reach(Run.Stack.openBranches());
+    Run.Threads.reach(Run.Stack.openBranches(), Run.Here.LoopEnteredAt);
   if (!Run.Threads.isAwake() || !Next.Owner || &Next != Next.Owner->Body)
     return;
   for (const Object *Parameter : Run.Stack.top().Locals)
@@ -109,31 +123,54 @@ void Regions::before(const ir::Node &Next) {
       Run.Threads.noteBirth(*Parameter);
 }
 
-/// Whether the loop may have been stepped over although it orders threads.
-bool Regions::hidesOrder(const ir::Node &Loop) const {
-  return Run.Unit.RealOnly.scalarsChangedBy(Loop) &&
-         ir::anyNode(Loop, [&](const ir::Node &Each) {
-           return (ir::synchronizes(Each) && !ir::is(Each, Does::Task) &&
-                   !ir::is(Each, Does::Parallel)) ||
-                  (Each.is(NodeKind::Call) &&
-                   Run.Unit.Link.effectsOf(Each.Callee)
-                       .has(link::Trait::UsesThreads));
-         });
+/// Whether only another thread can end the loop.
+static bool isBusyWait(const ir::Node &Loop) {
+  auto Changes = [&](const ir::Node &Each) {
+    return Each.is(NodeKind::MpiCall) ||
+           ((Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
+            Each.operand(0).Var &&
+            ir::names(Loop.operand(0), *Each.operand(0).Var));
+  };
+  return Loop.operand(2).Operands.empty() && !ir::anyNode(Loop, Changes);
+}
+
+/// A loop that computes only reals may have been stepped over, with whatever in
+/// it orders threads.
+void Regions::passLoop(const ir::Node &Loop) {
+  bool Waits = isBusyWait(Loop);
+  bool Meets = false;
+  if (Run.Unit.RealOnly.scalarsChangedBy(Loop))
+    ir::forEachNode(Loop, [&](const ir::Node &Each) {
+      Waits |= ir::synchronizes(Each) && !ir::is(Each, Does::Task);
+      Meets |=
+          ir::is(Each, Does::Barrier) || ir::is(Each, Does::TaskWait) ||
+          (Each.is(NodeKind::Call) &&
+           Run.Unit.Link.effectsOf(Each.Callee).has(link::Trait::UsesThreads));
+    });
+  if (Meets)
+    Run.Threads.passUnknownOrder();
+  else if (Waits)
+    Run.Threads.passWait();
 }
 
 void Regions::after(const ir::Node &Done, const Value &Result) {
   if (Run.Threads.isAwake())
     Run.Threads.noteValue(Result);
+  // `pthread_exit` is an `Abort` too.
+  if (!Heap.Now.Live && Run.Threads.isAwake() &&
+      (Done.is(NodeKind::MpiCall) ||
+       (Done.is(ir::Builtin::Abort) && !Run.Threads.isInThread())))
+    Run.Threads.abandonSince(Run.Stack.openBranches().Since);
   if (Done.is(NodeKind::Declare) && Run.Threads.isAwake())
     Run.Threads.noteBirth(Vars.objectOf(*Done.Var));
-  else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake() && hidesOrder(Done))
-    Run.Threads.passUnknownOrder();
+  else if (Done.is(NodeKind::Loop) && Run.Threads.isAwake())
+    passLoop(Done);
   if (Threads.empty() || Run.Threads.isInThread())
     return;
   // The creator sees what its threads have written once it meets them.
   if (Heap.Now.Live && (ir::synchronizes(Done) || !Run.Threads.hasThreads()))
     for (const Started &Each : Threads)
-      Functions.passThread(*Each.Call, Each.Arguments);
+      Functions.passThread(*Each.Call, Each.Callee, Each.Arguments);
   if (!Run.Threads.hasThreads())
     Threads.clear();
   else if (Done.Owner && &Done == Done.Owner->Body &&

@@ -27,12 +27,14 @@ private:
   /// A call that a thread may still be making.
   struct Started {
     const ir::Node *Call = nullptr;
+    /// Null if it is not known.
+    const ir::Function *Callee = nullptr;
     llvm::SmallVector<Value, 8> Arguments;
   };
 
-  Object *privatize(const ir::Node &Clause);
+  Object *privatize(const ir::Node &Region, const ir::Node &Clause);
   void runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given);
-  [[nodiscard]] bool hidesOrder(const ir::Node &Loop) const;
+  void passLoop(const ir::Node &Loop);
 
   Execution &Run;
   Memory &Heap;

@@ -38,20 +38,16 @@ void ThreadTracker::openTeam(const ir::Node &Region,
   New.OuterLocks = Exclusion.suspend();
 }
 
-void ThreadTracker::openThread(const ir::Node &Region, Open &New) {
+void ThreadTracker::openThread(const OpenBranches &Around, Open &New) {
   wake();
-  const ir::Node &Call = Region.Operands.back()->operand(1);
-  HasMpiThreads |= Unit.Link.effectsOf(Call.Callee).mayCommunicate();
+  HasMpiThreads |= Unit.Link.effectsOf(New.Given.Callee).mayCommunicate();
   New.In = &Threads.spawn(*New.Site, running());
   New.IsOfTeam = New.IsInOrder = New.IsAtomic = false;
   New.Since = Run.Here.moment();
   New.OuterLocks = Exclusion.suspend();
   Arm Under = Heap.Now.Taken;
-  // The tracker has seen no branch yet if this thread has woken it.
-  if (Run.Here.context().IsDefinite)
-    Under.Moment = 0;
-  else if (!Spawned.empty())
-    Under.Moment = std::min(Under.Moment, NewestBranch);
+  // An arm whose twin has aborted is the last one taken, but encloses nothing.
+  Under.Moment = std::min(Under.Moment, Around.Since);
   Spawned.push_back({New.In, Under, ir::is(*New.Site, Does::ScopedSpawn)});
 }
 
@@ -70,7 +66,17 @@ void ThreadTracker::openShare(llvm::ArrayRef<Value> Given, Open &New) {
   }
 }
 
-void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
+/// Does nothing unless the region starts a team or a thread. Only the main
+/// thread's copy has the values that the run has stored.
+void ThreadTracker::copyThreadLocal(Object &Global, Open &Region) {
+  if (!Region.In || Region.In->Start != Region.Site)
+    return;
+  Region.Copies.emplace_back(&Global, Shared.claim(Global, *Region.In));
+  Heap.forget(Global);
+}
+
+void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
+                         const OpenBranches &Around) {
   Open New;
   if (!Regions.empty()) {
     const Open &Outer = Regions.back();
@@ -88,7 +94,7 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
   if (What == Does::Parallel) {
     openTeam(Region, Given, New);
   } else if (ir::startsThread(What)) {
-    openThread(Region, New);
+    openThread(Around, New);
   } else if (What <= Does::Task && New.IsOfTeam) {
     openShare(Given, New);
   } else if (What == Does::Unordered ||
@@ -105,6 +111,8 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
   } else if (What == Does::Ordered && New.IsOfTeam) {
     Threads.enterOrdered(running());
   }
+  for (Object *Each : ThreadLocals)
+    copyThreadLocal(*Each, New);
   Regions.push_back(std::move(New));
   if (IsAwake)
     running();
@@ -174,7 +182,7 @@ void ThreadTracker::passUnknownOrder() {
     Threads.barrier();
   else
     Threads.awaitChildren(running());
-  running();
+  Threads.passOpaque(running());
 }
 
 void ThreadTracker::join(llvm::function_ref<bool(const Thread &)> IsJoined) {
@@ -217,6 +225,10 @@ std::optional<Value> ThreadTracker::perform(const ir::Node &Site,
   const Does What = ir::threadOperationOf(Site);
   if (What == Does::ThreadNumber)
     return threadNumber();
+  if (What == Does::ThreadLocal && Given[0].Target &&
+      ThreadLocals.insert(Given[0].Target))
+    for (Open &Each : Regions)
+      copyThreadLocal(*Given[0].Target, Each);
   if (What == Does::SetTeamSize) {
     TeamsAreSerial |= Given[0].constant() == 1;
     if (!Given[0].constant())
@@ -231,14 +243,6 @@ std::optional<Value> ThreadTracker::perform(const ir::Node &Site,
     if (IsOfTeam && ir::is(*Regions.back().Site, Does::Task))
       Threads.depend(strand(), *Regions[Regions.size() - 2].In,
                      {Given[0], What == Does::DependsOut});
-    break;
-  case Does::ThreadLocal:
-    // Only the main thread's copy has the values that the run has stored.
-    if (Object *Global = Given[0].Target;
-        Global && strand().Site && !Shared.isPrivate(*Global)) {
-      Shared.claim(*Global, Threads.team() ? *Threads.team() : strand());
-      Heap.forget(*Global);
-    }
     break;
   case Does::Barrier:
     if (IsOfTeam)

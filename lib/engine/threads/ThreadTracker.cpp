@@ -4,6 +4,7 @@
 
 #include "lib/analysis/ModuleIndex.h"
 #include "lib/engine/matching/Network.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -33,6 +34,7 @@ void ThreadTracker::settle() {
   IsAwake = HasMpiThreads = false;
   Current = {};
   Spawned.clear();
+  Unset.clear();
   Threads.clear();
   for (Open &Each : Regions) {
     Each.In = nullptr;
@@ -63,15 +65,16 @@ Strand &ThreadTracker::running() {
   return *In;
 }
 
-void ThreadTracker::reach(const OpenBranches &Open) {
-  Conditions.reach(Open);
+void ThreadTracker::reach(const OpenBranches &Branches,
+                          unsigned LoopEnteredAt) {
+  Conditions.reach(Branches);
   Shared.claimNew(strand());
-  NewestBranch = Open.Since;
+  IsInLoop = LoopEnteredAt > (Regions.empty() ? 0 : Regions.back().Since);
   // Past the arm that has started it, a thread may not exist.
   if (!Spawned.empty() && !isInThread())
     join([&](const Thread &Each) {
       const Arm &Taken = Heap.Now.Taken;
-      return Open.Since < Each.Under.Moment ||
+      return Branches.Since < Each.Under.Moment ||
              (Each.Under.Moment != 0 && Taken.Moment == Each.Under.Moment &&
               Taken.Holds != Each.Under.Holds);
     });
@@ -86,7 +89,9 @@ Action *ThreadTracker::record(const ir::Node &Site,
   Made.In = &running();
   Made.When = Threads.step(*Made.In);
   Made.Thread = knownThread();
+  Made.Moment = Run.Here.moment();
   Made.Number = Number;
+  Made.HasTickets = Current.HasTickets;
   Made.Under =
       Conditions.since(Regions.empty() ? 0 : Regions.back().Since, Number);
   Made.Held = Exclusion.held();
@@ -123,6 +128,7 @@ void ThreadTracker::enter(const MpiCall &Made, CallValidity Judged) {
                      : nullptr;
   if (!Call)
     return;
+  Current.Chosen.assign(Made.Context.Chosen.begin(), Made.Context.Chosen.end());
   Call->Called = &Made.Called;
   Call->Known = Heap.Now.Known;
   Call->Granted = Support.at(Made.Context);
@@ -136,6 +142,16 @@ void ThreadTracker::enter(const MpiCall &Made, CallValidity Judged) {
     Each.Life = Shared.birthOf(*Each.At.Target);
     if (Each.Writes)
       Shared.noteStore(Each.At);
+    // A handle that is made under a lock tells later threads not to make it.
+    if (Each.As == ThreadRace::Kind::Handle && !Call->Held.empty())
+      Exclusion.signal(Each.At, *Call->In);
+    const auto [Clause, FirstUse] = Unset.lookup(Each.At.Target);
+    if (Clause && !IsInLoop && ir::contains(Made.Site, *FirstUse) &&
+        llvm::any_of(Made.footprints(), [&](const Footprint &Data) {
+          return Data.Buffer->Holds.Target == Each.At.Target &&
+                 !Data.Receives && !Data.Blocks.empty();
+        }))
+      Each.UnsetBy = Clause;
   }
   if (Call->Matches && !Call->Matches->IsProbe)
     noteReceive(llvm::MutableArrayRef(Current.Actions).drop_back(), *Call);
@@ -185,7 +201,8 @@ void ThreadTracker::access(const MemoryAccess &Made, const ir::Node &By) {
       Heap.forget(Made.At, Made.Bytes);
     Current.HasTickets |= Made.Writes && !IsAtomic && In.isReplicated() &&
                           !By.is(ir::NodeKind::Update);
-    if (!Made.Writes || By.YieldsOld)
+    // An atomic read that is not repeated can hold no thread back.
+    if ((!Made.Writes || By.YieldsOld) && (!IsAtomic || IsInLoop))
       Exclusion.await(Made.At, In);
     if (Made.Writes)
       Exclusion.signal(Made.At, In);
@@ -231,6 +248,19 @@ void ThreadTracker::passCall(const ir::Node &Site, const link::Effects &Does,
            (Does.has(Trait::CallsLibrary) &&
             !(Site.Callee && Site.Callee->IsInert)))
     Threads.passOpaque(running());
+}
+
+void ThreadTracker::abandonSince(unsigned Moment) {
+  Moment = std::max(Moment, Regions.empty() ? 0 : Regions.back().Since);
+  while (!Current.Actions.empty() && Current.Actions.back().Moment > Moment)
+    Current.Actions.pop_back();
+}
+
+bool ThreadTracker::isRepeatedByTeam() const {
+  for (const Open &Each : llvm::reverse(Regions))
+    if (ir::threadOperationOf(*Each.Site) < ir::ThreadOperation::Task)
+      return ir::is(*Each.Site, ir::ThreadOperation::Parallel);
+  return false;
 }
 
 bool ThreadTracker::areExchangesInOrder() const {

@@ -36,22 +36,37 @@ public:
 
   [[nodiscard]] bool isAwake() const { return IsAwake; }
   /// `Given` has the operands of the region's opening.
-  void open(const ir::Node &Region, llvm::ArrayRef<Value> Given);
+  /// `Around` has the undecided branches that enclose it.
+  void open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
+            const OpenBranches &Around);
   void close();
   /// Until the region ends, the object is a copy that belongs to it.
   void privatize(const Object &Copy);
+  /// The copy that `Clause` makes lacks the value of its original, at least
+  /// until `FirstUse`.
+  void noteUnset(const Object &Copy, const ir::Node &Clause,
+                 const ir::Node &FirstUse) {
+    Unset[&Copy] = {&Clause, &FirstUse};
+  }
   /// These are only for a tracker that is awake.
-  void reach(const OpenBranches &Open);
+  /// `LoopEnteredAt` is the moment at which the innermost loop began, or 0.
+  void reach(const OpenBranches &Branches, unsigned LoopEnteredAt);
   void noteValue(const Value &Computed) { Conditions.noteValue(Computed); }
   void noteBirth(const Object &Made) { Shared.claim(Made, strand()); }
   /// Code that is not run may order the threads in any way.
   void passUnknownOrder();
+  /// The thread may have waited for another in a way that is not known.
+  void passWait() { Threads.passOpaque(running()); }
+  /// The path that began at the moment aborts, so its actions do not count.
+  void abandonSince(unsigned Moment);
   /// The scope may have ended of an object that joins a thread.
   void endScope();
 
   /// Whether the process makes its exchanges in the order of the run, and each
   /// once.
   [[nodiscard]] bool areExchangesInOrder() const;
+  /// Whether several threads may run the code that the run goes through once.
+  [[nodiscard]] bool isRepeatedByTeam() const;
   /// Whether the code runs in a thread that the program has started.
   [[nodiscard]] bool isInThread() const {
     return IsAwake && strand().IsSpawned;
@@ -70,7 +85,7 @@ private:
     bool IsAtomic = false;
     /// The moment at which its team or its thread began.
     unsigned Since = 0;
-    /// The lock of a critical region, or whether a task may be deferred.
+    /// The first operand of its opening.
     Value Given;
     std::size_t FirstStrand = 0;
     /// If another thread runs it: the locks of the one that has opened it.
@@ -88,8 +103,9 @@ private:
   void wake();
   void settle();
   void openTeam(const ir::Node &Region, llvm::ArrayRef<Value> Given, Open &New);
-  void openThread(const ir::Node &Region, Open &New);
+  void openThread(const OpenBranches &Around, Open &New);
   void openShare(llvm::ArrayRef<Value> Given, Open &New);
+  void copyThreadLocal(Object &Global, Open &Region);
   void barrier();
   void join(llvm::function_ref<bool(const Thread &)> IsJoined);
   Value threadNumber();
@@ -122,10 +138,14 @@ private:
   bool HasMpiThreads = false;
   std::vector<Open> Regions;
   std::vector<Thread> Spawned;
+  llvm::SmallSetVector<Object *, 2> ThreadLocals;
   /// The number of the thread in the current team, or null.
   const Symbol *Number = nullptr;
-  /// The newest undecided branch at the current node.
-  unsigned NewestBranch = 0;
+  /// Whether the current node is in a loop of its team or its thread.
+  bool IsInLoop = false;
+  /// See `noteUnset`.
+  llvm::DenseMap<const Object *, std::pair<const ir::Node *, const ir::Node *>>
+      Unset;
   /// Private memory that only some threads have written.
   std::vector<std::pair<Value, Integer>> Diverged;
   Episode Current;

@@ -1,5 +1,7 @@
 #include "lib/engine/threads/Uses.h"
 
+#include "lib/engine/threads/Exchanges.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace mpitidy::engine {
@@ -9,11 +11,10 @@ using mpi::HandleKind;
 using mpi::Role;
 using Kind = ThreadRace::Kind;
 
-/// The data of a one-sided call is for the tracker of windows, and threads are
-/// meant to share a partitioned buffer.
+/// A persistent call touches no data. The target's side of a one-sided call is
+/// for the tracker of windows.
 static void addBuffers(const MpiCall &Made, Action &Into) {
-  if (Made.Called.Kind == mpi::Family::OneSided ||
-      Made.Called.Runs == mpi::Mode::Persistent)
+  if (Made.Called.Runs == mpi::Mode::Persistent)
     return;
   for (const Footprint &Each : Made.footprints()) {
     if (Each.Matters != Significance::Sure || !Each.TypeHandle ||
@@ -77,9 +78,8 @@ static void addHandles(const MpiCall &Made, const Argument &Given,
   if (Formal.Handle == HandleKind::None || Formal.Use == mpi::Access::Out ||
       !Given.matters())
     return;
-  const bool Changes = Formal.Use == mpi::Access::InOut ||
-                       Made.Called.BaseName == "MPI_Info_set" ||
-                       Made.Called.BaseName == "MPI_Info_delete";
+  const bool HasKey = changesInfo(Made.Called);
+  const bool Changes = Formal.Use == mpi::Access::InOut || HasKey;
   const bool IsCollective =
       Made.Called.IsCollective &&
       llvm::is_contained(
@@ -97,7 +97,8 @@ static void addHandles(const MpiCall &Made, const Argument &Given,
     if (Each.Holds.Named)
       Name = Each.Holds.Named->Name;
     Into.Handles.push_back(
-        {Each.Holds, Formal.Handle, Changes, IsCollective, std::move(Name)});
+        {Each.Holds, Formal.Handle, Changes, IsCollective, std::move(Name),
+         HasKey ? Made.arguments()[1].Holds.Target : nullptr});
     if (Formal.Handle == HandleKind::Request)
       addBuffersOf(Made, Each.Holds, Into);
   }

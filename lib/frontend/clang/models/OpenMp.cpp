@@ -1,9 +1,8 @@
 // Lowers OpenMP's directives to regions. A combined directive becomes one
 // region for each construct, and an implied barrier is spelled out.
 
-#include "lib/frontend/clang/lowering/Threads.h"
-
 #include "lib/frontend/clang/ast/Uses.h"
+#include "lib/frontend/clang/lowering/LibraryModels.h"
 #include "lib/frontend/clang/lowering/Memory.h"
 #include "lib/frontend/clang/lowering/Places.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
@@ -18,7 +17,7 @@
 
 using namespace clang;
 
-namespace mpitidy::frontend {
+namespace mpitidy::frontend::library {
 
 using ir::Node;
 using Does = ir::ThreadOperation;
@@ -235,16 +234,13 @@ void DirectiveLowering::lowerConstructs(ArrayRef<Directive> Nest, Steps Copies,
   case Directive::OMPD_taskgroup:
     Open(Does::TaskGroup);
     break;
-  case Directive::OMPD_critical: {
-    Node *Name = Make.make(ir::NodeKind::String,
-                           TypeOf.pointerTo(Context.CharTy.withConst()));
-    Name->Name =
-        "critical " +
-        cast<OMPCriticalDirective>(Source)->getDirectiveName().getAsString();
-    Name->setSize(std::ssize(Name->Name) + 1);
-    Open(Does::Critical, {Name});
+  case Directive::OMPD_critical:
+    Open(Does::Critical,
+         {ir::criticalName(Make, TypeOf.pointerTo(Context.CharTy.withConst()),
+                           cast<OMPCriticalDirective>(Source)
+                               ->getDirectiveName()
+                               .getAsString())});
     break;
-  }
   case Directive::OMPD_atomic:
     Open(Does::Atomic);
     break;
@@ -369,4 +365,4 @@ void noteThreadsIn(Unit &TheUnit, ir::Function &Target,
   Target.Body = Make.action(ir::NodeKind::Block, All);
 }
 
-} // namespace mpitidy::frontend
+} // namespace mpitidy::frontend::library
