@@ -2,7 +2,7 @@
 // GPU may still be using.
 
 #include "checks/support/api/Check.h"
-#include "lib/engine/events/DeviceRace.h"
+#include "lib/engine/events/races/DeviceRace.h"
 #include "lib/ir/Device.h"
 
 namespace mpitidy::checks {

@@ -1,7 +1,7 @@
 // mpi-message-race: some order of arrival at a wildcard hangs, or hands a
 // receive the wrong message.
 
-#include "lib/engine/events/MessageRace.h"
+#include "lib/engine/events/races/MessageRace.h"
 #include "checks/support/api/Check.h"
 #include "checks/support/messages/TrafficWording.h"
 

@@ -2,7 +2,7 @@
 
 #include "checks/support/api/Check.h"
 #include "checks/support/messages/Wording.h"
-#include "lib/engine/events/WindowRace.h"
+#include "lib/engine/events/races/WindowRace.h"
 
 namespace mpitidy::checks {
 

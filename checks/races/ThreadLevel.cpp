@@ -1,5 +1,5 @@
 #include "checks/races/ThreadWording.h"
-#include "lib/engine/events/Threads.h"
+#include "lib/engine/events/races/Threads.h"
 
 namespace mpitidy::checks {
 

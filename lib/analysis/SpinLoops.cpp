@@ -58,7 +58,11 @@ static bool maySpin(ModuleIndex &Unit, const ir::Node &Loop) {
 Spin spinOf(ModuleIndex &Unit, const ir::Node &Loop) {
   if (!maySpin(Unit, Loop))
     return Spin::Never;
-  return !Unit.effectsOf(Loop).CallsMpi && ir::anyNode(Loop, [](const ir::Node &Each) { return ir::synchronizes(Each); })
+  return !Unit.effectsOf(Loop).CallsMpi &&
+                 ir::anyNode(Loop,
+                             [](const ir::Node &Each) {
+                               return ir::synchronizes(Each);
+                             })
              ? Spin::ForThread
              : Spin::ForProcess;
 }

@@ -13,7 +13,8 @@ class ModuleIndex;
 enum class Spin : std::uint8_t {
   /// The loop counts to its end, calls a collective, or only tests a request.
   Never,
-  /// It calls no MPI and synchronises threads. It waits for another process only
+  /// It calls no MPI and synchronises threads. It waits for another process
+  /// only
   /// if it reads memory that they share.
   ForThread,
   /// It may poll a flag, or retry a compare-and-swap.

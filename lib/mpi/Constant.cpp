@@ -118,7 +118,8 @@ void ConstantTable::addHandles() {
   handles(HandleKind::Datatype, "MPI_DATATYPE_NULL");
   handles(HandleKind::Op, "MPI_OP_NULL",
           {"MPI_LXOR", "MPI_BAND", "MPI_BOR", "MPI_BXOR", "MPI_MINLOC",
-           "MPI_MAXLOC", "MPI_REPLACE"});
+           "MPI_MAXLOC"});
+  add("MPI_REPLACE", Meaning::Replace, HandleKind::Op);
   add("MPI_NO_OP", Meaning::NoOp, HandleKind::Op);
   add("MPI_SUM", Meaning::Sum, HandleKind::Op);
   add("MPI_PROD", Meaning::Product, HandleKind::Op);

@@ -70,6 +70,7 @@ enum class Meaning : std::uint8_t {
   DistributeNone,
   DistributeDefault,
   NoOp,
+  Replace,
   /// `MPI_LB` and `MPI_UB`.
   LowerBound,
   UpperBound,

@@ -77,8 +77,10 @@ static std::string describeCause(const DivergentCollective &Divergent,
 }
 
 static void noteCause(Fault &Found, const DivergentCollective &Divergent) {
-  const std::string Value =
-      Divergent.Variable.empty() ? "the value" : "'" + Divergent.Variable + "'";
+  const std::string Value = !Divergent.Variable.empty()
+                                ? "'" + Divergent.Variable + "'"
+                            : Divergent.Test ? "the condition"
+                                             : "the argument";
   const bool IsAssigned =
       Divergent.AssignedUnder && Divergent.AssignedUnder != Divergent.Test;
   if (IsAssigned)

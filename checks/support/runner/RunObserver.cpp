@@ -2,10 +2,10 @@
 
 #include "checks/support/messages/Wording.h"
 #include "lib/engine/events/BufferedSend.h"
-#include "lib/engine/events/DeviceRace.h"
 #include "lib/engine/events/FileCall.h"
-#include "lib/engine/events/WindowRace.h"
-#include "lib/engine/events/Threads.h"
+#include "lib/engine/events/races/DeviceRace.h"
+#include "lib/engine/events/races/Threads.h"
+#include "lib/engine/events/races/WindowRace.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -187,9 +187,10 @@ const Value &Values::load(Activation &In, const Expression &Each) {
 }
 
 bool readsClock(const ir::Node &Call) {
-  return Call.Name == ir::ReadsClock ||
-         (Call.is(NodeKind::MpiCall) &&
-          mpi::findProcedure(Call.Name) == mpi::findProcedure("MPI_Wtime"));
+  const mpi::Procedure *Called =
+      Call.is(NodeKind::MpiCall) ? mpi::findProcedure(Call.Name) : nullptr;
+  return Called ? Called->Does == mpi::Effect::ReadClock
+                : Call.Name == ir::ReadsClock;
 }
 
 const Value &Values::resultOf(Point Call) {

@@ -62,9 +62,12 @@ struct CommGroup {
   }
 };
 
-/// The names of the collectives that a rank may or may not have called since
-/// its last certain one.
-using Skipped = std::set<llvm::StringRef>;
+/// The collectives that a rank may or may not have called since its last
+/// certain one.
+struct Skipped {
+  std::set<llvm::StringRef> Names;
+  std::set<const ir::Node *> Sites;
+};
 
 /// One rank's part in a message or a collective.
 struct Operation {

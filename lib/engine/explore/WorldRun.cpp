@@ -12,7 +12,7 @@ WorldRun::WorldRun(analysis::ModuleIndex &Unit, const RunPlan &Each,
     Own.Rank = Rank;
     if (Writer)
       Writer->attach(Own, Algebra);
-    Ranks.emplace_back(Own, RunContext{Unit, Algebra, Watcher, &Net});
+    Ranks.emplace_back(Own, RunContext{Unit, Algebra, Watcher, &Net, &Windows});
   }
   // A thread that the run has not seen begin may complete what a rank waits
   // for.
@@ -60,8 +60,7 @@ std::vector<RunResult> WorldRun::run(std::uint64_t Budget) {
   Net.conclude();
   if (Net.IsCancelled)
     return Ends;
-  for (WindowRace &Each :
-       findRaces(Net.Windows, Net.Found.Ordering, Net.Input)) {
+  for (WindowRace &Each : findRaces(Windows, Net.Found.Ordering, Net.Input)) {
     Each.Plan = &Plans[Each.Second.Rank];
     Each.Chosen = Net.Found.Chosen;
     Watcher.onRace(Each);

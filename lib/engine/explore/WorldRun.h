@@ -25,7 +25,8 @@ public:
 private:
   Symbols Algebra;
   Observer &Watcher;
-  WorldNetwork Net;
+  Network Net;
+  WindowLog Windows;
   std::deque<RunPlan> Plans;
   std::deque<Interpreter> Ranks;
 };

@@ -1,5 +1,7 @@
 #include "lib/engine/interpreter/Execution.h"
 
+#include "lib/engine/races/WindowTracker.h"
+
 #include "lib/engine/threads/ThreadTracker.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -17,6 +19,8 @@ Execution::Execution(const RunPlan &Plan, const RunContext &Around)
          "the rank is one of the world's");
   assert(!Plan.Log == !Heap.Algebra.Origins &&
          "exactly the traced runs record provenance");
+  if (Around.Windows)
+    Mpi.Races.add(std::make_unique<WindowTracker>(Mpi.Races, *Around.Windows));
   if (Plan.Log)
     Narration.emplace(Plan, Unit, Heap);
 }

@@ -6,21 +6,24 @@
 #include "lib/analysis/ModuleIndex.h"
 
 #include "lib/engine/explain/Narrator.h"
-#include "lib/engine/interpreter/CurrentPath.h"
-#include "lib/engine/interpreter/StepBudget.h"
+#include "lib/engine/position/CurrentPath.h"
+#include "lib/engine/position/StepBudget.h"
 #include "lib/engine/runtime/Runtime.h"
 
 namespace mpitidy::engine {
 
 class ThreadTracker;
 
+struct WindowLog;
+
 /// The objects that a run shares with other runs.
 struct RunContext {
   analysis::ModuleIndex &Unit;
   Symbols &Algebra;
   Observer &Watcher;
-  /// Null unless all the ranks of a world run together.
+  /// Both are null unless all the ranks of a world run together.
   Network *Net = nullptr;
+  WindowLog *Windows = nullptr;
 };
 
 /// One run of one rank. Each part of the interpreter executes some kinds of

@@ -11,6 +11,14 @@ bool Network::agreeOnPremises(const Operation &A, const Operation &B) const {
          Ranks[B.Rank].Premises.contains(A.Premise);
 }
 
+/// Whether a rank's uncertain calls may include its part of the collective.
+/// Those that both ranks are unsure of are taken to go the same way.
+static bool mayHaveMade(const Skipped &Unsure, const Operation &Wanted) {
+  return Unsure.Sites.contains(&Wanted.site()) ||
+         (Unsure.Names != Wanted.Before.Names &&
+          Unsure.Names.contains(Wanted.Called->BaseName));
+}
+
 /// Stops matching unless the two are parts of one collective. If the ranks are
 /// certainly in step and the calls differ, that is a mismatch.
 void Network::compare(const Operation &Earlier, const Operation &Later) {
@@ -21,13 +29,12 @@ void Network::compare(const Operation &Earlier, const Operation &Later) {
   bool AreInStep = agreeOnPremises(Earlier, Later);
   if (IsSameKind)
     AreInStep &=
-        Earlier.Before == Later.Before &&
+        Earlier.Before.Names == Later.Before.Names &&
         (Earlier.Unseen == Later.Unseen || Earlier.Where == Later.Where);
   else
-    AreInStep &=
-        !Earlier.Unseen && !Later.Unseen &&
-        (Earlier.Before == Later.Before ||
-         (!Earlier.Before.contains(Second) && !Later.Before.contains(First)));
+    AreInStep &= !Earlier.Unseen && !Later.Unseen &&
+                 !mayHaveMade(Earlier.Before, Later) &&
+                 !mayHaveMade(Later.Before, Earlier);
   bool Differ = !IsSameKind ||
                 (Earlier.Peer && Later.Peer && Earlier.Peer != Later.Peer) ||
                 (Earlier.StandsBy && Later.Peer == Earlier.Rank) ||
@@ -50,7 +57,8 @@ void Network::postCollective(Operation &Made) {
   }
   CommGroup &Among = *Made.Among;
   if (Made.State == Progress::Hidden) {
-    Own.Skips[&Among].insert(Made.Called->BaseName);
+    Own.Skips[&Among].Names.insert(Made.Called->BaseName);
+    Own.Skips[&Among].Sites.insert(&Made.site());
     return;
   }
   Made.Before = std::exchange(Own.Skips[&Among], {});
@@ -93,8 +101,7 @@ bool Network::isSurelyAbsent(const Operation &Waiting, int Rank) const {
   return !Other.Unseen && Other.Premises.contains(Waiting.Premise) &&
          (!Waiting.IsStart || isInView(Rank)) &&
          !(HasReturned && Waiting.MayBeJoinedLater) &&
-         (Skips == Other.Skips.end() || Skips->second == Waiting.Before ||
-          !Skips->second.contains(Waiting.Called->BaseName));
+         (Skips == Other.Skips.end() || !mayHaveMade(Skips->second, Waiting));
 }
 
 } // namespace mpitidy::engine

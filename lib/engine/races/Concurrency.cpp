@@ -2,7 +2,6 @@
 
 #include "lib/engine/matching/Network.h"
 #include "lib/engine/races/ProbeTracker.h"
-#include "lib/engine/races/WindowTracker.h"
 
 namespace mpitidy::engine {
 
@@ -12,11 +11,8 @@ Concurrency::Concurrency(Memory &Heap, const analysis::ModuleIndex &Unit,
     : Heap(Heap), Unit(Unit), Plan(Plan), Here(Here), Watcher(Watcher),
       Net(Net), Order(Net ? Net->Found.Ordering : OwnOrder),
       Running(Order.addAgent()) {
-  if (!Net)
-    return;
-  Trackers.push_back(makeProbeTracker(Net->Found));
-    Trackers.push_back(std::make_unique<WindowTracker>(
-        *this, static_cast<WorldNetwork *>(Net)->Windows));
+  if (Net)
+    add(makeProbeTracker(Net->Found));
 }
 
 void Concurrency::enter(const MpiCall &Made, CallValidity Judged) {

@@ -4,7 +4,7 @@
 #define MPITIDY_LIB_ENGINE_RACES_CONCURRENCY_H
 
 #include "lib/engine/events/Observer.h"
-#include "lib/engine/events/Race.h"
+#include "lib/engine/events/races/Race.h"
 #include "lib/engine/memory/Accesses.h"
 
 #include <memory>

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_LIB_ENGINE_RACES_RIVALS_H
 #define MPITIDY_LIB_ENGINE_RACES_RIVALS_H
 
-#include "lib/engine/events/MessageRace.h"
+#include "lib/engine/events/races/MessageRace.h"
 
 namespace mpitidy::engine {
 

@@ -23,7 +23,7 @@ static std::optional<llvm::StringRef> textOf(const MpiCall &Made,
 void WindowHints::apply(const MpiCall &Made) {
   const Argument *Given = infoGivenTo(Made);
   const Resource *Info = Given ? Made.resource(Given->Holds) : nullptr;
-  if (!Info || Made.Called.BaseName != "MPI_Info_set")
+  if (!Info || Made.Called.Does != mpi::Effect::InfoSet)
     return;
   AtomicRules &Rules = Infos[Info];
   const std::optional<llvm::StringRef> Key = textOf(Made, Made.arguments()[1]);

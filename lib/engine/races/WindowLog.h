@@ -5,7 +5,7 @@
 #ifndef MPITIDY_LIB_ENGINE_RACES_WINDOWLOG_H
 #define MPITIDY_LIB_ENGINE_RACES_WINDOWLOG_H
 
-#include "lib/engine/events/WindowRace.h"
+#include "lib/engine/events/races/WindowRace.h"
 #include "lib/engine/matching/Network.h"
 
 namespace mpitidy::engine {
@@ -110,13 +110,6 @@ struct WindowLog {
   /// The events before which a rank may have waited for any event of any other,
   /// as by polling a flag. Unlike an opaque event, one needs no counterpart.
   std::vector<Event> Waits;
-};
-
-/// The network that the ranks of a world are given.
-struct WorldNetwork : Network {
-  using Network::Network;
-
-  WindowLog Windows;
 };
 
 } // namespace mpitidy::engine

@@ -22,7 +22,7 @@ static bool isNoOp(const mpi::Constant &Op) {
 }
 
 static bool replaces(const mpi::Constant &Op) {
-  return Op.Name == "MPI_REPLACE";
+  return Op.Means == mpi::Meaning::Replace;
 }
 
 /// `Earlier` and `Later` are atomic calls of one origin. A program that waives

@@ -169,7 +169,8 @@ void WindowTracker::access(const MemoryAccess &Made, const ir::Node &By) {
   if (!Made.Writes && mayBeJumpedBackTo(By))
     wait();
   const bool IsInWindow = pointsIntoWindow(Made.At);
-  SpinsForProcess |= Spinning > 0 && (IsInWindow || Made.At.Target->is(Object::Kind::Foreign));
+  SpinsForProcess |=
+      Spinning > 0 && (IsInWindow || Made.At.Target->is(Object::Kind::Foreign));
   if (!IsInWindow)
     return;
   touch(Made.At, Block::ofBytes(Made.Bytes), Made.Writes, By, nullptr,
@@ -372,7 +373,8 @@ void WindowTracker::passCall(const ir::Node &Site, const link::Effects &Does,
 }
 
 void WindowTracker::enterLoop(llvm::function_ref<analysis::Spin()> Spins) {
-  const analysis::Spin Waits = Windows.empty() ? analysis::Spin::Never : Spins();
+  const analysis::Spin Waits =
+      Windows.empty() ? analysis::Spin::Never : Spins();
   if (Spinning > 0 || Waits != analysis::Spin::Never)
     ++Spinning;
   SpinsForProcess |= Waits == analysis::Spin::ForProcess;

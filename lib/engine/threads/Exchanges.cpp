@@ -22,8 +22,7 @@ bool isExchange(const mpi::Procedure &Called) {
 }
 
 bool changesInfo(const mpi::Procedure &Called) {
-  return Called.BaseName == "MPI_Info_set" ||
-         Called.BaseName == "MPI_Info_delete";
+  return Called.Does == Effect::InfoSet || Called.Does == Effect::InfoDelete;
 }
 
 bool needsThreadSupport(const mpi::Procedure &Called) {

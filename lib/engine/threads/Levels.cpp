@@ -25,7 +25,7 @@ static ThreadLevel levelIn(const Value &Required) {
 
 void Levels::note(const MpiCall &Made) {
   const bool Initializes = Made.Called.Does == mpi::Effect::Init;
-  if (!Initializes && Made.Called.BaseName != "MPI_Query_thread")
+  if (!Initializes && Made.Called.Does != mpi::Effect::QueryThread)
     return;
   if (Initializes)
     Init = &Made.Site;

@@ -4,7 +4,7 @@
 #define MPITIDY_LIB_ENGINE_THREADS_LEVELS_H
 
 #include "lib/engine/events/MpiCall.h"
-#include "lib/engine/events/Threads.h"
+#include "lib/engine/events/races/Threads.h"
 
 namespace mpitidy::analysis {
 class ModuleIndex;

@@ -30,6 +30,8 @@ MpiUse::MpiUse(const ir::Node &Call) {
 
 bool MpiUse::isIncidental() const {
   return Called->Does == mpi::Effect::Abort ||
+         Called->Does == mpi::Effect::ReadClock ||
+         Called->Does == mpi::Effect::QueryThread ||
          (Called->Kind == mpi::Family::Local &&
           Called->Does == mpi::Effect::None &&
           llvm::none_of(Called->Parameters, [](const mpi::Parameter &Each) {

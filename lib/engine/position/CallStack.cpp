@@ -1,4 +1,4 @@
-#include "lib/engine/interpreter/CallStack.h"
+#include "lib/engine/position/CallStack.h"
 
 #include "llvm/ADT/STLExtras.h"
 

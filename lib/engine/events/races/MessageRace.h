@@ -1,7 +1,7 @@
 // A wildcard that may take either of two messages, where that matters.
 
-#ifndef MPITIDY_LIB_ENGINE_EVENTS_MESSAGERACE_H
-#define MPITIDY_LIB_ENGINE_EVENTS_MESSAGERACE_H
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_RACES_MESSAGERACE_H
+#define MPITIDY_LIB_ENGINE_EVENTS_RACES_MESSAGERACE_H
 
 #include "lib/engine/events/Traffic.h"
 

@@ -1,10 +1,10 @@
 // MPI is given memory that a GPU may still be using.
 
-#ifndef MPITIDY_LIB_ENGINE_EVENTS_DEVICERACE_H
-#define MPITIDY_LIB_ENGINE_EVENTS_DEVICERACE_H
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_RACES_DEVICERACE_H
+#define MPITIDY_LIB_ENGINE_EVENTS_RACES_DEVICERACE_H
 
 #include "lib/engine/events/MpiCall.h"
-#include "lib/engine/events/Race.h"
+#include "lib/engine/events/races/Race.h"
 
 namespace mpitidy::engine {
 

@@ -1,10 +1,10 @@
 // Two accesses to a window that conflict, and that nothing orders.
 
-#ifndef MPITIDY_LIB_ENGINE_EVENTS_WINDOWRACE_H
-#define MPITIDY_LIB_ENGINE_EVENTS_WINDOWRACE_H
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_RACES_WINDOWRACE_H
+#define MPITIDY_LIB_ENGINE_EVENTS_RACES_WINDOWRACE_H
 
 #include "lib/engine/events/Block.h"
-#include "lib/engine/events/Race.h"
+#include "lib/engine/events/races/Race.h"
 
 namespace mpitidy::engine {
 

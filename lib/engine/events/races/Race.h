@@ -1,7 +1,7 @@
 // Two accesses that conflict, and that nothing orders.
 
-#ifndef MPITIDY_LIB_ENGINE_EVENTS_RACE_H
-#define MPITIDY_LIB_ENGINE_EVENTS_RACE_H
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_RACES_RACE_H
+#define MPITIDY_LIB_ENGINE_EVENTS_RACES_RACE_H
 
 #include "lib/engine/events/Path.h"
 #include "lib/engine/order/HappensBefore.h"

@@ -1,4 +1,4 @@
-#include "lib/engine/interpreter/CurrentPath.h"
+#include "lib/engine/position/CurrentPath.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,7 +1,7 @@
 // Counts the steps of one run against its budget.
 
-#ifndef MPITIDY_LIB_ENGINE_INTERPRETER_STEPBUDGET_H
-#define MPITIDY_LIB_ENGINE_INTERPRETER_STEPBUDGET_H
+#ifndef MPITIDY_LIB_ENGINE_POSITION_STEPBUDGET_H
+#define MPITIDY_LIB_ENGINE_POSITION_STEPBUDGET_H
 
 #include "lib/engine/Limits.h"
 

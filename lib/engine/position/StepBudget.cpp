@@ -1,4 +1,4 @@
-#include "lib/engine/interpreter/StepBudget.h"
+#include "lib/engine/position/StepBudget.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,11 +1,11 @@
 // A run's tests, choices and assumptions on its way to the current node.
 
-#ifndef MPITIDY_LIB_ENGINE_INTERPRETER_CURRENTPATH_H
-#define MPITIDY_LIB_ENGINE_INTERPRETER_CURRENTPATH_H
+#ifndef MPITIDY_LIB_ENGINE_POSITION_CURRENTPATH_H
+#define MPITIDY_LIB_ENGINE_POSITION_CURRENTPATH_H
 
 #include "lib/engine/events/Path.h"
-#include "lib/engine/interpreter/CallStack.h"
 #include "lib/engine/matching/Network.h"
+#include "lib/engine/position/CallStack.h"
 #include "lib/engine/runtime/CallAlternatives.h"
 
 namespace mpitidy::engine {

@@ -1,9 +1,9 @@
 // The faults of threads that call MPI.
 
-#ifndef MPITIDY_LIB_ENGINE_EVENTS_THREADS_H
-#define MPITIDY_LIB_ENGINE_EVENTS_THREADS_H
+#ifndef MPITIDY_LIB_ENGINE_EVENTS_RACES_THREADS_H
+#define MPITIDY_LIB_ENGINE_EVENTS_RACES_THREADS_H
 
-#include "lib/engine/events/Race.h"
+#include "lib/engine/events/races/Race.h"
 
 namespace mpitidy::engine {
 

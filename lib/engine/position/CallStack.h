@@ -1,7 +1,7 @@
 // The functions that a run is inside, and the paths that are open in each.
 
-#ifndef MPITIDY_LIB_ENGINE_INTERPRETER_CALLSTACK_H
-#define MPITIDY_LIB_ENGINE_INTERPRETER_CALLSTACK_H
+#ifndef MPITIDY_LIB_ENGINE_POSITION_CALLSTACK_H
+#define MPITIDY_LIB_ENGINE_POSITION_CALLSTACK_H
 
 #include "lib/engine/events/OpenBranches.h"
 #include "lib/engine/memory/Memory.h"
