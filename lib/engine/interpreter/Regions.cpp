@@ -55,7 +55,11 @@ Object *Regions::privatize(const ir::Node &Region, const ir::Node &Clause) {
 /// goes on as after a call that is stepped over.
 void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
   const ir::Node &Call = Region.Operands.back()->operand(1);
-  const ir::Function *Callee = Given.empty() ? nullptr : Given[0].Callee;
+  // The linker replaces the call of a wrapper with what it wraps.
+  const bool IsCall =
+      Call.is(NodeKind::Call) || Call.is(NodeKind::IndirectCall);
+  const ir::Function *Callee =
+      IsCall && !Given.empty() ? Given[0].Callee : nullptr;
   const auto Operands =
       llvm::ArrayRef(Call.Operands).drop_front(Call.is(NodeKind::IndirectCall));
   const auto Arguments = Run.evaluateAll(Operands);
@@ -71,7 +75,10 @@ void Regions::runThread(const ir::Node &Region, llvm::ArrayRef<Value> Given) {
     const llvm::SaveAndRestore Departed(Run.Stack.root().Departed);
     const llvm::SaveAndRestore Before(Heap.Now);
     Run.Mpi.Lives.forget();
-    Functions.call(Call, Callee, Operands);
+    if (IsCall)
+      Functions.call(Call, Callee, Operands);
+    else
+      Run.evaluate(Call);
   }
   Run.Threads.close();
   Functions.passThread(Call, Callee, Arguments);
