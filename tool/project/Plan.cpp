@@ -8,6 +8,7 @@
 #include "tool/languages/Languages.h"
 #include "tool/languages/LineMarkers.h"
 #include "tool/project/MacroGuess.h"
+#include "tool/project/OpenMpGuess.h"
 #include "tool/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -268,6 +269,7 @@ Expected<Plan> makePlan(const Project &Sources, Configuration &Config,
     if (!Each.IsPreprocessed && Each.HasNoFlags)
       Guessed.push_back(&Each);
   }
+  guessOpenMp(Guessed);
   guessMacros(Guessed, Args);
   // A small run shows every compile error; a large one is about MPI alone.
   constexpr size_t MostUnscreened = 20;
