@@ -49,7 +49,7 @@ static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
   Found.computedFromSize(Own->SuitsAnyCount);
   if (Other->Where != Own->Where)
     noteCall(Found, Other->Where, rankOf(*Other) + " is here");
-  Found.Picture = draw({Own, Other}, Found, Report.Syntax);
+  Found.Picture = drawCalls({}, *Own, *Other);
 }
 
 static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
@@ -69,7 +69,7 @@ static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
   noteCall(Found, Absent.Where,
            formatv("{0} {1} here instead", describeRank(Own, Absent.Rank),
                    Absent.For ? "waits" : "ends"));
-  Found.Picture = draw(Stuck, Found, Report.Syntax);
+  Found.Picture = drawHang(Exchanged);
 }
 
 static Fault *compareReductions(const Traffic &Exchanged, const Operation &Own,
@@ -134,9 +134,7 @@ static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Match,
         continue;
       if (Other->Where != Own->Where)
         noteCall(*Found, Other->Where, rankOf(*Other) + " is here");
-      Found->Picture = draw(std::vector<const Operation *>(Match.Parts.begin(),
-                                                           Match.Parts.end()),
-                            *Found, Report.Syntax);
+      Found->Picture = drawCalls(Match.Parts, *Own, *Other);
       return;
     }
   }

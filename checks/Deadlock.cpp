@@ -117,7 +117,7 @@ void checkDeadlock(const Traffic &Exchanged, Reporter &Report) {
   if (!First.For->is(Kind::Send) && !First.For->is(Kind::Collective) &&
       !Stuck.NeedsNoBuffering)
     noteNearMiss(Found, *First.For, Exchanged);
-  Found.Picture = draw(Stuck, Found, Report.Syntax);
+  Found.Picture = drawHang(Exchanged);
 }
 
 void checkDivergentExchange(const DivergentCollective &Divergent,

@@ -19,27 +19,25 @@ static llvm::StringRef peerWord(const Footprint &Touched) {
                                                              : "neighbour";
 }
 
-/// Draws each block's elements as its rank, `#` where they collide.
-static std::vector<std::string> draw(const Footprint &Touched,
-                                     std::int64_t Unit) {
-  constexpr std::int64_t Widest = 64;
+/// Nothing unless all the bounds are numbers, and the blocks have no gaps.
+static Drawing draw(const Footprint &Touched, std::int64_t Unit) {
   auto InUnits = [&](const Integer &Bytes) {
-    return Bytes.exactlyDividedBy(Unit).constant().value_or(-1);
+    return Bytes.exactlyDividedBy(Unit).constant();
   };
-  std::int64_t Length = InUnits(Touched.Memory.Available);
-  if (Length < 0 || Length > Widest)
+  const std::optional<std::int64_t> Length = InUnits(Touched.Memory.Available);
+  if (Length < 0)
     return {};
-  std::string Cells(Length, '.');
+  BufferMap::Row Blocks{Touched.Memory.Name};
   for (const Block &Each : Touched.Blocks) {
-    std::int64_t Begin = InUnits(Each.begin());
-    std::int64_t End = InUnits(Each.end());
-    if (Begin < 0 || End < 0 || End > Widest || !Each.Type->isDense())
+    const std::optional<std::int64_t> Begin = InUnits(Each.begin());
+    const std::optional<std::int64_t> End = InUnits(Each.end());
+    if (!Begin || !End || !Each.Type->isDense())
       return {};
-    Cells.resize(std::max(std::ssize(Cells), End), '.');
-    for (char &Cell : llvm::MutableArrayRef(Cells.data() + Begin, End - Begin))
-      Cell = Cell == '.' ? static_cast<char>('0' + Each.Peer % 10) : '#';
+    Blocks.Blocks.push_back({*Begin, *End,
+                             formatv("{0} {1}", peerWord(Touched), Each.Peer),
+                             static_cast<char>('0' + Each.Peer % 10)});
   }
-  return {Touched.Memory.Name + "  |" + Cells.insert(Length, "|")};
+  return BufferMap{Unit == 1 ? "byte" : "element", *Length, {Blocks}};
 }
 
 static std::string describeOverrun(const Footprint &Touched,

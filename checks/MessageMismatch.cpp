@@ -30,7 +30,7 @@ static void reportMismatch(const Traffic &Exchanged, const Operation &Receive,
   relateToSize(Found, Send.Data, Receive.Data);
   if (Exchanged.MessagesAreUncertain)
     Found.RestsOn = Basis::IncompleteTraffic;
-  Found.Picture = draw({&Send, &Receive}, Found, Report.Syntax);
+  Found.Picture = drawCalls({}, Send, Receive);
 }
 
 static bool isReceive(const Operation &Made) {
@@ -157,7 +157,7 @@ void checkMessages(const Traffic &Exchanged, Reporter &Report) {
              Report);
   Found.Shows = Symptom::NoPartner;
   Found.computedFromSize(Send.SuitsAnyCount);
-  Found.Picture = draw(&Send, Found, Report.Syntax);
+  Found.Picture = drawCalls({}, Send, Send);
 }
 
 /// A helper that sends in one branch and receives in another shows both ends of

@@ -137,24 +137,24 @@ static ir::Edits useFieldTypes(llvm::ArrayRef<Member> Members,
 }
 
 /// Draws the record's bytes above those that the blocks cover.
-static std::vector<std::string> draw(llvm::ArrayRef<Member> Members,
-                                     const ir::Type &Record) {
-  constexpr std::int64_t Widest = 64;
-  if (Record.Size > Widest)
-    return {};
-  std::string Fields(Record.Size, '.');
-  std::string Blocks = Fields;
+static BufferMap draw(const MpiCall &Call, llvm::ArrayRef<Member> Members,
+                      const ir::Type &Record) {
+  BufferMap::Row Fields{"members"};
   for (const ir::Field &Each : Record.Fields)
-    Fields.replace(Each.Offset, Each.Ty->Size, Each.Ty->Size,
-                   Each.Name.empty() ? '?' : Each.Name.front());
-  for (auto [Index, Each] : llvm::enumerate(Members))
-    for (std::int64_t At = std::max<std::int64_t>(
-             blockOf(Each).begin().constant().value_or(0), 0);
-         At < std::min(Record.Size, blockOf(Each).end().constant().value_or(0));
-         ++At)
-      Blocks[At] =
-          Blocks[At] == '.' ? static_cast<char>('0' + Index % 10) : '#';
-  return {"members  |" + Fields + "|", "blocks   |" + Blocks + "|"};
+    Fields.Blocks.push_back({Each.Offset, Each.Offset + Each.Ty->Size,
+                             Each.Name.empty() ? "unnamed" : Each.Name,
+                             Each.Name.empty() ? '?' : Each.Name.front()});
+  BufferMap::Row Blocks{"blocks"};
+  std::int64_t Number = firstSubscript(Call);
+  for (const Member &Each : Members) {
+    const std::optional<std::int64_t> Begin = blockOf(Each).begin().constant();
+    const std::optional<std::int64_t> End = blockOf(Each).end().constant();
+    if (Begin && End)
+      Blocks.Blocks.push_back({*Begin, *End, formatv("block {0}", Number),
+                               static_cast<char>('0' + Number % 10)});
+    ++Number;
+  }
+  return {"byte", Record.Size, {Fields, Blocks}};
 }
 
 static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
@@ -190,7 +190,7 @@ static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
       noteOrigin(Found, Given.Handle, "its datatype");
     noteOrigin(Found, Given.Offset, "its displacement");
     if (In.Phase == 0) {
-      Found.Picture = draw(Struct.Members, Record);
+      Found.Picture = draw(Call, Struct.Members, Record);
       Found.Repair.AssumesSizes = true;
       Found.fix("describe the members as they are",
                 useFieldTypes(Struct.Members, Record));

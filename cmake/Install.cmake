@@ -8,7 +8,7 @@ set_target_properties(mpi-tidy mpi-clangd mpi-tidy-plugin PROPERTIES
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS mpi-tidy mpi-clangd)
 install(TARGETS mpi-tidy-plugin DESTINATION lib)
-install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
 
 set(man_page ${PROJECT_BINARY_DIR}/mpi-tidy.1)
 add_custom_command(OUTPUT ${man_page}

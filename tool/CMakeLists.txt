@@ -9,6 +9,14 @@ foreach(page_file IN LISTS page_files)
 endforeach()
 file(CONFIGURE OUTPUT CheckPages.inc CONTENT "@pages@" @ONLY)
 
+# The page of --output-format=html becomes one string, with its style and scripts.
+foreach(part IN ITEMS report.html report.css pictures.js report.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS output/page/${part})
+  file(READ output/page/${part} ${part})
+endforeach()
+string(CONFIGURE "${report.html}" report_page @ONLY)
+file(CONFIGURE OUTPUT ReportPage.inc CONTENT "R\"page(@report_page@)page\"" @ONLY)
+
 execute_process(COMMAND gcc -print-file-name=include
   OUTPUT_VARIABLE gcc_include_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
 configure_file(BuildConfig.h.in BuildConfig.h @ONLY)

@@ -2,6 +2,7 @@
 
 #include "tool/fixes/FixVerifier.h"
 #include "tool/fixes/Patch.h"
+#include "tool/lint/Excluded.h"
 #include "tool/lint/IncludedSources.h"
 #include "tool/lint/Linter.h"
 #include "tool/lint/Unread.h"
@@ -12,6 +13,7 @@
 #include "tool/output/Summary.h"
 #include "tool/project/Sharding.h"
 #include "tool/since/NewFindings.h"
+#include "tool/since/Suppressions.h"
 #include "tool/support/Escaping.h"
 #include "tool/support/Paths.h"
 #include "tool/support/Writing.h"
@@ -86,10 +88,16 @@ static size_t fixOrDiff(const LintResult &Linted, const CommandLine &Args,
   return Chosen.FindingsFixed;
 }
 
+static void remarkAll(ArrayRef<std::string> Lines, const Console &Out) {
+  for (const std::string &Line : Lines)
+    Out.remark(Line);
+}
+
 /// Reports the new findings, applies their fixes if asked, and prints the
 /// summary.
 static ExitCode reportAndFix(const Plan &Planned, LintResult &Linted,
                              NewFindings &Filter, FixVerifier &Verifier,
+                             const Suppressions &Silencers,
                              const CommandLine &Args, Console &Out) {
   SourceFiles Sources;
   OldFindings Old = Filter.removeOld(Linted, Sources, Out);
@@ -107,18 +115,31 @@ static ExitCode reportAndFix(const Plan &Planned, LintResult &Linted,
       Failures(from_range, Out.errors());
   for (const std::string &Failure : Linted.Failures)
     Failures.insert(printable(Failure));
-  if (Error Failure = writeReport(
-          {Linted.Diagnostics, Failures.getArrayRef(), Sources}, Args))
+  std::vector<std::string> Limits = describeLimits(Planned, Linted, Args.Stats);
+  const bool HasSummary = Linted.UnitsAnalysed && !Args.Inspect.DumpIr;
+  if (HasSummary) {
+    append_range(Limits, shorten(Silencers.describeComments(Linted, Sources),
+                                 "comments", Args.Stats));
+    append_range(Limits, Silencers.describeBaseline(Filter.leftovers(), Linted,
+                                                    Sources, Args.Stats));
+  }
+  std::vector<std::string> ForPage = Limits;
+  ForPage.push_back(summarize(Planned, Linted, Old, /*FindingsFixed=*/0));
+  if (Error Failure = writeReport({Linted.Diagnostics, Failures.getArrayRef(),
+                                   Sources, Linted.Calls, ForPage},
+                                  Args))
     Out.error(std::move(Failure));
   for (const std::string &Failure : Linted.Failures)
     Out.error(Failure);
-  reportLimits(Planned, Linted, Args.Stats, Out);
+  remarkAll(Limits, Out);
   if (!Args.ExportFixes.empty())
     if (Error Failure = exportFixes(Linted, Planned, Args))
       Out.error("cannot export the fixes to " + toString(std::move(Failure)));
   size_t Fixed = Args.Fix || Args.Diff ? fixOrDiff(Linted, Args, Out) : 0;
-  if (Linted.UnitsAnalysed && !Args.Inspect.DumpIr)
+  if (HasSummary) {
+    remarkAll(describeTotals(Linted), Out);
     Out.remark(summarize(Planned, Linted, Old, Fixed));
+  }
 
   if (Out.hasErrors() ||
       !all_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
@@ -139,19 +160,27 @@ static Expected<ExitCode> run(const CommandLine &Args, Console &Out) {
 
   if (Error Failure = guardOutputs(Args))
     return Failure;
+  Exclusions Excluded;
+  if (Error Failure = Excluded.load(Args))
+    return Failure;
   Expected<Project> Sources = loadProject(Args);
   if (!Sources)
     return Sources.takeError();
+  Expected<size_t> SetAside = setAsideExcluded(*Sources, Excluded);
+  if (!SetAside)
+    return SetAside.takeError();
   Expected<NewFindings> Filter = NewFindings::prepare(Args, *Sources);
   if (!Filter)
     return Filter.takeError();
   Expected<Plan> Planned = makePlan(*Sources, *Config, Args, Out);
   if (!Planned)
     return Planned.takeError();
+  if (*SetAside)
+    Planned->SkippedFiles["excluded"] = *SetAside;
   bool HasUnits = !Planned->Units.empty();
   if (!HasUnits &&
       (Out.hasErrors() || !needsNoCheck(*Sources, *Config, Args))) {
-    reportLimits(*Planned, {}, Args.Stats, Out);
+    remarkAll(describeLimits(*Planned, {}, Args.Stats), Out);
     if (Out.hasErrors())
       return Failed;
     return createStringError(
@@ -175,8 +204,11 @@ static Expected<ExitCode> run(const CommandLine &Args, Console &Out) {
   dropUnrelatedErrors(Planned->Units, Results, Args);
   FixVerifier Verifier(*Sources, Planned->Units, Results, Lint, Args);
   Filter->compare(Planned->Units, Results, Lint, Args, Out);
+  const Suppressions Silencers(*Planned, Results, Excluded, Args);
   LintResult Linted = combine(std::move(Results));
-  ExitCode Code = reportAndFix(*Planned, Linted, *Filter, Verifier, Args, Out);
+  dropExcluded(Linted, *Planned, Excluded);
+  ExitCode Code =
+      reportAndFix(*Planned, Linted, *Filter, Verifier, Silencers, Args, Out);
   outs().flush();
   if (Args.Stats)
     printStatistics(Linted, Lint.parses(),

@@ -23,8 +23,11 @@ inline constexpr llvm::StringLiteral WrappersKey = "mpi-tidy.Wrappers";
 inline constexpr llvm::StringLiteral AllocatorsKey = "mpi-tidy.Allocators";
 inline constexpr llvm::StringLiteral DeallocatorsKey = "mpi-tidy.Deallocators";
 inline constexpr llvm::StringLiteral NoReturnKey = "mpi-tidy.NoReturnFunctions";
-inline constexpr std::array OptionKeys{
-    ProcessCountsKey, WrappersKey, AllocatorsKey, DeallocatorsKey, NoReturnKey};
+/// The option that lists globs, as `--exclude` does.
+inline constexpr llvm::StringLiteral ExcludeKey = "mpi-tidy.Exclude";
+inline constexpr std::array OptionKeys{ExcludeKey,      ProcessCountsKey,
+                                       WrappersKey,     AllocatorsKey,
+                                       DeallocatorsKey, NoReturnKey};
 
 /// What a clang-tidy configuration asks of the analysis.
 llvm::Expected<checks::AnalysisOptions>

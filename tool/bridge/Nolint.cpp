@@ -25,6 +25,21 @@ static void addLines(SourceRange Range, const SourceManager &Sources,
     Places.push_back(Sources.getComposedLoc(File, At + 1));
 }
 
+std::vector<SourceLocation> nolintPlaces(ArrayRef<SourceRange> Ranges,
+                                         const SourceManager &Sources) {
+  SmallVector<SourceLocation> Places;
+  for (SourceRange Range : Ranges)
+    addLines(Range, Sources, Places);
+  std::vector<SourceLocation> InFiles;
+  for (SourceLocation At : Places) {
+    for (; At.isMacroID();
+         At = Sources.getImmediateExpansionRange(At).getBegin())
+      InFiles.push_back(Sources.getSpellingLoc(At));
+    InFiles.push_back(At);
+  }
+  return InFiles;
+}
+
 SourceLocation findNolint(StringRef Check, ArrayRef<SourceRange> Ranges,
                           const SourceManager &Sources) {
   SmallVector<SourceLocation> Places;

@@ -6,6 +6,8 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"
 
+#include <vector>
+
 namespace mpitidy::tool {
 
 /// Returns a location at which a NOLINT silences `Check`, or an invalid
@@ -17,6 +19,11 @@ namespace mpitidy::tool {
 clang::SourceLocation findNolint(llvm::StringRef Check,
                                  llvm::ArrayRef<clang::SourceRange> Ranges,
                                  const clang::SourceManager &Sources);
+
+/// The places in files at which `findNolint` looks.
+std::vector<clang::SourceLocation>
+nolintPlaces(llvm::ArrayRef<clang::SourceRange> Ranges,
+             const clang::SourceManager &Sources);
 
 } // namespace mpitidy::tool
 

@@ -111,14 +111,15 @@ std::vector<FixItHint> hintsFor(const ir::Edits &Fix,
   return Locator(Sources, Language).hints(Fix);
 }
 
-void report(const checks::Finding &Found, const SourceManager &Sources,
-            tidy::ClangTidyContext &Context) {
+std::vector<SourceLocation> report(const checks::Finding &Found,
+                                   const SourceManager &Sources,
+                                   tidy::ClangTidyContext &Context) {
   Locator Locate(Sources, Context.getLangOpts());
   if (SourceLocation Silenced =
           findNolint(Found.Check, Locate.spellings(Found.Where), Sources);
       Silenced.isValid()) {
     Context.diag(Found.Check, Silenced, "%0") << Found.Message;
-    return;
+    return nolintPlaces(Locate.spellings(Found.Where), Sources);
   }
   auto Emit = [&](DiagnosticIDs::Level Level, ir::Range Where,
                   StringRef Message, const ir::Edits &Fix) {
@@ -133,6 +134,7 @@ void report(const checks::Finding &Found, const SourceManager &Sources,
   for (const checks::Note &Note : Found.Notes)
     Emit(DiagnosticIDs::Note, Note.Where ? Note.Where : Found.Where,
          Note.Message, Note.Fix);
+  return {};
 }
 
 } // namespace mpitidy::tool

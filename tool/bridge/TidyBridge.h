@@ -5,6 +5,8 @@
 
 #include "checks/support/runner/Analysis.h"
 
+#include "clang/Basic/SourceLocation.h"
+
 namespace clang {
 class FixItHint;
 class LangOptions;
@@ -17,9 +19,11 @@ class ClangTidyContext;
 namespace mpitidy::tool {
 
 /// Reports a finding as a `ClangTidyCheck` of its name would, so that `NOLINT`
-/// and the header filters apply to it.
-void report(const checks::Finding &Found, const clang::SourceManager &Sources,
-            clang::tidy::ClangTidyContext &Context);
+/// and the header filters apply to it. If a `NOLINT` silences it, returns the
+/// places where such a comment counts.
+std::vector<clang::SourceLocation>
+report(const checks::Finding &Found, const clang::SourceManager &Sources,
+       clang::tidy::ClangTidyContext &Context);
 
 /// Turns the edits into disjoint replacements of characters. Returns none if
 /// any edit cannot be made.

@@ -66,21 +66,60 @@ public:
             Premises.ChangesMessages);
   }
 
+  /// A position means nothing outside its unit, so it is not stored.
+  void transfer(checks::Timeline::Step &Step) {
+    (*this)(Step.Lane, Step.Text, Step.Is, Step.Place);
+  }
+  void transfer(checks::Timeline::Link &Link) {
+    (*this)(Link.Is, Link.From, Link.To);
+  }
+  void transfer(checks::BufferMap::Block &Block) {
+    (*this)(Block.Begin, Block.End, Block.Name, Block.Symbol);
+  }
+  void transfer(checks::BufferMap::Row &Row) { (*this)(Row.Label, Row.Blocks); }
+
+  void transfer(checks::Drawing &Picture) {
+    bool IsTimeline = std::holds_alternative<checks::Timeline>(Picture);
+    bool IsMap = std::holds_alternative<checks::BufferMap>(Picture);
+    (*this)(IsTimeline, IsMap);
+    if (!Out && IsTimeline)
+      Picture = checks::Timeline();
+    if (!Out && IsMap)
+      Picture = checks::BufferMap();
+    if (auto *Lanes = std::get_if<checks::Timeline>(&Picture))
+      (*this)(Lanes->Steps, Lanes->Links);
+    if (auto *Map = std::get_if<checks::BufferMap>(&Picture))
+      (*this)(Map->Unit, Map->Size, Map->Rows);
+  }
+
+  void transfer(CallPlace &At) {
+    (*this)(At.File, At.Offset, At.Procedure, At.Repeat);
+  }
+  void transfer(checks::CallSite::Fact &Fact) {
+    (*this)(Fact.About, Fact.Argument, Fact.Gap);
+  }
+  void transfer(checks::CallSite &Site) {
+    (*this)(Site.IsOwn, Site.IsReached, Site.Facts);
+  }
+  void transfer(Silence &At) { (*this)(At.Check, At.File, At.Offset); }
+
   void transfer(Diagnostic &Found) {
     (*this)(Found.DiagnosticName, Found.Message, Found.Notes, Found.DiagLevel,
             Found.BuildDirectory, Found.IsWarningAsError, Found.CallerNotes,
-            Found.Picture, Found.Advice, Found.Trust, Found.Premises,
-            Found.InBrokenUnit, Found.SourcesInView);
+            Found.Picture, Found.IsAdvice, Found.Advice, Found.Trust,
+            Found.Premises, Found.InBrokenUnit, Found.SourcesInView);
   }
 
   /// Names every member, so that a new one cannot be forgotten here.
   void transfer(LintResult &Result) {
-    auto &[Diagnostics, Failures, Remarks, Omissions, FileHashes, Read,
-           LinkedWith, Listing, IsPreprocessed, Analysed, WithMpi, FromCache,
-           Suppressed, Stats, Parsing, Lowering, Checking] = Result;
-    (*this)(Diagnostics, Failures, Remarks, Omissions, FileHashes, Read,
-            LinkedWith, Listing, IsPreprocessed, Analysed, WithMpi, FromCache,
-            Suppressed, Stats, Parsing, Lowering, Checking);
+    auto &[Diagnostics, Failures, Remarks, Omissions, Calls, Silenced,
+           FileHashes, Read, LinkedWith, Listing, IsPreprocessed, LacksFiles,
+           Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing, Lowering,
+           Checking] = Result;
+    (*this)(Diagnostics, Failures, Remarks, Omissions, Calls, Silenced,
+            FileHashes, Read, LinkedWith, Listing, IsPreprocessed, LacksFiles,
+            Analysed, WithMpi, FromCache, Suppressed, Stats, Parsing, Lowering,
+            Checking);
   }
 
   void transfer(link::Dependency &Question) {

@@ -186,4 +186,27 @@ LintResult reportInOwners(std::vector<Finding> Findings,
   return All;
 }
 
+std::map<CallPlace, checks::CallSite>
+locateCalls(const checks::AnalysisResult &Found, const CheckedUnits &Units) {
+  const link::Linker &Link = Units.Link;
+  std::map<std::pair<unsigned, StringRef>, std::string> RealPaths;
+  std::map<std::pair<unsigned, CallPlace>, unsigned> Repeats;
+  std::map<CallPlace, checks::CallSite> Located;
+  for (const auto &[Key, Site] : Found.Calls) {
+    const auto &[Position, Procedure] = Key;
+    const std::optional<ir::Location> At =
+        Link.module().Syntax->locate(Position);
+    if (!At)
+      continue;
+    const unsigned Unit = Link.unitAt(Position);
+    std::string &File = RealPaths[{Unit, At->Path}];
+    if (File.empty())
+      File = realPath(At->Path, Units.Sources[Unit]->Folder);
+    CallPlace Place{File, At->Offset, Procedure};
+    Place.Repeat = Repeats[{Unit, Place}]++;
+    Located[Place].add(Site);
+  }
+  return Located;
+}
+
 } // namespace mpitidy::tool

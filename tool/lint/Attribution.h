@@ -16,6 +16,10 @@ std::vector<unsigned> unitsToQuote(const checks::AnalysisResult &Found,
 LintResult reportInOwners(std::vector<checks::Finding> Findings,
                           const CheckedUnits &Units);
 
+/// Gives each call the place that it has in every unit.
+std::map<CallPlace, checks::CallSite>
+locateCalls(const checks::AnalysisResult &Found, const CheckedUnits &Units);
+
 } // namespace mpitidy::tool
 
 #endif

@@ -284,6 +284,7 @@ private:
   void remarkOnUnknown() {
     if (Unknown.empty())
       return;
+    Overhead.LacksFiles = true;
     std::string Files = "'" + shortPath(*Unknown.begin()).str() + "'";
     if (Unknown.size() > 1)
       Files += " and " + countOf(Unknown.size() - 1, "other file");
@@ -350,8 +351,13 @@ private:
         });
   }
 
-  /// Keeps the findings that lie in linted files.
+  /// Keeps the findings that lie in linted files, and what it knew of their
+  /// calls.
   void takeFromCaller(LintResult Checked) {
+    for (checks::CallSite &Site : make_second_range(Checked.Calls))
+      Site.IsOwn = false;
+    Overhead.add({.Calls = std::move(Checked.Calls),
+                  .Silenced = std::move(Checked.Silenced)});
     for (Diagnostic &Found : Checked.Diagnostics)
       if (LintResult *Into = ResultsByFile.lookup(Found.Message.FilePath))
         Into->add({.Diagnostics = {std::move(Found)},
@@ -367,7 +373,7 @@ private:
   std::vector<LintResult> Results;
   /// The real paths of the project's files that are not wholly in view.
   std::set<std::string> Unknown;
-  /// The time spent on units that are not linted.
+  /// What comes of the units that are not linted.
   LintResult Overhead;
   StringMap<LintResult *> ResultsByFile;
   std::vector<Member> Alone;

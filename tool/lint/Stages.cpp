@@ -143,6 +143,7 @@ TaskResult ProjectChecker::check(unsigned Home, InputLog *Inputs) {
 
     Linted.UnitsWithMpi = reachesMpi(Link.module());
     Linted.Stats = std::move(Found.Stats);
+    Linted.Calls = locateCalls(Found, Units);
     Linted.Remarks =
         describeCutoffs(Found.Cutoffs, *Link.module().Syntax, Source.Folder);
     if (!Found.Trace.empty())

@@ -87,7 +87,8 @@ void ignoreAbsentDatabase(CommandLine &Args, Console &Out) {
 
 bool needsNoCheck(const Project &Sources, Configuration &Config,
                   const CommandLine &Args) {
-  if (Args.Paths.empty() || Sources.Commands.empty() ||
+  if (Args.Paths.empty() ||
+      (Sources.Commands.empty() && Sources.Context.empty()) ||
       any_of(Args.Paths,
              [](StringRef Path) { return sys::fs::is_directory(Path); }))
     return false;

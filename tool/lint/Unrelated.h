@@ -16,7 +16,8 @@ namespace mpitidy::tool {
 void ignoreAbsentDatabase(CommandLine &Args, Console &Out);
 
 /// Whether a run with no unit has missed nothing: only files were named, and
-/// each has no sign of MPI or has its checks turned off by its `.clang-tidy`.
+/// each is excluded, has no sign of MPI or has its checks turned off by its
+/// `.clang-tidy`.
 bool needsNoCheck(const Project &Sources, Configuration &Config,
                   const CommandLine &Args);
 

@@ -9,14 +9,21 @@ using namespace llvm;
 
 namespace mpitidy::tool {
 
-Error unknownCheck(StringRef Name, StringRef GivenIn) {
-  std::string Guess;
+StringRef nearestCheck(StringRef Name) {
+  StringRef Best;
   size_t Nearest = Name.size() / 3 + 1;
   for (StringRef Known : checks::checkNames())
     if (size_t Distance = Name.edit_distance(Known); Distance < Nearest) {
       Nearest = Distance;
-      Guess = (" did you mean '" + Known + "'?").str();
+      Best = Known;
     }
+  return Best;
+}
+
+Error unknownCheck(StringRef Name, StringRef GivenIn) {
+  const StringRef Nearest = nearestCheck(Name);
+  const std::string Guess =
+      Nearest.empty() ? "" : (" did you mean '" + Nearest + "'?").str();
   return createStringError("unknown check '" + Name + "' in " + GivenIn + ";" +
                            Guess +
                            " --list-checks --checks='*' names them all");

@@ -7,6 +7,9 @@
 
 namespace mpitidy::tool {
 
+/// The check whose name is closest, or empty if none is close.
+llvm::StringRef nearestCheck(llvm::StringRef Name);
+
 /// The error for a name or a glob that matches no check, with the nearest name.
 llvm::Error unknownCheck(llvm::StringRef Name, llvm::StringRef GivenIn);
 

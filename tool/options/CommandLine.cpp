@@ -95,6 +95,8 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
                          desc("Read this in place of .clang-tidy"));
   static Text HeaderFilter("header-filter", value_desc("regex"),
                            desc("Report only in the headers that match"));
+  static Texts Excluded("exclude", value_desc("glob"),
+                        desc("Report nothing in these files or folders"));
   static Text ProcessCounts("np", value_desc("n,..."),
                             desc("The process counts that the program runs "
                                  "with"));
@@ -118,7 +120,8 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
           clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0"),
           clEnumValN(OutputFormat::GitLab, "gitlab", "GitLab Code Quality"),
           clEnumValN(OutputFormat::GitHub, "github", "Workflow annotations"),
-          clEnumValN(OutputFormat::Json, "json", "For scripts")));
+          clEnumValN(OutputFormat::Json, "json", "For scripts"),
+          clEnumValN(OutputFormat::Html, "html", "One page for a browser")));
   static Text OutputFile("o", value_desc("file"),
                          desc("Write the findings to this file"));
   static Text Baseline("baseline", value_desc("file"),
@@ -176,6 +179,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .Checks = join(Checks, ","),
       .ConfigFile = ConfigFile,
       .HeaderFilter = ifGiven(HeaderFilter),
+      .Excluded = Excluded,
       .ProcessCounts = ifGiven(ProcessCounts),
       .ListChecks = ListChecks,
       .Explain = ifGiven(Explain),

@@ -10,7 +10,14 @@
 
 namespace mpitidy::tool {
 
-enum class OutputFormat : std::uint8_t { Text, Sarif, GitLab, GitHub, Json };
+enum class OutputFormat : std::uint8_t {
+  Text,
+  Sarif,
+  GitLab,
+  GitHub,
+  Json,
+  Html
+};
 
 /// One of `Count` parts of a project, numbered from 1.
 struct Shard {
@@ -47,6 +54,8 @@ struct CommandLine {
   std::string Checks;
   std::string ConfigFile;
   std::optional<std::string> HeaderFilter;
+  /// The globs of `--exclude`.
+  std::vector<std::string> Excluded;
   std::optional<std::string> ProcessCounts;
   bool ListChecks = false;
   std::optional<std::string> Explain;

@@ -31,8 +31,9 @@ static void printPlace(const clang::tooling::DiagnosticMessage &Message,
 }
 
 void printGitHub(const Report &Run, raw_ostream &Out) {
-  for (const Diagnostic &Found : Run.Diagnostics) {
-    Out << "::" << Found.level() << ' ';
+  for (size_t Index : Run.faultsFirst()) {
+    const Diagnostic &Found = Run.Diagnostics[Index];
+    Out << "::" << (Found.isMinor() ? "notice" : Found.level()) << ' ';
     if (!Found.Message.FilePath.empty())
       printPlace(Found.Message, Run.Sources, Out);
     Out << "title=" << asProperty(Found.DiagnosticName)

@@ -13,13 +13,16 @@ namespace mpitidy::tool {
 static StringRef severityOf(const Diagnostic &Found) {
   if (!Found.isFinding())
     return "blocker";
+  if (Found.isMinor())
+    return "minor";
   return Found.IsWarningAsError ? "critical" : "major";
 }
 
 void printGitLab(const Report &Run, raw_ostream &Out) {
   json::Array Issues;
-  for (const auto &[Found, Fingerprint] :
-       zip_equal(Run.Diagnostics, fingerprints(Run))) {
+  const std::vector<std::string> Fingerprints = fingerprints(Run);
+  for (size_t Index : Run.faultsFirst()) {
+    const Diagnostic &Found = Run.Diagnostics[Index];
     // The format requires a file for each issue.
     if (Found.Message.FilePath.empty())
       continue;
@@ -27,7 +30,7 @@ void printGitLab(const Report &Run, raw_ostream &Out) {
     Issues.push_back(json::Object{
         {"check_name", Found.DiagnosticName},
         {"description", printable(Found.Message.Message)},
-        {"fingerprint", Fingerprint},
+        {"fingerprint", Fingerprints[Index]},
         {"severity", severityOf(Found)},
         {"location",
          json::Object{{"path", validUtf8(projectPath(Found.Message.FilePath))},

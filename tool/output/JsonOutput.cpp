@@ -55,6 +55,8 @@ void printJson(const Report &Run, raw_ostream &Out) {
     json::Object Record = describe(Found.Message, Run.Sources);
     Record["check"] = Found.DiagnosticName;
     Record["level"] = Found.level();
+    if (Found.isFinding())
+      Record["severity"] = Found.severity();
     Record["fingerprint"] = Fingerprint;
     Record["notes"] = std::move(Notes);
     (Found.isFinding() ? Findings : CompileErrors).push_back(std::move(Record));

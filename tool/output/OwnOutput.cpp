@@ -1,5 +1,7 @@
 #include "tool/output/OwnOutput.h"
 
+#include "tool/output/HtmlOutput.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
@@ -28,17 +30,20 @@ static std::string withoutColor(StringRef Line) {
 /// Whether the line begins a diagnostic, or is an annotation or a line of the
 /// summary.
 static bool isHeading(StringRef Line) {
-  if (Line.starts_with("::warning ") || Line.starts_with("::error "))
+  if (Line.starts_with("::warning ") || Line.starts_with("::error ") ||
+      Line.starts_with("::notice "))
     return startsWithCheck(Line.split("title=").second);
   return Line.starts_with("mpi-tidy: ") ||
          ((Line.contains("warning: ") || Line.contains("error: ")) &&
           Line.ends_with("]") && startsWithCheck(Line.rsplit(" [").second));
 }
 
-/// Whether the line is empty, a note, or part of a snippet.
+/// Whether the line is empty, a note, or part of a snippet or a picture.
 static bool isDetail(StringRef Line) {
   return Line.empty() || Line.contains("note: ") ||
-         Line.ltrim(" 0123456789").starts_with("|");
+         Line.ltrim(" 0123456789").starts_with("|") ||
+         Line.starts_with("    legend: ") ||
+         (Line.starts_with("    ") && Line.count('|') >= 2);
 }
 
 /// Whether the text is mpi-tidy's printed output. Every line is tested, since
@@ -79,7 +84,7 @@ static bool isOwnJson(const json::Value &Top) {
 }
 
 bool isOwnOutput(StringRef Text) {
-  if (Text.trim().empty() || Text.trim() == "[]" ||
+  if (Text.trim().empty() || Text.trim() == "[]" || isHtmlReport(Text) ||
       Text.starts_with("---\nMainSourceFile:"))
     return true;
   // The file may be gigabytes of data, and its start is enough to tell that.

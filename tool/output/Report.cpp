@@ -2,6 +2,7 @@
 
 #include "tool/output/GitHubOutput.h"
 #include "tool/output/GitLabOutput.h"
+#include "tool/output/HtmlOutput.h"
 #include "tool/output/JsonOutput.h"
 #include "tool/output/SarifOutput.h"
 #include "tool/output/TextOutput.h"
@@ -14,6 +15,14 @@ namespace mpitidy::tool {
 
 StringRef projectPath(StringRef File) {
   return shortPath(File, projectFolder());
+}
+
+std::vector<size_t> Report::faultsFirst() const {
+  const auto All = seq(Diagnostics.size());
+  std::vector<size_t> Order(All.begin(), All.end());
+  std::ranges::stable_partition(
+      Order, [&](size_t Index) { return !Diagnostics[Index].IsAdvice; });
+  return Order;
 }
 
 static void print(const Report &Run, OutputFormat Format,
@@ -33,6 +42,9 @@ static void print(const Report &Run, OutputFormat Format,
     break;
   case OutputFormat::Json:
     printJson(Run, Out);
+    break;
+  case OutputFormat::Html:
+    printHtml(Run, Out);
     break;
   }
 }

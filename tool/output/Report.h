@@ -15,6 +15,12 @@ struct Report {
   /// Why something could not be analysed, a line each.
   llvm::ArrayRef<std::string> Failures;
   SourceFiles &Sources;
+  const std::map<CallPlace, checks::CallSite> &Calls;
+  /// The lines of the summary.
+  llvm::ArrayRef<std::string> Summary;
+
+  /// The indices of the diagnostics, with those of advice last.
+  std::vector<size_t> faultsFirst() const;
 };
 
 /// Writes to the file of `-o`, or else to standard output.

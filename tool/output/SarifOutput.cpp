@@ -85,7 +85,9 @@ static json::Object rule(StringRef Check) {
       {"shortDescription", text(Short)},
       {"fullDescription", text(Full)},
       {"help", json::Object{{"text", Page}, {"markdown", Page}}},
-      {"defaultConfiguration", json::Object{{"level", "warning"}}},
+      {"defaultConfiguration",
+       json::Object{
+           {"level", checks::onlyAdvises(Check) ? "note" : "warning"}}},
       {"properties",
        json::Object{{"tags", json::Array{"correctness", "mpi"}}}}};
 }
@@ -114,7 +116,7 @@ public:
     }
     return json::Object{
         {"ruleId", Found.DiagnosticName},
-        {"level", Found.level()},
+        {"level", Found.isMinor() ? "note" : Found.level()},
         {"message", text(Message)},
         {"locations", json::Array{location(Found.Message)}},
         {"relatedLocations", std::move(Related)},
@@ -186,10 +188,10 @@ void printSarif(const Report &Run, raw_ostream &Out) {
   ResultWriter Writer(Run.Sources);
   json::Array Results;
   json::Array Problems;
-  for (const auto &[Found, Fingerprint] :
-       zip_equal(Run.Diagnostics, fingerprints(Run)))
-    if (Found.isFinding())
-      Results.push_back(Writer.result(Found, Fingerprint));
+  const std::vector<std::string> Fingerprints = fingerprints(Run);
+  for (size_t Index : Run.faultsFirst())
+    if (const Diagnostic &Found = Run.Diagnostics[Index]; Found.isFinding())
+      Results.push_back(Writer.result(Found, Fingerprints[Index]));
     else
       Problems.push_back(notification(
           Found.Message.Message, json::Array{Writer.location(Found.Message)}));

@@ -43,17 +43,21 @@ static void removeForeignSwitches(std::vector<Omission> &Omissions,
   });
 }
 
-void reportLimits(const Plan &Planned, const LintResult &Linted, bool InFull,
-                  const Console &Out) {
-  constexpr size_t MostRemarks = 10;
-  size_t Shown = InFull || Linted.Remarks.size() <= MostRemarks + 1
-                     ? Linted.Remarks.size()
-                     : MostRemarks;
-  for (const std::string &Remark : ArrayRef(Linted.Remarks).take_front(Shown))
-    Out.remark(Remark);
-  if (size_t Rest = Linted.Remarks.size() - Shown)
-    Out.remark("and " + Twine(Rest) + " more such limits; --stats lists all");
+std::vector<std::string> shorten(std::vector<std::string> Lines,
+                                 StringRef Things, bool InFull) {
+  constexpr size_t MostLines = 10;
+  if (InFull || Lines.size() <= MostLines + 1)
+    return Lines;
+  const size_t Rest = Lines.size() - MostLines;
+  Lines.resize(MostLines);
+  Lines.push_back(
+      formatv("and {0} more such {1}; --stats lists all", Rest, Things));
+  return Lines;
+}
 
+std::vector<std::string> describeLimits(const Plan &Planned,
+                                        const LintResult &Linted, bool InFull) {
+  std::vector<std::string> Lines = shorten(Linted.Remarks, "limits", InFull);
   std::vector<Omission> Omissions = Planned.Omissions;
   append_range(Omissions, Linted.Omissions);
   removeForeignSwitches(Omissions, Planned.Units);
@@ -66,17 +70,47 @@ void reportLimits(const Plan &Planned, const LintResult &Linted, bool InFull,
     return Each.Why == Omission::Reason::HeaderFilter &&
            Reported.contains({Each.Cause, Each.Path, Each.Offset});
   });
-  for (const std::string &Line :
-       describeOmissions(std::move(Omissions), InFull))
-    Out.remark(Line);
+  append_range(Lines, describeOmissions(std::move(Omissions), InFull));
 
   for (const Unit &Each : Planned.Units)
     if (!Each.GuessedMacros.empty()) {
-      Out.remark("linted with " + join(Each.GuessedMacros, " ") +
-                 ", as no flags were given and MPI calls depend on it; to "
-                 "choose the macros, put flags after --");
-      return;
+      Lines.push_back("linted with " + join(Each.GuessedMacros, " ") +
+                      ", as no flags were given and MPI calls depend on it; to "
+                      "choose the macros, put flags after --");
+      break;
     }
+  return Lines;
+}
+
+std::vector<std::string> describeTotals(const LintResult &Linted) {
+  using enum checks::CallSite::Checked;
+  std::vector<std::string> Lines;
+  std::map<checks::CallSite::Checked, size_t> Calls;
+  for (const checks::CallSite &Each : make_second_range(Linted.Calls))
+    ++Calls[Each.checked()];
+  if (!Calls.empty())
+    Lines.push_back(
+        formatv("{0}: {1} checked in full, {2} in part, {3} not at all",
+                countOf(Linted.Calls.size(), "MPI call"), Calls[InFull],
+                Calls[InPart], Calls[NotAtAll]));
+
+  size_t Faults = 0;
+  size_t Advice = 0;
+  std::map<StringRef, size_t> AdviceByCheck;
+  for (const Diagnostic &Each : Linted.Diagnostics) {
+    (Each.IsAdvice ? Advice : Faults) += Each.isFinding();
+    if (Each.IsAdvice)
+      ++AdviceByCheck[Each.DiagnosticName];
+  }
+  std::vector<std::string> Parts;
+  Parts.reserve(AdviceByCheck.size());
+  for (const auto &[Check, Count] : AdviceByCheck)
+    Parts.push_back(formatv("{0} from {1}", Count, Check));
+  if (Advice)
+    Lines.push_back(formatv("{0} and {1} of advice ({2})",
+                            countOf(Faults, "fault"), countOf(Advice, "piece"),
+                            join(Parts, ", ")));
+  return Lines;
 }
 
 std::string summarize(const Plan &Planned, const LintResult &Linted,

@@ -15,8 +15,17 @@ std::string describeSkipped(const Plan &Planned);
 
 /// Says what was guessed and what was left out, in a line each. Unless
 /// `InFull`, the lines are few and short however large the project is.
-void reportLimits(const Plan &Planned, const LintResult &Linted, bool InFull,
-                  const Console &Out);
+std::vector<std::string> describeLimits(const Plan &Planned,
+                                        const LintResult &Linted, bool InFull);
+
+/// Unless `InFull`, replaces the end of a long list with a line that counts
+/// "more such" `Things`.
+std::vector<std::string> shorten(std::vector<std::string> Lines,
+                                 llvm::StringRef Things, bool InFull);
+
+/// Says how far the MPI calls were checked, if there are any, and how many
+/// findings are advice, if any are. Each takes a line.
+std::vector<std::string> describeTotals(const LintResult &Linted);
 
 /// Says in one line what was found, fixed, suppressed and skipped.
 std::string summarize(const Plan &Planned, const LintResult &Linted,

@@ -1,5 +1,6 @@
 #include "tool/output/TextOutput.h"
 
+#include "tool/output/TextPictures.h"
 #include "tool/support/Escaping.h"
 #include "tool/support/Paths.h"
 
@@ -54,8 +55,8 @@ public:
       for (const tooling::DiagnosticMessage &Note : Found.Notes)
         render(Renderer, DiagnosticsEngine::Note, Note, "");
     }
-    if (Out.is_displayed())
-      for (const std::string &Line : Found.Picture)
+    if (Options.ShowColors || Out.is_displayed())
+      for (const std::string &Line : drawAsText(Found.Picture))
         Out.indent(4) << printable(Line) << '\n';
   }
 

@@ -7,7 +7,7 @@
 
 namespace mpitidy::tool {
 
-/// Pictures are drawn only if `Out` is a terminal.
+/// Pictures are drawn on a terminal, and with colour.
 void printText(const Report &Run, llvm::raw_ostream &Out, bool UseColor);
 
 } // namespace mpitidy::tool

@@ -58,6 +58,15 @@ void Collector::track(const checks::Finding &Found, const Place &At,
     Expected.insert(At);
 }
 
+void Collector::noteSilenced(StringRef Check, ArrayRef<SourceLocation> Places,
+                             const SourceManager &Sources) {
+  for (SourceLocation At : Places)
+    if (const auto Name =
+            Sources.getNonBuiltinFilenameForID(Sources.getFileID(At)))
+      Silences.push_back({Check.str(), realPath(*Name, Source.Folder),
+                          Sources.getFileOffset(At)});
+}
+
 void Collector::add(ArrayRef<checks::Finding> Findings, ASTContext &Ast) {
   SourceManager &Sources = Ast.getSourceManager();
   Context.setSourceManager(&Sources);
@@ -69,8 +78,9 @@ void Collector::add(ArrayRef<checks::Finding> Findings, ASTContext &Ast) {
     if (Begin.isValid())
       At = {"", Sources, Begin};
     track(Found, {At.FilePath, At.FileOffset, Found.Message},
-          Begin.isInvalid() || Sources.isInSystemHeader(Begin),
-          [&] { report(Found, Sources, Context); });
+          Begin.isInvalid() || Sources.isInSystemHeader(Begin), [&] {
+            noteSilenced(Found.Check, report(Found, Sources, Context), Sources);
+          });
   }
 }
 
@@ -107,6 +117,10 @@ SourceManager &Collector::add(ArrayRef<checks::Finding> Findings,
                        Loaded->sources());
         Silenced.isValid()) {
       Context.diag(Found.Check, Silenced, "%0") << Found.Message;
+      noteSilenced(
+          Found.Check,
+          nolintPlaces(Loaded->characters(*At).getAsRange(), Loaded->sources()),
+          Loaded->sources());
       continue;
     }
     track(Found, {At->In.Path.str(), At->Begin, Found.Message}, At->In.IsSystem,
@@ -177,6 +191,7 @@ void Collector::moveInto(LintResult &Result, SourceManager *Sources) {
   }
   std::vector<tidy::ClangTidyError> Taken = Consumer.take();
   Result.SuppressedByNolint = Context.getStats().ErrorsIgnoredNOLINT;
+  llvm::append_range(Result.Silenced, std::exchange(Silences, {}));
   bool IsBroken = llvm::any_of(Taken, [](const tidy::ClangTidyError &Each) {
     return Each.DiagLevel == tidy::ClangTidyError::Error &&
            Each.DiagnosticName.starts_with("clang-diagnostic-");
@@ -194,6 +209,7 @@ void Collector::moveInto(LintResult &Result, SourceManager *Sources) {
     Expected.erase(At);
     const checks::Finding &Original = Originals[At];
     Found.Picture = Original.Picture;
+    Found.IsAdvice = Original.IsAdvice;
     Found.Advice = Original.Advice;
     Found.Trust = Original.Trust;
     Found.Premises = Original.Premises;

@@ -52,6 +52,10 @@ private:
   void track(const checks::Finding &Found, const Place &At, bool IsInSystem,
              llvm::function_ref<void()> Emit);
 
+  void noteSilenced(llvm::StringRef Check,
+                    llvm::ArrayRef<clang::SourceLocation> Places,
+                    const clang::SourceManager &Sources);
+
   const Unit &Source;
   clang::tidy::ClangTidyContext Context;
   TidyConsumer Consumer;
@@ -64,6 +68,7 @@ private:
   std::map<Place, checks::Finding> Originals;
   /// The findings that only the header filter can still hide.
   std::set<Place> Expected;
+  std::vector<Silence> Silences;
 };
 
 } // namespace mpitidy::tool

@@ -62,7 +62,8 @@ void relocate(LintResult &Result, const Unit &Source, PreprocessedCopy &Copy) {
     checks::Finding Moved{.Check = Each.DiagnosticName,
                           .Where = Where,
                           .Message = Each.Message.Message,
-                          .Picture = Each.Picture};
+                          .Picture = Each.Picture,
+                          .IsAdvice = Each.IsAdvice};
     for (auto [Index, Note] : enumerate(Each.Notes))
       Moved.Notes.push_back(
           {.Where = Places->add(Note),

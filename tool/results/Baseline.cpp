@@ -139,15 +139,14 @@ Error Baseline::write(StringRef File, ArrayRef<Diagnostic> Diagnostics,
 }
 
 size_t Baseline::removeKnown(std::vector<Diagnostic> &Diagnostics,
-                             SourceFiles &Sources) const {
-  std::map<Fault, std::vector<std::string>> Unused = Contexts;
+                             SourceFiles &Sources) {
   auto Remove = [&](bool NeedsContext) {
     return std::erase_if(Diagnostics, [&](const Diagnostic &Found) {
       if (!Found.isFinding())
         return false;
       Entry Own = entryFor(Found, Folder, Sources);
       std::vector<std::string> &Left =
-          Unused[{Own.File, Own.Check, withoutSpace(Own.Code), Own.Callers}];
+          Contexts[{Own.File, Own.Check, withoutSpace(Own.Code), Own.Callers}];
       auto Match = NeedsContext ? find(Left, Own.Context) : Left.begin();
       if (Match == Left.end())
         return false;
@@ -159,6 +158,14 @@ size_t Baseline::removeKnown(std::vector<Diagnostic> &Diagnostics,
   // the old one.
   size_t InPlace = Remove(/*NeedsContext=*/true);
   return InPlace + Remove(/*NeedsContext=*/false);
+}
+
+std::vector<Baseline::Leftover> Baseline::leftovers() const {
+  std::vector<Leftover> All;
+  for (const auto &[Known, Left] : Contexts)
+    if (const auto &[File, Check, Code, Callers] = Known; !Left.empty())
+      All.insert(All.end(), Left.size(), {realPath(File, Folder), Check, Code});
+  return All;
 }
 
 } // namespace mpitidy::tool

@@ -18,9 +18,19 @@ public:
                            SourceFiles &Sources);
 
   /// Removes the findings that the baseline records, at most one for each
-  /// entry. Returns how many were removed.
+  /// entry, and uses up those entries. Returns how many were removed.
   size_t removeKnown(std::vector<Diagnostic> &Diagnostics,
-                     SourceFiles &Sources) const;
+                     SourceFiles &Sources);
+
+  struct Leftover {
+    /// The real path.
+    std::string File;
+    std::string Check;
+    /// Without white space.
+    std::string Code;
+  };
+  /// The entries that no finding has used up.
+  std::vector<Leftover> leftovers() const;
 
 private:
   /// Identifies a fault by its file, check, code and callers. Line numbers and

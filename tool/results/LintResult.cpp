@@ -1,5 +1,7 @@
 #include "tool/results/LintResult.h"
 
+#include "llvm/ADT/StringSet.h"
+
 using namespace llvm;
 
 namespace mpitidy::tool {
@@ -83,6 +85,8 @@ static void reconcile(Diagnostic &Kept, const std::vector<Diagnostic> &Others) {
       return !is_contained(Same->SourcesInView, File);
     });
   }
+  // One program may repeat a leak that another does not.
+  Kept.IsAdvice &= all_of(Others, std::mem_fn(&Diagnostic::IsAdvice));
   Kept.InBrokenUnit = Kept.InBrokenUnit && Others.front().InBrokenUnit;
 }
 
@@ -94,6 +98,10 @@ bool LintResult::isBroken() const {
 /// Adds what needs no more than appending or summing.
 static void addTotals(LintResult &All, LintResult &More) {
   append_range(All.Omissions, More.Omissions);
+  for (const auto &[At, Site] : More.Calls)
+    All.Calls[At].add(Site);
+  append_range(All.Silenced, More.Silenced);
+  All.LacksFiles |= More.LacksFiles;
   for (std::string &Each : More.Remarks)
     if (!is_contained(All.Remarks, Each))
       All.Remarks.push_back(std::move(Each));
@@ -131,11 +139,19 @@ LintResult combine(std::vector<LintResult> Units) {
   LintResult All;
   std::map<Place, std::vector<Diagnostic>> ByPlace;
   StringMap<size_t> UnitsLost;
+  StringSet<> UserFiles;
   // A finding from an original source takes precedence over one from its
   // preprocessed copy.
   std::ranges::stable_partition(Units,
                                 std::not_fn(&LintResult::IsPreprocessed));
   for (LintResult &Unit : Units) {
+    // A preprocessed copy reads its original, whose calls may be counted.
+    if (Unit.IsPreprocessed && any_of(Unit.Read, [&](const std::string &File) {
+          const auto First = All.Calls.lower_bound({File});
+          return First != All.Calls.end() && First->first.File == File;
+        }))
+      Unit.Calls.clear();
+    UserFiles.insert_range(Unit.Read);
     // One unit may have several faults at a place: the calls in one macro.
     std::map<Place, std::vector<Diagnostic>> Own;
     for (Diagnostic &Found : Unit.Diagnostics)
@@ -158,6 +174,9 @@ LintResult combine(std::vector<LintResult> Units) {
   for (std::string &Each : All.Failures)
     if (size_t Count = UnitsLost[Each]; Count > 1)
       Each += " (" + std::to_string(Count) + " files were not checked)";
+  std::erase_if(All.Calls, [&](const auto &Each) {
+    return !Each.second.IsOwn || !UserFiles.contains(Each.first.File);
+  });
   for (auto &[At, Found] : ByPlace)
     std::ranges::move(Found, std::back_inserter(All.Diagnostics));
   return All;

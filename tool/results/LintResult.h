@@ -3,6 +3,8 @@
 #ifndef MPITIDY_TOOL_RESULTS_LINTRESULT_H
 #define MPITIDY_TOOL_RESULTS_LINTRESULT_H
 
+#include "checks/support/api/CallSite.h"
+#include "checks/support/api/Drawing.h"
 #include "lib/engine/events/Statistics.h"
 #include "tool/bridge/fixes/Trial.h"
 #include "tool/results/Omissions.h"
@@ -25,6 +27,11 @@ struct Diagnostic : clang::tidy::ClangTidyError {
     return isFinding() && !IsWarningAsError ? "warning" : "error";
   }
 
+  /// Returns "fault" or "advice".
+  llvm::StringRef severity() const { return IsAdvice ? "advice" : "fault"; }
+  /// Whether it is advice that the configuration does not make an error.
+  bool isMinor() const { return IsAdvice && !IsWarningAsError; }
+
   /// The notes that point at the callers whose arguments cause the fault.
   std::vector<const clang::tooling::DiagnosticMessage *> callers() const;
 
@@ -40,7 +47,9 @@ struct Diagnostic : clang::tidy::ClangTidyError {
 
   /// The indices in `Notes` of the notes that `callers()` returns.
   std::vector<unsigned> CallerNotes;
-  std::vector<std::string> Picture;
+  checks::Drawing Picture;
+  /// See `checks::Finding`.
+  bool IsAdvice = false;
   /// Whether the unit that reported this has compile errors.
   bool InBrokenUnit = false;
   /// The real paths of the other sources in which the check and the review of
@@ -50,6 +59,24 @@ struct Diagnostic : clang::tidy::ClangTidyError {
   std::string Advice;
   checks::Applicability Trust = checks::Applicability::Safe;
   checks::FixPremises Premises;
+};
+
+/// Tells an MPI call from all others in a project.
+struct CallPlace {
+  std::string File;
+  unsigned Offset = 0;
+  std::string Procedure;
+  /// Tells apart the calls of that procedure in one use of a macro.
+  unsigned Repeat = 0;
+
+  auto operator<=>(const CallPlace &) const = default;
+};
+
+/// A place in the code of a finding that a `NOLINT` has silenced.
+struct Silence {
+  std::string Check;
+  std::string File;
+  unsigned Offset = 0;
 };
 
 using Seconds = std::chrono::duration<double>;
@@ -62,6 +89,8 @@ struct LintResult {
   /// What limited the analysis, a line each.
   std::vector<std::string> Remarks;
   std::vector<Omission> Omissions;
+  std::map<CallPlace, checks::CallSite> Calls;
+  std::vector<Silence> Silenced;
   /// A hash of each file that a fix would edit, as it was parsed.
   std::map<std::string, std::uint64_t> FileHashes;
   /// The sorted real paths of the files that a unit read, except system
@@ -74,6 +103,8 @@ struct LintResult {
   std::string Listing;
   /// The unit is a preprocessed source, so its findings have no fixes.
   bool IsPreprocessed = false;
+  /// Some other file of the project could not be fully analysed.
+  bool LacksFiles = false;
 
   size_t UnitsAnalysed = 0;
   size_t UnitsWithMpi = 0;
@@ -91,7 +122,8 @@ struct LintResult {
 };
 
 /// Orders the diagnostics by place, and keeps one where several units report
-/// the same check at the same place through the same callers.
+/// the same check at the same place through the same callers. Keeps the calls
+/// in the user's files that some unit has as its own.
 LintResult combine(std::vector<LintResult> Units);
 
 } // namespace mpitidy::tool

@@ -37,6 +37,11 @@ public:
   /// old.
   OldFindings removeOld(LintResult &Linted, SourceFiles &Sources, Console &Out);
 
+  /// The entries of the baseline that `removeOld` found no use for.
+  std::vector<Baseline::Leftover> leftovers() const {
+    return Known ? Known->leftovers() : std::vector<Baseline::Leftover>();
+  }
+
 private:
   /// The check and the message, and the places of the finding and its callers.
   using Identity = std::tuple<std::string, std::string,

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_API_FINDING_H
 #define MPITIDY_CHECKS_SUPPORT_API_FINDING_H
 
+#include "checks/support/api/Drawing.h"
 #include "checks/support/api/FixPremises.h"
 #include "lib/ir/Syntax.h"
 
@@ -34,8 +35,9 @@ struct Finding {
   /// The one evident repair. `Syntax::canEdit` holds for each of its edits.
   ir::Edits Fix;
   std::vector<Note> Notes;
-  /// Lines that draw the fault, for a terminal.
-  std::vector<std::string> Picture;
+  Drawing Picture;
+  /// The program works in spite of it. The runner decides this.
+  bool IsAdvice = false;
   /// Describes `Fix`, for the note that carries it if it is withheld.
   std::string Advice;
   /// `Trust` and the next member describe `onlyRepair()`.

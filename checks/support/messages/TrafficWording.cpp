@@ -9,8 +9,6 @@ using namespace engine;
 using llvm::formatv;
 using Kind = Operation::Kind;
 
-constexpr std::size_t MostRanksDrawn = 9;
-
 std::string describeWorld(const Traffic &Exchanged) {
   return "with " + quantity(Exchanged.Processes, "process", "processes");
 }
@@ -85,67 +83,6 @@ void relateToSize(Fault &Found, const Payload &A, const Payload &B) {
     return Of.bytes().has(FromSize) || Of.bytes().has(FromRank);
   };
   Found.computedFromSize(IsComputed(A) && IsComputed(B));
-}
-
-/// The rows are headed by the world's ranks, and a communicator may have
-/// others.
-static std::string describeAlias(const Operation &Made) {
-  std::string Own = describeRank(Made, Made.Rank);
-  return Own == formatv("rank {0}", Made.Rank).str() ? "" : "as " + Own + ", ";
-}
-
-static std::string row(int Rank, const Place &Where, llvm::StringRef Text,
-                       const Fault &Found, const ir::Syntax &Syntax) {
-  std::string Line = Where.empty() ? ""
-                                   : Syntax.line(Where.front()->Where.Begin,
-                                                 Found.Where.Begin);
-  return formatv("rank {0,-2} | {1,-9} | {2}", Rank, Line, Text);
-}
-
-std::vector<std::string> draw(llvm::ArrayRef<const Operation *> Calls,
-                              const Fault &Found, const ir::Syntax &Syntax) {
-  std::vector<const Operation *> Sorted(Calls.take_front(MostRanksDrawn).vec());
-  llvm::stable_sort(Sorted, [](const Operation *A, const Operation *B) {
-    return A->Rank < B->Rank;
-  });
-  std::vector<std::string> Lines;
-  for (const Operation *Each : Sorted) {
-    std::string Text = describeAlias(*Each) + describe(*Each);
-    auto Add = [&](llvm::StringRef Verb, llvm::ArrayRef<Payload> Payloads) {
-      if (Payloads.empty() || llvm::any_of(Payloads, [](const Payload &Data) {
-            return !Data.Type;
-          }))
-        return;
-      llvm::SmallVector<std::string> Parts;
-      for (const Payload &Data : Payloads)
-        Parts.push_back(describe(Data));
-      Text += formatv("{0} {1}", Verb,
-                      llvm::all_equal(Parts) ? Parts.front()
-                                             : llvm::join(Parts, ", "));
-    };
-    Add(":", Each->Data);
-    if (!Each->Data.Type) {
-      Add("; sends", Each->Sent);
-      Add("; expects", Each->Expected);
-    }
-    if (Each->Op)
-      Text += ", " + Each->Op->Name.str();
-    Lines.push_back(row(Each->Rank, Each->Where, Text, Found, Syntax));
-  }
-  return Lines;
-}
-
-std::vector<std::string> draw(const Deadlock &Stuck, const Fault &Found,
-                              const ir::Syntax &Syntax) {
-  std::vector<std::string> Lines;
-  for (const BlockedRank &Each :
-       llvm::ArrayRef(Stuck.Everyone).take_front(MostRanksDrawn)) {
-    std::string Text = Each.Called ? Each.Called->Name : "has returned";
-    if (Each.For)
-      Text = describeAlias(*Each.For) + "waits for " + describe(*Each.For);
-    Lines.push_back(row(Each.Rank, Each.Where, Text, Found, Syntax));
-  }
-  return Lines;
 }
 
 } // namespace mpitidy::checks

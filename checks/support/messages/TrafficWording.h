@@ -4,6 +4,7 @@
 #define MPITIDY_CHECKS_SUPPORT_MESSAGES_TRAFFICWORDING_H
 
 #include "checks/support/api/Check.h"
+#include "checks/support/messages/Timelines.h"
 #include "lib/engine/events/Signature.h"
 
 namespace mpitidy::checks {
@@ -31,13 +32,6 @@ void noteCall(Fault &Found, const engine::Place &Where, std::string Text);
 /// Records whether both amounts are computed from the rank or the size.
 void relateToSize(Fault &Found, const engine::Payload &A,
                   const engine::Payload &B);
-
-/// A line for each rank: its call and its data.
-std::vector<std::string> draw(llvm::ArrayRef<const engine::Operation *> Calls,
-                              const Fault &Found, const ir::Syntax &Syntax);
-/// A line for each rank: where it waits, or that it has ended.
-std::vector<std::string> draw(const engine::Deadlock &Stuck, const Fault &Found,
-                              const ir::Syntax &Syntax);
 
 } // namespace mpitidy::checks
 

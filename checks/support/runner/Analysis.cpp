@@ -1,5 +1,6 @@
 #include "checks/support/runner/Analysis.h"
 
+#include "checks/support/runner/Advice.h"
 #include "checks/support/runner/RunObserver.h"
 #include "lib/analysis/handles/LostHandles.h"
 #include "lib/analysis/handles/UnsettledHandles.h"
@@ -167,8 +168,12 @@ static Finding reword(Finding Found, const ir::Syntax &Syntax) {
   Found.Advice = Syntax.reword(Found.Advice, Found.Where);
   for (Note &Each : Found.Notes)
     Each.Message = Syntax.reword(Each.Message, Found.Where);
-  for (std::string &Line : Found.Picture)
-    Line = Syntax.reword(Line, Found.Where);
+  if (auto *Drawn = std::get_if<Timeline>(&Found.Picture))
+    for (Timeline::Step &Each : Drawn->Steps) {
+      Each.Text = Syntax.reword(Each.Text, Found.Where);
+      if (Each.Where)
+        Each.Place = Syntax.line(Each.Where.Begin, Found.Where.Begin);
+    }
   return Found;
 }
 
@@ -213,7 +218,7 @@ AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
                        findUnsettled(Fates.emplace_back(Link, *Owner)));
   runCallingPrograms(Runs, Rules, Handles, Index);
 
-  Records.ForStatistics.addTo(Result.Stats, Unit);
+  Result.Calls = Records.ForStatistics.conclude(Unit, Result.Stats);
   const std::vector<Fault> InUnit = Checks.check(Unit);
   flow::Values Graph(Index);
   flow::Variation Known(Graph);
@@ -236,6 +241,7 @@ AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
   for (const Candidate &Each : Reported) {
     Decisions.reported(Each);
     Result.Findings.push_back(reword(Each.Found, Syntax));
+    Result.Findings.back().IsAdvice = isAdvice(Each, Link);
   }
   Decisions.print(Trace);
   if (!Result.Trace.empty())

@@ -3,6 +3,7 @@
 #ifndef MPITIDY_CHECKS_SUPPORT_RUNNER_ANALYSIS_H
 #define MPITIDY_CHECKS_SUPPORT_RUNNER_ANALYSIS_H
 
+#include "checks/support/api/CallSite.h"
 #include "checks/support/api/Finding.h"
 #include "lib/engine/events/Cutoff.h"
 #include "lib/engine/events/Statistics.h"
@@ -10,6 +11,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
 #include <vector>
 
 namespace mpitidy::link {
@@ -20,6 +22,9 @@ namespace mpitidy::checks {
 
 /// The name of every check. Those that begin with `mpi-` are on by default.
 std::vector<llvm::StringRef> checkNames();
+
+/// Whether all the findings of the check are advice, and not faults.
+bool onlyAdvises(llvm::StringRef Check);
 
 struct AnalysisOptions {
   /// The checks whose findings are wanted.
@@ -34,6 +39,9 @@ struct AnalysisResult {
   /// In source order, each fault once.
   std::vector<Finding> Findings;
   std::vector<engine::Cutoff> Cutoffs;
+  /// The unit's MPI calls and those that it has loaded from other units, by
+  /// position and procedure.
+  std::map<std::pair<ir::Position, std::string>, CallSite> Calls;
   engine::Statistics Stats;
   /// Empty if the unit has no function of the name asked for.
   std::string Trace;

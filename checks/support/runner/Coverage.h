@@ -1,33 +1,32 @@
-// Counts how much of a unit's MPI calls the engine resolved, for `--stats`.
+// Records how much the runs of a unit knew of each MPI call.
 
 #ifndef MPITIDY_CHECKS_SUPPORT_RUNNER_COVERAGE_H
 #define MPITIDY_CHECKS_SUPPORT_RUNNER_COVERAGE_H
 
-#include "lib/engine/events/MpiCall.h"
+#include "checks/support/api/CallSite.h"
+#include "lib/engine/events/Observer.h"
 #include "lib/engine/events/Statistics.h"
 
+#include "llvm/ADT/MapVector.h"
+
 #include <map>
-#include <set>
 
 namespace mpitidy::checks {
 
 class Coverage {
 public:
+  /// By the position of the call and the procedure's name.
+  using Sites = std::map<std::pair<ir::Position, std::string>, CallSite>;
+
   void observe(const engine::MpiCall &Reached);
-  void addTo(engine::Statistics &Stats, const ir::Module &Unit) const;
+  void observe(const engine::World &Finished);
+  /// Returns the unit's own calls, reached or not, and those of the functions
+  /// that it has loaded from other units. Counts the former in `Stats`.
+  Sites conclude(const ir::Module &Unit, engine::Statistics &Stats) const;
 
 private:
-  /// Why each property of a buffer was unknown in every state. A string is
-  /// empty if some state knew the property.
-  struct Gaps {
-    std::string Element;
-    std::string Size;
-    std::string Datatype;
-  };
-
-  std::set<ir::Position> Sites;
-  /// By the call and the position of the argument.
-  std::map<std::pair<ir::Position, unsigned>, Gaps> Buffers;
+  /// The instantiations of one call are apart until the end.
+  llvm::MapVector<const ir::Node *, CallSite> Seen;
 };
 
 } // namespace mpitidy::checks

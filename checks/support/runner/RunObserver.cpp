@@ -226,6 +226,7 @@ void RunObserver::recordTraffic(const engine::Traffic &Exchanged) {
 
 void RunObserver::onWorld(const engine::World &Finished) {
   Records.ForFixes.Messages.observe(Finished);
+  Records.ForStatistics.observe(Finished);
   if (Finished.Rejected && Finished.Root->IsEntry)
     Records.ForPolicy.Rejections.insert({Finished.Root, Finished.Processes});
   Running.Of = Finished;

@@ -60,12 +60,12 @@ TEST_F(CollectorTest, MessagesAreNotFormats) {
   tool::Diagnostic Found = collect({.Where = token("x"),
                                     .Message = "n %0 is 100%",
                                     .Notes = {{.Message = "%select{a|b}1"}},
-                                    .Picture = {"|..00|"}});
+                                    .Picture = checks::BufferMap{"byte", 4}});
   EXPECT_EQ(Found.Message.Message, "n %0 is 100%");
   ASSERT_EQ(Found.Notes.size(), 1U);
   EXPECT_EQ(Found.Notes[0].Message, "%select{a|b}1");
   EXPECT_EQ(Found.Notes[0].FileOffset, Found.Message.FileOffset);
-  EXPECT_EQ(Found.Picture, std::vector<std::string>{"|..00|"});
+  EXPECT_EQ(std::get<checks::BufferMap>(Found.Picture).Size, 4);
 }
 
 TEST_F(CollectorTest, EditsThatTouchKeepTheirOrder) {
