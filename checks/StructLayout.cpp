@@ -138,7 +138,7 @@ static ir::Edits useFieldTypes(llvm::ArrayRef<Member> Members,
 
 /// Draws the record's bytes above those that the blocks cover.
 static BufferMap draw(const MpiCall &Call, llvm::ArrayRef<Member> Members,
-                      const ir::Type &Record) {
+                      const Member &Wrong, const ir::Type &Record) {
   BufferMap::Row Fields{"members"};
   for (const ir::Field &Each : Record.Fields)
     Fields.Blocks.push_back({Each.Offset, Each.Offset + Each.Ty->Size,
@@ -151,7 +151,8 @@ static BufferMap draw(const MpiCall &Call, llvm::ArrayRef<Member> Members,
     const std::optional<std::int64_t> End = blockOf(Each).end().constant();
     if (Begin && End)
       Blocks.Blocks.push_back({*Begin, *End, formatv("block {0}", Number),
-                               static_cast<char>('0' + Number % 10)});
+                               static_cast<char>('0' + Number % 10),
+                               &Each == &Wrong});
     ++Number;
   }
   return {"byte", Record.Size, {Fields, Blocks}};
@@ -190,7 +191,7 @@ static bool checkMembers(const MpiCall &Call, const Footprint &Touched,
       noteOrigin(Found, Given.Handle, "its datatype");
     noteOrigin(Found, Given.Offset, "its displacement");
     if (In.Phase == 0) {
-      Found.Picture = draw(Call, Struct.Members, Record);
+      Found.Picture = draw(Call, Struct.Members, Given, Record);
       Found.Repair.AssumesSizes = true;
       Found.fix("describe the members as they are",
                 useFieldTypes(Struct.Members, Record));

@@ -74,7 +74,7 @@ public:
     (*this)(Link.Is, Link.From, Link.To);
   }
   void transfer(checks::BufferMap::Block &Block) {
-    (*this)(Block.Begin, Block.End, Block.Name, Block.Symbol);
+    (*this)(Block.Begin, Block.End, Block.Name, Block.Symbol, Block.IsAtFault);
   }
   void transfer(checks::BufferMap::Row &Row) { (*this)(Row.Label, Row.Blocks); }
 

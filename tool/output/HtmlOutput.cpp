@@ -54,7 +54,8 @@ static json::Value describe(const BufferMap &Map) {
     for (const BufferMap::Block &Each : Row.Blocks)
       Blocks.push_back(json::Object{{"begin", Each.Begin},
                                     {"end", Each.End},
-                                    {"name", printable(Each.Name)}});
+                                    {"name", printable(Each.Name)},
+                                    {"isAtFault", Each.IsAtFault}});
     Rows.push_back(json::Object{{"label", printable(Row.Label)},
                                 {"blocks", std::move(Blocks)}});
   }

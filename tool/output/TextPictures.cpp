@@ -103,7 +103,11 @@ static Lines draw(const BufferMap &Map) {
     const std::string Symbols = symbolsOf(Row);
     for (const auto &[Index, Each] : enumerate(Row.Blocks)) {
       Fill(Each.Begin, Each.End, Symbols[Index]);
-      if (Index < MostBlocksNamed && Each.Name != StringRef(&Symbols[Index], 1))
+      if (Each.IsAtFault)
+        Keys.push_back(
+            formatv("{0} = {1} (at fault)", Symbols[Index], Each.Name));
+      else if (Index < MostBlocksNamed &&
+               Each.Name != StringRef(&Symbols[Index], 1))
         Keys.push_back(formatv("{0} = {1}", Symbols[Index], Each.Name));
     }
     for (const auto &[Index, One] : enumerate(Row.Blocks))

@@ -58,6 +58,7 @@ struct BufferMap {
     std::string Name;
     /// The letter or digit that should stand for it in text.
     char Symbol = '?';
+    bool IsAtFault = false;
   };
 
   /// Blocks of one row that overlap are at fault.

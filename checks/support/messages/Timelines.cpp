@@ -64,22 +64,25 @@ Timeline drawCalls(llvm::ArrayRef<const Operation *> Calls,
   return Drawn;
 }
 
-/// The last operations that the rank posted before the call in which it waits.
+/// The rank's last operations up to the one that it waits for, but for those of
+/// the call in which it waits. Later ones are left out, because a run goes on
+/// beyond a hang.
 static llvm::SmallVector<const Operation *>
 earlierCalls(const Traffic &Exchanged, const BlockedRank &Blocked) {
   llvm::SmallVector<const Operation *> Found;
-  bool HasLeftCall = false;
-  for (const Operation &Each : llvm::reverse(Exchanged.Operations)) {
-    if (Each.Rank != Blocked.Rank)
-      continue;
-    HasLeftCall |=
-        Each.Where != Blocked.Where ||
-        (Each.State == Operation::Progress::Matched && &Each != Blocked.For);
-    if (HasLeftCall)
-      Found.insert(Found.begin(), &Each);
-    if (Found.size() == MostEarlierCalls)
+  for (const Operation &Each : Exchanged.Operations) {
+    if (Each.Rank == Blocked.Rank)
+      Found.push_back(&Each);
+    if (&Each == Blocked.For)
       break;
   }
+  // One call may post a receive and a send, and a loop may repeat it.
+  while (!Found.empty() && Found.back()->Where == Blocked.Where &&
+         (Found.back() == Blocked.For || !Blocked.For ||
+          Found.back()->Is != Blocked.For->Is))
+    Found.pop_back();
+  if (Found.size() > MostEarlierCalls)
+    Found.erase(Found.begin(), Found.end() - MostEarlierCalls);
   return Found;
 }
 

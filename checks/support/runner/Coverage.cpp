@@ -12,7 +12,7 @@ using mpi::Role;
 using Fact = CallSite::Fact::Kind;
 
 constexpr llvm::StringLiteral NeverTogether =
-    "no run of all the ranks together brought it to its partners";
+    "no run of all ranks brought it to its partners";
 
 /// Where a value that the run knows nothing of came from.
 static std::string sourceOf(const engine::Argument &Given) {
@@ -119,7 +119,7 @@ static void learnOfBuffer(CallSite &Site, const MpiCall &Reached,
         Site, Fact::Datatype, Name, [&] { return hasKnownDatatype(Touched); },
         [&] { return sourceOf(*Touched.TypeHandle); });
   learn(Site, Fact::Bounds, Name, IsDecided,
-        [] { return "the amount of data cannot be compared with the size"; });
+        [] { return "the amount cannot be compared with the size"; });
 }
 
 static bool needsMatching(const mpi::Procedure &Called) {
@@ -203,9 +203,10 @@ Coverage::Sites Coverage::conclude(const ir::Module &Unit,
                                    engine::Statistics &Stats) const {
   Sites All;
   for (const auto &[Call, Site] : Seen)
-    All[{Call->Where.Begin, Call->Name}].add(Site);
+    if (!Call->Implicit)
+      All[{Call->Where.Begin, Call->Name}].add(Site);
   for (const ir::Node &Each : Unit.nodes())
-    if (Each.is(ir::NodeKind::MpiCall))
+    if (Each.is(ir::NodeKind::MpiCall) && !Each.Implicit)
       All[{Each.Where.Begin, Each.Name}].IsOwn |= !Each.Owner->IsImported;
   std::set<ir::Position> Written;
   std::set<ir::Position> Reached;

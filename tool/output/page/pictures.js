@@ -20,9 +20,10 @@ function shape(tag, attributes = {}, ...children) {
 /** The width of a character of the pictures' font. */
 const CHARACTER = 7.3;
 
+/** A number stays with the word before it. */
 function wrap(text, width) {
   const lines = [];
-  for (const word of text.split(' ').flatMap((each) => each.match(new RegExp(`.{1,${width}}`, 'gu')) ?? [])) {
+  for (const word of text.split(/ (?!\d)/).flatMap((each) => each.match(new RegExp(`.{1,${width}}`, 'gu')) ?? [])) {
     if (lines.length && lines.at(-1).length + word.length < width) lines[lines.length - 1] += ` ${word}`;
     else lines.push(word);
   }
@@ -149,7 +150,7 @@ function drawMap({ unit, size, rows }) {
     { class: classes, x: xOf(begin), y, width: Math.max(2, xOf(end) - xOf(begin)), height }, ...children);
 
   const shapes = [];
-  const keys = new Map([['room', `its ${size} ${unit}${size === 1 ? '' : 's'}`], ['box advice', 'data']]);
+  const keys = new Map([['room', `room for ${size} ${unit}${size === 1 ? '' : 's'}`], ['box advice', 'data']]);
   let y = 4;
   for (const { label, blocks } of rows) {
     const filled = blocks.filter((block) => block.begin < block.end);
@@ -166,7 +167,8 @@ function drawMap({ unit, size, rows }) {
             shape('title', {}, `${name}: ${unit}s ${begin} to ${end - 1}`)));
           keys.set(classes, meaning);
         };
-        part('box advice', begin, end, 'data');
+        if (block.isAtFault) part('box fault', begin, end, 'at fault');
+        else part('box advice', begin, end, 'data');
         for (const other of filled.filter((each) => each !== block)) {
           part('bad', Math.max(begin, other.begin), Math.min(end, other.end), 'overlap');
         }

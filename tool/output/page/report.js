@@ -99,7 +99,7 @@ function callRow(call) {
   const known = factLines(call.facts.filter((fact) => !fact[2]));
   const unknown = factLines(call.facts.filter((fact) => fact[2]));
   if (call.checked === 'none') unknown.push('No run reached it: it is dead code, or lies beyond what is followed.');
-  else if (!call.facts.length) known.push('reached; it has no buffer or partner');
+  else if (!call.facts.length) known.push('no buffer or partner');
   const code = visible((lineOf(call, call.line) ?? '').trim());
   return element('tr', { class: 'call' }, element('td', {}, String(call.line)),
     element('td', {}, element('b', {}, call.name), element('code', { title: code }, code)),
@@ -208,7 +208,7 @@ function showTotals() {
 showTotals();
 offer('check', 'All checks', data.findings, (found) => found.check);
 offer('kind', 'Faults and advice', data.findings, (found) => found.kind, (kind) => KINDS[kind]);
-offer('level', 'However far checked', data.calls, (call) => call.checked, (level) => `checked ${LEVELS[level]}`);
+offer('level', 'All calls', data.calls, (call) => call.checked, (level) => `checked ${LEVELS[level]}`);
 document.querySelector('nav').addEventListener('input', list);
 byId('more').addEventListener('click', showMore);
 for (const name of Object.keys(VIEWS)) byId(`show-${name}`).addEventListener('click', () => switchTo(name));

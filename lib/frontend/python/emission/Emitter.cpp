@@ -79,6 +79,10 @@ Code Emitter::callMpi(StringRef Procedure, ArrayRef<Code> Given,
   return Call;
 }
 
+void Emitter::implyMpi(StringRef Procedure, ArrayRef<Code> Given) {
+  const_cast<ir::Node *>(callMpi(Procedure, Given))->Implicit = true;
+}
+
 void Emitter::callUnknown() {
   ++Communications;
   ++UnknownCalls;

@@ -40,6 +40,8 @@ public:
   /// `IsGuessed` says that only a name shows the object to be a handle.
   Code callMpi(StringRef Procedure, ArrayRef<Code> Given,
                bool IsGuessed = false);
+  /// A call that mpi4py makes and the source does not spell.
+  void implyMpi(StringRef Procedure, ArrayRef<Code> Given);
   /// Calls code out of view, which may communicate.
   void callUnknown();
   /// Loops from 0 up to `Limit`. The body must not change the environment.

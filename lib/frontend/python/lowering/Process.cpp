@@ -4,8 +4,8 @@
 namespace mpitidy::frontend::python {
 
 void initializeMpi(Emitter &Emit) {
-  Emit.callMpi("MPI_Init", {Emit.unknown(Emit.Types.Pointer),
-                            Emit.unknown(Emit.Types.Pointer)});
+  Emit.implyMpi("MPI_Init", {Emit.unknown(Emit.Types.Pointer),
+                             Emit.unknown(Emit.Types.Pointer)});
 }
 
 void finalizeMpi(Environment &Env) {
@@ -14,7 +14,7 @@ void finalizeMpi(Environment &Env) {
       (MayHave && Env.File.Started.Is == Startup::By::Import))
     Env.Outside.callUnseen({});
   if (!MayHave && Env.File.Started.Is != Startup::By::Script)
-    Env.Emit.callMpi("MPI_Finalize", {});
+    Env.Emit.implyMpi("MPI_Finalize", {});
 }
 
 void abortProgram(Lowering &L) {

@@ -15,7 +15,7 @@ Code queryHandle(Emitter &Emit, StringRef Procedure, const Value &Handle) {
     Answer = Emit.declare(Emit.Types.Index);
     Operands.push_back(Emit.address(Answer));
   }
-  Emit.callMpi(Procedure, Operands);
+  Emit.implyMpi(Procedure, Operands);
   return Emit.read(Answer);
 }
 

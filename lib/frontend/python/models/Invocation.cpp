@@ -71,8 +71,8 @@ static const ir::Variable *nameRank(Environment &Env, const Value &Comm,
     return nullptr;
   ir::Variable *Rank = Emit.declare(Env.Types.Index);
   Rank->Name = Env.File.Spelled.text(Comm.where()) + ".Get_rank()";
-  Emit.callMpi("MPI_Comm_rank",
-               {Emit.implied(tokenOf(Emit, Comm)), Emit.address(Rank)});
+  Emit.implyMpi("MPI_Comm_rank",
+                {Emit.implied(tokenOf(Emit, Comm)), Emit.address(Rank)});
   return Rank;
 }
 
