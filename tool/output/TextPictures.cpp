@@ -29,6 +29,7 @@ static Lines draw(const Timeline &Drawn) {
     PlaceWidth = std::max(PlaceWidth, Each.Place.size());
   }
   Lines All;
+  All.reserve(Drawn.Steps.size() + 1);
   for (const Timeline::Step &Each : Drawn.Steps)
     All.push_back(formatv("{0} {1} | {2} | {3}",
                           " *!"[static_cast<int>(Each.Is)],
