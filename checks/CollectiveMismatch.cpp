@@ -60,7 +60,7 @@ static void reportMismatch(const Traffic &Exchanged, Reporter &Report) {
         Found, Own->Where,
         "on an intercommunicator the root passes MPI_ROOT, the rest of its "
         "group MPI_PROC_NULL, and the other group the root's rank");
-  Found.Picture = draw({Own, Other}, Found, Report.Syntax);
+  Found.Picture = drawCalls({}, *Own, *Other);
 }
 
 static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
@@ -82,7 +82,7 @@ static void reportSkipped(const Traffic &Exchanged, Reporter &Report) {
   noteCall(Found, Absent.Where,
            formatv("{0} {1} here instead", describeRank(Own, Absent.Rank),
                    Absent.For ? "waits" : "ends"));
-  Found.Picture = draw(Stuck, Found, Report.Syntax);
+  Found.Picture = drawHang(Exchanged);
 }
 
 static Fault *compareReductions(const Traffic &Exchanged, const Operation &Own,
@@ -158,9 +158,7 @@ static void compareParts(const Traffic &Exchanged, const CollectiveMatch &Match,
       return false;
     if (Other.Where != Own.Where)
       noteCall(*Found, Other.Where, rankOf(Other) + " is here");
-    Found->Picture = draw(
-        std::vector<const Operation *>(Match.Parts.begin(), Match.Parts.end()),
-        *Found, Report.Syntax);
+    Found->Picture = drawCalls(Match.Parts, Own, Other);
     return true;
   };
   bool Reduces = Match.Parts.front()->Called->find(mpi::Role::Op).has_value();

@@ -158,8 +158,8 @@ static void report(const Traffic &Exchanged, const MessageRace &Race,
            describeCure(Race).str());
   Found.Picture =
       Race.Does == Harm::Hang
-          ? draw(*Race.Witness->Stuck, Found, Report.Syntax)
-          : draw({&Own, Race.Right, Race.Wrong}, Found, Report.Syntax);
+          ? drawHang(*Race.Witness)
+          : drawCalls(&Own, *Race.Right, *Race.Wrong);
 }
 
 void checkMessageRace(const Traffic &Exchanged, Reporter &Report) {

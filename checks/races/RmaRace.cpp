@@ -167,6 +167,10 @@ void checkRmaRace(const WindowRace &Found, Reporter &Report) {
   Warning.BlamedPlace = Own.Where;
   Warning.Cause = Found.After;
   Warning.computedFromSize(Found.SecondUse.SuitsAnyCount);
+  auto StepOf = [&](const Race::Side &Side, const WindowUse &Use) {
+    return Timeline::Step{formatv("rank {0}", Side.Rank), RangeOf(Side), nameOf(Side) + " " + describeAccess(Found, Side, Use)};
+  };
+  Warning.Picture = Timeline::race(StepOf(Other, Found.FirstUse), StepOf(Own, Found.SecondUse));
 }
 
 } // namespace mpitidy::checks

@@ -139,6 +139,11 @@ void checkThreadRace(const ThreadRace &Race, Reporter &Report) {
     noteThreads(Found, Race.FirstIn);
   noteThreads(Found, Race.SecondIn);
   Found.note(Site.Where, cureFor(Race));
+  auto StepOf = [&](const char *Lane, const engine::Race::Side &Side) {
+    const char *Access = Side.Writes ? "writes " : "reads ";
+    return Timeline::Step{Lane, Side.site().Where, Side.Called ? Side.Called->Name : Access + describeShared(Race)};
+  };
+  Found.Picture = Timeline::race(StepOf("one thread", Race.First), StepOf("another thread", Race.Second));
 }
 
 } // namespace mpitidy::checks
