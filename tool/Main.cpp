@@ -6,6 +6,7 @@
 #include "tool/lint/Linter.h"
 #include "tool/lint/Unread.h"
 #include "tool/lint/Unrelated.h"
+#include "tool/lsp/Server.h"
 #include "tool/options/CheckCatalog.h"
 #include "tool/output/OutputGuard.h"
 #include "tool/output/Report.h"
@@ -136,6 +137,8 @@ static Expected<ExitCode> run(const CommandLine &Args, Console &Out) {
     return Config.takeError();
   if (Args.ListChecks)
     return listChecks(Args, *Config);
+  if (Args.Lsp)
+    return serveEditor(Args) ? Clean : FindingsRemain;
 
   if (Error Failure = guardOutputs(Args))
     return Failure;

@@ -1,20 +1,35 @@
-"""Just enough of an editor to drive mpi-clangd, for tests and benchmarks."""
+"""Just enough of an editor to drive a server, for tests and benchmarks."""
 
 import json
+import re
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-CAPABILITIES = {
-    "general": {"positionEncodings": ["utf-32"]},
+CAPABILITIES: dict[str, Any] = {
     "textDocument": {
-        "publishDiagnostics": {"relatedInformation": True},
+        "publishDiagnostics": {
+            "relatedInformation": True,
+            "codeDescriptionSupport": True,
+        },
         "codeAction": {
             "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}
         },
     },
 }
+
+
+def offset_of(at: Any, text: str) -> int:
+    """The index in the text of a position, which counts UTF-16 code units."""
+    starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
+    start: int = starts[at["line"]]
+    units = text[start:].encode("utf-16-le")[: 2 * at["character"]]
+    return start + len(units.decode("utf-16-le"))
+
+
+def is_waiting(diagnostics: Any) -> bool:
+    return any("still being checked" in each["message"] for each in diagnostics)
 
 
 class Editor:
@@ -25,6 +40,7 @@ class Editor:
         command: Sequence[str],
         flags: Sequence[str] = (),
         env: Mapping[str, str] | None = None,
+        capabilities: Mapping[str, Any] = CAPABILITIES,
     ) -> None:
         """The flags are for files that no compile database has."""
         self.server = subprocess.Popen(
@@ -32,9 +48,11 @@ class Editor:
         )
         self.texts: dict[Path, str] = {}
         self.serial = 0
+        # The parameters of every publishDiagnostics so far.
+        self.published: list[Any] = []
         self.request(
             "initialize",
-            capabilities=CAPABILITIES,
+            capabilities=capabilities,
             initializationOptions={"fallbackFlags": list(flags)},
         )
         self.notify("initialized")
@@ -50,6 +68,8 @@ class Editor:
         while header := self.server.stdout.readline():
             self.server.stdout.readline()
             message = json.loads(self.server.stdout.read(int(header.split(b":")[1])))
+            if message.get("method") == "textDocument/publishDiagnostics":
+                self.published.append(message["params"])
             if wanted(message):
                 return message
         raise EOFError(f"the server ended with status {self.server.wait()}")
@@ -62,8 +82,8 @@ class Editor:
         self.send(id=self.serial, method=method, params=params)
         return self.wait_for(lambda m: m.get("id") == self.serial)["result"]
 
-    def show(self, file: Path, text: str) -> Any:
-        """Opens or changes the file without saving it. Returns its diagnostics."""
+    def edit(self, file: Path, text: str) -> int:
+        """Opens or changes the file without saving it. Returns its version."""
         self.serial += 1
         document = {"uri": file.as_uri(), "version": self.serial}
         if file in self.texts:
@@ -79,9 +99,15 @@ class Editor:
                 textDocument={**document, "languageId": "", "text": text},
             )
         self.texts[file] = text
+        return self.serial
+
+    def show(self, file: Path, text: str) -> Any:
+        """Edits the file, and returns its diagnostics."""
+        version = self.edit(file, text)
         return self.wait_for(
             lambda m: m.get("method") == "textDocument/publishDiagnostics"
-            and m["params"].get("version") == self.serial
+            and m["params"].get("version") == version
+            and not is_waiting(m["params"]["diagnostics"])
         )["params"]["diagnostics"]
 
     def quick_fixes(self, file: Path, diagnostic: Any) -> Any:
@@ -95,11 +121,9 @@ class Editor:
     def edited(self, file: Path, action: Any) -> str:
         """The file's text after a code action."""
         text = self.texts[file]
-        lines = text.split("\n")
 
         def offset(at: Any) -> int:
-            before = sum(len(line) + 1 for line in lines[: at["line"]])
-            return before + int(at["character"])
+            return offset_of(at, text)
 
         edits = [
             (offset(edit["range"]["start"]), offset(edit["range"]["end"]), edit)

@@ -60,7 +60,9 @@ std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
   if (!Known->second)
     return std::nullopt;
   return digest({Build, *Known->second, Source.File,
-                 Source.HasNoFlags ? "no flags" : ""});
+                 Source.HasNoFlags ? "no flags" : "",
+                 // A preamble may put instances of templates in another order.
+                 Source.Preamble ? "preamble" : ""});
 }
 
 } // namespace mpitidy::tool

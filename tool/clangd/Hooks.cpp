@@ -33,6 +33,7 @@ DECLARE_HOOK(IS_FAST_CHECK, std::optional<bool>, IsFastCheck, StringRef Name);
 DECLARE_HOOK(MANGLE_COMMAND, void, MangleCommand, const void *Mangler,
              CompileCommand &Command, StringRef File);
 DECLARE_HOOK(CODE_ACTION, llvm::json::Value, CodeAction, const void *Action);
+DECLARE_HOOK(PUBLISH, llvm::json::Value, Publish, const void *Params);
 DECLARE_HOOK(VERSION_STRING, std::string, VersionString);
 
 /// A `.clang-tidy` that never mentions our checks leaves them at their
@@ -78,6 +79,22 @@ void hookedMangleCommand(const void *Mangler, CompileCommand &Command,
   addMpiFlags(Command, File);
 }
 
+/// clangd links each finding to its check's page on LLVM's site, which has none
+/// for ours.
+static void removeLinks(llvm::json::Object &Fields) {
+  if (llvm::json::Array *Diagnostics = Fields.getArray("diagnostics"))
+    for (llvm::json::Value &Each : *Diagnostics)
+      if (llvm::json::Object &Found = *Each.getAsObject(); llvm::is_contained(
+              checks::checkNames(), Found.getString("code").value_or("")))
+        Found.erase("codeDescription");
+}
+
+llvm::json::Value hookedPublish(const void *Params) {
+  llvm::json::Value Sent = stockPublish(Params);
+  removeLinks(*Sent.getAsObject());
+  return Sent;
+}
+
 /// Keeps a note's fix from being marked as preferred. clangd marks any quick
 /// fix that is the only one, and editors apply those without asking. The fix of
 /// a warning is recognised by its title, which quotes the edit or repeats the
@@ -85,6 +102,7 @@ void hookedMangleCommand(const void *Mangler, CompileCommand &Command,
 llvm::json::Value hookedCodeAction(const void *Action) {
   llvm::json::Value Sent = stockCodeAction(Action);
   llvm::json::Object &Fields = *Sent.getAsObject();
+  removeLinks(Fields);
   const llvm::json::Array *Warnings = Fields.getArray("diagnostics");
   if (!Warnings || Warnings->empty())
     return Sent;

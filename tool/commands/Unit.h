@@ -8,6 +8,8 @@
 
 namespace mpitidy::tool {
 
+class PreambleStore;
+
 struct Unit {
   std::string File;
   /// The folder in which the compiler runs.
@@ -29,6 +31,8 @@ struct Unit {
   std::vector<std::string> GuessedMacros;
   /// The folder of its object file, which tells the build's targets apart.
   std::string Target;
+  /// Set for a unit that is being edited.
+  const PreambleStore *Preamble = nullptr;
 };
 
 } // namespace mpitidy::tool

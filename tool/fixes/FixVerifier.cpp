@@ -6,10 +6,10 @@
 #include "tool/languages/PythonFiles.h"
 #include "tool/lint/Linter.h"
 #include "tool/support/Paths.h"
+#include "tool/support/Reading.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -183,7 +183,7 @@ Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
   frontend::Overlay Texts;
   for (const clang::tooling::Replacement &Edit : All)
     if (std::string File = Edit.getFilePath().str(); !Texts.contains(File))
-      if (auto Old = MemoryBuffer::getFile(File))
+      if (auto Old = readFile(File, Lint.Unsaved))
         Texts[File] = applyEdits(File, (*Old)->getBuffer(), All);
   const std::vector<LintedUnit *> Affected = affectedBy(New);
   std::vector<Unit> Units;
@@ -208,9 +208,10 @@ Objection FixVerifier::lintWith(const EditSet &All, const EditSet &New) {
 }
 
 /// The offsets of a fix mean nothing in a file that was saved during the run.
-static bool isStale(const EditSet &Edits, const LintResult &Linted) {
+static bool isStale(const EditSet &Edits, const LintResult &Linted,
+                    const frontend::Overlay &Unsaved) {
   return any_of(Edits, [&](const clang::tooling::Replacement &Edit) {
-    auto Text = MemoryBuffer::getFile(Edit.getFilePath());
+    auto Text = readFile(Edit.getFilePath(), Unsaved);
     auto Parsed = Linted.FileHashes.find(Edit.getFilePath().str());
     return !Text || Parsed == Linted.FileHashes.end() ||
            Parsed->second != xxh3_64bits((*Text)->getBuffer());
@@ -251,7 +252,8 @@ void FixVerifier::verify(LintResult &Linted) {
   };
   std::map<EditSet, unsigned> Sharers;
   for (Diagnostic &Found : Linted.Diagnostics)
-    if (!IsSettled(&Found) && !isStale(Found.onlyRepair(), Linted)) {
+    if (!IsSettled(&Found) &&
+        !isStale(Found.onlyRepair(), Linted, Lint.Unsaved)) {
       Open.push_back(&Found);
       ++Sharers[Found.onlyRepair()];
     }
@@ -276,9 +278,10 @@ void FixVerifier::verify(LintResult &Linted) {
     erase_if(Listed, [](StringRef File) { return File.ends_with(".json"); });
     for (const LintedUnit &Each : LintedUnits)
       append_range(Listed, Each.Read);
-    ProjectText Text(Listed, Edited, Names, any_of(Edited, [&](StringRef File) {
-                       return isShared(File);
-                     }));
+    ProjectText Text(
+        Listed, Edited, Names,
+        any_of(Edited, [&](StringRef File) { return isShared(File); }),
+        Lint.Unsaved);
     for (Diagnostic *Found : Open) {
       reviewPartners(*Found, Text);
       reviewIncluders(*Found, Text);

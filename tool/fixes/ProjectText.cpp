@@ -4,13 +4,13 @@
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/PythonFiles.h"
 #include "tool/support/Paths.h"
+#include "tool/support/Reading.h"
 
 #include "clang/Driver/Types.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -59,8 +59,8 @@ static std::string topFolder(StringRef File) {
 
 ProjectText::ProjectText(ArrayRef<std::string> Listed,
                          const std::set<std::string> &Edited,
-                         const std::set<std::string> &Names,
-                         bool NeedsIncludes) {
+                         const std::set<std::string> &Names, bool NeedsIncludes,
+                         const frontend::Overlay &Unsaved) {
   std::set<std::string> Folders;
   for (const std::string &File : Edited)
     Folders.insert(topFolder(File));
@@ -76,7 +76,7 @@ ProjectText::ProjectText(ArrayRef<std::string> Listed,
   if (IsComplete)
     for (const std::string &File : Files)
       if (!Names.empty() || NeedsIncludes || isMpiHeader(File))
-        if (auto Text = MemoryBuffer::getFile(File))
+        if (auto Text = readFile(File, Unsaved))
           search(File, (*Text)->getBuffer(), Names);
 }
 

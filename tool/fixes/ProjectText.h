@@ -4,6 +4,8 @@
 #ifndef MPITIDY_TOOL_FIXES_PROJECTTEXT_H
 #define MPITIDY_TOOL_FIXES_PROJECTTEXT_H
 
+#include "lib/frontend/Overlay.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -23,7 +25,8 @@ public:
   /// paths must be real paths.
   ProjectText(llvm::ArrayRef<std::string> Listed,
               const std::set<std::string> &Edited,
-              const std::set<std::string> &Names, bool NeedsIncludes);
+              const std::set<std::string> &Names, bool NeedsIncludes,
+              const frontend::Overlay &Unsaved);
 
   /// False if the folders were too large to search.
   [[nodiscard]] bool isComplete() const { return IsComplete; }

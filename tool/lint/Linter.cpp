@@ -49,7 +49,9 @@ public:
     std::vector<const Unit *> InView;
     for (const Member &Each : concat<Member>(Alone, Members))
       InView.push_back(Each.Source);
-    Tasks.emplace(InView, Texts, Owner.Args, Owner.Out);
+    AllTexts = Texts;
+    AllTexts.insert(Owner.Unsaved.begin(), Owner.Unsaved.end());
+    Tasks.emplace(InView, AllTexts, Owner.Args, Owner.Out);
   }
 
   std::vector<LintResult> run() {
@@ -276,7 +278,7 @@ private:
           {Each.File, Each.Index->Key, Each.Name, Linked.Affinities});
     }
     Owner.Linked = std::move(Whole);
-    if (!Around.Databases.empty())
+    if (!Around.Databases.empty() && Owner.Unsaved.empty())
       Tasks->publish(std::move(Listed), Around.Databases);
   }
 
@@ -375,6 +377,8 @@ private:
   std::vector<Member> Members;
   /// The indexes that hold for this pass only.
   std::deque<TaskResult> OwnIndexes;
+  /// `Texts`, laid over the unsaved ones.
+  frontend::Overlay AllTexts;
   std::optional<UnitTasks> Tasks;
 };
 

@@ -17,9 +17,11 @@ namespace mpitidy::tool {
 class Linter {
 public:
   /// The plan must outlive this object. The first call of `lint` must be for
-  /// the plan's own units, with no `Texts`.
-  Linter(const Plan &Planned, const CommandLine &Args, Console &Out)
-      : Planned(Planned), Args(Args), Out(Out) {}
+  /// the plan's own units, with no `Texts`. An editor's `Unsaved` texts count
+  /// as the files on disk.
+  Linter(const Plan &Planned, const CommandLine &Args, Console &Out,
+         frontend::Overlay Unsaved = {})
+      : Planned(Planned), Unsaved(std::move(Unsaved)), Args(Args), Out(Out) {}
 
   /// Returns one result for each unit. `Texts` stand in for the files on disk,
   /// and offsets refer to those texts. A unit that crashes or hangs gets a
@@ -48,6 +50,7 @@ public:
   size_t parses() const { return Parses; }
 
   const Plan &Planned;
+  const frontend::Overlay Unsaved;
 
 private:
   class Pass;

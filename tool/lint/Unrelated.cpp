@@ -5,6 +5,7 @@
 #include "tool/languages/FileKinds.h"
 #include "tool/languages/PythonFiles.h"
 #include "tool/support/Paths.h"
+#include "tool/support/Reading.h"
 #include "tool/support/SourceFiles.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -54,13 +55,14 @@ static std::string withoutComments(StringRef Text, FileKind Language) {
 /// does "compiler". `Main` is the unit's main file, which decides the syntax of
 /// comments.
 static bool showsMpi(StringRef File, StringRef Main,
-                     const frontend::DeclaredFunctions &Declared) {
+                     const frontend::DeclaredFunctions &Declared,
+                     const frontend::Overlay &Texts = {}) {
   static const Regex InPython("mpi4py|MPI\\.[A-Z]|COMM_WORLD");
   static const Regex InOthers(
       "(^|[^a-z])p?mpix?(_|::)|"
       "(^|;)[#[:space:]]*(include|use).*([^o]|[^c]o)mpi",
       Regex::IgnoreCase | Regex::Newline);
-  auto Read = MemoryBuffer::getFile(File);
+  auto Read = readFile(File, Texts);
   if (!Read)
     return true;
   std::string Code = withoutComments((*Read)->getBuffer(), kindOfFile(Main));
@@ -71,6 +73,15 @@ static bool showsMpi(StringRef File, StringRef Main,
          any_of(Declared.Wrappers.keys(), [&](StringRef Name) {
            return Text.contains(Name.substr(Name.rfind(':') + 1));
          });
+}
+
+bool showsMpi(const Unit &Source, ArrayRef<std::string> Read,
+              const frontend::Overlay &Texts) {
+  const std::string Main = realPath(Source.File);
+  auto Shows = [&](StringRef File) {
+    return showsMpi(File, Main, Source.Options->Declared, Texts);
+  };
+  return Shows(Main) || any_of(Read, Shows);
 }
 
 void ignoreAbsentDatabase(CommandLine &Args, Console &Out) {
@@ -141,11 +152,8 @@ void dropUnrelatedErrors(ArrayRef<Unit> Units,
         any_of(Linted.Diagnostics, std::mem_fn(&Diagnostic::isFinding)))
       continue;
     std::string File = realPath(Source.File);
-    auto Shows = [&](StringRef Read) {
-      return showsMpi(Read, File, Source.Options->Declared);
-    };
-    if ((!Named.contains(File) && !isPython(File)) || Shows(File) ||
-        any_of(Linted.Read, Shows))
+    if ((!Named.contains(File) && !isPython(File)) ||
+        showsMpi(Source, Linted.Read))
       continue;
     auto Cause = find_if(Linted.Diagnostics, [&](const Diagnostic &Each) {
       return mayBeValidCode(Each, File, Sources);

@@ -20,6 +20,10 @@ void ignoreAbsentDatabase(CommandLine &Args, Console &Out);
 bool needsNoCheck(const Project &Sources, Configuration &Config,
                   const CommandLine &Args);
 
+/// Whether the unit, or one of the files that it has `Read`, has a sign of MPI.
+bool showsMpi(const Unit &Source, llvm::ArrayRef<std::string> Read,
+              const frontend::Overlay &Texts = {});
+
 /// Turns a file's compile errors into an omission if missing flags may explain
 /// them and neither the file nor its includes have a sign of MPI. This applies
 /// to Python files and to files named on the command line. `Results` has one

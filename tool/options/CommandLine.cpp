@@ -51,6 +51,15 @@ static std::optional<Shard> parseShard(StringRef Text) {
 /// Says why the options contradict each other, or returns an empty string.
 static StringRef contradictionIn(const CommandLine &Args) {
   const bool Lists = Args.Inspect.DumpIr || !Args.Inspect.Traced.empty();
+  if (Args.Lsp && !Args.Paths.empty())
+    return "--lsp checks the files that the editor opens; name none";
+  if (Args.Lsp &&
+      (Args.Fix || Args.Diff || !Args.ExportFixes.empty() ||
+       !Args.OutputFile.empty() || Args.Format != OutputFormat::Text ||
+       Args.Baseline || Args.WriteBaseline || Args.Since ||
+       Args.Part.Count > 1 || Args.Inspect || Args.Explain || Args.ListChecks))
+    return "--lsp gives all its findings and fixes to the editor; leave out "
+           "the options that fix, print, write or leave out findings";
   if (Args.WriteBaseline && (Args.Baseline || Args.Since || Args.Fix ||
                              Args.Diff || Lists || Args.Part.Count > 1))
     return "--write-baseline records all the findings; leave out --baseline, "
@@ -101,6 +110,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
   static Switch ListChecks("list-checks", desc("List the enabled checks"));
   static Text Explain("explain", value_desc("check"),
                       desc("Print a check's page of the manual"));
+  static Switch Lsp("lsp", desc("Be a language server for an editor"));
   static Switch Fix("fix", desc("Apply the repairs"));
   static Switch FixNotes("fix-notes",
                          desc("--fix, and a repair that one note suggests"));
@@ -179,6 +189,7 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char *const *Argv) {
       .ProcessCounts = ifGiven(ProcessCounts),
       .ListChecks = ListChecks,
       .Explain = ifGiven(Explain),
+      .Lsp = Lsp,
       .Fix = Fix || FixNotes || FixErrors,
       .FixNotes = FixNotes,
       .FixErrors = FixErrors,

@@ -50,6 +50,8 @@ struct CommandLine {
   std::optional<std::string> ProcessCounts;
   bool ListChecks = false;
   std::optional<std::string> Explain;
+  /// Whether to serve an editor, which names the files.
+  bool Lsp = false;
 
   bool Fix = false;
   bool FixNotes = false;

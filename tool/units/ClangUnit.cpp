@@ -15,6 +15,7 @@
 #include "tool/support/Paths.h"
 #include "tool/support/Stopwatch.h"
 #include "tool/units/ParsedUnit.h"
+#include "tool/units/Preamble.h"
 #include "tool/units/SharedHeaders.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -98,12 +99,15 @@ public:
       Copy.emplace(Source, Files).restoreC(*Invocation);
 
     Stopwatch Clock;
+    Start = preambleOf(Source, *Invocation, *Files, Disk);
     const SharedHeader *Header =
         Shared ? Shared->find(Source, *Invocation, Disk, HidesPrototypes)
                : nullptr;
     if (Header && !parseAfter(*Header))
       Header = nullptr;
-    if (!Header)
+    if (Start)
+      parseAfter(*Start);
+    else if (!Header)
       runParser();
     Parsed.Parsing = Clock.lap();
     lower();
@@ -120,6 +124,10 @@ public:
       Parsed.add({.Omissions = Header->Conditional.Arms, .Read = Header->Read});
     if (Header && Inputs)
       Inputs->note(Header->Inputs);
+    if (Start)
+      Parsed.add({.Omissions = Start->Conditional.Arms, .Read = Start->Read});
+    if (Start && Inputs)
+      Inputs->note(Start->Inputs);
   }
 
   ir::Module *module() override { return Module.get(); }
@@ -190,6 +198,14 @@ private:
     return true;
   }
 
+  void parseAfter(const Preamble &Made) {
+    CompilerInvocation Own(*Invocation);
+    const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Seen =
+        Made.addTo(Own, Files);
+    Tree.emplace(Source, Own, Seen, nullptr,
+                 ConditionalMpi{.Derived = Made.Conditional.Derived});
+  }
+
   void runParser() {
     if (HidesPrototypes) {
       auto Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
@@ -227,6 +243,7 @@ private:
   std::unique_ptr<CompilerInvocation> Invocation;
   IntrusiveRefCntPtr<ReadFiles> Files;
   std::optional<PreprocessedCopy> Copy;
+  std::unique_ptr<Preamble> Start;
   std::optional<Parse> Tree;
   std::unique_ptr<ir::Module> Module;
 };
