@@ -7,6 +7,7 @@
 #include "tool/support/Paths.h"
 #include "tool/units/SharedHeaders.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -81,6 +82,8 @@ private:
     std::string Name = nameOf(*Source);
     std::string File = realPath(Source->File);
     const TaskResult *Index = nullptr;
+    /// Whether it was checked as it was indexed.
+    bool IsChecked = false;
 
     bool isKnown() const { return !Index->IsBroken && !Index->Module.empty(); }
   };
@@ -204,6 +207,11 @@ private:
       if (!Each.Index)
         Missing.push_back(&Each);
     }
+    const auto Unsaved = find_if(Missing, [&](const Member *Each) {
+      return Each->Result && Owner.Unsaved.contains(Each->File);
+    });
+    Member *Edited = Unsaved == Missing.end() ? nullptr : *Unsaved;
+    std::erase(Missing, Edited);
     SharedHeaders Shared;
     forEach(
         Missing,
@@ -221,19 +229,49 @@ private:
                        Kept.WasScreened == Each.Source->IsScreened;
               });
         },
-        [&](Member &Each, TaskResult Done) {
-          if (!Texts.empty() || Owner.Indexes.contains(Each.Name)) {
-            Each.Index = &OwnIndexes.emplace_back(std::move(Done));
-            return;
-          }
-          Indexed &Kept = Owner.Indexes[Each.Name];
-          Kept = {Each.File, declaredBy(*Each.Source->Options),
-                  std::move(Done)};
-          Each.Index = &Kept.Result;
-        });
+        std::bind_front(&Pass::takeIndex, this));
     for (const Member &Each : Members)
-      if (Each.Result)
+      if (Each.Result && Each.Index)
         *Each.Result = Each.Index->Linted;
+    if (Edited)
+      forEach(
+          {Edited}, [&](const Member &) { return indexAndCheck(*Edited); },
+          [&](Member &Each, TaskResult Done) {
+            *Each.Result = Done.Linted;
+            Each.IsChecked = true;
+            std::erase_if(Done.Linted.Diagnostics,
+                          std::mem_fn(&Diagnostic::isFinding));
+            takeIndex(Each, std::move(Done));
+          });
+  }
+
+  void takeIndex(Member &Each, TaskResult Done) {
+    if (!Texts.empty() || Owner.Indexes.contains(Each.Name)) {
+      Each.Index = &OwnIndexes.emplace_back(std::move(Done));
+      return;
+    }
+    Indexed &Kept = Owner.Indexes[Each.Name];
+    Kept = {Each.File, declaredBy(*Each.Source->Options), std::move(Done)};
+    Each.Index = &Kept.Result;
+  }
+
+  /// Runs in a worker, once the other units are indexed. An unsaved text is
+  /// not worth a place in the cache, and one parse and one check of it suffice.
+  TaskResult indexAndCheck(Member &Edited) {
+    const Unit &Source = *Edited.Source;
+    std::unique_ptr<ParsedUnit> Live = parse(Source, Tasks->Disk, nullptr);
+    TaskResult Done = indexUnit(*Live, Source, Inspect);
+    Edited.Index = &Done;
+    dropBrokenGuesses();
+    const std::unique_ptr<link::Project> Whole = link();
+    const auto Sources = map_to_vector(Members, std::mem_fn(&Member::Source));
+    const unsigned Home = find(Sources, &Source) - Sources.begin();
+    if (!Done.Module.empty() && Whole->needsCheck(Home)) {
+      ProjectChecker Checker(*Whole, Sources, Tasks->Disk, Inspect);
+      Checker.keep(Home, std::move(Live));
+      Done.Linted.add(Checker.check(Home, nullptr).Linted);
+    }
+    return Done;
   }
 
   void dropBrokenGuesses() {
@@ -306,7 +344,7 @@ private:
     for (auto [Number, Each] : enumerate(Members)) {
       if (!Each.Result)
         continue;
-      if (Whole.needsCheck(Number))
+      if (Whole.needsCheck(Number) && !Each.IsChecked)
         Chosen.insert(&Each);
       for (const link::Definition *Own : Whole.definitionsIn(Number))
         if (!Own->IsShared)

@@ -60,17 +60,20 @@ summarize(ParsedUnit &Live, const Unit &Source, const Inspection &Inspect) {
 TaskResult indexUnit(const Unit &Source, const OverlaidFiles &Disk,
                      const Inspection &Inspect, InputLog *Inputs,
                      SharedHeaders &Shared) {
-  std::unique_ptr<ParsedUnit> Live = parse(Source, Disk, Inputs, &Shared);
-  TaskResult Result{.Parses = 1,
-                    .IsBroken = Live->IsBroken,
-                    .WasScreened = Source.IsScreened};
-  if (std::optional Summarized = summarize(*Live, Source, Inspect)) {
+  return indexUnit(*parse(Source, Disk, Inputs, &Shared), Source, Inspect);
+}
+
+TaskResult indexUnit(ParsedUnit &Live, const Unit &Source,
+                     const Inspection &Inspect) {
+  TaskResult Result{
+      .Parses = 1, .IsBroken = Live.IsBroken, .WasScreened = Source.IsScreened};
+  if (std::optional Summarized = summarize(Live, Source, Inspect)) {
     Stopwatch Clock;
     Result.Summary = link::encode(Summarized->Summary);
-    Result.Module = ir::write(*Live->module(), Source.Folder);
-    Live->Parsed.Lowering += Clock.lap();
+    Result.Module = ir::write(*Live.module(), Source.Folder);
+    Live.Parsed.Lowering += Clock.lap();
   }
-  Result.Linted = std::move(Live->Parsed);
+  Result.Linted = Live.Parsed;
   return Result;
 }
 

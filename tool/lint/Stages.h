@@ -17,6 +17,10 @@ TaskResult indexUnit(const Unit &Source, const OverlaidFiles &Disk,
                      const Inspection &Inspect, InputLog *Inputs,
                      SharedHeaders &Shared);
 
+/// Indexes a unit whose parse the caller keeps.
+TaskResult indexUnit(ParsedUnit &Live, const Unit &Source,
+                     const Inspection &Inspect);
+
 /// Parses and checks a unit that is linked with no other.
 TaskResult lintAlone(const Unit &Source, link::Extent Known,
                      const OverlaidFiles &Disk, const Inspection &Inspect,

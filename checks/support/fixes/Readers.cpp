@@ -36,14 +36,16 @@ static bool redeclares(const Proposal &Fix, const ir::Edit &Change,
   if (Change.How == ir::Edit::Place::Instead &&
       Fix.overlaps(Change, Var.TypeWhere))
     return true;
-  if (!isInMpiCall(Fix, Change) &&
-      llvm::any_of(Fix.unit().BindingErrors, [&](const ir::BindingError &Each) {
-        return Each.Is == ir::BindingError::Kind::ArgumentType &&
-               llvm::is_contained(Each.Repair, Change) &&
-               llvm::StringRef(Each.Argument)
-                   .trim('\'')
-                   .equals_insensitive(Var.Name);
-      }))
+  // The search of the whole unit comes last, as this runs for each variable.
+  if (llvm::any_of(Fix.unit().BindingErrors,
+                   [&](const ir::BindingError &Each) {
+                     return Each.Is == ir::BindingError::Kind::ArgumentType &&
+                            llvm::is_contained(Each.Repair, Change) &&
+                            llvm::StringRef(Each.Argument)
+                                .trim('\'')
+                                .equals_insensitive(Var.Name);
+                   }) &&
+      !isInMpiCall(Fix, Change))
     return true;
   // The edit may add a declaration of the form `type :: name`.
   return analysis::traitsOf(Fix.unit()).RedeclaresToRetype &&
