@@ -27,7 +27,7 @@ set(CPACK_PACKAGE_CONTACT "The mpi-tidy maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "static analyzer for MPI calls")
 set(CPACK_PACKAGE_DESCRIPTION
   "Finds and repairs wrong MPI calls without running the program: from the
-command line, as a plugin of clang-tidy, and in the editor through clangd.")
+command line, as a plugin of clang-tidy, and in the editor as a language server.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What dpkg-shlibdeps cannot see: the plugin's host and Clang's own headers. It

@@ -101,14 +101,19 @@ class Editor:
         self.texts[file] = text
         return self.serial
 
-    def show(self, file: Path, text: str) -> Any:
-        """Edits the file, and returns its diagnostics."""
-        version = self.edit(file, text)
+    def diagnostics(self, version: int) -> Any:
+        """The next that are published for the file which has that version."""
         return self.wait_for(
             lambda m: m.get("method") == "textDocument/publishDiagnostics"
             and m["params"].get("version") == version
-            and not is_waiting(m["params"]["diagnostics"])
         )["params"]["diagnostics"]
+
+    def show(self, file: Path, text: str) -> Any:
+        """Edits the file, and returns its diagnostics once they are complete."""
+        version = self.edit(file, text)
+        while is_waiting(found := self.diagnostics(version)):
+            pass
+        return found
 
     def quick_fixes(self, file: Path, diagnostic: Any) -> Any:
         return self.request(

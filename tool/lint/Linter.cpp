@@ -366,8 +366,12 @@ private:
         ResultsByFile.try_emplace(Each.File, Each.Result);
     }
     ProjectChecker Checker(Whole, Sources, Tasks->Disk, Inspect);
+    const std::vector<Member *> Chosen = chooseChecked(Whole);
+    if (IsFirst && Owner.BeforeCallers && !Chosen.empty() &&
+        none_of(Chosen, std::mem_fn(&Member::Result)))
+      Owner.BeforeCallers(Results);
     forEach(
-        chooseChecked(Whole),
+        Chosen,
         [&](const Member &Each) {
           const unsigned Home = &Each - Members.data();
           return Tasks->reuseOrRun(

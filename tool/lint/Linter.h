@@ -51,6 +51,9 @@ public:
 
   const Plan &Planned;
   const frontend::Overlay Unsaved;
+  /// Is shown the first results when only the checks of callers remain, which
+  /// may take far longer than those of the plan's own units.
+  std::function<void(llvm::ArrayRef<LintResult>)> BeforeCallers;
 
 private:
   class Pass;

@@ -58,40 +58,54 @@ static std::vector<Mark> marksOf(const std::string &File, const Documents &Open,
   return Marks;
 }
 
+/// Whether any unit has a sign of MPI, even if it does not compile.
+static bool anyShowsMpi(const Linter &Lint, ArrayRef<LintResult> Results) {
+  return any_of(zip_equal(Lint.Planned.Units, Results), [&](const auto &Each) {
+    const auto &[Source, Linted] = Each;
+    return Linted.UnitsWithMpi || showsMpi(Source, Linted.Read, Lint.Unsaved);
+  });
+}
+
+/// An answer with the files that it rests on, and no marks yet.
+static Answer startAnswer(const Project &Sources, const Linter &Lint,
+                          ArrayRef<LintResult> Results) {
+  std::set<std::string> Read;
+  for (const LintResult &Each : Results)
+    Read.insert(Each.Read.begin(), Each.Read.end());
+  std::set<std::string> InView = Lint.filesRead();
+  InView.insert(Read.begin(), Read.end());
+  InView.insert(Sources.Files.begin(), Sources.Files.end());
+  return {.Read = {Read.begin(), Read.end()},
+          .InView = {InView.begin(), InView.end()}};
+}
+
 static void lintPlanned(const std::string &File, const Documents &Open,
                         const Project &Sources, const Plan &Planned,
                         const CommandLine &Args, Console &Out,
                         function_ref<void(const Answer &)> Give) {
   Linter Lint(Planned, Args, Out, unsavedTexts(Open));
-  std::vector<LintResult> Results = Lint.lint(Planned.Units, {});
-  FixVerifier Verifier(Sources, Planned.Units, Results, Lint, Args);
-
-  bool ShowsMpi = false;
-  std::set<std::string> Read;
-  for (auto [Source, Each] : zip_equal(Planned.Units, Results)) {
-    Read.insert(Each.Read.begin(), Each.Read.end());
-    ShowsMpi = ShowsMpi || Each.UnitsWithMpi ||
-               showsMpi(Source, Each.Read, Lint.Unsaved);
+  auto AnswerFor = [&](ArrayRef<LintResult> Results, const LintResult &Linted,
+                       bool IsReviewed) {
+    Answer Made = startAnswer(Sources, Lint, Results);
+    Made.Marks = marksOf(File, Open, Linted, anyShowsMpi(Lint, Results),
+                         IsReviewed, Out);
+    Made.AwaitsReview = !IsReviewed;
+    return Made;
+  };
+  Lint.BeforeCallers = [&](ArrayRef<LintResult> Own) {
+    Answer Early = AnswerFor(Own, combine(Own), /*IsReviewed=*/false);
+    Early.AwaitsCallers = true;
+    Give(Early);
+  };
+  const std::vector<LintResult> Results = Lint.lint(Planned.Units, {});
+  LintResult Linted = combine(Results);
+  if (any_of(Linted.Diagnostics, [](const Diagnostic &Found) {
+        return Found.isFixable(/*WithNotes=*/false);
+      })) {
+    Give(AnswerFor(Results, Linted, /*IsReviewed=*/false));
+    FixVerifier(Sources, Planned.Units, Results, Lint, Args).verify(Linted);
   }
-  std::set<std::string> InView = Lint.filesRead();
-  InView.insert(Read.begin(), Read.end());
-  InView.insert(Sources.Files.begin(), Sources.Files.end());
-
-  LintResult Linted = combine(std::move(Results));
-  Answer Given{.Read = {Read.begin(), Read.end()},
-               .InView = {InView.begin(), InView.end()}};
-  Given.AwaitsReview = any_of(Linted.Diagnostics, [](const Diagnostic &Found) {
-    return Found.isFixable(/*WithNotes=*/false);
-  });
-  if (Given.AwaitsReview) {
-    Given.Marks =
-        marksOf(File, Open, Linted, ShowsMpi, /*IsReviewed=*/false, Out);
-    Give(Given);
-    Verifier.verify(Linted);
-    Given.AwaitsReview = false;
-  }
-  Given.Marks = marksOf(File, Open, Linted, ShowsMpi, /*IsReviewed=*/true, Out);
-  Give(Given);
+  Give(AnswerFor(Results, Linted, /*IsReviewed=*/true));
 }
 
 /// Returns why the file could not be linted.

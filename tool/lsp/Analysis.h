@@ -10,8 +10,9 @@
 namespace mpitidy::tool {
 
 /// Lints the open document at the real path `File`, with the text of all open
-/// documents in place of the disk. The findings are given at once. If the
-/// review of fixes needs more analyses, they are given again after it.
+/// documents in place of the disk. An answer is given before each stage that
+/// may be slow, which are the checks of callers and the review of fixes, and at
+/// the end.
 void analyseDocument(const std::string &File, const Documents &Open,
                      CommandLine Args,
                      llvm::function_ref<void(const Answer &)> Give);

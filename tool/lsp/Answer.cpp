@@ -60,7 +60,8 @@ bool fromJSON(const json::Value &Value, Answer &Given, json::Path Path) {
   json::ObjectMapper Fields(Value, Path);
   if (!Fields || !Fields.map("marks", Given.Marks) ||
       !Fields.map("read", Given.Read) || !Fields.map("inView", Given.InView) ||
-      !Fields.map("awaitsReview", Given.AwaitsReview))
+      !Fields.map("awaitsReview", Given.AwaitsReview) ||
+      !Fields.map("awaitsCallers", Given.AwaitsCallers))
     return false;
   for (std::string &File : concat<std::string>(Given.Read, Given.InView))
     File = fromHex(File);
@@ -73,7 +74,8 @@ std::string encode(const Answer &Given) {
       "{0}", json::Value(json::Object{{"marks", Given.Marks},
                                       {"read", encodePaths(Given.Read)},
                                       {"inView", encodePaths(Given.InView)},
-                                      {"awaitsReview", Given.AwaitsReview}}));
+                                      {"awaitsReview", Given.AwaitsReview},
+                                      {"awaitsCallers", Given.AwaitsCallers}}));
 }
 
 Expected<Answer> decodeAnswer(StringRef Line) {

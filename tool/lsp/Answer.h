@@ -37,6 +37,8 @@ struct Answer {
   std::vector<std::string> InView;
   /// Whether an answer with more fixes is to follow.
   bool AwaitsReview = false;
+  /// Whether findings that need a caller in another file may follow too.
+  bool AwaitsCallers = false;
 };
 
 /// Makes an answer one line of text, and reads it back.

@@ -17,6 +17,8 @@ static constexpr unsigned MostJobs = 2;
 /// After this long, a document says that it is still being checked, and a
 /// request for fixes no longer waits for their review.
 static constexpr std::chrono::seconds Patience{5};
+/// If the callers are checked this soon, their findings do not flicker.
+static constexpr std::chrono::milliseconds TimeForCallers{50};
 
 void Scheduler::outdate(Entry &Each) {
   Each = {.File = Each.File, .Deadline = Clock::now() + Patience};
@@ -55,6 +57,7 @@ const Answer *Scheduler::answerFor(const std::string &File) const {
 
 void Scheduler::give(Entry &Each, Answer Given, bool IsDone) {
   Each.IsDone = IsDone;
+  Each.Early.reset();
   Each.Deadline.reset();
   if (Given.AwaitsReview)
     Each.Deadline = Clock::now() + Patience;
@@ -86,6 +89,11 @@ void Scheduler::receive(Entry &Each) {
         Expected<Answer> Given = decodeAnswer(Line);
         if (!Given)
           return consumeError(Given.takeError());
+        if (Given->AwaitsCallers) {
+          Each.Early = std::move(*Given);
+          Each.Deadline = Clock::now() + TimeForCallers;
+          return;
+        }
         const bool IsDone = !Given->AwaitsReview;
         give(Each, std::move(*Given), IsDone);
       }))
@@ -100,6 +108,13 @@ void Scheduler::receive(Entry &Each) {
 }
 
 void Scheduler::giveOverdue(Entry &Each) {
+  if (Each.Early) {
+    Each.Early->Marks.push_back(noticeOn(
+        Each.File, "the callers in other files are still being checked",
+        lsp::DiagnosticSeverity::Hint));
+    give(Each, std::move(*Each.Early), /*IsDone=*/false);
+    return;
+  }
   Answer SoFar = Each.Given.value_or(Answer{
       {noticeOn(Each.File,
                 "MPI calls are still being checked; the first check in a "

@@ -40,6 +40,8 @@ private:
   struct Entry {
     std::string File;
     std::optional<Answer> Given;
+    /// An answer that lacks the callers, and is held back until the deadline.
+    std::optional<Answer> Early;
     /// Whether the analysis has given its last answer.
     bool IsDone = false;
     std::unique_ptr<Job> Running;
