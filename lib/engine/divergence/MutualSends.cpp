@@ -35,7 +35,7 @@ public:
         Blocks(Blocks) {}
 
   /// Each returns the receive that comes too late, or null.
-  const MessageStep *findInRing(const flow::Evidence *Varying, int Size);
+  const MessageStep *findInRings(llvm::ArrayRef<int> GivenCounts);
   const MessageStep *findAmongNeighbors();
 
 private:
@@ -44,6 +44,7 @@ private:
   llvm::SmallVector<Condition> conditionsOf(Point Call);
   bool onlySkipsIdle(const Condition &Guard, const MessageStep &Guarded);
   bool isOrderedFirst(const MessageStep &Receive);
+ const MessageStep *findInRing(const flow::Evidence *Varying, int Size);
   const MessageStep *findLateReceive(const Viewpoint &Receiver,
                                      std::int64_t Sender);
   bool arrives(Viewpoint &Rank, const MessageStep &Own,
@@ -254,6 +255,20 @@ const MessageStep *SendJudge::findInRing(const flow::Evidence *Varying,
   return nullptr;
 }
 
+/// One count that the user has given suffices. Of the guessed ones, the program
+/// may assume any at which all is well.
+const MessageStep *SendJudge::findInRings(llvm::ArrayRef<int> GivenCounts) {
+  const flow::Evidence *Varying = Known.of(*Send.Partner, *Send.Call.In);
+  if (Varying ? Varying->Is != flow::Variance::Rank : !Send.Partner->isLiteral())
+    return nullptr;
+  for (int Size : GivenCounts)
+    if (const MessageStep *Late = findInRing(Varying, std::min(Size, LargestRing)))
+      return Late;
+  return GivenCounts.empty() && findInRing(Varying, 2) && findInRing(Varying, 3)
+             ? findInRing(Varying, 4)
+             : nullptr;
+}
+
 /// The step at which the rank waits for the send to be over; empty if there is
 /// none, or if the send ends without its receive.
 static Point blockingStep(flow::Values &Graph, const Messages &Around,
@@ -332,25 +347,16 @@ std::optional<MutualSend> findMutualSend(flow::Variation &Known,
     return std::nullopt;
   Graph.renewBudget();
   const Messages Around(Graph, *In);
-  if (Around.All.size() > MostMessages)
+  if (Around.All.size() > MostMessages || GivenCounts.equals({1}))
     return std::nullopt;
-  static constexpr std::array Guessed{2, 3, 4};
-  const llvm::ArrayRef<int> Sizes = GivenCounts.empty() ? Guessed : GivenCounts;
+  
   for (const MessageStep &Send : Around.All) {
     const Point Blocks = blockingStep(Graph, Around, Send);
     if (!Blocks || Send.Partner->is(Kind::Constant))
       continue;
-    const flow::Evidence *Varying = Known.of(*Send.Partner, *Send.Call.In);
     SendJudge Judge(Known, Around, Send, Blocks);
-    const MessageStep *Late = nullptr;
-    // The program may assume a process count at which all is well.
-    if (Varying ? Varying->Is == flow::Variance::Rank
-                : Send.Partner->isLiteral())
-      for (int Size : Sizes)
-        if (Late = Judge.findInRing(Varying, std::min(Size, LargestRing));
-            Late != nullptr == !GivenCounts.empty())
-          break;
-    if (!Late && llvm::any_of(Sizes, [](int Size) { return Size > 1; }))
+    const MessageStep *Late = Judge.findInRings(GivenCounts);
+    if (!Late)
       Late = Judge.findAmongNeighbors();
     Collectives Exchanges(Known, /*AreExchanges=*/true);
     if (Late && !mayBeAnswered(Known, Send, *Late) && Graph.hasBudget() &&
