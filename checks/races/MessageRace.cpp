@@ -77,6 +77,10 @@ static std::string describeHarm(const MessageRace &Race,
   case Harm::OtherSender:
     return formatv("its data is then used with what {0} has sent to {1}",
                    senderOf(*Race.Right), LineOf(Victim->site()));
+  case Harm::OtherSide:
+    return formatv("this halo and the one that is received at {0} are then "
+                   "swapped",
+                   LineOf(Victim->site()));
   }
   llvm_unreachable("every harm has a description");
 }
@@ -99,6 +103,9 @@ static llvm::StringRef describeCure(const MessageRace &Race) {
   if (Race.Does == Harm::LaterRound)
     return "put the iteration into the tag, receive from each rank by name, or "
            "end each iteration with a barrier";
+  if (Race.Does == Harm::OtherSide)
+    return "name the neighbour as the source, or give each direction a tag of "
+           "its own";
   if (continuesRecord(Race))
     return "receive from the source in the status of the receive before";
   if (Race.Does == Harm::OtherPhase ||
@@ -132,6 +139,36 @@ static std::string describeMessage(const Operation &Send) {
   return Send.Tag ? formatv("{0} with tag {1}", Text, *Send.Tag).str() : Text;
 }
 
+/// The collective that the early sender has passed since its previous message
+/// without waiting for the receiver, or null.
+static const Operation *passedCollective(const Traffic &Run,
+                                         const MessageRace &Race) {
+  const Operation &Own = *Race.Wildcard;
+  const Operation *Passed = nullptr;
+  for (const Operation &Each : llvm::reverse(Run.Operations)) {
+    if (Each.Rank != Race.Wrong->Rank || Each.Number >= Race.Wrong->Number)
+      continue;
+    if (Each.is(Operation::Kind::Send) && Own.mayMatch(Each))
+      return Passed;
+    if (Each.is(Operation::Kind::Collective) && Each.Among &&
+        llvm::is_contained(Each.Among->Members, Own.Rank) &&
+        !Each.dependsOn(Own.Rank))
+      Passed = &Each;
+  }
+  return nullptr;
+}
+
+static void noteCollective(Fault &Found, const Traffic &Run,
+                           const MessageRace &Race) {
+  if (const Operation *Passed = passedCollective(Run, Race))
+    noteCall(Found, Passed->Where,
+             formatv("this {0} does not separate the {1}: {2} needs no data "
+                     "from {3} in it, and so may leave it before {3} has come",
+                     Passed->Called->Name,
+                     Race.Does == Harm::LaterRound ? "iterations" : "phases",
+                     senderOf(*Race.Wrong), senderOf(*Race.Wildcard)));
+}
+
 static void report(const Traffic &Exchanged, const MessageRace &Race,
                    Reporter &Report) {
   const Operation &Own = *Race.Wildcard;
@@ -154,6 +191,9 @@ static void report(const Traffic &Exchanged, const MessageRace &Race,
   noteCall(Found, Race.Right->Where,
            describeMessage(*Race.Right) +
                " here, and nothing makes that arrive first");
+  if (Race.Does == Harm::LaterRound || Race.Does == Harm::OtherPhase ||
+      Race.Does == Harm::Mismatch)
+    noteCollective(Found, Race.Witness ? *Race.Witness : Exchanged, Race);
   noteCall(Found, Race.Probed ? Race.Probed->Probe : Own.Where,
            describeCure(Race).str());
   Found.Picture =

@@ -97,10 +97,26 @@ static std::string describeSynchronization(const WindowRace &Found) {
          "under an exclusive lock";
 }
 
+/// The cure where the loop has a synchronisation, but needs a second.
+static std::string describeIterations(const WindowRace &Found) {
+  const Race::Side &Next = Found.SecondIsAhead ? Found.Second : Found.First;
+  const Race::Side &Last = Found.SecondIsAhead ? Found.First : Found.Second;
+  return formatv("rank {0}'s {1} belongs to the next iteration, and may begin "
+                 "before rank {2}'s {3} of this one is over; {4}",
+                 Next.Rank, nameOf(Next), Last.Rank, nameOf(Last),
+                 Found.SecondUse.In == EpochKind::Fence
+                     ? "call MPI_Win_fence at the end of each iteration too"
+                     : "synchronise the ranks at the end of each iteration "
+                       "too, as with MPI_Barrier");
+}
+
 static std::string describeCure(const WindowRace &Found) {
   switch (Found.Is) {
   case Conflict::Overlap:
-    return describeSynchronization(Found);
+    return (Found.FirstIsAhead || Found.SecondIsAhead) &&
+                   Found.SecondUse.In != EpochKind::Start
+               ? describeIterations(Found)
+               : describeSynchronization(Found);
   case Conflict::Initialization:
     return "a lock does not decide which rank goes first; call MPI_Barrier "
            "after the window is filled";

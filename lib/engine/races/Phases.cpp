@@ -1,6 +1,8 @@
 #include "lib/engine/races/Phases.h"
 
 #include "lib/analysis/AccessPath.h"
+#include "lib/engine/races/DataUse.h"
+#include "lib/engine/races/Repetition.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::engine {
@@ -13,40 +15,15 @@ using Variables = std::set<const ir::Variable *>;
 
 namespace {
 
-/// A loop around a call, and the call in the loop's own function that leads
-/// there.
-struct Repetition {
-  const ir::Node *Loop = nullptr;
-  const ir::Node *Site = nullptr;
-};
-
 /// Where a loop leaves the data that it receives.
 struct Results {
   Variables Kept;
   /// The members that it writes, the functions that it hands the data to, and
   /// the texts that it prints with them.
   std::set<llvm::StringRef> Names;
-  /// The addresses that it writes.
-  std::vector<const ir::Node *> Targets;
 };
 
 } // namespace
-
-/// Innermost first.
-static std::vector<Repetition> loopsAround(const Place &Where) {
-  std::vector<Repetition> Loops;
-  for (const ir::Node *Site : llvm::reverse(Where))
-    if (Site->Owner && Site->Owner->Body)
-      ir::forEachNode(*Site->Owner->Body, [&](const ir::Node &Each) {
-        // Macros wrap their calls in `do … while (0)`.
-        if (Each.is(NodeKind::Loop) && ir::contains(Each, *Site) &&
-            !(Each.operand(0).unconverted().is(NodeKind::Integer) &&
-              Each.operand(0).unconverted().number() == 0))
-          Loops.push_back({&Each, Site});
-      });
-  std::ranges::reverse(Loops);
-  return Loops;
-}
 
 bool isRepeatedAlone(const Operation &Made) {
   const std::vector<Repetition> Loops = loopsAround(Made.Where);
@@ -117,7 +94,6 @@ static Results resultsOf(const Repetition &Of) {
       return;
     Found.Kept.insert(rootOf(Address));
     Found.Names.insert(AccessPath(Address).name());
-    Found.Targets.push_back(&Address);
   };
   if (Buffer) {
     Data.insert(rootOf(*Buffer));
@@ -157,13 +133,6 @@ static Results resultsOf(const Repetition &Of) {
       Keep(Each.operand(0));
   });
   return Found;
-}
-
-static unsigned countUses(const ir::Node &Code, const Variables &Of) {
-  unsigned Uses = 0;
-  ir::forEachNode(Code,
-                  [&](const ir::Node &Each) { Uses += Of.contains(Each.Var); });
-  return Uses;
 }
 
 /// Whether code that comes after one loop and before the other uses any of the
@@ -249,7 +218,8 @@ static bool isOfOtherPhase(const Traffic &Exchanged, const Rival &Other) {
 
 /// Each iteration of an outer loop takes one message of each sender and has
 /// results of its own.
-static bool takesOnePerRound(const Operation &Own, const Operation &Send) {
+static bool takesOnePerRound(const Traffic &Exchanged, const Operation &Own,
+                             const Operation &Send) {
   const std::vector<Repetition> Mine = loopsAround(Own.Where);
   const std::vector<Repetition> Theirs = loopsAround(Send.Where);
   if (Mine.size() < 2 || Theirs.empty())
@@ -259,39 +229,19 @@ static bool takesOnePerRound(const Operation &Own, const Operation &Send) {
   if (Theirs.front().Loop != &Outer &&
       (Theirs.size() > 1 || Mine.size() > 2 || !Own.SuitsAnyCount))
     return false;
-  const Results Found = resultsOf(Mine[0]);
-  if (Inner.Owner != Outer.Owner)
-    return llvm::any_of(Found.Kept, [&](const ir::Variable *Var) {
-      return isLocalTo(*Inner.Owner->Body, *Var);
-    });
-  Variables Counters;
-  ir::forEachNode(Outer.operand(2), [&](const ir::Node &Each) {
-    if (const ir::Variable *Var = analysis::variableWrittenBy(Each))
-      Counters.insert(Var);
-  });
-  return countUses(Outer, Found.Kept) > countUses(Inner, Found.Kept) ||
-         llvm::any_of(Found.Targets, [&](const ir::Node *Each) {
-           return namesAny(*Each, Counters);
-         });
+  return usesByRound(Exchanged, Own, Inner, Outer);
 }
 
-/// Whether what the first call returns says where the data of the second goes.
-static bool isPlacedBy(const ir::Node &First, const Repetition &Second) {
-  const ir::Node *Buffer = bufferOf(*Second.Site);
-  if (!Buffer)
-    return false;
-  Variables Outputs;
-  for (const ir::Node *Each : First.Operands)
-    if (Each->Ty->is(ir::TypeKind::Pointer) && rootOf(*Each))
-      Outputs.insert(rootOf(*Each));
-  for (const ir::Node *Each : Second.Site->Operands)
-    if (Each->Ty->is(ir::TypeKind::Pointer))
-      Outputs.erase(rootOf(*Each));
-  return llvm::any_of(resultsOf(Second).Targets, [&](const ir::Node *Target) {
-    return ir::anyNode(*Target, [&](const ir::Node &Each) {
-      return Each.is(NodeKind::Index) && namesAny(Each.operand(1), Outputs);
-    });
-  });
+/// Whether two messages are known to hold the same integers.
+static bool haveSameData(const Operation &One, const Operation &Other) {
+  const std::optional<std::int64_t> Bytes = One.Data.bytes().constant();
+  return Bytes && One.Data.Values && Other.Data.Values &&
+         llvm::equal(One.Data.Values->pieces(0, *Bytes),
+                     Other.Data.Values->pieces(0, *Bytes),
+                     [](const Cell &A, const Cell &B) {
+                       return A.Holds.constant() &&
+                              A.Holds.constant() == B.Holds.constant();
+                     });
 }
 
 /// One iteration takes two parts of a record from any source each.
@@ -312,17 +262,67 @@ static std::optional<MessageRace> findTornRecord(const Traffic &Exchanged,
   if (Right->Rank != Start.Rank || Right->Number != Start.Number + 1)
     return std::nullopt;
   const std::vector<Repetition> Mine = loopsAround(Own.Where);
+  // First parts that are all alike fit any second part.
+  if (!mayReadStatus((*Head)->Where) &&
+      llvm::any_of(Exchanged.Operations, [&](const Operation &Each) {
+        return Each.Rank == Wrong->Rank && Each.Number + 1 == Wrong->Number &&
+               haveSameData(Each, Start);
+      }))
+    return std::nullopt;
   const std::vector<Repetition> Its = loopsAround((*Head)->Where);
   if (Mine.empty() || Its.empty() || Mine.front().Loop != Its.front().Loop ||
-      !isPlacedBy(*Its.front().Site, Mine.front()))
+      !usesAsRecord(**Head, Own, *Mine.front().Loop))
     return std::nullopt;
   return MessageRace{Harm::OtherSender, &Own, Right, Wrong, *Head};
+}
+
+/// Whether the data of one operation ends where that of the other begins.
+static bool adjoins(const Operation &Lower, const Operation &Upper) {
+  return Lower.Data.At.Target && Lower.Data.At.Target == Upper.Data.At.Target &&
+         (Lower.Data.At.Number + Lower.Data.bytes() - Upper.Data.At.Number)
+                 .constant() == 0;
+}
+
+/// Whether the two receives fill the halos of an array: it lies between them,
+/// and its two edges go to the two ranks that they hear from.
+static bool fillHalos(const Traffic &Exchanged, const Operation &Lower,
+                      const Operation &Upper) {
+  auto FindEdge = [&](auto Adjoins) {
+    return llvm::find_if(Exchanged.Operations, [&](const Operation &Each) {
+      return Each.is(Kind::Send) && Each.Rank == Lower.Rank &&
+             (Each.Peer == Lower.Partner->Rank ||
+              Each.Peer == Upper.Partner->Rank) &&
+             Adjoins(Each);
+    });
+  };
+  const auto First =
+      FindEdge([&](const Operation &Send) { return adjoins(Lower, Send); });
+  const auto Last =
+      FindEdge([&](const Operation &Send) { return adjoins(Send, Upper); });
+  return First != Exchanged.Operations.end() &&
+         Last != Exchanged.Operations.end() && First->Peer != Last->Peer &&
+         (First->Data.At.Number - Last->Data.At.Number).constant() != 0;
+}
+
+/// Either neighbour's message may land in either halo.
+static std::optional<MessageRace> findSwappedHalos(const Traffic &Exchanged,
+                                                   const Rival &Other) {
+  const Operation &Own = *Other.Wildcard;
+  const Operation *Opposite = Other.Send->Partner;
+  if (!Own.is(Kind::Receive) || !Opposite || Opposite->Peer ||
+      (!fillHalos(Exchanged, Own, *Opposite) &&
+       !fillHalos(Exchanged, *Opposite, Own)) ||
+      mayReadStatus(Own.Where))
+    return std::nullopt;
+  return MessageRace{Harm::OtherSide, &Own, Own.Partner, Other.Send, Opposite};
 }
 
 std::optional<MessageRace> findMisdelivery(const Traffic &Exchanged,
                                            const Rival &Other) {
   if (std::optional<MessageRace> Torn = findTornRecord(Exchanged, Other))
     return Torn;
+  if (std::optional<MessageRace> Swapped = findSwappedHalos(Exchanged, Other))
+    return Swapped;
   const Operation &Own = *Other.Wildcard;
   const Operation &Taken = *Own.Partner;
   // A program that is told the tag can tell the messages apart.
@@ -334,7 +334,7 @@ std::optional<MessageRace> findMisdelivery(const Traffic &Exchanged,
                        Other.Send->Partner};
   if (Other.IsAhead && Other.Previous->Where == Other.Send->Where &&
       Other.Previous->Partner->Where == Taken.Partner->Where &&
-      takesOnePerRound(*Taken.Partner, *Other.Send))
+      takesOnePerRound(Exchanged, *Taken.Partner, *Other.Send))
     return MessageRace{Harm::LaterRound, &Own, &Taken, Other.Send};
   return std::nullopt;
 }
@@ -369,7 +369,7 @@ std::optional<MessageRace> findLaterRound(const Traffic &Exchanged) {
         });
     if (Late != Exchanged.Operations.end() &&
         Exchanged.Ordering.areConcurrent(Late->Began, Early->Began) &&
-        takesOnePerRound(*Own, *Early))
+        takesOnePerRound(Exchanged, *Own, *Early))
       return MessageRace{Harm::LaterRound, Own, &*Late, Early};
   }
   return std::nullopt;

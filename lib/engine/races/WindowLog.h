@@ -74,8 +74,8 @@ struct WindowAccess {
   const GroupEpoch *Started = nullptr;
   /// The buffer that a put or an accumulate takes its data from.
   Value Source;
-  /// See `WindowRace::After`.
-  const ir::Node *After = nullptr;
+  /// The last call before it that synchronises its rank; may be empty.
+  Place Synchronized;
   /// See `CallContext::Premise`.
   std::size_t Premise = 0;
   /// It returns data, so its completion at the origin is that at the target.
@@ -86,6 +86,9 @@ struct WindowAccess {
   bool Updates = false;
   /// Its rank has not communicated since it made the window.
   bool IsEarly = false;
+  /// It begins a loop that may wait for another rank. Such a loop is meant to
+  /// race, but needs a first value too.
+  bool MayPoll = false;
 };
 
 struct LoggedWindow {

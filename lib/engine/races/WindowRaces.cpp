@@ -1,6 +1,7 @@
 #include "lib/engine/races/WindowRaces.h"
 
 #include "lib/engine/events/Overlap.h"
+#include "lib/engine/races/Repetition.h"
 #include "lib/engine/races/WindowOrder.h"
 
 namespace mpitidy::engine {
@@ -95,6 +96,27 @@ static bool areLockedApart(const WindowAccess &One, const WindowAccess &Other) {
   });
 }
 
+/// The call by which `Earlier` leaves the functions that `Now` is in. A helper
+/// that synchronises has many callers, and this tells them apart.
+static const ir::Node *callBeside(const Place &Earlier, const Place &Now) {
+  if (Earlier.empty())
+    return nullptr;
+  const auto Own =
+      llvm::mismatch(llvm::reverse(Earlier), llvm::reverse(Now)).first;
+  return Own == Earlier.rend() ? Earlier.front() : *Own;
+}
+
+/// Whether a loop has `Early`, a synchronisation and `Late` in that order, and
+/// both ranks have passed the synchronisation.
+static bool isOfNextIteration(const WindowAccess &Early,
+                              const WindowAccess &Late) {
+  return llvm::any_of(loopsAround(Early.By.Where), [&](const Repetition &Each) {
+    return comesFirstIn(*Each.Loop, Early.By.Where, Early.Synchronized) &&
+           comesFirstIn(*Each.Loop, Early.By.Where, Late.Synchronized) &&
+           comesFirstIn(*Each.Loop, Late.Synchronized, Late.By.Where);
+  });
+}
+
 namespace {
 
 class RaceFinder {
@@ -161,7 +183,7 @@ void RaceFinder::compare(const LoggedWindow &Window,
   if (!Is || Warned.contains(Blamed.By.Where) ||
       Epochs.mayPrecede(Earlier, Later) || Epochs.mayPrecede(Later, Earlier))
     return;
-  if (areLockedApart(Earlier, Later)) {
+  if (Earlier.MayPoll || Later.MayPoll || areLockedApart(Earlier, Later)) {
     if (!mayReadUnset(Window, Blamed, Other))
       return;
     Is = Conflict::Initialization;
@@ -181,7 +203,11 @@ void RaceFinder::compare(const LoggedWindow &Window,
   Race.Target = Blamed.Target;
   Race.SecondIsUnderWay = Order.precedes(Blamed.By.At, Other.By.At);
   Race.FirstIsUnderWay = Order.precedes(Other.By.At, Blamed.By.At);
-  Race.After = Blamed.After;
+  if (!Race.FirstIsUnderWay && !Race.SecondIsUnderWay) {
+    Race.FirstIsAhead = isOfNextIteration(Other, Blamed);
+    Race.SecondIsAhead = isOfNextIteration(Blamed, Other);
+  }
+  Race.After = callBeside(Blamed.Synchronized, Blamed.By.Where);
 }
 
 void RaceFinder::search(const LoggedWindow &Window) {

@@ -97,23 +97,14 @@ bool WindowTracker::pointsIntoWindow(llvm::ArrayRef<Value> Given) const {
   });
 }
 
-/// The call by which `Earlier` leaves the functions that `Now` is in. A helper
-/// that synchronises has many callers, and this tells them apart.
-static const ir::Node *callBeside(const Place &Earlier, const Place &Now) {
-  if (Earlier.empty())
-    return nullptr;
-  const auto Own =
-      llvm::mismatch(llvm::reverse(Earlier), llvm::reverse(Now)).first;
-  return Own == Earlier.rend() ? Earlier.front() : *Own;
-}
-
 /// Returns null unless the access is certain, and the log has room.
 WindowAccess *WindowTracker::record(Window &Of, const CallContext &State,
                                     const ir::Node &Site, WindowUse Use) {
   // Once matching has stopped, the ranks need not agree on the input.
   if (Run.Net->isAbandoned() && !State.Chosen.empty())
     return nullptr;
-  if (Spinning > 0 || State.WentWrong || !State.IsDefinite ||
+  const bool BeginsLoop = Use.Is == WindowUse::Kind::Atomic && !MayHaveWaited;
+  if ((Spinning > 0 && !BeginsLoop) || State.WentWrong || !State.IsDefinite ||
       Use.Data.begin().isLost() || Use.Data.end().isLost() ||
       (Use.Is == WindowUse::Kind::Direct ? ++DirectAccesses > MostDirectAccesses
                                          : ++Transfers > MostTransfers))
@@ -124,7 +115,8 @@ WindowAccess *WindowTracker::record(Window &Of, const CallContext &State,
   Made.Use = std::move(Use);
   Made.Use.In = Of.In;
   Made.Locks.assign(Held.begin(), Held.end());
-  Made.After = callBeside(LastSynchronized, Made.By.Where);
+  Made.Synchronized = LastSynchronized;
+  Made.MayPoll = Spinning > 0;
   Made.Premise = State.Premise;
   Made.IsEarly = Of.MadeAt == Communications;
   return &Made;
@@ -173,6 +165,7 @@ void WindowTracker::access(const MemoryAccess &Made, const ir::Node &By) {
       Spinning > 0 && (IsInWindow || Made.At.Target->is(Object::Kind::Foreign));
   if (!IsInWindow)
     return;
+  MayHaveWaited |= Spinning > 0;
   touch(Made.At, Block::ofBytes(Made.Bytes), Made.Writes, By, nullptr,
         By.is(ir::NodeKind::Builtin) ? "" : nameIn(By.operand(0)));
 }
@@ -204,6 +197,15 @@ static bool suitsAnyCount(const MpiCall &Made) {
          Made.number(Role::TargetDisplacement).has(FromRank);
 }
 
+/// Whether the log has the call from the first iteration of its loop.
+static bool repeatsPoll(const LoggedWindow &Window, const MpiCall &Made,
+                        int Rank, std::optional<int> Target) {
+  return llvm::any_of(Window.Accesses, [&](const WindowAccess &Each) {
+    return Each.MayPoll && Each.By.Rank == Rank && Each.Target == Target &&
+           Each.By.Where == Made.Context.placeOf(Made.Site);
+  });
+}
+
 void WindowTracker::startTransfer(const MpiCall &Made, Window &Through,
                                   CallValidity Judged) {
   const Footprint &First = Made.footprints().front();
@@ -225,8 +227,10 @@ void WindowTracker::startTransfer(const MpiCall &Made, Window &Through,
                      .Op = Op ? Made.predefined(Op->Holds) : nullptr,
                      .SuitsAnyCount = suitsAnyCount(Made)});
   }
+  MayHaveWaited |= Spinning > 0;
   if (!Access || !Target) {
-    Through.Logged->HasUnlistedWrites |= Writes;
+    Through.Logged->HasUnlistedWrites |=
+        Writes && !repeatsPoll(*Through.Logged, Made, Run.Plan.Rank, Target);
     if (Run.Plan.Log && Data)
       Run.Plan.Log->note(
           Made.Site,
@@ -381,6 +385,7 @@ void WindowTracker::enterLoop(llvm::function_ref<analysis::Spin()> Spins) {
 }
 
 void WindowTracker::leaveLoop() {
+  MayHaveWaited = Spinning > 1;
   if (Spinning > 0 && --Spinning == 0 && std::exchange(SpinsForProcess, false))
     wait();
 }

@@ -105,6 +105,8 @@ private:
   unsigned Spinning = 0;
   /// They may wait for more than another thread.
   bool SpinsForProcess = false;
+  /// The rank has already used a window in them, or ended an inner one.
+  bool MayHaveWaited = false;
   llvm::DenseMap<const ir::Function *, bool> JumpsBack;
 };
 

@@ -25,6 +25,8 @@ struct MessageRace {
     LaterRound,
     /// The data is used with what `Victim` has received from another rank.
     OtherSender,
+    /// The wildcard and `Victim` fill the two halos of an array.
+    OtherSide,
   };
 
   Harm Does = Harm::Mismatch;

@@ -61,6 +61,10 @@ struct WindowRace : Race {
   /// completion.
   bool FirstIsUnderWay = false;
   bool SecondIsUnderWay = false;
+  /// One of the two belongs to the iteration after the other's, so that the
+  /// synchronisation in their loop is not between them.
+  bool FirstIsAhead = false;
+  bool SecondIsAhead = false;
   /// The last call before the second that synchronises its rank, or null. Races
   /// that share it are cured together.
   const ir::Node *After = nullptr;
