@@ -86,6 +86,8 @@ static llvm::StringRef orderFor(const ThreadRace &Race) {
     return (Race.FirstIn && ir::is(*Race.FirstIn, Construct)) ||
            (Race.SecondIn && ir::is(*Race.SecondIn, Construct));
   };
+  if (Race.NoWait)
+    return "remove the 'nowait', or put a barrier between them";
   if (IsIn(Does::Spawn) || IsIn(Does::ScopedSpawn))
     return "join the thread first";
   if (IsIn(Does::Task))
@@ -114,9 +116,24 @@ static std::string cureFor(const ThreadRace &Race) {
                                         : "",
                          nounFor(Race), orderFor(Race));
   default:
-    return llvm::formatv("give each thread its own {0}, or {1}", nounFor(Race),
-                         orderFor(Race));
+    break;
   }
+  // Different code shares a buffer in order to pass data on.
+  if (Race.Is == Kind::Buffer && !Race.IsOneCode)
+    return orderFor(Race).str();
+  return llvm::formatv("give each thread its own {0}, or {1}", nounFor(Race),
+                       orderFor(Race));
+}
+
+static std::string locateFirst(const ThreadRace &Race) {
+  std::string Text = Race.First.Called ? "the other thread's call is here"
+                                       : "the other thread's access is here";
+  if (Race.Combines)
+    Text = "each thread stores its result as it leaves this construct";
+  if (Race.IterationsApart != 0)
+    Text += llvm::formatv(", in {0} iteration of the loop around both",
+                          Race.IterationsApart < 0 ? "an earlier" : "a later");
+  return Text;
 }
 
 void checkThreadRace(const ThreadRace &Race, Reporter &Report) {
@@ -131,14 +148,17 @@ void checkThreadRace(const ThreadRace &Race, Reporter &Report) {
   }
   if (Other.Where != Site.Where) {
     Found.Cause = &Other;
-    Found.note(Other.Where, Race.First.Called
-                                ? "the other thread's call is here"
-                                : "the other thread's access is here");
+    Found.note(Other.Where, locateFirst(Race));
   }
+  if (Race.LastsUntil)
+    Found.note(Race.LastsUntil->Where, "the operation lasts until this call");
   if (Race.FirstIn != Race.SecondIn)
     noteThreads(Found, Race.FirstIn);
   noteThreads(Found, Race.SecondIn);
-  Found.note(Site.Where, cureFor(Race));
+  const ir::Node *Cured = Race.LastsUntil ? Race.LastsUntil : &Site;
+  if (Race.NoWait && Race.Is != Kind::Probe)
+    Cured = Race.NoWait;
+  Found.note(Cured->Where, cureFor(Race));
 }
 
 } // namespace mpitidy::checks

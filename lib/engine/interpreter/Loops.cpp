@@ -2,6 +2,7 @@
 
 #include "lib/analysis/RowTable.h"
 #include "lib/analysis/SpinLoops.h"
+#include "lib/engine/threads/ThreadTracker.h"
 #include "lib/ir/Search.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -11,7 +12,16 @@ namespace mpitidy::engine {
 using ir::NodeKind;
 using ir::Operator;
 
+/// The distance from the loop's counter to its bound.
+static Integer gapOf(const ir::Node &Loop, Execution &Run,
+                     Expressions &Values) {
+  const llvm::SaveAndRestore Before(Run.Heap.Now);
+  return Values.measureGap([&] { Run.evaluate(Loop.operand(0)); });
+}
+
 void Loops::run(const ir::Node &Loop) {
+  if (Run.Threads.isAwake() && Heap.Now.Live && ir::isSharedLoop(Loop))
+    Run.Threads.beginSharedLoop(Loop, gapOf(Loop, Run, Values));
   Run.Mpi.Races.enterLoop([&] { return analysis::spinOf(Run.Unit, Loop); });
   if (!skipRealOnly(Loop) && !summarizeAtOnce(Loop))
     unroll(Loop);
@@ -58,8 +68,15 @@ static const ir::Variable *unitCounterOf(const ir::Node &Loop) {
 /// `Gap` is the distance from the counter to its bound.
 void Loops::probeLastIteration(const ir::Node &Loop, const Integer &Gap) {
   const ir::Variable *Counter = unitCounterOf(Loop);
-  if (!Counter || Gap.isLost())
+  if (!Counter || Gap.isLost()) {
+    // The first iteration may be the master's, so any one stands for the rest.
+    if (Run.Threads.isAwake() && ir::isSharedLoop(Loop)) {
+      for (const ir::Variable *Var : *Run.Unit.RealOnly.scalarsChangedBy(Loop))
+        Heap.forget(Vars.objectOf(*Var));
+      probeIteration(Loop);
+    }
     return;
+  }
   const ir::Node &Step = Loop.operand(2);
   Integer Iterations =
       Gap + (Loop.operand(0).unconverted().Op == Operator::LessEqual);
@@ -83,9 +100,7 @@ bool Loops::skipRealOnly(const ir::Node &Loop) {
       Run.Unit.RealOnly.scalarsChangedBy(Loop);
   if (!Changed || !Heap.Now.Live || Pending.leadsInto(Loop))
     return false;
-  State Before = Heap.Now;
-  Integer Gap = Values.measureGap([&] { Run.evaluate(Loop.operand(0)); });
-  Heap.Now = std::move(Before);
+  const Integer Gap = gapOf(Loop, Run, Values);
   std::int64_t Limit = scalarIterations();
   if (Gap.constant() && Interval{-Limit, Limit}.contains(*Gap.constant()) &&
       Run.Budget.stepsToSpare() > 0 && !Run.Budget.isProbing())

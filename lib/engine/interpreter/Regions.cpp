@@ -3,6 +3,7 @@
 #include "lib/engine/memory/Layout.h"
 #include "lib/ir/Search.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mpitidy::engine {
@@ -123,6 +124,8 @@ void Regions::run(const ir::Node &Region) {
 void Regions::before(const ir::Node &Next) {
   if (Run.Threads.isAwake())
     Run.Threads.reach(Run.Stack.openBranches(), Run.Here.LoopEnteredAt);
+  if (Run.Threads.isAwake())
+    Run.Threads.countRound(Next);
   if (!Run.Threads.isAwake() || !Next.Owner || &Next != Next.Owner->Body)
     return;
   for (const Object *Parameter : Run.Stack.top().Locals)
@@ -141,19 +144,39 @@ static bool isBusyWait(const ir::Node &Loop) {
   return Loop.operand(2).Operands.empty() && !ir::anyNode(Loop, Changes);
 }
 
+/// Whether the node is an `atomic` or a `critical` region that only changes
+/// reals, as a sum does, and so tells its thread nothing.
+static bool onlyAccumulates(const ir::Node &Region) {
+  if (!ir::isRegion(Region) || (!ir::is(Region.operand(0), Does::Atomic) &&
+                                !ir::is(Region.operand(0), Does::Critical)))
+    return false;
+  return !ir::anyNode(Region, [](const ir::Node &Each) {
+    return Each.is(NodeKind::Store) || Each.is(NodeKind::Goto) ||
+           (Each.is(NodeKind::Update) && !Each.Ty->is(ir::TypeKind::Real));
+  });
+}
+
 /// A loop that computes only reals may have been stepped over, with whatever in
 /// it orders threads.
 void Regions::passLoop(const ir::Node &Loop) {
   bool Waits = isBusyWait(Loop);
   bool Meets = false;
+  llvm::SmallPtrSet<const ir::Node *, 2> Sums;
   if (Run.Unit.RealOnly.scalarsChangedBy(Loop))
     ir::forEachNode(Loop, [&](const ir::Node &Each) {
-      Waits |= ir::synchronizes(Each) && !ir::is(Each, Does::Task);
+      if (onlyAccumulates(Each))
+        Sums.insert(&Each.operand(0));
+    });
+  if (Run.Unit.RealOnly.scalarsChangedBy(Loop))
+    ir::forEachNode(Loop, [&](const ir::Node &Each) {
+      Waits |= ir::synchronizes(Each) && !ir::is(Each, Does::Task) &&
+               !Sums.contains(&Each);
       Meets |=
           ir::is(Each, Does::Barrier) || ir::is(Each, Does::TaskWait) ||
           (Each.is(NodeKind::Call) &&
            Run.Unit.Link.effectsOf(Each.Callee).has(link::Trait::UsesThreads));
     });
+  Run.Threads.endRounds(Loop);
   if (Meets)
     Run.Threads.passUnknownOrder();
   else if (Waits)

@@ -23,12 +23,19 @@ static bool isOutsideMain(const Action &Of) {
   return Of.In->Site && Of.Thread != 0 && isCertain(Of, Spread::ByIteration);
 }
 
+/// Whether the program may count on one thread to make both. Iterations that a
+/// schedule gives to one thread stand for those that it does not.
+static bool areOfOneThread(const Action &A, const Action &B) {
+  return (A.Thread && (A.Thread == B.Thread || A.Thread == B.Owner)) ||
+         (B.Thread && B.Thread == A.Owner);
+}
+
 /// With `InOneLane`, both belong to one thread of the team, and its tasks.
 bool Conflicts::areConcurrent(const Action &A, const Action &B,
                               bool InOneLane) const {
   const bool HasTwin = A.In->isReplicated() || B.In->isReplicated();
   if (Current->IsOrderUnknown || (HasTwin && (A.HasTickets || B.HasTickets)) ||
-      (A.Thread && A.Thread == B.Thread) || !isCertain(A) || !isCertain(B) ||
+      areOfOneThread(A, B) || !isCertain(A) || !isCertain(B) ||
       !A.Under.goesWith(B.Under))
     return false;
   const bool IsSameCode = (A.In->isReplicated() && B.In->isReplicated()) ||
@@ -108,6 +115,23 @@ static Race::Side sideOf(const Action &Of, int Rank) {
   return Made;
 }
 
+static int iterationsApart(const Action &A, const Action &B) {
+  for (auto [Mine, Theirs] : llvm::zip(A.Rounds, B.Rounds))
+    if (Mine.Entry == Theirs.Entry && Mine.Count != Theirs.Count)
+      return Mine.Count < Theirs.Count ? -1 : 1;
+  return 0;
+}
+
+/// Names the call that has started the operation, in place of its completion.
+static void describeUse(Race::Side &Side, const MemoryUse &Use) {
+  Side.Writes = Use.Writes;
+  Side.Name = Use.Name;
+  if (Use.StartedBy) {
+    Side.Called = Use.StartedBy;
+    Side.Where = Use.StartedAt;
+  }
+}
+
 ThreadRace Conflicts::raceOf(Kind Is, const Action &A, const Action &B) const {
   ThreadRace Found;
   Found.First = sideOf(A, Run.Plan.Rank);
@@ -118,6 +142,15 @@ ThreadRace Conflicts::raceOf(Kind Is, const Action &A, const Action &B) const {
   Found.FirstIn = A.In->Site;
   Found.SecondIn = B.In->Site;
   Found.TakeTurns = mayExclude(A.Held, B.Held);
+  const bool AreInOneShare = A.Within.Serial == B.Within.Serial;
+  Found.IsOneCode =
+      A.Where == B.Where || (A.In->isReplicated() && B.In->isReplicated()) ||
+      (AreInOneShare && A.In->is(Does::Iteration) && B.In->is(Does::Iteration));
+  Found.IterationsApart = iterationsApart(A, B);
+  Found.Combines = A.Combines;
+  // The actions lie in the order of the run.
+  if (!AreInOneShare && !A.In->IsSpawned && !B.In->IsSpawned)
+    Found.NoWait = std::min(&A, &B)->Within.NoWait;
   return Found;
 }
 
@@ -258,12 +291,14 @@ bool Conflicts::findProbe(const Action &A, const Action &B) {
          areConcurrent(A, B) && show(raceOf(Kind::Probe, A, B));
 }
 
-bool Conflicts::findMemory(const Action &A, const Action &B) {
+bool Conflicts::findBuffers(const Action &A, const Action &B,
+                            bool AtCompletion) {
   for (const MemoryUse &Mine : A.Memory) {
     for (const MemoryUse &Theirs : B.Memory) {
       if (Mine.At.Target != Theirs.At.Target ||
           Mine.Life.Serial != Theirs.Life.Serial ||
-          (!Mine.Writes && !Theirs.Writes))
+          (!Mine.Writes && !Theirs.Writes) ||
+          AtCompletion != (Mine.StartedBy || Theirs.StartedBy))
         continue;
       // Threads may share a status that none of them reads.
       if (Mine.As == Kind::Output ||
@@ -277,10 +312,13 @@ bool Conflicts::findMemory(const Action &A, const Action &B) {
         continue;
       ThreadRace Found = raceOf(std::max(Mine.As, Theirs.As), A, B);
       Found.Shared = std::max(Mine.Holds, Theirs.Holds);
-      Found.First.Writes = Mine.Writes;
-      Found.First.Name = Mine.Name;
-      Found.Second.Writes = Theirs.Writes;
-      Found.Second.Name = Theirs.Name;
+      describeUse(Found.First, Mine);
+      describeUse(Found.Second, Theirs);
+      if (Theirs.StartedBy)
+        Found.LastsUntil = B.Where.front();
+      // A barrier before the completion would leave the operation under way.
+      if (std::max(&A, &B) == &B ? Theirs.StartedBy : Mine.StartedBy)
+        Found.NoWait = nullptr;
       return show(Found);
     }
   }
@@ -302,7 +340,8 @@ void Conflicts::report(const Episode &Ended, const ir::Node *Init,
   }
   // Causes come before their effects.
   for (const auto Find : {&Conflicts::findLifetime, &Conflicts::findHandles,
-                          &Conflicts::findProbe, &Conflicts::findMemory})
+                          &Conflicts::findProbe, &Conflicts::findMemory,
+                          &Conflicts::findLastingMemory})
     for (const Action *Call : llvm::reverse(Calls))
       for (const Action &Other : Ended.Actions)
         if ((this->*Find)(Other, *Call))

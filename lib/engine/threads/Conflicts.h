@@ -44,7 +44,14 @@ private:
   bool findLifetime(const Action &A, const Action &B);
   bool findHandles(const Action &A, const Action &B);
   bool findProbe(const Action &A, const Action &B);
-  bool findMemory(const Action &A, const Action &B);
+  bool findMemory(const Action &A, const Action &B) {
+    return findBuffers(A, B, /*AtCompletion=*/false);
+  }
+  /// For the memory of operations that either call completes.
+  bool findLastingMemory(const Action &A, const Action &B) {
+    return findBuffers(A, B, /*AtCompletion=*/true);
+  }
+  bool findBuffers(const Action &A, const Action &B, bool AtCompletion);
 
   [[nodiscard]] ThreadRace raceOf(ThreadRace::Kind Is, const Action &A,
                                   const Action &B) const;

@@ -2,6 +2,7 @@
 
 #include "lib/analysis/ModuleIndex.h"
 #include "lib/engine/Limits.h"
+#include "lib/ir/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -36,6 +37,84 @@ bool needsThreadSupport(const mpi::Procedure &Called) {
                   (Each.Handle != mpi::HandleKind::None &&
                    Each.Use != mpi::Access::In);
          });
+}
+
+namespace {
+
+/// Reads statements in order, until one may divide the threads.
+class CertainCallSearch {
+public:
+  explicit CertainCallSearch(analysis::ModuleIndex &Unit) : Unit(Unit) {}
+
+  /// These return whether all threads go on, with no call found.
+  bool enter(const ir::Function &Callee, unsigned Depth);
+  bool visit(const ir::Node &Tree, unsigned Depth);
+
+  llvm::SmallVector<const ir::Node *> Found;
+
+private:
+  [[nodiscard]] bool mayHoldBack(const ir::Node &Each) const;
+
+  analysis::ModuleIndex &Unit;
+  unsigned CalleesRead = 0;
+};
+
+} // namespace
+
+bool CertainCallSearch::mayHoldBack(const ir::Node &Each) const {
+  return Each.is(ir::Builtin::Thread) || Each.is(NodeKind::Return) ||
+         Each.is(NodeKind::Goto) || Each.is(NodeKind::IndirectCall) ||
+         (Each.is(NodeKind::Call) &&
+          Unit.Link.effectsOf(Each.Callee)
+              .has(link::Trait::UsesThreads | link::Trait::CallsUnknown));
+}
+
+bool CertainCallSearch::enter(const ir::Function &Callee, unsigned Depth) {
+  return Callee.IsDefined && !Unit.Link.effectsOf(&Callee).NeverReturns &&
+         ++CalleesRead <= MostCalleesRead && Unit.load(Callee) &&
+         !Callee.IsOpaqueToCallers && !Callee.HasGaps &&
+         visit(*Callee.Body, Depth + 1);
+}
+
+bool CertainCallSearch::visit(const ir::Node &Tree, unsigned Depth) {
+  if (Depth > limits::Nesting)
+    return false;
+  // A loop that counts is taken to run.
+  const bool Branches =
+      Tree.is(NodeKind::If) || Tree.is(NodeKind::And) ||
+      Tree.is(NodeKind::Or) || Tree.is(NodeKind::Try) ||
+      (Tree.is(NodeKind::Loop) && !Tree.operand(2).is(NodeKind::Update));
+  for (const ir::Node *Each :
+       llvm::ArrayRef(Tree.Operands)
+           .take_front(Branches ? 1 : Tree.Operands.size()))
+    if (!visit(*Each, Depth + 1))
+      return false;
+  if (Branches)
+    return !ir::anyNode(
+        Tree, [&](const ir::Node &Each) { return mayHoldBack(Each); });
+  if (const mpi::Procedure *Called =
+          Tree.is(NodeKind::MpiCall) ? Unit.procedure(Tree) : nullptr;
+      Called && needsThreadSupport(*Called)) {
+    Found.push_back(&Tree);
+    return false;
+  }
+  if (Tree.is(NodeKind::Call) &&
+      Unit.Link.effectsOf(Tree.Callee).has(link::Trait::Communicates)) {
+    enter(*Tree.Callee, Depth);
+    if (!Found.empty()) {
+      Found.push_back(&Tree);
+      return false;
+    }
+  }
+  return !mayHoldBack(Tree) && !Tree.is(ir::Builtin::Abort) &&
+         !Tree.is(ir::Builtin::Exit);
+}
+
+llvm::SmallVector<const ir::Node *>
+findCertainCall(analysis::ModuleIndex &Unit, const ir::Function &Callee) {
+  CertainCallSearch Search(Unit);
+  Search.enter(Callee, 0);
+  return std::move(Search.Found);
 }
 
 Exchanges::Exchanges(analysis::ModuleIndex &Unit, const ir::Node &Region) {

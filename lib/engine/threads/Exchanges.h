@@ -23,6 +23,12 @@ bool changesInfo(const mpi::Procedure &Called);
 /// others, such as `MPI_Wtime` and `MPI_Comm_rank`, from any thread.
 bool needsThreadSupport(const mpi::Procedure &Called);
 
+/// The first call that needs thread support and that every thread makes which
+/// enters the function, with the calls that lead to it. Empty if the text shows
+/// none.
+llvm::SmallVector<const ir::Node *> findCertainCall(analysis::ModuleIndex &Unit,
+                                                    const ir::Function &Callee);
+
 class Exchanges {
 public:
   /// `Region` is a `Parallel` one.

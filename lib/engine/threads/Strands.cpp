@@ -92,6 +92,32 @@ void Strands::barrier() {
   Numbered.clear();
   Iterations.clear();
   LastOrdered.reset();
+  Waits.clear();
+  Team->WaitsTaken = 0;
+}
+
+static bool isPart(const Strand &Each) {
+  return Each.Site && Each.Root == &Each && !Each.IsSpawned;
+}
+
+llvm::SmallVector<const Strand *> Strands::parts() const {
+  llvm::SmallVector<const Strand *> Found{Team};
+  for (const Strand &Each : llvm::drop_begin(All, FirstOfPhase))
+    if (isPart(Each))
+      Found.push_back(&Each);
+  return Found;
+}
+
+void Strands::noteWait(Strand &By, std::optional<Value> Flag) {
+  Waits.push_back(std::move(Flag));
+  By.WaitsTaken = Waits.size();
+}
+
+llvm::ArrayRef<std::optional<Value>> Strands::takeWaits(Strand &Of) {
+  if (!isPart(Of) || Of.WaitsTaken >= Waits.size())
+    return {};
+  return llvm::ArrayRef(Waits).drop_front(
+      std::exchange(Of.WaitsTaken, Waits.size()));
 }
 
 void Strands::enterOrdered(const Strand &Entering) {

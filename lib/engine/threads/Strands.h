@@ -37,6 +37,8 @@ struct Strand {
   std::optional<std::int64_t> Thread;
   /// The program has started its thread itself.
   bool IsSpawned = false;
+  /// How many of the team's waits it has taken; see `Strands::takeWaits`.
+  std::size_t WaitsTaken = 0;
   /// The tasks that it has made and not waited for.
   std::vector<Strand *> Children;
   llvm::SmallVector<Dependence, 0> Dependences;
@@ -70,6 +72,18 @@ public:
   /// thread, and a summary passes through the same iteration several times.
   Strand &iteration(const ir::Node &Site, const Integer &Counter);
   void barrier();
+
+  // A thread takes its parts of the team's work between the statements that all
+  // threads run. So a wait there holds back the later parts, and a signal
+  // follows the earlier ones.
+
+  /// The team's strand and its parts since the last barrier, without tasks.
+  [[nodiscard]] llvm::SmallVector<const Strand *> parts() const;
+  /// `By` has waited for a flag, or in an unknown way if there is none.
+  void noteWait(Strand &By, std::optional<Value> Flag);
+  /// The waits that the strand, if it is one of `parts`, has yet to make.
+  llvm::ArrayRef<std::optional<Value>> takeWaits(Strand &Of);
+
   /// An `ordered` region follows the one before it.
   void enterOrdered(const Strand &Entering);
   void leaveOrdered(const Strand &Leaving);
@@ -99,6 +113,8 @@ private:
   std::map<std::int64_t, Strand *> Numbered;
   std::vector<std::pair<Integer, Strand *>> Iterations;
   std::optional<Event> LastOrdered;
+  /// Those of the team's threads since the last barrier.
+  std::vector<std::optional<Value>> Waits;
 };
 
 } // namespace mpitidy::engine

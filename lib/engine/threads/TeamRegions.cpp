@@ -28,6 +28,7 @@ void ThreadTracker::openTeam(const ir::Node &Region,
     Support.noteTeamSize();
   wake();
   Shared.beginTeam();
+  TeamSize = Size.Low == Size.High ? Size.High : 0;
   Number = &Heap.Algebra.create(Size.High > 0 && Size.High < Interval::Infinity
                                     ? Interval{0, Size.High - 1}
                                     : Interval::atLeast(0));
@@ -59,6 +60,7 @@ void ThreadTracker::openShare(llvm::ArrayRef<Value> Given, Open &New) {
     const Integer Counter = Given[0].number();
     Shared.mark(Counter, Spread::ByIteration);
     New.In = &Threads.iteration(*New.Site, Counter);
+    New.Owner = Regions.back().Deals.ownerOf(Counter);
   } else if (ir::is(*New.Site, Does::Masked)) {
     New.In = &Threads.numbered(Given[0].constant().value_or(0));
   } else {
@@ -84,7 +86,10 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
            .IsOfTeam = Outer.IsOfTeam,
            .IsInOrder = Outer.IsInOrder,
            .IsAtomic = Outer.IsAtomic,
-           .Since = Outer.Since};
+           .Since = Outer.Since,
+           .Within = Outer.Within,
+           .Deals = Outer.Deals,
+           .Owner = Outer.Owner};
   }
   New.Site = &Region.operand(0);
   New.FirstStrand = Threads.size();
@@ -104,6 +109,14 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
               }))) {
     // The team of an orphaned construct may be a caller's.
     New.IsInOrder = false;
+  } else if (What == Does::Scope && Given.size() == 2 && New.IsOfTeam) {
+    New.Within = {++Entries,
+                  Given[0].constant() == 0 ? &New.Site->operand(0) : nullptr};
+    LastShare = New.Within;
+    New.Deals =
+        Schedule(Given[1].constant().value_or(ir::DynamicSchedule), TeamSize);
+  } else if (What == Does::Results) {
+    New.Within = LastShare;
   } else if (What == Does::Atomic) {
     New.IsAtomic = true;
   } else if (What == Does::Critical && IsAwake) {
@@ -118,11 +131,35 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
     running();
 }
 
+/// The next iteration or section may be another thread's, with its own copy of
+/// the handle.
+void ThreadTracker::noteHandleStore(const Value &At, const Integer &Bytes) {
+  auto Innermost = [&](std::initializer_list<Does> Kinds) {
+    return llvm::find_if(llvm::reverse(Regions), [&](const Open &Each) {
+      return llvm::is_contained(Kinds, ir::threadOperationOf(*Each.Site));
+    });
+  };
+  const auto Part = Innermost({Does::Iteration, Does::Section});
+  if (Part == Regions.rend() || !At.Target)
+    return;
+  // The locals around an orphaned construct are private. The copies of a
+  // combined construct end with it, so nothing can free what they hold.
+  const auto Team = Innermost({Does::Parallel});
+  if (ThreadLocals.contains(At.Target) ||
+      (Team == Regions.rend()
+           ? At.Target->Var && !At.Target->Var->IsGlobal
+           : isPrivate(*At.Target) && Team->Site->Where != Part->Site->Where))
+    Part->OwnHandles.emplace_back(At, Bytes);
+}
+
 void ThreadTracker::close() {
   if (IsAwake)
     Shared.claimNew(strand());
   const Open Ended = std::move(Regions.back());
   Regions.pop_back();
+  for (const auto &[At, Bytes] : Ended.OwnHandles)
+    if (Heap.Now.Live && Heap.isAlive(*At.Target))
+      Heap.forget(At, Bytes);
   if (!IsAwake)
     return;
   for (const auto &[Copy, Was] : llvm::reverse(Ended.Copies))
@@ -174,6 +211,35 @@ void ThreadTracker::barrier() {
     Run.Order.passOpaque(Threads.main().Lanes[0]);
   }
   Threads.barrier();
+}
+
+void ThreadTracker::signal(const Value &Flag) {
+  const Strand &In = running();
+  Exclusion.signal(Flag, In);
+  if (&strand() == Threads.team())
+    for (const Strand *Part : Threads.parts())
+      if (Part != &In)
+        Exclusion.signal(Flag, *Part);
+}
+
+void ThreadTracker::await(const Value &Flag) {
+  Strand &In = running();
+  Exclusion.await(Flag, In);
+  if (&strand() == Threads.team())
+    Threads.noteWait(In, Flag);
+}
+
+/// What one chosen thread does holds back the others' work only if it is
+/// plainly a wait, since a team of two has no others.
+void ThreadTracker::passOpaque(bool IsWait) {
+  Strand &In = running();
+  if (&In != Threads.team() && !(IsWait && &strand() == Threads.team())) {
+    Threads.passOpaque(In);
+    return;
+  }
+  for (const Strand *Part : Threads.parts())
+    Threads.passOpaque(*Part);
+  Threads.noteWait(In, std::nullopt);
 }
 
 void ThreadTracker::passUnknownOrder() {
@@ -252,13 +318,14 @@ std::optional<Value> ThreadTracker::perform(const ir::Node &Site,
     Threads.awaitChildren(running());
     break;
   case Does::Lock:
+    await(Given[0]);
     Exclusion.acquire(Given[0], running());
     break;
   case Does::Unlock:
     Exclusion.release(Given[0], running());
     break;
   case Does::Signal:
-    Threads.passOpaque(running());
+    passOpaque();
     break;
   case Does::Join:
     if (!Spawned.empty())

@@ -35,6 +35,7 @@ void ThreadTracker::settle() {
   Current = {};
   Spawned.clear();
   Unset.clear();
+  Rounds.clear();
   Threads.clear();
   for (Open &Each : Regions) {
     Each.In = nullptr;
@@ -61,6 +62,12 @@ Strand &ThreadTracker::running() {
   if (const std::optional<std::int64_t> Known =
           In == Threads.team() ? knownThread() : std::nullopt)
     In = &Threads.numbered(*Known);
+  for (const std::optional<Value> &Flag : Threads.takeWaits(*In)) {
+    if (Flag)
+      Exclusion.await(*Flag, *In);
+    else
+      Threads.passOpaque(*In);
+  }
   Run.Running = (Current.IsOrderUnknown ? Threads.main() : *In).Lanes[0];
   return *In;
 }
@@ -80,6 +87,18 @@ void ThreadTracker::reach(const OpenBranches &Branches,
     });
 }
 
+void ThreadTracker::countRound(const ir::Node &Next) {
+  if (!Rounds.empty() && &Next == &Rounds.back().Loop->operand(1))
+    ++Rounds.back().Count;
+  if (Next.is(ir::NodeKind::Loop) && !ir::isSharedLoop(Next))
+    Rounds.push_back({&Next, ++Entries});
+}
+
+void ThreadTracker::endRounds(const ir::Node &Loop) {
+  if (!Rounds.empty() && Rounds.back().Loop == &Loop)
+    Rounds.pop_back();
+}
+
 Action *ThreadTracker::record(const ir::Node &Site,
                               const CallContext &Context) {
   if (Current.Actions.size() >= MostActions || Context.WentWrong)
@@ -89,6 +108,12 @@ Action *ThreadTracker::record(const ir::Node &Site,
   Made.In = &running();
   Made.When = Threads.step(*Made.In);
   Made.Thread = knownThread();
+  if (!Regions.empty()) {
+    Made.Within = Regions.back().Within;
+    if (Made.In->is(ir::ThreadOperation::Iteration))
+      Made.Owner = Regions.back().Owner;
+  }
+  Made.Rounds = Rounds;
   Made.Moment = Run.Here.moment();
   Made.Number = Number;
   Made.HasTickets = Current.HasTickets;
@@ -159,6 +184,11 @@ void ThreadTracker::enter(const MpiCall &Made, CallValidity Judged) {
 
 void ThreadTracker::leave(const MpiCall &Made, CallValidity /*Judged*/) {
   Support.note(Made);
+  if (!Regions.empty())
+    for (const Argument &Each : Made.arguments())
+      if (Each.Formal->Handle != mpi::HandleKind::None &&
+          Each.Formal->Use == mpi::Access::Out && Each.entryType())
+        noteHandleStore(Each.Holds, Each.entryType()->Size);
   if (!IsAwake)
     return;
   const Effect Does = Made.Called.Does;
@@ -173,16 +203,24 @@ void ThreadTracker::leave(const MpiCall &Made, CallValidity /*Judged*/) {
     return;
   // A message may be how one thread tells another to go on.
   if (Made.argument(Role::Destination) || Does == Effect::Start)
-    Exclusion.signal({}, running());
+    signal({});
   if ((Made.argument(Role::Source) &&
        Made.Called.Runs == mpi::Mode::Blocking) ||
       (Does >= Effect::CompleteAll && Does <= Effect::CompleteSome))
-    Exclusion.await({}, running());
+    await({});
 }
 
 void ThreadTracker::access(const MemoryAccess &Made, const ir::Node &By) {
-  if (!IsAwake || (!Regions.empty() &&
-                   ir::is(*Regions.back().Site, ir::ThreadOperation::Results)))
+  if (!Regions.empty() &&
+      ir::is(*Regions.back().Site, ir::ThreadOperation::Results)) {
+    if (IsAwake && Regions.back().IsOfTeam && Made.Writes &&
+        !Regions.back().Site->Operands.empty())
+      recordAccess(Made, By);
+    return;
+  }
+  if (!Regions.empty() && Made.Writes && By.Ty->is(ir::TypeKind::Handle))
+    noteHandleStore(Made.At, Made.Bytes);
+  if (!IsAwake)
     return;
   Strand &In = running();
   const Object &Target = *Made.At.Target;
@@ -194,39 +232,70 @@ void ThreadTracker::access(const MemoryAccess &Made, const ir::Node &By) {
     Diverged.emplace_back(Made.At, Made.Bytes);
 
   const bool IsAtomic = !Regions.empty() && Regions.back().IsAtomic;
-  if (!IsPrivate && IsScalar && IsFollowed &&
-      (IsAtomic || !Exclusion.held().empty())) {
+  const bool MayBeFlag = !IsPrivate && IsScalar && IsFollowed &&
+                         (IsAtomic || !Exclusion.held().empty());
+  if (MayBeFlag) {
     // Other threads may have changed it since the run has.
     if (IsAtomic || (Made.Writes && In.isReplicated()))
       Heap.forget(Made.At, Made.Bytes);
     Current.HasTickets |= Made.Writes && !IsAtomic && In.isReplicated() &&
                           !By.is(ir::NodeKind::Update);
-    // An atomic read that is not repeated can hold no thread back.
-    if ((!Made.Writes || By.YieldsOld) && (!IsAtomic || IsInLoop))
+    // A read that is not repeated can hold no thread back, though under a lock
+    // it may choose what the thread does next.
+    const bool Reads = !Made.Writes || By.YieldsOld;
+    if (Reads && IsInLoop)
+      await(Made.At);
+    else if (Reads && !IsAtomic)
       Exclusion.await(Made.At, In);
-    if (Made.Writes)
-      Exclusion.signal(Made.At, In);
   }
   if (Made.Writes)
     Shared.noteStore(Made.At);
   else if (IsScalar && IsFollowed && !IsAtomic)
     Shared.noteLoad(Made.At, *By.Ty);
 
+  // Programs watch with atomic reads for what another thread receives.
+  if (!IsAtomic || Made.Writes)
+    recordAccess(Made, By);
+  if (MayBeFlag && Made.Writes)
+    signal(Made.At);
+}
+
+void ThreadTracker::recordAccess(const MemoryAccess &Made, const ir::Node &By) {
+  const Object &Target = *Made.At.Target;
   // A private scalar is no buffer until its address has been taken.
-  if (IsAtomic || Target.IsConstant || !watchesMemory() ||
+  if (Target.IsConstant || !watchesMemory() ||
       (Target.Var && Target.Var->Name.empty()) ||
       (Shared.birthOf(Target).Maker && Target.Var && !Target.AddressTaken &&
-       !In.is(ir::ThreadOperation::Task)))
+       !strand().is(ir::ThreadOperation::Task)))
     return;
   Action *Access = record(By, Run.Here.context());
   if (!Access)
     return;
+  Access->Combines = !Regions.empty() &&
+                     ir::is(*Regions.back().Site, ir::ThreadOperation::Results);
   if (!Made.At.Number.constant())
     Access->Known = Heap.Now.Known;
   Access->Memory.push_back({.At = Made.At,
                             .Blocks = {Block::ofBytes(Made.Bytes)},
                             .Writes = Made.Writes,
                             .Life = Shared.birthOf(Target)});
+}
+
+/// The arguments of a call in code that is stepped over are not known, but it
+/// still needs its level.
+void ThreadTracker::passMpiCall(const ir::Node &Site) {
+  const CallContext Context = Run.Here.context();
+  if (!Site.is(ir::NodeKind::Call) || !strand().Site ||
+      Support.at(Context) == ThreadLevel::Multiple)
+    return;
+  const auto Way = findCertainCall(Unit, *Site.Callee);
+  Action *Call = Way.empty() ? nullptr : record(Site, Context);
+  if (!Call)
+    return;
+  Current.Chosen.assign(Context.Chosen.begin(), Context.Chosen.end());
+  Call->Where.insert(Call->Where.begin(), Way.begin(), Way.end());
+  Call->Called = Unit.procedure(*Way.front());
+  Call->Granted = Support.at(Context);
 }
 
 void ThreadTracker::passCall(const ir::Node &Site, const link::Effects &Does,
@@ -240,6 +309,8 @@ void ThreadTracker::passCall(const ir::Node &Site, const link::Effects &Does,
   if (!IsAwake)
     return;
   MainIsElsewhere |= Does.has(Trait::Initializes) && strand().Site;
+  if (Does.has(Trait::Communicates) && !Does.has(Trait::Initializes))
+    passMpiCall(Site);
   Current.HasTickets |= strand().isReplicated() && !Exclusion.held().empty() &&
                         !Does.changesOnlyReals();
   if (Does.has(Trait::UsesThreads | Trait::CallsUnknown))
@@ -247,7 +318,7 @@ void ThreadTracker::passCall(const ir::Node &Site, const link::Effects &Does,
   else if (Does.has(Trait::Communicates) ||
            (Does.has(Trait::CallsLibrary) &&
             !(Site.Callee && Site.Callee->IsInert)))
-    Threads.passOpaque(running());
+    passOpaque();
 }
 
 void ThreadTracker::abandonSince(unsigned Moment) {

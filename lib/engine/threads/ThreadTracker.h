@@ -9,6 +9,7 @@
 #include "lib/engine/threads/Conflicts.h"
 #include "lib/engine/threads/Exchanges.h"
 #include "lib/engine/threads/Levels.h"
+#include "lib/engine/threads/Schedule.h"
 
 namespace mpitidy::engine {
 
@@ -56,7 +57,15 @@ public:
   /// Code that is not run may order the threads in any way.
   void passUnknownOrder();
   /// The thread may have waited for another in a way that is not known.
-  void passWait() { Threads.passOpaque(running()); }
+  void passWait() { passOpaque(/*IsWait=*/true); }
+  /// The team begins to share the loop. `Gap` is the distance from its counter
+  /// to its bound.
+  void beginSharedLoop(const ir::Node &Loop, const Integer &Gap) {
+    Regions.back().Deals.begin(Loop, Gap);
+  }
+  /// The interpreter comes to a node, or has finished a loop.
+  void countRound(const ir::Node &Next);
+  void endRounds(const ir::Node &Loop);
   /// The path that began at the moment aborts, so its actions do not count.
   void abandonSince(unsigned Moment);
   /// The scope may have ended of an object that joins a thread.
@@ -85,12 +94,18 @@ private:
     bool IsAtomic = false;
     /// The moment at which its team or its thread began.
     unsigned Since = 0;
+    /// These three are those of the innermost worksharing construct.
+    Workshare Within;
+    Schedule Deals;
+    std::optional<std::int64_t> Owner;
     /// The first operand of its opening.
     Value Given;
     std::size_t FirstStrand = 0;
     /// If another thread runs it: the locks of the one that has opened it.
     std::optional<llvm::IntrusiveRefCntPtr<Contents>> OuterLocks;
     llvm::SmallVector<std::pair<const Object *, Sharing::Birth>, 0> Copies;
+    /// For an iteration or a section: the private handles that it has set.
+    llvm::SmallVector<std::pair<Value, Integer>, 0> OwnHandles;
   };
   /// A thread that has not been joined.
   struct Thread {
@@ -109,6 +124,14 @@ private:
   void barrier();
   void join(llvm::function_ref<bool(const Thread &)> IsJoined);
   Value threadNumber();
+  void noteHandleStore(const Value &At, const Integer &Bytes);
+  void passMpiCall(const ir::Node &Site);
+
+  /// These also hold for the thread's parts of the team's work.
+  void signal(const Value &Flag);
+  void await(const Value &Flag);
+  void passOpaque(bool IsWait = false);
+  void recordAccess(const MemoryAccess &Made, const ir::Node &By);
 
   /// The strand of the innermost region.
   [[nodiscard]] Strand &strand() const;
@@ -141,6 +164,14 @@ private:
   llvm::SmallSetVector<Object *, 2> ThreadLocals;
   /// The number of the thread in the current team, or null.
   const Symbol *Number = nullptr;
+  /// The size of the current team; 0 if that is not known.
+  std::int64_t TeamSize = 0;
+  /// The loops that have begun while there were threads, outermost first.
+  llvm::SmallVector<Round, 2> Rounds;
+  /// The worksharing construct that has begun last.
+  Workshare LastShare;
+  /// Counts the loops and the worksharing constructs that have begun.
+  unsigned Entries = 0;
   /// Whether the current node is in a loop of its team or its thread.
   bool IsInLoop = false;
   /// See `noteUnset`.

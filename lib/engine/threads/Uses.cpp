@@ -40,12 +40,17 @@ static void addBuffersOf(const MpiCall &Made, const Value &Handle,
   if (!Request || Request->Window ||
       (!Ends && Made.Called.Does != Effect::Start))
     return;
+  const bool HasStart = Ends && Request->MadeBy && !Request->MadeAt.empty() &&
+                        Request->MadeBy->Runs != mpi::Mode::Persistent;
   for (const InFlightBuffer &Each : Request->Buffers)
     if (!Each.IsShared && !Each.IsFixed)
-      Into.Memory.push_back({.At = Value::pointer(Each.Target, Each.Offset),
-                             .Blocks = Each.Blocks,
-                             .Writes = Each.IsWritten,
-                             .Name = Each.Name});
+      Into.Memory.push_back(
+          {.At = Value::pointer(Each.Target, Each.Offset),
+           .Blocks = Each.Blocks,
+           .Writes = Each.IsWritten,
+           .Name = Each.Name,
+           .StartedBy = HasStart ? Request->MadeBy : nullptr,
+           .StartedAt = HasStart ? Request->MadeAt : Place()});
 }
 
 static void addOutput(const MpiCall &Made, const Argument &Given,

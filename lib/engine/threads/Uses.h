@@ -21,6 +21,10 @@ struct MemoryUse {
   Sharing::Birth Life;
   /// If it is a private copy that has no value yet: the clause that makes it.
   const ir::Node *UnsetBy = nullptr;
+  /// If the call completes an operation that uses it: the call that has started
+  /// that. Null and empty otherwise.
+  const mpi::Procedure *StartedBy = nullptr;
+  Place StartedAt;
 };
 
 struct HandleUse {
@@ -45,6 +49,22 @@ struct Envelope {
   bool IsReceived = false;
 };
 
+/// One iteration of a loop that a thread runs by itself.
+struct Round {
+  const ir::Node *Loop = nullptr;
+  /// Tells the times apart that the loop is entered.
+  unsigned Entry = 0;
+  unsigned Count = 0;
+};
+
+/// One execution of a worksharing construct.
+struct Workshare {
+  /// Tells the executions apart; 0 outside any.
+  unsigned Serial = 0;
+  /// Its `nowait`, or null.
+  const ir::Node *NoWait = nullptr;
+};
+
 /// One load, store or MPI call of one strand.
 struct Action {
   Place Where;
@@ -56,7 +76,14 @@ struct Action {
   unsigned Moment = 0;
   /// The number of its thread in the team, if that is fixed.
   std::optional<std::int64_t> Thread;
-  /// The symbol of that number, or null.
+  /// See `Schedule::ownerOf`.
+  std::optional<std::int64_t> Owner;
+  Workshare Within;
+  /// The loops around it, outermost first.
+  llvm::SmallVector<Round, 2> Rounds;
+  /// It stores what the threads' private copies yield.
+  bool Combines = false;
+  /// The symbol of the thread's number, or null.
   const Symbol *Number = nullptr;
   /// Threads may have drawn different numbers from a shared counter, which the
   /// run has drawn once.

@@ -63,6 +63,18 @@ struct ThreadRace : Race {
   const ir::Node *SecondIn = nullptr;
   /// A lock lets one in at a time, but in either order.
   bool TakeTurns = false;
+  /// Both sides are in code that several threads run, each for itself.
+  bool IsOneCode = false;
+  /// The first side is in an earlier (-1) or a later (1) iteration than the
+  /// second, of a loop around both.
+  int IterationsApart = 0;
+  /// The first side stores what the threads' private copies yield.
+  bool Combines = false;
+  /// The `nowait` that leaves out a barrier between the two, or null.
+  const ir::Node *NoWait = nullptr;
+  /// If the second side starts an operation that races only while it lasts: the
+  /// call that completes it.
+  const ir::Node *LastsUntil = nullptr;
 };
 
 } // namespace mpitidy::engine

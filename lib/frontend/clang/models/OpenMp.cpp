@@ -10,7 +10,7 @@
 #include "lib/frontend/clang/lowering/Values.h"
 #include "lib/frontend/clang/lowering/Variables.h"
 #include "lib/ir/Search.h"
-#include "lib/ir/Threads.h"
+#include "lib/ir/Worksharing.h"
 
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
@@ -50,9 +50,10 @@ private:
   Steps body();
   Steps sections();
   Node *loop(Does As);
+  [[nodiscard]] std::int64_t schedule() const;
   void lowerConstructs(ArrayRef<Directive> Nest, Steps Copies, Steps &Out);
   void lowerStandalone(Steps &Out);
-  void forgetResults(Steps &Out);
+  void forgetResults(Steps &Out, Steps &Combined);
 
   const OMPExecutableDirective *Source;
 };
@@ -172,6 +173,23 @@ Node *DirectiveLowering::loop(Does As) {
       llvm::SmallVector<const Node *>(Loop.begin(), Loop.end()));
 }
 
+/// Every compiler's default is static.
+std::int64_t DirectiveLowering::schedule() const {
+  if (!isOpenMPLoopDirective(Source->getDirectiveKind()))
+    return ir::DynamicSchedule;
+  const auto *Clause = Source->getSingleClause<OMPScheduleClause>();
+  if (!Clause || Clause->getScheduleKind() == OMPC_SCHEDULE_auto)
+    return ir::BlockSchedule;
+  if (Clause->getScheduleKind() != OMPC_SCHEDULE_static)
+    return ir::DynamicSchedule;
+  const Expr *Chunk = Clause->getChunkSize();
+  Expr::EvalResult Size;
+  return Chunk && !Chunk->isValueDependent() &&
+                 Chunk->EvaluateAsInt(Size, Context)
+             ? Size.Val.getInt().tryExtValue().value_or(ir::BlockSchedule)
+             : ir::BlockSchedule;
+}
+
 /// `Nest` has the constructs of the directive, outermost first. The first one
 /// gets the private `Copies`.
 void DirectiveLowering::lowerConstructs(ArrayRef<Directive> Nest, Steps Copies,
@@ -188,7 +206,11 @@ void DirectiveLowering::lowerConstructs(ArrayRef<Directive> Nest, Steps Copies,
   const bool Waits = !Source->hasClausesOfKind<OMPNowaitClause>();
   auto ShareOut = [&](Operands Work) {
     llvm::append_range(Copies, Work);
-    Out.push_back(region(Does::Scope, {}, Copies));
+    Node *Meets = Make.integer(Waits);
+    for (const auto *Each : Source->getClausesOfKind<OMPNowaitClause>())
+      Meets->Where = rangeOf(Each->getBeginLoc());
+    Out.push_back(
+        region(Does::Scope, {Meets, Make.integer(schedule())}, Copies));
     if (Waits && !isOpenMPParallelDirective(Source->getDirectiveKind()))
       Out.push_back(operation(Does::Barrier));
   };
@@ -263,7 +285,8 @@ void DirectiveLowering::lowerStandalone(Steps &Out) {
 
 /// The run goes through the code once, but an unknown number of threads add to
 /// a reduction, or pass through an atomic or a critical region.
-void DirectiveLowering::forgetResults(Steps &Out) {
+/// `Combined` gets what threads store as they leave a construct with `nowait`.
+void DirectiveLowering::forgetResults(Steps &Out, Steps &Combined) {
   const bool TakesTurns = isa<OMPAtomicDirective, OMPCriticalDirective>(Source);
   llvm::SmallSetVector<const VarDecl *, 8> Changed;
   forEachUse(Source->getRawStmt(), [&](const VarDecl *Var, Use How) {
@@ -278,15 +301,22 @@ void DirectiveLowering::forgetResults(Steps &Out) {
   for (const OMPClause *Clause : Source->clauses()) {
     if (!makesCopies(Clause))
       continue;
+    Steps &Into =
+        Source->hasClausesOfKind<OMPNowaitClause>() &&
+                isOpenMPWorksharingDirective(Source->getDirectiveKind()) &&
+                !isa<OMPPrivateClause, OMPFirstprivateClause>(Clause)
+            ? Combined
+            : Out;
     for (const Expr *Item : itemsOf(Clause)) {
       const auto *Section = dyn_cast<ArraySectionExpr>(Item);
       const auto *Name = dyn_cast<DeclRefExpr>(Item);
       const auto *Var = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
       if (Section && !Section->getBase()->hasPlaceholderType())
-        Out.push_back(Make.builtin(ir::Builtin::Overwrite,
-                                   {Code.Values.argument(Section->getBase())}));
+        Into.push_back(
+            Make.builtin(ir::Builtin::Overwrite,
+                         {Code.Values.argument(Section->getBase())}));
       else if (Var && Changed.contains(Var->getCanonicalDecl()))
-        Out.push_back(
+        Into.push_back(
             Code.Memory.forget(Code.Variables.named(Var), Item->getType()));
     }
   }
@@ -308,7 +338,10 @@ void DirectiveLowering::lower(Steps &Out) {
                     Out);
   }
   Steps Results;
-  forgetResults(Results);
+  Steps Combined;
+  forgetResults(Results, Combined);
+  if (!Combined.empty())
+    Out.push_back(region(Does::Results, {Make.integer(1)}, Combined));
   if (!Results.empty())
     Out.push_back(region(Does::Results, {}, Results));
 }

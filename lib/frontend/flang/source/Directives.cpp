@@ -1,5 +1,7 @@
 #include "lib/frontend/flang/source/Directives.h"
 
+#include "lib/ir/Worksharing.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -198,6 +200,18 @@ const Expr *Nester::valueOf(const PlacedDirective &Of, StringRef Clause,
                                         : Integer(Otherwise);
 }
 
+/// Every compiler's default is static.
+static std::int64_t scheduleOf(const Directive &Loop) {
+  const Directive::Clause *Given = Loop.find("schedule");
+  if (!Given || Given->Items.empty() || Given->Items.front() == "auto")
+    return ir::BlockSchedule;
+  if (!llvm::is_contained(Given->Items, "static"))
+    return ir::DynamicSchedule;
+  std::int64_t Chunk = 0;
+  return llvm::to_integer(Given->Items.back(), Chunk, 10) ? Chunk
+                                                          : ir::BlockSchedule;
+}
+
 /// Puts `Body` into the region of one word of the directive's name.
 void Nester::wrap(const PlacedDirective &Of, StringRef Word, bool Waits,
                   Block &Body) {
@@ -209,11 +223,13 @@ void Nester::wrap(const PlacedDirective &Of, StringRef Word, bool Waits,
   if (isLoop(Word)) {
     Enclose(Word == "taskloop" ? Does::Task : Does::Iteration);
     Body.front().Kind = StmtKind::SharedLoop;
-    Enclose(Word == "taskloop" && !Of.Text->find("nogroup") ? Does::TaskGroup
-                                                            : Does::Scope);
+    if (Word == "taskloop")
+      Enclose(Of.Text->find("nogroup") ? Does::Scope : Does::TaskGroup);
+    else
+      Enclose(Does::Scope, {Integer(Waits), Integer(scheduleOf(*Of.Text))});
   } else if (Word == "single" || Word == "workshare") {
     Enclose(Does::Single, {Integer(Waits)});
-    Enclose(Does::Scope);
+    Enclose(Does::Scope, {Integer(Waits), Integer(ir::DynamicSchedule)});
   } else if (Word == "sections") {
     // The first section needs no directive.
     const auto Second = llvm::find_if(Body, [](const Stmt &Each) {
@@ -225,7 +241,7 @@ void Nester::wrap(const PlacedDirective &Of, StringRef Word, bool Waits,
     if (!Body.empty())
       Enclose(Does::Section);
     std::move(Rest.begin(), Rest.end(), std::back_inserter(Body));
-    Enclose(Does::Scope);
+    Enclose(Does::Scope, {Integer(Waits), Integer(ir::DynamicSchedule)});
   } else if (Word == "parallel") {
     Enclose(Does::Parallel,
             {valueOf(Of, "num_threads", 0), valueOf(Of, "if", 1)});
@@ -312,8 +328,11 @@ void Nester::takeConstruct(Block &Into) {
       llvm::is_contained({"do", "loop", "single", "sections", "workshare"},
                          Text.Words.front()))
     Into.push_back(operation(Does::Barrier, Own.Where));
-  if (!Results.empty())
-    Into.push_back(operation(Does::Results, Own.Where, {}, std::move(Results)));
+  if (Results.empty())
+    return;
+  Into.push_back(operation(Does::Results, Own.Where, {}, std::move(Results)));
+  if (!Waits)
+    Into.back().Operands.push_back(Integer(1));
 }
 
 void nestRegions(Block &All, llvm::ArrayRef<PlacedDirective> Placed,
