@@ -20,8 +20,8 @@ constexpr std::int64_t BlockSchedule = 0;
 
 /// Whether the threads of a team share the loop's iterations.
 inline bool isSharedLoop(const Node &Loop) {
-  const Node &Body = Loop.operand(1);
-  return isRegion(Body) && is(Body.operand(0), ThreadOperation::Iteration);
+  return Loop.is(NodeKind::Loop) && isRegion(Loop.operand(1)) &&
+         is(Loop.operand(1).operand(0), ThreadOperation::Iteration);
 }
 
 } // namespace mpitidy::ir

@@ -252,6 +252,9 @@ void ConstantTable::addSpecialValues() {
   add("MPI_TAG_UB", Meaning::TagLimit);
   add("MPI_MODE_NOPRECEDE", Meaning::NoPrecede);
   add("MPI_MODE_NOSUCCEED", Meaning::NoSucceed);
+  for (const StringRef Name :
+       {"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_THREAD_SERIALIZED"})
+    add(Name);
   add("MPI_THREAD_MULTIPLE", Meaning::ThreadMultiple);
   add("MPI_UNDEFINED", Meaning::Undefined);
   add("MPI_COMM_TYPE_SHARED", Meaning::Other);

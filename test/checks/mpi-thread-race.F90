@@ -37,6 +37,46 @@ contains
     !$omp end parallel
   end subroutine
 
+  subroutine left_halo(u, v, n, comm)
+    integer :: n, comm, i, ierr
+    real(8) :: u(0:n), v(n)
+    !$omp parallel
+    !$omp master
+    call MPI_Recv(u(0), 1, MPI_DOUBLE_PRECISION, 0, 0, comm, MPI_STATUS_IGNORE, ierr)
+    !$omp end master
+    !$omp do schedule(static, 4)
+    do i = 1, n
+      v(i) = u(i - 1)
+    end do
+    !$omp master
+    ! CHECK: :[[@LINE+1]]:10: warning: MPI_Recv writes the buffer 'u' while another thread reads it
+    call MPI_Recv(u(0), 1, MPI_DOUBLE_PRECISION, 0, 0, comm, MPI_STATUS_IGNORE, ierr)
+    !$omp end master
+    !$omp do schedule(dynamic)
+    do i = 1, n
+      v(i) = u(i - 1)
+    end do
+    !$omp end parallel
+  end subroutine
+
+  subroutine send_sum(u, n, comm)
+    integer :: n, comm, i, ierr
+    real(8) :: u(n), total
+    total = 0
+    !$omp parallel
+    !$omp do reduction(+:total)
+    do i = 1, n
+      total = total + u(i)
+    end do
+    !$omp end do nowait
+    !$omp master
+    ! CHECK: :[[@LINE+2]]:10: warning: MPI_Send reads the buffer 'total' while another thread writes it
+    ! CHECK: :[[@LINE-7]]:5: note: remove the 'nowait'
+    call MPI_Send(total, 1, MPI_DOUBLE_PRECISION, 0, 0, comm, ierr)
+    !$omp end master
+    !$omp end parallel
+  end subroutine
+
   subroutine send_in_phases(halo, n, comm)
     integer :: n, comm, i, ierr
     real(8) :: halo(n)

@@ -64,7 +64,7 @@ void sendEarly(double *halo, int n, int peer, MPI_Comm comm) {
 #pragma omp master
     // CHECK: :[[@LINE+3]]:5: warning: MPI_Send reads the buffer 'halo' while another thread writes it
     // CHECK: :[[@LINE-9]]:5: note: the other thread's access is here
-    // CHECK: note: give each thread its own buffer, or put a barrier between them
+    // CHECK: :[[@LINE-12]]:17: note: remove the 'nowait', or put a barrier between them
     MPI_Send(halo, n, MPI_DOUBLE, peer, 0, comm);
   }
 }

@@ -63,7 +63,7 @@ struct Halo {
 double Halo::readEarly() {
   std::thread worker(&Halo::receive, this);
   // CHECK: :[[@LINE+2]]:18: note: the other thread's access is here
-  // CHECK: note: give each thread its own buffer, or join the thread first
+  // CHECK: note: join the thread first
   double first = cells[0];
   worker.join();
   return first + cells[1];

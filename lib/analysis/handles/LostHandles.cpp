@@ -4,6 +4,7 @@
 #include "lib/analysis/handles/LostPaths.h"
 #include "lib/analysis/handles/Repetition.h"
 #include "lib/ir/Search.h"
+#include "lib/ir/Worksharing.h"
 #include "lib/link/summary/Endings.h"
 #include "lib/link/summary/MpiUse.h"
 
@@ -192,6 +193,9 @@ static bool isLostEarly(const HandleFates &Fates, const HandleMention &Made,
       }))
     return false;
   const Ancestry Around(*Made.Site);
+  // Each thread may run one iteration, with a variable of its own.
+  if (Around.loop() && ir::isSharedLoop(*Around.loop()))
+    return false;
   if (const Node *Loop = Around.loop();
       Loop && Around.isCertainIn(*Loop) &&
       llvm::none_of(Later, [&](const HandleMention *Each) {

@@ -6,6 +6,7 @@
 #include "lib/analysis/handles/Repetition.h"
 #include "lib/ir/Builder.h"
 #include "lib/ir/Search.h"
+#include "lib/ir/Worksharing.h"
 #include "lib/link/summary/Endings.h"
 #include "lib/link/summary/MpiUse.h"
 
@@ -147,7 +148,7 @@ static bool followsCounter(flow::Values &Graph, const flow::Value *Each,
 bool isOverwrittenInLoop(flow::Variation &Known, const HandleFates &Fates,
                          const HandleMention &Start) {
   const Node *Loop = Ancestry(*Start.Site).loop();
-  if (!Loop || Start.Called->Transfers.empty() ||
+  if (!Loop || ir::isSharedLoop(*Loop) || Start.Called->Transfers.empty() ||
       !traitsOf(*Start.Site).KeepsVariables || mayRunOnce(Start.Site) ||
       llvm::any_of(Fates.Text.Mentions, [&](const HandleMention &Each) {
         return !Each.is(Makes) && ir::contains(*Loop, *Each.Site) &&

@@ -133,7 +133,7 @@ void ThreadTracker::open(const ir::Node &Region, llvm::ArrayRef<Value> Given,
 
 /// The next iteration or section may be another thread's, with its own copy of
 /// the handle.
-void ThreadTracker::noteHandleStore(const Value &At, const Integer &Bytes) {
+void ThreadTracker::noteHandleStore(const Value &At, const ir::Type &Ty) {
   auto Innermost = [&](std::initializer_list<Does> Kinds) {
     return llvm::find_if(llvm::reverse(Regions), [&](const Open &Each) {
       return llvm::is_contained(Kinds, ir::threadOperationOf(*Each.Site));
@@ -149,7 +149,7 @@ void ThreadTracker::noteHandleStore(const Value &At, const Integer &Bytes) {
       (Team == Regions.rend()
            ? At.Target->Var && !At.Target->Var->IsGlobal
            : isPrivate(*At.Target) && Team->Site->Where != Part->Site->Where))
-    Part->OwnHandles.emplace_back(At, Bytes);
+    Part->OwnHandles.emplace_back(At, &Ty);
 }
 
 void ThreadTracker::close() {
@@ -157,9 +157,12 @@ void ThreadTracker::close() {
     Shared.claimNew(strand());
   const Open Ended = std::move(Regions.back());
   Regions.pop_back();
-  for (const auto &[At, Bytes] : Ended.OwnHandles)
-    if (Heap.Now.Live && Heap.isAlive(*At.Target))
-      Heap.forget(At, Bytes);
+  for (const auto &[At, Ty] : Ended.OwnHandles) {
+    if (!Heap.Now.Live || !Heap.isAlive(*At.Target))
+      continue;
+    Heap.escape(Heap.load(At, *Ty));
+    Heap.forget(At, Ty->Size);
+  }
   if (!IsAwake)
     return;
   for (const auto &[Copy, Was] : llvm::reverse(Ended.Copies))

@@ -188,7 +188,7 @@ void ThreadTracker::leave(const MpiCall &Made, CallValidity /*Judged*/) {
     for (const Argument &Each : Made.arguments())
       if (Each.Formal->Handle != mpi::HandleKind::None &&
           Each.Formal->Use == mpi::Access::Out && Each.entryType())
-        noteHandleStore(Each.Holds, Each.entryType()->Size);
+        noteHandleStore(Each.Holds, *Each.entryType());
   if (!IsAwake)
     return;
   const Effect Does = Made.Called.Does;
@@ -219,7 +219,7 @@ void ThreadTracker::access(const MemoryAccess &Made, const ir::Node &By) {
     return;
   }
   if (!Regions.empty() && Made.Writes && By.Ty->is(ir::TypeKind::Handle))
-    noteHandleStore(Made.At, Made.Bytes);
+    noteHandleStore(Made.At, *By.Ty);
   if (!IsAwake)
     return;
   Strand &In = running();

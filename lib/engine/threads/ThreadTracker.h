@@ -105,7 +105,7 @@ private:
     std::optional<llvm::IntrusiveRefCntPtr<Contents>> OuterLocks;
     llvm::SmallVector<std::pair<const Object *, Sharing::Birth>, 0> Copies;
     /// For an iteration or a section: the private handles that it has set.
-    llvm::SmallVector<std::pair<Value, Integer>, 0> OwnHandles;
+    llvm::SmallVector<std::pair<Value, const ir::Type *>, 0> OwnHandles;
   };
   /// A thread that has not been joined.
   struct Thread {
@@ -124,7 +124,7 @@ private:
   void barrier();
   void join(llvm::function_ref<bool(const Thread &)> IsJoined);
   Value threadNumber();
-  void noteHandleStore(const Value &At, const Integer &Bytes);
+  void noteHandleStore(const Value &At, const ir::Type &Ty);
   void passMpiCall(const ir::Node &Site);
 
   /// These also hold for the thread's parts of the team's work.

@@ -6,6 +6,7 @@
 #include "lib/frontend/clang/lowering/Recovery.h"
 #include "lib/frontend/clang/lowering/Scopes.h"
 #include "lib/frontend/clang/lowering/Values.h"
+#include "lib/ir/Threads.h"
 
 using namespace clang;
 
@@ -86,6 +87,12 @@ Node *OperatorLowering::modify(const Expr *E, Node *Place) {
   const ir::Type *Ty = TypeOf.lower(T);
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   const Expr *Right = Binary ? Binary->getRHS() : nullptr;
+  // Another thread may be waiting for the new value.
+  if (T->isAtomicType())
+    Place =
+        Make.sequence({ir::threadOperation(Make, ir::ThreadOperation::Signal,
+                                           TypeOf.nothing()),
+                       Place});
   if (Changed->refersToBitField()) {
     Steps Run{Make.convert(Place, TypeOf.boolean())};
     if (Right)
