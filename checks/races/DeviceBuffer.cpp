@@ -65,7 +65,10 @@ void checkDeviceBuffer(const DeviceRace &Race, Reporter &Report) {
   if (Race.Access)
     Found.note(Race.Access->Where, formatv("the kernel {0} it here",
                                            Gpu.Writes ? "writes to" : "reads"));
-  Found.Picture = Timeline::race({"GPU", Gpu.site().Where, describeWork(Race) + (Gpu.Writes ? " writes it" : " reads it")}, {"host", Mpi.site().Where, Mpi.Called->Name});
+  Found.Picture = Timeline::race(
+      {"GPU", Gpu.site().Where,
+       describeWork(Race) + (Gpu.Writes ? " writes it" : " reads it")},
+      {"host", Mpi.site().Where, Mpi.Called->Name});
 }
 
 } // namespace mpitidy::checks

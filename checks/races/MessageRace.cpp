@@ -40,12 +40,11 @@ static std::string describeHarm(const MessageRace &Race,
     const Payload &Sent = Victim->Partner->Data;
     const SignatureMismatch Differs = *compareSignatures(Sent, Victim->Data);
     const auto [Given, Wanted] = describe(Differs, Sent, Victim->Data);
+    const std::string Other = Victim->Where == Race.Wildcard->Where
+                                  ? "a later receive here"
+                                  : "the receive at " + LineOf(Victim->site());
     return formatv("{0} then gets {1} where it {2} {3}",
-                   Victim == Race.Wildcard ? "it"
-                   : Victim->Where == Race.Wildcard->Where
-                       ? "a later receive here"
-                       : "the receive at " + LineOf(Victim->site()),
-                   Given,
+                   Victim == Race.Wildcard ? "it" : Other, Given,
                    Differs.Is == SignatureMismatch::Kind::MoreSent
                        ? "has room for"
                        : "expects",
@@ -196,10 +195,9 @@ static void report(const Traffic &Exchanged, const MessageRace &Race,
     noteCollective(Found, Race.Witness ? *Race.Witness : Exchanged, Race);
   noteCall(Found, Race.Probed ? Race.Probed->Probe : Own.Where,
            describeCure(Race).str());
-  Found.Picture =
-      Race.Does == Harm::Hang
-          ? drawHang(*Race.Witness)
-          : drawCalls(&Own, *Race.Right, *Race.Wrong);
+  Found.Picture = Race.Does == Harm::Hang
+                      ? drawHang(*Race.Witness)
+                      : drawCalls(&Own, *Race.Right, *Race.Wrong);
 }
 
 void checkMessageRace(const Traffic &Exchanged, Reporter &Report) {

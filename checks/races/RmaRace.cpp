@@ -150,8 +150,9 @@ void checkRmaRace(const WindowRace &Found, Reporter &Report) {
   const Race::Side &Other = Found.First;
   // The source may not spell an access that a library call was lowered to.
   auto RangeOf = [](const Race::Side &Side) {
-    const auto Spelled = llvm::find_if(
-        Side.Where, [](const ir::Node *Each) { return bool(Each->Where); });
+    const auto Spelled = llvm::find_if(Side.Where, [](const ir::Node *Each) {
+      return static_cast<bool>(Each->Where);
+    });
     return Spelled == Side.Where.end() ? ir::Range() : (*Spelled)->Where;
   };
   if (!RangeOf(Own) || !RangeOf(Other))
@@ -184,9 +185,12 @@ void checkRmaRace(const WindowRace &Found, Reporter &Report) {
   Warning.Cause = Found.After;
   Warning.computedFromSize(Found.SecondUse.SuitsAnyCount);
   auto StepOf = [&](const Race::Side &Side, const WindowUse &Use) {
-    return Timeline::Step{formatv("rank {0}", Side.Rank), RangeOf(Side), nameOf(Side) + " " + describeAccess(Found, Side, Use)};
+    return Timeline::Step{formatv("rank {0}", Side.Rank), RangeOf(Side),
+                          nameOf(Side) + " " +
+                              describeAccess(Found, Side, Use)};
   };
-  Warning.Picture = Timeline::race(StepOf(Other, Found.FirstUse), StepOf(Own, Found.SecondUse));
+  Warning.Picture = Timeline::race(StepOf(Other, Found.FirstUse),
+                                   StepOf(Own, Found.SecondUse));
 }
 
 } // namespace mpitidy::checks

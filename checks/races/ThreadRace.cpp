@@ -161,9 +161,12 @@ void checkThreadRace(const ThreadRace &Race, Reporter &Report) {
   Found.note(Cured->Where, cureFor(Race));
   auto StepOf = [&](const char *Lane, const engine::Race::Side &Side) {
     const char *Access = Side.Writes ? "writes " : "reads ";
-    return Timeline::Step{Lane, Side.site().Where, Side.Called ? Side.Called->Name : Access + describeShared(Race)};
+    return Timeline::Step{Lane, Side.site().Where,
+                          Side.Called ? Side.Called->Name
+                                      : Access + describeShared(Race)};
   };
-  Found.Picture = Timeline::race(StepOf("one thread", Race.First), StepOf("another thread", Race.Second));
+  Found.Picture = Timeline::race(StepOf("one thread", Race.First),
+                                 StepOf("another thread", Race.Second));
 }
 
 } // namespace mpitidy::checks

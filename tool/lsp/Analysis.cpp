@@ -81,10 +81,12 @@ static Answer startAnswer(const Project &Sources, const Linter &Lint,
 }
 
 static void lintPlanned(const std::string &File, const Documents &Open,
-                        const Project &Sources, Plan &Planned, Exclusions &Excluded, const CommandLine &Args, Console &Out,
-                        function_ref<void(const Answer &)> Give) {
+                        const Project &Sources, Plan &Planned,
+                        Exclusions &Excluded, const CommandLine &Args,
+                        Console &Out, function_ref<void(const Answer &)> Give) {
   Linter Lint(Planned, Args, Out, unsavedTexts(Open));
-  auto AnswerFor = [&](ArrayRef<LintResult> Results, LintResult Linted, bool IsReviewed) {
+  auto AnswerFor = [&](ArrayRef<LintResult> Results, LintResult Linted,
+                       bool IsReviewed) {
     dropExcluded(Linted, Planned, Excluded);
     Answer Made = startAnswer(Sources, Lint, Results);
     Made.Marks = marksOf(File, Open, Linted, anyShowsMpi(Lint, Results),

@@ -87,8 +87,10 @@ void Scheduler::startJobs() {
 void Scheduler::receive(Entry &Each) {
   if (Each.Running->read([&](StringRef Line) {
         Expected<Answer> Given = decodeAnswer(Line);
-        if (!Given)
-          return consumeError(Given.takeError());
+        if (!Given) {
+          consumeError(Given.takeError());
+          return;
+        }
         if (Given->AwaitsCallers) {
           Each.Early = std::move(*Given);
           Each.Deadline = Clock::now() + TimeForCallers;

@@ -14,8 +14,8 @@ namespace mpitidy::tool {
 
 static lsp::DiagnosticSeverity severityOf(const Diagnostic &Found) {
   if (Found.isMinor())
- return lsp::DiagnosticSeverity::Information;
- return Found.IsWarningAsError ? lsp::DiagnosticSeverity::Error
+    return lsp::DiagnosticSeverity::Information;
+  return Found.IsWarningAsError ? lsp::DiagnosticSeverity::Error
                                 : lsp::DiagnosticSeverity::Warning;
 }
 

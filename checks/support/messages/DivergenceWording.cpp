@@ -77,10 +77,9 @@ static std::string describeCause(const DivergentCollective &Divergent,
 }
 
 static void noteCause(Fault &Found, const DivergentCollective &Divergent) {
-  const std::string Value = !Divergent.Variable.empty()
-                                ? "'" + Divergent.Variable + "'"
-                            : Divergent.Test ? "the condition"
-                                             : "the argument";
+  const char *Unnamed = Divergent.Test ? "the condition" : "the argument";
+  const std::string Value =
+      Divergent.Variable.empty() ? Unnamed : "'" + Divergent.Variable + "'";
   const bool IsAssigned =
       Divergent.AssignedUnder && Divergent.AssignedUnder != Divergent.Test;
   if (IsAssigned)

@@ -24,8 +24,10 @@ static const ir::Node *findJump(const Skip &Found) {
   const FlowGraph &Flow = Found.Branch.In->Flow;
   const StepId Arm = Flow.arm({Found.Branch.At, Found.Holds});
   for (StepId Id : Found.Path)
-    if (const Step &Each = Flow[Id]; (Each.is(Step::Kind::Jump) || (Each.is(Step::Kind::Call) && Each.At->is(ir::Builtin::Exit))) && Each.At->Where && !Each.At->Implicit &&
-                                     Flow.dominates(Arm, Id))
+    if (const Step &Each = Flow[Id];
+        (Each.is(Step::Kind::Jump) ||
+         (Each.is(Step::Kind::Call) && Each.At->is(ir::Builtin::Exit))) &&
+        Each.At->Where && !Each.At->Implicit && Flow.dominates(Arm, Id))
       return Each.At;
   return nullptr;
 }

@@ -17,7 +17,8 @@ struct Skip {
   bool Holds = false;
   /// The steps that the arm leads to, in the order in which they are reached.
   std::vector<StepId> Path;
-  /// The jump or the exit that passes the end; null if the end lies in the other arm.
+  /// The jump or the exit that passes the end; null if the end lies in the
+  /// other arm.
   const ir::Node *Jump = nullptr;
 };
 

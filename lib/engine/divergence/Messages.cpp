@@ -5,7 +5,6 @@
 namespace mpitidy::engine {
 
 using flow::Point;
-using flow::Step;
 using flow::StepId;
 using Kind = flow::Value::Kind;
 

@@ -44,7 +44,7 @@ private:
   llvm::SmallVector<Condition> conditionsOf(Point Call);
   bool onlySkipsIdle(const Condition &Guard, const MessageStep &Guarded);
   bool isOrderedFirst(const MessageStep &Receive);
- const MessageStep *findInRing(const flow::Evidence *Varying, int Size);
+  const MessageStep *findInRing(const flow::Evidence *Varying, int Size);
   const MessageStep *findLateReceive(const Viewpoint &Receiver,
                                      std::int64_t Sender);
   bool arrives(Viewpoint &Rank, const MessageStep &Own,
@@ -158,11 +158,11 @@ const MessageStep *SendJudge::findAmongNeighbors() {
         !isOrderedFirst(Receive))
       continue;
     const auto Theirs = conditionsOf(Receive.Call);
-    auto AreForAll = [&](const auto &Guards, const auto &Others,
+    auto AreForAll = [&](const auto &Guards, const auto &Shared,
                          const MessageStep &Guarded) {
       return llvm::all_of(Guards, [&](const Condition &Each) {
         return onlySkipsIdle(Each, Guarded) ||
-               (llvm::is_contained(Others, Each) &&
+               (llvm::is_contained(Shared, Each) &&
                 !followsLoop(Graph, &Graph.operand(Each.Branch, 0)) &&
                 !Known.of(Graph.operand(Each.Branch, 0), *Each.Branch.In));
       });
@@ -259,10 +259,12 @@ const MessageStep *SendJudge::findInRing(const flow::Evidence *Varying,
 /// may assume any at which all is well.
 const MessageStep *SendJudge::findInRings(llvm::ArrayRef<int> GivenCounts) {
   const flow::Evidence *Varying = Known.of(*Send.Partner, *Send.Call.In);
-  if (Varying ? Varying->Is != flow::Variance::Rank : !Send.Partner->isLiteral())
+  if (Varying ? Varying->Is != flow::Variance::Rank
+              : !Send.Partner->isLiteral())
     return nullptr;
   for (int Size : GivenCounts)
-    if (const MessageStep *Late = findInRing(Varying, std::min(Size, LargestRing)))
+    if (const MessageStep *Late =
+            findInRing(Varying, std::min(Size, LargestRing)))
       return Late;
   return GivenCounts.empty() && findInRing(Varying, 2) && findInRing(Varying, 3)
              ? findInRing(Varying, 4)
@@ -349,7 +351,7 @@ std::optional<MutualSend> findMutualSend(flow::Variation &Known,
   const Messages Around(Graph, *In);
   if (Around.All.size() > MostMessages || GivenCounts.equals({1}))
     return std::nullopt;
-  
+
   for (const MessageStep &Send : Around.All) {
     const Point Blocks = blockingStep(Graph, Around, Send);
     if (!Blocks || Send.Partner->is(Kind::Constant))

@@ -135,8 +135,10 @@ static void takeSize(Memory &Heap, const Value &First,
     Heap.modify(*Target).Bytes = Bytes;
 }
 
+namespace {
 /// The cells of the object in which `viewInPlace` describes a view with gaps.
 enum DescriptionCell : std::uint8_t { FirstCell, RunCell, StrideCell };
+} // namespace
 
 /// The pointer has this call for its origin, which leads to the description.
 static Value viewInPlace(Memory &Heap, const ir::Node &Call,

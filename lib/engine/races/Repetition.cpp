@@ -1,6 +1,7 @@
 #include "lib/engine/races/Repetition.h"
 
 #include "lib/ir/Search.h"
+#include "lib/link/summary/Endings.h"
 
 namespace mpitidy::engine {
 
@@ -11,10 +12,7 @@ std::vector<Repetition> loopsAround(const Place &Where) {
   for (const ir::Node *Site : llvm::reverse(Where))
     if (Site->Owner && Site->Owner->Body)
       ir::forEachNode(*Site->Owner->Body, [&](const ir::Node &Each) {
-        // Macros wrap their calls in `do … while (0)`.
-        if (Each.is(NodeKind::Loop) && ir::contains(Each, *Site) &&
-            !(Each.operand(0).unconverted().is(NodeKind::Integer) &&
-              Each.operand(0).unconverted().number() == 0))
+        if (link::isRepeating(Each) && ir::contains(Each, *Site))
           Loops.push_back({&Each, Site});
       });
   std::ranges::reverse(Loops);

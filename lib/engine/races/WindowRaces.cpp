@@ -181,7 +181,7 @@ void RaceFinder::compare(const LoggedWindow &Window,
   const WindowAccess &Blamed = BlamesEarlier ? Earlier : Later;
   const WindowAccess &Other = BlamesEarlier ? Later : Earlier;
   if (!Is || Warned.contains(Blamed.By.Where) ||
-      Epochs.mayPrecede(Earlier, Later) || Epochs.mayPrecede(Later, Earlier))
+      Epochs.mayPrecede(Blamed, Other) || Epochs.mayPrecede(Other, Blamed))
     return;
   if (Earlier.MayPoll || Later.MayPoll || areLockedApart(Earlier, Later)) {
     if (!mayReadUnset(Window, Blamed, Other))

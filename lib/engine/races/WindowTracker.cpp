@@ -386,7 +386,10 @@ void WindowTracker::enterLoop(llvm::function_ref<analysis::Spin()> Spins) {
 
 void WindowTracker::leaveLoop() {
   MayHaveWaited = Spinning > 1;
-  if (Spinning > 0 && --Spinning == 0 && std::exchange(SpinsForProcess, false))
+  if (Spinning == 0)
+    return;
+  --Spinning;
+  if (Spinning == 0 && std::exchange(SpinsForProcess, false))
     wait();
 }
 

@@ -53,8 +53,9 @@ static void describeReduction(const MpiCall &Made, Operation &Part) {
     Part.Op = nullptr;
     Part.HasOwnOp = false;
   } else if (Sent.Rule->Form == Shape::Single &&
-             Received.Matters == Significance::Sure)
+             Received.Matters == Significance::Sure) {
     Part.Expected = payloadsOf(Made, Received, std::ssize(Part.Among->Members));
+  }
 }
 
 /// The edges to or from a rank's neighbours, in the order of their blocks.

@@ -246,7 +246,7 @@ static std::optional<Kind> conflictOf(const Action &A, const HandleUse &Mine,
   // Threads may each set keys of their own.
   if (!Theirs.Changes || TakeTurns ||
       (changesInfo(*A.Called) && changesInfo(*B.Called) &&
-       !(Mine.Key && Mine.Key == Theirs.Key && Mine.Key->IsConstant)))
+       (!Mine.Key || Mine.Key != Theirs.Key || !Mine.Key->IsConstant)))
     return std::nullopt;
   return Mine.Kind == mpi::HandleKind::Request ? Kind::Request : Kind::Handle;
 }

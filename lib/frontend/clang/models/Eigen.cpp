@@ -115,7 +115,7 @@ Recipe deriveEigen(Arrays &Self, const Invocation &Call) {
   const std::optional<Cuts> How =
       cutsOf(Name, eigenExtent(ownTypeOf(Call.Object), 0) == 1);
   const bool IsSame = yieldsItsObject(Name) || Name == "noalias";
-  const Recipe Object =
+  Recipe Object =
       How || IsSame || Name == "transpose" ? Self.view(Call.Object) : nullptr;
   if (!Object || IsSame)
     return Object;
@@ -211,7 +211,7 @@ Recipe makeEigenView(Arrays &Self, const ArrayLayout &Layout, Arguments From) {
            Given->Dimensions[Index].Extent != 1 &&
            Given->Dimensions[1 - Index].Extent == 1;
   };
-  const Recipe Source = Self.view(From[0]);
+  Recipe Source = Self.view(From[0]);
   if (IsTurned(0) || IsTurned(1))
     return [Source] { return transposed(Source()); };
   return Source;

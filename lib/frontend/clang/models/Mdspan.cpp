@@ -92,7 +92,7 @@ Recipe makeMdspan(Arrays &Self, const ArrayLayout &Layout, Arguments From) {
   const bool HasPointer = !From.empty() && Layout.Holds != Storage::None &&
                           (From[0]->getType()->isPointerType() ||
                            From[0]->getType()->isArrayType());
-  const Recipe Shape = makeShape(Self, Layout, From.drop_front(HasPointer));
+  Recipe Shape = makeShape(Self, Layout, From.drop_front(HasPointer));
   if (!Shape || !HasPointer)
     return Shape;
   return [&Self, Shape, From] { return Self.wrap(Shape(), From[0]); };

@@ -44,8 +44,7 @@ static Recipe deriveFromVector(Arrays &Self, const Invocation &Call) {
     Body &Code = Self.Code;
     const QualType T = Call.objectType();
     const Saved Vector = Code.Make.share(Code.Calls.object(Call), Self.All);
-    const Array First{.Element = elementOf(T),
-                      .First = firstOf(Code, Vector(), T)};
+    Array First{.Element = elementOf(T), .First = firstOf(Code, Vector(), T)};
     if (Call.op() == OO_Subscript)
       return moved(Self, First, Self.number(Call.Given[0]));
     if (!IsAtEnd)

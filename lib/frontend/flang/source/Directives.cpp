@@ -240,7 +240,7 @@ void Nester::wrap(const PlacedDirective &Of, StringRef Word, bool Waits,
     Body.erase(Second, Body.end());
     if (!Body.empty())
       Enclose(Does::Section);
-    std::move(Rest.begin(), Rest.end(), std::back_inserter(Body));
+    std::ranges::move(Rest, std::back_inserter(Body));
     Enclose(Does::Scope, {Integer(Waits), Integer(ir::DynamicSchedule)});
   } else if (Word == "parallel") {
     Enclose(Does::Parallel,
