@@ -122,8 +122,7 @@ struct Function {
   bool MayCallBack = false;
   /// A system header declares it.
   bool IsSystem = false;
-  /// Statements of it that stand one after another may run side by side.
-  bool HasTasks = false;
+
   /// Its source is shared with other instantiations.
   bool IsInstantiation = false;
   /// Another unit defines it, and answers for what needs no caller.

@@ -5,8 +5,6 @@
 
 namespace mpitidy::engine {
 
-using ir::NodeKind;
-
 std::vector<Repetition> loopsAround(const Place &Where) {
   std::vector<Repetition> Loops;
   for (const ir::Node *Site : llvm::reverse(Where))

@@ -236,7 +236,7 @@ void ThreadTracker::await(const Value &Flag) {
 /// plainly a wait, since a team of two has no others.
 void ThreadTracker::passOpaque(bool IsWait) {
   Strand &In = running();
-  if (&In != Threads.team() && !(IsWait && &strand() == Threads.team())) {
+  if (&In != Threads.team() && (!IsWait || &strand() != Threads.team())) {
     Threads.passOpaque(In);
     return;
   }

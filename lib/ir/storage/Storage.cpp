@@ -66,11 +66,11 @@ public:
   void transfer(Function &Fn) {
     auto &[Name, Linked, Where, Locals, ParameterCount, Body, Models,
            Implements, IsVirtual, IsStartup, IsEntry, ReachesMpi, IsInert,
-           MayCallBack, IsSystem, HasTasks, IsInstantiation, IsImported,
-           IsSpecialization, IsOpaqueToCallers, HasGaps, MayLackJumps,
-           IsModuleProcedure, IsDefined, IsWrapper, InUnit, WrittenIn] = Fn;
+           MayCallBack, IsSystem, IsInstantiation, IsImported, IsSpecialization,
+           IsOpaqueToCallers, HasGaps, MayLackJumps, IsModuleProcedure,
+           IsDefined, IsWrapper, InUnit, WrittenIn] = Fn;
     (*this)(Name, Linked, Where, Models, Implements, IsVirtual, IsStartup,
-            IsEntry, ReachesMpi, IsInert, MayCallBack, IsSystem, HasTasks,
+            IsEntry, ReachesMpi, IsInert, MayCallBack, IsSystem,
             IsInstantiation, IsImported, IsSpecialization, IsOpaqueToCallers,
             HasGaps, MayLackJumps, IsModuleProcedure);
   }
