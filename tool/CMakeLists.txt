@@ -17,8 +17,15 @@ endforeach()
 string(CONFIGURE "${report.html}" report_page @ONLY)
 file(CONFIGURE OUTPUT ReportPage.inc CONTENT "R\"page(@report_page@)page\"" @ONLY)
 
-execute_process(COMMAND gcc -print-file-name=include
-  OUTPUT_VARIABLE gcc_include_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(MPITIDY_BUNDLE)
+  set(clang_path clang)
+  set(clang_resource_dir ../lib/mpi-tidy/clang)
+else()
+  set(clang_path ${LLVM_TOOLS_BINARY_DIR}/clang)
+  set(clang_resource_dir ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+  execute_process(COMMAND gcc -print-file-name=include
+    OUTPUT_VARIABLE gcc_include_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
 configure_file(BuildConfig.h.in BuildConfig.h @ONLY)
 
 # It leaves clangTidy to the program that it is linked into or loaded by.
@@ -64,5 +71,7 @@ if(MPITIDY_FORTRAN)
   add_dependencies(mpi-tidy mpi-tidy-fortran)
 endif()
 
-add_subdirectory(plugin)
-add_subdirectory(clangd)
+if(NOT MPITIDY_BUNDLE)
+  add_subdirectory(plugin)
+  add_subdirectory(clangd)
+endif()

@@ -1,8 +1,8 @@
 // mpi-clangd: clangd with the checks linked in.
 
-#include "tool/BuildConfig.h"
 #include "tool/clangd/MpiCommand.h"
 #include "tool/clangd/Options.h"
+#include "tool/commands/Toolchain.h"
 #include "tool/plugin/HostedFixes.h"
 
 #include <memory>
@@ -29,7 +29,7 @@ std::unique_ptr<SymbolIndex> getClient(llvm::StringRef, llvm::StringRef) {
 int main(int Argc, char **Argv) {
   using namespace mpitidy::tool;
   // clangd would look for Clang's own headers beside this program.
-  pathOption("resource-dir") = ClangResourceFolder;
+  pathOption("resource-dir") = clangResourceFolder();
   HostIsEditor = true;
   reserveAlarmForWrappers();
   return clang::clangd::clangdMain(Argc, Argv);

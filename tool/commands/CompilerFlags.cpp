@@ -87,6 +87,11 @@ static constexpr ID LayoutFlags[] = {
 static constexpr ID X86Flags[] = {OPT_m32, OPT_m64, OPT_malign_double,
                                   OPT_m_x86_Features_Group};
 
+/// With these, the site's GCC may not be the one whose headers are meant.
+static constexpr ID ToolchainFlags[] = {
+    OPT_target,      OPT_m32,           OPT_isysroot,
+    OPT__sysroot_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ};
+
 /// How Intel, NVIDIA and IBM spell `-fopenmp`. Clang would misread most of
 /// these flags.
 static constexpr StringLiteral VendorOpenMpFlags[] = {"-qopenmp", "-fiopenmp",
@@ -277,12 +282,19 @@ Expected<ParseFlags> parseFlags(const clang::tooling::CompileCommand &Command,
   ParseFlags Result{otherLanguageName(Language, Command.Filename).str()};
   if (!Result.OtherLanguage.empty())
     return Result;
-  for (StringRef Program : programsOf(Command.CommandLine))
+  std::vector<StringRef> Compilers = programsOf(Command.CommandLine);
+  for (StringRef Word : *Expanded)
+    if (Word.consume_front(HostCompilerPrefix))
+      Compilers.push_back(Word);
+  for (StringRef Program : Compilers) {
     if (isMpiWrapper(Program))
       Result.Wrapper = Program;
-  for (StringRef Word : *Expanded)
-    if (Word.consume_front(HostCompilerPrefix) && isMpiWrapper(Word))
-      Result.Wrapper = Word;
+    Result.Compiler = Program.contains('/')
+                          ? absolutePath(Program, Command.Directory)
+                          : Program.str();
+  }
+  if (none_of(ToolchainFlags, [&](ID Id) { return Given.hasArg(Id); }))
+    Result.UsualGcc = types::isCXX(Language) ? "g++" : "gcc";
   Result.Gpu = gpuCommandOf(Command, Given, Language);
 
   StringRef Named = Given.getLastArgValue(OPT_target);

@@ -41,6 +41,11 @@ struct ParseFlags {
   /// The folders that the flags add to the search for `<mpi.h>`, in order.
   std::vector<std::string> IncludeFolders;
   GpuCommand Gpu;
+  /// The compiler of host code: an absolute path, a bare name, or empty.
+  std::string Compiler;
+  /// `gcc` or `g++`, whose headers serve if the compiler is no GCC. It is empty
+  /// if the flags choose the target or the toolchain.
+  std::string UsualGcc;
 };
 
 /// Keeps only the flags that are known to change what the source means. So no

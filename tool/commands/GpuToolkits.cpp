@@ -1,6 +1,6 @@
 #include "tool/commands/GpuToolkits.h"
 
-#include "tool/BuildConfig.h"
+#include "tool/commands/Toolchain.h"
 #include "tool/support/Paths.h"
 
 #include "clang/Driver/CudaInstallationDetector.h"
@@ -67,7 +67,7 @@ static std::optional<Installation> detect(const Toolkit &Kit,
   clang::DiagnosticsEngine Diagnostics(clang::DiagnosticIDs::create(), Options,
                                        &Nobody, /*ShouldOwnClient=*/false);
   const Triple Host(sys::getDefaultTargetTriple());
-  clang::driver::Driver Driver(ClangPath, Host.str(), Diagnostics);
+  clang::driver::Driver Driver(clangPath(), Host.str(), Diagnostics);
   const std::string Flag = (Kit.Option + Folder).str();
   SmallVector<const char *> Words{"-nogpulib"};
   if (!Folder.empty())

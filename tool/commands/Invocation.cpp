@@ -1,6 +1,7 @@
 #include "tool/commands/Invocation.h"
 
 #include "tool/BuildConfig.h"
+#include "tool/commands/Toolchain.h"
 #include "tool/support/Paths.h"
 
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -13,8 +14,7 @@ using namespace clang;
 namespace mpitidy::tool {
 
 static constexpr const char *OwnFlags[] = {
-    "-fsyntax-only", "--no-default-config", "-resource-dir",
-    ClangResourceFolder,
+    "-fsyntax-only", "--no-default-config",
     // -w leaves the warnings that Clang makes errors but GCC 12 does not, and
     // -Wno-everything leaves those that a pragma turns on.
     "-w", "-Wno-everything", "-ferror-limit=0"};
@@ -22,11 +22,16 @@ static constexpr const char *OwnFlags[] = {
 /// Maps in the GCC headers that Clang's installation lacks. GCC's whole folder
 /// cannot be searched, because Clang's own headers would go on to include their
 /// namesakes there.
-static void borrowGccHeaders(PreprocessorOptions &Options) {
+static void borrowGccHeaders(const Unit &Source, PreprocessorOptions &Options) {
+  std::string Folder = GccIncludeFolder;
+  for (StringRef Flag : Source.Flags)
+    if (Flag.consume_front(GccFolderFlag))
+      Folder = absolutePath(Flag, Source.Folder) + "/include";
+  if (Folder.empty())
+    return;
   for (StringRef Header : {"omp.h", "openacc.h", "quadmath.h"}) {
-    std::string Clangs =
-        (Twine(ClangResourceFolder) + "/include/" + Header).str();
-    std::string Gccs = (Twine(GccIncludeFolder) + "/" + Header).str();
+    std::string Clangs = (clangResourceFolder() + "/include/" + Header).str();
+    std::string Gccs = (Folder + "/" + Header).str();
     if (!llvm::sys::fs::exists(Clangs) && llvm::sys::fs::exists(Gccs))
       Options.addRemappedFile(Clangs, Gccs);
   }
@@ -41,11 +46,12 @@ makeInvocation(const Unit &Source,
         "its build folder '" + shortPath(Source.Folder) + "' cannot be used (" +
         Failure.message() + "); write the compile database again");
 
-  std::vector<const char *> Words = {ClangPath};
+  std::vector<const char *> Words = {clangPath().c_str()};
   for (const std::string &Flag : Source.Flags)
     Words.push_back(Flag.c_str());
   llvm::append_range(Words, OwnFlags);
-  Words.push_back(Source.File.c_str());
+  llvm::append_values(Words, "-resource-dir", clangResourceFolder().c_str(),
+                      Source.File.c_str());
 
   DiagnosticOptions Options;
   TextDiagnosticBuffer DriverErrors;
@@ -65,7 +71,7 @@ makeInvocation(const Unit &Source,
   // Clang would go on as if its correction of a typo were right, and no finding
   // may rest on a guess.
   Invocation->getLangOpts().SpellChecking = false;
-  borrowGccHeaders(Invocation->getPreprocessorOpts());
+  borrowGccHeaders(Source, Invocation->getPreprocessorOpts());
   return Invocation;
 }
 

@@ -1,4 +1,4 @@
-// Finds the mpi.h that a file is compiled with.
+// Finds the mpi.h and the C++ library that a file is compiled with.
 
 #ifndef MPITIDY_TOOL_COMMANDS_MPIHEADERS_H
 #define MPITIDY_TOOL_COMMANDS_MPIHEADERS_H
@@ -23,23 +23,32 @@ public:
       : MpiHeaders(Tree, std::bind_front(&Console::remark, &Out)) {}
 
   /// The flags to add to a file's own: those of its MPI wrapper or, if it has
-  /// none and finds no `mpi.h`, those of the default MPI.
+  /// none and finds no `mpi.h`, those of the default MPI. One more names
+  /// the GCC whose headers its compiler uses.
   std::vector<std::string> flagsFor(const ParseFlags &Own);
 
 private:
   struct Library {
     std::vector<std::string> IncludeFolders;
     std::vector<std::string> Defines;
+    /// The compiler that the wrapper runs, if it tells.
+    std::string Compiler;
+    /// Cray's wrappers answer without an MPI module too.
+    bool IsMpi = true;
   };
 
   /// Asks a wrapper for its library, once. Returns null if the wrapper cannot
   /// or must not be run.
   const Library *libraryOf(llvm::StringRef Wrapper, bool IsDefault);
   llvm::Expected<Library> ask(llvm::StringRef Wrapper) const;
+  bool isCray(llvm::StringRef Compiler);
+  llvm::StringRef gccOf(llvm::StringRef Compiler);
 
   const LintedTree &Tree;
   Remarker Remark;
   llvm::StringMap<std::optional<Library>> Answers;
+  llvm::StringMap<bool> CrayWrappers;
+  llvm::StringMap<std::string> GccFolders;
 };
 
 } // namespace mpitidy::tool
