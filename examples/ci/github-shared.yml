@@ -1,6 +1,7 @@
 # For your own runners, if they share a folder and check out to the same path.
 # Four jobs divide the work, and a last one reports from their cache. Set the
-# variable MPI_TIDY_CACHE to that folder. Replace OWNER and main as in github.yml.
+# variable MPI_TIDY_CACHE to that folder.
+# Set OWNER, main and the release as in github.yml.
 name: mpi-tidy
 on: push
 
@@ -19,6 +20,8 @@ jobs:
       - run: cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
       - uses: OWNER/mpi-tidy@main
         with:
+          release: ${{ vars.MPI_TIDY_RELEASE }}
+          release-sha256: ${{ vars.MPI_TIDY_RELEASE_SHA256 }}
           args: >-
             -p build --cache-dir=${{ vars.MPI_TIDY_CACHE }} --shard=${{ matrix.shard }}/4
             --exit-zero --output-format=text
@@ -32,4 +35,6 @@ jobs:
       - run: cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
       - uses: OWNER/mpi-tidy@main
         with:
+          release: ${{ vars.MPI_TIDY_RELEASE }}
+          release-sha256: ${{ vars.MPI_TIDY_RELEASE_SHA256 }}
           args: -p build --cache-dir=${{ vars.MPI_TIDY_CACHE }}
