@@ -28,10 +28,16 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # libstdc++ 12 draws this warning from inside its own std::stable_sort.
 add_compile_options(-Wno-deprecated-declarations)
 
+# Before glibc 2.34, threads are a library of their own.
+add_link_options(-pthread)
+
 option(MPITIDY_ASSERTIONS "Check the IR and the engine's invariants at run time" OFF)
 if(MPITIDY_ASSERTIONS)
   add_compile_options(-UNDEBUG)
 endif()
+
+option(MPITIDY_BUNDLE
+  "Build mpi-tidy alone, to be installed with Clang's headers and Flang's files" OFF)
 
 # A library of all the sources in one folder.
 function(add_layer name folder)
@@ -85,6 +91,11 @@ endif()
 
 add_subdirectory(tool)
 include(cmake/Install.cmake)
+if(MPITIDY_BUNDLE)
+  include(cmake/Bundle.cmake)
+  return()
+endif()
+include(cmake/Debian.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run, scripts/test and .ci/run share. Source it.
+# What the scripts that build, test and package share. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/${MPITIDY_BUILD:-build}
@@ -67,4 +67,14 @@ count_test_results() {
   [[ -e $test_results ]] || return 0
   passed=$(grep -c '"code": "PASS"' "$test_results" || true)
   failed=$(grep -cE '"code": "(FAIL|XPASS|UNRESOLVED|TIMEOUT)"' "$test_results" || true)
+}
+
+project_version() {
+  sed -n 's/^project(mpi-tidy VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt"
+}
+
+# Usage: create_environment FOLDER [-c CHANNEL] PACKAGES...
+create_environment() {
+  rm -rf "$1"
+  micromamba create -qy --override-channels -p "$@" -c conda-forge
 }

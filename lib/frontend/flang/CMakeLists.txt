@@ -3,11 +3,18 @@
 
 set(output ${PROJECT_BINARY_DIR}/lib/mpi-tidy)
 
+# Flang's intrinsic modules. A relative path begins at this module's folder.
+if(MPITIDY_BUNDLE)
+  set(modules flang)
+else()
+  set(modules ${MPITIDY_FLANG_INCLUDE_DIR}/flang)
+endif()
+
 file(GLOB reader_sources CONFIGURE_DEPENDS reader/*.cpp)
 add_library(mpitidy-flang-reader OBJECT ${reader_sources})
 target_compile_definitions(mpitidy-flang-reader PRIVATE
   FLANG_${CMAKE_CXX_BYTE_ORDER}=1
-  MPITIDY_FLANG_MODULES="${MPITIDY_FLANG_INCLUDE_DIR}/flang")
+  MPITIDY_FLANG_MODULES="${modules}")
 target_precompile_headers(mpitidy-flang-reader PRIVATE reader/Flang.h)
 # Its time goes into Flang's libraries, and optimising it takes minutes.
 target_compile_options(mpitidy-flang-reader PRIVATE -O1)
@@ -37,6 +44,10 @@ set(get_file _ZN4llvm20WritableMemoryBuffer7getFileERKNS_5TwineEbSt8optionalINS_
 set_source_files_properties(source/FlangFiles.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "MPITIDY_IS_DIRECTORY=\"${is_directory}\";MPITIDY_GET_FILE=\"${get_file}\"")
 target_link_options(mpi-tidy-fortran PRIVATE LINKER:--wrap=${is_directory},--wrap=${get_file})
+if(MPITIDY_BUNDLE)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/wrapped-symbols.txt CONTENT
+    "@is_directory@ __wrap_@is_directory@\n@get_file@ __wrap_@get_file@\n" @ONLY)
+endif()
 # Flang's libraries carry 400 MB of debugging information.
 target_link_options(mpi-tidy-fortran PRIVATE
   LINKER:--exclude-libs,ALL,--gc-sections,--no-undefined,--strip-debug)

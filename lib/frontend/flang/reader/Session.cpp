@@ -15,6 +15,8 @@ bool RewriteParseTree(SemanticsContext &, parser::Program &);
 } // namespace Fortran::semantics
 // NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
 
+#include "llvm/Support/Path.h"
+
 namespace mpitidy::fortran {
 
 static common::IntrinsicTypeDefaultKinds kindsOf(const DefaultKinds &Kinds) {
@@ -56,6 +58,14 @@ struct Session::State {
   std::map<const ParsedFile *, Progress> Files;
 };
 
+/// The folder of Flang's intrinsic modules.
+static std::string modulesFolder(const Sources &Texts) {
+  llvm::SmallString<256> Folder(MPITIDY_FLANG_MODULES);
+  llvm::sys::path::make_absolute(
+      llvm::sys::path::parent_path(Texts.BindingsFolder), Folder);
+  return std::string(Folder);
+}
+
 Session::Session(const DefaultKinds &Kinds, Sources &Texts, Tree &Into)
     : Own(std::make_unique<State>(Kinds, Texts, Into)) {
   Own->Features.Enable(common::LanguageFeature::XOROperator);
@@ -64,7 +74,7 @@ Session::Session(const DefaultKinds &Kinds, Sources &Texts, Tree &Into)
        {common::TypeCategory::Real, common::TypeCategory::Complex})
     for (int Kind : {2, 3})
       Own->Context.targetCharacteristics().DisableType(Category, Kind);
-  Own->Context.set_intrinsicModuleDirectories({MPITIDY_FLANG_MODULES});
+  Own->Context.set_intrinsicModuleDirectories({modulesFolder(Texts)});
 }
 
 Session::~Session() = default;
@@ -109,7 +119,7 @@ void Session::scan(ParsedFile &File) {
   // parse.
   Options.searchDirectories = {Own->Texts.BindingsFolder};
   llvm::append_range(Options.searchDirectories, Rules.IncludeFolders);
-  Options.searchDirectories.emplace_back(MPITIDY_FLANG_MODULES);
+  Options.searchDirectories.push_back(modulesFolder(Own->Texts));
   // Flang defines `__LINE__` and its like only beside some other macro.
   Options.predefinitions = {{"__mpi_tidy__", "1"}};
   llvm::append_range(Options.predefinitions, Rules.Macros);
