@@ -216,7 +216,7 @@ Suppressions::describeBaseline(ArrayRef<Baseline::Leftover> Entries,
   const size_t Shown = InFull ? Count : std::min(Count, MostListed);
   return {
       formatv("{0} of the baseline {1} no finding ({2}{3}); write it again "
-              "to drop {4}",
+              "from the whole project to drop {4}",
               Count == 1 ? "1 entry" : utostr(Count) + " entries",
               Count == 1 ? "matches" : "match",
               join(ArrayRef(Stale).take_front(Shown), ", "),
