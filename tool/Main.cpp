@@ -101,7 +101,8 @@ static ExitCode reportAndFix(const Plan &Planned, LintResult &Linted,
                              const Suppressions &Silencers,
                              const CommandLine &Args, Console &Out) {
   SourceFiles Sources;
-  OldFindings Old = Filter.removeOld(Linted, Sources, Out);
+  const auto IsStale = Silencers.staleTest(Linted, Sources);
+  OldFindings Old = Filter.removeOld(Linted, Sources, IsStale, Out);
   Verifier.verify(Linted);
   for (StringRef Rest = Linted.Listing; !Rest.empty();) {
     auto [Line, After] = Rest.split('\n');
@@ -121,8 +122,9 @@ static ExitCode reportAndFix(const Plan &Planned, LintResult &Linted,
   if (HasSummary) {
     append_range(Limits, shorten(Silencers.describeComments(Linted, Sources),
                                  "comments", Args.Stats));
-    append_range(Limits, Silencers.describeBaseline(Filter.leftovers(), Linted,
-                                                    Sources, Args.Stats));
+    append_range(Limits,
+                 describeStale(Filter.leftovers(), IsStale, Args.Stats));
+    append_range(Limits, Silencers.describeExclusions());
   }
   std::vector<std::string> ForPage = Limits;
   ForPage.push_back(summarize(Planned, Linted, Old, /*FindingsFixed=*/0));

@@ -3,10 +3,11 @@
 namespace mpitidy::analysis {
 
 llvm::ArrayRef<FieldRanges::Range> FieldRanges::of(const ir::Type &Ty) {
-  auto [Entry, IsNew] = Known.try_emplace(&Ty);
-  std::vector<Range> &All = Entry->second;
-  if (!IsNew || (!Ty.is(ir::TypeKind::Record) && !Ty.is(ir::TypeKind::Union)))
-    return All;
+  if (!Ty.is(ir::TypeKind::Record) && !Ty.is(ir::TypeKind::Union))
+    return {};
+  if (const auto Found = Known.find(&Ty); Found != Known.end())
+    return Found->second;
+  std::vector<Range> All;
   All.push_back({link::holderOf(Ty), 0, Ty.Size});
   for (const ir::Field &Each : Ty.Fields) {
     // An array at the end of a record may run on.
@@ -21,7 +22,17 @@ llvm::ArrayRef<FieldRanges::Range> FieldRanges::of(const ir::Type &Ty) {
       All.push_back({Inner.Holder, Each.Offset + (IsArray ? 0 : Inner.Begin),
                      IsArray ? End : Each.Offset + Inner.End});
   }
-  return All;
+  return Known[&Ty] = std::move(All);
+}
+
+llvm::ArrayRef<FieldRanges::Range>
+FieldRanges::writtenIn(const ir::Type &Ty, const link::HolderSet &Written) {
+  auto [Entry, IsNew] = KnownWrites.try_emplace({&Ty, &Written});
+  if (IsNew)
+    llvm::copy_if(
+        of(Ty), std::back_inserter(Entry->second),
+        [&](const Range &Each) { return Written.mayContain(Each.Holder); });
+  return Entry->second;
 }
 
 bool FieldRanges::mayChange(const ir::Variable &Global,

@@ -5,7 +5,7 @@
 
 #include "lib/link/summary/Holders.h"
 
-#include <map>
+#include "llvm/ADT/DenseMap.h"
 
 namespace mpitidy::analysis {
 
@@ -20,11 +20,18 @@ public:
   /// The bytes of one object of the type that a write to each holder may
   /// change. Empty for a scalar.
   llvm::ArrayRef<Range> of(const ir::Type &Ty);
+  /// Those of the ranges whose holders are in the set, which must not change
+  /// while this object lives.
+  llvm::ArrayRef<Range> writtenIn(const ir::Type &Ty,
+                                  const link::HolderSet &Written);
   /// Whether writing those holders may change the global.
   bool mayChange(const ir::Variable &Global, const link::HolderSet &Written);
 
 private:
-  std::map<const ir::Type *, std::vector<Range>> Known;
+  llvm::DenseMap<const ir::Type *, std::vector<Range>> Known;
+  llvm::DenseMap<std::pair<const ir::Type *, const link::HolderSet *>,
+                 std::vector<Range>>
+      KnownWrites;
 };
 
 } // namespace mpitidy::analysis

@@ -4,8 +4,8 @@
 #define MPITIDY_LIB_ANALYSIS_MODULEINDEX_H
 
 #include "lib/analysis/CommandIdioms.h"
+#include "lib/analysis/ComputeLoops.h"
 #include "lib/analysis/FieldRanges.h"
-#include "lib/analysis/RealOnlyCode.h"
 #include "lib/link/Linker.h"
 #include "lib/mpi/Procedure.h"
 
@@ -83,7 +83,7 @@ public:
   }
 
   link::Linker &Link;
-  RealOnlyCode RealOnly{Link};
+  ComputeLoops Computing{Link};
   CommandIdioms Commands;
   FieldRanges Fields;
 

@@ -102,8 +102,10 @@ private:
   llvm::DenseMap<const ir::Variable *, const ir::Variable *> Locals;
 };
 
-Linker::Linker(const Project &Whole, unsigned Home, ModuleStore &Store)
-    : View(Whole, Home), Store(Store), Whole(Whole) {
+Linker::Linker(const Project &Whole, unsigned Home, ModuleStore &Store,
+               llvm::ArrayRef<ir::SymbolId> LeftToOthers)
+    : View(Whole, Home), Store(Store), Whole(Whole),
+      LeftToOthers(LeftToOthers) {
   Linked.Syntax = makeLinkedSyntax(Parts);
   Library = &declareHelper("library", Trait::CallsLibrary);
   Setup = &declareHelper("setup", Trait::WritesAnything);
@@ -127,15 +129,6 @@ std::vector<unsigned> Linker::openedUnits() const {
   return {Units.begin(), Units.end()};
 }
 
-bool Linker::isUsedInOwnUnit(const ir::Function &Own) const {
-  const Definition &Defined = *definitionOf(Own);
-  return llvm::is_contained(Whole.units()[Own.Unit].Summary.InTables,
-                            Defined.Own.Symbol) ||
-         llvm::any_of(Defined.Callers, [&](const Caller &Each) {
-           return Whole.definedIn(Own.Unit, Each.From->Own.Symbol) == Each.From;
-         });
-}
-
 void Linker::copyHome() {
   Part &Home = open(View.home());
   const ir::Module &Own = Home.Source.module();
@@ -150,7 +143,8 @@ void Linker::copyHome() {
     Linked.TargetTypes[Name] = Types.copy(Ty, Home);
   llvm::SmallVector<const ir::Function *> Checked;
   for (const ir::Function &Each : Own.Functions) {
-    if (!Home.Source.defines(Each))
+    if (!Home.Source.defines(Each) ||
+        llvm::binary_search(LeftToOthers, Each.Linked.Id))
       continue;
     const Entry &Made = declare(Each, Home);
     if (Made.Known.Defined &&
@@ -221,7 +215,8 @@ Linker::Entry &Linker::declare(const ir::Function &Original, Part &From) {
   Made.IsDefined = true;
   Made.IsEntry = Defined->Own.IsEntry;
   Made.Unit = New.Unit;
-  Made.IsImported |= !IsAtHome;
+  Made.IsImported |=
+      !IsAtHome || llvm::binary_search(LeftToOthers, Original.Linked.Id);
   // A caller that a name has promised a wrapper gets its warnings as for one.
   Made.IsWrapper = Original.IsSystem ||
                    (!IsAtHome && !IsInCaller &&

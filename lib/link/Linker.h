@@ -15,7 +15,10 @@ namespace mpitidy::link {
 
 class Linker {
 public:
-  Linker(const Project &Whole, unsigned Home, ModuleStore &Store);
+  /// `LeftToOthers` are sorted functions that the home unit has in common with
+  /// other units, and that are checked there. They count as imported.
+  Linker(const Project &Whole, unsigned Home, ModuleStore &Store,
+         llvm::ArrayRef<ir::SymbolId> LeftToOthers = {});
   Linker(const Linker &) = delete;
 
   [[nodiscard]] const ir::Module &module() const { return Linked; }
@@ -42,8 +45,10 @@ public:
   [[nodiscard]] const Definition *definitionOf(const ir::Function &Own) const {
     return Entries.at(&Own)->Known.Defined;
   }
-  /// Whether its own unit calls it, or takes its address. It must have a body.
-  [[nodiscard]] bool isUsedInOwnUnit(const ir::Function &Own) const;
+  /// See `Project::isUsedIn`. The function must have a body.
+  [[nodiscard]] bool isUsedInOwnUnit(const ir::Function &Own) const {
+    return Whole.isUsedIn(Own.Unit, *definitionOf(Own));
+  }
   /// The values of MPI's constants that the opened units name.
   [[nodiscard]] const std::map<unsigned, std::int64_t> &constants() const {
     return Constants;
@@ -83,6 +88,7 @@ private:
 
   ModuleStore &Store;
   const Project &Whole;
+  llvm::ArrayRef<ir::SymbolId> LeftToOthers;
   ir::Module Linked;
   TypeMerger Types{Linked};
   /// For the nodes that stand in for a call.

@@ -96,12 +96,13 @@ std::optional<CacheEntry> Cache::load(StringRef Key) const {
       /*IsVolatile=*/true);
   if (!Bytes)
     return std::nullopt;
-  return decode((*Bytes)->getBuffer(), Key);
+  const std::optional<StringRef> Body = unseal((*Bytes)->getBuffer(), Key);
+  return Body ? decodeEntry(*Body) : std::nullopt;
 }
 
-void Cache::store(StringRef Key, CacheEntry Entry) const {
+void Cache::store(StringRef Key, const CacheEntry &Entry) const {
   consumeError(
-      replaceFiles({{entryFile(Folder, Key), encode(std::move(Entry), Key)}}));
+      replaceFiles({{entryFile(Folder, Key), seal(encode(Entry), Key)}}));
 }
 
 static TaskResult reused(TaskResult Result) {
@@ -112,34 +113,44 @@ static TaskResult reused(TaskResult Result) {
   return Result;
 }
 
+bool Cache::isCurrent(const std::optional<CacheEntry> &Entry, Test Holds) {
+  return Entry && Current.state(Entry->Inputs) == Entry->InputState &&
+         (!Holds || Holds(Entry->Result));
+}
+
 /// A unit's key holds its result for the files on disk. A result under an
 /// overlay has a second key, which also hashes the state of the inputs under
-/// that overlay.
-TaskResult Cache::reuseOrRun(const Unit &Source, StringRef Purpose,
-                             function_ref<bool(const TaskResult &)> Holds,
-                             function_ref<TaskResult(InputLog *)> Work) {
-  std::optional<std::string> Key = Keys.keyOf(Source);
-  if (!Key)
-    return Work(nullptr);
-  Key = digest({*Key, Purpose});
-  auto IsCurrent = [&](const std::optional<CacheEntry> &Entry) {
-    return Entry && Current.state(Entry->Inputs) == Entry->InputState &&
-           Holds(Entry->Result);
-  };
-
-  std::optional<CacheEntry> Kept = load(*Key);
-  if (IsCurrent(Kept))
+/// that overlay. `Key` becomes the one under which a new result belongs.
+std::optional<TaskResult> Cache::find(std::string &Key, Test Holds) {
+  std::optional<CacheEntry> Kept = load(Key);
+  if (isCurrent(Kept, Holds))
     return reused(std::move(Kept->Result));
   if (!Disk.empty()) {
-    Key = digest({*Key, Kept ? Current.state(Kept->Inputs) : ""});
-    if (Kept = load(*Key); IsCurrent(Kept))
+    Key = digest({Key, Kept ? Current.state(Kept->Inputs) : ""});
+    if (Kept = load(Key); isCurrent(Kept, Holds))
       return reused(std::move(Kept->Result));
   } else if (Kept && KeepsFormer) {
-    store(digest({*Key, Kept->InputState}), *Kept);
+    store(digest({Key, Kept->InputState}), *Kept);
   }
+  return std::nullopt;
+}
+
+std::optional<TaskResult> Cache::reuse(const Unit &Source, StringRef Purpose,
+                                       Test Holds) {
+  std::optional<std::string> Key = Keys.keyOf(Source, Purpose);
+  return Key ? find(*Key, Holds) : std::nullopt;
+}
+
+TaskResult Cache::reuseOrRun(const Unit &Source, StringRef Purpose, Test Holds,
+                             function_ref<TaskResult(InputLog *)> Work) {
+  std::optional<std::string> Key = Keys.keyOf(Source, Purpose);
+  if (!Key)
+    return Work(nullptr);
+  if (std::optional<TaskResult> Kept = find(*Key, Holds))
+    return std::move(*Kept);
 
   const Claim Own(Folder + "/claims", *Key);
-  if (Kept = load(*Key); IsCurrent(Kept))
+  if (std::optional<CacheEntry> Kept = load(*Key); isCurrent(Kept, Holds))
     return reused(std::move(Kept->Result));
   InputLog Log;
   TaskResult Result = Work(&Log);
@@ -169,8 +180,7 @@ void Cache::publish(Manifest Project, ArrayRef<std::string> Databases) const {
   Project.Inputs = Log.inputs();
   Project.InputState = Log.state();
   const std::string Key = manifestKey(Top);
-  consumeError(replaceFiles(
-      {{entryFile(Folder, Key), encode(std::move(Project), Key)}}));
+  consumeError(replaceFiles({{entryFile(Folder, Key), encode(Project, Key)}}));
 }
 
 void Cache::prune() const {

@@ -21,12 +21,16 @@ public:
   Cache(const OverlaidFiles &Disk, bool KeepsFormer)
       : Disk(Disk), KeepsFormer(KeepsFormer), Current(Disk.open()) {}
 
-  /// Returns the unit's cached result for that purpose if it `Holds`, or else
-  /// calls `Work`, which must record what it reads in the log unless that is
-  /// null. Several processes may call this at once; one works while the others
-  /// wait for its result.
-  TaskResult reuseOrRun(const Unit &Source, llvm::StringRef Purpose,
-                        llvm::function_ref<bool(const TaskResult &)> Holds,
+  /// Null accepts any result.
+  using Test = llvm::function_ref<bool(const TaskResult &)>;
+
+  /// The unit's cached result for that purpose, if it `Holds`.
+  std::optional<TaskResult> reuse(const Unit &Source, llvm::StringRef Purpose,
+                                  Test Holds);
+  /// Failing that, calls `Work`, which must record what it reads in the log
+  /// unless that is null. Several processes may call this at once; one works
+  /// while the others wait for its result.
+  TaskResult reuseOrRun(const Unit &Source, llvm::StringRef Purpose, Test Holds,
                         llvm::function_ref<TaskResult(InputLog *)> Work);
 
   /// Leaves the manifest where the hosts look for it. `Databases` have listed
@@ -40,7 +44,9 @@ public:
 private:
   llvm::Error setUp(llvm::StringRef Top);
   std::optional<CacheEntry> load(llvm::StringRef Key) const;
-  void store(llvm::StringRef Key, CacheEntry Entry) const;
+  void store(llvm::StringRef Key, const CacheEntry &Entry) const;
+  bool isCurrent(const std::optional<CacheEntry> &Entry, Test Holds);
+  std::optional<TaskResult> find(std::string &Key, Test Holds);
 
   const OverlaidFiles &Disk;
   /// Whether an outdated result is kept, since it may be the one that `--since`

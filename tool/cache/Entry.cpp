@@ -1,7 +1,6 @@
 #include "tool/cache/Entry.h"
 
 #include "lib/ir/storage/Archive.h"
-#include "tool/cache/Manifest.h"
 
 using namespace llvm;
 
@@ -130,10 +129,10 @@ public:
 
   /// It begins with the members of a `StoredIndex`.
   void transfer(CacheEntry &Entry) {
-    auto &[Linted, Parses, Key, Summary, Module, IsBroken, WasScreened, Asked] =
-        Entry.Result;
+    auto &[Linted, Parses, Key, Summary, Module, IsBroken, WasScreened,
+           Inclusions, Asked, Implicated] = Entry.Result;
     (*this)(Entry.Inputs, Entry.InputState, Summary, Module, IsBroken);
-    (*this)(Linted, Parses, Key, WasScreened, Asked);
+    (*this)(Linted, Parses, Key, WasScreened, Inclusions, Asked, Implicated);
   }
 
   void transfer(Omission &Left) {
@@ -146,25 +145,12 @@ public:
 
 } // namespace
 
-std::string encode(CacheEntry Entry, StringRef Key) {
-  std::string Body;
-  raw_string_ostream Out(Body);
-  EntryArchive Writer(Out);
-  Writer(Entry);
-  Writer.finish();
-  return seal(Body, Key);
+std::string encode(const CacheEntry &Entry) {
+  return ir::toBytes<EntryArchive>(Entry);
 }
 
-std::optional<CacheEntry> decode(StringRef Bytes, StringRef Key) {
-  const std::optional<StringRef> Body = unseal(Bytes, Key);
-  if (!Body)
-    return std::nullopt;
-  CacheEntry Entry;
-  EntryArchive Reader(*Body);
-  Reader(Entry);
-  if (!Reader.finish())
-    return std::nullopt;
-  return Entry;
+std::optional<CacheEntry> decodeEntry(StringRef Bytes) {
+  return ir::fromBytes<EntryArchive, CacheEntry>(Bytes);
 }
 
 } // namespace mpitidy::tool

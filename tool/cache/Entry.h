@@ -16,11 +16,8 @@ struct CacheEntry {
   TaskResult Result;
 };
 
-std::string encode(CacheEntry Entry, llvm::StringRef Key);
-
-/// Returns nothing unless the bytes are exactly what `encode` gave for this
-/// key.
-std::optional<CacheEntry> decode(llvm::StringRef Bytes, llvm::StringRef Key);
+std::string encode(const CacheEntry &Entry);
+std::optional<CacheEntry> decodeEntry(llvm::StringRef Bytes);
 
 } // namespace mpitidy::tool
 

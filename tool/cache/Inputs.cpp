@@ -1,5 +1,6 @@
 #include "tool/cache/Inputs.h"
 
+#include "lib/ir/storage/Archive.h"
 #include "tool/support/Digest.h"
 #include "tool/support/Paths.h"
 
@@ -138,6 +139,23 @@ std::vector<Input> InputLog::inputs() const {
 
 std::string InputLog::state() const {
   return digest(to_vector_of<StringRef>(make_second_range(States)));
+}
+
+class InputLog::Format : public ir::Archive<Format> {
+public:
+  using Archive::transfer;
+
+  explicit Format(raw_ostream &Out) : Archive(Out) {}
+  explicit Format(StringRef Bytes) : Archive(Bytes) {}
+
+  void transfer(Input &Seen) { (*this)(Seen.Path, Seen.WasRead); }
+  void transfer(InputLog &Log) { (*this)(Log.States, Log.Repeatable); }
+};
+
+std::string InputLog::encode() const { return ir::toBytes<Format>(*this); }
+
+InputLog InputLog::decode(StringRef Bytes) {
+  return *ir::fromBytes<Format, InputLog>(Bytes);
 }
 
 static std::string examine(const Input &Wanted, vfs::FileSystem &Files) {

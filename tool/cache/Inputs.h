@@ -42,9 +42,14 @@ public:
   /// A hash of the states of all `inputs()`.
   std::string state() const;
 
+  /// For another process.
+  std::string encode() const;
+  static InputLog decode(llvm::StringRef Bytes);
+
 private:
   class WatchedFile;
   class WatchedFiles;
+  class Format;
 
   void note(Input Seen, llvm::StringRef State);
 

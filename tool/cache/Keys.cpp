@@ -52,14 +52,15 @@ static std::optional<std::string> hashSetup(Unit Source) {
                  clang::tidy::configurationAsText(Source.Options->Tidy)});
 }
 
-std::optional<std::string> CacheKeys::keyOf(const Unit &Source) {
+std::optional<std::string> CacheKeys::keyOf(const Unit &Source,
+                                            StringRef Purpose) {
   Setup Own{Source.Folder, Source.Flags, Source.Options, Source.Frontend};
   auto Known = Setups.find(Own);
   if (Known == Setups.end())
     Known = Setups.emplace(std::move(Own), hashSetup(Source)).first;
   if (!Known->second)
     return std::nullopt;
-  return digest({Build, *Known->second, Source.File,
+  return digest({Build, *Known->second, Source.File, Purpose,
                  Source.HasNoFlags ? "no flags" : "",
                  // A preamble may put instances of templates in another order.
                  Source.Preamble ? "preamble" : ""});

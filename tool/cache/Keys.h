@@ -14,7 +14,7 @@ public:
   llvm::Error identifyBuild();
 
   /// Returns nothing if Clang rejects the unit's flags.
-  std::optional<std::string> keyOf(const Unit &Source);
+  std::optional<std::string> keyOf(const Unit &Source, llvm::StringRef Purpose);
 
 private:
   /// A unit's folder, flags, options and front end, which many units share.

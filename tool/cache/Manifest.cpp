@@ -67,25 +67,13 @@ public:
 
 std::string manifestKey(StringRef Top) { return digest({Format, Top}); }
 
-std::string encode(Manifest Project, StringRef Key) {
-  std::string Body;
-  raw_string_ostream Out(Body);
-  ManifestArchive Writer(Out);
-  Writer(Project);
-  Writer.finish();
-  return seal(Body, Key);
+std::string encode(const Manifest &Project, StringRef Key) {
+  return seal(ir::toBytes<ManifestArchive>(Project), Key);
 }
 
 std::optional<Manifest> decodeManifest(StringRef Bytes, StringRef Key) {
   const std::optional<StringRef> Body = unseal(Bytes, Key);
-  if (!Body)
-    return std::nullopt;
-  Manifest Project;
-  ManifestArchive Reader(*Body);
-  Reader(Project);
-  if (!Reader.finish())
-    return std::nullopt;
-  return Project;
+  return Body ? ir::fromBytes<ManifestArchive, Manifest>(*Body) : std::nullopt;
 }
 
 std::optional<StoredIndex> decodeIndex(StringRef Bytes, StringRef Key) {

@@ -42,7 +42,7 @@ struct Manifest {
 /// The key of the manifest whose units have that deepest common folder. All
 /// programs that are built from the same sources agree on it.
 std::string manifestKey(llvm::StringRef Top);
-std::string encode(Manifest Project, llvm::StringRef Key);
+std::string encode(const Manifest &Project, llvm::StringRef Key);
 std::optional<Manifest> decodeManifest(llvm::StringRef Bytes,
                                        llvm::StringRef Key);
 

@@ -4,10 +4,12 @@
 #include "lib/ir/Verifier.h"
 #include "lib/ir/storage/Storage.h"
 #include "lib/link/Linker.h"
+#include "tool/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -59,6 +61,45 @@ Error testIr(const ir::Module &Unit, const link::Member &Summarized,
       return createStringError("the stored IR gives '" + New.value_or("") +
                                "' in place of '" + Old.value_or("") + "'");
   return Error::success();
+}
+
+/// The text of each function and global, sorted.
+static std::vector<std::string> listParts(StringRef Bytes) {
+  if (Bytes.empty())
+    return {};
+  ir::StoredModule Stored(Bytes);
+  for (const ir::Function &Each : Stored.module().Functions)
+    Stored.load(Each);
+  std::string Text;
+  raw_string_ostream Out(Text);
+  ir::print(Stored.module(), Out);
+  // `__FILE__` spells a header's path as its first includer has.
+  const Regex Path(R"("[^" ]*/)");
+  std::vector<std::string> Parts;
+  for (StringRef Each : split(Text, '\n')) {
+    if (Parts.empty() || (!Each.empty() && isAlpha(Each.front())))
+      Parts.emplace_back();
+    std::string Line = Each.str();
+    while (Each.contains('/') && Path.match(Line))
+      Line = Path.sub("\"", Line);
+    Parts.back() += Line;
+  }
+  sort(Parts);
+  return Parts;
+}
+
+TaskResult testSharing(const TaskResult &Shared, TaskResult Whole,
+                       const Unit &Source) {
+  const std::vector<std::string> After = listParts(Shared.Module);
+  const std::vector<std::string> Alone = listParts(Whole.Module);
+  const auto [New, Old] = std::ranges::mismatch(After, Alone);
+  if (New != After.end() || Old != Alone.end())
+    Whole.Linted.Failures.push_back(formatv(
+        "cannot analyse '{0}': after shared headers, the IR has '{1}' in place "
+        "of '{2}'",
+        shortPath(realPath(Source.File)), New == After.end() ? "" : *New,
+        Old == Alone.end() ? "" : *Old));
+  return Whole;
 }
 
 } // namespace mpitidy::tool

@@ -5,6 +5,8 @@
 
 #include "checks/support/runner/Analysis.h"
 #include "lib/link/project/Project.h"
+#include "tool/commands/Unit.h"
+#include "tool/results/TaskResult.h"
 
 #include "llvm/Support/Error.h"
 
@@ -15,6 +17,11 @@ namespace mpitidy::tool {
 /// at the same places.
 llvm::Error testIr(const ir::Module &Unit, const link::Member &Summarized,
                    const checks::AnalysisOptions &Options);
+
+/// Returns `Whole`, with a failure unless it has the functions and globals of
+/// `Shared`. Both are indexes of the unit.
+TaskResult testSharing(const TaskResult &Shared, TaskResult Whole,
+                       const Unit &Source);
 
 } // namespace mpitidy::tool
 

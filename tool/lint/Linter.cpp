@@ -1,11 +1,12 @@
 #include "tool/lint/Linter.h"
 
 #include "tool/languages/PythonFiles.h"
+#include "tool/lint/Indexing.h"
+#include "tool/lint/SharedFunctions.h"
 #include "tool/lint/Stages.h"
 #include "tool/lint/UnitTasks.h"
 #include "tool/support/Digest.h"
 #include "tool/support/Paths.h"
-#include "tool/units/SharedHeaders.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StableHashing.h"
@@ -120,14 +121,19 @@ private:
       append_range(Alone, std::exchange(Members, {}));
   }
 
-  /// Runs the tasks of the linted units first, and the large ones first, lest
-  /// one of them leave the other cores idle. Runs that share a cache each take
-  /// the other units in an order of their own, so that they seldom meet.
-  void forEach(std::vector<Member *> Some,
-               function_ref<TaskResult(const Member &)> Work,
-               function_ref<void(Member &, TaskResult)> Take) {
-    const std::uint64_t Seed =
-        Around.Units.empty() ? 0 : xxh3_64bits(Around.Units.front().File);
+  /// Runs that share a cache each take the units in an order of their own, so
+  /// that they seldom meet.
+  [[nodiscard]] std::uint64_t seed() const {
+    return Around.Units.empty() ||
+                   Around.Context.size() + Around.OtherShards.size() == 0
+               ? 0
+               : xxh3_64bits(Around.Units.front().File);
+  }
+
+  /// Puts the linted units first, and the large ones first, lest one of them
+  /// leave the other cores idle.
+  void putInOrder(std::vector<Member *> &Some) const {
+    const std::uint64_t Seed = seed();
     DenseMap<const Member *, std::pair<bool, std::uint64_t>> Order;
     for (const Member *Each : Some)
       Order[Each] = {!Each->Result,
@@ -136,12 +142,24 @@ private:
                          : stable_hash_combine(Seed, xxh3_64bits(Each->Name))};
     std::ranges::stable_sort(Some, {},
                              [&](const Member *Each) { return Order[Each]; });
+  }
+
+  void forEach(std::vector<Member *> Some,
+               function_ref<TaskResult(const Member &)> Work,
+               function_ref<void(Member &, TaskResult)> Take) {
+    putInOrder(Some);
     std::vector<const Unit *> Units;
     Units.reserve(Some.size());
     for (const Member *Each : Some)
       Units.push_back(Each->Source);
-    std::vector<TaskResult> Done =
-        Tasks->run(Units, [&](size_t Task) { return Work(*Some[Task]); });
+    takeAll(Some,
+            Tasks->run(Units, [&](size_t Task) { return Work(*Some[Task]); }),
+            Take);
+  }
+
+  void takeAll(ArrayRef<Member *> Some, std::vector<TaskResult> Done,
+               function_ref<void(Member &, TaskResult)> Take) {
+
     for (auto [Each, Result] : zip_equal(Some, Done)) {
       Owner.Parses += Result.Parses;
       if (const LintResult &Spent = Result.Linted; !Each->Result)
@@ -212,24 +230,12 @@ private:
     });
     Member *Edited = Unsaved == Missing.end() ? nullptr : *Unsaved;
     std::erase(Missing, Edited);
-    SharedHeaders Shared;
-    forEach(
-        Missing,
-        [&](const Member &Each) {
-          return Tasks->reuseOrRun(
-              *Each.Source, "index",
-              [&](InputLog *Log) {
-                return indexUnit(*Each.Source, Tasks->Disk,
-                                 Each.Result ? Inspect : Inspection(), Log,
-                                 Shared);
-              },
-              // Screening decides only which errors are shown.
-              [&](const TaskResult &Kept) {
-                return !Each.Result || !Kept.IsBroken ||
-                       Kept.WasScreened == Each.Source->IsScreened;
-              });
-        },
-        std::bind_front(&Pass::takeIndex, this));
+    putInOrder(Missing);
+    const auto Jobs = map_to_vector(Missing, [](const Member *Each) {
+      return IndexJob{Each->Source, Each->Result != nullptr};
+    });
+    takeAll(Missing, indexUnits(Jobs, Inspect, *Tasks, seed()),
+            std::bind_front(&Pass::takeIndex, this));
     for (const Member &Each : Members)
       if (Each.Result && Each.Index)
         *Each.Result = Each.Index->Linted;
@@ -371,28 +377,59 @@ private:
     if (IsFirst && Owner.BeforeCallers && !Chosen.empty() &&
         none_of(Chosen, std::mem_fn(&Member::Result)))
       Owner.BeforeCallers(Results);
-    forEach(
-        Chosen,
-        [&](const Member &Each) {
-          const unsigned Home = &Each - Members.data();
-          return Tasks->reuseOrRun(
-              *Each.Source,
-              "check " + std::to_string(Whole.units()[Home].Digest),
-              [&](InputLog *Log) { return Checker.check(Home, Log); },
-              [&](const TaskResult &Kept) {
-                return link::ProjectView(Whole, Home).confirms(Kept.Asked);
-              });
-        },
-        [&](Member &Each, TaskResult Done) {
-          if (!Each.Result) {
-            if (!Done.Linted.Failures.empty())
-              Unknown.insert(Each.File);
-            takeFromCaller(std::move(Done.Linted));
-            return;
-          }
-          Each.Result->UnitsFromCache &= Done.Linted.UnitsFromCache;
-          Each.Result->add(std::move(Done.Linted));
+    SharedFunctions Shared(Whole);
+    for (const Member *Each : Chosen)
+      if (Inspect.Traced.empty())
+        Shared.add(numberOf(*Each), Each->Source->Options,
+                   Each->Result != nullptr);
+    std::map<Member *, TaskResult> Checked;
+    for (std::vector<Member *> Next = Chosen; !Next.empty();) {
+      forEach(
+          Next,
+          [&](const Member &Each) {
+            return checkUnit(Checker, Whole, numberOf(Each),
+                             Shared.leftBy(numberOf(Each)));
+          },
+          [&](Member &Each, TaskResult Done) {
+            Checked[&Each] = std::move(Done);
+          });
+      for (Member *Each : Next)
+        Shared.noteCheck(numberOf(*Each), Checked[Each]);
+      Next.clear();
+      for (const unsigned Number : Shared.reconsider())
+        Next.push_back(&Members[Number]);
+    }
+    for (auto &[Each, Done] : Checked)
+      takeCheck(*Each, std::move(Done.Linted));
+  }
+
+  [[nodiscard]] unsigned numberOf(const Member &Each) const {
+    return &Each - Members.data();
+  }
+
+  /// Runs in a worker.
+  TaskResult checkUnit(ProjectChecker &Checker, const link::Project &Whole,
+                       unsigned Home, ArrayRef<ir::SymbolId> LeftToOthers) {
+    return Tasks->reuseOrRun(
+        *Members[Home].Source,
+        formatv("check {0} {1}", Whole.units()[Home].Digest,
+                stable_hash_combine(LeftToOthers))
+            .str(),
+        [&](InputLog *Log) { return Checker.check(Home, Log, LeftToOthers); },
+        [&](const TaskResult &Kept) {
+          return link::ProjectView(Whole, Home).confirms(Kept.Asked);
         });
+  }
+
+  void takeCheck(const Member &Each, LintResult Checked) {
+    if (Each.Result) {
+      Each.Result->UnitsFromCache &= Checked.UnitsFromCache;
+      Each.Result->add(std::move(Checked));
+      return;
+    }
+    if (!Checked.Failures.empty())
+      Unknown.insert(Each.File);
+    takeFromCaller(std::move(Checked));
   }
 
   /// Keeps the findings that lie in linted files, and what it knew of their

@@ -28,12 +28,13 @@ static bool reachesMpi(const ir::Module &Unit) {
 }
 
 /// Returns nothing if the unit has no module that is fit to be checked.
-static std::optional<link::Member>
-summarize(ParsedUnit &Live, const Unit &Source, const Inspection &Inspect) {
-  ir::Module *Module = Live.module();
+static std::optional<link::Member> summarize(ir::Module *Module,
+                                             LintResult &Result,
+                                             const Unit &Source,
+                                             const Inspection &Inspect) {
   if (!Module)
     return std::nullopt;
-  LintResult &Result = Live.Parsed;
+
   Result.UnitsWithMpi = reachesMpi(*Module);
   if (!Inspect.VerifyIr)
     cantFail(ir::verify(*Module));
@@ -57,23 +58,25 @@ summarize(ParsedUnit &Live, const Unit &Source, const Inspection &Inspect) {
   return Summarized;
 }
 
-TaskResult indexUnit(const Unit &Source, const OverlaidFiles &Disk,
-                     const Inspection &Inspect, InputLog *Inputs,
-                     SharedHeaders &Shared) {
-  return indexUnit(*parse(Source, Disk, Inputs, &Shared), Source, Inspect);
+TaskResult indexModule(ir::Module *Module, LintResult Parsed,
+                       const Unit &Source, const Inspection &Inspect) {
+  TaskResult Result{.Linted = std::move(Parsed),
+                    .Parses = 1,
+                    .WasScreened = Source.IsScreened};
+  if (std::optional Summarized =
+          summarize(Module, Result.Linted, Source, Inspect)) {
+    Stopwatch Clock;
+    Result.Summary = link::encode(Summarized->Summary);
+    Result.Module = ir::write(*Module, Source.Folder);
+    Result.Linted.Lowering += Clock.lap();
+  }
+  return Result;
 }
 
 TaskResult indexUnit(ParsedUnit &Live, const Unit &Source,
                      const Inspection &Inspect) {
-  TaskResult Result{
-      .Parses = 1, .IsBroken = Live.IsBroken, .WasScreened = Source.IsScreened};
-  if (std::optional Summarized = summarize(Live, Source, Inspect)) {
-    Stopwatch Clock;
-    Result.Summary = link::encode(Summarized->Summary);
-    Result.Module = ir::write(*Live.module(), Source.Folder);
-    Live.Parsed.Lowering += Clock.lap();
-  }
-  Result.Linted = Live.Parsed;
+  TaskResult Result = indexModule(Live.module(), Live.Parsed, Source, Inspect);
+  Result.IsBroken = Live.IsBroken;
   return Result;
 }
 
@@ -81,7 +84,8 @@ TaskResult lintAlone(const Unit &Source, link::Extent Known,
                      const OverlaidFiles &Disk, const Inspection &Inspect,
                      InputLog *Inputs) {
   std::unique_ptr<ParsedUnit> Live = parse(Source, Disk, Inputs);
-  std::optional Summarized = summarize(*Live, Source, Inspect);
+  std::optional Summarized =
+      summarize(Live->module(), Live->Parsed, Source, Inspect);
   TaskResult Result{.Linted = Live->Parsed, .Parses = 1};
   if (!Summarized || Inspect.DumpIr)
     return Result;
@@ -123,7 +127,8 @@ bool ProjectChecker::parseAgain(ArrayRef<unsigned> Units, InputLog *Inputs,
 
 /// Stored IR has no text. So the units in which a check of it finds something
 /// are parsed again, and the check is repeated to word what it found.
-TaskResult ProjectChecker::check(unsigned Home, InputLog *Inputs) {
+TaskResult ProjectChecker::check(unsigned Home, InputLog *Inputs,
+                                 ArrayRef<ir::SymbolId> LeftToOthers) {
   const Unit &Source = *Sources[Home];
   checks::AnalysisOptions Options = Source.Options->Analysis;
   Options.Traced = Inspect.Traced;
@@ -136,7 +141,7 @@ TaskResult ProjectChecker::check(unsigned Home, InputLog *Inputs) {
     if (!parseAgain(std::exchange(Wanted, {}), Inputs, Linted))
       break;
     Stopwatch Clock;
-    link::Linker Link(Whole, Home, Store);
+    link::Linker Link(Whole, Home, Store, LeftToOthers);
     checks::AnalysisResult Found = checks::analyze(Link, Options);
     Linted.Checking += Clock.lap();
     const CheckedUnits Units{Whole, Link, Sources, Live};
@@ -157,6 +162,7 @@ TaskResult ProjectChecker::check(unsigned Home, InputLog *Inputs) {
         Shown.LinkedWith.push_back(realPath(Sources[Each]->File));
     Linted.add(std::move(Shown));
     Result.Asked = Link.View.dependencies();
+    Result.Implicated = std::move(Found.Implicated);
   } while (!Wanted.empty());
 
   Store.release();

@@ -12,12 +12,10 @@ namespace mpitidy::tool {
 /// Tells a unit from all others, in this run and the next.
 std::string nameOf(const Unit &Source);
 
-/// Parses the unit, and gives its summary and IR for other processes to link.
-TaskResult indexUnit(const Unit &Source, const OverlaidFiles &Disk,
-                     const Inspection &Inspect, InputLog *Inputs,
-                     SharedHeaders &Shared);
-
-/// Indexes a unit whose parse the caller keeps.
+/// Gives the unit's summary and IR, for other processes to link. `Module` may
+/// be null.
+TaskResult indexModule(ir::Module *Module, LintResult Parsed,
+                       const Unit &Source, const Inspection &Inspect);
 TaskResult indexUnit(ParsedUnit &Live, const Unit &Source,
                      const Inspection &Inspect);
 
@@ -36,7 +34,9 @@ public:
       : Whole(Whole), Sources(Sources), Disk(Disk), Inspect(Inspect) {}
 
   /// The result has no compile errors. Its findings may lie in other units.
-  TaskResult check(unsigned Home, InputLog *Inputs);
+  /// See `link::Linker` for `LeftToOthers`.
+  TaskResult check(unsigned Home, InputLog *Inputs,
+                   llvm::ArrayRef<ir::SymbolId> LeftToOthers = {});
 
   /// Spares `check` a parse of the unit.
   void keep(unsigned Unit, std::unique_ptr<ParsedUnit> Parsed);

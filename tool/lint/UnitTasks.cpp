@@ -48,12 +48,9 @@ UnitTasks::~UnitTasks() {
 
 TaskResult UnitTasks::reuseOrRun(const Unit &Source, StringRef Purpose,
                                  function_ref<TaskResult(InputLog *)> Work,
-                                 function_ref<bool(const TaskResult &)> Holds) {
-  if (!Results)
-    return Work(nullptr);
-  return Results->reuseOrRun(
-      Source, Purpose,
-      [&](const TaskResult &Kept) { return !Holds || Holds(Kept); }, Work);
+                                 Cache::Test Holds) {
+  return Results ? Results->reuseOrRun(Source, Purpose, Holds, Work)
+                 : Work(nullptr);
 }
 
 /// Each worker uses its own forked copy of a front end, so the parent's stays
@@ -65,7 +62,9 @@ void UnitTasks::openFrontends() {
 }
 
 std::vector<TaskResult> UnitTasks::run(ArrayRef<const Unit *> Units,
-                                       function_ref<TaskResult(size_t)> Work) {
+                                       function_ref<TaskResult(size_t)> Work,
+                                       bool KeepsNeighbours,
+                                       function_ref<void()> CleanUp) {
   std::vector<TaskResult> Done(Units.size());
   if (Units.empty())
     return Done;
@@ -74,14 +73,16 @@ std::vector<TaskResult> UnitTasks::run(ArrayRef<const Unit *> Units,
       {.Count = Units.size(),
        .Jobs = Args.Jobs,
        .Seconds = Args.Timeout,
+       .KeepsNeighbours = KeepsNeighbours,
        .Run =
            [&](size_t Task) {
              if (!std::exchange(IsOpen, true))
                openFrontends();
-             return encode({.Result = Work(Task)}, "");
+             return encode({.Result = Work(Task)});
            },
        .CleanUp =
            [&] {
+             CleanUp();
              for_each(Frontends, std::mem_fn(&frontend::Frontend::close));
            },
        .OnStart =
@@ -90,7 +91,7 @@ std::vector<TaskResult> UnitTasks::run(ArrayRef<const Unit *> Units,
            },
        .OnResult =
            [&](size_t Task, StringRef Bytes) {
-             Done[Task] = std::move(decode(Bytes, "")->Result);
+             Done[Task] = std::move(decodeEntry(Bytes)->Result);
            },
        .OnFailure =
            [&](size_t Task, WorkerFailure What) {

@@ -21,13 +21,26 @@ public:
   /// Returns what `Work` gives for each unit's index, in their order. A unit
   /// that crashes or hangs gets a failure.
   std::vector<TaskResult> run(llvm::ArrayRef<const Unit *> Units,
-                              llvm::function_ref<TaskResult(size_t)> Work);
+                              llvm::function_ref<TaskResult(size_t)> Work) {
+    return run(Units, Work, /*KeepsNeighbours=*/false, [] {});
+  }
+  /// Likewise, but a worker gets units that follow each other, and calls
+  /// `CleanUp` before it exits.
+  std::vector<TaskResult>
+  runNeighbours(llvm::ArrayRef<const Unit *> Units,
+                llvm::function_ref<TaskResult(size_t)> Work,
+                llvm::function_ref<void()> CleanUp) {
+    return run(Units, Work, /*KeepsNeighbours=*/true, CleanUp);
+  }
 
-  /// For a task. See `Cache::reuseOrRun`.
-  TaskResult
-  reuseOrRun(const Unit &Source, llvm::StringRef Purpose,
-             llvm::function_ref<TaskResult(InputLog *)> Work,
-             llvm::function_ref<bool(const TaskResult &)> Holds = nullptr);
+  /// These two are for a task. See `Cache`.
+  std::optional<TaskResult> reuse(const Unit &Source, llvm::StringRef Purpose,
+                                  Cache::Test Holds) {
+    return Results ? Results->reuse(Source, Purpose, Holds) : std::nullopt;
+  }
+  TaskResult reuseOrRun(const Unit &Source, llvm::StringRef Purpose,
+                        llvm::function_ref<TaskResult(InputLog *)> Work,
+                        Cache::Test Holds = nullptr);
 
   /// See `Cache::publish`.
   void publish(Manifest Project, llvm::ArrayRef<std::string> Databases) const {
@@ -39,6 +52,10 @@ public:
 
 private:
   void openFrontends();
+  std::vector<TaskResult> run(llvm::ArrayRef<const Unit *> Units,
+                              llvm::function_ref<TaskResult(size_t)> Work,
+                              bool KeepsNeighbours,
+                              llvm::function_ref<void()> CleanUp);
 
   const frontend::Overlay &Texts;
   const CommandLine &Args;

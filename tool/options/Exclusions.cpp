@@ -70,9 +70,11 @@ Error Exclusions::read(StringRef ConfigFile, StringRef Base,
 }
 
 Error Exclusions::load(const CommandLine &Args) {
-  for (StringRef Each : Args.Excluded)
+  for (StringRef Each : Args.Excluded) {
     if (Error Failure = add(Each, workingFolder(), "--exclude", Given))
       return Failure;
+    Given.back().Unmatched = StringSaver(Texts).save(Each);
+  }
   ReadsFolders = Args.ConfigFile.empty();
   return ReadsFolders ? Error::success()
                       : read(Args.ConfigFile, workingFolder(), Given);
@@ -80,7 +82,12 @@ Error Exclusions::load(const CommandLine &Args) {
 
 Expected<bool> Exclusions::test(StringRef File) {
   auto Matches = [&](const Rule &Each) { return Each.matches(File); };
-  if (any_of(Given, Matches))
+  bool IsGiven = false;
+  for (Rule &Each : make_filter_range(Given, Matches)) {
+    Each.Unmatched = "";
+    IsGiven = true;
+  }
+  if (IsGiven)
     return true;
   // Every file above counts, since a library that the project has copied may
   // bring a `.clang-tidy` of its own.
@@ -96,6 +103,16 @@ Expected<bool> Exclusions::test(StringRef File) {
       return true;
   }
   return false;
+}
+
+std::vector<StringRef>
+Exclusions::unmatched(const std::set<std::string> &Files) {
+  std::vector<StringRef> Globs;
+  for (const Rule &Each : Given)
+    if (!Each.Unmatched.empty() &&
+        none_of(Files, [&](StringRef File) { return Each.matches(File); }))
+      Globs.push_back(Each.Unmatched);
+  return Globs;
 }
 
 } // namespace mpitidy::tool

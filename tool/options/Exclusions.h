@@ -9,6 +9,8 @@
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/GlobPattern.h"
 
+#include <set>
+
 namespace mpitidy::tool {
 
 class Exclusions {
@@ -24,6 +26,10 @@ public:
     return llvm::expectedToOptional(test(File)).value_or(false);
   }
 
+  /// The globs of the command line that fit none of these files, nor any that
+  /// has been tested.
+  std::vector<llvm::StringRef> unmatched(const std::set<std::string> &Files);
+
 private:
   struct Rule {
     /// The real path of the folder that the glob starts in.
@@ -31,6 +37,8 @@ private:
     llvm::GlobPattern Glob;
     /// The glob has no slash, so it fits a file or a folder at any depth.
     bool IsName = false;
+    /// The text of an `--exclude` that has fitted no file yet.
+    llvm::StringRef Unmatched;
 
     [[nodiscard]] bool matches(llvm::StringRef File) const;
   };

@@ -24,8 +24,7 @@ public:
   openFileForRead(const llvm::Twine &Path) override;
 
   void watch(clang::Preprocessor &Macros);
-  /// For a parse that loads what an earlier one has precompiled.
-  void continueFrom(const RarePrototypes &Earlier) { Shown = Earlier.Shown; }
+
   /// Whether the watched parse met a hidden name, and so must be repeated with
   /// the full header.
   [[nodiscard]] bool wereNeeded() const { return WereNeeded; }

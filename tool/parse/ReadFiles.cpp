@@ -4,6 +4,8 @@
 
 #include "llvm/Support/Path.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace mpitidy::tool {
@@ -13,13 +15,13 @@ ReadFiles::openFileForRead(const Twine &Name) {
   ErrorOr<std::unique_ptr<vfs::File>> File =
       ProxyFileSystem::openFileForRead(Name);
   if (File)
-    Opened.insert(Name.str());
+    Opened.try_emplace(Name.str());
   return File;
 }
 
 std::vector<std::string>
 ReadFiles::userPaths(const Unit &Source,
-                     const clang::HeaderSearchOptions &Search) const {
+                     const clang::HeaderSearchOptions &Search) {
   // The innermost folder around a file says whether it is a system header.
   StringMap<bool> IsSystem;
   for (const clang::HeaderSearchOptions::Entry &Each : Search.UserEntries)
@@ -30,13 +32,16 @@ ReadFiles::userPaths(const Unit &Source,
       false;
 
   std::set<std::string> Own;
-  for (const std::string &Name : Opened) {
+  for (auto &[Name, Real] : Opened) {
     std::string Path = absolutePath(Name, Source.Folder);
     StringRef Folder = Path;
     while (!Folder.empty() && !IsSystem.contains(Folder))
       Folder = sys::path::parent_path(Folder);
-    if (!IsSystem.lookup(Folder))
-      Own.insert(realPath(Path));
+    if (IsSystem.lookup(Folder))
+      continue;
+    if (Real.empty())
+      Real = realPath(Path);
+    Own.insert(Real);
   }
   return {Own.begin(), Own.end()};
 }

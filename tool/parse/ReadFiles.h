@@ -8,7 +8,7 @@
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
-#include <set>
+#include <map>
 
 namespace mpitidy::tool {
 
@@ -21,11 +21,12 @@ public:
 
   /// The sorted real paths of the files that were opened, except system
   /// headers.
-  std::vector<std::string>
-  userPaths(const Unit &Source, const clang::HeaderSearchOptions &Search) const;
+  std::vector<std::string> userPaths(const Unit &Source,
+                                     const clang::HeaderSearchOptions &Search);
 
 private:
-  std::set<std::string> Opened;
+  /// Each has its real path once that has been asked for.
+  std::map<std::string, std::string> Opened;
 };
 
 } // namespace mpitidy::tool

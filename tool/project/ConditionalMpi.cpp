@@ -43,9 +43,12 @@ private:
   struct Visit {
     ArrayRef<Arm> Arms;
     std::vector<bool> IsSkipped;
+    std::string Path;
   };
 
-  std::string pathOf(FileID File) const;
+  const std::string &pathOf(FileID File) const {
+    return Visits.find(File)->second.Path;
+  }
   NeededFlags flagsNeededFor(ArrayRef<Arm> Arms, const Arm &Wanted) const;
   bool includesCall(const Arm &Skipped, SourceLocation At);
   void noteOff(FileID File, const Arm &Skipped, ArrayRef<std::string> Flags);
@@ -62,12 +65,6 @@ private:
 
 } // namespace
 
-std::string ConditionalWatcher::pathOf(FileID File) const {
-  SmallString<256> Path(Sources.getFileEntryRefForID(File)->getName());
-  Sources.getFileManager().makeAbsolutePath(Path);
-  return realPath(Path);
-}
-
 void ConditionalWatcher::LexedFileChanged(FileID Entered,
                                           LexedFileChangeReason Why,
                                           SrcMgr::CharacteristicKind Kind,
@@ -77,7 +74,9 @@ void ConditionalWatcher::LexedFileChanged(FileID Entered,
       SrcMgr::isSystem(Kind) || isCxxBindingsHeader(File->getName()))
     return;
   ArrayRef<Arm> Arms = findArms(Sources.getBufferData(Entered));
-  Visits[Entered] = {Arms, std::vector<bool>(Arms.size())};
+  SmallString<256> Path(File->getName());
+  Sources.getFileManager().makeAbsolutePath(Path);
+  Visits[Entered] = {Arms, std::vector<bool>(Arms.size()), realPath(Path)};
 }
 
 NeededFlags ConditionalWatcher::flagsNeededFor(ArrayRef<Arm> Arms,
@@ -137,7 +136,7 @@ void ConditionalWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
   auto *Known = Visits.find(File);
   if (Known == Visits.end())
     return;
-  auto &[Arms, IsSkipped] = Known->second;
+  auto &[Arms, IsSkipped, Path] = Known->second;
   // A nested arm gets the flags of the outermost skipped arm, unless no flags
   // could switch it on, as under `#if 0`.
   llvm::SmallDenseMap<unsigned, NeededFlags> Blamed;
@@ -152,7 +151,7 @@ void ConditionalWatcher::SourceRangeSkipped(SourceRange Range, SourceLocation) {
     Blamed[Index] = Flags;
     bool HasCall = Each->HasCall || Each->HasCallInMacro || Each->HasOpenMpCall;
     bool IsUnrecorded = (!HasCall && Each->Includes.empty()) ||
-                        Noted.emplace(pathOf(File), Each->Begin).second;
+                        Noted.emplace(Path, Each->Begin).second;
     if (!Flags || Flags->empty() || !IsUnrecorded)
       continue;
     for (StringRef Macro : Each->Defines) {

@@ -19,17 +19,7 @@ static constexpr StringLiteral FormatName = "mpi-tidy-baseline";
 static constexpr std::int64_t FormatVersion = 1;
 static constexpr size_t ContextLines = 2;
 
-namespace {
-
-struct Entry {
-  std::string File;
-  std::string Check;
-  std::string Code;
-  std::string Context;
-  std::string Callers;
-};
-
-} // namespace
+using Entry = Baseline::Entry;
 
 static std::string folderOf(StringRef BaselineFile) {
   return realPath(sys::path::parent_path(absolutePath(BaselineFile)));
@@ -58,8 +48,11 @@ static Entry entryFor(const Diagnostic &Found, StringRef Folder,
   SmallVector<StringRef> Words;
   SplitString(File.text().slice(Place.Begin.Offset, Place.End.Offset), Words);
   return {validUtf8(relativePath(Found.Message.FilePath, Folder)),
-          Found.DiagnosticName, validUtf8(join(Words, " ")),
-          contextOf(File, Place), Sources.code(Found.callers())};
+          Found.DiagnosticName,
+          validUtf8(join(Words, " ")),
+          contextOf(File, Place),
+          Sources.code(Found.callers()),
+          validUtf8(Found.Message.Message)};
 }
 
 static Expected<std::vector<Entry>> readEntries(StringRef File) {
@@ -90,7 +83,8 @@ static Expected<std::vector<Entry>> readEntries(StringRef File) {
     if (!Fields || !Fields.map("file", Read.File) ||
         !Fields.map("check", Read.Check) || !Fields.map("code", Read.Code) ||
         !Fields.mapOptional("context", Read.Context) ||
-        !Fields.mapOptional("callers", Read.Callers))
+        !Fields.mapOptional("callers", Read.Callers) ||
+        !Fields.mapOptional("message", Read.Message))
       return Root.getError();
   }
   return Entries;
@@ -104,29 +98,41 @@ Expected<Baseline> Baseline::load(StringRef File) {
   Baseline Known;
   Known.Folder = folderOf(File);
   for (const Entry &Each : *Entries)
-    Known
-        .Contexts[{Each.File, Each.Check, withoutSpace(Each.Code),
-                   Each.Callers}]
-        .push_back(Each.Context);
+    Known.Unused[{Each.File, Each.Check, withoutSpace(Each.Code), Each.Callers}]
+        .push_back(Each);
   return Known;
 }
 
 Error Baseline::write(StringRef File, ArrayRef<Diagnostic> Diagnostics,
-                      SourceFiles &Sources) {
-  std::string Folder = folderOf(File);
-  json::Array Entries;
+                      SourceFiles &Sources, StaleTest IsStale) {
+  const std::string Folder = folderOf(File);
+  std::vector<Entry> All;
   for (const Diagnostic &Found : Diagnostics)
-    if (Found.isFinding()) {
-      Entry Each = entryFor(Found, Folder, Sources);
-      Entries.push_back(
-          json::Object{{"file", Each.File},
-                       {"check", Each.Check},
-                       {"code", Each.Code},
-                       {"context", Each.Context},
-                       {"message", validUtf8(Found.Message.Message)}});
-      if (!Each.Callers.empty())
-        Entries.back().getAsObject()->try_emplace("callers", Each.Callers);
-    }
+    if (Found.isFinding())
+      All.push_back(entryFor(Found, Folder, Sources));
+  // Reading a pipe would wait for a writer.
+  if (std::optional Former = sys::fs::is_regular_file(File)
+                                 ? expectedToOptional(load(File))
+                                 : std::nullopt) {
+    std::vector<Diagnostic> Current = Diagnostics;
+    Former->removeKnown(Current, Sources);
+    for (const std::vector<Entry> &Left : make_second_range(Former->Unused))
+      copy_if(Left, std::back_inserter(All), [&](const Entry &Each) {
+        return !IsStale(Former->describe(Each));
+      });
+  }
+  std::ranges::stable_sort(All, {}, &Entry::File);
+
+  json::Array Entries;
+  for (const Entry &Each : All) {
+    Entries.push_back(json::Object{{"file", Each.File},
+                                   {"check", Each.Check},
+                                   {"code", Each.Code},
+                                   {"context", Each.Context},
+                                   {"message", Each.Message}});
+    if (!Each.Callers.empty())
+      Entries.back().getAsObject()->try_emplace("callers", Each.Callers);
+  }
   return writeNamedFile(File, [&](raw_ostream &Out) {
     json::OStream Json(Out, /*IndentSize=*/2);
     Json.object([&] {
@@ -145,9 +151,11 @@ size_t Baseline::removeKnown(std::vector<Diagnostic> &Diagnostics,
       if (!Found.isFinding())
         return false;
       Entry Own = entryFor(Found, Folder, Sources);
-      std::vector<std::string> &Left =
-          Contexts[{Own.File, Own.Check, withoutSpace(Own.Code), Own.Callers}];
-      auto Match = NeedsContext ? find(Left, Own.Context) : Left.begin();
+      std::vector<Entry> &Left =
+          Unused[{Own.File, Own.Check, withoutSpace(Own.Code), Own.Callers}];
+      auto Match = NeedsContext
+                       ? std::ranges::find(Left, Own.Context, &Entry::Context)
+                       : Left.begin();
       if (Match == Left.end())
         return false;
       Left.erase(Match);
@@ -160,11 +168,15 @@ size_t Baseline::removeKnown(std::vector<Diagnostic> &Diagnostics,
   return InPlace + Remove(/*NeedsContext=*/false);
 }
 
+Baseline::Leftover Baseline::describe(const Entry &Left) const {
+  return {realPath(Left.File, Folder), Left.Check, withoutSpace(Left.Code)};
+}
+
 std::vector<Baseline::Leftover> Baseline::leftovers() const {
   std::vector<Leftover> All;
-  for (const auto &[Known, Left] : Contexts)
-    if (const auto &[File, Check, Code, Callers] = Known; !Left.empty())
-      All.insert(All.end(), Left.size(), {realPath(File, Folder), Check, Code});
+  for (const std::vector<Entry> &Left : make_second_range(Unused))
+    for (const Entry &Each : Left)
+      All.push_back(describe(Each));
   return All;
 }
 

@@ -22,9 +22,13 @@ struct TaskResult {
   bool IsBroken = false;
   /// See `Unit::IsScreened`.
   bool WasScreened = false;
+  /// For a scan: the unit's encoded inclusions.
+  std::string Inclusions;
 
   /// For a check: what it has asked of the project.
   std::vector<link::Dependency> Asked;
+  /// The functions that have or lead to its findings.
+  std::vector<ir::SymbolId> Implicated;
 };
 
 } // namespace mpitidy::tool

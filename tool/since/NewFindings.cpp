@@ -54,12 +54,12 @@ void NewFindings::compare(ArrayRef<Unit> Units, ArrayRef<LintResult> Results,
 }
 
 OldFindings NewFindings::removeOld(LintResult &Linted, SourceFiles &Sources,
-                                   Console &Out) {
+                                   Baseline::StaleTest IsStale, Console &Out) {
   OldFindings Old;
   std::vector<Diagnostic> &All = Linted.Diagnostics;
   // A run that could analyse nothing must not empty a good baseline.
   if (NewBaseline && Linted.UnitsAnalysed) {
-    if (Error Failure = Baseline::write(*NewBaseline, All, Sources))
+    if (Error Failure = Baseline::write(*NewBaseline, All, Sources, IsStale))
       Out.error("cannot write the baseline " + toString(std::move(Failure)));
     else
       Old.InBaseline = std::erase_if(All, std::mem_fn(&Diagnostic::isFinding));

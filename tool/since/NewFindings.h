@@ -35,7 +35,8 @@ public:
   /// Removes the old findings, and writes the baseline if one is wanted.
   /// Compile errors always stay, as does any finding that is not known to be
   /// old.
-  OldFindings removeOld(LintResult &Linted, SourceFiles &Sources, Console &Out);
+  OldFindings removeOld(LintResult &Linted, SourceFiles &Sources,
+                        Baseline::StaleTest IsStale, Console &Out);
 
   /// The entries of the baseline that `removeOld` found no use for.
   std::vector<Baseline::Leftover> leftovers() const {

@@ -22,6 +22,8 @@ struct Comment {
   /// The lines that it applies to.
   size_t First = 0;
   size_t Last = 0;
+  /// With a blank before its list, or no `)`, it silences every check.
+  bool IsMalformed = false;
 
   [[nodiscard]] bool covers(size_t Other) const {
     return First <= Other && Other <= Last;
@@ -46,7 +48,9 @@ static std::vector<Comment> findComments(const SourceFile &File) {
     StringRef Rest = Text.substr(At + Word.size()).split('\n').first;
     const StringRef Form = Rest.take_while(isAlpha);
     Rest = Rest.drop_front(Form.size());
-    if (!Rest.starts_with("(") || !Rest.contains(')') ||
+    const bool IsMalformed = !Rest.starts_with("(") || !Rest.contains(')');
+    Rest = Rest.trim();
+    if (!Rest.starts_with("(") ||
         !is_contained({"", "NEXTLINE", "BEGIN"}, Form))
       continue;
     const size_t Line = File.position(At).Line;
@@ -62,7 +66,7 @@ static std::vector<Comment> findComments(const SourceFile &File) {
     }
     for (StringRef Glob : split(List, ','))
       if (isOurs(Glob.trim()))
-        All.push_back({Glob.trim(), Line, First, Last});
+        All.push_back({Glob.trim(), Line, First, Last, IsMalformed});
   }
   return All;
 }
@@ -114,6 +118,7 @@ Suppressions::Suppressions(const Plan &Planned, ArrayRef<LintResult> Results,
   // Files that are named one by one may have their callers in any other.
   auto IsFolder = [](StringRef Path) { return sys::fs::is_directory(Path); };
   auto IsScript = [](StringRef Path) { return isPython(Path); };
+  NamesFiles = !all_of(Args.Paths, IsFolder) || Args.Part.Count > 1;
   const bool HasAllFiles = all_of(Args.Paths, IsFolder) ||
                            (Planned.Extent == link::Extent::Database &&
                             none_of(Args.Paths, IsScript));
@@ -164,7 +169,12 @@ Suppressions::describeComments(const LintResult &Linted,
       auto WouldReport = [&](StringRef Name) {
         return wouldReport(Path, Name);
       };
-      if (Checks.empty()) {
+      if (Said.IsMalformed) {
+        Lines.push_back(
+            formatv("{0}:{1}: this NOLINT silences every check; its list needs "
+                    "both parentheses, and no blank before it",
+                    shortPath(Path), Said.Line));
+      } else if (Checks.empty()) {
         const StringRef Nearest = nearestCheck(Said.Glob.lower());
         Lines.push_back(Start + " is no check; " +
                         (Nearest.empty()
@@ -180,20 +190,27 @@ Suppressions::describeComments(const LintResult &Linted,
   return Lines;
 }
 
-std::vector<std::string>
-Suppressions::describeBaseline(ArrayRef<Baseline::Leftover> Entries,
-                               const LintResult &Linted, SourceFiles &Sources,
-                               bool InFull) const {
+std::vector<std::string> Suppressions::describeExclusions() const {
+  std::vector<std::string> Lines;
+  if (!NamesFiles)
+    for (StringRef Glob : Excluded.unmatched(Read))
+      Lines.push_back(
+          formatv("--exclude='{0}' fits no file of this run", Glob));
+  return Lines;
+}
+
+std::function<bool(const Baseline::Leftover &)>
+Suppressions::staleTest(const LintResult &Linted, SourceFiles &Sources) const {
   // The finding may be hidden, or in code that this run has not been through.
-  std::set<StringRef> InDoubt;
+  std::set<std::string> InDoubt;
   for (const Omission &Each : Linted.Omissions)
     if (Each.Why != Omission::Reason::SwitchedOn)
       InDoubt.insert(Each.Path);
   for (const auto &[At, Site] : Linted.Calls)
     if (!Site.IsReached)
       InDoubt.insert(At.File);
-  std::map<StringRef, std::string> Code;
-  auto IsStale = [&](const Baseline::Leftover &Entry) {
+  return [this, &Sources, InDoubt, Code = StringMap<std::string>()](
+             const Baseline::Leftover &Entry) mutable {
     if (!Read.contains(Entry.File))
       return IsWhole && !sys::fs::exists(Entry.File) &&
              !Excluded.contains(Entry.File);
@@ -204,6 +221,11 @@ Suppressions::describeBaseline(ArrayRef<Baseline::Leftover> Entries,
            (wouldReport(Entry.File, Entry.Check) &&
             !InDoubt.contains(Entry.File));
   };
+}
+
+std::vector<std::string> describeStale(ArrayRef<Baseline::Leftover> Entries,
+                                       Baseline::StaleTest IsStale,
+                                       bool InFull) {
   std::vector<std::string> Stale;
   for (const Baseline::Leftover &Each : Entries)
     if (IsStale(Each))

@@ -1,4 +1,4 @@
-// Finds the `NOLINT` comments and baseline entries that silence nothing.
+// Finds the `NOLINT` comments, baseline entries and globs that silence nothing.
 
 #ifndef MPITIDY_TOOL_SINCE_SUPPRESSIONS_H
 #define MPITIDY_TOOL_SINCE_SUPPRESSIONS_H
@@ -22,11 +22,12 @@ public:
   /// A line for each name of ours that is misspelt or unused in a `NOLINT`.
   std::vector<std::string> describeComments(const LintResult &Linted,
                                             SourceFiles &Sources) const;
-  /// A line that names the stale entries, or none.
-  std::vector<std::string>
-  describeBaseline(llvm::ArrayRef<Baseline::Leftover> Entries,
-                   const LintResult &Linted, SourceFiles &Sources,
-                   bool InFull) const;
+  /// A line for each `--exclude` that fits no file of the project.
+  std::vector<std::string> describeExclusions() const;
+  /// Tells whether an entry that no finding has used can never be used. The
+  /// arguments must outlive the result.
+  std::function<bool(const Baseline::Leftover &)>
+  staleTest(const LintResult &Linted, SourceFiles &Sources) const;
 
 private:
   [[nodiscard]] bool wouldReport(const std::string &File,
@@ -42,7 +43,14 @@ private:
   std::set<const FileOptions *> Options;
   /// All callers were in view, and were checked as a plain run checks them.
   bool IsWhole = false;
+  /// The run is of some files only, as a commit hook's or a shard's is.
+  bool NamesFiles = false;
 };
+
+/// A line that names the stale entries, or none.
+std::vector<std::string>
+describeStale(llvm::ArrayRef<Baseline::Leftover> Entries,
+              Baseline::StaleTest IsStale, bool InFull);
 
 } // namespace mpitidy::tool
 

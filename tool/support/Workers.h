@@ -21,6 +21,9 @@ struct Tasks {
   unsigned Jobs = 0;
   /// The time limit for each task, or 0 for none.
   unsigned Seconds = 0;
+  /// Whether a worker gains from tasks whose numbers follow each other.
+  /// Otherwise they start in the order of their numbers.
+  bool KeepsNeighbours = false;
   /// These callbacks run in a forked worker: `Run` for each task, and `CleanUp`
   /// before the worker exits.
   llvm::function_ref<std::string(size_t)> Run;
@@ -31,8 +34,7 @@ struct Tasks {
   llvm::function_ref<void(size_t, WorkerFailure)> OnFailure;
 };
 
-/// Starts the tasks in the order of their numbers. No other thread may be
-/// running.
+/// No other thread may be running.
 llvm::Error runIsolated(const Tasks &All);
 
 } // namespace mpitidy::tool

@@ -17,7 +17,6 @@
 #include "tool/support/Stopwatch.h"
 #include "tool/units/ParsedUnit.h"
 #include "tool/units/Preamble.h"
-#include "tool/units/SharedHeaders.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -81,8 +80,7 @@ private:
 
 class ClangUnit : public ParsedUnit {
 public:
-  ClangUnit(const Unit &Source, const OverlaidFiles &Disk, InputLog *Inputs,
-            SharedHeaders *Shared)
+  ClangUnit(const Unit &Source, const OverlaidFiles &Disk, InputLog *Inputs)
       : Source(Source) {
     // The process has one working folder; this gives each unit its own.
     IntrusiveRefCntPtr<llvm::vfs::FileSystem> Own = Disk.open();
@@ -102,14 +100,9 @@ public:
 
     Stopwatch Clock;
     Start = preambleOf(Source, *Invocation, *Files, Disk);
-    const SharedHeader *Header =
-        Shared ? Shared->find(Source, *Invocation, Disk, HidesPrototypes)
-               : nullptr;
-    if (Header && !parseAfter(*Header))
-      Header = nullptr;
     if (Start)
       parseAfter(*Start);
-    else if (!Header)
+    else
       runParser();
     Parsed.Parsing = Clock.lap();
     lower();
@@ -122,10 +115,6 @@ public:
       Parsed = {.Omissions = std::move(Conditional.Arms), .UnitsAnalysed = 1};
     detach(Parsed);
     noteMissingHeaders(Source, Parsed);
-    if (Header)
-      Parsed.add({.Omissions = Header->Conditional.Arms, .Read = Header->Read});
-    if (Header && Inputs)
-      Inputs->note(Header->Inputs);
     if (Start)
       Parsed.add({.Omissions = Start->Conditional.Arms, .Read = Start->Read});
     if (Start && Inputs)
@@ -180,26 +169,6 @@ public:
   }
 
 private:
-  /// Returns false if the unit must be parsed whole, as it is to tell its
-  /// errors.
-  bool parseAfter(const SharedHeader &Header) {
-    IntrusiveRefCntPtr<llvm::vfs::FileSystem> Seen = Files;
-    IntrusiveRefCntPtr<RarePrototypes> Trimmed;
-    if (Header.Hidden) {
-      Seen = Trimmed = llvm::makeIntrusiveRefCnt<RarePrototypes>(Files);
-      Trimmed->continueFrom(*Header.Hidden);
-    }
-    CompilerInvocation Own(*Invocation);
-    Seen = Header.addTo(Own, Seen);
-    Tree.emplace(Source, Own, Seen, Trimmed.get(),
-                 ConditionalMpi{.Derived = Header.Conditional.Derived});
-    if (!Tree->HasTree || !Tree->Errors.errors().empty() ||
-        (Trimmed && Trimmed->wereNeeded()))
-      return false;
-    Header.exposeDefinitions(Tree->Compiler);
-    return true;
-  }
-
   void parseAfter(const Preamble &Made) {
     CompilerInvocation Own(*Invocation);
     const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Seen =
@@ -255,9 +224,8 @@ private:
 
 std::unique_ptr<ParsedUnit> parseWithClang(const Unit &Source,
                                            const OverlaidFiles &Disk,
-                                           InputLog *Inputs,
-                                           SharedHeaders *Shared) {
-  return std::make_unique<ClangUnit>(Source, Disk, Inputs, Shared);
+                                           InputLog *Inputs) {
+  return std::make_unique<ClangUnit>(Source, Disk, Inputs);
 }
 
 } // namespace mpitidy::tool

@@ -12,8 +12,6 @@
 
 namespace mpitidy::tool {
 
-class SharedHeaders;
-
 class ParsedUnit {
 public:
   virtual ~ParsedUnit() = default;
@@ -42,22 +40,17 @@ public:
 };
 
 // The arguments must outlive the result, and `Inputs` may be null. A front end
-// must already read from `Disk`. A unit that is parsed with `Shared` is not
-// reported in.
-std::unique_ptr<ParsedUnit> parseWithClang(const Unit &Source,
-                                           const OverlaidFiles &Disk,
-                                           InputLog *Inputs,
-                                           SharedHeaders *Shared);
+// must already read from `Disk`.
+std::unique_ptr<ParsedUnit>
+parseWithClang(const Unit &Source, const OverlaidFiles &Disk, InputLog *Inputs);
 std::unique_ptr<ParsedUnit> parseWithFrontend(const Unit &Source,
                                               const OverlaidFiles &Disk,
                                               InputLog *Inputs);
 
-inline std::unique_ptr<ParsedUnit> parse(const Unit &Source,
-                                         const OverlaidFiles &Disk,
-                                         InputLog *Inputs,
-                                         SharedHeaders *Shared = nullptr) {
+inline std::unique_ptr<ParsedUnit>
+parse(const Unit &Source, const OverlaidFiles &Disk, InputLog *Inputs) {
   return Source.Frontend ? parseWithFrontend(Source, Disk, Inputs)
-                         : parseWithClang(Source, Disk, Inputs, Shared);
+                         : parseWithClang(Source, Disk, Inputs);
 }
 
 } // namespace mpitidy::tool

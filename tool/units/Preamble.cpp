@@ -129,17 +129,13 @@ static std::string precompile(StringRef Text, StringRef Key, const Unit &Source,
       Log.isRepeatable())
     Bytes.assign(Action.Bytes->Data.begin(), Action.Bytes->Data.end());
 
-  Contents Made{llvm::xxh3_64bits(Bytes), Log.inputs(), Log.state(),
-                Noted->userPaths(Source, Invocation.getHeaderSearchOpts()),
-                std::move(Action.Conditional)};
-  std::string Listed;
-  llvm::raw_string_ostream ListedOut(Listed);
-  ContentsArchive Writer(ListedOut);
-  Writer(Made);
-  Writer.finish();
+  const Contents Made{
+      llvm::xxh3_64bits(Bytes), Log.inputs(), Log.state(),
+      Noted->userPaths(Source, Invocation.getHeaderSearchOpts()),
+      std::move(Action.Conditional)};
   const std::uint64_t Size = Bytes.size();
   llvm::raw_string_ostream Out(Bytes);
-  Out << seal(Listed, Key);
+  Out << seal(ir::toBytes<ContentsArchive>(Made), Key);
   llvm::support::endian::write(Out, Size, llvm::endianness::little);
   return Bytes;
 }
@@ -160,22 +156,20 @@ static bool load(const PreambleStore &Store, StringRef Key,
       unseal(Bytes.drop_front(Into.Precompiled.size()), Key);
   if (!Listed)
     return false;
-  Contents Kept;
-  ContentsArchive Reader(*Listed);
-  Reader(Kept);
-  if (!Reader.finish() || Kept.Hash != llvm::xxh3_64bits(Into.Precompiled))
+  auto Kept = ir::fromBytes<ContentsArchive, Contents>(*Listed);
+  if (!Kept || Kept->Hash != llvm::xxh3_64bits(Into.Precompiled))
     return false;
 
   Into.Inputs = {};
   const auto Watched = Into.Inputs.watch(std::move(Disk));
-  for (const Input &Each : Kept.Inputs)
+  for (const Input &Each : Kept->Inputs)
     if (Each.WasRead)
       std::ignore = Watched->getBufferForFile(Each.Path);
     else
       std::ignore = Watched->status(Each.Path);
-  Into.Read = std::move(Kept.Read);
-  Into.Conditional = std::move(Kept.Conditional);
-  return Into.Inputs.state() == Kept.InputState;
+  Into.Read = std::move(Kept->Read);
+  Into.Conditional = std::move(Kept->Conditional);
+  return Into.Inputs.state() == Kept->InputState;
 }
 
 std::unique_ptr<Preamble> preambleOf(const Unit &Source,

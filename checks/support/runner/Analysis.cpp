@@ -177,6 +177,30 @@ static Finding reword(Finding Found, const ir::Syntax &Syntax) {
   return Found;
 }
 
+static std::vector<ir::SymbolId>
+findImplicated(llvm::ArrayRef<Candidate> Reported, const ir::Module &Unit) {
+  llvm::SetVector<const ir::Function *> Owners;
+  llvm::DenseSet<ir::Position> Places;
+  for (const Candidate &Each : Reported) {
+    Owners.insert(Each.Root);
+    Places.insert(Each.Found.Where.Begin);
+    for (const Note &Said : Each.Found.Notes)
+      Places.insert(Said.Where.Begin);
+    for (const ir::Node *Call : Each.Where)
+      Owners.insert(Call ? Call->Owner : nullptr);
+  }
+  // A fault of the text need not name its function.
+  if (!Places.empty())
+    for (const ir::Node &Each : Unit.NodeArena)
+      if (Each.Where && Places.contains(Each.Where.Begin))
+        Owners.insert(Each.Owner);
+  std::vector<ir::SymbolId> Symbols;
+  for (const ir::Function *Each : Owners)
+    if (Each)
+      Symbols.push_back(Each->Linked.Id);
+  return Symbols;
+}
+
 static void traceDisabledChecks(llvm::ArrayRef<llvm::StringRef> Enabled,
                                 llvm::raw_ostream &Trace) {
   std::vector<llvm::StringRef> Disabled = checkNames();
@@ -243,6 +267,7 @@ AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
     Result.Findings.push_back(reword(Each.Found, Syntax));
     Result.Findings.back().IsAdvice = isAdvice(Each, Link);
   }
+  Result.Implicated = findImplicated(Reported, Unit);
   Decisions.print(Trace);
   if (!Result.Trace.empty())
     traceDisabledChecks(Options.Enabled, Trace);

@@ -38,6 +38,8 @@ struct AnalysisOptions {
 struct AnalysisResult {
   /// In source order, each fault once.
   std::vector<Finding> Findings;
+  /// The functions that have the findings, or lead to them.
+  std::vector<ir::SymbolId> Implicated;
   std::vector<engine::Cutoff> Cutoffs;
   /// The unit's MPI calls and those that it has loaded from other units, by
   /// position and procedure.

@@ -170,6 +170,16 @@ public:
     Cells.push_back(Range);
   }
 
+  /// Like `add`, but returns false unless the cells are equal.
+  bool keep(const Cell &Mine, const Cell &Theirs) {
+    if (Mine.Object != Theirs.Object || Mine.Begin != Theirs.Begin ||
+        Mine.End != Theirs.End || Mine.Holds != Theirs.Holds)
+      return false;
+    if (Mine.Object < Since.FirstObject || !Into.Objects[Mine.Object].IsScoped)
+      Cells.emplace_back(Mine).Holds = Into.named(Mine.Holds);
+    return true;
+  }
+
   std::vector<Cell> Cells;
   llvm::SmallVector<Content> Lost;
   bool Changed = false;
@@ -196,8 +206,16 @@ bool Store::join(State Other, const Parting &Since) {
   }
   using Point = std::pair<unsigned, std::int64_t>;
   Joiner Joined(*this, Since);
+  Joined.Cells.reserve(Now.Cells.size());
   std::array<llvm::ArrayRef<Cell>, 2> Rest{Now.Cells, Other.Cells};
   for (Point At{0, -Cell::Far}; !Rest[0].empty() || !Rest[1].empty();) {
+    // Most cells are the same on both sides.
+    if (!Rest[0].empty() && !Rest[1].empty() &&
+        Joined.keep(Rest[0].front(), Rest[1].front())) {
+      At = {Rest[0].front().Object, Rest[0].front().End};
+      Rest = {Rest[0].drop_front(), Rest[1].drop_front()};
+      continue;
+    }
     // The next range ends at the first edge of a cell on either side.
     std::array<const Cell *, 2> Covering{};
     Point Until{~0U, 0};

@@ -2,6 +2,7 @@
 
 #include "lib/analysis/RowTable.h"
 #include "lib/analysis/SpinLoops.h"
+#include "lib/engine/interpreter/LoopChanges.h"
 #include "lib/engine/threads/ThreadTracker.h"
 #include "lib/ir/Search.h"
 
@@ -71,7 +72,7 @@ void Loops::probeLastIteration(const ir::Node &Loop, const Integer &Gap) {
   if (!Counter || Gap.isLost()) {
     // The first iteration may be the master's, so any one stands for the rest.
     if (Run.Threads.isAwake() && ir::isSharedLoop(Loop)) {
-      for (const ir::Variable *Var : *Run.Unit.RealOnly.scalarsChangedBy(Loop))
+      for (const ir::Variable *Var : *Run.Unit.Computing.scalarsChangedBy(Loop))
         Heap.forget(Vars.objectOf(*Var));
       probeIteration(Loop);
     }
@@ -84,7 +85,7 @@ void Loops::probeLastIteration(const ir::Node &Loop, const Integer &Gap) {
     return;
   Value At = Value::pointer(&Vars.objectOf(*Counter));
   Integer Last = Heap.load(At, *Step.Ty).number() + Iterations - 1;
-  for (const ir::Variable *Var : *Run.Unit.RealOnly.scalarsChangedBy(Loop))
+  for (const ir::Variable *Var : *Run.Unit.Computing.scalarsChangedBy(Loop))
     Heap.forget(Vars.objectOf(*Var));
   if (!Last.isLost()) {
     Heap.store(At, Value::integer(Last), *Step.Ty, &Step);
@@ -96,8 +97,8 @@ void Loops::probeLastIteration(const ir::Node &Loop, const Integer &Gap) {
 /// Steps over a loop that computes reals, unless it is a short one that may
 /// count something or show an array to be too short.
 bool Loops::skipRealOnly(const ir::Node &Loop) {
-  const analysis::RealOnlyCode::Variables *Changed =
-      Run.Unit.RealOnly.scalarsChangedBy(Loop);
+  const analysis::ComputeLoops::Variables *Changed =
+      Run.Unit.Computing.scalarsChangedBy(Loop);
   if (!Changed || !Heap.Now.Live || Pending.leadsInto(Loop))
     return false;
   const Integer Gap = gapOf(Loop, Run, Values);
@@ -243,9 +244,14 @@ void Loops::unroll(const ir::Node &Loop) {
     }
     Made.Steps.Unrolled = Done;
     Made.Steps.dropUnlessAt(Heap, Done);
-    summarizeKeepingRow(Loop, FirstVersion,
-                        Head.Live ? std::move(Head) : State(Heap.Now), Exit,
-                        Made);
+    // With no induction variable but its counter, a summary would keep nothing.
+    if (IsOpenEnded && Made.Steps.size() <= 1 &&
+        !analysis::findRowStore(Loop) && stepOver(Loop))
+      Heap.join(Exit, std::move(Heap.Now));
+    else
+      summarizeKeepingRow(Loop, FirstVersion,
+                          Head.Live ? std::move(Head) : State(Heap.Now), Exit,
+                          Made);
     break;
   }
   Heap.Now = std::move(Exit);
@@ -257,12 +263,27 @@ void Loops::unroll(const ir::Node &Loop) {
     Made.Steps.moveTo(Heap, iterationsRun(Heap, Made.Iterations));
 }
 
+/// Stands for any number of iterations of a loop that only stores, at the cost
+/// of its stores.
+bool Loops::stepOver(const ir::Node &Loop) {
+  const analysis::ComputeLoops::Changes *Changed =
+      Run.Unit.Computing.changesBy(Loop);
+  if (!Changed || Pending.leadsInto(Loop) || Run.Mpi.watchesMemory() ||
+      Run.Threads.isAwake())
+    return false;
+  CauseScope Why(Heap.Algebra.Origins, Cause::Kind::SkippedLoop);
+  forgetChanges(Heap, Vars, *Changed);
+  return true;
+}
+
 /// Inside a loop that only computes, the results of an inner loop are lost
 /// anyway, and each level that is unrolled first multiplies the cost.
 bool Loops::summarizeAtOnce(const ir::Node &Loop) {
   if (!IsInComputeLoop || !Heap.Now.Live || Loop.TestsLast ||
       Pending.leadsInto(Loop) || Run.Mpi.watchesMemory())
     return false;
+  if (stepOver(Loop))
+    return true;
   llvm::SaveAndRestore Inside(Run.Stack.top().Enclosing);
   State Head = Heap.Now;
   State Exit;

@@ -1,6 +1,7 @@
 // Executes `Loop` in one of three ways. A short loop is unrolled. Any other is
 // summarised, which widens its state to a fixed point, apart from its induction
-// variables. One that computes only reals is stepped over.
+// variables. One that only computes is stepped over, if a summary would keep
+// nothing.
 
 #ifndef MPITIDY_LIB_ENGINE_INTERPRETER_LOOPS_H
 #define MPITIDY_LIB_ENGINE_INTERPRETER_LOOPS_H
@@ -54,6 +55,7 @@ private:
   void assumeEntered(const ir::Node &Loop, const Split &Tested);
   [[nodiscard]] std::int64_t scalarIterations() const;
 
+  [[nodiscard]] bool stepOver(const ir::Node &Loop);
   [[nodiscard]] bool summarizeAtOnce(const ir::Node &Loop);
   void summarizeKeepingRow(const ir::Node &Loop, unsigned FirstVersion,
                            State Head, State &Exit, Progress &Made);

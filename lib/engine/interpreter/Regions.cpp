@@ -162,13 +162,11 @@ void Regions::passLoop(const ir::Node &Loop) {
   bool Waits = isBusyWait(Loop);
   bool Meets = false;
   llvm::SmallPtrSet<const ir::Node *, 2> Sums;
-  if (Run.Unit.RealOnly.scalarsChangedBy(Loop))
+  if (Run.Unit.Computing.scalarsChangedBy(Loop))
     ir::forEachNode(Loop, [&](const ir::Node &Each) {
       if (onlyAccumulates(Each))
         Sums.insert(&Each.operand(0));
-    });
-  if (Run.Unit.RealOnly.scalarsChangedBy(Loop))
-    ir::forEachNode(Loop, [&](const ir::Node &Each) {
+
       Waits |= ir::synchronizes(Each) && !ir::is(Each, Does::Task) &&
                !Sums.contains(&Each);
       Meets |=

@@ -42,6 +42,14 @@ static void keepCommon(Value &Into, const Value &Other) {
   }
 }
 
+/// The first edge after `At`, which is before the end of the first cell.
+static std::int64_t nextEdge(llvm::ArrayRef<Cell> Cells,
+                             std::optional<std::int64_t> At) {
+  if (Cells.empty())
+    return Interval::Infinity;
+  return Cells.front().Begin > At ? Cells.front().Begin : Cells.front().End;
+}
+
 class Memory::Joiner {
 public:
   /// With `Versions`, it widens the head of a loop.
@@ -210,16 +218,27 @@ private:
     Joined->ReservedBy = A.ReservedBy ? A.ReservedBy : B.ReservedBy;
     Joined->FreedBy = A.FreedBy ? B.FreedBy : nullptr;
 
-    llvm::SmallVector<std::int64_t, 16> Edges;
-    for (const Cell &Each : llvm::concat<const Cell>(A.Cells, B.Cells))
-      Edges.append({Each.Begin, Each.End});
-    llvm::sort(Edges);
-    Edges.erase(llvm::unique(Edges), Edges.end());
-    for (unsigned Next = 1; Next < Edges.size(); ++Next) {
-      Cell Piece = join(A.pieceAt(Edges[Next - 1], Edges[Next]),
-                        B.pieceAt(Edges[Next - 1], Edges[Next]));
+    Joined->Cells.reserve(std::max(A.Cells.size(), B.Cells.size()));
+    llvm::ArrayRef<Cell> Mine = A.Cells;
+    llvm::ArrayRef<Cell> Theirs = B.Cells;
+    std::int64_t At =
+        std::min(nextEdge(Mine, std::nullopt), nextEdge(Theirs, std::nullopt));
+    while (!Mine.empty() || !Theirs.empty()) {
+      const std::int64_t End =
+          std::min(nextEdge(Mine, At), nextEdge(Theirs, At));
+      auto IsWhole = [&](llvm::ArrayRef<Cell> Rest) {
+        return !Rest.empty() && Rest.front().Begin == At &&
+               Rest.front().End == End;
+      };
+      Cell Piece = IsWhole(Mine) && IsWhole(Theirs)
+                       ? join(Mine.front(), Theirs.front())
+                       : join(A.pieceAt(At, End), B.pieceAt(At, End));
       if (Piece.Writer || !Piece.sameAs(Joined->Background))
         Joined->Cells.push_back(std::move(Piece));
+      At = End;
+      for (llvm::ArrayRef<Cell> *Rest : {&Mine, &Theirs})
+        if (!Rest->empty() && Rest->front().End == At)
+          Rest->consume_front();
     }
     return Joined;
   }

@@ -112,19 +112,16 @@ void SummarizedCall::forgetWhatLibrariesKeep() {
 
 void SummarizedCall::forgetFields(Object &Record) {
   const std::int64_t Size = Record.Element->Size;
+  const auto Written = Fields.writtenIn(*Record.Element, Callee.Writes);
   // The run may yet read the first values of the other elements of an array.
-  const bool HasMore =
-      Record.IsUsedBeyondElement || (!Record.is(Object::Kind::Foreign) &&
-                                     Heap.contents(Record)->Bytes != Size);
-  for (const auto &[Holder, Begin, End] : Fields.of(*Record.Element)) {
-    if (!Callee.Writes.mayContain(Holder))
-      continue;
-    if (HasMore) {
-      Heap.forgetAgain(Record);
-      return;
-    }
-    Heap.write(Record, Heap.unknownCell().over(Begin, End));
+  if (!Written.empty() &&
+      (Record.IsUsedBeyondElement || (!Record.is(Object::Kind::Foreign) &&
+                                      Heap.contents(Record)->Bytes != Size))) {
+    Heap.forgetAgain(Record);
+    return;
   }
+  for (const auto &[Holder, Begin, End] : Written)
+    Heap.write(Record, Heap.unknownCell().over(Begin, End));
   // What lies beyond may be the fields of a class that is derived from it.
   if (Record.IsUsedBeyondElement && Record.is(Object::Kind::Foreign)) {
     Heap.write(Record, Heap.unknownCell().over(-limits::Offset, 0));

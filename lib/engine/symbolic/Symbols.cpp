@@ -36,16 +36,24 @@ const Symbol &Symbols::createChoice(Choice Between, Interval Range) {
 Integer Symbols::intern(const Key &Wanted, Interval Range, bool IsInput) {
   if (Wanted.Left.isLost() || Wanted.Right.isLost())
     return fresh(Range);
-  const Symbol *&Known = Interned[Wanted];
-  if (!Known) {
-    Symbol &Made = create(Range);
-    Made.By = Wanted.By;
-    Made.Left = Wanted.Left;
-    Made.Right = Wanted.Right;
-    Made.IsInput = IsInput;
-    Known = &Made;
+  const std::uint64_t Hash = llvm::hash_combine(
+      Wanted.By, Wanted.Tag, Wanted.Left.hash(), Wanted.Right.hash());
+  // The largest numbers are no keys of a `DenseMap`.
+  for (std::uint64_t Place = Hash >> 1U;; ++Place) {
+    auto &[Tag, Known] = Interned[Place];
+    if (!Known) {
+      Symbol &Made = create(Range);
+      Made.By = Wanted.By;
+      Made.Left = Wanted.Left;
+      Made.Right = Wanted.Right;
+      Made.IsInput = IsInput;
+      Tag = Wanted.Tag;
+      Known = &Made;
+    }
+    if (Tag == Wanted.Tag && Known->By == Wanted.By &&
+        Known->Left == Wanted.Left && Known->Right == Wanted.Right)
+      return Integer(*Known);
   }
-  return Integer(*Known);
 }
 
 Integer Symbols::function(std::uint64_t Tag, const Integer &Left,

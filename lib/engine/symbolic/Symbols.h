@@ -8,8 +8,9 @@
 #include "lib/engine/symbolic/Provenance.h"
 #include "lib/ir/Node.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <deque>
-#include <unordered_map>
 
 namespace mpitidy::engine {
 
@@ -52,14 +53,13 @@ private:
   struct Key {
     Symbol::Rule By;
     std::uint64_t Tag;
-    Integer Left;
-    Integer Right;
-    bool operator==(const Key &) const = default;
+    const Integer &Left;
+    const Integer &Right;
   };
-  struct KeyHash {
-    std::size_t operator()(const Key &Of) const {
-      return llvm::hash_combine(Of.By, Of.Tag, Of.Left.hash(), Of.Right.hash());
-    }
+  /// The numbers of a key are those of its symbol.
+  struct Entry {
+    std::uint64_t Tag = 0;
+    const Symbol *Made = nullptr;
   };
 
   Integer intern(const Key &Wanted, Interval Range, bool IsInput);
@@ -73,7 +73,8 @@ private:
   std::deque<Symbol> All;
   std::deque<Gate> Gates;
   std::deque<Choice> Choices;
-  std::unordered_map<Key, const Symbol *, KeyHash> Interned;
+  /// By the hash of a key, or by the next free number after it.
+  llvm::DenseMap<std::uint64_t, Entry> Interned;
 };
 
 } // namespace mpitidy::engine

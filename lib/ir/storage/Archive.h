@@ -66,7 +66,9 @@ public:
   void transfer(std::map<Key, Value, Order> &Map) {
     std::vector<std::pair<Key, Value>> Pairs(Map.begin(), Map.end());
     transfer(Pairs);
-    Map.insert(Pairs.begin(), Pairs.end());
+    if (!Out)
+      Map.insert(std::move_iterator(Pairs.begin()),
+                 std::move_iterator(Pairs.end()));
   }
 
   template <typename A, typename B> void transfer(std::pair<A, B> &Pair) {
@@ -95,6 +97,31 @@ private:
   llvm::DataExtractor In{llvm::StringRef(), /*IsLittleEndian=*/true, 0};
   llvm::DataExtractor::Cursor At{0};
 };
+
+/// For values that are made of numbers, strings and containers alone.
+struct PlainArchive : Archive<PlainArchive> {
+  explicit PlainArchive(llvm::raw_ostream &Out) : Archive(Out) {}
+  explicit PlainArchive(llvm::StringRef Bytes) : Archive(Bytes) {}
+};
+
+template <typename Format, typename T> std::string toBytes(const T &Value) {
+  std::string Bytes;
+  llvm::raw_string_ostream Out(Bytes);
+  Format Writer(Out);
+  // One list of fields serves for reading too, but writing changes none.
+  Writer(const_cast<T &>(Value));
+  Writer.finish();
+  return Bytes;
+}
+
+/// Returns nothing if the bytes end early or late.
+template <typename Format, typename T>
+std::optional<T> fromBytes(llvm::StringRef Bytes) {
+  T Value;
+  Format Reader(Bytes);
+  Reader(Value);
+  return Reader.finish() ? std::optional(std::move(Value)) : std::nullopt;
+}
 
 } // namespace mpitidy::ir
 

@@ -196,8 +196,14 @@ std::optional<unsigned> Project::findUnit(std::uint64_t Name) const {
 
 bool Project::needsCheck(unsigned Unit) const {
   return Units[Unit].Summary.IsChecked ||
-         llvm::any_of(definitionsIn(Unit), [](const Definition *Each) {
-           return Each->Own.IsChecked || Each->Does.has(Trait::Communicates);
+         llvm::any_of(definitionsIn(Unit),
+                      std::mem_fn(&Definition::isWorthChecking));
+}
+
+bool Project::isUsedIn(unsigned Unit, const Definition &Defined) const {
+  return llvm::is_contained(Units[Unit].Summary.InTables, Defined.Own.Symbol) ||
+         llvm::any_of(Defined.Callers, [&](const Caller &Each) {
+           return definedIn(Unit, Each.From->Own.Symbol) == Each.From;
          });
 }
 

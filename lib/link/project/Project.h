@@ -87,6 +87,10 @@ struct Definition {
   std::vector<Resolution> Callees;
   /// With those that only take its address.
   std::vector<Caller> Callers;
+
+  [[nodiscard]] bool isWorthChecking() const {
+    return Own.IsChecked || Does.has(Trait::Communicates);
+  }
 };
 
 /// A place that may change a holder: an assignment, or else a call that is
@@ -135,6 +139,8 @@ public:
                                       ir::SymbolId Symbol) const {
     return Indexes[Unit].BySymbol.lookup(Symbol);
   }
+  /// Whether the unit calls the function, or takes its address.
+  [[nodiscard]] bool isUsedIn(unsigned Unit, const Definition &Defined) const;
   /// The unit that initialises the global which `From` means, if just one does.
   [[nodiscard]] std::optional<std::pair<unsigned, const GlobalSummary *>>
   resolveGlobal(HolderId Global, unsigned From) const;

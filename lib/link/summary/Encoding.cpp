@@ -90,13 +90,7 @@ public:
 } // namespace
 
 std::string encode(const UnitSummary &Summary) {
-  std::string Bytes;
-  llvm::raw_string_ostream Out(Bytes);
-  SummaryArchive Writer(Out);
-  // One list of fields serves for reading too, but writing changes none.
-  Writer(const_cast<UnitSummary &>(Summary));
-  Writer.finish();
-  return Bytes;
+  return ir::toBytes<SummaryArchive>(Summary);
 }
 
 UnitSummary decodeSummary(llvm::StringRef Bytes) {
