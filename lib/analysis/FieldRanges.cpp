@@ -28,11 +28,20 @@ llvm::ArrayRef<FieldRanges::Range> FieldRanges::of(const ir::Type &Ty) {
 llvm::ArrayRef<FieldRanges::Range>
 FieldRanges::writtenIn(const ir::Type &Ty, const link::HolderSet &Written) {
   auto [Entry, IsNew] = KnownWrites.try_emplace({&Ty, &Written});
-  if (IsNew)
-    llvm::copy_if(
-        of(Ty), std::back_inserter(Entry->second),
-        [&](const Range &Each) { return Written.mayContain(Each.Holder); });
-  return Entry->second;
+  std::vector<Range> &Runs = Entry->second;
+  if (!IsNew)
+    return Runs;
+  std::vector<Range> All = of(Ty);
+  std::ranges::stable_sort(All, {}, &Range::Begin);
+  for (const Range &Each : All) {
+    if (!Written.mayContain(Each.Holder))
+      continue;
+    if (!Runs.empty() && Each.Begin <= Runs.back().End)
+      Runs.back().End = std::max(Runs.back().End, Each.End);
+    else
+      Runs.push_back(Each);
+  }
+  return Runs;
 }
 
 bool FieldRanges::mayChange(const ir::Variable &Global,

@@ -20,8 +20,8 @@ public:
   /// The bytes of one object of the type that a write to each holder may
   /// change. Empty for a scalar.
   llvm::ArrayRef<Range> of(const ir::Type &Ty);
-  /// Those of the ranges whose holders are in the set, which must not change
-  /// while this object lives.
+  /// The ranges whose holders are in the set, joined where they touch. The set
+  /// must not change while this object lives.
   llvm::ArrayRef<Range> writtenIn(const ir::Type &Ty,
                                   const link::HolderSet &Written);
   /// Whether writing those holders may change the global.

@@ -3,6 +3,7 @@
 #include "lib/analysis/AccessPath.h"
 #include "lib/analysis/Polling.h"
 #include "lib/ir/Search.h"
+#include "lib/link/summary/MpiUse.h"
 #include "lib/link/summary/ValueTerms.h"
 #include "lib/mpi/Target.h"
 
@@ -57,6 +58,19 @@ void ModuleIndex::indexConstant(const mpi::Constant &Named,
     Handles[Value] = &Named;
 }
 
+bool ModuleIndex::hasSayInMpi(const ir::Function &Caller) const {
+  return Caller.IsEntry ||
+         Link.effectsOf(&Caller).has(link::Trait::Communicates) ||
+         ir::anyNode(*Caller.Body, [&](const ir::Node &Each) {
+           return Each.is(NodeKind::MpiCall) ||
+                  Each.Ty->is(ir::TypeKind::Handle) ||
+                  Each.is(NodeKind::MpiConstant) ||
+                  (Each.Callee && (Each.Callee->IsSpecialization ||
+                                   Link.effectsOf(Each.Callee)
+                                       .has(link::Trait::Communicates)));
+         });
+}
+
 ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {
   auto [Known, IsNew] = Loops.try_emplace(&Loop);
   LoopEffects &Found = Known->second;
@@ -66,6 +80,11 @@ ModuleIndex::LoopEffects ModuleIndex::effectsOf(const ir::Node &Loop) {
     const mpi::Procedure *Called =
         Next.is(NodeKind::MpiCall) ? procedure(Next) : nullptr;
     Found.CallsMpi |= Called || (Next.Callee && Next.Callee->ReachesMpi);
+    if (Called)
+      Found.Communicates |= link::MpiUse(Next).communicates();
+    else if (Next.Callee && Next.Callee->ReachesMpi)
+      Found.Communicates |= Link.effectsOf(Next.Callee).mayCommunicate() &&
+                            !Link.effectsOf(Next.Callee).NeverReturns;
     Found.CallsCollective |=
         Called
             ? Called->IsCollective

@@ -63,9 +63,15 @@ public:
   /// Whether another function of its own unit calls it.
   [[nodiscard]] bool hasCallers(const ir::Function &Callee) const;
 
+  /// Whether its runs could show MPI anything that those of its callees do not.
+  [[nodiscard]] bool hasSayInMpi(const ir::Function &Caller) const;
+
   /// The possible effects of a loop, with those of the functions it calls.
   struct LoopEffects {
     bool CallsMpi = false;
+    /// An iteration that goes on may do more with MPI than ask for a rank, a
+    /// size or the time.
+    bool Communicates = false;
     bool CallsCollective = false;
     /// See `findPoll`.
     const ir::Node *Poll = nullptr;

@@ -65,6 +65,9 @@ constexpr std::uint32_t LightMpiCallWeight = 1500;
 constexpr std::uint32_t LightHelperWeight = 200;
 /// A run of such a root spends at most this many steps in other units.
 constexpr std::uint64_t OtherUnitSteps = 10000;
+/// After this many steps in callees, it takes those of its own unit for such
+/// too. Otherwise each level of a library would run all the levels below it.
+constexpr std::uint64_t CalleeSteps = 20000;
 /// A function whose MPI calls are all in other units gets this many steps, and
 /// worlds only if it needs few. A library has several such for each other one.
 constexpr std::uint64_t CallerRunSteps = 60000;

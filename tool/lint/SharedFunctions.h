@@ -9,6 +9,8 @@
 #include "tool/options/Configuration.h"
 #include "tool/results/TaskResult.h"
 
+#include <set>
+
 namespace mpitidy::tool {
 
 class SharedFunctions {
@@ -27,14 +29,16 @@ public:
   std::vector<unsigned> reconsider();
 
 private:
-  /// A definition, and all that could make two checks of it differ.
-  using Setting = std::tuple<const link::Definition *, const FileOptions *,
+  /// A function's digest, how often its unit has had its origin, and all that
+  /// could make two checks of it differ.
+  using Setting = std::tuple<std::uint64_t, unsigned, const FileOptions *,
                              std::uint64_t, std::uint64_t, unsigned, unsigned>;
 
   const link::Project &Whole;
   llvm::DenseSet<Setting> Taken;
   std::map<unsigned, std::vector<ir::SymbolId>> Left;
-  llvm::DenseSet<ir::SymbolId> InDoubt;
+  /// The origins of the functions that every unit is to check.
+  std::set<std::uint64_t> InDoubt;
 };
 
 } // namespace mpitidy::tool

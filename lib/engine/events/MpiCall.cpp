@@ -6,6 +6,7 @@
 #include "lib/engine/Limits.h"
 #include "lib/engine/events/MpiLibrary.h"
 #include "lib/engine/memory/Layout.h"
+#include "lib/link/summary/MpiUse.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -27,24 +28,28 @@ bool Argument::spellsSpecialRank() const {
          !Holds.Number.has(FromSize) && !Holds.Number.has(FromRank);
 }
 
-/// Whether worlds would show more of the call than the symbolic run. A partner
-/// alone does not count outside the entry function, which may be called only at
-/// the ranks where that partner is right.
-static bool dependsOnWorld(const MpiCall &Call) {
-  auto Depends = [](const Argument &Each) {
-    const Integer &Number = Each.Holds.Number;
+/// Whether the call has a table for the ranks, or rests on a number with one of
+/// the traits. A partner alone does not count outside the entry function, which
+/// may be called only at the ranks where that partner is right.
+static bool restsOn(const MpiCall &Call, unsigned Traits) {
+  auto Depends = [&](const Argument &Each) {
     if (Each.Formal->Is == Role::Source || Each.Formal->Is == Role::Destination)
       return false;
-    return Number.has(FromRank) || Each.Formal->Is == Role::Root ||
+    return (Each.Holds.Number.traits() & Traits) != 0 ||
            (Each.Formal->Passed == mpi::Passing::Array &&
             Each.Formal->Entries == mpi::Entry::Int);
   };
+  return llvm::any_of(Call.arguments(), Depends) ||
+         llvm::any_of(Call.footprints(), [&](const Footprint &Each) {
+           return (Each.Memory.Bytes.traits() & Traits) != 0;
+         });
+}
+
+/// Whether worlds would show more of the call than the symbolic run.
+static bool dependsOnWorld(const MpiCall &Call) {
   return Call.plan().Root->IsEntry ||
          Call.Called.Kind == mpi::Family::Collective ||
-         llvm::any_of(Call.arguments(), Depends) ||
-         llvm::any_of(Call.footprints(), [](const Footprint &Each) {
-           return Each.Memory.Bytes.has(FromRank);
-         });
+         Call.argument(Role::Root) || restsOn(Call, FromRank);
 }
 
 /// The constant of MPI that a test has found the argument to be, or null.
@@ -152,6 +157,10 @@ MpiCall::MpiCall(Memory &Heap, MpiLibrary &Mpi, const ir::Node &Site,
     Each.Matters = std::min(Each.Matters, Weight.value_or(Significance::Sure));
 
   Mpi.Ended.DependsOnWorld = Mpi.Ended.DependsOnWorld || dependsOnWorld(*this);
+  Mpi.Ended.Communicated =
+      Mpi.Ended.Communicated || link::MpiUse(Site).communicates();
+  Mpi.Ended.HasSizedCall =
+      Mpi.Ended.HasSizedCall || restsOn(*this, FromRank | FromSize);
 
   // A function that is not the whole program may be meant for some ranks only,
   // unless it takes part in a collective.

@@ -47,6 +47,10 @@ struct RunResult {
   bool HasWorld = false;
   /// Concrete ranks and sizes would decide more than symbols do.
   bool DependsOnWorld = false;
+  /// It has made a call that is more than a query.
+  bool Communicated = false;
+  /// The rank or the size goes into a count, a buffer or an array of a call.
+  bool HasSizedCall = false;
   /// The world stands for a communicator that need not be `MPI_COMM_WORLD`.
   bool WorldIsUnnamed = false;
   /// Branches on input whose arms leave different states.

@@ -73,7 +73,11 @@ public:
         OnlyCallsElsewhere(!Root.IsEntry &&
                            !Unit.Link.definitionOf(Root)->Own.IsChecked) {
     std::uint64_t Nodes = 0;
-    ir::forEachNode(*Root.Body, [&](const ir::Node & /*Each*/) { ++Nodes; });
+    ir::forEachNode(*Root.Body, [&](const ir::Node &Each) {
+      ++Nodes;
+      OnlyCallsThroughOthers &= !Each.is(ir::NodeKind::MpiCall) &&
+                                !(Each.Callee && Each.Callee->IsSpecialization);
+    });
     // A whole program's calls go through its code several times.
     if (isRunWhole(Root, Unit.Link))
       Nodes = std::max<std::uint64_t>(
@@ -267,6 +271,11 @@ private:
                                 !HasSoughtRaces));
       HasSoughtRaces |= IsMeant && Whole.Processes > 2;
     }
+    HasTraffic |=
+        !Together ||
+        llvm::any_of(Together->traffic().Operations, [](const Operation &Each) {
+          return Each.State != Operation::Progress::Hidden;
+        });
     if (!Whole.Rejected)
       ++(Whole.IsPartial ? PartialWorlds : WholeWorlds);
     if (Writer)
@@ -275,12 +284,15 @@ private:
     return !Whole.Rejected && !Whole.WentWrong;
   }
 
-  void guessWorlds(const Scenario &Choices, bool AskedForRank) {
+  void guessWorlds(const Scenario &Choices, const RunResult &Symbolic) {
     int Accepted = 0;
     auto IsSettled = [&] {
-      // A larger world would run out of steps too.
-      const int Enough =
-          ScenariosRun < 2 && (WholeWorlds > 0 || PartialWorlds == 0) ? 2 : 1;
+      // A larger world would run out of steps too, or have nothing to decide.
+      const int Enough = ScenariosRun < 2 &&
+                                 (WholeWorlds > 0 || PartialWorlds == 0) &&
+                                 (HasTraffic || Symbolic.HasSizedCall)
+                             ? 2
+                             : 1;
       return Steps > limits::StepsBeforeFewWorlds && Accepted >= Enough &&
              !Watcher.hasSuspects();
     };
@@ -304,7 +316,7 @@ private:
     for (int Processes : Implied)
       runWorld(Choices, {Processes});
     // A program that never asks for its rank may be meant to run alone.
-    if (!AskedForRank && Watcher.suspectsTraffic())
+    if (!Symbolic.AskedForRank && Watcher.suspectsTraffic())
       runWorld(Choices, {.Processes = 1, .IsForComparison = true});
     for (int Processes : ExtraCounts)
       if (!Implied.contains(Processes) && Watcher.suspectsTraffic())
@@ -326,24 +338,30 @@ private:
     RanOut |= Symbolic.BudgetSpent;
     Watcher.onWorld({});
     Implied = Symbolic.ImpliedCounts;
-    HasSoughtRaces = false;
+    HasSoughtRaces = HasTraffic = false;
     bool NeedsWorlds = Symbolic.HasWorld && Symbolic.DependsOnWorld;
     if (!NeedsWorlds && Choices.empty())
       remark(Symbolic.HasWorld ? "no world is run: nothing but the partners of "
                                  "messages depends on the rank or the size"
                                : "no world is run: the function relies on no "
                                  "communicator's rank or size");
-    if (NeedsWorlds && OnlyCallsElsewhere &&
-        Symbolic.Steps > limits::CallerStepsWithWorlds &&
+    if (NeedsWorlds && !Root.IsEntry && !Symbolic.Communicated &&
+        !Symbolic.BudgetSpent && !Watcher.hasSuspects()) {
+      remark("no world is run: the run has made no MPI call but queries");
+      NeedsWorlds = false;
+    }
+    if (NeedsWorlds && (OnlyCallsElsewhere || OnlyCallsThroughOthers) &&
+        Symbolic.Steps > (OnlyCallsElsewhere ? limits::CallerStepsWithWorlds
+                                             : limits::CalleeSteps) &&
         !Watcher.hasSuspects()) {
       ++Stats["given up: worlds of a costly caller"];
       remark("no world is run: the function is costly, its MPI calls are in "
-             "other files, and nothing is suspect");
+             "other functions, and nothing is suspect");
       NeedsWorlds = false;
     }
     // The user's counts are those of `MPI_COMM_WORLD`, not of its parts.
     if (NeedsWorlds && (GivenCounts.empty() || Symbolic.WorldIsUnnamed))
-      guessWorlds(Choices, Symbolic.AskedForRank);
+      guessWorlds(Choices, Symbolic);
     else if (NeedsWorlds)
       for (int Processes : GivenCounts)
         runWorld(Choices, {Processes, /*IsGiven=*/true});
@@ -365,10 +383,14 @@ private:
   TraceWriter *Writer;
   /// All its MPI calls are in other units, whose own runs check them.
   bool OnlyCallsElsewhere;
+  /// Or they are all in functions that have runs of their own.
+  bool OnlyCallsThroughOthers = !Root.IsEntry;
   std::uint64_t Steps = 0;
   std::uint64_t ArrivalStepsLeft = ArrivalSteps;
   /// A world of this scenario has been searched for races.
   bool HasSoughtRaces = false;
+  /// A world of this scenario has had an operation to match.
+  bool HasTraffic = false;
   /// The program has failed with all its ranks on one node.
   bool MayNeedNodes = false;
   unsigned ScenariosRun = 0;
@@ -426,11 +448,18 @@ std::optional<Cutoff> Exploration::run(const ir::Function &Root) {
   if (!whyNotRun(Root).empty() || !Done.insert(&Root).second ||
       !Unit.load(Root))
     return std::nullopt;
-  ++Stats["functions"];
+
   std::optional<TraceWriter> Writer;
   if (!Options.Traced.empty() && !Root.IsImported &&
       isNamed(Unit.unit(), Root, Options.Traced))
     Writer.emplace(Unit.unit(), Root, *Options.Trace);
+  if (!Unit.hasSayInMpi(Root)) {
+    if (Writer)
+      Writer->remark("no runs: its callees only query MPI or abort, and it "
+                     "gives them no handle");
+    return std::nullopt;
+  }
+  ++Stats["functions"];
   std::set<std::pair<ir::Position, llvm::StringRef>> Told;
   Divergence->check(Root, [&](const ir::Node &Call, llvm::StringRef Why,
                               const ir::Node *Other) {

@@ -1,5 +1,6 @@
 #include "lib/engine/interpreter/Calls.h"
 
+#include "lib/engine/threads/ThreadTracker.h"
 #include "lib/link/summary/Accesses.h"
 
 namespace mpitidy::engine {
@@ -22,11 +23,16 @@ bool Calls::isWorthFollowing(const ir::Function &Callee) const {
   if (!Does.has(link::Trait::Communicates) && !Callee.ReachesMpi &&
       Does.OwnCost > limits::CostliestCallee)
     return false;
-  if (!isInOtherUnit(Callee))
+  // The summary of the loop would lose what a long callee computes.
+  if (Run.SummarizesComputation && !Does.has(link::Trait::Communicates) &&
+      Does.Weight > limits::LightHelperWeight && !Run.Mpi.watchesMemory() &&
+      !Run.Threads.isAwake())
+    return false;
+  const std::uint64_t Now = Run.Budget.steps();
+  if (!isInOtherUnit(Callee) &&
+      (Run.Plan.Root->IsEntry || InCallees.until(Now) <= limits::CalleeSteps))
     return true;
-  const std::uint64_t Spent =
-      StepsElsewhere + (LeftUnitAt ? Run.Budget.steps() - *LeftUnitAt : 0);
-  if (Spent > limits::OtherUnitSteps)
+  if (isInOtherUnit(Callee) && Elsewhere.until(Now) > limits::OtherUnitSteps)
     return false;
   return Does.Weight <= (Does.has(link::Trait::CallsMpi)
                              ? limits::LightMpiCallWeight
@@ -101,9 +107,9 @@ Value Calls::enter(const ir::Function &Callee, const ir::Node *Site,
 
 Value Calls::follow(const ir::Node &Site, const ir::Function &Callee,
                     llvm::ArrayRef<Value> Arguments) {
-  const bool LeavesUnit = !LeftUnitAt && isInOtherUnit(Callee);
-  if (LeavesUnit)
-    LeftUnitAt = Run.Budget.steps();
+  const bool LeavesUnit =
+      isInOtherUnit(Callee) && Elsewhere.start(Run.Budget.steps());
+  const bool LeavesRoot = InCallees.start(Run.Budget.steps());
   Value Result;
   auto Enter = [&] { Result = enter(Callee, &Site, Arguments); };
   if (Callee.ReachesMpi)
@@ -111,7 +117,9 @@ Value Calls::follow(const ir::Node &Site, const ir::Function &Callee,
   else
     Run.Budget.ration(limits::NonMpiCallSteps, Enter);
   if (LeavesUnit)
-    StepsElsewhere += Run.Budget.steps() - *std::exchange(LeftUnitAt, {});
+    Elsewhere.stop(Run.Budget.steps());
+  if (LeavesRoot)
+    InCallees.stop(Run.Budget.steps());
   return Result.is(Value::Kind::Unknown) ? Heap.fresh(*Site.Ty) : Result;
 }
 

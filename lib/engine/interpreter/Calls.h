@@ -34,6 +34,26 @@ public:
                     llvm::ArrayRef<PassedValue> Arguments);
 
 private:
+  /// Adds up the steps of some calls, which may nest.
+  struct Tally {
+    /// Returns false within another such call, which counts for both.
+    bool start(std::uint64_t Now) {
+      const bool IsOutermost = !Since;
+      Since = Since.value_or(Now);
+      return IsOutermost;
+    }
+    void stop(std::uint64_t Now) {
+      Finished = until(Now);
+      Since.reset();
+    }
+    [[nodiscard]] std::uint64_t until(std::uint64_t Now) const {
+      return Finished + Now - Since.value_or(Now);
+    }
+
+    std::uint64_t Finished = 0;
+    std::optional<std::uint64_t> Since;
+  };
+
   [[nodiscard]] bool isInOtherUnit(const ir::Function &Callee) const;
   [[nodiscard]] bool isWorthFollowing(const ir::Function &Callee) const;
   [[nodiscard]] std::optional<Cause::Kind>
@@ -50,10 +70,9 @@ private:
   Exceptions &Handlers;
   Jumps &Pending;
   const bool RunsWhole = isRunWhole(*Run.Plan.Root, Run.Unit.Link);
-  /// The steps of the finished calls into other units, and the step at which
-  /// the current one began.
-  std::uint64_t StepsElsewhere = 0;
-  std::optional<std::uint64_t> LeftUnitAt;
+  Tally InCallees;
+  /// In other units.
+  Tally Elsewhere;
 };
 
 } // namespace mpitidy::engine

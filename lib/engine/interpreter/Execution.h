@@ -63,6 +63,8 @@ public:
   /// Counts what makes a loop worth unrolling: MPI calls, and stores of
   /// integers and pointers into arrays.
   std::uint64_t UsefulEffects = 0;
+  /// The innermost loop that is being summarised does not communicate.
+  bool SummarizesComputation = false;
 
 private:
   std::optional<Narrator> Narration;

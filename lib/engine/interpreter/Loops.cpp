@@ -200,7 +200,7 @@ void Loops::unroll(const ir::Node &Loop) {
       if (Done > 1 || !Loop.TestsLast)
         IsOpenEnded |= enterIteration(Loop, Done <= (RunsTwice ? 2 : 1), Exit);
     });
-    IsInComputeLoop |= IsOpenEnded && !Effects.CallsMpi;
+    IsInComputeLoop |= IsOpenEnded && !Effects.Communicates;
     Run.Here.LoopTraits |= Gap.traits() & FromSize;
     Run.evaluate(Loop.operand(1));
     Run.evaluate(Loop.operand(2));
@@ -279,8 +279,9 @@ bool Loops::stepOver(const ir::Node &Loop) {
 /// Inside a loop that only computes, the results of an inner loop are lost
 /// anyway, and each level that is unrolled first multiplies the cost.
 bool Loops::summarizeAtOnce(const ir::Node &Loop) {
-  if (!IsInComputeLoop || !Heap.Now.Live || Loop.TestsLast ||
-      Pending.leadsInto(Loop) || Run.Mpi.watchesMemory())
+  if (!IsInComputeLoop || Run.Unit.effectsOf(Loop).Communicates ||
+      !Heap.Now.Live || Loop.TestsLast || Pending.leadsInto(Loop) ||
+      Run.Mpi.watchesMemory())
     return false;
   if (stepOver(Loop))
     return true;
@@ -356,7 +357,9 @@ void Loops::runLastIteration(const ir::Node &Loop, State Head, Progress &Made) {
 void Loops::summarize(const ir::Node &Loop, State Head, State &Exit,
                       Progress &Made) {
   Run.Stack.top().Enclosing |= Run.Here.guess();
-  IsInComputeLoop |= !Run.Unit.effectsOf(Loop).CallsMpi;
+  const bool Computes = !Run.Unit.effectsOf(Loop).Communicates;
+  IsInComputeLoop |= Computes;
+  llvm::SaveAndRestore Summarizing(Run.SummarizesComputation, Computes);
   RequestArrays &Arrays = Run.Mpi.Lives.arrays();
   Induction &Steps = Made.Steps;
   LoopVersions Versions;

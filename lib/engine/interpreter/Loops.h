@@ -69,7 +69,7 @@ private:
   Jumps &Pending;
   Expressions &Values;
   Polling Poll;
-  /// An enclosing loop calls no MPI, and its length is not known.
+  /// An enclosing loop does not communicate, and its length is not known.
   bool IsInComputeLoop = false;
 };
 

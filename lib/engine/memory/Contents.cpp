@@ -27,6 +27,12 @@ Cell Contents::pieceAt(std::int64_t Begin, std::int64_t End) const {
   return cut(Background, Begin, std::min(End, Next->Begin));
 }
 
+llvm::ArrayRef<Cell> Contents::cellsIn(std::int64_t Begin,
+                                       std::int64_t End) const {
+  return llvm::ArrayRef(firstEndingAfter(Cells, Begin), Cells.end())
+      .take_while([&](const Cell &Each) { return Each.Begin < End; });
+}
+
 llvm::SmallVector<Cell, 4> Contents::pieces(std::int64_t Begin,
                                             std::int64_t End) const {
   llvm::SmallVector<Cell, 4> All;
@@ -47,11 +53,15 @@ void Contents::write(const Cell &Written) {
   Cell *Last = std::find_if(First, Cells.end(), [&](const Cell &Each) {
     return Each.Begin >= Written.End;
   });
+  if (First == Last) {
+    Cells.insert(First, Written);
+    return;
+  }
   llvm::SmallVector<Cell, 3> Replacement;
-  if (First != Last && First->Begin < Written.Begin)
+  if (First->Begin < Written.Begin)
     Replacement.push_back(cut(*First, First->Begin, Written.Begin));
   Replacement.push_back(Written);
-  if (First != Last && std::prev(Last)->End > Written.End)
+  if (std::prev(Last)->End > Written.End)
     Replacement.push_back(
         cut(*std::prev(Last), Written.End, std::prev(Last)->End));
   Cells.insert(Cells.erase(First, Last), Replacement.begin(),

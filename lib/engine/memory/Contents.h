@@ -72,6 +72,9 @@ struct Contents : llvm::RefCountedBase<Contents> {
   /// The cell that starts at `Begin` and ends at `End`, or earlier where the
   /// value changes. A cell that splits a value is unknown, with version 0.
   [[nodiscard]] Cell pieceAt(std::int64_t Begin, std::int64_t End) const;
+  /// The cells that overlap those bytes.
+  [[nodiscard]] llvm::ArrayRef<Cell> cellsIn(std::int64_t Begin,
+                                             std::int64_t End) const;
   /// All the pieces from `Begin` to `End`.
   [[nodiscard]] llvm::SmallVector<Cell, 4> pieces(std::int64_t Begin,
                                                   std::int64_t End) const;

@@ -289,9 +289,15 @@ void Memory::write(Object &Into, const Cell &Written) {
   if (contents(Into)->Cells.size() >= limits::Cells)
     forget(Into);
   Contents &Held = modify(Into);
-  if (Written.isUnknown())
-    for (const Cell &Old : Held.pieces(Written.Begin, Written.End))
+  if (Written.isUnknown()) {
+    std::int64_t Covered = Written.Begin;
+    for (const Cell &Old : Held.cellsIn(Written.Begin, Written.End)) {
       markEscaped(Old.Holds);
+      Covered = Old.Begin <= Covered ? Old.End : Covered;
+    }
+    if (Covered < Written.End)
+      markEscaped(Held.Background.Holds);
+  }
   Cell Stamped = Written;
   Stamped.WrittenAt = Held.Stamp;
   Held.write(Stamped);

@@ -24,6 +24,9 @@ struct MpiUse {
   /// Whether loggers, timers and error paths make such calls: it aborts, reads
   /// the clock or describes an error.
   [[nodiscard]] bool isIncidental() const;
+  [[nodiscard]] bool communicates() const {
+    return !isIncidental() && !isQuery();
+  }
   /// The argument in that role, or null.
   [[nodiscard]] const ir::Node *argument(mpi::Role Wanted) const;
   /// The buffer in which each rank gives its own part to a reduction or a

@@ -282,7 +282,7 @@ static Trait traitsOf(const MpiUse &Made) {
   const mpi::Procedure &Called = *Made.Called;
   auto When = [](bool Holds, Trait Has) { return Holds ? Has : Trait::None; };
   return When(!Made.isIncidental(), Trait::CallsMpi) |
-         When(!Made.isIncidental() && !Made.isQuery(), Trait::Communicates) |
+         When(Made.communicates(), Trait::Communicates) |
          When(Called.IsCollective, Trait::CallsCollective) |
          When(Called.Does == Effect::Init, Trait::Initializes) |
          When(Called.Does == Effect::Finalize, Trait::Finalizes) |
@@ -628,6 +628,18 @@ static std::uint64_t textOf(const ir::Function &Defined,
                                    At.Offset);
 }
 
+/// A hash of what the code may find in the globals of its own unit.
+static std::uint64_t digestOfStatics(const ir::Node &Code) {
+  std::uint64_t Sum = 0;
+  ir::forEachNode(Code, [&](const ir::Node &Each) {
+    if (const ir::Variable *Var = Each.Var;
+        Var && Var->IsGlobal && Var->Linked.Links == ir::Linkage::Internal)
+      Sum += Var->NeverChanges && Var->Initializer ? digestOf(*Var->Initializer)
+                                                   : Var->Linked.Id;
+  });
+  return Sum;
+}
+
 /// A function that is not inline is a copy of another only if all its unit is.
 static void setOrigins(const ir::Module &Unit, UnitSummary &Summary) {
   llvm::SmallVector<llvm::stable_hash> Parts;
@@ -640,13 +652,16 @@ static void setOrigins(const ir::Module &Unit, UnitSummary &Summary) {
       });
   for (auto [Each, Made] : llvm::zip(Defined, Summary.Functions)) {
     Made.Text = textOf(Each, Unit.Syntax.get());
-    Made.Origin = llvm::stable_hash_combine(Made.Text, digestOf(*Each.Body));
+    Made.Origin = llvm::stable_hash_combine(Made.Text, digestOf(*Each.Body),
+                                            idOf(Each.Name));
     Parts.push_back(Made.Origin);
   }
   const std::uint64_t Whole = llvm::stable_hash_combine(Parts);
   for (auto [Each, Made] : llvm::zip(Defined, Summary.Functions))
     if (Each.Linked.Links == ir::Linkage::External && !Each.IsImported)
       Made.Origin = Whole;
+    else if (Each.Linked.Links == ir::Linkage::Internal)
+      Made.Origin += digestOfStatics(*Each.Body);
 }
 
 static void summarizeGlobal(const ir::Variable &Global, UnitTables &Shared) {
