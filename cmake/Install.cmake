@@ -14,6 +14,7 @@ if(NOT MPITIDY_BUNDLE)
   install(FILES cmake/mpi-clangd.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
+install(DIRECTORY examples TYPE DOC)
 
 set(man_page ${PROJECT_BINARY_DIR}/mpi-tidy.1)
 add_custom_command(OUTPUT ${man_page}

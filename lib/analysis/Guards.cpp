@@ -2,6 +2,7 @@
 
 #include "lib/analysis/AccessPath.h"
 #include "lib/ir/Search.h"
+#include "lib/link/summary/Endings.h"
 #include "lib/mpi/Procedure.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -97,7 +98,7 @@ bool isInLoop(llvm::ArrayRef<const ir::Node *> Calls) {
     return !Call->Owner ||
            ir::anyNode(*Call->Owner->Body, [&](const ir::Node &Each) {
              return Each.JumpedBackTo ||
-                    (Each.is(NodeKind::Loop) && ir::contains(Each, *Call));
+                    (link::isRepeating(Each) && ir::contains(Each, *Call));
            });
   });
 }

@@ -33,6 +33,9 @@ def measure(command: list[str], folder: Path, statuses: tuple[int, ...]) -> Cost
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, said)
 
 
-def measure_tool(tool: Path, folder: Path, words: list[str], jobs: int = 1) -> Cost:
-    command = [str(tool), "--no-cache", "--quiet", "-j", str(jobs), *words]
+def measure_tool(
+    tool: Path, folder: Path, words: list[str], jobs: int = 1, cache: Path | None = None
+) -> Cost:
+    caching = f"--cache-dir={cache}" if cache else "--no-cache"
+    command = [str(tool), caching, "--quiet", "-j", str(jobs), *words]
     return measure(command, folder, (0, 1))

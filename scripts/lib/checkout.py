@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 DATABASE = "compile_commands.json"
 C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".C")
+FORTRAN_SUFFIXES = (".f", ".F", ".f90", ".F90")
 # With any prefix, as in hypre_MPI_Bcast.
 MPI_CALL = re.compile(r"\b(\w*?)MPI_([A-Z][a-z]\w*)\s*\(")
 OUTPUT_FLAGS = ("-o", "-MF", "-MT", "-MQ")
@@ -45,17 +46,17 @@ def meaningful_flags(words: list[str], folder: Path, file: Path) -> tuple[str, .
         for previous, word in zip(words, words[1:])
         if previous not in OUTPUT_FLAGS
         and word not in OUTPUT_FLAGS + ACTION_FLAGS
-        and not (word.endswith(C_SUFFIXES) and (folder / word).resolve() == file)
+        and not (word.endswith(file.suffix) and (folder / word).resolve() == file)
     )
 
 
-def read_units(checkout: Path) -> list[Unit]:
-    """The C and C++ files of the database, each with its first entry's flags."""
+def read_units(checkout: Path, suffixes: tuple[str, ...] = C_SUFFIXES) -> list[Unit]:
+    """Such files of the database, each with its first entry's flags."""
     units: dict[Path, Unit] = {}
     for entry in json.loads((checkout / DATABASE).read_bytes()):
         folder = checkout / entry["directory"]
         file = (folder / entry["file"]).resolve()
-        if file.suffix in C_SUFFIXES and file.is_file() and file not in units:
+        if file.suffix in suffixes and file.is_file() and file not in units:
             words = entry.get("arguments") or shlex.split(entry["command"])
             units[file] = Unit(file, folder, meaningful_flags(words, folder, file))
     return [units[file] for file in sorted(units)]

@@ -94,5 +94,5 @@ void repeats(void) {
 #define TEN(x) x x x x x x x x x x
 static void tiring(void) { TEN(TEN(TEN(data[0] += data[1];))) MPI_Barrier(MPI_COMM_SELF); }
 
-// COSTLY: the run is too short of steps to follow 'tiring', and may communicate
+// COSTLY: 'tiring' is too costly to follow, and may communicate
 void costly(void) { TEN(TEN(tiring();)) }

@@ -130,9 +130,10 @@ public:
   /// It begins with the members of a `StoredIndex`.
   void transfer(CacheEntry &Entry) {
     auto &[Linted, Parses, Key, Summary, Module, IsBroken, WasScreened,
-           Inclusions, Asked, Implicated] = Entry.Result;
+           Inclusions, Asked, Answerer, Implicated] = Entry.Result;
     (*this)(Entry.Inputs, Entry.InputState, Summary, Module, IsBroken);
-    (*this)(Linted, Parses, Key, WasScreened, Inclusions, Asked, Implicated);
+    (*this)(Linted, Parses, Key, WasScreened, Inclusions, Asked, Answerer,
+            Implicated);
   }
 
   void transfer(Omission &Left) {

@@ -3,6 +3,8 @@
 #include "tool/commands/Invocation.h"
 #include "tool/support/Digest.h"
 
+#include "llvm/Support/xxhash.h"
+
 #include <link.h>
 
 using namespace llvm;
@@ -29,7 +31,8 @@ Error CacheKeys::identifyBuild() {
     return errorCodeToError(Program.getError());
   std::vector<std::string> Stamps;
   dl_iterate_phdr(stampLibrary, &Stamps);
-  Build = digest({(*Program)->getBuffer(), digestAll(Stamps)});
+  Build = digest({std::to_string(xxh3_64bits((*Program)->getBuffer())),
+                  digestAll(Stamps)});
   return Error::success();
 }
 

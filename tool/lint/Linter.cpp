@@ -310,6 +310,11 @@ private:
            Index.Module,
            stable_hash_combine(xxh3_64bits(Index.Module), Options->second)});
     }
+    ProjectDigest = static_cast<std::uint64_t>(Known);
+    for (const link::Member &Each : All)
+      ProjectDigest = stable_hash_combine(ProjectDigest, xxh3_64bits(Each.Name),
+                                          stable_hash_combine(Each.Affinities),
+                                          Each.Digest);
     return std::make_unique<link::Project>(std::move(All), Known);
   }
 
@@ -415,9 +420,14 @@ private:
         formatv("check {0} {1}", Whole.units()[Home].Digest,
                 stable_hash_combine(LeftToOthers))
             .str(),
-        [&](InputLog *Log) { return Checker.check(Home, Log, LeftToOthers); },
+        [&](InputLog *Log) {
+          TaskResult Done = Checker.check(Home, Log, LeftToOthers);
+          Done.Answerer = ProjectDigest;
+          return Done;
+        },
         [&](const TaskResult &Kept) {
-          return link::ProjectView(Whole, Home).confirms(Kept.Asked);
+          return Kept.Answerer == ProjectDigest ||
+                 link::ProjectView(Whole, Home).confirms(Kept.Asked);
         });
   }
 
@@ -460,6 +470,8 @@ private:
   std::vector<Member> Alone;
   /// The project's units, in its order.
   std::vector<Member> Members;
+  /// A hash of all that `link` was given.
+  std::uint64_t ProjectDigest = 0;
   /// The indexes that hold for this pass only.
   std::deque<TaskResult> OwnIndexes;
   /// `Texts`, laid over the unsaved ones.

@@ -36,8 +36,10 @@ static std::optional<link::Member> summarize(ir::Module *Module,
     return std::nullopt;
 
   Result.UnitsWithMpi = reachesMpi(*Module);
+#ifndef NDEBUG
   if (!Inspect.VerifyIr)
     cantFail(ir::verify(*Module));
+#endif
   if (Inspect.DumpIr) {
     raw_string_ostream Out(Result.Listing);
     Out << headingOf(Source);

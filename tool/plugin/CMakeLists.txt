@@ -1,7 +1,7 @@
 # Objects, because nothing refers to the module's registration.
 add_library(mpitidy-module OBJECT
   BrokenCode.cpp HostedCheck.cpp HostedFixes.cpp Module.cpp Reparse.cpp
-  StoredProject.cpp UserDeclarations.cpp)
+  StoredProject.cpp)
 target_link_libraries(mpitidy-module PUBLIC mpitidy-index mpitidy-bridge mpitidy-clang)
 
 add_library(mpi-tidy-plugin MODULE)

@@ -4,10 +4,10 @@
 #include "tool/bridge/CheckOptions.h"
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/TidyBridge.h"
+#include "tool/bridge/UserDeclarations.h"
 #include "tool/plugin/BrokenCode.h"
 #include "tool/plugin/HostedCheck.h"
 #include "tool/plugin/HostedFixes.h"
-#include "tool/plugin/UserDeclarations.h"
 #include "tool/support/Paths.h"
 
 #include "clang-tidy/ClangTidyCheck.h"

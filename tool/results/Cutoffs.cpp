@@ -21,7 +21,7 @@ std::vector<std::string> describeCutoffs(ArrayRef<engine::Cutoff> All,
   std::string LastFile;
   for (const engine::Cutoff &Each : All) {
     const ir::Position Begin = Each.In->Where.Begin;
-    if (!Seen.insert(Begin).second)
+    if (Each.IsOfUnit || !Seen.insert(Begin).second)
       continue;
     const ir::Location At = Syntax.locate(Begin).value_or(ir::Location());
     LastFile = shortPath(realPath(At.Path, Folder));
@@ -43,6 +43,15 @@ std::vector<std::string> describeCutoffs(ArrayRef<engine::Cutoff> All,
   if (Seen.size() > MostNamed)
     Remarks.push_back(formatv("{0}: so did {1} more of its functions", LastFile,
                               Seen.size() - MostNamed));
+  if (const auto *First = std::ranges::find_if(All, &engine::Cutoff::IsOfUnit);
+      First != All.end()) {
+    const ir::Location At =
+        Syntax.locate(First->In->Where.Begin).value_or(ir::Location());
+    Remarks.push_back(formatv(
+        "{0}:{1}: the file spent its budget of steps before this function and "
+        "{2} more were run; split it into smaller files",
+        shortPath(realPath(At.Path, Folder)), At.Line, All.end() - First - 1));
+  }
   return Remarks;
 }
 

@@ -27,6 +27,8 @@ struct TaskResult {
 
   /// For a check: what it has asked of the project.
   std::vector<link::Dependency> Asked;
+  /// The project that answered, which need not be asked again.
+  std::uint64_t Answerer = 0;
   /// The functions that have or lead to its findings.
   std::vector<ir::SymbolId> Implicated;
 };

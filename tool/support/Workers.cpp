@@ -6,10 +6,12 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Threading.h"
-#include "llvm/Support/thread.h"
 
 #include <csignal>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -18,6 +20,7 @@ namespace mpitidy::tool {
 
 /// The parser, the front end and the engine all recurse as deep as the source.
 static constexpr unsigned StackBytes = 64U << 20U;
+static constexpr size_t GuardBytes = 1U << 20U;
 static constexpr size_t SignalStackBytes = 256U << 10U;
 
 /// LLVM's handler would itself crash on a stack that has overflowed.
@@ -39,6 +42,33 @@ static void withSignalStack(function_ref<void()> Work) {
   sigaltstack(&Previous, nullptr);
 }
 
+/// `Work` must not return. A thread would serve too, but `malloc` takes locks
+/// from the moment that there is a second one.
+static void onLargeStack(function_ref<void()> Work) {
+  static function_ref<void()> Pending;
+  Pending = Work;
+  void *Stack = mmap(nullptr, StackBytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (Stack == MAP_FAILED)
+    report_bad_alloc_error("no memory for a stack");
+  mprotect(Stack, GuardBytes, PROT_NONE);
+  ucontext_t Own;
+  getcontext(&Own);
+  Own.uc_stack.ss_sp = Stack;
+  Own.uc_stack.ss_size = StackBytes;
+  Own.uc_link = nullptr;
+  makecontext(&Own, [] { Pending(); }, 0);
+  setcontext(&Own);
+}
+
+/// Makes `malloc` keep the memory that one task frees for the next.
+static void keepFreedMemory() {
+  constexpr int Step = 4 << 20;
+  mallopt(M_TOP_PAD, Step);
+  mallopt(M_MMAP_THRESHOLD, Step);
+  mallopt(M_TRIM_THRESHOLD, 16 * Step);
+}
+
 /// Makes a failed allocation end the process as the kernel's out-of-memory
 /// killer would, so that it is not reported as a crash.
 static void dieWhenOutOfMemory() {
@@ -49,6 +79,7 @@ static void dieWhenOutOfMemory() {
 
 static void serve(const Tasks &All, const Channel &Parent) {
   dieWhenOutOfMemory();
+  keepFreedMemory();
   std::signal(SIGALRM, SIG_DFL);
   // The Fortran front end goes on without a module that Flang crashes on.
   CrashRecoveryContext::Enable();
@@ -64,9 +95,7 @@ static void serve(const Tasks &All, const Channel &Parent) {
     All.CleanUp();
     _exit(0);
   };
-  llvm::thread(std::optional(StackBytes), [&] {
-    withSignalStack(Work);
-  }).join();
+  onLargeStack([&] { withSignalStack(Work); });
 }
 
 namespace {
@@ -93,22 +122,27 @@ struct Worker : ChildProcess {
   std::optional<size_t> Task;
 };
 
-/// The tasks that have not begun, in one range or in one for each worker.
+/// The tasks that have not begun.
 class Backlog {
 public:
-  Backlog(size_t Count, size_t Ranges) : Left(Ranges) {
-    Left.front().End = Count;
+  Backlog(const Tasks &All, size_t Workers)
+      : KeepsNeighbours(All.KeepsNeighbours),
+        Left(KeepsNeighbours ? (Workers + 1) / 2 : 1) {
+    Left.front().End = All.Count;
   }
 
-  /// A worker whose range is used up takes the second half of the longest.
+  /// Two workers share a range, from its two ends. When that is used up, they
+  /// take the second half of the longest.
   std::optional<size_t> take(size_t Worker) {
-    Range &Own = Left[Worker % Left.size()];
+    Range &Own = Left[KeepsNeighbours ? Worker / 2 : 0];
     if (Own.size() == 0) {
       Range &Longest = *std::ranges::max_element(Left, {}, &Range::size);
       const size_t Middle = Longest.Next + Longest.size() / 2;
       Own = {Middle, std::exchange(Longest.End, Middle)};
     }
-    return Own.size() ? std::optional(Own.Next++) : std::nullopt;
+    if (Own.size() == 0)
+      return std::nullopt;
+    return KeepsNeighbours && Worker % 2 != 0 ? --Own.End : Own.Next++;
   }
 
 private:
@@ -119,6 +153,7 @@ private:
     [[nodiscard]] size_t size() const { return End - Next; }
   };
 
+  bool KeepsNeighbours;
   std::vector<Range> Left;
 };
 
@@ -129,7 +164,7 @@ Error runIsolated(const Tasks &All) {
     return Error::success();
   std::vector<Worker> Workers(std::min<size_t>(
       All.Count, hardware_concurrency(All.Jobs).compute_thread_count()));
-  Backlog Waiting(All.Count, All.KeepsNeighbours ? Workers.size() : 1);
+  Backlog Waiting(All, Workers.size());
   for (size_t Finished = 0; Finished < All.Count;) {
     std::vector<pollfd> Awaited;
     for (auto [Number, Each] : enumerate(Workers)) {

@@ -3,6 +3,7 @@
 #include "lib/frontend/clang/Frontend.h"
 #include "tool/bridge/RemovedMpi.h"
 #include "tool/bridge/TidyBridge.h"
+#include "tool/bridge/UserDeclarations.h"
 #include "tool/bridge/fixes/TextReview.h"
 #include "tool/commands/Invocation.h"
 #include "tool/parse/Collector.h"
@@ -175,6 +176,9 @@ private:
         Made.addTo(Own, Files);
     Tree.emplace(Source, Own, Seen, nullptr,
                  ConditionalMpi{.Derived = Made.Conditional.Derived});
+    if (Tree->HasTree)
+      Tree->Compiler.getASTContext().setTraversalScope(
+          userDeclarations(Tree->Compiler.getASTContext()));
   }
 
   void runParser() {

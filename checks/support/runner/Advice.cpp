@@ -1,7 +1,7 @@
 #include "checks/support/runner/Advice.h"
 
 #include "checks/support/runner/Analysis.h"
-#include "lib/analysis/handles/Repetition.h"
+#include "lib/analysis/Guards.h"
 #include "lib/ir/Search.h"
 
 namespace mpitidy::checks {
@@ -13,12 +13,6 @@ constexpr unsigned MostCallers = 12;
 
 bool onlyAdvises(llvm::StringRef Check) {
   return Check == "mpi-portability" || Check == "mpi-deprecated";
-}
-
-static bool mayRepeat(const ir::Node *Call) {
-  return analysis::Ancestry(*Call).loop() ||
-         ir::anyNode(*Call->Owner->Body,
-                     [](const ir::Node &Each) { return Each.JumpedBackTo; });
 }
 
 /// Whether a program calls the function, and none does so in a loop or through
@@ -49,7 +43,7 @@ static bool isUnrepeated(const ir::Function &Callee, link::Linker &Link,
       if (Call.is(ir::NodeKind::Call) && Call.Callee == &Callee)
         Calls.push_back(&Call);
     });
-    if (Calls.empty() || llvm::any_of(Calls, mayRepeat) ||
+    if (Calls.empty() || analysis::isInLoop(Calls) ||
         !isUnrepeated(*Caller, Link, Budget))
       return false;
   }
@@ -62,7 +56,7 @@ bool isAdvice(const Candidate &Reported, link::Linker &Link) {
   // A run of a whole program shows only one of the ways to the call.
   unsigned Budget = MostCallers;
   const ir::Node *Made = Reported.Where.empty() ? nullptr : Reported.Where[0];
-  return Made && Made->Owner && !mayRepeat(Made) &&
+  return Made && Made->Owner && !analysis::isInLoop(Made) &&
          isUnrepeated(*Made->Owner, Link, Budget);
 }
 

@@ -232,7 +232,8 @@ AnalysisResult analyze(link::Linker &Link, const AnalysisOptions &Options) {
   analysis::ModuleIndex Index(Link);
   engine::Exploration Runs(Index, Exploring, Observer, Result.Stats);
   for (const ir::Function *Root : Link.loaded().vec())
-    if (const auto Cut = Root->IsImported ? std::nullopt : Runs.run(*Root))
+    if (const auto Cut =
+            Root->IsImported ? std::nullopt : Runs.runWithinBudget(*Root))
       Result.Cutoffs.push_back(*Cut);
   runImportedOwners(Runs, Rules, Unit);
   std::deque<analysis::HandleFates> Fates;

@@ -1,5 +1,6 @@
 #include "lib/analysis/flow/Groups.h"
 #include "lib/link/summary/Accesses.h"
+#include "lib/link/summary/ValueTerms.h"
 
 namespace mpitidy::flow {
 
@@ -38,7 +39,19 @@ bool Groups::releases(const Origin &Written, const ir::Type &Ty) {
           Graph.procedure(Handle.Where)->Does == Effect::FreeHandle);
 }
 
+/// The summaries often tell that, which spares loading the slot's writers.
+static bool isKnownAsWorld(link::ProjectView &View, link::Slot Holder) {
+  const link::Fact *Known = Holder.isExact() ? View.factOf(Holder) : nullptr;
+  if (!Known || !Known->holdsIn(0))
+    return false;
+  const link::Term Held = View.terms()[Known->Value];
+  return Held.is(link::Term::Kind::Constant) &&
+         link::constantWith(Held.Key).Means == Meaning::CommWorld;
+}
+
 const Value *Groups::ofSlot(const Value &Stored) {
+  if (isKnownAsWorld(Graph.Unit.Link.View, Stored.Left->At))
+    return &world();
   bool IsWorld = false;
   for (const Origin &Each : Project.originsOf(Stored)) {
     if (releases(Each, *Stored.Ty))

@@ -3,7 +3,7 @@
 #ifndef MPITIDY_LIB_ANALYSIS_HANDLES_HANDLEFATES_H
 #define MPITIDY_LIB_ANALYSIS_HANDLES_HANDLEFATES_H
 
-#include "lib/link/Linker.h"
+#include "lib/analysis/handles/Repetition.h"
 #include "lib/link/summary/Handles.h"
 
 namespace mpitidy::analysis {
@@ -31,9 +31,16 @@ public:
   /// Whether all the code that can run with the function is in view.
   [[nodiscard]] bool isInClosedProgram() const;
 
+  [[nodiscard]] Ancestry ancestryOf(const link::HandleMention &Mention) const {
+    return {*Mention.Site, Nested ? *Nested : Nested.emplace(Owner)};
+  }
+
   link::Linker &Link;
   const ir::Function &Owner;
   const link::HandleText Text;
+
+private:
+  mutable std::optional<Nesting> Nested;
 };
 
 } // namespace mpitidy::analysis

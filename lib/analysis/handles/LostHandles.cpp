@@ -66,7 +66,7 @@ static std::optional<LostHandle> findMakerIn(link::Linker &Link,
       continue;
     std::optional<LostHandle> Found = findMaker(Inner, Each, LevelsLeft);
     if (Found && (Through || isOnlyReturned(Inner, Each)) &&
-        !Ancestry(*Each.Site).mayBeSkippedIn(*Inner.Owner.Body)) {
+        !Inner.ancestryOf(Each).mayBeSkippedIn(*Inner.Owner.Body)) {
       Found->MadeAt.push_back(&Call);
       return Found;
     }
@@ -162,7 +162,7 @@ static bool isLostFromLocal(const HandleFates &Fates, const HandleMention &Made,
                         any(Fates.Link.traitsAround(Fates.Owner) &
                             link::Trait::NamesErrorsReturn)))
     return false;
-  const Ancestry Around(*Made.Site);
+  const Ancestry Around = Fates.ancestryOf(Made);
   if (Around.loop() && Around.isCertainIn(*Around.loop()) &&
       Made.Holder->Var->Ty->isIntegral() &&
       llvm::none_of(Later,
@@ -192,7 +192,7 @@ static bool isLostEarly(const HandleFates &Fates, const HandleMention &Made,
                (Each->is(Lends) && Fates.mayDo(Escapes, *Each));
       }))
     return false;
-  const Ancestry Around(*Made.Site);
+  const Ancestry Around = Fates.ancestryOf(Made);
   // Each thread may run one iteration, with a variable of its own.
   if (Around.loop() && ir::isSharedLoop(*Around.loop()))
     return false;
@@ -212,7 +212,7 @@ static bool isLostEarly(const HandleFates &Fates, const HandleMention &Made,
   const Node &Site = *(*Next)->Site;
   if (!(*Next)->is(Makes))
     return false;
-  const Ancestry Second(Site);
+  const Ancestry Second = Fates.ancestryOf(**Next);
   Lost.By = Cause::Overwrite;
   Lost.LostAt = &Site;
   return Second.isCertainIn(Second.sharedWith(Around)) &&

@@ -53,7 +53,7 @@ static const flow::Value *partnerOf(flow::Values &Graph, Point Call) {
 bool isSkipped(flow::Variation &Known, const HandleFates &Fates,
                const HandleMention &Made, LostHandle &Lost) {
   const ir::Variable &Var = *Made.Holder->Var;
-  const Ancestry Maker(*Made.Site);
+  const Ancestry Maker = Fates.ancestryOf(Made);
   llvm::DenseSet<const Node *> Ends;
   llvm::SmallVector<const Node *> Uses;
   bool IsStraight = !Fates.Text.JumpsBack;
@@ -64,9 +64,12 @@ bool isSkipped(flow::Variation &Known, const HandleFates &Fates,
       Uses.push_back(Each->Site);
     if (!mayEnd(Fates, *Each, Lost.Kind))
       continue;
-    const Ancestry Around(*Each->Site);
+    const Ancestry Around = Fates.ancestryOf(*Each);
     Ends.insert_range(Around.nodes());
     IsStraight &= Around.isCertainIn(Around.sharedWith(Maker));
+    // No path gets past this to the later ones.
+    if (IsStraight && Each > &Made && Around.loop() == Maker.loop())
+      return false;
   }
   // Most handles are released whatever happens, and need no flow graph.
   const Point Begin = IsStraight ? Point() : stepOf(Known, *Made.Site);
@@ -147,7 +150,7 @@ static bool followsCounter(flow::Values &Graph, const flow::Value *Each,
 
 bool isOverwrittenInLoop(flow::Variation &Known, const HandleFates &Fates,
                          const HandleMention &Start) {
-  const Node *Loop = Ancestry(*Start.Site).loop();
+  const Node *Loop = Fates.ancestryOf(Start).loop();
   if (!Loop || ir::isSharedLoop(*Loop) || Start.Called->Transfers.empty() ||
       !traitsOf(*Start.Site).KeepsVariables || mayRunOnce(Start.Site) ||
       llvm::any_of(Fates.Text.Mentions, [&](const HandleMention &Each) {

@@ -18,18 +18,25 @@ using Chain = std::vector<const Node *>;
 constexpr unsigned LevelsUp = 3;
 constexpr unsigned MostCallers = 4;
 
-static bool findPath(const Node &Tree, const Node &Call,
-                     llvm::SmallVectorImpl<const Node *> &Path) {
-  if (&Tree != &Call && llvm::none_of(Tree.Operands, [&](const Node *Each) {
-        return findPath(*Each, Call, Path);
-      }))
-    return false;
-  Path.push_back(&Tree);
-  return true;
+Nesting::Nesting(const ir::Function &Owner) {
+  std::vector<const Node *> All;
+  ir::forEachNode(*Owner.Body, [&](const Node &Each) {
+    All.push_back(&Each);
+    for (const Node *Operand : Each.Operands)
+      Parents.try_emplace(Operand, &Each);
+  });
+  for (const Node *Each : llvm::reverse(All))
+    if (Each->is(NodeKind::Return) || Each->is(NodeKind::Goto) ||
+        Each->is(NodeKind::Label) ||
+        llvm::any_of(Each->Operands, [&](const Node *Operand) {
+          return WithJumps.contains(Operand);
+        }))
+      WithJumps.insert(Each);
 }
 
-Ancestry::Ancestry(const Node &Call) {
-  findPath(*Call.Owner->Body, Call, Nodes);
+Ancestry::Ancestry(const Node &Call, const Nesting &Whole) : Whole(Whole) {
+  for (const Node *Each = &Call; Each; Each = Whole.Parents.lookup(Each))
+    Nodes.push_back(Each);
 }
 
 const Node *Ancestry::loop() const {
@@ -129,7 +136,8 @@ bool Ancestry::mayBeSkippedIn(const Node &Scope) const {
     for (const Node *Each : (*Outer)->Operands) {
       if (Each == *std::prev(Outer))
         break;
-      addJumps(*Each, Pending);
+      if (Whole.WithJumps.contains(Each))
+        addJumps(*Each, Pending);
     }
   return !Pending.empty();
 }
@@ -192,7 +200,8 @@ static Chain findInCallers(link::Linker &Link, const ir::Function &Callee,
 static Chain findRepetition(link::Linker &Link, const Node &Call,
                             const Node &Address, unsigned LevelsLeft) {
   const ir::Function &Owner = *Call.Owner;
-  const Ancestry Around(Call);
+  const Nesting Whole(Owner);
+  const Ancestry Around(Call, Whole);
   const Node &Scope = Around.loop() ? *Around.loop() : *Owner.Body;
   const AccessPath Path(Address);
   if (!Around.isCertainIn(Scope) || mayVary(Path, Scope))

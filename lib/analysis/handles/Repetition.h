@@ -8,10 +8,20 @@
 
 namespace mpitidy::analysis {
 
+/// How the nodes of a function lie within each other.
+struct Nesting {
+  explicit Nesting(const ir::Function &Owner);
+
+  llvm::DenseMap<const ir::Node *, const ir::Node *> Parents;
+  /// The returns, jumps and labels, and the nodes around them.
+  llvm::DenseSet<const ir::Node *> WithJumps;
+};
+
 /// The nodes from the body of a function down to one of its calls.
 class Ancestry {
 public:
-  explicit Ancestry(const ir::Node &Call);
+  /// `Whole` must outlive this object.
+  Ancestry(const ir::Node &Call, const Nesting &Whole);
 
   [[nodiscard]] llvm::ArrayRef<const ir::Node *> nodes() const { return Nodes; }
   /// The innermost loop around the call, or null.
@@ -29,6 +39,8 @@ public:
   }
 
 private:
+  const Nesting &Whole;
+
   /// The call comes first, and the body last.
   llvm::SmallVector<const ir::Node *, 16> Nodes;
 };

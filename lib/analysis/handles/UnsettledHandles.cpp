@@ -91,13 +91,13 @@ static bool isNeverMade(const HandleFates &Fates, const HandleMention &Use) {
                return View.mayUseHandle(How, Whole);
              }) &&
          isOwnStorage(Fates, Use) && Fates.isInClosedProgram() &&
-         Ancestry(*Use.Site).isCertainIn(*Fates.Owner.Body);
+         Fates.ancestryOf(Use).isCertainIn(*Fates.Owner.Body);
 }
 
 /// The one test around a free, if that compares the handle with a constant.
 static const HandleMention *guardOf(const HandleFates &Fates,
                                     const HandleMention &Free) {
-  const Ancestry Around(*Free.Site);
+  const Ancestry Around = Fates.ancestryOf(Free);
   const auto Guards = Around.guardsIn(*Fates.Owner.Body);
   if (Guards.size() != 1 || Around.mayBeSkippedIn(*Fates.Owner.Body))
     return nullptr;

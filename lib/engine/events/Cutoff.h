@@ -13,6 +13,8 @@ struct Cutoff {
   /// The first call that no run reached. Null if every call was checked, but
   /// matching did not finish.
   const ir::Node *Unreached = nullptr;
+  /// It had no run, since the functions before it spent the steps of the unit.
+  bool IsOfUnit = false;
 };
 
 } // namespace mpitidy::engine

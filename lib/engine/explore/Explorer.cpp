@@ -18,6 +18,10 @@ constexpr std::array ExtraCounts{5, 6, 7, 12, 16};
 /// The steps of a function's runs with other orders of arrival. They are
 /// counted apart, so that a wildcard costs the function none of its other runs.
 constexpr std::uint64_t ArrivalSteps = 300000;
+/// The steps of all the runs of a unit, and those in its flow graphs. Together
+/// they take well under the default `--timeout`.
+constexpr std::uint64_t UnitSteps = 30000000;
+constexpr std::int64_t UnitFlowSteps = 500000000;
 
 namespace {
 
@@ -475,6 +479,17 @@ std::optional<Cutoff> Exploration::run(const ir::Function &Root) {
   return Explorer(Unit, Root, Options.ProcessCounts, Watcher, Stats,
                   Writer ? &*Writer : nullptr)
       .explore();
+}
+
+std::optional<Cutoff> Exploration::runWithinBudget(const ir::Function &Root) {
+  const auto Taken = Stats.find("steps");
+  if ((Taken == Stats.end() || Taken->second <= UnitSteps) &&
+      Divergence->stepsTaken() <= UnitFlowSteps)
+    return run(Root);
+  if (!whyNotRun(Root).empty())
+    return std::nullopt;
+  ++Stats["given up: functions of a costly unit"];
+  return Cutoff{.In = &Root, .IsOfUnit = true};
 }
 
 void Exploration::conclude() {

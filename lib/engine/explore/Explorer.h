@@ -30,6 +30,8 @@ public:
   /// with symbols, then as each rank of some small worlds, and then again for
   /// the arms of its branches on input.
   std::optional<Cutoff> run(const ir::Function &Root);
+  /// Likewise, unless the unit has spent its steps.
+  std::optional<Cutoff> runWithinBudget(const ir::Function &Root);
   /// The collectives on which the functions so far make the ranks disagree.
   [[nodiscard]] llvm::ArrayRef<DivergentCollective> divergent() const;
   /// Shows those to the observer. Call it after the last run.

@@ -4,11 +4,12 @@
 
 #include "lib/frontend/flang/lowering/Unit.h"
 #include "lib/frontend/flang/source/FlangFiles.h"
+#include "lib/frontend/flang/source/Guard.h"
 #include "lib/frontend/flang/source/ModuleSources.h"
 #include "lib/frontend/flang/syntax/Editor.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/CrashRecoveryContext.h"
+
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -69,9 +70,10 @@ private:
   /// Workspaces are never freed, since that takes long and Flang may have
   /// crashed in one.
   std::map<std::array<int, 6>, Workspace *> Spaces;
-  /// The file that Flang is working on, and those that it has crashed on.
+  /// The file that Flang is working on, and what has gone wrong with those
+  /// that it cannot read.
   std::string Busy;
-  std::set<std::string> Fatal;
+  std::map<std::string, std::string> Fatal;
   /// Flang has crashed while it read these or their modules, which name no MPI
   /// procedure.
   std::set<std::string> Unreadable;
@@ -104,7 +106,7 @@ Entry &FortranFrontend::scan(Workspace &Space, const Source &File) {
     Made.File.Texts = {&Texts.get(File.Path)};
     Made.File.Errors.push_back(
         {{Made.File.Texts[0]->First, Made.File.Texts[0]->First},
-         "Flang crashes on this file"});
+         Fatal.at(File.Path)});
   } else {
     Space.Flang.scan(Made.File);
   }
@@ -138,6 +140,7 @@ void FortranFrontend::read(Workspace &Space, Entry &Scanned) {
     Used.push_back(&Each->File);
   }
   Busy = Scanned.File.Path;
+  limitMemory(Scanned.File.Cooked.size());
   Space.Flang.read(Scanned.File, Used);
 }
 
@@ -158,12 +161,12 @@ const Entry *FortranFrontend::load(const Source &File) {
   };
   // After a crash, the other files are read again without the one that caused
   // it.
-  while (!llvm::CrashRecoveryContext().RunSafely(Load)) {
+  while (std::optional<std::string> Failure = runGuarded(Load)) {
     Space = nullptr;
     // A file that names no MPI procedure is only unknown, and no error.
     if (!NamesMpi && Unreadable.insert(File.Path).second)
       continue;
-    if (!Fatal.insert(Busy).second)
+    if (!Fatal.emplace(Busy, *Failure).second)
       return nullptr;
   }
   return Loaded;

@@ -5,10 +5,9 @@
 #include "lib/ir/Threads.h"
 #include "lib/link/summary/Accesses.h"
 #include "lib/link/summary/Handles.h"
+#include "lib/link/summary/Origins.h"
 #include "lib/link/summary/Wrappers.h"
 
-#include "llvm/ADT/StableHashing.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mpitidy::link {
@@ -601,67 +600,6 @@ void FunctionSummarizer::run() {
   Into.Writes.erase(llvm::unique(Into.Writes), Into.Writes.end());
   Into.MayAllocate = mayAllocate(Owner);
   recognizeWrapper(Owner, Values, Table, Into);
-}
-
-/// A hash of what the code does, as far as its own nodes show.
-static std::uint64_t digestOf(const ir::Node &Code) {
-  llvm::SmallVector<llvm::stable_hash, 256> Parts;
-  ir::forEachNode(Code, [&](const ir::Node &Each) {
-    const bool IsNumber = Each.is(NodeKind::Integer);
-    Parts.push_back(static_cast<std::uint64_t>(Each.Kind) ^
-                    (Each.Ty->Size << 8) ^
-                    (static_cast<std::uint64_t>(Each.Ty->Kind) << 56U));
-    if (IsNumber)
-      Parts.push_back(Each.number());
-    else if (Each.Callee || !Each.Name.empty())
-      Parts.push_back(idOf(Each.Callee ? Each.Callee->Name : Each.Name));
-  });
-  return llvm::stable_hash_combine(Parts);
-}
-
-static std::uint64_t textOf(const ir::Function &Defined,
-                            const ir::Syntax *Syntax) {
-  const ir::Location At =
-      (Syntax ? Syntax->locate(Defined.Where.Begin) : std::nullopt)
-          .value_or(ir::Location());
-  return llvm::stable_hash_combine(idOf(llvm::sys::path::filename(At.Path)),
-                                   At.Offset);
-}
-
-/// A hash of what the code may find in the globals of its own unit.
-static std::uint64_t digestOfStatics(const ir::Node &Code) {
-  std::uint64_t Sum = 0;
-  ir::forEachNode(Code, [&](const ir::Node &Each) {
-    if (const ir::Variable *Var = Each.Var;
-        Var && Var->IsGlobal && Var->Linked.Links == ir::Linkage::Internal)
-      Sum += Var->NeverChanges && Var->Initializer ? digestOf(*Var->Initializer)
-                                                   : Var->Linked.Id;
-  });
-  return Sum;
-}
-
-/// A function that is not inline is a copy of another only if all its unit is.
-static void setOrigins(const ir::Module &Unit, UnitSummary &Summary) {
-  llvm::SmallVector<llvm::stable_hash> Parts;
-  for (const ir::Variable &Each : Unit.Variables)
-    if (Each.Initializer)
-      Parts.push_back(digestOf(*Each.Initializer));
-  auto Defined =
-      llvm::make_filter_range(Unit.Functions, [](const ir::Function &Each) {
-        return Each.Body != nullptr;
-      });
-  for (auto [Each, Made] : llvm::zip(Defined, Summary.Functions)) {
-    Made.Text = textOf(Each, Unit.Syntax.get());
-    Made.Origin = llvm::stable_hash_combine(Made.Text, digestOf(*Each.Body),
-                                            idOf(Each.Name));
-    Parts.push_back(Made.Origin);
-  }
-  const std::uint64_t Whole = llvm::stable_hash_combine(Parts);
-  for (auto [Each, Made] : llvm::zip(Defined, Summary.Functions))
-    if (Each.Linked.Links == ir::Linkage::External && !Each.IsImported)
-      Made.Origin = Whole;
-    else if (Each.Linked.Links == ir::Linkage::Internal)
-      Made.Origin += digestOfStatics(*Each.Body);
 }
 
 static void summarizeGlobal(const ir::Variable &Global, UnitTables &Shared) {

@@ -169,6 +169,11 @@ bool MpiReach::mayChange(const VarDecl *Var) const {
 }
 
 void MpiReach::visitDeclaration(const Decl *D) {
+  // Most of a header is these, and finding their file takes long.
+  if (const auto *Function = dyn_cast<FunctionDecl>(D);
+      Function ? !Function->isDefined()
+               : isa<TypedefNameDecl, EnumDecl, FieldDecl>(D))
+    return;
   // A system header may open `extern "C"` around a header of the user's.
   if (!isa<TranslationUnitDecl, LinkageSpecDecl>(D) && isSystem(D))
     return;

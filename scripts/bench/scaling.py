@@ -1,21 +1,10 @@
-#!/usr/bin/env python3
-"""Measures how mpi-tidy's CPU time grows when a generated program grows tenfold.
+"""Generates programs of any size.
 
-Each time is the least of several runs. The net ratio leaves out the time for a
-program of size 0, which is start-up and mpi.h. Each program ends with a count past
-its buffer, so that speed which comes from giving up shows as a lost fault.
-
-Example: scripts/bench-scaling --size 200
+Each ends with a count past its buffer, so that speed which comes from giving up
+shows as a lost fault.
 """
 
-import sys
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
-
-from lib.checkout import parser_with_tool, positive
-from bench.cost import measure_tool
-from lib.markdown import print_table
 
 Files = dict[str, str]
 PROGRAM = """\
@@ -63,6 +52,28 @@ COMPUTATION = """\
   for (int k = 0; k < 8; k++)
     b[k] += a[k] * v{i};
 """
+MODULE = """\
+module part{i}
+  use {before}
+contains
+  subroutine step{i}(a, b)
+    double precision :: a(8), b(8)
+    integer :: ierr
+    call MPI_Allreduce(a, b, 8, MPI_DOUBLE_PRECISION, MPI_SUM, MPI_COMM_WORLD, ierr)
+  end subroutine
+end module
+"""
+FORTRAN_PROGRAM = """\
+program chain
+  use part{last}
+  double precision :: a(8) = 0, b(8)
+  integer :: ierr, last(4) = 0
+  call MPI_Init(ierr)
+  call step{last}(a, b)
+  call MPI_Bcast(last, 5, MPI_INTEGER, 0, MPI_COMM_WORLD, ierr)
+  call MPI_Finalize(ierr)
+end program
+"""
 
 
 def repeat(template: str, size: int) -> str:
@@ -94,46 +105,18 @@ def files(size: int) -> Files:
     return {"main.c": main, **steps}
 
 
+def modules(size: int) -> Files:
+    chain = {
+        f"part{i}.f90": MODULE.format(i=i, before=f"part{i - 1}" if i else "mpi")
+        for i in range(size)
+    }
+    return {"main.f90": FORTRAN_PROGRAM.format(last=size - 1), **chain}
+
+
 SHAPES: dict[str, Callable[[int], Files]] = {
-    "Functions": functions,
-    "Call sites": call_sites,
-    "Function length": length,
-    "Files": files,
+    "files": files,
+    "modules": modules,
+    "functions": functions,
+    "calls in a function": call_sites,
+    "statements in a function": length,
 }
-
-
-def time_program(tool: Path, program: Files, runs: int) -> tuple[float, bool]:
-    """The CPU seconds, and whether the last call's fault is found."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, text in program.items():
-            (folder / file).write_text(text)
-        costs = [measure_tool(tool, folder, [".", "--"]) for _ in range(runs)]
-    found = "[mpi-buffer-size]" in costs[0].output
-    if costs[0].output.count("warning: ") > found:
-        sys.exit(f"a correct call draws a warning:\n{costs[0].output[:2000]}")
-    return min(cost.cpu_seconds for cost in costs), found
-
-
-def main() -> None:
-    parser = parser_with_tool(__doc__)
-    parser.add_argument("--size", type=positive, default=200, help="the smaller one")
-    parser.add_argument("--runs", type=positive, default=3)
-    options = parser.parse_args()
-    sizes = (options.size, 10 * options.size)
-    base, _ = time_program(options.tool, length(0), options.runs)
-
-    def row(title: str) -> list[object]:
-        (small, first), (large, second) = (
-            time_program(options.tool, SHAPES[title](n), options.runs) for n in sizes
-        )
-        net = f"{(large - base) / (small - base):.1f}" if small > base else "unknown"
-        times = [f"{small:.3f} s", f"{large:.3f} s", f"{large / small:.1f}", net]
-        return [title, *times, f"{first + second} of 2"]
-
-    titles = ["Grows", *(f"Size {n}" for n in sizes), "Ratio", "Net", "Faults found"]
-    print_table(titles, map(row, SHAPES))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,7 +1,7 @@
-// Keeps the analysis from loading all of clangd's preamble.
+// Keeps the analysis from loading all of a precompiled preamble.
 
-#ifndef MPITIDY_TOOL_PLUGIN_USERDECLARATIONS_H
-#define MPITIDY_TOOL_PLUGIN_USERDECLARATIONS_H
+#ifndef MPITIDY_TOOL_BRIDGE_USERDECLARATIONS_H
+#define MPITIDY_TOOL_BRIDGE_USERDECLARATIONS_H
 
 #include <vector>
 

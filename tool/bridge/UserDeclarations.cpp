@@ -1,4 +1,4 @@
-#include "tool/plugin/UserDeclarations.h"
+#include "tool/bridge/UserDeclarations.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
