@@ -166,9 +166,9 @@ void InFlightBuffers::reportConflict(
     // A loop that counts to its end cannot leave by the condition of a start,
     // and outside loops a scope ends whatever that condition was.
     if (Now.is(Stage::Unknown) && How >= Access::Released &&
+        Table.isActiveIfStarted(*Each) &&
         (!Each->Iterations.isLost() ||
-         (How == Access::Expired && !analysis::isInLoop(Each->MadeAt))) &&
-        Table.isActiveIfStarted(*Each))
+         (How == Access::Expired && !analysis::isInLoop(Each->MadeAt))))
       Now = Heap.Now.Resources.find(Each->Id);
     if (!Now.HoldsBuffers && !Now.is(Stage::Inactive))
       continue;

@@ -90,6 +90,7 @@ private:
   void visitCall(const ir::Node &Call);
   void visitMpi(const MpiUse &Made);
   void noteOperations(const MpiUse &Made);
+  const ir::Node *listMeasuredBy(const ir::Node &Address);
   void visitBuiltin(const ir::Node &Call);
   void visitList(const ir::Node &Call);
   void visitDevice(const ir::Node &Call);
@@ -121,6 +122,9 @@ private:
   bool AsksForRank = false;
   /// A rank, if there is one, may decide a branch or a partner.
   bool MayUseRank = false;
+  /// What each variable that is stored to once is given. Made when first asked.
+  std::optional<llvm::DenseMap<const ir::Variable *, const ir::Node *>>
+      OnlyValues;
 };
 
 } // namespace
@@ -224,19 +228,21 @@ static CollectiveKey keyOf(const MpiUse &Made) {
 CollectiveKey keyOf(const ir::Node &Call) { return keyOf(MpiUse(Call)); }
 
 /// The list whose length is all that the local at `Address` is given, or null.
-static const ir::Node *listMeasuredBy(const ir::Node &Address) {
+const ir::Node *FunctionSummarizer::listMeasuredBy(const ir::Node &Address) {
   const ir::Variable *Local = Address.unconverted().Var;
   if (!Local || Local->IsGlobal)
     return nullptr;
-  llvm::SmallVector<const ir::Node *, 1> Stored;
-  ir::forEachNode(*Address.Owner->Body, [&](const ir::Node &Each) {
-    if ((Each.is(NodeKind::Store) || Each.is(NodeKind::Update)) &&
-        Each.operand(0).Var == Local)
-      Stored.push_back(&Each.operand(1).unconverted());
-  });
-  return Stored.size() == 1 && Stored.front()->is(Builtin::ListSize)
-             ? &Stored.front()->operand(0)
-             : nullptr;
+  if (!OnlyValues) {
+    OnlyValues.emplace();
+    ir::forEachNode(*Owner.Body, [&](const ir::Node &Each) {
+      if (!Each.is(NodeKind::Store) && !Each.is(NodeKind::Update))
+        return;
+      auto [At, IsFirst] = OnlyValues->try_emplace(Each.operand(0).Var);
+      At->second = IsFirst ? &Each.operand(1).unconverted() : nullptr;
+    });
+  }
+  const ir::Node *Value = OnlyValues->lookup(Local);
+  return Value && Value->is(Builtin::ListSize) ? &Value->operand(0) : nullptr;
 }
 
 void FunctionSummarizer::noteOperations(const MpiUse &Made) {

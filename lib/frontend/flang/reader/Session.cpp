@@ -225,6 +225,15 @@ static void adoptGfortranConstants(semantics::SemanticsContext &Context,
   }
 }
 
+/// Links the names that a module passes on straight to their declarations.
+/// Flang walks such a link for each name at each `use`, module by module.
+static void shortenUses(semantics::Scope &Module) {
+  for (auto &[Name, Each] : Module)
+    if (auto *Use = Each->detailsIf<semantics::UseDetails>())
+      if (const auto *Next = Use->symbol().detailsIf<semantics::UseDetails>())
+        *Use = {Use->location(), Next->symbol()};
+}
+
 void Session::read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used) {
   using namespace parser::literals;
   if (File.Cooked.empty() || !Own->parse(File))
@@ -253,6 +262,9 @@ void Session::read(ParsedFile &File, llvm::ArrayRef<const ParsedFile *> Used) {
       if (auto *Named = unwrap(std::get<0>(Module->t)).v.symbol)
         Mine.Modules.push_back(Named);
   }
+  for (semantics::Symbol *Module : Mine.Modules)
+    if (semantics::Scope *Declared = Module->scope())
+      shortenUses(*Declared);
   if (Mine.Modules.empty() && !IsUsable)
     Mine.Parser.reset();
 }
