@@ -271,6 +271,10 @@ bool Loops::stepOver(const ir::Node &Loop) {
   if (!Changed || Pending.leadsInto(Loop) || Run.Mpi.watchesMemory() ||
       Run.Threads.isAwake())
     return false;
+  // The arm that the scenario rules out stores nothing.
+  if (llvm::any_of(llvm::make_first_range(Run.Plan.Choices),
+                   [&](const ir::Node *If) { return ir::contains(Loop, *If); }))
+    return false;
   CauseScope Why(Heap.Algebra.Origins, Cause::Kind::SkippedLoop);
   forgetChanges(Heap, Vars, *Changed);
   return true;
