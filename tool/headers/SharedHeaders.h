@@ -26,7 +26,7 @@ public:
       llvm::function_ref<TaskResult(size_t, ir::Module &, LintResult)>;
 
   /// The disk must stay the same.
-  SharedHeaders(std::vector<User> Users, const OverlaidFiles &Disk,
+  SharedHeaders(std::vector<User> All, const OverlaidFiles &Disk,
                 Indexer Index);
   ~SharedHeaders() override;
 

@@ -48,8 +48,7 @@ void Checkpoints::serve(const Channel &Parent) {
     std::deque<Step> Path;
     while (!Rest.empty())
       Path.push_back({Next(), Next()});
-    Parent.send(suits(Task) ? route(Task, std::move(Path))
-                            : std::string{Unsuited});
+    Parent.send(suits(Task) ? route(Task, Path) : std::string{Unsuited});
   }
   close();
 }
