@@ -79,6 +79,8 @@ void Review::reviewRepeats(const ir::Edit &Change) {
 }
 
 void Review::reviewWords(const Outline &File) {
+  if (File.Tokens.empty())
+    return;
   const checks::FixPremises &Premises = Found.Premises;
   bool IsPacked = is_contained(Premises.Names, "MPI_Pack") ||
                   is_contained(Premises.Names, "MPI_Unpack");
